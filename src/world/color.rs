@@ -1,0 +1,71 @@
+/// What a cell holds. Living colors evolve in this order, and higher ones win fights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
+#[repr(u8)]
+#[allow(missing_docs)]
+pub enum Color {
+    #[default]
+    Empty,
+    White,
+    Red,
+    Orange,
+    Yellow,
+    Green,
+    Cyan,
+    Blue,
+    Purple,
+    Magenta,
+}
+
+impl Color {
+    /// The nine living colors, lowest first.
+    pub const LIVING: [Self; 9] = [
+        Self::White,
+        Self::Red,
+        Self::Orange,
+        Self::Yellow,
+        Self::Green,
+        Self::Cyan,
+        Self::Blue,
+        Self::Purple,
+        Self::Magenta,
+    ];
+
+    /// The color with this number, from 0 (empty) to 9 (magenta).
+    pub fn from_number(number: u8) -> Option<Self> {
+        match number {
+            0 => Some(Self::Empty),
+            _ => Self::LIVING.get(usize::from(number) - 1).copied(),
+        }
+    }
+
+    /// Empty, then the living colors.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        std::iter::once(Self::Empty).chain(Self::LIVING)
+    }
+
+    /// Whether this is any color but empty.
+    pub fn is_alive(self) -> bool {
+        self != Self::Empty
+    }
+
+    /// The next color of the rainbow; after magenta comes white.
+    pub(crate) fn evolved(self) -> Self {
+        Self::LIVING[self as usize % Self::LIVING.len()]
+    }
+
+    /// The color's name, in lower case.
+    pub fn name(self) -> &'static str {
+        ["empty", "white", "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta"]
+            [self as usize]
+    }
+
+    /// Red, green and blue in sRGB.
+    pub fn srgb(self) -> [u8; 3] {
+        const PALETTE: [u32; 10] = [
+            0x000000, 0xffffff, 0xff0000, 0xff8800, 0xffff00, 0x00ff00, 0x00ffff, 0x0088ff,
+            0x8800ff, 0xff00ff,
+        ];
+        let [_, red, green, blue] = PALETTE[self as usize].to_be_bytes();
+        [red, green, blue]
+    }
+}

@@ -1,0 +1,48 @@
+use std::sync::Arc;
+
+use super::{Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, World};
+
+/// A change to a world. Tools, undo, recordings and tests all speak in these, and
+/// [`Engine::apply`](crate::engine::Engine::apply) is the one function that carries them out.
+///
+/// A command holds resolved values, so it means the same whenever it is replayed. Edited cells get
+/// timer 0, and edits are clipped at the board's edges, on a torus too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Computes this many generations.
+    Advance(u64),
+    /// Gives a shape's cells one color, which may be empty. Movers stay.
+    Paint {
+        /// The cells.
+        shape: Shape,
+        /// Their new color.
+        color: Color,
+    },
+    /// Removes the cells and movers under a disc that is dragged along a path.
+    Erase {
+        /// The disc's centers, joined by lines.
+        path: Vec<Point>,
+        /// The disc's width in cells.
+        diameter: u8,
+    },
+    /// Writes a pattern's living cells and leaves the rest.
+    Paste {
+        /// The cells.
+        pattern: Arc<Pattern>,
+        /// Where its top-left corner goes.
+        at: Point,
+    },
+    /// Changes the rule, and leaves cells, timers and movers.
+    SetRule(Rule),
+    /// Changes the edges, and leaves cells, timers and movers.
+    SetEdges(Edges),
+    /// Changes the board's size, keeping its top-left corner.
+    Resize(Size),
+    /// Starts again from a soup, with its seed, at generation 0.
+    Fill(Soup),
+    /// Starts again from an empty board at generation 0.
+    Clear,
+    /// Replaces the whole world.
+    Load(Arc<World>),
+}

@@ -1,0 +1,197 @@
+//! The board's geometry: its size, its edges, and places on it.
+
+use std::{fmt, str::FromStr};
+
+use super::{Color, Heading, ValueError};
+
+/// A board's width and height, each from [`Size::MIN_SIDE`] to [`Size::MAX_SIDE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    width: u32,
+    height: u32,
+}
+
+impl Size {
+    /// The shortest side of a board.
+    pub const MIN_SIDE: u32 = 4;
+    /// The longest side of a board.
+    pub const MAX_SIDE: u32 = 16384;
+
+    /// Checks both sides.
+    pub fn new(width: u32, height: u32) -> Result<Self, ValueError> {
+        let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
+        if sides.contains(&width) && sides.contains(&height) {
+            Ok(Self { width, height })
+        } else {
+            Err(Self::refusal(format_args!("{width}x{height}")))
+        }
+    }
+
+    /// The allowed size nearest to these sides.
+    pub(crate) const fn clamped(width: u32, height: u32) -> Self {
+        const fn clamp(side: u32) -> u32 {
+            match side {
+                ..Size::MIN_SIDE => Size::MIN_SIDE,
+                Size::MAX_SIDE.. => Size::MAX_SIDE,
+                _ => side,
+            }
+        }
+        Self { width: clamp(width), height: clamp(height) }
+    }
+
+    fn refusal(given: impl fmt::Display) -> ValueError {
+        let (min, max) = (Self::MIN_SIDE, Self::MAX_SIDE);
+        ValueError(format!("a size is WIDTHxHEIGHT, each from {min} to {max}, not {given}"))
+    }
+
+    /// Cells in a row.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// Rows on the board.
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    /// Cells on the board.
+    pub fn cells(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// The most movers that a board of this size holds.
+    pub fn mover_limit(self) -> usize {
+        self.cells().clamp(1 << 16, 1 << 22)
+    }
+
+    /// The number of the cell at `point` (`y * width + x`), if it is on the board.
+    pub fn index(self, point: Point) -> Option<usize> {
+        let (x, y) = (point.x as u32, point.y as u32);
+        (x < self.width && y < self.height).then(|| (y * self.width + x) as usize)
+    }
+
+    /// The place of the cell with this number.
+    pub(crate) fn point(self, index: usize) -> Point {
+        Point { x: (index as u32 % self.width) as i32, y: (index as u32 / self.width) as i32 }
+    }
+
+    /// The cell one step from `from`, unless a wall is in the way.
+    pub(crate) fn step(self, edges: Edges, from: Point, heading: Heading) -> Option<Point> {
+        let (dx, dy) = heading.offset();
+        let to = Point { x: from.x + dx, y: from.y + dy };
+        match (self.index(to), edges) {
+            (Some(_), _) => Some(to),
+            (None, Edges::Wall) => None,
+            (None, Edges::Wrap) => Some(Point {
+                x: to.x.rem_euclid(self.width as i32),
+                y: to.y.rem_euclid(self.height as i32),
+            }),
+        }
+    }
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { width: 500, height: 500 }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        let (width, height) = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(w, h)| Some((w.trim().parse().ok()?, h.trim().parse().ok()?)))
+            .ok_or_else(|| Self::refusal(format_args!("`{text}`")))?;
+        Self::new(width, height)
+    }
+}
+
+/// What lies beyond the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edges {
+    /// Nothing, not even empty cells.
+    #[default]
+    Wall,
+    /// The opposite side: the board is a torus.
+    Wrap,
+}
+
+impl fmt::Display for Edges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Wall => "wall",
+            Self::Wrap => "wrap",
+        })
+    }
+}
+
+impl FromStr for Edges {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        match text.to_ascii_lowercase().as_str() {
+            "wall" => Ok(Self::Wall),
+            "wrap" => Ok(Self::Wrap),
+            _ => Err(ValueError(format!("edges are `wall` or `wrap`, not `{text}`"))),
+        }
+    }
+}
+
+/// A cell's place, with y growing downward. It may lie off the board: edits are clipped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Point {
+    pub(crate) x: i32,
+    pub(crate) y: i32,
+}
+
+impl Point {
+    /// The furthest that a coordinate lies from 0, which bounds the work of any shape.
+    pub const REACH: i32 = 32767;
+
+    /// Coordinates beyond [`Point::REACH`] are clamped to it.
+    pub fn new(x: i32, y: i32) -> Self {
+        Self { x: x.clamp(-Self::REACH, Self::REACH), y: y.clamp(-Self::REACH, Self::REACH) }
+    }
+
+    /// The column.
+    pub fn x(self) -> i32 {
+        self.x
+    }
+
+    /// The row.
+    pub fn y(self) -> i32 {
+        self.y
+    }
+
+    /// The top-left and bottom-right cells of the rectangle with these two opposite corners.
+    pub(crate) fn corners(self, other: Self) -> (Self, Self) {
+        let low = Self { x: self.x.min(other.x), y: self.y.min(other.y) };
+        (low, Self { x: self.x.max(other.x), y: self.y.max(other.y) })
+    }
+}
+
+/// Cells `start..end` of row `y`, all on the board, and the color that an edit gives them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub y: u32,
+    pub start: u32,
+    pub end: u32,
+    pub color: Color,
+}
+
+impl Span {
+    /// What lies on the board of columns `first..=last` of row `y`.
+    pub fn clipped(size: Size, y: i32, first: i32, last: i32, color: Color) -> Option<Self> {
+        let (start, end) = (first.max(0), (last + 1).min(size.width as i32));
+        let visible = (0..size.height as i32).contains(&y) && start < end;
+        visible.then_some(Self { y: y as u32, start: start as u32, end: end as u32, color })
+    }
+}

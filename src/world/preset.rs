@@ -1,0 +1,88 @@
+//! Named starting points.
+
+use super::{Color, Edges, Point, Rule, Size, Soup, Span, World};
+
+/// A rule together with a start that shows it off.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Preset {
+    pub name: &'static str,
+    pub summary: &'static str,
+    rule: &'static str,
+    pub percent: u8,
+    pub colors: u8,
+    /// The classroom set-up: a small board with one blinker, paused, with grid lines.
+    pub classic: bool,
+}
+
+impl Preset {
+    pub const DEFAULT: &Self = &Self::ALL[0];
+
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = &[
+        Self::soup("default", "B3/S23/E4/D5/R100/M/F", 15, 1, "Life that evolves through the rainbow, with spores and fights"),
+        Self { classic: true, ..Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker") },
+        Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into frozen, many-colored crystals"),
+        Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into a boil that never settles"),
+        Self::soup("rainbow", "B3/S23/E12345678/R100/M/F", 15, 1, "Cells evolve where they would have died"),
+        Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore can turn a whole empire"),
+        Self::soup("territories", "B3/S012345678/R30/M/F", 15, 4, "Nothing dies, and colors fight over the land"),
+        Self::soup("swarm", "B3/S23/E4/D5/R5/M/F", 25, 1, "Restless cells fill the sky with spores"),
+        Self::soup("coral", "B3/S45678/E8/R60/F/P", 30, 1, "Slow reefs with rings of color inside"),
+    ];
+
+    const fn soup(
+        name: &'static str,
+        rule: &'static str,
+        percent: u8,
+        colors: u8,
+        summary: &'static str,
+    ) -> Self {
+        Self { name, summary, rule, percent, colors, classic: false }
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule.parse().expect("a test reads every preset's rule")
+    }
+
+    /// The board that the preset asks for, if it cares.
+    pub fn size(&self) -> Option<Size> {
+        self.classic.then_some(Size::clamped(60, 40))
+    }
+
+    /// The preset's start on a board of `size`, with walls.
+    pub fn world(&self, size: Size, seed: u32) -> World {
+        let percent = if self.classic { 0 } else { self.percent };
+        let soup = Soup { percent, colors: self.colors, seed };
+        let mut world = World::soup(size, self.rule(), Edges::Wall, soup);
+        if self.classic {
+            let Point { x, y } = Point::new(size.width() as i32 / 2, size.height() as i32 / 2);
+            world.write(Span::clipped(size, y, x - 1, x + 1, Color::White));
+        }
+        world
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn presets_have_canonical_rules_and_valid_soups() {
+        for preset in Preset::ALL {
+            assert_eq!(preset.rule().to_string(), preset.rule);
+            assert!(Soup::new(preset.percent, preset.colors, 0).is_ok());
+        }
+        assert_eq!(Preset::DEFAULT.rule(), Rule::default());
+    }
+
+    #[test]
+    fn conway_starts_from_a_blinker_on_row_20() {
+        let conway = Preset::named("conway").unwrap();
+        let world = conway.world(conway.size().unwrap(), 0);
+        assert_eq!(world.live_bounds(), Some((Point::new(29, 20), Point::new(31, 20))));
+    }
+}

@@ -1,0 +1,249 @@
+//! A rule and its text.
+
+use std::{fmt, ops::RangeInclusive, str::FromStr};
+
+use super::Cell;
+
+/// A set of neighbor counts, from 0 to 8.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts(u16);
+
+impl Counts {
+    /// Whether `count` is in the set.
+    pub fn contains(self, count: u8) -> bool {
+        count <= 8 && self.0 >> count & 1 == 1
+    }
+
+    /// Whether the set has no counts.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The counts, ascending.
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = u8> {
+        (0..=8).filter(move |&count| self.contains(count))
+    }
+
+    /// The lowest count to the highest.
+    pub(crate) fn bounds(self) -> Option<RangeInclusive<u8>> {
+        Some(self.iter().next()?..=self.iter().next_back()?)
+    }
+}
+
+/// Counts above 8 cannot occur, and are left out.
+impl FromIterator<u8> for Counts {
+    fn from_iter<I: IntoIterator<Item = u8>>(counts: I) -> Self {
+        Self(counts.into_iter().filter(|&count| count <= 8).fold(0, |set, count| set | 1 << count))
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().try_for_each(|count| write!(f, "{count}"))
+    }
+}
+
+/// How cells live. Make one from its text; [`Display`](fmt::Display) gives the canonical spelling.
+///
+/// ```
+/// let rule: sporelife::world::Rule = "b3/s32/m".parse()?;
+/// assert_eq!(rule.to_string(), "B3/S23/R100/M");
+/// # Ok::<(), sporelife::world::RuleError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub(crate) birth: Counts,
+    pub(crate) survival: Counts,
+    pub(crate) evolution: Counts,
+    /// Cells die with this many neighbors of their color or more.
+    pub(crate) death: u8,
+    /// The timer at which a cell is stagnant. Always set with `movers` or `fights`.
+    pub(crate) rate: Option<u16>,
+    pub(crate) movers: bool,
+    pub(crate) fights: bool,
+    pub(crate) evolution_first: bool,
+}
+
+impl Rule {
+    /// Conway's Life, `B3/S23`.
+    pub const CONWAY: Self = Self::life_like(Counts(1 << 3), Counts(1 << 2 | 1 << 3));
+
+    /// A death threshold that no cell reaches.
+    pub(crate) const NO_DEATH: u8 = 9;
+    pub(crate) const DEFAULT_RATE: u16 = 100;
+
+    /// The rule with births and survival alone.
+    pub const fn life_like(birth: Counts, survival: Counts) -> Self {
+        Self {
+            birth,
+            survival,
+            evolution: Counts(0),
+            death: Self::NO_DEATH,
+            rate: None,
+            movers: false,
+            fights: false,
+            evolution_first: false,
+        }
+    }
+
+    /// Those of `counts` that the death threshold lets through.
+    pub(crate) fn below_death(&self, counts: Counts) -> Counts {
+        counts.iter().filter(|&count| count < self.death).collect()
+    }
+
+    /// Whether cells are born beside nothing, in any color, which makes the whole board flash.
+    pub(crate) fn flashes(&self) -> bool {
+        self.birth.contains(0)
+    }
+
+    /// Whether a board of white cells can never gain another color.
+    pub(crate) fn keeps_white(&self) -> bool {
+        !self.flashes() && self.below_death(self.evolution).is_empty()
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self {
+            evolution: Counts(1 << 4),
+            death: 5,
+            rate: Some(Self::DEFAULT_RATE),
+            movers: true,
+            fights: true,
+            ..Self::CONWAY
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "B{}/S{}", self.birth, self.survival)?;
+        if !self.evolution.is_empty() {
+            write!(f, "/E{}", self.evolution)?;
+        }
+        if self.death != Self::NO_DEATH {
+            write!(f, "/D{}", self.death)?;
+        }
+        if let Some(rate) = self.rate {
+            write!(f, "/R{rate}")?;
+        }
+        [(self.movers, "/M"), (self.fights, "/F"), (self.evolution_first, "/P")]
+            .into_iter()
+            .filter(|&(on, _)| on)
+            .try_for_each(|(_, part)| f.write_str(part))
+    }
+}
+
+/// Why some text is not a rule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleError {
+    /// A part begins with none of the known letters.
+    #[error("`{0}` is not a rule part: use B, S, E, D, R, M, F and P, as in B3/S23/E4/D5/R100/M/F")]
+    UnknownPart(String),
+    /// Two parts begin with the same letter.
+    #[error("the rule has more than one {0} part")]
+    Repeated(char),
+    /// `B` or `S` is absent.
+    #[error("the rule needs its {0} part, as in B3/S23")]
+    Missing(char),
+    /// `B`, `S` or `E` holds something other than counts.
+    #[error("`{0}`: neighbor counts are digits from 0 to 8")]
+    BadCounts(String),
+    /// `D` is out of range.
+    #[error("`{0}`: the death threshold is from 1 to 8, or 9 for none")]
+    BadDeath(String),
+    /// `R` is out of range.
+    #[error("`{0}`: the color expansion rate is from 1 to 300")]
+    BadRate(String),
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        let mut rule = Self::life_like(Counts(0), Counts(0));
+        let mut seen = String::new();
+        for part in text.split('/').map(str::trim) {
+            let mut chars = part.chars();
+            let letter = chars.next().unwrap_or_default().to_ascii_uppercase();
+            let value = chars.as_str();
+            let counts = || parse_counts(value).ok_or_else(|| RuleError::BadCounts(part.into()));
+            match letter {
+                'B' => rule.birth = counts()?,
+                'S' => rule.survival = counts()?,
+                'E' => rule.evolution = counts()?,
+                'D' => {
+                    let death = parse_up_to(value, Self::NO_DEATH.into());
+                    rule.death = death.ok_or_else(|| RuleError::BadDeath(part.into()))? as u8;
+                }
+                'R' => {
+                    let rate = parse_up_to(value, Cell::MAX_TIMER);
+                    rule.rate = Some(rate.ok_or_else(|| RuleError::BadRate(part.into()))?);
+                }
+                'M' if value.is_empty() => rule.movers = true,
+                'F' if value.is_empty() => rule.fights = true,
+                'P' if value.is_empty() => rule.evolution_first = true,
+                _ => return Err(RuleError::UnknownPart(part.into())),
+            }
+            if seen.contains(letter) {
+                return Err(RuleError::Repeated(letter));
+            }
+            seen.push(letter);
+        }
+        if let Some(letter) = ['B', 'S'].into_iter().find(|&letter| !seen.contains(letter)) {
+            return Err(RuleError::Missing(letter));
+        }
+        if rule.movers || rule.fights {
+            rule.rate.get_or_insert(Self::DEFAULT_RATE);
+        }
+        Ok(rule)
+    }
+}
+
+fn parse_counts(digits: &str) -> Option<Counts> {
+    digits.chars().map(|digit| digit.to_digit(9).map(|count| count as u8)).collect()
+}
+
+fn parse_up_to(digits: &str, most: u16) -> Option<u16> {
+    let number = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    (1..=most).contains(&number).then_some(number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spelling_is_canonical() {
+        for (text, canonical) in [
+            ("f/m/r100/d5/e4/s32/b3", "B3/S23/E4/D5/R100/M/F"),
+            ("B3/S23/E/D9", "B3/S23"),
+            ("B/S", "B/S"),
+            ("B3/S23/F", "B3/S23/R100/F"),
+            ("p/B63/S/R300", "B36/S/R300/P"),
+        ] {
+            assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical);
+        }
+        assert_eq!(Rule::default().to_string(), "B3/S23/E4/D5/R100/M/F");
+    }
+
+    #[test]
+    fn bad_text_is_refused_with_its_reason() {
+        use RuleError::*;
+        for (text, error) in [
+            ("", UnknownPart("".into())),
+            ("B3/S23/M2", UnknownPart("M2".into())),
+            ("B3/S23/é", UnknownPart("é".into())),
+            ("B3", Missing('S')),
+            ("B3/S2/b4", Repeated('B')),
+            ("B39/S23", BadCounts("B39".into())),
+            ("B3/S23/D0", BadDeath("D0".into())),
+            ("B3/S23/D10", BadDeath("D10".into())),
+            ("B3/S23/R301", BadRate("R301".into())),
+            ("B3/S23/R", BadRate("R".into())),
+        ] {
+            assert_eq!(text.parse::<Rule>(), Err(error));
+        }
+    }
+}
