@@ -1,0 +1,172 @@
+// Phase 1, continued: spreads each strike over the struck cell's whole group.
+//
+// An invocation takes a tile from this round's queue, sweeps down and up it until the flood stops
+// growing, and follows it into the tiles around, so the cost follows the group and not the board.
+// Whatever it has no room or no steps left for goes to the other queue, where the next round shares
+// it out over more invocations. Until that queue stays empty, the generation is held back.
+//
+// The step budget keeps a round short, and its loops below the 65,535 iterations after which some
+// drivers end them silently.
+
+const TRAIL_LENGTH = 8u;
+
+// A ring of the tiles that this invocation has struck cells in, each with the rows to spread from.
+var<private> trail: array<vec2<u32>, TRAIL_LENGTH>;
+var<private> trail_start: u32;
+var<private> trail_end: u32;
+var<private> steps: u32;
+
+// What leaves a tile.
+struct Spill {
+    // The rows above and below it, if they gained cells.
+    rows: u32,
+    // The colors of the struck cells along its sides, with a bit for each row.
+    west: Planes,
+    east: Planes,
+}
+
+// The bit of the row below a tile. The board's last tiles may be short.
+fn below_bit(tile: vec2<u32>) -> u32 {
+    return 2u << min(TILE_ROWS, params.height - tile.y * TILE_ROWS);
+}
+
+// The rows in and next to a tile that exist.
+fn reachable_rows(tile: vec2<u32>) -> u32 {
+    let above = u32(tile.y != 0u);
+    let below = select(0u, below_bit(tile), (tile.y + 1u) * TILE_ROWS < params.height);
+    return (below_bit(tile) - 2u) | above | below | ((1u | below_bit(tile)) & params.wraps);
+}
+
+fn word_of(tile: vec2<u32>, row: u32) -> vec2<u32> {
+    return wrap_around(vec2<i32>(vec2(tile.x, tile.y * TILE_ROWS + row - 1u)), vec2(params.row_words, params.height));
+}
+
+// Floods one tile from some of its rows.
+fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
+    let reachable = reachable_rows(tile);
+    let own_rows = below_bit(tile) - 2u;
+    let last_bit = last_bit_of(tile.x);
+    var spill: Spill;
+    // The rows with cells that have yet to spread in this sweep's direction, and in the other.
+    var downward = true;
+    var ahead = start_rows;
+    var behind = start_rows;
+    // The struck cells of the row just visited, and the next row if they spread to it.
+    var front = Planes();
+    var next = 0u;
+    loop {
+        if (ahead | next) == 0u {
+            downward = !downward;
+            ahead = behind;
+            behind = 0u;
+        }
+        let row = select(firstLeadingBit(ahead | next), firstTrailingBit(ahead | next), downward);
+        let row_bit = 1u << row;
+        let word = word_of(tile, row);
+        let cells = textureLoad(source, word);
+        let touched = alike(cells, front) | alike(cells, front << vec4(1u)) | alike(cells, front >> vec4(1u));
+        let runs = whole_runs(touched, cells);
+        let before = strike(word, runs, color);
+        let grew = row_bit & all_if((runs & ~before) != 0u);
+        let spreads = (grew | (ahead & row_bit)) & own_rows;
+
+        let edge = cells & vec4((runs | before) & all_if(spreads != 0u));
+        next = select(spreads >> 1u, spreads << 1u, downward) & reachable;
+        front = edge & vec4(all_if(next != 0u));
+        ahead &= ~row_bit;
+        behind |= grew & own_rows;
+        spill.rows |= grew & ~own_rows;
+        spill.west |= (edge & vec4(1u)) << vec4(row);
+        spill.east |= ((edge >> vec4(last_bit)) & vec4(1u)) << vec4(row);
+        steps++;
+        continuing {
+            break if (ahead | next | behind) == 0u;
+        }
+    }
+    return spill;
+}
+
+// Strikes what touches the struck cells along a tile's side in `neighbor`, the tile on that side,
+// whose facing cells are at `bit`. Returns the rows that gained cells.
+fn cross_side(neighbor: vec2<u32>, side: Planes, bit: u32, color: u32) -> u32 {
+    var grown = 0u;
+    let struck_rows = living(side);
+    for (var rows = (struck_rows | (struck_rows << 1u) | (struck_rows >> 1u)) & reachable_rows(neighbor); rows != 0u; rows &= rows - 1u) {
+        let row = firstTrailingBit(rows);
+        let word = word_of(neighbor, row);
+        let cells = textureLoad(source, word);
+        let kin = colored(side, color_of(cells, bit)) & struck_rows;
+        if (((kin | (kin << 1u) | (kin >> 1u)) >> row) & 1u) != 0u {
+            let runs = whole_runs(1u << bit, cells);
+            grown |= u32((runs & ~strike(word, runs, color)) != 0u) << row;
+        }
+        steps++;
+    }
+    return grown;
+}
+
+fn follow_later(tile: vec2<u32>, rows: u32, color: u32) {
+    if trail_end - trail_start < TRAIL_LENGTH {
+        trail[trail_end % TRAIL_LENGTH] = vec2(pack_place(tile), rows);
+        trail_end++;
+    } else {
+        enqueue(control.flood_side ^ 1u, tile, rows, color);
+    }
+}
+
+// Hands rows in and next to a tile to the tiles that own them.
+fn follow_rows(tile: vec2<u32>, rows: u32, color: u32) {
+    let own_rows = below_bit(tile) - 2u;
+    var left = rows;
+    while left != 0u {
+        let row = firstTrailingBit(left);
+        let y = word_of(tile, row).y;
+        let is_own = ((own_rows >> row) & 1u) != 0u;
+        follow_later(vec2(tile.x, y / TILE_ROWS), select(tile_row_bit(y), left & own_rows, is_own), color);
+        left &= ~select(1u << row, own_rows, is_own);
+    }
+}
+
+fn flood_tile(tile: vec2<u32>, rows: u32, color: u32) {
+    let spill = sweep(tile, rows, color);
+    for (var dx = -1; dx <= 1; dx++) {
+        let grid = vec2(params.row_words, ALL);
+        let place = vec2<i32>(tile) + vec2(dx, 0);
+        let neighbor = wrap_around(place, grid);
+        let exists = all_if(!off_grid(place, grid).x) | params.wraps;
+        let side = select(spill.east, spill.west, dx < 0) & vec4(exists & all_if(dx != 0));
+        let grown = cross_side(neighbor, side, select(0u, last_bit_of(neighbor.x), dx < 0), color);
+        follow_rows(neighbor, select(grown, spill.rows, dx == 0), color);
+    }
+}
+
+// Follows the flood of one color from one tile, as far as the budget goes.
+fn flood(tile: vec2<u32>, rows: u32, color: u32) {
+    follow_later(tile, rows, color);
+    loop {
+        let lead = trail[trail_start % TRAIL_LENGTH];
+        trail_start++;
+        if steps < FLOOD_STEPS {
+            flood_tile(unpack_place(lead.x), lead.y, color);
+        } else {
+            enqueue(control.flood_side ^ 1u, unpack_place(lead.x), lead.y, color);
+        }
+        continuing {
+            break if trail_start == trail_end;
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let side = control.flood_side;
+    let count = atomicLoad(&control.queued[side]);
+    for (var i = id.x; i < count; i += groups.x * WORKGROUP_SIZE) {
+        let tile = unpack_place(tiles[i].queue_entry[side]);
+        let rows = atomicExchange(&tiles[word_index(tile)].waiting_rows[side], 0u);
+        var colors = atomicExchange(&tiles[word_index(tile)].waiting_colors[side], 0u);
+        for (; colors != 0u; colors &= colors - 1u) {
+            flood(tile, rows, firstTrailingBit(colors));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+// Claims on cells. They are only ever ORed together, so the order of threads makes no difference.
+
+fn claim_slot(word: vec2<u32>, color: u32) -> u32 {
+    return word_index(word) * 9u + color - 1u;
+}
+
+// Tells the word's strip where to look.
+fn note_claim(word: vec2<u32>, color: u32) {
+    let strip_y = word.y >> params.strip_shift;
+    let strip = word_index(vec2(word.x, strip_y));
+    atomicOr(&strips[strip].claimed_rows, 1u << (word.y - (strip_y << params.strip_shift)));
+    atomicOr(&strips[strip].claimed_colors, 1u << color);
+}
+
+// Claims one cell.
+fn settle(cell: vec2<u32>, color: u32) {
+    let word = vec2(cell.x / 32u, cell.y);
+    if atomicOr(&settled[claim_slot(word, color)], 1u << (cell.x % 32u)) == 0u {
+        note_claim(word, color);
+    }
+}
+
+// Extends seeds upward along `links`, the bits that are joined to the bit below them. Adding a one
+// to a run of ones carries to its end.
+fn follow_links(seeds: u32, links: u32) -> u32 {
+    let entered = (seeds << 1u) & links;
+    return seeds | entered | (((links + entered) ^ links) & links);
+}
+
+// The runs of one color in a word that hold a seed.
+fn whole_runs(seeds: u32, cells: Planes) -> u32 {
+    let links = alike(cells, cells << vec4(1u));
+    return follow_links(seeds, links) | reverseBits(follow_links(reverseBits(seeds), reverseBits(links) << 1u));
+}
+
+// Claims whole runs of a struck group, and returns the word's cells that this color had struck before.
+// Whoever strikes a new cell must see that the flood spreads from it.
+fn strike(word: vec2<u32>, cells: u32, color: u32) -> u32 {
+    let before = atomicOr(&struck[claim_slot(word, color)], cells);
+    if before == 0u && cells != 0u {
+        note_claim(word, color);
+    }
+    return before;
+}
+
+// In a mask of a tile's rows, bit 0 is the row above the tile, and the row below follows its last.
+fn tile_row_bit(y: u32) -> u32 {
+    return 2u << (y % TILE_ROWS);
+}
+
+// Has a color's flood spread from some rows of a tile when the queue of this side is next read.
+fn enqueue(side: u32, tile: vec2<u32>, rows: u32, color: u32) {
+    atomicOr(&tiles[word_index(tile)].waiting_rows[side], rows);
+    if atomicOr(&tiles[word_index(tile)].waiting_colors[side], 1u << color) == 0u {
+        tiles[atomicAdd(&control.queued[side], 1u)].queue_entry[side] = pack_place(tile);
+    }
+}
+
+struct StripClaims {
+    rows: u32,
+    colors: u32,
+}
+
+// Which rows of a strip hold claims, and of which colors. The caller takes them all.
+fn take_strip_claims(index: u32, strip: Strip) -> StripClaims {
+    if strip.top >= strip.bottom {
+        return StripClaims();
+    }
+    return StripClaims(atomicExchange(&strips[index].claimed_rows, 0u), atomicExchange(&strips[index].claimed_colors, 0u));
+}
+
+// The winning color of each cell of a word that one of `colors` claims. Clears those claims.
+fn take_claims(word: vec2<u32>, colors: u32) -> Planes {
+    var winners = Planes();
+    // Lowest color first, so that higher ones cover it.
+    var left = colors;
+    if left != 0u {
+        loop {
+            let color = firstTrailingBit(left);
+            let slot = claim_slot(word, color);
+            let cells = atomicExchange(&settled[slot], 0u) | atomicExchange(&struck[slot], 0u);
+            winners = overlay(winners, solid(color), cells);
+            continuing {
+                left &= left - 1u;
+                break if left == 0u;
+            }
+        }
+    }
+    return winners;
+}

@@ -1,0 +1,75 @@
+// A cell stage gives each invocation a strip, one word wide and several rows tall. Walking down it
+// loads each row once for the three rows that need it, and neighboring invocations touch
+// neighboring texels.
+
+struct Strip {
+    x: u32,
+    top: u32,
+    // One past the last row. A strip with nothing to do has no rows.
+    bottom: u32,
+    // The cells of the word that are on the board, and the last of them.
+    inside: u32,
+    last_bit: u32,
+    // The words to either side, and 1 if there is one or 0 at a wall.
+    west_x: u32,
+    east_x: u32,
+    has_west: u32,
+    has_east: u32,
+    west_last_bit: u32,
+}
+
+// A word of cells, and at the same bits their neighbors to the west and to the east.
+struct Row {
+    west: Planes,
+    here: Planes,
+    east: Planes,
+}
+
+fn last_bit_of(word_x: u32) -> u32 {
+    return min(params.width - 1u - word_x * 32u, 31u);
+}
+
+fn strip_of(invocation: u32, enabled: bool) -> Strip {
+    let last_word = params.row_words - 1u;
+    var strip: Strip;
+    strip.x = invocation % params.row_words;
+    strip.top = (invocation / params.row_words) << params.strip_shift;
+    strip.bottom = select(0u, min(strip.top + (1u << params.strip_shift), params.height), enabled);
+    strip.last_bit = last_bit_of(strip.x);
+    strip.inside = low_bits(strip.last_bit + 1u);
+    strip.west_x = select(strip.x - 1u, last_word, strip.x == 0u);
+    strip.east_x = select(strip.x + 1u, 0u, strip.x == last_word);
+    strip.has_west = (u32(strip.x != 0u) | params.wraps) & 1u;
+    strip.has_east = (u32(strip.x != last_word) | params.wraps) & 1u;
+    strip.west_last_bit = last_bit_of(strip.west_x);
+    return strip;
+}
+
+// All ones if row y exists. It may be one above the board (wrapped around to ALL) or one below.
+fn row_exists(y: u32) -> u32 {
+    return all_if(y < params.height) | params.wraps;
+}
+
+// Beyond a wall the cells read as empty, which no color counts.
+fn load_row(board: Board, strip: Strip, y: u32) -> Row {
+    let row = select(select(y, 0u, y >= params.height), params.height - 1u, y == ALL);
+    let exists = row_exists(y);
+    let here = textureLoad(board, vec2(strip.x, row)) & vec4(exists);
+    let west = textureLoad(board, vec2(strip.west_x, row));
+    let east = textureLoad(board, vec2(strip.east_x, row));
+    return Row(
+        (here << vec4(1u)) | ((west >> vec4(strip.west_last_bit)) & vec4(strip.has_west & exists)),
+        here,
+        (here >> vec4(1u)) | ((east & vec4(strip.has_east & exists)) << vec4(strip.last_bit)),
+    );
+}
+
+// A mask of all the strip's rows.
+fn rows_of(strip: Strip) -> u32 {
+    return select(0u, low_bits(strip.bottom - strip.top), strip.top < strip.bottom);
+}
+
+// The word in the topmost of a mask of the strip's rows.
+fn first_word(strip: Strip, rows: u32) -> vec2<u32> {
+    return vec2(strip.x, strip.top + firstTrailingBit(rows));
+}

@@ -1,0 +1,162 @@
+// Phase 3: stagnant cells spawn or fight, and magenta's spores from phase 2 set out.
+//
+// Few cells act in a generation, so this visits only the rows that `live` noted. It reads the old
+// board (`source`) and the middle one, spawns movers, brings the timers up to date, and claims
+// the cells that fighters convert.
+
+// One mask for each heading, about each cell's neighbor that way.
+struct Around {
+    n_to_se: vec4<u32>,
+    s_to_nw: vec4<u32>,
+}
+
+struct Neighborhood {
+    above: Row,
+    middle: Row,
+    below: Row,
+}
+
+fn load_neighborhood(board: Board, strip: Strip, y: u32) -> Neighborhood {
+    return Neighborhood(load_row(board, strip, y - 1u), load_row(board, strip, y), load_row(board, strip, y + 1u));
+}
+
+// From a mask each for the west, middle and east cells of three rows.
+fn around(above: vec3<u32>, middle: vec3<u32>, below: vec3<u32>) -> Around {
+    return Around(vec4(above.y, above.z, middle.z, below.z), vec4(below.y, below.x, middle.x, above.x));
+}
+
+fn anywhere(masks: Around) -> u32 {
+    return or_lanes(masks.n_to_se | masks.s_to_nw);
+}
+
+// One cell's eight bits, with heading h at bit h.
+fn headings_of(masks: Around, bit: u32) -> u32 {
+    return color_of(masks.n_to_se, bit) | (color_of(masks.s_to_nw, bit) << 4u);
+}
+
+// Beyond a wall there are no empty cells.
+fn empty_in_row(strip: Strip, y: u32, row: Row) -> vec3<u32> {
+    let on_board = vec3(~1u | strip.has_west, ALL, (strip.inside >> 1u) | (strip.has_east << strip.last_bit));
+    return ~vec3(living(row.west), living(row.here), living(row.east)) & on_board & vec3(row_exists(y));
+}
+
+fn empty_around(strip: Strip, y: u32, n: Neighborhood) -> Around {
+    return around(empty_in_row(strip, y - 1u, n.above), empty_in_row(strip, y, n.middle), empty_in_row(strip, y + 1u, n.below));
+}
+
+fn lower_in_row(cells: Planes, row: Row) -> vec3<u32> {
+    let lower = vec3(at_least(cells, row.west, 0u), at_least(cells, row.here, 0u), at_least(cells, row.east, 0u));
+    return lower & vec3(living(row.west), living(row.here), living(row.east));
+}
+
+fn lower_around(n: Neighborhood) -> Around {
+    let cells = n.middle.here;
+    return around(lower_in_row(cells, n.above), lower_in_row(cells, n.middle), lower_in_row(cells, n.below));
+}
+
+fn kin_in_row(cells: Planes, row: Row) -> RowCount {
+    return count_row(vec4(alike(cells, row.west)), vec4(alike(cells, row.here)), vec4(alike(cells, row.east)));
+}
+
+fn count_kin_and_self(n: Neighborhood) -> BlockCount {
+    let cells = n.middle.here;
+    return count_block(kin_in_row(cells, n.above), kin_in_row(cells, n.middle), kin_in_row(cells, n.below));
+}
+
+// The position of the set bit that has n set bits below it, in a byte.
+fn nth_set_bit(byte: u32, n: u32) -> u32 {
+    var bit = select(0u, 4u, countOneBits(byte & 15u) <= n);
+    bit += select(0u, 2u, countOneBits(byte & low_bits(bit + 2u)) <= n);
+    return bit + u32(countOneBits(byte & low_bits(bit + 1u)) <= n);
+}
+
+fn neighbor_of(cell: vec2<u32>, heading: u32) -> vec2<u32> {
+    return wrap_around(vec2<i32>(cell) + heading_step(heading), board_size());
+}
+
+// Spawns a mover from each of the `parents`, which all have an opening, in its color in `colors`.
+fn spawn(word: vec2<u32>, parents: u32, colors: Planes, openings: Around) {
+    if parents == 0u {
+        return;
+    }
+    var slot = atomicLoad(&control.flying) + atomicAdd(&control.spawned, countOneBits(parents));
+    var left = parents;
+    loop {
+        let bit = firstTrailingBit(left);
+        let cell = vec2(word.x * 32u + bit, word.y);
+        let index = cell.y * params.width + cell.x;
+        let open = headings_of(openings, bit);
+        let heading = nth_set_bit(open, draw(STREAM_SPAWN_HEADING, index) % countOneBits(open));
+        if slot < params.mover_limit {
+            let traits = pack_traits(heading, color_of(colors, bit), 0u);
+            store_next_mover(slot, Mover(pack_place(neighbor_of(cell, heading)), traits, draw(STREAM_SPAWN_ID, index)));
+        }
+        continuing {
+            slot++;
+            left &= left - 1u;
+            break if left == 0u;
+        }
+    }
+}
+
+// Each fighter claims its lower neighbors. The highest claim wins, as the rules want.
+fn fight(word: vec2<u32>, fighters: u32, colors: Planes, lower: Around) {
+    for (var left = fighters & anywhere(lower); left != 0u; left &= left - 1u) {
+        let bit = firstTrailingBit(left);
+        for (var victims = headings_of(lower, bit); victims != 0u; victims &= victims - 1u) {
+            settle(neighbor_of(vec2(word.x * 32u + bit, word.y), firstTrailingBit(victims)), color_of(colors, bit));
+        }
+    }
+}
+
+fn act(strip: Strip, y: u32, clock: u32) {
+    let word = vec2(strip.x, y);
+    let old = load_neighborhood(source, strip, y);
+    let mid = load_neighborhood(middle_board, strip, y);
+    let cells = mid.middle.here;
+    let kin_and_self = count_kin_and_self(old);
+
+    // Every outcome but survival changes a cell's color, and so does every claim.
+    let stagnant = alike(cells, old.middle.here) & reached(load_timers(word, clock), params.rate);
+    let crowded = stagnant & (kin_and_self.fours.x | kin_and_self.eights.x);
+    let spores = colored(old.middle.here, MAGENTA) & ~living(cells) & count_in(params.evolution, kin_and_self).x;
+
+    // Spores are white, and look for an opening on the old board.
+    let open_old = empty_around(strip, y, old);
+    let open_mid = empty_around(strip, y, mid);
+    let openings = Around(overlay(open_mid.n_to_se, open_old.n_to_se, spores), overlay(open_mid.s_to_nw, open_old.s_to_nw, spores));
+    let parents = (crowded | spores) & anywhere(openings) & params.has_movers;
+    spawn(word, parents, overlay(cells, solid(WHITE), spores), openings);
+
+    let fighters = stagnant & ~parents & ~colored(cells, WHITE) & params.has_fights;
+    fight(word, fighters, cells, lower_around(mid));
+    reset_timers(word, clock, parents | fighters);
+}
+
+// Restarts the timers of the cells that phase 2 changed, and clamps the others if that is due.
+fn renew_timers(word: vec2<u32>, clock: u32, clamping: u32) {
+    let cells = textureLoad(middle_board, word);
+    let survived = alike(cells, textureLoad(source, word));
+    let offsets = load_offsets(word);
+    let overrun = survived & clamping & reached(add_to_timers(offsets, clock), MAX_TIMER);
+    let clamped = set_timers(offsets, overrun, MAX_TIMER - clock);
+    update_offsets(word, offsets, set_timers(clamped, living(cells) & ~survived, 0u - clock));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let clock = control.clock + (params.has_timers & 1u);
+    if id.x == 0u {
+        control.cells_ran = u32(cells_may_run());
+        control.next_clock = clock;
+    }
+    let strip = strip_of(id.x, cells_may_run());
+    for (var rows = strips[id.x].acting_rows & rows_of(strip); rows != 0u; rows &= rows - 1u) {
+        act(strip, first_word(strip, rows).y, clock);
+    }
+    let clamping = all_if(clock % CLAMP_PERIOD == 0u);
+    let outdated = (~strips[id.x].equal_rows | clamping) & rows_of(strip) & params.has_timers;
+    for (var rows = outdated; rows != 0u; rows &= rows - 1u) {
+        renew_timers(first_word(strip, rows), clock, clamping);
+    }
+}

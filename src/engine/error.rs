@@ -1,0 +1,55 @@
+use crate::world::Size;
+
+/// Why an engine could not start or go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The machine has no Vulkan, Metal or Direct3D 12 driver.
+    #[error(
+        "no graphics adapter was found: install your GPU's Vulkan driver, or a software one \
+         (`sudo apt install mesa-vulkan-drivers` on Debian and Ubuntu)"
+    )]
+    NoAdapter,
+    /// No adapter has the name or index that was asked for.
+    #[error("no adapter matches `{wanted}`; the choices are: {choices}")]
+    UnknownAdapter {
+        /// The name or index.
+        wanted: String,
+        /// The adapters that there are.
+        choices: String,
+    },
+    /// The adapter would not open, or lacks something that every board needs.
+    #[error("{adapter} cannot run the simulation: {reason}")]
+    Unsuitable {
+        /// The adapter's name.
+        adapter: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// The board is beyond one of the adapter's limits.
+    #[error(
+        "a {size} board does not fit this adapter: it needs {needed}, and the limit is {available}"
+    )]
+    TooLarge {
+        /// The board.
+        size: Size,
+        /// What it needs, with the unit.
+        needed: String,
+        /// What there is, with the unit.
+        available: String,
+    },
+    /// The board is within the limits, but the memory is taken.
+    #[error("a {size} board needs {mebibytes} MiB of graphics memory, which is more than is free")]
+    OutOfMemory {
+        /// The board.
+        size: Size,
+        /// What it needs.
+        mebibytes: u64,
+    },
+    /// The device was lost or reported an error. Nothing more can run on it.
+    #[error("the graphics device stopped working: {0}")]
+    DeviceLost(String),
+    /// The generation counter would overflow.
+    #[error("the generation cannot go beyond {}", u64::MAX)]
+    EndOfTime,
+}

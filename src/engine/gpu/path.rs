@@ -1,0 +1,128 @@
+//! The ways to compute a generation, and the dispatches that each of them takes.
+
+use super::{
+    kernels::Stage,
+    layout::{WORD_CELLS, board_words, tiles},
+    resources::{Dispatch, Route},
+    shaders::LIFE_GENERATIONS,
+    tuning::Tuning,
+};
+use crate::{
+    engine::Setup,
+    world::{Edges, Rule, Size},
+};
+
+/// Bounds a submission on small boards, where the dispatches themselves are the cost.
+const MAX_DISPATCHES: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Path {
+    /// Any world. A round is five dispatches, and is one generation unless a flood holds it back.
+    Full,
+    /// Timers or fights, but no movers: three dispatches a generation.
+    Grounded,
+    /// Neither timers nor movers: one dispatch a generation.
+    Colors,
+    /// As `Colors`, with white cells only: one dispatch for eight generations.
+    Life { is_conway: bool },
+}
+
+/// The work of one submission.
+pub struct Batch {
+    pub dispatches: Vec<Dispatch>,
+    /// The most generations that it can complete.
+    pub generations: u64,
+    /// The result must be copied back to the board.
+    pub ends_in_middle: bool,
+}
+
+impl Path {
+    /// The fastest path that is exact for a world.
+    pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
+        let Setup { rule, size, edges, .. } = *setup;
+        let whole_words = edges == Edges::Wall || size.width().is_multiple_of(WORD_CELLS);
+        if rule.movers || has_movers {
+            Self::Full
+        } else if rule.rate.is_some() {
+            Self::Grounded
+        } else if all_white && rule.keeps_white() && whole_words {
+            let is_conway =
+                Rule::life_like(rule.birth, rule.below_death(rule.survival)) == Rule::CONWAY;
+            Self::Life { is_conway }
+        } else {
+            Self::Colors
+        }
+    }
+
+    /// Whether the device counts the generations and stops by itself. Otherwise the host counts them.
+    pub fn runs_in_rounds(self) -> bool {
+        matches!(self, Self::Full | Self::Grounded)
+    }
+
+    /// Up to `wanted` rounds or generations: as many as keep the submission short.
+    pub fn batch(self, tuning: &Tuning, size: Size, movers: usize, wanted: u64) -> Batch {
+        let words = u64::from(board_words(size));
+        let affordable = |work: u64, dispatches: u64| {
+            (tuning.submission_work / work).clamp(1, MAX_DISPATCHES / dispatches)
+        };
+        // A lone cell stage is about a third of a round.
+        let lone_stages = affordable(words.div_ceil(3), 1);
+        let colors = (Stage::Colors, tuning.strip_groups(size));
+        match self {
+            Self::Full | Self::Grounded => {
+                let round = self.round(tuning, size);
+                let rounds = wanted.min(affordable(words + movers as u64, round.len() as u64));
+                Batch {
+                    dispatches: round.repeat(rounds as usize),
+                    generations: rounds,
+                    ends_in_middle: false,
+                }
+            }
+            Self::Colors => {
+                let generations = wanted.min(lone_stages.next_multiple_of(2));
+                ping_pong(std::iter::repeat_n(colors, generations as usize), generations)
+            }
+            Self::Life { is_conway } => {
+                let fused = u64::from(LIFE_GENERATIONS);
+                let generations = wanted.min(lone_stages.next_multiple_of(2) * fused);
+                let life =
+                    (if is_conway { Stage::Conway } else { Stage::Life }, tuning.life_groups(size));
+                let whole = std::iter::repeat_n(life, (generations / fused) as usize);
+                ping_pong(
+                    std::iter::repeat_n(colors, (generations % fused) as usize).chain(whole),
+                    generations,
+                )
+            }
+        }
+    }
+
+    /// A small dispatch of each of the path's stages.
+    pub fn rehearsal(self, tuning: &Tuning, size: Size) -> Vec<Dispatch> {
+        let wanted = if matches!(self, Self::Life { .. }) { LIFE_GENERATIONS + 1 } else { 1 };
+        let mut dispatches = self.batch(tuning, size, 0, wanted.into()).dispatches;
+        dispatches.iter_mut().for_each(|dispatch| dispatch.groups = 1);
+        dispatches
+    }
+
+    fn round(self, tuning: &Tuning, size: Size) -> Vec<Dispatch> {
+        let strips = tuning.strip_groups(size);
+        let stages = [
+            (Stage::Fly, Route::BoardToMiddle, tuning.striding_groups(size.mover_limit() as u32)),
+            (Stage::Flood, Route::BoardToMiddle, tuning.striding_groups(tiles(size))),
+            (Stage::Live, Route::BoardToMiddle, strips),
+            (Stage::Stagnate, Route::BothBoards, strips),
+            (Stage::Commit, Route::MiddleToBoard, strips),
+        ];
+        let needed = if self == Self::Full { &stages[..] } else { &stages[2..] };
+        needed.iter().map(|&(stage, route, groups)| Dispatch { stage, route, groups }).collect()
+    }
+}
+
+fn ping_pong(stages: impl Iterator<Item = (Stage, u32)>, generations: u64) -> Batch {
+    let routes = [Route::BoardToMiddle, Route::MiddleToBoard].into_iter().cycle();
+    let dispatches: Vec<_> = stages
+        .zip(routes)
+        .map(|((stage, groups), route)| Dispatch { stage, route, groups })
+        .collect();
+    Batch { ends_in_middle: dispatches.len() % 2 == 1, dispatches, generations }
+}

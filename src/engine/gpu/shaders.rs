@@ -1,0 +1,54 @@
+//! Assembles WGSL modules from the files in shaders/ and the constants that Rust owns.
+
+use crate::world::{Cell, Color, Heading, Mover, random::Stream};
+
+pub const WORKGROUP_SIZE: u32 = 64;
+/// Rows in one of `flood`'s tiles: with the row above and the row below they fill a 32-bit mask.
+pub const TILE_ROWS: u32 = 30;
+/// Words after which an invocation of `flood` starts on no further tile in its round.
+const FLOOD_STEPS: u32 = 1024;
+/// Generations in one dispatch of `life`, and the words across one of its strips.
+pub const LIFE_GENERATIONS: u32 = 8;
+pub const LIFE_WORDS: u32 = 3;
+pub const MOVER_VERTICES: u32 = 6;
+
+/// The WGSL of a stage: the constants, `types` and `planes`, then the named files.
+macro_rules! wgsl {
+    ($($file:literal),+) => {
+        $crate::engine::gpu::shaders::constants()
+            + wgsl!(@file "shared/types")
+            + wgsl!(@file "shared/planes")
+            $(+ wgsl!(@file $file))+
+    };
+    (@file $file:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))
+    };
+}
+pub(crate) use wgsl;
+
+pub fn constants() -> String {
+    let steps = |axis: fn((i32, i32)) -> i32| {
+        Heading::ALL
+            .iter()
+            .rfold(0, |steps, heading| steps << 2 | (axis(heading.offset()) + 1) as u32)
+    };
+    [
+        ("WORKGROUP_SIZE", WORKGROUP_SIZE),
+        ("TILE_ROWS", TILE_ROWS),
+        ("FLOOD_STEPS", FLOOD_STEPS),
+        ("LIFE_GENERATIONS", LIFE_GENERATIONS),
+        ("LIFE_WORDS", LIFE_WORDS),
+        ("MOVER_VERTICES", MOVER_VERTICES),
+        ("WHITE", Color::White as u32),
+        ("MAGENTA", Color::Magenta as u32),
+        ("MAX_TIMER", Cell::MAX_TIMER.into()),
+        ("ARMED_AGE", Mover::ARMED_AGE.into()),
+        ("HEADING_STEPS_X", steps(|(dx, _)| dx)),
+        ("HEADING_STEPS_Y", steps(|(_, dy)| dy)),
+        ("STREAM_SPAWN_HEADING", Stream::SpawnHeading as u32),
+        ("STREAM_SPAWN_ID", Stream::SpawnId as u32),
+        ("STREAM_TURN", Stream::Turn as u32),
+    ]
+    .map(|(name, value)| format!("const {name} = {value}u;\n"))
+    .concat()
+}

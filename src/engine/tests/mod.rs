@@ -1,0 +1,42 @@
+mod edits;
+mod equivalence;
+mod groups;
+mod rules;
+
+use super::Engine;
+use crate::{testing::*, world::*};
+
+fn engines(world: &World) -> [Engine; 2] {
+    [Engine::on_cpu(world.clone()), Engine::on_gpu(gpu(), world).unwrap()]
+}
+
+/// The world after some commands, on which both engines must agree.
+#[track_caller]
+fn applied(world: &World, commands: &[Command]) -> World {
+    let [cpu, gpu] = engines(world).map(|mut engine| {
+        commands.iter().for_each(|command| engine.apply(command).unwrap());
+        engine.snapshot().unwrap()
+    });
+    assert_eq!(cpu, gpu);
+    cpu
+}
+
+#[track_caller]
+fn after(generations: u64, world: &World) -> World {
+    applied(world, &[Command::Advance(generations)])
+}
+
+fn with_movers(mut world: World, movers: &[Mover]) -> World {
+    world.set_movers(movers.to_vec());
+    world
+}
+
+/// An armed mover that flies straight on in generation 0 of seed 0.
+fn armed(at: Point, heading: Heading, color: Color) -> Mover {
+    let dice = random::Dice { seed: 0, generation: 0 };
+    let id = (0..).find(|&id| dice.draw(random::Stream::Turn, id) % 20 > 5).unwrap();
+    Mover { at, heading, color, age: Mover::ARMED_AGE, id }
+}
+
+/// Nothing is born and nothing dies.
+const FROZEN: &str = "B/S012345678";

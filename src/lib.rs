@@ -1,0 +1,12 @@
+//! A nine-color Game of Life on the GPU: cells evolve through a rainbow, stagnant ones send out
+//! spores that convert whole groups, and higher colors fight lower ones.
+//!
+//! A [`world::World`] is plain data, and every change to one is a [`world::Command`] that an
+//! [`engine::Engine`] carries out.
+
+#![warn(missing_docs)]
+
+pub mod engine;
+#[cfg(test)]
+mod testing;
+pub mod world;
