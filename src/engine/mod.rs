@@ -45,6 +45,13 @@ impl Engine {
         Ok(Self { backend: Box::new(gpu::GpuBackend::new(gpu, world)?) })
     }
 
+    pub(crate) fn on_gpu_or_cpu(gpu: Option<&Gpu>, world: World) -> Result<Self, EngineError> {
+        match gpu {
+            Some(gpu) => Self::on_gpu(gpu, &world),
+            None => Ok(Self::on_cpu(world)),
+        }
+    }
+
     /// Carries out a command: the only way in which the world changes. A refused command leaves
     /// the world as it was.
     pub fn apply(&mut self, command: &Command) -> Result<(), EngineError> {

@@ -34,7 +34,7 @@ impl Pattern {
         &self.colors
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Color]> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Color]> + Clone {
         self.colors.chunks(self.width.max(1) as usize)
     }
 
@@ -71,7 +71,7 @@ impl Pattern {
     }
 
     /// The living cells that land on a board of `size` with the top-left corner `at`.
-    pub(crate) fn spans(&self, at: Point, size: Size) -> impl Iterator<Item = Span> {
+    pub(crate) fn spans(&self, at: Point, size: Size) -> impl Iterator<Item = Span> + Clone {
         (at.y..).zip(self.rows()).flat_map(move |(y, row)| {
             let mut x = at.x;
             row.chunk_by(|a, b| a == b).filter_map(move |run| {

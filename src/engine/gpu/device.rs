@@ -211,6 +211,11 @@ impl Gpu {
         self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Waits for everything that has been submitted or written so far.
+    pub(crate) fn drain(&self) -> Result<(), EngineError> {
+        self.poll(Some(self.submit(self.encoder())))
+    }
+
     /// Runs the callbacks of finished work, after waiting for `submission` if there is one.
     pub(crate) fn poll(
         &self,

@@ -16,6 +16,5 @@ pub(crate) mod tuning;
 
 pub use device::{AdapterSummary, Gpu};
 pub(crate) use driver::GpuBackend;
-pub(crate) use profile::StageTimes;
 pub(crate) use readback::Readback;
-pub(crate) use resources::{BoardHandle, Footprint};
+pub(crate) use resources::BoardHandle;

@@ -1,4 +1,4 @@
-use super::{Footprint, Gpu, kernels::Stage, layout::*};
+use super::{Gpu, kernels::Stage, layout::*, resources::Footprint};
 use crate::{
     engine::{Engine, EngineError},
     testing::*,

@@ -53,7 +53,7 @@ pub fn upload(gpu: &Gpu, resources: &Resources, world: &World) -> Result<(), Eng
         let timers: Vec<TimerPlanes> =
             words(size, &world.timers()[band_cells(size, &band)]).map(layout::to_planes).collect();
         write_band(gpu, &resources.timers, &band, &timers);
-        gpu.poll(Some(gpu.submit(gpu.encoder())))?;
+        gpu.drain()?;
     }
     let mut encoder = gpu.encoder();
     resources.forget_equal_rows(&mut encoder);

@@ -1,0 +1,230 @@
+//! The JSON files of the browser game "The Colorful Game of Life": saved games and pattern libraries.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{FormatError, NamedPattern, rle};
+use crate::world::{Cell, Color, Counts, Edges, Heading, Mover, Point, Rule, Size, Span, World};
+
+pub enum BrowserFile {
+    Game(World),
+    Library(Vec<NamedPattern>),
+}
+
+pub fn read(text: &str) -> Result<BrowserFile, FormatError> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Kind {
+        grid: Option<IgnoredAny>,
+        grid_width: Option<u32>,
+        grid_height: Option<u32>,
+        rule_set: Option<RuleSet>,
+        rule_sets: Option<BTreeMap<String, RuleSet>>,
+    }
+    let kind: Kind = parse(text)?;
+    if kind.grid.is_some() {
+        // The size is checked before the rows are given any memory.
+        let (width, height) = kind
+            .grid_width
+            .zip(kind.grid_height)
+            .ok_or_else(|| damaged("gridWidth or gridHeight is missing"))?;
+        let size = Size::new(width, height).map_err(damaged)?;
+        return parse::<Game>(text)?.world(size).map(BrowserFile::Game);
+    }
+    if kind.rule_set.is_none() && kind.rule_sets.is_none() {
+        return Err(FormatError::Foreign("JSON, but not a saved game or a pattern library"));
+    }
+    let mut patterns = Vec::new();
+    for set in kind.rule_set.into_iter().chain(kind.rule_sets.unwrap_or_default().into_values()) {
+        let Rules { moving_cells, neighbors_fight, color_evolution, .. } = set.rules;
+        let rule = set.rules.rule(moving_cells, neighbors_fight, color_evolution)?;
+        for pattern in set.patterns {
+            patterns.push(pattern.named(rule)?);
+        }
+    }
+    Ok(BrowserFile::Library(patterns))
+}
+
+fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let problem =
+            message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
+        FormatError::at(
+            error.line(),
+            format!("{} (column {})", super::error::excerpt(problem), error.column()),
+        )
+    })
+}
+
+fn damaged(problem: impl std::fmt::Display) -> FormatError {
+    FormatError::Damaged(format!("the browser game's file is damaged: {problem}"))
+}
+
+fn color(number: u8) -> Result<Color, FormatError> {
+    Color::from_number(number).ok_or_else(|| damaged(format_args!("color {number} is above 9")))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Rules {
+    birth_min: u8,
+    birth_max: u8,
+    survival_min: u8,
+    survival_max: u8,
+    evolution_min: u8,
+    evolution_max: u8,
+    death_min: u8,
+    color_expansion: u16,
+    // Libraries keep the toggles here, and saved games in their settings.
+    moving_cells: Option<bool>,
+    neighbors_fight: Option<bool>,
+    color_evolution: Option<bool>,
+}
+
+impl Rules {
+    fn rule(
+        &self,
+        movers: Option<bool>,
+        fights: Option<bool>,
+        evolves: Option<bool>,
+    ) -> Result<Rule, FormatError> {
+        let rate = self.color_expansion;
+        if !(1..=Cell::MAX_TIMER).contains(&rate) {
+            return Err(damaged(format_args!("colorExpansion is from 1 to 300, not {rate}")));
+        }
+        let evolution = (self.evolution_min..=self.evolution_max).collect();
+        // That game's step never looks at deathMin, so the threshold must not cut the ranges.
+        let above_ranges = self.survival_max.max(self.evolution_max).saturating_add(1);
+        Ok(Rule {
+            birth: (self.birth_min..=self.birth_max).collect(),
+            survival: (self.survival_min..=self.survival_max).collect(),
+            evolution: if evolves.unwrap_or(true) { evolution } else { Counts::default() },
+            death: self.death_min.max(above_ranges).min(Rule::NO_DEATH),
+            rate: Some(rate),
+            movers: movers.unwrap_or(true),
+            fights: fights.unwrap_or(true),
+            evolution_first: true,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Game {
+    // JavaScript writes the holes of an overlong row as null.
+    grid: Vec<Vec<Option<u8>>>,
+    stagnation_timers: Option<Vec<Vec<Option<f32>>>>,
+    generation: Option<u64>,
+    moving_cells: Option<Vec<MovingCell>>,
+    rules: Rules,
+    settings: Option<Settings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Settings {
+    moving_cells_enabled: Option<bool>,
+    neighbors_fight_enabled: Option<bool>,
+    color_evolution_enabled: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct MovingCell {
+    x: i32,
+    y: i32,
+    dx: Option<i32>,
+    dy: Option<i32>,
+    color: Option<u8>,
+    age: Option<f32>,
+}
+
+impl Game {
+    fn world(self, size: Size) -> Result<World, FormatError> {
+        let settings = self.settings.unwrap_or_default();
+        let (movers, fights) = (settings.moving_cells_enabled, settings.neighbors_fight_enabled);
+        let rule = self.rules.rule(movers, fights, settings.color_evolution_enabled)?;
+        let timers = self.stagnation_timers.filter(|rows| !rows.is_empty());
+        check_covers("grid", &self.grid, size)?;
+        timers.as_ref().map(|rows| check_covers("stagnationTimers", rows, size)).transpose()?;
+
+        let mut world = World::empty(size, rule, Edges::Wall);
+        world.generation = self.generation.unwrap_or_default();
+        for at in (0..size.cells()).map(|i| size.point(i)) {
+            let (x, y) = (at.x as usize, at.y as usize);
+            let timer = timers.as_ref().and_then(|rows| rows[y][x]).unwrap_or_default() as u16;
+            world.set_cell(at, Cell { color: color(self.grid[y][x].unwrap_or_default())?, timer });
+        }
+        let movers =
+            (0..).zip(self.moving_cells.unwrap_or_default()).map(|(id, cell)| cell.mover(id, size));
+        world.set_movers(movers.collect::<Result<_, _>>()?);
+        Ok(world)
+    }
+}
+
+fn check_covers<T>(name: &str, rows: &[Vec<T>], size: Size) -> Result<(), FormatError> {
+    match (0..size.height() as usize)
+        .find(|&y| rows.get(y).is_none_or(|row| row.len() < size.width() as usize))
+    {
+        Some(y) => Err(damaged(format_args!(
+            "row {y} of {name} is too short or missing for a {size} board"
+        ))),
+        None => Ok(()),
+    }
+}
+
+impl MovingCell {
+    fn mover(&self, id: u32, size: Size) -> Result<Mover, FormatError> {
+        let refuse = |problem| damaged(format_args!("mover {id} {problem}"));
+        let at = Point::new(self.x, self.y);
+        size.index(at).ok_or_else(|| refuse("is off the board"))?;
+        let heading = self.dx.zip(self.dy).and_then(|(dx, dy)| Heading::from_offset(dx, dy));
+        let color = Some(color(self.color.unwrap_or(1))?).filter(|color| color.is_alive());
+        Ok(Mover {
+            at,
+            heading: heading.ok_or_else(|| refuse("has no heading"))?,
+            color: color.ok_or_else(|| refuse("has no color"))?,
+            age: self.age.unwrap_or_default() as u8,
+            id,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct RuleSet {
+    rules: Rules,
+    patterns: Vec<SavedPattern>,
+}
+
+#[derive(Deserialize)]
+struct SavedPattern {
+    name: String,
+    cells: Vec<SavedCell>,
+}
+
+#[derive(Deserialize)]
+struct SavedCell {
+    x: u32,
+    y: u32,
+    value: u8,
+}
+
+impl SavedPattern {
+    fn named(self, rule: Rule) -> Result<NamedPattern, FormatError> {
+        let mut cells = BTreeMap::new();
+        for SavedCell { x, y, value } in self.cells {
+            if x.max(y) >= Size::MAX_SIDE {
+                return Err(FormatError::TooWide {
+                    width: u64::from(x) + 1,
+                    height: u64::from(y) + 1,
+                });
+            }
+            cells.insert((y, x), color(value)?);
+        }
+        let living = cells.iter().filter(|(_, color)| color.is_alive());
+        let cells =
+            rle::body(living.map(|(&(y, x), &color)| Span { y, start: x, end: x + 1, color }));
+        Ok(NamedPattern { name: self.name, rule, cells })
+    }
+}

@@ -1,0 +1,99 @@
+use crate::world::Size;
+
+/// Why a file could not be understood.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FormatError {
+    /// There is nothing in it.
+    #[error("the file is empty")]
+    Empty,
+    /// It is beyond [`MAX_BYTES`](super::MAX_BYTES), before or after decompression.
+    #[error("the file holds more than the limit of {} MiB", super::MAX_BYTES >> 20)]
+    TooManyBytes,
+    /// It is of a kind that Sporelife does not read.
+    #[error(
+        "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, the browser game's saves, \
+         and its own saves and recordings"
+    )]
+    Foreign(&'static str),
+    /// One line of a text file is wrong.
+    #[error("line {line}: {problem}")]
+    Line {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong there.
+        problem: String,
+    },
+    /// It is cut short, corrupted or contradicts itself.
+    #[error("{0}")]
+    Damaged(String),
+    /// A later Sporelife wrote it.
+    #[error(
+        "this {kind} has format version {found}, from a newer Sporelife; this one reads up to version {known}"
+    )]
+    Newer {
+        /// The kind of file.
+        kind: &'static str,
+        /// Its version.
+        found: u64,
+        /// The highest version that this program reads.
+        known: u64,
+    },
+    /// Its rule is not one that Sporelife can run.
+    #[error("cannot run the rule `{rule}` ({reason}); --rule opens the cells under another rule")]
+    Rule {
+        /// As the file spells it.
+        rule: String,
+        /// What kind of rule it is, or what is wrong with it.
+        reason: String,
+    },
+    /// Its board is not a walled rectangle or a torus.
+    #[error(
+        "cannot run the topology `:{suffix}` ({kind}); --edges opens the cells with other edges"
+    )]
+    Topology {
+        /// As the file spells it.
+        suffix: String,
+        /// What it is.
+        kind: &'static str,
+    },
+    /// Its living cells span more than any board.
+    #[error(
+        "the pattern spans {width}x{height} cells, and a board has at most {} a side",
+        Size::MAX_SIDE
+    )]
+    TooWide {
+        /// Columns from the first living cell to the last.
+        width: u64,
+        /// Rows likewise.
+        height: u64,
+    },
+    /// Some of its living cells would be off the board.
+    #[error("the pattern's {width}x{height} cells do not fit {}a {board} board", if *.placed { "where the file puts them on " } else { "" })]
+    Cropped {
+        /// Columns from the first living cell to the last.
+        width: u32,
+        /// Rows likewise.
+        height: u32,
+        /// Whether their position matters, and not only their extent.
+        placed: bool,
+        /// The board.
+        board: Size,
+    },
+}
+
+impl FormatError {
+    pub(crate) fn at(line: usize, problem: impl ToString) -> Self {
+        Self::Line { line, problem: problem.to_string() }
+    }
+}
+
+/// The start of some text from a file, short and safe enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let mut shown: String =
+        text.chars().take(60).map(|c| if c.is_control() { '?' } else { c }).collect();
+    if text.chars().nth(60).is_some() {
+        shown.push('…');
+    }
+    shown
+}

@@ -1,0 +1,194 @@
+//! Files: bytes in and a world out, and back. A file's kind is told from its content.
+
+mod browser;
+mod error;
+mod output;
+mod pattern_file;
+pub(crate) mod picture;
+mod plaintext;
+pub(crate) mod rle;
+pub(crate) mod spelling;
+pub(crate) mod spore;
+#[cfg(test)]
+mod tests;
+pub(crate) mod text;
+
+pub use error::FormatError;
+pub(crate) use error::excerpt;
+pub use output::Output;
+pub(crate) use pattern_file::{Header, Run};
+use pattern_file::{PatternFile, Scanner, coordinates};
+
+use crate::world::{Edges, Pattern, Rule, Size, World};
+
+/// The most that a file may hold, both as it is and after decompression.
+pub const MAX_BYTES: u64 = 512 << 20;
+
+/// How a recording's first line begins.
+pub(crate) const RECORDING_MAGIC: &str = "sporelife recording";
+
+/// Choices that go before what a file says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// The board. It must not crop living cells.
+    pub size: Option<Size>,
+    /// With this, a file opens even if its own rule is unknown.
+    pub rule: Option<Rule>,
+    /// With this, a file opens even if its own topology is unknown.
+    pub edges: Option<Edges>,
+    /// The seed.
+    pub seed: Option<u32>,
+}
+
+/// A world that was read from a file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Opened {
+    /// The world.
+    pub world: World,
+    /// What its user should be told.
+    pub warnings: Vec<String>,
+}
+
+/// A pattern for the library.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct NamedPattern {
+    pub name: String,
+    pub rule: Rule,
+    /// An RLE body, which takes memory by its living cells and not by its area.
+    pub cells: String,
+}
+
+/// Anything that a file can hold.
+pub(crate) enum Document {
+    World(Opened),
+    Library(Vec<NamedPattern>),
+    Recording(String),
+}
+
+impl Document {
+    pub fn into_world(self) -> Result<Opened, FormatError> {
+        match self {
+            Self::World(opened) => Ok(opened),
+            Self::Library(_) => Err(FormatError::Damaged(
+                "this is a pattern library, not a world: open it in the window to import it".into(),
+            )),
+            Self::Recording(_) => {
+                Err(FormatError::Damaged("this is a recording, not a world".into()))
+            }
+        }
+    }
+}
+
+/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, or a game saved by the browser game.
+///
+/// ```
+/// use sporelife::formats::{Overrides, read_world};
+///
+/// let glider = read_world(b"x = 3, y = 3\nbo$2bo$3o!", &Overrides::default())?;
+/// assert_eq!(glider.world.population()[0], 5);
+/// # Ok::<(), sporelife::formats::FormatError>(())
+/// ```
+pub fn read_world(bytes: &[u8], overrides: &Overrides) -> Result<Opened, FormatError> {
+    read(bytes, overrides)?.into_world()
+}
+
+pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, FormatError> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(FormatError::TooManyBytes);
+    }
+    let bytes = text::gunzipped(bytes)?;
+    if bytes.starts_with(&spore::MAGIC[..6]) {
+        return overridden(spore::read(&bytes)?, overrides);
+    }
+    if let Some(kind) = foreign_kind(&bytes) {
+        return Err(FormatError::Foreign(kind));
+    }
+    let text = text::decoded(&bytes);
+    let start = text::trimmed(&text);
+    if text::lines(start)
+        .find(|(_, line)| !line.starts_with('#'))
+        .is_some_and(|(_, line)| line.starts_with(RECORDING_MAGIC))
+    {
+        Ok(Document::Recording(text.into_owned()))
+    } else if start.starts_with('{') {
+        match browser::read(&text)? {
+            browser::BrowserFile::Game(world) => overridden(world, overrides),
+            browser::BrowserFile::Library(patterns) => Ok(Document::Library(patterns)),
+        }
+    } else {
+        PatternFile::measure(&text, scanner_for(&text)?).world(overrides).map(Document::World)
+    }
+}
+
+/// The living cells of a pattern in any of the text formats, whatever its rule.
+pub(crate) fn read_pattern(text: &str) -> Result<Pattern, FormatError> {
+    PatternFile::measure(text, scanner_for(text)?).pattern()
+}
+
+/// A saved world under the overrides. Another size is a resize.
+fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, FormatError> {
+    if let Some(board) = overrides.size.filter(|&size| size != world.size()) {
+        if let Some((low, high)) =
+            world.live_bounds().filter(|&(_, high)| board.index(high).is_none())
+        {
+            let (width, height) = (high.x.abs_diff(low.x) + 1, high.y.abs_diff(low.y) + 1);
+            return Err(FormatError::Cropped { width, height, placed: true, board });
+        }
+        world = world.resized(board);
+    }
+    world.rule = overrides.rule.unwrap_or(world.rule);
+    world.edges = overrides.edges.unwrap_or(world.edges);
+    world.seed = overrides.seed.unwrap_or(world.seed);
+    Ok(Document::World(Opened { world, warnings: Vec::new() }))
+}
+
+fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
+    let signatures: [(&[u8], _); 5] = [
+        (b"PK\x03\x04", "a zip archive"),
+        (b"\x89PNG", "a PNG picture"),
+        (b"GIF8", "a GIF picture"),
+        (b"\xff\xd8\xff", "a JPEG picture"),
+        (b"\x1f\x8b", "gzipped twice"),
+    ];
+    signatures.into_iter().find(|(signature, _)| bytes.starts_with(signature)).map(|(_, kind)| kind)
+}
+
+/// Tells the text pattern formats apart: by a header if there is one, and else by their lines.
+fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
+    let mut lines = text::lines(text).map(|(_, line)| line);
+    let first = lines.clone().next().ok_or(FormatError::Empty)?;
+    let starts_with = |prefix| text::strip_prefix_ignoring_case(first, prefix).is_some();
+    if starts_with("[M2]") {
+        return Err(FormatError::Foreign("a Golly macrocell file"));
+    } else if starts_with("#MCell") {
+        return Err(FormatError::Foreign("an MCell file"));
+    }
+    let mut body = lines.clone().filter(|line| !line.starts_with('#'));
+    let could_be_rle = |c: char| {
+        c.is_ascii_digit() || c.is_ascii_uppercase() || c.is_whitespace() || "bo.$".contains(c)
+    };
+    Ok(match body.clone().next() {
+        Some(line) if rle::is_size_line(line) => rle::scan,
+        _ if starts_with("#Life 1.0") => plaintext::scan_life,
+        None => return Err(FormatError::Foreign("text with only comments in it")),
+        Some(line) if line.starts_with('!') => plaintext::scan_cells,
+        Some(line) if coordinates(line).is_some() => plaintext::scan_life,
+        Some(_) if body.all(|line| plaintext::is_row(line) || line.starts_with('!')) => {
+            if lines.any(|line| line.starts_with("#P")) {
+                plaintext::scan_life
+            } else {
+                plaintext::scan_cells
+            }
+        }
+        // With a stray character further down, a file of rows is still not RLE.
+        Some(line) if line.contains(['O', '*']) && plaintext::is_row(line) => plaintext::scan_cells,
+        Some(line)
+            if line.chars().take_while(|&c| c != '!').all(could_be_rle) || line.contains('$') =>
+        {
+            rle::scan
+        }
+        Some(_) => return Err(FormatError::Foreign("not a pattern or a save")),
+    })
+}

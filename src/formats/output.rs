@@ -1,0 +1,75 @@
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use super::{picture, plaintext, rle, spore};
+use crate::world::{Rule, World};
+
+/// A format that a world can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// The whole world.
+    Spore,
+    /// Colors, rule, board and generation.
+    Rle,
+    /// Which cells live.
+    Cells,
+    /// A picture of the board and its movers.
+    Png {
+        /// Pixels along a cell's side.
+        scale: u32,
+    },
+}
+
+impl Output {
+    /// The format that a file name's extension asks for. A picture has one pixel a cell.
+    pub fn for_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "spore" => Some(Self::Spore),
+            "rle" => Some(Self::Rle),
+            "cells" => Some(Self::Cells),
+            "png" => Some(Self::Png { scale: 1 }),
+            _ => None,
+        }
+    }
+
+    /// Writes the world.
+    pub fn write(self, world: &World, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Spore => spore::write(world, out, flate2::Compression::default()),
+            Self::Rle => rle::write_world(world, out),
+            Self::Cells => plaintext::write_cells(world, out),
+            Self::Png { scale } => picture::write_png(world, scale, out),
+        }
+    }
+
+    /// What the world has that this format drops, as a sentence, if there is anything.
+    pub fn losses(self, world: &World) -> Option<String> {
+        let (timers, movers) = (world.has_running_timers(), !world.movers().is_empty());
+        let seed = world.seed != 0 && (world.rule.movers || movers);
+        let (name, dropped) = match self {
+            Self::Spore => return None,
+            Self::Rle => ("RLE", vec![(timers, "timers"), (movers, "movers"), (seed, "the seed")]),
+            Self::Png { .. } => {
+                ("a picture", vec![(timers, "timers"), (movers, "the movers' headings and ages")])
+            }
+            Self::Cells => (
+                ".cells",
+                vec![
+                    (!world.is_all_white(), "colors"),
+                    (timers, "timers"),
+                    (movers, "movers"),
+                    (world.rule != Rule::CONWAY, "the rule"),
+                    (world.generation != 0, "the generation"),
+                    (true, "the board's size and edges"),
+                ],
+            ),
+        };
+        let dropped: Vec<_> =
+            dropped.into_iter().filter_map(|(has, what)| has.then_some(what)).collect();
+        (!dropped.is_empty())
+            .then(|| format!("{name} drops {}; a .spore file keeps everything", dropped.join(", ")))
+    }
+}

@@ -1,0 +1,39 @@
+//! A world as pixels, without a GPU.
+
+use std::io::{self, Write};
+
+use crate::world::{Color, World};
+
+/// The color seen at each cell: that of the highest mover over it, or else its own.
+pub fn visible_colors(world: &World) -> Vec<Color> {
+    let mut colors = world.colors().to_vec();
+    for movers in world.movers().chunk_by(|a, b| a.at == b.at) {
+        let highest = movers.iter().map(|mover| mover.color).max();
+        if let Some((i, color)) = world.size().index(movers[0].at).zip(highest) {
+            colors[i] = color;
+        }
+    }
+    colors
+}
+
+/// The board and its movers, as squares of `scale` pixels a side.
+pub fn write_png(world: &World, scale: u32, out: &mut impl Write) -> io::Result<()> {
+    let size = world.size();
+    let side = |cells: u32| {
+        cells.checked_mul(scale).ok_or_else(|| io::Error::other("the scale is too large"))
+    };
+    let mut encoder = png::Encoder::new(out, side(size.width())?, side(size.height())?);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(Color::all().flat_map(Color::srgb).collect::<Vec<_>>());
+    let mut writer = encoder.write_header()?;
+    let mut pixels = writer.stream_writer()?;
+    for row in visible_colors(world).chunks(size.width() as usize) {
+        let row: Vec<u8> = row
+            .iter()
+            .flat_map(|&color| std::iter::repeat_n(color as u8, scale as usize))
+            .collect();
+        (0..scale).try_for_each(|_| pixels.write_all(&row))?;
+    }
+    pixels.finish()?;
+    Ok(writer.finish()?)
+}

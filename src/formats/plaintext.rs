@@ -1,0 +1,106 @@
+//! The formats with one character or one line for a cell: `.cells`, Life 1.05 and Life 1.06.
+
+use std::io::{self, Write};
+
+use super::{
+    FormatError,
+    error::excerpt,
+    pattern_file::{Header, Run, coordinates},
+    text,
+};
+use crate::world::{Color, World};
+
+const LIVING: [char; 5] = ['O', '*', 'o', 'X', 'x'];
+
+/// Whether a line could be a row of cells.
+pub fn is_row(line: &str) -> bool {
+    line.chars().all(|c| c == '.' || c == ' ' || LIVING.contains(&c))
+}
+
+fn cell(x: i64, y: i64) -> Run {
+    Run { x, y, length: 1, color: Color::White }
+}
+
+fn scan_row(
+    number: usize,
+    row: &str,
+    (left, y): (i64, i64),
+    report: &mut dyn FnMut(Run),
+) -> Result<(), FormatError> {
+    for (x, c) in (left..).zip(row.chars()) {
+        match c {
+            '.' => {}
+            _ if LIVING.contains(&c) => report(cell(x, y)),
+            _ => {
+                return Err(FormatError::at(
+                    number,
+                    format!("`{}` is not a cell: use `.` and `O`", c.escape_debug()),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `.cells`, in which a blank line is an empty row.
+pub fn scan_cells(
+    text: &str,
+    _: &mut Header,
+    report: &mut dyn FnMut(Run),
+) -> Result<(), FormatError> {
+    let rows =
+        text::raw_lines(text).filter(|(_, line)| !text::trimmed(line).starts_with(['!', '#']));
+    // A space stands for an empty cell, which also reads an evenly indented pattern rightly.
+    (0..).zip(rows).try_for_each(|(y, (number, line))| {
+        let row =
+            line.trim_end_matches(|c: char| text::trimmed(c.encode_utf8(&mut [0; 4])).is_empty());
+        scan_row(number, &row.replace(char::is_whitespace, "."), (0, y), report)
+    })
+}
+
+/// Life 1.05, with blocks of rows placed by `#P`, and Life 1.06, with a cell on each line.
+pub fn scan_life(
+    text: &str,
+    header: &mut Header,
+    report: &mut dyn FnMut(Run),
+) -> Result<(), FormatError> {
+    let mut corner = (0, 0);
+    for (number, line) in text::lines(text) {
+        let bad = |what| FormatError::at(number, format!("`{}` is not {what}", excerpt(line)));
+        if let Some(position) =
+            line.strip_prefix("#P").filter(|rest| !rest.starts_with(char::is_alphabetic))
+        {
+            corner = if position.is_empty() {
+                (0, 0)
+            } else {
+                coordinates(position).ok_or_else(|| bad("a position"))?
+            };
+        } else if let Some(rule) =
+            line.strip_prefix("#R").filter(|rest| !rest.starts_with(char::is_lowercase))
+        {
+            header.rule = Some(rule.trim().into());
+        } else if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') {
+            let (x, y) = coordinates(line).ok_or_else(|| bad("a cell's two coordinates"))?;
+            report(cell(x, y));
+        } else if !line.starts_with('#') {
+            scan_row(number, line, corner, report)?;
+            corner.1 += 1;
+        }
+    }
+    Ok(())
+}
+
+/// The living cells' bounding box as `.cells`.
+pub fn write_cells(world: &World, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "!Generation {} under {}", world.generation, world.rule)?;
+    let pattern =
+        world.live_bounds().map(|(low, high)| world.region(low, high)).unwrap_or_default();
+    pattern.rows().try_for_each(|row| {
+        let line: Vec<u8> = row
+            .iter()
+            .map(|color| if color.is_alive() { b'O' } else { b'.' })
+            .chain([b'\n'])
+            .collect();
+        out.write_all(&line)
+    })
+}

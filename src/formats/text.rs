@@ -1,0 +1,67 @@
+//! From a file's bytes to lines of text, however it was compressed and encoded.
+
+use std::{
+    borrow::Cow,
+    io::{self, Read},
+};
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::{FormatError, MAX_BYTES};
+
+pub fn gunzipped(bytes: &[u8]) -> Result<Cow<'_, [u8]>, FormatError> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes.into());
+    }
+    let damaged = |error| FormatError::Damaged(format!("the gzip data is damaged: {error}"));
+    // Measure first, so that a small file cannot claim much memory. The size that it states can lie.
+    let length = io::copy(&mut MultiGzDecoder::new(bytes).take(MAX_BYTES + 1), &mut io::sink());
+    let length = length.map_err(damaged)?;
+    if length > MAX_BYTES {
+        return Err(FormatError::TooManyBytes);
+    }
+    let mut plain = Vec::with_capacity(length as usize);
+    MultiGzDecoder::new(bytes).read_to_end(&mut plain).map_err(damaged)?;
+    Ok(plain.into())
+}
+
+/// UTF-16 with a byte order mark, UTF-8 with or without one, or else Latin-1.
+pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = units.as_chunks().0.iter().copied().map(unit);
+        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    match bytes {
+        [0xff, 0xfe, units @ ..] => utf16(units, u16::from_le_bytes),
+        [0xfe, 0xff, units @ ..] => utf16(units, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, bytes @ ..] | bytes => match std::str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        },
+    }
+}
+
+/// Lines that end in LF, CRLF or CR, with their numbers from 1.
+pub fn raw_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    // A CRLF file that was converted once more has two CRs before each LF.
+    (1..).zip(text.split_terminator('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
+
+/// The lines that are not blank, without the space around them.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    raw_lines(text)
+        .map(|(number, line)| (number, trimmed(line)))
+        .filter(|(_, line)| !line.is_empty())
+}
+
+/// Also drops DOS's end-of-file mark and the zero-width characters that web pages leave.
+pub fn trimmed(line: &str) -> &str {
+    line.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{1a}' | '\u{200b}' | '\u{feff}')
+    })
+}
+
+pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}

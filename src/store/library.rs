@@ -1,0 +1,210 @@
+//! The pattern library: built-in classics, and the user's own in one JSON file.
+
+use std::{
+    collections::HashMap,
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{AtomicFile, StoreError};
+use crate::{
+    formats::{FormatError, NamedPattern},
+    world::Rule,
+};
+
+const VERSION: u64 = 1;
+
+/// Well-known patterns of Conway's Life.
+pub fn classics() -> Vec<NamedPattern> {
+    [
+        ("Glider", "bo$2bo$3o!"),
+        ("Lightweight spaceship", "bo2bo$o$o3bo$4o!"),
+        ("Middleweight spaceship", "3bo$bo3bo$o$o4bo$5o!"),
+        ("Heavyweight spaceship", "3b2o$bo4bo$o$o5bo$6o!"),
+        ("Gosper glider gun", "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"),
+        ("Pulsar", "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!"),
+        ("Pentadecathlon", "2bo4bo$2ob4ob2o$2bo4bo!"),
+        ("Toad", "b3o$3o!"),
+        ("Beacon", "2o$2o$2b2o$2b2o!"),
+        ("R-pentomino", "b2o$2o$bo!"),
+        ("Acorn", "bo$3bo$2o2b3o!"),
+        ("Diehard", "6bo$2o$bo3b3o!"),
+    ]
+    .map(|(name, cells)| NamedPattern { name: name.into(), rule: Rule::CONWAY, cells: cells.into() })
+    .into()
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u64,
+    patterns: Vec<StoredPattern>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPattern {
+    name: String,
+    rule: String,
+    cells: String,
+}
+
+/// The user's patterns. Names are only ever values in the file, never parts of a path.
+pub struct Library {
+    path: PathBuf,
+}
+
+impl Library {
+    pub fn new(folder: &Path) -> Self {
+        Self { path: folder.join("library.json") }
+    }
+
+    pub fn patterns(&self) -> Result<Vec<NamedPattern>, StoreError> {
+        match super::read(&self.path) {
+            Err(StoreError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+                Ok(Vec::new())
+            }
+            bytes => parse(&bytes?).map_err(StoreError::opening(&self.path)),
+        }
+    }
+
+    /// Adds patterns, and returns how many were new. A name that its rule already has for other
+    /// cells gets a number.
+    pub fn add(&self, new: Vec<NamedPattern>) -> Result<usize, StoreError> {
+        self.change(|patterns| {
+            let before = patterns.len();
+            let key = |name: &str, rule: Rule| (name.to_owned(), rule.to_string());
+            let mut taken: HashMap<_, _> =
+                (0..).zip(&*patterns).map(|(i, p)| (key(&p.name, p.rule), i)).collect();
+            for pattern in new {
+                let numbered = (2..).map(|number| format!("{} ({number})", pattern.name));
+                let mut names = std::iter::once(pattern.name.clone()).chain(numbered);
+                let holder =
+                    |name: &str| taken.get(&key(name, pattern.rule)).map(|&i: &usize| &patterns[i]);
+                let name =
+                    names.find(|name| holder(name).is_none_or(|old| old.cells == pattern.cells));
+                if let Some(name) = name.filter(|name| holder(name).is_none()) {
+                    taken.insert(key(&name, pattern.rule), patterns.len());
+                    patterns.push(NamedPattern { name, ..pattern });
+                }
+            }
+            patterns.len() - before
+        })
+    }
+
+    pub fn remove(&self, pattern: &NamedPattern) -> Result<(), StoreError> {
+        self.change(|patterns| patterns.retain(|other| other != pattern))
+    }
+
+    /// Reads the file again first, so that another window's additions stay, and a file that cannot
+    /// be read is never replaced.
+    fn change<T>(&self, change: impl FnOnce(&mut Vec<NamedPattern>) -> T) -> Result<T, StoreError> {
+        let mut patterns = self.patterns()?;
+        let outcome = change(&mut patterns);
+        let store = |NamedPattern { name, rule, cells }| StoredPattern {
+            name,
+            rule: rule.to_string(),
+            cells,
+        };
+        let stored =
+            Stored { version: VERSION, patterns: patterns.into_iter().map(store).collect() };
+        self.path
+            .parent()
+            .map(fs::create_dir_all)
+            .transpose()
+            .map_err(StoreError::writing(&self.path))?;
+        AtomicFile::write(&self.path, |out| {
+            serde_json::to_writer_pretty(&mut *out, &stored)?;
+            writeln!(out)
+        })?;
+        Ok(outcome)
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<Vec<NamedPattern>, FormatError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    let damaged = |error: &dyn std::fmt::Display| {
+        FormatError::Damaged(format!("the pattern library is damaged: {error}"))
+    };
+    let Versioned { version } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+    if version > VERSION {
+        return Err(FormatError::Newer { kind: "pattern library", found: version, known: VERSION });
+    }
+    let stored: Stored = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
+    let load = |StoredPattern { name, rule, cells }| {
+        Ok(NamedPattern { name, rule: rule.parse().map_err(|error| damaged(&error))?, cells })
+    };
+    stored.patterns.into_iter().map(load).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        engine::Engine,
+        formats::{Overrides, read_world},
+        world::{Command, Size},
+    };
+
+    fn named(name: &str, cells: &str) -> NamedPattern {
+        NamedPattern { name: name.into(), rule: Rule::default(), cells: cells.into() }
+    }
+
+    #[test]
+    fn adding_never_overwrites_a_name_and_never_repeats_a_pattern() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::new(&folder.path().join("new"));
+        let both = vec![named("../a", "o!"), named("../a", "2o!")];
+        assert_eq!([library.add(both.clone()).unwrap(), library.add(both).unwrap()], [2, 0]);
+        assert_eq!(library.patterns().unwrap(), [named("../a", "o!"), named("../a (2)", "2o!")]);
+        library.remove(&named("../a", "o!")).unwrap();
+        assert_eq!(library.patterns().unwrap(), [named("../a (2)", "2o!")]);
+    }
+
+    #[test]
+    fn a_version_1_library_opens() {
+        let patterns = parse(include_bytes!("../../tests/data/library-v1.json")).unwrap();
+        assert_eq!(patterns, [named("Two colors / два", "A$2.E!")]);
+    }
+
+    #[test]
+    fn a_library_that_cannot_be_read_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::new(folder.path());
+        for (content, words) in [("{\"version\": 2}", "newer"), ("{\"vers", "damaged")] {
+            fs::write(&library.path, content).unwrap();
+            assert!(library.add(vec![named("a", "o!")]).unwrap_err().to_string().contains(words));
+            assert_eq!(fs::read_to_string(&library.path).unwrap(), content);
+        }
+    }
+
+    #[test]
+    fn the_classics_do_what_they_are_known_for() {
+        // Generations, and the population then. The first nine repeat with that period.
+        let known = [
+            (4, 5),
+            (4, 9),
+            (4, 11),
+            (4, 13),
+            (30, 41),
+            (3, 48),
+            (15, 12),
+            (2, 6),
+            (2, 8),
+            (69, 52),
+            (0, 7),
+            (130, 0),
+        ];
+        for (pattern, (generations, population)) in classics().iter().zip(known) {
+            let overrides = Overrides { size: Some(Size::clamped(100, 100)), ..Default::default() };
+            let mut engine =
+                Engine::on_cpu(read_world(pattern.cells.as_bytes(), &overrides).unwrap().world);
+            engine.apply(&Command::Advance(generations)).unwrap();
+            assert_eq!(engine.census(None).unwrap().population[0], population, "{}", pattern.name);
+        }
+    }
+}
