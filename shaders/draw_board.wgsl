@@ -1,0 +1,79 @@
+// Draws the board straight from its bit planes. Each pixel averages exactly the area that it covers,
+// which keeps cells crisp at whole scales and free of moire at all others.
+
+const GRID_LIGHT = vec3(0.024, 0.024, 0.034);
+
+// One triangle over the whole target; the scissor cuts it to the board.
+@vertex
+fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
+    return vec4(vec2<f32>(vec2(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+fn on_board(cell: vec2<i32>) -> vec2<u32> {
+    return vec2<u32>(clamp(view.anchor_cell + cell, vec2(0), view.board_size - 1));
+}
+
+fn light_at(cell: vec2<i32>) -> vec3<f32> {
+    return light(color_at(board, on_board(cell)));
+}
+
+// For a scale of 1 or more: a pixel covers at most two cells each way.
+@fragment
+fn magnified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let corner = floor(position.xy) - view.anchor_pixel;
+    let first = floor((corner + 0.001) / view.scale);
+    let beyond = 1.0 - saturate((first + 1.0) * view.scale - corner);
+    let cell = vec2<i32>(first);
+    let upper = mix(light_at(cell), light_at(cell + vec2(1, 0)), beyond.x);
+    let lower = mix(light_at(cell + vec2(0, 1)), light_at(cell + vec2(1, 1)), beyond.x);
+
+    // A grid line is the first pixel's width of each cell.
+    let on_line = saturate(first * view.scale + 1.0 - corner) + beyond;
+    let mixed = mix(mix(upper, lower, beyond.y), GRID_LIGHT, max(on_line.x, on_line.y) * view.grid);
+    return vec4(sqrt(mixed), 1.0);
+}
+
+// How much of a cell lies between `low` and `high`.
+fn overlap(cell: i32, low: f32, high: f32) -> f32 {
+    return saturate(min(high, f32(cell + 1)) - max(low, f32(cell)));
+}
+
+// The summed light and area of the living cells from `first` to `last` of a row. Only the two end
+// cells lie partly in the pixel, so the rest are counted a word and a color at a time.
+fn sum_row(y: u32, first: u32, last: u32, end_shares: vec2<f32>) -> vec4<f32> {
+    var sum = vec4(0.0);
+    for (var x = first / 32u; x <= last / 32u; x++) {
+        let cells = textureLoad(board, vec2(x, y));
+        let bits = vec2(max(first, x * 32u), min(last, x * 32u + 31u)) - x * 32u;
+        let ends = select(vec2(0u), vec2(1u) << bits, vec2(first, last) / 32u == vec2(x));
+        var left = living(cells) & low_bits(bits.y + 1u) & (ALL << bits.x);
+        while left != 0u {
+            let color = color_of(cells, firstTrailingBit(left));
+            let kin = left & colored(cells, color);
+            let outside = select(vec2(0.0), 1.0 - end_shares, (vec2(kin) & ends) != vec2(0u));
+            sum += vec4(light(color), 1.0) * (f32(countOneBits(kin)) - outside.x - outside.y);
+            left &= ~kin;
+        }
+    }
+    return sum;
+}
+
+// For a scale below 1. The color is the living cells' own, and the brightness grows with their
+// share of the pixel, steeply at first, so that a lone cell stays visible.
+@fragment
+fn minified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let low = (floor(position.xy) - view.anchor_pixel) / view.scale;
+    let high = low + 1.0 / view.scale;
+    let first = on_board(vec2<i32>(floor(low)));
+    let last = on_board(vec2<i32>(floor(high)));
+    let end_shares = vec2(
+        overlap(i32(first.x) - view.anchor_cell.x, low.x, high.x),
+        select(overlap(i32(last.x) - view.anchor_cell.x, low.x, high.x), 1.0, first.x == last.x),
+    );
+    var sum = vec4(0.0);
+    for (var y = first.y; y <= last.y; y++) {
+        sum += sum_row(y, first.x, last.x, end_shares) * overlap(i32(y) - view.anchor_cell.y, low.y, high.y);
+    }
+    let area = max(sum.w, 1e-6);
+    return vec4(sqrt(max(sum.rgb, vec3(0.0)) / area * pow(area * view.scale * view.scale, view.sparse_boost)), 1.0);
+}

@@ -1,0 +1,187 @@
+//! The render pipelines for the board and its movers.
+
+use std::cell::OnceCell;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, UVec2};
+
+use super::Camera;
+use crate::{
+    engine::{
+        Gpu,
+        gpu::{
+            BoardHandle,
+            kernels::{READ_BOARD, bind_group_layout, buffer_binding},
+            shaders::wgsl,
+        },
+    },
+    world::Color,
+};
+
+/// What surrounds the board, so that it cannot be taken for empty cells.
+pub const BACKDROP: [u8; 3] = [0x2c, 0x2e, 0x36];
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
+
+/// Grid lines and the movers' diamonds need this many pixels a cell.
+const DETAIL_SCALE: f64 = 5.0;
+/// The least light that a lone cell gives its pixel, however far the view is zoomed out.
+const LONE_CELL_LIGHT: f64 = 0.15;
+
+pub struct Scene<'a> {
+    pub board: &'a BoardHandle,
+    pub camera: Camera,
+    /// The viewport's top-left pixel in the target.
+    pub corner: UVec2,
+    pub grid: bool,
+    /// Whether movers become diamonds when there is room.
+    pub diamonds: bool,
+}
+
+/// shaders/shared/view.wgsl describes the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct View {
+    pub anchor_cell: [i32; 2],
+    pub anchor_pixel: [f32; 2],
+    pub board_size: [i32; 2],
+    pub target_size: [f32; 2],
+    pub scale: f32,
+    pub grid: f32,
+    pub sparse_boost: f32,
+    pub diamonds: u32,
+}
+
+impl View {
+    fn of(scene: &Scene<'_>, target: UVec2) -> Self {
+        let (camera, scale) = (scene.camera, scene.camera.scale());
+        let anchor = camera.to_board(DVec2::ZERO).floor().max(DVec2::ZERO);
+        let detailed = scale >= DETAIL_SCALE;
+        Self {
+            anchor_cell: anchor.as_ivec2().into(),
+            anchor_pixel: (scene.corner.as_dvec2() + camera.to_pixel(anchor)).as_vec2().into(),
+            board_size: [scene.board.size.width() as i32, scene.board.size.height() as i32],
+            target_size: target.as_vec2().into(),
+            scale: scale as f32,
+            grid: (scene.grid && detailed).into(),
+            sparse_boost: LONE_CELL_LIGHT.log((scale * scale).min(LONE_CELL_LIGHT)) as f32,
+            diamonds: (scene.diamonds && detailed).into(),
+        }
+    }
+}
+
+pub(super) fn source() -> String {
+    const LEVEL: u8 = 0x88;
+    let masks = |level| {
+        let mask = |channel: usize| {
+            Color::all().map(|c| u32::from(c.srgb()[channel] == level) << c as u8).sum::<u32>()
+        };
+        format!("vec3<u32>({}, {}, {})", mask(0), mask(1), mask(2))
+    };
+    let (full, between) = (masks(0xff), masks(LEVEL));
+    wgsl!("shared/view", "draw_board", "draw_movers")
+        + &format!(
+            "const PALETTE_FULL = {full}; const PALETTE_BETWEEN = {between}; const PALETTE_LEVEL = {LEVEL}.0 / 255.0;"
+        )
+}
+
+pub struct BoardRenderer {
+    gpu: Gpu,
+    format: wgpu::TextureFormat,
+    module: wgpu::ShaderModule,
+    layout: wgpu::BindGroupLayout,
+    view: wgpu::Buffer,
+    magnified: OnceCell<wgpu::RenderPipeline>,
+    minified: OnceCell<wgpu::RenderPipeline>,
+    movers: OnceCell<wgpu::RenderPipeline>,
+}
+
+impl BoardRenderer {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let storage = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+        let bindings =
+            [buffer_binding(wgpu::BufferBindingType::Uniform), READ_BOARD, storage, storage];
+        let source = wgpu::ShaderSource::Wgsl(source().into());
+        Self {
+            gpu: gpu.clone(),
+            format,
+            module: gpu
+                .device
+                .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source }),
+            layout: bind_group_layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
+            view: gpu.buffer(
+                "view",
+                size_of::<View>() as u64,
+                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            ),
+            magnified: OnceCell::new(),
+            minified: OnceCell::new(),
+            movers: OnceCell::new(),
+        }
+    }
+
+    fn pipeline(&self, vertex: &str, fragment: &str, tests_depth: bool) -> wgpu::RenderPipeline {
+        let (device, module) = (&self.gpu.device, &self.module);
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&self.layout)],
+            ..Default::default()
+        });
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(self.format.into())],
+            }),
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(tests_depth),
+                depth_compare: Some(if tests_depth {
+                    wgpu::CompareFunction::Greater
+                } else {
+                    wgpu::CompareFunction::Always
+                }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            primitive: Default::default(),
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, scene: &Scene<'_>, target: UVec2) {
+        let (start, end) = scene.camera.covered();
+        let start = (scene.corner + start.as_uvec2()).min(target);
+        let extent = (scene.corner + end.as_uvec2()).min(target).saturating_sub(start);
+        pass.set_scissor_rect(start.x, start.y, extent.x, extent.y);
+
+        self.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::of(scene, target)));
+        let BoardHandle { cells, control, movers, .. } = scene.board;
+        let cells = wgpu::BindingResource::TextureView(cells);
+        let resources = [
+            self.view.as_entire_binding(),
+            cells,
+            control.as_entire_binding(),
+            movers.as_entire_binding(),
+        ];
+        pass.set_bind_group(0, &self.gpu.bind(&self.layout, resources), &[]);
+
+        pass.set_pipeline(if scene.camera.scale() >= 1.0 {
+            self.magnified.get_or_init(|| self.pipeline("cover", "magnified", false))
+        } else {
+            self.minified.get_or_init(|| self.pipeline("cover", "minified", false))
+        });
+        pass.draw(0..3, 0..1);
+        pass.set_pipeline(self.movers.get_or_init(|| self.pipeline("place", "shade", true)));
+        pass.draw_indirect(control, 0);
+    }
+}

@@ -1,0 +1,15 @@
+//! Draws a board, and egui's shapes over it, to any texture. The window and the exports share it.
+
+mod board;
+mod camera;
+mod offscreen;
+mod overlay;
+mod painter;
+#[cfg(test)]
+mod tests;
+
+pub use board::{BACKDROP, Scene};
+pub use camera::{Camera, Framing};
+pub use offscreen::{Image, Offscreen};
+pub use overlay::{Figure, Overlay, Preview, cell_at, color32};
+pub use painter::{Layer, Painter};

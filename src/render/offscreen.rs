@@ -1,0 +1,82 @@
+//! Frames without a window.
+
+use std::io::{self, Write};
+
+use glam::UVec2;
+
+use super::{Overlay, Painter, Scene};
+use crate::engine::{EngineError, Gpu, gpu::Readback};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Opaque sRGB pixels, row by row.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    pub size: UVec2,
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    pub fn write_png(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        Ok(writer.finish()?)
+    }
+}
+
+pub struct Offscreen {
+    gpu: Gpu,
+    painter: Painter,
+    context: egui::Context,
+    target: wgpu::TextureView,
+    size: UVec2,
+}
+
+impl Offscreen {
+    /// The longest side that every adapter draws and reads back.
+    pub const MAX_SIDE: u32 = 8192;
+
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target = gpu.texture("frame", size.into(), FORMAT, usage);
+        Self {
+            gpu: gpu.clone(),
+            painter: Painter::new(gpu, FORMAT),
+            context: Default::default(),
+            target,
+            size,
+        }
+    }
+
+    fn paint(&mut self, scene: &Scene<'_>, overlay: &Overlay) -> wgpu::CommandEncoder {
+        // The pointer keeps its share of the picture at any resolution.
+        let pixels_per_point = (self.size.min_element() as f32 / 540.0).max(1.0);
+        let extent = egui::vec2(self.size.x as f32, self.size.y as f32) / pixels_per_point;
+        let mut input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, extent)),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(pixels_per_point);
+        let mut output = self
+            .context
+            .run_ui(input, |ui| overlay.paint(ui.painter(), scene.camera, egui::Pos2::ZERO, true));
+        let layer = self.painter.prepare(&self.context, &mut output);
+        self.painter.paint(&self.target, Some(scene), &layer)
+    }
+
+    /// Draws a frame and waits for it, without reading it back.
+    pub fn draw(&mut self, scene: &Scene<'_>) -> Result<(), EngineError> {
+        let encoder = self.paint(scene, &Overlay::default());
+        self.gpu.poll(Some(self.gpu.submit(encoder)))
+    }
+
+    pub fn capture(&mut self, scene: &Scene<'_>, overlay: &Overlay) -> Result<Image, EngineError> {
+        let encoder = self.paint(scene, overlay);
+        let pixels = Readback::of_rows(&self.gpu, encoder, self.target.texture(), 0..self.size.y)
+            .wait(&self.gpu)?;
+        Ok(Image { size: self.size, pixels })
+    }
+}
