@@ -1,0 +1,112 @@
+//! Where an export's frames come from.
+
+use glam::UVec2;
+
+use super::{ExportError, Source};
+use crate::{
+    engine::{Engine, Gpu},
+    formats::picture::visible_colors,
+    record::{Millis, Recording, Replay, Shot},
+    render::{BACKDROP, Image},
+    session::Session,
+    world::{Command, World},
+};
+
+pub enum Film {
+    World { engine: Engine, first: u64, generations: u64, per_frame: f64 },
+    Recording { session: Box<Session>, replay: Box<Replay>, fps: u64 },
+}
+
+impl Film {
+    /// Leaves the engine at the first frame.
+    pub fn new(source: Source, gpu: Option<&Gpu>, fps: u32) -> Result<Self, ExportError> {
+        let engine = |world| Engine::on_gpu_or_cpu(gpu, world);
+        let mut film = match source {
+            Source::World { world, generations, speed } => {
+                let per_frame = speed.map_or(1.0, |speed| speed / f64::from(fps));
+                Self::World {
+                    first: world.generation,
+                    engine: engine(world)?,
+                    generations,
+                    per_frame,
+                }
+            }
+            Source::Recording(recording) => Self::Recording {
+                session: Session::replaying(engine(Recording::blank_world())?, recording.history)
+                    .into(),
+                replay: Replay::new(recording.timeline).into(),
+                fps: fps.into(),
+            },
+        };
+        film.seek(0, &|| false)?;
+        Ok(film)
+    }
+
+    /// From the first board to the last, both included.
+    pub fn frames(&self) -> u64 {
+        match self {
+            // Without the nudge, a quotient that should be whole can land just above itself.
+            Self::World { generations, per_frame, .. } => {
+                ((*generations as f64 / per_frame - 1e-6).ceil() as u64).saturating_add(1)
+            }
+            Self::Recording { replay, fps, .. } => (replay.duration() * fps).div_ceil(1000) + 1,
+        }
+    }
+
+    pub fn engine(&mut self) -> &mut Engine {
+        match self {
+            Self::World { engine, .. } => engine,
+            Self::Recording { session, .. } => session.engine(),
+        }
+    }
+
+    /// Brings the engine to a frame, which is no earlier than the last.
+    pub fn seek(&mut self, frame: u64, cancelled: &dyn Fn() -> bool) -> Result<Shot, ExportError> {
+        match self {
+            Self::World { engine, first, generations, per_frame } => {
+                let wanted = ((frame as f64 * *per_frame + 1e-6) as u64).min(*generations);
+                engine.apply(&Command::Advance(wanted - (engine.status().generation - *first)))?;
+                while engine.wait()?.is_busy() {
+                    if cancelled() {
+                        return Err(ExportError::Cancelled);
+                    }
+                }
+                Ok(Shot::default())
+            }
+            Self::Recording { session, replay, fps } => {
+                let time: Millis = frame * 1000 / *fps;
+                if !replay.seek(session, time, cancelled)? {
+                    return Err(ExportError::Cancelled);
+                }
+                replay
+                    .mismatch()
+                    .cloned()
+                    .map_or(Ok(replay.shot(session, time)), |mismatch| Err(mismatch.into()))
+            }
+        }
+    }
+}
+
+/// The whole board, centered, without a GPU. At a whole scale it equals the renderer's picture.
+pub fn draw_on_cpu(world: &World, size: UVec2) -> Image {
+    let board = UVec2::new(world.size().width(), world.size().height());
+    let scale = (size.as_dvec2() / board.as_dvec2()).min_element();
+    let cells_along = |pixels: u32, cells: u32| -> Vec<Option<usize>> {
+        let margin = ((f64::from(pixels) - f64::from(cells) * scale) / 2.0).round();
+        let cell = |pixel| ((f64::from(pixel) + 0.5 - margin) / scale).floor();
+        (0..pixels)
+            .map(cell)
+            .map(|cell| (0.0..f64::from(cells)).contains(&cell).then_some(cell as usize))
+            .collect()
+    };
+    let (columns, colors) = (cells_along(size.x, board.x), visible_colors(world));
+    let mut pixels = Vec::with_capacity(size.element_product() as usize);
+    for row in cells_along(size.y, board.y) {
+        pixels.extend(columns.iter().map(|column| {
+            let [red, green, blue] =
+                column.zip(row).map_or(BACKDROP, |(x, y)| colors[y * board.x as usize + x].srgb());
+            [red, green, blue, 255]
+        }));
+    }
+    Image { size, pixels }
+}

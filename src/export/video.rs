@@ -1,0 +1,98 @@
+//! MP4 and WebM, by piping frames to ffmpeg.
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{self, Read, Seek, Write},
+    path::Path,
+    process::{Child, Command, Stdio},
+};
+
+use glam::UVec2;
+
+use crate::render::Image;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    Mp4,
+    WebM,
+}
+
+/// What browsers and phones play: even sides, 4:2:0, and BT.709 both applied and declared.
+const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+const COLOR_TAGS: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+
+pub fn ffmpeg_runs() -> bool {
+    Command::new("ffmpeg")
+        .arg("-version")
+        .stdin(Stdio::null())
+        .output()
+        .is_ok_and(|output| output.status.success())
+}
+
+pub struct VideoEncoder {
+    ffmpeg: Child,
+    /// A file and not a pipe, which could fill up and stall ffmpeg.
+    complaints: File,
+}
+
+impl VideoEncoder {
+    pub fn new(path: &Path, container: Container, size: UVec2, fps: u32) -> io::Result<Self> {
+        let codec = match container {
+            Container::Mp4 => "-c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4",
+            Container::WebM => "-c:v libvpx-vp9 -cpu-used 5 -row-mt 1 -crf 24 -b:v 0 -f webm",
+        };
+        let input =
+            format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {fps} -i pipe:0", size.x, size.y);
+        // With this prefix no part of the name can be taken for an option or a protocol.
+        let mut output = OsString::from("file:");
+        output.push(path);
+        let complaints = tempfile::tempfile()?;
+        let ffmpeg = Command::new("ffmpeg")
+            .args(
+                ["-v error -y", &input, "-vf", FILTERS, COLOR_TAGS, codec]
+                    .iter()
+                    .flat_map(|words| words.split(' ')),
+            )
+            .arg(output)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(complaints.try_clone()?)
+            .spawn()?;
+        Ok(Self { ffmpeg, complaints })
+    }
+
+    pub fn add(&mut self, image: &Image) -> io::Result<()> {
+        let written = self
+            .ffmpeg
+            .stdin
+            .as_mut()
+            .map_or(Ok(()), |pipe| pipe.write_all(image.pixels.as_flattened()));
+        // A broken pipe says less than ffmpeg does.
+        written.or_else(|error| self.finish().and(Err(error)))
+    }
+
+    pub fn finish(&mut self) -> io::Result<()> {
+        let status = self.ffmpeg.wait()?;
+        let mut said = Vec::new();
+        self.complaints.rewind()?;
+        self.complaints.read_to_end(&mut said)?;
+        // Some versions exit with 0 after failing to write the end of the file.
+        if status.success() && !said.windows(5).any(|word| word == b"Error") {
+            return Ok(());
+        }
+        Err(io::Error::other(format!(
+            "ffmpeg failed ({status}): {}",
+            String::from_utf8_lossy(&said).trim()
+        )))
+    }
+}
+
+impl Drop for VideoEncoder {
+    fn drop(&mut self) {
+        _ = self.ffmpeg.kill();
+        _ = self.ffmpeg.wait();
+    }
+}

@@ -1,0 +1,317 @@
+//! Reads a recording into a history and a timeline, without simulating anything.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::{
+    Millis, VERSION,
+    event::{Event, Seconds, Speed, Words, path_mut},
+};
+use crate::{
+    formats::{FormatError, RECORDING_MAGIC, spore, text},
+    render::{Framing, Overlay, Preview},
+    session::{Gesture, History, Position},
+    world::{Command, Digest, Edges, Rule, Size, World},
+};
+
+/// Pasted patterns take memory by their area, so a recording's together have a limit.
+const MAX_PASTED_CELLS: usize = 1 << 30;
+
+pub struct Recording {
+    pub history: History,
+    pub timeline: Timeline,
+    pub warnings: Vec<String>,
+}
+
+/// Everything but the world that a frame shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shot {
+    pub overlay: Overlay,
+    pub framing: Framing,
+    pub grid: bool,
+}
+
+/// A line's place in time and in the history.
+struct Moment {
+    time: Millis,
+    /// The generations since the line before, as positions.
+    advanced: std::ops::Range<Position>,
+    /// Whether they passed evenly over that time, and not in one step at its end.
+    evenly: bool,
+    /// After the line's own action.
+    position: Position,
+}
+
+pub struct Checkpoint {
+    pub time: Millis,
+    pub position: Position,
+    pub line: usize,
+    pub digest: Digest,
+}
+
+/// Values that each hold from a time on, after easing in for a while.
+#[derive(Default)]
+struct Track<T>(Vec<(Millis, Millis, T)>);
+
+impl<T: Clone + Default> Track<T> {
+    /// The value before, the value now, and how far the change has got.
+    fn at(&self, time: Millis) -> (T, T, f64) {
+        let begun = &self.0[..self.0.partition_point(|key| key.0 <= time)];
+        let value =
+            |back: usize| begun.iter().nth_back(back).map(|key| key.2.clone()).unwrap_or_default();
+        let easing = begun.last().filter(|&&(start, length, _)| start > 0 && time < start + length);
+        (
+            value(1),
+            value(0),
+            easing.map_or(1.0, |&(start, length, _)| (time - start) as f64 / length as f64),
+        )
+    }
+}
+
+#[derive(Default)]
+pub struct Timeline {
+    moments: Vec<Moment>,
+    pub checkpoints: Vec<Checkpoint>,
+    pointer: Track<Option<DVec2>>,
+    camera: Track<Framing>,
+    tool: Track<Preview>,
+    grid: Track<bool>,
+}
+
+impl Timeline {
+    pub fn duration(&self) -> Millis {
+        self.moments.last().map_or(0, |moment| moment.time)
+    }
+
+    pub fn position(&self, time: Millis) -> Position {
+        let (past, future) =
+            self.moments.split_at(self.moments.partition_point(|moment| moment.time <= time));
+        let (since, position) = past.last().map_or((0, 0), |last| (last.time, last.position));
+        let Some(next) = future.first().filter(|next| next.evenly) else { return position };
+        let all = u128::from(next.advanced.end - next.advanced.start);
+        match (all * u128::from(time - since) / u128::from(next.time - since)) as u64 {
+            0 => position,
+            passed => next.advanced.start + passed - 1,
+        }
+    }
+
+    pub fn shot(&self, time: Millis, board: Size) -> Shot {
+        let (old_pointer, pointer, share) = self.pointer.at(time);
+        let pointer = pointer.map(|new| old_pointer.map_or(new, |old| old.lerp(new, share)));
+        let (old_framing, framing, share) = self.camera.at(time);
+        Shot {
+            overlay: Overlay { pointer, preview: self.tool.at(time).1 },
+            framing: old_framing.toward(framing, share, board),
+            grid: self.grid.at(time).1,
+        }
+    }
+}
+
+impl Recording {
+    /// The world at position 0, before the first line.
+    pub fn blank_world() -> World {
+        World::empty(Size::default(), Rule::default(), Edges::Wall)
+    }
+
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        let mut lines = text::lines(text).filter(|(_, line)| !line.starts_with('#')).peekable();
+        let (number, header) = lines.next().ok_or(FormatError::Empty)?;
+        match header.strip_prefix(RECORDING_MAGIC).and_then(|version| version.trim().parse().ok()) {
+            Some(VERSION) => {}
+            Some(found @ 2..) => {
+                return Err(FormatError::Newer { kind: "recording", found, known: VERSION });
+            }
+            _ => {
+                return Err(FormatError::at(
+                    number,
+                    format!("the first line must be `{RECORDING_MAGIC} {VERSION}`"),
+                ));
+            }
+        }
+        // The recorder begins with a world and ends every line; a person may do neither.
+        let is_recorded =
+            lines.peek().is_some_and(|(_, line)| line.split_whitespace().nth(2) == Some("world"));
+        let ends_midway = is_recorded && !text.ends_with(['\n', '\r']);
+
+        let mut reader = Reader::new();
+        while let Some((number, line)) = lines.next() {
+            if !(ends_midway && lines.peek().is_none()) {
+                reader.read(number, line).map_err(|problem| FormatError::at(number, problem))?;
+            }
+        }
+        let Reader { history, timeline, ended, .. } = reader;
+        if timeline.moments.is_empty() {
+            return Err(FormatError::Damaged(
+                "the recording ends before its first whole line".into(),
+            ));
+        }
+        let cut_short = (is_recorded && !ended)
+            .then(|| "the recording was cut short; it plays as far as it goes".into());
+        Ok(Self { history, timeline, warnings: cut_short.into_iter().collect() })
+    }
+}
+
+struct Reader {
+    history: History,
+    timeline: Timeline,
+    position: Position,
+    generation: u64,
+    /// By the last position of each stretch, the generation there.
+    generations: BTreeMap<Position, u64>,
+    playing: bool,
+    speed: Speed,
+    /// Thousandths of a generation that the pace has earned and no line has used.
+    owed: u64,
+    stroke: Option<Command>,
+    pasted_cells: usize,
+    ended: bool,
+}
+
+impl Reader {
+    fn new() -> Self {
+        Self {
+            history: History::new(spore::packed(&Recording::blank_world())),
+            timeline: Timeline::default(),
+            position: 0,
+            generation: 0,
+            generations: [(0, 0)].into(),
+            playing: false,
+            speed: Speed::default(),
+            owed: 0,
+            stroke: None,
+            pasted_cells: 0,
+            ended: false,
+        }
+    }
+
+    fn read(&mut self, number: usize, line: &str) -> Result<(), String> {
+        if self.ended {
+            return Err("nothing may follow `end`".into());
+        }
+        let line = line.split_once(" #").map_or(line, |(line, _comment)| line);
+        let mut words = Words(line.split_whitespace().peekable());
+        let before = self.timeline.duration();
+        let time = words.read("a time in seconds, no earlier than the line before", |word| {
+            let Seconds(millis) = word.parse().ok()?;
+            Some(if word.starts_with('+') { before + millis } else { millis })
+                .filter(|&time| time >= before)
+        })?;
+        let generations = self.generations_until(&mut words, time - before)?;
+        let event = words.event()?;
+
+        // Positions count every generation, so they are what overflows first.
+        let start = self.history.newest() + 1;
+        let end = start.checked_add(generations).filter(|&end| end < 1 << 62);
+        let (end, generation) = end
+            .zip(self.generation.checked_add(generations))
+            .ok_or("the generation is too large")?;
+        self.apply(&Command::Advance(generations), Gesture::Continues, generation);
+        let evenly = self.playing;
+        self.act(event, time, number)?;
+        self.timeline.moments.push(Moment {
+            time,
+            advanced: start..end,
+            evenly,
+            position: self.position,
+        });
+        Ok(())
+    }
+
+    /// How many generations pass before a line's action.
+    fn generations_until(&mut self, words: &mut Words<'_>, elapsed: Millis) -> Result<u64, String> {
+        if words.0.next_if_eq(&"-").is_some() {
+            self.owed = self.owed.saturating_add(match self.speed {
+                _ if !self.playing => 0,
+                Speed::PerSecond(speed) => elapsed.saturating_mul(speed.into()),
+                Speed::Unlimited => {
+                    return Err("at `speed max` each line must give its generation".into());
+                }
+            });
+            let whole = self.owed / 1000;
+            self.owed %= 1000;
+            return Ok(whole);
+        }
+        self.owed = 0;
+        words.read(&format!("`-`, `+N`, or a generation from {} on", self.generation), |word| {
+            word.parse::<u64>().ok()?.checked_sub(if word.starts_with('+') {
+                0
+            } else {
+                self.generation
+            })
+        })
+    }
+
+    fn apply(&mut self, command: &Command, gesture: Gesture, generation: u64) {
+        let position = self.history.push(self.position, command, gesture);
+        self.arrive(position, generation);
+    }
+
+    fn arrive(&mut self, position: Position, generation: u64) {
+        (self.position, self.generation) = (position, generation);
+        self.generations.insert(position, generation);
+    }
+
+    fn edit(&mut self, mut command: Command, gesture: Gesture, time: Millis) {
+        let restarts = matches!(command, Command::Clear | Command::Fill(_));
+        self.apply(&command, gesture, if restarts { 0 } else { self.generation });
+        if let Some(&last) = path_mut(&mut command).and_then(|path| path.last()) {
+            self.timeline.pointer.0.push((
+                time,
+                0,
+                Some(DVec2::new(last.x.into(), last.y.into()) + 0.5),
+            ));
+            self.stroke = Some(command);
+        }
+    }
+
+    fn act(&mut self, event: Event, time: Millis, line: usize) -> Result<(), String> {
+        if let Event::Edit(Command::Paste { pattern, .. }) | Event::Tool(Preview::Paste(pattern)) =
+            &event
+        {
+            self.pasted_cells += pattern.colors().len();
+            if self.pasted_cells > MAX_PASTED_CELLS {
+                return Err(format!(
+                    "the pasted patterns cover more than {MAX_PASTED_CELLS} cells in all"
+                ));
+            }
+        }
+        match event {
+            Event::Edit(command) => self.edit(command, Gesture::Begins, time),
+            Event::To(more) => {
+                let mut stroke =
+                    self.stroke.take().ok_or("`to` needs a `pen` or `erase` before it")?;
+                if let Some(path) = path_mut(&mut stroke) {
+                    *path = path.last().copied().into_iter().chain(more).collect();
+                }
+                self.edit(stroke, Gesture::Continues, time);
+            }
+            Event::World(save) => {
+                let generation = spore::read(&save).map_err(|error| error.to_string())?.generation;
+                let position = self.history.push_world(self.position, save, Gesture::Begins);
+                self.arrive(position, generation);
+            }
+            Event::Restore(position) => {
+                let stretch = self.generations.range(position..).next();
+                let (end, generation) =
+                    stretch.ok_or_else(|| format!("position {position} has not happened yet"))?;
+                self.arrive(position, generation - (end - position));
+            }
+            Event::Play(playing) => self.playing = playing,
+            Event::Speed(speed) => self.speed = speed,
+            Event::Tick => {}
+            Event::Pointer(place, over) => self.timeline.pointer.0.push((time, over, place)),
+            Event::Camera(framing, over) => self.timeline.camera.0.push((time, over, framing)),
+            Event::Tool(preview) => self.timeline.tool.0.push((time, 0, preview)),
+            Event::Grid(on) => self.timeline.grid.0.push((time, 0, on)),
+            Event::Digest(digest) => self.timeline.checkpoints.push(Checkpoint {
+                time,
+                position: self.position,
+                line,
+                digest,
+            }),
+            Event::End => self.ended = true,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+use glam::DVec2;
+use proptest::{collection::vec, prelude::*, sample::Index};
+
+use super::*;
+use crate::{
+    engine::Engine,
+    render::{Figure, Framing, Overlay, Preview},
+    session::{Gesture, Session},
+    testing::*,
+    world::*,
+};
+
+struct Player(Replay, Session);
+
+impl Player {
+    fn of(text: &str) -> Self {
+        let Recording { history, timeline, .. } = Recording::parse(text).unwrap();
+        Self(
+            Replay::new(timeline),
+            Session::replaying(Engine::on_cpu(soup("4x4", "B3/S23", 0, 1)), history),
+        )
+    }
+
+    fn at(&mut self, time: Millis) -> World {
+        assert!(self.0.seek(&mut self.1, time, || false).unwrap());
+        self.1.engine().snapshot().unwrap()
+    }
+}
+
+fn script(lines: &str) -> String {
+    format!("# by hand\nsporelife recording 1\n0 0 size 8x8\n0 0 rule B3/S23\n{lines}")
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Apply(Command),
+    Stroke(Vec<Point>),
+    Undo,
+    Redo,
+    Rewind(Index),
+}
+
+fn any_action() -> impl Strategy<Value = Action> {
+    prop_oneof![
+        6 => any_command().prop_map(Action::Apply),
+        1 => vec(any_point(), 2..5).prop_map(Action::Stroke),
+        2 => Just(Action::Undo),
+        1 => Just(Action::Redo),
+        1 => any::<Index>().prop_map(Action::Rewind),
+    ]
+}
+
+/// Plays `before`, then records `actions`, one a second. Returns the text and the world after each.
+fn recorded(world: World, before: &[Command], actions: &[Action]) -> (String, Vec<World>) {
+    let mut session = Session::new(Engine::on_cpu(world)).unwrap();
+    before.iter().for_each(|command| session.apply(command, Gesture::Begins).unwrap());
+    let mut recorder = Recorder::start(Vec::new(), &mut session).unwrap();
+    recorder.played(0, true).unwrap();
+    let mut worlds = vec![session.engine().snapshot().unwrap()];
+    for (time, action) in (1000..).step_by(1000).zip(actions) {
+        let mut apply = |command: &Command, gesture| {
+            session.apply(command, gesture).unwrap();
+            recorder.applied(time, command, gesture, &mut session).unwrap();
+        };
+        match action {
+            Action::Apply(command) => apply(command, Gesture::Begins),
+            Action::Stroke(path) => path.windows(2).for_each(|pair| {
+                apply(&Command::Erase { path: pair.into(), diameter: 5 }, Gesture::Continues);
+                apply(&Command::Advance(1), Gesture::Continues);
+            }),
+            Action::Undo => session.undo().unwrap(),
+            Action::Redo => session.redo().unwrap(),
+            Action::Rewind(pick) => {
+                session.rewind_to(pick.index(session.rewind_range().1 as usize + 1) as u64).unwrap()
+            }
+        }
+        if !matches!(action, Action::Apply(_) | Action::Stroke(_)) {
+            recorder.restored(time, &mut session).unwrap();
+        }
+        recorder.tick(time, &mut session).unwrap();
+        worlds.push(session.engine().snapshot().unwrap());
+    }
+    let text = recorder.finish(actions.len() as Millis * 1000, &mut session).unwrap();
+    (String::from_utf8(text).unwrap(), worlds)
+}
+
+proptest! {
+    #![proptest_config(seeded(50))]
+
+    #[test]
+    fn a_replay_passes_through_the_recorded_worlds_and_seeking_equals_playing(
+        (world, before, actions) in (any_world(), vec(any_command(), 0..4), vec(any_action(), 1..16)),
+        seeks in vec(any::<Index>(), 8),
+    ) {
+        let (text, worlds) = recorded(world, &before, &actions);
+        let mut player = Player::of(&text);
+        let played: Vec<World> = (0..=player.0.duration()).step_by(250).map(|time| player.at(time)).collect();
+        prop_assert!(played.iter().step_by(4).eq(&worlds));
+        prop_assert!(player.0.digests_checked() > 0 && player.0.mismatch().is_none());
+
+        let mut seeker = Player::of(&text);
+        for frame in seeks.iter().map(|pick| pick.index(played.len())) {
+            prop_assert_eq!(&seeker.at(frame as Millis * 250), &played[frame]);
+        }
+    }
+
+    #[test]
+    fn a_recording_cut_anywhere_plays_its_whole_lines(world in any_world(), actions in vec(any_action(), 1..8), cut: Index) {
+        let (text, worlds) = recorded(world, &[], &actions);
+        let start = text.find("play\n").unwrap();
+        let text = &text[..start + cut.index(text.len() - start)];
+        prop_assert_eq!(Recording::parse(text)?.warnings.len(), 1);
+        let mut player = Player::of(text);
+        let second = (player.0.duration() / 1000).saturating_sub(1);
+        prop_assert_eq!(&player.at(second * 1000), &worlds[second as usize]);
+    }
+
+    #[test]
+    fn a_mutated_script_is_refused_or_has_a_timeline(changes in vec((any::<Index>(), proptest::sample::select(b"09-+,. x!\n".to_vec())), 1..30)) {
+        let mut bytes = include_bytes!("../../docs/demo.sporec").to_vec();
+        for (place, byte) in changes {
+            let old = std::mem::replace(place.get_mut(&mut bytes), byte);
+            match Recording::parse(std::str::from_utf8(&bytes)?) {
+                Ok(Recording { history, timeline, .. }) => prop_assert!(history.contains(timeline.position(timeline.duration() / 2))),
+                Err(_) => *place.get_mut(&mut bytes) = old,
+            }
+        }
+    }
+}
+
+#[test]
+fn a_script_takes_its_generations_from_its_pace() {
+    let mut player = Player::of(&script(
+        "0 - pen white 2,3 4,3\n1 - speed 3\n1 - play\n+0.5 - tick\n3 - pause # rest\n5 +1 end",
+    ));
+    let generations = [999, 1500, 2000, 3000, 4999, 5000].map(|time| player.at(time).generation);
+    assert_eq!(generations, [0, 1, 2, 6, 6, 7]);
+    assert_eq!(player.at(5000).live_bounds(), Some((at(3, 2), at(3, 4))));
+}
+
+#[test]
+fn a_wrong_digest_is_reported_with_its_line() {
+    let mut player =
+        Player::of(&script(&format!("1 0 digest {}\n", soup("8x8", "B3/S23", 50, 1).digest())));
+    player.at(999);
+    assert_eq!(player.0.mismatch(), None);
+    player.at(1000);
+    assert!(player.0.mismatch().unwrap().to_string().contains("line 5"));
+}
+
+#[test]
+fn bad_lines_are_refused_with_their_number_and_cause() {
+    for (lines, words) in [
+        ("1 0 dance", "line 5: `dance`"),
+        ("1 0 pen pink 1,1", "`pink` is not a color"),
+        ("1 0 pen red", "is missing"),
+        ("1 0 clear now", "one word too many"),
+        ("2 0 tick\n1 0 tick", "line 6: `1` is not a time"),
+        ("1 5 tick\n2 4 tick", "a generation from 5 on"),
+        ("1 0 restore 3", "has not happened yet"),
+        ("1 0 to 1,1", "needs a `pen`"),
+        ("1 0 paste 0,0 2x2 3o!", "larger than 2x2"),
+        ("1 0 camera 1,1 0,NaN", "not a width and height"),
+        ("1 18446744073709551615 tick", "too large"),
+        ("1 0 end\n2 0 tick", "nothing may follow"),
+    ] {
+        let message = Recording::parse(&script(lines)).err().unwrap().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+    assert!(
+        Recording::parse("sporelife recording 2\n").err().unwrap().to_string().contains("newer")
+    );
+}
+
+#[test]
+fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
+    let mut session = Session::new(Engine::on_cpu(soup("40x40", "B3/S23", 0, 1))).unwrap();
+    let mut recorder = Recorder::start(Vec::new(), &mut session).unwrap();
+    let previews = [
+        Preview::Pen(Color::Cyan),
+        Preview::Eraser { diameter: 25, erasing: true },
+        Preview::Figure(Figure::Oval, at(-3, 4)),
+        Preview::Selection(at(1, 2), at(3, 4)),
+        Preview::Paste(soup("9x9", "B3/S23", 20, 9).region(at(0, 0), at(8, 5)).into()),
+        Preview::None,
+    ];
+    let shots: Vec<_> = (0..)
+        .zip(previews)
+        .map(|(i, preview)| Shot {
+            overlay: Overlay {
+                pointer: (i % 3 > 0).then_some(DVec2::new(i.into(), 2.25)),
+                preview,
+            },
+            framing: Framing::Part { center: DVec2::splat(i.into()), extent: DVec2::splat(8.5) },
+            grid: i % 2 == 0,
+        })
+        .collect();
+    for (time, shot) in (0..).step_by(100).zip(&shots) {
+        assert!(!recorder.sample(time, shot).unwrap());
+        assert!(
+            recorder.sample(time + 49, &Shot::default()).unwrap(),
+            "too soon for another sample"
+        );
+    }
+    let mut player =
+        Player::of(std::str::from_utf8(&recorder.finish(600, &mut session).unwrap()).unwrap());
+    for (time, shot) in (50..).step_by(100).zip(&shots) {
+        assert_eq!(player.0.shot(&mut player.1, time), *shot);
+    }
+}
+
+#[test]
+fn ten_minutes_of_drawing_on_a_soup_take_under_a_megabyte() {
+    let mut session =
+        Session::new(Engine::on_cpu(soup("500x500", "B3/S23/E4/D5/R100/M/F", 15, 1))).unwrap();
+    let mut recorder = Recorder::start(Vec::new(), &mut session).unwrap();
+    let point = |frame: u64| at(100 + (frame * 7 % 400) as i32, 100 + (frame * 3 % 400) as i32);
+    // Sixty frames a second, each with a new piece of stroke, and a new stroke every second.
+    for frame in 0..36_000 {
+        let (time, gesture) =
+            (frame * 1000 / 60, if frame % 60 == 0 { Gesture::Begins } else { Gesture::Continues });
+        let command = Command::Paint {
+            shape: Shape::Path(vec![point(frame), point(frame + 1)]),
+            color: Color::Magenta,
+        };
+        session.apply(&command, gesture).unwrap();
+        recorder.applied(time, &command, gesture, &mut session).unwrap();
+        let overlay = Overlay {
+            pointer: Some(DVec2::splat(frame as f64 / 99.0)),
+            preview: Preview::Pen(Color::Magenta),
+        };
+        recorder.sample(time, &Shot { overlay, ..Shot::default() }).unwrap();
+        if frame % 60 == 0 {
+            recorder.tick(time, &mut session).unwrap();
+        }
+    }
+    let bytes = recorder.finish(600_000, &mut session).unwrap().len();
+    assert!(bytes < 1_000_000, "{bytes} bytes");
+}
