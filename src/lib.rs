@@ -6,7 +6,17 @@
 
 #![warn(missing_docs)]
 
+mod app;
+pub mod bench;
+#[doc(hidden)]
+pub mod cli;
 pub mod engine;
+mod export;
+pub mod formats;
+mod record;
+mod render;
+mod session;
+mod store;
 #[cfg(test)]
 mod testing;
 pub mod world;

@@ -1,0 +1,153 @@
+//! Everything that a button, a menu or a key can do, with its name and its keys in one place.
+
+use std::path::PathBuf;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::{driver::Turn, tools::Tool};
+use crate::{
+    formats::NamedPattern,
+    render::Figure,
+    world::{Color, Preset, Rule},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    PlayPause,
+    Step,
+    StepBack,
+    Faster,
+    Slower,
+    Clear,
+    RandomFill,
+    Undo,
+    Redo,
+    Color(Color),
+    Tool(Tool),
+    CycleEraser,
+    CycleZoom,
+    Cancel,
+    SelectAll,
+    Cut,
+    Copy,
+    Paste,
+    Delete,
+    Turn(Turn),
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    Grid,
+    HideOverlay,
+    FullScreen,
+    Open,
+    Save,
+    SaveAs,
+    Export,
+    Screenshot,
+    Record,
+    Patterns,
+    Help,
+    Benchmark,
+    Quit,
+    OpenPath(PathBuf),
+    Preset(&'static Preset),
+    UseRule(Rule),
+    Import(Vec<NamedPattern>),
+}
+
+pub struct Binding {
+    pub action: Action,
+    pub name: &'static str,
+    pub keys: Vec<KeyboardShortcut>,
+}
+
+/// Those with Shift come before their twins without, because egui lets a shortcut match with Shift held.
+#[rustfmt::skip]
+pub fn bindings() -> Vec<Binding> {
+    use Action as A;
+    let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
+    let shifted = command | Modifiers::SHIFT;
+    let bind = |action, name, keys: &[(Modifiers, Key)]| Binding {
+        action, name, keys: keys.iter().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key)).collect(),
+    };
+    let mut bindings = vec![
+        bind(A::PlayPause, "Play or pause", &[(plain, Key::Space), (plain, Key::Enter)]),
+        bind(A::Step, "Step", &[(plain, Key::ArrowRight), (plain, Key::N)]),
+        bind(A::StepBack, "Step back", &[(plain, Key::ArrowLeft), (plain, Key::B)]),
+        bind(A::Faster, "Faster", &[(plain, Key::Plus), (plain, Key::Equals)]),
+        bind(A::Slower, "Slower", &[(plain, Key::Minus)]),
+        bind(A::Record, "Record or stop", &[(shifted, Key::R)]),
+        bind(A::Clear, "Clear", &[(command, Key::N)]),
+        bind(A::RandomFill, "Random fill", &[(command, Key::R)]),
+        bind(A::Redo, "Redo", &[(shifted, Key::Z), (command, Key::Y)]),
+        bind(A::Undo, "Undo", &[(command, Key::Z)]),
+        bind(A::Tool(Tool::Pen), "Pen", &[(plain, Key::P)]),
+        bind(A::Tool(Tool::Toggle), "Toggle", &[(plain, Key::T)]),
+        bind(A::CycleEraser, "Eraser: 5, 25, 51, off", &[(plain, Key::E)]),
+        bind(A::Tool(Tool::Figure(Figure::Line)), "Line", &[(plain, Key::L)]),
+        bind(A::Tool(Tool::Figure(Figure::Rectangle)), "Rectangle", &[(plain, Key::R)]),
+        bind(A::Tool(Tool::Figure(Figure::Oval)), "Oval", &[(plain, Key::O)]),
+        bind(A::Tool(Tool::Select), "Select", &[(plain, Key::S)]),
+        bind(A::Tool(Tool::Pan), "Pan", &[(plain, Key::M)]),
+        bind(A::CycleZoom, "Zoom: in, out, off", &[(plain, Key::Z)]),
+        bind(A::Cancel, "Cancel", &[(plain, Key::Escape)]),
+        bind(A::SelectAll, "Select all", &[(command, Key::A)]),
+        bind(A::Cut, "Cut", &[(command, Key::X)]),
+        bind(A::Copy, "Copy", &[(command, Key::C)]),
+        bind(A::Paste, "Paste", &[(command, Key::V)]),
+        bind(A::Delete, "Delete", &[(plain, Key::Delete), (plain, Key::Backspace)]),
+        bind(A::Turn(Turn::Clockwise), "Rotate", &[(plain, Key::Period)]),
+        bind(A::Turn(Turn::LeftToRight), "Flip left to right", &[(plain, Key::X)]),
+        bind(A::Turn(Turn::TopToBottom), "Flip top to bottom", &[(plain, Key::Y)]),
+        bind(A::ZoomIn, "Zoom in", &[(plain, Key::CloseBracket)]),
+        bind(A::ZoomOut, "Zoom out", &[(plain, Key::OpenBracket)]),
+        bind(A::Fit, "Fit the board", &[(plain, Key::F)]),
+        bind(A::Grid, "Grid lines", &[(plain, Key::G)]),
+        bind(A::HideOverlay, "Hide the controls", &[(plain, Key::H)]),
+        bind(A::FullScreen, "Full screen", &[(plain, Key::F11)]),
+        bind(A::Open, "Open…", &[(command, Key::O)]),
+        bind(A::SaveAs, "Save as…", &[(shifted, Key::S)]),
+        bind(A::Save, "Save", &[(command, Key::S)]),
+        bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
+        bind(A::Screenshot, "Screenshot…", &[(plain, Key::F12)]),
+        bind(A::Patterns, "Pattern library", &[(command, Key::L)]),
+        bind(A::Help, "Help", &[(plain, Key::F1)]),
+        bind(A::Benchmark, "Benchmark…", &[]),
+        bind(A::Quit, "Quit", &[(command, Key::Q)]),
+    ];
+    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+    bindings.extend(Color::LIVING.into_iter().zip(digits).map(|(color, key)| bind(A::Color(color), color.name(), &[(plain, key)])));
+    bindings
+}
+
+impl Binding {
+    pub fn keys_text(&self, context: &egui::Context) -> Vec<String> {
+        self.keys.iter().map(|keys| context.format_shortcut(keys)).collect()
+    }
+}
+
+/// The actions that this frame's keys ask for, in the order typed. Their events are used up.
+pub fn from_keys(context: &egui::Context, bindings: &[Binding]) -> Vec<Action> {
+    let mut actions = Vec::new();
+    context.input_mut(|input| {
+        input.events.retain(|event| {
+            let action = match *event {
+                egui::Event::Cut => Some(&Action::Cut),
+                egui::Event::Copy => Some(&Action::Copy),
+                egui::Event::Key { key, pressed: true, modifiers, .. } => {
+                    let matches = |keys: &KeyboardShortcut| {
+                        keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
+                    };
+                    bindings
+                        .iter()
+                        .find(|binding| binding.keys.iter().any(matches))
+                        .map(|binding| &binding.action)
+                }
+                _ => None,
+            };
+            actions.extend(action.cloned());
+            action.is_none()
+        });
+    });
+    actions
+}

@@ -1,0 +1,117 @@
+use egui::{RichText, Sense, Ui};
+
+use crate::{
+    app::{actions::Action, panels::swatch, random_seed, state::App},
+    session::Gesture,
+    world::{Color, Command, Preset, Soup},
+};
+
+const RULES: [(&str, &str); 6] = [
+    (
+        "Neighbors",
+        "A cell counts its eight neighbors one color at a time, so each color lives its own game of Life.",
+    ),
+    ("Birth", "An empty cell comes alive in the lowest color whose count is in the birth range."),
+    (
+        "Survival",
+        "A living cell stays if the count of its own color is in the survival range. If it is in the evolution range instead, it takes the next color. Otherwise it dies, as it always does at the death threshold.",
+    ),
+    (
+        "Stagnation",
+        "A cell that has survived for as many generations as the Color Expansion Rate is stagnant.",
+    ),
+    (
+        "Moving Cells",
+        "A stagnant cell with three or more neighbors of its color sends out a spore. After four steps the spore is armed: the first foreign group that it meets takes its color, however large the group is.",
+    ),
+    (
+        "Neighbors Fight",
+        "A stagnant cell that sends no spore gives its color to the lower colors beside it.",
+    ),
+];
+
+/// Each tip, and the preset whose rule and soup show it.
+const TIPS: [(&str, &str); 3] = [
+    ("Open the birth range for explosive reactions.", "wildfire"),
+    ("Open the evolution range for endless color.", "rainbow"),
+    ("Lower the survival minimum to 0 for crystals.", "crystals"),
+];
+
+impl App {
+    pub(super) fn show_help(&mut self) {
+        let mut open = self.dialogs.help_open;
+        let height = self.context.content_rect().height() - 140.0;
+        self.window("How Sporelife works", 460.0).open(&mut open).vscroll(true).default_height(height).show(&self.context.clone(), |ui| {
+            for (term, meaning) in RULES {
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().interact_size.y = 0.0;
+                    ui.strong(term);
+                    ui.label(meaning);
+                });
+            }
+            heading(ui, "The order of the colors");
+            ui.horizontal_wrapped(|ui| {
+                for color in Color::LIVING {
+                    swatch(ui, color, 14.0, Sense::hover());
+                    ui.label(color.name());
+                }
+            });
+            ui.label("A magenta cell that evolves leaves as a white spore, and the rainbow starts again.");
+            heading(ui, "Things to try");
+            self.tips(ui);
+            heading(ui, "Keys");
+            self.keys(ui);
+        });
+        self.dialogs.help_open = open;
+    }
+
+    fn tips(&mut self, ui: &mut Ui) {
+        for (tip, preset) in
+            TIPS.into_iter().filter_map(|(tip, name)| Some((tip, Preset::named(name)?)))
+        {
+            ui.horizontal_wrapped(|ui| {
+                if ui
+                    .add_enabled(self.report.replay.is_none(), egui::Button::new("Try it"))
+                    .clicked()
+                {
+                    self.command(Command::SetRule(preset.rule()), Gesture::Begins);
+                    let soup = Soup {
+                        percent: preset.percent,
+                        colors: preset.colors,
+                        seed: random_seed(),
+                    };
+                    self.command(Command::Fill(soup), Gesture::Continues);
+                    self.play(true);
+                }
+                ui.label(tip);
+            });
+        }
+    }
+
+    fn keys(&self, ui: &mut Ui) {
+        let listed = self.bindings.iter().filter(|binding| {
+            !binding.keys.is_empty() && !matches!(binding.action, Action::Color(_))
+        });
+        let keys =
+            listed.map(|binding| (binding.name, binding.keys_text(&self.context).join(" or ")));
+        let others = [
+            ("Colors", "1 to 9"),
+            ("Zoom", "Wheel or pinch"),
+            ("Pan with any tool", "Right or middle drag"),
+        ];
+        egui::Grid::new("keys").striped(true).show(ui, |ui| {
+            for (name, keys) in
+                others.map(|(name, keys)| (name, keys.into())).into_iter().chain(keys)
+            {
+                ui.label(name);
+                ui.strong(keys);
+                ui.end_row();
+            }
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(text).size(15.0).strong());
+}

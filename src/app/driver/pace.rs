@@ -1,0 +1,126 @@
+//! How many generations to compute now, so that the speed holds whatever the frame rate.
+
+use std::time::{Duration, Instant};
+
+use crate::record::Speed;
+
+/// The longest that the driver goes without looking at its requests, if a generation allows.
+pub const SLICE: Duration = Duration::from_millis(16);
+/// Faster speeds are met with several generations at a time.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
+/// How much lost time is made up for. A board that cannot keep up simply runs slower.
+const CATCH_UP_SECONDS: f64 = 0.2;
+
+pub struct Pace {
+    pub speed: Speed,
+    owed: f64,
+    reckoned: Instant,
+    /// Generations that fit in a slice.
+    affordable: f64,
+}
+
+impl Pace {
+    pub fn new(now: Instant) -> Self {
+        Self { speed: Speed::default(), owed: 0.0, reckoned: now, affordable: 1.0 }
+    }
+
+    /// After a pause, or a change that may make generations dearer.
+    pub fn restart(&mut self, now: Instant) {
+        *self = Self { speed: self.speed, ..Self::new(now) };
+    }
+
+    /// Generations to compute now, which may be none.
+    pub fn due(&mut self, now: Instant) -> u64 {
+        let Speed::PerSecond(speed) = self.speed else { return self.affordable as u64 };
+        let earned =
+            (now - std::mem::replace(&mut self.reckoned, now)).as_secs_f64() * f64::from(speed);
+        self.owed = (self.owed + earned).min(1.0 + f64::from(speed) * CATCH_UP_SECONDS);
+        let due = self.owed.min(self.affordable).floor();
+        self.owed -= due;
+        due as u64
+    }
+
+    /// Learns what generations cost. A slice can be slow because it waited behind a frame, so bad
+    /// news is believed slowly, unless it is very bad.
+    pub fn took(&mut self, generations: u64, time: Duration) {
+        let fitting = generations as f64 * SLICE.as_secs_f64() / time.as_secs_f64().max(1e-6);
+        let floor = (self.affordable * 0.9).min(fitting * 8.0);
+        self.affordable = fitting.clamp(floor, self.affordable * 4.0).max(1.0);
+    }
+
+    /// How long until the next generation is due.
+    pub fn rest(&self, now: Instant) -> Duration {
+        match self.speed {
+            Speed::PerSecond(speed) if self.owed < 1.0 => {
+                let wait = Duration::from_secs_f64((1.0 - self.owed) / f64::from(speed.max(1)));
+                wait.max(SHORTEST_PAUSE).saturating_sub(now - self.reckoned)
+            }
+            _ => Duration::ZERO,
+        }
+    }
+}
+
+/// Events a second, over the last second or two.
+#[derive(Default)]
+pub struct Meter(std::collections::VecDeque<(Instant, u64)>);
+
+impl Meter {
+    pub fn count(&mut self, now: Instant, events: u64) {
+        self.0.push_back((now, events));
+        while self
+            .0
+            .get(1)
+            .is_some_and(|&(time, _)| self.0.len() > 2 && now - time > Duration::from_secs(1))
+        {
+            self.0.pop_front();
+        }
+    }
+
+    pub fn rate(&self) -> f64 {
+        let span =
+            self.0.front().zip(self.0.back()).map(|(first, last)| (last.0 - first.0).as_secs_f64());
+        let events: u64 = self.0.iter().skip(1).map(|&(_, events)| events).sum();
+        span.filter(|&span| span > 0.0).map_or(0.0, |span| events as f64 / span)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Generations in ten seconds on a made-up clock, and the longest slice.
+    fn simulate(speed: Speed, generation: Duration) -> (u64, Duration) {
+        let start = Instant::now();
+        let (mut pace, mut now) = (Pace { speed, ..Pace::new(start) }, start);
+        let (mut total, mut longest) = (0, Duration::ZERO);
+        while now - start < Duration::from_secs(10) {
+            let due = pace.due(now);
+            let time = generation * due as u32;
+            if due > 0 {
+                pace.took(due, time);
+            }
+            (total, longest) = (total + due, longest.max(time));
+            now += time + pace.rest(now + time);
+        }
+        (total, longest)
+    }
+
+    #[test]
+    fn the_speed_holds_from_one_to_thousands() {
+        for speed in [1, 7, 20, 333, 5000] {
+            let (total, _) = simulate(Speed::PerSecond(speed), Duration::from_micros(100));
+            assert!(
+                total.abs_diff(u64::from(speed) * 10) <= 1 + u64::from(speed) / 100,
+                "{total} at {speed}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_speed_beyond_reach_runs_flat_out_in_short_slices() {
+        for speed in [Speed::Unlimited, Speed::PerSecond(100_000)] {
+            let (total, longest) = simulate(speed, Duration::from_millis(1));
+            assert!(total > 9_900 && longest <= SLICE);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Short messages over the board, some with a button.
+
+use std::time::Duration;
+
+use egui::{Align2, Rect};
+
+use super::actions::Action;
+
+struct Toast {
+    text: String,
+    is_error: bool,
+    offer: Option<(&'static str, Action)>,
+    /// When it was first shown, on egui's clock.
+    shown: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Toasts(Vec<Toast>);
+
+impl Toasts {
+    const MOST: usize = 4;
+
+    pub fn info(&mut self, text: impl ToString) {
+        self.push(text.to_string(), false, None);
+    }
+
+    /// Stays until it is dismissed.
+    pub fn error(&mut self, text: impl ToString) {
+        self.push(text.to_string(), true, None);
+    }
+
+    pub fn offer(&mut self, text: impl ToString, button: &'static str, action: Action) {
+        self.0.retain(|toast| toast.offer.as_ref().is_none_or(|(other, _)| *other != button));
+        self.push(text.to_string(), false, Some((button, action)));
+    }
+
+    fn push(&mut self, mut text: String, is_error: bool, offer: Option<(&'static str, Action)>) {
+        if let Some(first) = text.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
+        self.0.retain(|toast| toast.text != text);
+        self.0.push(Toast { text, is_error, offer, shown: None });
+        self.0.drain(..self.0.len().saturating_sub(Self::MOST));
+    }
+
+    /// Returns the offer that was taken, if any.
+    pub fn show(&mut self, context: &egui::Context, area: Rect) -> Option<Action> {
+        let now = context.input(|input| input.time);
+        self.0.retain_mut(|toast| {
+            let lifetime =
+                if toast.offer.is_some() { 15.0 } else { 2.5 + toast.text.len() as f64 / 20.0 };
+            let left = *toast.shown.get_or_insert(now) + lifetime - now;
+            if !toast.is_error && left > 0.0 {
+                context.request_repaint_after(Duration::from_secs_f64(left));
+            }
+            toast.is_error || left > 0.0
+        });
+        let mut taken = None;
+        if !self.0.is_empty() {
+            let place = egui::Area::new(egui::Id::unique("toasts"))
+                .pivot(Align2::CENTER_TOP)
+                .fixed_pos(area.center_top() + egui::vec2(0.0, 8.0));
+            place.order(egui::Order::Foreground).fade_in(false).accessible_name("Messages").show(
+                context,
+                |ui| {
+                    ui.set_width((area.width() - 16.0).clamp(200.0, 460.0));
+                    self.0.retain(|toast| !toast.show(ui, &mut taken));
+                },
+            );
+        }
+        taken
+    }
+}
+
+impl Toast {
+    /// Returns whether it is done with.
+    fn show(&self, ui: &mut egui::Ui, taken: &mut Option<Action>) -> bool {
+        let color =
+            if self.is_error { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
+        let sides = egui::Sides::new().shrink_left().wrap();
+        egui::Frame::popup(ui.style())
+            .inner_margin(8)
+            .show(ui, |ui| {
+                let buttons = |ui: &mut egui::Ui| {
+                    let dismissed = ui.small_button("🗙").accessible_name("Dismiss").clicked();
+                    let offer =
+                        self.offer.as_ref().filter(|(button, _)| ui.button(*button).clicked());
+                    *taken = offer.map(|(_, action)| action.clone()).or(taken.take());
+                    dismissed || offer.is_some()
+                };
+                sides.show(ui, |ui| ui.colored_label(color, &self.text), buttons).1
+            })
+            .inner
+    }
+}

@@ -1,0 +1,167 @@
+//! The rule, as sliders, toggles and text.
+
+use egui::{RangeSlider, Slider, Ui};
+
+use super::widgets::row;
+use crate::{
+    app::state::App,
+    formats::spelling,
+    session::Gesture,
+    world::{Cell, Command, Counts, Edges, Rule},
+};
+
+/// Room for the values beside a slider.
+const VALUE_WIDTH: f32 = 50.0;
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let old = app.report.setup;
+    let (mut rule, mut wraps) = (old.rule, old.edges == Edges::Wrap);
+    sliders(ui, &mut rule);
+    let slid = rule != old.rule;
+
+    let mut evolves = !rule.evolution.is_empty();
+    egui::Grid::new("toggles").min_col_width(118.0).spacing([6.0, 2.0]).show(ui, |ui| {
+        ui.checkbox(&mut rule.movers, "Moving Cells")
+            .on_hover_text("Stagnant cells send out spores");
+        ui.checkbox(&mut rule.fights, "Neighbors Fight")
+            .on_hover_text("Stagnant cells convert lower colors beside them");
+        ui.end_row();
+        if ui.checkbox(&mut evolves, "Color evolution").changed() {
+            rule.evolution = if evolves { app.drafts.evolution } else { Counts::default() };
+        }
+        ui.checkbox(&mut rule.evolution_first, "Evolution first")
+            .on_hover_text("Where a cell could survive or evolve, it evolves");
+        ui.end_row();
+        ui.checkbox(&mut wraps, "Wrapping edges");
+        if ui.button("Reset to defaults").clicked() {
+            (rule, wraps, app.drafts.rule_text) = (Rule::default(), false, None);
+        }
+    });
+    if !rule.evolution.is_empty() {
+        app.drafts.evolution = rule.evolution;
+    }
+    if rule.movers || rule.fights {
+        rule.rate.get_or_insert(Rule::DEFAULT_RATE);
+    }
+    if rule != old.rule {
+        app.drafts.rule_text = None;
+    }
+    text(ui, &mut app.drafts.rule_text, &mut rule);
+    warnings(ui, &rule);
+
+    let mut gesture = if app.drafts.dragging_rule { Gesture::Continues } else { Gesture::Begins };
+    app.drafts.dragging_rule =
+        (slid || app.drafts.dragging_rule) && ui.input(|input| input.pointer.any_down());
+    if rule != old.rule {
+        app.command(Command::SetRule(rule), std::mem::replace(&mut gesture, Gesture::Continues));
+    }
+    let edges = if wraps { Edges::Wrap } else { Edges::Wall };
+    if edges != old.edges {
+        app.command(Command::SetEdges(edges), gesture);
+    }
+}
+
+fn sliders(ui: &mut Ui, rule: &mut Rule) {
+    range(ui, "Birth", &mut rule.birth);
+    for (label, counts) in [("Survival", &mut rule.survival), ("Evolution", &mut rule.evolution)] {
+        // A range that is opened past the threshold should have its effect.
+        if let Some(highest) = range(ui, label, counts) {
+            rule.death = rule.death.max(highest + 1);
+        }
+    }
+    row(ui, "Death", VALUE_WIDTH, |ui| {
+        let slider = ui.add(
+            Slider::new(&mut rule.death, 1..=Rule::NO_DEATH).show_value(false).trailing_fill(false),
+        );
+        slider
+            .accessible_name("Death threshold")
+            .on_hover_text("Cells die with this many neighbors of their color, or more");
+        ui.label(if rule.death == Rule::NO_DEATH {
+            "off".into()
+        } else {
+            format!("{}+", rule.death)
+        });
+    });
+    ui.label("Color Expansion Rate").on_hover_text(
+        "Generations that a cell survives before it is stagnant and spawns or fights",
+    );
+    ui.horizontal(|ui| {
+        let mut rate = rule.rate.unwrap_or(Rule::DEFAULT_RATE);
+        ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH;
+        let slider =
+            ui.add(Slider::new(&mut rate, 1..=Cell::MAX_TIMER).show_value(false).smart_aim(false));
+        if slider.accessible_name("Expansion rate").changed() {
+            rule.rate = Some(rate);
+        }
+        ui.label(rule.rate.map_or("off".into(), |rate| rate.to_string()));
+    });
+}
+
+/// A slider with a minimum and a maximum. Returns the new maximum if it was raised.
+fn range(ui: &mut Ui, label: &str, counts: &mut Counts) -> Option<u8> {
+    let old = counts.bounds();
+    let (mut low, mut high) = old.clone().map_or((0, 0), |bounds| bounds.into_inner());
+    row(ui, label, VALUE_WIDTH, |ui| {
+        let slider =
+            RangeSlider::new(&mut low, &mut high, 0..=8).show_value(false).smart_aim(false);
+        let changed = ui.add(slider).accessible_name(format!("{label} range")).changed();
+        if changed {
+            *counts = (low..=high).collect();
+        }
+        ui.add(
+            egui::Label::new(match *counts {
+                set if set.is_empty() => "none".into(),
+                set if set == (low..=high).collect() => format!("{low}–{high}"),
+                set => set.iter().map(|count| count.to_string()).collect::<Vec<_>>().join(","),
+            })
+            .truncate(),
+        );
+        changed.then_some(high).filter(|high| old.is_none_or(|old| high > old.end()))
+    })
+}
+
+fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule) {
+    let mut text = draft.clone().unwrap_or_else(|| rule.to_string());
+    let field = ui.add(
+        egui::TextEdit::singleline(&mut text)
+            .font(egui::TextStyle::Monospace)
+            .desired_width(f32::INFINITY),
+    );
+    let field = field
+        .accessible_name("Rule text")
+        .on_hover_text("Any rule, such as B36/S23. Enter applies it.");
+    if field.changed() {
+        *draft = Some(text);
+    }
+    match draft.as_deref().map(spelling::rule) {
+        _ if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) => {
+            *draft = None
+        }
+        Some(Ok(typed)) if !field.has_focus() => (*rule, *draft) = (typed, None),
+        Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+        _ => {}
+    }
+}
+
+fn warnings(ui: &mut Ui, rule: &Rule) {
+    let cut_off = [("survival", rule.survival), ("evolution", rule.evolution)]
+        .into_iter()
+        .filter_map(|(name, counts)| {
+            let lost: Vec<_> = counts
+                .iter()
+                .filter(|&count| count >= rule.death)
+                .map(|count| count.to_string())
+                .collect();
+            (!lost.is_empty()).then(|| format!("{name} at {}", lost.join(", ")))
+        });
+    let cut_off: Vec<_> = cut_off.collect();
+    if !cut_off.is_empty() {
+        ui.colored_label(
+            ui.visuals().warn_fg_color,
+            format!("Death cuts off {}.", cut_off.join(" and ")),
+        );
+    }
+    if rule.flashes() {
+        ui.colored_label(ui.visuals().warn_fg_color, "Birth on 0 makes the whole board flash.");
+    }
+}

@@ -1,0 +1,277 @@
+//! The winit loop. It draws only when something asks it to, and otherwise sleeps.
+
+use std::{
+    io::Write,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
+    window::{Fullscreen, Window, WindowId},
+};
+
+use super::{
+    AppError, Launch, SMALL_WIDTH,
+    driver::{Meter, Notice, Request},
+    state::App,
+    surface::Surface,
+};
+
+const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
+const TITLE_INTERVAL: Duration = Duration::from_millis(500);
+
+enum Signal {
+    RepaintAt(Instant),
+    Close,
+}
+
+/// Runs the window until it is closed. `on_start` is given a function that closes it.
+pub fn run(
+    launch: Launch,
+    adapter: Option<&str>,
+    on_start: impl FnOnce(Box<dyn Fn() + Send>),
+) -> Result<(), AppError> {
+    let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
+    let closer = event_loop.create_proxy();
+    on_start(Box::new(move || _ = closer.send_event(Signal::Close)));
+    let mut handler = Handler {
+        launch: Some(launch),
+        adapter,
+        proxy: event_loop.create_proxy(),
+        open: None,
+        outcome: Ok(()),
+    };
+    let ended = event_loop.run_app(&mut handler);
+    handler.outcome.and(ended.map_err(no_display))
+}
+
+/// winit puts a path into its own sources before the reason.
+fn no_display(error: impl ToString) -> AppError {
+    let text = error.to_string();
+    let reason = text
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .map_or(&*text, |(_, reason)| reason);
+    AppError::NoDisplay(reason.trim_end_matches('.').into())
+}
+
+struct Handler<'a> {
+    launch: Option<Launch>,
+    adapter: Option<&'a str>,
+    proxy: EventLoopProxy<Signal>,
+    open: Option<OpenWindow>,
+    outcome: Result<(), AppError>,
+}
+
+impl ApplicationHandler<Signal> for Handler<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self
+            .launch
+            .take()
+            .map(|launch| OpenWindow::new(event_loop, launch, self.adapter, self.proxy.clone()))
+        {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => {
+                self.outcome = Err(error);
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        match (signal, &mut self.open) {
+            (Signal::RepaintAt(time), Some(open)) => open.repaint_at(time),
+            (Signal::RepaintAt(_), None) => {}
+            (Signal::Close, _) => event_loop.exit(),
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => open.frame(),
+            _ if open.input.on_window_event(&open.window, &event).repaint => {
+                open.repaint_at(Instant::now())
+            }
+            _ => {}
+        }
+        if open.app.wishes.quit || open.app.failure.is_some() {
+            event_loop.exit();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        if open.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
+            open.window.request_redraw();
+        }
+        event_loop
+            .set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(open) = self.open.take() {
+            self.outcome = open.close();
+        }
+    }
+}
+
+struct OpenWindow {
+    app: App,
+    surface: Surface,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    /// Where nothing waits for the display's refresh, this keeps frames from starving the simulation.
+    shortest_frame: Duration,
+    last_frame: Instant,
+    next_frame: Option<Instant>,
+    frames: Meter,
+    title: (String, Instant),
+}
+
+impl OpenWindow {
+    fn new(
+        event_loop: &ActiveEventLoop,
+        launch: Launch,
+        adapter: Option<&str>,
+        proxy: EventLoopProxy<Signal>,
+    ) -> Result<Self, AppError> {
+        let monitor =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let screen = monitor
+            .as_ref()
+            .map(|monitor| monitor.size().to_logical::<f32>(monitor.scale_factor()));
+        let screen = screen.filter(|screen| screen.width > 0.0).unwrap_or(PREFERRED_SIZE);
+        let size = LogicalSize::new(
+            screen.width.min(PREFERRED_SIZE.width),
+            screen.height.min(PREFERRED_SIZE.height),
+        );
+        let attributes = Window::default_attributes()
+            .with_title("Sporelife")
+            .with_inner_size(size)
+            .with_min_inner_size(LogicalSize::new(320, 400));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
+        let surface = Surface::new(&window, adapter)?;
+
+        let context = egui::Context::default();
+        context.set_request_repaint_callback(move |request| {
+            if let Some(time) = Instant::now().checked_add(request.delay) {
+                _ = proxy.send_event(Signal::RepaintAt(time));
+            }
+        });
+        let texture_side = surface.gpu.device.limits().max_texture_dimension_2d.min(8192) as usize;
+        let scale = window.scale_factor() as f32;
+        let input = egui_winit::State::new(
+            context.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(scale),
+            None,
+            Some(texture_side),
+        );
+        let mut app = App::new(&context, Some(&surface.gpu), launch, screen.width <= SMALL_WIDTH)?;
+        app.dialogs.has_system_dialogs = true;
+
+        let millihertz = monitor
+            .and_then(|monitor| monitor.refresh_rate_millihertz())
+            .unwrap_or_default()
+            .max(60_000);
+        let now = Instant::now();
+        Ok(Self {
+            app,
+            surface,
+            input,
+            window,
+            shortest_frame: Duration::from_secs(950) / millihertz,
+            last_frame: now,
+            next_frame: Some(now),
+            frames: Meter::default(),
+            title: (String::new(), now),
+        })
+    }
+
+    fn repaint_at(&mut self, time: Instant) {
+        let time = time.max(self.last_frame + self.shortest_frame);
+        self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
+    }
+
+    fn frame(&mut self) {
+        (self.last_frame, self.next_frame) = (Instant::now(), None);
+        self.frames.count(self.last_frame, 1);
+        self.app.frames_per_second = self.frames.rate();
+
+        let context = self.app.context.clone();
+        let mut output =
+            context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.frame(ui));
+        let layer = self.surface.painter.prepare(&context, &mut output);
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
+        if let Some(time) = delay.and_then(|delay| self.last_frame.checked_add(delay)) {
+            self.repaint_at(time);
+        }
+        match self.surface.present(self.app.scene().as_ref(), &layer) {
+            Ok(true) => self.repaint_at(self.last_frame),
+            Ok(false) => {}
+            Err(error) => {
+                // The driver finds the device gone as it tries this, and rescues the world.
+                self.app.link.send(Request::Snapshot);
+                self.app.failure = Some(error.to_string());
+            }
+        }
+        self.grant_wishes();
+        self.update_title();
+    }
+
+    fn grant_wishes(&mut self) {
+        if std::mem::take(&mut self.app.wishes.toggle_full_screen) {
+            self.window
+                .set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
+        }
+        if std::mem::take(&mut self.app.wishes.paste) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.app.paste(&text);
+            self.repaint_at(self.last_frame);
+        }
+    }
+
+    fn update_title(&mut self) {
+        let report = &self.app.report;
+        let (generation, cells) = (report.census.0, report.census.1.population.iter().sum::<u64>());
+        let state = if report.playing { "playing" } else { "paused" };
+        let mode = if report.recording {
+            ", recording"
+        } else if report.replay.is_some() {
+            ", replay"
+        } else {
+            ""
+        };
+        let title = format!("Sporelife: generation {generation}, {cells} cells, {state}{mode}");
+        if title != self.title.0 && (!report.playing || self.title.1.elapsed() >= TITLE_INTERVAL) {
+            self.window.set_title(&title);
+            self.title = (title, Instant::now());
+        }
+    }
+
+    /// Lets the driver finish, and passes on what it could no longer show.
+    fn close(mut self) -> Result<(), AppError> {
+        self.app.link.close();
+        let mut failure = self.app.failure.take();
+        for notice in self.app.link.receive().1 {
+            match notice {
+                Notice::Fatal(text) => failure = Some(text),
+                Notice::Error(text) => failure = failure.or(Some(text)),
+                Notice::Recorded(path) => {
+                    _ = writeln!(std::io::stderr(), "recorded {}", path.display())
+                }
+                _ => {}
+            }
+        }
+        failure.map_or(Ok(()), |text| Err(AppError::Stopped(text)))
+    }
+}

@@ -1,0 +1,90 @@
+//! `sporelife export`.
+
+use std::path::PathBuf;
+
+use glam::UVec2;
+
+use super::{
+    console::{Progress, on_interrupt, print, usage, within},
+    gpu_if_any,
+    world_options::{Start, WorldOptions},
+};
+use crate::{
+    export::{self, Export, ExportError, Exported, FrameSize, Options, Source},
+    render::Offscreen,
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The .gif, .mp4 or .webm to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How many generations to play after the first board [default: 300]
+    #[arg(long, value_name = "N", value_parser = within(0..=u64::MAX), allow_negative_numbers = true)]
+    generations: Option<u64>,
+    /// Frames a second, 1 to 120
+    #[arg(long, value_name = "N", default_value_t = export::DEFAULT_FPS, value_parser = within(1..=export::MAX_FPS), allow_negative_numbers = true)]
+    fps: u32,
+    /// Generations a second [default: one a frame]
+    #[arg(long, value_name = "N", value_parser = within(0.01..=1e9), allow_negative_numbers = true)]
+    speed: Option<f64>,
+    /// Pixels along a cell's side [default: 1; more for a recording of a small board]
+    #[arg(long, value_name = "N", value_parser = within(1..=256u32), allow_negative_numbers = true)]
+    scale: Option<u32>,
+    /// The frame's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = resolution, conflicts_with = "scale")]
+    resolution: Option<UVec2>,
+    /// Leave out a recording's pointer and tool previews
+    #[arg(long)]
+    no_pointer: bool,
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+fn resolution(text: &str) -> Result<UVec2, String> {
+    let side = |text| within(1..=Offscreen::MAX_SIDE)(text).ok();
+    let size = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("it must be WIDTHxHEIGHT, each from 1 to {}", Offscreen::MAX_SIDE))
+}
+
+pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+    let Arguments { generations, speed, fps, .. } = *arguments;
+    let blame = |error| match error {
+        ExportError::UnknownFormat | ExportError::FrameSize(..) => usage(error),
+        _ => error.into(),
+    };
+    let cancel = on_interrupt(|| ());
+    let export = Export::to(&arguments.out).map_err(blame)?;
+    let source = match arguments.world.start()? {
+        Start::World(world) => Source::World {
+            world,
+            generations: generations.unwrap_or(export::DEFAULT_GENERATIONS),
+            speed,
+        },
+        Start::Recording(_) if generations.is_some() || speed.is_some() => {
+            return Err(usage(
+                "a recording has its own timing, so --generations and --speed cannot go with it",
+            ));
+        }
+        Start::Recording(recording) => Source::Recording(recording),
+    };
+    let size =
+        arguments.resolution.map(FrameSize::Exactly).or(arguments.scale.map(FrameSize::Scale));
+    let options = Options { fps, size: size.unwrap_or_default(), pointer: !arguments.no_pointer };
+    let gpu = gpu_if_any(adapter, "drawing the whole board on the CPU, without camera or pointer")?;
+
+    let progress = Progress::new("frames");
+    let outcome = export
+        .run(source, options, gpu.as_ref(), &cancel, |done, total| progress.show(done, total));
+    drop(progress);
+    let Exported { frames, size } = outcome.map_err(blame)?;
+    let seconds = frames as f64 / f64::from(fps);
+    print(format_args!(
+        "{}: {frames} frames of {}x{}, {seconds:.2} s",
+        arguments.out.display(),
+        size.x,
+        size.y
+    ))
+}

@@ -1,0 +1,107 @@
+//! The `sporelife` command.
+
+mod bench;
+mod console;
+mod export;
+mod run;
+mod window;
+mod world_options;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use console::{UsageError, print, usage};
+use world_options::WorldOptions;
+
+use crate::engine::{EngineError, Gpu};
+
+/// A nine-color Game of Life on the GPU. Without a command, it opens the window.
+#[derive(Parser)]
+#[command(name = "sporelife", version, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The graphics adapter to use, from `sporelife adapters`
+    #[arg(long, global = true, value_name = "NAME-OR-INDEX")]
+    adapter: Option<String>,
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Advance a world, or replay a recording, without a window
+    Run(run::Arguments),
+    /// Open the window, already recording
+    Record {
+        /// The recording to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        #[command(flatten)]
+        world: WorldOptions,
+    },
+    /// Make a GIF, MP4 or WebM of a world or a recording
+    Export(export::Arguments),
+    /// Measure generations a second, and check the results
+    Bench(bench::Arguments),
+    /// List the graphics adapters, best first
+    Adapters,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("SPORELIFE_LOG", "off")).init();
+    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        console::say("error", &error);
+        let is_usage = error.is::<UsageError>()
+            || matches!(error.downcast_ref(), Some(EngineError::UnknownAdapter { .. }));
+        ExitCode::from(if is_usage { 2 } else { 1 })
+    })
+}
+
+fn dispatch(Arguments { action, adapter, world }: Arguments) -> anyhow::Result<ExitCode> {
+    let adapter = adapter.as_deref();
+    match action {
+        None => window::open(&world, adapter, None)?,
+        Some(_) if world != WorldOptions::default() => {
+            return Err(usage(
+                "world options go after the command, as in `sporelife run --size 100x100`",
+            ));
+        }
+        Some(Action::Run(arguments)) => return run::run(&arguments, adapter),
+        Some(Action::Record { out, world }) => window::open(&world, adapter, Some(out))?,
+        Some(Action::Export(arguments)) => export::export(&arguments, adapter)?,
+        Some(Action::Bench(arguments)) => bench::bench(&arguments, adapter)?,
+        Some(Action::Adapters) => list_adapters()?,
+        Some(Action::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sporelife", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list_adapters() -> anyhow::Result<()> {
+    let adapters = Gpu::adapters();
+    anyhow::ensure!(!adapters.is_empty(), EngineError::NoAdapter);
+    adapters
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, adapter)| print(format_args!("{index}: {adapter}")))
+}
+
+/// The adapter if there is one. A machine without any gets a note, unless one was asked for.
+fn gpu_if_any(adapter: Option<&str>, instead: &str) -> anyhow::Result<Option<Gpu>> {
+    match Gpu::open(adapter) {
+        Err(error @ (EngineError::NoAdapter | EngineError::Unsuitable { .. }))
+            if adapter.is_none() =>
+        {
+            console::say("note", format_args!("{instead}, because {error}"));
+            Ok(None)
+        }
+        gpu => Ok(Some(gpu?)),
+    }
+}

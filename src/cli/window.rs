@@ -1,0 +1,47 @@
+//! `sporelife` without a command, and `sporelife record`.
+
+use std::path::PathBuf;
+
+use super::{
+    console::{on_interrupt, usage},
+    world_options::WorldOptions,
+};
+use crate::{
+    app::{self, Launch, Opening},
+    formats::Document,
+    store::{self, AtomicFile, StoreError},
+    world::Size,
+};
+
+pub fn open(
+    options: &WorldOptions,
+    adapter: Option<&str>,
+    record_to: Option<PathBuf>,
+) -> anyhow::Result<()> {
+    let document = options.document()?;
+    if let Some(path) = &record_to {
+        if matches!(document, Some(Document::Recording(_))) {
+            return Err(usage(
+                "`record` starts from a world; to go on from a recording, open it and take over",
+            ));
+        }
+        AtomicFile::create(path)?;
+    }
+    let opening = document.zip(options.file.as_deref());
+    let opening = opening
+        .map(|(document, path)| Opening::of(document).map_err(StoreError::opening(path)))
+        .transpose()?;
+    let (options, seed) = (options.clone(), app::random_seed());
+    let launch = Launch {
+        preset: options.preset(),
+        soup: options.soup(seed),
+        generate: Box::new(move |default_size: Size| options.generated(default_size, seed)),
+        opening,
+        record_to,
+        data_folder: store::data_folder(),
+    };
+    match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
+        Err(app::AppError::Engine(error)) => Err(error.into()),
+        outcome => Ok(outcome?),
+    }
+}
