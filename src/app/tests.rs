@@ -1,1 +1,434 @@
+//! The panels, driven through egui_kittest against a real driver on the CPU engine.
 
+use egui::{Key, Modifiers, Role};
+use egui_kittest::{Harness, kittest::Queryable};
+use glam::DVec2;
+
+use super::{Launch, actions::Action, driver::Request, state::App, tools::Tool};
+use crate::{
+    formats::spore,
+    record::Speed,
+    testing::{at, picture},
+    world::*,
+};
+
+struct Window {
+    harness: Harness<'static, Option<App>>,
+    folder: tempfile::TempDir,
+}
+
+impl Window {
+    /// The `conway` preset's blinker, paused, under `rule`.
+    fn new(rule: &str) -> Self {
+        Self::sized([1280.0, 900.0], rule, tempfile::tempdir().unwrap())
+    }
+
+    fn sized(size: [f32; 2], rule: &str, folder: tempfile::TempDir) -> Self {
+        let (preset, rule) = (Preset::named("conway").unwrap(), rule.parse().unwrap());
+        let generate = move |_| {
+            let mut world = preset.world(preset.size().unwrap(), 0);
+            world.rule = rule;
+            world
+        };
+        let soup = Soup::new(50, 1, 0).unwrap();
+        let data_folder = Some(folder.path().into());
+        let mut launch = Some(Launch {
+            generate: Box::new(generate),
+            opening: None,
+            preset,
+            soup,
+            record_to: None,
+            data_folder,
+        });
+        let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+            app.get_or_insert_with(|| {
+                App::new(ui.ctx(), None, launch.take().unwrap(), false).unwrap()
+            })
+            .frame(ui);
+        };
+        let mut window = Self {
+            harness: Harness::builder()
+                .with_size(size)
+                .with_step_dt(0.05)
+                .build_ui_state(frame, None),
+            folder,
+        };
+        window.settle();
+        window
+    }
+
+    fn app(&mut self) -> &mut App {
+        self.harness.state_mut().as_mut().unwrap()
+    }
+
+    #[track_caller]
+    fn until(&mut self, done: impl Fn(&mut Self) -> bool) {
+        for _ in 0..5000 {
+            self.harness.step();
+            if done(self) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        panic!("the window never got there");
+    }
+
+    /// Until the driver has answered everything, and the answers have been acted on and drawn.
+    fn settle(&mut self) {
+        for _ in 0..3 {
+            self.until(|window| {
+                let app = window.app();
+                app.link.is_current(&app.report)
+            });
+        }
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.settle();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn type_into(&mut self, label: &str, text: &str) {
+        self.harness.get_by_label(label).focus();
+        self.settle();
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.into()));
+        self.settle();
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Drags between two shares of a widget's width.
+    fn slide(&mut self, label: &str, from: f32, to: f32) {
+        let rect = self.harness.get_by_label(label).rect().shrink2(egui::vec2(6.0, 0.0));
+        self.drag_through(
+            [from, from.midpoint(to), to].map(|share| rect.lerp_inside([share, 0.5])),
+        );
+    }
+
+    fn drag(&mut self, from: Point, to: Point) {
+        let scale = self.harness.ctx.pixels_per_point();
+        let viewport = &self.app().viewport;
+        let on_screen = |cell: Point| {
+            let pixel = viewport.corner.as_dvec2()
+                + viewport.camera.to_pixel(DVec2::new(cell.x.into(), cell.y.into()) + 0.5);
+            egui::Pos2::from(pixel.as_vec2().to_array())
+        };
+        let points = [from, from, to].map(|cell| on_screen(cell) / scale);
+        self.drag_through(points);
+    }
+
+    fn drag_through(&mut self, [start, middle, end]: [egui::Pos2; 3]) {
+        self.harness.hover_at(start);
+        self.harness.drag_at(start);
+        self.harness.hover_at(middle);
+        self.harness.hover_at(end);
+        self.harness.drop_at(end);
+        self.settle();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn rule(&mut self) -> String {
+        self.app().report.setup.rule.to_string()
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).display().to_string()
+    }
+
+    fn world(&mut self) -> World {
+        let path = self.path("peek.spore");
+        self.app().link.send(Request::Save(path.clone().into(), crate::formats::Output::Spore));
+        self.settle();
+        self.app().toasts = Default::default();
+        self.settle();
+        spore::read(&std::fs::read(path).unwrap()).unwrap()
+    }
+}
+
+const DEFAULT: &str = "B3/S23/E4/D5/R100/M/F";
+
+#[test]
+fn the_transport_steps_plays_rewinds_clears_and_fills() {
+    let mut window = Window::new("B3/S23");
+    window.click("Step");
+    assert!(window.shows("Generation 1") && window.shows("3 cells, 0 movers"));
+    window.slide("Speed slider", 0.4, 1.0);
+    assert_eq!(window.app().report.speed, Speed::Unlimited);
+    window.press(Modifiers::NONE, Key::Space);
+    window.until(|window| window.app().report.status.generation > 50);
+    window.click("Play or pause");
+    let generation = window.app().report.status.generation;
+    window.click("Step back");
+    assert_eq!(window.world().generation, generation - 1);
+    window.slide("Rewind slider", 0.9, -0.1);
+    assert_eq!(window.world().generation, 0);
+
+    window.click("Random fill");
+    assert!((1100..1300).contains(&window.world().population()[0]));
+    window.click("Clear");
+    assert_eq!(window.world().population(), [0; 9]);
+}
+
+#[test]
+fn opening_a_range_pushes_the_death_threshold_and_is_one_undo() {
+    let mut window = Window::new(DEFAULT);
+    window.slide("Survival maximum", 3.0 / 8.0, 6.0 / 8.0);
+    assert_eq!(window.rule(), "B3/S23456/E4/D7/R100/M/F");
+    window.slide("Death threshold", 6.0 / 8.0, 3.0 / 8.0);
+    assert!(window.shows("Death cuts off survival at 4, 5, 6 and evolution at 4."));
+    window.click("Undo");
+    window.click("Undo");
+    assert_eq!(window.rule(), DEFAULT);
+}
+
+#[test]
+fn ranges_open_both_ways_and_each_end_pushes_the_other() {
+    let mut window = Window::new(DEFAULT);
+    window.slide("Birth maximum", 3.0 / 8.0, 5.0 / 8.0);
+    window.slide("Evolution minimum", 4.0 / 8.0, 1.0 / 8.0);
+    assert_eq!(window.rule(), "B345/S23/E1234/D5/R100/M/F");
+    window.slide("Birth maximum", 5.0 / 8.0, 2.0 / 8.0);
+    window.slide("Survival minimum", 2.0 / 8.0, 5.0 / 8.0);
+    assert_eq!(window.rule(), "B2/S5/E1234/D6/R100/M/F");
+}
+
+#[test]
+fn the_toggles_change_the_rule_and_keep_the_timers_running() {
+    let mut window = Window::new("B3/S23/E45/R100/M/F");
+    for label in
+        ["Moving Cells", "Neighbors Fight", "Color evolution", "Evolution first", "Wrapping edges"]
+    {
+        window.click(label);
+    }
+    assert_eq!((window.rule().as_str(), window.world().edges), ("B3/S23/R100/P", Edges::Wrap));
+    window.click("Color evolution");
+    window.slide("Expansion rate", 0.3, 1.1);
+    assert_eq!(window.rule(), "B3/S23/E45/R300/P");
+    window.click("Reset to defaults");
+    assert_eq!((window.rule().as_str(), window.world().edges), (DEFAULT, Edges::Wall));
+}
+
+#[test]
+fn the_rule_can_be_typed_and_a_wrong_one_is_explained() {
+    let mut window = Window::new(DEFAULT);
+    window.type_into("Rule text", "b36/s23");
+    assert!(window.rule() == "B36/S23" && window.shows("3,6") && !window.app().report.playing);
+    window.type_into("Rule text", "B9/S");
+    assert!(window.rule() == "B36/S23" && window.shows("digits from 0 to 8"));
+}
+
+#[test]
+fn birth_on_zero_warns_before_it_plays() {
+    let mut window = Window::new("B03/S23");
+    window.click("Play or pause");
+    window.click("Stay paused");
+    assert_eq!((window.app().report.playing, window.world().generation), (false, 0));
+    window.click("Play or pause");
+    window.click("Play anyway");
+    window.until(|window| window.app().report.status.generation > 0);
+}
+
+#[test]
+fn presets_tips_and_resizes_apply_and_can_be_undone() {
+    let mut window = Window::new("B3/S23");
+    let start = window.world();
+    window.click("Width choices");
+    window.click("100");
+    window.type_into("Height", "33");
+    window.click("Apply Size");
+    assert_eq!(window.world(), start.resized(Size::clamped(100, 33)));
+
+    window.click("Presets");
+    window.click("mazes");
+    assert!(window.rule() == "B3/S2345/E6/R20/M/F" && window.app().report.playing);
+    window.click("Help");
+    window.harness.get_all_by_label("Try it").last().unwrap().click();
+    window.settle();
+    assert_eq!(window.rule(), "B3/S0123/E4/D5/R100/M/F");
+    (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
+    assert_eq!((window.world(), window.app().report.playing), (start, false));
+}
+
+#[test]
+fn tools_hit_their_cells_at_any_zoom_and_display_scale() {
+    for (scale, zooms) in [(1.0, 0), (1.5, 1), (2.25, 2)] {
+        let mut window = Window::new("B3/S23");
+        window.harness.set_pixels_per_point(scale);
+        (0..zooms).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
+        window.settle();
+        // The toggle follows its first cell: off here, and on in the next row.
+        window.drag(at(29, 20), at(30, 20));
+        window.drag(at(28, 21), at(32, 21));
+        window.click("green");
+        window.click("Rectangle");
+        window.drag(at(27, 17), at(33, 19));
+        let rows = picture(&window.world());
+        let rows: Vec<_> = rows[17..22].iter().map(|row| &row[26..35]).collect();
+        assert_eq!(rows, [".5555555.", ".5.....5.", ".5555555.", ".....1...", "..11111.."]);
+    }
+}
+
+#[test]
+fn a_selection_rotates_moves_and_goes_through_the_clipboard() {
+    let mut window = Window::new("B3/S23");
+    window.click("Select");
+    window.drag(at(29, 20), at(31, 20));
+    window.click("Rotate");
+    window.drag(at(30, 20), at(10, 5));
+    assert_eq!(window.world().live_bounds(), Some((at(10, 4), at(10, 6))));
+
+    window.harness.event(egui::Event::Cut);
+    let copied = std::cell::RefCell::new(None);
+    window.until(|window| {
+        let commands = &window.harness.output().platform_output.commands;
+        copied.replace(commands.first().cloned());
+        !commands.is_empty()
+    });
+    assert_eq!(
+        copied.take(),
+        Some(egui::OutputCommand::CopyText("x = 1, y = 3, rule = B3/S23\no$o$o!\n".into()))
+    );
+    assert_eq!(window.world().population(), [0; 9]);
+
+    window.harness.event(egui::Event::Paste("x = 3, y = 1, rule = Foreign\r\nABC!".into()));
+    window.settle();
+    window.press(Modifiers::NONE, Key::X);
+    window.drag(at(1, 0), at(1, 0));
+    window.drag(at(5, 0), at(5, 0));
+    assert_eq!(&picture(&window.world())[0][..8], "321.321.");
+}
+
+#[test]
+fn the_library_keeps_a_selection_and_offers_a_pattern_its_rule() {
+    let mut window = Window::new(DEFAULT);
+    window.press(Modifiers::COMMAND, Key::A);
+    window.click("Pattern library");
+    window.type_into("Pattern name", "../mine");
+    window.click("Save selection");
+    window.click("../mine");
+    assert!(matches!(window.app().tools.tool(), Tool::Paste(pattern) if pattern.width() == 3));
+    assert!(!window.shows("Use that rule"));
+
+    window.click("Pattern library");
+    window.click("Glider");
+    assert_eq!(window.rule(), DEFAULT);
+    window.click("Use that rule");
+    assert_eq!(window.rule(), "B3/S23");
+}
+
+#[test]
+fn files_are_saved_and_opened_by_typed_path_and_a_failed_open_changes_nothing() {
+    let mut window = Window::new("B3/S23");
+    let saved = window.world();
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    window.type_into("Path", &window.path("first"));
+    window.click("Clear");
+    let cleared = window.world();
+
+    std::fs::write(window.path("bad.rle"), "x = 1, y = 1\no?!").unwrap();
+    window.press(Modifiers::COMMAND, Key::O);
+    window.type_into("Path", &window.path("bad.rle"));
+    assert!(window.shows("line 2"));
+    assert_eq!(window.world(), cleared);
+
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    window.type_into("Path", &window.path("first"));
+    assert!(window.shows("Replace"), "Enter alone does not overwrite");
+    window.click("Cancel");
+
+    window.press(Modifiers::COMMAND, Key::O);
+    window.type_into("Path", &window.path("first.spore"));
+    assert_eq!(window.world(), saved);
+    window.click("Undo");
+    assert_eq!(window.world(), cleared);
+}
+
+#[test]
+fn the_next_start_offers_the_last_world() {
+    let mut window = Window::new("B3/S23");
+    window.click("Random fill");
+    let world = window.world();
+    let Window { harness, folder } = window;
+    drop(harness);
+    let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
+    window.click("Restore it");
+    assert_eq!(window.world(), world);
+}
+
+#[test]
+fn a_recording_is_made_replayed_exported_and_taken_over() {
+    let mut window = Window::new("B3/S23");
+    window.click("Record or stop");
+    window.drag(at(0, 0), at(9, 0));
+    window.click("Step");
+    let recorded = window.world();
+    window.click("Record or stop");
+    window.click("Clear");
+    window.click("Replay");
+    window.until(|window| !window.app().report.playing);
+    assert_eq!(window.world(), recorded);
+
+    window.app().perform(Action::Export);
+    window.settle();
+    window.click("Choose a file and export…");
+    window.type_into("Path", &window.path("demo.gif"));
+    window.until(|window| window.shows("Exported"));
+    assert!(std::fs::read(window.path("demo.gif")).unwrap().starts_with(b"GIF89a"));
+
+    window.slide("Timeline", 0.9, -0.1);
+    window.click("Take over from here");
+    assert!(window.app().report.replay.is_none() && window.world().population()[0] == 3);
+    window.click("Undo");
+    assert_eq!(window.world().population(), [0; 9]);
+}
+
+#[test]
+fn the_board_and_its_controls_fit_on_screen_together() {
+    for size in [[1280.0, 800.0], [800.0, 600.0], [360.0, 640.0]] {
+        let mut window = Window::sized(size, DEFAULT, tempfile::tempdir().unwrap());
+        if size[0] < 768.0 {
+            window.click("Settings");
+        }
+        let (screen, board) =
+            (egui::Rect::from_min_size(egui::Pos2::ZERO, size.into()), window.app().viewport.rect);
+        assert!(board.width() >= 340.0 && board.height() >= 150.0, "{board:?}");
+        for label in [
+            "Play or pause",
+            "Speed slider",
+            "Rewind slider",
+            "Birth minimum",
+            "magenta",
+            "Oval",
+            "Undo",
+            "Record or stop",
+        ] {
+            let rect = window.harness.get_by_label(label).rect();
+            assert!(screen.contains_rect(rect) && !board.intersects(rect), "{label} at {size:?}");
+        }
+        assert!(window.harness.query_all_by_role(Role::Slider).count() >= 7);
+    }
+}
+
+#[test]
+fn a_paused_and_untouched_window_asks_for_no_more_frames() {
+    let mut window = Window::new(DEFAULT);
+    window.click("Step");
+    window.harness.remove_cursor();
+    window.until(|window| {
+        window
+            .harness
+            .output()
+            .viewport_output
+            .values()
+            .all(|viewport| viewport.repaint_delay.as_secs() > 3600)
+    });
+}

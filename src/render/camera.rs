@@ -197,7 +197,10 @@ mod tests {
 
         #[test]
         fn zooming_in_keeps_the_place_under_the_pointer(mut camera in any_camera(), factor in 1.0..4.0, share in pair(0.0..1.0)) {
-            prop_assume!(camera.covered() == (DVec2::ZERO, camera.viewport));
+            // Only a board that fills the viewport is free to follow the pointer.
+            let fill = (camera.viewport / extent_of(camera.board)).max_element();
+            prop_assume!(fill < 40.0);
+            camera.zoom_by((1.5 * fill / camera.scale()).max(1.0), DVec2::ZERO);
             let anchor = share * camera.viewport;
             let (place, old_scale) = (camera.to_board(anchor), camera.scale());
             camera.zoom_by(factor, anchor);

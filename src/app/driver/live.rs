@@ -98,7 +98,8 @@ impl Live {
                 return self.apply(&Command::Paste { pattern, at }, Gesture::Continues);
             }
             Edit::Preset(preset, size, seed) => {
-                return self.apply(&Command::Load(preset.world(size, seed).into()), Gesture::Begins);
+                return self
+                    .apply(&Command::Load(preset.world(size, seed).into()), Gesture::Begins);
             }
             Edit::Undo => self.session.undo()?,
             Edit::Redo => self.session.redo()?,

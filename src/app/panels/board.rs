@@ -27,12 +27,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         }
     });
     let soup = &mut app.drafts.soup;
-    row(ui, "Fill density", 50.0, |ui| {
+    row(ui, "Fill density", |ui| {
         ui.add(Slider::new(&mut soup.percent, 0..=100).show_value(false).smart_aim(false))
             .accessible_name("Fill percent");
         ui.label(format!("{}%", soup.percent));
     });
-    row(ui, "Fill colors", 50.0, |ui| {
+    row(ui, "Fill colors", |ui| {
         ui.add(Slider::new(&mut soup.colors, 1..=9).show_value(false))
             .accessible_name("Colors in a fill");
         ui.label(soup.colors.to_string());

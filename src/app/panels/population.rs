@@ -35,7 +35,7 @@ pub fn show(app: &App, ui: &mut Ui) {
             }
         });
     let plot = egui_plot::Plot::new("population")
-        .height(ui.available_height().clamp(90.0, 200.0))
+        .height((ui.available_height() - 12.0).clamp(90.0, 200.0))
         .include_y(0.0);
     let plot = plot
         .show_axes(false)

@@ -1,17 +1,14 @@
 //! The rule, as sliders, toggles and text.
 
-use egui::{RangeSlider, Slider, Ui};
+use egui::{Slider, Ui};
 
-use super::widgets::row;
+use super::widgets::{VALUE_WIDTH, row};
 use crate::{
     app::state::App,
     formats::spelling,
     session::Gesture,
     world::{Cell, Command, Counts, Edges, Rule},
 };
-
-/// Room for the values beside a slider.
-const VALUE_WIDTH: f32 = 50.0;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let old = app.report.setup;
@@ -62,6 +59,13 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn sliders(ui: &mut Ui, rule: &mut Rule) {
+    row(ui, "", |ui| {
+        let half = egui::vec2((ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0, 0.0);
+        for end in ["min", "max"] {
+            ui.add_sized(half, egui::Label::new(egui::RichText::new(end).weak()));
+        }
+    });
+    ui.add_space(-8.0);
     range(ui, "Birth", &mut rule.birth);
     for (label, counts) in [("Survival", &mut rule.survival), ("Evolution", &mut rule.evolution)] {
         // A range that is opened past the threshold should have its effect.
@@ -69,7 +73,7 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
             rule.death = rule.death.max(highest + 1);
         }
     }
-    row(ui, "Death", VALUE_WIDTH, |ui| {
+    row(ui, "Death", |ui| {
         let slider = ui.add(
             Slider::new(&mut rule.death, 1..=Rule::NO_DEATH).show_value(false).trailing_fill(false),
         );
@@ -97,14 +101,24 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
     });
 }
 
-/// A slider with a minimum and a maximum. Returns the new maximum if it was raised.
+/// Sliders for a minimum and a maximum. Returns the new maximum if it was raised.
 fn range(ui: &mut Ui, label: &str, counts: &mut Counts) -> Option<u8> {
     let old = counts.bounds();
     let (mut low, mut high) = old.clone().map_or((0, 0), |bounds| bounds.into_inner());
-    row(ui, label, VALUE_WIDTH, |ui| {
-        let slider =
-            RangeSlider::new(&mut low, &mut high, 0..=8).show_value(false).smart_aim(false);
-        let changed = ui.add(slider).accessible_name(format!("{label} range")).changed();
+    row(ui, label, |ui| {
+        ui.spacing_mut().slider_width =
+            (ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0;
+        let mut slider = |value: &mut u8, end: &str| {
+            let name = format!("{label} {end}");
+            let slider =
+                Slider::new(value, 0..=8).show_value(false).smart_aim(false).trailing_fill(false);
+            ui.add(slider).accessible_name(&name).on_hover_text(name).changed()
+        };
+        // Each end pushes the other ahead of it.
+        let low_moved = slider(&mut low, "minimum");
+        high = high.max(low);
+        let changed = slider(&mut high, "maximum") || low_moved;
+        low = low.min(high);
         if changed {
             *counts = (low..=high).collect();
         }

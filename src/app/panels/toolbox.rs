@@ -20,7 +20,9 @@ pub fn show(app: &mut App, ui: &mut Ui, compact: bool) {
             ui.vertical_centered_justified(|ui| tools(app, ui, false));
             ui.add_space(6.0);
         }
-        ui.horizontal_wrapped(|ui| edits(app, ui, compact));
+        if !compact || app.tools.can_turn() {
+            ui.horizontal_wrapped(|ui| edits(app, ui, compact));
+        }
     });
 }
 

@@ -8,7 +8,9 @@ use crate::{
     world::Color,
 };
 
+/// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
+pub const VALUE_WIDTH: f32 = 40.0;
 
 impl App {
     /// An action's name and its keys.
@@ -39,12 +41,12 @@ pub fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
     ui.add_space(4.0);
 }
 
-/// A row that begins with a label. Its slider takes what the label and `reserved` points leave.
-pub fn row<T>(ui: &mut Ui, label: &str, reserved: f32, content: impl FnOnce(&mut Ui) -> T) -> T {
+/// A row that begins with a label. Its slider takes what the label and the value leave.
+pub fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
     ui.horizontal(|ui| {
         let width = ui.label(label).rect.width();
         ui.add_space((LABEL_WIDTH - width).max(0.0));
-        ui.spacing_mut().slider_width = (ui.available_width() - reserved).max(40.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - VALUE_WIDTH).max(40.0);
         content(ui)
     })
     .inner

@@ -1,0 +1,179 @@
+//! Sporelife beside its peers, and each ratio beside its target. `cargo bench -- NAME...` runs only
+//! the lines with those names. The targets are for a software driver on two cores.
+
+mod baseline;
+mod golly;
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use baseline::Baseline;
+use sporelife::{
+    bench::Workload,
+    engine::{Engine, Gpu},
+    world::{Cell, Color, Command, Edges, Heading, Mover, Point, Rule, Size, Soup, World},
+};
+
+/// Ours and the peer's take turns this often, so that a busy machine slows both alike.
+const ROUNDS: usize = 5;
+
+enum Peer {
+    Baseline,
+    Golly,
+}
+
+const TARGETS: [(&str, Peer, f64); 6] = [
+    ("default", Peer::Baseline, 3.0),
+    ("default-large", Peer::Baseline, 4.0),
+    ("wars", Peer::Baseline, 1.0),
+    ("colors", Peer::Golly, 2.0),
+    ("colors-large", Peer::Golly, 5.0),
+    ("conway", Peer::Golly, 2.0),
+];
+
+fn main() -> Result<()> {
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|choice| choice == name);
+    let gpu = Gpu::open(None)?;
+    let baseline = Baseline::on(&gpu.summary())?;
+    println!("{}\n\nGenerations a second, the median of {ROUNDS} alternating runs", gpu.summary());
+    println!(
+        "{:<15}{:>10}{:>10}  {:<10}{:>8}{:>8}",
+        "workload", "sporelife", "peer", "", "ratio", "target"
+    );
+
+    for (name, peer, target) in TARGETS.into_iter().filter(|(name, ..)| wanted(name)) {
+        let workload = Workload::NAMED
+            .iter()
+            .find(|workload| workload.name() == name)
+            .context("no such workload")?;
+        let start = workload.world();
+        let ours = || {
+            let (seconds, end) = timed(Engine::on_gpu(&gpu, &start)?, workload.generations())?;
+            ensure!(end.digest().to_string() == workload.digest(), "{name} has the wrong result");
+            Ok((workload.generations() as f64 / seconds, end))
+        };
+        let (_, end) = ours()?;
+        let (peer, [ours, theirs]) = match peer {
+            Peer::Baseline => ("baseline", alternate(|| Ok(ours()?.0), baseline.runner(&start)?)?),
+            Peer::Golly if golly::is_installed() => {
+                ("bgolly", alternate(|| Ok(ours()?.0), golly::runner(&start, &end)?)?)
+            }
+            Peer::Golly => {
+                println!("{name:<15}not measured: bgolly is not installed");
+                continue;
+            }
+        };
+        let ratio = ours / theirs;
+        println!(
+            "{name:<15}{ours:>10.0}{theirs:>10.1}  {peer:<10}{ratio:>7.2}x{target:>7.0}x  {}",
+            verdict(ratio >= target)
+        );
+    }
+
+    println!();
+    type Measure = fn(&Gpu) -> Result<f64>;
+    let limits: [(&str, &str, Measure, f64); 5] = [
+        ("cpu", "the default workload's time, GPU over CPU engine", against_cpu, 0.5),
+        ("scaling", "time a cell, 8192x8192 over 2048x2048", scaling, 1.5),
+        ("snake", "seconds to convert a 500x500 snake along rows", |gpu| snake(gpu, false), 2.0),
+        ("snake", "seconds to convert a 500x500 snake along columns", |gpu| snake(gpu, true), 2.0),
+        (
+            "gif",
+            "seconds to export 300 generations of 500x500",
+            |_| program("export --out demo.gif"),
+            10.0,
+        ),
+    ];
+    let launch: (_, _, Measure, _) = (
+        "launch",
+        "seconds from launch to exit for one generation",
+        |_| program("run --generations 1"),
+        1.0,
+    );
+    for (name, what, measure, limit) in
+        limits.into_iter().chain([launch]).filter(|(name, ..)| wanted(name))
+    {
+        let value = measure(&gpu)?;
+        println!("{name:<9}{what:<51}{value:>6.2}  at most {limit:<4} {}", verdict(value <= limit));
+    }
+    Ok(())
+}
+
+fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "MISSED" }
+}
+
+fn timed(mut engine: Engine, generations: u64) -> Result<(f64, World)> {
+    let started = Instant::now();
+    engine.apply(&Command::Advance(generations))?;
+    engine.finish()?;
+    Ok((started.elapsed().as_secs_f64(), engine.snapshot()?))
+}
+
+/// The median of each.
+fn alternate(
+    first: impl Fn() -> Result<f64>,
+    second: impl Fn() -> Result<f64>,
+) -> Result<[f64; 2]> {
+    let rounds = (0..ROUNDS).map(|_| Ok([first()?, second()?])).collect::<Result<Vec<_>>>()?;
+    Ok([0, 1].map(|which| {
+        let mut values: Vec<f64> = rounds.iter().map(|round| round[which]).collect();
+        values.sort_by(f64::total_cmp);
+        values[ROUNDS / 2]
+    }))
+}
+
+fn soup(side: u32) -> Result<World> {
+    Ok(World::soup(Size::new(side, side)?, Rule::default(), Edges::Wall, Soup::new(15, 1, 1)?))
+}
+
+fn against_cpu(gpu: &Gpu) -> Result<f64> {
+    let world = soup(500)?;
+    Ok(timed(Engine::on_gpu(gpu, &world)?, 1000)?.0 / timed(Engine::on_cpu(world), 1000)?.0)
+}
+
+fn scaling(gpu: &Gpu) -> Result<f64> {
+    let time_a_cell =
+        |world: &World| Ok(timed(Engine::on_gpu(gpu, world)?, 16)?.0 / world.size().cells() as f64);
+    let (large, small) = (soup(8192)?, soup(2048)?);
+    alternate(|| time_a_cell(&large), || time_a_cell(&small)).map(|[large, small]| large / small)
+}
+
+fn snake(gpu: &Gpu, along_columns: bool) -> Result<f64> {
+    let point = |along, across| {
+        if along_columns { Point::new(across, along) } else { Point::new(along, across) }
+    };
+    let mut world = World::empty(Size::new(500, 500)?, "B/S012345678".parse()?, Edges::Wall);
+    for (along, across) in (0..500 * 500).map(|i| (i % 500, i / 500)) {
+        if across % 2 == 0 || along == if across % 4 == 1 { 499 } else { 0 } {
+            world.set_cell(point(along, across), Cell::fresh(Color::White));
+        }
+    }
+    world.set_movers(vec![Mover {
+        at: point(0, 1),
+        heading: Heading::S,
+        color: Color::Red,
+        age: Mover::ARMED_AGE,
+        id: 0,
+    }]);
+    let (seconds, end) = timed(Engine::on_gpu(gpu, &world)?, 1)?;
+    ensure!(end.population()[0] == 0, "the snake did not convert whole");
+    Ok(seconds)
+}
+
+/// The time of the second run, when the driver's shader cache is warm.
+fn program(arguments: &str) -> Result<f64> {
+    let folder = tempfile::tempdir()?;
+    let run = || {
+        let started = Instant::now();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sporelife"));
+        ensure!(
+            command.args(arguments.split(' ')).current_dir(&folder).output()?.status.success(),
+            "`{arguments}` failed"
+        );
+        Ok(started.elapsed().as_secs_f64())
+    };
+    run().and_then(|_| run())
+}

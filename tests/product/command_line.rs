@@ -1,0 +1,127 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn the_report_has_every_field_and_the_defaults_hold() {
+    let report = Desk::new().run("--generations 3");
+    let expected = json!({
+        "generation": 3, "width": 500, "height": 500, "rule": "B3/S23/E4/D5/R100/M/F", "edges": "wall", "seed": 0,
+        "movers": 0, "spawn_limited_generations": 0, "engine": "gpu", "interrupted": false,
+    });
+    expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(field, value)| assert_eq!(&report[field], value));
+    assert!(report["adapter"].is_string() && report["digest"].is_string() && cells(&report) > 0);
+    let product =
+        report["seconds"].as_f64().unwrap() * report["generations_per_second"].as_f64().unwrap();
+    assert!((product - 3.0).abs() < 1e-6);
+}
+
+#[test]
+fn options_override_a_preset_which_overrides_a_file() {
+    let desk = Desk::new();
+    desk.write("a.rle", "x = 2, y = 1, rule = B2/S:T20,10\n2o!");
+    let setup = |options: &str| {
+        let report = desk.run(&format!("{options} --generations 0 --engine cpu"));
+        json!([report["rule"], report["width"], report["edges"], cells(&report)])
+    };
+    assert_eq!(setup("a.rle"), json!(["B2/S", 20, "wrap", 2]));
+    assert_eq!(setup("a.rle --preset conway"), json!(["B3/S23", 60, "wall", 2]));
+    assert_eq!(
+        setup("a.rle --preset conway --rule 1/1 --size 9x9 --edges wrap"),
+        json!(["B1/S1", 9, "wrap", 2])
+    );
+    assert_eq!(setup("--preset conway"), json!(["B3/S23", 60, "wall", 3]));
+    assert_eq!(setup("--preset conway --soup 100"), json!(["B3/S23", 60, "wall", 2400]));
+}
+
+#[test]
+fn a_bad_argument_names_its_range_and_exits_with_2() {
+    let desk = Desk::new();
+    desk.write("a.rle", "9o!");
+    for (arguments, words) in [
+        ("run", "--generations"),
+        ("run --generations -1", "from 0 to"),
+        ("run --generations 1 --soup -5", "from 0 to 100"),
+        ("run --generations 1 --colors 10", "from 1 to 9"),
+        ("run --generations 1 --seed 4294967296", "from 0 to 4294967295"),
+        ("run --generations 1 --size 500", "from 4 to 16384"),
+        ("run --generations 1 --edges klein", "`wall` or `wrap`"),
+        ("run --generations 1 --preset none", "conway"),
+        ("run --generations 1 --scale 200 --out a.png", "from 1 to 131"),
+        ("run --generations 1 --out a.txt", ".spore, .rle, .cells or .png"),
+        ("run --generations 1 --adapter 99", "the choices are: 0"),
+        ("run a.rle --generations 1 --soup 5", "FILE"),
+        ("run a.rle --generations 1 --size 8x8", "do not fit"),
+        ("--size 9x9 run --generations 1", "after the command"),
+        ("export --out a.avi", ".gif, .mp4 or .webm"),
+        ("export --out a.gif --fps 0", "from 1 to 120"),
+        ("export --out a.gif --speed NaN", "from 0.01"),
+        ("export --out a.gif --scale 17", "from 1 to 8192"),
+        ("bench --workload wars --seed 1", "fixed"),
+    ] {
+        desk.sporelife(arguments).fails(2, words);
+    }
+    assert_eq!(desk.names(), ["a.rle"]);
+}
+
+#[test]
+fn an_adapter_is_picked_by_index_or_name_before_or_after_the_command() {
+    let desk = Desk::new();
+    let list = text(&desk.sporelife("adapters").succeeds().stdout);
+    let name = desk.sporelife("--adapter 0 run --generations 0 --json").json()["adapter"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert!(list.starts_with(&format!("0: {name}")));
+    let report =
+        desk.sporelife("run --generations 0 --json --adapter").arg(name[..5].to_uppercase()).json();
+    assert_eq!(report["adapter"], name);
+}
+
+#[test]
+fn without_an_adapter_run_falls_back_and_says_so_unless_the_gpu_was_asked_for() {
+    let desk = Desk::new();
+    let output = desk.sporelife("run --generations 1 --json").without_adapters().succeeds();
+    assert!(
+        text(&output.stderr).contains("falling back to the CPU")
+            && text(&output.stdout).contains(r#""engine":"cpu""#)
+    );
+    for arguments in ["run --generations 1 --engine gpu", "adapters", "bench"] {
+        desk.sporelife(arguments).without_adapters().fails(1, "mesa-vulkan-drivers");
+    }
+}
+
+#[test]
+fn completions_name_the_commands_and_presets() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = text(&Desk::new().sporelife("completions").arg(shell).succeeds().stdout);
+        assert!(script.contains("export") && script.contains("crystals"));
+    }
+}
+
+#[test]
+fn the_benchmark_verifies_named_and_custom_workloads() {
+    let desk = Desk::new();
+    let named = desk.sporelife("bench --workload colors --workload wars --runs 2 --json").json();
+    assert!(named["adapter"]["software"].is_boolean() && named["adapter"]["driver"].is_string());
+    for score in [&named["workloads"][0], &named["workloads"][1]] {
+        assert_eq!(
+            (&score["verified"], score["seconds"].as_array().unwrap().len()),
+            (&json!("stored"), 2)
+        );
+    }
+    let custom = &desk.sporelife("bench --size 70x50 --generations 30 --verify --json").json()["workloads"]
+        [0];
+    assert_eq!(
+        (&custom["verified"], &custom["digest"]),
+        (&json!("cpu"), &desk.run("--size 70x50 --generations 30")["digest"])
+    );
+    assert!(
+        text(&desk.sporelife("bench --size 70x50 --generations 30").succeeds().stdout)
+            .contains("unchecked")
+    );
+}

@@ -1,0 +1,141 @@
+//! Exports, decoded by ffprobe and ffmpeg.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const WORLD: &str = "--size 37x23 --soup 70 --colors 9 --rule B3/S012345/E6/R3/M/F";
+
+fn probe(desk: &Desk, name: &str) -> Value {
+    let mut report = desk
+        .program("ffprobe", "-v error -count_frames -show_streams -show_format -of json")
+        .arg(desk.path(name))
+        .json();
+    report["streams"][0]["seconds"] =
+        report["format"]["duration"].as_str().unwrap().parse::<f64>().unwrap().into();
+    report["streams"][0].take()
+}
+
+/// Every frame's pixels, one after the other.
+fn decode(desk: &Desk, name: &str) -> Vec<u8> {
+    let output = "-vsync passthrough -f rawvideo -pix_fmt rgb24 -".split(' ');
+    desk.program("ffmpeg", "-v error -i").arg(desk.path(name)).args(output).succeeds().stdout
+}
+
+fn picture(desk: &Desk, generations: u32, scale: u32) -> Vec<u8> {
+    desk.run(&format!(
+        "{WORLD} --generations {generations} --scale {scale} --out still.png --engine cpu"
+    ));
+    decode(desk, "still.png")
+}
+
+#[test]
+fn a_gif_has_the_exact_boards_from_first_to_last_and_loops() {
+    let desk = Desk::new();
+    let export = format!("export {WORLD} --generations 20 --fps 30 --scale 3 --out");
+    desk.sporelife(&export).arg("a.gif").succeeds();
+    let stream = probe(&desk, "a.gif");
+    assert_eq!([&stream["width"], &stream["height"]], [111, 69]);
+    assert_eq!((&stream["nb_read_frames"], &stream["seconds"]), (&"21".into(), &0.7.into()));
+    let frames = decode(&desk, "a.gif");
+    for generation in [0, 7, 20] {
+        assert!(
+            frames.chunks(111 * 69 * 3).nth(generation).unwrap()
+                == picture(&desk, generation as u32, 3)
+        );
+    }
+    assert!(desk.read("a.gif").windows(11).any(|bytes| bytes == b"NETSCAPE2.0"));
+
+    desk.sporelife(&export).arg("plain.gif").without_adapters().env("PATH", "").succeeds();
+    assert!(desk.read("plain.gif") == desk.read("a.gif"), "with no adapter and no ffmpeg");
+}
+
+#[test]
+fn the_speed_sets_the_generations_between_frames() {
+    let desk = Desk::new();
+    for (speed, frames) in [(25, 5), (4, 26)] {
+        desk.sporelife(&format!(
+            "export {WORLD} --generations 10 --fps 10 --speed {speed} --out a.gif"
+        ))
+        .succeeds();
+        let (decoded, last) = (decode(&desk, "a.gif"), picture(&desk, 10, 1));
+        assert!(decoded.len() == frames * last.len() && decoded.ends_with(&last));
+    }
+}
+
+#[test]
+fn videos_are_padded_tagged_and_true_to_the_colors_under_any_name() {
+    let desk = Desk::new();
+    for (name, codec) in [("-y a:b;$(c)%d.mp4", "h264"), ("pipe:1.webm", "vp9")] {
+        desk.sporelife(&format!("export {WORLD} --generations 24 --fps 25 --scale 9"))
+            .arg(format!("--out={name}"))
+            .succeeds();
+        let stream = probe(&desk, name);
+        assert_eq!([&stream["width"], &stream["height"]], [334, 208]);
+        let fields = [
+            "codec_name",
+            "nb_read_frames",
+            "pix_fmt",
+            "color_space",
+            "color_primaries",
+            "color_transfer",
+            "color_range",
+        ];
+        assert_eq!(
+            fields.map(|field| &stream[field]),
+            [codec, "25", "yuv420p", "bt709", "bt709", "bt709", "tv"]
+        );
+        assert_eq!(stream["seconds"], 1.0);
+
+        let (frames, expected) = (decode(&desk, name), picture(&desk, 0, 1));
+        for (i, cell) in expected.chunks(3).enumerate() {
+            let center = &frames[((i / 37 * 9 + 4) * 334 + i % 37 * 9 + 4) * 3..][..3];
+            assert!(
+                center.iter().zip(cell).all(|(a, b)| a.abs_diff(*b) <= 32),
+                "{center:?} for {cell:?} in {name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_recording_is_exported_with_its_timing_camera_and_pointer() {
+    let desk = Desk::new();
+    let lines = "0 0 size 40x40\n0 0 block green 0,0 9,9\n0 0 pointer 30,30\n1 0 camera 5,5 10,10 over 0.5\n2 0 end\n";
+    desk.write("script", format!("sporelife recording 1\n{lines}"));
+    for (option, has_pointer) in [("", true), ("--no-pointer", false)] {
+        desk.sporelife(&format!("export script --out a.gif --fps 10 --resolution 80x80 {option}"))
+            .succeeds();
+        assert_eq!(probe(&desk, "a.gif")["seconds"], 2.1);
+        let frames = decode(&desk, "a.gif");
+        let count = |frame: usize, color: [u8; 3]| {
+            frames[frame * 80 * 80 * 3..][..80 * 80 * 3]
+                .chunks(3)
+                .filter(|&pixel| pixel == color)
+                .count()
+        };
+        assert_eq!([count(10, [0, 255, 0]), count(15, [0, 255, 0])], [20 * 20, 80 * 80]);
+        assert_eq!(count(0, [255; 3]) > 0, has_pointer);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_or_cancelled_export_leaves_the_old_file_and_nothing_else() {
+    use std::os::unix::fs::PermissionsExt;
+    let (desk, tools) = (Desk::new(), Desk::new());
+    desk.write("a.mp4", "old");
+    desk.sporelife("export --out a.mp4").env("PATH", tools.path("")).fails(1, "need ffmpeg");
+    tools.write("ffmpeg", "#!/bin/sh\n[ $1 = -version ] || { echo no encoder >&2; exit 1; }");
+    std::fs::set_permissions(tools.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    desk.sporelife("export --out a.mp4").env("PATH", tools.path("")).fails(1, "no encoder");
+
+    let child = desk
+        .sporelife("export --out a.mp4 --generations 99999999")
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    interrupt(&child);
+    assert!(text(&child.wait_with_output().unwrap().stderr).contains("cancelled"));
+    assert_eq!((desk.read("a.mp4"), desk.names().len()), (b"old".into(), 1));
+}

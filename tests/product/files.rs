@@ -1,0 +1,124 @@
+use std::{fs::File, io::Cursor, process::Stdio};
+
+use crate::support::*;
+
+const WORLD: &str = "--size 97x61 --rule B3/S23/E4/D5/R9/M/F --edges wrap --soup 30 --seed 5";
+
+#[test]
+fn saving_and_continuing_equals_never_stopping_across_engines() {
+    let desk = Desk::new();
+    let whole = desk.run(&format!("{WORLD} --generations 90"));
+    for [first, second] in [["gpu", "cpu"], ["cpu", "gpu"]] {
+        desk.run(&format!("{WORLD} --generations 40 --engine {first} --out half.spore"));
+        let continued = desk.run(&format!("half.spore --generations 50 --engine {second}"));
+        assert_eq!(
+            (&continued["digest"], &continued["generation"]),
+            (&whole["digest"], &whole["generation"])
+        );
+    }
+}
+
+#[test]
+fn a_version_1_save_opens_for_ever() {
+    let desk = Desk::new();
+    let save = File::open(in_project("tests/data/world-v1.spore")).unwrap();
+    let report = desk.sporelife("run - --generations 0 --json").stdin(save).json();
+    let made = desk.run(&format!("{WORLD} --generations 40"));
+    for field in ["digest", "generation", "rule", "edges", "seed", "width", "height"] {
+        assert_eq!(report[field], made[field]);
+    }
+    assert!(report["movers"].as_u64() > Some(0));
+}
+
+#[test]
+fn a_version_1_recording_replays_for_ever() {
+    for engine in ENGINES {
+        let report = Desk::new()
+            .sporelife("run --json --engine")
+            .args([engine, &in_project("tests/data/session-v1.sporec")])
+            .json();
+        assert_eq!(report["digest"], "0d644d2ea51bf448-4862d2a1cfa00ea7-91fa26887338084e");
+        assert!(report["digests_checked"].as_u64() > Some(0));
+    }
+}
+
+#[test]
+fn a_replay_that_differs_says_so_and_fails() {
+    let desk = Desk::new();
+    let recording = std::fs::read_to_string(in_project("tests/data/session-v1.sporec")).unwrap();
+    desk.write("changed", recording.replace("oval green", "oval blue"));
+    desk.sporelife("run changed").fails(1, "the replay differs");
+    desk.sporelife("export changed --out a.gif --fps 1 --scale 1").fails(1, "the replay differs");
+}
+
+#[test]
+fn a_picture_shows_cells_and_movers_in_the_palette_at_any_scale() {
+    let desk = Desk::new();
+    desk.write("a.rle", "x = 2, y = 2, rule = B3/S23/R1/M:P4,4\n2C$2C!");
+    for scale in [1, 3] {
+        let output = desk
+            .sporelife(&format!(
+                "run a.rle --generations 1 --out a.png --out b.cells --scale {scale}"
+            ))
+            .succeeds();
+        assert!(text(&output.stderr).contains("b.cells: .cells drops colors, movers"));
+        let mut decoder = png::Decoder::new(Cursor::new(desk.read("a.png")));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        assert_eq!(reader.next_frame(&mut pixels).unwrap().width as usize, 4 * scale);
+        let count = |color: [u8; 3]| {
+            pixels.chunks(3).filter(|&pixel| pixel == color).count() / (scale * scale)
+        };
+        assert!((6..=8).contains(&count([0xff, 0x88, 0])), "a block and its movers");
+        assert_eq!(count([0xff, 0x88, 0]) + count([0; 3]), 16);
+    }
+}
+
+#[test]
+fn outputs_and_inputs_are_checked_before_any_work() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("folder.rle")).unwrap();
+    File::create(desk.path("huge")).unwrap().set_len(513 << 20).unwrap();
+    for (arguments, words) in [
+        ("--out nowhere/a.spore", "does not exist"),
+        ("--out folder.rle", "not a regular file"),
+        ("missing.rle", "cannot read missing.rle"),
+        ("huge", "limit of 512 MiB"),
+    ] {
+        desk.sporelife(&format!("run --generations 99999999999 {arguments}")).fails(1, words);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_runs_out_of_room_leaves_the_old_file_whole() {
+    let desk = Desk::new();
+    desk.write("a.spore", "old");
+    let script =
+        r#"trap "" XFSZ; ulimit -f 4; exec "$0" run --generations 0 --engine cpu --out a.spore"#;
+    desk.program("sh", "-c")
+        .args([script, env!("CARGO_BIN_EXE_sporelife")])
+        .fails(1, "cannot write a.spore: File too large");
+    assert_eq!((desk.read("a.spore"), desk.names().len()), (b"old".into(), 1));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_writes_the_outputs_at_the_generation_reached() {
+    let desk = Desk::new();
+    let child = desk
+        .sporelife(&format!("run {WORLD} --generations 99999999999 --out a.spore --json"))
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    interrupt(&child);
+    let output = child.wait_with_output().unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &report["interrupted"]), (Some(130), &true.into()));
+    assert_eq!(desk.run("a.spore --generations 0")["digest"], report["digest"]);
+    assert_eq!(
+        desk.run(&format!("{WORLD} --generations {} --engine cpu", report["generation"]))["digest"],
+        report["digest"]
+    );
+}

@@ -1,0 +1,136 @@
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Output},
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+pub const ENGINES: [&str; 2] = ["gpu", "cpu"];
+
+pub fn in_project(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A scratch folder in which the program runs and keeps its data.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Any program, with these space-separated arguments.
+    pub fn program(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn sporelife(&self, arguments: &str) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_sporelife"), arguments);
+        // Mesa complains on standard error without a runtime folder.
+        command.env("SPORELIFE_DATA", self.path("data")).env("XDG_RUNTIME_DIR", self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// The report of a `sporelife run` that must succeed.
+    #[track_caller]
+    pub fn run(&self, arguments: &str) -> Value {
+        self.sporelife("run --json").args(arguments.split_whitespace()).json()
+    }
+}
+
+pub trait CommandExt {
+    /// As on a machine with no graphics driver.
+    fn without_adapters(&mut self) -> &mut Self;
+    fn succeeds(&mut self) -> Output;
+    fn json(&mut self) -> Value;
+    fn fails(&mut self, code: i32, words: &str);
+}
+
+impl CommandExt for Command {
+    fn without_adapters(&mut self) -> &mut Self {
+        self.env("WGPU_BACKEND", "vulkan")
+            .env("VK_ICD_FILENAMES", "none")
+            .env("VK_DRIVER_FILES", "none")
+    }
+
+    #[track_caller]
+    fn succeeds(&mut self) -> Output {
+        let output = self.output().unwrap_or_else(|error| {
+            panic!("{self:?}: {error}; scripts/test installs what is needed")
+        });
+        assert!(output.status.success(), "{self:?}: {}", text(&output.stderr));
+        output
+    }
+
+    #[track_caller]
+    fn json(&mut self) -> Value {
+        serde_json::from_slice(&self.succeeds().stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(&mut self, code: i32, words: &str) {
+        let output = self.output().unwrap();
+        let said = text(&output.stderr);
+        assert!(
+            output.status.code() == Some(code) && said.contains(words),
+            "{self:?}: {}: {said}",
+            output.status
+        );
+    }
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into()
+}
+
+pub fn cells(report: &Value) -> u64 {
+    report["population"].as_array().unwrap().iter().map(|count| count.as_u64().unwrap()).sum()
+}
+
+/// Polls until there is a value. The limit only ends a test that would otherwise hang.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(30));
+    }
+}
+
+/// Sends Ctrl-C once the process has loaded its graphics driver, by when it handles the signal.
+#[cfg(target_os = "linux")]
+pub fn interrupt(child: &std::process::Child) {
+    let maps = format!("/proc/{}/maps", child.id());
+    eventually("the driver to load", || {
+        std::fs::read_to_string(&maps).unwrap().contains("vulkan").then_some(())
+    });
+    std::thread::sleep(Duration::from_secs(1));
+    Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).succeeds();
+}

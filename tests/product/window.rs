@@ -1,0 +1,302 @@
+//! The real window, under Xvfb, driven by xdotool.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Stdio},
+};
+
+use crate::support::*;
+
+const WHITE: [u8; 3] = [255; 3];
+const BLACK: [u8; 3] = [0; 3];
+const GREEN: [u8; 3] = [0, 255, 0];
+
+/// A child process that does not outlive its test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    desk: Desk,
+    display: String,
+    width: usize,
+    _server: Running,
+}
+
+impl Screen {
+    fn new(width: usize, height: usize) -> Self {
+        let desk = Desk::new();
+        let mut server = desk.program(
+            "Xvfb",
+            &format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {width}x{height}x24"),
+        );
+        let mut server = Running(
+            server
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("Xvfb; scripts/test installs it"),
+        );
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { desk, display: format!(":{number}"), width, _server: server }
+    }
+
+    fn open(&self, arguments: &str) -> Window<'_> {
+        let mut command = self.desk.sporelife(arguments);
+        let process = Running(
+            command
+                .env("DISPLAY", &self.display)
+                .env("WINIT_X11_SCALE_FACTOR", "1")
+                .spawn()
+                .unwrap(),
+        );
+        let id = eventually("the window", || {
+            self.xdotool("search --name ^Sporelife:").lines().next().map(String::from)
+        });
+        self.xdotool(&format!("windowfocus --sync {id}"));
+        Window { screen: self, process, id }
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        text(
+            &self
+                .desk
+                .program("xdotool", arguments)
+                .env("DISPLAY", &self.display)
+                .output()
+                .unwrap()
+                .stdout,
+        )
+    }
+
+    fn pixels(&self) -> Vec<[u8; 3]> {
+        let grab = format!(
+            "-v error -f x11grab -draw_mouse 0 -i {} -frames:v 1 -f rawvideo -pix_fmt rgb24 -",
+            self.display
+        );
+        self.desk.program("ffmpeg", &grab).succeeds().stdout.as_chunks().0.into()
+    }
+}
+
+struct Window<'a> {
+    screen: &'a Screen,
+    process: Running,
+    id: String,
+}
+
+impl Window<'_> {
+    fn keys(&self, keys: &str) {
+        self.screen.xdotool(&format!("key --delay 60 {keys}"));
+    }
+
+    fn drag(&self, [x, y]: [usize; 2], [to_x, to_y]: [usize; 2]) {
+        self.screen.xdotool(&format!("mousemove {x} {y} sleep 0.1 mousedown 1 sleep 0.1 mousemove {to_x} {to_y} sleep 0.1 mouseup 1 sleep 0.1"));
+    }
+
+    fn title(&self) -> String {
+        self.screen.xdotool(&format!("getwindowname {}", self.id))
+    }
+
+    #[track_caller]
+    fn expect_title(&self, words: &str) {
+        eventually(words, || self.title().contains(words).then_some(()));
+    }
+
+    fn play_until(&self, generation: u64) {
+        let shown = || self.title().split([' ', ',']).nth(2)?.parse::<u64>().ok();
+        eventually("a later generation", || shown().filter(|&shown| shown >= generation));
+    }
+
+    #[track_caller]
+    fn expect_pixels(&self, expected: &[([usize; 2], [u8; 3])]) {
+        eventually(&format!("{expected:?}"), || {
+            let pixels = self.screen.pixels();
+            expected
+                .iter()
+                .all(|&([x, y], color)| pixels[y * self.screen.width + x] == color)
+                .then_some(())
+        });
+    }
+
+    fn quit(mut self) {
+        self.keys("ctrl+q");
+        assert!(eventually("the exit", || self.process.0.try_wait().unwrap()).success());
+    }
+}
+
+/// The middle of a cell of the `conway` board, when it fills 1200x800.
+fn cell(x: usize, y: usize) -> [usize; 2] {
+    [x * 20 + 10, y * 20 + 10]
+}
+
+#[test]
+fn the_blinker_is_stepped_drawn_on_erased_zoomed_undone_and_cleared() {
+    let screen = Screen::new(1200, 800);
+    let window = screen.open("--preset conway");
+    window.expect_title("generation 0, 3 cells, paused");
+    window.keys("h Right");
+    window.expect_pixels(&[(cell(30, 19), WHITE), (cell(30, 21), WHITE), (cell(29, 20), BLACK)]);
+    window.keys("Right");
+    window.expect_pixels(&[(cell(29, 20), WHITE), (cell(31, 20), WHITE), (cell(30, 19), BLACK)]);
+
+    window.keys("5 p");
+    window.drag(cell(5, 30), cell(24, 30));
+    window.expect_title("generation 2, 23 cells");
+    window.keys("e");
+    window.drag(cell(10, 30), cell(10, 30));
+    window.expect_title("generation 2, 18 cells");
+    window.expect_pixels(&[
+        (cell(7, 30), GREEN),
+        (cell(8, 30), BLACK),
+        (cell(12, 30), BLACK),
+        (cell(13, 30), GREEN),
+    ]);
+
+    // Zooming in on the middle of the window doubles the cells around the corner of (30, 20).
+    window.keys("z");
+    window.drag([600, 400], [600, 400]);
+    window.keys("p");
+    window.drag([600 + 4 * 40 + 20, 400 + 2 * 40 + 20], [600 + 4 * 40 + 20, 400 + 2 * 40 + 20]);
+    window.expect_title("19 cells");
+    window.keys("f");
+    window.expect_pixels(&[(cell(34, 22), GREEN)]);
+
+    window.keys("ctrl+z ctrl+z");
+    window.expect_title("generation 2, 23 cells");
+    window.keys("ctrl+n");
+    window.expect_title("generation 0, 0 cells");
+    window.keys("ctrl+z");
+    window.expect_title("generation 2, 23 cells");
+    window.quit();
+    assert_eq!(
+        screen.desk.run("data/autosave.spore --generations 0")["population"],
+        serde_json::json!([3, 0, 0, 0, 20, 0, 0, 0, 0])
+    );
+}
+
+#[test]
+fn cells_go_through_the_system_clipboard() {
+    let screen = Screen::new(1200, 800);
+    let window = screen.open("--preset conway");
+    window.keys("h ctrl+a ctrl+x");
+    window.expect_title(" 0 cells");
+    window.keys("ctrl+v period");
+    window.drag(cell(5, 30), cell(5, 30));
+    window.expect_title(" 3 cells");
+    window.keys("Escape");
+    window.expect_pixels(&[(cell(5, 29), WHITE), (cell(5, 31), WHITE)]);
+}
+
+#[test]
+fn a_soup_plays_in_color_and_survives_any_window_size() {
+    let screen = Screen::new(900, 700);
+    let window = screen.open("--seed 1");
+    window.keys("h plus plus plus");
+    window.play_until(60);
+    let pixels = screen.pixels();
+    assert!(
+        [WHITE, [255, 0, 0], [255, 0x88, 0], [255, 255, 0]]
+            .iter()
+            .all(|color| pixels.contains(color))
+    );
+    window.keys("h");
+    for change in [
+        "windowsize ID 1 1",
+        "windowsize ID 333 777",
+        "windowunmap ID",
+        "windowmap ID",
+        "windowsize ID 801 13",
+        "windowsize ID 900 700",
+    ] {
+        screen.xdotool(&format!("{} sleep 0.3", change.replace("ID", &window.id)));
+    }
+    screen.xdotool(&format!("windowfocus --sync {}", window.id));
+    window.play_until(200);
+    window.quit();
+}
+
+#[test]
+fn a_small_screen_gets_a_small_board() {
+    let screen = Screen::new(400, 700);
+    let window = screen.open("");
+    window.play_until(1);
+    window.quit();
+    let report = screen.desk.run("data/autosave.spore --generations 0");
+    assert_eq!([&report["width"], &report["height"]], [100, 150]);
+}
+
+#[test]
+fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() {
+    let screen = Screen::new(900, 700);
+    let window = screen.open("record --out take.sporec --size 150x120 --rule B3/S23/E4/D5/R10/M/F");
+    window.expect_title("playing, recording");
+    window.keys("h plus 7");
+    window.drag([100, 300], [700, 500]);
+    window.play_until(30);
+    window.keys("e e");
+    window.drag([300, 300], [500, 350]);
+    window.keys("ctrl+z Left Right o space");
+    window.drag([200, 200], [600, 600]);
+    window.play_until(90);
+    window.quit();
+
+    let (ended, recording) = (
+        screen.desk.run("data/autosave.spore --generations 0"),
+        text(&screen.desk.read("take.sporec")),
+    );
+    assert!(
+        [" pen blue ", " to ", " erase 25 ", " restore ", " oval blue ", " pointer "]
+            .iter()
+            .all(|words| recording.contains(words))
+    );
+    for engine in ENGINES {
+        let replayed = screen.desk.run(&format!("take.sporec --engine {engine}"));
+        assert_eq!(
+            [&replayed["digest"], &replayed["generation"]],
+            [&ended["digest"], &ended["generation"]]
+        );
+    }
+    let replay = screen.open("take.sporec");
+    replay.expect_title(&format!(
+        "generation {}, {} cells, paused, replay",
+        ended["generation"],
+        cells(&ended)
+    ));
+}
+
+#[test]
+fn a_killed_recorder_leaves_a_recording_that_replays_to_its_last_second() {
+    let screen = Screen::new(900, 700);
+    let window = screen.open("record --out take.sporec --size 150x120 --seed 3");
+    window.play_until(70);
+    drop(window);
+    let output = screen.desk.sporelife("run take.sporec --json").succeeds();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(
+        text(&output.stderr).contains("cut short")
+            && report["generation"].as_u64() >= Some(70 - 21)
+    );
+    assert_eq!(
+        screen.desk.run(&format!("--size 150x120 --seed 3 --generations {}", report["generation"]))
+            ["digest"],
+        report["digest"]
+    );
+}
+
+#[test]
+fn without_a_display_or_an_adapter_it_says_what_to_do() {
+    let screen = Screen::new(400, 400);
+    screen.desk.sporelife("").fails(1, "sporelife run");
+    screen
+        .desk
+        .sporelife("")
+        .env("DISPLAY", &screen.display)
+        .without_adapters()
+        .fails(1, "mesa-vulkan-drivers");
+}
