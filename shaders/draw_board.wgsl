@@ -3,10 +3,15 @@
 
 const GRID_LIGHT = vec3(0.024, 0.024, 0.034);
 
-// One triangle over the whole target; the scissor cuts it to the board.
+// One triangle over the whole target; the scissor cuts it to size.
 @vertex
 fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
     return vec4(vec2<f32>(vec2(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn backdrop() -> @location(0) vec4<f32> {
+    return vec4(BACKDROP, 1.0);
 }
 
 fn on_board(cell: vec2<i32>) -> vec2<u32> {

@@ -1,6 +1,6 @@
 // LIFE_GENERATIONS generations at once, for white cells alone under a Life-like rule.
 //
-// Only the lowest plane holds anything, so a vector is 128 cells of one row: three words to compute,
+// With one plane to keep, a vector is 128 cells of one row: three words to compute,
 // and a fourth with the 16 cells to the east of them and the 16 to the west, which closes a ring.
 // The cells at the ring's seam go wrong, by one cell a generation, and never reach the three words.
 //
@@ -50,12 +50,12 @@ fn close_ring(east: u32, west: u32) -> u32 {
 }
 
 fn white_cells(x: u32, y: u32) -> u32 {
-    return textureLoad(source, vec2(x, y)).x;
+    return textureLoad(white_source, vec2(x, y)).x;
 }
 
 fn store(x: u32, y: i32, cells: u32) {
     if x < params.row_words {
-        textureStore(destination, vec2(x, u32(y)), vec4(cells, 0u, 0u, 0u));
+        textureStore(white_destination, vec2(x, u32(y)), vec4(cells));
     }
 }
 

@@ -78,7 +78,7 @@ impl Baseline {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::R32Uint,
-            usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC,
+            usage: Usage::STORAGE_BINDING | Usage::COPY_SRC,
             view_formats: &[],
         };
         let cells = texels(world);

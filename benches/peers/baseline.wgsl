@@ -1,22 +1,29 @@
 // The baseline: the obvious shader. One cell an invocation, phase 2 only, with walls, under
 // B3/S23/E4/D5/R100. A texel is a color, with its timer above it.
 
-const BIRTH = 1u << 3u;
 const SURVIVAL = (1u << 2u) | (1u << 3u);
 const EVOLUTION = 1u << 4u;
 const DEATH = 5u;
 const MAGENTA = 9u;
 
-@group(0) @binding(0) var old: texture_2d<u32>;
+@group(0) @binding(0) var old: texture_storage_2d<r32uint, read>;
 @group(0) @binding(1) var next: texture_storage_2d<r32uint, write>;
 
-fn color_at(cell: vec2<i32>) -> u32 {
-    let inside = all(vec2<u32>(cell) < textureDimensions(old));
-    return select(0u, textureLoad(old, cell, 0).x & 0xffu, inside);
+// How many neighbors there are of each color: four bits each for white to purple, then magenta.
+fn tally(cell: vec2<i32>, size: vec2<u32>) -> vec2<u32> {
+    let color = select(0u, textureLoad(old, cell).x & 0xffu, all(vec2<u32>(cell) < size));
+    return vec2(u32(color - 1u < 8u) << (4u * (color - 1u)), u32(color == MAGENTA));
 }
 
-fn count(color: u32, first: vec4<u32>, second: vec4<u32>) -> u32 {
-    return dot(vec4<u32>(first == vec4(color)) + vec4<u32>(second == vec4(color)), vec4(1u));
+fn count(color: u32, tallies: vec2<u32>) -> u32 {
+    return select((tallies.x >> (4u * (color - 1u))) & 15u, tallies.y, color == MAGENTA);
+}
+
+// The lowest color with three neighbors, or 0.
+fn born(tallies: vec2<u32>) -> u32 {
+    let off = tallies.x ^ 0x33333333u;
+    let threes = ~(off | (off >> 1u) | (off >> 2u) | (off >> 3u)) & 0x11111111u;
+    return select(select(0u, MAGENTA, tallies.y == 3u), countTrailingZeros(threes) / 4u + 1u, threes != 0u);
 }
 
 fn has(counts: u32, n: u32) -> bool {
@@ -25,22 +32,22 @@ fn has(counts: u32, n: u32) -> bool {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if any(id.xy >= textureDimensions(old)) {
+    let size = textureDimensions(old);
+    if any(id.xy >= size) {
         return;
     }
     let p = vec2<i32>(id.xy);
-    let first = vec4(color_at(p + vec2(-1, -1)), color_at(p + vec2(0, -1)), color_at(p + vec2(1, -1)), color_at(p + vec2(-1, 0)));
-    let second = vec4(color_at(p + vec2(1, 0)), color_at(p + vec2(-1, 1)), color_at(p + vec2(0, 1)), color_at(p + vec2(1, 1)));
-    let cell = textureLoad(old, p, 0).x;
+    let tallies = tally(p + vec2(-1, -1), size) + tally(p + vec2(0, -1), size) + tally(p + vec2(1, -1), size)
+        + tally(p + vec2(-1, 0), size) + tally(p + vec2(1, 0), size)
+        + tally(p + vec2(-1, 1), size) + tally(p + vec2(0, 1), size) + tally(p + vec2(1, 1), size);
+    let cell = textureLoad(old, p).x;
     let color = cell & 0xffu;
 
     var result = 0u;
     if color == 0u {
-        for (var candidate = MAGENTA; candidate > 0u; candidate--) {
-            result = select(result, candidate, has(BIRTH, count(candidate, first, second)));
-        }
+        result = born(tallies);
     } else {
-        let kin = count(color, first, second);
+        let kin = count(color, tallies);
         if kin < DEATH && has(EVOLUTION, kin) && (color == MAGENTA || !has(SURVIVAL, kin)) {
             result = color % MAGENTA + 1u;
         } else if kin < DEATH && has(SURVIVAL, kin) {

@@ -68,6 +68,9 @@ struct Patch {
 @group(1) @binding(0) var source: Board;
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 @group(1) @binding(1) var middle_board: Board;
+// Or white cells alone, as one plane.
+@group(1) @binding(0) var white_source: texture_storage_2d<r32uint, read>;
+@group(1) @binding(1) var white_destination: texture_storage_2d<r32uint, write>;
 
 fn word_index(word: vec2<u32>) -> u32 {
     return word.y * params.row_words + word.x;

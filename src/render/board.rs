@@ -77,11 +77,15 @@ pub(super) fn source() -> String {
         };
         format!("vec3<u32>({}, {}, {})", mask(0), mask(1), mask(2))
     };
-    let (full, between) = (masks(0xff), masks(LEVEL));
+    let [red, green, blue] = BACKDROP;
+    let constants = [
+        ("PALETTE_FULL", masks(0xff)),
+        ("PALETTE_BETWEEN", masks(LEVEL)),
+        ("PALETTE_LEVEL", format!("{LEVEL}.0 / 255.0")),
+        ("BACKDROP", format!("vec3<f32>({red}, {green}, {blue}) / 255.0")),
+    ];
     wgsl!("shared/view", "draw_board", "draw_movers")
-        + &format!(
-            "const PALETTE_FULL = {full}; const PALETTE_BETWEEN = {between}; const PALETTE_LEVEL = {LEVEL}.0 / 255.0;"
-        )
+        + &constants.map(|(name, value)| format!("const {name} = {value};\n")).concat()
 }
 
 pub struct BoardRenderer {
@@ -90,6 +94,7 @@ pub struct BoardRenderer {
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
     view: wgpu::Buffer,
+    backdrop: OnceCell<wgpu::RenderPipeline>,
     magnified: OnceCell<wgpu::RenderPipeline>,
     minified: OnceCell<wgpu::RenderPipeline>,
     movers: OnceCell<wgpu::RenderPipeline>,
@@ -113,6 +118,7 @@ impl BoardRenderer {
                 size_of::<View>() as u64,
                 wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             ),
+            backdrop: OnceCell::new(),
             magnified: OnceCell::new(),
             minified: OnceCell::new(),
             movers: OnceCell::new(),
@@ -159,11 +165,6 @@ impl BoardRenderer {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, scene: &Scene<'_>, target: UVec2) {
-        let (start, end) = scene.camera.covered();
-        let start = (scene.corner + start.as_uvec2()).min(target);
-        let extent = (scene.corner + end.as_uvec2()).min(target).saturating_sub(start);
-        pass.set_scissor_rect(start.x, start.y, extent.x, extent.y);
-
         self.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::of(scene, target)));
         let BoardHandle { cells, control, movers, .. } = scene.board;
         let cells = wgpu::BindingResource::TextureView(cells);
@@ -175,6 +176,16 @@ impl BoardRenderer {
         ];
         pass.set_bind_group(0, &self.gpu.bind(&self.layout, resources), &[]);
 
+        let scissor = |pass: &mut wgpu::RenderPass<'_>, (start, end): (DVec2, DVec2)| {
+            let start = (scene.corner + start.as_uvec2()).min(target);
+            let extent = (scene.corner + end.as_uvec2()).min(target).saturating_sub(start);
+            pass.set_scissor_rect(start.x, start.y, extent.x, extent.y);
+        };
+        scissor(pass, (DVec2::ZERO, scene.camera.viewport()));
+        pass.set_pipeline(self.backdrop.get_or_init(|| self.pipeline("cover", "backdrop", false)));
+        pass.draw(0..3, 0..1);
+
+        scissor(pass, scene.camera.covered());
         pass.set_pipeline(if scene.camera.scale() >= 1.0 {
             self.magnified.get_or_init(|| self.pipeline("cover", "magnified", false))
         } else {

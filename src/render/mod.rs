@@ -12,4 +12,4 @@ pub use board::{BACKDROP, Scene};
 pub use camera::{Camera, Framing};
 pub use offscreen::{Image, Offscreen};
 pub use overlay::{Figure, Overlay, Preview, cell_at, color32};
-pub use painter::{Layer, Painter};
+pub use painter::{Layer, PANEL_COLOR, Painter};

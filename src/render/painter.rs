@@ -1,9 +1,13 @@
-//! One frame: the backdrop, the board, and egui over them, in one render pass.
+//! One frame: the board, and egui over it, in one render pass.
 
 use glam::UVec2;
 
-use super::board::{BACKDROP, BoardRenderer, DEPTH_FORMAT, Scene};
+use super::board::{BoardRenderer, DEPTH_FORMAT, Scene};
 use crate::engine::Gpu;
+
+/// A frame is cleared to this, so that panels need no background. Filling theirs through egui's
+/// shader would take half of a software driver's frame.
+pub const PANEL_COLOR: [u8; 3] = [0x18, 0x19, 0x1e];
 
 /// What egui has drawn.
 pub struct Layer {
@@ -75,7 +79,7 @@ impl Painter {
         };
         self.egui.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &layer.primitives, &screen);
 
-        let [r, g, b] = BACKDROP.map(|level| f64::from(level) / 255.0);
+        let [r, g, b] = PANEL_COLOR.map(|level| f64::from(level) / 255.0);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: target,

@@ -16,6 +16,7 @@ pub use widgets::{grouped, swatch};
 use super::state::App;
 use crate::{
     engine::Setup,
+    render::PANEL_COLOR,
     world::{Counts, Rule, Soup},
 };
 
@@ -55,7 +56,8 @@ pub fn set_style(context: &egui::Context) {
         style.spacing.interact_size.y = 20.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        visuals.panel_fill = Color32::from_rgb(0x18, 0x19, 0x1e);
+        let [red, green, blue] = PANEL_COLOR;
+        visuals.panel_fill = Color32::from_rgb(red, green, blue);
         visuals.window_fill = Color32::from_rgb(0x1e, 0x20, 0x26);
         visuals.selection.bg_fill = Color32::from_rgb(0x5a, 0x3f, 0xb8);
         visuals.selection.stroke.color = Color32::WHITE;
@@ -71,7 +73,7 @@ pub fn set_style(context: &egui::Context) {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui, compact: bool) {
-    let frame = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(8, 5));
+    let frame = Frame::new().inner_margin(Margin::symmetric(8, 5));
     let fixed = |panel: Panel| panel.frame(frame).resizable(false);
     fixed(Panel::top("menu")).show(ui, |ui| menu::show(app, ui, compact));
     if compact {

@@ -40,6 +40,7 @@ pub fn show(app: &App, ui: &mut Ui) {
     let plot = plot
         .show_axes(false)
         .show_grid(false)
+        .show_background(false)
         .sense(Sense::hover())
         .allow_zoom(false)
         .allow_scroll(false)

@@ -8,7 +8,8 @@ use super::{
     layout::{self, Control, CountSet, Params},
     path::Path,
     profile::{self, StageTimes},
-    resources::{BoardHandle, Dispatch, Footprint, MAX_PATCHES, Resources, Route},
+    resources::{BoardHandle, Dispatch, Footprint, MAX_PATCHES, Resources},
+    route::Route,
     transfer, tuning,
 };
 use crate::{
@@ -169,16 +170,8 @@ impl GpuBackend {
         } else {
             resources.encode(gpu, &mut encoder, &batch.dispatches, None);
         }
-        if matches!(path, Path::Life { .. }) {
-            resources.forget_equal_rows(&mut encoder);
-        }
         if batch.ends_in_middle {
-            let (middle, board) = (resources.middle.texture(), resources.board.cells.texture());
-            encoder.copy_texture_to_texture(
-                middle.as_image_copy(),
-                board.as_image_copy(),
-                board.size(),
-            );
+            resources.copy_middle_to_board(&mut encoder);
         }
 
         let control = transfer::read_control(gpu, encoder, resources);
@@ -274,10 +267,10 @@ impl Backend for GpuBackend {
             let groups = tuning::groups(patches.len() as u32);
             let sifters = self.gpu.tuning.striding_groups(self.status.movers as u32);
             let dispatches = [
-                (Stage::WriteCells, Route::BoardToMiddle, groups),
-                (Stage::WriteCells, Route::MiddleToBoard, groups),
-                (Stage::SiftMovers, Route::BoardToMiddle, sifters),
-                (Stage::AdoptSiftedMovers, Route::BoardToMiddle, 1),
+                (Stage::WriteCells, Route::FORWARD, groups),
+                (Stage::WriteCells, Route::BACK, groups),
+                (Stage::SiftMovers, Route::FORWARD, sifters),
+                (Stage::AdoptSiftedMovers, Route::FORWARD, 1),
             ]
             .map(|(stage, route, groups)| Dispatch { stage, route, groups });
             let needed = if removes_movers && self.status.movers > 0 { 4 } else { 2 };
@@ -304,11 +297,8 @@ impl Backend for GpuBackend {
         );
         self.write_params(0, probe.unwrap_or_default());
         let groups = self.gpu.tuning.strip_groups(self.setup.size);
-        let control = self.run_now(&[Dispatch {
-            stage: Stage::Census,
-            route: Route::BoardToMiddle,
-            groups,
-        }])?;
+        let control =
+            self.run_now(&[Dispatch { stage: Stage::Census, route: Route::FORWARD, groups }])?;
         let cell = Cell {
             color: layout::unpack_color(control.probed_color),
             timer: control.probed_timer as u16,

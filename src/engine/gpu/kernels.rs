@@ -4,7 +4,10 @@ use std::sync::OnceLock;
 
 use wgpu::StorageTextureAccess as Access;
 
-use super::shaders::wgsl;
+use super::{
+    route::{Route, Texture},
+    shaders::wgsl,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -15,8 +18,10 @@ pub enum Stage {
     Commit,
     /// `Live` as a whole generation.
     Colors,
+    PackWhite,
     Life,
     Conway,
+    UnpackWhite,
     WriteCells,
     SiftMovers,
     AdoptSiftedMovers,
@@ -25,9 +30,10 @@ pub enum Stage {
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 12] = [
-        Self::Fly, Self::Flood, Self::Live, Self::Stagnate, Self::Commit, Self::Colors, Self::Life,
-        Self::Conway, Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census,
+    pub const ALL: [Self; 14] = [
+        Self::Fly, Self::Flood, Self::Live, Self::Stagnate, Self::Commit, Self::Colors,
+        Self::PackWhite, Self::Life, Self::Conway, Self::UnpackWhite,
+        Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census,
     ];
 
     pub fn name(self) -> String {
@@ -55,12 +61,15 @@ impl Stage {
                 Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => {
                     wgsl!(@file "edit")
                 }
+                Self::PackWhite | Self::UnpackWhite => wgsl!(@file "white"),
                 Self::Census => wgsl!(@file "census"),
             }
     }
 
     pub fn entry_point(self) -> &'static str {
         match self {
+            Self::PackWhite => "pack_white",
+            Self::UnpackWhite => "unpack_white",
             Self::WriteCells => "write_cells",
             Self::SiftMovers => "sift_movers",
             Self::AdoptSiftedMovers => "adopt_sifted_movers",
@@ -81,16 +90,13 @@ impl Stage {
 
 const STORAGE_BUFFERS: u32 = 7;
 const STORAGE_TEXTURES: u32 = 3;
-pub const BOARD_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
-pub const READ_BOARD: wgpu::BindingType = texture_binding(Access::ReadOnly, BOARD_FORMAT);
+pub const READ_BOARD: wgpu::BindingType =
+    texture_binding(Access::ReadOnly, Texture::Board.format());
 
 pub struct Kernels {
     device: wgpu::Device,
     pub state: wgpu::BindGroupLayout,
-    /// The two boards: one read and one written, or both read.
-    pub read_and_write: wgpu::BindGroupLayout,
-    pub read_both: wgpu::BindGroupLayout,
     pipelines: [OnceLock<wgpu::ComputePipeline>; Stage::ALL.len()],
 }
 
@@ -109,7 +115,6 @@ impl Kernels {
     }
 
     pub fn new(device: &wgpu::Device) -> Self {
-        let layout = |types: &[_]| bind_group_layout(device, wgpu::ShaderStages::COMPUTE, types);
         let mut state = vec![buffer_binding(wgpu::BufferBindingType::Uniform)];
         // The last one holds the patches.
         state.extend((1..=STORAGE_BUFFERS).map(|binding| {
@@ -120,24 +125,27 @@ impl Kernels {
         state.push(texture_binding(Access::ReadWrite, TIMER_FORMAT));
         Self {
             device: device.clone(),
-            state: layout(&state),
-            read_and_write: layout(&[READ_BOARD, texture_binding(Access::WriteOnly, BOARD_FORMAT)]),
-            read_both: layout(&[READ_BOARD, READ_BOARD]),
+            state: bind_group_layout(device, wgpu::ShaderStages::COMPUTE, &state),
             pipelines: Default::default(),
         }
     }
 
-    pub fn pipeline(&self, stage: Stage) -> &wgpu::ComputePipeline {
+    pub fn route_layout(&self, route: Route) -> wgpu::BindGroupLayout {
+        let bindings =
+            route.textures().map(|(texture, access)| texture_binding(access, texture.format()));
+        bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &bindings)
+    }
+
+    /// All the routes that a stage takes have the same layout.
+    pub fn pipeline(&self, stage: Stage, route: Route) -> &wgpu::ComputePipeline {
         self.pipelines[stage as usize].get_or_init(|| {
             let name = stage.name();
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(&name),
                 source: wgpu::ShaderSource::Wgsl(stage.source().into()),
             });
-            let boards =
-                if stage == Stage::Stagnate { &self.read_both } else { &self.read_and_write };
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&self.state), Some(boards)],
+                bind_group_layouts: &[Some(&self.state), Some(&self.route_layout(route))],
                 ..Default::default()
             });
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

@@ -8,6 +8,7 @@ mod path;
 mod profile;
 mod readback;
 mod resources;
+mod route;
 pub(crate) mod shaders;
 #[cfg(test)]
 mod tests;

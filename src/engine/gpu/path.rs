@@ -3,7 +3,8 @@
 use super::{
     kernels::Stage,
     layout::{WORD_CELLS, board_words, tiles},
-    resources::{Dispatch, Route},
+    resources::Dispatch,
+    route::{Route, Texture},
     shaders::LIFE_GENERATIONS,
     tuning::Tuning,
 };
@@ -36,6 +37,18 @@ pub struct Batch {
     pub ends_in_middle: bool,
 }
 
+impl Batch {
+    /// Adds a dispatch that takes the cells from `current` to `next`.
+    fn add(&mut self, current: &mut Texture, stage: Stage, groups: u32, next: Texture) {
+        let route = Route::Between(std::mem::replace(current, next), next);
+        self.dispatches.push(Dispatch { stage, route, groups });
+    }
+
+    fn ping_pong(&mut self, current: &mut Texture, stage: Stage, groups: u32, times: u64) {
+        (0..times).for_each(|_| self.add(current, stage, groups, current.partner()));
+    }
+}
+
 impl Path {
     /// The fastest path that is exact for a world.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
@@ -65,35 +78,40 @@ impl Path {
         let affordable = |work: u64, dispatches: u64| {
             (tuning.submission_work / work).clamp(1, MAX_DISPATCHES / dispatches)
         };
-        // A lone cell stage is about a third of a round.
+        // `colors` is about a third of a round, and `life` less than that.
         let lone_stages = affordable(words.div_ceil(3), 1);
-        let colors = (Stage::Colors, tuning.strip_groups(size));
+        let strips = tuning.strip_groups(size);
+        let mut batch = Batch { dispatches: Vec::new(), generations: 0, ends_in_middle: false };
+        let mut current = Texture::Board;
         match self {
             Self::Full | Self::Grounded => {
                 let round = self.round(tuning, size);
-                let rounds = wanted.min(affordable(words + movers as u64, round.len() as u64));
-                Batch {
-                    dispatches: round.repeat(rounds as usize),
-                    generations: rounds,
-                    ends_in_middle: false,
-                }
+                batch.generations =
+                    wanted.min(affordable(words + movers as u64, round.len() as u64));
+                batch.dispatches = round.repeat(batch.generations as usize);
             }
             Self::Colors => {
-                let generations = wanted.min(lone_stages.next_multiple_of(2));
-                ping_pong(std::iter::repeat_n(colors, generations as usize), generations)
+                batch.generations = wanted.min(lone_stages.next_multiple_of(2));
+                batch.ping_pong(&mut current, Stage::Colors, strips, batch.generations);
             }
             Self::Life { is_conway } => {
                 let fused = u64::from(LIFE_GENERATIONS);
-                let generations = wanted.min(lone_stages.next_multiple_of(2) * fused);
-                let life =
-                    (if is_conway { Stage::Conway } else { Stage::Life }, tuning.life_groups(size));
-                let whole = std::iter::repeat_n(life, (generations / fused) as usize);
-                ping_pong(
-                    std::iter::repeat_n(colors, (generations % fused) as usize).chain(whole),
-                    generations,
-                )
+                batch.generations = wanted.min(affordable(words.div_ceil(8), 1) * fused);
+                if batch.generations >= fused {
+                    let life = if is_conway { Stage::Conway } else { Stage::Life };
+                    batch.add(&mut current, Stage::PackWhite, strips, Texture::White);
+                    batch.ping_pong(
+                        &mut current,
+                        life,
+                        tuning.life_groups(size),
+                        batch.generations / fused,
+                    );
+                    batch.add(&mut current, Stage::UnpackWhite, strips, Texture::Board);
+                }
+                batch.ping_pong(&mut current, Stage::Colors, strips, batch.generations % fused);
             }
         }
+        Batch { ends_in_middle: current == Texture::Middle, ..batch }
     }
 
     /// A small dispatch of each of the path's stages.
@@ -107,22 +125,13 @@ impl Path {
     fn round(self, tuning: &Tuning, size: Size) -> Vec<Dispatch> {
         let strips = tuning.strip_groups(size);
         let stages = [
-            (Stage::Fly, Route::BoardToMiddle, tuning.striding_groups(size.mover_limit() as u32)),
-            (Stage::Flood, Route::BoardToMiddle, tuning.striding_groups(tiles(size))),
-            (Stage::Live, Route::BoardToMiddle, strips),
-            (Stage::Stagnate, Route::BothBoards, strips),
-            (Stage::Commit, Route::MiddleToBoard, strips),
+            (Stage::Fly, Route::FORWARD, tuning.striding_groups(size.mover_limit() as u32)),
+            (Stage::Flood, Route::FORWARD, tuning.striding_groups(tiles(size))),
+            (Stage::Live, Route::FORWARD, strips),
+            (Stage::Stagnate, Route::Compare, strips),
+            (Stage::Commit, Route::BACK, strips),
         ];
         let needed = if self == Self::Full { &stages[..] } else { &stages[2..] };
         needed.iter().map(|&(stage, route, groups)| Dispatch { stage, route, groups }).collect()
     }
-}
-
-fn ping_pong(stages: impl Iterator<Item = (Stage, u32)>, generations: u64) -> Batch {
-    let routes = [Route::BoardToMiddle, Route::MiddleToBoard].into_iter().cycle();
-    let dispatches: Vec<_> = stages
-        .zip(routes)
-        .map(|((stage, groups), route)| Dispatch { stage, route, groups })
-        .collect();
-    Batch { ends_in_middle: dispatches.len() % 2 == 1, dispatches, generations }
 }

@@ -1,28 +1,23 @@
 //! The textures and buffers of one board, and dispatches over them.
 
+use std::{cell::RefCell, collections::HashMap};
+
 use wgpu::BufferUsages;
 
 use super::{
     Gpu,
-    kernels::{BOARD_FORMAT, Stage, TIMER_FORMAT},
+    kernels::{Stage, TIMER_FORMAT},
     layout::{
         self, Control, PackedMover, Params, Patch, Planes, StripNotes, TIMER_BITS, Tile,
         TimerPlanes, board_words, row_words,
     },
+    route::{Route, Texture},
     tuning::Tuning,
 };
 use crate::{engine::EngineError, world::Size};
 
 /// Patches in one dispatch of an edit.
 pub const MAX_PATCHES: usize = 1 << 14;
-
-/// Which textures a dispatch reads and writes.
-#[derive(Clone, Copy, Debug)]
-pub enum Route {
-    BoardToMiddle,
-    BothBoards,
-    MiddleToBoard,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
@@ -44,6 +39,7 @@ pub struct BoardHandle {
 pub struct Footprint {
     size: Size,
     texture: u64,
+    white: u64,
     timers: u64,
     claims: u64,
     strips: u64,
@@ -57,6 +53,7 @@ impl Footprint {
         Self {
             size,
             texture: for_each_word(size_of::<Planes>()),
+            white: for_each_word(size_of::<u32>()),
             timers: for_each_word(size_of::<TimerPlanes>()),
             claims: for_each_word(size_of::<[u32; 9]>()),
             strips: u64::from(tuning.strips(size)) * size_of::<StripNotes>() as u64,
@@ -67,7 +64,7 @@ impl Footprint {
 
     /// Everything that grows with the board, but for the movers.
     pub fn board_bytes(&self) -> u64 {
-        2 * self.texture + self.timers + 2 * self.claims + self.strips + self.tiles
+        2 * (self.texture + self.white) + self.timers + 2 * self.claims + self.strips + self.tiles
     }
 
     pub fn check(&self, limits: &wgpu::Limits) -> Result<(), EngineError> {
@@ -92,14 +89,15 @@ impl Footprint {
 
 pub struct Resources {
     pub board: BoardHandle,
-    pub middle: wgpu::TextureView,
     pub params: wgpu::Buffer,
     pub timers: wgpu::TextureView,
-    pub strips: wgpu::Buffer,
+    strips: wgpu::Buffer,
     pub patches: wgpu::Buffer,
     state: wgpu::BindGroup,
-    /// By [`Route`].
-    routes: [wgpu::BindGroup; 3],
+    /// By [`Texture`].
+    textures: [wgpu::TextureView; 4],
+    /// The bind groups of the routes taken so far.
+    routes: RefCell<HashMap<Route, wgpu::BindGroup>>,
 }
 
 impl Resources {
@@ -125,8 +123,14 @@ impl Resources {
         use wgpu::TextureUsages as Usage;
         let size = footprint.size;
         let usage = Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
-        let [cells, middle] = ["board", "middle board"]
-            .map(|label| gpu.texture(label, [row_words(size), size.height()], BOARD_FORMAT, usage));
+        let textures = Texture::ALL.map(|texture| {
+            gpu.texture(
+                &format!("{texture:?}"),
+                [row_words(size), size.height()],
+                texture.format(),
+                usage,
+            )
+        });
         let timers = gpu.texture(
             "timers",
             [row_words(size) * TIMER_BITS, size.height()],
@@ -146,21 +150,24 @@ impl Resources {
             gpu.buffer("tiles", footprint.tiles, storage),
             gpu.buffer("patches", (MAX_PATCHES * size_of::<Patch>()) as u64, storage),
         ];
-        let view = wgpu::BindingResource::TextureView;
-        let kernels = &gpu.kernels;
-        let state = gpu.bind(
-            &kernels.state,
-            all.iter().map(wgpu::Buffer::as_entire_binding).chain([view(&timers)]),
-        );
-        let routes = [
-            gpu.bind(&kernels.read_and_write, [view(&cells), view(&middle)]),
-            gpu.bind(&kernels.read_both, [view(&cells), view(&middle)]),
-            gpu.bind(&kernels.read_and_write, [view(&middle), view(&cells)]),
-        ];
+        let buffers = all.iter().map(wgpu::Buffer::as_entire_binding);
+        let state = gpu
+            .bind(&gpu.kernels.state, buffers.chain([wgpu::BindingResource::TextureView(&timers)]));
 
         let [params, control, movers, .., strips, _, patches] = all;
-        let board = BoardHandle { size, cells, control, movers };
-        Self { board, middle, params, timers, strips, patches, state, routes }
+        let board =
+            BoardHandle { size, cells: textures[Texture::Board as usize].clone(), control, movers };
+        Self { board, params, timers, strips, patches, state, textures, routes: RefCell::default() }
+    }
+
+    pub fn copy_middle_to_board(&self, encoder: &mut wgpu::CommandEncoder) {
+        let [middle, board] = [Texture::Middle, Texture::Board]
+            .map(|texture| self.textures[texture as usize].texture());
+        encoder.copy_texture_to_texture(
+            middle.as_image_copy(),
+            board.as_image_copy(),
+            board.size(),
+        );
     }
 
     /// For whoever writes one board without keeping track of where it now differs from the other.
@@ -179,10 +186,14 @@ impl Resources {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &self.state, &[]);
-        for dispatch in dispatches {
-            pass.set_pipeline(gpu.kernels.pipeline(dispatch.stage));
-            pass.set_bind_group(1, &self.routes[dispatch.route as usize], &[]);
-            pass.dispatch_workgroups(dispatch.groups, 1, 1);
+        let mut routes = self.routes.borrow_mut();
+        for &Dispatch { stage, route, groups } in dispatches {
+            let view =
+                |(texture, _)| wgpu::BindingResource::TextureView(&self.textures[texture as usize]);
+            let bind = || gpu.bind(&gpu.kernels.route_layout(route), route.textures().map(view));
+            pass.set_pipeline(gpu.kernels.pipeline(stage, route));
+            pass.set_bind_group(1, &*routes.entry(route).or_insert_with(bind), &[]);
+            pass.dispatch_workgroups(groups, 1, 1);
         }
     }
 }
