@@ -8,7 +8,7 @@
 // The step budget keeps a round short, and its loops below the 65,535 iterations after which some
 // drivers end them silently.
 
-const TRAIL_LENGTH = 8u;
+const TRAIL_LENGTH = 16u;
 
 // A ring of the tiles that this invocation has struck cells in, each with the rows to spread from.
 var<private> trail: array<vec2<u32>, TRAIL_LENGTH>;
@@ -158,10 +158,16 @@ fn flood(tile: vec2<u32>, rows: u32, color: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+fn main(
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+) {
+    // A queue is usually short. Dealing it out eight entries to a workgroup puts more cores to work.
+    let first = (local / 8u * groups.x + group.x) * 8u + local % 8u;
     let side = control.flood_side;
     let count = atomicLoad(&control.queued[side]);
-    for (var i = id.x; i < count; i += groups.x * WORKGROUP_SIZE) {
+    for (var i = first; i < count; i += groups.x * WORKGROUP_SIZE) {
         let tile = unpack_place(tiles[i].queue_entry[side]);
         let rows = atomicExchange(&tiles[word_index(tile)].waiting_rows[side], 0u);
         var colors = atomicExchange(&tiles[word_index(tile)].waiting_colors[side], 0u);

@@ -59,8 +59,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn sliders(ui: &mut Ui, rule: &mut Rule) {
+    ui.add_space(-10.0);
     row(ui, "", |ui| {
-        let half = egui::vec2((ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0, 0.0);
+        let width = (ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0;
+        let half = egui::vec2(width, ui.spacing().interact_size.y);
         for end in ["min", "max"] {
             ui.add_sized(half, egui::Label::new(egui::RichText::new(end).weak()));
         }

@@ -265,7 +265,7 @@ impl Backend for GpuBackend {
             self.gpu.queue.write_buffer(&self.resources.patches, 0, bytemuck::cast_slice(patches));
             self.write_params(patches.len(), Point::default());
             let groups = tuning::groups(patches.len() as u32);
-            let sifters = self.gpu.tuning.striding_groups(self.status.movers as u32);
+            let sifters = self.gpu.tuning.mover_groups(self.status.movers);
             let dispatches = [
                 (Stage::WriteCells, Route::FORWARD, groups),
                 (Stage::WriteCells, Route::BACK, groups),

@@ -2,7 +2,7 @@
 
 use super::{
     kernels::Stage,
-    layout::{WORD_CELLS, board_words, tiles},
+    layout::{WORD_CELLS, board_words},
     resources::Dispatch,
     route::{Route, Texture},
     shaders::LIFE_GENERATIONS,
@@ -125,8 +125,8 @@ impl Path {
     fn round(self, tuning: &Tuning, size: Size) -> Vec<Dispatch> {
         let strips = tuning.strip_groups(size);
         let stages = [
-            (Stage::Fly, Route::FORWARD, tuning.striding_groups(size.mover_limit() as u32)),
-            (Stage::Flood, Route::FORWARD, tuning.striding_groups(tiles(size))),
+            (Stage::Fly, Route::FORWARD, tuning.mover_groups(size.mover_limit())),
+            (Stage::Flood, Route::FORWARD, tuning.flood_groups(size)),
             (Stage::Live, Route::FORWARD, strips),
             (Stage::Stagnate, Route::Compare, strips),
             (Stage::Commit, Route::BACK, strips),

@@ -1,7 +1,7 @@
 //! How work is cut into invocations and submissions. None of it changes a result.
 
 use super::{
-    layout::{board_words, row_words},
+    layout::{board_words, row_words, tiles},
     shaders::{LIFE_GENERATIONS, LIFE_WORDS, WORKGROUP_SIZE},
 };
 use crate::world::Size;
@@ -15,9 +15,10 @@ pub struct Tuning {
     pub submission_work: u64,
 }
 
-/// An invocation takes at most this many movers or queued tiles, which keeps its loops far below
-/// the 65,535 iterations after which some drivers end them.
-const MAX_ITEMS_PER_INVOCATION: u32 = 256;
+/// The most that one invocation takes, which keeps its loops below the 65,535 iterations after which
+/// some drivers end them.
+const MAX_MOVERS_PER_INVOCATION: u32 = 512;
+const MAX_TILES_PER_INVOCATION: u32 = 64;
 
 impl Tuning {
     /// A software driver pays for every invocation and has few cores to fill; a GPU is the reverse.
@@ -25,7 +26,7 @@ impl Tuning {
         let (invocations, max_strip_rows, submission_work) = match device_type {
             wgpu::DeviceType::Cpu => {
                 let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get());
-                (2 * WORKGROUP_SIZE * cores as u32, 32, 1 << 19)
+                (WORKGROUP_SIZE * cores as u32, 32, 1 << 19)
             }
             wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 26),
             _ => (1 << 14, 16, 1 << 23),
@@ -56,9 +57,17 @@ impl Tuning {
         groups(life_strips_across(size) * size.height().div_ceil(self.life_strip_rows(size)))
     }
 
-    /// Workgroups for a stage that strides over at most `items` items.
-    pub fn striding_groups(&self, items: u32) -> u32 {
-        groups(self.invocations.min(items).max(items.div_ceil(MAX_ITEMS_PER_INVOCATION)))
+    /// Workgroups for a stage that strides over at most this many movers.
+    pub fn mover_groups(&self, movers: usize) -> u32 {
+        self.striding_groups(movers as u32, MAX_MOVERS_PER_INVOCATION)
+    }
+
+    pub fn flood_groups(&self, size: Size) -> u32 {
+        self.striding_groups(tiles(size), MAX_TILES_PER_INVOCATION)
+    }
+
+    fn striding_groups(&self, items: u32, most_each: u32) -> u32 {
+        groups(self.invocations.min(items).max(items.div_ceil(most_each)))
     }
 }
 
