@@ -2,7 +2,7 @@
 //! spores that convert whole groups, and higher colors fight lower ones.
 //!
 //! A [`world::World`] is plain data, and every change to one is a [`world::Command`] that an
-//! [`engine::Engine`] carries out.
+//! [`engine::Engine`] carries out. [`formats`] reads and writes worlds.
 
 #![warn(missing_docs)]
 
