@@ -27,7 +27,7 @@ impl Preset {
         Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore can turn a whole empire"),
         Self::soup("territories", "B3/S012345678/R30/M/F", 15, 4, "Nothing dies, and colors fight over the land"),
         Self::soup("swarm", "B3/S23/E4/D5/R5/M/F", 25, 1, "Restless cells fill the sky with spores"),
-        Self::soup("coral", "B3/S45678/E8/R60/F/P", 30, 1, "Slow reefs with rings of color inside"),
+        Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and ripen through the colors"),
     ];
 
     const fn soup(
