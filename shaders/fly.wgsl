@@ -3,31 +3,32 @@
 // Reads the old board (`source`) and the current movers. Writes the next mover list and claims, and
 // queues each struck cell's tile for `flood`.
 
-// What an armed mover sees around a cell.
-struct Sighting {
-    kin: bool,
-    // The first foreign neighbor in reading order; its color is 0 if there is none.
-    foe: vec2<u32>,
-    foe_color: u32,
+// The colors of three cells of a row, centered on `bit`, in bits 0 to 2 of each plane.
+fn three_cells(row: Row, bit: u32) -> Planes {
+    let shift = vec4(bit);
+    return ((row.west >> shift) & vec4(1u)) | (((row.here >> shift) & vec4(1u)) << vec4(1u)) | (((row.east >> shift) & vec4(1u)) << vec4(2u));
 }
 
-// An unarmed mover sees nothing.
-fn look_around(cell: vec2<u32>, color: u32, armed: bool) -> Sighting {
-    var seen: Sighting;
-    // Backward through the 3x3 block, so that the first foe in reading order is the last one kept.
-    for (var left = select(0, 8, armed); left > 0; left--) {
-        let block_index = select(left, left - 1, left <= 4);
-        let place = vec2<i32>(cell) + vec2(block_index % 3, block_index / 3) - 1;
-        let exists = params.wraps != 0u || !any(off_grid(place, board_size()));
-        let neighbor = wrap_around(place, board_size());
-        let found = select(0u, color_at(source, neighbor), exists);
-        seen.kin |= found == color;
-        if found != 0u && found != color {
-            seen.foe = neighbor;
-            seen.foe_color = found;
-        }
-    }
-    return seen;
+// The 3x3 block around a cell, as a word of nine cells in reading order.
+fn block_around(cell: vec2<u32>) -> Planes {
+    let strip = strip_in(cell.x / 32u);
+    let bit = cell.x % 32u;
+    return three_cells(load_row(source, strip, cell.y - 1u), bit)
+        | (three_cells(load_row(source, strip, cell.y), bit) << vec4(3u))
+        | (three_cells(load_row(source, strip, cell.y + 1u), bit) << vec4(6u));
+}
+
+const CENTER = 4u;
+
+// What a mover sees around a cell, as masks over the block. An unarmed one sees nothing.
+struct Sighting {
+    kin: u32,
+    foes: u32,
+}
+
+fn look_at(block: Planes, color: u32, armed: bool) -> Sighting {
+    let neighbors = living(block) & ~(1u << CENTER) & all_if(armed);
+    return Sighting(neighbors & colored(block, color), neighbors & ~colored(block, color));
 }
 
 // The heading after this generation's random turn and any bounce off a wall.
@@ -47,34 +48,33 @@ fn fly(mover: Mover) {
     let here = unpack_place(mover.place);
     let color = mover_color(mover);
     let age = mover.traits >> 16u;
-    if color_at(source, here) == color {
+    let block_here = block_around(here);
+    if color_of(block_here, CENTER) == color {
         return;
     }
 
     let armed = age == ARMED_AGE;
     let heading = steer(here, mover.traits & 0xffu, mover.id);
     let ahead = wrap_around(vec2<i32>(here) + heading_step(heading), board_size());
-    var seen = look_around(here, color, armed);
-    var landing = here;
-    if seen.foe_color == 0u && !seen.kin && color_at(source, ahead) == 0u {
-        seen = look_around(ahead, color, armed);
-        if seen.kin {
-            seen.foe_color = 0u;
-        } else if seen.foe_color != 0u {
-            landing = ahead;
-        } else {
-            let traits = pack_traits(heading, color, min(age + 1u, ARMED_AGE));
-            keep_flying(Mover(pack_place(ahead), traits, mover.id));
-            return;
-        }
+    let block_ahead = block_around(ahead);
+    let near = look_at(block_here, color, armed);
+    let far = look_at(block_ahead, color, armed);
+    let stays = (near.foes | near.kin | color_of(block_ahead, CENTER) | far.kin) != 0u;
+    if !stays && far.foes == 0u {
+        keep_flying(Mover(pack_place(ahead), pack_traits(heading, color, min(age + 1u, ARMED_AGE)), mover.id));
+        return;
     }
 
+    let landing = select(ahead, here, stays);
+    let foes = select(far.foes, near.foes, stays);
     settle(landing, color);
-    if seen.foe_color != 0u {
-        let tile = vec2(seen.foe.x / 32u, seen.foe.y / TILE_ROWS);
-        let word = vec2(tile.x, seen.foe.y);
-        strike(word, whole_runs(1u << (seen.foe.x % 32u), textureLoad(source, word)), color);
-        enqueue(control.flood_side, tile, tile_row_bit(seen.foe.y), color);
+    if foes != 0u {
+        let first = i32(firstTrailingBit(foes));
+        let below = i32(first >= 3) + i32(first >= 6);
+        let foe = wrap_around(vec2<i32>(landing) + vec2(first - 3 * below, below) - 1, board_size());
+        let word = vec2(foe.x / 32u, foe.y);
+        strike(word, whole_runs(1u << (foe.x % 32u), textureLoad(source, word)), color);
+        enqueue(control.flood_side, vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), color);
     }
 }
 

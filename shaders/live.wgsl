@@ -1,7 +1,7 @@
 // Phase 2: birth, survival, evolution and death, for 32 cells at a time.
 //
 // Reads the old board (`source`) and writes the middle one (`destination`). In a full generation it
-// also takes the claims, and notes the rows in which `stagnate` has something to do.
+// also takes the claims, runs the timers, and notes the rows in which `stagnate` has something to do.
 
 // Without timers or movers this stage is the whole generation.
 override FULL_GENERATION: bool;
@@ -100,6 +100,19 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
     );
 }
 
+// Brings a word's timers up to `clock`, and returns the survivors that are stagnant.
+fn tick_timers(word: vec2<u32>, clock: u32, survived: u32, alive: u32, rate: u32) -> u32 {
+    let offsets = load_offsets(word);
+    let timers = add_to_timers(offsets, clock);
+    let overrun = survived & reached(timers, MAX_TIMER) & all_if(clock % CLAMP_PERIOD == 0u);
+    let clamped = set_timers(offsets, overrun, MAX_TIMER - clock);
+    // The empty cells restart along with the new ones. The next birth among them then finds most
+    // planes right already.
+    let restarted = ~survived & all_if(alive != survived);
+    update_offsets(word, offsets, set_timers(clamped, restarted, 0u - clock));
+    return survived & reached(timers, rate);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let rule = params;
@@ -129,7 +142,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         if FULL_GENERATION {
             let claimed = take_claims(word, claims.colors & all_if((claims.rows & row_bit) != 0u));
             next = overlay(next, claimed, living(claimed));
-            let stagnant = outcome.survived & reached(load_timers(word, clock), rule.rate);
+            let stagnant = tick_timers(word, clock, outcome.survived & ~living(claimed), living(next), rule.rate);
             let able = (outcome.had_three_kin & rule.has_movers) | (~colored(cells, WHITE) & rule.has_fights);
             acting_rows |= row_bit & all_if(((stagnant & able) | outcome.spores) != 0u);
         }

@@ -1,7 +1,7 @@
 // Phase 3: stagnant cells spawn or fight, and magenta's spores from phase 2 set out.
 //
 // Few cells act in a generation, so this visits only the rows that `live` noted. It reads the old
-// board (`source`) and the middle one, spawns movers, brings the timers up to date, and claims
+// board (`source`) and the middle one, spawns movers, restarts the actors' timers, and claims
 // the cells that fighters convert.
 
 // One mask for each heading, about each cell's neighbor that way.
@@ -133,16 +133,6 @@ fn act(strip: Strip, y: u32, clock: u32) {
     reset_timers(word, clock, parents | fighters);
 }
 
-// Restarts the timers of the cells that phase 2 changed, and clamps the others if that is due.
-fn renew_timers(word: vec2<u32>, clock: u32, clamping: u32) {
-    let cells = textureLoad(middle_board, word);
-    let survived = alike(cells, textureLoad(source, word));
-    let offsets = load_offsets(word);
-    let overrun = survived & clamping & reached(add_to_timers(offsets, clock), MAX_TIMER);
-    let clamped = set_timers(offsets, overrun, MAX_TIMER - clock);
-    update_offsets(word, offsets, set_timers(clamped, living(cells) & ~survived, 0u - clock));
-}
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let clock = control.clock + (params.has_timers & 1u);
@@ -153,10 +143,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, cells_may_run());
     for (var rows = strips[id.x].acting_rows & rows_of(strip); rows != 0u; rows &= rows - 1u) {
         act(strip, first_word(strip, rows).y, clock);
-    }
-    let clamping = all_if(clock % CLAMP_PERIOD == 0u);
-    let outdated = (~strips[id.x].equal_rows | clamping) & rows_of(strip) & params.has_timers;
-    for (var rows = outdated; rows != 0u; rows &= rows - 1u) {
-        renew_timers(first_word(strip, rows), clock, clamping);
     }
 }

@@ -29,12 +29,11 @@ fn last_bit_of(word_x: u32) -> u32 {
     return min(params.width - 1u - word_x * 32u, 31u);
 }
 
-fn strip_of(invocation: u32, enabled: bool) -> Strip {
+// A strip in the column of word x, with no rows yet.
+fn strip_in(x: u32) -> Strip {
     let last_word = params.row_words - 1u;
     var strip: Strip;
-    strip.x = invocation % params.row_words;
-    strip.top = (invocation / params.row_words) << params.strip_shift;
-    strip.bottom = select(0u, min(strip.top + (1u << params.strip_shift), params.height), enabled);
+    strip.x = x;
     strip.last_bit = last_bit_of(strip.x);
     strip.inside = low_bits(strip.last_bit + 1u);
     strip.west_x = select(strip.x - 1u, last_word, strip.x == 0u);
@@ -42,6 +41,13 @@ fn strip_of(invocation: u32, enabled: bool) -> Strip {
     strip.has_west = (u32(strip.x != 0u) | params.wraps) & 1u;
     strip.has_east = (u32(strip.x != last_word) | params.wraps) & 1u;
     strip.west_last_bit = last_bit_of(strip.west_x);
+    return strip;
+}
+
+fn strip_of(invocation: u32, enabled: bool) -> Strip {
+    var strip = strip_in(invocation % params.row_words);
+    strip.top = (invocation / params.row_words) << params.strip_shift;
+    strip.bottom = select(0u, min(strip.top + (1u << params.strip_shift), params.height), enabled);
     return strip;
 }
 

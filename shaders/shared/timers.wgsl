@@ -2,7 +2,7 @@
 //
 // What is stored is the timer minus the clock, modulo 512. A cell that merely survives then needs no
 // write at all. In return an empty cell's timer means nothing, and a timer runs on past MAX_TIMER
-// until its word is next written, which `stagnate` sees to every CLAMP_PERIOD generations.
+// until `live` clamps it, every CLAMP_PERIOD generations.
 
 const CLAMP_PERIOD = 128u;
 const_assert MAX_TIMER + CLAMP_PERIOD < 512u;
