@@ -9,7 +9,11 @@ fn probe(cell: vec2<u32>) {
 }
 
 fn count_three(cells: Planes, first_color: u32) -> vec3<u32> {
-    let masks = vec3(colored(cells, first_color), colored(cells, first_color + 1u), colored(cells, first_color + 2u));
+    let masks = vec3(
+        colored(cells, first_color),
+        colored(cells, first_color + 1u),
+        colored(cells, first_color + 2u),
+    );
     return countOneBits(masks);
 }
 

@@ -21,14 +21,19 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, control.cells_ran != 0u);
     let conversions = take_strip_claims(id.x, strip);
 
-    for (var rows = ~(strips[id.x].equal_rows | conversions.rows) & rows_of(strip); rows != 0u; rows &= rows - 1u) {
+    let only_changed = ~(strips[id.x].equal_rows | conversions.rows) & rows_of(strip);
+    for (var rows = only_changed; rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
         textureStore(destination, word, textureLoad(source, word));
     }
     for (var rows = conversions.rows; rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
         let converted = take_claims(word, conversions.colors);
-        textureStore(destination, word, overlay(textureLoad(source, word), converted, living(converted)));
+        textureStore(
+            destination,
+            word,
+            overlay(textureLoad(source, word), converted, living(converted)),
+        );
         reset_timers(word, control.next_clock, living(converted));
     }
 

@@ -77,8 +77,10 @@ fn minified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     );
     var sum = vec4(0.0);
     for (var y = first.y; y <= last.y; y++) {
-        sum += sum_row(y, first.x, last.x, end_shares) * overlap(i32(y) - view.anchor_cell.y, low.y, high.y);
+        let share = overlap(i32(y) - view.anchor_cell.y, low.y, high.y);
+        sum += sum_row(y, first.x, last.x, end_shares) * share;
     }
     let area = max(sum.w, 1e-6);
-    return vec4(sqrt(max(sum.rgb, vec3(0.0)) / area * pow(area * view.scale * view.scale, view.sparse_boost)), 1.0);
+    let brightness = pow(area * view.scale * view.scale, view.sparse_boost);
+    return vec4(sqrt(max(sum.rgb, vec3(0.0)) / area * brightness), 1.0);
 }

@@ -38,7 +38,10 @@ fn reachable_rows(tile: vec2<u32>) -> u32 {
 }
 
 fn word_of(tile: vec2<u32>, row: u32) -> vec2<u32> {
-    return wrap_around(vec2<i32>(vec2(tile.x, tile.y * TILE_ROWS + row - 1u)), vec2(params.row_words, params.height));
+    return wrap_around(
+        vec2<i32>(vec2(tile.x, tile.y * TILE_ROWS + row - 1u)),
+        vec2(params.row_words, params.height),
+    );
 }
 
 // Floods one tile from some of its rows.
@@ -64,7 +67,9 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
         let row_bit = 1u << row;
         let word = word_of(tile, row);
         let cells = textureLoad(source, word);
-        let touched = alike(cells, front) | alike(cells, front << vec4(1u)) | alike(cells, front >> vec4(1u));
+        let touched = alike(cells, front)
+            | alike(cells, front << vec4(1u))
+            | alike(cells, front >> vec4(1u));
         let runs = whole_runs(touched, cells);
         let before = strike(word, runs, color);
         let grew = row_bit & all_if((runs & ~before) != 0u);
@@ -86,17 +91,21 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
     return spill;
 }
 
+fn widened(rows: u32) -> u32 {
+    return rows | (rows << 1u) | (rows >> 1u);
+}
+
 // Strikes what touches the struck cells along a tile's side in `neighbor`, the tile on that side,
 // whose facing cells are at `bit`. Returns the rows that gained cells.
 fn cross_side(neighbor: vec2<u32>, side: Planes, bit: u32, color: u32) -> u32 {
     var grown = 0u;
     let struck_rows = living(side);
-    for (var rows = (struck_rows | (struck_rows << 1u) | (struck_rows >> 1u)) & reachable_rows(neighbor); rows != 0u; rows &= rows - 1u) {
+    for (var rows = widened(struck_rows) & reachable_rows(neighbor); rows != 0u; rows &= rows - 1u) {
         let row = firstTrailingBit(rows);
         let word = word_of(neighbor, row);
         let cells = textureLoad(source, word);
         let kin = colored(side, color_of(cells, bit)) & struck_rows;
-        if (((kin | (kin << 1u) | (kin >> 1u)) >> row) & 1u) != 0u {
+        if ((widened(kin) >> row) & 1u) != 0u {
             let runs = whole_runs(1u << bit, cells);
             grown |= u32((runs & ~strike(word, runs, color)) != 0u) << row;
         }
@@ -122,7 +131,11 @@ fn follow_rows(tile: vec2<u32>, rows: u32, color: u32) {
         let row = firstTrailingBit(left);
         let y = word_of(tile, row).y;
         let is_own = ((own_rows >> row) & 1u) != 0u;
-        follow_later(vec2(tile.x, y / TILE_ROWS), select(tile_row_bit(y), left & own_rows, is_own), color);
+        follow_later(
+            vec2(tile.x, y / TILE_ROWS),
+            select(tile_row_bit(y), left & own_rows, is_own),
+            color,
+        );
         left &= ~select(1u << row, own_rows, is_own);
     }
 }

@@ -6,7 +6,9 @@
 // The colors of three cells of a row, centered on `bit`, in bits 0 to 2 of each plane.
 fn three_cells(row: Row, bit: u32) -> Planes {
     let shift = vec4(bit);
-    return ((row.west >> shift) & vec4(1u)) | (((row.here >> shift) & vec4(1u)) << vec4(1u)) | (((row.east >> shift) & vec4(1u)) << vec4(2u));
+    return ((row.west >> shift) & vec4(1u))
+        | (((row.here >> shift) & vec4(1u)) << vec4(1u))
+        | (((row.east >> shift) & vec4(1u)) << vec4(2u));
 }
 
 // The 3x3 block around a cell, as a word of nine cells in reading order.
@@ -61,7 +63,8 @@ fn fly(mover: Mover) {
     let far = look_at(block_ahead, color, armed);
     let stays = (near.foes | near.kin | color_of(block_ahead, CENTER) | far.kin) != 0u;
     if !stays && far.foes == 0u {
-        keep_flying(Mover(pack_place(ahead), pack_traits(heading, color, min(age + 1u, ARMED_AGE)), mover.id));
+        let traits = pack_traits(heading, color, min(age + 1u, ARMED_AGE));
+        keep_flying(Mover(pack_place(ahead), traits, mover.id));
         return;
     }
 

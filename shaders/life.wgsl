@@ -29,7 +29,13 @@ fn next_cells(rule: Params, cells: vec4<u32>, count: BlockCount) -> vec4<u32> {
 }
 
 // Takes row y + 1 of one generation and returns row y of the next.
-fn advance(rule: Params, stage: ptr<function, Stage>, row: vec4<u32>, y: i32, inside: vec4<u32>) -> vec4<u32> {
+fn advance(
+    rule: Params,
+    stage: ptr<function, Stage>,
+    row: vec4<u32>,
+    y: i32,
+    inside: vec4<u32>,
+) -> vec4<u32> {
     let west = (row << vec4(1u)) | (row.wxyz >> vec4(31u));
     let east = (row >> vec4(1u)) | (row.yzwx << vec4(31u));
     let below = count_row(west, row, east);

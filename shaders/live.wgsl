@@ -29,7 +29,12 @@ struct Outcome {
 }
 
 fn by_color(cells: Planes) -> ByColor {
-    let low_two_bits = vec4(~cells.x & ~cells.y, cells.x & ~cells.y, ~cells.x & cells.y, cells.x & cells.y);
+    let low_two_bits = vec4(
+        ~cells.x & ~cells.y,
+        cells.x & ~cells.y,
+        ~cells.x & cells.y,
+        cells.x & cells.y,
+    );
     return ByColor(
         low_two_bits & vec4(~(cells.z | cells.w)),
         low_two_bits & vec4(cells.z),
@@ -142,8 +147,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         if FULL_GENERATION {
             let claimed = take_claims(word, claims.colors & all_if((claims.rows & row_bit) != 0u));
             next = overlay(next, claimed, living(claimed));
-            let stagnant = tick_timers(word, clock, outcome.survived & ~living(claimed), living(next), rule.rate);
-            let able = (outcome.had_three_kin & rule.has_movers) | (~colored(cells, WHITE) & rule.has_fights);
+            let survived = outcome.survived & ~living(claimed);
+            let stagnant = tick_timers(word, clock, survived, living(next), rule.rate);
+            let able = (outcome.had_three_kin & rule.has_movers)
+                | (~colored(cells, WHITE) & rule.has_fights);
             acting_rows |= row_bit & all_if(((stagnant & able) | outcome.spores) != 0u);
         }
 

@@ -17,7 +17,11 @@ struct Neighborhood {
 }
 
 fn load_neighborhood(board: Board, strip: Strip, y: u32) -> Neighborhood {
-    return Neighborhood(load_row(board, strip, y - 1u), load_row(board, strip, y), load_row(board, strip, y + 1u));
+    return Neighborhood(
+        load_row(board, strip, y - 1u),
+        load_row(board, strip, y),
+        load_row(board, strip, y + 1u),
+    );
 }
 
 // From a mask each for the west, middle and east cells of three rows.
@@ -36,31 +40,55 @@ fn headings_of(masks: Around, bit: u32) -> u32 {
 
 // Beyond a wall there are no empty cells.
 fn empty_in_row(strip: Strip, y: u32, row: Row) -> vec3<u32> {
-    let on_board = vec3(~1u | strip.has_west, ALL, (strip.inside >> 1u) | (strip.has_east << strip.last_bit));
+    let on_board = vec3(
+        ~1u | strip.has_west,
+        ALL,
+        (strip.inside >> 1u) | (strip.has_east << strip.last_bit),
+    );
     return ~vec3(living(row.west), living(row.here), living(row.east)) & on_board & vec3(row_exists(y));
 }
 
 fn empty_around(strip: Strip, y: u32, n: Neighborhood) -> Around {
-    return around(empty_in_row(strip, y - 1u, n.above), empty_in_row(strip, y, n.middle), empty_in_row(strip, y + 1u, n.below));
+    return around(
+        empty_in_row(strip, y - 1u, n.above),
+        empty_in_row(strip, y, n.middle),
+        empty_in_row(strip, y + 1u, n.below),
+    );
 }
 
 fn lower_in_row(cells: Planes, row: Row) -> vec3<u32> {
-    let lower = vec3(at_least(cells, row.west, 0u), at_least(cells, row.here, 0u), at_least(cells, row.east, 0u));
+    let lower = vec3(
+        at_least(cells, row.west, 0u),
+        at_least(cells, row.here, 0u),
+        at_least(cells, row.east, 0u),
+    );
     return lower & vec3(living(row.west), living(row.here), living(row.east));
 }
 
 fn lower_around(n: Neighborhood) -> Around {
     let cells = n.middle.here;
-    return around(lower_in_row(cells, n.above), lower_in_row(cells, n.middle), lower_in_row(cells, n.below));
+    return around(
+        lower_in_row(cells, n.above),
+        lower_in_row(cells, n.middle),
+        lower_in_row(cells, n.below),
+    );
 }
 
 fn kin_in_row(cells: Planes, row: Row) -> RowCount {
-    return count_row(vec4(alike(cells, row.west)), vec4(alike(cells, row.here)), vec4(alike(cells, row.east)));
+    return count_row(
+        vec4(alike(cells, row.west)),
+        vec4(alike(cells, row.here)),
+        vec4(alike(cells, row.east)),
+    );
 }
 
 fn count_kin_and_self(n: Neighborhood) -> BlockCount {
     let cells = n.middle.here;
-    return count_block(kin_in_row(cells, n.above), kin_in_row(cells, n.middle), kin_in_row(cells, n.below));
+    return count_block(
+        kin_in_row(cells, n.above),
+        kin_in_row(cells, n.middle),
+        kin_in_row(cells, n.below),
+    );
 }
 
 // The position of the set bit that has n set bits below it, in a byte.
@@ -89,7 +117,8 @@ fn spawn(word: vec2<u32>, parents: u32, colors: Planes, openings: Around) {
         let heading = nth_set_bit(open, draw(STREAM_SPAWN_HEADING, index) % countOneBits(open));
         if slot < params.mover_limit {
             let traits = pack_traits(heading, color_of(colors, bit), 0u);
-            store_next_mover(slot, Mover(pack_place(neighbor_of(cell, heading)), traits, draw(STREAM_SPAWN_ID, index)));
+            let place = pack_place(neighbor_of(cell, heading));
+            store_next_mover(slot, Mover(place, traits, draw(STREAM_SPAWN_ID, index)));
         }
         continuing {
             slot++;
@@ -103,8 +132,9 @@ fn spawn(word: vec2<u32>, parents: u32, colors: Planes, openings: Around) {
 fn fight(word: vec2<u32>, fighters: u32, colors: Planes, lower: Around) {
     for (var left = fighters & anywhere(lower); left != 0u; left &= left - 1u) {
         let bit = firstTrailingBit(left);
+        let cell = vec2(word.x * 32u + bit, word.y);
         for (var victims = headings_of(lower, bit); victims != 0u; victims &= victims - 1u) {
-            settle(neighbor_of(vec2(word.x * 32u + bit, word.y), firstTrailingBit(victims)), color_of(colors, bit));
+            settle(neighbor_of(cell, firstTrailingBit(victims)), color_of(colors, bit));
         }
     }
 }
@@ -119,12 +149,16 @@ fn act(strip: Strip, y: u32, clock: u32) {
     // Every outcome but survival changes a cell's color, and so does every claim.
     let stagnant = alike(cells, old.middle.here) & reached(load_timers(word, clock), params.rate);
     let crowded = stagnant & (kin_and_self.fours.x | kin_and_self.eights.x);
-    let spores = colored(old.middle.here, MAGENTA) & ~living(cells) & count_in(params.evolution, kin_and_self).x;
+    let evolving = count_in(params.evolution, kin_and_self).x;
+    let spores = evolving & colored(old.middle.here, MAGENTA) & ~living(cells);
 
     // Spores are white, and look for an opening on the old board.
     let open_old = empty_around(strip, y, old);
     let open_mid = empty_around(strip, y, mid);
-    let openings = Around(overlay(open_mid.n_to_se, open_old.n_to_se, spores), overlay(open_mid.s_to_nw, open_old.s_to_nw, spores));
+    let openings = Around(
+        overlay(open_mid.n_to_se, open_old.n_to_se, spores),
+        overlay(open_mid.s_to_nw, open_old.s_to_nw, spores),
+    );
     let parents = (crowded | spores) & anywhere(openings) & params.has_movers;
     spawn(word, parents, overlay(cells, solid(WHITE), spores), openings);
 

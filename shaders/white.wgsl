@@ -13,7 +13,11 @@ fn pack_white(@builtin(global_invocation_id) id: vec3<u32>) {
 fn unpack_white(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, true);
     for (var y = strip.top; y < strip.bottom; y++) {
-        textureStore(destination, vec2(strip.x, y), vec4(textureLoad(white_source, vec2(strip.x, y)).x, 0u, 0u, 0u));
+        textureStore(
+            destination,
+            vec2(strip.x, y),
+            vec4(textureLoad(white_source, vec2(strip.x, y)).x, 0u, 0u, 0u),
+        );
     }
     if strip.top < strip.bottom {
         strips[id.x].equal_rows = 0u;

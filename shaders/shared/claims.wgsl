@@ -30,7 +30,8 @@ fn follow_links(seeds: u32, links: u32) -> u32 {
 // The runs of one color in a word that hold a seed.
 fn whole_runs(seeds: u32, cells: Planes) -> u32 {
     let links = alike(cells, cells << vec4(1u));
-    return follow_links(seeds, links) | reverseBits(follow_links(reverseBits(seeds), reverseBits(links) << 1u));
+    let downward = reverseBits(follow_links(reverseBits(seeds), reverseBits(links) << 1u));
+    return follow_links(seeds, links) | downward;
 }
 
 // Claims whole runs of a struck group, and returns the word's cells that this color had struck before.
@@ -66,7 +67,10 @@ fn take_strip_claims(index: u32, strip: Strip) -> StripClaims {
     if strip.top >= strip.bottom {
         return StripClaims();
     }
-    return StripClaims(atomicExchange(&strips[index].claimed_rows, 0u), atomicExchange(&strips[index].claimed_colors, 0u));
+    return StripClaims(
+        atomicExchange(&strips[index].claimed_rows, 0u),
+        atomicExchange(&strips[index].claimed_colors, 0u),
+    );
 }
 
 // The winning color of each cell of a word that one of `colors` claims. Clears those claims.

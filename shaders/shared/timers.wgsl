@@ -48,7 +48,11 @@ fn reached(t: Timers, value: u32) -> u32 {
 
 fn set_timers(t: Timers, mask: u32, value: u32) -> Timers {
     let given = same_timers(value);
-    return Timers(overlay(t.low, given.low, mask), overlay(t.high, given.high, mask), (t.top & ~mask) | (given.top & mask));
+    return Timers(
+        overlay(t.low, given.low, mask),
+        overlay(t.high, given.high, mask),
+        (t.top & ~mask) | (given.top & mask),
+    );
 }
 
 fn timer_texel(word: vec2<u32>, plane: u32) -> vec2<u32> {

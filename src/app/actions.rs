@@ -50,6 +50,8 @@ pub enum Action {
     Benchmark,
     Quit,
     OpenPath(PathBuf),
+    /// Under the present rule and edges.
+    OpenAnyway(PathBuf),
     Preset(&'static Preset),
     UseRule(Rule),
     Import(Vec<NamedPattern>),
@@ -122,7 +124,11 @@ pub fn bindings() -> Vec<Binding> {
 
 impl Binding {
     pub fn keys_text(&self, context: &egui::Context) -> Vec<String> {
-        self.keys.iter().map(|keys| context.format_shortcut(keys)).collect()
+        let spell = |keys: &KeyboardShortcut| match keys.logical_key.symbol_or_name() {
+            punctuation if punctuation.len() == 1 && keys.modifiers.is_none() => punctuation.into(),
+            _ => context.format_shortcut(keys),
+        };
+        self.keys.iter().map(spell).collect()
     }
 }
 

@@ -49,7 +49,8 @@ pub struct Launch {
     pub data_folder: Option<PathBuf>,
 }
 
-const INSTEAD: &str = "`sporelife run --generations 1000 --out board.png` and `sporelife export --out demo.gif` need no window";
+const INSTEAD: &str = "`sporelife run --generations 1000 --out board.png` and `sporelife export \
+     --out demo.gif` need no window";
 
 #[derive(Debug, thiserror::Error)]
 pub enum AppError {

@@ -58,8 +58,8 @@ impl Toasts {
         let mut taken = None;
         if !self.0.is_empty() {
             let place = egui::Area::new(egui::Id::unique("toasts"))
-                .pivot(Align2::CENTER_TOP)
-                .fixed_pos(area.center_top() + egui::vec2(0.0, 8.0));
+                .pivot(Align2::CENTER_BOTTOM)
+                .fixed_pos(area.center_bottom() - egui::vec2(0.0, 8.0));
             place.order(egui::Order::Foreground).fade_in(false).accessible_name("Messages").show(
                 context,
                 |ui| {

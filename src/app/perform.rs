@@ -11,7 +11,7 @@ use super::{
     tools::Tool,
 };
 use crate::{
-    formats::Output,
+    formats::{Output, Overrides},
     record::Speed,
     session::Gesture,
     world::{Command, Point, Preset, Soup},
@@ -61,6 +61,7 @@ impl App {
             Action::Tool(tool) => self.tools.choose(tool),
             Action::CycleEraser => self.tools.cycle_eraser(),
             Action::CycleZoom => self.tools.cycle_zoom(),
+            Action::Cancel if self.dialogs.close_one() => {}
             Action::Cancel => self.tools.cancel(),
             Action::SelectAll => {
                 self.tools.choose(Tool::Select);
@@ -73,7 +74,11 @@ impl App {
             Action::Copy => self.tools.copy(Purpose::Clipboard),
             Action::Paste => self.wishes.paste = true,
             Action::Delete => self.tools.delete(),
-            Action::Turn(turn) => self.tools.turn(turn, board),
+            Action::Turn(turn) => {
+                if !self.tools.turn(turn, board) {
+                    self.toasts.info("Turned, the selection would not fit on the board.");
+                }
+            }
 
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
@@ -88,7 +93,12 @@ impl App {
             Action::FullScreen => self.wishes.toggle_full_screen = true,
 
             Action::Open => self.ask_for_path(Errand::Open),
-            Action::OpenPath(path) => self.link.send(Request::Open(path)),
+            Action::OpenPath(path) => self.link.send(Request::Open(path, Overrides::default())),
+            Action::OpenAnyway(path) => {
+                let (rule, edges) = (Some(self.report.setup.rule), Some(self.report.setup.edges));
+                self.link
+                    .send(Request::Open(path, Overrides { rule, edges, ..Overrides::default() }));
+            }
             Action::Save => match self.save_path.clone() {
                 Some(path) => self.link.send(Request::Save(path, Output::Spore)),
                 None => self.ask_for_path(Errand::Save),
@@ -127,6 +137,7 @@ impl App {
         let size = preset.size().or(current).unwrap_or(default_size(self.small_screen));
         (self.drafts.soup.percent, self.drafts.soup.colors) = (preset.percent, preset.colors);
         self.link.send(Request::Edit(Edit::Preset(preset, size, random_seed())));
+        self.save_path = None;
         self.set_up_for(preset);
     }
 }

@@ -47,7 +47,7 @@ pub struct App {
     pub overlay_hidden: bool,
     pub small_screen: bool,
     pub frames_per_second: f64,
-    /// Where Save writes without asking.
+    /// Where Save writes without asking. Starting on another world forgets it.
     pub save_path: Option<PathBuf>,
     pub wishes: Wishes,
     /// Why the window must close.
@@ -72,6 +72,7 @@ impl App {
             Some(Opening::World(opened)) => (opened.world, opened.warnings, None),
             other => (generate(default_size(small_screen)), Vec::new(), other),
         };
+        let focus = world.live_bounds().filter(|_| !is_fresh);
         let mut driver = Driver::new(gpu, world, data_folder.clone())?;
         driver.tell(warnings);
         if let Some(opening) = opening {
@@ -108,6 +109,7 @@ impl App {
                 Action::OpenPath(path),
             );
         }
+        app.viewport.focus = focus;
         if record_to.is_some() {
             app.link.send(Request::StartRecording(record_to));
         }
@@ -133,6 +135,7 @@ impl App {
         match command {
             Command::SetRule(rule) => self.report.setup.rule = rule,
             Command::SetEdges(edges) => self.report.setup.edges = edges,
+            Command::Clear | Command::Fill(_) => self.save_path = None,
             _ => {}
         }
         self.link.send(Request::Edit(Edit::Command(command, gesture)));
@@ -151,6 +154,8 @@ impl App {
     }
 
     pub fn frame(&mut self, ui: &mut egui::Ui) {
+        let is_modal = self.context.memory(|memory| memory.top_modal_layer().is_some());
+        self.viewport.is_covered = is_modal || egui::Popup::is_any_open(&self.context);
         self.listen();
         self.take_keys_and_drops();
         if !self.overlay_hidden {
@@ -200,7 +205,10 @@ impl App {
             Notice::Snapshot(world) => self.export_world(*world),
             Notice::Library(patterns) => {
                 self.toasts.offer(
-                    format!("This is a library of {} patterns.", patterns.len()),
+                    format!(
+                        "This is a library of {}.",
+                        panels::counted(patterns.len() as u64, "pattern")
+                    ),
                     "Import them",
                     Action::Import(patterns),
                 );
@@ -210,6 +218,11 @@ impl App {
                 if self.report.replay.is_some() {
                     self.dialogs.export.offer_recording(path);
                 }
+            }
+            Notice::Living(region) => self.viewport.focus = Some(region),
+            Notice::Foreign(path, what) => {
+                let text = format!("Cannot open {}: it needs {what}.", path.display());
+                self.toasts.offer(text, "Open under this rule", Action::OpenAnyway(path));
             }
             Notice::Saved(path) => {
                 self.toasts.info(format!("Saved {}", path.display()));
@@ -235,8 +248,7 @@ impl App {
         {
             self.perform(Action::OpenPath(path));
         }
-        let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
-        if context.text_edit_focused() || context.any_popup_open() || is_modal {
+        if context.text_edit_focused() || self.viewport.is_covered {
             return;
         }
         for event in context.input(|input| input.events.clone()) {

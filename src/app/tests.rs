@@ -4,11 +4,18 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::DVec2;
 
-use super::{Launch, actions::Action, driver::Request, state::App, tools::Tool};
+use super::{
+    Launch,
+    actions::Action,
+    driver::{Driver, Link, Notice, Request},
+    state::App,
+    tools::Tool,
+};
 use crate::{
+    engine::{Engine, Gpu},
     formats::spore,
     record::Speed,
-    testing::{at, picture},
+    testing::{self, at, picture},
     world::*,
 };
 
@@ -145,10 +152,10 @@ impl Window {
     }
 
     fn world(&mut self) -> World {
-        let path = self.path("peek.spore");
+        let (path, save_path) = (self.path("peek.spore"), self.app().save_path.clone());
         self.app().link.send(Request::Save(path.clone().into(), crate::formats::Output::Spore));
         self.settle();
-        self.app().toasts = Default::default();
+        (self.app().toasts, self.app().save_path) = (Default::default(), save_path);
         self.settle();
         spore::read(&std::fs::read(path).unwrap()).unwrap()
     }
@@ -313,7 +320,6 @@ fn the_library_keeps_a_selection_and_offers_a_pattern_its_rule() {
     window.press(Modifiers::COMMAND, Key::A);
     window.click("Pattern library");
     window.type_into("Pattern name", "../mine");
-    window.click("Save selection");
     window.click("../mine");
     assert!(matches!(window.app().tools.tool(), Tool::Paste(pattern) if pattern.width() == 3));
     assert!(!window.shows("Use that rule"));
@@ -431,4 +437,89 @@ fn a_paused_and_untouched_window_asks_for_no_more_frames() {
             .values()
             .all(|viewport| viewport.repaint_delay.as_secs() > 3600)
     });
+}
+
+#[test]
+fn a_lost_device_is_reported_and_the_world_is_rescued_from_the_history() {
+    let gpu = Gpu::with_limits(&testing::gpu().adapter, wgpu::Limits::default()).unwrap();
+    let (folder, start) = (tempfile::tempdir().unwrap(), testing::soup("64x64", DEFAULT, 30, 1));
+    let mut link = Link::start(
+        Driver::new(Some(&gpu), start.clone(), Some(folder.path().into())).unwrap(),
+        || (),
+    );
+    link.send(Request::Step { forward: true });
+    while !link.is_current(&link.peek()) {
+        std::thread::yield_now();
+    }
+    gpu.device.destroy();
+    link.send(Request::Step { forward: true });
+    link.close();
+
+    assert!(
+        matches!(&link.receive().1[..], [Notice::Fatal(text)] if text.contains("stopped working") && text.contains("was saved"))
+    );
+    let mut expected = Engine::on_cpu(start);
+    expected.apply(&Command::Advance(1)).unwrap();
+    assert_eq!(
+        spore::read(&std::fs::read(folder.path().join("autosave.spore")).unwrap()).ok(),
+        expected.snapshot().ok()
+    );
+}
+
+#[test]
+fn nothing_is_lost_to_a_stray_click_a_tight_turn_or_a_save_after_a_preset() {
+    let mut window = Window::new("B3/S23");
+    window.click("Random fill");
+    let filled = window.world();
+    window.click("Undo");
+    window.drag(at(5, -2), at(9, -2));
+    window.click("Redo");
+    window.press(Modifiers::COMMAND, Key::A);
+    window.click("Rotate");
+    assert!(window.shows("would not fit") && window.world() == filled);
+
+    window.press(Modifiers::COMMAND, Key::S);
+    window.type_into("Path", &window.path("mine"));
+    window.click("Presets");
+    window.click("conway");
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.shows("Save the world"));
+    assert_eq!(spore::read(&std::fs::read(window.path("mine.spore")).unwrap()), Ok(filled));
+}
+
+#[test]
+fn an_open_menu_takes_escape_and_the_click_that_closes_it() {
+    let mut window = Window::new("B3/S23");
+    window.click("File");
+    window.drag(at(50, 30), at(50, 30));
+    assert_eq!(window.world().population()[0], 3);
+    window.press(Modifiers::COMMAND, Key::A);
+    window.click("Help");
+    window.click("File");
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.shows("Restore the last session") && window.shows("Things to try"));
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.shows("Things to try") && window.app().tools.selection.is_some());
+}
+
+#[test]
+fn a_dropped_file_with_a_foreign_rule_can_be_opened_anyway_and_is_brought_into_view() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let mut window = Window::new("B36/S23");
+    let path = window.path("a.rle");
+    std::fs::write(&path, "x = 2, y = 1, rule = 345/2/4\n2o!").unwrap();
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
+    window.settle();
+    window.click("Open under this rule");
+    assert_eq!((window.rule().as_str(), window.world().population()[0]), ("B36/S23", 2));
+    assert!(window.app().viewport.camera.scale() >= 8.0);
 }

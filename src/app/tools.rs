@@ -234,17 +234,22 @@ impl Tools {
         self.selection.is_some() || matches!(self.tool, Tool::Paste(_))
     }
 
-    /// Turns what is being pasted, or else the selection about its center.
-    pub fn turn(&mut self, turn: Turn, board: Size) {
+    /// Turns what is being pasted, or else the selection about its center. Returns false, and does
+    /// nothing, if the turned selection would not fit on the board.
+    pub fn turn(&mut self, turn: Turn, board: Size) -> bool {
         if let Tool::Paste(pattern) = &mut self.tool {
             *pattern = turn.of(pattern).into();
         } else if let Some(region) = self.selection {
             let old = extent(region);
             let new = if turn == Turn::Clockwise { IVec2::new(old.y, old.x) } else { old };
             let turned = kept_on(board, vector(region.0) + old / 2 - new / 2, new);
+            if extent(turned) != new {
+                return false;
+            }
             self.requests.push(Request::Edit(Edit::Move(region, turn, turned.0)));
             self.selection = Some(turned);
         }
+        true
     }
 
     pub fn copy(&mut self, purpose: Purpose) {
@@ -367,7 +372,7 @@ mod tests {
     fn four_quarter_turns_bring_a_selection_back() {
         let mut tools = with(Tool::Select);
         drag(&mut tools, at(20, 20), at(27, 22));
-        (0..4).for_each(|_| tools.turn(Turn::Clockwise, BOARD));
+        assert!((0..4).all(|_| tools.turn(Turn::Clockwise, BOARD)));
         assert_eq!(tools.selection, Some((at(20, 20), at(27, 22))));
     }
 

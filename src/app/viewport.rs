@@ -3,9 +3,12 @@
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect};
 use glam::{DVec2, UVec2};
 
-use super::tools::{Tool, Tools};
+use super::{
+    driver::Region,
+    tools::{Tool, Tools},
+};
 use crate::{
-    render::{Camera, Overlay, cell_at},
+    render::{Camera, Framing, Overlay, cell_at},
     world::Size,
 };
 
@@ -13,6 +16,8 @@ use crate::{
 const STROKE_TOLERANCE: f64 = 1.5;
 /// Pieces of a stroke go out no faster than this, however fast the display is.
 const STROKE_SECONDS: f64 = 0.015;
+/// Cells of room around an opened pattern, for it to grow into.
+const FOCUS_MARGIN: f64 = 80.0;
 const CLICK_ZOOM: f64 = 2.0;
 const WHEEL_POINTS_TO_DOUBLE: f64 = 120.0;
 
@@ -22,6 +27,10 @@ pub struct Viewport {
     pub corner: UVec2,
     pub rect: Rect,
     pub grid: bool,
+    /// A menu or a modal dialog was open as the frame began, so keys and clicks are its own.
+    pub is_covered: bool,
+    /// Cells to bring into view, once the viewport's size is known.
+    pub focus: Option<Region>,
     /// Where the pointer is, in the viewport's pixels, if it is over the board's area.
     pointer: Option<DVec2>,
     /// The button that went down here and is still down.
@@ -37,6 +46,8 @@ impl Viewport {
             corner: UVec2::ZERO,
             rect: Rect::NOTHING,
             grid: false,
+            is_covered: false,
+            focus: None,
             pointer: None,
             held: None,
             flushed: 0.0,
@@ -66,14 +77,20 @@ impl Viewport {
         self.corner = corner.as_uvec2();
         self.camera.adapt(board, to_pixels(self.rect.max).round() - corner);
 
+        if let Some((low, high)) = self.focus.take() {
+            let [low, high] = [low, high].map(|cell| DVec2::new(cell.x.into(), cell.y.into()));
+            let (center, extent) = ((low + high + 1.0) / 2.0, (high - low) * 1.5 + FOCUS_MARGIN);
+            self.camera =
+                Camera::showing(board, self.camera.viewport(), Framing::Part { center, extent });
+            self.camera.zoom_by(1.0, self.camera.viewport() / 2.0);
+        }
+
         // Events one by one, and not the frame's summary, so that a slow frame loses no corner.
         let context = ui.ctx();
         let is_free = |at: Pos2| {
             self.rect.contains(at)
                 && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        let is_blocked =
-            context.any_popup_open() || context.memory(|memory| memory.top_modal_layer().is_some());
         let (events, now, touches) =
             context.input(|input| (input.events.clone(), input.time, input.multi_touch()));
         let events: Vec<_> = events
@@ -90,7 +107,7 @@ impl Viewport {
         for (at, is_free, button) in events {
             let pixel = at
                 .map(|at| to_pixels(at) - corner)
-                .filter(|_| self.held.is_some() || (is_free && !is_blocked));
+                .filter(|_| self.held.is_some() || (is_free && !self.is_covered));
             self.pointer_event(pixel, button, tools.as_deref_mut());
         }
 

@@ -17,6 +17,7 @@ use winit::{
 use super::{
     AppError, Launch, SMALL_WIDTH,
     driver::{Meter, Notice, Request},
+    panels::counted,
     state::App,
     surface::Surface,
 };
@@ -57,6 +58,18 @@ fn no_display(error: impl ToString) -> AppError {
         .and_then(|(_, rest)| rest.split_once(": "))
         .map_or(&*text, |(_, reason)| reason);
     AppError::NoDisplay(reason.trim_end_matches('.').into())
+}
+
+/// A slider ignores a tap whose press and release fall in one frame, so the release waits for the next.
+fn split_off_quick_release(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
+    let mut is_pressed = false;
+    let release = events.iter().position(|event| match *event {
+        egui::Event::PointerButton { pressed, .. } => {
+            std::mem::replace(&mut is_pressed, pressed) && !pressed
+        }
+        _ => false,
+    });
+    events.split_off(release.unwrap_or(events.len()))
 }
 
 struct Handler<'a> {
@@ -155,6 +168,8 @@ impl OpenWindow {
         let attributes = Window::default_attributes()
             .with_title("Sporelife")
             .with_inner_size(size)
+            // Leaves the system room for its title bar and panels.
+            .with_maximized(screen.height < PREFERRED_SIZE.height + 100.0)
             .with_min_inner_size(LogicalSize::new(320, 400));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
         let surface = Surface::new(&window, adapter)?;
@@ -207,8 +222,12 @@ impl OpenWindow {
         self.app.frames_per_second = self.frames.rate();
 
         let context = self.app.context.clone();
-        let mut output =
-            context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.frame(ui));
+        let mut input = self.input.take_egui_input(&self.window);
+        self.input.egui_input_mut().events = split_off_quick_release(&mut input.events);
+        if !self.input.egui_input().events.is_empty() {
+            self.repaint_at(self.last_frame);
+        }
+        let mut output = context.run_ui(input, |ui| self.app.frame(ui));
         let layer = self.surface.painter.prepare(&context, &mut output);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
@@ -251,7 +270,12 @@ impl OpenWindow {
         } else {
             ""
         };
-        let title = format!("Sporelife: generation {generation}, {cells} cells, {state}{mode}");
+        let file = self.app.save_path.as_deref().and_then(|path| path.file_name());
+        let file = file.map(|name| format!(", {}", name.display())).unwrap_or_default();
+        let title = format!(
+            "Sporelife: generation {generation}, {}, {state}{mode}{file}",
+            counted(cells, "cell")
+        );
         if title != self.title.0 && (!report.playing || self.title.1.elapsed() >= TITLE_INTERVAL) {
             self.window.set_title(&title);
             self.title = (title, Instant::now());
@@ -271,6 +295,15 @@ impl OpenWindow {
                 }
                 _ => {}
             }
+        }
+        // Whoever started the program from a desktop has no terminal to read the reason in.
+        if let Some(text) = failure.as_ref().filter(|_| self.surface.gpu.check().is_err()) {
+            self.window.set_visible(false);
+            rfd::MessageDialog::new()
+                .set_level(rfd::MessageLevel::Error)
+                .set_title("Sporelife")
+                .set_description(text)
+                .show();
         }
         failure.map_or(Ok(()), |text| Err(AppError::Stopped(text)))
     }

@@ -53,14 +53,24 @@ fn table(f: &mut fmt::Formatter<'_>, title: &str, scores: &[Score]) -> fmt::Resu
         )?;
     }
     scores.iter().try_for_each(|score| {
-        let Score { name, generations, generations_per_second: rate, cell_updates_per_second: updates, .. } = score;
+        let Score {
+            name,
+            generations,
+            generations_per_second: rate,
+            cell_updates_per_second: updates,
+            ..
+        } = score;
         let (size, spread) = (format!("{}x{}", score.width, score.height), score.spread * 100.0);
         let verdict = match score.verified {
             Some("cpu") => "equals the CPU's",
             Some(_) => "verified",
             None => "unchecked (use --verify)",
         };
-        writeln!(f, "{name:<14}{size:>12}{generations:>13}{rate:>15.1}{spread:>7.0}%{updates:>16.2e}  {verdict}")
+        writeln!(
+            f,
+            "{name:<14}{size:>12}{generations:>13}{rate:>15.1}{spread:>7.0}%{updates:>16.2e} \
+             {verdict}"
+        )
     })
 }
 

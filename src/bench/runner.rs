@@ -25,7 +25,8 @@ const FRAME: UVec2 = UVec2::new(1280, 800);
 #[derive(Debug, thiserror::Error)]
 pub enum BenchError {
     #[error(
-        "`{name}` ended with the digest {actual} on the {engine}, and should have {expected}; a wrong result has no score"
+        "`{name}` ended with the digest {actual} on the {engine}, and should have \
+             {expected}; a wrong result has no score"
     )]
     Wrong { name: String, engine: &'static str, actual: String, expected: String },
     #[error("the benchmark was cancelled")]

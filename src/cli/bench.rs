@@ -53,7 +53,8 @@ pub fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()>
             }
             Start::Recording(_) => {
                 return Err(usage(
-                    "`bench` needs a world; `sporelife run FILE --out end.spore` makes one from a recording",
+                    "`bench` needs a world; `sporelife run FILE --out end.spore` makes \
+                         one from a recording",
                 ));
             }
         },

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::{
-    console::{Progress, on_interrupt, print, usage, within},
+    console::{Progress, on_interrupt, print, say, usage, within},
     gpu_if_any,
     world_options::{Start, WorldOptions},
 };
@@ -52,7 +52,9 @@ fn resolution(text: &str) -> Result<UVec2, String> {
 pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let Arguments { generations, speed, fps, .. } = *arguments;
     let blame = |error| match error {
-        ExportError::UnknownFormat | ExportError::FrameSize(..) => usage(error),
+        ExportError::UnknownFormat | ExportError::FrameSize(..) | ExportError::TooLong(_) => {
+            usage(error)
+        }
         _ => error.into(),
     };
     let cancel = on_interrupt(|| ());
@@ -70,6 +72,13 @@ pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()
         }
         Start::Recording(recording) => Source::Recording(recording),
     };
+    if matches!(&source, Source::World { world, .. } if world.rule.flashes()) {
+        say(
+            "warning",
+            "birth on 0 makes the whole picture flash, which can harm people who are \
+                 sensitive to it",
+        );
+    }
     let size =
         arguments.resolution.map(FrameSize::Exactly).or(arguments.scale.map(FrameSize::Scale));
     let options = Options { fps, size: size.unwrap_or_default(), pointer: !arguments.no_pointer };

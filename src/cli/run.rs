@@ -19,7 +19,7 @@ use crate::{
     record::{Recording, Replay},
     session::Session,
     store::{self, AtomicFile},
-    world::{Color, Command, World},
+    world::{Color, Command, Size, World},
 };
 
 /// The longest side of a picture, in pixels. Viewers give up beyond it.
@@ -105,6 +105,14 @@ pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitC
         .iter()
         .map(|path| output_for(path, arguments.scale))
         .collect::<Result<_, _>>()?;
+    let interrupt = on_interrupt(|| ());
+    let interrupted = || interrupt.load(Ordering::Relaxed);
+    // A soup can be refused before it is made. A file is judged before any driver is loaded.
+    let early_gpu = arguments
+        .world
+        .soup_size()
+        .map(|size| open_gpu(arguments.engine, adapter, size))
+        .transpose()?;
     let (world, recording) = match arguments.world.start()? {
         Start::World(_) if arguments.generations.is_none() => {
             return Err(usage("`run` needs --generations N, how many to advance"));
@@ -123,17 +131,8 @@ pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitC
     }
     arguments.out.iter().try_for_each(|path| AtomicFile::create(path).map(drop))?;
 
-    let interrupt = on_interrupt(|| ());
-    let interrupted = || interrupt.load(Ordering::Relaxed);
-    let gpu = match arguments.engine {
-        EngineChoice::Auto => gpu_if_any(adapter, "falling back to the CPU engine")?,
-        EngineChoice::Gpu => Some(Gpu::open(adapter)?),
-        EngineChoice::Cpu => None,
-    };
-    let mut engine = Engine::on_gpu_or_cpu(gpu.as_ref(), world).map_err(|error| match error {
-        EngineError::DeviceLost(_) => anyhow::anyhow!(error),
-        _ => anyhow::anyhow!("{error}; --engine cpu runs any size"),
-    })?;
+    let gpu = early_gpu.map_or_else(|| open_gpu(arguments.engine, adapter, world.size()), Ok)?;
+    let mut engine = Engine::on_gpu_or_cpu(gpu.as_ref(), world)?;
 
     let started = Instant::now();
     let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
@@ -192,12 +191,27 @@ pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitC
     }))
 }
 
+fn open_gpu(
+    engine: EngineChoice,
+    adapter: Option<&str>,
+    size: Size,
+) -> anyhow::Result<Option<Gpu>> {
+    let gpu = match engine {
+        EngineChoice::Auto => gpu_if_any(adapter, "falling back to the CPU engine")?,
+        EngineChoice::Gpu => Some(Gpu::open(adapter)?),
+        EngineChoice::Cpu => None,
+    };
+    let room = gpu.as_ref().map(|gpu| gpu.check_room(size)).transpose();
+    room.map(|_| gpu).map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))
+}
+
 fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
     match Output::for_path(path) {
         Some(Output::Png { .. }) => Ok(Output::Png { scale }),
         Some(output) => Ok(output),
         None => Err(usage(format!(
-            "--out {} must end in .spore, .rle, .cells or .png; `sporelife export` makes GIFs and videos",
+            "--out {} must end in .spore, .rle, .cells or .png; `sporelife export` makes \
+                 GIFs and videos",
             path.display()
         ))),
     }

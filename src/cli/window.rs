@@ -18,6 +18,14 @@ pub fn open(
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
+    if let Some(word) =
+        options.file.as_deref().filter(|path| !path.exists()).and_then(|path| path.to_str())
+        && word.chars().all(|c| c.is_ascii_lowercase())
+    {
+        return Err(usage(format!(
+            "`{word}` is neither a file nor a command; `sporelife --help` lists the commands"
+        )));
+    }
     let document = options.document()?;
     if let Some(path) = &record_to {
         if matches!(document, Some(Document::Recording(_))) {

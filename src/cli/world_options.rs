@@ -67,6 +67,11 @@ impl WorldOptions {
         }
     }
 
+    /// The board that a command without a window will make, if there is no FILE to decide it.
+    pub fn soup_size(&self) -> Option<Size> {
+        self.file.is_none().then(|| self.size.or(self.preset().size()).unwrap_or_default())
+    }
+
     /// The world that the options describe, leaving any FILE aside.
     pub fn generated(&self, default_size: Size, default_seed: u32) -> World {
         let (preset, soup) = (self.preset(), self.soup(default_seed));

@@ -18,10 +18,9 @@ pub enum Film {
 }
 
 impl Film {
-    /// Leaves the engine at the first frame.
     pub fn new(source: Source, gpu: Option<&Gpu>, fps: u32) -> Result<Self, ExportError> {
         let engine = |world| Engine::on_gpu_or_cpu(gpu, world);
-        let mut film = match source {
+        Ok(match source {
             Source::World { world, generations, speed } => {
                 let per_frame = speed.map_or(1.0, |speed| speed / f64::from(fps));
                 Self::World {
@@ -37,9 +36,7 @@ impl Film {
                 replay: Replay::new(recording.timeline).into(),
                 fps: fps.into(),
             },
-        };
-        film.seek(0, &|| false)?;
-        Ok(film)
+        })
     }
 
     /// From the first board to the last, both included.

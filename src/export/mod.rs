@@ -26,6 +26,7 @@ use crate::{
 
 pub const DEFAULT_FPS: u32 = 30;
 pub const MAX_FPS: u32 = 120;
+const MAX_FRAMES: u64 = 1_000_000_000;
 pub const DEFAULT_GENERATIONS: u64 = 300;
 
 #[derive(Debug, thiserror::Error)]
@@ -33,11 +34,15 @@ pub enum ExportError {
     #[error("an export's name must end in .gif, .mp4 or .webm")]
     UnknownFormat,
     #[error(
-        "MP4 and WebM need ffmpeg, which is not on the PATH (`sudo apt install ffmpeg`, `brew install ffmpeg`, `winget install ffmpeg`); a .gif needs nothing"
+        "MP4 and WebM need ffmpeg, which is not on the PATH (`sudo apt install \
+             ffmpeg`, `brew install ffmpeg`, `winget install ffmpeg`); a .gif needs \
+             nothing"
     )]
     NoFfmpeg,
     #[error("the frames would be {0}x{1} pixels, and a side is from 1 to {max}", max = Offscreen::MAX_SIDE)]
     FrameSize(u64, u64),
+    #[error("that would be {0} frames, and an export has at most {MAX_FRAMES}")]
+    TooLong(u64),
     #[error("the export was cancelled, and no file was written")]
     Cancelled,
     #[error(transparent)]
@@ -165,6 +170,10 @@ impl<'a> Export<'a> {
         };
         let is_recording = matches!(source, Source::Recording(_));
         let mut film = Film::new(source, gpu, options.fps)?;
+        if film.frames() > MAX_FRAMES {
+            return Err(ExportError::TooLong(film.frames()));
+        }
+        film.seek(0, &cancelled)?;
         let (frames, size) =
             (film.frames(), options.size.for_board(film.engine().setup().size, is_recording)?);
         let mut offscreen = gpu.map(|gpu| Offscreen::new(gpu, size));
@@ -207,6 +216,7 @@ impl<'a> Export<'a> {
         }
         encoder.finish().map_err(failed)?;
         self.file.commit()?;
-        Ok(Exported { frames, size })
+        let padding = if self.container.is_some() { size % 2 } else { UVec2::ZERO };
+        Ok(Exported { frames, size: size + padding })
     }
 }

@@ -109,7 +109,11 @@ impl<'a> PatternFile<'a> {
         world.write(self.pattern()?.spans(corner, size));
         let mut warnings = self.header.warnings.clone();
         if rule.flashes() && world.is_all_white() {
-            warnings.push("this rule has birth on 0: here every color can be born from 0 neighbors, so the pattern will not run as in two-state Life".into());
+            warnings.push(
+                "this rule has birth on 0: here every color can be born from 0 neighbors, so \
+                 the pattern will not run as in two-state Life"
+                    .into(),
+            );
         }
         Ok(Opened { world, warnings })
     }

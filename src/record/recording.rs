@@ -143,7 +143,7 @@ impl Recording {
         let Reader { history, timeline, ended, .. } = reader;
         if timeline.moments.is_empty() {
             return Err(FormatError::Damaged(
-                "the recording ends before its first whole line".into(),
+                "the recording has no whole line after its header".into(),
             ));
         }
         let cut_short = (is_recorded && !ended)
@@ -192,11 +192,12 @@ impl Reader {
         let line = line.split_once(" #").map_or(line, |(line, _comment)| line);
         let mut words = Words(line.split_whitespace().peekable());
         let before = self.timeline.duration();
-        let time = words.read("a time in seconds, no earlier than the line before", |word| {
-            let Seconds(millis) = word.parse().ok()?;
-            Some(if word.starts_with('+') { before + millis } else { millis })
-                .filter(|&time| time >= before)
-        })?;
+        let time =
+            words.read("a time from that of the line before to 10000000 seconds", |word| {
+                let Seconds(millis) = word.parse().ok()?;
+                Some(if word.starts_with('+') { before + millis } else { millis })
+                    .filter(|&time| time >= before)
+            })?;
         let generations = self.generations_until(&mut words, time - before)?;
         let event = words.event()?;
 

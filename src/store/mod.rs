@@ -66,6 +66,19 @@ pub fn save(world: &World, output: Output, path: &Path) -> Result<(), StoreError
     AtomicFile::write(path, |out| output.write(world, out))
 }
 
+/// Gives a file the first free name of `NAME.1`, `NAME.2` and so on, if there is one with content.
+pub fn move_aside(path: &Path) -> Result<Option<PathBuf>, StoreError> {
+    let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
+    let free = first_free(|number| path.with_added_extension(number.to_string()));
+    has_content
+        .then(|| std::fs::rename(path, &free).map(|()| free).map_err(StoreError::writing(path)))
+        .transpose()
+}
+
+pub fn first_free(name: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(name).find(|path| !path.exists()).unwrap_or_default()
+}
+
 /// Where the pattern library and the autosave live.
 pub fn data_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("SPORELIFE_DATA").filter(|folder| !folder.is_empty());

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, World};
+use super::{Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, World, eraser_spans};
 
 /// A change to a world. Tools, undo, recordings and tests all speak in these, and
 /// [`Engine::apply`](crate::engine::Engine::apply) is the one function that carries them out.
@@ -45,4 +45,16 @@ pub enum Command {
     Clear,
     /// Replaces the whole world.
     Load(Arc<World>),
+}
+
+impl Command {
+    /// Whether it draws, and all of it falls beside a board of this size.
+    pub(crate) fn misses(&self, size: Size) -> bool {
+        match self {
+            Self::Paint { shape, color } => shape.spans(size, *color).is_empty(),
+            Self::Erase { path, diameter } => eraser_spans(path, *diameter, size).is_empty(),
+            Self::Paste { pattern, at } => pattern.spans(*at, size).next().is_none(),
+            _ => false,
+        }
+    }
 }

@@ -60,6 +60,7 @@ fn a_bad_argument_names_its_range_and_exits_with_2() {
         ("export --out a.avi", ".gif, .mp4 or .webm"),
         ("export --out a.gif --fps 0", "from 1 to 120"),
         ("export --out a.gif --speed NaN", "from 0.01"),
+        ("export --out a.gif --generations 18446744073709551615", "at most 1000000000"),
         ("export --out a.gif --scale 17", "from 1 to 8192"),
         ("bench --workload wars --seed 1", "fixed"),
     ] {

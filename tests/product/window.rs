@@ -96,7 +96,10 @@ impl Window<'_> {
     }
 
     fn drag(&self, [x, y]: [usize; 2], [to_x, to_y]: [usize; 2]) {
-        self.screen.xdotool(&format!("mousemove {x} {y} sleep 0.1 mousedown 1 sleep 0.1 mousemove {to_x} {to_y} sleep 0.1 mouseup 1 sleep 0.1"));
+        self.screen.xdotool(&format!(
+            "mousemove {x} {y} sleep 0.1 mousedown 1 sleep 0.1 mousemove {to_x} {to_y} \
+             sleep 0.1 mouseup 1 sleep 0.1"
+        ));
     }
 
     fn title(&self) -> String {
@@ -263,19 +266,23 @@ fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() 
         );
     }
     let replay = screen.open("take.sporec");
-    replay.expect_title(&format!(
-        "generation {}, {} cells, paused, replay",
-        ended["generation"],
-        cells(&ended)
-    ));
+    replay.expect_title("paused, replay");
+    replay.expect_title(&format!("generation {},", ended["generation"]));
+    // A tap on the timeline, with no time between press and release.
+    screen.xdotool("mousemove 800 657 sleep 0.3 click 1");
+    eventually("the seek", || {
+        (!replay.title().contains(&format!("generation {},", ended["generation"]))).then_some(())
+    });
 }
 
 #[test]
 fn a_killed_recorder_leaves_a_recording_that_replays_to_its_last_second() {
     let screen = Screen::new(900, 700);
+    screen.desk.write("take.sporec", "an earlier take");
     let window = screen.open("record --out take.sporec --size 150x120 --seed 3");
     window.play_until(70);
     drop(window);
+    assert_eq!(screen.desk.read("take.sporec.1"), b"an earlier take");
     let output = screen.desk.sporelife("run take.sporec --json").succeeds();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(

@@ -9,12 +9,15 @@ use crate::{
 const RULES: [(&str, &str); 6] = [
     (
         "Neighbors",
-        "A cell counts its eight neighbors one color at a time, so each color lives its own game of Life.",
+        "A cell counts its eight neighbors one color at a time, so each color lives \
+             its own game of Life.",
     ),
     ("Birth", "An empty cell comes alive in the lowest color whose count is in the birth range."),
     (
         "Survival",
-        "A living cell stays if the count of its own color is in the survival range. If it is in the evolution range instead, it takes the next color. Otherwise it dies, as it always does at the death threshold.",
+        "A living cell stays if the count of its own color is in the survival range. \
+             If it is in the evolution range instead, it takes the next color. Otherwise \
+             it dies, as it always does at the death threshold.",
     ),
     (
         "Stagnation",
@@ -22,7 +25,9 @@ const RULES: [(&str, &str); 6] = [
     ),
     (
         "Moving Cells",
-        "A stagnant cell with three or more neighbors of its color sends out a spore. After four steps the spore is armed: the first foreign group that it meets takes its color, however large the group is.",
+        "A stagnant cell with three or more neighbors of its color sends out a spore. \
+             After four steps the spore is armed: the first foreign group that it meets \
+             takes its color, however large the group is.",
     ),
     (
         "Neighbors Fight",
@@ -41,22 +46,9 @@ impl App {
     pub(super) fn show_help(&mut self) {
         let mut open = self.dialogs.help_open;
         let height = self.context.content_rect().height() - 140.0;
-        self.window("How Sporelife works", 460.0).open(&mut open).vscroll(true).default_height(height).show(&self.context.clone(), |ui| {
-            for (term, meaning) in RULES {
-                ui.horizontal_wrapped(|ui| {
-                    ui.spacing_mut().interact_size.y = 0.0;
-                    ui.strong(term);
-                    ui.label(meaning);
-                });
-            }
-            heading(ui, "The order of the colors");
-            ui.horizontal_wrapped(|ui| {
-                for color in Color::LIVING {
-                    swatch(ui, color, 14.0, Sense::hover());
-                    ui.label(color.name());
-                }
-            });
-            ui.label("A magenta cell that evolves leaves as a white spore, and the rainbow starts again.");
+        let window = self.window("How Sporelife works", 460.0).open(&mut open).vscroll(true);
+        window.default_height(height).show(&self.context.clone(), |ui| {
+            rules(ui);
             heading(ui, "Things to try");
             self.tips(ui);
             heading(ui, "Keys");
@@ -109,6 +101,29 @@ impl App {
             }
         });
     }
+}
+
+fn rules(ui: &mut Ui) {
+    for (term, meaning) in RULES {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().interact_size.y = 0.0;
+            ui.strong(term);
+            ui.label(meaning);
+        });
+    }
+    heading(ui, "The order of the colors");
+    egui::Grid::new("colors").show(ui, |ui| {
+        for colors in Color::LIVING.chunks(3) {
+            for &color in colors {
+                ui.horizontal(|ui| {
+                    swatch(ui, color, 14.0, Sense::hover());
+                    ui.label(format!("{} {}", color as u8, color.name()));
+                });
+            }
+            ui.end_row();
+        }
+    });
+    ui.label("A magenta cell that evolves leaves as a white spore, and it all starts again.");
 }
 
 fn heading(ui: &mut Ui, text: &str) {

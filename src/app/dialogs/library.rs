@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
 
 use crate::{
-    app::{actions::Action, driver::Purpose, state::App, tools::Tool},
+    app::{actions::Action, driver::Purpose, panels::counted, state::App, tools::Tool},
     formats::{self, Header, NamedPattern, Run, rle},
     render::color32,
     store::{Library, StoreError, classics},
@@ -15,7 +15,7 @@ use crate::{
 const THUMBNAIL: i64 = 64;
 
 pub struct LibraryDialog {
-    open: bool,
+    pub open: bool,
     library: Option<Library>,
     /// Sorted by rule.
     own: Vec<NamedPattern>,
@@ -74,7 +74,8 @@ impl App {
             } else {
                 String::new()
             };
-            self.toasts.info(format!("{added} added to the library{known}."));
+            self.toasts
+                .info(format!("Added {} to the library{known}.", counted(added as u64, "pattern")));
             self.dialogs.library.open = true;
         }
     }
@@ -128,10 +129,14 @@ impl App {
             let field = egui::TextEdit::singleline(name)
                 .hint_text("Name")
                 .desired_width(ui.available_width() - 190.0);
-            ui.add(field).accessible_name("Pattern name");
+            let field = ui.add(field).accessible_name("Pattern name");
+            let entered =
+                field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             let ready = self.tools.selection.is_some() && !name.trim().is_empty();
             let save = ui.add_enabled(ready, egui::Button::new("Save selection"));
-            if save.on_disabled_hover_text("Select some cells and give them a name").clicked() {
+            if save.on_disabled_hover_text("Select some cells and give them a name").clicked()
+                || (ready && entered)
+            {
                 self.tools.copy(Purpose::Library(std::mem::take(name).trim().into()));
                 self.send_tool_requests();
             }

@@ -35,6 +35,18 @@ impl Dialogs {
             screenshot: None,
         }
     }
+
+    /// Closes one floating window, if any is open.
+    pub fn close_one(&mut self) -> bool {
+        [
+            &mut self.benchmark.open,
+            &mut self.export.open,
+            &mut self.library.open,
+            &mut self.help_open,
+        ]
+        .into_iter()
+        .any(std::mem::take)
+    }
 }
 
 impl App {
@@ -73,8 +85,15 @@ impl App {
         let modal = egui::Modal::new(egui::Id::unique("flash warning")).show(&self.context, |ui| {
             ui.set_width(280.0);
             ui.heading("This rule flashes");
-            ui.label("With birth on 0 the whole board changes color every generation. That can be harmful to people who are sensitive to flashing light.");
-            ui.horizontal(|ui| [(false, "Stay paused"), (true, "Play anyway")].map(|(play, label)| ui.button(label).clicked().then_some(play))).inner
+            ui.label(
+                "With birth on 0 the whole board changes color every generation. That can be \
+                 harmful to people who are sensitive to flashing light.",
+            );
+            ui.horizontal(|ui| {
+                [(false, "Stay paused"), (true, "Play anyway")]
+                    .map(|(play, label)| ui.button(label).clicked().then_some(play))
+            })
+            .inner
         });
         if let Some(play) =
             modal.inner.into_iter().flatten().next().or(modal.should_close().then_some(false))

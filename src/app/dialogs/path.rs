@@ -10,7 +10,7 @@ use std::{
 use glam::UVec2;
 
 use crate::{
-    app::{driver::Request, job::Job, state::App},
+    app::{actions::Action, driver::Request, job::Job, state::App},
     formats::Output,
     render::{Offscreen, Overlay, Scene},
     store::AtomicFile,
@@ -126,7 +126,7 @@ impl App {
 
     fn run_errand(&mut self, errand: Errand, path: PathBuf) {
         match (errand, Output::for_path(&path)) {
-            (Errand::Open, _) => self.link.send(Request::Open(path)),
+            (Errand::Open, _) => self.perform(Action::OpenPath(path)),
             (Errand::Save, output) => {
                 self.link.send(Request::Save(path, output.unwrap_or(Output::Spore)))
             }
@@ -162,10 +162,10 @@ impl PathDialog {
         let (title, verb, extensions) = self.errand.words();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(420.0));
         ui.heading(title);
+        let hint =
+            extensions.iter().fold("Type a path ".to_owned(), |hint, one| format!("{hint} .{one}"));
         let field = ui.add(
-            egui::TextEdit::singleline(&mut self.text)
-                .hint_text("Type a path")
-                .desired_width(f32::INFINITY),
+            egui::TextEdit::singleline(&mut self.text).hint_text(hint).desired_width(f32::INFINITY),
         );
         let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
@@ -174,21 +174,25 @@ impl PathDialog {
         field.accessible_name("Path");
 
         let path = self.errand.completed(typed_path(&self.text));
-        let (is_ready, replaces) =
-            (self.errand.accepts(&path), self.errand != Errand::Open && path.is_file());
-        if replaces {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("{} exists.", path.display()));
-        } else if is_ready {
-            ui.weak(path.display().to_string());
+        let problem = if self.errand == Errand::Open {
+            (!path.is_file()).then(|| "There is no such file.".into())
+        } else if !self.errand.accepts(&path) {
+            Some(format!("The name must end in .{}", extensions.join(" or .")))
         } else {
-            ui.weak(
-                extensions
-                    .iter()
-                    .map(|extension| format!(".{extension}"))
-                    .collect::<Vec<_>>()
-                    .join("  "),
-            );
-        }
+            path.parent()
+                .filter(|folder| !folder.is_dir())
+                .map(|folder| format!("There is no folder {}", folder.display()))
+        };
+        let (is_ready, replaces) =
+            (problem.is_none(), self.errand != Errand::Open && path.is_file());
+        let warning = problem.or(replaces.then(|| format!("{} exists.", path.display())));
+        match warning {
+            _ if self.text.trim().is_empty() => {
+                ui.weak(format!("In {}", typed_path(".").display()))
+            }
+            Some(warning) => ui.colored_label(ui.visuals().warn_fg_color, warning),
+            None => ui.weak(path.display().to_string()),
+        };
         ui.horizontal(|ui| {
             // Enter alone never replaces a file.
             let clicked = ui

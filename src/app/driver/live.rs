@@ -6,7 +6,7 @@ use super::{DriverError, Edit, messages::Region};
 use crate::{
     record::{Millis, RecordError, Recorder, Shot, Speed},
     session::{Gesture, Session},
-    store::{AtomicFile, StoreError},
+    store::{self, AtomicFile, StoreError},
     world::{Color, Command, Pattern, Point, Shape},
 };
 
@@ -27,11 +27,12 @@ pub struct Live {
     take: Option<Take>,
     /// What the toggle gesture in progress paints.
     toggled_to: Color,
+    gesture_waits: bool,
 }
 
 impl Live {
     pub fn new(session: Session) -> Self {
-        Self { session, take: None, toggled_to: Color::Empty }
+        Self { session, take: None, toggled_to: Color::Empty, gesture_waits: false }
     }
 
     pub fn is_recording(&self) -> bool {
@@ -48,13 +49,14 @@ impl Live {
         Ok(tell(&mut take.recorder, time, &mut self.session).inspect_err(|_| self.take = None)?)
     }
 
+    /// Returns where a file that had this name went.
     pub fn start_recording(
         &mut self,
         path: PathBuf,
         playing: bool,
         speed: Speed,
         shot: &Shot,
-    ) -> Result<(), DriverError> {
+    ) -> Result<Option<PathBuf>, DriverError> {
         // An old file gives way only once the new one holds the starting world.
         let draft = AtomicFile::create(&path)?;
         let file = draft.file().try_clone().map_err(StoreError::writing(&path))?;
@@ -62,9 +64,10 @@ impl Live {
         recorder.paced(0, speed)?;
         recorder.played(0, playing)?;
         recorder.sample(0, shot)?;
+        let moved = store::move_aside(&path)?;
         draft.commit()?;
         self.take = Some(Take { recorder, path, started: Instant::now() });
-        Ok(())
+        Ok(moved)
     }
 
     /// Returns the finished file, if a recording was running.
@@ -76,7 +79,15 @@ impl Live {
         Ok(Some(take.path))
     }
 
-    pub fn apply(&mut self, command: &Command, gesture: Gesture) -> Result<(), DriverError> {
+    pub fn apply(&mut self, command: &Command, mut gesture: Gesture) -> Result<(), DriverError> {
+        // A click beside the board is no edit. If its stroke goes on, the gesture begins further along.
+        if command.misses(self.session.engine().setup().size) {
+            self.gesture_waits |= gesture == Gesture::Begins;
+            return Ok(());
+        }
+        if !matches!(command, Command::Advance(_)) && std::mem::take(&mut self.gesture_waits) {
+            gesture = Gesture::Begins;
+        }
         self.session.apply(command, gesture)?;
         self.record(|recorder, time, session| recorder.applied(time, command, gesture, session))
     }

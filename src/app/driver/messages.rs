@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use crate::{
     engine::{Census, Setup, Status, gpu::BoardHandle},
-    formats::{Document, FormatError, NamedPattern, Opened, Output},
+    formats::{Document, FormatError, NamedPattern, Opened, Output, Overrides},
     record::{Millis, Recording, Shot, Speed},
     session::Gesture,
     world::{Color, Command, Pattern, Point, Preset, Size, World},
@@ -87,7 +87,7 @@ pub enum Request {
     Look(Option<Point>, Shot),
     Copy(Region, Purpose),
     Snapshot,
-    Open(PathBuf),
+    Open(PathBuf, Overrides),
     Save(PathBuf, Output),
     /// Without a path, to a new file in the data folder.
     StartRecording(Option<PathBuf>),
@@ -107,6 +107,10 @@ pub enum Notice {
     Snapshot(Box<World>),
     Library(Vec<NamedPattern>),
     Opened(PathBuf),
+    /// Where an opened world's living cells are.
+    Living(Region),
+    /// The file would open under another rule or with other edges.
+    Foreign(PathBuf, String),
     Saved(PathBuf),
     Recorded(PathBuf),
 }

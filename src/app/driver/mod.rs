@@ -8,7 +8,7 @@ mod playback;
 
 use std::{
     path::PathBuf,
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, Instant},
 };
 
 pub use link::Link;
@@ -20,7 +20,7 @@ use playback::Playback;
 
 use crate::{
     engine::{Census, Engine, EngineError, Gpu},
-    formats::Overrides,
+    formats::{FormatError, Overrides},
     record::{self, Millis, RecordError, Shot},
     session::{Gesture, Position, Session, SessionError},
     store::{self, Autosave, StoreError},
@@ -158,6 +158,9 @@ impl Driver {
             (Request::Edit(Edit::Undo) | Request::CloseReplay, Some(_)) => {
                 self.play(false)?;
                 self.playback = None;
+                self.notices.push(Notice::Info(
+                    "Closed the replay. This is the world from before it.".into(),
+                ));
             }
             (Request::Edit(_) | Request::StartRecording(_), Some(_)) => {
                 return Err(DriverError::Refused("this is a replay: take over from here first"));
@@ -184,12 +187,7 @@ impl Driver {
                 let world = self.engine().snapshot()?;
                 self.notices.push(Notice::Snapshot(world.into()));
             }
-            (Request::Open(path), _) => {
-                let opening = Opening::of(store::open(&path, &Overrides::default())?)
-                    .map_err(StoreError::opening(&path))?;
-                self.take_in(opening)?;
-                self.notices.push(Notice::Opened(path));
-            }
+            (Request::Open(path, overrides), _) => self.open_path(path, &overrides)?,
             (Request::Save(path, output), _) => {
                 let world = self.engine().snapshot()?;
                 store::save(&world, output, &path)?;
@@ -198,7 +196,11 @@ impl Driver {
             }
             (Request::StartRecording(path), None) => {
                 let path = path.map_or_else(|| self.new_recording_path(), Ok)?;
-                self.live.start_recording(path, self.playing, self.pace.speed, &self.shot)?;
+                let moved =
+                    self.live.start_recording(path, self.playing, self.pace.speed, &self.shot)?;
+                self.notices.extend(moved.map(|old| {
+                    Notice::Info(format!("The file that had this name is now {}", old.display()))
+                }));
             }
             (Request::StopRecording, _) => {
                 self.notices.extend(self.live.stop_recording()?.map(Notice::Recorded))
@@ -276,6 +278,24 @@ impl Driver {
         self.attempt(|driver| driver.take_in(opening));
     }
 
+    fn open_path(&mut self, path: PathBuf, overrides: &Overrides) -> Result<(), DriverError> {
+        let foreign = match store::open(&path, overrides) {
+            Err(StoreError::Format { cause: FormatError::Rule { rule, reason }, .. }) => {
+                format!("the rule {rule} ({reason})")
+            }
+            Err(StoreError::Format { cause: FormatError::Topology { kind, .. }, .. }) => {
+                kind.into()
+            }
+            document => {
+                self.take_in(Opening::of(document?).map_err(StoreError::opening(&path))?)?;
+                self.notices.push(Notice::Opened(path));
+                return Ok(());
+            }
+        };
+        self.notices.push(Notice::Foreign(path, foreign));
+        Ok(())
+    }
+
     pub fn tell(&mut self, warnings: Vec<String>) {
         self.notices.extend(warnings.into_iter().map(Notice::Info));
     }
@@ -284,7 +304,9 @@ impl Driver {
         match opening {
             Opening::Library(patterns) => self.notices.push(Notice::Library(patterns)),
             Opening::World(opened) => {
+                let living = opened.world.live_bounds();
                 self.load(opened.world)?;
+                self.notices.extend(living.map(Notice::Living));
                 self.tell(opened.warnings);
             }
             Opening::Recording(mut recording) => {
@@ -305,8 +327,7 @@ impl Driver {
             .ok_or(DriverError::Refused("there is no data folder; set SPORELIFE_DATA"))?;
         let folder = data_folder.join("recordings");
         std::fs::create_dir_all(&folder).map_err(StoreError::writing(&folder))?;
-        let stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        Ok(folder.join(format!("{stamp}.{}", record::EXTENSION)))
+        Ok(store::first_free(|number| folder.join(format!("take-{number}.{}", record::EXTENSION))))
     }
 
     /// Does what is due, and says whether there is anything new to show.

@@ -27,8 +27,10 @@ impl Playback {
             recording.history,
         );
         let mut replay = Replay::new(recording.timeline);
-        replay.seek(&mut session, 0, || false)?;
-        Ok(Self { session, replay, rate: 1.0, time: 0.0, arrived: true, ticked: Instant::now() })
+        // A script may ask for any amount of work at time 0, which must not hold up the window.
+        let started = Instant::now();
+        let arrived = replay.seek(&mut session, 0, || started.elapsed().as_secs() >= 1)?;
+        Ok(Self { session, replay, rate: 1.0, time: 0.0, arrived, ticked: Instant::now() })
     }
 
     pub fn time(&self) -> Millis {

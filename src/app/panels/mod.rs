@@ -11,7 +11,8 @@ mod widgets;
 
 use egui::{Color32, Frame, Margin, Panel, Ui};
 pub use transport::next_speed;
-pub use widgets::{grouped, swatch};
+use widgets::grouped;
+pub use widgets::{counted, swatch};
 
 use super::state::App;
 use crate::{
@@ -62,6 +63,7 @@ pub fn set_style(context: &egui::Context) {
         visuals.selection.bg_fill = Color32::from_rgb(0x5a, 0x3f, 0xb8);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.error_fg_color = Color32::from_rgb(0xff, 0x80, 0x78);
+        (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
         visuals.slider_trailing_fill = true;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xc8);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(0xdc);

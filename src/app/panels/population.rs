@@ -2,15 +2,15 @@
 
 use egui::{Sense, Ui};
 
-use super::{grouped, swatch};
+use super::{counted, grouped, swatch};
 use crate::{app::state::App, render::color32, world::Color};
 
 pub fn show(app: &App, ui: &mut Ui) {
     let (status, population) = (app.report.status, app.report.census.1.population);
     ui.label(format!(
-        "{} cells, {} movers",
-        grouped(population.iter().sum()),
-        grouped(status.movers as u64)
+        "{}, {}",
+        counted(population.iter().sum(), "cell"),
+        counted(status.movers as u64, "mover")
     ));
     if status.spawn_limited_generations > 0 {
         let generations = grouped(status.spawn_limited_generations);
@@ -38,7 +38,11 @@ pub fn show(app: &App, ui: &mut Ui) {
         .height((ui.available_height() - 12.0).clamp(90.0, 200.0))
         .include_y(0.0);
     let plot = plot
-        .show_axes(false)
+        .show_axes(true)
+        .y_axis_min_width(30.0)
+        .x_axis_formatter(whole)
+        .y_axis_formatter(whole)
+        .set_margin_fraction(egui::vec2(0.0, 0.04))
         .show_grid(false)
         .show_background(false)
         .sense(Sense::hover())
@@ -52,4 +56,13 @@ pub fn show(app: &App, ui: &mut Ui) {
             }
         }
     });
+}
+
+/// An axis label. Generations and cells do not come in fractions or below zero.
+fn whole(mark: egui_plot::GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
+    if mark.value >= 0.0 && mark.value.fract() == 0.0 {
+        grouped(mark.value as u64)
+    } else {
+        String::new()
+    }
 }

@@ -75,7 +75,11 @@ fn tools(app: &mut App, ui: &mut Ui, compact: bool) {
             (true, true) => Button::new((icon, label)),
             (false, _) => Button::new((slot, label, egui::Atom::grow())),
         };
-        app.button(ui, button.selected(chosen).min_size(vec2(29.0, 26.0)), action);
+        app.button(
+            ui,
+            button.selected(chosen).frame_when_inactive(chosen).min_size(vec2(29.0, 26.0)),
+            action,
+        );
     }
 }
 

@@ -62,3 +62,8 @@ pub fn swatch(ui: &mut Ui, color: Color, side: f32, sense: Sense) -> Response {
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
+
+/// `1 cell`, `1,234 cells`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}

@@ -8,7 +8,7 @@ use super::{
     layout::{self, Control, CountSet, Params},
     path::Path,
     profile::{self, StageTimes},
-    resources::{BoardHandle, Dispatch, Footprint, MAX_PATCHES, Resources},
+    resources::{BoardHandle, Dispatch, MAX_PATCHES, Resources},
     route::Route,
     transfer, tuning,
 };
@@ -210,7 +210,7 @@ impl Backend for GpuBackend {
     }
 
     fn check_room(&self, size: Size) -> Result<(), EngineError> {
-        Footprint::of(size, &self.gpu.tuning).check(&self.gpu.device.limits())
+        self.gpu.check_room(size)
     }
 
     fn soonest_stop(&self) -> u64 {

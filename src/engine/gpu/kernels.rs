@@ -37,7 +37,10 @@ impl Stage {
     ];
 
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        match self.entry_point() {
+            "main" => format!("{self:?}").to_lowercase(),
+            entry_point => entry_point.into(),
+        }
     }
 
     /// The stage's file, after the shared ones. A module keeps only what its entry point uses.

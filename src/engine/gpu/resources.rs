@@ -87,6 +87,13 @@ impl Footprint {
     }
 }
 
+impl Gpu {
+    /// Whether a board is within the device's limits.
+    pub(crate) fn check_room(&self, size: Size) -> Result<(), EngineError> {
+        Footprint::of(size, &self.tuning).check(&self.device.limits())
+    }
+}
+
 pub struct Resources {
     pub board: BoardHandle,
     pub params: wgpu::Buffer,
