@@ -44,6 +44,13 @@ fn word_of(tile: vec2<u32>, row: u32) -> vec2<u32> {
     );
 }
 
+// The cells that touch one of their color in the row above or below.
+fn touching(cells: Planes, other_row: Planes) -> u32 {
+    return alike(cells, other_row)
+        | alike(cells, other_row << vec4(1u))
+        | alike(cells, other_row >> vec4(1u));
+}
+
 // Floods one tile from some of its rows.
 fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
     let reachable = reachable_rows(tile);
@@ -54,8 +61,10 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
     var downward = true;
     var ahead = start_rows;
     var behind = start_rows;
-    // The struck cells of the row just visited, and the next row if they spread to it.
+    var claimed = start_rows;
+    // The row just visited, as its struck cells and the rest, and the next row if they spread to it.
     var front = Planes();
+    var passed_over = Planes();
     var next = 0u;
     loop {
         if (ahead | next) == 0u {
@@ -67,10 +76,7 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
         let row_bit = 1u << row;
         let word = word_of(tile, row);
         let cells = textureLoad(source, word);
-        let touched = alike(cells, front)
-            | alike(cells, front << vec4(1u))
-            | alike(cells, front >> vec4(1u));
-        let runs = whole_runs(touched, cells);
+        let runs = whole_runs(touching(cells, front), cells);
         let before = strike(word, runs, color);
         let grew = row_bit & all_if((runs & ~before) != 0u);
         let spreads = (grew | (ahead & row_bit)) & own_rows;
@@ -79,8 +85,9 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
         next = select(spreads >> 1u, spreads << 1u, downward) & reachable;
         front = edge & vec4(all_if(next != 0u));
         ahead &= ~row_bit;
-        behind |= grew & own_rows;
-        spill.rows |= grew & ~own_rows;
+        behind |= grew & own_rows & all_if((touching(cells, passed_over) & runs & ~before) != 0u);
+        passed_over = cells & vec4(~(runs | before));
+        claimed |= grew;
         spill.west |= (edge & vec4(1u)) << vec4(row);
         spill.east |= ((edge >> vec4(last_bit)) & vec4(1u)) << vec4(row);
         steps++;
@@ -88,6 +95,8 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
             break if (ahead | next | behind) == 0u;
         }
     }
+    note_claims(word_of(tile, 1u), (claimed & own_rows) >> 1u, color);
+    spill.rows = claimed & ~own_rows;
     return spill;
 }
 

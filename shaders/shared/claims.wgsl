@@ -4,19 +4,29 @@ fn claim_slot(word: vec2<u32>, color: u32) -> u32 {
     return word_index(word) * 9u + color - 1u;
 }
 
-// Tells the word's strip where to look.
-fn note_claim(word: vec2<u32>, color: u32) {
-    let strip_y = word.y >> params.strip_shift;
-    let strip = word_index(vec2(word.x, strip_y));
-    atomicOr(&strips[strip].claimed_rows, 1u << (word.y - (strip_y << params.strip_shift)));
-    atomicOr(&strips[strip].claimed_colors, 1u << color);
+// Tells the strips where to look: bit i of `rows` is the word i rows below `word`.
+fn note_claims(word: vec2<u32>, rows: u32, color: u32) {
+    var left = rows;
+    loop {
+        let first = firstTrailingBit(left);
+        let strip_y = (word.y + first) >> params.strip_shift;
+        let row = word.y + first - (strip_y << params.strip_shift);
+        let in_strip = (left >> first) & low_bits((1u << params.strip_shift) - row);
+        let strip = word_index(vec2(word.x, strip_y));
+        atomicOr(&strips[strip].claimed_rows, in_strip << row);
+        atomicOr(&strips[strip].claimed_colors, 1u << color);
+        continuing {
+            left ^= in_strip << first;
+            break if left == 0u;
+        }
+    }
 }
 
 // Claims one cell.
 fn settle(cell: vec2<u32>, color: u32) {
     let word = vec2(cell.x / 32u, cell.y);
     if atomicOr(&settled[claim_slot(word, color)], 1u << (cell.x % 32u)) == 0u {
-        note_claim(word, color);
+        note_claims(word, 1u, color);
     }
 }
 
@@ -35,13 +45,9 @@ fn whole_runs(seeds: u32, cells: Planes) -> u32 {
 }
 
 // Claims whole runs of a struck group, and returns the word's cells that this color had struck before.
-// Whoever strikes a new cell must see that the flood spreads from it.
+// Whoever strikes a new cell must see that the flood spreads from it, which also notes it.
 fn strike(word: vec2<u32>, cells: u32, color: u32) -> u32 {
-    let before = atomicOr(&struck[claim_slot(word, color)], cells);
-    if before == 0u && cells != 0u {
-        note_claim(word, color);
-    }
-    return before;
+    return atomicOr(&struck[claim_slot(word, color)], cells);
 }
 
 // In a mask of a tile's rows, bit 0 is the row above the tile, and the row below follows its last.
