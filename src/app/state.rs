@@ -72,7 +72,7 @@ impl App {
             Some(Opening::World(opened)) => (opened.world, opened.warnings, None),
             other => (generate(default_size(small_screen)), Vec::new(), other),
         };
-        let focus = world.live_bounds().filter(|_| !is_fresh);
+        let focus = if is_fresh { None } else { world.live_bounds() };
         let mut driver = Driver::new(gpu, world, data_folder.clone())?;
         driver.tell(warnings);
         if let Some(opening) = opening {

@@ -8,7 +8,7 @@ use super::{
     tools::{Tool, Tools},
 };
 use crate::{
-    render::{Camera, Framing, Overlay, cell_at},
+    render::{Camera, Framing, Overlay, cell_at, place_of},
     world::Size,
 };
 
@@ -78,7 +78,7 @@ impl Viewport {
         self.camera.adapt(board, to_pixels(self.rect.max).round() - corner);
 
         if let Some((low, high)) = self.focus.take() {
-            let [low, high] = [low, high].map(|cell| DVec2::new(cell.x.into(), cell.y.into()));
+            let [low, high] = [low, high].map(place_of);
             let (center, extent) = ((low + high + 1.0) / 2.0, (high - low) * 1.5 + FOCUS_MARGIN);
             self.camera =
                 Camera::showing(board, self.camera.viewport(), Framing::Part { center, extent });

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     formats::{FormatError, RECORDING_MAGIC, spore, text},
-    render::{Framing, Overlay, Preview},
+    render::{Framing, Overlay, Preview, place_of},
     session::{Gesture, History, Position},
     world::{Command, Digest, Edges, Rule, Size, World},
 };
@@ -257,11 +257,7 @@ impl Reader {
         let restarts = matches!(command, Command::Clear | Command::Fill(_));
         self.apply(&command, gesture, if restarts { 0 } else { self.generation });
         if let Some(&last) = path_mut(&mut command).and_then(|path| path.last()) {
-            self.timeline.pointer.0.push((
-                time,
-                0,
-                Some(DVec2::new(last.x.into(), last.y.into()) + 0.5),
-            ));
+            self.timeline.pointer.0.push((time, 0, Some(place_of(last) + 0.5)));
             self.stroke = Some(command);
         }
     }

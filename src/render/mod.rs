@@ -11,5 +11,5 @@ mod tests;
 pub use board::{BACKDROP, Scene};
 pub use camera::{Camera, Framing};
 pub use offscreen::{Image, Offscreen};
-pub use overlay::{Figure, Overlay, Preview, cell_at, color32};
+pub use overlay::{Figure, Overlay, Preview, cell_at, color32, place_of};
 pub use painter::{Layer, PANEL_COLOR, Painter};

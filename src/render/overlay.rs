@@ -55,6 +55,11 @@ pub fn cell_at(place: DVec2) -> Point {
     Point::new(place.x.floor() as i32, place.y.floor() as i32)
 }
 
+/// The place of a cell's top-left corner.
+pub fn place_of(cell: Point) -> DVec2 {
+    DVec2::new(cell.x.into(), cell.y.into())
+}
+
 pub fn color32(color: Color) -> Color32 {
     let [red, green, blue] = color.srgb();
     Color32::from_rgb(red, green, blue)
@@ -70,8 +75,8 @@ impl Overlay {
         };
         let cells = |a: Point, b: Point| {
             let (low, high) = a.corners(b);
-            let place = |cell: Point| DVec2::new(cell.x.into(), cell.y.into());
-            let rect = Rect::from_min_max(on_screen(place(low)), on_screen(place(high) + 1.0));
+            let rect =
+                Rect::from_min_max(on_screen(place_of(low)), on_screen(place_of(high) + 1.0));
             Rect::from_min_size(rect.min, rect.size().max(vec2(pixel, pixel)))
         };
         let fill = |spans: &mut dyn Iterator<Item = Span>, opacity: f32| {

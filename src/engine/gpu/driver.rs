@@ -170,7 +170,7 @@ impl GpuBackend {
         } else {
             resources.encode(gpu, &mut encoder, &batch.dispatches, None);
         }
-        if batch.ends_in_middle {
+        if batch.ends_in_middle() {
             resources.copy_middle_to_board(&mut encoder);
         }
 

@@ -33,19 +33,24 @@ pub struct Batch {
     pub dispatches: Vec<Dispatch>,
     /// The most generations that it can complete.
     pub generations: u64,
-    /// The result must be copied back to the board.
-    pub ends_in_middle: bool,
+    /// Where its dispatches leave the cells.
+    ends_in: Texture,
 }
 
 impl Batch {
-    /// Adds a dispatch that takes the cells from `current` to `next`.
-    fn add(&mut self, current: &mut Texture, stage: Stage, groups: u32, next: Texture) {
-        let route = Route::Between(std::mem::replace(current, next), next);
+    /// Whether the result must be copied back to the board.
+    pub fn ends_in_middle(&self) -> bool {
+        self.ends_in == Texture::Middle
+    }
+
+    /// Adds a dispatch that takes the cells on to `next`.
+    fn add(&mut self, stage: Stage, groups: u32, next: Texture) {
+        let route = Route::Between(std::mem::replace(&mut self.ends_in, next), next);
         self.dispatches.push(Dispatch { stage, route, groups });
     }
 
-    fn ping_pong(&mut self, current: &mut Texture, stage: Stage, groups: u32, times: u64) {
-        (0..times).for_each(|_| self.add(current, stage, groups, current.partner()));
+    fn ping_pong(&mut self, stage: Stage, groups: u32, times: u64) {
+        (0..times).for_each(|_| self.add(stage, groups, self.ends_in.partner()));
     }
 }
 
@@ -81,8 +86,7 @@ impl Path {
         // `colors` is about a third of a round, and `life` less than that.
         let lone_stages = affordable(words.div_ceil(3), 1);
         let strips = tuning.strip_groups(size);
-        let mut batch = Batch { dispatches: Vec::new(), generations: 0, ends_in_middle: false };
-        let mut current = Texture::Board;
+        let mut batch = Batch { dispatches: Vec::new(), generations: 0, ends_in: Texture::Board };
         match self {
             Self::Full | Self::Grounded => {
                 let round = self.round(tuning, size);
@@ -92,26 +96,21 @@ impl Path {
             }
             Self::Colors => {
                 batch.generations = wanted.min(lone_stages.next_multiple_of(2));
-                batch.ping_pong(&mut current, Stage::Colors, strips, batch.generations);
+                batch.ping_pong(Stage::Colors, strips, batch.generations);
             }
             Self::Life { is_conway } => {
                 let fused = u64::from(LIFE_GENERATIONS);
                 batch.generations = wanted.min(affordable(words.div_ceil(8), 1) * fused);
                 if batch.generations >= fused {
                     let life = if is_conway { Stage::Conway } else { Stage::Life };
-                    batch.add(&mut current, Stage::PackWhite, strips, Texture::White);
-                    batch.ping_pong(
-                        &mut current,
-                        life,
-                        tuning.life_groups(size),
-                        batch.generations / fused,
-                    );
-                    batch.add(&mut current, Stage::UnpackWhite, strips, Texture::Board);
+                    batch.add(Stage::PackWhite, strips, Texture::White);
+                    batch.ping_pong(life, tuning.life_groups(size), batch.generations / fused);
+                    batch.add(Stage::UnpackWhite, strips, Texture::Board);
                 }
-                batch.ping_pong(&mut current, Stage::Colors, strips, batch.generations % fused);
+                batch.ping_pong(Stage::Colors, strips, batch.generations % fused);
             }
         }
-        Batch { ends_in_middle: current == Texture::Middle, ..batch }
+        batch
     }
 
     /// A small dispatch of each of the path's stages.

@@ -1,0 +1,152 @@
+//! An app without a window, and a user's hands on it.
+
+use egui::{Key, Modifiers};
+use egui_kittest::{Harness, kittest::Queryable};
+
+use crate::{
+    app::{Launch, driver::Request, state::App},
+    formats::spore,
+    render::place_of,
+    world::{Point, Preset, Soup, World},
+};
+
+pub struct Window {
+    pub harness: Harness<'static, Option<App>>,
+    pub folder: tempfile::TempDir,
+}
+
+impl Window {
+    /// The `conway` preset's blinker, paused, under `rule`.
+    pub fn new(rule: &str) -> Self {
+        Self::sized([1280.0, 900.0], rule, tempfile::tempdir().unwrap())
+    }
+
+    pub fn sized(size: [f32; 2], rule: &str, folder: tempfile::TempDir) -> Self {
+        let (preset, rule) = (Preset::named("conway").unwrap(), rule.parse().unwrap());
+        let generate = move |_| {
+            let mut world = preset.world(preset.size().unwrap(), 0);
+            world.rule = rule;
+            world
+        };
+        let soup = Soup::new(50, 1, 0).unwrap();
+        let data_folder = Some(folder.path().into());
+        let mut launch = Some(Launch {
+            generate: Box::new(generate),
+            opening: None,
+            preset,
+            soup,
+            record_to: None,
+            data_folder,
+        });
+        let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+            app.get_or_insert_with(|| {
+                App::new(ui.ctx(), None, launch.take().unwrap(), false).unwrap()
+            })
+            .frame(ui);
+        };
+        let mut window = Self {
+            harness: Harness::builder()
+                .with_size(size)
+                .with_step_dt(0.05)
+                .build_ui_state(frame, None),
+            folder,
+        };
+        window.settle();
+        window
+    }
+
+    pub fn app(&mut self) -> &mut App {
+        self.harness.state_mut().as_mut().unwrap()
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, done: impl Fn(&mut Self) -> bool) {
+        for _ in 0..5000 {
+            self.harness.step();
+            if done(self) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        panic!("the window never got there");
+    }
+
+    /// Until the driver has answered everything, and the answers have been acted on and drawn.
+    pub fn settle(&mut self) {
+        for _ in 0..3 {
+            self.until(|window| {
+                let app = window.app();
+                app.link.is_current(&app.report)
+            });
+        }
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.settle();
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    pub fn type_into(&mut self, label: &str, text: &str) {
+        self.harness.get_by_label(label).focus();
+        self.settle();
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.into()));
+        self.settle();
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Drags between two shares of a widget's width.
+    pub fn slide(&mut self, label: &str, from: f32, to: f32) {
+        let rect = self.harness.get_by_label(label).rect().shrink2(egui::vec2(6.0, 0.0));
+        self.drag_through(
+            [from, from.midpoint(to), to].map(|share| rect.lerp_inside([share, 0.5])),
+        );
+    }
+
+    pub fn drag(&mut self, from: Point, to: Point) {
+        let scale = self.harness.ctx.pixels_per_point();
+        let viewport = &self.app().viewport;
+        let on_screen = |cell: Point| {
+            let pixel = viewport.corner.as_dvec2() + viewport.camera.to_pixel(place_of(cell) + 0.5);
+            egui::Pos2::from(pixel.as_vec2().to_array())
+        };
+        let points = [from, from, to].map(|cell| on_screen(cell) / scale);
+        self.drag_through(points);
+    }
+
+    fn drag_through(&mut self, [start, middle, end]: [egui::Pos2; 3]) {
+        self.harness.hover_at(start);
+        self.harness.drag_at(start);
+        self.harness.hover_at(middle);
+        self.harness.hover_at(end);
+        self.harness.drop_at(end);
+        self.settle();
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn rule(&mut self) -> String {
+        self.app().report.setup.rule.to_string()
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).display().to_string()
+    }
+
+    pub fn world(&mut self) -> World {
+        let (path, save_path) = (self.path("peek.spore"), self.app().save_path.clone());
+        self.app().link.send(Request::Save(path.clone().into(), crate::formats::Output::Spore));
+        self.settle();
+        (self.app().toasts, self.app().save_path) = (Default::default(), save_path);
+        self.settle();
+        spore::read(&std::fs::read(path).unwrap()).unwrap()
+    }
+}
