@@ -5,6 +5,7 @@ mod conformance;
 mod export;
 mod files;
 mod golly;
+mod released;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
