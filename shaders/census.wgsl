@@ -1,10 +1,11 @@
 // Counts the cells of each color on the board (`source`), and looks up the probed cell.
 
 fn probe(cell: vec2<u32>) {
-    let t = load_timers(vec2(cell.x / 32u, cell.y), control.clock);
+    let word = vec2(cell.x / 32u, cell.y);
+    let t = load_timers(word, control.clock);
     let bit = cell.x % 32u;
     let timer = color_of(t.low, bit) | (color_of(t.high, bit) << 4u) | (((t.top >> bit) & 1u) << 8u);
-    control.probed_color = color_at(source, cell);
+    control.probed_color = color_of(source_word(word), bit);
     control.probed_timer = select(min(timer, MAX_TIMER), 0u, control.probed_color == 0u);
 }
 
@@ -32,7 +33,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var middle: vec3<u32>;
     var high: vec3<u32>;
     for (var y = strip.top; y < strip.bottom; y++) {
-        let cells = textureLoad(source, vec2(strip.x, y));
+        let cells = source_word(vec2(strip.x, y));
         low += count_three(cells, 1u);
         middle += count_three(cells, 4u);
         high += count_three(cells, 7u);

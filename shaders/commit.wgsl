@@ -1,6 +1,8 @@
 // Makes the middle board (`source`), with the fighters' conversions, the new board (`destination`).
 // Only rows that changed are visited. Then phase 4 ends the round.
 
+@group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
+
 // No other invocation of this stage reads what this writes.
 fn end_round() {
     if !generation_due() {
@@ -24,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let only_changed = ~(strips[id.x].equal_rows | conversions.rows) & rows_of(strip);
     for (var rows = only_changed; rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
-        textureStore(destination, word, textureLoad(source, word));
+        textureStore(destination, word, source_word(word));
     }
     for (var rows = conversions.rows; rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
@@ -32,7 +34,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         textureStore(
             destination,
             word,
-            overlay(textureLoad(source, word), converted, living(converted)),
+            overlay(source_word(word), converted, living(converted)),
         );
         reset_timers(word, control.next_clock, living(converted));
     }

@@ -19,7 +19,8 @@ fn on_board(cell: vec2<i32>) -> vec2<u32> {
 }
 
 fn light_at(cell: vec2<i32>) -> vec3<f32> {
-    return light(color_at(board, on_board(cell)));
+    let at = on_board(cell);
+    return light(color_of(textureLoad(board, vec2(at.x / 32u, at.y), 0), at.x % 32u));
 }
 
 // For a scale of 1 or more: a pixel covers at most two cells each way.
@@ -48,7 +49,7 @@ fn overlap(cell: i32, low: f32, high: f32) -> f32 {
 fn sum_row(y: u32, first: u32, last: u32, end_shares: vec2<f32>) -> vec4<f32> {
     var sum = vec4(0.0);
     for (var x = first / 32u; x <= last / 32u; x++) {
-        let cells = textureLoad(board, vec2(x, y));
+        let cells = textureLoad(board, vec2(x, y), 0);
         let bits = vec2(max(first, x * 32u), min(last, x * 32u + 31u)) - x * 32u;
         let ends = select(vec2(0u), vec2(1u) << bits, vec2(first, last) / 32u == vec2(x));
         var left = living(cells) & low_bits(bits.y + 1u) & (ALL << bits.x);

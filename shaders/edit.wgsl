@@ -1,5 +1,7 @@
 // Edits between generations, from a list of patches.
 
+@group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
+
 // A stage cannot write the texture that it reads, so this runs twice: from the board to the middle
 // board and back. Only the patched words travel.
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -7,7 +9,7 @@ fn write_cells(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x < params.patch_count {
         let edit = patches[id.x];
         let word = unpack_place(edit.word);
-        textureStore(destination, word, overlay(textureLoad(source, word), edit.cells, edit.mask));
+        textureStore(destination, word, overlay(source_word(word), edit.cells, edit.mask));
         reset_timers(word, control.clock, edit.mask);
     }
 }

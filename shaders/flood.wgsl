@@ -75,7 +75,7 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
         let row = select(firstLeadingBit(ahead | next), firstTrailingBit(ahead | next), downward);
         let row_bit = 1u << row;
         let word = word_of(tile, row);
-        let cells = textureLoad(source, word);
+        let cells = source_word(word);
         let runs = whole_runs(touching(cells, front), cells);
         let before = strike(word, runs, color);
         let grew = row_bit & all_if((runs & ~before) != 0u);
@@ -91,8 +91,8 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
         spill.west |= (edge & vec4(1u)) << vec4(row);
         spill.east |= ((edge >> vec4(last_bit)) & vec4(1u)) << vec4(row);
         steps++;
-        continuing {
-            break if (ahead | next | behind) == 0u;
+        if (ahead | next | behind) == 0u {
+            break;
         }
     }
     note_claims(word_of(tile, 1u), (claimed & own_rows) >> 1u, color);
@@ -112,7 +112,7 @@ fn cross_side(neighbor: vec2<u32>, side: Planes, bit: u32, color: u32) -> u32 {
     for (var rows = widened(struck_rows) & reachable_rows(neighbor); rows != 0u; rows &= rows - 1u) {
         let row = firstTrailingBit(rows);
         let word = word_of(neighbor, row);
-        let cells = textureLoad(source, word);
+        let cells = source_word(word);
         let kin = colored(side, color_of(cells, bit)) & struck_rows;
         if ((widened(kin) >> row) & 1u) != 0u {
             let runs = whole_runs(1u << bit, cells);
@@ -173,8 +173,8 @@ fn flood(tile: vec2<u32>, rows: u32, color: u32) {
         } else {
             enqueue(control.flood_side ^ 1u, unpack_place(lead.x), lead.y, color);
         }
-        continuing {
-            break if trail_start == trail_end;
+        if trail_start == trail_end {
+            break;
         }
     }
 }

@@ -15,9 +15,9 @@ fn three_cells(row: Row, bit: u32) -> Planes {
 fn block_around(cell: vec2<u32>) -> Planes {
     let strip = strip_in(cell.x / 32u);
     let bit = cell.x % 32u;
-    return three_cells(load_row(source, strip, cell.y - 1u), bit)
-        | (three_cells(load_row(source, strip, cell.y), bit) << vec4(3u))
-        | (three_cells(load_row(source, strip, cell.y + 1u), bit) << vec4(6u));
+    return three_cells(load_row(strip, cell.y - 1u), bit)
+        | (three_cells(load_row(strip, cell.y), bit) << vec4(3u))
+        | (three_cells(load_row(strip, cell.y + 1u), bit) << vec4(6u));
 }
 
 const CENTER = 4u;
@@ -76,7 +76,7 @@ fn fly(mover: Mover) {
         let below = i32(first >= 3) + i32(first >= 6);
         let foe = wrap_around(vec2<i32>(landing) + vec2(first - 3 * below, below) - 1, board_size());
         let word = vec2(foe.x / 32u, foe.y);
-        strike(word, whole_runs(1u << (foe.x % 32u), textureLoad(source, word)), color);
+        strike(word, whole_runs(1u << (foe.x % 32u), source_word(word)), color);
         enqueue(control.flood_side, vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), color);
     }
 }

@@ -7,10 +7,10 @@
 // Rows stream down through a chain of stages, each a generation later and a row behind the one
 // before, so the board is read and written once for all of them.
 //
-// With wrapping edges the width must be a whole number of words.
+// With wrapping edges the width must be a whole number of words. With IS_CONWAY, B3/S23 gets its
+// own, shorter formula.
 
-// B3/S23 gets its own, shorter formula.
-override IS_CONWAY: bool;
+@group(1) @binding(1) var destination: texture_storage_2d<r32uint, write>;
 
 // What a generation remembers of the last two rows that it was given.
 struct Stage {
@@ -56,12 +56,12 @@ fn close_ring(east: u32, west: u32) -> u32 {
 }
 
 fn white_cells(x: u32, y: u32) -> u32 {
-    return textureLoad(white_source, vec2(x, y)).x;
+    return source_word(vec2(x, y)).x;
 }
 
 fn store(x: u32, y: i32, cells: u32) {
     if x < params.row_words {
-        textureStore(white_destination, vec2(x, u32(y)), vec4(cells));
+        textureStore(destination, vec2(x, u32(y)), vec4(cells));
     }
 }
 

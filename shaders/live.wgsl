@@ -2,9 +2,10 @@
 //
 // Reads the old board (`source`) and writes the middle one (`destination`). In a full generation it
 // also takes the claims, runs the timers, and notes the rows in which `stagnate` has something to do.
+//
+// Without timers or movers FULL_GENERATION is false, and this stage is the whole generation.
 
-// Without timers or movers this stage is the whole generation.
-override FULL_GENERATION: bool;
+@group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 
 // A mask for each color, four colors to a vector. Lanes for colors 0, 10 and 11 compile away.
 struct ByColor {
@@ -122,9 +123,9 @@ fn tick_timers(word: vec2<u32>, clock: u32, survived: u32, alive: u32, rate: u32
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let rule = params;
     let strip = strip_of(id.x, !FULL_GENERATION || cells_may_run());
-    let top_row = load_row(source, strip, strip.top);
+    let top_row = load_row(strip, strip.top);
     var cells = top_row.here;
-    var above = count_colors(load_row(source, strip, strip.top - 1u));
+    var above = count_colors(load_row(strip, strip.top - 1u));
     var middle = count_colors(top_row);
 
     let equal_before = strips[id.x].equal_rows;
@@ -139,7 +140,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var y = strip.top; y < strip.bottom; y++) {
         let word = vec2(strip.x, y);
         let row_bit = 1u << (y - strip.top);
-        let row_below = load_row(source, strip, y + 1u);
+        let row_below = load_row(strip, y + 1u);
         let below = count_colors(row_below);
         let outcome = live(rule, cells, above, middle, below);
         var next = outcome.cells & vec4(strip.inside);

@@ -16,12 +16,9 @@ struct Neighborhood {
     below: Row,
 }
 
-fn load_neighborhood(board: Board, strip: Strip, y: u32) -> Neighborhood {
-    return Neighborhood(
-        load_row(board, strip, y - 1u),
-        load_row(board, strip, y),
-        load_row(board, strip, y + 1u),
-    );
+fn load_middle_row(strip: Strip, y: u32) -> Row {
+    let at = words_across(strip, y);
+    return join_row(strip, y, middle_word(at.west), middle_word(at.here), middle_word(at.east));
 }
 
 // From a mask each for the west, middle and east cells of three rows.
@@ -120,10 +117,10 @@ fn spawn(word: vec2<u32>, parents: u32, colors: Planes, openings: Around) {
             let place = pack_place(neighbor_of(cell, heading));
             store_next_mover(slot, Mover(place, traits, draw(STREAM_SPAWN_ID, index)));
         }
-        continuing {
-            slot++;
-            left &= left - 1u;
-            break if left == 0u;
+        slot++;
+        left &= left - 1u;
+        if left == 0u {
+            break;
         }
     }
 }
@@ -141,8 +138,12 @@ fn fight(word: vec2<u32>, fighters: u32, colors: Planes, lower: Around) {
 
 fn act(strip: Strip, y: u32, clock: u32) {
     let word = vec2(strip.x, y);
-    let old = load_neighborhood(source, strip, y);
-    let mid = load_neighborhood(middle_board, strip, y);
+    let old = Neighborhood(load_row(strip, y - 1u), load_row(strip, y), load_row(strip, y + 1u));
+    let mid = Neighborhood(
+        load_middle_row(strip, y - 1u),
+        load_middle_row(strip, y),
+        load_middle_row(strip, y + 1u),
+    );
     let cells = mid.middle.here;
     let kin_and_self = count_kin_and_self(old);
 

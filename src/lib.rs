@@ -13,6 +13,7 @@ pub mod cli;
 pub mod engine;
 mod export;
 pub mod formats;
+mod platform;
 mod record;
 mod render;
 mod session;

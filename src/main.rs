@@ -1,3 +1,5 @@
 fn main() -> std::process::ExitCode {
+    // SAFETY: this is the only thread so far.
+    unsafe { sporelife::cli::assume_runtime_folder() };
     sporelife::cli::main()
 }

@@ -4,7 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
-use crate::{engine::Gpu, world::*};
+use crate::{
+    engine::{Gpu, gpu::sabotage::Sabotage},
+    world::*,
+};
 
 /// A property test that tries the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -24,6 +27,13 @@ pub fn gpu() -> &'static Gpu {
     GPU.get_or_init(|| {
         Gpu::open(None).expect("the tests need an adapter; scripts/test installs one")
     })
+}
+
+/// A device of its own, with these faults.
+pub fn sabotaged(faults: &str) -> Gpu {
+    let mut gpu = Gpu::on(&gpu().adapter).unwrap();
+    gpu.adapter.sabotage = Sabotage::parse(faults, 0);
+    gpu
 }
 
 pub fn at(x: i32, y: i32) -> Point {

@@ -1,4 +1,6 @@
-// Every compute stage has the same bindings; a stage's header says what it reads and writes.
+// Group 0, which every compute stage has. Group 1 is two textures: the one that `source_word` reads,
+// and one that the stage writes or that `middle_word` reads. Rust emits those two functions. No texture
+// is ever a parameter, because naga cannot translate that for Metal and OpenGL if it is a storage one.
 
 struct Control {
     status: Status,
@@ -63,14 +65,6 @@ struct Patch {
 @group(0) @binding(7) var<storage, read> patches: array<Patch>;
 // See timers.wgsl.
 @group(0) @binding(8) var timer_planes: texture_storage_2d<r32uint, read_write>;
-
-// The board and the middle board, in the order that the stage needs.
-@group(1) @binding(0) var source: Board;
-@group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
-@group(1) @binding(1) var middle_board: Board;
-// Or white cells alone, as one plane.
-@group(1) @binding(0) var white_source: texture_storage_2d<r32uint, read>;
-@group(1) @binding(1) var white_destination: texture_storage_2d<r32uint, write>;
 
 fn word_index(word: vec2<u32>) -> u32 {
     return word.y * params.row_words + word.x;

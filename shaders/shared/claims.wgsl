@@ -15,9 +15,9 @@ fn note_claims(word: vec2<u32>, rows: u32, color: u32) {
         let strip = word_index(vec2(word.x, strip_y));
         atomicOr(&strips[strip].claimed_rows, in_strip << row);
         atomicOr(&strips[strip].claimed_colors, 1u << color);
-        continuing {
-            left ^= in_strip << first;
-            break if left == 0u;
+        left ^= in_strip << first;
+        if left == 0u {
+            break;
         }
     }
 }
@@ -90,9 +90,9 @@ fn take_claims(word: vec2<u32>, colors: u32) -> Planes {
             let slot = claim_slot(word, color);
             let cells = atomicExchange(&settled[slot], 0u) | atomicExchange(&struck[slot], 0u);
             winners = overlay(winners, solid(color), cells);
-            continuing {
-                left &= left - 1u;
-                break if left == 0u;
+            left &= left - 1u;
+            if left == 0u {
+                break;
             }
         }
     }

@@ -44,11 +44,6 @@ fn overlay(base: Planes, top: Planes, mask: u32) -> Planes {
     return base ^ ((base ^ top) & vec4(mask));
 }
 
-// The color of the cell at this place on a board.
-fn color_at(board: Board, cell: vec2<u32>) -> u32 {
-    return color_of(textureLoad(board, vec2(cell.x / 32u, cell.y)), cell.x % 32u);
-}
-
 // Where the four-digit number `a` is above `b`, or they are equal and `tie` is set.
 fn at_least(a: Planes, b: Planes, tie: u32) -> u32 {
     let above = a & ~b;

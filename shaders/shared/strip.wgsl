@@ -56,18 +56,32 @@ fn row_exists(y: u32) -> u32 {
     return all_if(y < params.height) | params.wraps;
 }
 
-// Beyond a wall the cells read as empty, which no color counts.
-fn load_row(board: Board, strip: Strip, y: u32) -> Row {
+struct WordsAcross {
+    west: vec2<u32>,
+    here: vec2<u32>,
+    east: vec2<u32>,
+}
+
+// The words west of, in and east of the strip at row y, which may be one off the board.
+fn words_across(strip: Strip, y: u32) -> WordsAcross {
     let row = select(select(y, 0u, y >= params.height), params.height - 1u, y == ALL);
+    return WordsAcross(vec2(strip.west_x, row), vec2(strip.x, row), vec2(strip.east_x, row));
+}
+
+// Beyond a wall the cells read as empty, which no color counts.
+fn join_row(strip: Strip, y: u32, west: Planes, middle: Planes, east: Planes) -> Row {
     let exists = row_exists(y);
-    let here = textureLoad(board, vec2(strip.x, row)) & vec4(exists);
-    let west = textureLoad(board, vec2(strip.west_x, row));
-    let east = textureLoad(board, vec2(strip.east_x, row));
+    let here = middle & vec4(exists);
     return Row(
         (here << vec4(1u)) | ((west >> vec4(strip.west_last_bit)) & vec4(strip.has_west & exists)),
         here,
         (here >> vec4(1u)) | ((east & vec4(strip.has_east & exists)) << vec4(strip.last_bit)),
     );
+}
+
+fn load_row(strip: Strip, y: u32) -> Row {
+    let at = words_across(strip, y);
+    return join_row(strip, y, source_word(at.west), source_word(at.here), source_word(at.east));
 }
 
 // A mask of all the strip's rows.

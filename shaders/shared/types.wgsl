@@ -3,7 +3,6 @@
 // 32 cells of one row. Bit i of component b is bit b of the color of the i-th cell from the left.
 // The bits past the end of a row's last word are always 0.
 alias Planes = vec4<u32>;
-alias Board = texture_storage_2d<rgba32uint, read>;
 
 // A set of cell counts from 0 to 9, as a polynomial over the count's bits (its algebraic normal
 // form). Term t, all ones or all zeros, is the coefficient of the product of the bits set in t.

@@ -18,7 +18,7 @@ struct View {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var board: Board;
+@group(0) @binding(1) var board: texture_2d<u32>;
 @group(0) @binding(2) var<storage, read> status: Status;
 @group(0) @binding(3) var<storage, read> movers: array<Mover>;
 

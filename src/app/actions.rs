@@ -63,6 +63,11 @@ pub struct Binding {
     pub keys: Vec<KeyboardShortcut>,
 }
 
+#[rustfmt::skip]
+const DIGITS: [Key; 9] = [
+    Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9,
+];
+
 /// Those with Shift come before their twins without, because egui lets a shortcut match with Shift held.
 #[rustfmt::skip]
 pub fn bindings() -> Vec<Binding> {
@@ -117,8 +122,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Benchmark, "Benchmark…", &[]),
         bind(A::Quit, "Quit", &[(command, Key::Q)]),
     ];
-    let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
-    bindings.extend(Color::LIVING.into_iter().zip(digits).map(|(color, key)| bind(A::Color(color), color.name(), &[(plain, key)])));
+    bindings.extend(Color::LIVING.into_iter().zip(DIGITS).map(|(color, key)| bind(A::Color(color), color.name(), &[(plain, key)])));
     bindings
 }
 
@@ -132,6 +136,20 @@ impl Binding {
     }
 }
 
+/// On AZERTY and its kin the digits need Shift, and without it their keys give punctuation. They pick
+/// their colors all the same. Brackets there come from AltGr, which egui does not report, and the
+/// number pad's keys are arrows without Num Lock.
+fn digit_under(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Option<Key> {
+    let is_meant =
+        matches!(key, Key::OpenBracket | Key::CloseBracket | Key::ArrowLeft | Key::ArrowRight);
+    let is_navigation = matches!(
+        key,
+        Key::ArrowUp | Key::ArrowDown | Key::Home | Key::End | Key::PageUp | Key::PageDown
+    );
+    physical_key
+        .filter(|key| DIGITS.contains(key) && modifiers.is_none() && !is_meant && !is_navigation)
+}
+
 /// The actions that this frame's keys ask for, in the order typed. Their events are used up.
 pub fn from_keys(context: &egui::Context, bindings: &[Binding]) -> Vec<Action> {
     let mut actions = Vec::new();
@@ -140,7 +158,8 @@ pub fn from_keys(context: &egui::Context, bindings: &[Binding]) -> Vec<Action> {
             let action = match *event {
                 egui::Event::Cut => Some(&Action::Cut),
                 egui::Event::Copy => Some(&Action::Copy),
-                egui::Event::Key { key, pressed: true, modifiers, .. } => {
+                egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+                    let key = digit_under(key, physical_key, modifiers).unwrap_or(key);
                     let matches = |keys: &KeyboardShortcut| {
                         keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
                     };

@@ -9,6 +9,8 @@ use std::{
     thread::JoinHandle,
 };
 
+use crate::platform::{Panic, catch_panic};
+
 pub struct Handle {
     pub cancel: AtomicBool,
     progress: Mutex<(f32, String)>,
@@ -25,7 +27,7 @@ impl Handle {
 /// Dropping it cancels the work and waits for it to clear up.
 pub struct Job<T> {
     handle: Arc<Handle>,
-    outcome: mpsc::Receiver<T>,
+    outcome: mpsc::Receiver<Result<T, Panic>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -41,14 +43,14 @@ impl<T: Send + 'static> Job<T> {
         });
         let ((sender, outcome), shared) = (mpsc::channel(), handle.clone());
         let thread = std::thread::spawn(move || {
-            _ = sender.send(work(&shared));
+            _ = sender.send(catch_panic(|| work(&shared)));
             shared.context.request_repaint();
         });
         Self { handle, outcome, thread: Some(thread) }
     }
 
     /// Takes the outcome of a job that has ended, and empties its slot.
-    pub fn finished(slot: &mut Option<Self>) -> Option<T> {
+    pub fn finished(slot: &mut Option<Self>) -> Option<Result<T, Panic>> {
         slot.as_ref()?.outcome.try_recv().ok().inspect(|_| *slot = None)
     }
 

@@ -64,6 +64,9 @@ pub enum AppError {
     Session(#[from] SessionError),
     #[error("{0}")]
     Stopped(String),
+    /// The window closed by itself.
+    #[error("{0}")]
+    Lost(String),
 }
 
 impl From<EngineError> for AppError {

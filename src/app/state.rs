@@ -7,7 +7,7 @@ use super::{
     actions::{self, Action, Binding},
     default_size,
     dialogs::Dialogs,
-    driver::{Driver, Edit, Link, Notice, Opening, Purpose, Report, Request},
+    driver::{Driver, Edit, Hardware, Link, Notice, Opening, Purpose, Report, Request},
     notices::Toasts,
     panels::{self, Drafts},
     population::PopulationLog,
@@ -61,7 +61,7 @@ impl App {
     /// Without a GPU it runs on the CPU engine and has no board to draw.
     pub fn new(
         context: &egui::Context,
-        gpu: Option<&Gpu>,
+        hardware: Hardware,
         launch: Launch,
         small_screen: bool,
     ) -> Result<Self, AppError> {
@@ -73,7 +73,7 @@ impl App {
             other => (generate(default_size(small_screen)), Vec::new(), other),
         };
         let focus = if is_fresh { None } else { world.live_bounds() };
-        let mut driver = Driver::new(gpu, world, data_folder.clone())?;
+        let mut driver = Driver::new(hardware.clone(), world, data_folder.clone())?;
         driver.tell(warnings);
         if let Some(opening) = opening {
             driver.open(opening);
@@ -85,7 +85,7 @@ impl App {
             dialogs: Dialogs::new(data_folder.as_deref()),
             link,
             context: context.clone(),
-            gpu: gpu.cloned(),
+            gpu: hardware.gpu,
             tools: Tools::new(),
             viewport: Viewport::new(report.setup.size),
             toasts: Toasts::default(),
@@ -109,6 +109,7 @@ impl App {
                 Action::OpenPath(path),
             );
         }
+        hardware.excuse.into_iter().for_each(|excuse| app.toasts.error(excuse));
         app.viewport.focus = focus;
         if record_to.is_some() {
             app.link.send(Request::StartRecording(record_to));

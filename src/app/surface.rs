@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use winit::window::Window;
 
-use super::AppError;
+use super::{AppError, driver::Hardware};
 use crate::{
-    engine::{EngineError, Gpu},
-    render::{Layer, Painter, Scene},
+    engine::{Check, EngineError, Gpu, Lineup, gpu::Adapter},
+    render::{self, Layer, Painter, Scene},
 };
 
 pub struct Surface {
     pub gpu: Gpu,
     pub painter: Painter,
-    instance: wgpu::Instance,
     window: Arc<Window>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -21,38 +20,68 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(window: &Arc<Window>, adapter: Option<&str>) -> Result<Self, AppError> {
-        let instance = Gpu::instance();
-        // Without a driver there is no surface either, and the driver is the thing to say.
-        let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::open_for(&instance, adapter, surface.as_ref().ok())?;
-        let surface = surface.map_err(|error| AppError::NoDisplay(error.to_string()))?;
-        let cannot_show = || EngineError::Unsuitable {
-            adapter: gpu.summary().name,
-            reason: "it cannot draw to this display".into(),
-        };
-        let mut configuration =
-            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(cannot_show)?;
+    /// On the best adapter that can both show a world and compute it, or failing that only show it.
+    /// An adapter that was asked for must do both.
+    pub fn best(window: &Arc<Window>, wanted: Option<&str>) -> Result<(Self, Hardware), AppError> {
+        let mut lineup = Lineup::new(wanted)?;
+        let mut displays = lineup.clone();
+        let show = |gpu: &Gpu| render::check(gpu).and_then(|()| Self::new(window, gpu));
+        if let Some((gpu, surface)) =
+            lineup.find(|gpu| gpu.prove(&Check::ALL).and_then(|()| show(gpu)))?
+        {
+            let excuse = lineup.take_excuse(&gpu.adapter.title());
+            return Ok((surface, Hardware { gpu: Some(gpu), computes: true, excuse }));
+        }
+        match wanted.map_or_else(|| displays.find(show), |_| Ok(None))? {
+            Some((gpu, surface)) => {
+                let excuse = lineup.take_excuse("the CPU engine");
+                Ok((surface, Hardware { gpu: Some(gpu), computes: false, excuse }))
+            }
+            None => Err(lineup.take_failure().unwrap_or(EngineError::NoAdapter).into()),
+        }
+    }
+
+    fn new(window: &Arc<Window>, gpu: &Gpu) -> Result<Self, EngineError> {
+        let Adapter { instance, raw: adapter, .. } = &gpu.adapter;
+        let surface = instance.create_surface(window.clone()).map_err(|error| gpu.reject(error))?;
+        let mut configuration = surface
+            .get_default_config(adapter, 1, 1)
+            .ok_or_else(|| gpu.reject("it cannot draw to this display"))?;
 
         // The shaders write sRGB values themselves, so that colors are the same on any surface.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let offered = surface.get_capabilities(adapter).formats;
         configuration.format = plain
             .into_iter()
             .find(|format| offered.contains(format))
             .unwrap_or(configuration.format);
         configuration.view_formats = vec![configuration.format.remove_srgb_suffix()];
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let painter = Painter::new(&gpu, configuration.view_formats[0]);
-        Ok(Self {
-            gpu,
-            painter,
-            instance,
+        let mut surface = Self {
+            gpu: gpu.clone(),
+            painter: Painter::new(gpu, configuration.view_formats[0]),
             window: window.clone(),
             surface,
             configuration,
             is_configured: false,
-        })
+        };
+        surface.fit_window().map(|_| surface)
+    }
+
+    /// Returns whether the window has any room.
+    fn fit_window(&mut self) -> Result<bool, EngineError> {
+        let most = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = self.window.inner_size();
+        let size = (size.width.min(most), size.height.min(most));
+        let has_room = size.0 > 0 && size.1 > 0;
+        let fits = size == (self.configuration.width, self.configuration.height);
+        if has_room && !(fits && self.is_configured) {
+            (self.configuration.width, self.configuration.height) = size;
+            let _turn = self.gpu.hold_submissions();
+            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.is_configured = true;
+        }
+        self.gpu.check().map(|()| has_room)
     }
 
     /// Shows a frame if the window can take one. Returns whether to try again at once.
@@ -63,19 +92,9 @@ impl Surface {
     ) -> Result<bool, EngineError> {
         use wgpu::CurrentSurfaceTexture as Current;
         self.gpu.poll(None)?;
-        let most = self.gpu.device.limits().max_texture_dimension_2d;
-        let size = self.window.inner_size();
-        let size = (size.width.min(most), size.height.min(most));
-        if size.0 == 0 || size.1 == 0 {
+        if !self.fit_window()? {
             return Ok(false);
         }
-        if !self.is_configured || size != (self.configuration.width, self.configuration.height) {
-            (self.configuration.width, self.configuration.height) = size;
-            let _turn = self.gpu.hold_submissions();
-            self.surface.configure(&self.gpu.device, &self.configuration);
-            self.gpu.check()?;
-        }
-
         let current = self.surface.get_current_texture();
         self.is_configured =
             matches!(current, Current::Success(_) | Current::Timeout | Current::Occluded);
@@ -85,7 +104,8 @@ impl Surface {
             Current::Lost => {
                 let lost =
                     |error: wgpu::CreateSurfaceError| EngineError::DeviceLost(error.to_string());
-                self.surface = self.instance.create_surface(self.window.clone()).map_err(lost)?;
+                self.surface =
+                    self.gpu.adapter.instance.create_surface(self.window.clone()).map_err(lost)?;
                 return Ok(true);
             }
             Current::Timeout | Current::Outdated | Current::Validation => {

@@ -34,7 +34,7 @@ enum Signal {
 pub fn run(
     launch: Launch,
     adapter: Option<&str>,
-    on_start: impl FnOnce(Box<dyn Fn() + Send>),
+    on_start: impl FnOnce(Box<dyn Fn() + Send + Sync>),
 ) -> Result<(), AppError> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
     let closer = event_loop.create_proxy();
@@ -172,7 +172,10 @@ impl OpenWindow {
             .with_maximized(screen.height < PREFERRED_SIZE.height + 100.0)
             .with_min_inner_size(LogicalSize::new(320, 400));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let surface = Surface::new(&window, adapter)?;
+        let (surface, hardware) = Surface::best(&window, adapter)?;
+        if let Some(excuse) = &hardware.excuse {
+            _ = writeln!(std::io::stderr(), "note: {excuse}");
+        }
 
         let context = egui::Context::default();
         context.set_request_repaint_callback(move |request| {
@@ -190,7 +193,7 @@ impl OpenWindow {
             None,
             Some(texture_side),
         );
-        let mut app = App::new(&context, Some(&surface.gpu), launch, screen.width <= SMALL_WIDTH)?;
+        let mut app = App::new(&context, hardware, launch, screen.width <= SMALL_WIDTH)?;
         app.dialogs.has_system_dialogs = true;
 
         let millihertz = monitor
@@ -234,7 +237,8 @@ impl OpenWindow {
         if let Some(time) = delay.and_then(|delay| self.last_frame.checked_add(delay)) {
             self.repaint_at(time);
         }
-        match self.surface.present(self.app.scene().as_ref(), &layer) {
+        let gpu = self.surface.gpu.clone();
+        match gpu.guard(|| self.surface.present(self.app.scene().as_ref(), &layer)) {
             Ok(true) => self.repaint_at(self.last_frame),
             Ok(false) => {}
             Err(error) => {
@@ -296,15 +300,8 @@ impl OpenWindow {
                 _ => {}
             }
         }
-        // Whoever started the program from a desktop has no terminal to read the reason in.
-        if let Some(text) = failure.as_ref().filter(|_| self.surface.gpu.check().is_err()) {
-            self.window.set_visible(false);
-            rfd::MessageDialog::new()
-                .set_level(rfd::MessageLevel::Error)
-                .set_title("Sporelife")
-                .set_description(text)
-                .show();
-        }
-        failure.map_or(Ok(()), |text| Err(AppError::Stopped(text)))
+        let error =
+            if self.surface.gpu.check().is_ok() { AppError::Stopped } else { AppError::Lost };
+        failure.map(error).map_or(Ok(()), Err)
     }
 }

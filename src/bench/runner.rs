@@ -15,8 +15,8 @@ use super::{
     report::{PassTime, Report, Score},
 };
 use crate::{
-    engine::{Engine, EngineError, Gpu, gpu::GpuBackend},
-    render::{Camera, Offscreen, Scene},
+    engine::{Check, Engine, EngineError, Gpu, gpu::GpuBackend},
+    render::{self, Camera, Offscreen, Scene},
     world::{Command, World},
 };
 
@@ -35,6 +35,7 @@ pub enum BenchError {
     Engine(#[from] EngineError),
 }
 
+#[derive(Clone)]
 pub enum Plan {
     /// The named workloads, the size sweep, and frames a second.
     Everything,
@@ -43,6 +44,17 @@ pub enum Plan {
         world: World,
         generations: u64,
     },
+}
+
+impl Plan {
+    /// The self-checks of a device that is to be measured.
+    pub fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
+        match self {
+            Self::Everything => gpu.prove(&Check::ALL).and_then(|()| render::check(gpu)),
+            Self::Named(_) => gpu.prove(&Check::ALL),
+            Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)),
+        }
+    }
 }
 
 struct Case {

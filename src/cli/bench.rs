@@ -7,11 +7,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{
     console::{print, usage, within},
+    fallback::Fallback,
     world_options::{Start, WorldOptions},
 };
 use crate::{
     bench::{Plan, Runner, Workload},
-    engine::Gpu,
+    engine::{EngineError, Gpu},
 };
 
 #[derive(clap::Args)]
@@ -59,17 +60,18 @@ pub fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()>
             }
         },
     };
-    let gpu = Gpu::open(adapter)?;
-    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    let announce = |name: &str| spinner.set_message(format!("measuring {name}"));
     let Arguments { runs, verify, .. } = *arguments;
-    let report =
-        Runner { gpu: &gpu, runs, verify, cancel: &AtomicBool::new(false), announce: &announce }
-            .run(plan);
-    drop(spinner);
+    let measure = |gpu: Option<&Gpu>| {
+        let gpu = gpu.ok_or(EngineError::NoAdapter)?;
+        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        let announce = &|name: &str| spinner.set_message(format!("measuring {name}"));
+        let cancel = &AtomicBool::new(false);
+        Ok(Runner { gpu, runs, verify, cancel, announce }.run(plan.clone())?)
+    };
+    let report = Fallback { adapter, cpu: None }.run(|gpu| Ok(plan.try_out(gpu)?), measure)?;
     print(if arguments.json {
-        serde_json::to_string(&report?)?
+        serde_json::to_string(&report)?
     } else {
-        report?.to_string().trim_end().into()
+        report.to_string().trim_end().into()
     })
 }

@@ -6,13 +6,19 @@ use std::{
     ops::RangeInclusive,
     str::FromStr,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::platform::desktop;
+
+/// A terminal that is closed hangs up twice: once itself, and once through its shell. A signal this
+/// soon after the first is no second Ctrl-C.
+const ECHO: Duration = Duration::from_millis(250);
 
 /// The shell's convention for a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -76,14 +82,18 @@ impl Progress {
 
 /// A flag that Ctrl-C or a termination signal sets, after which `then` runs. A second one ends the
 /// program at once.
-pub fn on_interrupt(then: impl Fn() + Send + 'static) -> Arc<AtomicBool> {
+pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> Arc<AtomicBool> {
     let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = interrupted.clone();
-    let handler = move || match flag.swap(true, Ordering::Relaxed) {
-        true => std::process::exit(INTERRUPTED.into()),
-        false => then(),
+    let (flag, first) = (interrupted.clone(), OnceLock::<Instant>::new());
+    let handler = move || match first.set(Instant::now()) {
+        Ok(()) => {
+            flag.store(true, Ordering::Relaxed);
+            then();
+        }
+        Err(now) if first.get().is_some_and(|&first| now < first + ECHO) => {}
+        Err(_) => std::process::exit(INTERRUPTED.into()),
     };
-    if let Err(error) = ctrlc::set_handler(handler) {
+    if let Err(error) = desktop::on_interrupt(handler) {
         say("warning", format_args!("Ctrl-C will not save anything: {error}"));
     }
     interrupted

@@ -6,10 +6,11 @@ use glam::UVec2;
 
 use super::{
     console::{Progress, on_interrupt, print, say, usage, within},
-    gpu_if_any,
+    fallback::Fallback,
     world_options::{Start, WorldOptions},
 };
 use crate::{
+    engine::Gpu,
     export::{self, Export, ExportError, Exported, FrameSize, Options, Source},
     render::Offscreen,
 };
@@ -58,7 +59,7 @@ pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()
         _ => error.into(),
     };
     let cancel = on_interrupt(|| ());
-    let export = Export::to(&arguments.out).map_err(blame)?;
+    Export::to(&arguments.out).map_err(blame)?;
     let source = match arguments.world.start()? {
         Start::World(world) => Source::World {
             world,
@@ -82,13 +83,15 @@ pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()
     let size =
         arguments.resolution.map(FrameSize::Exactly).or(arguments.scale.map(FrameSize::Scale));
     let options = Options { fps, size: size.unwrap_or_default(), pointer: !arguments.no_pointer };
-    let gpu = gpu_if_any(adapter, "drawing the whole board on the CPU, without camera or pointer")?;
 
-    let progress = Progress::new("frames");
-    let outcome = export
-        .run(source, options, gpu.as_ref(), &cancel, |done, total| progress.show(done, total));
-    drop(progress);
-    let Exported { frames, size } = outcome.map_err(blame)?;
+    let trial = |gpu: &Gpu| Ok(source.try_out(gpu)?);
+    let work = |gpu: Option<&Gpu>| {
+        let (export, progress) = (Export::to(&arguments.out)?, Progress::new("frames"));
+        let show = |done, total| progress.show(done, total);
+        export.run(source.clone(), options, gpu, &cancel, show).map_err(blame)
+    };
+    let cpu = Some("the CPU, which draws the whole board without camera or pointer");
+    let Exported { frames, size } = Fallback { adapter, cpu }.run(trial, work)?;
     let seconds = frames as f64 / f64::from(fps);
     print(format_args!(
         "{}: {frames} frames of {}x{}, {seconds:.2} s",

@@ -2,7 +2,9 @@
 
 mod bench;
 mod console;
+mod doctor;
 mod export;
+mod fallback;
 mod run;
 mod window;
 mod world_options;
@@ -13,7 +15,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use console::{UsageError, print, usage};
 use world_options::WorldOptions;
 
-use crate::engine::{EngineError, Gpu};
+pub use crate::platform::desktop::assume_runtime_folder;
+use crate::{
+    engine::{EngineError, Gpu},
+    platform,
+};
 
 /// A nine-color Game of Life on the GPU. Without a command, it opens the window.
 #[derive(Parser)]
@@ -46,6 +52,8 @@ enum Action {
     Bench(bench::Arguments),
     /// List the graphics adapters, best first
     Adapters,
+    /// Check every adapter, and describe this machine for a bug report
+    Doctor(doctor::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -53,6 +61,7 @@ enum Action {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SPORELIFE_LOG", "off")).init();
+    platform::hush_caught_panics();
     dispatch(Arguments::parse()).unwrap_or_else(|error| {
         console::say("error", &error);
         let is_usage = error.is::<UsageError>()
@@ -75,6 +84,7 @@ fn dispatch(Arguments { action, adapter, world }: Arguments) -> anyhow::Result<E
         Some(Action::Export(arguments)) => export::export(&arguments, adapter)?,
         Some(Action::Bench(arguments)) => bench::bench(&arguments, adapter)?,
         Some(Action::Adapters) => list_adapters()?,
+        Some(Action::Doctor(arguments)) => return doctor::doctor(&arguments, adapter),
         Some(Action::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sporelife", &mut script);
@@ -91,17 +101,4 @@ fn list_adapters() -> anyhow::Result<()> {
         .iter()
         .enumerate()
         .try_for_each(|(index, adapter)| print(format_args!("{index}: {adapter}")))
-}
-
-/// The adapter if there is one. A machine without any gets a note, unless one was asked for.
-fn gpu_if_any(adapter: Option<&str>, instead: &str) -> anyhow::Result<Option<Gpu>> {
-    match Gpu::open(adapter) {
-        Err(error @ (EngineError::NoAdapter | EngineError::Unsuitable { .. }))
-            if adapter.is_none() =>
-        {
-            console::say("note", format_args!("{instead}, because {error}"));
-            Ok(None)
-        }
-        gpu => Ok(Some(gpu?)),
-    }
 }

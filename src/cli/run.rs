@@ -10,13 +10,13 @@ use std::{
 
 use super::{
     console::{INTERRUPTED, Progress, on_interrupt, print, say, usage, within},
-    gpu_if_any,
+    fallback::Fallback,
     world_options::{Start, WorldOptions},
 };
 use crate::{
-    engine::{Engine, EngineError, Gpu},
+    engine::{Check, Engine, EngineError, Gpu, Setup},
     formats::Output,
-    record::{Recording, Replay},
+    record::{Mismatch, Recording, Replay},
     session::Session,
     store::{self, AtomicFile},
     world::{Color, Command, Size, World},
@@ -30,7 +30,7 @@ pub struct Arguments {
     /// How many generations to advance; optional after a recording
     #[arg(long, value_name = "N", value_parser = within(0..=u64::MAX), allow_negative_numbers = true)]
     generations: Option<u64>,
-    /// `auto` is the GPU, or the CPU on a machine without an adapter
+    /// `auto` is the GPU, or the CPU on a machine without an adapter that works
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineChoice,
     /// Write the result as .spore, .rle, .cells or .png; may be repeated
@@ -107,66 +107,26 @@ pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitC
         .collect::<Result<_, _>>()?;
     let interrupt = on_interrupt(|| ());
     let interrupted = || interrupt.load(Ordering::Relaxed);
-    // A soup can be refused before it is made. A file is judged before any driver is loaded.
-    let early_gpu = arguments
-        .world
-        .soup_size()
-        .map(|size| open_gpu(arguments.engine, adapter, size))
-        .transpose()?;
-    let (world, recording) = match arguments.world.start()? {
-        Start::World(_) if arguments.generations.is_none() => {
-            return Err(usage("`run` needs --generations N, how many to advance"));
-        }
-        Start::World(world) => (world, None),
-        Start::Recording(recording) => (Recording::blank_world(), Some(recording)),
+    // A file is judged before any driver is loaded, and a soup can be refused before it is made.
+    let plan = match arguments.world.soup_setup() {
+        Some(setup) => Plan::Soup(setup),
+        None => Plan::File(arguments.world.start()?),
     };
-    let generations = arguments.generations.unwrap_or_default();
-    world.generation.checked_add(generations).ok_or_else(|| usage(EngineError::EndOfTime))?;
-    let most_scale = MAX_PICTURE_SIDE / world.size().width().max(world.size().height());
-    if arguments.scale > most_scale {
-        return Err(usage(format!(
-            "--scale is from 1 to {most_scale} for a {} board",
-            world.size()
-        )));
-    }
+    plan.judge(arguments)?;
     arguments.out.iter().try_for_each(|path| AtomicFile::create(path).map(drop))?;
 
-    let gpu = early_gpu.map_or_else(|| open_gpu(arguments.engine, adapter, world.size()), Ok)?;
-    let mut engine = Engine::on_gpu_or_cpu(gpu.as_ref(), world)?;
-
-    let started = Instant::now();
-    let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
-    if let Some(recording) = recording {
-        let (mut session, mut replay) =
-            (Session::replaying(engine, recording.history), Replay::new(recording.timeline));
-        replay_all(&mut session, &mut replay, &interrupted)?;
-        (advanced, mismatch) = (session.generations_computed(), replay.mismatch().cloned());
-        digests_checked = Some(replay.digests_checked());
-        engine = session.into_engine();
-    }
-    advanced += advance(&mut engine, generations, &interrupted)?;
-    let seconds = started.elapsed().as_secs_f64();
-
-    let (world, limited) = (engine.snapshot()?, engine.status().spawn_limited_generations);
-    drop(engine);
-    let summary = Summary {
-        generation: world.generation,
-        width: world.size().width(),
-        height: world.size().height(),
-        rule: world.rule.to_string(),
-        edges: world.edges.to_string(),
-        seed: world.seed,
-        population: world.population(),
-        movers: world.movers().len(),
-        spawn_limited_generations: limited,
-        digest: world.digest().to_string(),
-        engine: if gpu.is_some() { "gpu" } else { "cpu" },
-        adapter: gpu.map(|gpu| gpu.summary().name),
-        seconds,
-        generations_per_second: advanced as f64 / seconds.max(1e-9),
-        interrupted: interrupted(),
-        digests_checked,
+    let trial = |gpu: &Gpu| {
+        let room = gpu.check_room(plan.size());
+        room.map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))?;
+        Ok(gpu.prove(&plan.checks())?)
     };
+    let work = |gpu: Option<&Gpu>| simulate(&plan, arguments, gpu, &interrupted);
+    let (world, summary, mismatch) = match arguments.engine {
+        EngineChoice::Auto => Fallback { adapter, cpu: Some("the CPU engine") }.run(trial, work),
+        EngineChoice::Gpu => Fallback { adapter, cpu: None }.run(trial, work),
+        EngineChoice::Cpu => work(None),
+    }?;
+    let limited = summary.spawn_limited_generations;
     if limited > 0 {
         let limit = world.size().mover_limit();
         say(
@@ -191,18 +151,96 @@ pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitC
     }))
 }
 
-fn open_gpu(
-    engine: EngineChoice,
-    adapter: Option<&str>,
-    size: Size,
-) -> anyhow::Result<Option<Gpu>> {
-    let gpu = match engine {
-        EngineChoice::Auto => gpu_if_any(adapter, "falling back to the CPU engine")?,
-        EngineChoice::Gpu => Some(Gpu::open(adapter)?),
-        EngineChoice::Cpu => None,
+/// What is known of the start before an adapter is chosen.
+enum Plan {
+    Soup(Setup),
+    File(Start),
+}
+
+impl Plan {
+    fn size(&self) -> Size {
+        match self {
+            Self::Soup(setup) => setup.size,
+            Self::File(Start::World(world)) => world.size(),
+            Self::File(Start::Recording(_)) => Size::default(),
+        }
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        match self {
+            Self::Soup(setup) => Check::for_advancing(setup, false),
+            Self::File(start) => start.checks(),
+        }
+    }
+
+    /// Refuses the arguments that cannot go with this start.
+    fn judge(&self, arguments: &Arguments) -> anyhow::Result<()> {
+        match (self, arguments.generations) {
+            (Self::File(Start::Recording(_)), _) | (Self::Soup(_), Some(_)) => {}
+            (_, None) => return Err(usage("`run` needs --generations N, how many to advance")),
+            (Self::File(Start::World(world)), Some(generations)) => {
+                let last = world.generation.checked_add(generations);
+                last.ok_or_else(|| usage(EngineError::EndOfTime))?;
+            }
+        }
+        let size = self.size();
+        let most_scale = MAX_PICTURE_SIDE / size.width().max(size.height());
+        if arguments.scale > most_scale {
+            return Err(usage(format!("--scale is from 1 to {most_scale} for a {size} board")));
+        }
+        Ok(())
+    }
+}
+
+fn simulate(
+    plan: &Plan,
+    arguments: &Arguments,
+    gpu: Option<&Gpu>,
+    interrupted: &dyn Fn() -> bool,
+) -> anyhow::Result<(World, Summary, Option<Mismatch>)> {
+    let (world, recording) = match plan {
+        Plan::Soup(_) => (arguments.world.generated(Size::default(), 0), None),
+        Plan::File(Start::World(world)) => (world.clone(), None),
+        Plan::File(Start::Recording(recording)) => {
+            (Recording::blank_world(), Some(recording.clone()))
+        }
     };
-    let room = gpu.as_ref().map(|gpu| gpu.check_room(size)).transpose();
-    room.map(|_| gpu).map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))
+    let mut engine = Engine::on_gpu_or_cpu(gpu, world)?;
+
+    let started = Instant::now();
+    let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
+    if let Some(recording) = recording {
+        let (mut session, mut replay) =
+            (Session::replaying(engine, recording.history), Replay::new(recording.timeline));
+        replay_all(&mut session, &mut replay, interrupted)?;
+        (advanced, mismatch) = (session.generations_computed(), replay.mismatch().cloned());
+        digests_checked = Some(replay.digests_checked());
+        engine = session.into_engine();
+    }
+    advanced += advance(&mut engine, arguments.generations.unwrap_or_default(), interrupted)?;
+    let seconds = started.elapsed().as_secs_f64();
+
+    let (world, limited) = (engine.snapshot()?, engine.status().spawn_limited_generations);
+    drop(engine);
+    let summary = Summary {
+        generation: world.generation,
+        width: world.size().width(),
+        height: world.size().height(),
+        rule: world.rule.to_string(),
+        edges: world.edges.to_string(),
+        seed: world.seed,
+        population: world.population(),
+        movers: world.movers().len(),
+        spawn_limited_generations: limited,
+        digest: world.digest().to_string(),
+        engine: if gpu.is_some() { "gpu" } else { "cpu" },
+        adapter: gpu.map(|gpu| gpu.summary().name),
+        seconds,
+        generations_per_second: advanced as f64 / seconds.max(1e-9),
+        interrupted: interrupted(),
+        digests_checked,
+    };
+    Ok((world, summary, mismatch))
 }
 
 fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {

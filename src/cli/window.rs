@@ -9,11 +9,27 @@ use super::{
 use crate::{
     app::{self, Launch, Opening},
     formats::Document,
+    platform::desktop,
     store::{self, AtomicFile, StoreError},
     world::Size,
 };
 
 pub fn open(
+    options: &WorldOptions,
+    adapter: Option<&str>,
+    record_to: Option<PathBuf>,
+) -> anyhow::Result<()> {
+    let has_no_console = desktop::leave_own_console();
+    show(options, adapter, record_to).inspect_err(|error| {
+        // Whoever started the program from a desktop has no terminal to read the reason in.
+        if has_no_console || matches!(error.downcast_ref(), Some(app::AppError::Lost(_))) {
+            let alert = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+            alert.set_title("Sporelife").set_description(error.to_string()).show();
+        }
+    })
+}
+
+fn show(
     options: &WorldOptions,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console::{say, usage, within};
 use crate::{
+    engine::{Check, Setup},
     formats::{self, Document, Overrides, spelling},
     record::Recording,
     store::{self, StoreError},
@@ -44,9 +45,20 @@ fn preset_names() -> PossibleValuesParser {
     Preset::ALL.iter().map(|preset| PossibleValue::new(preset.name).help(preset.summary)).into()
 }
 
+#[derive(Clone)]
 pub enum Start {
     World(World),
     Recording(Box<Recording>),
+}
+
+impl Start {
+    /// What an adapter must pass before it plays this.
+    pub fn checks(&self) -> Vec<Check> {
+        match self {
+            Self::World(world) => Check::for_world(world),
+            Self::Recording(_) => Check::ALL.into(),
+        }
+    }
 }
 
 impl WorldOptions {
@@ -67,9 +79,14 @@ impl WorldOptions {
         }
     }
 
-    /// The board that a command without a window will make, if there is no FILE to decide it.
-    pub fn soup_size(&self) -> Option<Size> {
-        self.file.is_none().then(|| self.size.or(self.preset().size()).unwrap_or_default())
+    /// The soup that a command without a window will make, if there is no FILE to decide it.
+    pub fn soup_setup(&self) -> Option<Setup> {
+        self.file.is_none().then(|| Setup {
+            size: self.size.or(self.preset().size()).unwrap_or_default(),
+            rule: self.rule.unwrap_or(self.preset().rule()),
+            edges: self.edges.unwrap_or_default(),
+            seed: self.soup(0).seed,
+        })
     }
 
     /// The world that the options describe, leaving any FILE aside.

@@ -18,7 +18,7 @@ pub enum EngineError {
         /// The adapters that there are.
         choices: String,
     },
-    /// The adapter would not open, or lacks something that every board needs.
+    /// The adapter would not open, lacks something that every board needs, or failed its self-check.
     #[error("{adapter} cannot run the simulation: {reason}")]
     Unsuitable {
         /// The adapter's name.
@@ -46,10 +46,13 @@ pub enum EngineError {
         /// What it needs.
         mebibytes: u64,
     },
-    /// The device was lost or reported an error. Nothing more can run on it.
+    /// The device was lost, or reported something that cannot be true. Nothing more can run on it.
     #[error("the graphics device stopped working: {0}")]
     DeviceLost(String),
     /// The generation counter would overflow.
     #[error("the generation cannot go beyond {}", u64::MAX)]
     EndOfTime,
+    /// The graphics stack refused a shader or a command, or panicked.
+    #[error("the graphics stack failed: {0}")]
+    Graphics(String),
 }

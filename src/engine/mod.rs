@@ -2,16 +2,20 @@
 //! result bit for bit.
 
 mod backend;
+mod check;
 mod cpu;
 mod error;
 pub(crate) mod gpu;
+mod lineup;
 #[cfg(test)]
 mod tests;
 
 use backend::Backend;
 pub use backend::{Census, Setup, Status};
+pub(crate) use check::Check;
 pub use error::EngineError;
 pub use gpu::{AdapterSummary, Gpu};
+pub(crate) use lineup::Lineup;
 
 use crate::world::{Command, Point, Span, World, eraser_spans};
 

@@ -12,13 +12,14 @@ use std::{
 
 use film::Film;
 use glam::UVec2;
+pub use video::ffmpeg_version;
 use video::{Container, VideoEncoder};
 
 use self::gif::GifEncoder;
 use crate::{
-    engine::{EngineError, Gpu},
+    engine::{Check, EngineError, Gpu},
     record::{Mismatch, Recording},
-    render::{Camera, Image, Offscreen, Overlay, Scene},
+    render::{self, Camera, Image, Offscreen, Overlay, Scene},
     session::SessionError,
     store::{AtomicFile, StoreError},
     world::{Size, World},
@@ -55,6 +56,7 @@ pub enum ExportError {
     Store(#[from] StoreError),
 }
 
+#[derive(Clone)]
 pub enum Source {
     /// `speed` is in generations a second; without it, each frame is one.
     World {
@@ -63,6 +65,17 @@ pub enum Source {
         speed: Option<f64>,
     },
     Recording(Box<Recording>),
+}
+
+impl Source {
+    /// The self-checks of a device that is to export this.
+    pub fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
+        match self {
+            Self::World { world, .. } => gpu.prove(&Check::for_world(world)),
+            Self::Recording(_) => gpu.prove(&Check::ALL),
+        }?;
+        render::check(gpu)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -143,7 +156,7 @@ impl<'a> Export<'a> {
             Some(extension) if extension == "webm" => Some(Container::WebM),
             _ => return Err(ExportError::UnknownFormat),
         };
-        if container.is_some() && !video::ffmpeg_runs() {
+        if container.is_some() && ffmpeg_version().is_none() {
             return Err(ExportError::NoFfmpeg);
         }
         Ok(Self { path, file: AtomicFile::create(path)?, container })

@@ -5,12 +5,12 @@ use std::{
     fs::File,
     io::{self, Read, Seek, Write},
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{Child, Stdio},
 };
 
 use glam::UVec2;
 
-use crate::render::Image;
+use crate::{platform::desktop::windowless, render::Image};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {
@@ -24,12 +24,12 @@ const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt70
 const COLOR_TAGS: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 
-pub fn ffmpeg_runs() -> bool {
-    Command::new("ffmpeg")
-        .arg("-version")
-        .stdin(Stdio::null())
-        .output()
-        .is_ok_and(|output| output.status.success())
+/// As in `ffmpeg version 7.1`, if there is one on the PATH that runs.
+pub fn ffmpeg_version() -> Option<String> {
+    let output = windowless("ffmpeg").arg("-version").stdin(Stdio::null()).output().ok()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    let version = text.lines().next().and_then(|line| line.split(" Copyright").next());
+    output.status.success().then(|| version.unwrap_or("ffmpeg").into())
 }
 
 pub struct VideoEncoder {
@@ -50,7 +50,7 @@ impl VideoEncoder {
         let mut output = OsString::from("file:");
         output.push(path);
         let complaints = tempfile::tempfile()?;
-        let ffmpeg = Command::new("ffmpeg")
+        let ffmpeg = windowless("ffmpeg")
             .args(
                 ["-v error -y", &input, "-vf", FILTERS, COLOR_TAGS, codec]
                     .iter()

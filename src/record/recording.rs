@@ -18,6 +18,7 @@ use crate::{
 /// Pasted patterns take memory by their area, so a recording's together have a limit.
 const MAX_PASTED_CELLS: usize = 1 << 30;
 
+#[derive(Clone)]
 pub struct Recording {
     pub history: History,
     pub timeline: Timeline,
@@ -33,6 +34,7 @@ pub struct Shot {
 }
 
 /// A line's place in time and in the history.
+#[derive(Clone)]
 struct Moment {
     time: Millis,
     /// The generations since the line before, as positions.
@@ -43,6 +45,7 @@ struct Moment {
     position: Position,
 }
 
+#[derive(Clone)]
 pub struct Checkpoint {
     pub time: Millis,
     pub position: Position,
@@ -51,7 +54,7 @@ pub struct Checkpoint {
 }
 
 /// Values that each hold from a time on, after easing in for a while.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Track<T>(Vec<(Millis, Millis, T)>);
 
 impl<T: Clone + Default> Track<T> {
@@ -69,7 +72,7 @@ impl<T: Clone + Default> Track<T> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Timeline {
     moments: Vec<Moment>,
     pub checkpoints: Vec<Checkpoint>,

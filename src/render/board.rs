@@ -11,8 +11,9 @@ use crate::{
         Gpu,
         gpu::{
             BoardHandle,
-            kernels::{READ_BOARD, bind_group_layout, buffer_binding},
-            shaders::wgsl,
+            kernels::{bind_group_layout, buffer_binding},
+            route::SAMPLED,
+            shaders::{Module, wgsl},
         },
     },
     world::Color,
@@ -69,7 +70,7 @@ impl View {
     }
 }
 
-pub(super) fn source() -> String {
+pub fn module() -> Module {
     const LEVEL: u8 = 0x88;
     let masks = |level| {
         let mask = |channel: usize| {
@@ -84,8 +85,8 @@ pub(super) fn source() -> String {
         ("PALETTE_LEVEL", format!("{LEVEL}.0 / 255.0")),
         ("BACKDROP", format!("vec3<f32>({red}, {green}, {blue}) / 255.0")),
     ];
-    wgsl!("shared/view", "draw_board", "draw_movers")
-        + &constants.map(|(name, value)| format!("const {name} = {value};\n")).concat()
+    let constants = constants.map(|(name, value)| format!("const {name} = {value};\n")).concat();
+    Module { name: "draw", source: constants + &wgsl!("shared/view", "draw_board", "draw_movers") }
 }
 
 pub struct BoardRenderer {
@@ -104,14 +105,11 @@ impl BoardRenderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let storage = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
         let bindings =
-            [buffer_binding(wgpu::BufferBindingType::Uniform), READ_BOARD, storage, storage];
-        let source = wgpu::ShaderSource::Wgsl(source().into());
+            [buffer_binding(wgpu::BufferBindingType::Uniform), SAMPLED, storage, storage];
         Self {
             gpu: gpu.clone(),
             format,
-            module: gpu
-                .device
-                .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source }),
+            module: gpu.compile(module()),
             layout: bind_group_layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
             view: gpu.buffer(
                 "view",
@@ -193,6 +191,8 @@ impl BoardRenderer {
         });
         pass.draw(0..3, 0..1);
         pass.set_pipeline(self.movers.get_or_init(|| self.pipeline("place", "shade", true)));
-        pass.draw_indirect(control, 0);
+        if !self.gpu.adapter.sabotage.skips("draw") {
+            pass.draw_indirect(control, 0);
+        }
     }
 }

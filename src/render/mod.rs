@@ -2,14 +2,16 @@
 
 mod board;
 mod camera;
+mod check;
 mod offscreen;
 mod overlay;
 mod painter;
 #[cfg(test)]
 mod tests;
 
-pub use board::{BACKDROP, Scene};
+pub use board::{BACKDROP, Scene, module};
 pub use camera::{Camera, Framing};
+pub use check::check;
 pub use offscreen::{Image, Offscreen};
 pub use overlay::{Figure, Overlay, Preview, cell_at, color32, place_of};
 pub use painter::{Layer, PANEL_COLOR, Painter};

@@ -24,7 +24,7 @@ fn lone_cell(size: &str, cell: Point) -> World {
 
 #[test]
 fn the_shaders_are_valid_and_share_the_view_with_rust() {
-    let module = validated(&board::source());
+    let module = validated(&module().source);
     assert_same_layout!(
         module,
         "View",
@@ -105,4 +105,12 @@ fn the_backdrop_grid_lines_and_diamonds_are_told_from_cells() {
         [[255, 0, 0], [0; 3]],
         "its rim on a cell"
     );
+}
+
+#[test]
+fn the_drawing_check_passes_here_and_finds_out_a_device_that_draws_wrongly() {
+    assert_eq!(check(gpu()), Ok(()));
+    for (fault, words) in [("skip:draw", "wrong picture"), ("garble:draw", "garbled")] {
+        assert!(check(&sabotaged(fault)).unwrap_err().to_string().contains(words));
+    }
 }

@@ -22,6 +22,7 @@ pub enum Gesture {
 }
 
 /// One command, or a stretch of generations, filed under the position at its end.
+#[derive(Clone)]
 struct Node {
     parent: Position,
     /// Absent if the keyframe is the only way to get here.
@@ -59,6 +60,7 @@ pub struct Route<'a> {
     pub commands: Vec<(Position, Command)>,
 }
 
+#[derive(Clone)]
 pub struct History {
     nodes: BTreeMap<Position, Node>,
     newest: Position,

@@ -4,9 +4,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 use super::StoreError;
+use crate::platform::desktop::{sync, where_supported};
 
 /// A file that is written beside its destination and takes its place only when it is complete.
 /// Dropping it leaves the destination as it was.
@@ -53,7 +54,7 @@ impl AtomicFile {
             Ok(old) if old.permissions().readonly() => {
                 return Err(io::Error::other("it is read-only"));
             }
-            Ok(old) => draft.as_file().set_permissions(old.permissions())?,
+            Ok(old) => where_supported(draft.as_file().set_permissions(old.permissions()))?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }
@@ -69,12 +70,28 @@ impl AtomicFile {
         self.draft.path()
     }
 
-    /// Returns the file, still open, for whoever goes on appending.
+    /// Returns the file, still open, for whoever goes on appending. If it cannot take its
+    /// destination's place, as on Windows while a player has the old one open, it is kept beside it.
     pub fn commit(self) -> Result<File, StoreError> {
-        let failed = StoreError::writing(&self.path);
-        self.draft.as_file().sync_all().map_err(&failed)?;
-        self.draft.persist(&self.destination).map_err(|error| failed(error.error))
+        sync(self.draft.as_file()).map_err(StoreError::writing(&self.path))?;
+        self.draft.persist(&self.destination).map_err(|PersistError { error: cause, file }| {
+            let kept = keep_beside(file, &self.destination);
+            StoreError::KeptElsewhere { path: self.path, cause, kept }
+        })
     }
+}
+
+/// Gives a finished draft the first free name of `NAME-1.EXT`, `NAME-2.EXT` and so on, or failing
+/// that leaves it where it is. Returns where it is.
+fn keep_beside(mut draft: NamedTempFile, destination: &Path) -> PathBuf {
+    draft.disable_cleanup(true);
+    let free = super::first_free(|number| {
+        let mut name = destination.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        let extension = destination.extension().unwrap_or_default();
+        destination.with_file_name(name).with_added_extension(extension)
+    });
+    draft.persist_noclobber(&free).map_or_else(|error| error.file.path().into(), |_| free)
 }
 
 #[cfg(test)]
@@ -93,6 +110,21 @@ mod tests {
         assert!(outcome.unwrap_err().to_string().contains("no storage space"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_finished_file_that_cannot_take_its_place_is_kept_under_a_name_that_is_told() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("clip.v2.mp4");
+        fs::write(folder.path().join("clip.v2-1.mp4"), "taken").unwrap();
+        let outcome = AtomicFile::write(&path, |out| {
+            fs::create_dir_all(path.join("in the way"))?;
+            out.write_all(b"an hour's work")
+        });
+        let kept = folder.path().join("clip.v2-2.mp4");
+        assert!(outcome.unwrap_err().to_string().ends_with("clip.v2-2.mp4"));
+        assert_eq!(fs::read(kept).unwrap(), b"an hour's work");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     }
 
     #[cfg(unix)]

@@ -28,6 +28,8 @@ pub enum StoreError {
     Format { path: PathBuf, cause: FormatError },
     #[error("cannot write {}: {cause}", .path.display())]
     Write { path: PathBuf, cause: io::Error },
+    #[error("cannot replace {}: {cause}; the new file is kept as {}", .path.display(), .kept.display())]
+    KeptElsewhere { path: PathBuf, cause: io::Error, kept: PathBuf },
 }
 
 impl StoreError {

@@ -11,10 +11,14 @@ fn cases(json: &str) -> Vec<Value> {
     cases
 }
 
-fn check_soups(engine: &str) {
+/// With no drivers given, on the machine's own.
+fn check_soups(engine: &str, drivers: &[Driver]) {
     for case in cases(include_str!("../data/soups.json")) {
         let desk = Desk::new();
         let mut command = desk.sporelife(&format!("run --json --engine {engine}"));
+        if !drivers.is_empty() {
+            command.on_drivers(drivers);
+        }
         command.args(
             case["args"].as_array().unwrap().iter().map(|argument| argument.as_str().unwrap()),
         );
@@ -32,12 +36,18 @@ fn check_soups(engine: &str) {
 
 #[test]
 fn soups_on_the_gpu() {
-    check_soups("gpu");
+    check_soups("gpu", &[]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn soups_on_swiftshader() {
+    check_soups("gpu", &[Driver::SwiftShader]);
 }
 
 #[test]
 fn soups_on_the_cpu() {
-    check_soups("cpu");
+    check_soups("cpu", &[]);
 }
 
 #[test]

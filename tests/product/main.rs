@@ -2,10 +2,13 @@
 
 mod command_line;
 mod conformance;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod export;
 mod files;
 mod golly;
 mod released;
+mod shaders;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -49,8 +49,7 @@ impl Desk {
 
     pub fn sporelife(&self, arguments: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_sporelife"), arguments);
-        // Mesa complains on standard error without a runtime folder.
-        command.env("SPORELIFE_DATA", self.path("data")).env("XDG_RUNTIME_DIR", self.0.path());
+        command.env("SPORELIFE_DATA", self.path("data")).env_remove("XDG_RUNTIME_DIR");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
@@ -62,9 +61,36 @@ impl Desk {
     }
 }
 
+/// Two software Vulkan drivers that share no code.
+#[derive(Clone, Copy)]
+pub enum Driver {
+    Lavapipe,
+    SwiftShader,
+}
+
+impl Driver {
+    fn manifest(self) -> PathBuf {
+        let usual = match self {
+            Self::Lavapipe => vec![
+                format!("/usr/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH),
+                "/usr/share/vulkan/icd.d/lvp_icd.json".into(),
+            ],
+            Self::SwiftShader => ["/usr/lib/chromium", "/opt/google/chrome"]
+                .map(|browser| format!("{browser}/vk_swiftshader_icd.json"))
+                .into(),
+        };
+        let name = ["LAVAPIPE_ICD", "SWIFTSHADER_ICD"][self as usize];
+        let mut places = std::env::var(name).into_iter().chain(usual).map(PathBuf::from);
+        let found = places.find(|path| path.is_file());
+        found.unwrap_or_else(|| panic!("set {name} to that driver's manifest, or run scripts/test"))
+    }
+}
+
 pub trait CommandExt {
     /// As on a machine with no graphics driver.
     fn without_adapters(&mut self) -> &mut Self;
+    /// As on a machine with just these Vulkan drivers, in this order.
+    fn on_drivers(&mut self, drivers: &[Driver]) -> &mut Self;
     fn succeeds(&mut self) -> Output;
     fn json(&mut self) -> Value;
     fn fails(&mut self, code: i32, words: &str);
@@ -75,6 +101,13 @@ impl CommandExt for Command {
         self.env("WGPU_BACKEND", "vulkan")
             .env("VK_ICD_FILENAMES", "none")
             .env("VK_DRIVER_FILES", "none")
+    }
+
+    fn on_drivers(&mut self, drivers: &[Driver]) -> &mut Self {
+        let files = std::env::join_paths(drivers.iter().map(|driver| driver.manifest())).unwrap();
+        self.env("WGPU_BACKEND", "vulkan")
+            .env("VK_ICD_FILENAMES", &files)
+            .env("VK_DRIVER_FILES", files)
     }
 
     #[track_caller]

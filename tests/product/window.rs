@@ -48,7 +48,12 @@ impl Screen {
     }
 
     fn open(&self, arguments: &str) -> Window<'_> {
+        self.open_with_faults(arguments, "")
+    }
+
+    fn open_with_faults(&self, arguments: &str, faults: &str) -> Window<'_> {
         let mut command = self.desk.sporelife(arguments);
+        command.env("SPORELIFE_FAULTS", faults);
         let process = Running(
             command
                 .env("DISPLAY", &self.display)
@@ -306,4 +311,17 @@ fn without_a_display_or_an_adapter_it_says_what_to_do() {
         .env("DISPLAY", &screen.display)
         .without_adapters()
         .fails(1, "mesa-vulkan-drivers");
+}
+
+#[test]
+fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
+    let screen = Screen::new(1200, 800);
+    let window = screen.open_with_faults("--preset conway", "skip:colors");
+    window.keys("h Right");
+    window.expect_pixels(&[(cell(30, 19), WHITE), (cell(30, 21), WHITE), (cell(29, 20), BLACK)]);
+    window.quit();
+    for (arguments, fault) in [("--adapter 0", "skip:colors"), ("", "skip:draw")] {
+        let mut command = screen.desk.sporelife(arguments);
+        command.env("DISPLAY", &screen.display).env("SPORELIFE_FAULTS", fault).fails(1, " check ");
+    }
 }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::{
     app::{job::Job, state::App},
     bench::{BenchError, Plan, Report, Runner, Workload},
+    engine::Gpu,
 };
 
 #[derive(Default)]
@@ -17,12 +18,13 @@ pub struct BenchmarkDialog {
 impl App {
     pub(super) fn show_benchmark(&mut self) {
         match Job::finished(&mut self.dialogs.benchmark.job) {
-            Some(Ok(report)) => {
+            Some(Ok(Ok(report))) => {
                 (self.dialogs.benchmark.results, self.dialogs.benchmark.open) =
                     (report.to_string(), true)
             }
-            Some(Err(BenchError::Cancelled)) | None => {}
-            Some(Err(error)) => self.toasts.error(error),
+            Some(Ok(Err(BenchError::Cancelled))) | None => {}
+            Some(Ok(Err(error))) => self.toasts.error(error),
+            Some(Err(panic)) => self.show_outcome(Some(Err(panic))),
         }
         let mut open = self.dialogs.benchmark.open;
         self.window("Benchmark", 720.0).open(&mut open).show(&self.context.clone(), |ui| {
@@ -46,13 +48,16 @@ impl App {
     }
 
     fn start_benchmark(&mut self) {
-        let Some(gpu) = self.gpu.clone() else { return };
+        let Some(adapter) = self.gpu.as_ref().map(|gpu| gpu.adapter.clone()) else { return };
         self.play(false);
         self.dialogs.benchmark.job = Some(Job::start(&self.context, move |job| {
             let (begun, all) =
                 (Cell::new(0.0), (Workload::NAMED.len() + Workload::SWEEP.len() + 1) as f32);
             let announce =
                 |name: &str| job.report(begun.replace(begun.get() + 1.0) / all, name.into());
+            // On a device of its own, whose faults are not the window's.
+            let gpu = Gpu::on(&adapter)?;
+            Plan::Everything.try_out(&gpu)?;
             Runner {
                 gpu: &gpu,
                 runs: Runner::DEFAULT_RUNS,

@@ -12,6 +12,7 @@ use crate::{
         job::Job,
         state::App,
     },
+    engine::Lineup,
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     store::{self, StoreError},
@@ -127,7 +128,7 @@ fn recorded(path: &Path) -> Result<Source, ExportError> {
 impl App {
     pub(super) fn show_export(&mut self) {
         if let Some(outcome) = Job::finished(&mut self.dialogs.export.job) {
-            self.dialogs.export.open = outcome.is_err();
+            self.dialogs.export.open = !matches!(outcome, Ok(Ok(_)));
             self.show_outcome(Some(outcome));
         }
         let mut open = self.dialogs.export.open;
@@ -169,13 +170,17 @@ impl App {
         source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static,
     ) {
         let Some(path) = self.dialogs.export.destination.take() else { return };
-        let (gpu, options) = (self.gpu.clone(), self.dialogs.export.options);
+        let adapter = self.gpu.as_ref().map(|gpu| gpu.adapter.clone());
+        let options = self.dialogs.export.options;
         self.dialogs.export.job = Some(Job::start(&self.context, move |job| {
             let progress = |done, total| {
                 job.report(done as f32 / total as f32, format!("frame {done} of {total}"))
             };
             match Export::to(&path).and_then(|export| {
-                export.run(source()?, options, gpu.as_ref(), &job.cancel, progress)
+                // On a device of its own, whose faults are not the window's.
+                let source = source()?;
+                let gpu = Lineup::of(adapter).find(|gpu| source.try_out(gpu))?.map(|(gpu, ())| gpu);
+                export.run(source, options, gpu.as_ref(), &job.cancel, progress)
             }) {
                 Ok(exported) => {
                     Ok(format!("Exported {} frames to {}", exported.frames, path.display()))

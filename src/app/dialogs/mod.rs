@@ -11,6 +11,7 @@ use std::path::Path;
 pub use path::Errand;
 
 use super::{driver::Request, job::Job, state::App};
+use crate::platform::Panic;
 
 pub struct Dialogs {
     pub help_open: bool,
@@ -73,10 +74,11 @@ impl App {
             .max_width(width)
     }
 
-    fn show_outcome(&mut self, outcome: Option<Result<String, String>>) {
+    fn show_outcome(&mut self, outcome: Option<Result<Result<String, String>, Panic>>) {
         match outcome {
-            Some(Ok(text)) => self.toasts.info(text),
-            Some(Err(text)) => self.toasts.error(text),
+            Some(Ok(Ok(text))) => self.toasts.info(text),
+            Some(Ok(Err(text))) => self.toasts.error(text),
+            Some(Err(panic)) => self.toasts.error(format!("That ended with {panic}.")),
             None => {}
         }
     }

@@ -146,9 +146,10 @@ impl App {
         self.dialogs.screenshot = Some(Job::start(&self.context, move |_| {
             let size = camera.viewport().as_uvec2().min(UVec2::splat(Offscreen::MAX_SIDE));
             let scene = Scene { board: &board, camera, corner: UVec2::ZERO, grid, diamonds };
-            let image = Offscreen::new(&gpu, size)
-                .capture(&scene, &Overlay::default())
-                .map_err(|error| error.to_string())?;
+            let capture = || Offscreen::new(&gpu, size).capture(&scene, &Overlay::default());
+            let image = gpu.apart(capture).and_then(Option::transpose);
+            let image = image.map_err(|error| error.to_string())?;
+            let image = image.ok_or("there is not enough graphics memory for a screenshot")?;
             AtomicFile::write(&path, |out| image.write_png(out))
                 .map_err(|error| error.to_string())?;
             Ok(format!("Saved {}", path.display()))

@@ -4,6 +4,7 @@ use std::{fs::File, path::PathBuf, sync::Arc, time::Instant};
 
 use super::{DriverError, Edit, messages::Region};
 use crate::{
+    platform::desktop,
     record::{Millis, RecordError, Recorder, Shot, Speed},
     session::{Gesture, Session},
     store::{self, AtomicFile, StoreError},
@@ -75,7 +76,7 @@ impl Live {
         let Some(take) = self.take.take() else { return Ok(None) };
         let time = take.time();
         let file = take.recorder.finish(time, &mut self.session)?;
-        file.sync_all().map_err(StoreError::writing(&take.path))?;
+        desktop::sync(&file).map_err(StoreError::writing(&take.path))?;
         Ok(Some(take.path))
     }
 

@@ -3,12 +3,29 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
-    engine::{Census, Setup, Status, gpu::BoardHandle},
+    engine::{Census, Gpu, Setup, Status, gpu::BoardHandle},
     formats::{Document, FormatError, NamedPattern, Opened, Output, Overrides},
     record::{Millis, Recording, Shot, Speed},
     session::Gesture,
     world::{Color, Command, Pattern, Point, Preset, Size, World},
 };
+
+/// What the window runs on.
+#[derive(Clone, Default)]
+pub struct Hardware {
+    /// Without one there is no board to draw.
+    pub gpu: Option<Gpu>,
+    /// Whether it also computes. Otherwise the CPU engine does.
+    pub computes: bool,
+    /// Why it is not the best that the machine has.
+    pub excuse: Option<String>,
+}
+
+impl Hardware {
+    pub fn engine_gpu(&self) -> Option<&Gpu> {
+        self.gpu.as_ref().filter(|_| self.computes)
+    }
+}
 
 /// A file, read and ready.
 pub enum Opening {

@@ -13,13 +13,15 @@ use std::{
 
 pub use link::Link;
 use live::Live;
-pub use messages::{Edit, Notice, Opening, Purpose, Region, ReplayReport, Report, Request, Turn};
+pub use messages::{
+    Edit, Hardware, Notice, Opening, Purpose, Region, ReplayReport, Report, Request, Turn,
+};
 pub use pace::Meter;
 use pace::{Pace, SLICE};
 use playback::Playback;
 
 use crate::{
-    engine::{Census, Engine, EngineError, Gpu},
+    engine::{Census, Engine, EngineError, Gpu, gpu::BoardHandle},
     formats::{FormatError, Overrides},
     record::{self, Millis, RecordError, Shot},
     session::{Gesture, Position, Session, SessionError},
@@ -48,7 +50,7 @@ enum DriverError {
 }
 
 pub struct Driver {
-    gpu: Option<Gpu>,
+    hardware: Hardware,
     live: Live,
     /// While a recording plays, the live world waits behind it.
     playback: Option<Playback>,
@@ -76,14 +78,14 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(
-        gpu: Option<&Gpu>,
+        hardware: Hardware,
         world: World,
         data_folder: Option<PathBuf>,
     ) -> Result<Self, SessionError> {
         let now = Instant::now();
         Ok(Self {
-            gpu: gpu.cloned(),
-            live: Live::new(Session::new(Engine::on_gpu_or_cpu(gpu, world)?)?),
+            live: Live::new(Session::new(Engine::on_gpu_or_cpu(hardware.engine_gpu(), world)?)?),
+            hardware,
             playback: None,
             playing: false,
             pace: Pace::new(now),
@@ -114,12 +116,19 @@ impl Driver {
             .engine()
     }
 
+    fn board(&mut self) -> Option<BoardHandle> {
+        self.engine().board().or_else(|| {
+            let gpu = self.hardware.gpu.clone()?;
+            BoardHandle::showing(&gpu, &self.engine().snapshot().ok()?).ok()
+        })
+    }
+
     fn report(&mut self) -> Report {
         Report {
             handled: self.handled,
             setup: self.engine().setup(),
             status: self.engine().status(),
-            board: self.engine().board(),
+            board: self.board(),
             census: self.census,
             playing: self.playing,
             speed: self.pace.speed,
@@ -137,7 +146,7 @@ impl Driver {
     /// Runs a piece of work, and turns its failure into a notice.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), DriverError>) {
         let Some(error) = (!self.stopped).then(|| work(self).err()).flatten() else { return };
-        let Some(lost) = self.gpu.as_ref().and_then(|gpu| gpu.check().err()) else {
+        let Some(lost) = self.hardware.gpu.as_ref().and_then(|gpu| gpu.check().err()) else {
             return self.notices.push(Notice::Error(error.to_string()));
         };
         (self.stopped, self.playing, self.playback) = (true, false, None);
@@ -311,7 +320,7 @@ impl Driver {
             }
             Opening::Recording(mut recording) => {
                 self.tell(std::mem::take(&mut recording.warnings));
-                let playback = Playback::new(*recording, self.gpu.as_ref())?;
+                let playback = Playback::new(*recording, self.hardware.engine_gpu())?;
                 self.play(false)?;
                 self.playback = Some(playback);
                 self.play(true)?;
@@ -370,7 +379,7 @@ impl Driver {
             _ => return Ok(false),
         }
         // Frames that queued up behind this slice should not be timed as part of the next.
-        self.gpu.as_ref().map(Gpu::drain).transpose()?;
+        self.hardware.gpu.as_ref().map(Gpu::drain).transpose()?;
         let advanced = self.engine().status().generation.saturating_sub(before);
         self.meter.count(Instant::now(), advanced);
         Ok(true)

@@ -4,7 +4,11 @@ use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
-    app::{Launch, driver::Request, state::App},
+    app::{
+        Launch,
+        driver::{Hardware, Request},
+        state::App,
+    },
     formats::spore,
     render::place_of,
     world::{Point, Preset, Soup, World},
@@ -22,6 +26,10 @@ impl Window {
     }
 
     pub fn sized(size: [f32; 2], rule: &str, folder: tempfile::TempDir) -> Self {
+        Self::on(Hardware::default(), size, rule, folder)
+    }
+
+    pub fn on(hardware: Hardware, size: [f32; 2], rule: &str, folder: tempfile::TempDir) -> Self {
         let (preset, rule) = (Preset::named("conway").unwrap(), rule.parse().unwrap());
         let generate = move |_| {
             let mut world = preset.world(preset.size().unwrap(), 0);
@@ -40,7 +48,7 @@ impl Window {
         });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             app.get_or_insert_with(|| {
-                App::new(ui.ctx(), None, launch.take().unwrap(), false).unwrap()
+                App::new(ui.ctx(), hardware.clone(), launch.take().unwrap(), false).unwrap()
             })
             .frame(ui);
         };
@@ -61,7 +69,7 @@ impl Window {
 
     #[track_caller]
     pub fn until(&mut self, done: impl Fn(&mut Self) -> bool) {
-        for _ in 0..5000 {
+        for _ in 0..30_000 {
             self.harness.step();
             if done(self) {
                 return;

@@ -8,7 +8,7 @@ use harness::Window;
 
 use super::{
     actions::Action,
-    driver::{Driver, Link, Notice, Request},
+    driver::{Driver, Hardware, Link, Notice, Request},
     tools::Tool,
 };
 use crate::{
@@ -302,7 +302,12 @@ fn a_lost_device_is_reported_and_the_world_is_rescued_from_the_history() {
     let gpu = Gpu::with_limits(&testing::gpu().adapter, wgpu::Limits::default()).unwrap();
     let (folder, start) = (tempfile::tempdir().unwrap(), testing::soup("64x64", DEFAULT, 30, 1));
     let mut link = Link::start(
-        Driver::new(Some(&gpu), start.clone(), Some(folder.path().into())).unwrap(),
+        Driver::new(
+            Hardware { gpu: Some(gpu.clone()), computes: true, excuse: None },
+            start.clone(),
+            Some(folder.path().into()),
+        )
+        .unwrap(),
         || (),
     );
     link.send(Request::Step { forward: true });
@@ -380,4 +385,51 @@ fn a_dropped_file_with_a_foreign_rule_can_be_opened_anyway_and_is_brought_into_v
     window.click("Open under this rule");
     assert_eq!((window.rule().as_str(), window.world().population()[0]), ("B36/S23", 2));
     assert!(window.app().viewport.camera.scale() >= 8.0);
+}
+
+#[test]
+fn the_digit_row_picks_colors_on_any_layout() {
+    let mut window = Window::new("B3/S23");
+    let mut press = |key, physical_key, modifiers| {
+        let physical_key = Some(physical_key);
+        let event = egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers };
+        window.harness.event(event);
+        window.settle();
+        (window.app().tools.color, window.app().report.speed)
+    };
+    let speed = Speed::PerSecond;
+    // AZERTY's 4 and 6, and the Czech 1.
+    assert_eq!(press(Key::Quote, Key::Num4, Modifiers::NONE), (Color::Yellow, speed(20)));
+    assert_eq!(press(Key::Minus, Key::Num6, Modifiers::NONE), (Color::Cyan, speed(20)));
+    assert_eq!(press(Key::Plus, Key::Num1, Modifiers::NONE), (Color::White, speed(20)));
+    // The Swiss plus is Shift+1, and the German bracket AltGr+8.
+    assert_eq!(press(Key::Plus, Key::Num1, Modifiers::SHIFT), (Color::White, speed(40)));
+    assert_eq!(press(Key::OpenBracket, Key::Num8, Modifiers::NONE), (Color::White, speed(40)));
+}
+
+#[test]
+fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
+    for (fault, words) in [
+        ("error:100", "graphics stack"),
+        ("lie:100", "it reported"),
+        ("crash:100", "injected panic"),
+    ] {
+        let hardware =
+            Hardware { gpu: Some(testing::sabotaged(fault)), computes: true, excuse: None };
+        let mut window =
+            Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
+        window.app().perform(Action::Export);
+        window.settle();
+        window.click("Choose a file and export…");
+        window.type_into("Path", &window.path("demo.gif"));
+        window.until(|window| window.shows(words));
+        window.click("Dismiss");
+
+        window.app().perform(Action::Benchmark);
+        window.settle();
+        window.click("Start");
+        window.until(|window| window.shows(words));
+        window.click("Step");
+        assert!(window.shows("Generation 1") && window.app().failure.is_none());
+    }
 }

@@ -1,154 +1,147 @@
-//! Finding an adapter, opening it, and turning its failures into errors.
+//! An open device, and the faults that end its use.
 
-use std::{
-    fmt,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
-};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::{kernels::Kernels, tuning::Tuning};
-use crate::engine::EngineError;
+use super::{Adapter, AdapterSummary, kernels::Kernels, shaders::Module, tuning::Tuning};
+use crate::{engine::EngineError, platform::catch_panic};
 
-/// An adapter, described for people and for scripts.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct AdapterSummary {
-    /// The name that its driver gives it.
-    pub name: String,
-    /// `vulkan`, `metal` or `dx12`.
-    pub backend: String,
-    /// The driver's name and version.
-    pub driver: String,
-    /// `discrete`, `integrated`, `virtual`, `software` or `other`.
-    pub kind: &'static str,
-    /// Whether it is a driver that runs on the CPU.
-    pub software: bool,
-}
-
-impl AdapterSummary {
-    fn of(adapter: &wgpu::Adapter) -> Self {
-        let info = adapter.get_info();
-        Self {
-            name: info.name,
-            backend: info.backend.to_string(),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-            kind: rank_and_kind(info.device_type).1,
-            software: info.device_type == wgpu::DeviceType::Cpu,
-        }
-    }
-}
-
-impl fmt::Display for AdapterSummary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} [{}, {}, {}]", self.name, self.kind, self.backend, self.driver)
-    }
-}
-
-fn rank_and_kind(device_type: wgpu::DeviceType) -> (u8, &'static str) {
-    match device_type {
-        wgpu::DeviceType::DiscreteGpu => (0, "discrete"),
-        wgpu::DeviceType::IntegratedGpu => (1, "integrated"),
-        wgpu::DeviceType::VirtualGpu => (2, "virtual"),
-        wgpu::DeviceType::Other => (3, "other"),
-        wgpu::DeviceType::Cpu => (4, "software"),
-    }
-}
+/// Every read-back ends with these bytes, which show that its submission ran to the end.
+pub(super) const SEAL: [u8; 4] = *b"done";
 
 /// An open graphics device. Clones share it, and the shaders compiled for it.
 #[derive(Clone)]
 pub struct Gpu {
-    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) adapter: Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) tuning: Tuning,
     pub(super) kernels: Arc<Kernels>,
-    fault: Arc<OnceLock<String>>,
+    pub(super) seal: wgpu::Buffer,
+    /// The first fault explains the rest, so it is the one that is kept.
+    fault: Arc<OnceLock<EngineError>>,
+    /// Why it failed a check, which says more than the fault that the check may have met.
+    rejection: Arc<OnceLock<EngineError>>,
     submitting: Arc<Mutex<()>>,
 }
 
 impl Gpu {
     /// The machine's adapters, best first. An adapter's index is its place in this list.
     pub fn adapters() -> Vec<AdapterSummary> {
-        ranked_adapters(&Self::instance()).iter().map(AdapterSummary::of).collect()
-    }
-
-    /// Opens the adapter with this index, or with this text in its name, or else the best one.
-    pub fn open(wanted: Option<&str>) -> Result<Self, EngineError> {
-        Self::open_for(&Self::instance(), wanted, None)
+        Adapter::all().iter().map(Adapter::summary).collect()
     }
 
     /// The adapter that was opened.
     pub fn summary(&self) -> AdapterSummary {
-        AdapterSummary::of(&self.adapter)
+        self.adapter.summary()
     }
 
-    pub(crate) fn instance() -> wgpu::Instance {
-        wgpu::Instance::new(
-            wgpu::InstanceDescriptor {
-                backends: wgpu::Backends::PRIMARY,
-                // No validation of indirect calls: the one indirect draw is always within bounds.
-                flags: wgpu::InstanceFlags::empty(),
-                ..wgpu::InstanceDescriptor::new_without_display_handle()
-            }
-            .with_env(),
-        )
-    }
-
-    /// Like [`Gpu::open`], but the best adapter is one that can show `surface`.
-    pub(crate) fn open_for(
-        instance: &wgpu::Instance,
-        wanted: Option<&str>,
-        surface: Option<&wgpu::Surface<'_>>,
-    ) -> Result<Self, EngineError> {
-        let adapters = ranked_adapters(instance);
-        let can_show =
-            |adapter: &&wgpu::Adapter| surface.is_none_or(|s| adapter.is_surface_supported(s));
-        let adapter = match wanted {
-            Some(wanted) if !adapters.is_empty() => pick(&adapters, wanted)?,
-            _ => adapters.iter().find(can_show).ok_or(EngineError::NoAdapter)?,
-        };
-        Self::with_limits(adapter, adapter.limits())
+    /// A new device, which has proved nothing yet.
+    pub(crate) fn on(adapter: &Adapter) -> Result<Self, EngineError> {
+        catch_panic(|| Self::with_limits(adapter, adapter.raw.limits()))
+            .unwrap_or_else(|panic| Err(adapter.unsuitable(format_args!("it met {panic}"))))
     }
 
     pub(crate) fn with_limits(
-        adapter: &wgpu::Adapter,
+        adapter: &Adapter,
         limits: wgpu::Limits,
     ) -> Result<Self, EngineError> {
-        let info = adapter.get_info();
-        let unsuitable =
-            |reason: String| EngineError::Unsuitable { adapter: info.name.clone(), reason };
-        Kernels::check_limits(&limits).map_err(unsuitable)?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let request = adapter.raw.request_device(&wgpu::DeviceDescriptor {
             label: Some("sporelife"),
             // Only the benchmark's time by pass uses this.
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.raw.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(|error| unsuitable(error.to_string()))?;
+        });
+        let (device, queue) =
+            pollster::block_on(request).map_err(|error| adapter.unsuitable(error))?;
 
-        // The first fault explains the rest, so it is the one that is kept.
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(complaint(error))));
         device.set_device_lost_callback(move |_, why| {
-            _ = on_loss.set(format!("it was lost. {why}").trim().into());
+            _ = on_loss.set(EngineError::DeviceLost(format!("it was lost. {why}").trim().into()));
         });
+        let seal = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("seal"),
+            size: SEAL.len() as u64,
+            usage: wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        queue.write_buffer(&seal, 0, &SEAL);
         Ok(Self {
             adapter: adapter.clone(),
-            kernels: Arc::new(Kernels::new(&device)),
-            tuning: Tuning::for_device(info.device_type),
+            kernels: Arc::default(),
+            tuning: Tuning::for_adapter(&adapter.raw.get_info()),
             device,
             queue,
+            seal,
             fault,
+            rejection: Arc::default(),
             submitting: Arc::default(),
         })
     }
 
-    /// Fails once the device has been lost or has reported any error.
+    /// Fails once the device has had any fault.
     pub(crate) fn check(&self) -> Result<(), EngineError> {
-        self.fault.get().map_or(Ok(()), |fault| Err(EngineError::DeviceLost(fault.clone())))
+        match self.rejection.get().or(self.fault.get()) {
+            // What is asked of a lost device can be called invalid before the loss is told.
+            Some(EngineError::Graphics(_)) if self.is_gone() => {
+                Err(EngineError::DeviceLost("it was lost".into()))
+            }
+            fault => fault.cloned().map_or(Ok(()), Err),
+        }
+    }
+
+    fn is_gone(&self) -> bool {
+        let probe = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: wgpu::MAP_ALIGNMENT,
+            usage: wgpu::BufferUsages::MAP_WRITE,
+            mapped_at_creation: true,
+        });
+        probe.get_mapped_range(..).is_err()
+    }
+
+    /// Ends all use of the device, and returns its first fault.
+    pub(crate) fn fail(&self, fault: EngineError) -> EngineError {
+        let first = self.fault.get_or_init(|| fault);
+        self.check().err().unwrap_or_else(|| first.clone())
+    }
+
+    /// Ends all use of a device that has failed a check.
+    pub(crate) fn reject(&self, reason: impl ToString) -> EngineError {
+        self.rejection.get_or_init(|| self.adapter.unsuitable(reason)).clone()
+    }
+
+    /// Does some work on the device, and makes a panic in it the device's fault.
+    pub(crate) fn guard<T, E: From<EngineError>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        catch_panic(work)
+            .unwrap_or_else(|panic| Err(self.fail(EngineError::Graphics(panic.to_string())).into()))
+    }
+
+    /// Does some work whose errors are its own, and leave the device in use. Running out of memory
+    /// gives `None`: that also makes what uses the memory invalid, which is not worth telling.
+    pub(crate) fn apart<T>(&self, work: impl FnOnce() -> T) -> Result<Option<T>, EngineError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [internal, invalid, full] =
+            [Internal, Validation, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let outcome = catch_panic(work);
+        match [full, invalid, internal].map(|scope| pollster::block_on(scope.pop())) {
+            [Some(_), ..] => Ok(None),
+            [_, Some(error), _] | [.., Some(error)] => Err(complaint(error)),
+            _ => outcome.map(Some).map_err(|panic| EngineError::Graphics(panic.to_string())),
+        }
+    }
+
+    pub(crate) fn compile(&self, module: Module) -> wgpu::ShaderModule {
+        let Module { name, mut source } = module;
+        self.adapter.sabotage.compile(name, &mut source);
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
     }
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
@@ -227,35 +220,23 @@ impl Gpu {
             None => wgpu::PollType::Poll,
         };
         // wgpu panics if the device is lost during this very call.
-        let failure = match catch_unwind(AssertUnwindSafe(|| self.device.poll(how))) {
+        let failure = match catch_panic(|| self.device.poll(how)) {
             Ok(Ok(_)) => return self.check(),
             Ok(Err(error)) => error.to_string(),
             Err(_) => "it was lost".into(),
         };
-        Err(EngineError::DeviceLost(self.fault.get_or_init(|| failure).clone()))
+        Err(self.fail(EngineError::DeviceLost(failure)))
     }
 }
 
-fn ranked_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.sort_by_key(|adapter| rank_and_kind(adapter.get_info().device_type));
-    adapters
-}
-
-fn pick<'a>(adapters: &'a [wgpu::Adapter], wanted: &str) -> Result<&'a wgpu::Adapter, EngineError> {
-    let name = |adapter: &wgpu::Adapter| adapter.get_info().name;
-    let by_index = wanted.parse().ok().and_then(|index: usize| adapters.get(index));
-    // Longer numbers are models, as in `4090`.
-    let is_index = wanted.len() <= 2 && wanted.parse::<usize>().is_ok();
-    let named =
-        |adapter: &&wgpu::Adapter| name(adapter).to_lowercase().contains(&wanted.to_lowercase());
-    let found = if is_index { by_index } else { adapters.iter().find(named) };
-    found.ok_or_else(|| {
-        let choices =
-            adapters.iter().enumerate().map(|(i, adapter)| format!("{i} ({})", name(adapter)));
-        EngineError::UnknownAdapter {
-            wanted: wanted.into(),
-            choices: choices.collect::<Vec<_>>().join(", "),
-        }
-    })
+/// wgpu lays its errors out over many lines. The log gets them whole, and the message on one.
+fn complaint(error: wgpu::Error) -> EngineError {
+    const LONGEST: usize = 400;
+    log::error!("{error}");
+    let text = error.to_string();
+    let text = text.split_once("Caused by:").map_or(&*text, |(_, cause)| cause);
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // What follows this corner is a picture of the shader's source.
+    let line = line.split('┌').next().unwrap_or_default().trim_end();
+    EngineError::Graphics(line.chars().take(LONGEST).collect())
 }

@@ -26,6 +26,8 @@ const MAX_IN_FLIGHT: usize = 2;
 struct Submission {
     path: Path,
     generations: u64,
+    /// The target as it was then.
+    target: u64,
     control: Readback,
 }
 
@@ -62,7 +64,8 @@ impl GpuBackend {
             timers_zero: false,
             stage_times: None,
         };
-        // Some drivers compile a shader at its first dispatch, which should not count as advancing.
+        // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
+        // not count as advancing.
         let path = Path::choose(&backend.setup, !world.movers().is_empty(), world.is_all_white());
         backend.write_params(0, Point::default());
         backend.run_now(&path.rehearsal(&gpu.tuning, world.size()))?;
@@ -154,7 +157,11 @@ impl GpuBackend {
         let batch = path.batch(&gpu.tuning, self.setup.size, self.status.movers, wanted);
         self.write_params(0, Point::default());
 
+        assert!(!gpu.adapter.sabotage.has_begun("crash", self.promised()), "an injected panic");
         let mut encoder = gpu.encoder();
+        if gpu.adapter.sabotage.has_begun("error", self.promised()) {
+            encoder.clear_buffer(&resources.params, 1, None);
+        }
         if !path.runs_in_rounds() {
             let reached = (self.promised() + batch.generations) as u32;
             let counter = offset_of!(Control, status.generation) as u64;
@@ -175,24 +182,46 @@ impl GpuBackend {
         }
 
         let control = transfer::read_control(gpu, encoder, resources);
-        self.in_flight.push_back(Submission { path, generations: batch.generations, control });
+        let (generations, target) = (batch.generations, self.status.target);
+        self.in_flight.push_back(Submission { path, generations, target, control });
         self.timers_zero = !has_timers;
         self.all_white &= self.setup.rule.keeps_white();
         Ok(())
     }
 
-    /// Takes in the control block as a submission of at most `rounds` generations left it.
-    fn absorb(&mut self, control: &Control, rounds: u64) {
-        let completed =
-            u64::from(control.status.generation.wrapping_sub(self.status.generation as u32));
+    /// Takes in the control block as it was left by at most `rounds` generations toward `target`.
+    fn absorb(&mut self, control: &Control, rounds: u64, target: u64) -> Result<(), EngineError> {
+        let mut reported = control.status.generation;
+        if self.gpu.adapter.sabotage.has_begun("lie", self.status.generation) {
+            reported ^= 1 << 20;
+        }
+        let completed = u64::from(reported.wrapping_sub(self.status.generation as u32));
         let limited = control.status.limited_generations.wrapping_sub(self.limited_generations);
+        let due = rounds.min(target.saturating_sub(self.status.generation));
+        let movers = control.status.movers as usize;
+        // Metal reports its faults in no other way.
+        let impossible = [
+            (completed > due, "more generations than it was given"),
+            (completed == 0 && due > 0 && control.held == 0, "no progress"),
+            (u64::from(limited) > completed, "more dropped spawns than generations"),
+            (movers > self.setup.size.mover_limit(), "more spores than there is room for"),
+            (control.status.mover_side > 1 || control.held > 1, "a damaged status"),
+        ];
+        if let Some((_, what)) = impossible.into_iter().find(|&(is_so, _)| is_so) {
+            return Err(self.disbelieve(what));
+        }
         self.status.generation += completed;
-        self.status.movers = control.status.movers as usize;
+        self.status.movers = movers;
         self.status.spawn_limited_generations += u64::from(limited);
         self.limited_generations = control.status.limited_generations;
         self.held = control.held != 0;
         self.spare_rounds =
             if self.status.is_busy() { 2 * rounds.saturating_sub(completed) } else { 0 };
+        Ok(())
+    }
+
+    fn disbelieve(&self, what: &str) -> EngineError {
+        self.gpu.fail(EngineError::DeviceLost(format!("it reported {what}")))
     }
 }
 
@@ -223,13 +252,14 @@ impl Backend for GpuBackend {
     }
 
     fn work(&mut self, mut may_wait: bool) -> Result<(), EngineError> {
+        self.gpu.check()?;
         while let Some(oldest) = self.in_flight.front() {
             let control = match std::mem::take(&mut may_wait) {
                 true => Some(oldest.control.wait::<Control>(&self.gpu)?),
                 false => oldest.control.try_take(&self.gpu)?,
             };
             let Some(control) = control else { break };
-            self.absorb(&control[0], oldest.generations);
+            self.absorb(&control[0], oldest.generations, oldest.target)?;
             self.in_flight.pop_front();
         }
         if !self.status.is_busy() {
@@ -275,7 +305,7 @@ impl Backend for GpuBackend {
             .map(|(stage, route, groups)| Dispatch { stage, route, groups });
             let needed = if removes_movers && self.status.movers > 0 { 4 } else { 2 };
             let control = self.run_now(&dispatches[..needed])?;
-            self.absorb(&control, 0);
+            self.absorb(&control, 0, self.status.target)?;
         }
         Ok(())
     }
@@ -303,6 +333,10 @@ impl Backend for GpuBackend {
             color: layout::unpack_color(control.probed_color),
             timer: control.probed_timer as u16,
         };
-        Ok(Census { population: control.population.map(u64::from), probed: probe.map(|_| cell) })
+        let population = control.population.map(u64::from);
+        if population.iter().sum::<u64>() > self.setup.size.cells() as u64 {
+            return Err(self.disbelieve("more cells than the board has"));
+        }
+        Ok(Census { population, probed: probe.map(|_| cell) })
     }
 }

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 use wgpu::StorageTextureAccess as Access;
 
 use super::{
-    route::{Route, Texture},
-    shaders::wgsl,
+    Gpu,
+    route::{Reads, Route, Texture, storage_texture},
+    shaders::{Module, WORKGROUP_SIZE, wgsl},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,15 +37,53 @@ impl Stage {
         Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census,
     ];
 
-    pub fn name(self) -> String {
-        match self.entry_point() {
-            "main" => format!("{self:?}").to_lowercase(),
-            entry_point => entry_point.into(),
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fly => "fly",
+            Self::Flood => "flood",
+            Self::Live => "live",
+            Self::Stagnate => "stagnate",
+            Self::Commit => "commit",
+            Self::Colors => "colors",
+            Self::PackWhite => "pack_white",
+            Self::Life => "life",
+            Self::Conway => "conway",
+            Self::UnpackWhite => "unpack_white",
+            Self::WriteCells => "write_cells",
+            Self::SiftMovers => "sift_movers",
+            Self::AdoptSiftedMovers => "adopt_sifted_movers",
+            Self::Census => "census",
         }
     }
 
-    /// The stage's file, after the shared ones. A module keeps only what its entry point uses.
-    pub fn source(self) -> String {
+    /// The three stages of an edit share a module.
+    fn is_edit(self) -> bool {
+        matches!(self, Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers)
+    }
+
+    pub fn entry_point(self) -> &'static str {
+        if self.is_edit() { self.name() } else { "main" }
+    }
+
+    /// The stage's file, after the shared ones. A pipeline keeps only what its entry point uses.
+    pub fn module(self, reads: Reads) -> Module {
+        let variant = |name: &str, value: bool| format!("const {name} = {value};\n");
+        let own: String = match self {
+            Self::Fly => wgsl!(@file "fly").into(),
+            Self::Flood => wgsl!(@file "flood").into(),
+            Self::Live => variant("FULL_GENERATION", true) + wgsl!(@file "live"),
+            Self::Colors => variant("FULL_GENERATION", false) + wgsl!(@file "live"),
+            Self::Stagnate => reads.wgsl("middle", 1, Texture::Middle) + wgsl!(@file "stagnate"),
+            Self::Commit => wgsl!(@file "commit").into(),
+            Self::PackWhite => wgsl!(@file "pack_white").into(),
+            Self::Life => variant("IS_CONWAY", false) + wgsl!(@file "life"),
+            Self::Conway => variant("IS_CONWAY", true) + wgsl!(@file "life"),
+            Self::UnpackWhite => wgsl!(@file "unpack_white").into(),
+            Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => {
+                wgsl!(@file "edit").into()
+            }
+            Self::Census => wgsl!(@file "census").into(),
+        };
         let shared = wgsl!(
             "shared/bindings",
             "shared/strip",
@@ -53,40 +92,11 @@ impl Stage {
             "shared/movers",
             "shared/claims"
         );
-        shared
-            + match self {
-                Self::Fly => wgsl!(@file "fly"),
-                Self::Flood => wgsl!(@file "flood"),
-                Self::Live | Self::Colors => wgsl!(@file "live"),
-                Self::Stagnate => wgsl!(@file "stagnate"),
-                Self::Commit => wgsl!(@file "commit"),
-                Self::Life | Self::Conway => wgsl!(@file "life"),
-                Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => {
-                    wgsl!(@file "edit")
-                }
-                Self::PackWhite | Self::UnpackWhite => wgsl!(@file "white"),
-                Self::Census => wgsl!(@file "census"),
-            }
-    }
-
-    pub fn entry_point(self) -> &'static str {
-        match self {
-            Self::PackWhite => "pack_white",
-            Self::UnpackWhite => "unpack_white",
-            Self::WriteCells => "write_cells",
-            Self::SiftMovers => "sift_movers",
-            Self::AdoptSiftedMovers => "adopt_sifted_movers",
-            _ => "main",
-        }
-    }
-
-    fn overrides(self) -> &'static [(&'static str, f64)] {
-        match self {
-            Self::Live => &[("FULL_GENERATION", 1.0)],
-            Self::Colors => &[("FULL_GENERATION", 0.0)],
-            Self::Life => &[("IS_CONWAY", 0.0)],
-            Self::Conway => &[("IS_CONWAY", 1.0)],
-            _ => &[],
+        let reads_white = matches!(self, Self::Life | Self::Conway | Self::UnpackWhite);
+        let source = if reads_white { Texture::White } else { Texture::Board };
+        Module {
+            name: if self.is_edit() { "edit" } else { self.name() },
+            source: shared + &reads.wgsl("source", 0, source) + &own,
         }
     }
 }
@@ -94,83 +104,69 @@ impl Stage {
 const STORAGE_BUFFERS: u32 = 7;
 const STORAGE_TEXTURES: u32 = 3;
 pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
-pub const READ_BOARD: wgpu::BindingType =
-    texture_binding(Access::ReadOnly, Texture::Board.format());
 
+/// A device's compiled stages.
+#[derive(Default)]
 pub struct Kernels {
-    device: wgpu::Device,
-    pub state: wgpu::BindGroupLayout,
-    pipelines: [OnceLock<wgpu::ComputePipeline>; Stage::ALL.len()],
+    state: OnceLock<wgpu::BindGroupLayout>,
+    /// By [`Reads`] and [`Stage`].
+    pipelines: [[OnceLock<wgpu::ComputePipeline>; Stage::ALL.len()]; 2],
 }
 
-impl Kernels {
-    pub fn check_limits(limits: &wgpu::Limits) -> Result<(), String> {
+impl Gpu {
+    /// What the device lacks that every stage needs, if anything.
+    pub(crate) fn shortcoming(&self) -> Option<String> {
+        let limits = self.device.limits();
         let needs = [
-            ("buffers", STORAGE_BUFFERS, limits.max_storage_buffers_per_shader_stage),
-            ("textures", STORAGE_TEXTURES, limits.max_storage_textures_per_shader_stage),
+            ("storage buffers", STORAGE_BUFFERS, limits.max_storage_buffers_per_shader_stage),
+            ("storage textures", STORAGE_TEXTURES, limits.max_storage_textures_per_shader_stage),
+            ("invocations", WORKGROUP_SIZE, limits.max_compute_invocations_per_workgroup),
         ];
-        match needs.into_iter().find(|(_, needed, actual)| needed > actual) {
-            Some((what, needed, actual)) => {
-                Err(format!("a stage needs {needed} storage {what}, and it allows {actual}"))
-            }
-            None => Ok(()),
-        }
+        let (what, needed, actual) = needs.into_iter().find(|(_, needed, most)| needed > most)?;
+        Some(format!("a stage needs {needed} {what}, and it allows {actual}"))
     }
 
-    pub fn new(device: &wgpu::Device) -> Self {
-        let mut state = vec![buffer_binding(wgpu::BufferBindingType::Uniform)];
-        // The last one holds the patches.
-        state.extend((1..=STORAGE_BUFFERS).map(|binding| {
-            buffer_binding(wgpu::BufferBindingType::Storage {
-                read_only: binding == STORAGE_BUFFERS,
-            })
-        }));
-        state.push(texture_binding(Access::ReadWrite, TIMER_FORMAT));
-        Self {
-            device: device.clone(),
-            state: bind_group_layout(device, wgpu::ShaderStages::COMPUTE, &state),
-            pipelines: Default::default(),
-        }
+    pub(super) fn state_layout(&self) -> &wgpu::BindGroupLayout {
+        self.kernels.state.get_or_init(|| {
+            let mut state = vec![buffer_binding(wgpu::BufferBindingType::Uniform)];
+            // The last one holds the patches.
+            state.extend((1..=STORAGE_BUFFERS).map(|binding| {
+                let read_only = binding == STORAGE_BUFFERS;
+                buffer_binding(wgpu::BufferBindingType::Storage { read_only })
+            }));
+            state.push(storage_texture(Access::ReadWrite, TIMER_FORMAT));
+            bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &state)
+        })
     }
 
-    pub fn route_layout(&self, route: Route) -> wgpu::BindGroupLayout {
-        let bindings =
-            route.textures().map(|(texture, access)| texture_binding(access, texture.format()));
+    pub(super) fn route_layout(&self, route: Route) -> wgpu::BindGroupLayout {
+        let [first, second] = route.textures();
+        let bindings = [
+            self.tuning.reads.binding(first),
+            match route {
+                Route::Between(..) => storage_texture(Access::WriteOnly, second.format()),
+                Route::Compare => self.tuning.reads.binding(second),
+            },
+        ];
         bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &bindings)
     }
 
     /// All the routes that a stage takes have the same layout.
-    pub fn pipeline(&self, stage: Stage, route: Route) -> &wgpu::ComputePipeline {
-        self.pipelines[stage as usize].get_or_init(|| {
-            let name = stage.name();
-            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(&name),
-                source: wgpu::ShaderSource::Wgsl(stage.source().into()),
-            });
+    pub(super) fn pipeline(&self, stage: Stage, route: Route) -> &wgpu::ComputePipeline {
+        self.kernels.pipelines[self.tuning.reads as usize][stage as usize].get_or_init(|| {
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&self.state), Some(&self.route_layout(route))],
+                bind_group_layouts: &[Some(self.state_layout()), Some(&self.route_layout(route))],
                 ..Default::default()
             });
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(&name),
+                label: Some(stage.name()),
                 layout: Some(&layout),
-                module: &module,
+                module: &self.compile(stage.module(self.tuning.reads)),
                 entry_point: Some(stage.entry_point()),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: stage.overrides(),
-                    ..Default::default()
-                },
+                compilation_options: Default::default(),
                 cache: None,
             })
         })
-    }
-}
-
-const fn texture_binding(access: Access, format: wgpu::TextureFormat) -> wgpu::BindingType {
-    wgpu::BindingType::StorageTexture {
-        access,
-        format,
-        view_dimension: wgpu::TextureViewDimension::D2,
     }
 }
 

@@ -1,21 +1,25 @@
 //! The GPU engine. docs/architecture.md explains the layout and the stages.
 
+mod adapter;
 mod device;
 mod driver;
 pub(crate) mod kernels;
 pub(crate) mod layout;
-mod path;
+pub(super) mod path;
 mod profile;
 mod readback;
 mod resources;
-mod route;
+pub(crate) mod route;
+pub(crate) mod sabotage;
 pub(crate) mod shaders;
 #[cfg(test)]
 mod tests;
 mod transfer;
 pub(crate) mod tuning;
 
-pub use device::{AdapterSummary, Gpu};
+pub(crate) use adapter::Adapter;
+pub use adapter::AdapterSummary;
+pub use device::Gpu;
 pub(crate) use driver::GpuBackend;
 pub(crate) use readback::Readback;
 pub(crate) use resources::BoardHandle;

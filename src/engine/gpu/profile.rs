@@ -43,7 +43,7 @@ pub fn run_timed(
         let name = dispatch.stage.name();
         match times.iter_mut().find(|(stage, _)| *stage == name) {
             Some((_, total)) => *total += time,
-            None => times.push((name, time)),
+            None => times.push((name.into(), time)),
         }
     }
     Ok(())

@@ -2,8 +2,10 @@
 
 use std::sync::mpsc;
 
-use super::Gpu;
+use super::{Gpu, device::SEAL};
 use crate::engine::EngineError;
+
+const SEAL_BYTES: u64 = SEAL.len() as u64;
 
 /// Bytes on their way to the host.
 pub struct Readback {
@@ -57,10 +59,14 @@ impl Readback {
 
     fn submit(
         gpu: &Gpu,
-        encoder: wgpu::CommandEncoder,
+        mut encoder: wgpu::CommandEncoder,
         buffer: wgpu::Buffer,
         row: (usize, usize),
     ) -> Self {
+        if !gpu.adapter.sabotage.skips("read_back") {
+            let end = buffer.size() - SEAL_BYTES;
+            encoder.copy_buffer_to_buffer(&gpu.seal, 0, &buffer, end, SEAL_BYTES);
+        }
         let (sender, mapped) = mpsc::channel();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
             _ = sender.send(result)
@@ -73,24 +79,27 @@ impl Readback {
         gpu.poll(None)?;
         match self.mapped.try_recv() {
             Err(mpsc::TryRecvError::Empty) => Ok(None),
-            outcome => self.read(outcome.ok()).map(Some),
+            outcome => self.read(gpu, outcome.ok()).map(Some),
         }
     }
 
     pub fn wait<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>, EngineError> {
         gpu.poll(Some(self.submission.clone()))?;
         // Another thread's poll may be the one that runs the callback.
-        self.read(self.mapped.recv().ok())
+        self.read(gpu, self.mapped.recv().ok())
     }
 
     fn read<T: bytemuck::Pod>(
         &self,
+        gpu: &Gpu,
         outcome: Option<Result<(), wgpu::BufferAsyncError>>,
     ) -> Result<Vec<T>, EngineError> {
         let view =
             outcome.and_then(Result::ok).and_then(|()| self.buffer.get_mapped_range(..).ok());
-        let view =
-            view.ok_or_else(|| EngineError::DeviceLost("a result could not be read".into()))?;
+        let lost = |why: &str| gpu.fail(EngineError::DeviceLost(why.into()));
+        let view = view.ok_or_else(|| lost("a result could not be read"))?;
+        // Metal reports work that it gave up on as done, and leaves the buffer as it was.
+        let view = view.strip_suffix(&SEAL).ok_or_else(|| lost("it left some work undone"))?;
         let (row, padded) = self.row;
         let mut values = vec![T::zeroed(); view.len() / padded * row / size_of::<T>()];
         let rows = bytemuck::cast_slice_mut::<T, u8>(&mut values).chunks_mut(row);
@@ -100,5 +109,6 @@ impl Readback {
 }
 
 fn staging(gpu: &Gpu, size: u64) -> wgpu::Buffer {
-    gpu.buffer("read-back", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+    let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+    gpu.buffer("read-back", size + SEAL_BYTES, usage)
 }

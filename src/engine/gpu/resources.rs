@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap};
 
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, TextureUsages};
 
 use super::{
     Gpu,
@@ -35,6 +35,30 @@ pub struct BoardHandle {
     pub movers: wgpu::Buffer,
 }
 
+/// What a board's texture needs to be drawn from.
+pub const BOARD_SHOWN: TextureUsages =
+    TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
+const STORAGE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
+
+impl BoardHandle {
+    pub(super) fn new(gpu: &Gpu, size: Size, movers: usize, usage: TextureUsages) -> Self {
+        let extent = [row_words(size), size.height()];
+        let control = size_of::<Control>() as u64;
+        Self {
+            size,
+            cells: gpu.texture("board", extent, Texture::Board.format(), usage),
+            control: gpu.buffer("control", control, STORAGE | BufferUsages::INDIRECT),
+            movers: gpu.buffer("movers", mover_bytes(movers), STORAGE),
+        }
+    }
+}
+
+/// For the two lists.
+fn mover_bytes(movers: usize) -> u64 {
+    (2 * movers * size_of::<PackedMover>()) as u64
+}
+
 /// The bytes that a board takes on the device.
 pub struct Footprint {
     size: Size,
@@ -58,7 +82,7 @@ impl Footprint {
             claims: for_each_word(size_of::<[u32; 9]>()),
             strips: u64::from(tuning.strips(size)) * size_of::<StripNotes>() as u64,
             tiles: u64::from(layout::tiles(size)) * size_of::<Tile>() as u64,
-            movers: (2 * size.mover_limit() * size_of::<PackedMover>()) as u64,
+            movers: mover_bytes(size.mover_limit()),
         }
     }
 
@@ -92,6 +116,12 @@ impl Gpu {
     pub(crate) fn check_room(&self, size: Size) -> Result<(), EngineError> {
         Footprint::of(size, &self.tuning).check(&self.device.limits())
     }
+
+    /// The largest square board within the device's limits.
+    pub(crate) fn largest_board(&self) -> Option<Size> {
+        let squares = (Size::MIN_SIDE..=Size::MAX_SIDE).map(|side| Size::clamped(side, side));
+        squares.rev().find(|&size| self.check_room(size).is_ok())
+    }
 }
 
 pub struct Resources {
@@ -111,32 +141,19 @@ impl Resources {
     pub fn new(gpu: &Gpu, size: Size) -> Result<Self, EngineError> {
         let footprint = Footprint::of(size, &gpu.tuning);
         footprint.check(&gpu.device.limits())?;
-        // A failed allocation makes whatever uses it invalid. Neither may count as a device fault.
-        let invalid = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let out_of_memory = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let resources = Self::allocate(gpu, &footprint);
-        let out_of_memory = pollster::block_on(out_of_memory.pop());
-        match (out_of_memory, pollster::block_on(invalid.pop())) {
-            (Some(_), _) => {
-                let mebibytes = (footprint.board_bytes() + footprint.movers).div_ceil(1 << 20);
-                Err(EngineError::OutOfMemory { size, mebibytes })
-            }
-            (None, Some(error)) => Err(EngineError::DeviceLost(error.to_string())),
-            (None, None) => Ok(resources),
-        }
+        let mebibytes = (footprint.board_bytes() + footprint.movers).div_ceil(1 << 20);
+        let resources = gpu.apart(|| Self::allocate(gpu, &footprint)).map_err(|e| gpu.fail(e))?;
+        resources.ok_or(EngineError::OutOfMemory { size, mebibytes })
     }
 
     fn allocate(gpu: &Gpu, footprint: &Footprint) -> Self {
-        use wgpu::TextureUsages as Usage;
         let size = footprint.size;
-        let usage = Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
-        let textures = Texture::ALL.map(|texture| {
-            gpu.texture(
-                &format!("{texture:?}"),
-                [row_words(size), size.height()],
-                texture.format(),
-                usage,
-            )
+        let usage = BOARD_SHOWN | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let board = BoardHandle::new(gpu, size, size.mover_limit(), usage);
+        let extent = [row_words(size), size.height()];
+        let textures = Texture::ALL.map(|texture| match texture {
+            Texture::Board => board.cells.clone(),
+            _ => gpu.texture(&format!("{texture:?}"), extent, texture.format(), usage),
         });
         let timers = gpu.texture(
             "timers",
@@ -145,25 +162,22 @@ impl Resources {
             usage,
         );
 
-        let storage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let uniform = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
         let all = [
             gpu.buffer("params", size_of::<Params>() as u64, uniform),
-            gpu.buffer("control", size_of::<Control>() as u64, storage | BufferUsages::INDIRECT),
-            gpu.buffer("movers", footprint.movers, storage),
-            gpu.buffer("settled", footprint.claims, storage),
-            gpu.buffer("struck", footprint.claims, storage),
-            gpu.buffer("strips", footprint.strips, storage),
-            gpu.buffer("tiles", footprint.tiles, storage),
-            gpu.buffer("patches", (MAX_PATCHES * size_of::<Patch>()) as u64, storage),
+            board.control.clone(),
+            board.movers.clone(),
+            gpu.buffer("settled", footprint.claims, STORAGE),
+            gpu.buffer("struck", footprint.claims, STORAGE),
+            gpu.buffer("strips", footprint.strips, STORAGE),
+            gpu.buffer("tiles", footprint.tiles, STORAGE),
+            gpu.buffer("patches", (MAX_PATCHES * size_of::<Patch>()) as u64, STORAGE),
         ];
         let buffers = all.iter().map(wgpu::Buffer::as_entire_binding);
         let state = gpu
-            .bind(&gpu.kernels.state, buffers.chain([wgpu::BindingResource::TextureView(&timers)]));
+            .bind(gpu.state_layout(), buffers.chain([wgpu::BindingResource::TextureView(&timers)]));
 
-        let [params, control, movers, .., strips, _, patches] = all;
-        let board =
-            BoardHandle { size, cells: textures[Texture::Board as usize].clone(), control, movers };
+        let [params, .., strips, _, patches] = all;
         Self { board, params, timers, strips, patches, state, textures, routes: RefCell::default() }
     }
 
@@ -196,11 +210,13 @@ impl Resources {
         let mut routes = self.routes.borrow_mut();
         for &Dispatch { stage, route, groups } in dispatches {
             let view =
-                |(texture, _)| wgpu::BindingResource::TextureView(&self.textures[texture as usize]);
-            let bind = || gpu.bind(&gpu.kernels.route_layout(route), route.textures().map(view));
-            pass.set_pipeline(gpu.kernels.pipeline(stage, route));
+                |texture| wgpu::BindingResource::TextureView(&self.textures[texture as usize]);
+            let bind = || gpu.bind(&gpu.route_layout(route), route.textures().map(view));
+            pass.set_pipeline(gpu.pipeline(stage, route));
             pass.set_bind_group(1, &*routes.entry(route).or_insert_with(bind), &[]);
-            pass.dispatch_workgroups(groups, 1, 1);
+            if !gpu.adapter.sabotage.skips(stage.name()) {
+                pass.dispatch_workgroups(groups, 1, 1);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Which of a board's textures a dispatch reads and writes.
+//! Which of a board's textures a dispatch reads and writes, and how.
 
-use wgpu::{StorageTextureAccess as Access, TextureFormat};
+use wgpu::{BindingType, StorageTextureAccess, TextureFormat, TextureViewDimension};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Texture {
@@ -41,12 +41,51 @@ impl Route {
     pub const BACK: Self = Self::Between(Texture::Middle, Texture::Board);
 
     /// Its two bindings.
-    pub fn textures(self) -> [(Texture, Access); 2] {
+    pub fn textures(self) -> [Texture; 2] {
         match self {
-            Self::Between(from, to) => [(from, Access::ReadOnly), (to, Access::WriteOnly)],
-            Self::Compare => {
-                [(Texture::Board, Access::ReadOnly), (Texture::Middle, Access::ReadOnly)]
-            }
+            Self::Between(from, to) => [from, to],
+            Self::Compare => [Texture::Board, Texture::Middle],
         }
     }
+}
+
+/// How a stage reads a texture that it does not write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reads {
+    /// Works on every adapter.
+    Sampled,
+    /// Faster on Mesa's software driver. Older Direct3D 12 hardware cannot, in the board's format.
+    Storage,
+}
+
+impl Reads {
+    pub fn binding(self, texture: Texture) -> BindingType {
+        match self {
+            Self::Sampled => SAMPLED,
+            Self::Storage => storage_texture(StorageTextureAccess::ReadOnly, texture.format()),
+        }
+    }
+
+    /// Declares a binding of group 1, and the function `NAME_word` that reads it.
+    pub fn wgsl(self, name: &str, binding: u32, texture: Texture) -> String {
+        let format = format!("{:?}", texture.format()).to_lowercase();
+        let (kind, level) = match self {
+            Self::Sampled => ("texture_2d<u32>".into(), ", 0"),
+            Self::Storage => (format!("texture_storage_2d<{format}, read>"), ""),
+        };
+        format!(
+            "@group(1) @binding({binding}) var {name}_texture: {kind};\n\
+             fn {name}_word(at: vec2<u32>) -> Planes {{ return textureLoad({name}_texture, at{level}); }}\n"
+        )
+    }
+}
+
+pub const SAMPLED: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Uint,
+    view_dimension: TextureViewDimension::D2,
+    multisampled: false,
+};
+
+pub fn storage_texture(access: StorageTextureAccess, format: TextureFormat) -> BindingType {
+    BindingType::StorageTexture { access, format, view_dimension: TextureViewDimension::D2 }
 }

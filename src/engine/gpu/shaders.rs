@@ -12,6 +12,12 @@ pub const LIFE_GENERATIONS: u32 = 8;
 pub const LIFE_WORDS: u32 = 3;
 pub const MOVER_VERTICES: u32 = 6;
 
+/// WGSL, exactly as it is compiled. A variant of a stage is a module of its own.
+pub struct Module {
+    pub name: &'static str,
+    pub source: String,
+}
+
 /// The WGSL of a stage: the constants, `types` and `planes`, then the named files.
 macro_rules! wgsl {
     ($($file:literal),+) => {

@@ -1,4 +1,4 @@
-use super::{Gpu, kernels::Stage, layout::*, resources::Footprint};
+use super::{Gpu, kernels::Stage, layout::*, resources::Footprint, route::Reads};
 use crate::{
     engine::{Engine, EngineError},
     testing::*,
@@ -8,14 +8,14 @@ use crate::{
 #[test]
 fn every_stage_is_valid_wgsl_without_optional_features() {
     for stage in Stage::ALL {
-        let module = validated(&stage.source());
+        let module = validated(&stage.module(Reads::Sampled).source);
         assert!(module.entry_points.iter().any(|entry| entry.name == stage.entry_point()));
     }
 }
 
 #[test]
 fn structs_have_the_same_layout_in_wgsl_and_rust() {
-    let module = validated(&Stage::Fly.source());
+    let module = validated(&Stage::Fly.module(Reads::Sampled).source);
     assert_same_layout!(
         module,
         "Status",

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::{
     Gpu, Readback,
     layout::{self, Control, PackedMover, Patch, Planes, TIMER_BITS, TimerPlanes, WORD_CELLS},
-    resources::Resources,
+    resources::{BOARD_SHOWN, BoardHandle, Resources},
     shaders::MOVER_VERTICES,
 };
 use crate::{
@@ -38,6 +38,32 @@ fn words_mut<T>(size: Size, values: &mut [T]) -> impl Iterator<Item = &mut [T]> 
 /// Replaces everything on an idle board of the world's size. Its claims are already clear.
 pub fn upload(gpu: &Gpu, resources: &Resources, world: &World) -> Result<(), EngineError> {
     let (size, board) = (world.size(), &resources.board);
+    show(gpu, board, world)?;
+    for band in bands(size) {
+        let timers: Vec<TimerPlanes> =
+            words(size, &world.timers()[band_cells(size, &band)]).map(layout::to_planes).collect();
+        write_band(gpu, &resources.timers, &band, &timers);
+        gpu.drain()?;
+    }
+    let mut encoder = gpu.encoder();
+    resources.forget_equal_rows(&mut encoder);
+    gpu.submit(encoder);
+    gpu.check()
+}
+
+impl BoardHandle {
+    /// A picture of a world that another engine holds. It needs no compute stage.
+    pub fn showing(gpu: &Gpu, world: &World) -> Result<Self, EngineError> {
+        let size = world.size();
+        gpu.check_room(size)?;
+        let board = Self::new(gpu, size, world.movers().len().max(1), BOARD_SHOWN);
+        show(gpu, &board, world).map(|()| board)
+    }
+}
+
+/// Writes what a renderer reads.
+fn show(gpu: &Gpu, board: &BoardHandle, world: &World) -> Result<(), EngineError> {
+    let size = world.size();
     let movers: Vec<PackedMover> = world.movers().iter().map(Into::into).collect();
     let mut control = Control::zeroed();
     control.status.mover_draw = [movers.len() as u32 * MOVER_VERTICES, 1, 0, 0];
@@ -50,14 +76,7 @@ pub fn upload(gpu: &Gpu, resources: &Resources, world: &World) -> Result<(), Eng
         let colors: &[u8] = bytemuck::cast_slice(&world.colors()[band_cells(size, &band)]);
         let planes: Vec<Planes> = words(size, colors).map(layout::to_planes).collect();
         write_band(gpu, &board.cells, &band, &planes);
-        let timers: Vec<TimerPlanes> =
-            words(size, &world.timers()[band_cells(size, &band)]).map(layout::to_planes).collect();
-        write_band(gpu, &resources.timers, &band, &timers);
-        gpu.drain()?;
     }
-    let mut encoder = gpu.encoder();
-    resources.forget_equal_rows(&mut encoder);
-    gpu.submit(encoder);
     gpu.check()
 }
 

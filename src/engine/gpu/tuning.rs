@@ -2,6 +2,7 @@
 
 use super::{
     layout::{board_words, row_words, tiles},
+    route::Reads,
     shaders::{LIFE_GENERATIONS, LIFE_WORDS, WORKGROUP_SIZE},
 };
 use crate::world::Size;
@@ -13,6 +14,7 @@ pub struct Tuning {
     pub max_strip_rows: u32,
     /// Words and movers that one submission may go through: a few hundredths of a second's worth.
     pub submission_work: u64,
+    pub reads: Reads,
 }
 
 /// The most that one invocation takes, which keeps its loops below the 65,535 iterations after which
@@ -31,7 +33,13 @@ impl Tuning {
             wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 26),
             _ => (1 << 14, 16, 1 << 23),
         };
-        Self { invocations, max_strip_rows, submission_work }
+        Self { invocations, max_strip_rows, submission_work, reads: Reads::Sampled }
+    }
+
+    pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
+        let is_lavapipe = info.backend == wgpu::Backend::Vulkan && info.driver == "llvmpipe";
+        let reads = if is_lavapipe { Reads::Storage } else { Reads::Sampled };
+        Self { reads, ..Self::for_device(info.device_type) }
     }
 
     /// A power of two, up to 32.

@@ -3,17 +3,21 @@
 use proptest::{collection::vec, prelude::*};
 
 use super::*;
-use crate::engine::{Gpu, gpu::tuning::Tuning};
+use crate::engine::{
+    Gpu,
+    gpu::{route::Reads, tuning::Tuning},
+};
 
-/// Every strip height, and submissions from one generation to hundreds.
+/// Every strip height, submissions from one generation to hundreds, and sampled reads everywhere.
 fn any_tuning() -> impl Strategy<Value = Tuning> {
-    (prop_oneof![Just(1), Just(64), Just(1 << 17)], 0..=5u32, 0..20u32).prop_map(
-        |(invocations, rows, work)| Tuning {
-            invocations,
-            max_strip_rows: 1 << rows,
-            submission_work: 1 << work,
-        },
-    )
+    let invocations = prop_oneof![Just(1), Just(64), Just(1 << 17)];
+    let reads = prop_oneof![Just(Reads::Sampled), Just(gpu().tuning.reads)];
+    (invocations, 0..=5u32, 0..20u32, reads).prop_map(|(invocations, rows, work, reads)| Tuning {
+        invocations,
+        max_strip_rows: 1 << rows,
+        submission_work: 1 << work,
+        reads,
+    })
 }
 
 fn compare(world: &World, tuning: Tuning, commands: &[Command]) -> Result<(), TestCaseError> {

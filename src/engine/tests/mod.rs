@@ -2,6 +2,7 @@ mod edits;
 mod equivalence;
 mod groups;
 mod rules;
+mod trust;
 
 use super::Engine;
 use crate::{testing::*, world::*};

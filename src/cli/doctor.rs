@@ -1,0 +1,198 @@
+//! `sporelife doctor`.
+
+use std::{
+    collections::BTreeMap,
+    fmt,
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Instant,
+};
+
+use serde::Serialize;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use super::console::{print, say};
+use crate::{
+    engine::{
+        AdapterSummary, Check, EngineError, Gpu,
+        gpu::{Adapter, kernels::Stage, route::Reads},
+    },
+    export, render,
+    store::{self, AtomicFile, StoreError},
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print one JSON object instead of a report
+    #[arg(long)]
+    json: bool,
+    /// Also write each shader module to this folder, as a .wgsl file
+    #[arg(long, value_name = "DIR")]
+    shaders: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    version: &'static str,
+    os: String,
+    cpu: String,
+    cpu_engine: Verdict,
+    adapters: Vec<AdapterReport>,
+    ffmpeg: Option<String>,
+    data_folder: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Ok,
+    Failed,
+}
+
+#[derive(Serialize)]
+struct AdapterReport {
+    index: usize,
+    #[serde(flatten)]
+    summary: AdapterSummary,
+    verdict: Verdict,
+    largest_board: Option<String>,
+    checks: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    name: &'static str,
+    problem: Option<String>,
+    seconds: f64,
+}
+
+pub fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
+    // First, so that the shaders are there even if a driver then crashes on them.
+    if let Some(folder) = &arguments.shaders {
+        let count = write_shaders(folder)?;
+        say("note", format_args!("wrote {count} shader modules to {}", folder.display()));
+    }
+    let mut adapters = Adapter::all();
+    if let Some(wanted) = adapter {
+        anyhow::ensure!(!adapters.is_empty(), EngineError::NoAdapter);
+        adapters = vec![Adapter::pick(&adapters, wanted)?];
+    }
+    let report = Report {
+        version: env!("CARGO_PKG_VERSION"),
+        os: describe_os(),
+        cpu: describe_cpu(),
+        cpu_engine: Verdict::of(Check::ALL.iter().all(|check| check.on_cpu().is_none())),
+        adapters: adapters.iter().map(examine).collect(),
+        ffmpeg: export::ffmpeg_version(),
+        data_folder: store::data_folder().map(|folder| folder.display().to_string()),
+    };
+    print(if arguments.json { serde_json::to_string(&report)? } else { report.to_string() })?;
+    let mut verdicts = report.adapters.iter().map(|adapter| adapter.verdict);
+    let is_well =
+        report.cpu_engine == Verdict::Ok && verdicts.all(|verdict| verdict == Verdict::Ok);
+    Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
+    let stages = |reads, suffix| {
+        Stage::ALL
+            .map(|stage| stage.module(reads))
+            .map(|it| (it.name.to_owned() + suffix, it.source))
+    };
+    let draw = render::module();
+    let modules: BTreeMap<_, _> = [stages(Reads::Sampled, ""), stages(Reads::Storage, "-storage")]
+        .into_iter()
+        .flatten()
+        .chain([(draw.name.into(), draw.source)])
+        .collect();
+    std::fs::create_dir_all(folder).map_err(StoreError::writing(folder))?;
+    for (name, source) in &modules {
+        let path = folder.join(name).with_extension("wgsl");
+        AtomicFile::write(&path, |out| out.write_all(source.as_bytes()))?;
+    }
+    Ok(modules.len())
+}
+
+fn examine(adapter: &Adapter) -> AdapterReport {
+    let mut device = Gpu::on(adapter);
+    let largest_board = device.as_ref().ok().and_then(Gpu::largest_board);
+    let mut finding = |name, check: &dyn Fn(&Gpu) -> Result<(), EngineError>| {
+        // A failure ends a device, and the checks after it deserve a sound one.
+        if device.as_ref().is_ok_and(|gpu| gpu.check().is_err()) {
+            device = Gpu::on(adapter);
+        }
+        let started = Instant::now();
+        let problem = device.clone().and_then(|gpu| check(&gpu)).err().map(|error| match error {
+            EngineError::Unsuitable { reason, .. } => reason,
+            error => error.to_string(),
+        });
+        Finding { name, problem, seconds: started.elapsed().as_secs_f64() }
+    };
+    let mut checks =
+        Vec::from(Check::ALL.map(|check| finding(check.name(), &|gpu| check.on_gpu(gpu))));
+    checks.push(finding("drawing", &render::check));
+    AdapterReport {
+        index: adapter.index,
+        summary: adapter.summary(),
+        verdict: Verdict::of(checks.iter().all(|check| check.problem.is_none())),
+        largest_board: largest_board.map(|size| size.to_string()),
+        checks,
+    }
+}
+
+fn describe_os() -> String {
+    let name = System::long_os_version().unwrap_or(std::env::consts::OS.into());
+    let kernel = System::kernel_version().unwrap_or("unknown".into());
+    format!("{name}, kernel {kernel}, {}", std::env::consts::ARCH)
+}
+
+fn describe_cpu() -> String {
+    let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+    let system = System::new_with_specifics(wanted);
+    match system.as_ref().map(System::cpus) {
+        Ok(cpus @ [first, ..]) => format!("{}, {} threads", first.brand().trim(), cpus.len()),
+        _ => "unknown".into(),
+    }
+}
+
+impl Verdict {
+    fn of(is_ok: bool) -> Self {
+        if is_ok { Self::Ok } else { Self::Failed }
+    }
+
+    fn word(self) -> &'static str {
+        if self == Self::Ok { "ok" } else { "FAILED" }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ffmpeg = self.ffmpeg.as_deref().unwrap_or("not found; only MP4 and WebM need it");
+        let folder = self.data_folder.as_deref().unwrap_or("none; set SPORELIFE_DATA");
+        writeln!(f, "Sporelife    {}", self.version)?;
+        writeln!(f, "OS           {}", self.os)?;
+        writeln!(f, "CPU          {}", self.cpu)?;
+        writeln!(f, "CPU engine   {}", self.cpu_engine.word())?;
+        writeln!(f, "ffmpeg       {ffmpeg}")?;
+        write!(f, "data folder  {folder}")?;
+        if self.adapters.is_empty() {
+            write!(f, "\n\nOnly the CPU engine can run, because {}", EngineError::NoAdapter)?;
+        }
+        self.adapters.iter().try_for_each(|adapter| write!(f, "\n\n{adapter}"))
+    }
+}
+
+impl fmt::Display for AdapterReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let AdapterSummary { name, backend, driver, kind, .. } = &self.summary;
+        writeln!(f, "Adapter {}: {name} [{kind}, {backend}]", self.index)?;
+        writeln!(f, "  driver         {driver}")?;
+        writeln!(f, "  verdict        {}", self.verdict.word())?;
+        write!(f, "  largest board  {}", self.largest_board.as_deref().unwrap_or("none"))?;
+        self.checks.iter().try_for_each(|Finding { name, problem, seconds }| match problem {
+            None => write!(f, "\n  {name:<15}ok, {seconds:.3} s"),
+            Some(problem) => write!(f, "\n  {name:<15}FAILED: {problem}"),
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! The self-check: small built-in worlds that an adapter must get right before it is given a real one.
+
+use super::{
+    Engine, EngineError, Gpu, Setup,
+    gpu::{path::Path, tuning::Tuning},
+};
+use crate::world::{
+    Color, Command, Digest, Edges, Heading, Mover, Point, Shape, Size, Soup, World,
+};
+
+/// Several words and tiles each way, with a part of one left over.
+const BOARD: Size = Size::clamped(100, 70);
+/// Far more submissions than any check takes. It ends one whose flood never would.
+const PATIENCE: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Check {
+    /// One of the ways to compute a generation.
+    Advance(Path),
+    /// Painting, erasing and counting.
+    Edits,
+}
+
+impl Check {
+    pub const ALL: [Self; 6] = [
+        Self::Advance(Path::Full),
+        Self::Advance(Path::Grounded),
+        Self::Advance(Path::Colors),
+        Self::Advance(Path::Life { is_conway: false }),
+        Self::Advance(Path::Life { is_conway: true }),
+        Self::Edits,
+    ];
+
+    /// What a world needs that will only advance, as its movers and colors come and go.
+    pub fn for_advancing(setup: &Setup, has_movers: bool) -> Vec<Self> {
+        let paths =
+            [(has_movers, false), (false, false), (false, true)].map(|(has_movers, all_white)| {
+                Self::Advance(Path::choose(setup, has_movers, all_white))
+            });
+        Self::ALL.into_iter().filter(|check| paths.contains(check)).collect()
+    }
+
+    pub fn for_world(world: &World) -> Vec<Self> {
+        Self::for_advancing(&Setup::of(world), !world.movers().is_empty())
+    }
+
+    pub fn name(self) -> &'static str {
+        self.recipe().0
+    }
+
+    /// Its name, its rule, and the digest that it ends with.
+    #[rustfmt::skip]
+    fn recipe(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Advance(Path::Full) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
+            Self::Advance(Path::Grounded) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
+            Self::Advance(Path::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
+            Self::Advance(Path::Life { is_conway: false }) => ("life", "B36/S125", "8b9e276c10b21d38-9213f0ec13614325-cbf29ce484222325"),
+            Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
+            Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
+        }
+    }
+
+    fn start(self) -> World {
+        let rule = self.recipe().1.parse().expect("a test runs every check");
+        let mut world = match self {
+            Self::Advance(Path::Life { .. }) => {
+                let soup = Soup { percent: 35, colors: 1, seed: 1 };
+                World::soup(Size::clamped(128, 40), rule, Edges::Wall, soup)
+            }
+            _ => World::soup(BOARD, rule, Edges::Wall, Soup { percent: 85, colors: 9, seed: 1 }),
+        };
+        if self == Self::Edits {
+            let mover = |id| {
+                let at = BOARD.point(id as usize * 53);
+                Mover { at, heading: Heading::N, color: Color::Cyan, age: 0, id }
+            };
+            world.set_movers((0..99).map(mover).collect());
+        }
+        world
+    }
+
+    fn commands(self) -> [Command; 3] {
+        let (near, far) = (Point::new(3, 5), Point::new(70, 64));
+        match self {
+            Self::Advance(_) => {
+                [Command::Advance(11), Command::SetEdges(Edges::Wrap), Command::Advance(17)]
+            }
+            Self::Edits => [
+                Command::Paint { shape: Shape::Oval(near, far), color: Color::Magenta },
+                Command::Erase { path: vec![near, far], diameter: 25 },
+                Command::Paint { shape: Shape::Path(vec![near, far]), color: Color::Blue },
+            ],
+        }
+    }
+
+    /// A device that fails is of no further use.
+    pub fn on_gpu(self, gpu: &Gpu) -> Result<(), EngineError> {
+        let mut tall_strips = gpu.clone();
+        // As on a large board: a small one alone would give a GPU's invocations a row each.
+        tall_strips.tuning = Tuning { invocations: 16, ..gpu.tuning };
+        let problem = gpu.shortcoming().or_else(|| {
+            gpu.guard(|| self.run(Engine::on_gpu(&tall_strips, &self.start())?))
+                .unwrap_or_else(|error| Some(format!("in the `{}` check {error}", self.name())))
+        });
+        problem.map_or(Ok(()), |problem| Err(gpu.reject(problem)))
+    }
+
+    /// What is wrong, if anything.
+    pub fn on_cpu(self) -> Option<String> {
+        self.run(Engine::on_cpu(self.start())).unwrap_or_else(|error| Some(error.to_string()))
+    }
+
+    fn run(self, mut engine: Engine) -> Result<Option<String>, EngineError> {
+        let (name, _, expected) = self.recipe();
+        for command in self.commands() {
+            engine.apply(&command)?;
+            let mut waits = 0..PATIENCE;
+            while engine.wait()?.is_busy() {
+                if waits.next().is_none() {
+                    return Ok(Some(format!("the `{name}` check never ended")));
+                }
+            }
+        }
+        let world = engine.snapshot()?;
+        let digest = world.digest();
+        if expected.parse::<Digest>() != Ok(digest) {
+            return Ok(Some(format!(
+                "the `{name}` check gave the digest {digest}, not {expected}"
+            )));
+        }
+        let probe = Point::new(3, 5);
+        let census = (self == Self::Edits).then(|| engine.census(Some(probe))).transpose()?;
+        let miscounted = census.is_some_and(|census| {
+            census.population != world.population() || census.probed != world.cell(probe)
+        });
+        Ok(miscounted.then(|| format!("the `{name}` check counted the cells wrongly")))
+    }
+}
+
+impl Gpu {
+    pub(crate) fn prove(&self, checks: &[Check]) -> Result<(), EngineError> {
+        checks.iter().try_for_each(|check| check.on_gpu(self))
+    }
+}

@@ -1,0 +1,90 @@
+//! A device that goes wrong is found out. The faults are injected.
+
+use super::*;
+use crate::engine::{Check, EngineError, Lineup, Setup, gpu::kernels::Stage};
+
+#[test]
+fn the_checks_expect_what_the_reference_computes() {
+    assert_eq!(Check::ALL.map(Check::on_cpu), [const { None }; 6]);
+}
+
+#[test]
+fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
+    use Stage::*;
+    let advancing = |rule: &str| {
+        let world = soup("64x64", rule, 30, 1);
+        Check::for_advancing(&Setup::of(&world), false)
+    };
+    let uses: [(_, &[Stage]); 6] = [
+        (advancing("B3/S23/M"), &[Fly, Flood, Live, Stagnate, Commit]),
+        (advancing("B3/S23/F"), &[Live, Stagnate, Commit]),
+        (advancing("B3/S23/E4"), &[Colors]),
+        (advancing("B36/S23"), &[PackWhite, Life, UnpackWhite, Colors]),
+        (advancing("B3/S23"), &[Conway]),
+        (vec![Check::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
+    ];
+    assert!(Stage::ALL.iter().all(|stage| uses.iter().any(|(_, stages)| stages.contains(stage))));
+    for (checks, stages) in uses {
+        for stage in stages {
+            let verdict = sabotaged(&format!("skip:{}", stage.name())).prove(&checks);
+            assert!(matches!(verdict, Err(EngineError::Unsuitable { .. })), "{stage:?}");
+        }
+    }
+}
+
+#[test]
+fn movers_left_over_from_another_rule_call_for_their_own_check() {
+    let checks = Check::for_advancing(&Setup::of(&soup("64x64", "B3/S23", 30, 1)), true);
+    assert_eq!(
+        checks.into_iter().map(Check::name).collect::<Vec<_>>(),
+        ["spores", "colors", "conway"]
+    );
+}
+
+#[test]
+fn a_bad_shader_a_panic_and_dropped_work_each_give_one_line() {
+    for (fault, words) in [
+        ("garble:fly", "garbled"),
+        ("panic:fly", "an injected panic"),
+        ("skip:read_back", "left some work undone"),
+        ("skip:commit", "reported no progress"),
+    ] {
+        let reason = sabotaged(fault).prove(&Check::ALL).unwrap_err().to_string();
+        assert!(reason.contains(words) && !reason.contains('\n'), "{reason}");
+    }
+}
+
+#[test]
+fn a_status_that_cannot_be_true_is_a_lost_device_and_an_error_is_not() {
+    let outcome = |fault: &str| {
+        let mut engine = Engine::on_gpu(&sabotaged(fault), &soup("64x64", "B3/S23/M", 30, 1))?;
+        engine.apply(&Command::Advance(1 << 40))?;
+        let error = engine.finish().unwrap_err();
+        assert!(engine.status().generation < 1000);
+        assert_eq!(engine.snapshot(), Err(error.clone()), "nothing more comes from it");
+        Err::<(), _>(error)
+    };
+    let lost = EngineError::DeviceLost("it reported more generations than it was given".into());
+    assert_eq!(outcome("lie:100"), Err(lost));
+    assert!(matches!(outcome("error:100"), Err(EngineError::Graphics(_))));
+}
+
+#[test]
+fn the_lineup_moves_on_after_a_fault_and_stops_at_any_other_error() {
+    let mut lineup = Lineup::of(vec![gpu().adapter.clone(); 4]);
+    let mut tried = 0;
+    let found = lineup.find(|gpu| {
+        tried += 1;
+        match tried {
+            1 => panic!("first"),
+            2 => Err(gpu.fail(EngineError::DeviceLost("second".into()))),
+            _ => Ok(tried),
+        }
+    });
+    assert_eq!(found.unwrap().unwrap().1, 3);
+    let excuse = lineup.take_excuse("the third").unwrap();
+    assert!(["the third", "first", "second"].iter().all(|words| excuse.contains(words)));
+
+    let refused = lineup.find(|_| Err::<(), _>(EngineError::EndOfTime));
+    assert_eq!((refused.err(), lineup.take_failure()), (Some(EngineError::EndOfTime), None));
+}

@@ -1,0 +1,44 @@
+//! Turning a panic, ours or the graphics stack's, into an error.
+
+use std::{
+    cell::Cell,
+    panic::{self, AssertUnwindSafe},
+};
+
+thread_local! {
+    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+    /// Where the last hushed panic happened, which its payload does not say.
+    static PLACE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// The message of a panic that was caught.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("an internal error ({0})")]
+pub struct Panic(String);
+
+/// Whatever `work` was changing must be thrown away if this fails.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
+    let was_catching = IS_CATCHING.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_CATCHING.set(was_catching);
+    outcome.map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Panic(PLACE.take().map_or(text.into(), |place| format!("{text}, at {place}")))
+    })
+}
+
+/// From now on, a panic that will be caught goes to the log and not to standard error.
+pub fn hush_caught_panics() {
+    let shout = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !IS_CATCHING.get() {
+            return shout(panic);
+        }
+        log::error!("{panic}\n{}", std::backtrace::Backtrace::capture());
+        PLACE.set(panic.location().map(|place| {
+            let file = place.file().rsplit("src").next().unwrap_or_default();
+            format!("{}:{}", file.trim_start_matches(['/', '\\']), place.line())
+        }));
+    }));
+}

@@ -1,0 +1,56 @@
+//! The self-check of drawing.
+
+use glam::UVec2;
+
+use super::{Camera, Offscreen, Overlay, Scene};
+use crate::{
+    engine::{EngineError, Gpu, gpu::BoardHandle},
+    formats::picture::visible_colors,
+    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World},
+};
+
+/// Draws a small built-in world enlarged and shrunk. A device that fails is of no further use.
+pub fn check(gpu: &Gpu) -> Result<(), EngineError> {
+    let problem = match gpu.guard(|| draws_rightly(gpu)) {
+        Ok(true) => return Ok(()),
+        Ok(false) => "the `drawing` check gave a wrong picture".into(),
+        Err(error) => format!("in the `drawing` check {error}"),
+    };
+    Err(gpu.reject(problem))
+}
+
+fn draws_rightly(gpu: &Gpu) -> Result<bool, EngineError> {
+    // Bands of each color, two cells wide and across a word's end, so that shrinking mixes nothing.
+    let size = Size::clamped(40, 4);
+    let mut world = World::empty(size, Rule::default(), Edges::Wall);
+    for (x, color) in (0..40).step_by(2).zip(Color::all().collect::<Vec<_>>().repeat(2)) {
+        world.write(Shape::Block(Point::new(x, 0), Point::new(x + 1, 3)).spans(size, color));
+    }
+    let mut with_mover = world.clone();
+    let at = Point::new(1, 2);
+    with_mover.set_movers(vec![Mover {
+        at,
+        heading: Heading::N,
+        color: Color::Red,
+        age: 0,
+        id: 0,
+    }]);
+
+    for (world, frame) in [(with_mover, UVec2::new(80, 8)), (world, UVec2::new(20, 2))] {
+        let board = &BoardHandle::showing(gpu, &world)?;
+        let camera = Camera::fitting(size, frame.as_dvec2());
+        let scene = Scene { board, camera, corner: UVec2::ZERO, grid: false, diamonds: false };
+        let image = Offscreen::new(gpu, frame).capture(&scene, &Overlay::default())?;
+        let colors = visible_colors(&world);
+        // Floating point differs a little from one GPU to the next.
+        let is_right = |(i, pixel): (u32, &[u8; 4])| {
+            let cell = UVec2::new(i % frame.x, i / frame.x) * size.width() / frame.x;
+            let expected = colors[(cell.y * size.width() + cell.x) as usize].srgb();
+            expected.iter().zip(pixel).all(|(a, b)| a.abs_diff(*b) <= 16)
+        };
+        if !(0..).zip(&image.pixels).all(is_right) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

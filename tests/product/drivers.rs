@@ -1,0 +1,129 @@
+//! Two independent drivers, and what happens when one goes wrong. The faults are injected.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const BOTH: &[Driver] = &[Driver::Lavapipe, Driver::SwiftShader];
+/// Few stages, because SwiftShader compiles them anew for every process.
+const WORLD: &str = "--size 70x50 --rule B3/S23/E4/D5 --generations 3000";
+
+fn with_faults(desk: &Desk, arguments: &str, faults: &str) -> Command {
+    let mut command = desk.sporelife(arguments);
+    command.on_drivers(BOTH).env("SPORELIFE_FAULTS", faults);
+    command
+}
+
+fn adapter_names(desk: &Desk) -> Vec<String> {
+    let list = text(&with_faults(desk, "adapters", "").succeeds().stdout);
+    list.lines().map(|line| line[3..line.find(" [").unwrap()].into()).collect()
+}
+
+#[test]
+fn the_default_world_has_one_digest_on_both_drivers_and_nothing_is_said_beside_it() {
+    let desk = Desk::new();
+    let [first, second] = [Driver::Lavapipe, Driver::SwiftShader].map(|driver| {
+        let mut command = desk.sporelife("run --generations 1000 --engine gpu --json");
+        let output = command.on_drivers(&[driver]).succeeds();
+        assert_eq!(text(&output.stderr), "");
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()
+    });
+    assert!(first["digest"] == second["digest"] && first["adapter"] != second["adapter"]);
+}
+
+#[test]
+fn opengl_computes_the_same_world() {
+    let desk = Desk::new();
+    let arguments = "run --generations 130 --json --engine";
+    let on_gl = desk.sporelife(arguments).arg("gpu").env("WGPU_BACKEND", "gl").json();
+    assert_eq!(on_gl["digest"], desk.sporelife(arguments).arg("cpu").json()["digest"]);
+}
+
+#[test]
+fn every_kind_of_fault_leads_to_the_next_adapter_and_then_the_cpu_in_one_line() {
+    let desk = Desk::new();
+    let (names, right) = (adapter_names(&desk), desk.run(&format!("{WORLD} --engine cpu")));
+    for (fault, words) in [
+        ("skip:colors", "gave the digest"),
+        ("garble:colors", "garbled"),
+        ("panic:colors", "injected panic"),
+        ("lie:0", "more generations"),
+    ] {
+        for (faults, adapter) in
+            [(format!("{fault}@0"), json!(names[1])), (fault.into(), json!(null))]
+        {
+            let output = with_faults(&desk, &format!("run --json {WORLD}"), &faults).succeeds();
+            let (report, said) =
+                (serde_json::from_slice::<Value>(&output.stdout), text(&output.stderr));
+            let report = report.unwrap();
+            assert_eq!((&report["adapter"], &report["digest"]), (&adapter, &right["digest"]));
+            assert!(said.starts_with("note: falling back to") && said.contains(words), "{said}");
+            assert_eq!(said.lines().count(), 1, "{said}");
+        }
+    }
+}
+
+#[test]
+fn a_device_that_fails_in_mid_run_hands_the_run_to_the_next() {
+    let desk = Desk::new();
+    let (names, right) = (adapter_names(&desk), desk.run(&format!("{WORLD} --engine cpu")));
+    for fault in ["lie:100@0", "error:100@0", "crash:100@0"] {
+        let report = with_faults(&desk, &format!("run --json {WORLD} --engine gpu"), fault).json();
+        assert_eq!((&report["adapter"], &report["digest"]), (&json!(names[1]), &right["digest"]));
+    }
+}
+
+#[test]
+fn what_was_asked_for_is_never_replaced() {
+    let desk = Desk::new();
+    with_faults(&desk, &format!("run {WORLD} --engine gpu"), "skip:colors").fails(1, "; nor can ");
+    for command in ["run", "export --out a.gif", "bench"] {
+        with_faults(&desk, &format!("{command} {WORLD} --adapter 0"), "skip:colors@0")
+            .fails(1, "cannot run the simulation: the `colors` check");
+    }
+}
+
+#[test]
+fn an_export_is_the_same_after_any_fall_back() {
+    let desk = Desk::new();
+    let export = "export --size 70x50 --rule B3/S23/E4/D5 --generations 120 --out a.gif";
+    with_faults(&desk, export, "").succeeds();
+    let right = desk.read("a.gif");
+    for fault in ["skip:draw@0", "garble:draw", "crash:100"] {
+        let said = text(&with_faults(&desk, export, fault).succeeds().stderr);
+        assert!(said.contains("falling back") && desk.read("a.gif") == right, "{fault}: {said}");
+    }
+    assert_eq!(desk.names(), ["a.gif"]);
+}
+
+#[test]
+fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
+    let desk = Desk::new();
+    let output =
+        with_faults(&desk, "doctor --json", "skip:flood@0,panic:conway@0").output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(1), ""));
+    assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(report["data_folder"], desk.path("data").to_str().unwrap());
+    for (field, words) in
+        [("os", "Linux"), ("cpu", "threads"), ("ffmpeg", "version"), ("cpu_engine", "ok")]
+    {
+        assert!(report[field].as_str().unwrap().contains(words), "{field}");
+    }
+    let failed = |adapter: &Value| {
+        let checks = adapter["checks"].as_array().unwrap();
+        assert!(checks.len() == 7 && adapter["driver"].is_string());
+        assert!(adapter["largest_board"].as_str().unwrap().contains('x'));
+        let failed = checks.iter().filter(|check| check["problem"].is_string());
+        json!([adapter["verdict"], failed.map(|check| &check["name"]).collect::<Vec<_>>()])
+    };
+    assert_eq!(failed(&report["adapters"][0]), json!(["failed", ["spores", "conway"]]));
+    assert_eq!(failed(&report["adapters"][1]), json!(["ok", []]));
+
+    let bare = desk.sporelife("doctor").without_adapters().env("PATH", "").succeeds();
+    assert!(
+        ["not found", "Only the CPU engine"].iter().all(|words| text(&bare.stdout).contains(words))
+    );
+}
