@@ -1,13 +1,4 @@
-// Counts the cells of each color on the board (`source`), and looks up the probed cell.
-
-fn probe(cell: vec2<u32>) {
-    let word = vec2(cell.x / 32u, cell.y);
-    let t = load_timers(word, control.clock);
-    let bit = cell.x % 32u;
-    let timer = color_of(t.low, bit) | (color_of(t.high, bit) << 4u) | (((t.top >> bit) & 1u) << 8u);
-    control.probed_color = color_of(source_word(word), bit);
-    control.probed_timer = select(min(timer, MAX_TIMER), 0u, control.probed_color == 0u);
-}
+// Counts the cells of each color on the board (`source`).
 
 fn count_three(cells: Planes, first_color: u32) -> vec3<u32> {
     let masks = vec3(
@@ -41,8 +32,4 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     report_three(low, 1u);
     report_three(middle, 4u);
     report_three(high, 7u);
-
-    if id.x == 0u {
-        probe(unpack_place(params.probe));
-    }
 }

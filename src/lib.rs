@@ -5,11 +5,15 @@
 //! [`engine::Engine`] carries out. [`formats`] reads and writes worlds.
 
 #![warn(missing_docs)]
+// Only `cli` starts the app and the exports, and a browser has no command line.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod app;
 pub mod bench;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
+mod conductor;
 pub mod engine;
 mod export;
 pub mod formats;

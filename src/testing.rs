@@ -6,8 +6,12 @@ use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
 use crate::{
     engine::{Gpu, gpu::sabotage::Sabotage},
+    platform::fake::FakeClock,
+    session::{Gesture, Session},
     world::*,
 };
+
+pub use crate::platform::block_on;
 
 /// A property test that tries the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -31,9 +35,26 @@ pub fn gpu() -> &'static Gpu {
 
 /// A device of its own, with these faults.
 pub fn sabotaged(faults: &str) -> Gpu {
-    let mut gpu = Gpu::on(&gpu().adapter).unwrap();
+    let mut gpu = block_on(Gpu::on(&gpu().adapter)).unwrap();
     gpu.adapter.sabotage = Sabotage::parse(faults, 0);
     gpu
+}
+
+/// On the CPU, and on a clock that stands still.
+pub fn session_of(world: World) -> Session {
+    block_on(Session::new(None, world.into(), FakeClock::still())).unwrap()
+}
+
+impl Session {
+    pub fn does(&mut self, command: &Command, gesture: Gesture) -> bool {
+        let did = block_on(self.apply(command, gesture)).unwrap();
+        block_on(self.tidy()).unwrap();
+        did
+    }
+
+    pub fn world(&mut self) -> World {
+        block_on(async { self.simulation().await.unwrap().snapshot().await.unwrap() })
+    }
 }
 
 pub fn at(x: i32, y: i32) -> Point {

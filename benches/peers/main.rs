@@ -92,11 +92,44 @@ fn main() -> Result<()> {
         |_| program("run --generations 1"),
         1.0,
     );
+    let check: (_, _, Measure, _) =
+        ("check", "seconds for the default world's self-check", |_| self_check(), 0.1);
     for (name, what, measure, limit) in
-        limits.into_iter().chain([launch]).filter(|(name, ..)| wanted(name))
+        limits.into_iter().chain([launch, check]).filter(|(name, ..)| wanted(name))
     {
         let value = measure(&gpu)?;
         println!("{name:<9}{what:<51}{value:>6.2}  at most {limit:<4} {}", verdict(value <= limit));
+    }
+    if wanted("history") { history() } else { Ok(()) }
+}
+
+fn report_of(arguments: &str) -> Result<serde_json::Value> {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sporelife"));
+    Ok(serde_json::from_slice(&command.args(arguments.split(' ')).arg("--json").output()?.stdout)?)
+}
+
+/// Without the compiling of its shaders, which the world needs in any case.
+fn self_check() -> Result<f64> {
+    let seconds = |_| {
+        let report = report_of("doctor --adapter 0")?;
+        report["adapters"][0]["checks"][0]["seconds"].as_f64().context("the report has no checks")
+    };
+    (0..ROUNDS).map(seconds).collect::<Result<_>>().map(median)
+}
+
+fn history() -> Result<()> {
+    let report = report_of("bench --history")?;
+    for (board, limit) in [(&report["history"][0], 1.0), (&report["history"][1], 3.0)] {
+        for (field, what) in
+            [("undo_seconds", "an undo"), ("step_back_seconds", "the slowest step back")]
+        {
+            let value = board[field].as_f64().context("the report has no history")?;
+            let what = format!("seconds for {what} at {}x{}", board["width"], board["height"]);
+            println!(
+                "history  {what:<51}{value:>6.2}  at most {limit:<4} {}",
+                verdict(value <= limit)
+            );
+        }
     }
     Ok(())
 }
@@ -118,11 +151,12 @@ fn alternate(
     second: impl Fn() -> Result<f64>,
 ) -> Result<[f64; 2]> {
     let rounds = (0..ROUNDS).map(|_| Ok([first()?, second()?])).collect::<Result<Vec<_>>>()?;
-    Ok([0, 1].map(|which| {
-        let mut values: Vec<f64> = rounds.iter().map(|round| round[which]).collect();
-        values.sort_by(f64::total_cmp);
-        values[ROUNDS / 2]
-    }))
+    Ok([0, 1].map(|which| median(rounds.iter().map(|round| round[which]).collect())))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 fn soup(side: u32) -> Result<World> {

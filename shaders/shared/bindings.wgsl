@@ -17,10 +17,8 @@ struct Control {
     // Counts the generations in which timers ran: before this round, and after it.
     clock: u32,
     next_clock: u32,
-    // The census: a count for each living color, then the probed cell's color and timer.
+    // The census: a count for each living color.
     population: array<atomic<u32>, 9>,
-    probed_color: u32,
-    probed_timer: u32,
 }
 
 // What the stages tell each other about a strip, so that they can skip most of its rows. Bit i of a

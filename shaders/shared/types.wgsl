@@ -35,7 +35,6 @@ struct Params {
     // The low half of the generation to stop at.
     stop_at: u32,
     patch_count: u32,
-    probe: u32,
 }
 
 // What the host and the renderer read. It only ever describes a completed generation.

@@ -1,75 +1,40 @@
-//! Work on a thread of its own, with progress and a way to cancel it.
+//! The interface's own background work, with progress and a way to cancel it.
 
-use std::{
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-        mpsc,
-    },
-    thread::JoinHandle,
+use std::sync::Arc;
+
+use crate::{
+    conductor::Progress,
+    platform::{self, Instant, Task, block_on},
 };
 
-use crate::platform::{Panic, catch_panic};
-
-pub struct Handle {
-    pub cancel: AtomicBool,
-    progress: Mutex<(f32, String)>,
-    context: egui::Context,
-}
-
-impl Handle {
-    pub fn report(&self, share: f32, text: String) {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = (share, text);
-        self.context.request_repaint_after_secs(0.2);
-    }
-}
-
 /// Dropping it cancels the work and waits for it to clear up.
-pub struct Job<T> {
-    handle: Arc<Handle>,
-    outcome: mpsc::Receiver<Result<T, Panic>>,
-    thread: Option<JoinHandle<()>>,
+pub struct Job<T: Send + 'static> {
+    pub progress: Arc<Progress>,
+    task: Task<Result<T, String>>,
 }
 
 impl<T: Send + 'static> Job<T> {
+    /// `cells` is as for [`platform::start`]. Whoever shows its progress keeps frames coming.
     pub fn start(
-        context: &egui::Context,
-        work: impl FnOnce(&Handle) -> T + Send + 'static,
+        label: &str,
+        cells: usize,
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
     ) -> Self {
-        let handle = Arc::new(Handle {
-            cancel: AtomicBool::new(false),
-            progress: Mutex::default(),
-            context: context.clone(),
-        });
-        let ((sender, outcome), shared) = (mpsc::channel(), handle.clone());
-        let thread = std::thread::spawn(move || {
-            _ = sender.send(catch_panic(|| work(&shared)));
-            shared.context.request_repaint();
-        });
-        Self { handle, outcome, thread: Some(thread) }
+        let progress = Arc::new(Progress::new(label, Instant::now()));
+        let shared = progress.clone();
+        Self { progress, task: platform::start(cells, move || work(&shared)) }
     }
 
-    /// Takes the outcome of a job that has ended, and empties its slot.
-    pub fn finished(slot: &mut Option<Self>) -> Option<Result<T, Panic>> {
-        slot.as_ref()?.outcome.try_recv().ok().inspect(|_| *slot = None)
-    }
-
-    /// A progress bar and a Cancel button.
-    pub fn show(&self, ui: &mut egui::Ui) {
-        let (share, text) =
-            self.handle.progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        ui.horizontal(|ui| {
-            if ui.button("Cancel").clicked() {
-                self.handle.cancel.store(true, Ordering::Relaxed);
-            }
-            ui.add(egui::ProgressBar::new(share).text(text)).accessible_name("Progress");
-        });
+    /// Takes the outcome of a job that has ended, and empties its slot. A panic is an error like any other.
+    pub fn finished(slot: &mut Option<Self>) -> Option<Result<T, String>> {
+        let outcome = block_on(slot.take_if(|job| job.task.is_done())?.task.outcome());
+        Some(outcome.unwrap_or_else(|panic| Err(format!("that ended with {panic}"))))
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T: Send + 'static> Drop for Job<T> {
     fn drop(&mut self) {
-        self.handle.cancel.store(true, Ordering::Relaxed);
-        _ = self.thread.take().map(JoinHandle::join);
+        self.progress.cancel.raise();
+        _ = block_on(self.task.outcome());
     }
 }

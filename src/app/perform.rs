@@ -1,67 +1,55 @@
 //! What each action does.
 
+use std::path::PathBuf;
+
 use super::{
-    actions::Action,
-    default_size,
-    dialogs::Errand,
-    driver::{Edit, Purpose, Request},
-    panels::next_speed,
-    random_seed,
+    action::{Action, Errand},
+    job::Job,
+    screenshot,
     state::App,
     tools::Tool,
 };
 use crate::{
-    formats::{Output, Overrides},
-    record::Speed,
+    conductor::{Edit, Purpose, Report, Request, Shelving},
+    formats::{self, NamedPattern, Output, Overrides},
+    platform::random_seed,
     session::Gesture,
-    world::{Command, Point, Preset, Soup},
+    world::{Command, Point, Preset, Size, Soup},
 };
 
 impl App {
-    /// Whether its button is live.
-    pub fn can(&self, action: &Action) -> bool {
-        let is_live = self.report.replay.is_none();
+    pub fn perform(&mut self, action: Action, report: &Report) {
+        let board = report.setup.size;
         match action {
-            Action::Undo => self.report.can_undo,
-            Action::Redo => self.report.can_redo,
-            Action::StepBack => !is_live || self.report.rewind.0 > 0,
-            Action::Cut | Action::Copy | Action::Delete => {
-                is_live && self.tools.selection.is_some()
-            }
-            Action::Turn(_) => is_live && self.tools.can_turn(),
-            Action::Clear
-            | Action::RandomFill
-            | Action::Paste
-            | Action::SelectAll
-            | Action::Preset(_) => is_live,
-            Action::Record => is_live || self.report.recording,
-            _ => true,
-        }
-    }
-
-    pub fn perform(&mut self, action: Action) {
-        let board = self.report.setup.size;
-        match action {
-            Action::PlayPause => self.play(!self.report.playing),
-            Action::Step => self.pause_and(Request::Step { forward: true }),
-            Action::StepBack => self.pause_and(Request::Step { forward: false }),
-            Action::Faster => self.set_speed(next_speed(self.report.speed, true)),
-            Action::Slower => self.set_speed(next_speed(self.report.speed, false)),
-            Action::Clear => self.command(Command::Clear, Gesture::Begins),
+            Action::Request(request) => self.request(request),
             Action::RandomFill => self.command(
-                Command::Fill(Soup { seed: random_seed(), ..self.drafts.soup }),
+                Command::Fill(Soup { seed: random_seed(), ..self.panels.soup() }),
                 Gesture::Begins,
             ),
-            Action::Undo => self.pause_and(Request::Edit(Edit::Undo)),
-            Action::Redo => self.pause_and(Request::Edit(Edit::Redo)),
-            Action::UseRule(rule) => self.command(Command::SetRule(rule), Gesture::Begins),
-            Action::Preset(preset) => self.load_preset(preset),
+            Action::Preset(preset) => self.load_preset(preset, board),
+            Action::Try(preset) => {
+                let soup =
+                    Soup { percent: preset.percent, colors: preset.colors, seed: random_seed() };
+                self.command(Command::Fill(soup), Gesture::Begins);
+                self.command(Command::SetRule(preset.rule()), Gesture::Continues);
+                self.request(Request::Play(true));
+            }
+            Action::OpenAnyway(path) => {
+                let (rule, edges) = (Some(report.setup.rule), Some(report.setup.edges));
+                self.request(Request::Open(
+                    path,
+                    Overrides { rule, edges, ..Overrides::default() },
+                ));
+            }
+            Action::Record if report.recording => self.request(Request::StopRecording),
+            Action::Record => self.request(Request::StartRecording(None)),
 
             Action::Color(color) => self.tools.choose_color(color),
             Action::Tool(tool) => self.tools.choose(tool),
             Action::CycleEraser => self.tools.cycle_eraser(),
             Action::CycleZoom => self.tools.cycle_zoom(),
-            Action::Cancel if self.dialogs.close_one() => {}
+            Action::Cancel
+                if self.under_way.cancel_what_is_in_the_way() || self.dialogs.close_one() => {}
             Action::Cancel => self.tools.cancel(),
             Action::SelectAll => {
                 self.tools.choose(Tool::Select);
@@ -79,65 +67,107 @@ impl App {
                     self.toasts.info("Turned, the selection would not fit on the board.");
                 }
             }
+            Action::Keep(name) => self.tools.copy(Purpose::Library(name)),
+            Action::Pick(pattern) => self.pick(&pattern, report),
 
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
             Action::Fit => self.viewport.camera.fit(),
             Action::Grid => self.viewport.grid ^= true,
             Action::HideOverlay => {
-                self.overlay_hidden ^= true;
-                if self.overlay_hidden {
+                self.panels.are_hidden ^= true;
+                if self.panels.are_hidden {
                     self.toasts.info("H brings the controls back.");
                 }
             }
             Action::FullScreen => self.wishes.toggle_full_screen = true,
+            Action::Settings => self.panels.shows_settings ^= true,
 
-            Action::Open => self.ask_for_path(Errand::Open),
-            Action::OpenPath(path) => self.link.send(Request::Open(path, Overrides::default())),
-            Action::OpenAnyway(path) => {
-                let (rule, edges) = (Some(self.report.setup.rule), Some(self.report.setup.edges));
-                self.link
-                    .send(Request::Open(path, Overrides { rule, edges, ..Overrides::default() }));
+            Action::AskPath(errand) => {
+                self.dialogs.ask_for_path(errand, None, &self.fixtures.context)
             }
-            Action::Save => match self.save_path.clone() {
-                Some(path) => self.link.send(Request::Save(path, Output::Spore)),
-                None => self.ask_for_path(Errand::Save),
-            },
-            Action::SaveAs => self.ask_for_path(Errand::Save),
-            Action::Screenshot => self.ask_for_path(Errand::Screenshot),
+            Action::Chosen(errand, path) => self.run_errand(errand, path),
             Action::Export => self.dialogs.export.open = true,
-            Action::Record if self.report.recording => self.link.send(Request::StopRecording),
-            Action::Record => self.link.send(Request::StartRecording(None)),
-            Action::Patterns => self.toggle_library(),
-            Action::Import(patterns) => self.add_to_library(patterns),
+            Action::Patterns => {
+                self.dialogs.library.open ^= true;
+                if self.dialogs.library.open {
+                    self.request(Request::Shelve(Shelving::List));
+                }
+            }
             Action::Help => self.dialogs.help_open ^= true,
             Action::Benchmark => self.dialogs.benchmark.open = true,
-            Action::Quit => self.wishes.quit = true,
+            Action::Say(text) => self.toasts.info(text),
+            Action::Complain(text) => self.toasts.error(text),
+            Action::Quit => _ = self.wishes.end.get_or_insert(Ok(())),
         }
         self.send_tool_requests();
-        self.context.request_repaint();
+        self.fixtures.context.request_repaint();
     }
 
-    pub fn pause_and(&mut self, request: Request) {
-        self.tools.end_drag();
+    fn request(&mut self, request: Request) {
+        // A stroke cannot go on in another world than it began in.
+        if matches!(
+            request,
+            Request::Step { .. } | Request::Edit(Edit::Undo | Edit::Redo | Edit::Rewind(_))
+        ) {
+            self.tools.end_drag();
+        }
         self.send_tool_requests();
-        self.report.playing = false;
         self.link.send(request);
     }
 
-    pub fn set_speed(&mut self, speed: Speed) {
-        self.report.speed = speed;
-        self.link.send(Request::Speed(speed));
+    fn command(&mut self, command: Command, gesture: Gesture) {
+        self.request(Request::Edit(Edit::Command(command, gesture)));
+    }
+
+    pub fn paste(&mut self, text: String) {
+        let read = move |text: &str| formats::read_pattern(text).map_err(|error| error.to_string());
+        if self.jobs.paste.is_none() {
+            self.jobs.paste = Some(Job::start("Pasting", text.len(), move |_| read(&text)));
+        }
     }
 
     /// A preset without a size of its own keeps the board's, unless that was another preset's.
-    fn load_preset(&mut self, preset: &'static Preset) {
-        let current = Some(self.report.setup.size)
-            .filter(|&size| Preset::ALL.iter().all(|other| other.size() != Some(size)));
-        let size = preset.size().or(current).unwrap_or(default_size(self.small_screen));
-        (self.drafts.soup.percent, self.drafts.soup.colors) = (preset.percent, preset.colors);
-        self.link.send(Request::Edit(Edit::Preset(preset, size, random_seed())));
-        self.save_path = None;
+    fn load_preset(&mut self, preset: &'static Preset, board: Size) {
+        let is_own = Preset::ALL.iter().all(|other| other.size() != Some(board));
+        let size = preset.size().unwrap_or(if is_own { board } else { self.fixtures.default_size });
+        self.panels.fill_like(preset);
+        self.request(Request::Edit(Edit::Preset(preset, size, random_seed())));
         self.set_up_for(preset);
+    }
+
+    fn pick(&mut self, pattern: &NamedPattern, report: &Report) {
+        self.paste(format!("x = 0\n{}", pattern.cells));
+        self.dialogs.library.open = false;
+        if pattern.rule != report.setup.rule {
+            let text = format!("“{}” was made for {}.", pattern.name, pattern.rule);
+            let use_rule = Action::command(Command::SetRule(pattern.rule), Gesture::Begins);
+            self.toasts.offer(text, "Use that rule", use_rule);
+        }
+    }
+
+    fn run_errand(&mut self, errand: Errand, path: PathBuf) {
+        match errand {
+            Errand::Open => self.request(Request::Open(path, Overrides::default())),
+            Errand::Save => {
+                let output = Output::for_path(&path).unwrap_or(Output::Spore);
+                self.request(Request::SaveAs(path, output));
+            }
+            Errand::Screenshot if self.jobs.screenshot.is_some() => {
+                self.toasts.error("The last screenshot is still being saved.")
+            }
+            Errand::Screenshot => {
+                let (gpu, disk) = (self.fixtures.gpu.as_ref(), self.fixtures.platform.disk.clone());
+                let job = gpu
+                    .zip(self.scene())
+                    .map(|(gpu, scene)| screenshot::start(gpu, &scene, disk, path));
+                self.jobs.screenshot = job;
+            }
+            Errand::Export => {
+                if self.dialogs.export.export_to(path, &self.fixtures.platform) {
+                    self.request(Request::Snapshot);
+                }
+            }
+        }
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use winit::window::Window;
 
-use super::{AppError, driver::Hardware};
+use super::error::AppError;
 use crate::{
+    conductor::Hardware,
     engine::{Check, EngineError, Gpu, Lineup, gpu::Adapter},
     render::{self, Layer, Painter, Scene},
 };
@@ -21,24 +22,27 @@ pub struct Surface {
 
 impl Surface {
     /// On the best adapter that can both show a world and compute it, or failing that only show it.
-    /// An adapter that was asked for must do both.
-    pub fn best(window: &Arc<Window>, wanted: Option<&str>) -> Result<(Self, Hardware), AppError> {
-        let mut lineup = Lineup::new(wanted)?;
-        let mut displays = lineup.clone();
-        let show = |gpu: &Gpu| render::check(gpu).and_then(|()| Self::new(window, gpu));
-        if let Some((gpu, surface)) =
-            lineup.find(|gpu| gpu.prove(&Check::ALL).and_then(|()| show(gpu)))?
-        {
-            let excuse = lineup.take_excuse(&gpu.adapter.title());
-            return Ok((surface, Hardware { gpu: Some(gpu), computes: true, excuse }));
-        }
-        match wanted.map_or_else(|| displays.find(show), |_| Ok(None))? {
-            Some((gpu, surface)) => {
-                let excuse = lineup.take_excuse("the CPU engine");
-                Ok((surface, Hardware { gpu: Some(gpu), computes: false, excuse }))
-            }
-            None => Err(lineup.take_failure().unwrap_or(EngineError::NoAdapter).into()),
-        }
+    /// An adapter that was asked for must do both. Also returns why it is not the best that there is.
+    pub async fn best(
+        window: &Arc<Window>,
+        wanted: Option<&str>,
+    ) -> Result<(Self, Hardware, Option<String>), AppError> {
+        let mut lineup = Lineup::new(wanted).await?;
+        let mut displays = if wanted.is_none() { lineup.clone() } else { Lineup::of([]) };
+        let show = async |gpu: &Gpu| render::check(gpu).await.and_then(|()| Self::new(window, gpu));
+        let compute = async |gpu: &Gpu| {
+            gpu.prove(&Check::ALL).await?;
+            show(gpu).await
+        };
+        let (computes, (gpu, surface)) = match lineup.find(compute).await? {
+            Some(found) => (true, found),
+            None => match displays.find(show).await? {
+                Some(found) => (false, found),
+                None => return Err(lineup.into_error().into()),
+            },
+        };
+        let instead = if computes { gpu.adapter.title() } else { "the CPU engine".into() };
+        Ok((surface, Hardware { gpu: Some(gpu), computes }, lineup.take_excuse(&instead)))
     }
 
     fn new(window: &Arc<Window>, gpu: &Gpu) -> Result<Self, EngineError> {
@@ -57,6 +61,7 @@ impl Surface {
             .unwrap_or(configuration.format);
         configuration.view_formats = vec![configuration.format.remove_srgb_suffix()];
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        gpu.will_show_frames();
         let mut surface = Self {
             gpu: gpu.clone(),
             painter: Painter::new(gpu, configuration.view_formats[0]),
@@ -91,7 +96,7 @@ impl Surface {
         layer: &Layer,
     ) -> Result<bool, EngineError> {
         use wgpu::CurrentSurfaceTexture as Current;
-        self.gpu.poll(None)?;
+        self.gpu.check()?;
         if !self.fit_window()? {
             return Ok(false);
         }

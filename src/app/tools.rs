@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::driver::{Edit, Purpose, Region, Request, Turn};
 use crate::{
+    conductor::{Edit, Purpose, Region, Request, Turn},
     render::{Figure, Overlay, Preview},
     session::Gesture,
     world::{Color, Command, Pattern, Point, Shape, Size},

@@ -3,13 +3,12 @@
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect};
 use glam::{DVec2, UVec2};
 
-use super::{
-    driver::Region,
-    tools::{Tool, Tools},
-};
+use super::tools::{Tool, Tools};
 use crate::{
+    conductor::Region,
+    record::Shot,
     render::{Camera, Framing, Overlay, cell_at, place_of},
-    world::Size,
+    world::{Point, Size},
 };
 
 /// A stroke may stray this many pixels from the points that the pointer reported.
@@ -36,6 +35,10 @@ pub struct Viewport {
     /// The button that went down here and is still down.
     held: Option<PointerButton>,
     flushed: f64,
+    /// The cell under the pointer and the shot, as they were last told.
+    look: (Option<Point>, Shot),
+    /// The camera that a replay last asked for. Until it asks for another, the viewer may look around.
+    replay_framing: Option<Framing>,
 }
 
 impl Viewport {
@@ -51,6 +54,8 @@ impl Viewport {
             pointer: None,
             held: None,
             flushed: 0.0,
+            look: Default::default(),
+            replay_framing: None,
         }
     }
 
@@ -174,8 +179,28 @@ impl Viewport {
         }
     }
 
-    pub fn paint(&self, ui: &egui::Ui, overlay: &Overlay, with_arrow: bool) {
+    /// Paints the tools' overlay, or in a replay the recorded one. Returns the cell under the pointer
+    /// and the shot if they have changed.
+    pub fn show(
+        &mut self,
+        ui: &egui::Ui,
+        overlay: Overlay,
+        replayed: Option<&Shot>,
+    ) -> Option<(Option<Point>, Shot)> {
+        let shot = Shot { overlay, framing: self.camera.framing(), grid: self.grid };
+        let wanted = replayed.map(|shot| shot.framing);
+        if let Some(framing) = wanted.filter(|_| wanted != self.replay_framing) {
+            self.camera = Camera::showing(self.camera.board(), self.camera.viewport(), framing);
+        }
+        self.replay_framing = wanted;
         let corner = Pos2::from(self.corner.as_vec2().to_array()) / ui.pixels_per_point();
-        overlay.paint(&ui.painter_at(self.rect), self.camera, corner, with_arrow);
+        let overlay = &replayed.unwrap_or(&shot).overlay;
+        overlay.paint(&ui.painter_at(self.rect), self.camera, corner, replayed.is_some());
+
+        let look = (self.place().map(cell_at), shot);
+        (look != self.look).then(|| {
+            self.look = look.clone();
+            look
+        })
     }
 }

@@ -1,10 +1,6 @@
 //! The winit loop. It draws only when something asks it to, and otherwise sleeps.
 
-use std::{
-    io::Write,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{io::Write, sync::Arc, time::Duration};
 
 use winit::{
     application::ApplicationHandler,
@@ -15,15 +11,23 @@ use winit::{
 };
 
 use super::{
-    AppError, Launch, SMALL_WIDTH,
-    driver::{Meter, Notice, Request},
-    panels::counted,
+    error::AppError,
+    launch::{Launch, SMALL_WIDTH},
     state::App,
     surface::Surface,
+    widgets::counted,
+};
+use crate::{
+    conductor::{Meter, Notice},
+    engine::EngineError,
+    platform::{Instant, Visibility, block_on, catch_panic},
+    render::Layer,
 };
 
 const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
+/// A window that nobody sees draws nothing. This often, it still takes keys and keeps its title.
+const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
 
 enum Signal {
     RepaintAt(Instant),
@@ -109,20 +113,25 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => open.frame(),
+            WindowEvent::Occluded(is_occluded) => {
+                open.visibility.is_occluded = is_occluded;
+                open.window.request_redraw();
+            }
             _ if open.input.on_window_event(&open.window, &event).repaint => {
                 open.repaint_at(Instant::now())
             }
             _ => {}
-        }
-        if open.app.wishes.quit || open.app.failure.is_some() {
-            event_loop.exit();
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
         if open.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
-            open.window.request_redraw();
+            // Some systems never ask a hidden window to draw.
+            if open.is_hidden { open.frame() } else { open.window.request_redraw() }
+        }
+        if open.app.wishes.end.is_some() {
+            event_loop.exit();
         }
         event_loop
             .set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -140,6 +149,9 @@ struct OpenWindow {
     surface: Surface,
     input: egui_winit::State,
     window: Arc<Window>,
+    visibility: Visibility,
+    /// As of the last frame.
+    is_hidden: bool,
     /// Where nothing waits for the display's refresh, this keeps frames from starving the simulation.
     shortest_frame: Duration,
     last_frame: Instant,
@@ -172,12 +184,9 @@ impl OpenWindow {
             .with_maximized(screen.height < PREFERRED_SIZE.height + 100.0)
             .with_min_inner_size(LogicalSize::new(320, 400));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let (surface, hardware) = Surface::best(&window, adapter)?;
-        if let Some(excuse) = &hardware.excuse {
-            _ = writeln!(std::io::stderr(), "note: {excuse}");
-        }
+        let (surface, hardware, excuse) = block_on(Surface::best(&window, adapter))?;
 
-        let context = egui::Context::default();
+        let (context, waker) = (egui::Context::default(), proxy.clone());
         context.set_request_repaint_callback(move |request| {
             if let Some(time) = Instant::now().checked_add(request.delay) {
                 _ = proxy.send_event(Signal::RepaintAt(time));
@@ -193,7 +202,12 @@ impl OpenWindow {
             None,
             Some(texture_side),
         );
-        let mut app = App::new(&context, hardware, launch, screen.width <= SMALL_WIDTH)?;
+        let wake = move || _ = waker.send_event(Signal::RepaintAt(Instant::now()));
+        let mut app = App::new(&context, hardware, launch, screen.width <= SMALL_WIDTH, wake);
+        if let Some(excuse) = excuse {
+            _ = writeln!(std::io::stderr(), "note: {excuse}");
+            app.toasts.error(excuse);
+        }
         app.dialogs.has_system_dialogs = true;
 
         let millihertz = monitor
@@ -205,6 +219,8 @@ impl OpenWindow {
             app,
             surface,
             input,
+            visibility: Visibility::of(&window),
+            is_hidden: false,
             window,
             shortest_frame: Duration::from_secs(950) / millihertz,
             last_frame: now,
@@ -215,40 +231,51 @@ impl OpenWindow {
     }
 
     fn repaint_at(&mut self, time: Instant) {
-        let time = time.max(self.last_frame + self.shortest_frame);
+        let time = time.max(
+            self.last_frame + if self.is_hidden { HIDDEN_INTERVAL } else { self.shortest_frame },
+        );
         self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
     }
 
     fn frame(&mut self) {
         (self.last_frame, self.next_frame) = (Instant::now(), None);
-        self.frames.count(self.last_frame, 1);
-        self.app.frames_per_second = self.frames.rate();
-
-        let context = self.app.context.clone();
+        self.is_hidden = self.visibility.is_hidden(&self.window);
+        let context = self.app.fixtures.context.clone();
         let mut input = self.input.take_egui_input(&self.window);
         self.input.egui_input_mut().events = split_off_quick_release(&mut input.events);
         if !self.input.egui_input().events.is_empty() {
             self.repaint_at(self.last_frame);
         }
-        let mut output = context.run_ui(input, |ui| self.app.frame(ui));
+        let mut output = context.run_ui(input, |ui| self.app.frame(ui, self.frames.rate()));
         let layer = self.surface.painter.prepare(&context, &mut output);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         if let Some(time) = delay.and_then(|delay| self.last_frame.checked_add(delay)) {
             self.repaint_at(time);
         }
-        let gpu = self.surface.gpu.clone();
-        match gpu.guard(|| self.surface.present(self.app.scene().as_ref(), &layer)) {
-            Ok(true) => self.repaint_at(self.last_frame),
-            Ok(false) => {}
-            Err(error) => {
-                // The driver finds the device gone as it tries this, and rescues the world.
-                self.app.link.send(Request::Snapshot);
-                self.app.failure = Some(error.to_string());
-            }
+        if self.is_hidden {
+            // Not every system tells when it is shown again.
+            self.repaint_at(self.last_frame);
+        } else {
+            self.draw(&layer);
         }
         self.grant_wishes();
         self.update_title();
+    }
+
+    fn draw(&mut self, layer: &Layer) {
+        log::trace!("drawing a frame");
+        self.frames.count(self.last_frame, 1);
+        let presented = catch_panic(|| self.surface.present(self.app.scene().as_ref(), layer));
+        match presented.unwrap_or_else(|panic| Err(EngineError::Graphics(panic.to_string()))) {
+            Ok(true) => self.repaint_at(self.last_frame),
+            Ok(false) => {}
+            // The conductor finds the device gone as it closes, and rescues the world.
+            Err(error) => {
+                let fault = self.surface.gpu.fail(error);
+                self.app.wishes.end.get_or_insert(Err(AppError::Lost(fault.to_string())));
+            }
+        }
     }
 
     fn grant_wishes(&mut self) {
@@ -258,14 +285,14 @@ impl OpenWindow {
         }
         if std::mem::take(&mut self.app.wishes.paste) {
             let text = self.input.clipboard_text().unwrap_or_default();
-            self.app.paste(&text);
+            self.app.paste(text);
             self.repaint_at(self.last_frame);
         }
     }
 
     fn update_title(&mut self) {
-        let report = &self.app.report;
-        let (generation, cells) = (report.census.0, report.census.1.population.iter().sum::<u64>());
+        let Some(report) = &self.app.heard.report else { return };
+        let (generation, cells) = (report.census.0, report.census.1.iter().sum::<u64>());
         let state = if report.playing { "playing" } else { "paused" };
         let mode = if report.recording {
             ", recording"
@@ -274,7 +301,7 @@ impl OpenWindow {
         } else {
             ""
         };
-        let file = self.app.save_path.as_deref().and_then(|path| path.file_name());
+        let file = report.file.as_deref().and_then(|path| path.file_name());
         let file = file.map(|name| format!(", {}", name.display())).unwrap_or_default();
         let title = format!(
             "Sporelife: generation {generation}, {}, {state}{mode}{file}",
@@ -286,22 +313,23 @@ impl OpenWindow {
         }
     }
 
-    /// Lets the driver finish, and passes on what it could no longer show.
+    /// Lets the conductor finish, and passes on what it could no longer show.
     fn close(mut self) -> Result<(), AppError> {
-        self.app.link.close();
-        let mut failure = self.app.failure.take();
-        for notice in self.app.link.receive().1 {
+        self.window.set_visible(false);
+        self.app.close();
+        let mut outcome = self.app.wishes.end.take().unwrap_or(Ok(()));
+        for notice in self.app.link.news().notices {
             match notice {
-                Notice::Fatal(text) => failure = Some(text),
-                Notice::Error(text) => failure = failure.or(Some(text)),
+                Notice::Lost(text) => outcome = Err(AppError::Lost(text)),
+                Notice::Error(text) | Notice::Ended(Some(text)) => {
+                    outcome = outcome.and(Err(AppError::Failed(text)))
+                }
                 Notice::Recorded(path) => {
                     _ = writeln!(std::io::stderr(), "recorded {}", path.display())
                 }
                 _ => {}
             }
         }
-        let error =
-            if self.surface.gpu.check().is_ok() { AppError::Stopped } else { AppError::Lost };
-        failure.map(error).map_or(Ok(()), Err)
+        outcome
     }
 }

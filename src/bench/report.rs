@@ -14,8 +14,32 @@ pub struct Report {
     /// Empty if the adapter has no timestamps.
     pub passes: Vec<PassTime>,
     pub frames: Option<Score>,
+    pub history: Vec<HistoryTime>,
     /// What was left out, and why.
     pub notes: Vec<String>,
+}
+
+impl Report {
+    pub fn of(adapter: AdapterSummary) -> Self {
+        Self {
+            adapter,
+            workloads: vec![],
+            sweep: vec![],
+            passes: vec![],
+            frames: None,
+            history: vec![],
+            notes: vec![],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct HistoryTime {
+    pub width: u32,
+    pub height: u32,
+    pub undo_seconds: f64,
+    /// The slowest of those that follow the undo.
+    pub step_back_seconds: f64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -96,6 +120,14 @@ impl fmt::Display for Report {
             writeln!(
                 f,
                 "\nOne generation of {width}x{height} and a 1280x800 frame: {rate:.1} frames a second (spread {spread:.0}%)"
+            )?;
+        }
+        for HistoryTime { width, height, undo_seconds: undo, step_back_seconds: step } in
+            &self.history
+        {
+            writeln!(
+                f,
+                "\nAt {width}x{height} an undo takes {undo:.2} s, and a step back up to {step:.2} s"
             )?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "\n{note}"))

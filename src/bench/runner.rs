@@ -1,39 +1,23 @@
 //! Times workloads, and accepts a time only with the right result.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Instant,
-};
+use std::sync::Arc;
 
 use glam::UVec2;
 
 use super::{
     Workload,
+    error::BenchError,
+    history,
     report::{PassTime, Report, Score},
 };
 use crate::{
-    engine::{Check, Engine, EngineError, Gpu, gpu::GpuBackend},
+    engine::{Check, EngineError, Gpu, Simulation, gpu::GpuBackend},
+    platform::{HEAVY, Instant, offload},
     render::{self, Camera, Offscreen, Scene},
-    world::{Command, World},
+    world::{Command, PackedWorld, World},
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);
-
-#[derive(Debug, thiserror::Error)]
-pub enum BenchError {
-    #[error(
-        "`{name}` ended with the digest {actual} on the {engine}, and should have \
-             {expected}; a wrong result has no score"
-    )]
-    Wrong { name: String, engine: &'static str, actual: String, expected: String },
-    #[error("the benchmark was cancelled")]
-    Cancelled,
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-}
 
 #[derive(Clone)]
 pub enum Plan {
@@ -41,19 +25,21 @@ pub enum Plan {
     Everything,
     Named(Vec<Workload>),
     Custom {
-        world: World,
+        world: Arc<World>,
         generations: u64,
     },
+    /// Undo and stepping back, on large boards.
+    History,
 }
 
 impl Plan {
     /// The self-checks of a device that is to be measured.
-    pub fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
+    pub async fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
-            Self::Everything => gpu.prove(&Check::ALL).and_then(|()| render::check(gpu)),
-            Self::Named(_) => gpu.prove(&Check::ALL),
-            Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)),
+            Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)).await?,
+            _ => gpu.prove(&Check::ALL).await?,
         }
+        if matches!(self, Self::Everything) { render::check(gpu).await } else { Ok(()) }
     }
 }
 
@@ -64,24 +50,23 @@ struct Case {
     stored_digest: Option<String>,
 }
 
-impl From<&Workload> for Case {
-    fn from(workload: &Workload) -> Self {
-        let stored_digest = Some(workload.digest().into());
+impl Case {
+    async fn of(&workload: &Workload) -> Self {
         Self {
             name: workload.name().into(),
-            world: workload.world().into(),
+            world: offload(HEAVY, move || workload.world()).await.into(),
             generations: workload.generations(),
-            stored_digest,
+            stored_digest: Some(workload.digest().into()),
         }
     }
 }
 
+/// To cancel a run, drop it.
 pub struct Runner<'a> {
     pub gpu: &'a Gpu,
     pub runs: u32,
     /// Whether the CPU engine computes each result too.
     pub verify: bool,
-    pub cancel: &'a AtomicBool,
     /// Is told the name of each workload as it begins.
     pub announce: &'a dyn Fn(&str),
 }
@@ -89,41 +74,36 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     pub const DEFAULT_RUNS: u32 = 3;
 
-    pub fn run(&self, plan: Plan) -> Result<Report, BenchError> {
-        let mut report = Report {
-            adapter: self.gpu.summary(),
-            workloads: vec![],
-            sweep: vec![],
-            passes: vec![],
-            frames: None,
-            notes: vec![],
-        };
+    pub async fn run(&self, plan: Plan) -> Result<Report, BenchError> {
+        let (mut report, mut cases) = (Report::of(self.gpu.summary()), Vec::new());
         let everything = matches!(plan, Plan::Everything);
-        let cases: Vec<Case> = match plan {
-            Plan::Everything => Workload::NAMED.iter().map(Case::from).collect(),
-            Plan::Named(workloads) => workloads.iter().map(Case::from).collect(),
+        let workloads = match plan {
+            Plan::Everything => Workload::NAMED.into(),
+            Plan::Named(workloads) => workloads,
             Plan::Custom { world, generations } => {
-                vec![Case {
-                    name: "custom".into(),
-                    world: world.into(),
-                    generations,
-                    stored_digest: None,
-                }]
+                cases.push(Case { name: "custom".into(), world, generations, stored_digest: None });
+                Vec::new()
+            }
+            Plan::History => {
+                for size in history::SIZES {
+                    (self.announce)(&format!("the history at {size}"));
+                    report.history.push(history::time(self.gpu, size).await?);
+                }
+                Vec::new()
             }
         };
+        for workload in &workloads {
+            cases.push(Case::of(workload).await);
+        }
         for case in &cases {
-            report
-                .workloads
-                .push(self.score(case, |engine, generations| self.advance(engine, generations))?);
+            report.workloads.push(self.score(case, advance).await?);
         }
         for case in cases.iter().take(if everything { 1 } else { cases.len() }) {
-            self.time_passes(case, &mut report)?;
+            self.time_passes(case, &mut report).await?;
         }
         if everything {
             for workload in Workload::SWEEP {
-                match self.score(&workload.into(), |engine, generations| {
-                    self.advance(engine, generations)
-                }) {
+                match self.score(&Case::of(workload).await, advance).await {
                     Err(BenchError::Engine(
                         error @ (EngineError::TooLarge { .. } | EngineError::OutOfMemory { .. }),
                     )) => {
@@ -133,80 +113,47 @@ impl Runner<'_> {
                 }
             }
             let mut offscreen = Offscreen::new(self.gpu, FRAME);
-            let animate =
-                |engine: &mut Engine, frames| self.animate(engine, &mut offscreen, frames);
-            report.frames = Some(self.score(&(&Workload::FRAMES).into(), animate)?);
+            let animate = async |simulation: &mut Simulation, frames| {
+                animate(simulation, &mut offscreen, frames).await
+            };
+            report.frames = Some(self.score(&Case::of(&Workload::FRAMES).await, animate).await?);
         }
         Ok(report)
     }
 
-    /// Returns when the device has finished.
-    fn advance(&self, engine: &mut Engine, generations: u64) -> Result<(), BenchError> {
-        engine.apply(&Command::Advance(generations))?;
-        while !self.cancel.load(Ordering::Relaxed) {
-            if !engine.wait()?.is_busy() {
-                return Ok(());
-            }
-        }
-        Err(BenchError::Cancelled)
-    }
-
-    fn animate(
-        &self,
-        engine: &mut Engine,
-        offscreen: &mut Offscreen,
-        frames: u64,
-    ) -> Result<(), BenchError> {
-        for _ in 0..frames {
-            self.advance(engine, 1)?;
-            if let Some(board) = &engine.board() {
-                let camera = Camera::fitting(board.size, FRAME.as_dvec2());
-                offscreen.draw(&Scene {
-                    board,
-                    camera,
-                    corner: UVec2::ZERO,
-                    grid: false,
-                    diamonds: true,
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    fn score(
+    async fn score(
         &self,
         case: &Case,
-        mut work: impl FnMut(&mut Engine, u64) -> Result<(), BenchError>,
+        mut work: impl AsyncFnMut(&mut Simulation, u64) -> Result<(), EngineError>,
     ) -> Result<Score, BenchError> {
         (self.announce)(&case.name);
         let mut expected = case.stored_digest.clone();
-        let mut check = |engine: &mut Engine, kind| {
-            let actual = engine.snapshot()?.digest().to_string();
-            match expected.get_or_insert_with(|| actual.clone()) {
-                expected if *expected == actual => Ok(()),
-                expected => Err(BenchError::Wrong {
-                    name: case.name.clone(),
-                    engine: kind,
-                    actual,
-                    expected: expected.clone(),
-                }),
+        let mut check = async |simulation: &mut Simulation, engine| {
+            let world = simulation.snapshot().await?;
+            let actual = offload(world.size().cells(), move || world.digest()).await.to_string();
+            match expected.get_or_insert_with(|| actual.clone()).clone() {
+                expected if expected == actual => Ok(()),
+                expected => {
+                    Err(BenchError::Wrong { name: case.name.clone(), engine, actual, expected })
+                }
             }
         };
         if self.verify {
-            let mut reference = Engine::on_cpu(World::clone(&case.world));
-            self.advance(&mut reference, case.generations)?;
-            check(&mut reference, "CPU")?;
+            let mut reference = Simulation::on_cpu(case.world.clone());
+            advance(&mut reference, case.generations).await?;
+            check(&mut reference, "CPU").await?;
         }
 
-        let mut engine = Engine::on_gpu(self.gpu, &case.world)?;
-        work(&mut engine, case.generations.div_ceil(8))?;
+        let mut simulation = Simulation::on_gpu_or_cpu(Some(self.gpu), case.world.clone()).await?;
+        work(&mut simulation, case.generations.div_ceil(8)).await?;
         let mut seconds = Vec::new();
         for _ in 0..self.runs {
-            engine.apply(&Command::Load(case.world.clone()))?;
+            simulation.apply(&Command::Load(case.world.clone())).await?;
+            simulation.finish().await?;
             let started = Instant::now();
-            work(&mut engine, case.generations)?;
+            work(&mut simulation, case.generations).await?;
             seconds.push(started.elapsed().as_secs_f64());
-            check(&mut engine, "GPU")?;
+            check(&mut simulation, "GPU").await?;
         }
 
         let (median, spread) = median_and_spread(&seconds);
@@ -231,9 +178,11 @@ impl Runner<'_> {
     }
 
     /// In a run of its own, because timing each pass slows the whole.
-    fn time_passes(&self, case: &Case, report: &mut Report) -> Result<(), BenchError> {
+    async fn time_passes(&self, case: &Case, report: &mut Report) -> Result<(), BenchError> {
         let generations = case.generations.min(1000);
-        let Some(times) = GpuBackend::time_stages(self.gpu, &case.world, generations)? else {
+        let Some(times) =
+            GpuBackend::time_stages(self.gpu, &PackedWorld::of(&case.world), generations).await?
+        else {
             report.notes =
                 vec!["This adapter has no timestamp queries, so there is no time by pass.".into()];
             return Ok(());
@@ -245,6 +194,29 @@ impl Runner<'_> {
         }));
         Ok(())
     }
+}
+
+/// Ends when the device has finished.
+async fn advance(simulation: &mut Simulation, generations: u64) -> Result<(), EngineError> {
+    simulation.apply(&Command::Advance(generations)).await?;
+    simulation.finish().await.map(drop)
+}
+
+async fn animate(
+    simulation: &mut Simulation,
+    offscreen: &mut Offscreen,
+    frames: u64,
+) -> Result<(), EngineError> {
+    for _ in 0..frames {
+        advance(simulation, 1).await?;
+        if let Some(board) = &simulation.board() {
+            let camera = Camera::fitting(board.size, FRAME.as_dvec2());
+            offscreen
+                .draw(&Scene { board, camera, corner: UVec2::ZERO, grid: false, diamonds: true })
+                .await?;
+        }
+    }
+    Ok(())
 }
 
 fn median_and_spread(seconds: &[f64]) -> (f64, f64) {
@@ -271,16 +243,9 @@ mod tests {
 
     #[test]
     fn a_wrong_result_is_a_failure_and_not_a_score() {
-        let runner = Runner {
-            gpu: gpu(),
-            runs: 1,
-            verify: false,
-            cancel: &AtomicBool::new(false),
-            announce: &|_| {},
-        };
-        let one_too_few = Case { generations: 119, ..(&Workload::FRAMES).into() };
-        let outcome =
-            runner.score(&one_too_few, |engine, generations| runner.advance(engine, generations));
+        let runner = Runner { gpu: gpu(), runs: 1, verify: false, announce: &|_| {} };
+        let one_too_few = Case { generations: 119, ..block_on(Case::of(&Workload::FRAMES)) };
+        let outcome = block_on(runner.score(&one_too_few, advance));
         assert!(matches!(outcome, Err(BenchError::Wrong { engine: "GPU", .. })));
     }
 

@@ -1,7 +1,5 @@
 //! `sporelife bench`.
 
-use std::sync::atomic::AtomicBool;
-
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressFinish};
 
@@ -29,6 +27,9 @@ pub struct Arguments {
     /// Also compute each result on the CPU engine, which is slow, and compare
     #[arg(long)]
     verify: bool,
+    /// Time undoing and stepping back on large boards, instead
+    #[arg(long, conflicts_with_all = ["workload", "generations", "runs", "verify", "WorldOptions"])]
+    history: bool,
     /// Print one JSON object instead of tables
     #[arg(long)]
     json: bool,
@@ -36,11 +37,12 @@ pub struct Arguments {
     world: WorldOptions,
 }
 
-pub fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let is_custom = arguments.world != WorldOptions::default() || arguments.generations.is_some();
     let is_chosen =
         |workload: &&Workload| arguments.workload.iter().any(|name| name == workload.name());
     let plan = match (is_custom, arguments.workload.is_empty()) {
+        _ if arguments.history => Plan::History,
         (false, true) => Plan::Everything,
         (false, false) => Plan::Named(Workload::NAMED.iter().filter(is_chosen).copied().collect()),
         (true, false) => {
@@ -61,14 +63,15 @@ pub fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()>
         },
     };
     let Arguments { runs, verify, .. } = *arguments;
-    let measure = |gpu: Option<&Gpu>| {
+    let measure = async |gpu: Option<&Gpu>| {
         let gpu = gpu.ok_or(EngineError::NoAdapter)?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let announce = &|name: &str| spinner.set_message(format!("measuring {name}"));
-        let cancel = &AtomicBool::new(false);
-        Ok(Runner { gpu, runs, verify, cancel, announce }.run(plan.clone())?)
+        Ok(Runner { gpu, runs, verify, announce }.run(plan.clone()).await?)
     };
-    let report = Fallback { adapter, cpu: None }.run(|gpu| Ok(plan.try_out(gpu)?), measure)?;
+    let report = Fallback { adapter, cpu: None }
+        .run(async |gpu| Ok(plan.try_out(gpu).await?), measure)
+        .await?;
     print(if arguments.json {
         serde_json::to_string(&report)?
     } else {

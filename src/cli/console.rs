@@ -5,16 +5,13 @@ use std::{
     io::{self, Write},
     ops::RangeInclusive,
     str::FromStr,
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::OnceLock,
     time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::platform::desktop;
+use crate::platform::{HEAVY, Platform, Stop, desktop, offload};
 
 /// A terminal that is closed hangs up twice: once itself, and once through its shell. A signal this
 /// soon after the first is no second Ctrl-C.
@@ -63,9 +60,16 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(unit: &'static str) -> Self {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
-        let bar = ProgressBar::hidden().with_message(unit).with_finish(ProgressFinish::AndClear);
+        Self::styled("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left", unit)
+    }
+
+    fn spinner(what: &'static str) -> Self {
+        Self::styled("{spinner} {msg}", what)
+    }
+
+    fn styled(template: &str, message: &'static str) -> Self {
+        let style = ProgressStyle::with_template(template);
+        let bar = ProgressBar::hidden().with_message(message).with_finish(ProgressFinish::AndClear);
         Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
     }
 
@@ -77,17 +81,50 @@ impl Progress {
             state.set_len(total);
             state.set_pos(done);
         });
+        self.0.tick();
     }
+}
+
+/// Ctrl-C came before there was anything to keep.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted before the first generation, so nothing was written")]
+pub struct Interrupted;
+
+/// Does some work with a spinner, if it proves long. After Ctrl-C it gets only a moment more.
+pub async fn patiently<T>(
+    what: &'static str,
+    interrupt: &Stop,
+    work: impl Future<Output = T>,
+) -> Result<T, Interrupted> {
+    let (spinner, clock) = (Progress::spinner(what), Platform::system().clock);
+    let waiting = async {
+        let mut grace = 0..5;
+        while !interrupt.is_raised() || grace.next().is_some() {
+            clock.sleep_until(clock.now() + Duration::from_millis(100)).await;
+            spinner.show(0, 0);
+        }
+        Err(Interrupted)
+    };
+    futures_lite::future::or(async { Ok(work.await) }, waiting).await
+}
+
+/// [`patiently`], for work that does not wait but blocks.
+pub async fn aside<T: Send + 'static>(
+    what: &'static str,
+    interrupt: &Stop,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Interrupted> {
+    patiently(what, interrupt, offload(HEAVY, work)).await
 }
 
 /// A flag that Ctrl-C or a termination signal sets, after which `then` runs. A second one ends the
 /// program at once.
-pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> Arc<AtomicBool> {
-    let interrupted = Arc::new(AtomicBool::new(false));
+pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> Stop {
+    let interrupted = Stop::default();
     let (flag, first) = (interrupted.clone(), OnceLock::<Instant>::new());
     let handler = move || match first.set(Instant::now()) {
         Ok(()) => {
-            flag.store(true, Ordering::Relaxed);
+            flag.raise();
             then();
         }
         Err(now) if first.get().is_some_and(|&first| now < first + ECHO) => {}

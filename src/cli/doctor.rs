@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeMap,
     fmt,
-    io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
     time::Instant,
@@ -18,8 +17,10 @@ use crate::{
         AdapterSummary, Check, EngineError, Gpu,
         gpu::{Adapter, kernels::Stage, route::Reads},
     },
-    export, render,
-    store::{self, AtomicFile, StoreError},
+    export,
+    platform::{self, Platform},
+    render,
+    store::{self, StoreError},
 };
 
 #[derive(clap::Args)]
@@ -64,28 +65,37 @@ struct AdapterReport {
 struct Finding {
     name: &'static str,
     problem: Option<String>,
+    /// The first time, which also compiles its shaders, and again.
+    first_seconds: f64,
     seconds: f64,
 }
 
-pub fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
+pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
     // First, so that the shaders are there even if a driver then crashes on them.
     if let Some(folder) = &arguments.shaders {
         let count = write_shaders(folder)?;
         say("note", format_args!("wrote {count} shader modules to {}", folder.display()));
     }
-    let mut adapters = Adapter::all();
+    let mut adapters = Adapter::all().await;
     if let Some(wanted) = adapter {
         anyhow::ensure!(!adapters.is_empty(), EngineError::NoAdapter);
         adapters = vec![Adapter::pick(&adapters, wanted)?];
+    }
+    let (mut examined, mut cpu_is_right) = (Vec::new(), true);
+    for adapter in &adapters {
+        examined.push(examine(adapter).await);
+    }
+    for check in Check::ALL {
+        cpu_is_right &= check.passes_on_cpu().await;
     }
     let report = Report {
         version: env!("CARGO_PKG_VERSION"),
         os: describe_os(),
         cpu: describe_cpu(),
-        cpu_engine: Verdict::of(Check::ALL.iter().all(|check| check.on_cpu().is_none())),
-        adapters: adapters.iter().map(examine).collect(),
+        cpu_engine: Verdict::of(cpu_is_right),
+        adapters: examined,
         ffmpeg: export::ffmpeg_version(),
-        data_folder: store::data_folder().map(|folder| folder.display().to_string()),
+        data_folder: platform::data_folder().map(|folder| folder.display().to_string()),
     };
     print(if arguments.json { serde_json::to_string(&report)? } else { report.to_string() })?;
     let mut verdicts = report.adapters.iter().map(|adapter| adapter.verdict);
@@ -109,29 +119,43 @@ fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
     std::fs::create_dir_all(folder).map_err(StoreError::writing(folder))?;
     for (name, source) in &modules {
         let path = folder.join(name).with_extension("wgsl");
-        AtomicFile::write(&path, |out| out.write_all(source.as_bytes()))?;
+        store::write(&*Platform::system().disk, &path, source.as_bytes())?;
     }
     Ok(modules.len())
 }
 
-fn examine(adapter: &Adapter) -> AdapterReport {
-    let mut device = Gpu::on(adapter);
+async fn examine(adapter: &Adapter) -> AdapterReport {
+    let mut device = Gpu::on(adapter).await;
     let largest_board = device.as_ref().ok().and_then(Gpu::largest_board);
-    let mut finding = |name, check: &dyn Fn(&Gpu) -> Result<(), EngineError>| {
+    let mut checks = Vec::new();
+    // The last is the check of drawing.
+    for check in Check::ALL.map(Some).into_iter().chain([None]) {
         // A failure ends a device, and the checks after it deserve a sound one.
         if device.as_ref().is_ok_and(|gpu| gpu.check().is_err()) {
-            device = Gpu::on(adapter);
+            device = Gpu::on(adapter).await;
         }
-        let started = Instant::now();
-        let problem = device.clone().and_then(|gpu| check(&gpu)).err().map(|error| match error {
+        let timed = async || {
+            let started = Instant::now();
+            match (&device, check) {
+                (Ok(gpu), Some(check)) => check.on_gpu(gpu).await,
+                (Ok(gpu), None) => render::check(gpu).await,
+                (Err(error), _) => Err(error.clone()),
+            }
+            .map(|()| started.elapsed().as_secs_f64())
+        };
+        let times = async { Ok([timed().await?, timed().await?]) }.await;
+        let [first_seconds, seconds] = times.clone().unwrap_or_default();
+        let problem = times.err().map(|error| match error {
             EngineError::Unsuitable { reason, .. } => reason,
             error => error.to_string(),
         });
-        Finding { name, problem, seconds: started.elapsed().as_secs_f64() }
-    };
-    let mut checks =
-        Vec::from(Check::ALL.map(|check| finding(check.name(), &|gpu| check.on_gpu(gpu))));
-    checks.push(finding("drawing", &render::check));
+        checks.push(Finding {
+            name: check.map_or("drawing", Check::name),
+            problem,
+            first_seconds,
+            seconds,
+        });
+    }
     AdapterReport {
         index: adapter.index,
         summary: adapter.summary(),
@@ -190,9 +214,14 @@ impl fmt::Display for AdapterReport {
         writeln!(f, "  driver         {driver}")?;
         writeln!(f, "  verdict        {}", self.verdict.word())?;
         write!(f, "  largest board  {}", self.largest_board.as_deref().unwrap_or("none"))?;
-        self.checks.iter().try_for_each(|Finding { name, problem, seconds }| match problem {
-            None => write!(f, "\n  {name:<15}ok, {seconds:.3} s"),
-            Some(problem) => write!(f, "\n  {name:<15}FAILED: {problem}"),
+        self.checks.iter().try_for_each(|Finding { name, problem, first_seconds, seconds }| {
+            match problem {
+                None => write!(
+                    f,
+                    "\n  {name:<15}ok, {seconds:.3} s ({first_seconds:.3} s with compiling)"
+                ),
+                Some(problem) => write!(f, "\n  {name:<15}FAILED: {problem}"),
+            }
         })
     }
 }

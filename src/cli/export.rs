@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::{
-    console::{Progress, on_interrupt, print, say, usage, within},
+    console::{Progress, aside, on_interrupt, print, say, usage, within},
     fallback::Fallback,
     world_options::{Start, WorldOptions},
 };
@@ -50,7 +50,7 @@ fn resolution(text: &str) -> Result<UVec2, String> {
     size.ok_or_else(|| format!("it must be WIDTHxHEIGHT, each from 1 to {}", Offscreen::MAX_SIDE))
 }
 
-pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let Arguments { generations, speed, fps, .. } = *arguments;
     let blame = |error| match error {
         ExportError::UnknownFormat | ExportError::FrameSize(..) | ExportError::TooLong(_) => {
@@ -60,7 +60,9 @@ pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()
     };
     let cancel = on_interrupt(|| ());
     Export::to(&arguments.out).map_err(blame)?;
-    let source = match arguments.world.start()? {
+    let options = arguments.world.clone();
+    let start = aside("reading", &cancel, move || options.start()).await;
+    let source = match start.map_err(|_| ExportError::Cancelled)?? {
         Start::World(world) => Source::World {
             world,
             generations: generations.unwrap_or(export::DEFAULT_GENERATIONS),
@@ -84,14 +86,14 @@ pub fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()
         arguments.resolution.map(FrameSize::Exactly).or(arguments.scale.map(FrameSize::Scale));
     let options = Options { fps, size: size.unwrap_or_default(), pointer: !arguments.no_pointer };
 
-    let trial = |gpu: &Gpu| Ok(source.try_out(gpu)?);
-    let work = |gpu: Option<&Gpu>| {
+    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu).await?);
+    let work = async |gpu: Option<&Gpu>| {
         let (export, progress) = (Export::to(&arguments.out)?, Progress::new("frames"));
         let show = |done, total| progress.show(done, total);
-        export.run(source.clone(), options, gpu, &cancel, show).map_err(blame)
+        export.run(source.clone(), options, gpu, &cancel, show).await.map_err(blame)
     };
-    let cpu = Some("the CPU, which draws the whole board without camera or pointer");
-    let Exported { frames, size } = Fallback { adapter, cpu }.run(trial, work)?;
+    let cpu = Some(export::ON_CPU);
+    let Exported { frames, size } = Fallback { adapter, cpu }.run(trial, work).await?;
     let seconds = frames as f64 / f64::from(fps);
     print(format_args!(
         "{}: {frames} frames of {}x{}, {seconds:.2} s",

@@ -14,26 +14,26 @@ pub struct Fallback<'a> {
 impl Fallback<'_> {
     /// Does `work` on the first adapter that passes `trial`. If that device then fails, the work
     /// starts over on the next. Each step down is told in one line.
-    pub fn run<T>(
+    pub async fn run<T>(
         &self,
-        trial: impl Fn(&Gpu) -> anyhow::Result<()>,
-        mut work: impl FnMut(Option<&Gpu>) -> anyhow::Result<T>,
+        trial: impl AsyncFn(&Gpu) -> anyhow::Result<()>,
+        mut work: impl AsyncFnMut(Option<&Gpu>) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let mut lineup = Lineup::new(self.adapter)?;
-        while let Some((gpu, ())) = lineup.find(&trial)? {
+        let mut lineup = Lineup::new(self.adapter).await?;
+        while let Some((gpu, ())) = lineup.find(&trial).await? {
             if let Some(excuse) = lineup.take_excuse(&gpu.adapter.title()) {
                 say("note", excuse);
             }
-            match gpu.guard(|| work(Some(&gpu))) {
+            match gpu.guard(work(Some(&gpu))).await {
                 Err(_) if lineup.blames(&gpu) => {}
                 outcome => return outcome,
             }
         }
         let Some(cpu) = self.cpu.filter(|_| self.adapter.is_none()) else {
-            return Err(lineup.take_failure().unwrap_or(EngineError::NoAdapter).into());
+            return Err(lineup.into_error().into());
         };
         let no_adapter = || format!("falling back to {cpu}, because {}", EngineError::NoAdapter);
         say("note", lineup.take_excuse(cpu).unwrap_or_else(no_adapter));
-        work(None)
+        work(None).await
     }
 }

@@ -6,19 +6,20 @@ mod doctor;
 mod export;
 mod fallback;
 mod run;
+mod summary;
 mod window;
 mod world_options;
 
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::{UsageError, print, usage};
+use console::{INTERRUPTED, Interrupted, UsageError, print, usage};
 use world_options::WorldOptions;
 
 pub use crate::platform::desktop::assume_runtime_folder;
 use crate::{
     engine::{EngineError, Gpu},
-    platform,
+    platform::{self, block_on},
 };
 
 /// A nine-color Game of Life on the GPU. Without a command, it opens the window.
@@ -63,6 +64,10 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SPORELIFE_LOG", "off")).init();
     platform::hush_caught_panics();
     dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        if error.is::<Interrupted>() {
+            console::say("note", error);
+            return INTERRUPTED.into();
+        }
         console::say("error", &error);
         let is_usage = error.is::<UsageError>()
             || matches!(error.downcast_ref(), Some(EngineError::UnknownAdapter { .. }));
@@ -79,12 +84,12 @@ fn dispatch(Arguments { action, adapter, world }: Arguments) -> anyhow::Result<E
                 "world options go after the command, as in `sporelife run --size 100x100`",
             ));
         }
-        Some(Action::Run(arguments)) => return run::run(&arguments, adapter),
+        Some(Action::Run(arguments)) => return block_on(run::run(&arguments, adapter)),
         Some(Action::Record { out, world }) => window::open(&world, adapter, Some(out))?,
-        Some(Action::Export(arguments)) => export::export(&arguments, adapter)?,
-        Some(Action::Bench(arguments)) => bench::bench(&arguments, adapter)?,
+        Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
+        Some(Action::Bench(arguments)) => block_on(bench::bench(&arguments, adapter))?,
         Some(Action::Adapters) => list_adapters()?,
-        Some(Action::Doctor(arguments)) => return doctor::doctor(&arguments, adapter),
+        Some(Action::Doctor(arguments)) => return block_on(doctor::doctor(&arguments, adapter)),
         Some(Action::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sporelife", &mut script);

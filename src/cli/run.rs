@@ -1,25 +1,26 @@
 //! `sporelife run`.
 
 use std::{
-    fmt,
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::atomic::Ordering,
+    sync::Arc,
     time::Instant,
 };
 
 use super::{
-    console::{INTERRUPTED, Progress, on_interrupt, print, say, usage, within},
+    console::{INTERRUPTED, Progress, aside, on_interrupt, patiently, print, say, usage, within},
     fallback::Fallback,
+    summary::Summary,
     world_options::{Start, WorldOptions},
 };
 use crate::{
-    engine::{Check, Engine, EngineError, Gpu, Setup},
+    engine::{Check, EngineError, Gpu, Setup, Simulation},
     formats::Output,
-    record::{Mismatch, Recording, Replay},
-    session::Session,
-    store::{self, AtomicFile},
-    world::{Color, Command, Size, World},
+    platform::{AtomicFile, Platform, Stop},
+    record::{Mismatch, Replay},
+    session::SessionError,
+    store::{self, StoreError},
+    world::{Command, Size, World},
 };
 
 /// The longest side of a picture, in pixels. Viewers give up beyond it.
@@ -53,78 +54,38 @@ enum EngineChoice {
     Cpu,
 }
 
-#[derive(serde::Serialize)]
-struct Summary {
-    generation: u64,
-    width: u32,
-    height: u32,
-    rule: String,
-    edges: String,
-    seed: u32,
-    population: [u64; 9],
-    movers: usize,
-    spawn_limited_generations: u64,
-    digest: String,
-    engine: &'static str,
-    adapter: Option<String>,
-    seconds: f64,
-    generations_per_second: f64,
-    interrupted: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    digests_checked: Option<usize>,
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { generation, width, height, rule, edges, seed, movers, digest, seconds, .. } =
-            self;
-        let present = Color::LIVING.iter().zip(self.population).filter(|&(_, count)| count > 0);
-        let colors: Vec<String> =
-            present.map(|(color, count)| format!("{count} {}", color.name())).collect();
-        let colors =
-            if colors.is_empty() { String::new() } else { format!(" ({})", colors.join(", ")) };
-        writeln!(f, "generation  {generation}")?;
-        writeln!(f, "world       {width}x{height}, {rule}, {edges}, seed {seed}")?;
-        writeln!(f, "cells       {}{colors}", self.population.iter().sum::<u64>())?;
-        writeln!(f, "movers      {movers}\ndigest      {digest}")?;
-        if let Some(count) = self.digests_checked {
-            writeln!(f, "checked     {count} of the recording's digests")?;
-        }
-        let engine = self.adapter.as_deref().unwrap_or("the CPU engine");
-        write!(
-            f,
-            "time        {seconds:.3} s, {:.0} generations a second, on {engine}",
-            self.generations_per_second
-        )
-    }
-}
-
-pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
+pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
     let outputs: Vec<Output> = arguments
         .out
         .iter()
         .map(|path| output_for(path, arguments.scale))
         .collect::<Result<_, _>>()?;
     let interrupt = on_interrupt(|| ());
-    let interrupted = || interrupt.load(Ordering::Relaxed);
     // A file is judged before any driver is loaded, and a soup can be refused before it is made.
     let plan = match arguments.world.soup_setup() {
         Some(setup) => Plan::Soup(setup),
-        None => Plan::File(arguments.world.start()?),
+        None => {
+            let options = arguments.world.clone();
+            Plan::File(aside("reading", &interrupt, move || options.start()).await??)
+        }
     };
     plan.judge(arguments)?;
-    arguments.out.iter().try_for_each(|path| AtomicFile::create(path).map(drop))?;
+    arguments.out.iter().try_for_each(|path| {
+        AtomicFile::create(path).map(drop).map_err(StoreError::writing(path))
+    })?;
 
-    let trial = |gpu: &Gpu| {
+    let trial = async |gpu: &Gpu| {
         let room = gpu.check_room(plan.size());
         room.map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))?;
-        Ok(gpu.prove(&plan.checks())?)
+        Ok(gpu.prove(&plan.checks()).await?)
     };
-    let work = |gpu: Option<&Gpu>| simulate(&plan, arguments, gpu, &interrupted);
+    let work = async |gpu: Option<&Gpu>| simulate(&plan, arguments, gpu, &interrupt).await;
     let (world, summary, mismatch) = match arguments.engine {
-        EngineChoice::Auto => Fallback { adapter, cpu: Some("the CPU engine") }.run(trial, work),
-        EngineChoice::Gpu => Fallback { adapter, cpu: None }.run(trial, work),
-        EngineChoice::Cpu => work(None),
+        EngineChoice::Auto => {
+            Fallback { adapter, cpu: Some("the CPU engine") }.run(trial, work).await
+        }
+        EngineChoice::Gpu => Fallback { adapter, cpu: None }.run(trial, work).await,
+        EngineChoice::Cpu => work(None).await,
     }?;
     let limited = summary.spawn_limited_generations;
     if limited > 0 {
@@ -132,14 +93,16 @@ pub fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitC
         say(
             "warning",
             format_args!(
-                "in {limited} generations all spawns were dropped at the limit of {limit} movers"
+                "in {limited} generations all new spores were dropped at the limit of {limit}"
             ),
         );
     }
     if summary.interrupted {
         say("note", format_args!("interrupted at generation {}", world.generation));
     }
-    let all_written = write_all(&world, &arguments.out, &outputs);
+    let paths = arguments.out.clone();
+    let all_written =
+        aside("writing", &Stop::default(), move || write_all(&world, &paths, &outputs)).await?;
     print(if arguments.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
     mismatch.map_or(Ok(()), Err)?;
     Ok(ExitCode::from(if !all_written {
@@ -192,36 +155,46 @@ impl Plan {
     }
 }
 
-fn simulate(
+async fn simulate(
     plan: &Plan,
     arguments: &Arguments,
     gpu: Option<&Gpu>,
-    interrupted: &dyn Fn() -> bool,
-) -> anyhow::Result<(World, Summary, Option<Mismatch>)> {
-    let (world, recording) = match plan {
-        Plan::Soup(_) => (arguments.world.generated(Size::default(), 0), None),
-        Plan::File(Start::World(world)) => (world.clone(), None),
-        Plan::File(Start::Recording(recording)) => {
-            (Recording::blank_world(), Some(recording.clone()))
+    interrupt: &Stop,
+) -> anyhow::Result<(Arc<World>, Summary, Option<Mismatch>)> {
+    let start = match plan {
+        Plan::File(start) => start.clone(),
+        Plan::Soup(_) => {
+            let options = arguments.world.clone();
+            aside("filling the board", interrupt, move || options.start()).await??
         }
     };
-    let mut engine = Engine::on_gpu_or_cpu(gpu, world)?;
-
-    let started = Instant::now();
     let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
-    if let Some(recording) = recording {
-        let (mut session, mut replay) =
-            (Session::replaying(engine, recording.history), Replay::new(recording.timeline));
-        replay_all(&mut session, &mut replay, interrupted)?;
-        (advanced, mismatch) = (session.generations_computed(), replay.mismatch().cloned());
-        digests_checked = Some(replay.digests_checked());
-        engine = session.into_engine();
-    }
-    advanced += advance(&mut engine, arguments.generations.unwrap_or_default(), interrupted)?;
+    let (started, mut simulation) = match start {
+        Start::World(world) => {
+            let simulation =
+                patiently("loading", interrupt, Simulation::on_gpu_or_cpu(gpu, world)).await??;
+            (Instant::now(), simulation)
+        }
+        Start::Recording(recording) => {
+            let mut replay = Replay::new(*recording, gpu, Platform::system().clock).await?;
+            let started = Instant::now();
+            interrupt.unless(replay_all(&mut replay)).await.transpose()?;
+            (advanced, mismatch) =
+                (replay.session.generations_computed(), replay.mismatch().cloned());
+            digests_checked = Some(replay.digests_checked());
+            (started, replay.session.into_simulation().await?)
+        }
+    };
+    advanced +=
+        advance(&mut simulation, arguments.generations.unwrap_or_default(), interrupt).await?;
     let seconds = started.elapsed().as_secs_f64();
 
-    let (world, limited) = (engine.snapshot()?, engine.status().spawn_limited_generations);
-    drop(engine);
+    let (limited, never) = (simulation.status().spawn_limited_generations, Stop::default());
+    let world = Arc::new(patiently("reading the board", &never, simulation.snapshot()).await??);
+    drop(simulation);
+    let end = world.clone();
+    let (population, digest) =
+        aside("counting", &never, move || (end.population(), end.digest())).await?;
     let summary = Summary {
         generation: world.generation,
         width: world.size().width(),
@@ -229,15 +202,15 @@ fn simulate(
         rule: world.rule.to_string(),
         edges: world.edges.to_string(),
         seed: world.seed,
-        population: world.population(),
+        population,
         movers: world.movers().len(),
         spawn_limited_generations: limited,
-        digest: world.digest().to_string(),
+        digest: digest.to_string(),
         engine: if gpu.is_some() { "gpu" } else { "cpu" },
         adapter: gpu.map(|gpu| gpu.summary().name),
         seconds,
         generations_per_second: advanced as f64 / seconds.max(1e-9),
-        interrupted: interrupted(),
+        interrupted: interrupt.is_raised(),
         digests_checked,
     };
     Ok((world, summary, mismatch))
@@ -255,40 +228,42 @@ fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
     }
 }
 
-fn replay_all(
-    session: &mut Session,
-    replay: &mut Replay,
-    interrupted: &dyn Fn() -> bool,
-) -> anyhow::Result<()> {
+async fn replay_all(replay: &mut Replay) -> Result<(), SessionError> {
     let (progress, duration) = (Progress::new("seconds"), replay.duration());
     for time in (0..duration).step_by((duration / 100).max(1000) as usize).chain([duration]) {
-        if !replay.seek(session, time, interrupted)? || interrupted() {
-            break;
-        }
+        replay.seek(time, |_| progress.show(time / 1000, duration / 1000)).await?;
         progress.show(time / 1000, duration / 1000);
+        futures_lite::future::yield_now().await;
     }
     Ok(())
 }
 
 /// Returns how many generations were computed.
-fn advance(
-    engine: &mut Engine,
+async fn advance(
+    simulation: &mut Simulation,
     generations: u64,
-    interrupted: &dyn Fn() -> bool,
+    interrupt: &Stop,
 ) -> Result<u64, EngineError> {
-    let (first, progress) = (engine.status().generation, Progress::new("generations"));
-    engine.apply(&Command::Advance(generations))?;
-    while !interrupted() && engine.wait()?.is_busy() {
-        progress.show(engine.status().generation - first, generations);
+    let (first, progress) = (simulation.status().generation, Progress::new("generations"));
+    simulation.apply(&Command::Advance(generations)).await?;
+    while interrupt
+        .unless(simulation.wait())
+        .await
+        .transpose()?
+        .is_some_and(|status| status.is_busy())
+    {
+        progress.show(simulation.status().generation - first, generations);
     }
-    Ok(engine.halt()?.generation - first)
+    Ok(simulation.halt().await?.generation - first)
 }
 
 /// One failure does not stop the others: any of them may be all that is left of a long run.
 fn write_all(world: &World, paths: &[PathBuf], outputs: &[Output]) -> bool {
     let mut all_written = true;
     for (path, output) in paths.iter().zip(outputs) {
-        if let Err(error) = store::save(world, *output, path) {
+        if let Err(error) =
+            store::save(&*Platform::system().disk, world, *output, path, &Stop::default())
+        {
             say("error", error);
             all_written = false;
         } else if let Some(losses) = output.losses(world) {

@@ -7,10 +7,11 @@ use super::{
     world_options::WorldOptions,
 };
 use crate::{
-    app::{self, Launch, Opening},
+    app::{self, Launch},
+    conductor::Opening,
     formats::Document,
-    platform::desktop,
-    store::{self, AtomicFile, StoreError},
+    platform::{self, AtomicFile, Platform, desktop},
+    store::StoreError,
     world::Size,
 };
 
@@ -49,20 +50,21 @@ fn show(
                 "`record` starts from a world; to go on from a recording, open it and take over",
             ));
         }
-        AtomicFile::create(path)?;
+        AtomicFile::create(path).map_err(StoreError::writing(path))?;
     }
     let opening = document.zip(options.file.as_deref());
     let opening = opening
         .map(|(document, path)| Opening::of(document).map_err(StoreError::opening(path)))
         .transpose()?;
-    let (options, seed) = (options.clone(), app::random_seed());
+    let (options, seed) = (options.clone(), platform::random_seed());
     let launch = Launch {
         preset: options.preset(),
         soup: options.soup(seed),
         generate: Box::new(move |default_size: Size| options.generated(default_size, seed)),
         opening,
         record_to,
-        data_folder: store::data_folder(),
+        data_folder: platform::data_folder(),
+        platform: Platform::system(),
     };
     match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
         Err(app::AppError::Engine(error)) => Err(error.into()),

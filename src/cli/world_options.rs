@@ -1,6 +1,6 @@
 //! The options that choose a world: explicit ones over a preset, over a file, over the defaults.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
@@ -8,6 +8,7 @@ use super::console::{say, usage, within};
 use crate::{
     engine::{Check, Setup},
     formats::{self, Document, Overrides, spelling},
+    platform::Platform,
     record::Recording,
     store::{self, StoreError},
     world::{Edges, Preset, Rule, Size, Soup, World},
@@ -47,7 +48,7 @@ fn preset_names() -> PossibleValuesParser {
 
 #[derive(Clone)]
 pub enum Start {
-    World(World),
+    World(Arc<World>),
     Recording(Box<Recording>),
 }
 
@@ -117,7 +118,7 @@ impl WorldOptions {
             edges: self.edges.or(preset.filter(|preset| preset.classic).map(|_| Edges::Wall)),
             seed: self.seed,
         };
-        match store::open(path, &overrides) {
+        match store::open(&*Platform::system().disk, path, &overrides) {
             Ok(Document::Recording(_)) if overrides != Overrides::default() => Err(usage(
                 "a recording decides its own world, so no other world option can go with it",
             )),
@@ -133,7 +134,7 @@ impl WorldOptions {
     /// Where a command without a window starts. Says any warnings.
     pub fn start(&self) -> anyhow::Result<Start> {
         let Some((document, path)) = self.document()?.zip(self.file.as_deref()) else {
-            return Ok(Start::World(self.generated(Size::default(), 0)));
+            return Ok(Start::World(self.generated(Size::default(), 0).into()));
         };
         let (warnings, start) = match document {
             Document::Recording(text) => {
@@ -142,7 +143,7 @@ impl WorldOptions {
             }
             document => {
                 let opened = document.into_world().map_err(StoreError::opening(path))?;
-                (opened.warnings, Start::World(opened.world))
+                (opened.warnings, Start::World(opened.world.into()))
             }
         };
         warnings.iter().for_each(|warning| say("warning", warning));

@@ -1,7 +1,11 @@
-//! The few primitives that [`Engine`](super::Engine) builds every command from.
+//! The few primitives that a [`Simulation`](super::Simulation) builds every command from.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
 
 use super::{EngineError, gpu::BoardHandle};
-use crate::world::{Cell, Edges, Point, Rule, Size, Span, World};
+use crate::world::{Cell, Edges, PackedWorld, Pattern, Point, Rule, Size, Span, World};
 
 /// The parts of a world that only commands change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +21,10 @@ pub struct Setup {
 impl Setup {
     pub(crate) fn of(world: &World) -> Self {
         Self { size: world.size(), rule: world.rule, edges: world.edges, seed: world.seed }
+    }
+
+    pub(crate) fn of_packed(&PackedWorld { size, rule, edges, seed, .. }: &PackedWorld) -> Self {
+        Self { size, rule, edges, seed }
     }
 }
 
@@ -51,22 +59,31 @@ pub struct Census {
     pub probed: Option<Cell>,
 }
 
-/// All that follow `work` are called only when the target has been reached.
+/// A method changes the world only after its last wait, so that it can be dropped at any.
+#[async_trait(?Send)]
 pub(super) trait Backend: Send {
     fn setup(&self) -> Setup;
     fn status(&self) -> Status;
     fn board(&self) -> Option<BoardHandle>;
     fn check_room(&self, size: Size) -> Result<(), EngineError>;
+    /// Whether the target is reached, and the status takes every edit into account.
+    fn is_at_rest(&self) -> bool;
     /// The lowest target that the work already begun allows.
     fn soonest_stop(&self) -> u64;
     fn set_target(&mut self, generation: u64) -> Result<(), EngineError>;
-    fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
+    async fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
 
-    fn load(&mut self, world: &World) -> Result<(), EngineError>;
+    // Changes, made only when the target is reached.
+    async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError>;
+    async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError>;
-    /// The spans are sorted. Those that overlap have the same color.
-    fn write(&mut self, spans: &[Span], removes_movers: bool) -> Result<(), EngineError>;
-    fn snapshot(&mut self) -> Result<World, EngineError>;
-    /// The probe is on the board.
-    fn census(&mut self, probe: Option<Point>) -> Result<Census, EngineError>;
+    /// The spans are sorted, and do not overlap.
+    async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
+
+    // Reads, made only at rest. Their points are on the board.
+    async fn snapshot(&mut self) -> Result<World, EngineError>;
+    async fn packed(&mut self) -> Result<PackedWorld, EngineError>;
+    async fn population(&mut self) -> Result<[u64; 9], EngineError>;
+    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError>;
+    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError>;
 }

@@ -1,11 +1,11 @@
 //! The self-check: small built-in worlds that an adapter must get right before it is given a real one.
 
 use super::{
-    Engine, EngineError, Gpu, Setup,
+    EngineError, Gpu, Setup, Simulation,
     gpu::{path::Path, tuning::Tuning},
 };
 use crate::world::{
-    Color, Command, Digest, Edges, Heading, Mover, Point, Shape, Size, Soup, World,
+    Color, Command, Edges, Heading, Mover, PackedWorld, Point, Shape, Size, Soup, World,
 };
 
 /// Several words and tiles each way, with a part of one left over.
@@ -95,51 +95,61 @@ impl Check {
     }
 
     /// A device that fails is of no further use.
-    pub fn on_gpu(self, gpu: &Gpu) -> Result<(), EngineError> {
-        let mut tall_strips = gpu.clone();
-        // As on a large board: a small one alone would give a GPU's invocations a row each.
-        tall_strips.tuning = Tuning { invocations: 16, ..gpu.tuning };
-        let problem = gpu.shortcoming().or_else(|| {
-            gpu.guard(|| self.run(Engine::on_gpu(&tall_strips, &self.start())?))
-                .unwrap_or_else(|error| Some(format!("in the `{}` check {error}", self.name())))
-        });
+    pub async fn on_gpu(self, gpu: &Gpu) -> Result<(), EngineError> {
+        // A GPU gives a small board many invocations of one row each, and a large one tall strips.
+        let tall_strips = Tuning { invocations: 16, ..gpu.tuning };
+        let both = async {
+            for tuning in [tall_strips, Tuning { invocations: 1 << 12, ..gpu.tuning }] {
+                let mut tuned = gpu.clone();
+                tuned.tuning = tuning;
+                let start = PackedWorld::of(&self.start());
+                if let Some(problem) = self.run(Simulation::on_gpu(&tuned, &start).await?).await? {
+                    return Ok(Some(problem));
+                }
+            }
+            Ok::<_, EngineError>(None)
+        };
+        let problem = match gpu.shortcoming() {
+            Some(shortcoming) => Some(shortcoming),
+            None => (gpu.guard(both).await)
+                .unwrap_or_else(|error| Some(format!("in the `{}` check {error}", self.name()))),
+        };
         problem.map_or(Ok(()), |problem| Err(gpu.reject(problem)))
     }
 
-    /// What is wrong, if anything.
-    pub fn on_cpu(self) -> Option<String> {
-        self.run(Engine::on_cpu(self.start())).unwrap_or_else(|error| Some(error.to_string()))
+    pub async fn passes_on_cpu(self) -> bool {
+        self.run(Simulation::on_cpu(self.start().into())).await == Ok(None)
     }
 
-    fn run(self, mut engine: Engine) -> Result<Option<String>, EngineError> {
+    /// What is wrong, if anything.
+    async fn run(self, mut simulation: Simulation) -> Result<Option<String>, EngineError> {
         let (name, _, expected) = self.recipe();
         for command in self.commands() {
-            engine.apply(&command)?;
+            simulation.apply(&command).await?;
             let mut waits = 0..PATIENCE;
-            while engine.wait()?.is_busy() {
+            while simulation.wait().await?.is_busy() {
                 if waits.next().is_none() {
                     return Ok(Some(format!("the `{name}` check never ended")));
                 }
             }
         }
-        let world = engine.snapshot()?;
-        let digest = world.digest();
-        if expected.parse::<Digest>() != Ok(digest) {
-            return Ok(Some(format!(
-                "the `{name}` check gave the digest {digest}, not {expected}"
-            )));
+        let world = simulation.snapshot().await?;
+        let digest = world.digest().to_string();
+        let parts = digest.split('-').zip(expected.split('-')).zip(["colors", "timers", "spores"]);
+        let mut wrong: Vec<_> = parts.filter(|((a, b), _)| a != b).map(|(_, part)| part).collect();
+        if self == Self::Edits && simulation.population().await? != world.population() {
+            wrong.push("counts");
         }
-        let probe = Point::new(3, 5);
-        let census = (self == Self::Edits).then(|| engine.census(Some(probe))).transpose()?;
-        let miscounted = census.is_some_and(|census| {
-            census.population != world.population() || census.probed != world.cell(probe)
-        });
-        Ok(miscounted.then(|| format!("the `{name}` check counted the cells wrongly")))
+        Ok((!wrong.is_empty())
+            .then(|| format!("the `{name}` check gave wrong {}", wrong.join(" and "))))
     }
 }
 
 impl Gpu {
-    pub(crate) fn prove(&self, checks: &[Check]) -> Result<(), EngineError> {
-        checks.iter().try_for_each(|check| check.on_gpu(self))
+    pub(crate) async fn prove(&self, checks: &[Check]) -> Result<(), EngineError> {
+        for check in checks {
+            check.on_gpu(self).await?;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Check, EngineError, Gpu, gpu::Adapter};
+use super::{EngineError, Gpu, gpu::Adapter};
 
 /// The adapters that have yet to be tried, and why the others were passed over.
 #[derive(Clone)]
@@ -13,8 +13,8 @@ pub struct Lineup {
 
 impl Lineup {
     /// The adapter with this index, or with this text in its name, alone; or else all, best first.
-    pub fn new(wanted: Option<&str>) -> Result<Self, EngineError> {
-        let all = Adapter::all();
+    pub async fn new(wanted: Option<&str>) -> Result<Self, EngineError> {
+        let all = Adapter::all().await;
         Ok(match wanted {
             Some(wanted) if !all.is_empty() => Self::of([Adapter::pick(&all, wanted)?]),
             _ => Self::of(all),
@@ -27,27 +27,26 @@ impl Lineup {
 
     /// Opens adapters until `trial` succeeds on one, and gives `None` when they run out. An error
     /// that is no fault of the device ends the search.
-    pub fn find<T, E: From<EngineError>>(
+    pub async fn find<T, E: From<EngineError>>(
         &mut self,
-        mut trial: impl FnMut(&Gpu) -> Result<T, E>,
+        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
     ) -> Result<Option<(Gpu, T)>, E> {
         while let Some(adapter) = self.waiting.pop_front() {
-            match Gpu::on(&adapter).map(|gpu| (gpu.guard(|| trial(&gpu)), gpu)) {
-                Ok((Ok(value), gpu)) => return Ok(Some((gpu, value))),
-                Ok((Err(error), gpu)) if !self.blames(&gpu) => return Err(error),
-                Ok(_) => {}
+            match Gpu::on(&adapter).await {
+                Ok(gpu) => match gpu.guard(trial(&gpu)).await {
+                    Ok(value) => return Ok(Some((gpu, value))),
+                    Err(_) if self.blames(&gpu) => {}
+                    Err(error) => return Err(error),
+                },
                 Err(error) => self.failures.push((adapter, error)),
             }
         }
         Ok(None)
     }
 
-    /// The next adapter that passes these checks.
-    pub fn proven(&mut self, checks: &[Check]) -> Result<Gpu, EngineError> {
-        let found = self.find(|gpu| gpu.prove(checks))?;
-        found
-            .map(|(gpu, ())| gpu)
-            .ok_or_else(|| self.take_failure().unwrap_or(EngineError::NoAdapter))
+    /// Why none was found.
+    pub fn into_error(mut self) -> EngineError {
+        self.take_failure().unwrap_or(EngineError::NoAdapter)
     }
 
     /// Whether the device has had a fault, which is then noted.
@@ -57,7 +56,7 @@ impl Lineup {
     }
 
     /// All that has gone wrong since the last call, as one error.
-    pub fn take_failure(&mut self) -> Option<EngineError> {
+    pub(super) fn take_failure(&mut self) -> Option<EngineError> {
         let mut failures = self.failures.drain(..).map(|(adapter, error)| match error {
             EngineError::Unsuitable { reason, .. } => (adapter, reason),
             error => (adapter, error.to_string()),
@@ -73,13 +72,5 @@ impl Lineup {
     pub fn take_excuse(&mut self, instead: &str) -> Option<String> {
         let failure = self.take_failure()?;
         Some(format!("falling back to {instead}, because {failure}; `sporelife doctor` says more"))
-    }
-}
-
-impl Gpu {
-    /// Opens the adapter with this index, or with this text in its name, or else the best one that
-    /// works. It must first compute some small built-in worlds exactly.
-    pub fn open(wanted: Option<&str>) -> Result<Self, EngineError> {
-        Lineup::new(wanted)?.proven(&Check::ALL)
     }
 }

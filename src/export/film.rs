@@ -4,36 +4,30 @@ use glam::UVec2;
 
 use super::{ExportError, Source};
 use crate::{
-    engine::{Engine, Gpu},
+    engine::{Gpu, Simulation},
     formats::picture::visible_colors,
-    record::{Millis, Recording, Replay, Shot},
+    platform::Platform,
+    record::{Millis, Replay, Shot},
     render::{BACKDROP, Image},
-    session::Session,
     world::{Command, World},
 };
 
 pub enum Film {
-    World { engine: Engine, first: u64, generations: u64, per_frame: f64 },
-    Recording { session: Box<Session>, replay: Box<Replay>, fps: u64 },
+    World { simulation: Simulation, first: u64, generations: u64, per_frame: f64 },
+    Recording { replay: Box<Replay>, fps: u64 },
 }
 
 impl Film {
-    pub fn new(source: Source, gpu: Option<&Gpu>, fps: u32) -> Result<Self, ExportError> {
-        let engine = |world| Engine::on_gpu_or_cpu(gpu, world);
+    pub async fn new(source: Source, gpu: Option<&Gpu>, fps: u32) -> Result<Self, ExportError> {
         Ok(match source {
-            Source::World { world, generations, speed } => {
-                let per_frame = speed.map_or(1.0, |speed| speed / f64::from(fps));
-                Self::World {
-                    first: world.generation,
-                    engine: engine(world)?,
-                    generations,
-                    per_frame,
-                }
-            }
+            Source::World { world, generations, speed } => Self::World {
+                first: world.generation,
+                simulation: Simulation::on_gpu_or_cpu(gpu, world).await?,
+                generations,
+                per_frame: speed.map_or(1.0, |speed| speed / f64::from(fps)),
+            },
             Source::Recording(recording) => Self::Recording {
-                session: Session::replaying(engine(Recording::blank_world())?, recording.history)
-                    .into(),
-                replay: Replay::new(recording.timeline).into(),
+                replay: Replay::new(*recording, gpu, Platform::system().clock).await?.into(),
                 fps: fps.into(),
             },
         })
@@ -46,39 +40,26 @@ impl Film {
             Self::World { generations, per_frame, .. } => {
                 ((*generations as f64 / per_frame - 1e-6).ceil() as u64).saturating_add(1)
             }
-            Self::Recording { replay, fps, .. } => (replay.duration() * fps).div_ceil(1000) + 1,
+            Self::Recording { replay, fps } => (replay.duration() * fps).div_ceil(1000) + 1,
         }
     }
 
-    pub fn engine(&mut self) -> &mut Engine {
+    /// Brings the simulation to a frame, which is no earlier than the last.
+    pub async fn seek(&mut self, frame: u64) -> Result<(&mut Simulation, Shot), ExportError> {
         match self {
-            Self::World { engine, .. } => engine,
-            Self::Recording { session, .. } => session.engine(),
-        }
-    }
-
-    /// Brings the engine to a frame, which is no earlier than the last.
-    pub fn seek(&mut self, frame: u64, cancelled: &dyn Fn() -> bool) -> Result<Shot, ExportError> {
-        match self {
-            Self::World { engine, first, generations, per_frame } => {
+            Self::World { simulation, first, generations, per_frame } => {
                 let wanted = ((frame as f64 * *per_frame + 1e-6) as u64).min(*generations);
-                engine.apply(&Command::Advance(wanted - (engine.status().generation - *first)))?;
-                while engine.wait()?.is_busy() {
-                    if cancelled() {
-                        return Err(ExportError::Cancelled);
-                    }
-                }
-                Ok(Shot::default())
+                let done = simulation.status().generation - *first;
+                simulation.apply(&Command::Advance(wanted - done)).await?;
+                simulation.finish().await?;
+                Ok((simulation, Shot::default()))
             }
-            Self::Recording { session, replay, fps } => {
+            Self::Recording { replay, fps } => {
                 let time: Millis = frame * 1000 / *fps;
-                if !replay.seek(session, time, cancelled)? {
-                    return Err(ExportError::Cancelled);
-                }
-                replay
-                    .mismatch()
-                    .cloned()
-                    .map_or(Ok(replay.shot(session, time)), |mismatch| Err(mismatch.into()))
+                replay.seek(time, |_| {}).await?;
+                replay.mismatch().cloned().map_or(Ok(()), Err)?;
+                let shot = replay.shot(time);
+                Ok((replay.session.simulation().await?, shot))
             }
         }
     }

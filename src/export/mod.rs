@@ -7,7 +7,7 @@ mod video;
 use std::{
     io::{self, BufWriter},
     path::Path,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::Arc,
 };
 
 use film::Film;
@@ -18,13 +18,16 @@ use video::{Container, VideoEncoder};
 use self::gif::GifEncoder;
 use crate::{
     engine::{Check, EngineError, Gpu},
+    platform::{AtomicFile, Stop},
     record::{Mismatch, Recording},
     render::{self, Camera, Image, Offscreen, Overlay, Scene},
     session::SessionError,
-    store::{AtomicFile, StoreError},
+    store::StoreError,
     world::{Size, World},
 };
 
+/// What an export falls back to.
+pub const ON_CPU: &str = "the CPU, which draws the whole board without camera or pointer";
 pub const DEFAULT_FPS: u32 = 30;
 pub const MAX_FPS: u32 = 120;
 const MAX_FRAMES: u64 = 1_000_000_000;
@@ -60,7 +63,7 @@ pub enum ExportError {
 pub enum Source {
     /// `speed` is in generations a second; without it, each frame is one.
     World {
-        world: World,
+        world: Arc<World>,
         generations: u64,
         speed: Option<f64>,
     },
@@ -69,12 +72,12 @@ pub enum Source {
 
 impl Source {
     /// The self-checks of a device that is to export this.
-    pub fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
+    pub async fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
-            Self::World { world, .. } => gpu.prove(&Check::for_world(world)),
-            Self::Recording(_) => gpu.prove(&Check::ALL),
+            Self::World { world, .. } => gpu.prove(&Check::for_world(world)).await,
+            Self::Recording(_) => gpu.prove(&Check::ALL).await,
         }?;
-        render::check(gpu)
+        render::check(gpu).await
     }
 }
 
@@ -139,10 +142,10 @@ impl Encoder<'_> {
         }
     }
 
-    fn finish(self) -> io::Result<()> {
+    fn finish(self, cancel: &Stop) -> io::Result<()> {
         match self {
             Self::Gif(gif) => gif.finish(),
-            Self::Video(mut video) => video.finish(),
+            Self::Video(mut video) => video.finish(cancel),
         }
     }
 }
@@ -159,36 +162,50 @@ impl<'a> Export<'a> {
         if container.is_some() && ffmpeg_version().is_none() {
             return Err(ExportError::NoFfmpeg);
         }
-        Ok(Self { path, file: AtomicFile::create(path)?, container })
+        Ok(Self {
+            path,
+            file: AtomicFile::create(path).map_err(StoreError::writing(path))?,
+            container,
+        })
     }
 
     /// Without a GPU each frame is the whole board, with no camera or pointer. `progress` gets the
     /// frames done and their total.
-    pub fn run(
+    pub async fn run(
         self,
         source: Source,
         options: Options,
         gpu: Option<&Gpu>,
-        cancel: &AtomicBool,
+        cancel: &Stop,
+        progress: impl FnMut(u64, u64),
+    ) -> Result<Exported, ExportError> {
+        let work = self.encode(source, options, gpu, cancel, progress);
+        cancel.unless(work).await.unwrap_or(Err(ExportError::Cancelled))
+    }
+
+    async fn encode(
+        self,
+        source: Source,
+        options: Options,
+        gpu: Option<&Gpu>,
+        cancel: &Stop,
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
-        let cancelled = || cancel.load(Ordering::Relaxed);
         // Ctrl-C also reaches ffmpeg, whose complaint is then beside the point.
         let failed = |error| {
-            if cancelled() {
+            if cancel.is_raised() {
                 ExportError::Cancelled
             } else {
                 StoreError::writing(self.path)(error).into()
             }
         };
         let is_recording = matches!(source, Source::Recording(_));
-        let mut film = Film::new(source, gpu, options.fps)?;
+        let mut film = Film::new(source, gpu, options.fps).await?;
         if film.frames() > MAX_FRAMES {
             return Err(ExportError::TooLong(film.frames()));
         }
-        film.seek(0, &cancelled)?;
-        let (frames, size) =
-            (film.frames(), options.size.for_board(film.engine().setup().size, is_recording)?);
+        let board = film.seek(0).await?.0.setup().size;
+        let (frames, size) = (film.frames(), options.size.for_board(board, is_recording)?);
         let mut offscreen = gpu.map(|gpu| Offscreen::new(gpu, size));
         let mut encoder = match self.container {
             None => Encoder::Gif(
@@ -203,11 +220,11 @@ impl<'a> Export<'a> {
         };
 
         for frame in 0..frames {
-            if cancelled() {
+            if cancel.is_raised() {
                 return Err(ExportError::Cancelled);
             }
-            let shot = film.seek(frame, &cancelled)?;
-            let image = match offscreen.as_mut().zip(film.engine().board()) {
+            let (simulation, shot) = film.seek(frame).await?;
+            let image = match offscreen.as_mut().zip(simulation.board()) {
                 Some((offscreen, board)) => {
                     let camera = Camera::showing(board.size, size.as_dvec2(), shot.framing);
                     let scene = Scene {
@@ -217,18 +234,20 @@ impl<'a> Export<'a> {
                         grid: shot.grid,
                         diamonds: is_recording,
                     };
-                    offscreen.capture(
-                        &scene,
-                        &if options.pointer { shot.overlay } else { Overlay::default() },
-                    )?
+                    offscreen
+                        .capture(
+                            &scene,
+                            &if options.pointer { shot.overlay } else { Overlay::default() },
+                        )
+                        .await?
                 }
-                None => film::draw_on_cpu(&film.engine().snapshot()?, size),
+                None => film::draw_on_cpu(&simulation.snapshot().await?, size),
             };
             encoder.add(&image).map_err(failed)?;
             progress(frame + 1, frames);
         }
-        encoder.finish().map_err(failed)?;
-        self.file.commit()?;
+        encoder.finish(cancel).map_err(failed)?;
+        self.file.commit().map_err(StoreError::writing(self.path))?;
         let padding = if self.container.is_some() { size % 2 } else { UVec2::ZERO };
         Ok(Exported { frames, size: size + padding })
     }

@@ -10,7 +10,10 @@ use std::{
 
 use glam::UVec2;
 
-use crate::{platform::desktop::windowless, render::Image};
+use crate::{
+    platform::{Stop, desktop::windowless},
+    render::Image,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {
@@ -71,11 +74,21 @@ impl VideoEncoder {
             .as_mut()
             .map_or(Ok(()), |pipe| pipe.write_all(image.pixels.as_flattened()));
         // A broken pipe says less than ffmpeg does.
-        written.or_else(|error| self.finish().and(Err(error)))
+        written.or_else(|error| self.finish(&Stop::default()).and(Err(error)))
     }
 
-    pub fn finish(&mut self) -> io::Result<()> {
-        let status = self.ffmpeg.wait()?;
+    pub fn finish(&mut self, cancel: &Stop) -> io::Result<()> {
+        self.ffmpeg.stdin = None;
+        // It may still have many large frames to encode.
+        let status = loop {
+            if cancel.is_raised() {
+                self.ffmpeg.kill()?;
+            }
+            match self.ffmpeg.try_wait()? {
+                Some(status) => break status,
+                None => std::thread::sleep(std::time::Duration::from_millis(10)),
+            }
+        };
         let mut said = Vec::new();
         self.complaints.rewind()?;
         self.complaints.read_to_end(&mut said)?;

@@ -176,7 +176,7 @@ fn check_covers<T>(name: &str, rows: &[Vec<T>], size: Size) -> Result<(), Format
 
 impl MovingCell {
     fn mover(&self, id: u32, size: Size) -> Result<Mover, FormatError> {
-        let refuse = |problem| damaged(format_args!("mover {id} {problem}"));
+        let refuse = |problem| damaged(format_args!("spore {id} {problem}"));
         let at = Point::new(self.x, self.y);
         size.index(at).ok_or_else(|| refuse("is off the board"))?;
         let heading = self.dx.zip(self.dy).and_then(|(dx, dy)| Heading::from_offset(dx, dy));

@@ -131,7 +131,7 @@ pub(crate) fn read_pattern(text: &str) -> Result<Pattern, FormatError> {
 fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, FormatError> {
     if let Some(board) = overrides.size.filter(|&size| size != world.size()) {
         if let Some((low, high)) =
-            world.live_bounds().filter(|&(_, high)| board.index(high).is_none())
+            world.living_bounds().filter(|&(_, high)| board.index(high).is_none())
         {
             let (width, height) = (high.x.abs_diff(low.x) + 1, high.y.abs_diff(low.y) + 1);
             return Err(FormatError::Cropped { width, height, placed: true, board });

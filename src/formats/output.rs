@@ -51,16 +51,16 @@ impl Output {
         let seed = world.seed != 0 && (world.rule.movers || movers);
         let (name, dropped) = match self {
             Self::Spore => return None,
-            Self::Rle => ("RLE", vec![(timers, "timers"), (movers, "movers"), (seed, "the seed")]),
+            Self::Rle => ("RLE", vec![(timers, "timers"), (movers, "spores"), (seed, "the seed")]),
             Self::Png { .. } => {
-                ("a picture", vec![(timers, "timers"), (movers, "the movers' headings and ages")])
+                ("a picture", vec![(timers, "timers"), (movers, "the spores' headings and ages")])
             }
             Self::Cells => (
                 ".cells",
                 vec![
                     (!world.is_all_white(), "colors"),
                     (timers, "timers"),
-                    (movers, "movers"),
+                    (movers, "spores"),
                     (world.rule != Rule::CONWAY, "the rule"),
                     (world.generation != 0, "the generation"),
                     (true, "the board's size and edges"),

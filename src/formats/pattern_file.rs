@@ -1,7 +1,7 @@
 //! What the Life pattern formats have in common: runs of cells, and placing them on a board.
 
 use super::{FormatError, Opened, Overrides, spelling};
-use crate::world::{Color, Edges, Pattern, Point, Rule, Size, World};
+use crate::world::{Color, Edges, Pattern, Point, Rule, Size, Span, World};
 
 /// Coordinates and run lengths stay below this, so that sums of them cannot overflow.
 pub const MAX_COORDINATE: i64 = 1 << 31;
@@ -73,12 +73,13 @@ impl<'a> PatternFile<'a> {
     /// The living cells' bounding box.
     pub fn pattern(&self) -> Result<Pattern, FormatError> {
         let Extent { left, top, width, height } = self.extent.clone()?;
-        let mut pattern = Pattern::from_fn(width, height, |_, _| Color::Empty);
-        (self.scanner)(self.text, &mut Header::default(), &mut |run| {
-            pattern.row_mut((run.y - top) as u32)[(run.x - left) as usize..][..run.length as usize]
-                .fill(run.color);
+        let mut spans = Vec::new();
+        (self.scanner)(self.text, &mut Header::default(), &mut |Run { x, y, length, color }| {
+            let start = (x - left) as u32;
+            spans.push(Span { y: (y - top) as u32, start, end: start + length as u32, color });
         })?;
-        Ok(pattern)
+        spans.sort_unstable();
+        Ok(Pattern::from_spans(width, height, spans))
     }
 
     pub fn world(&self, overrides: &Overrides) -> Result<Opened, FormatError> {

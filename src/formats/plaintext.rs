@@ -94,8 +94,8 @@ pub fn scan_life(
 pub fn write_cells(world: &World, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "!Generation {} under {}", world.generation, world.rule)?;
     let pattern =
-        world.live_bounds().map(|(low, high)| world.region(low, high)).unwrap_or_default();
-    pattern.rows().try_for_each(|row| {
+        world.living_bounds().map(|(low, high)| world.region(low, high)).unwrap_or_default();
+    pattern.colors().chunks(pattern.width().max(1) as usize).try_for_each(|row| {
         let line: Vec<u8> = row
             .iter()
             .map(|color| if color.is_alive() { b'O' } else { b'.' })

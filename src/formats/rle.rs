@@ -8,7 +8,7 @@ use super::{
     pattern_file::{Header, MAX_COORDINATE, Run, coordinates},
     text,
 };
-use crate::world::{Color, Edges, Pattern, Point, Rule, Size, Span, World};
+use crate::world::{Color, Edges, Pattern, Rule, Size, Span, World};
 
 /// Whether a line is `x = ...`.
 pub fn is_size_line(line: &str) -> bool {
@@ -144,7 +144,7 @@ impl Cursor {
 /// The living cells, with the rule, the board and their place on it, and the generation.
 pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
     let size = world.size();
-    let bounds = world.live_bounds();
+    let bounds = world.living_bounds();
     let pattern = bounds.map(|(low, high)| world.region(low, high)).unwrap_or_default();
     let (x, y) = bounds.map_or((0, 0), |(low, _)| {
         (low.x - size.width() as i32 / 2, low.y - size.height() as i32 / 2)
@@ -156,20 +156,16 @@ pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
     let topology = if world.edges == Edges::Wrap { 'T' } else { 'P' };
     let rule = format!("{}:{topology}{},{}", world.rule, size.width(), size.height());
     writeln!(out, "\n{}", size_line(&pattern, &rule))?;
-    out.write_all(wrapped(&body(spans_of(&pattern))).as_bytes())
+    out.write_all(wrapped(&body(pattern.own_spans())).as_bytes())
 }
 
 /// A pattern as it goes to the clipboard.
 pub fn pattern_text(pattern: &Pattern, rule: Rule) -> String {
-    format!("{}\n{}", size_line(pattern, &rule.to_string()), wrapped(&body(spans_of(pattern))))
+    format!("{}\n{}", size_line(pattern, &rule.to_string()), wrapped(&body(pattern.own_spans())))
 }
 
 fn size_line(pattern: &Pattern, rule: &str) -> String {
     format!("x = {}, y = {}, rule = {rule}", pattern.width(), pattern.height())
-}
-
-pub fn spans_of(pattern: &Pattern) -> impl Iterator<Item = Span> + Clone {
-    pattern.spans(Point::default(), Size::clamped(Size::MAX_SIDE, Size::MAX_SIDE))
 }
 
 /// The cells alone, on one line, from sorted spans that do not overlap. Two-state if all are white.

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Write};
 use flate2::{Compression, Crc, CrcWriter, bufread::DeflateDecoder, write::DeflateEncoder};
 
 use super::FormatError;
-use crate::world::{Cell, Color, Edges, Heading, Mover, Size, World};
+use crate::world::{Cell, Color, Edges, Heading, Mover, Rule, Size, World};
 
 pub const MAGIC: &[u8] = b"\x89SPORE\r\n";
 const VERSION: u32 = 1;
@@ -41,18 +41,41 @@ pub fn write(world: &World, out: &mut impl Write, compression: Compression) -> i
 }
 
 /// A world in memory, compressed for speed rather than size.
-pub fn packed(world: &World) -> Vec<u8> {
+pub fn to_bytes(world: &World) -> Vec<u8> {
     let mut bytes = Vec::new();
     write(world, &mut bytes, Compression::fast()).expect("writing to memory cannot fail");
     bytes.shrink_to_fit();
     bytes
 }
 
+/// All that a save says before its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Head {
+    pub size: Size,
+    pub rule: Rule,
+    pub generation: u64,
+    edges: Edges,
+    seed: u32,
+    mover_count: u32,
+}
+
+fn damaged(problem: impl std::fmt::Display) -> FormatError {
+    FormatError::Damaged(format!("the save is damaged: {problem}"))
+}
+
 pub fn read(bytes: &[u8]) -> Result<World, FormatError> {
-    let damaged = |problem: &dyn std::fmt::Display| {
-        FormatError::Damaged(format!("the save is damaged: {problem}"))
-    };
-    let cut_short = || damaged(&"it is cut short");
+    let mut rest = checked(bytes)?;
+    read_head(&mut rest).and_then(|head| read_body(head, rest)).map_err(damaged)
+}
+
+/// The head of a save whose checksum is right.
+pub fn head(bytes: &[u8]) -> Result<Head, FormatError> {
+    read_head(&mut checked(bytes)?).map_err(damaged)
+}
+
+/// What lies between the version and the checksum, if both are right.
+fn checked(bytes: &[u8]) -> Result<&[u8], FormatError> {
+    let cut_short = || damaged("it is cut short");
     let (content, checksum) = bytes.split_last_chunk().ok_or_else(cut_short)?;
     let mut rest = content.strip_prefix(MAGIC).ok_or_else(cut_short)?;
     let version = u32::from_le_bytes(take(&mut rest).map_err(|_| cut_short())?);
@@ -66,9 +89,9 @@ pub fn read(bytes: &[u8]) -> Result<World, FormatError> {
     let mut crc = Crc::new();
     crc.update(content);
     if version != VERSION || crc.sum() != u32::from_le_bytes(*checksum) {
-        return Err(damaged(&"its checksum is wrong, so it was cut short or changed"));
+        return Err(damaged("its checksum is wrong, so it was cut short or changed"));
     }
-    read_version_1(rest).map_err(|error| damaged(&error))
+    Ok(rest)
 }
 
 fn take<const N: usize>(from: &mut impl Read) -> io::Result<[u8; N]> {
@@ -80,18 +103,23 @@ fn ensure<T>(value: Option<T>, what: &str) -> io::Result<T> {
     value.ok_or_else(|| io::Error::other(format!("{what} is out of range")))
 }
 
-fn read_version_1(mut rest: &[u8]) -> io::Result<World> {
-    let mut number = || take(&mut rest).map(u32::from_le_bytes);
+fn read_head(rest: &mut &[u8]) -> io::Result<Head> {
+    let mut number = || take(rest).map(u32::from_le_bytes);
     let (width, height, seed, mover_count) = (number()?, number()?, number()?, number()?);
     let size = Size::new(width, height).map_err(io::Error::other)?;
-    ensure((mover_count as usize <= size.mover_limit()).then_some(()), "the number of movers")?;
-    let generation = u64::from_le_bytes(take(&mut rest)?);
-    let [edges, rule_length] = take(&mut rest)?;
+    ensure((mover_count as usize <= size.mover_limit()).then_some(()), "the number of spores")?;
+    let generation = u64::from_le_bytes(take(rest)?);
+    let [edges, rule_length] = take(rest)?;
     let edges = ensure([Edges::Wall, Edges::Wrap].get(usize::from(edges)), "the kind of edges")?;
-    let (rule, rest) = ensure(rest.split_at_checked(rule_length.into()), "the rule's length")?;
+    let rule = ensure(rest.split_off(..rule_length.into()), "the rule's length")?;
     let rule = String::from_utf8_lossy(rule).parse().map_err(io::Error::other)?;
+    Ok(Head { size, rule, generation, edges: *edges, seed, mover_count })
+}
 
-    let mut world = World::empty(size, rule, *edges);
+fn read_body(head: Head, rest: &[u8]) -> io::Result<World> {
+    let (Head { size, rule, generation, edges, seed, mover_count }, width) =
+        (head, head.size.width());
+    let mut world = World::empty(size, rule, edges);
     (world.seed, world.generation) = (seed, generation);
     let mut body = BufReader::with_capacity(1 << 16, DeflateDecoder::new(rest));
     let (colors, timers) = world.board_mut();
@@ -129,5 +157,5 @@ fn read_mover(body: &mut impl Read, size: Size) -> io::Result<Mover> {
             id,
         })
     };
-    ensure(mover(), "a mover")
+    ensure(mover(), "a spore")
 }

@@ -45,7 +45,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 fn a_pattern_is_centered_on_a_roomy_board() {
     let world = open(GLIDER);
     assert_eq!((world.size(), world.rule), (Size::default(), Rule::CONWAY));
-    assert_eq!(world.live_bounds(), Some((at(248, 248), at(250, 250))));
+    assert_eq!(world.living_bounds(), Some((at(248, 248), at(250, 250))));
     assert_eq!(open("o598bo!").size(), Size::clamped(700, 500));
     assert_eq!(open("o16382bo!").size(), Size::clamped(16384, 500));
     assert_eq!(open("x = 0, y = 0\n!").population(), [0; 9]);
@@ -212,8 +212,8 @@ fn a_saved_game_opens_whole() {
 #[test]
 fn a_damaged_saved_game_is_refused() {
     for (from, to, words) in [
-        ("\"x\":3", "\"x\":4", "mover 0 is off the board"),
-        ("\"dx\":-1", "\"dx\":0", "mover 0 has no heading"),
+        ("\"x\":3", "\"x\":4", "spore 0 is off the board"),
+        ("\"dx\":-1", "\"dx\":0", "spore 0 has no heading"),
         ("[0,0,9,0]", "[0,0,9]", "row 1 of grid"),
         ("[0,0,9,0]", "[0,0,10,0]", "color 10"),
         ("\"gridWidth\": 4", "\"gridWidth\": 99999", "16384"),
@@ -253,9 +253,9 @@ fn an_export_says_what_it_drops() {
         [Output::Spore.losses(&open(GAME)), Output::Rle.losses(&open(GLIDER))],
         [None, None]
     );
-    assert!(Output::Rle.losses(&open(GAME)).unwrap().starts_with("RLE drops timers, movers;"));
+    assert!(Output::Rle.losses(&open(GAME)).unwrap().starts_with("RLE drops timers, spores;"));
     assert!(
-        Output::Cells.losses(&open(GAME)).unwrap().contains("colors, timers, movers, the rule")
+        Output::Cells.losses(&open(GAME)).unwrap().contains("colors, timers, spores, the rule")
     );
 }
 
@@ -298,7 +298,7 @@ proptest! {
 
     #[test]
     fn cells_keeps_which_cells_live(world in any_world()) {
-        let living = |world: &World| world.live_bounds().map(|(low, high)| {
+        let living = |world: &World| world.living_bounds().map(|(low, high)| {
             let pattern = world.region(low, high);
             (pattern.width(), pattern.colors().iter().map(|color| color.is_alive()).collect::<Vec<_>>())
         });
@@ -342,7 +342,7 @@ proptest! {
         bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
         let overrides = Overrides { size: Some(Size::clamped(64, 64)), ..Default::default() };
         match read_world(&bytes, &overrides) {
-            Ok(Opened { world, .. }) => prop_assert_eq!(open(spore::packed(&world)), world),
+            Ok(Opened { world, .. }) => prop_assert_eq!(open(spore::to_bytes(&world)), world),
             Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
         }
     }

@@ -55,17 +55,27 @@ pub fn windowless(program: &str) -> Command {
 pub fn leave_own_console() -> bool {
     #[cfg(windows)]
     {
-        use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+        use windows_sys::Win32::System::Console as console;
         let mut processes = [0; 2];
-        // SAFETY: the list has the length that is given. Without a console, writes to the standard
-        // streams are dropped.
-        unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 && FreeConsole() != 0 }
+        // SAFETY: the list has the length that is given. The standard handles die with the console,
+        // and their numbers will be used again, so they are taken back: Rust drops writes to none.
+        unsafe {
+            let has_left = console::GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1
+                && console::FreeConsole() != 0;
+            if has_left {
+                console::SetStdHandle(console::STD_INPUT_HANDLE, std::ptr::null_mut());
+                console::SetStdHandle(console::STD_OUTPUT_HANDLE, std::ptr::null_mut());
+                console::SetStdHandle(console::STD_ERROR_HANDLE, std::ptr::null_mut());
+            }
+            has_left
+        }
     }
     #[cfg(not(windows))]
     false
 }
 
 /// Calls `handler` on Ctrl-C, on a request to terminate, and when the terminal is closed.
+#[cfg(not(target_family = "wasm"))]
 pub fn on_interrupt(handler: impl Fn() + Send + Sync + 'static) -> io::Result<()> {
     let handler = std::sync::Arc::new(handler);
     #[cfg(windows)]

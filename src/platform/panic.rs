@@ -16,6 +16,17 @@ thread_local! {
 #[error("an internal error ({0})")]
 pub struct Panic(String);
 
+impl Panic {
+    pub(super) fn new(message: &str) -> Self {
+        Self(message.into())
+    }
+
+    /// Goes on with it on this thread.
+    pub fn resume(self) -> ! {
+        panic::resume_unwind(Box::new(self.0))
+    }
+}
+
 /// Whatever `work` was changing must be thrown away if this fails.
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
     let was_catching = IS_CATCHING.replace(true);
@@ -26,6 +37,15 @@ pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
         let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
         Panic(PLACE.take().map_or(text.into(), |place| format!("{text}, at {place}")))
     })
+}
+
+pub async fn catch_panic_async<T>(work: impl Future<Output = T>) -> Result<T, Panic> {
+    let mut work = std::pin::pin!(work);
+    std::future::poll_fn(|context| match catch_panic(|| work.as_mut().poll(context)) {
+        Ok(poll) => poll.map(Ok),
+        Err(panic) => std::task::Poll::Ready(Err(panic)),
+    })
+    .await
 }
 
 /// From now on, a panic that will be caught goes to the log and not to standard error.

@@ -14,7 +14,7 @@ use crate::{
     formats::{self, FormatError, Header, Run, excerpt, rle, spelling, spore},
     render::{Figure, Framing, Preview},
     session::Position,
-    world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup},
+    world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup, Span},
 };
 
 /// A sample of the pointer or the camera eases in over the time between two samples.
@@ -57,7 +57,7 @@ impl Event {
     pub fn of(command: &Command) -> Self {
         match command {
             Command::Advance(_) => Self::Tick,
-            Command::Load(world) => Self::World(spore::packed(world)),
+            Command::Load(world) => Self::World(spore::to_bytes(world)),
             _ => Self::Edit(command.clone()),
         }
     }
@@ -96,7 +96,7 @@ fn points(points: &[Point]) -> String {
 }
 
 fn cells(pattern: &Pattern) -> String {
-    format!("{}x{} {}", pattern.width(), pattern.height(), rle::body(rle::spans_of(pattern)))
+    format!("{}x{} {}", pattern.width(), pattern.height(), rle::body(pattern.own_spans()))
 }
 
 fn figure_name(figure: Figure) -> &'static str {
@@ -251,22 +251,27 @@ impl<'a> Words<'a> {
 
     fn pattern(&mut self) -> Parsed<Arc<Pattern>> {
         let (width, height) = self.read("a pattern's size such as 3x3", |word| {
-            let side = |text: &str| text.parse().ok().filter(|&side| side <= Size::MAX_SIDE);
+            let side = |text: &str| text.parse::<u32>().ok().filter(|&side| side <= Size::MAX_SIDE);
             word.split_once('x').and_then(|(width, height)| side(width).zip(side(height)))
         })?;
         let body = self.read("RLE that ends in `!`", |word| word.ends_with('!').then_some(word))?;
-        let (mut pattern, mut fits) = (Pattern::from_fn(width, height, |_, _| Color::Empty), true);
+        let (mut spans, mut fits) = (Vec::new(), true);
         let scanned =
             rle::scan(body, &mut Header::default(), &mut |Run { x, y, length, color }| {
                 fits &= x + length <= width.into() && y < height.into();
                 if fits {
-                    pattern.row_mut(y as u32)[x as usize..][..length as usize].fill(color);
+                    spans.push(Span {
+                        y: y as u32,
+                        start: x as u32,
+                        end: (x + length) as u32,
+                        color,
+                    });
                 }
             });
         match scanned {
             Err(FormatError::Line { problem, .. }) => Err(problem),
             _ if !fits => Err(format!("the pattern is larger than {width}x{height}")),
-            _ => Ok(Arc::new(pattern)),
+            _ => Ok(Arc::new(Pattern::from_spans(width, height, spans))),
         }
     }
 

@@ -9,7 +9,7 @@ mod replay;
 mod tests;
 
 pub use event::Speed;
-pub use recorder::{RecordError, Recorder};
+pub use recorder::{Entry, Recorder};
 pub use recording::{Recording, Shot};
 pub use replay::{Mismatch, Replay};
 

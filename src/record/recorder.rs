@@ -1,9 +1,6 @@
 //! Writes a session down as it happens.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, Write},
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     Millis, Shot, VERSION,
@@ -13,7 +10,7 @@ use crate::{
     formats::{RECORDING_MAGIC, spore},
     render::Overlay,
     session::{Gesture, Position, Session, SessionError},
-    world::Command,
+    world::{Command, PackedWorld},
 };
 
 const TICK_MILLIS: Millis = 1000;
@@ -21,21 +18,17 @@ const TICK_MILLIS: Millis = 1000;
 const DIGEST_MILLIS: Millis = 10_000;
 const DIGEST_CELLS_PER_MILLI: usize = 400;
 
-#[derive(Debug, thiserror::Error)]
-pub enum RecordError {
-    #[error("the recording stopped: {0}")]
-    Write(#[from] io::Error),
-    #[error(transparent)]
-    Session(#[from] SessionError),
-}
+type Outcome = Result<(), SessionError>;
 
-type Outcome = Result<(), RecordError>;
+/// Makes one whole line. One that holds a world or its digest takes a while, so it is left to
+/// whoever writes it.
+pub type Entry = Box<dyn FnOnce() -> String + Send>;
 
-/// Tell it of each change to the session right after making it.
-///
-/// Each line is handed to `out` whole and at once, so a killed process loses nothing before it.
-pub struct Recorder<W> {
-    out: W,
+/// Have it [follow](Self::follow) the session before each command, and tell it of the command after.
+pub struct Recorder {
+    entries: Vec<Entry>,
+    /// The session's, as of the last line. Absent before the first.
+    position: Option<Position>,
     /// Of the last line.
     time: Millis,
     written_generation: u64,
@@ -52,11 +45,11 @@ pub struct Recorder<W> {
     digested: Millis,
 }
 
-impl<W: Write> Recorder<W> {
-    pub fn start(mut out: W, session: &mut Session) -> Result<Self, RecordError> {
-        writeln!(out, "{RECORDING_MAGIC} {VERSION}")?;
+impl Recorder {
+    pub async fn start(session: &mut Session) -> Result<Self, SessionError> {
         let mut recorder = Self {
-            out,
+            entries: vec![Box::new(|| format!("{RECORDING_MAGIC} {VERSION}\n"))],
+            position: None,
             time: 0,
             written_generation: 0,
             generation: 0,
@@ -68,28 +61,42 @@ impl<W: Write> Recorder<W> {
             ticked: 0,
             digested: 0,
         };
-        recorder.restored(0, session)?;
-        Ok(recorder)
+        recorder.follow(0, session).await.map(|()| recorder)
     }
 
-    fn write(&mut self, time: Millis, event: &Event) -> io::Result<()> {
-        let time = time.max(self.time);
+    /// The lines since the last call.
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
+    }
+
+    fn write(&mut self, time: Millis, event: Event) {
         // Strokes are most of a recording, so their lines take the short, relative form.
-        let line = match event {
-            Event::To(_) => format!(
-                "+{} +{} {event}\n",
+        self.write_later(time, matches!(event, Event::To(_)), || event);
+    }
+
+    fn write_later(
+        &mut self,
+        time: Millis,
+        is_relative: bool,
+        event: impl FnOnce() -> Event + Send + 'static,
+    ) {
+        let time = time.max(self.time);
+        let when = match is_relative {
+            true => format!(
+                "+{} +{}",
                 Seconds(time - self.time),
                 self.generation - self.written_generation
             ),
-            _ => format!("{} {} {event}\n", Seconds(time), self.generation),
+            false => format!("{} {}", Seconds(time), self.generation),
         };
         (self.time, self.written_generation) = (time, self.generation);
-        self.out.write_all(line.as_bytes())
+        self.entries.push(Box::new(move || format!("{when} {}\n", event())));
     }
 
     /// Takes note of where the last `steps` new positions have led.
-    fn moved(&mut self, session: &mut Session, steps: u64) {
-        self.generation = session.engine().status().generation;
+    fn moved(&mut self, session: &Session, steps: u64) {
+        self.position = Some(session.position());
+        self.generation = session.shown().status().generation;
         if steps > 0 {
             let (end, before) = (session.position(), session.position().wrapping_sub(steps));
             let joins =
@@ -108,21 +115,20 @@ impl<W: Write> Recorder<W> {
         time: Millis,
         command: &Command,
         gesture: Gesture,
-        session: &mut Session,
-    ) -> Outcome {
+        session: &Session,
+    ) {
         if let Command::Advance(generations) = *command {
-            self.moved(session, generations);
-            return if time >= self.ticked + TICK_MILLIS {
-                self.tick(time, session)
-            } else {
-                Ok(())
-            };
+            return self.moved(session, generations);
         }
-        let event = self.continuation(time, command).filter(|_| gesture == Gesture::Continues);
-        self.write(time, &event.unwrap_or_else(|| Event::of(command)))?;
+        match self.continuation(time, command).filter(|_| gesture == Gesture::Continues) {
+            Some(event) => self.write(time, event),
+            None => {
+                let command = command.clone();
+                self.write_later(time, false, move || Event::of(&command));
+            }
+        }
         self.moved(session, 1);
         self.written_generation = self.generation;
-        Ok(())
     }
 
     /// `to`, if the command goes on with the last stroke. Remembers the command if it is a stroke.
@@ -138,55 +144,63 @@ impl<W: Write> Recorder<W> {
         (goes_on && path.len() > 1).then(|| Event::To(path[1..].to_vec()))
     }
 
-    /// After an undo, a redo or a rewind. A world from before the recording is written out whole.
-    pub fn restored(&mut self, time: Millis, session: &mut Session) -> Outcome {
+    /// Writes down any undo, redo or rewind. A world from before the recording is written out whole.
+    pub async fn follow(&mut self, time: Millis, session: &mut Session) -> Outcome {
         let position = session.position();
+        if self.position == Some(position) {
+            return Ok(());
+        }
+        session.simulation().await?;
         let stretch = self
             .stretches
             .range(position..)
             .next()
             .filter(|&(end, &(length, _))| end - position < length);
         if let Some((end, (_, recorded))) = stretch {
-            self.write(time, &Event::Restore(recorded - (end - position)))?;
+            self.write(time, Event::Restore(recorded - (end - position)));
             self.moved(session, 0);
         } else {
-            let world = session.engine().snapshot().map_err(SessionError::from)?;
-            self.write(time, &Event::World(spore::packed(&world)))?;
+            let world = session.capture().await?;
+            self.write_later(time, false, move || Event::World(spore::to_bytes(&world.unpacked())));
             self.moved(session, 1);
         }
         self.written_generation = self.generation;
         Ok(())
     }
 
-    pub fn played(&mut self, time: Millis, playing: bool) -> Outcome {
-        Ok(self.write(time, &Event::Play(playing))?)
+    pub fn played(&mut self, time: Millis, playing: bool) {
+        self.write(time, Event::Play(playing));
     }
 
-    pub fn paced(&mut self, time: Millis, speed: Speed) -> Outcome {
-        Ok(self.write(time, &Event::Speed(speed))?)
+    pub fn paced(&mut self, time: Millis, speed: Speed) {
+        self.write(time, Event::Speed(speed));
+    }
+
+    pub fn is_tick_due(&self, time: Millis) -> bool {
+        time >= self.ticked + TICK_MILLIS
     }
 
     /// Writes down the generation, and now and then a digest.
-    pub fn tick(&mut self, time: Millis, session: &mut Session) -> Outcome {
+    pub async fn tick(&mut self, time: Millis, session: &mut Session) -> Outcome {
         self.ticked = time;
-        let cells = session.engine().setup().size.cells();
+        self.write(time, Event::Tick);
+        let cells = session.shown().setup().size.cells();
         if time >= self.digested + DIGEST_MILLIS.max((cells / DIGEST_CELLS_PER_MILLI) as Millis) {
-            return self.digest(time, session);
+            self.digest(time, session.capture().await?);
         }
-        Ok(self.write(time, &Event::Tick)?)
+        Ok(())
     }
 
-    fn digest(&mut self, time: Millis, session: &mut Session) -> Outcome {
+    fn digest(&mut self, time: Millis, world: Arc<PackedWorld>) {
         self.digested = time;
-        let digest = session.engine().snapshot().map_err(SessionError::from)?.digest();
-        Ok(self.write(time, &Event::Digest(digest))?)
+        self.write_later(time, false, move || Event::Digest(world.unpacked().digest()));
     }
 
     /// Writes what has changed in the shot, at most 20 times a second. Returns whether some of it
     /// has to wait for a later call.
-    pub fn sample(&mut self, time: Millis, shot: &Shot) -> Result<bool, RecordError> {
+    pub fn sample(&mut self, time: Millis, shot: &Shot) -> bool {
         if *shot == self.shot || self.sampled.is_some_and(|last| time < last + SAMPLE_MILLIS) {
-            return Ok(*shot != self.shot);
+            return *shot != self.shot;
         }
         let old = std::mem::replace(&mut self.shot, shot.clone());
         let Overlay { pointer, ref preview } = shot.overlay;
@@ -202,17 +216,16 @@ impl<W: Write> Recorder<W> {
                 Event::Pointer(pointer, SAMPLE_MILLIS),
             ),
         ];
-        changes
-            .iter()
-            .filter(|(changed, _)| *changed)
-            .try_for_each(|(_, event)| self.write(time, event))?;
+        let changes = changes.into_iter().filter(|(changed, _)| *changed);
+        changes.for_each(|(_, event)| self.write(time, event));
         self.sampled = Some(time);
-        Ok(false)
+        false
     }
 
-    pub fn finish(mut self, time: Millis, session: &mut Session) -> Result<W, RecordError> {
-        self.digest(time, session)?;
-        self.write(time, &Event::End)?;
-        Ok(self.out)
+    pub async fn finish(&mut self, time: Millis, session: &mut Session) -> Outcome {
+        self.follow(time, session).await?;
+        self.digest(time, session.capture().await?);
+        self.write(time, Event::End);
+        Ok(())
     }
 }

@@ -11,12 +11,9 @@ use super::{
 use crate::{
     formats::{FormatError, RECORDING_MAGIC, spore, text},
     render::{Framing, Overlay, Preview, place_of},
-    session::{Gesture, History, Position},
-    world::{Command, Digest, Edges, Rule, Size, World},
+    session::{Gesture, History, Keyframe, Position},
+    world::{Command, Digest, Edges, PackedWorld, Rule, Size, World},
 };
-
-/// Pasted patterns take memory by their area, so a recording's together have a limit.
-const MAX_PASTED_CELLS: usize = 1 << 30;
 
 #[derive(Clone)]
 pub struct Recording {
@@ -167,14 +164,15 @@ struct Reader {
     /// Thousandths of a generation that the pace has earned and no line has used.
     owed: u64,
     stroke: Option<Command>,
-    pasted_cells: usize,
     ended: bool,
 }
 
 impl Reader {
     fn new() -> Self {
         Self {
-            history: History::new(spore::packed(&Recording::blank_world())),
+            history: History::new(Keyframe::Packed(
+                PackedWorld::of(&Recording::blank_world()).into(),
+            )),
             timeline: Timeline::default(),
             position: 0,
             generation: 0,
@@ -183,7 +181,6 @@ impl Reader {
             speed: Speed::default(),
             owed: 0,
             stroke: None,
-            pasted_cells: 0,
             ended: false,
         }
     }
@@ -266,16 +263,6 @@ impl Reader {
     }
 
     fn act(&mut self, event: Event, time: Millis, line: usize) -> Result<(), String> {
-        if let Event::Edit(Command::Paste { pattern, .. }) | Event::Tool(Preview::Paste(pattern)) =
-            &event
-        {
-            self.pasted_cells += pattern.colors().len();
-            if self.pasted_cells > MAX_PASTED_CELLS {
-                return Err(format!(
-                    "the pasted patterns cover more than {MAX_PASTED_CELLS} cells in all"
-                ));
-            }
-        }
         match event {
             Event::Edit(command) => self.edit(command, Gesture::Begins, time),
             Event::To(more) => {
@@ -288,7 +275,11 @@ impl Reader {
             }
             Event::World(save) => {
                 let generation = spore::read(&save).map_err(|error| error.to_string())?.generation;
-                let position = self.history.push_world(self.position, save, Gesture::Begins);
+                let position = self.history.push_world(
+                    self.position,
+                    Keyframe::Save(save.into()),
+                    Gesture::Begins,
+                );
                 self.arrive(position, generation);
             }
             Event::Restore(position) => {

@@ -1,7 +1,12 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use super::{Millis, Shot, recording::Timeline};
+use super::{
+    Millis, Shot,
+    recording::{Recording, Timeline},
+};
 use crate::{
+    engine::{EngineError, Gpu, Simulation},
+    platform::{Clock, offload},
     session::{Session, SessionError},
     world::Digest,
 };
@@ -17,8 +22,9 @@ pub struct Mismatch {
     actual: Digest,
 }
 
-/// Moves a session that holds a recording's history through the recording's time.
+/// A recording's history in a session, moved through the recording's time.
 pub struct Replay {
+    pub session: Session,
     timeline: Timeline,
     /// How many digests have been checked. Each is checked once, when the replay first gets there.
     checked: usize,
@@ -26,16 +32,23 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(timeline: Timeline) -> Self {
-        Self { timeline, checked: 0, mismatch: None }
+    /// On the GPU if there is one.
+    pub async fn new(
+        Recording { history, timeline, .. }: Recording,
+        gpu: Option<&Gpu>,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, EngineError> {
+        let simulation = Simulation::on_gpu_or_cpu(gpu, Recording::blank_world().into()).await?;
+        let session = Session::replaying(simulation, history, clock);
+        Ok(Self { session, timeline, checked: 0, mismatch: None })
     }
 
     pub fn duration(&self) -> Millis {
         self.timeline.duration()
     }
 
-    pub fn shot(&self, session: &mut Session, time: Millis) -> Shot {
-        self.timeline.shot(time, session.engine().setup().size)
+    pub fn shot(&self, time: Millis) -> Shot {
+        self.timeline.shot(time, self.session.shown().setup().size)
     }
 
     /// The first digest that was wrong.
@@ -47,20 +60,21 @@ impl Replay {
         self.checked
     }
 
+    /// The share of the history up to `time` that lies behind the session.
+    pub fn share_of_way_to(&self, time: Millis) -> f32 {
+        (self.session.position() as f32 / self.timeline.position(time).max(1) as f32).min(1.0)
+    }
+
     /// Works toward the world at `time` for about `effort`, and says whether it got there.
-    pub fn approach(
-        &mut self,
-        session: &mut Session,
-        time: Millis,
-        effort: Duration,
-    ) -> Result<bool, SessionError> {
+    pub async fn approach(&mut self, time: Millis, effort: Duration) -> Result<bool, SessionError> {
         let Some(next) =
             self.timeline.checkpoints.get(self.checked).filter(|next| next.time <= time)
         else {
-            return session.approach(self.timeline.position(time), effort);
+            return self.session.approach(self.timeline.position(time), effort).await;
         };
-        if session.approach(next.position, effort)? {
-            let actual = session.engine().snapshot()?.digest();
+        if self.session.approach(next.position, effort).await? {
+            let world = self.session.simulation().await?.snapshot().await?;
+            let actual = offload(world.size().cells(), move || world.digest()).await;
             if actual != next.digest {
                 self.mismatch.get_or_insert(Mismatch {
                     line: next.line,
@@ -73,18 +87,12 @@ impl Replay {
         Ok(false)
     }
 
-    /// Goes to `time`, unless `cancelled` says to stop first. Returns whether it got there.
-    pub fn seek(
-        &mut self,
-        session: &mut Session,
-        time: Millis,
-        cancelled: impl Fn() -> bool,
-    ) -> Result<bool, SessionError> {
-        while !self.approach(session, time, Duration::from_millis(100))? {
-            if cancelled() {
-                return Ok(false);
-            }
+    /// Goes to `time`, and tells `progress` the share of the way now and then.
+    pub async fn seek(&mut self, time: Millis, progress: impl Fn(f32)) -> Result<(), SessionError> {
+        while !self.approach(time, Duration::from_millis(100)).await? {
+            progress(self.share_of_way_to(time));
+            futures_lite::future::yield_now().await;
         }
-        Ok(true)
+        Ok(())
     }
 }

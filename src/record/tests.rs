@@ -3,28 +3,32 @@ use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
 use crate::{
-    engine::Engine,
+    platform::fake::FakeClock,
     render::{Figure, Framing, Overlay, Preview},
     session::{Gesture, Session},
     testing::*,
     world::*,
 };
 
-struct Player(Replay, Session);
+struct Player(Replay);
 
 impl Player {
     fn of(text: &str) -> Self {
-        let Recording { history, timeline, .. } = Recording::parse(text).unwrap();
         Self(
-            Replay::new(timeline),
-            Session::replaying(Engine::on_cpu(soup("4x4", "B3/S23", 0, 1)), history),
+            block_on(Replay::new(Recording::parse(text).unwrap(), None, FakeClock::still()))
+                .unwrap(),
         )
     }
 
     fn at(&mut self, time: Millis) -> World {
-        assert!(self.0.seek(&mut self.1, time, || false).unwrap());
-        self.1.engine().snapshot().unwrap()
+        block_on(self.0.seek(time, |_| {})).unwrap();
+        self.0.session.world()
     }
+}
+
+fn finished(mut recorder: Recorder, time: Millis, session: &mut Session) -> String {
+    block_on(recorder.finish(time, session)).unwrap();
+    recorder.take_entries().into_iter().map(|entry| entry()).collect()
 }
 
 fn script(lines: &str) -> String {
@@ -52,15 +56,16 @@ fn any_action() -> impl Strategy<Value = Action> {
 
 /// Plays `before`, then records `actions`, one a second. Returns the text and the world after each.
 fn recorded(world: World, before: &[Command], actions: &[Action]) -> (String, Vec<World>) {
-    let mut session = Session::new(Engine::on_cpu(world)).unwrap();
-    before.iter().for_each(|command| session.apply(command, Gesture::Begins).unwrap());
-    let mut recorder = Recorder::start(Vec::new(), &mut session).unwrap();
-    recorder.played(0, true).unwrap();
-    let mut worlds = vec![session.engine().snapshot().unwrap()];
+    let mut session = session_of(world);
+    before.iter().for_each(|command| _ = session.does(command, Gesture::Begins));
+    let mut recorder = block_on(Recorder::start(&mut session)).unwrap();
+    recorder.played(0, true);
+    let mut worlds = vec![session.world()];
     for (time, action) in (1000..).step_by(1000).zip(actions) {
         let mut apply = |command: &Command, gesture| {
-            session.apply(command, gesture).unwrap();
-            recorder.applied(time, command, gesture, &mut session).unwrap();
+            if session.does(command, gesture) {
+                recorder.applied(time, command, gesture, &session);
+            }
         };
         match action {
             Action::Apply(command) => apply(command, Gesture::Begins),
@@ -68,20 +73,18 @@ fn recorded(world: World, before: &[Command], actions: &[Action]) -> (String, Ve
                 apply(&Command::Erase { path: pair.into(), diameter: 5 }, Gesture::Continues);
                 apply(&Command::Advance(1), Gesture::Continues);
             }),
-            Action::Undo => session.undo().unwrap(),
-            Action::Redo => session.redo().unwrap(),
+            Action::Undo => block_on(session.undo(&|_| {})).unwrap(),
+            Action::Redo => block_on(session.redo(&|_| {})).unwrap(),
             Action::Rewind(pick) => {
-                session.rewind_to(pick.index(session.rewind_range().1 as usize + 1) as u64).unwrap()
+                let depth = pick.index(session.rewind_range().1 as usize + 1) as u64;
+                block_on(session.rewind_to(depth, &|_| {})).unwrap()
             }
         }
-        if !matches!(action, Action::Apply(_) | Action::Stroke(_)) {
-            recorder.restored(time, &mut session).unwrap();
-        }
-        recorder.tick(time, &mut session).unwrap();
-        worlds.push(session.engine().snapshot().unwrap());
+        block_on(recorder.follow(time, &mut session)).unwrap();
+        block_on(recorder.tick(time, &mut session)).unwrap();
+        worlds.push(session.world());
     }
-    let text = recorder.finish(actions.len() as Millis * 1000, &mut session).unwrap();
-    (String::from_utf8(text).unwrap(), worlds)
+    (finished(recorder, actions.len() as Millis * 1000, &mut session), worlds)
 }
 
 proptest! {
@@ -135,7 +138,7 @@ fn a_script_takes_its_generations_from_its_pace() {
     ));
     let generations = [999, 1500, 2000, 3000, 4999, 5000].map(|time| player.at(time).generation);
     assert_eq!(generations, [0, 1, 2, 6, 6, 7]);
-    assert_eq!(player.at(5000).live_bounds(), Some((at(3, 2), at(3, 4))));
+    assert_eq!(player.at(5000).living_bounds(), Some((at(3, 2), at(3, 4))));
 }
 
 #[test]
@@ -174,8 +177,8 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
 
 #[test]
 fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
-    let mut session = Session::new(Engine::on_cpu(soup("40x40", "B3/S23", 0, 1))).unwrap();
-    let mut recorder = Recorder::start(Vec::new(), &mut session).unwrap();
+    let mut session = session_of(soup("40x40", "B3/S23", 0, 1));
+    let mut recorder = block_on(Recorder::start(&mut session)).unwrap();
     let previews = [
         Preview::Pen(Color::Cyan),
         Preview::Eraser { diameter: 25, erasing: true },
@@ -196,24 +199,19 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
         })
         .collect();
     for (time, shot) in (0..).step_by(100).zip(&shots) {
-        assert!(!recorder.sample(time, shot).unwrap());
-        assert!(
-            recorder.sample(time + 49, &Shot::default()).unwrap(),
-            "too soon for another sample"
-        );
+        assert!(!recorder.sample(time, shot));
+        assert!(recorder.sample(time + 49, &Shot::default()), "too soon for another sample");
     }
-    let mut player =
-        Player::of(std::str::from_utf8(&recorder.finish(600, &mut session).unwrap()).unwrap());
+    let player = Player::of(&finished(recorder, 600, &mut session));
     for (time, shot) in (50..).step_by(100).zip(&shots) {
-        assert_eq!(player.0.shot(&mut player.1, time), *shot);
+        assert_eq!(player.0.shot(time), *shot);
     }
 }
 
 #[test]
 fn ten_minutes_of_drawing_on_a_soup_take_under_a_megabyte() {
-    let mut session =
-        Session::new(Engine::on_cpu(soup("500x500", "B3/S23/E4/D5/R100/M/F", 15, 1))).unwrap();
-    let mut recorder = Recorder::start(Vec::new(), &mut session).unwrap();
+    let mut session = session_of(soup("500x500", "B3/S23/E4/D5/R100/M/F", 15, 1));
+    let mut recorder = block_on(Recorder::start(&mut session)).unwrap();
     let point = |frame: u64| at(100 + (frame * 7 % 400) as i32, 100 + (frame * 3 % 400) as i32);
     // Sixty frames a second, each with a new piece of stroke, and a new stroke every second.
     for frame in 0..36_000 {
@@ -223,17 +221,24 @@ fn ten_minutes_of_drawing_on_a_soup_take_under_a_megabyte() {
             shape: Shape::Path(vec![point(frame), point(frame + 1)]),
             color: Color::Magenta,
         };
-        session.apply(&command, gesture).unwrap();
-        recorder.applied(time, &command, gesture, &mut session).unwrap();
+        session.does(&command, gesture);
+        recorder.applied(time, &command, gesture, &session);
         let overlay = Overlay {
             pointer: Some(DVec2::splat(frame as f64 / 99.0)),
             preview: Preview::Pen(Color::Magenta),
         };
-        recorder.sample(time, &Shot { overlay, ..Shot::default() }).unwrap();
+        recorder.sample(time, &Shot { overlay, ..Shot::default() });
         if frame % 60 == 0 {
-            recorder.tick(time, &mut session).unwrap();
+            block_on(recorder.tick(time, &mut session)).unwrap();
         }
     }
-    let bytes = recorder.finish(600_000, &mut session).unwrap().len();
+    let bytes = finished(recorder, 600_000, &mut session).len();
     assert!(bytes < 1_000_000, "{bytes} bytes");
+}
+
+#[test]
+fn vast_pastes_take_the_memory_of_their_living_cells() {
+    let text = script(&"0 0 paste 0,0 16384x16384 o!\n".repeat(500));
+    assert!(!Recording::parse(&text).unwrap().history.exceeds(1 << 20));
+    assert_eq!(Player::of(&text).at(0).population()[0], 1);
 }

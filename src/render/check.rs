@@ -6,12 +6,12 @@ use super::{Camera, Offscreen, Overlay, Scene};
 use crate::{
     engine::{EngineError, Gpu, gpu::BoardHandle},
     formats::picture::visible_colors,
-    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World},
+    world::{Color, Edges, Heading, Mover, PackedWorld, Point, Rule, Shape, Size, World},
 };
 
 /// Draws a small built-in world enlarged and shrunk. A device that fails is of no further use.
-pub fn check(gpu: &Gpu) -> Result<(), EngineError> {
-    let problem = match gpu.guard(|| draws_rightly(gpu)) {
+pub async fn check(gpu: &Gpu) -> Result<(), EngineError> {
+    let problem = match gpu.guard(draws_rightly(gpu)).await {
         Ok(true) => return Ok(()),
         Ok(false) => "the `drawing` check gave a wrong picture".into(),
         Err(error) => format!("in the `drawing` check {error}"),
@@ -19,7 +19,7 @@ pub fn check(gpu: &Gpu) -> Result<(), EngineError> {
     Err(gpu.reject(problem))
 }
 
-fn draws_rightly(gpu: &Gpu) -> Result<bool, EngineError> {
+async fn draws_rightly(gpu: &Gpu) -> Result<bool, EngineError> {
     // Bands of each color, two cells wide and across a word's end, so that shrinking mixes nothing.
     let size = Size::clamped(40, 4);
     let mut world = World::empty(size, Rule::default(), Edges::Wall);
@@ -37,10 +37,10 @@ fn draws_rightly(gpu: &Gpu) -> Result<bool, EngineError> {
     }]);
 
     for (world, frame) in [(with_mover, UVec2::new(80, 8)), (world, UVec2::new(20, 2))] {
-        let board = &BoardHandle::showing(gpu, &world)?;
+        let board = &BoardHandle::showing(gpu, &PackedWorld::of(&world)).await?;
         let camera = Camera::fitting(size, frame.as_dvec2());
         let scene = Scene { board, camera, corner: UVec2::ZERO, grid: false, diamonds: false };
-        let image = Offscreen::new(gpu, frame).capture(&scene, &Overlay::default())?;
+        let image = Offscreen::new(gpu, frame).capture(&scene, &Overlay::default()).await?;
         let colors = visible_colors(&world);
         // Floating point differs a little from one GPU to the next.
         let is_right = |(i, pixel): (u32, &[u8; 4])| {

@@ -17,7 +17,7 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn write_png(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;
@@ -68,15 +68,21 @@ impl Offscreen {
     }
 
     /// Draws a frame and waits for it, without reading it back.
-    pub fn draw(&mut self, scene: &Scene<'_>) -> Result<(), EngineError> {
+    pub async fn draw(&mut self, scene: &Scene<'_>) -> Result<(), EngineError> {
         let encoder = self.paint(scene, &Overlay::default());
-        self.gpu.poll(Some(self.gpu.submit(encoder)))
+        self.gpu.submit(encoder);
+        self.gpu.drain().await
     }
 
-    pub fn capture(&mut self, scene: &Scene<'_>, overlay: &Overlay) -> Result<Image, EngineError> {
-        let encoder = self.paint(scene, overlay);
-        let pixels = Readback::of_rows(&self.gpu, encoder, self.target.texture(), 0..self.size.y)
-            .wait(&self.gpu)?;
-        Ok(Image { size: self.size, pixels })
+    /// Draws a frame at once. The future only waits for its pixels.
+    pub fn capture(
+        &mut self,
+        scene: &Scene<'_>,
+        overlay: &Overlay,
+    ) -> impl Future<Output = Result<Image, EngineError>> + use<> {
+        let (encoder, gpu, size) = (self.paint(scene, overlay), self.gpu.clone(), self.size);
+        let pixels =
+            Readback::of_texels(&gpu, encoder, self.target.texture(), [0..size.x, 0..size.y]);
+        async move { Ok(Image { size, pixels: pixels.values(&gpu).await? }) }
     }
 }

@@ -123,7 +123,7 @@ impl Overlay {
             }
             (Preview::Paste(pattern), Some(cell)) => {
                 let at = pattern.corner_around(cell);
-                if pattern.colors().len() <= MAX_PREVIEW_CELLS {
+                if pattern.area() <= MAX_PREVIEW_CELLS {
                     fill(&mut pattern.spans(at, camera.board()), 0.7);
                 }
                 let end = Point::new(

@@ -1,14 +1,20 @@
 use glam::{DVec2, UVec2};
 
 use super::{board::View, *};
-use crate::{engine::Engine, formats::picture::visible_colors, testing::*, world::*};
+use crate::{
+    engine::{Engine, Simulation},
+    formats::picture::visible_colors,
+    testing::*,
+    world::*,
+};
 
 fn capture(world: &World, size: [u32; 2], framing: Framing, details: bool) -> Image {
-    let board = Engine::on_gpu(gpu(), world).unwrap().board().unwrap();
+    let board =
+        block_on(Simulation::on_gpu(gpu(), &PackedWorld::of(world))).unwrap().board().unwrap();
     let camera = Camera::showing(world.size(), UVec2::from(size).as_dvec2(), framing);
     let scene =
         Scene { board: &board, camera, corner: UVec2::ZERO, grid: details, diamonds: details };
-    Offscreen::new(gpu(), size.into()).capture(&scene, &Overlay::default()).unwrap()
+    block_on(Offscreen::new(gpu(), size.into()).capture(&scene, &Overlay::default())).unwrap()
 }
 
 fn rgb(image: &Image, x: u32, y: u32) -> [u8; 3] {
@@ -109,8 +115,8 @@ fn the_backdrop_grid_lines_and_diamonds_are_told_from_cells() {
 
 #[test]
 fn the_drawing_check_passes_here_and_finds_out_a_device_that_draws_wrongly() {
-    assert_eq!(check(gpu()), Ok(()));
+    assert_eq!(block_on(check(gpu())), Ok(()));
     for (fault, words) in [("skip:draw", "wrong picture"), ("garble:draw", "garbled")] {
-        assert!(check(&sabotaged(fault)).unwrap_err().to_string().contains(words));
+        assert!(block_on(check(&sabotaged(fault))).unwrap_err().to_string().contains(words));
     }
 }

@@ -3,12 +3,13 @@
 //! Every command, and every single generation, gets the next [`Position`]. Nothing is overwritten:
 //! going back and doing something else starts a branch, so a position names the same world for ever.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{
-    formats::spore,
-    world::{Command, Shape},
-};
+use super::keyframe::Keyframe;
+use crate::world::Command;
+
+/// Small boards would fit more, which would only make choosing among them slow.
+const MAX_KEYFRAMES: usize = 4096;
 
 pub type Position = u64;
 
@@ -21,15 +22,33 @@ pub enum Gesture {
     Continues,
 }
 
+/// The worlds that descend from one start: the first world, or a clear, a fill or an opened file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    pub start: Position,
+    pub care: Care,
+}
+
+/// The most that has been done to a line's world by hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Care {
+    #[default]
+    Untouched,
+    /// Its rule, its edges or its size has been changed.
+    Adjusted,
+    DrawnOn,
+}
+
 /// One command, or a stretch of generations, filed under the position at its end.
 #[derive(Clone)]
 struct Node {
     parent: Position,
     /// Absent if the keyframe is the only way to get here.
     command: Option<Command>,
-    /// The world at the node's end, as a `.spore`.
-    keyframe: Option<Vec<u8>>,
+    /// The world at the node's end.
+    keyframe: Option<Keyframe>,
     begins_edit: bool,
+    line: Line,
     /// Steps from the oldest ancestor that is still kept.
     depth: u64,
 }
@@ -40,22 +59,16 @@ impl Node {
     }
 
     fn bytes(&self) -> usize {
-        let command = match &self.command {
-            Some(Command::Paste { pattern, .. }) => pattern.colors().len(),
-            Some(Command::Paint { shape: Shape::Path(path), .. } | Command::Erase { path, .. }) => {
-                size_of_val(&path[..])
-            }
-            _ => 0,
-        };
+        let command = self.command.as_ref().map_or(0, Command::bytes);
         // A B-tree's nodes are about half full.
-        2 * size_of::<Self>() + command + self.keyframe.as_ref().map_or(0, Vec::len)
+        2 * size_of::<Self>() + command + self.keyframe.as_ref().map_or(0, Keyframe::bytes)
     }
 }
 
 /// How to get to a position.
-pub struct Route<'a> {
+pub struct Way {
     /// A world to load first, and its position.
-    pub keyframe: Option<(Position, &'a [u8])>,
+    pub keyframe: Option<(Position, Keyframe)>,
     /// Each with the position that it leads to.
     pub commands: Vec<(Position, Command)>,
 }
@@ -63,14 +76,17 @@ pub struct Route<'a> {
 #[derive(Clone)]
 pub struct History {
     nodes: BTreeMap<Position, Node>,
+    /// The nodes that have one.
+    keyframes: BTreeSet<Position>,
     newest: Position,
     bytes: usize,
 }
 
 impl History {
-    /// A history whose position 0 is this `.spore`.
-    pub fn new(keyframe: Vec<u8>) -> Self {
-        let mut history = Self { nodes: BTreeMap::new(), newest: 0, bytes: 0 };
+    /// A history whose position 0 is this world.
+    pub fn new(keyframe: Keyframe) -> Self {
+        let mut history =
+            Self { nodes: BTreeMap::new(), keyframes: BTreeSet::new(), newest: 0, bytes: 0 };
         history.insert(
             0,
             Node {
@@ -78,6 +94,7 @@ impl History {
                 command: None,
                 keyframe: Some(keyframe),
                 begins_edit: false,
+                line: Line::default(),
                 depth: 0,
             },
         );
@@ -88,16 +105,26 @@ impl History {
         self.newest
     }
 
-    pub fn bytes(&self) -> usize {
-        self.bytes
+    pub fn exceeds(&self, budget: usize) -> bool {
+        self.bytes > budget || self.keyframes.len() > MAX_KEYFRAMES
+    }
+
+    pub fn has_keyframe(&self, position: Position) -> bool {
+        self.keyframes.contains(&position)
+    }
+
+    pub fn line(&self, position: Position) -> Line {
+        self.node(position).map(|(_, node)| node.line).unwrap_or_default()
     }
 
     fn insert(&mut self, end: Position, node: Node) {
         self.bytes += node.bytes();
+        self.keyframes.extend(node.keyframe.is_some().then_some(end));
         self.nodes.insert(end, node);
     }
 
     fn remove(&mut self, end: Position) -> Option<Node> {
+        self.keyframes.remove(&end);
         self.nodes.remove(&end).inspect(|node| self.bytes -= node.bytes())
     }
 
@@ -138,7 +165,7 @@ impl History {
             .map(|(_, _, node)| node.parent)
     }
 
-    /// Records that `command` was applied at `from`, and returns where that led.
+    /// Records that `command` was applied at `from`, and returns where that led. Not for a load.
     pub fn push(&mut self, from: Position, command: &Command, gesture: Gesture) -> Position {
         match *command {
             Command::Advance(0) => from,
@@ -159,13 +186,12 @@ impl History {
                 }
                 self.append(from, Some(command.clone()), None, false)
             }
-            Command::Load(ref world) => self.push_world(from, spore::packed(world), gesture),
             _ => self.append(from, Some(command.clone()), None, gesture == Gesture::Begins),
         }
     }
 
-    /// Like pushing a load, with the world already a `.spore`.
-    pub fn push_world(&mut self, from: Position, keyframe: Vec<u8>, gesture: Gesture) -> Position {
+    /// Records that a world was loaded.
+    pub fn push_world(&mut self, from: Position, keyframe: Keyframe, gesture: Gesture) -> Position {
         self.append(from, None, Some(keyframe), gesture == Gesture::Begins)
     }
 
@@ -173,11 +199,22 @@ impl History {
         &mut self,
         parent: Position,
         command: Option<Command>,
-        keyframe: Option<Vec<u8>>,
+        keyframe: Option<Keyframe>,
         begins_edit: bool,
     ) -> Position {
         self.split(parent);
-        let mut node = Node { parent, command, keyframe, begins_edit, depth: self.depth(parent) };
+        let with =
+            |care: Care| Line { care: care.max(self.line(parent).care), ..self.line(parent) };
+        let line = match &command {
+            Some(Command::Advance(_)) => self.line(parent),
+            Some(Command::SetRule(_) | Command::SetEdges(_) | Command::Resize(_)) => {
+                with(Care::Adjusted)
+            }
+            Some(edit) if !edit.starts_over() => with(Care::DrawnOn),
+            _ => Line { start: self.newest + 1, care: Care::Untouched },
+        };
+        let depth = self.depth(parent);
+        let mut node = Node { parent, command, keyframe, begins_edit, line, depth };
         node.depth += node.length();
         self.newest += node.length();
         self.insert(self.newest, node);
@@ -201,7 +238,7 @@ impl History {
         }
     }
 
-    pub fn set_keyframe(&mut self, position: Position, keyframe: Vec<u8>) {
+    pub fn set_keyframe(&mut self, position: Position, keyframe: Keyframe) {
         self.split(position);
         if let Some(node) = self.remove(position) {
             self.insert(position, Node { keyframe: Some(keyframe), ..node });
@@ -209,51 +246,90 @@ impl History {
     }
 
     /// The shortest way to `to`, starting at `from` or at a keyframe.
-    pub fn route(&self, from: Option<Position>, to: Position) -> Option<Route<'_>> {
-        let mut route = Route { keyframe: None, commands: Vec::new() };
+    pub fn way(&self, from: Option<Position>, to: Position) -> Option<Way> {
+        let mut way = Way { keyframe: None, commands: Vec::new() };
         for (last, end, node) in self.lineage(to) {
             let first = end + 1 - node.length();
             if let Some(from) = from.filter(|from| (first..=last).contains(from)) {
-                route
-                    .commands
-                    .extend((from < last).then_some((last, Command::Advance(last - from))));
-            } else if let Some(keyframe) = node.keyframe.as_deref().filter(|_| last == end) {
-                route.keyframe = Some((end, keyframe));
+                way.commands.extend((from < last).then_some((last, Command::Advance(last - from))));
+            } else if let Some(keyframe) = node.keyframe.clone().filter(|_| last == end) {
+                way.keyframe = Some((end, keyframe));
             } else {
-                route.commands.push(match node.command.clone()? {
+                way.commands.push(match node.command.clone()? {
                     Command::Advance(_) => (last, Command::Advance(last + 1 - first)),
                     command => (last, command),
                 });
                 continue;
             }
-            route.commands.reverse();
-            return Some(route);
+            way.commands.reverse();
+            return Some(way);
         }
         None
     }
 
-    /// Drops the oldest keyframes, and all that depends on them, until `budget` is met. Everything
-    /// from `keep` on stays within reach, even beyond the budget.
-    pub fn trim(&mut self, budget: usize, keep: Position) {
-        if self.bytes <= budget {
-            return;
-        }
-        let Some((floor, _)) = self.route(None, keep).and_then(|route| route.keyframe) else {
-            return;
+    /// Meets `budget` as far as it can while the `wanted` positions keep their nearest keyframes.
+    ///
+    /// Keyframes that can be computed again may take half of it, and are thinned out with their
+    /// distance from what is wanted. Beyond that the oldest worlds are forgotten.
+    pub fn trim(&mut self, budget: usize, wanted: &[Position]) {
+        let nearest = |&position: &Position| {
+            self.lineage(position).find(|(last, end, node)| last == end && node.keyframe.is_some())
         };
-        let keyframes = self.nodes.iter().filter(|(_, node)| node.keyframe.is_some());
-        let spare = keyframes
-            .filter(|&(&end, node)| end < floor || (end > floor && node.command.is_some()));
-        // Making some room at once spreads the cost of the pruning over many commands.
-        for end in spare.map(|(&end, _)| end).collect::<Vec<_>>() {
-            if let Some(node) = self.remove(end) {
-                self.insert(end, Node { keyframe: None, ..node });
+        let pinned: Vec<_> = wanted.iter().filter_map(nearest).map(|(_, end, _)| end).collect();
+        let (mut may_forget, floor) = (true, pinned.iter().copied().min().unwrap_or_default());
+        while self.exceeds(budget) {
+            let is_spare =
+                |end: &Position| !pinned.contains(end) && self.nodes[end].command.is_some();
+            let spare: Vec<_> = self.keyframes.iter().copied().filter(is_spare).collect();
+            let spare_bytes: usize = spare.iter().map(|end| self.nodes[end].bytes()).sum();
+            if may_forget && self.bytes > budget && spare_bytes <= budget / 2 {
+                // Making some room at once spreads the cost of the pruning over many commands.
+                may_forget = self.forget_before(floor, budget - budget / 16);
+            } else if let Some(end) = self.least_missed(&spare, wanted) {
+                self.drop_keyframe(end);
+            } else {
+                return;
             }
-            if self.bytes <= budget - budget / 16 {
+        }
+    }
+
+    /// The keyframe that leaves the smallest gap for its distance from what is wanted.
+    fn least_missed(&self, spare: &[Position], wanted: &[Position]) -> Option<Position> {
+        let loss = |end: Position| {
+            let before = self.keyframes.range(..end).next_back().copied().unwrap_or_default();
+            let after = self.keyframes.range(end + 1..).next().copied().unwrap_or(self.newest);
+            let distance = wanted.iter().map(|position| position.abs_diff(end)).min();
+            (after - before) as f64 / (distance.unwrap_or_default() + 1) as f64
+        };
+        spare
+            .iter()
+            .map(|&end| (loss(end), end))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, end)| end)
+    }
+
+    /// Drops the oldest keyframes before `floor`, and all that depends on them, to get down to
+    /// `bytes`. Returns whether there were any.
+    fn forget_before(&mut self, floor: Position, bytes: usize) -> bool {
+        let (mut left, mut oldest) = (self.bytes, Vec::new());
+        for (&end, node) in self.nodes.range(..floor) {
+            if left <= bytes {
                 break;
             }
+            left -= node.bytes();
+            oldest.extend(node.keyframe.is_some().then_some(end));
         }
-        self.prune();
+        if !oldest.is_empty() {
+            oldest.iter().for_each(|&end| self.drop_keyframe(end));
+            self.prune();
+        }
+        !oldest.is_empty()
+    }
+
+    fn drop_keyframe(&mut self, end: Position) {
+        if let Some(node) = self.remove(end) {
+            self.insert(end, Node { keyframe: None, ..node });
+        }
     }
 
     /// Removes what no keyframe leads to any more. A parent always comes before its children.

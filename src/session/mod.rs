@@ -1,26 +1,32 @@
-//! An engine with a memory: every command is applied and remembered, and any remembered world can
+//! A simulation with a memory: every command is applied and remembered, and any remembered world can
 //! be returned to.
 
 mod history;
+mod keyframe;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
-pub use history::{Gesture, History, Position};
+pub use history::{Care, Gesture, History, Line, Position};
+pub use keyframe::Keyframe;
+use schedule::Schedule;
 
 use crate::{
-    engine::{Engine, EngineError},
-    formats::{FormatError, spore},
-    world::{Command, Edges, Rule, Size, World},
+    engine::{EngineError, Gpu, Simulation},
+    formats::FormatError,
+    platform::{Clock, offload},
+    world::{Command, Edges, PackedWorld, Rule, Size, World},
 };
 
 /// Host memory for the history. Only what one undo needs may go beyond it.
 const HISTORY_BUDGET: usize = 512 << 20;
-/// A keyframe is taken after this much work, which is then the most that an undo repeats.
-const KEYFRAME_INTERVAL: Duration = Duration::from_millis(250);
-/// On a large board the interval grows to this many times what a keyframe costs.
-const WORK_PER_KEYFRAME_COST: u32 = 16;
+/// How often a long journey tells its progress.
+const STRIDE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum SessionError {
@@ -32,56 +38,111 @@ pub enum SessionError {
     Forgotten,
 }
 
+type Outcome<T = ()> = Result<T, SessionError>;
+
+/// Any of its futures may be dropped. The [position](Self::position) moves only as one of them ends,
+/// and the simulation, which may have been left elsewhere, is brought back when it is next needed.
 pub struct Session {
-    engine: Engine,
+    simulation: Simulation,
     history: History,
-    /// Absent until the engine has been brought to a position of this history.
-    position: Option<Position>,
-    /// The end of the line that rewinding moves along.
+    position: Position,
+    /// Where the simulation is, or where its advance began, if that is anywhere in the history.
+    reached: Option<Position>,
+    advance: Option<Advance>,
+    /// The end of the branch that rewinding moves along.
     tip: Position,
     redo: Vec<Position>,
     /// A replay keeps every position, and gives up only the keyframes that it can compute again.
     keeps_all: bool,
     budget: usize,
+    schedule: Schedule,
+    /// The last world that was read back, while anyone still holds it.
+    captured: (Position, Weak<PackedWorld>),
     generations_computed: u64,
-    work_since_keyframe: Duration,
-    keyframe_interval: Duration,
+    clock: Arc<dyn Clock>,
+}
+
+/// Generations that the simulation has been told to compute.
+struct Advance {
+    generations: std::ops::Range<u64>,
+    /// Absent if they are new to the history.
+    end: Option<Position>,
 }
 
 impl Session {
-    /// Starts a history at the engine's world.
-    pub fn new(mut engine: Engine) -> Result<Self, SessionError> {
-        let history = History::new(spore::packed(&engine.snapshot()?));
-        Ok(Self { position: Some(0), keeps_all: false, ..Self::replaying(engine, history) })
+    /// Starts a history at a world, on the GPU if there is one.
+    pub async fn new(gpu: Option<&Gpu>, world: Arc<World>, clock: Arc<dyn Clock>) -> Outcome<Self> {
+        gpu.map(|gpu| gpu.check_room(world.size())).transpose()?;
+        let packed = pack(world.clone()).await;
+        let simulation = match gpu {
+            Some(gpu) => Simulation::on_gpu(gpu, &packed).await?,
+            None => Simulation::on_cpu(world),
+        };
+        let history = History::new(Keyframe::Packed(packed.clone()));
+        let mut session = Self::replaying(simulation, history, clock);
+        (session.reached, session.keeps_all) = (Some(0), false);
+        session.schedule.compress(0, packed);
+        Ok(session)
     }
 
-    /// Plays a history that is already written, whatever world the engine holds now.
-    pub fn replaying(engine: Engine, history: History) -> Self {
+    /// Plays a history that is already written, whatever world the simulation holds now.
+    pub fn replaying(simulation: Simulation, history: History, clock: Arc<dyn Clock>) -> Self {
         Self {
-            engine,
+            simulation,
             history,
-            position: None,
+            position: 0,
+            reached: None,
+            advance: None,
             tip: 0,
             redo: Vec::new(),
             keeps_all: true,
             budget: HISTORY_BUDGET,
+            schedule: Schedule::default(),
+            captured: Default::default(),
             generations_computed: 0,
-            work_since_keyframe: Duration::ZERO,
-            keyframe_interval: KEYFRAME_INTERVAL,
+            clock,
         }
     }
 
-    /// For reading the world. Changing it here would put it at odds with the history.
-    pub fn engine(&mut self) -> &mut Engine {
-        &mut self.engine
-    }
-
     pub fn position(&self) -> Position {
-        self.position.unwrap_or_default()
+        self.position
     }
 
-    pub fn into_engine(self) -> Engine {
-        self.engine
+    pub fn line(&self) -> Line {
+        self.history.line(self.position)
+    }
+
+    /// The simulation as it is, which is on its way somewhere if the session [is away](Self::is_away).
+    pub fn shown(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    pub fn is_away(&self) -> bool {
+        self.reached != Some(self.position) || self.advance.is_some()
+    }
+
+    /// The simulation at the present position, for reading. Changing it would put it at odds with
+    /// the history.
+    pub async fn simulation(&mut self) -> Outcome<&mut Simulation> {
+        self.travel(self.position, &|_| {}).await?;
+        Ok(&mut self.simulation)
+    }
+
+    pub async fn into_simulation(mut self) -> Outcome<Simulation> {
+        self.simulation().await?;
+        Ok(self.simulation)
+    }
+
+    /// The present world, which becomes a keyframe too.
+    pub async fn capture(&mut self) -> Outcome<Arc<PackedWorld>> {
+        if let Some(world) = self.captured.1.upgrade().filter(|_| self.captured.0 == self.position)
+        {
+            return Ok(world);
+        }
+        self.simulation().await?;
+        let world = self.take_keyframe(self.position).await?;
+        self.captured = (self.position, Arc::downgrade(&world));
+        Ok(world)
     }
 
     /// Generations computed on the way to remembered positions.
@@ -89,81 +150,174 @@ impl Session {
         self.generations_computed
     }
 
-    /// After the device is lost: moves to the CPU and rebuilds the world from the history, as far as
-    /// `time` allows.
-    pub fn rescue(&mut self, time: Duration) -> Result<(), SessionError> {
-        let position = self.position.take().unwrap_or_default();
-        self.engine =
-            Engine::on_cpu(World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall));
-        self.approach(position, time).map(drop)
-    }
-
-    /// Carries out a command to its end, and remembers it.
-    pub fn apply(&mut self, command: &Command, gesture: Gesture) -> Result<(), SessionError> {
-        let started = Instant::now();
-        self.engine.apply(command)?;
-        self.engine.finish()?;
-        self.tip = self.history.push(self.position(), command, gesture);
-        self.position = Some(self.tip);
+    /// Carries out a command and remembers it, unless it falls wholly beside the board. Returns which.
+    /// [`tidy`](Self::tidy) should follow.
+    pub async fn apply(&mut self, command: &Command, gesture: Gesture) -> Outcome<bool> {
+        self.simulation().await?;
+        let started = self.clock.now();
+        self.tip = match *command {
+            Command::Load(ref world) => {
+                let packed = pack(world.clone()).await;
+                self.simulation.load_packed(packed.clone()).await?;
+                let keyframe = Keyframe::Packed(packed.clone());
+                let position = self.history.push_world(self.position, keyframe, gesture);
+                self.schedule.compress(position, packed);
+                position
+            }
+            _ => {
+                if !self.begin(command, None).await? {
+                    return Ok(false);
+                }
+                if self.advance.is_some() {
+                    self.simulation.finish().await?;
+                }
+                self.schedule.worked(self.clock.since(started));
+                self.history.push(self.position, command, gesture)
+            }
+        };
+        (self.position, self.reached, self.advance) = (self.tip, Some(self.tip), None);
         if !matches!(command, Command::Advance(_)) {
             self.redo.clear();
         }
-        self.account(started.elapsed())
+        Ok(true)
     }
 
-    fn account(&mut self, work: Duration) -> Result<(), SessionError> {
-        self.work_since_keyframe += work;
-        if self.work_since_keyframe >= self.keyframe_interval {
-            let started = Instant::now();
-            self.history.set_keyframe(self.position(), spore::packed(&self.engine.snapshot()?));
-            self.keyframe_interval =
-                KEYFRAME_INTERVAL.max(started.elapsed() * WORK_PER_KEYFRAME_COST);
-            self.work_since_keyframe = Duration::ZERO;
+    /// Gives the simulation a command that leads to `end`.
+    async fn begin(&mut self, command: &Command, end: Option<Position>) -> Outcome<bool> {
+        let first = self.simulation.status().generation;
+        let did_something = self.simulation.apply(command).await?;
+        match *command {
+            Command::Advance(count) => {
+                self.advance = Some(Advance { generations: first..first + count, end })
+            }
+            _ => self.reached = end.or(self.reached),
         }
-        if self.history.bytes() > self.budget {
-            let undo = || self.history.before_last_edit(self.position()).unwrap_or(self.position());
-            self.history.trim(self.budget, if self.keeps_all { 0 } else { undo() });
+        Ok(did_something)
+    }
+
+    /// Ends any advance, and works out where that leaves the simulation.
+    async fn halt(&mut self) -> Outcome {
+        if let Some(Advance { generations, end }) = &self.advance {
+            let generation = self.simulation.halt().await?.generation;
+            if generation > generations.start {
+                self.reached = end.map(|end| end - (generations.end - generation));
+                self.generations_computed += generation - generations.start;
+            }
+            self.advance = None;
         }
         Ok(())
     }
 
-    /// Works toward a position for about `time`, and says whether it got there.
-    pub fn approach(&mut self, target: Position, time: Duration) -> Result<bool, SessionError> {
-        let started = Instant::now();
-        let route = self.history.route(self.position, target).ok_or(SessionError::Forgotten)?;
-        if let Some((position, keyframe)) = route.keyframe {
-            self.engine.apply(&Command::Load(spore::read(keyframe)?.into()))?;
-            (self.position, self.work_since_keyframe) = (Some(position), Duration::ZERO);
+    /// Takes a keyframe if one is due, and keeps the history within its budget.
+    pub async fn tidy(&mut self) -> Outcome {
+        self.tidy_on_way_to(self.position).await
+    }
+
+    async fn tidy_on_way_to(&mut self, target: Position) -> Outcome {
+        self.schedule.collect(&mut self.history);
+        if let Some(reached) =
+            self.reached.filter(|_| self.advance.is_none() && self.schedule.is_due())
+        {
+            self.take_keyframe(reached).await?;
+            self.schedule.collect(&mut self.history);
         }
-        let loaded = Instant::now();
-        for (position, command) in route.commands {
-            self.engine.apply(&command)?;
-            let goal = self.engine.status().target;
-            while self.engine.wait()?.is_busy() && started.elapsed() < time {}
-            let short = goal - self.engine.halt()?.generation;
-            self.position = Some(position - short);
-            if let Command::Advance(generations) = command {
-                self.generations_computed += generations - short;
-            }
-            if started.elapsed() >= time {
+        if self.history.exceeds(self.budget) {
+            let undo = self.history.before_last_edit(self.position);
+            let oldest = if self.keeps_all { Some(0) } else { undo };
+            let wanted = [Some(self.position), Some(target), self.reached, oldest];
+            self.history.trim(self.budget, &wanted.into_iter().flatten().collect::<Vec<_>>());
+        }
+        Ok(())
+    }
+
+    async fn take_keyframe(&mut self, position: Position) -> Outcome<Arc<PackedWorld>> {
+        self.simulation.finish().await?;
+        let started = self.clock.now();
+        let world = Arc::new(self.simulation.packed().await?);
+        self.schedule.learn_cost(self.clock.since(started));
+        self.schedule.reset_work();
+        if !self.history.has_keyframe(position) {
+            self.history.set_keyframe(position, Keyframe::Packed(world.clone()));
+            self.schedule.compress(position, world.clone());
+        }
+        Ok(world)
+    }
+
+    /// Works toward a position for about `time`, and says whether the simulation got there.
+    async fn stride(&mut self, target: Position, time: Duration) -> Outcome<bool> {
+        let started = self.clock.now();
+        self.halt().await?;
+        let way = self.history.way(self.reached, target).ok_or(SessionError::Forgotten)?;
+        if let Some((position, keyframe)) = way.keyframe {
+            self.simulation.load_packed(keyframe.world().await?).await?;
+            self.reached = Some(position);
+            self.schedule.reset_work();
+        }
+        let loaded = self.clock.now();
+        for (position, command) in way.commands {
+            self.begin(&command, Some(position)).await?;
+            while self.advance.is_some()
+                && self.simulation.wait().await?.is_busy()
+                && self.clock.since(started) < time
+            {}
+            self.halt().await?;
+            if self.clock.since(started) >= time {
                 break;
             }
         }
-        self.account(loaded.elapsed())?;
-        Ok(self.position == Some(target))
+        self.schedule.worked(self.clock.since(loaded));
+        Ok(self.reached == Some(target))
     }
 
-    /// Returns to a remembered world.
-    pub fn restore(&mut self, target: Position) -> Result<(), SessionError> {
-        while !self.approach(target, KEYFRAME_INTERVAL)? {}
-        if self.history.ancestor(self.tip, self.history.depth(target)) != Some(target) {
-            self.tip = target;
+    /// Brings the simulation to a position, and tells `progress` the share of the way that is done.
+    async fn travel(&mut self, target: Position, progress: &dyn Fn(f32)) -> Outcome {
+        let mut longest = 1;
+        while self.reached != Some(target) || self.advance.is_some() {
+            if !self.stride(target, STRIDE).await? {
+                let left = self.history.depth(target)
+                    - self.history.depth(self.reached.unwrap_or_default());
+                longest = left.max(longest);
+                progress(1.0 - left as f32 / longest as f32);
+                self.tidy_on_way_to(target).await?;
+            }
         }
         Ok(())
     }
 
+    /// Moves the position toward another for about `time`, and says whether it got there.
+    pub async fn approach(&mut self, target: Position, time: Duration) -> Outcome<bool> {
+        self.tidy().await?;
+        let arrived = self.stride(target, time).await?;
+        self.position = self.reached.unwrap_or(self.position);
+        Ok(arrived)
+    }
+
+    /// Returns to a remembered world.
+    pub async fn return_to(&mut self, target: Position, progress: &dyn Fn(f32)) -> Outcome {
+        self.travel(target, progress).await?;
+        self.aim_at(target);
+        Ok(())
+    }
+
+    /// Like a [`return_to`](Self::return_to) whose work is left for later.
+    pub fn aim_at(&mut self, target: Position) {
+        self.position = target;
+        if self.history.ancestor(self.tip, self.history.depth(target)) != Some(target) {
+            self.tip = target;
+        }
+    }
+
+    /// When the simulation can no longer be trusted: moves to the CPU and rebuilds the world from the
+    /// history, as far as `time` allows. Returns whether it got all the way.
+    pub async fn rescue(&mut self, time: Duration) -> Outcome<bool> {
+        let blank = World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall);
+        self.simulation = Simulation::on_cpu(blank.into());
+        (self.reached, self.advance) = (None, None);
+        self.approach(self.position, time).await
+    }
+
     pub fn can_undo(&self) -> bool {
-        self.history.before_last_edit(self.position()).is_some()
+        self.history.before_last_edit(self.position).is_some()
     }
 
     pub fn can_redo(&self) -> bool {
@@ -171,31 +325,40 @@ impl Session {
     }
 
     /// Restores the whole world as it was just before the last edit.
-    pub fn undo(&mut self) -> Result<(), SessionError> {
-        let left = self.position();
+    pub async fn undo(&mut self, progress: &dyn Fn(f32)) -> Outcome {
+        let left = self.position;
         if let Some(before) = self.history.before_last_edit(left) {
-            self.restore(before)?;
+            self.return_to(before, progress).await?;
             self.redo.push(left);
         }
         Ok(())
     }
 
     /// Restores the world that the last undo left.
-    pub fn redo(&mut self) -> Result<(), SessionError> {
-        self.redo.pop().map_or(Ok(()), |position| self.restore(position))
+    pub async fn redo(&mut self, progress: &dyn Fn(f32)) -> Outcome {
+        if let Some(&position) = self.redo.last().filter(|_| self.can_redo()) {
+            self.return_to(position, progress).await?;
+            self.redo.pop();
+        }
+        Ok(())
     }
 
     /// Steps from the oldest remembered world to the present one, and to the furthest after it.
     pub fn rewind_range(&self) -> (u64, u64) {
-        let depth = self.history.depth(self.position());
+        let depth = self.history.depth(self.position);
         (depth, self.history.depth(self.tip).max(depth))
     }
 
     /// Goes to a step of the [`rewind_range`](Self::rewind_range).
-    pub fn rewind_to(&mut self, depth: u64) -> Result<(), SessionError> {
-        let on_line = |end| self.history.ancestor(end, depth);
-        on_line(self.position())
-            .or_else(|| on_line(self.tip))
-            .map_or(Ok(()), |position| self.restore(position))
+    pub async fn rewind_to(&mut self, depth: u64, progress: &dyn Fn(f32)) -> Outcome {
+        let on_branch = |end| self.history.ancestor(end, depth);
+        match on_branch(self.position).or_else(|| on_branch(self.tip)) {
+            Some(position) => self.return_to(position, progress).await,
+            None => Ok(()),
+        }
     }
+}
+
+async fn pack(world: Arc<World>) -> Arc<PackedWorld> {
+    offload(world.size().cells(), move || PackedWorld::of(&world).into()).await
 }

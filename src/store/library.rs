@@ -2,16 +2,17 @@
 
 use std::{
     collections::HashMap,
-    fs,
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{AtomicFile, StoreError};
+use super::StoreError;
 use crate::{
     formats::{FormatError, NamedPattern},
+    platform::Disk,
     world::Rule,
 };
 
@@ -51,17 +52,19 @@ struct StoredPattern {
 }
 
 /// The user's patterns. Names are only ever values in the file, never parts of a path.
+#[derive(Clone)]
 pub struct Library {
+    disk: Arc<dyn Disk>,
     path: PathBuf,
 }
 
 impl Library {
-    pub fn new(folder: &Path) -> Self {
-        Self { path: folder.join("library.json") }
+    pub fn new(disk: Arc<dyn Disk>, folder: &Path) -> Self {
+        Self { disk, path: folder.join("library.json") }
     }
 
     pub fn patterns(&self) -> Result<Vec<NamedPattern>, StoreError> {
-        match super::read(&self.path) {
+        match super::read(&*self.disk, &self.path) {
             Err(StoreError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
                 Ok(Vec::new())
             }
@@ -100,6 +103,8 @@ impl Library {
     /// Reads the file again first, so that another window's additions stay, and a file that cannot
     /// be read is never replaced.
     fn change<T>(&self, change: impl FnOnce(&mut Vec<NamedPattern>) -> T) -> Result<T, StoreError> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let _turn = self.disk.claim(folder).map_err(StoreError::writing(&self.path))?;
         let mut patterns = self.patterns()?;
         let outcome = change(&mut patterns);
         let store = |NamedPattern { name, rule, cells }| StoredPattern {
@@ -109,15 +114,11 @@ impl Library {
         };
         let stored =
             Stored { version: VERSION, patterns: patterns.into_iter().map(store).collect() };
-        self.path
-            .parent()
-            .map(fs::create_dir_all)
-            .transpose()
-            .map_err(StoreError::writing(&self.path))?;
-        AtomicFile::write(&self.path, |out| {
+        let mut fill = |out: &mut dyn io::Write| {
             serde_json::to_writer_pretty(&mut *out, &stored)?;
             writeln!(out)
-        })?;
+        };
+        self.disk.replace(&self.path, &mut fill).map_err(StoreError::writing(&self.path))?;
         Ok(outcome)
     }
 }
@@ -143,10 +144,13 @@ fn parse(bytes: &[u8]) -> Result<Vec<NamedPattern>, FormatError> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::{
         engine::Engine,
         formats::{Overrides, read_world},
+        platform::Platform,
         world::{Command, Size},
     };
 
@@ -157,7 +161,7 @@ mod tests {
     #[test]
     fn adding_never_overwrites_a_name_and_never_repeats_a_pattern() {
         let folder = tempfile::tempdir().unwrap();
-        let library = Library::new(&folder.path().join("new"));
+        let library = Library::new(Platform::system().disk, &folder.path().join("new"));
         let both = vec![named("../a", "o!"), named("../a", "2o!")];
         assert_eq!([library.add(both.clone()).unwrap(), library.add(both).unwrap()], [2, 0]);
         assert_eq!(library.patterns().unwrap(), [named("../a", "o!"), named("../a (2)", "2o!")]);
@@ -174,7 +178,7 @@ mod tests {
     #[test]
     fn a_library_that_cannot_be_read_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
-        let library = Library::new(folder.path());
+        let library = Library::new(Platform::system().disk, folder.path());
         for (content, words) in [("{\"version\": 2}", "newer"), ("{\"vers", "damaged")] {
             fs::write(&library.path, content).unwrap();
             assert!(library.add(vec![named("a", "o!")]).unwrap_err().to_string().contains(words));
@@ -184,7 +188,8 @@ mod tests {
 
     #[test]
     fn the_classics_do_what_they_are_known_for() {
-        // Generations, and the population then. The first nine repeat with that period.
+        // Generations, and the population then. The first nine repeat with that period, and the last
+        // three end there: the R-pentomino and the acorn settle, with their gliders still in flight.
         let known = [
             (4, 5),
             (4, 9),
@@ -195,14 +200,17 @@ mod tests {
             (15, 12),
             (2, 6),
             (2, 8),
-            (69, 52),
-            (0, 7),
+            (1103, 116),
+            (5206, 633),
             (130, 0),
         ];
         for (pattern, (generations, population)) in classics().iter().zip(known) {
-            let overrides = Overrides { size: Some(Size::clamped(100, 100)), ..Default::default() };
-            let mut engine =
-                Engine::on_cpu(read_world(pattern.cells.as_bytes(), &overrides).unwrap().world);
+            // A glider goes a cell in four generations, and must not reach a wall.
+            let side = 100 + generations as u32 / 2;
+            let overrides =
+                Overrides { size: Some(Size::clamped(side, side)), ..Default::default() };
+            let start = read_world(pattern.cells.as_bytes(), &overrides).unwrap().world;
+            let mut engine = Engine::on_gpu(crate::testing::gpu(), &start).unwrap();
             engine.apply(&Command::Advance(generations)).unwrap();
             assert_eq!(engine.census(None).unwrap().population[0], population, "{}", pattern.name);
         }

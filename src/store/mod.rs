@@ -1,22 +1,19 @@
-//! The file system: reading, writing without losing anything, and the user's data folder.
+//! What is kept in storage: worlds, autosaves and the pattern library. These calls wait for the disk.
 
-mod atomic;
 mod autosave;
 mod library;
 
 use std::{
-    fs::File,
-    io::{self, Read},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
-pub use atomic::AtomicFile;
-pub use autosave::Autosave;
-use etcetera::BaseStrategy;
+pub use autosave::{Autosave, Autosaves, replaces};
 pub use library::{Library, classics};
 
 use crate::{
     formats::{self, Document, FormatError, Output, Overrides},
+    platform::{Disk, Stop, first_free},
     world::World,
 };
 
@@ -28,8 +25,6 @@ pub enum StoreError {
     Format { path: PathBuf, cause: FormatError },
     #[error("cannot write {}: {cause}", .path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("cannot replace {}: {cause}; the new file is kept as {}", .path.display(), .kept.display())]
-    KeptElsewhere { path: PathBuf, cause: io::Error, kept: PathBuf },
 }
 
 impl StoreError {
@@ -42,52 +37,77 @@ impl StoreError {
     }
 }
 
+/// Tells one save from another, whatever it is called: its length and its checksum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Fingerprint(u64, u32);
+
+impl Fingerprint {
+    pub fn of_file(disk: &dyn Disk, path: &Path) -> io::Result<Self> {
+        disk.read_end(path, size_of::<u32>() as u64).map(|(length, end)| Self::new(length, &end))
+    }
+
+    fn new(length: u64, end: &[u8]) -> Self {
+        Self(length, u32::from_le_bytes(end.last_chunk().copied().unwrap_or_default()))
+    }
+}
+
 /// Reads a file of any kind. The path `-` is standard input.
-pub fn open(path: &Path, overrides: &Overrides) -> Result<Document, StoreError> {
-    formats::read(&read(path)?, overrides).map_err(StoreError::opening(path))
+pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StoreError> {
+    formats::read(&read(disk, path)?, overrides).map_err(StoreError::opening(path))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
-    let failed = |cause| StoreError::Read { path: path.into(), cause };
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path).map_err(failed)?;
-        if file.metadata().map_err(failed)?.len() > formats::MAX_BYTES {
-            return Err(StoreError::opening(path)(FormatError::TooManyBytes));
+fn read(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>, StoreError> {
+    disk.read(path, formats::MAX_BYTES).map_err(|cause| match cause.kind() {
+        io::ErrorKind::FileTooLarge => StoreError::opening(path)(FormatError::TooManyBytes),
+        _ => StoreError::Read { path: path.into(), cause },
+    })
+}
+
+pub fn write(disk: &dyn Disk, path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+    disk.replace(path, &mut |out| out.write_all(bytes)).map_err(StoreError::writing(path))
+}
+
+/// If it is cancelled, the file stays as it was.
+pub fn save(
+    disk: &dyn Disk,
+    world: &World,
+    output: Output,
+    path: &Path,
+    cancel: &Stop,
+) -> Result<(), StoreError> {
+    let mut fill = |out: &mut dyn Write| output.write(world, &mut Cancellable(out, cancel));
+    disk.replace(path, &mut fill).map_err(StoreError::writing(path))
+}
+
+struct Cancellable<'a>(&'a mut dyn Write, &'a Stop);
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_raised() {
+            Err(io::Error::other("it was cancelled"))
+        } else {
+            self.0.write(bytes)
         }
-        Box::new(file)
-    };
-    // A pipe has no length. One byte over the limit is enough to have it refused.
-    let mut bytes = Vec::new();
-    source.take(formats::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
-    Ok(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
-pub fn save(world: &World, output: Output, path: &Path) -> Result<(), StoreError> {
-    AtomicFile::write(path, |out| output.write(world, out))
-}
-
-/// Gives a file the first free name of `NAME.1`, `NAME.2` and so on, if there is one with content.
-pub fn move_aside(path: &Path) -> Result<Option<PathBuf>, StoreError> {
-    let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
-    let free = first_free(|number| path.with_added_extension(number.to_string()));
-    has_content
-        .then(|| std::fs::rename(path, &free).map(|()| free).map_err(StoreError::writing(path)))
-        .transpose()
-}
-
-pub fn first_free(name: impl Fn(u32) -> PathBuf) -> PathBuf {
-    (1..).map(name).find(|path| !path.exists()).unwrap_or_default()
-}
-
-/// Where the pattern library and the autosave live.
-pub fn data_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("SPORELIFE_DATA").filter(|folder| !folder.is_empty());
-    let native = || {
-        etcetera::base_strategy::choose_native_strategy()
-            .ok()
-            .map(|base| base.data_dir().join("sporelife"))
-    };
-    chosen.map(PathBuf::from).or_else(native)
+/// Writes a file, and keeps one with content that had its name as the first free one of `NAME.1`,
+/// `NAME.2` and so on. Returns that name. Through a link, all this happens where the link leads.
+pub fn write_keeping_old(
+    disk: &dyn Disk,
+    path: &Path,
+    bytes: &[u8],
+) -> Result<Option<PathBuf>, StoreError> {
+    let real = disk.resolve(path).map_err(StoreError::writing(path))?;
+    if !disk.read_end(&real, 0).is_ok_and(|(length, _)| length > 0) {
+        return write(disk, path, bytes).map(|()| None);
+    }
+    let numbered = |number: u32| real.with_added_extension(number.to_string());
+    let aside = first_free(|path| disk.exists(path), numbered);
+    disk.rename(&real, &aside).map_err(StoreError::writing(path))?;
+    write(disk, path, bytes).inspect_err(|_| _ = disk.rename(&aside, &real)).map(|()| Some(aside))
 }

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, World, eraser_spans};
+use super::{
+    Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, Span, World, shape::eraser_spans,
+};
 
 /// A change to a world. Tools, undo, recordings and tests all speak in these, and
 /// [`Engine::apply`](crate::engine::Engine::apply) is the one function that carries them out.
@@ -48,13 +50,29 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether it draws, and all of it falls beside a board of this size.
-    pub(crate) fn misses(&self, size: Size) -> bool {
+    /// The cells that it draws on a board of this size, as sorted spans that do not overlap.
+    pub(crate) fn spans(&self, size: Size) -> Vec<Span> {
         match self {
-            Self::Paint { shape, color } => shape.spans(size, *color).is_empty(),
-            Self::Erase { path, diameter } => eraser_spans(path, *diameter, size).is_empty(),
-            Self::Paste { pattern, at } => pattern.spans(*at, size).next().is_none(),
-            _ => false,
+            Self::Paint { shape, color } => shape.spans(size, *color),
+            Self::Erase { path, diameter } => eraser_spans(path, *diameter, size),
+            Self::Paste { pattern, at } => pattern.spans(*at, size).collect(),
+            _ => Vec::new(),
         }
+    }
+
+    /// The memory that its points or its pattern take.
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Self::Paste { pattern, .. } => pattern.bytes(),
+            Self::Paint { shape: Shape::Path(path), .. } | Self::Erase { path, .. } => {
+                size_of_val(&path[..])
+            }
+            _ => 0,
+        }
+    }
+
+    /// Whether it leaves one world for another, of which no cell carries over.
+    pub(crate) fn starts_over(&self) -> bool {
+        matches!(self, Self::Clear | Self::Fill(_) | Self::Load(_))
     }
 }

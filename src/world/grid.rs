@@ -75,6 +75,12 @@ impl Size {
         Point { x: (index as u32 % self.width) as i32, y: (index as u32 / self.width) as i32 }
     }
 
+    /// The cell on the board that is nearest to `point`.
+    pub(crate) fn nearest(self, point: Point) -> Point {
+        let (right, bottom) = (self.width as i32 - 1, self.height as i32 - 1);
+        Point { x: point.x.clamp(0, right), y: point.y.clamp(0, bottom) }
+    }
+
     /// The cell one step from `from`, unless a wall is in the way.
     pub(crate) fn step(self, edges: Edges, from: Point, heading: Heading) -> Option<Point> {
         let (dx, dy) = heading.offset();

@@ -5,10 +5,12 @@ mod command;
 mod digest;
 mod grid;
 mod mover;
+pub(crate) mod packed;
 mod pattern;
 mod preset;
 pub(crate) mod random;
 mod rule;
+mod segment;
 mod shape;
 mod state;
 
@@ -18,11 +20,11 @@ pub use digest::Digest;
 pub(crate) use grid::Span;
 pub use grid::{Edges, Point, Size};
 pub use mover::{Heading, Mover};
+pub(crate) use packed::PackedWorld;
 pub use pattern::Pattern;
 pub(crate) use preset::Preset;
 pub use rule::{Counts, Rule, RuleError};
 pub use shape::Shape;
-pub(crate) use shape::eraser_spans;
 pub use state::{Cell, Soup, World};
 
 /// A value outside what the rules allow. The message names the allowed range.

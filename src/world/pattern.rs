@@ -1,22 +1,56 @@
+use std::{fmt, sync::OnceLock};
+
 use super::{Color, Point, Size, Span};
 
 /// A rectangle of colors without timers or movers: what is copied, pasted and kept in the library.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// It takes memory by its living cells, and not by its area.
+#[derive(Clone, Default)]
 pub struct Pattern {
     width: u32,
     height: u32,
-    colors: Vec<Color>,
+    /// Sorted, and each as long as it can be.
+    runs: Vec<Run>,
+    /// Made only if [`Pattern::colors`] is called.
+    colors: OnceLock<Vec<Color>>,
+}
+
+/// A [`Span`] of living cells, in half the room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Run {
+    y: u16,
+    start: u16,
+    end: u16,
+    color: Color,
 }
 
 impl Pattern {
     /// A pattern whose cell (x, y) is `color(x, y)`. Sides are cut to [`Size::MAX_SIDE`].
     pub fn from_fn(width: u32, height: u32, color: impl Fn(u32, u32) -> Color) -> Self {
         let (width, height) = (width.min(Size::MAX_SIDE), height.min(Size::MAX_SIDE));
-        let mut colors = Vec::with_capacity(width as usize * height as usize);
-        for y in 0..height {
-            colors.extend((0..width).map(|x| color(x, y)));
-        }
-        Self { width, height, colors }
+        let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let span = |(x, y)| Span { y, start: x, end: x + 1, color: color(x, y) };
+        Self::from_spans(width, height, cells.map(span))
+    }
+
+    /// From sorted spans within its sides. Those that overlap have the same color.
+    pub(crate) fn from_spans(
+        width: u32,
+        height: u32,
+        spans: impl IntoIterator<Item = Span>,
+    ) -> Self {
+        let mut runs: Vec<Run> = Vec::new();
+        spans.into_iter().filter(|span| span.color.is_alive()).for_each(|span| {
+            let (y, start, end, color) =
+                (span.y as u16, span.start as u16, span.end as u16, span.color);
+            match runs.last_mut() {
+                Some(last) if (last.y, last.color) == (y, color) && start <= last.end => {
+                    last.end = last.end.max(end)
+                }
+                _ => runs.push(Run { y, start, end, color }),
+            }
+        });
+        runs.shrink_to_fit();
+        Self { width, height, runs, colors: OnceLock::new() }
     }
 
     /// Cells in a row.
@@ -29,40 +63,65 @@ impl Pattern {
         self.height
     }
 
-    /// Every cell's color, row by row.
+    /// Every cell's color, row by row. From the first call on, the pattern takes a byte a cell.
     pub fn colors(&self) -> &[Color] {
-        &self.colors
+        self.colors.get_or_init(|| {
+            let mut colors = vec![Color::Empty; self.area()];
+            for Span { y, start, end, color } in self.own_spans() {
+                colors[(y * self.width) as usize..][start as usize..end as usize].fill(color);
+            }
+            colors
+        })
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Color]> + Clone {
-        self.colors.chunks(self.width.max(1) as usize)
+    pub(crate) fn area(&self) -> usize {
+        self.width as usize * self.height as usize
     }
 
-    pub(crate) fn row_mut(&mut self, y: u32) -> &mut [Color] {
-        &mut self.colors[(y * self.width) as usize..][..self.width as usize]
-    }
-
-    pub(crate) fn color(&self, x: u32, y: u32) -> Color {
-        self.colors[(y * self.width + x) as usize]
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.runs[..])
     }
 
     pub(crate) fn is_blank(&self) -> bool {
-        !self.colors.iter().any(|color| color.is_alive())
+        self.runs.is_empty()
     }
 
     /// Turned a quarter clockwise.
     pub(crate) fn rotated(&self) -> Self {
-        Self::from_fn(self.height, self.width, |x, y| self.color(y, self.height - 1 - x))
+        // Columns become rows. Going up from the last row fills each from its left.
+        let mut rows: Vec<Vec<Span>> = vec![Vec::new(); self.width as usize];
+        for Span { y, start, end, color } in self.own_spans().rev() {
+            let x = self.height - 1 - y;
+            for (y, row) in (start..).zip(&mut rows[start as usize..end as usize]) {
+                match row.last_mut().filter(|last| (last.end, last.color) == (x, color)) {
+                    Some(last) => last.end += 1,
+                    None => row.push(Span { y, start: x, end: x + 1, color }),
+                }
+            }
+        }
+        Self::from_spans(self.height, self.width, rows.into_iter().flatten())
     }
 
     /// With left and right swapped.
     pub(crate) fn mirrored(&self) -> Self {
-        Self::from_fn(self.width, self.height, |x, y| self.color(self.width - 1 - x, y))
+        let spans = self.rows().flat_map(|row| row.iter().rev()).map(Run::span);
+        let mirror = |span: Span| Span {
+            start: self.width - span.end,
+            end: self.width - span.start,
+            ..span
+        };
+        Self::from_spans(self.width, self.height, spans.map(mirror))
     }
 
     /// With top and bottom swapped.
     pub(crate) fn flipped(&self) -> Self {
-        Self::from_fn(self.width, self.height, |x, y| self.color(x, self.height - 1 - y))
+        let spans = self.rows().rev().flatten().map(Run::span);
+        let flip = |span: Span| Span { y: self.height - 1 - span.y, ..span };
+        Self::from_spans(self.width, self.height, spans.map(flip))
+    }
+
+    fn rows(&self) -> impl DoubleEndedIterator<Item = &[Run]> {
+        self.runs.chunk_by(|a, b| a.y == b.y)
     }
 
     /// The top-left corner that centers the pattern on `center`.
@@ -70,15 +129,57 @@ impl Pattern {
         Point::new(center.x - self.width as i32 / 2, center.y - self.height as i32 / 2)
     }
 
+    /// The living cells, counted from the pattern's own corner.
+    pub(crate) fn own_spans(&self) -> impl DoubleEndedIterator<Item = Span> + Clone {
+        self.runs.iter().map(Run::span)
+    }
+
     /// The living cells that land on a board of `size` with the top-left corner `at`.
-    pub(crate) fn spans(&self, at: Point, size: Size) -> impl Iterator<Item = Span> + Clone {
-        (at.y..).zip(self.rows()).flat_map(move |(y, row)| {
-            let mut x = at.x;
-            row.chunk_by(|a, b| a == b).filter_map(move |run| {
-                let first = x;
-                x += run.len() as i32;
-                Span::clipped(size, y, first, x - 1, run[0]).filter(|span| span.color.is_alive())
-            })
+    pub(crate) fn spans(&self, at: Point, size: Size) -> impl Iterator<Item = Span> {
+        self.own_spans().filter_map(move |Span { y, start, end, color }| {
+            Span::clipped(size, at.y + y as i32, at.x + start as i32, at.x + end as i32 - 1, color)
         })
+    }
+}
+
+impl Run {
+    fn span(&self) -> Span {
+        Span { y: self.y.into(), start: self.start.into(), end: self.end.into(), color: self.color }
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height, &self.runs) == (other.width, other.height, &other.runs)
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pattern({}x{}, {:?})", self.width, self.height, self.runs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_pattern, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn turning_the_runs_equals_turning_each_cell(pattern in any_pattern()) {
+            let (width, height) = (pattern.width, pattern.height);
+            let color = |x, y| pattern.colors()[(y * width + x) as usize];
+            prop_assert_eq!(&Pattern::from_fn(width, height, color), &pattern);
+            prop_assert_eq!(pattern.rotated(), Pattern::from_fn(height, width, |x, y| color(y, height - 1 - x)));
+            prop_assert_eq!(pattern.mirrored(), Pattern::from_fn(width, height, |x, y| color(width - 1 - x, y)));
+            prop_assert_eq!(pattern.flipped(), Pattern::from_fn(width, height, |x, y| color(x, height - 1 - y)));
+        }
     }
 }

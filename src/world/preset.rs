@@ -83,6 +83,6 @@ mod tests {
     fn conway_starts_from_a_blinker_on_row_20() {
         let conway = Preset::named("conway").unwrap();
         let world = conway.world(conway.size().unwrap(), 0);
-        assert_eq!(world.live_bounds(), Some((Point::new(29, 20), Point::new(31, 20))));
+        assert_eq!(world.living_bounds(), Some((Point::new(29, 20), Point::new(31, 20))));
     }
 }

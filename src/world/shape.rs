@@ -1,6 +1,7 @@
 //! Lines, rectangles, ovals and discs, in integers so that they are the same on every machine.
+//! Only what can reach the board is computed.
 
-use super::{Color, Point, Size, Span};
+use super::{Color, Point, Size, Span, segment::Segment};
 
 /// Cells to paint. Two points are opposite corners, both included.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,75 +18,103 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The shape's cells on a board of `size`. Spans may overlap.
+    /// The shape's cells on a board of `size`, as sorted spans that do not overlap.
     pub(crate) fn spans(&self, size: Size, color: Color) -> Vec<Span> {
-        let mut spans = Vec::new();
-        let mut add = |y, first, last| spans.extend(Span::clipped(size, y, first, last, color));
+        let mut cover = Cover::new(size, color);
         match *self {
-            Self::Path(ref path) => segments(path).flat_map(line).for_each(|p| add(p.y, p.x, p.x)),
-            Self::Rectangle(a, b) => outline(a, b, |_| 0, add),
+            Self::Path(ref path) => Segment::along(path)
+                .into_iter()
+                .flat_map(|line| line.rows_near(size, 0))
+                .for_each(|(y, first, last)| cover.add(y, first, last)),
+            Self::Rectangle(a, b) => outline(a, b, |_| 0, &mut cover),
             Self::Oval(a, b) => {
                 let (width, height) = (a.x.abs_diff(b.x) + 1, a.y.abs_diff(b.y) + 1);
-                outline(a, b, |row| oval_inset(width, height, row), add);
+                outline(a, b, |row| oval_inset(width, height, row), &mut cover);
             }
             Self::Block(a, b) => {
                 let (low, high) = a.corners(b);
-                (low.y..=high.y).for_each(|y| add(y, low.x, high.x));
+                cover.rows(low, high).for_each(|y| cover.add(y, low.x, high.x));
             }
         }
-        spans
+        cover.into_spans()
     }
 }
 
-/// The cells within `diameter / 2` of any cell on `path`. Spans may overlap.
-pub(crate) fn eraser_spans(path: &[Point], diameter: u8, size: Size) -> Vec<Span> {
+/// The cells within `diameter / 2` of any cell on `path`, as sorted spans that do not overlap.
+pub(super) fn eraser_spans(path: &[Point], diameter: u8, size: Size) -> Vec<Span> {
     let (diameter, radius) = (i32::from(diameter), i32::from(diameter / 2));
     let half_widths: Vec<i32> =
         (-radius..=radius).map(|dy| (diameter * diameter - 4 * dy * dy).isqrt() / 2).collect();
-    let mut spans = Vec::new();
-    for (from, to) in segments(path) {
+    let mut cover = Cover::new(size, Color::Empty);
+    for line in Segment::along(path) {
+        let centers = line.rows_near(size, radius);
+        let Some(&(top, ..)) = centers.first() else { continue };
         // A disc swept along a line covers one stretch of each row.
-        let mut rows =
-            vec![(i32::MAX, i32::MIN); (from.y.abs_diff(to.y) as usize) + half_widths.len()];
-        let top = from.y.min(to.y);
-        for center in line((from, to)) {
-            for (row, half) in rows[(center.y - top) as usize..].iter_mut().zip(&half_widths) {
-                *row = (row.0.min(center.x - half), row.1.max(center.x + half));
+        let mut rows = vec![(i32::MAX, i32::MIN); centers.len() + half_widths.len() - 1];
+        for (i, &(_, first, last)) in centers.iter().enumerate() {
+            for (row, half) in rows[i..].iter_mut().zip(&half_widths) {
+                *row = (row.0.min(first - half), row.1.max(last + half));
             }
         }
-        let clip = |(y, (first, last))| Span::clipped(size, y, first, last, Color::Empty);
-        spans.extend((top - radius..).zip(rows).filter_map(clip));
+        (top - radius..).zip(rows).for_each(|(y, (first, last))| cover.add(y, first, last));
     }
-    spans
+    cover.into_spans()
 }
 
-fn segments(path: &[Point]) -> impl Iterator<Item = (Point, Point)> {
-    let dot = if let [only] = *path { Some((only, only)) } else { None };
-    path.windows(2).map(|pair| (pair[0], pair[1])).chain(dot)
+/// Cells of one color. They are merged as they come, so going over them again takes no more room.
+struct Cover {
+    size: Size,
+    color: Color,
+    spans: Vec<Span>,
+    merged: usize,
 }
 
-/// One cell for each step along the longer axis: the nearest to the true line, with halves rounded
-/// up, so that the direction of drawing makes no difference.
-fn line((from, to): (Point, Point)) -> impl Iterator<Item = Point> {
-    let (dx, dy) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
-    let steps = dx.abs().max(dy.abs());
-    let along =
-        move |step: i64, delta: i64| (2 * step * delta + steps).div_euclid(2 * steps.max(1)) as i32;
-    (0..=steps).map(move |step| Point::new(from.x + along(step, dx), from.y + along(step, dy)))
+impl Cover {
+    fn new(size: Size, color: Color) -> Self {
+        Self { size, color, spans: Vec::new(), merged: 0 }
+    }
+
+    /// The rows from one cell down to another that are on the board.
+    fn rows(&self, low: Point, high: Point) -> std::ops::Range<i32> {
+        low.y.max(0)..(high.y + 1).min(self.size.height() as i32)
+    }
+
+    fn add(&mut self, y: i32, first: i32, last: i32) {
+        self.spans.extend(Span::clipped(self.size, y, first, last, self.color));
+        if self.spans.len() > 2 * self.merged + self.size.height() as usize {
+            self.merge();
+        }
+    }
+
+    fn merge(&mut self) {
+        self.spans.sort();
+        self.spans.dedup_by(|next, kept| {
+            let joins = next.y == kept.y && next.start <= kept.end;
+            kept.end = if joins { kept.end.max(next.end) } else { kept.end };
+            joins
+        });
+        self.merged = self.spans.len();
+    }
+
+    fn into_spans(mut self) -> Vec<Span> {
+        self.merge();
+        self.spans
+    }
 }
 
-/// Calls `add(y, first, last)` for the rim of a figure that fills the box from `a` to `b` but for
-/// `inset(row)` cells at each end of a row. The rim is its cells with a side open to the outside.
-fn outline(a: Point, b: Point, inset: impl Fn(u32) -> i32, mut add: impl FnMut(i32, i32, i32)) {
+/// The rim of a figure that fills the box from `a` to `b` but for `inset(row)` cells at each end of
+/// a row. The rim is its cells with a side open to the outside.
+fn outline(a: Point, b: Point, inset: impl Fn(u32) -> i32, cover: &mut Cover) {
     let (low, high) = a.corners(b);
-    for (row, y) in (0..).zip(low.y..=high.y) {
+    for y in cover.rows(low, high) {
+        let row = y.abs_diff(low.y);
         let outer = inset(row);
         if y == low.y || y == high.y {
-            add(y, low.x + outer, high.x - outer);
+            cover.add(y, low.x + outer, high.x - outer);
         } else {
             let inner = (inset(row - 1).max(inset(row + 1)) - 1).max(outer);
-            add(y, low.x + outer, low.x + inner);
-            add(y, high.x - inner, high.x - outer);
+            cover.add(y, low.x + outer, low.x + inner);
+            cover.add(y, high.x - inner, high.x - outer);
         }
     }
 }
@@ -169,8 +198,48 @@ mod tests {
         assert!(painted(Shape::Oval(a, b)).is_empty());
     }
 
+    /// Every cell of a line as release 0.1.0 made it, on the board or not.
+    fn whole_line(from: Point, to: Point) -> impl Iterator<Item = (i32, i32)> {
+        let (dx, dy) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
+        let steps = dx.abs().max(dy.abs());
+        let along = move |step: i64, delta: i64| {
+            (2 * step * delta + steps).div_euclid(2 * steps.max(1)) as i32
+        };
+        (0..=steps).map(move |step| (from.x + along(step, dx), from.y + along(step, dy)))
+    }
+
+    /// Two ends, near or very far, of a line that passes near the board.
+    fn crossing() -> impl Strategy<Value = (Point, Point)> {
+        let reach = || prop_oneof![-3..3, -90..90, -32_000..32_000];
+        (-30..90, -30..90, reach(), reach(), -9..9).prop_map(|(x, y, dx, dy, skew)| {
+            (Point::new(x - dx, y - dy), Point::new(x + dx + skew, y + dy))
+        })
+    }
+
+    #[test]
+    fn a_long_scribble_costs_what_it_covers() {
+        let far = |i: i32| Point::new(i % 2 * 65_534 - 32_767, i % 2 * (65_534 - i) - 32_767);
+        let path: Vec<_> = (0..2000).map(far).collect();
+        let near = Segment::along(&path).into_iter().map(|line| line.rows_near(BOARD, 127).len());
+        assert!(near.max() <= Some(64 + 2 * 127));
+        assert_eq!(eraser_spans(&path, 255, BOARD).len(), 64);
+    }
+
     proptest! {
         #![proptest_config(seeded(256))]
+
+        #[test]
+        fn clipping_changes_no_cell((a, b) in crossing(), diameter in prop_oneof![0..60u8, Just(255)]) {
+            let line: Vec<_> = whole_line(a, b).filter(|&(x, y)| x.abs().max(y.abs()) < 200).collect();
+            let within = |diameter: u8| -> BTreeSet<_> {
+                let near = |&(x, y): &(i32, i32)| {
+                    line.iter().any(|(cx, cy)| 4 * ((x - cx).pow(2) + (y - cy).pow(2)) <= i32::from(diameter).pow(2))
+                };
+                (0..64 * 64).map(|i| (i % 64, i / 64)).filter(near).collect()
+            };
+            prop_assert_eq!(painted(Shape::Path(vec![a, b])), within(0));
+            prop_assert_eq!(cells(eraser_spans(&[a, b], diameter, BOARD)), within(diameter));
+        }
 
         #[test]
         fn a_line_has_no_gaps_and_no_direction(a in point(), b in point()) {

@@ -181,16 +181,15 @@ impl World {
 
     /// The colors in the rectangle with these opposite corners, each moved onto the board.
     pub(crate) fn region(&self, a: Point, b: Point) -> Pattern {
-        let (width, height) = (self.size.width() as i32, self.size.height() as i32);
-        let clamp = |p: Point| Point::new(p.x.clamp(0, width - 1), p.y.clamp(0, height - 1));
-        let (low, high) = clamp(a).corners(clamp(b));
+        let (low, high) = self.size.nearest(a).corners(self.size.nearest(b));
+        let width = self.size.width() as i32;
         Pattern::from_fn((high.x - low.x + 1) as u32, (high.y - low.y + 1) as u32, |x, y| {
             self.colors[((low.y + y as i32) * width + low.x + x as i32) as usize]
         })
     }
 
     /// The top-left and bottom-right corners of the smallest rectangle around the living cells.
-    pub(crate) fn live_bounds(&self) -> Option<(Point, Point)> {
+    pub(crate) fn living_bounds(&self) -> Option<(Point, Point)> {
         let rows = (0..).zip(self.colors.chunks(self.size.width() as usize));
         rows.filter_map(|(y, row)| {
             let first = row.iter().position(|color| color.is_alive())?;

@@ -46,10 +46,10 @@ fn every_kind_of_fault_leads_to_the_next_adapter_and_then_the_cpu_in_one_line() 
     let desk = Desk::new();
     let (names, right) = (adapter_names(&desk), desk.run(&format!("{WORLD} --engine cpu")));
     for (fault, words) in [
-        ("skip:colors", "gave the digest"),
+        ("skip:colors", "gave wrong colors"),
         ("garble:colors", "garbled"),
         ("panic:colors", "injected panic"),
-        ("lie:0", "more generations"),
+        ("lie:0", "it reported"),
     ] {
         for (faults, adapter) in
             [(format!("{fault}@0"), json!(names[1])), (fault.into(), json!(null))]

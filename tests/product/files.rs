@@ -61,7 +61,7 @@ fn a_picture_shows_cells_and_movers_in_the_palette_at_any_scale() {
                 "run a.rle --generations 1 --out a.png --out b.cells --scale {scale}"
             ))
             .succeeds();
-        assert!(text(&output.stderr).contains("b.cells: .cells drops colors, movers"));
+        assert!(text(&output.stderr).contains("b.cells: .cells drops colors, spores"));
         let mut decoder = png::Decoder::new(Cursor::new(desk.read("a.png")));
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut reader = decoder.read_info().unwrap();
@@ -121,4 +121,56 @@ fn ctrl_c_writes_the_outputs_at_the_generation_reached() {
         desk.run(&format!("{WORLD} --generations {} --engine cpu", report["generation"]))["digest"],
         report["digest"]
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_process_s_draft_goes_with_the_next_file_written_beside_it() {
+    let desk = Desk::new();
+    let mut child = desk.sporelife("export --out a.gif --generations 99999999").spawn().unwrap();
+    let is_written_to =
+        |name: &String| std::fs::metadata(desk.path(name)).is_ok_and(|it| it.len() > 0);
+    eventually("the draft", || desk.names().iter().any(is_written_to).then_some(()));
+    desk.run("--size 9x9 --generations 0 --engine cpu --out b.spore");
+    assert_eq!(desk.names().len(), 2, "a draft that is in use stays");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    desk.run("--size 9x9 --generations 0 --engine cpu --out b.spore");
+    assert_eq!(desk.names(), ["b.spore"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn one_signal_ends_a_wait_for_input_and_a_replay_of_any_length() {
+    let desk = Desk::new();
+    let scribble: String =
+        (0..2000).map(|i| format!(" {},{}", i % 2 * 16383, (i * 7919) % 16384)).collect();
+    let lines = format!("0 0 erase 255{scribble}\n").repeat(500);
+    desk.write("long", format!("sporelife recording 1\n0 0 size 16384x2048\n{lines}"));
+    for arguments in ["run - --generations 1 --engine cpu", "run long --engine cpu"] {
+        let mut command = desk.sporelife(arguments);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        let threads = format!("/proc/{}/task", child.id());
+        eventually("the handler", || {
+            (std::fs::read_dir(&threads).unwrap().count() > 2).then_some(())
+        });
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        desk.program("sh", "-c").args(["kill $0", &child.id().to_string()]).succeeds();
+        assert_eq!(eventually("the exit", || child.try_wait().unwrap()).code(), Some(130));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn far_scribbles_and_vast_pastes_take_little_time_and_memory() {
+    let desk = Desk::new();
+    let scribble = " -32767,-32767 32767,32767".repeat(1000);
+    let pastes = "0 0 paste 0,0 16384x16384 o!\n".repeat(5);
+    desk.write(
+        "script",
+        format!("sporelife recording 1\n0 0 fill 50 9 1\n0 0 erase 255{scribble}\n{pastes}"),
+    );
+    // The limits are on the process's own seconds and memory, far above what it needs.
+    let script = r#"ulimit -t 10; ulimit -d 500000; exec "$0" run script --engine cpu --json"#;
+    let report = desk.program("sh", "-c").args([script, env!("CARGO_BIN_EXE_sporelife")]).json();
+    assert_eq!(report["digest"], "ab9feebd059e43e0-ed0fae7324e709a5-cbf29ce484222325");
 }

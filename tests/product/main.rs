@@ -9,6 +9,7 @@ mod files;
 mod golly;
 mod released;
 mod shaders;
+mod structure;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

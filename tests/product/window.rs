@@ -53,7 +53,10 @@ impl Screen {
 
     fn open_with_faults(&self, arguments: &str, faults: &str) -> Window<'_> {
         let mut command = self.desk.sporelife(arguments);
-        command.env("SPORELIFE_FAULTS", faults);
+        self.launch(command.env("SPORELIFE_FAULTS", faults))
+    }
+
+    fn launch(&self, command: &mut std::process::Command) -> Window<'_> {
         let process = Running(
             command
                 .env("DISPLAY", &self.display)
@@ -62,7 +65,8 @@ impl Screen {
                 .unwrap(),
         );
         let id = eventually("the window", || {
-            self.xdotool("search --name ^Sporelife:").lines().next().map(String::from)
+            let own = format!("search --all --pid {} --name ^Sporelife:", process.0.id());
+            self.xdotool(&own).lines().next().map(String::from)
         });
         self.xdotool(&format!("windowfocus --sync {id}"));
         Window { screen: self, process, id }
@@ -116,9 +120,12 @@ impl Window<'_> {
         eventually(words, || self.title().contains(words).then_some(()));
     }
 
+    fn generation(&self) -> u64 {
+        eventually("a title", || self.title().split([' ', ',']).nth(2)?.parse().ok())
+    }
+
     fn play_until(&self, generation: u64) {
-        let shown = || self.title().split([' ', ',']).nth(2)?.parse::<u64>().ok();
-        eventually("a later generation", || shown().filter(|&shown| shown >= generation));
+        eventually("a later generation", || (self.generation() >= generation).then_some(()));
     }
 
     #[track_caller]
@@ -324,4 +331,57 @@ fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
         let mut command = screen.desk.sporelife(arguments);
         command.env("DISPLAY", &screen.display).env("SPORELIFE_FAULTS", fault).fails(1, " check ");
     }
+}
+
+#[test]
+fn a_panic_in_the_simulation_saves_the_world_and_fails() {
+    let screen = Screen::new(900, 700);
+    let mut command = screen.desk.sporelife("--size 100x100 --seed 3");
+    // With no PATH there is no program to show the alert, which would wait for a click.
+    command.env("DISPLAY", &screen.display).env("SPORELIFE_FAULTS", "crash:40").env("PATH", "");
+    let mut process = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+    let status = eventually("the exit", || process.0.try_wait().unwrap());
+    let said = std::io::read_to_string(process.0.stderr.take().unwrap()).unwrap();
+    assert!(status.code() == Some(1) && said.contains("an injected panic"), "{said}");
+    let kept = screen.desk.run("data/autosave.spore --generations 0");
+    let again =
+        screen.desk.run(&format!("--size 100x100 --seed 3 --generations {}", kept["generation"]));
+    assert!(kept["generation"].as_u64() > Some(30) && kept["digest"] == again["digest"]);
+}
+
+#[test]
+fn a_hidden_window_plays_on_and_draws_nothing() {
+    let screen = Screen::new(900, 700);
+    let mut command = screen.desk.sporelife("--size 100x100");
+    let log = std::fs::File::create(screen.desk.path("log")).unwrap();
+    command.env("SPORELIFE_LOG", "sporelife::app::window=trace").stderr(log);
+    let window = screen.launch(&mut command);
+    let frames = || text(&screen.desk.read("log")).matches("drawing a frame").count();
+    window.play_until(10);
+    screen.xdotool(&format!("windowunmap --sync {}", window.id));
+    window.play_until(window.generation() + 20);
+    let drawn = frames();
+    window.play_until(window.generation() + 20);
+    assert!(drawn > 0 && frames() == drawn);
+    screen.xdotool(&format!("windowmap --sync {}", window.id));
+    eventually("frames again", || (frames() > drawn + 5).then_some(()));
+}
+
+#[test]
+fn two_windows_one_over_the_other_each_keep_their_drawing() {
+    let screen = Screen::new(1200, 800);
+    let windows = [5, 9].map(|length| {
+        let window = screen.open("--preset conway");
+        window.keys("h p");
+        window.drag(cell(1, 1), cell(length, 1));
+        window.expect_title(&format!(" {} cells", 3 + length));
+        window
+    });
+    for window in windows {
+        screen.xdotool(&format!("windowfocus --sync {}", window.id));
+        window.quit();
+    }
+    let kept = ["autosave", "autosave-1"]
+        .map(|name| cells(&screen.desk.run(&format!("data/{name}.spore --generations 0"))));
+    assert_eq!(kept, [12, 8]);
 }

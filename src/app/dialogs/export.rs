@@ -1,22 +1,26 @@
 //! Exporting a GIF or a video in the background.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use egui::{DragValue, Ui};
 use glam::UVec2;
 
-use super::Errand;
 use crate::{
     app::{
-        driver::{Opening, Request},
+        action::{Action, Errand},
         job::Job,
-        state::App,
+        widgets::{floating, progress_bar},
     },
-    engine::Lineup,
+    conductor::{Opening, Progress},
+    engine::{Lineup, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
-    store::{self, StoreError},
-    world::World,
+    platform::{Disk, HEAVY, Platform, block_on, offload},
+    store::StoreError,
+    world::PackedWorld,
 };
 
 pub struct ExportDialog {
@@ -27,13 +31,14 @@ pub struct ExportDialog {
     generations: u64,
     speed: u32,
     options: Options,
-    /// Where to write, once the driver has sent the world.
+    /// Where to write, once the conductor has sent the world.
     destination: Option<PathBuf>,
-    job: Option<Job<Result<String, String>>>,
+    job: Option<Job<String>>,
+    adapter: Option<Adapter>,
 }
 
-impl Default for ExportDialog {
-    fn default() -> Self {
+impl ExportDialog {
+    pub fn new(adapter: Option<Adapter>) -> Self {
         Self {
             open: false,
             recording: None,
@@ -47,11 +52,10 @@ impl Default for ExportDialog {
             },
             destination: None,
             job: None,
+            adapter,
         }
     }
-}
 
-impl ExportDialog {
     pub fn offer_recording(&mut self, path: PathBuf) {
         (self.recording, self.from_recording) = (Some(path), true);
     }
@@ -111,83 +115,82 @@ impl ExportDialog {
             })
             .response
     }
-}
 
-fn recorded(path: &Path) -> Result<Source, ExportError> {
-    let opening = Opening::of(store::open(path, &Overrides::default())?)
-        .map_err(StoreError::opening(path))?;
-    let Opening::Recording(recording) = opening else {
-        return Err(StoreError::opening(path)(FormatError::Damaged(
-            "it is no longer a recording".into(),
-        ))
-        .into());
-    };
-    Ok(Source::Recording(recording))
-}
-
-impl App {
-    pub(super) fn show_export(&mut self) {
-        if let Some(outcome) = Job::finished(&mut self.dialogs.export.job) {
-            self.dialogs.export.open = !matches!(outcome, Ok(Ok(_)));
-            self.show_outcome(Some(outcome));
+    pub fn show(&mut self, context: &egui::Context) -> Option<Action> {
+        let outcome = Job::finished(&mut self.job);
+        let mut open = outcome.as_ref().map_or(self.open, Result::is_err);
+        let mut action = outcome.map(|outcome| outcome.map_or_else(Action::Complain, Action::Say));
+        if self.job.is_some() {
+            context.request_repaint_after_secs(0.2);
         }
-        let mut open = self.dialogs.export.open;
-        self.window("Export a GIF or video", 280.0).open(&mut open).resizable(false).show(
-            &self.context.clone(),
+        floating(context, "Export a GIF or video", 280.0).open(&mut open).resizable(false).show(
+            context,
             |ui| {
-                let dialog = &mut self.dialogs.export;
-                let is_idle = dialog.job.is_none();
-                ui.add_enabled_ui(is_idle, |ui| dialog.settings(ui));
+                ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui));
                 ui.separator();
-                if let Some(job) = &dialog.job {
-                    job.show(ui);
+                if let Some(job) = &self.job {
+                    progress_bar(ui, &job.progress);
                 } else if ui.button("Choose a file and export…").clicked() {
-                    self.ask_for_path(Errand::Export);
+                    action = Some(Action::AskPath(Errand::Export));
                 }
             },
         );
-        self.dialogs.export.open = open;
+        self.open = open;
+        action
     }
 
-    pub(super) fn export_to(&mut self, path: PathBuf) {
-        let dialog = &mut self.dialogs.export;
-        dialog.destination = Some(path);
-        match dialog.recording.clone().filter(|_| dialog.from_recording) {
-            Some(recording) => self.start_export(move || recorded(&recording)),
-            None => self.link.send(Request::Snapshot),
-        }
+    /// Returns whether it needs a snapshot of the world to [start from](Self::start_from).
+    pub fn export_to(&mut self, path: PathBuf, platform: &Platform) -> bool {
+        self.destination = Some(path);
+        let (recording, disk) =
+            (self.recording.clone().filter(|_| self.from_recording), platform.disk.clone());
+        recording.map(|path| self.start(move || recorded(&*disk, &path))).is_none()
     }
 
-    pub fn export_world(&mut self, world: World) {
-        let ExportDialog { generations, speed, .. } = self.dialogs.export;
-        self.start_export(move || {
-            Ok(Source::World { world, generations, speed: Some(speed.into()) })
+    pub fn start_from(&mut self, world: Arc<PackedWorld>) {
+        let (generations, speed) = (self.generations, Some(self.speed.into()));
+        self.start(move || {
+            Ok(Source::World { world: world.unpacked().into(), generations, speed })
         });
     }
 
-    fn start_export(
-        &mut self,
-        source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static,
-    ) {
-        let Some(path) = self.dialogs.export.destination.take() else { return };
-        let adapter = self.gpu.as_ref().map(|gpu| gpu.adapter.clone());
-        let options = self.dialogs.export.options;
-        self.dialogs.export.job = Some(Job::start(&self.context, move |job| {
-            let progress = |done, total| {
-                job.report(done as f32 / total as f32, format!("frame {done} of {total}"))
+    fn start(&mut self, source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static) {
+        let Some(path) = self.destination.take() else { return };
+        let (adapter, options) = (self.adapter.clone(), self.options);
+        self.job = Some(Job::start("Exporting", HEAVY, move |progress| {
+            let work = async {
+                export(&path, offload(HEAVY, source).await?, options, adapter, progress).await
             };
-            match Export::to(&path).and_then(|export| {
-                // On a device of its own, whose faults are not the window's.
-                let source = source()?;
-                let gpu = Lineup::of(adapter).find(|gpu| source.try_out(gpu))?.map(|(gpu, ())| gpu);
-                export.run(source, options, gpu.as_ref(), &job.cancel, progress)
-            }) {
-                Ok(exported) => {
-                    Ok(format!("Exported {} frames to {}", exported.frames, path.display()))
-                }
-                Err(cancelled @ ExportError::Cancelled) => Ok(cancelled.to_string()),
-                Err(error) => Err(error.to_string()),
+            match block_on(progress.cancel.unless(work)) {
+                None | Some(Err(ExportError::Cancelled)) => Ok(ExportError::Cancelled.to_string()),
+                Some(outcome) => outcome.map_err(|error| error.to_string()),
             }
         }));
     }
+}
+
+fn recorded(disk: &dyn Disk, path: &Path) -> Result<Source, ExportError> {
+    match Opening::read(disk, path, &Overrides::default())? {
+        Opening::Recording(recording) => Ok(Source::Recording(recording)),
+        _ => Err(StoreError::opening(path)(FormatError::Damaged(
+            "it is no longer a recording".into(),
+        ))
+        .into()),
+    }
+}
+
+/// Returns what to tell the user.
+async fn export(
+    path: &Path,
+    source: Source,
+    options: Options,
+    adapter: Option<Adapter>,
+    progress: &Progress,
+) -> Result<String, ExportError> {
+    let (export, mut lineup) = (Export::to(path)?, Lineup::of(adapter));
+    let gpu = lineup.find(async |gpu| source.try_out(gpu).await).await?.map(|(gpu, ())| gpu);
+    let show = |done, total| progress.set_share(done as f32 / total as f32);
+    let frames = export.run(source, options, gpu.as_ref(), &progress.cancel, show).await?.frames;
+    let excuse = lineup.take_excuse(export::ON_CPU).map(|excuse| format!(", {excuse}"));
+    Ok(format!("Exported {frames} frames to {}{}", path.display(), excuse.unwrap_or_default()))
 }

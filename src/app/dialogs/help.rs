@@ -1,9 +1,12 @@
 use egui::{RichText, Sense, Ui};
 
 use crate::{
-    app::{actions::Action, panels::swatch, random_seed, state::App},
-    session::Gesture,
-    world::{Color, Command, Preset, Soup},
+    app::{
+        action::Action,
+        view::View,
+        widgets::{floating, swatch},
+    },
+    world::{Color, Preset},
 };
 
 const RULES: [(&str, &str); 6] = [
@@ -24,7 +27,7 @@ const RULES: [(&str, &str); 6] = [
         "A cell that has survived for as many generations as the Color Expansion Rate is stagnant.",
     ),
     (
-        "Moving Cells",
+        "Spores",
         "A stagnant cell with three or more neighbors of its color sends out a spore. \
              After four steps the spore is armed: the first foreign group that it meets \
              takes its color, however large the group is.",
@@ -42,65 +45,49 @@ const TIPS: [(&str, &str); 3] = [
     ("Lower the survival minimum to 0 for crystals.", "crystals"),
 ];
 
-impl App {
-    pub(super) fn show_help(&mut self) {
-        let mut open = self.dialogs.help_open;
-        let height = self.context.content_rect().height() - 140.0;
-        let window = self.window("How Sporelife works", 460.0).open(&mut open).vscroll(true);
-        window.default_height(height).show(&self.context.clone(), |ui| {
-            rules(ui);
-            heading(ui, "Things to try");
-            self.tips(ui);
-            heading(ui, "Keys");
-            self.keys(ui);
-        });
-        self.dialogs.help_open = open;
-    }
+pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option<Action> {
+    let height = context.content_rect().height() - 140.0;
+    let window = floating(context, "How Sporelife works", 460.0).open(open).vscroll(true);
+    let shown = window.default_height(height).show(context, |ui| {
+        rules(ui);
+        heading(ui, "Things to try");
+        let tried = TIPS.map(|(text, preset)| tip(ui, view, text, Preset::named(preset)?));
+        heading(ui, "Keys");
+        keys(ui, view);
+        tried.into_iter().flatten().next()
+    });
+    shown?.inner?
+}
 
-    fn tips(&mut self, ui: &mut Ui) {
-        for (tip, preset) in
-            TIPS.into_iter().filter_map(|(tip, name)| Some((tip, Preset::named(name)?)))
-        {
-            ui.horizontal_wrapped(|ui| {
-                if ui
-                    .add_enabled(self.report.replay.is_none(), egui::Button::new("Try it"))
-                    .clicked()
-                {
-                    self.command(Command::SetRule(preset.rule()), Gesture::Begins);
-                    let soup = Soup {
-                        percent: preset.percent,
-                        colors: preset.colors,
-                        seed: random_seed(),
-                    };
-                    self.command(Command::Fill(soup), Gesture::Continues);
-                    self.play(true);
-                }
-                ui.label(tip);
-            });
+fn tip(ui: &mut Ui, view: &View<'_>, text: &str, preset: &'static Preset) -> Option<Action> {
+    let action = Action::Try(preset);
+    ui.horizontal_wrapped(|ui| {
+        let button = ui.add_enabled(view.can(&action), egui::Button::new("Try it"));
+        ui.label(text);
+        button.clicked().then_some(action)
+    })
+    .inner
+}
+
+fn keys(ui: &mut Ui, view: &View<'_>) {
+    let context = ui.ctx().clone();
+    let listed = view
+        .bindings
+        .iter()
+        .filter(|binding| !binding.keys.is_empty() && !matches!(binding.action, Action::Color(_)));
+    let keys = listed.map(|binding| (binding.name, binding.keys_text(&context).join(" or ")));
+    let others = [
+        ("Colors", "1 to 9"),
+        ("Zoom", "Wheel or pinch"),
+        ("Pan with any tool", "Right or middle drag"),
+    ];
+    egui::Grid::new("keys").striped(true).show(ui, |ui| {
+        for (name, keys) in others.map(|(name, keys)| (name, keys.into())).into_iter().chain(keys) {
+            ui.label(name);
+            ui.strong(keys);
+            ui.end_row();
         }
-    }
-
-    fn keys(&self, ui: &mut Ui) {
-        let listed = self.bindings.iter().filter(|binding| {
-            !binding.keys.is_empty() && !matches!(binding.action, Action::Color(_))
-        });
-        let keys =
-            listed.map(|binding| (binding.name, binding.keys_text(&self.context).join(" or ")));
-        let others = [
-            ("Colors", "1 to 9"),
-            ("Zoom", "Wheel or pinch"),
-            ("Pan with any tool", "Right or middle drag"),
-        ];
-        egui::Grid::new("keys").striped(true).show(ui, |ui| {
-            for (name, keys) in
-                others.map(|(name, keys)| (name, keys.into())).into_iter().chain(keys)
-            {
-                ui.label(name);
-                ui.strong(keys);
-                ui.end_row();
-            }
-        });
-    }
+    });
 }
 
 fn rules(ui: &mut Ui) {

@@ -1,22 +1,26 @@
 //! The pattern library.
 
-use std::{collections::HashMap, path::Path};
+use std::collections::HashMap;
 
 use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
 
 use crate::{
-    app::{actions::Action, driver::Purpose, panels::counted, state::App, tools::Tool},
-    formats::{self, Header, NamedPattern, Run, rle},
+    app::{
+        action::{Action, Errand},
+        view::View,
+        widgets::floating,
+    },
+    conductor::{Request, Shelving},
+    formats::{Header, NamedPattern, Run, rle},
     render::color32,
-    store::{Library, StoreError, classics},
-    world::Pattern,
+    store::classics,
 };
 
 const THUMBNAIL: i64 = 64;
 
+#[derive(Default)]
 pub struct LibraryDialog {
     pub open: bool,
-    library: Option<Library>,
     /// Sorted by rule.
     own: Vec<NamedPattern>,
     name: String,
@@ -24,148 +28,44 @@ pub struct LibraryDialog {
     thumbnails: HashMap<String, TextureHandle>,
 }
 
-enum Choice {
-    Pick(NamedPattern),
-    Remove(NamedPattern),
-}
-
 impl LibraryDialog {
-    pub fn new(data_folder: Option<&Path>) -> Self {
-        Self {
-            open: false,
-            library: data_folder.map(Library::new),
-            own: Vec::new(),
-            name: String::new(),
-            thumbnails: HashMap::new(),
-        }
+    pub fn set_patterns(&mut self, patterns: Vec<NamedPattern>) {
+        self.own = patterns;
+        self.own.sort_by_cached_key(|pattern| pattern.rule.to_string());
+    }
+
+    pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
+        let Self { open, own, name, thumbnails } = self;
+        let height = (context.content_rect().height() - 160.0).min(460.0);
+        let window = floating(context, "Patterns", 380.0).open(open).default_height(height);
+        let shown = window.show(context, |ui| {
+            let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                for group in own.chunk_by(|a, b| a.rule == b.rule) {
+                    show_group(ui, group, true, thumbnails, &mut choice);
+                }
+                show_group(ui, &classics(), false, thumbnails, &mut choice);
+            });
+            choice
+        });
+        shown?.inner?
     }
 }
 
-impl App {
-    pub fn toggle_library(&mut self) {
-        self.dialogs.library.open ^= true;
-        if self.dialogs.library.open {
-            self.with_library(|_| Ok(()));
-        }
+fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
+    let field = egui::TextEdit::singleline(name)
+        .hint_text("Name")
+        .desired_width(ui.available_width() - 190.0);
+    let field = ui.add(field).accessible_name("Pattern name");
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let ready = view.tools.selection.is_some() && !name.trim().is_empty();
+    let save = ui.add_enabled(ready, egui::Button::new("Save selection"));
+    let save = save.on_disabled_hover_text("Select some cells and give them a name");
+    let import = ui.button("Import…").on_hover_text("A pattern library from the browser game");
+    if save.clicked() || (ready && entered) {
+        return Some(Action::Keep(std::mem::take(name).trim().into()));
     }
-
-    /// Does something to the library and reads it again. A failure is shown.
-    fn with_library<T>(
-        &mut self,
-        change: impl FnOnce(&Library) -> Result<T, StoreError>,
-    ) -> Option<T> {
-        let dialog = &mut self.dialogs.library;
-        let Some(library) = &dialog.library else {
-            self.toasts.error("There is no data folder for the library; set SPORELIFE_DATA.");
-            return None;
-        };
-        let outcome = change(library).and_then(|value| Ok((value, library.patterns()?)));
-        let (value, patterns) = outcome.inspect_err(|error| self.toasts.error(error)).ok()?;
-        dialog.own = patterns;
-        dialog.own.sort_by_cached_key(|pattern| pattern.rule.to_string());
-        Some(value)
-    }
-
-    pub fn add_to_library(&mut self, patterns: Vec<NamedPattern>) {
-        let offered = patterns.len();
-        if let Some(added) = self.with_library(|library| library.add(patterns)) {
-            let known = if added < offered {
-                format!("; {} already there", offered - added)
-            } else {
-                String::new()
-            };
-            self.toasts
-                .info(format!("Added {} to the library{known}.", counted(added as u64, "pattern")));
-            self.dialogs.library.open = true;
-        }
-    }
-
-    pub fn keep_in_library(&mut self, name: String, pattern: &Pattern) {
-        if pattern.is_blank() {
-            return self.toasts.error("The selection has no living cells.");
-        }
-        self.add_to_library(vec![NamedPattern {
-            name,
-            rule: self.report.setup.rule,
-            cells: rle::body(rle::spans_of(pattern)),
-        }]);
-    }
-
-    pub(super) fn show_library(&mut self) {
-        let (mut open, mut choice) = (self.dialogs.library.open, None);
-        let height = (self.context.content_rect().height() - 160.0).min(460.0);
-        self.window("Patterns", 380.0).open(&mut open).default_height(height).show(
-            &self.context.clone(),
-            |ui| {
-                self.save_row(ui);
-                let LibraryDialog { own, thumbnails, .. } = &mut self.dialogs.library;
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    for group in own.chunk_by(|a, b| a.rule == b.rule) {
-                        show_group(ui, group, true, thumbnails, &mut choice);
-                    }
-                    show_group(ui, &classics(), false, thumbnails, &mut choice);
-                });
-            },
-        );
-        self.dialogs.library.open = open;
-        match choice {
-            Some(Choice::Pick(pattern)) => self.pick(&pattern),
-            Some(Choice::Remove(pattern))
-                if self.with_library(|library| library.remove(&pattern)).is_some() =>
-            {
-                self.toasts.offer(
-                    format!("Removed “{}”.", pattern.name),
-                    "Put it back",
-                    Action::Import(vec![pattern]),
-                );
-            }
-            _ => {}
-        }
-    }
-
-    fn save_row(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            let name = &mut self.dialogs.library.name;
-            let field = egui::TextEdit::singleline(name)
-                .hint_text("Name")
-                .desired_width(ui.available_width() - 190.0);
-            let field = ui.add(field).accessible_name("Pattern name");
-            let entered =
-                field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-            let ready = self.tools.selection.is_some() && !name.trim().is_empty();
-            let save = ui.add_enabled(ready, egui::Button::new("Save selection"));
-            if save.on_disabled_hover_text("Select some cells and give them a name").clicked()
-                || (ready && entered)
-            {
-                self.tools.copy(Purpose::Library(std::mem::take(name).trim().into()));
-                self.send_tool_requests();
-            }
-            if ui
-                .button("Import…")
-                .on_hover_text("A pattern library from the browser game")
-                .clicked()
-            {
-                self.perform(Action::Open);
-            }
-        });
-    }
-
-    fn pick(&mut self, pattern: &NamedPattern) {
-        match formats::read_pattern(&format!("x = 0\n{}", pattern.cells)) {
-            Ok(cells) => self.tools.choose(Tool::Paste(cells.into())),
-            Err(error) => {
-                return self.toasts.error(format!("“{}” is damaged: {error}", pattern.name));
-            }
-        }
-        self.dialogs.library.open = false;
-        if pattern.rule != self.report.setup.rule {
-            self.toasts.offer(
-                format!("“{}” was made for {}.", pattern.name, pattern.rule),
-                "Use that rule",
-                Action::UseRule(pattern.rule),
-            );
-        }
-    }
+    import.clicked().then_some(Action::AskPath(Errand::Open))
 }
 
 /// Patterns of one rule.
@@ -174,7 +74,7 @@ fn show_group(
     patterns: &[NamedPattern],
     is_own: bool,
     thumbnails: &mut HashMap<String, TextureHandle>,
-    choice: &mut Option<Choice>,
+    choice: &mut Option<Action>,
 ) {
     ui.add_space(4.0);
     ui.strong(format!("{}  ·  {}", if is_own { "Yours" } else { "Classics" }, patterns[0].rule));
@@ -223,12 +123,14 @@ fn show_group(
                 pattern.name.clone()
             });
             if card.clicked() {
-                *choice = Some(Choice::Pick(pattern.clone()));
+                *choice = Some(Action::Pick(pattern.clone()));
             }
             if is_own {
                 card.context_menu(|ui| {
                     if ui.button("Remove").clicked() {
-                        *choice = Some(Choice::Remove(pattern.clone()));
+                        *choice = Some(Action::Request(Request::Shelve(Shelving::Remove(
+                            pattern.clone(),
+                        ))));
                     }
                 });
             }

@@ -1,40 +1,50 @@
-//! The windows that float over the board, one file each.
+//! The windows that float over the board, one file each. Like panels, they return actions.
 
 mod benchmark;
 mod export;
+mod flashing;
 mod help;
 mod library;
 mod path;
 
-use std::path::Path;
-
-pub use path::Errand;
-
-use super::{driver::Request, job::Job, state::App};
-use crate::platform::Panic;
+use super::{
+    action::{Action, Errand},
+    view::View,
+};
+use crate::engine::gpu::Adapter;
 
 pub struct Dialogs {
     pub help_open: bool,
     pub export: export::ExportDialog,
     pub benchmark: benchmark::BenchmarkDialog,
+    pub library: library::LibraryDialog,
     /// Whether to ask the system for its own file dialogs.
     pub has_system_dialogs: bool,
-    library: library::LibraryDialog,
     path: Option<path::PathDialog>,
-    screenshot: Option<Job<Result<String, String>>>,
 }
 
 impl Dialogs {
-    pub fn new(data_folder: Option<&Path>) -> Self {
+    /// Exports and benchmarks each open a device of their own on `adapter`, so that their faults are
+    /// not the window's.
+    pub fn new(adapter: Option<Adapter>) -> Self {
         Self {
             help_open: false,
-            export: Default::default(),
-            benchmark: Default::default(),
+            export: export::ExportDialog::new(adapter.clone()),
+            benchmark: benchmark::BenchmarkDialog::new(adapter),
+            library: Default::default(),
             has_system_dialogs: false,
-            library: library::LibraryDialog::new(data_folder),
             path: None,
-            screenshot: None,
         }
+    }
+
+    pub fn ask_for_path(
+        &mut self,
+        errand: Errand,
+        reason: Option<String>,
+        context: &egui::Context,
+    ) {
+        self.path =
+            Some(path::PathDialog::new(errand, reason, self.has_system_dialogs.then_some(context)));
     }
 
     /// Closes one floating window, if any is open.
@@ -48,60 +58,16 @@ impl Dialogs {
         .into_iter()
         .any(std::mem::take)
     }
-}
 
-impl App {
-    pub fn show_dialogs(&mut self) {
-        self.show_help();
-        self.show_library();
-        self.show_export();
-        self.show_benchmark();
-        self.show_path_dialog();
-        if self.report.flash_warning {
-            self.show_flash_warning();
-        }
-    }
-
-    /// A floating window that fits the screen.
-    fn window<'a>(&self, title: &str, width: f32) -> egui::Window<'a> {
-        let screen = self.context.content_rect();
-        let width = width.min(screen.width() - 32.0);
-        let place = egui::pos2(screen.center().x - width / 2.0 - 8.0, 48.0);
-        egui::Window::new(title.to_owned())
-            .collapsible(false)
-            .default_pos(place)
-            .default_width(width)
-            .max_width(width)
-    }
-
-    fn show_outcome(&mut self, outcome: Option<Result<Result<String, String>, Panic>>) {
-        match outcome {
-            Some(Ok(Ok(text))) => self.toasts.info(text),
-            Some(Ok(Err(text))) => self.toasts.error(text),
-            Some(Err(panic)) => self.toasts.error(format!("That ended with {panic}.")),
-            None => {}
-        }
-    }
-
-    fn show_flash_warning(&mut self) {
-        let modal = egui::Modal::new(egui::Id::unique("flash warning")).show(&self.context, |ui| {
-            ui.set_width(280.0);
-            ui.heading("This rule flashes");
-            ui.label(
-                "With birth on 0 the whole board changes color every generation. That can be \
-                 harmful to people who are sensitive to flashing light.",
-            );
-            ui.horizontal(|ui| {
-                [(false, "Stay paused"), (true, "Play anyway")]
-                    .map(|(play, label)| ui.button(label).clicked().then_some(play))
-            })
-            .inner
-        });
-        if let Some(play) =
-            modal.inner.into_iter().flatten().next().or(modal.should_close().then_some(false))
-        {
-            self.report.playing = play;
-            self.link.send(Request::AcceptFlashing(play));
-        }
+    pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Vec<Action> {
+        let actions = [
+            help::show(context, view, &mut self.help_open),
+            self.library.show(context, view),
+            self.export.show(context),
+            self.benchmark.show(context),
+            path::PathDialog::show(&mut self.path, context),
+            view.report.flash_warning.then(|| flashing::show(context)).flatten(),
+        ];
+        actions.into_iter().flatten().collect()
     }
 }

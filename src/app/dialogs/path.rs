@@ -2,30 +2,17 @@
 
 use std::{
     path::{Path, PathBuf},
-    pin::Pin,
     sync::mpsc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use glam::UVec2;
-
 use crate::{
-    app::{actions::Action, driver::Request, job::Job, state::App},
-    formats::Output,
-    render::{Offscreen, Overlay, Scene},
-    store::AtomicFile,
+    app::action::{Action, Errand},
+    platform::{self, Instant},
 };
 
 /// A system dialog that ends sooner than a person could cancel it never appeared.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Errand {
-    Open,
-    Save,
-    Screenshot,
-    Export,
-}
 
 impl Errand {
     /// The title, the button, and the extensions that it writes, the usual one first.
@@ -62,6 +49,8 @@ impl Errand {
 
 pub struct PathDialog {
     errand: Errand,
+    /// Why it has come up, if the user would not expect it.
+    reason: Option<String>,
     text: String,
     /// The system dialog's choice, or that it was cancelled.
     system: Option<mpsc::Receiver<Option<PathBuf>>>,
@@ -69,18 +58,10 @@ pub struct PathDialog {
 
 fn ask_system(errand: Errand, context: egui::Context) -> mpsc::Receiver<Option<PathBuf>> {
     let (title, _, extensions) = errand.words();
-    let dialog =
-        extensions.iter().fold(rfd::AsyncFileDialog::new().set_title(title), |dialog, &one| {
-            dialog.add_filter(one, &[one])
-        });
-    let choice: Pin<Box<dyn Future<Output = _> + Send>> = match extensions.first() {
-        Some(usual) => Box::pin(dialog.set_file_name(format!("sporelife.{usual}")).save_file()),
-        None => Box::pin(dialog.pick_file()),
-    };
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
+    let (choice, (sender, receiver)) = (platform::ask_for_path(title, extensions), mpsc::channel());
+    platform::run_apart(move || async move {
         let asked = Instant::now();
-        let path = pollster::block_on(choice).map(|file: rfd::FileHandle| file.path().to_owned());
+        let path = choice.await;
         if path.is_some() || asked.elapsed() > QUICKEST_CANCEL {
             _ = sender.send(path);
             context.request_repaint();
@@ -96,73 +77,44 @@ fn typed_path(text: &str) -> PathBuf {
     in_home.unwrap_or_else(|| std::path::absolute(text.trim()).unwrap_or_default())
 }
 
-impl App {
-    pub fn ask_for_path(&mut self, errand: Errand) {
-        let system =
-            self.dialogs.has_system_dialogs.then(|| ask_system(errand, self.context.clone()));
-        self.dialogs.path = Some(PathDialog { errand, text: String::new(), system });
+impl PathDialog {
+    /// With a context to wake, the system is asked too.
+    pub fn new(errand: Errand, reason: Option<String>, context: Option<&egui::Context>) -> Self {
+        Self {
+            errand,
+            reason,
+            text: String::new(),
+            system: context.map(|context| ask_system(errand, context.clone())),
+        }
     }
 
-    pub(super) fn show_path_dialog(&mut self) {
-        let finished = Job::finished(&mut self.dialogs.screenshot);
-        self.show_outcome(finished);
-        let Some(mut dialog) = self.dialogs.path.take() else { return };
+    /// Empties its slot when it is done.
+    pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
+        let mut dialog = slot.take()?;
         let errand = dialog.errand;
         match dialog.system.as_ref().and_then(|system| system.try_recv().ok()) {
             // The system has already asked about replacing a file of exactly this name.
-            Some(Some(path)) if errand.accepts(&path) => return self.run_errand(errand, path),
+            Some(Some(path)) if errand.accepts(&path) => return Some(Action::Chosen(errand, path)),
             Some(Some(path)) => dialog.text = path.display().to_string(),
-            Some(None) if dialog.text.is_empty() => return,
+            Some(None) if dialog.text.is_empty() => return None,
             _ => {}
         }
         let modal =
-            egui::Modal::new(egui::Id::unique("path")).show(&self.context, |ui| dialog.show(ui));
-        match modal.inner {
-            Some(Some(path)) => self.run_errand(errand, path),
-            None if !modal.should_close() => self.dialogs.path = Some(dialog),
-            _ => {}
+            egui::Modal::new(egui::Id::unique("path")).show(context, |ui| dialog.contents(ui));
+        if modal.inner.is_none() && !modal.should_close() {
+            *slot = Some(dialog);
         }
+        Some(Action::Chosen(errand, modal.inner??))
     }
 
-    fn run_errand(&mut self, errand: Errand, path: PathBuf) {
-        match (errand, Output::for_path(&path)) {
-            (Errand::Open, _) => self.perform(Action::OpenPath(path)),
-            (Errand::Save, output) => {
-                self.link.send(Request::Save(path, output.unwrap_or(Output::Spore)))
-            }
-            (Errand::Screenshot, _) => self.save_screenshot(path),
-            (Errand::Export, _) => self.export_to(path),
-        }
-    }
-
-    /// The board as the viewport shows it, without the controls.
-    fn save_screenshot(&mut self, path: PathBuf) {
-        let Some((gpu, Scene { board, camera, grid, diamonds, .. })) =
-            self.gpu.clone().zip(self.scene())
-        else {
-            return;
-        };
-        let board = board.clone();
-        self.dialogs.screenshot = Some(Job::start(&self.context, move |_| {
-            let size = camera.viewport().as_uvec2().min(UVec2::splat(Offscreen::MAX_SIDE));
-            let scene = Scene { board: &board, camera, corner: UVec2::ZERO, grid, diamonds };
-            let capture = || Offscreen::new(&gpu, size).capture(&scene, &Overlay::default());
-            let image = gpu.apart(capture).and_then(Option::transpose);
-            let image = image.map_err(|error| error.to_string())?;
-            let image = image.ok_or("there is not enough graphics memory for a screenshot")?;
-            AtomicFile::write(&path, |out| image.write_png(out))
-                .map_err(|error| error.to_string())?;
-            Ok(format!("Saved {}", path.display()))
-        }));
-    }
-}
-
-impl PathDialog {
     /// Returns nothing while it stays open, and then the path if one was chosen.
-    fn show(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
+    fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
         let (title, verb, extensions) = self.errand.words();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(420.0));
         ui.heading(title);
+        if let Some(reason) = &self.reason {
+            ui.colored_label(ui.visuals().warn_fg_color, reason);
+        }
         let hint =
             extensions.iter().fold("Type a path ".to_owned(), |hint, one| format!("{hint} .{one}"));
         let field = ui.add(

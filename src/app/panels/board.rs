@@ -2,41 +2,58 @@
 
 use egui::{Slider, Ui};
 
-use super::widgets::row;
 use crate::{
-    app::state::App,
+    app::{action::Action, view::View, widgets::row},
     session::Gesture,
-    world::{Command, Size},
+    world::{Command, Size, Soup},
 };
 
 const SIDES: [u32; 11] = [50, 75, 100, 150, 200, 250, 300, 350, 400, 450, 500];
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let [width, height] = &mut app.drafts.size;
-        side(ui, "Width", width);
-        ui.label(" × ");
-        side(ui, "Height", height);
-        ui.add_space(4.0);
-        let size = Size::clamped(*width, *height);
-        if ui.button("Apply Size").on_hover_text("Keeps the cells that still fit").clicked()
-            && size != app.report.setup.size
-        {
-            app.command(Command::Resize(size), Gesture::Begins);
+pub struct BoardPanel {
+    pub soup: Soup,
+    /// The sides in the fields, and the board that they were last set from.
+    sides: [u32; 2],
+    board: Option<Size>,
+}
+
+impl BoardPanel {
+    pub fn new(soup: Soup) -> Self {
+        Self { soup, sides: [0; 2], board: None }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+        let (board, mut action) = (view.report.setup.size, None);
+        if self.board.replace(board) != Some(board) {
+            self.sides = [board.width(), board.height()];
         }
-    });
-    let soup = &mut app.drafts.soup;
-    row(ui, "Fill density", |ui| {
-        ui.add(Slider::new(&mut soup.percent, 0..=100).show_value(false).smart_aim(false))
-            .accessible_name("Fill percent");
-        ui.label(format!("{}%", soup.percent));
-    });
-    row(ui, "Fill colors", |ui| {
-        ui.add(Slider::new(&mut soup.colors, 1..=9).show_value(false))
-            .accessible_name("Colors in a fill");
-        ui.label(soup.colors.to_string());
-    });
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let [width, height] = &mut self.sides;
+            side(ui, "Width", width);
+            ui.label(" × ");
+            side(ui, "Height", height);
+            ui.add_space(4.0);
+            let size = Size::clamped(*width, *height);
+            if ui.button("Apply Size").on_hover_text("Keeps the cells that still fit").clicked()
+                && size != board
+            {
+                action = Some(Action::command(Command::Resize(size), Gesture::Begins));
+            }
+        });
+        let soup = &mut self.soup;
+        row(ui, "Fill density", |ui| {
+            ui.add(Slider::new(&mut soup.percent, 0..=100).show_value(false).smart_aim(false))
+                .accessible_name("Fill percent");
+            ui.label(format!("{}%", soup.percent));
+        });
+        row(ui, "Fill colors", |ui| {
+            ui.add(Slider::new(&mut soup.colors, 1..=9).show_value(false))
+                .accessible_name("Colors in a fill");
+            ui.label(soup.colors.to_string());
+        });
+        action
+    }
 }
 
 /// A number to type, with a dropdown of the usual ones.

@@ -1,101 +1,122 @@
 use egui::{Button, Color32, RichText, Ui};
 
 use crate::{
-    app::{actions::Action, driver::Turn, state::App},
+    app::{
+        action::{Action, Errand},
+        view::View,
+        widgets::grouped,
+    },
+    conductor::{Request, Turn},
+    store::Autosave,
     world::Preset,
 };
 
-pub fn show(app: &mut App, ui: &mut Ui, compact: bool) {
-    use Action::*;
+pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
+    use Action as A;
+    let mut actions = Vec::new();
     egui::MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = if compact { 6.0 } else { 12.0 };
+        ui.spacing_mut().item_spacing.x = if view.compact { 6.0 } else { 12.0 };
         ui.menu_button("File", |ui| {
-            items(app, ui, &[&[Open, Save, SaveAs], &[Record, Export, Screenshot]]);
+            let files = [A::AskPath(Errand::Open), A::SAVE, A::AskPath(Errand::Save)];
+            let pictures = [A::Record, A::Export, A::AskPath(Errand::Screenshot)];
+            actions.extend(items(ui, view, &[&files, &pictures]));
             ui.separator();
-            let previous = app.report.previous_session.clone();
-            if ui.add_enabled(previous.is_some(), Button::new("Restore the last session")).clicked()
-            {
-                previous.into_iter().for_each(|path| app.perform(OpenPath(path)));
-            }
-            items(app, ui, &[&[Benchmark, Quit]]);
+            actions.extend(earlier_worlds(ui, view.autosaves));
+            actions.extend(items(ui, view, &[&[A::Benchmark, A::Quit]]));
         });
         ui.menu_button("Edit", |ui| {
-            let turns = [self::Turn::Clockwise, self::Turn::LeftToRight, self::Turn::TopToBottom]
-                .map(Action::Turn);
-            items(
-                app,
+            let cells = [A::SelectAll, A::Cut, A::Copy, A::Paste, A::Delete];
+            let turns = [Turn::Clockwise, Turn::LeftToRight, Turn::TopToBottom].map(A::Turn);
+            actions.extend(items(
                 ui,
-                &[
-                    &[Undo, Redo],
-                    &[SelectAll, Cut, Copy, Paste, Delete],
-                    &turns,
-                    &[Clear, RandomFill],
-                ],
-            );
+                view,
+                &[&[A::UNDO, A::REDO], &cells, &turns, &[A::CLEAR, A::RandomFill]],
+            ));
         });
         ui.menu_button("View", |ui| {
-            items(
-                app,
+            let camera = [A::ZoomIn, A::ZoomOut, A::Fit, A::Grid];
+            actions.extend(items(
                 ui,
-                &[&[ZoomIn, ZoomOut, Fit, Grid], &[HideOverlay, FullScreen], &[Patterns, Help]],
-            )
+                view,
+                &[&camera, &[A::HideOverlay, A::FullScreen], &[A::Patterns, A::Help]],
+            ));
         });
-        ui.menu_button("Presets", |ui| presets(app, ui));
-        if !compact {
-            app.button(ui, Button::new("Patterns"), Patterns);
+        ui.menu_button("Presets", |ui| actions.extend(presets(ui, view)));
+        if !view.compact {
+            actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        app.button(ui, Button::new("Help"), Help);
+        actions.extend(view.button(ui, Button::new("Help"), A::Help));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if compact {
-                ui.toggle_value(&mut app.drafts.settings_shown, "⚙").accessible_name("Settings");
+            if view.compact
+                && ui.selectable_label(shows_settings, "⚙").accessible_name("Settings").clicked()
+            {
+                actions.push(A::Settings);
             }
-            record_button(app, ui, compact);
+            actions.extend(view.button(ui, record_button(view), A::Record));
         });
     });
+    actions
 }
 
-fn items(app: &mut App, ui: &mut Ui, groups: &[&[Action]]) {
+fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
+    let mut chosen = None;
     for (i, group) in groups.iter().enumerate() {
         if i > 0 {
             ui.separator();
         }
         for action in *group {
-            let (name, keys) = app.describe(action);
+            let (name, keys) = view.describe(ui.ctx(), action);
             let button =
                 Button::new(name).shortcut_text(keys.into_iter().next().unwrap_or_default());
-            if ui
-                .add_enabled(
-                    app.can(action),
-                    button.selected(*action == Action::Grid && app.viewport.grid),
-                )
-                .clicked()
-            {
-                app.perform(action.clone());
+            let button = button.selected(*action == Action::Grid && view.grid);
+            if ui.add_enabled(view.can(action), button).clicked() {
+                chosen = Some(action.clone());
             }
         }
     }
+    chosen
 }
 
-fn presets(app: &mut App, ui: &mut Ui) {
-    for preset in Preset::ALL {
+fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {
+    let last = ui.add_enabled(!autosaves.is_empty(), Button::new("Restore the last session"));
+    let mut chosen = autosaves.first().filter(|_| last.clicked());
+    ui.add_enabled_ui(autosaves.len() > 1, |ui| {
+        ui.menu_button("Earlier worlds", |ui| {
+            for world @ Autosave { head, is_edited, age, .. } in autosaves {
+                let edited = if *is_edited { ", edited" } else { "" };
+                let age = age
+                    .map(|age| format!("  ({} earlier)", indicatif::HumanDuration(age)))
+                    .unwrap_or_default();
+                let label =
+                    format!("{}, generation {}{edited}{age}", head.size, grouped(head.generation));
+                if ui.button(label).on_hover_text(head.rule.to_string()).clicked() {
+                    chosen = Some(world);
+                }
+            }
+        })
+    });
+    chosen.map(|world| Action::Request(Request::Restore(world.fingerprint)))
+}
+
+fn presets(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let button = |preset: &'static Preset| {
         let action = Action::Preset(preset);
-        let tip = format!("{}\n{}", preset.summary, preset.rule());
-        if ui.add_enabled(app.can(&action), Button::new(preset.name)).on_hover_text(tip).clicked() {
-            app.perform(action);
-        }
-    }
+        let button = ui.add_enabled(view.can(&action), Button::new(preset.name));
+        button
+            .on_hover_text(format!("{}\n{}", preset.summary, preset.rule()))
+            .clicked()
+            .then_some(action)
+    };
+    Preset::ALL.iter().filter_map(button).collect()
 }
 
-fn record_button(app: &mut App, ui: &mut Ui, compact: bool) {
+fn record_button(view: &View<'_>) -> Button<'static> {
     let red = Color32::from_rgb(0xd8, 0x28, 0x38);
-    let button = match (app.report.recording, compact) {
-        (true, true) => Button::new(RichText::new(" ⏹ ").color(Color32::WHITE)).fill(red),
-        (true, false) => {
-            Button::new(RichText::new("  ⏺ Recording: click to stop  ").color(Color32::WHITE))
-                .fill(red)
-        }
+    let lit = |text: &str| Button::new(RichText::new(text).color(Color32::WHITE)).fill(red);
+    match (view.report.recording, view.compact) {
+        (true, true) => lit(" ⏹ "),
+        (true, false) => lit("  ⏺ Recording: click to stop  "),
         (false, true) => Button::new(RichText::new("⏺").color(red)),
         (false, false) => Button::new((RichText::new("⏺").color(red), "Record")),
-    };
-    app.button(ui, button, Action::Record);
+    }
 }

@@ -2,59 +2,91 @@
 
 use egui::{Slider, Ui};
 
-use super::widgets::{VALUE_WIDTH, row};
 use crate::{
-    app::state::App,
+    app::{
+        action::Action,
+        view::View,
+        widgets::{VALUE_WIDTH, row},
+    },
     formats::spelling,
     session::Gesture,
     world::{Cell, Command, Counts, Edges, Rule},
 };
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let old = app.report.setup;
-    let (mut rule, mut wraps) = (old.rule, old.edges == Edges::Wrap);
-    sliders(ui, &mut rule);
-    let slid = rule != old.rule;
+#[derive(Default)]
+pub struct RulesPanel {
+    /// What the controls were last set to, and once that is sent, its request's number. They build on
+    /// it until the report has caught up.
+    asked: Option<(Rule, Edges, Option<u64>)>,
+    /// The rule's text while it is being edited or is wrong.
+    text: Option<String>,
+    /// What turning evolution back on restores.
+    evolution: Option<Counts>,
+    /// A slider is being dragged, and its changes are one undo.
+    is_dragging: bool,
+}
 
-    let mut evolves = !rule.evolution.is_empty();
-    egui::Grid::new("toggles").min_col_width(118.0).spacing([6.0, 2.0]).show(ui, |ui| {
-        ui.checkbox(&mut rule.movers, "Moving Cells")
-            .on_hover_text("Stagnant cells send out spores");
-        ui.checkbox(&mut rule.fights, "Neighbors Fight")
-            .on_hover_text("Stagnant cells convert lower colors beside them");
-        ui.end_row();
-        if ui.checkbox(&mut evolves, "Color evolution").changed() {
-            rule.evolution = if evolves { app.drafts.evolution } else { Counts::default() };
+impl RulesPanel {
+    pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+        self.asked.take_if(|(.., number)| *number.get_or_insert(view.sent) <= view.report.handled);
+        let mut old = view.report.setup;
+        if let Some((rule, edges, _)) = self.asked {
+            (old.rule, old.edges) = (rule, edges);
         }
-        ui.checkbox(&mut rule.evolution_first, "Evolution first")
-            .on_hover_text("Where a cell could survive or evolve, it evolves");
-        ui.end_row();
-        ui.checkbox(&mut wraps, "Wrapping edges");
-        if ui.button("Reset to defaults").clicked() {
-            (rule, wraps, app.drafts.rule_text) = (Rule::default(), false, None);
-        }
-    });
-    if !rule.evolution.is_empty() {
-        app.drafts.evolution = rule.evolution;
-    }
-    if rule.movers || rule.fights {
-        rule.rate.get_or_insert(Rule::DEFAULT_RATE);
-    }
-    if rule != old.rule {
-        app.drafts.rule_text = None;
-    }
-    text(ui, &mut app.drafts.rule_text, &mut rule);
-    warnings(ui, &rule);
+        let (mut rule, mut wraps) = (old.rule, old.edges == Edges::Wrap);
+        sliders(ui, &mut rule);
+        let slid = rule != old.rule;
 
-    let mut gesture = if app.drafts.dragging_rule { Gesture::Continues } else { Gesture::Begins };
-    app.drafts.dragging_rule =
-        (slid || app.drafts.dragging_rule) && ui.input(|input| input.pointer.any_down());
-    if rule != old.rule {
-        app.command(Command::SetRule(rule), std::mem::replace(&mut gesture, Gesture::Continues));
-    }
-    let edges = if wraps { Edges::Wrap } else { Edges::Wall };
-    if edges != old.edges {
-        app.command(Command::SetEdges(edges), gesture);
+        let mut evolves = !rule.evolution.is_empty();
+        egui::Grid::new("toggles").min_col_width(118.0).spacing([6.0, 2.0]).show(ui, |ui| {
+            ui.checkbox(&mut rule.movers, "Moving Cells")
+                .on_hover_text("Stagnant cells send out spores");
+            ui.checkbox(&mut rule.fights, "Neighbors Fight")
+                .on_hover_text("Stagnant cells convert lower colors beside them");
+            ui.end_row();
+            if ui.checkbox(&mut evolves, "Color evolution").changed() {
+                rule.evolution = if evolves {
+                    self.evolution.unwrap_or(Rule::default().evolution)
+                } else {
+                    Counts::default()
+                };
+            }
+            ui.checkbox(&mut rule.evolution_first, "Evolution first")
+                .on_hover_text("Where a cell could survive or evolve, it evolves");
+            ui.end_row();
+            ui.checkbox(&mut wraps, "Wrapping edges");
+            if ui.button("Reset to defaults").clicked() {
+                (rule, wraps, self.text) = (Rule::default(), false, None);
+            }
+        });
+        if !rule.evolution.is_empty() {
+            self.evolution = Some(rule.evolution);
+        }
+        if rule.movers || rule.fights {
+            rule.rate.get_or_insert(Rule::DEFAULT_RATE);
+        }
+        if rule != old.rule {
+            self.text = None;
+        }
+        text(ui, &mut self.text, &mut rule);
+        warnings(ui, &rule);
+
+        let mut gesture = if self.is_dragging { Gesture::Continues } else { Gesture::Begins };
+        self.is_dragging = (slid || self.is_dragging) && ui.input(|input| input.pointer.any_down());
+        let (edges, mut actions) = (if wraps { Edges::Wrap } else { Edges::Wall }, Vec::new());
+        if rule != old.rule {
+            actions.push(Action::command(
+                Command::SetRule(rule),
+                std::mem::replace(&mut gesture, Gesture::Continues),
+            ));
+        }
+        if edges != old.edges {
+            actions.push(Action::command(Command::SetEdges(edges), gesture));
+        }
+        if !actions.is_empty() {
+            self.asked = Some((rule, edges, None));
+        }
+        actions
     }
 }
 

@@ -2,33 +2,25 @@
 
 use egui::{RichText, Ui};
 
-use super::grouped;
-use crate::{app::state::App, render::cell_at};
+use crate::app::{view::View, widgets::grouped};
 
-pub fn show(app: &App, ui: &mut Ui, compact: bool) {
-    let report = &app.report;
+pub fn show(ui: &mut Ui, &View { report, compact, frames_per_second, .. }: &View<'_>) {
     let generation = format!("Generation {}", grouped(report.status.generation));
     let rates = match (report.playing, compact) {
         (false, _) => "paused".into(),
         (true, true) => {
-            format!("{:.0} gen/s, {:.0} fps", report.generations_per_second, app.frames_per_second)
+            format!("{:.0} gen/s, {:.0} fps", report.generations_per_second, frames_per_second)
         }
         (true, false) => format!(
             "{:.0} generations/s, {:.0} frames/s",
-            report.generations_per_second, app.frames_per_second
+            report.generations_per_second, frames_per_second
         ),
     };
-    let pointed =
-        app.viewport.place().map(cell_at).zip(report.census.1.probed).filter(|_| !compact).map(
-            |(at, cell)| {
-                let timer = if cell.color.is_alive() {
-                    format!(", timer {}", cell.timer)
-                } else {
-                    String::new()
-                };
-                format!("{}, {}: {}{timer}", at.x, at.y, cell.color.name())
-            },
-        );
+    let pointed = report.pointed.filter(|_| !compact).map(|(at, cell)| {
+        let timer =
+            if cell.color.is_alive() { format!(", timer {}", cell.timer) } else { String::new() };
+        format!("{}, {}: {}{timer}", at.x, at.y, cell.color.name())
+    });
     let world = format!("{}, seed {}", report.setup.size, report.setup.seed);
     egui::Sides::new().shrink_right().truncate().show(
         ui,

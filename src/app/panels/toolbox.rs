@@ -2,47 +2,48 @@
 
 use egui::{Button, Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::swatch;
 use crate::{
-    app::{actions::Action, driver::Turn, state::App, tools::Tool},
+    app::{action::Action, tools::Tool, view::View, widgets::swatch},
+    conductor::Turn,
     render::Figure,
     world::Color,
 };
 
-pub fn show(app: &mut App, ui: &mut Ui, compact: bool) {
-    ui.add_enabled_ui(app.report.replay.is_none(), |ui| {
+pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let mut actions = Vec::new();
+    ui.add_enabled_ui(view.can_edit(), |ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        ui.horizontal_wrapped(|ui| colors(app, ui));
-        if compact {
-            ui.horizontal_wrapped(|ui| tools(app, ui, true));
+        ui.horizontal_wrapped(|ui| {
+            actions.extend(Color::LIVING.into_iter().filter_map(|it| color(ui, view, it)))
+        });
+        if view.compact {
+            ui.horizontal_wrapped(|ui| actions.extend(tools(ui, view)));
         } else {
             ui.add_space(6.0);
-            ui.vertical_centered_justified(|ui| tools(app, ui, false));
+            ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
             ui.add_space(6.0);
         }
-        if !compact || app.tools.can_turn() {
-            ui.horizontal_wrapped(|ui| edits(app, ui, compact));
+        if !view.compact || view.tools.can_turn() {
+            ui.horizontal_wrapped(|ui| actions.extend(edits(ui, view)));
         }
     });
+    actions
 }
 
-fn colors(app: &mut App, ui: &mut Ui) {
-    for color in Color::LIVING {
-        let (response, chosen) =
-            (swatch(ui, color, 29.0, Sense::click()), app.tools.color == color);
-        response.widget_info(|| {
-            egui::WidgetInfo::selected(egui::Role::RadioButton, true, chosen, color.name())
-        });
-        if chosen || response.hovered() {
-            let ring = Stroke::new(1.5, if chosen { Color32::WHITE } else { Color32::GRAY });
-            ui.painter().rect_stroke(response.rect, 6.0, ring, StrokeKind::Inside);
-        }
-        app.attach(response, Action::Color(color));
+fn color(ui: &mut Ui, view: &View<'_>, color: Color) -> Option<Action> {
+    let (response, chosen) = (swatch(ui, color, 29.0, Sense::click()), view.tools.color == color);
+    response.widget_info(|| {
+        egui::WidgetInfo::selected(egui::Role::RadioButton, true, chosen, color.name())
+    });
+    if chosen || response.hovered() {
+        let ring = Stroke::new(1.5, if chosen { Color32::WHITE } else { Color32::GRAY });
+        ui.painter().rect_stroke(response.rect, 6.0, ring, StrokeKind::Inside);
     }
+    view.attach(response, Action::Color(color))
 }
 
-fn tools(app: &mut App, ui: &mut Ui, compact: bool) {
-    let current = app.tools.tool().clone();
+fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let (current, mut actions) = (view.tools.tool().clone(), Vec::new());
     let plain = |icon, label: &str, tool: Tool| {
         (icon, label.to_owned(), current == tool, Action::Tool(tool))
     };
@@ -70,33 +71,31 @@ fn tools(app: &mut App, ui: &mut Ui, compact: bool) {
     ] {
         // Icons differ in width, so each gets a slot of the same size and the labels line up.
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));
-        let button = match (compact, chosen) {
+        let button = match (view.compact, chosen) {
             (true, false) => Button::new(icon),
             (true, true) => Button::new((icon, label)),
             (false, _) => Button::new((slot, label, egui::Atom::grow())),
         };
-        app.button(
-            ui,
-            button.selected(chosen).frame_when_inactive(chosen).min_size(vec2(29.0, 26.0)),
-            action,
-        );
+        let button = button.selected(chosen).frame_when_inactive(chosen).min_size(vec2(29.0, 26.0));
+        actions.extend(view.button(ui, button, action));
     }
+    actions
 }
 
 /// In the compact layout the Edit menu has these, and only a selection brings them out.
-fn edits(app: &mut App, ui: &mut Ui, compact: bool) {
+fn edits(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut buttons = vec![];
-    if !compact {
-        buttons.extend([("⮪", Action::Undo), ("⮫", Action::Redo), ("Fit", Action::Fit)]);
+    if !view.compact {
+        buttons.extend([("⮪", Action::UNDO), ("⮫", Action::REDO), ("Fit", Action::Fit)]);
     }
-    if app.tools.can_turn() {
+    if view.tools.can_turn() {
         buttons.extend(
             [("⟳", Turn::Clockwise), ("⬌", Turn::LeftToRight), ("⬍", Turn::TopToBottom)]
                 .map(|(icon, turn)| (icon, Action::Turn(turn))),
         );
         buttons.extend([("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)]);
     }
-    for (icon, action) in buttons {
-        app.button(ui, Button::new(icon).min_size(vec2(29.0, 26.0)), action);
-    }
+    let button =
+        |(icon, action)| view.button(ui, Button::new(icon).min_size(vec2(29.0, 26.0)), action);
+    buttons.into_iter().filter_map(button).collect()
 }

@@ -4,12 +4,9 @@ use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
-    app::{
-        Launch,
-        driver::{Hardware, Request},
-        state::App,
-    },
-    formats::spore,
+    app::{Launch, action::Action, state::App},
+    conductor::{Hardware, Notice, Report, Request},
+    platform::Platform,
     render::place_of,
     world::{Point, Preset, Soup, World},
 };
@@ -45,12 +42,14 @@ impl Window {
             soup,
             record_to: None,
             data_folder,
+            platform: Platform::system(),
         });
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+            let context = ui.ctx().clone();
             app.get_or_insert_with(|| {
-                App::new(ui.ctx(), hardware.clone(), launch.take().unwrap(), false).unwrap()
+                App::new(&context, hardware.clone(), launch.take().unwrap(), false, || ())
             })
-            .frame(ui);
+            .frame(ui, 0.0);
         };
         let mut window = Self {
             harness: Harness::builder()
@@ -67,6 +66,16 @@ impl Window {
         self.harness.state_mut().as_mut().unwrap()
     }
 
+    pub fn report(&mut self) -> Report {
+        self.app().heard.report.clone().unwrap()
+    }
+
+    pub fn perform(&mut self, action: Action) {
+        let report = self.report();
+        self.app().perform(action, &report);
+        self.settle();
+    }
+
     #[track_caller]
     pub fn until(&mut self, done: impl Fn(&mut Self) -> bool) {
         for _ in 0..30_000 {
@@ -79,12 +88,13 @@ impl Window {
         panic!("the window never got there");
     }
 
-    /// Until the driver has answered everything, and the answers have been acted on and drawn.
+    /// Until the conductor has answered everything, and the answers have been acted on and drawn.
     pub fn settle(&mut self) {
         for _ in 0..3 {
             self.until(|window| {
                 let app = window.app();
-                app.link.is_current(&app.report)
+                app.heard.under_way.is_empty()
+                    && app.heard.report.as_ref().is_some_and(|it| it.handled == app.link.sent())
             });
         }
     }
@@ -142,19 +152,27 @@ impl Window {
     }
 
     pub fn rule(&mut self) -> String {
-        self.app().report.setup.rule.to_string()
+        self.report().setup.rule.to_string()
     }
 
     pub fn path(&self, name: &str) -> String {
         self.folder.path().join(name).display().to_string()
     }
 
+    /// Asked of the conductor behind the app's back.
     pub fn world(&mut self) -> World {
-        let (path, save_path) = (self.path("peek.spore"), self.app().save_path.clone());
-        self.app().link.send(Request::Save(path.clone().into(), crate::formats::Output::Spore));
         self.settle();
-        (self.app().toasts, self.app().save_path) = (Default::default(), save_path);
+        let link = &mut self.app().link;
+        link.send(Request::Snapshot);
+        let world = (0..30_000).find_map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            let Notice::Snapshot(world) = link.news().notices.pop()? else {
+                panic!("a notice was lost")
+            };
+            Some(world.unpacked())
+        });
+        self.app().toasts = Default::default();
         self.settle();
-        spore::read(&std::fs::read(path).unwrap()).unwrap()
+        world.unwrap()
     }
 }

@@ -1,4 +1,4 @@
-//! The panels, driven through egui_kittest against a real driver on the CPU engine.
+//! The panels, driven through egui_kittest against a real conductor on the CPU engine.
 
 mod harness;
 
@@ -6,15 +6,12 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 use harness::Window;
 
-use super::{
-    actions::Action,
-    driver::{Driver, Hardware, Link, Notice, Request},
-    tools::Tool,
-};
+use super::{action::Action, tools::Tool};
 use crate::{
-    engine::{Engine, Gpu},
+    conductor::Hardware,
     formats::spore,
     record::Speed,
+    session::Gesture,
     testing::{self, at, picture},
     world::*,
 };
@@ -25,13 +22,13 @@ const DEFAULT: &str = "B3/S23/E4/D5/R100/M/F";
 fn the_transport_steps_plays_rewinds_clears_and_fills() {
     let mut window = Window::new("B3/S23");
     window.click("Step");
-    assert!(window.shows("Generation 1") && window.shows("3 cells, 0 movers"));
+    assert!(window.shows("Generation 1") && window.shows("3 cells, 0 spores"));
     window.slide("Speed slider", 0.4, 1.0);
-    assert_eq!(window.app().report.speed, Speed::Unlimited);
+    assert_eq!(window.report().speed, Speed::Unlimited);
     window.press(Modifiers::NONE, Key::Space);
-    window.until(|window| window.app().report.status.generation > 50);
+    window.until(|window| window.report().status.generation > 50);
     window.click("Play or pause");
-    let generation = window.app().report.status.generation;
+    let generation = window.report().status.generation;
     window.click("Step back");
     assert_eq!(window.world().generation, generation - 1);
     window.slide("Rewind slider", 0.9, -0.1);
@@ -86,7 +83,7 @@ fn the_toggles_change_the_rule_and_keep_the_timers_running() {
 fn the_rule_can_be_typed_and_a_wrong_one_is_explained() {
     let mut window = Window::new(DEFAULT);
     window.type_into("Rule text", "b36/s23");
-    assert!(window.rule() == "B36/S23" && window.shows("3,6") && !window.app().report.playing);
+    assert!(window.rule() == "B36/S23" && window.shows("3,6") && !window.report().playing);
     window.type_into("Rule text", "B9/S");
     assert!(window.rule() == "B36/S23" && window.shows("digits from 0 to 8"));
 }
@@ -96,10 +93,10 @@ fn birth_on_zero_warns_before_it_plays() {
     let mut window = Window::new("B03/S23");
     window.click("Play or pause");
     window.click("Stay paused");
-    assert_eq!((window.app().report.playing, window.world().generation), (false, 0));
+    assert_eq!((window.report().playing, window.world().generation), (false, 0));
     window.click("Play or pause");
     window.click("Play anyway");
-    window.until(|window| window.app().report.status.generation > 0);
+    window.until(|window| window.report().status.generation > 0);
 }
 
 #[test]
@@ -114,13 +111,13 @@ fn presets_tips_and_resizes_apply_and_can_be_undone() {
 
     window.click("Presets");
     window.click("mazes");
-    assert!(window.rule() == "B3/S2345/E6/R20/M/F" && window.app().report.playing);
+    assert!(window.rule() == "B3/S2345/E6/R20/M/F" && window.report().playing);
     window.click("Help");
     window.harness.get_all_by_label("Try it").last().unwrap().click();
     window.settle();
     assert_eq!(window.rule(), "B3/S0123/E4/D5/R100/M/F");
     (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
-    assert_eq!((window.world(), window.app().report.playing), (start, false));
+    assert_eq!((window.world(), window.report().playing), (start, false));
 }
 
 #[test]
@@ -149,7 +146,7 @@ fn a_selection_rotates_moves_and_goes_through_the_clipboard() {
     window.drag(at(29, 20), at(31, 20));
     window.click("Rotate");
     window.drag(at(30, 20), at(10, 5));
-    assert_eq!(window.world().live_bounds(), Some((at(10, 4), at(10, 6))));
+    assert_eq!(window.world().living_bounds(), Some((at(10, 4), at(10, 6))));
 
     window.harness.event(egui::Event::Cut);
     let copied = std::cell::RefCell::new(None);
@@ -224,6 +221,7 @@ fn the_next_start_offers_the_last_world() {
     let Window { harness, folder } = window;
     drop(harness);
     let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
+    window.until(|window| window.shows("Restore it"));
     window.click("Restore it");
     assert_eq!(window.world(), world);
 }
@@ -238,11 +236,10 @@ fn a_recording_is_made_replayed_exported_and_taken_over() {
     window.click("Record or stop");
     window.click("Clear");
     window.click("Replay");
-    window.until(|window| !window.app().report.playing);
+    window.until(|window| !window.report().playing);
     assert_eq!(window.world(), recorded);
 
-    window.app().perform(Action::Export);
-    window.settle();
+    window.perform(Action::Export);
     window.click("Choose a file and export…");
     window.type_into("Path", &window.path("demo.gif"));
     window.until(|window| window.shows("Exported"));
@@ -250,7 +247,7 @@ fn a_recording_is_made_replayed_exported_and_taken_over() {
 
     window.slide("Timeline", 0.9, -0.1);
     window.click("Take over from here");
-    assert!(window.app().report.replay.is_none() && window.world().population()[0] == 3);
+    assert!(window.report().replay.is_none() && window.world().population()[0] == 3);
     window.click("Undo");
     assert_eq!(window.world().population(), [0; 9]);
 }
@@ -295,38 +292,6 @@ fn a_paused_and_untouched_window_asks_for_no_more_frames() {
             .values()
             .all(|viewport| viewport.repaint_delay.as_secs() > 3600)
     });
-}
-
-#[test]
-fn a_lost_device_is_reported_and_the_world_is_rescued_from_the_history() {
-    let gpu = Gpu::with_limits(&testing::gpu().adapter, wgpu::Limits::default()).unwrap();
-    let (folder, start) = (tempfile::tempdir().unwrap(), testing::soup("64x64", DEFAULT, 30, 1));
-    let mut link = Link::start(
-        Driver::new(
-            Hardware { gpu: Some(gpu.clone()), computes: true, excuse: None },
-            start.clone(),
-            Some(folder.path().into()),
-        )
-        .unwrap(),
-        || (),
-    );
-    link.send(Request::Step { forward: true });
-    while !link.is_current(&link.peek()) {
-        std::thread::yield_now();
-    }
-    gpu.device.destroy();
-    link.send(Request::Step { forward: true });
-    link.close();
-
-    assert!(
-        matches!(&link.receive().1[..], [Notice::Fatal(text)] if text.contains("stopped working") && text.contains("was saved"))
-    );
-    let mut expected = Engine::on_cpu(start);
-    expected.apply(&Command::Advance(1)).unwrap();
-    assert_eq!(
-        spore::read(&std::fs::read(folder.path().join("autosave.spore")).unwrap()).ok(),
-        expected.snapshot().ok()
-    );
 }
 
 #[test]
@@ -395,7 +360,7 @@ fn the_digit_row_picks_colors_on_any_layout() {
         let event = egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers };
         window.harness.event(event);
         window.settle();
-        (window.app().tools.color, window.app().report.speed)
+        (window.app().tools.color, window.report().speed)
     };
     let speed = Speed::PerSecond;
     // AZERTY's 4 and 6, and the Czech 1.
@@ -414,22 +379,54 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         ("lie:100", "it reported"),
         ("crash:100", "injected panic"),
     ] {
-        let hardware =
-            Hardware { gpu: Some(testing::sabotaged(fault)), computes: true, excuse: None };
+        let hardware = Hardware { gpu: Some(testing::sabotaged(fault)), computes: true };
         let mut window =
             Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
-        window.app().perform(Action::Export);
-        window.settle();
+        window.perform(Action::Export);
         window.click("Choose a file and export…");
         window.type_into("Path", &window.path("demo.gif"));
         window.until(|window| window.shows(words));
         window.click("Dismiss");
 
-        window.app().perform(Action::Benchmark);
-        window.settle();
+        window.perform(Action::Benchmark);
         window.click("Start");
         window.until(|window| window.shows(words));
         window.click("Step");
-        assert!(window.shows("Generation 1") && window.app().failure.is_none());
+        assert!(window.shows("Generation 1") && window.app().wishes.end.is_none());
+    }
+}
+
+#[test]
+fn an_older_drawing_is_restored_from_the_menu() {
+    let mut window = Window::new("B3/S23");
+    window.drag(at(0, 0), at(9, 0));
+    let drawing = window.world();
+    window.click("Clear");
+    let Window { harness, folder } = window;
+    drop(harness);
+    let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
+    window.until(|window| window.shows("Restore it"));
+    window.click("File");
+    window.harness.get_by_label_contains("Earlier worlds").hover();
+    window.until(|window| window.shows("60x40, generation 0, edited"));
+    window.harness.get_by_label_contains("60x40, generation 0, edited").click();
+    assert_eq!(window.world(), drawing);
+}
+
+#[test]
+fn long_work_gets_a_bar_and_escape_or_its_button_cancels_it() {
+    let mut window = Window::new("B3/S23");
+    let before = window.world();
+    for with_key in [true, false] {
+        let (endless, report) =
+            (Action::command(Command::Advance(1 << 50), Gesture::Begins), window.report());
+        window.app().perform(endless, &report);
+        window.until(|window| window.shows("Cancel"));
+        if with_key {
+            window.press(Modifiers::NONE, Key::Escape)
+        } else {
+            window.click("Cancel")
+        }
+        assert!(window.world() == before && !window.shows("Cancel"));
     }
 }

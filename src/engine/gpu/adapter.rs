@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::sabotage::Sabotage;
-use crate::{engine::EngineError, platform::catch_panic};
+use crate::{engine::EngineError, platform::catch_panic_async};
 
 /// An adapter, described for people and for scripts.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -39,24 +39,25 @@ pub struct Adapter {
 
 impl Adapter {
     /// Best first. Each back end has an instance of its own, so that one that panics hides no other.
-    pub fn all() -> Vec<Self> {
-        let backends = wgpu::Backends::PRIMARY.with_env();
-        let found = wgpu::Backend::ALL
-            .into_iter()
-            .filter(|&backend| backends.contains(backend.into()))
-            .flat_map(|backend| catch_panic(|| Self::of(backend.into())).unwrap_or_default());
-        let mut adapters: Vec<_> = found.collect();
-        adapters.sort_by_key(Self::rank_and_kind);
+    pub async fn all() -> Vec<Self> {
+        let wanted =
+            wgpu::Backends::PRIMARY.with_env() & wgpu::Instance::enabled_backend_features();
+        let mut adapters = Vec::new();
+        for backends in wgpu::Backend::ALL.map(wgpu::Backends::from) {
+            if wanted.contains(backends) {
+                adapters.extend(catch_panic_async(Self::of(backends)).await.unwrap_or_default());
+            }
+        }
+        // Of the software drivers, SwiftShader is several times slower than the others.
+        let is_slow = |adapter: &Self| adapter.summary().name.contains("SwiftShader");
+        adapters.sort_by_key(|adapter| (adapter.rank_and_kind(), is_slow(adapter)));
         for (index, adapter) in adapters.iter_mut().enumerate() {
             (adapter.index, adapter.sabotage) = (index, Sabotage::from_environment(index));
         }
         adapters
     }
 
-    fn of(backends: wgpu::Backends) -> Vec<Self> {
-        if !wgpu::Instance::enabled_backend_features().contains(backends) {
-            return Vec::new();
-        }
+    async fn of(backends: wgpu::Backends) -> Vec<Self> {
         let defaults = wgpu::InstanceDescriptor {
             // No validation of indirect calls: the one indirect draw is always within bounds.
             flags: wgpu::InstanceFlags::empty(),
@@ -64,7 +65,7 @@ impl Adapter {
         };
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..defaults.with_env() });
-        let adapters = pollster::block_on(instance.enumerate_adapters(backends));
+        let adapters = instance.enumerate_adapters(backends).await;
         adapters
             .into_iter()
             .map(|raw| Self {

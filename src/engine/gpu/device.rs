@@ -1,9 +1,15 @@
 //! An open device, and the faults that end its use.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{
+    Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+    atomic::{AtomicBool, Ordering},
+};
 
 use super::{Adapter, AdapterSummary, kernels::Kernels, shaders::Module, tuning::Tuning};
-use crate::{engine::EngineError, platform::catch_panic};
+use crate::{
+    engine::EngineError,
+    platform::{Queue, await_submission, catch_panic, catch_panic_async},
+};
 
 /// Every read-back ends with these bytes, which show that its submission ran to the end.
 pub(super) const SEAL: [u8; 4] = *b"done";
@@ -22,26 +28,28 @@ pub struct Gpu {
     /// Why it failed a check, which says more than the fault that the check may have met.
     rejection: Arc<OnceLock<EngineError>>,
     submitting: Arc<Mutex<()>>,
+    /// Waits for submissions, so that nothing else has to.
+    watcher: Arc<Queue>,
+    shows_frames: Arc<AtomicBool>,
+    /// Bytes read back, and a kibibyte for each workgroup.
+    #[cfg(test)]
+    pub(crate) traffic: Arc<std::sync::atomic::AtomicU64>,
 }
 
 impl Gpu {
-    /// The machine's adapters, best first. An adapter's index is its place in this list.
-    pub fn adapters() -> Vec<AdapterSummary> {
-        Adapter::all().iter().map(Adapter::summary).collect()
-    }
-
     /// The adapter that was opened.
     pub fn summary(&self) -> AdapterSummary {
         self.adapter.summary()
     }
 
     /// A new device, which has proved nothing yet.
-    pub(crate) fn on(adapter: &Adapter) -> Result<Self, EngineError> {
-        catch_panic(|| Self::with_limits(adapter, adapter.raw.limits()))
+    pub(crate) async fn on(adapter: &Adapter) -> Result<Self, EngineError> {
+        catch_panic_async(Self::with_limits(adapter, adapter.raw.limits()))
+            .await
             .unwrap_or_else(|panic| Err(adapter.unsuitable(format_args!("it met {panic}"))))
     }
 
-    pub(crate) fn with_limits(
+    pub(crate) async fn with_limits(
         adapter: &Adapter,
         limits: wgpu::Limits,
     ) -> Result<Self, EngineError> {
@@ -53,8 +61,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
-        let (device, queue) =
-            pollster::block_on(request).map_err(|error| adapter.unsuitable(error))?;
+        let (device, queue) = request.await.map_err(|error| adapter.unsuitable(error))?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
@@ -79,6 +86,10 @@ impl Gpu {
             fault,
             rejection: Arc::default(),
             submitting: Arc::default(),
+            watcher: Arc::default(),
+            shows_frames: Arc::default(),
+            #[cfg(test)]
+            traffic: Arc::default(),
         })
     }
 
@@ -115,22 +126,27 @@ impl Gpu {
     }
 
     /// Does some work on the device, and makes a panic in it the device's fault.
-    pub(crate) fn guard<T, E: From<EngineError>>(
+    pub(crate) async fn guard<T, E: From<EngineError>>(
         &self,
-        work: impl FnOnce() -> Result<T, E>,
+        work: impl Future<Output = Result<T, E>>,
     ) -> Result<T, E> {
-        catch_panic(work)
+        catch_panic_async(work)
+            .await
             .unwrap_or_else(|panic| Err(self.fail(EngineError::Graphics(panic.to_string())).into()))
     }
 
     /// Does some work whose errors are its own, and leave the device in use. Running out of memory
     /// gives `None`: that also makes what uses the memory invalid, which is not worth telling.
-    pub(crate) fn apart<T>(&self, work: impl FnOnce() -> T) -> Result<Option<T>, EngineError> {
+    pub(crate) async fn scoped<T>(
+        &self,
+        work: impl FnOnce() -> T,
+    ) -> Result<Option<T>, EngineError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [internal, invalid, full] =
             [Internal, Validation, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let outcome = catch_panic(work);
-        match [full, invalid, internal].map(|scope| pollster::block_on(scope.pop())) {
+        let [full, invalid, internal] = [full, invalid, internal].map(|scope| scope.pop());
+        match [full.await, invalid.await, internal.await] {
             [Some(_), ..] => Ok(None),
             [_, Some(error), _] | [.., Some(error)] => Err(complaint(error)),
             _ => outcome.map(Some).map_err(|panic| EngineError::Graphics(panic.to_string())),
@@ -156,6 +172,25 @@ impl Gpu {
             usage,
             mapped_at_creation: false,
         })
+    }
+
+    /// A buffer to copy from, with each `row` of `bytes` padded to a length.
+    pub(super) fn staged(&self, bytes: &[u8], row: usize, padded: usize) -> wgpu::Buffer {
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("upload"),
+            size: (bytes.len() / row * padded) as u64,
+            usage: wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
+        });
+        // A failure here has been reported as the buffer was made.
+        if let Ok(mut view) = buffer.get_mapped_range_mut(..) {
+            for (start, row) in (0..).step_by(padded).zip(bytes.chunks(row)) {
+                view.slice(start..start + row.len()).copy_from_slice(row);
+            }
+            drop(view);
+            buffer.unmap();
+        }
+        buffer
     }
 
     pub(crate) fn texture(
@@ -204,34 +239,49 @@ impl Gpu {
         self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for everything that has been submitted or written so far.
-    pub(crate) fn drain(&self) -> Result<(), EngineError> {
-        self.poll(Some(self.submit(self.encoder())))
+    /// From now on nothing may wait inside wgpu, which would hold up a frame.
+    pub(crate) fn will_show_frames(&self) {
+        self.shows_frames.store(true, Ordering::Relaxed);
     }
 
-    /// Runs the callbacks of finished work, after waiting for `submission` if there is one.
-    pub(crate) fn poll(
+    /// Sees to it that `underway` closes: by a callback of the submission's, or else by a fault.
+    pub(super) fn watch(
         &self,
-        submission: Option<wgpu::SubmissionIndex>,
-    ) -> Result<(), EngineError> {
-        self.check()?;
-        let how = match submission {
-            Some(_) => wgpu::PollType::Wait { submission_index: submission, timeout: None },
-            None => wgpu::PollType::Poll,
-        };
-        // wgpu panics if the device is lost during this very call.
-        let failure = match catch_panic(|| self.device.poll(how)) {
-            Ok(Ok(_)) => return self.check(),
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => "it was lost".into(),
-        };
-        Err(self.fail(EngineError::DeviceLost(failure)))
+        submission: wgpu::SubmissionIndex,
+        underway: async_channel::Sender<()>,
+    ) {
+        let (device, fault) = (self.device.clone(), self.fault.clone());
+        let shows_frames = self.shows_frames.load(Ordering::Relaxed);
+        self.watcher.push(move || {
+            let is_over = || underway.is_closed() || fault.get().is_some();
+            if let Err(why) = await_submission(&device, submission, shows_frames, is_over) {
+                _ = fault.set(EngineError::DeviceLost(why));
+            }
+            if fault.get().is_some() {
+                underway.close();
+            }
+        });
+    }
+
+    /// Until the device has done all that it has been given, frames included.
+    pub(crate) async fn drain(&self) -> Result<(), EngineError> {
+        let (sender, underway) = async_channel::bounded(1);
+        let (encoder, on_done) = (self.encoder(), sender.clone());
+        encoder.on_submitted_work_done(move || _ = on_done.close());
+        self.watch(self.submit(encoder), sender);
+        _ = underway.recv().await;
+        self.check()
+    }
+
+    #[cfg(test)]
+    pub(super) fn count_traffic(&self, amount: u64) {
+        self.traffic.fetch_add(amount, Ordering::Relaxed);
     }
 }
 
 /// wgpu lays its errors out over many lines. The log gets them whole, and the message on one.
 fn complaint(error: wgpu::Error) -> EngineError {
-    const LONGEST: usize = 400;
+    const LONGEST: usize = 300;
     log::error!("{error}");
     let text = error.to_string();
     let text = text.split_once("Caused by:").map_or(&*text, |(_, cause)| cause);

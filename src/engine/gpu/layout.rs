@@ -3,29 +3,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::shaders::TILE_ROWS;
-use crate::world::{Color, Heading, Mover, Point, Size};
-
-pub const WORD_CELLS: u32 = 32;
-
-/// 32 cells, as one word for each bit of their colors.
-pub type Planes = [u32; 4];
-
-/// The timers of 32 cells, each minus the clock, as one word for each bit.
-pub type TimerPlanes = [u32; TIMER_BITS as usize];
-pub const TIMER_BITS: u32 = 9;
-
-pub fn row_words(size: Size) -> u32 {
-    size.width().div_ceil(WORD_CELLS)
-}
-
-pub fn tiles(size: Size) -> u32 {
-    row_words(size) * size.height().div_ceil(TILE_ROWS)
-}
-
-pub fn board_words(size: Size) -> u32 {
-    row_words(size) * size.height()
-}
+use super::tuning::Tuning;
+use crate::{
+    engine::Setup,
+    world::{
+        Counts, Edges,
+        packed::{Planes, row_words},
+    },
+};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -63,7 +48,35 @@ pub struct Params {
     pub seed: u32,
     pub stop_at: u32,
     pub patch_count: u32,
-    pub probe: u32,
+    pub padding: u32,
+}
+
+impl Params {
+    pub fn new(&Setup { size, rule, edges, seed }: &Setup, tuning: &Tuning, stop_at: u32) -> Self {
+        let flag = |on: bool| if on { u32::MAX } else { 0 };
+        let with_self =
+            |counts: Counts| CountSet::new(rule.below_death(counts).iter().map(|n| n + 1));
+        Self {
+            birth: CountSet::new(rule.birth.iter()),
+            survival: with_self(rule.survival),
+            evolution: with_self(rule.evolution),
+            evolution_first: flag(rule.evolution_first),
+            has_timers: flag(rule.rate.is_some()),
+            has_movers: flag(rule.movers),
+            has_fights: flag(rule.fights),
+            rate: rule.rate.unwrap_or_default().into(),
+            wraps: flag(edges == Edges::Wrap),
+            width: size.width(),
+            height: size.height(),
+            row_words: row_words(size),
+            strip_shift: tuning.strip_rows(size).ilog2(),
+            life_strip_rows: tuning.life_strip_rows(size),
+            mover_limit: size.mover_limit() as u32,
+            seed,
+            stop_at,
+            ..Self::zeroed()
+        }
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -89,8 +102,7 @@ pub struct Control {
     pub clock: u32,
     pub next_clock: u32,
     pub population: [u32; 9],
-    pub probed_color: u32,
-    pub probed_timer: u32,
+    pub padding: [u32; 2],
 }
 
 /// Only the shaders look inside these.
@@ -104,64 +116,4 @@ pub struct Patch {
     pub word: u32,
     pub mask: u32,
     pub padding: [u32; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct PackedMover {
-    pub place: u32,
-    pub traits: u32,
-    pub id: u32,
-}
-
-pub fn pack_place(point: Point) -> u32 {
-    point.x as u32 | (point.y as u32) << 16
-}
-
-pub fn unpack_color(number: u32) -> Color {
-    Color::from_number(number as u8).unwrap_or_default()
-}
-
-impl From<&Mover> for PackedMover {
-    fn from(mover: &Mover) -> Self {
-        let traits = u32::from_le_bytes([mover.heading as u8, mover.color as u8, mover.age, 0]);
-        Self { place: pack_place(mover.at), traits, id: mover.id }
-    }
-}
-
-impl From<PackedMover> for Mover {
-    fn from(packed: PackedMover) -> Self {
-        let [heading, color, age, _] = packed.traits.to_le_bytes();
-        Self {
-            at: Point::new((packed.place & 0xffff) as i32, (packed.place >> 16) as i32),
-            heading: Heading::N.turned(heading.into()),
-            color: unpack_color(color.into()),
-            age,
-            id: packed.id,
-        }
-    }
-}
-
-/// Up to 32 values as bit planes.
-pub fn to_planes<T: Copy + Into<u32>, const N: usize>(values: &[T]) -> [u32; N] {
-    let mut planes = [0; N];
-    for (i, &value) in values.iter().enumerate().filter(|&(_, &value)| value.into() != 0) {
-        (0..).zip(&mut planes).for_each(|(bit, plane)| *plane |= (value.into() >> bit & 1) << i);
-    }
-    planes
-}
-
-/// The value of one cell in some bit planes.
-pub fn value_at(planes: &[u32], bit: usize) -> u32 {
-    planes.iter().rfold(0, |value, plane| value << 1 | plane >> bit & 1)
-}
-
-/// The positions of the living cells of a word.
-pub fn living(planes: Planes) -> impl Iterator<Item = usize> {
-    let mut left = planes.iter().fold(0, |any, plane| any | plane);
-    std::iter::from_fn(move || {
-        let bit = std::num::NonZero::new(left)?.trailing_zeros();
-        left &= left - 1;
-        Some(bit as usize)
-    })
 }

@@ -1,10 +1,12 @@
 //! The GPU engine. docs/architecture.md explains the layout and the stages.
 
 mod adapter;
+mod backend;
 mod device;
-mod driver;
+mod edit;
 pub(crate) mod kernels;
 pub(crate) mod layout;
+mod ledger;
 pub(super) mod path;
 mod profile;
 mod readback;
@@ -19,7 +21,7 @@ pub(crate) mod tuning;
 
 pub(crate) use adapter::Adapter;
 pub use adapter::AdapterSummary;
+pub(crate) use backend::GpuBackend;
 pub use device::Gpu;
-pub(crate) use driver::GpuBackend;
 pub(crate) use readback::Readback;
 pub(crate) use resources::BoardHandle;

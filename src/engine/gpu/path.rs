@@ -2,7 +2,6 @@
 
 use super::{
     kernels::Stage,
-    layout::{WORD_CELLS, board_words},
     resources::Dispatch,
     route::{Route, Texture},
     shaders::LIFE_GENERATIONS,
@@ -10,7 +9,10 @@ use super::{
 };
 use crate::{
     engine::Setup,
-    world::{Edges, Rule, Size},
+    world::{
+        Edges, Rule, Size,
+        packed::{WORD_CELLS, board_words},
+    },
 };
 
 /// Bounds a submission on small boards, where the dispatches themselves are the cost.

@@ -1,17 +1,19 @@
 //! Bringing bytes back from the device.
 
-use std::sync::mpsc;
+use std::ops::Range;
+
+use async_channel::Receiver;
 
 use super::{Gpu, device::SEAL};
 use crate::engine::EngineError;
 
 const SEAL_BYTES: u64 = SEAL.len() as u64;
 
-/// Bytes on their way to the host.
+/// Bytes on their way to the host. They are the source's as of this point in the queue.
 pub struct Readback {
     buffer: wgpu::Buffer,
-    submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    /// Closes when they have arrived, or never will.
+    underway: Receiver<()>,
     /// Bytes in a row, without and with padding.
     row: (usize, usize),
 }
@@ -30,19 +32,20 @@ impl Readback {
         Self::submit(gpu, encoder, buffer, (length as usize, length as usize))
     }
 
-    /// Submits `encoder`, followed by a copy of some rows of `source`.
-    pub fn of_rows(
+    /// Submits `encoder`, followed by a copy of some columns and rows of `source`.
+    pub fn of_texels(
         gpu: &Gpu,
         mut encoder: wgpu::CommandEncoder,
         source: &wgpu::Texture,
-        rows: std::ops::Range<u32>,
+        [columns, rows]: [Range<u32>; 2],
     ) -> Self {
-        let row = source.width() * source.format().block_copy_size(None).unwrap_or_default();
+        let (width, height) = (columns.len() as u32, rows.len() as u32);
+        let row = width * source.format().block_copy_size(None).unwrap_or_default();
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = staging(gpu, u64::from(padded) * rows.len() as u64);
+        let buffer = staging(gpu, u64::from(padded) * u64::from(height));
         encoder.copy_texture_to_buffer(
             wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
+                origin: wgpu::Origin3d { x: columns.start, y: rows.start, z: 0 },
                 ..source.as_image_copy()
             },
             wgpu::TexelCopyBufferInfo {
@@ -52,7 +55,7 @@ impl Readback {
                     ..Default::default()
                 },
             },
-            wgpu::Extent3d { height: rows.len() as u32, ..source.size() },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
         Self::submit(gpu, encoder, buffer, (row as usize, padded as usize))
     }
@@ -63,48 +66,47 @@ impl Readback {
         buffer: wgpu::Buffer,
         row: (usize, usize),
     ) -> Self {
+        #[cfg(test)]
+        gpu.count_traffic(buffer.size());
         if !gpu.adapter.sabotage.skips("read_back") {
             let end = buffer.size() - SEAL_BYTES;
             encoder.copy_buffer_to_buffer(&gpu.seal, 0, &buffer, end, SEAL_BYTES);
         }
-        let (sender, mapped) = mpsc::channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
-            _ = sender.send(result)
+        let (sender, underway) = async_channel::bounded(1);
+        let on_arrival = sender.clone();
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| {
+            on_arrival.close();
         });
-        Self { buffer, submission: gpu.submit(encoder), mapped, row }
+        gpu.watch(gpu.submit(encoder), sender);
+        Self { buffer, underway, row }
     }
 
-    /// The values if they have arrived. Never waits.
-    pub fn try_take<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Option<Vec<T>>, EngineError> {
-        gpu.poll(None)?;
-        match self.mapped.try_recv() {
-            Err(mpsc::TryRecvError::Empty) => Ok(None),
-            outcome => self.read(gpu, outcome.ok()).map(Some),
-        }
+    pub fn has_arrived(&self) -> bool {
+        self.underway.is_closed()
     }
 
-    pub fn wait<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>, EngineError> {
-        gpu.poll(Some(self.submission.clone()))?;
-        // Another thread's poll may be the one that runs the callback.
-        self.read(gpu, self.mapped.recv().ok())
+    pub async fn values<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>, EngineError> {
+        let mut values = Vec::new();
+        self.append_to(gpu, &mut values).await.map(|()| values)
     }
 
-    fn read<T: bytemuck::Pod>(
+    pub async fn append_to<T: bytemuck::Pod>(
         &self,
         gpu: &Gpu,
-        outcome: Option<Result<(), wgpu::BufferAsyncError>>,
-    ) -> Result<Vec<T>, EngineError> {
-        let view =
-            outcome.and_then(Result::ok).and_then(|()| self.buffer.get_mapped_range(..).ok());
+        values: &mut Vec<T>,
+    ) -> Result<(), EngineError> {
+        _ = self.underway.recv().await;
+        gpu.check()?;
         let lost = |why: &str| gpu.fail(EngineError::DeviceLost(why.into()));
-        let view = view.ok_or_else(|| lost("a result could not be read"))?;
+        let view =
+            self.buffer.get_mapped_range(..).map_err(|_| lost("a result could not be read"))?;
         // Metal reports work that it gave up on as done, and leaves the buffer as it was.
-        let view = view.strip_suffix(&SEAL).ok_or_else(|| lost("it left some work undone"))?;
+        let bytes = view.strip_suffix(&SEAL).ok_or_else(|| lost("it left some work undone"))?;
         let (row, padded) = self.row;
-        let mut values = vec![T::zeroed(); view.len() / padded * row / size_of::<T>()];
-        let rows = bytemuck::cast_slice_mut::<T, u8>(&mut values).chunks_mut(row);
-        rows.zip(view.chunks(padded)).for_each(|(to, from)| to.copy_from_slice(&from[..row]));
-        Ok(values)
+        bytes
+            .chunks(padded)
+            .for_each(|from| values.extend(bytemuck::cast_slice::<u8, T>(&from[..row])));
+        Ok(())
     }
 }
 

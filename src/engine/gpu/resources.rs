@@ -7,17 +7,21 @@ use wgpu::{BufferUsages, TextureUsages};
 use super::{
     Gpu,
     kernels::{Stage, TIMER_FORMAT},
-    layout::{
-        self, Control, PackedMover, Params, Patch, Planes, StripNotes, TIMER_BITS, Tile,
-        TimerPlanes, board_words, row_words,
-    },
+    layout::{Control, Params, Patch, StripNotes, Tile},
     route::{Route, Texture},
-    tuning::Tuning,
+    tuning::{Tuning, tiles},
 };
-use crate::{engine::EngineError, world::Size};
+use crate::{
+    engine::EngineError,
+    world::{
+        Size,
+        packed::{PackedMover, Planes, TIMER_BITS, TimerPlanes, board_words, row_words},
+    },
+};
 
 /// Patches in one dispatch of an edit.
 pub const MAX_PATCHES: usize = 1 << 14;
+const PATCH_BYTES: u64 = (MAX_PATCHES * size_of::<Patch>()) as u64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
@@ -81,14 +85,15 @@ impl Footprint {
             timers: for_each_word(size_of::<TimerPlanes>()),
             claims: for_each_word(size_of::<[u32; 9]>()),
             strips: u64::from(tuning.strips(size)) * size_of::<StripNotes>() as u64,
-            tiles: u64::from(layout::tiles(size)) * size_of::<Tile>() as u64,
+            tiles: u64::from(tiles(size)) * size_of::<Tile>() as u64,
             movers: mover_bytes(size.mover_limit()),
         }
     }
 
-    /// Everything that grows with the board, but for the movers.
-    pub fn board_bytes(&self) -> u64 {
-        2 * (self.texture + self.white) + self.timers + 2 * self.claims + self.strips + self.tiles
+    /// All of it, with the patches of an edit.
+    pub fn bytes(&self) -> u64 {
+        let planes = 2 * (self.texture + self.white) + self.timers + 2 * self.claims;
+        planes + self.strips + self.tiles + self.movers + PATCH_BYTES
     }
 
     pub fn check(&self, limits: &wgpu::Limits) -> Result<(), EngineError> {
@@ -117,6 +122,17 @@ impl Gpu {
         Footprint::of(size, &self.tuning).check(&self.device.limits())
     }
 
+    /// Makes something for a board of `size`. Running out of memory leaves the device in use.
+    pub(super) async fn allocate<T>(
+        &self,
+        size: Size,
+        make: impl FnOnce() -> T,
+    ) -> Result<T, EngineError> {
+        let mebibytes = Footprint::of(size, &self.tuning).bytes().div_ceil(1 << 20);
+        let made = self.scoped(make).await.map_err(|error| self.fail(error))?;
+        made.ok_or(EngineError::OutOfMemory { size, mebibytes })
+    }
+
     /// The largest square board within the device's limits.
     pub(crate) fn largest_board(&self) -> Option<Size> {
         let squares = (Size::MIN_SIDE..=Size::MAX_SIDE).map(|side| Size::clamped(side, side));
@@ -138,12 +154,9 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn new(gpu: &Gpu, size: Size) -> Result<Self, EngineError> {
-        let footprint = Footprint::of(size, &gpu.tuning);
-        footprint.check(&gpu.device.limits())?;
-        let mebibytes = (footprint.board_bytes() + footprint.movers).div_ceil(1 << 20);
-        let resources = gpu.apart(|| Self::allocate(gpu, &footprint)).map_err(|e| gpu.fail(e))?;
-        resources.ok_or(EngineError::OutOfMemory { size, mebibytes })
+    pub async fn new(gpu: &Gpu, size: Size) -> Result<Self, EngineError> {
+        gpu.check_room(size)?;
+        gpu.allocate(size, || Self::allocate(gpu, &Footprint::of(size, &gpu.tuning))).await
     }
 
     fn allocate(gpu: &Gpu, footprint: &Footprint) -> Self {
@@ -171,7 +184,7 @@ impl Resources {
             gpu.buffer("struck", footprint.claims, STORAGE),
             gpu.buffer("strips", footprint.strips, STORAGE),
             gpu.buffer("tiles", footprint.tiles, STORAGE),
-            gpu.buffer("patches", (MAX_PATCHES * size_of::<Patch>()) as u64, STORAGE),
+            gpu.buffer("patches", PATCH_BYTES, STORAGE),
         ];
         let buffers = all.iter().map(wgpu::Buffer::as_entire_binding);
         let state = gpu
@@ -214,6 +227,8 @@ impl Resources {
             let bind = || gpu.bind(&gpu.route_layout(route), route.textures().map(view));
             pass.set_pipeline(gpu.pipeline(stage, route));
             pass.set_bind_group(1, &*routes.entry(route).or_insert_with(bind), &[]);
+            #[cfg(test)]
+            gpu.count_traffic(u64::from(groups) << 10);
             if !gpu.adapter.sabotage.skips(stage.name()) {
                 pass.dispatch_workgroups(groups, 1, 1);
             }

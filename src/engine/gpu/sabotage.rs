@@ -41,8 +41,22 @@ impl Sabotage {
         }
     }
 
-    /// Whether a fault of this kind has set in by a generation.
-    pub fn has_begun(&self, kind: &str, generation: u64) -> bool {
-        self.places(kind).any(|place| place.parse().is_ok_and(|first: u64| generation >= first))
+    /// Spoils a batch of generations that goes as far as `last`.
+    pub fn spoil_batch(
+        &self,
+        last: u64,
+        encoder: &mut wgpu::CommandEncoder,
+        control: &wgpu::Buffer,
+    ) {
+        let has_begun = |kind| {
+            self.places(kind).any(|place| place.parse().is_ok_and(|first: u64| last >= first))
+        };
+        assert!(!has_begun("crash"), "an injected panic");
+        if has_begun("error") {
+            encoder.clear_buffer(control, 1, None);
+        }
+        if has_begun("lie") {
+            encoder.clear_buffer(control, 0, None);
+        }
     }
 }

@@ -1,8 +1,18 @@
-use super::{Gpu, kernels::Stage, layout::*, resources::Footprint, route::Reads};
+use std::sync::atomic::Ordering::Relaxed;
+
+use futures_lite::future::poll_once;
+
+use super::{
+    Gpu, Readback,
+    kernels::Stage,
+    layout::*,
+    resources::{Footprint, Resources},
+    route::Reads,
+};
 use crate::{
-    engine::{Engine, EngineError},
+    engine::{Engine, EngineError, Simulation},
     testing::*,
-    world::*,
+    world::{packed::PackedMover, *},
 };
 
 #[test]
@@ -36,9 +46,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             cells_ran,
             clock,
             next_clock,
-            population,
-            probed_color,
-            probed_timer
+            population
         }
     );
     assert_same_layout!(
@@ -62,8 +70,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             mover_limit,
             seed,
             stop_at,
-            patch_count,
-            probe
+            patch_count
         }
     );
     assert_eq!(wgsl_layout(&module, "StripNotes").0, size_of::<StripNotes>());
@@ -71,7 +78,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
 }
 
 fn with_default_limits() -> Gpu {
-    Gpu::with_limits(&gpu().adapter, wgpu::Limits::default()).unwrap()
+    block_on(Gpu::with_limits(&gpu().adapter, wgpu::Limits::default())).unwrap()
 }
 
 #[test]
@@ -94,12 +101,55 @@ fn the_largest_promised_board_runs_within_the_default_limits() {
 }
 
 #[test]
-fn a_board_takes_at_most_eight_bytes_a_cell() {
-    for device_type in [wgpu::DeviceType::Cpu, wgpu::DeviceType::DiscreteGpu] {
-        for size in [500, 2048, 16384].map(|side| Size::clamped(side, side)) {
-            let footprint = Footprint::of(size, &super::tuning::Tuning::for_device(device_type));
-            assert!(footprint.board_bytes() <= 8 * size.cells() as u64);
+fn a_board_takes_the_memory_that_the_manual_says() {
+    let gpu = with_default_limits();
+    let allocated = || gpu.device.generate_allocator_report().map(|it| it.total_allocated_bytes);
+    for (side, bytes_a_cell) in [(500, 31), (2048, 29), (4096, 11)] {
+        let (size, before) = (Size::clamped(side, side), allocated());
+        let footprint = Footprint::of(size, &gpu.tuning).bytes();
+        assert_eq!((footprint as f64 / size.cells() as f64).round() as u64, bytes_a_cell);
+
+        // Metal and OpenGL do not say what they have allocated.
+        let _board = block_on(Resources::new(&gpu, size)).unwrap();
+        assert!(before.is_some() || ["metal", "gl"].contains(&gpu.summary().backend.as_str()));
+        if let Some((before, after)) = before.zip(allocated()) {
+            let ratio = (after - before) as f64 / footprint as f64;
+            assert!((0.99..1.2).contains(&ratio), "{size} takes {ratio} of its footprint");
         }
+    }
+}
+
+#[test]
+fn a_cell_or_a_selection_is_read_without_the_rest_of_the_board() {
+    let (gpu, world) = (with_default_limits(), soup("2048x2048", "B3/S23", 30, 9));
+    let mut simulation = block_on(Simulation::on_gpu(&gpu, &PackedWorld::of(&world))).unwrap();
+    gpu.traffic.store(0, Relaxed);
+    let (low, high) = (at(1000, 700), at(1070, 705));
+    assert_eq!(block_on(simulation.cell(high)), Ok(world.cell(high)));
+    assert_eq!(block_on(simulation.region(high, low)), Ok(world.region(low, high)));
+    assert!(gpu.traffic.load(Relaxed) < 3000);
+}
+
+#[test]
+fn the_board_is_the_old_world_at_every_moment_of_an_upload_and_after_a_cancelled_one() {
+    let (gpu, old) = (with_default_limits(), soup("4096x4096", "B3/S23", 2, 1));
+    let (old, new) = (PackedWorld::of(&old), PackedWorld::of(&soup("4096x4096", "B3/S23", 3, 9)));
+    let mut simulation = block_on(Simulation::on_gpu(&gpu, &old)).unwrap();
+    let cells = simulation.board().unwrap().cells;
+    let shown = || {
+        let all = Readback::of_texels(&gpu, gpu.encoder(), cells.texture(), [0..128, 0..4096]);
+        block_on(all.values::<packed::Planes>(&gpu)).unwrap()
+    };
+    let new = std::sync::Arc::new(new);
+    for moments in 1.. {
+        let mut upload = Box::pin(simulation.load_packed(new.clone()));
+        let is_done = (0..moments).any(|_| block_on(poll_once(&mut upload)).is_some());
+        assert!(shown() == if is_done { &new } else { &old }.cells);
+        drop(upload);
+        if is_done {
+            return assert!(moments > 4, "two bands each of cells and timers");
+        }
+        assert!(block_on(simulation.packed()).unwrap() == old);
     }
 }
 

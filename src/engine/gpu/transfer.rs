@@ -1,169 +1,203 @@
-//! Between a [`World`]'s rows of cells and the device's bit planes.
+//! Packed worlds to the device and back. Both sides have the same layout, so these are plain copies.
 
 use std::{mem::offset_of, ops::Range};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
+use futures_lite::future::yield_now;
 
 use super::{
     Gpu, Readback,
-    layout::{self, Control, PackedMover, Patch, Planes, TIMER_BITS, TimerPlanes, WORD_CELLS},
+    layout::Control,
     resources::{BOARD_SHOWN, BoardHandle, Resources},
     shaders::MOVER_VERTICES,
 };
 use crate::{
     engine::EngineError,
-    world::{Cell, Mover, Point, Size, Span, World},
+    world::{
+        PackedWorld, Size,
+        packed::{PackedMover, Planes, TIMER_BITS, TimerPlanes, board_words, row_words},
+    },
 };
 
-/// Boards travel in bands of about this many words, which bounds the staging memory.
+/// Boards travel in bands of about this many words, so that no buffer is large and no copy long.
 const BAND_WORDS: u32 = 1 << 18;
 
-fn bands(size: Size) -> impl Iterator<Item = Range<u32>> {
-    let rows = BAND_WORDS / layout::row_words(size);
-    (0..size.height()).step_by(rows as usize).map(move |top| top..(top + rows).min(size.height()))
+fn bands(rows: Range<u32>, row_words: u32) -> impl Iterator<Item = Range<u32>> {
+    let (height, end) = (BAND_WORDS / row_words, rows.end);
+    rows.step_by(height as usize).map(move |top| top..(top + height).min(end))
 }
 
-fn band_cells(size: Size, band: &Range<u32>) -> Range<usize> {
-    (band.start * size.width()) as usize..(band.end * size.width()) as usize
+/// Copies to a board that all happen in one submission, so that no frame shows only some of them.
+pub struct Upload<'a> {
+    gpu: &'a Gpu,
+    size: Size,
+    pub encoder: wgpu::CommandEncoder,
 }
 
-fn words<T>(size: Size, values: &[T]) -> impl Iterator<Item = &[T]> {
-    values.chunks(size.width() as usize).flat_map(|row| row.chunks(WORD_CELLS as usize))
-}
+impl<'a> Upload<'a> {
+    /// Of what a renderer reads.
+    async fn of_picture(
+        gpu: &'a Gpu,
+        board: &BoardHandle,
+        world: &PackedWorld,
+    ) -> Result<Self, EngineError> {
+        let mut control = Control::zeroed();
+        control.status.mover_draw = [world.movers.len() as u32 * MOVER_VERTICES, 1, 0, 0];
+        control.status.generation = world.generation as u32;
+        control.status.movers = world.movers.len() as u32;
+        control.clock = world.clock;
 
-fn words_mut<T>(size: Size, values: &mut [T]) -> impl Iterator<Item = &mut [T]> {
-    values.chunks_mut(size.width() as usize).flat_map(|row| row.chunks_mut(WORD_CELLS as usize))
-}
-
-/// Replaces everything on an idle board of the world's size. Its claims are already clear.
-pub fn upload(gpu: &Gpu, resources: &Resources, world: &World) -> Result<(), EngineError> {
-    let (size, board) = (world.size(), &resources.board);
-    show(gpu, board, world)?;
-    for band in bands(size) {
-        let timers: Vec<TimerPlanes> =
-            words(size, &world.timers()[band_cells(size, &band)]).map(layout::to_planes).collect();
-        write_band(gpu, &resources.timers, &band, &timers);
-        gpu.drain()?;
+        let mut upload = Self { gpu, size: world.size, encoder: gpu.encoder() };
+        upload.fill_buffer(&board.control, bytemuck::bytes_of(&control)).await?;
+        upload.fill_buffer(&board.movers, bytemuck::cast_slice(&world.movers)).await?;
+        upload.fill_texture(&board.cells, &world.cells).await.map(|()| upload)
     }
-    let mut encoder = gpu.encoder();
-    resources.forget_equal_rows(&mut encoder);
-    gpu.submit(encoder);
-    gpu.check()
+
+    /// Of everything on an idle board of the world's size. Its claims are already clear.
+    pub async fn of_world(
+        gpu: &'a Gpu,
+        resources: &Resources,
+        world: &PackedWorld,
+    ) -> Result<Self, EngineError> {
+        let mut upload = Self::of_picture(gpu, &resources.board, world).await?;
+        upload.fill_texture(&resources.timers, &world.timers).await?;
+        resources.forget_equal_rows(&mut upload.encoder);
+        Ok(upload)
+    }
+
+    async fn fill_buffer(
+        &mut self,
+        buffer: &wgpu::Buffer,
+        bytes: &[u8],
+    ) -> Result<(), EngineError> {
+        if !bytes.is_empty() {
+            let staged = self.stage(bytes, bytes.len(), bytes.len()).await?;
+            self.encoder.copy_buffer_to_buffer(&staged, 0, buffer, 0, staged.size());
+        }
+        Ok(())
+    }
+
+    async fn fill_texture<T: Pod>(
+        &mut self,
+        view: &wgpu::TextureView,
+        words: &[T],
+    ) -> Result<(), EngineError> {
+        let (texture, across) = (view.texture(), row_words(self.size));
+        let row = across as usize * size_of::<T>();
+        let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+        for band in bands(0..self.size.height(), across) {
+            let words = &words[(band.start * across) as usize..(band.end * across) as usize];
+            let buffer = &self.stage(bytemuck::cast_slice(words), row, padded).await?;
+            let layout = rows_of(padded as u32);
+            let (to, extent) = band_of(texture, band);
+            self.encoder.copy_buffer_to_texture(
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                to,
+                extent,
+            );
+        }
+        Ok(())
+    }
+
+    async fn stage(
+        &self,
+        bytes: &[u8],
+        row: usize,
+        padded: usize,
+    ) -> Result<wgpu::Buffer, EngineError> {
+        yield_now().await;
+        self.gpu.allocate(self.size, || self.gpu.staged(bytes, row, padded)).await
+    }
+}
+
+fn rows_of(bytes: u32) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(bytes), ..Default::default() }
+}
+
+fn band_of(
+    texture: &wgpu::Texture,
+    band: Range<u32>,
+) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
+    let origin = wgpu::Origin3d { x: 0, y: band.start, z: 0 };
+    let extent = wgpu::Extent3d { height: band.len() as u32, ..texture.size() };
+    (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, extent)
 }
 
 impl BoardHandle {
     /// A picture of a world that another engine holds. It needs no compute stage.
-    pub fn showing(gpu: &Gpu, world: &World) -> Result<Self, EngineError> {
-        let size = world.size();
-        gpu.check_room(size)?;
-        let board = Self::new(gpu, size, world.movers().len().max(1), BOARD_SHOWN);
-        show(gpu, &board, world).map(|()| board)
+    pub async fn showing(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
+        gpu.check_room(world.size)?;
+        let make = || Self::new(gpu, world.size, world.movers.len().max(1), BOARD_SHOWN);
+        let board = gpu.allocate(world.size, make).await?;
+        gpu.submit(Upload::of_picture(gpu, &board, world).await?.encoder);
+        gpu.check().map(|()| board)
     }
-}
-
-/// Writes what a renderer reads.
-fn show(gpu: &Gpu, board: &BoardHandle, world: &World) -> Result<(), EngineError> {
-    let size = world.size();
-    let movers: Vec<PackedMover> = world.movers().iter().map(Into::into).collect();
-    let mut control = Control::zeroed();
-    control.status.mover_draw = [movers.len() as u32 * MOVER_VERTICES, 1, 0, 0];
-    control.status.generation = world.generation as u32;
-    control.status.movers = movers.len() as u32;
-    gpu.queue.write_buffer(&board.movers, 0, bytemuck::cast_slice(&movers));
-    gpu.queue.write_buffer(&board.control, 0, bytemuck::bytes_of(&control));
-
-    for band in bands(size) {
-        let colors: &[u8] = bytemuck::cast_slice(&world.colors()[band_cells(size, &band)]);
-        let planes: Vec<Planes> = words(size, colors).map(layout::to_planes).collect();
-        write_band(gpu, &board.cells, &band, &planes);
-    }
-    gpu.check()
 }
 
 /// Sets every timer to 0, before the next submission.
 pub fn clear_timers(gpu: &Gpu, resources: &Resources) {
     let size = resources.board.size;
     gpu.queue.write_buffer(&resources.board.control, offset_of!(Control, clock) as u64, &[0; 4]);
-    let zeros = vec![TimerPlanes::default(); BAND_WORDS.min(layout::board_words(size)) as usize];
-    bands(size).for_each(|band| write_band(gpu, &resources.timers, &band, &zeros));
+    let zeros = vec![TimerPlanes::default(); BAND_WORDS.min(board_words(size)) as usize];
+    let layout = rows_of(row_words(size) * size_of::<TimerPlanes>() as u32);
+    for band in bands(0..size.height(), row_words(size)) {
+        let (to, extent) = band_of(resources.timers.texture(), band);
+        gpu.queue.write_texture(to, bytemuck::cast_slice(&zeros), layout, extent);
+    }
 }
 
-fn write_band<T: bytemuck::Pod>(
+/// Words of an idle board, by their columns and rows.
+pub async fn read_cells(
     gpu: &Gpu,
-    texture: &wgpu::TextureView,
-    band: &Range<u32>,
-    words: &[T],
-) {
-    let texture = texture.texture();
-    let row_bytes = texture.format().block_copy_size(None).map(|texel| texel * texture.width());
-    gpu.queue.write_texture(
-        wgpu::TexelCopyTextureInfo {
-            origin: wgpu::Origin3d { x: 0, y: band.start, z: 0 },
-            ..texture.as_image_copy()
-        },
-        bytemuck::cast_slice(words),
-        wgpu::TexelCopyBufferLayout { bytes_per_row: row_bytes, ..Default::default() },
-        wgpu::Extent3d { height: band.len() as u32, ..texture.size() },
-    );
+    resources: &Resources,
+    words: [Range<u32>; 2],
+) -> Result<Vec<Planes>, EngineError> {
+    read_words(gpu, &resources.board.cells, 1, words).await
 }
 
-/// Reads an idle board's cells, timers and movers into an empty world of its size.
-pub fn download(gpu: &Gpu, resources: &Resources, world: &mut World) -> Result<(), EngineError> {
-    let (size, board) = (world.size(), &resources.board);
-    let Control { status, clock, .. } = read_control(gpu, gpu.encoder(), resources).wait(gpu)?[0];
+pub async fn read_timers(
+    gpu: &Gpu,
+    resources: &Resources,
+    words: [Range<u32>; 2],
+) -> Result<Vec<TimerPlanes>, EngineError> {
+    read_words(gpu, &resources.timers, TIMER_BITS, words).await
+}
 
-    let (colors, timers) = world.board_mut();
-    for band in bands(size) {
-        let [planes, offsets] = [&board.cells, &resources.timers]
-            .map(|texture| Readback::of_rows(gpu, gpu.encoder(), texture.texture(), band.clone()));
-        let packed = planes.wait::<Planes>(gpu)?.into_iter().zip(offsets.wait::<TimerPlanes>(gpu)?);
-        let cells = band_cells(size, &band);
-        let plain =
-            words_mut(size, &mut colors[cells.clone()]).zip(words_mut(size, &mut timers[cells]));
-        for ((colors, timers), (planes, offsets)) in plain.zip(packed) {
-            for bit in layout::living(planes) {
-                let timer = layout::value_at(&offsets, bit).wrapping_add(clock) % (1 << TIMER_BITS);
-                colors[bit] = layout::unpack_color(layout::value_at(&planes, bit));
-                timers[bit] = Cell::MAX_TIMER.min(timer as u16);
-            }
-        }
+async fn read_words<T: Pod>(
+    gpu: &Gpu,
+    view: &wgpu::TextureView,
+    texels_a_word: u32,
+    [columns, rows]: [Range<u32>; 2],
+) -> Result<Vec<T>, EngineError> {
+    let mut words = Vec::with_capacity(columns.len() * rows.len());
+    let texels = columns.start * texels_a_word..columns.end * texels_a_word;
+    let mut underway = bands(rows, columns.len() as u32)
+        .map(|band| Readback::of_texels(gpu, gpu.encoder(), view.texture(), [texels.clone(), band]))
+        .peekable();
+    while let Some(band) = underway.next() {
+        // The device copies the next band while the host takes this one.
+        underway.peek();
+        band.append_to(gpu, &mut words).await?;
     }
+    Ok(words)
+}
 
-    if status.movers > 0 {
-        let offset = u64::from(status.mover_side) * board.movers.size() / 2;
-        let length = u64::from(status.movers) * size_of::<PackedMover>() as u64;
-        let movers = Readback::of_buffer(gpu, gpu.encoder(), &board.movers, offset, length);
-        world.set_movers(movers.wait::<PackedMover>(gpu)?.into_iter().map(Mover::from).collect());
+/// The first `count` movers of one of an idle board's two lists.
+pub async fn read_movers(
+    gpu: &Gpu,
+    board: &BoardHandle,
+    side: u32,
+    count: usize,
+) -> Result<Vec<PackedMover>, EngineError> {
+    if count == 0 {
+        return Ok(Vec::new());
     }
-    Ok(())
+    let offset = u64::from(side) * board.movers.size() / 2;
+    let length = (count * size_of::<PackedMover>()) as u64;
+    Readback::of_buffer(gpu, gpu.encoder(), &board.movers, offset, length).values(gpu).await
 }
 
 /// Submits `encoder`, and reads the control block as it leaves it.
 pub fn read_control(gpu: &Gpu, encoder: wgpu::CommandEncoder, resources: &Resources) -> Readback {
     Readback::of_buffer(gpu, encoder, &resources.board.control, 0, size_of::<Control>() as u64)
-}
-
-/// One patch for each word that the sorted spans touch, in order.
-pub fn patches(size: Size, spans: &[Span]) -> Vec<Patch> {
-    let mut patches = Vec::new();
-    let mut row = vec![Patch::zeroed(); layout::row_words(size) as usize];
-    for spans in spans.chunk_by(|a, b| a.y == b.y) {
-        for span in spans {
-            for x in span.start / WORD_CELLS..span.end.div_ceil(WORD_CELLS) {
-                let bits_below = |column: u32| {
-                    (1u64 << column.saturating_sub(x * WORD_CELLS).min(WORD_CELLS)) - 1
-                };
-                let mask = (bits_below(span.end) & !bits_below(span.start)) as u32;
-                let patch = &mut row[x as usize];
-                patch.word = layout::pack_place(Point::new(x as i32, span.y as i32));
-                patch.mask |= mask;
-                for (bit, plane) in patch.cells.iter_mut().enumerate() {
-                    *plane |= mask * (span.color as u32 >> bit & 1);
-                }
-            }
-        }
-        let touched = row.iter_mut().filter(|patch| patch.mask != 0);
-        patches.extend(touched.map(|patch| std::mem::replace(patch, Patch::zeroed())));
-    }
-    patches
 }

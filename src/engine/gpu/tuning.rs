@@ -1,11 +1,13 @@
 //! How work is cut into invocations and submissions. None of it changes a result.
 
 use super::{
-    layout::{board_words, row_words, tiles},
     route::Reads,
-    shaders::{LIFE_GENERATIONS, LIFE_WORDS, WORKGROUP_SIZE},
+    shaders::{LIFE_GENERATIONS, LIFE_WORDS, TILE_ROWS, WORKGROUP_SIZE},
 };
-use crate::world::Size;
+use crate::world::{
+    Size,
+    packed::{board_words, row_words},
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -77,6 +79,10 @@ impl Tuning {
     fn striding_groups(&self, items: u32, most_each: u32) -> u32 {
         groups(self.invocations.min(items).max(items.div_ceil(most_each)))
     }
+}
+
+pub fn tiles(size: Size) -> u32 {
+    row_words(size) * size.height().div_ceil(TILE_ROWS)
 }
 
 fn life_strips_across(size: Size) -> u32 {

@@ -4,7 +4,7 @@ use proptest::{collection::vec, prelude::*};
 
 use super::*;
 use crate::engine::{
-    Gpu,
+    Gpu, Simulation,
     gpu::{route::Reads, tuning::Tuning},
 };
 
@@ -54,6 +54,24 @@ proptest! {
     }
 
     #[test]
+    fn edits_that_are_not_waited_for_and_packed_worlds_act_alike(world in any_world(), commands in vec(any_command(), 1..12), a in any_point(), b in any_point()) {
+        block_on(async {
+            let mut cpu = Simulation::on_cpu(world.clone().into());
+            let mut gpu = Simulation::on_gpu(gpu(), &PackedWorld::of(&world)).await?;
+            for (i, command) in commands.iter().enumerate() {
+                prop_assert_eq!(gpu.apply(command).await?, cpu.apply(command).await?);
+                if i % 5 == 4 {
+                    let packed = gpu.packed().await?;
+                    gpu.load_packed(packed.into()).await?;
+                }
+            }
+            prop_assert_eq!(gpu.region(a, b).await?, cpu.region(a, b).await?);
+            prop_assert_eq!(gpu.snapshot().await?, cpu.snapshot().await?);
+            Ok(())
+        })?;
+    }
+
+    #[test]
     fn white_life_advances_alike_and_gives_way_to_other_paths(
         (size, rule, edges, soup) in (any_size(), any_life_like_rule(), any_edges(), any_soup()),
         tuning in any_tuning(),
@@ -88,5 +106,33 @@ fn halting_stops_soon_at_a_whole_generation() {
         let generation = engine.halt().unwrap().generation;
         assert!((1..2000).contains(&generation));
         assert_eq!(engine.snapshot().unwrap(), after(generation, &world));
+    }
+}
+
+/// A wide, dense maze that a few movers strike. Its flood outgrows an invocation's steps and trail.
+fn any_maze() -> impl Strategy<Value = World> {
+    let mover = (0..200 * 200usize, 3..=9u8, any::<u32>());
+    (200..420u32, 200..330u32, any_edges(), 48..70u8, any::<u32>(), vec(mover, 1..5)).prop_map(
+        |(width, height, edges, percent, seed, movers)| {
+            let (size, soup) = (Size::clamped(width, height), Soup { percent, colors: 1, seed });
+            let mover = |(cell, color, id)| Mover {
+                id,
+                ..armed(size.point(cell), Heading::S, Color::from_number(color).unwrap())
+            };
+            let movers: Vec<_> = movers.into_iter().map(mover).collect();
+            with_movers(World::soup(size, FROZEN.parse().unwrap(), edges, soup), &movers)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn floods_that_overflow_into_more_rounds_act_alike(world in any_maze(), tuning in any_tuning()) {
+        let mut engine = Engine::on_gpu(gpu(), &world)?;
+        engine.apply(&Command::Advance(1))?;
+        prop_assume!(engine.wait()?.is_busy(), "one round was enough");
+        compare(&world, tuning, &[Command::Advance(1), Command::Advance(3)])?;
     }
 }

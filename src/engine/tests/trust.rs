@@ -5,7 +5,7 @@ use crate::engine::{Check, EngineError, Lineup, Setup, gpu::kernels::Stage};
 
 #[test]
 fn the_checks_expect_what_the_reference_computes() {
-    assert_eq!(Check::ALL.map(Check::on_cpu), [const { None }; 6]);
+    assert_eq!(Check::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 6]);
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
     assert!(Stage::ALL.iter().all(|stage| uses.iter().any(|(_, stages)| stages.contains(stage))));
     for (checks, stages) in uses {
         for stage in stages {
-            let verdict = sabotaged(&format!("skip:{}", stage.name())).prove(&checks);
+            let verdict = block_on(sabotaged(&format!("skip:{}", stage.name())).prove(&checks));
             assert!(matches!(verdict, Err(EngineError::Unsuitable { .. })), "{stage:?}");
         }
     }
@@ -49,7 +49,7 @@ fn a_bad_shader_a_panic_and_dropped_work_each_give_one_line() {
         ("skip:read_back", "left some work undone"),
         ("skip:commit", "reported no progress"),
     ] {
-        let reason = sabotaged(fault).prove(&Check::ALL).unwrap_err().to_string();
+        let reason = block_on(sabotaged(fault).prove(&Check::ALL)).unwrap_err().to_string();
         assert!(reason.contains(words) && !reason.contains('\n'), "{reason}");
     }
 }
@@ -65,26 +65,26 @@ fn a_status_that_cannot_be_true_is_a_lost_device_and_an_error_is_not() {
         Err::<(), _>(error)
     };
     let lost = EngineError::DeviceLost("it reported more generations than it was given".into());
-    assert_eq!(outcome("lie:100"), Err(lost));
-    assert!(matches!(outcome("error:100"), Err(EngineError::Graphics(_))));
+    assert_eq!(outcome("lie:500"), Err(lost));
+    assert!(matches!(outcome("error:500"), Err(EngineError::Graphics(_))));
 }
 
 #[test]
 fn the_lineup_moves_on_after_a_fault_and_stops_at_any_other_error() {
     let mut lineup = Lineup::of(vec![gpu().adapter.clone(); 4]);
     let mut tried = 0;
-    let found = lineup.find(|gpu| {
+    let found = block_on(lineup.find(async |gpu| {
         tried += 1;
         match tried {
             1 => panic!("first"),
             2 => Err(gpu.fail(EngineError::DeviceLost("second".into()))),
             _ => Ok(tried),
         }
-    });
+    }));
     assert_eq!(found.unwrap().unwrap().1, 3);
     let excuse = lineup.take_excuse("the third").unwrap();
     assert!(["the third", "first", "second"].iter().all(|words| excuse.contains(words)));
 
-    let refused = lineup.find(|_| Err::<(), _>(EngineError::EndOfTime));
+    let refused = block_on(lineup.find(async |_| Err::<(), _>(EngineError::EndOfTime)));
     assert_eq!((refused.err(), lineup.take_failure()), (Some(EngineError::EndOfTime), None));
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, Rect};
 
-use super::actions::Action;
+use super::action::Action;
 
 struct Toast {
     text: String,

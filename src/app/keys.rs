@@ -1,61 +1,16 @@
-//! Everything that a button, a menu or a key can do, with its name and its keys in one place.
-
-use std::path::PathBuf;
+//! The actions' names and keys.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::{driver::Turn, tools::Tool};
-use crate::{
-    formats::NamedPattern,
-    render::Figure,
-    world::{Color, Preset, Rule},
+use super::{
+    action::{Action, Errand},
+    tools::Tool,
 };
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    PlayPause,
-    Step,
-    StepBack,
-    Faster,
-    Slower,
-    Clear,
-    RandomFill,
-    Undo,
-    Redo,
-    Color(Color),
-    Tool(Tool),
-    CycleEraser,
-    CycleZoom,
-    Cancel,
-    SelectAll,
-    Cut,
-    Copy,
-    Paste,
-    Delete,
-    Turn(Turn),
-    ZoomIn,
-    ZoomOut,
-    Fit,
-    Grid,
-    HideOverlay,
-    FullScreen,
-    Open,
-    Save,
-    SaveAs,
-    Export,
-    Screenshot,
-    Record,
-    Patterns,
-    Help,
-    Benchmark,
-    Quit,
-    OpenPath(PathBuf),
-    /// Under the present rule and edges.
-    OpenAnyway(PathBuf),
-    Preset(&'static Preset),
-    UseRule(Rule),
-    Import(Vec<NamedPattern>),
-}
+use crate::{
+    conductor::{Request, Turn},
+    render::Figure,
+    world::Color,
+};
 
 pub struct Binding {
     pub action: Action,
@@ -78,16 +33,16 @@ pub fn bindings() -> Vec<Binding> {
         action, name, keys: keys.iter().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key)).collect(),
     };
     let mut bindings = vec![
-        bind(A::PlayPause, "Play or pause", &[(plain, Key::Space), (plain, Key::Enter)]),
-        bind(A::Step, "Step", &[(plain, Key::ArrowRight), (plain, Key::N)]),
-        bind(A::StepBack, "Step back", &[(plain, Key::ArrowLeft), (plain, Key::B)]),
-        bind(A::Faster, "Faster", &[(plain, Key::Plus), (plain, Key::Equals)]),
-        bind(A::Slower, "Slower", &[(plain, Key::Minus)]),
+        bind(A::PLAY_OR_PAUSE, "Play or pause", &[(plain, Key::Space), (plain, Key::Enter)]),
+        bind(A::STEP, "Step", &[(plain, Key::ArrowRight), (plain, Key::N)]),
+        bind(A::STEP_BACK, "Step back", &[(plain, Key::ArrowLeft), (plain, Key::B)]),
+        bind(A::Request(Request::ChangeSpeed { faster: true }), "Faster", &[(plain, Key::Plus), (plain, Key::Equals)]),
+        bind(A::Request(Request::ChangeSpeed { faster: false }), "Slower", &[(plain, Key::Minus)]),
         bind(A::Record, "Record or stop", &[(shifted, Key::R)]),
-        bind(A::Clear, "Clear", &[(command, Key::N)]),
+        bind(A::CLEAR, "Clear", &[(command, Key::N)]),
         bind(A::RandomFill, "Random fill", &[(command, Key::R)]),
-        bind(A::Redo, "Redo", &[(shifted, Key::Z), (command, Key::Y)]),
-        bind(A::Undo, "Undo", &[(command, Key::Z)]),
+        bind(A::REDO, "Redo", &[(shifted, Key::Z), (command, Key::Y)]),
+        bind(A::UNDO, "Undo", &[(command, Key::Z)]),
         bind(A::Tool(Tool::Pen), "Pen", &[(plain, Key::P)]),
         bind(A::Tool(Tool::Toggle), "Toggle", &[(plain, Key::T)]),
         bind(A::CycleEraser, "Eraser: 5, 25, 51, off", &[(plain, Key::E)]),
@@ -112,11 +67,11 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Grid, "Grid lines", &[(plain, Key::G)]),
         bind(A::HideOverlay, "Hide the controls", &[(plain, Key::H)]),
         bind(A::FullScreen, "Full screen", &[(plain, Key::F11)]),
-        bind(A::Open, "Open…", &[(command, Key::O)]),
-        bind(A::SaveAs, "Save as…", &[(shifted, Key::S)]),
-        bind(A::Save, "Save", &[(command, Key::S)]),
+        bind(A::AskPath(Errand::Open), "Open…", &[(command, Key::O)]),
+        bind(A::AskPath(Errand::Save), "Save as…", &[(shifted, Key::S)]),
+        bind(A::SAVE, "Save", &[(command, Key::S)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
-        bind(A::Screenshot, "Screenshot…", &[(plain, Key::F12)]),
+        bind(A::AskPath(Errand::Screenshot), "Screenshot…", &[(plain, Key::F12)]),
         bind(A::Patterns, "Pattern library", &[(command, Key::L)]),
         bind(A::Help, "Help", &[(plain, Key::F1)]),
         bind(A::Benchmark, "Benchmark…", &[]),
@@ -151,13 +106,16 @@ fn digit_under(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Opt
 }
 
 /// The actions that this frame's keys ask for, in the order typed. Their events are used up.
-pub fn from_keys(context: &egui::Context, bindings: &[Binding]) -> Vec<Action> {
+///
+/// A key that is held down repeats only while nothing `is_busy`, or its work would pile up.
+pub fn actions(context: &egui::Context, bindings: &[Binding], is_busy: bool) -> Vec<Action> {
     let mut actions = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
             let action = match *event {
                 egui::Event::Cut => Some(&Action::Cut),
                 egui::Event::Copy => Some(&Action::Copy),
+                egui::Event::Key { repeat: true, .. } if is_busy => return false,
                 egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                     let key = digit_under(key, physical_key, modifiers).unwrap_or(key);
                     let matches = |keys: &KeyboardShortcut| {

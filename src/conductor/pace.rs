@@ -1,15 +1,32 @@
 //! How many generations to compute now, so that the speed holds whatever the frame rate.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::record::Speed;
+use crate::{platform::Instant, record::Speed};
 
-/// The longest that the driver goes without looking at its requests, if a generation allows.
+/// The longest that the conductor goes without looking at its requests, if a generation allows.
 pub const SLICE: Duration = Duration::from_millis(16);
 /// Faster speeds are met with several generations at a time.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
 /// How much lost time is made up for. A board that cannot keep up simply runs slower.
 const CATCH_UP_SECONDS: f64 = 0.2;
+
+/// The slider's stops: every speed up to 30, then larger steps, then no limit.
+pub fn speeds() -> Vec<Speed> {
+    let coarse = [
+        40, 50, 60, 80, 100, 150, 200, 300, 500, 750, 1000, 2000, 3000, 5000, 10_000, 20_000,
+        50_000,
+    ];
+    (1..=30).chain(coarse).map(Speed::PerSecond).chain([Speed::Unlimited]).collect()
+}
+
+/// About twice or half the speed.
+pub fn next_speed(speed: Speed, faster: bool) -> Speed {
+    let number =
+        |speed| if let Speed::PerSecond(number) = speed { u64::from(number) } else { 100_000 };
+    let wanted = if faster { number(speed) * 2 } else { number(speed) / 2 };
+    speeds().into_iter().min_by_key(|&stop| number(stop).abs_diff(wanted)).unwrap_or(speed)
+}
 
 pub struct Pace {
     pub speed: Speed,

@@ -1,37 +1,37 @@
-//! Pieces that several panels use.
+//! Pieces that several panels and dialogs use.
 
-use egui::{Button, Response, RichText, Sense, Ui, Vec2};
+use egui::{Response, RichText, Sense, Ui, Vec2};
 
-use crate::{
-    app::{actions::Action, state::App},
-    render::color32,
-    world::Color,
-};
+use crate::{conductor::Progress, render::color32, world::Color};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
 pub const VALUE_WIDTH: f32 = 40.0;
 
-impl App {
-    /// An action's name and its keys.
-    pub(super) fn describe(&self, action: &Action) -> (&'static str, Vec<String>) {
-        let binding = self.bindings.iter().find(|binding| binding.action == *action);
-        binding.map(|binding| (binding.name, binding.keys_text(&self.context))).unwrap_or_default()
-    }
+/// A floating window that fits the screen.
+pub fn floating<'a>(context: &egui::Context, title: &str, width: f32) -> egui::Window<'a> {
+    let screen = context.content_rect();
+    let width = width.min(screen.width() - 32.0);
+    let place = egui::pos2(screen.center().x - width / 2.0 - 8.0, 48.0);
+    egui::Window::new(title.to_owned())
+        .collapsible(false)
+        .default_pos(place)
+        .default_width(width)
+        .max_width(width)
+}
 
-    /// Gives a widget its action's name, a tooltip with the keys, and the action itself.
-    pub(super) fn attach(&mut self, response: Response, action: Action) {
-        let (name, keys) = self.describe(&action);
-        let tip = format!("{name}  ({})", keys.join(" or "));
-        if response.accessible_name(name).on_hover_text(&tip).on_disabled_hover_text(&tip).clicked()
-        {
-            self.perform(action);
+/// With a Cancel button. Work whose length is unknown shows its seconds so far.
+pub fn progress_bar(ui: &mut Ui, progress: &Progress) {
+    let (label, share) = progress.get();
+    let done = share.map(|share| format!("{:.0}%", share * 100.0));
+    let done = done.unwrap_or_else(|| format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
+    let bar = egui::ProgressBar::new(share.unwrap_or_default()).text(format!("{label}, {done}"));
+    ui.horizontal(|ui| {
+        if ui.add_enabled(!progress.cancel.is_raised(), egui::Button::new("Cancel")).clicked() {
+            progress.cancel.raise();
         }
-    }
-
-    pub(super) fn button(&mut self, ui: &mut Ui, button: Button<'_>, action: Action) {
-        self.attach(ui.add_enabled(self.can(&action), button), action);
-    }
+        ui.add(bar).accessible_name(label);
+    });
 }
 
 pub fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {

@@ -1,0 +1,26 @@
+use crate::engine::EngineError;
+
+const INSTEAD: &str = "`sporelife run --generations 1000 --out board.png` and `sporelife export \
+     --out demo.gif` need no window";
+
+#[derive(Debug, thiserror::Error)]
+pub enum AppError {
+    #[error("cannot open a window: {0}\nStart it on a desktop, or under `xvfb-run`; {INSTEAD}")]
+    NoDisplay(String),
+    #[error("{}\nWithout one, {INSTEAD}", EngineError::NoAdapter)]
+    NoAdapter,
+    #[error(transparent)]
+    Engine(EngineError),
+    /// Something failed as the window opened or closed.
+    #[error("{0}")]
+    Failed(String),
+    /// The window had to close by itself.
+    #[error("{0}")]
+    Lost(String),
+}
+
+impl From<EngineError> for AppError {
+    fn from(error: EngineError) -> Self {
+        if error == EngineError::NoAdapter { Self::NoAdapter } else { Self::Engine(error) }
+    }
+}

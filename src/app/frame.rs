@@ -1,0 +1,85 @@
+//! One frame of the interface.
+
+use super::{action::Action, keys, launch::SMALL_WIDTH, state::App, view::View};
+use crate::conductor::{Report, Request};
+
+impl App {
+    pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
+        self.listen();
+        let context = self.fixtures.context.clone();
+        let mut area = ui.max_rect();
+        if let Some(report) = self.heard.report.clone() {
+            let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
+            self.viewport.is_covered = is_modal || egui::Popup::is_any_open(&context);
+            self.take_keys_and_drops(&report);
+            let mut actions = self.show_controls(ui, &report, frames_per_second);
+            self.show_board(ui, &report);
+            area = self.viewport.rect;
+            actions.extend(self.toasts.show(&context, area));
+            actions.into_iter().for_each(|action| self.perform(action, &report));
+        }
+        let jobs = [
+            self.jobs.screenshot.as_ref().map(|job| &job.progress),
+            self.jobs.paste.as_ref().map(|job| &job.progress),
+        ];
+        let all: Vec<_> =
+            self.heard.under_way.iter().chain(jobs.into_iter().flatten()).cloned().collect();
+        self.under_way.show(&context, area, &all);
+    }
+
+    fn take_keys_and_drops(&mut self, report: &Report) {
+        let context = self.fixtures.context.clone();
+        let dropped = context
+            .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped {
+            self.perform(Action::open(path), report);
+        }
+        if context.text_edit_focused() || self.viewport.is_covered {
+            return;
+        }
+        for event in context.input(|input| input.events.clone()) {
+            if let egui::Event::Paste(text) = event {
+                self.paste(text);
+                self.take_pasted();
+            }
+        }
+        for action in
+            keys::actions(&context, &self.fixtures.bindings, !self.heard.under_way.is_empty())
+        {
+            self.perform(action, report);
+        }
+    }
+
+    fn show_controls(
+        &mut self,
+        ui: &mut egui::Ui,
+        report: &Report,
+        frames_per_second: f64,
+    ) -> Vec<Action> {
+        let view = View {
+            report,
+            sent: self.link.sent(),
+            tools: &self.tools,
+            bindings: &self.fixtures.bindings,
+            autosaves: &self.heard.autosaves,
+            grid: self.viewport.grid,
+            compact: ui.available_width() <= SMALL_WIDTH,
+            frames_per_second,
+        };
+        let mut actions = self.panels.show(ui, &view);
+        actions.extend(self.dialogs.show(ui.ctx(), &view));
+        actions
+    }
+
+    fn show_board(&mut self, ui: &mut egui::Ui, report: &Report) {
+        let board = report.setup.size;
+        self.viewport.interact(ui, board, report.replay.is_none().then_some(&mut self.tools));
+        self.send_tool_requests();
+        let overlay = self.tools.overlay(self.viewport.place(), board);
+        if let Some((pointer, shot)) =
+            self.viewport.show(ui, overlay, report.replay.as_ref().map(|it| &it.shot))
+        {
+            self.link.send(Request::Look(pointer, shot));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Taking in what the conductor and the jobs have to say.
+
+use super::{
+    action::{Action, Errand},
+    error::AppError,
+    job::Job,
+    state::App,
+    tools::Tool,
+    widgets::counted,
+};
+use crate::conductor::{News, Notice, Report, Request, Shelving};
+
+impl App {
+    pub fn listen(&mut self) {
+        let News { report, notices, under_way } = self.link.news();
+        if let Some(report) = &report {
+            self.take_report(report);
+        }
+        (self.heard.report, self.heard.under_way) = (report, under_way);
+        notices.into_iter().for_each(|notice| self.take_notice(notice));
+
+        match Job::finished(&mut self.jobs.screenshot) {
+            Some(Ok(text)) => self.toasts.info(text),
+            Some(Err(error)) => self.toasts.error(error),
+            None => {}
+        }
+        self.take_pasted();
+    }
+
+    pub fn take_pasted(&mut self) {
+        let is_wanted =
+            self.jobs.paste.as_ref().is_some_and(|job| !job.progress.cancel.is_raised());
+        match Job::finished(&mut self.jobs.paste).filter(|_| is_wanted) {
+            Some(Ok(pattern)) if pattern.is_blank() => {
+                self.toasts.info("The clipboard's pattern has no living cells.")
+            }
+            Some(Ok(pattern)) => self.tools.choose(Tool::Paste(pattern.into())),
+            Some(Err(error)) => self.toasts.error(format!("Cannot paste: {error}")),
+            None => {}
+        }
+    }
+
+    fn take_report(&mut self, report: &Report) {
+        let before = self.heard.report.as_ref();
+        if before.is_some_and(|before| before.setup.size != report.setup.size) {
+            self.tools.selection = None;
+        }
+        let was_limited = before.is_some_and(|before| before.status.spawn_limited_generations > 0);
+        if report.status.spawn_limited_generations > 0 && !was_limited {
+            self.toasts
+                .info("The spore limit was reached, so a generation's new spores were dropped.");
+        }
+        self.panels.note(report);
+    }
+
+    fn take_notice(&mut self, notice: Notice) {
+        let import = |patterns| Action::Request(Request::Shelve(Shelving::Add(patterns)));
+        match notice {
+            Notice::Info(text) => self.toasts.info(text),
+            Notice::Error(text) => self.toasts.error(text),
+            Notice::Ended(reason) => {
+                self.wishes.end = Some(reason.map(AppError::Failed).map_or(Ok(()), Err))
+            }
+            Notice::Lost(text) => self.wishes.end = Some(Err(AppError::Lost(text))),
+            Notice::Autosaves(autosaves) => {
+                if let Some(last) = autosaves.first().filter(|_| self.fixtures.is_fresh) {
+                    let restore = Action::Request(Request::Restore(last.fingerprint));
+                    self.toasts.offer(
+                        "The world of your last session was saved.",
+                        "Restore it",
+                        restore,
+                    );
+                }
+                self.heard.autosaves = autosaves;
+            }
+            Notice::Copied(text) => self.fixtures.context.copy_text(text),
+            Notice::Carried(pattern) => self.tools.carry(pattern),
+            Notice::Snapshot(world) => self.dialogs.export.start_from(world),
+            Notice::Library(patterns) => {
+                let text =
+                    format!("This is a library of {}.", counted(patterns.len() as u64, "pattern"));
+                self.toasts.offer(text, "Import them", import(patterns));
+            }
+            Notice::Patterns(patterns) => self.dialogs.library.set_patterns(patterns),
+            Notice::Added { added, known } => {
+                let known =
+                    if known > 0 { format!("; {known} already there") } else { String::new() };
+                self.toasts.info(format!(
+                    "Added {} to the library{known}.",
+                    counted(added as u64, "pattern")
+                ));
+                self.dialogs.library.open = true;
+            }
+            Notice::Removed(pattern) => self.toasts.offer(
+                format!("Removed “{}”.", pattern.name),
+                "Put it back",
+                import(vec![pattern]),
+            ),
+            Notice::Replaying(path) => self.dialogs.export.offer_recording(path),
+            Notice::Living(region) => self.viewport.focus = Some(region),
+            Notice::Foreign(path, what) => {
+                let text = format!("Cannot open {}: it needs {what}.", path.display());
+                self.toasts.offer(text, "Open under this rule", Action::OpenAnyway(path));
+            }
+            Notice::NeedsPath(reason) => {
+                self.dialogs.ask_for_path(Errand::Save, reason, &self.fixtures.context)
+            }
+            Notice::Recorded(path) => {
+                self.toasts.offer(
+                    format!("Recorded {}", path.display()),
+                    "Replay",
+                    Action::open(path.clone()),
+                );
+                self.dialogs.export.offer_recording(path);
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The board as the viewport shows it, without the controls.
+
+use std::{path::PathBuf, sync::Arc};
+
+use glam::UVec2;
+
+use super::job::Job;
+use crate::{
+    engine::Gpu,
+    platform::{Disk, HEAVY, block_on},
+    render::{Offscreen, Overlay, Scene},
+    store::StoreError,
+};
+
+/// The job's outcome is what to tell the user.
+pub fn start(gpu: &Gpu, scene: &Scene<'_>, disk: Arc<dyn Disk>, path: PathBuf) -> Job<String> {
+    let (gpu, board, &Scene { camera, grid, diamonds, .. }) =
+        (gpu.clone(), scene.board.clone(), scene);
+    Job::start("Saving the screenshot", HEAVY, move |progress| {
+        let size = camera.viewport().as_uvec2().min(UVec2::splat(Offscreen::MAX_SIDE));
+        let scene = Scene { board: &board, camera, corner: UVec2::ZERO, grid, diamonds };
+        // It shares the window's device, so its errors must be kept apart.
+        let capture = block_on(
+            gpu.scoped(|| Offscreen::new(&gpu, size).capture(&scene, &Overlay::default())),
+        );
+        let capture = capture.map_err(|error| error.to_string())?;
+        let capture = capture.ok_or("there is not enough graphics memory for a screenshot")?;
+        let image = block_on(capture).map_err(|error| error.to_string())?;
+        if progress.cancel.is_raised() {
+            return Ok("The screenshot was cancelled.".into());
+        }
+        let written = disk.replace(&path, &mut |out| image.write_png(out));
+        written.map_err(|error| StoreError::writing(&path)(error).to_string())?;
+        Ok(format!("Saved {}", path.display()))
+    })
+}

@@ -1,0 +1,30 @@
+//! How the controls look.
+
+use egui::Color32;
+
+use crate::render::PANEL_COLOR;
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.spacing.item_spacing = egui::vec2(6.0, 5.0);
+        style.spacing.button_padding = egui::vec2(6.0, 3.0);
+        style.spacing.interact_size.y = 20.0;
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        let [red, green, blue] = PANEL_COLOR;
+        visuals.panel_fill = Color32::from_rgb(red, green, blue);
+        visuals.window_fill = Color32::from_rgb(0x1e, 0x20, 0x26);
+        visuals.selection.bg_fill = Color32::from_rgb(0x5a, 0x3f, 0xb8);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.error_fg_color = Color32::from_rgb(0xff, 0x80, 0x78);
+        (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
+        visuals.slider_trailing_fill = true;
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xc8);
+        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(0xdc);
+        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(0x2f, 0x31, 0x3a);
+        visuals.widgets.inactive.bg_fill = Color32::from_rgb(0x3a, 0x3c, 0x47);
+        // A blinking cursor would keep an idle window drawing.
+        visuals.text_cursor.blink = false;
+    });
+}

@@ -1,0 +1,75 @@
+//! What panels and dialogs may look at. They change none of it.
+
+use egui::{Button, Response, Ui};
+
+use super::{action::Action, keys::Binding, tools::Tools};
+use crate::{
+    conductor::{Edit, Report, Request},
+    store::Autosave,
+};
+
+pub struct View<'a> {
+    pub report: &'a Report,
+    /// How many requests have been sent, to compare with [`Report::handled`].
+    pub sent: u64,
+    pub tools: &'a Tools,
+    pub bindings: &'a [Binding],
+    /// The worlds of earlier sessions, newest first.
+    pub autosaves: &'a [Autosave],
+    pub grid: bool,
+    pub compact: bool,
+    pub frames_per_second: f64,
+}
+
+impl View<'_> {
+    /// Whether the world on screen is the user's own, and not a replay.
+    pub fn can_edit(&self) -> bool {
+        self.report.replay.is_none()
+    }
+
+    /// Whether an action's button is enabled.
+    pub fn can(&self, action: &Action) -> bool {
+        match action {
+            Action::Request(Request::Edit(Edit::Undo)) => self.report.can_undo,
+            Action::Request(Request::Edit(Edit::Redo)) => self.report.can_redo,
+            Action::Request(Request::Step { forward: false }) => {
+                !self.can_edit() || self.report.rewind.0 > 0
+            }
+            Action::Cut | Action::Copy | Action::Delete => {
+                self.can_edit() && self.tools.selection.is_some()
+            }
+            Action::Turn(_) => self.can_edit() && self.tools.can_turn(),
+            Action::Request(Request::Edit(_))
+            | Action::RandomFill
+            | Action::Paste
+            | Action::SelectAll
+            | Action::Preset(_)
+            | Action::Try(_) => self.can_edit(),
+            Action::Record => self.can_edit() || self.report.recording,
+            _ => true,
+        }
+    }
+
+    /// An action's name and its keys.
+    pub fn describe(
+        &self,
+        context: &egui::Context,
+        action: &Action,
+    ) -> (&'static str, Vec<String>) {
+        let binding = self.bindings.iter().find(|binding| binding.action == *action);
+        binding.map(|binding| (binding.name, binding.keys_text(context))).unwrap_or_default()
+    }
+
+    /// Gives a widget its action's name and a tooltip with the keys. Returns the action on a click.
+    pub fn attach(&self, response: Response, action: Action) -> Option<Action> {
+        let (name, keys) = self.describe(&response.ctx, &action);
+        let tip = format!("{name}  ({})", keys.join(" or "));
+        let response =
+            response.accessible_name(name).on_hover_text(&tip).on_disabled_hover_text(&tip);
+        response.clicked().then_some(action)
+    }
+
+    pub fn button(&self, ui: &mut Ui, button: Button<'_>, action: Action) -> Option<Action> {
+        self.attach(ui.add_enabled(self.can(&action), button), action)
+    }
+}

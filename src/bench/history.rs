@@ -1,0 +1,55 @@
+//! How long an undo and a step back take on a large board, played as the window plays it.
+
+use std::sync::Arc;
+
+use super::{error::BenchError, report::HistoryTime};
+use crate::{
+    engine::{Gpu, Simulation},
+    platform::{HEAVY, Instant, Platform, offload},
+    session::{Gesture, Session},
+    world::{Color, Command, Point, Preset, Shape, Size},
+};
+
+pub const SIZES: [Size; 2] = [Size::clamped(4096, 4096), Size::clamped(8192, 8192)];
+/// Before the stroke, and again after it. On the larger board that fills the history's budget.
+const GENERATIONS: u64 = 60;
+/// Enough to pass a keyframe, just before which a step is dearest.
+const STEPS_BACK: u64 = 16;
+
+pub async fn time(gpu: &Gpu, size: Size) -> Result<HistoryTime, BenchError> {
+    let start = Arc::new(offload(HEAVY, move || Preset::DEFAULT.world(size, 1)).await);
+    let mut session = Session::new(Some(gpu), start.clone(), Platform::system().clock).await?;
+    let stroke = Shape::Path(vec![Point::new(100, 100), Point::new(900, 700)]);
+    let generations = std::iter::repeat_n(Command::Advance(1), GENERATIONS as usize);
+    let commands = generations.clone().chain([Command::Paint { shape: stroke, color: Color::Red }]);
+    for command in commands.chain(generations) {
+        session.apply(&command, Gesture::Begins).await?;
+        session.tidy().await?;
+    }
+
+    let mut seconds = Vec::new();
+    for back in 0..=STEPS_BACK {
+        let started = Instant::now();
+        match back {
+            0 => session.undo(&|_| {}).await?,
+            _ => session.rewind_to(session.rewind_range().0 - 1, &|_| {}).await?,
+        }
+        session.simulation().await?.finish().await?;
+        seconds.push(started.elapsed().as_secs_f64());
+        session.tidy().await?;
+    }
+
+    let actual = session.into_simulation().await?.snapshot().await?.digest().to_string();
+    let mut direct = Simulation::on_gpu_or_cpu(Some(gpu), start).await?;
+    direct.apply(&Command::Advance(GENERATIONS - STEPS_BACK)).await?;
+    let expected = direct.snapshot().await?.digest().to_string();
+    if actual != expected {
+        return Err(BenchError::Wrong { name: "history".into(), engine: "GPU", actual, expected });
+    }
+    Ok(HistoryTime {
+        width: size.width(),
+        height: size.height(),
+        undo_seconds: seconds[0],
+        step_back_seconds: seconds[1..].iter().copied().fold(0.0, f64::max),
+    })
+}

@@ -1,0 +1,51 @@
+//! What `sporelife run` prints.
+
+use std::fmt;
+
+use crate::world::Color;
+
+#[derive(serde::Serialize)]
+pub struct Summary {
+    pub generation: u64,
+    pub width: u32,
+    pub height: u32,
+    pub rule: String,
+    pub edges: String,
+    pub seed: u32,
+    pub population: [u64; 9],
+    pub movers: usize,
+    pub spawn_limited_generations: u64,
+    pub digest: String,
+    pub engine: &'static str,
+    pub adapter: Option<String>,
+    pub seconds: f64,
+    pub generations_per_second: f64,
+    pub interrupted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digests_checked: Option<usize>,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { generation, width, height, rule, edges, seed, movers, digest, seconds, .. } =
+            self;
+        let present = Color::LIVING.iter().zip(self.population).filter(|&(_, count)| count > 0);
+        let colors: Vec<String> =
+            present.map(|(color, count)| format!("{count} {}", color.name())).collect();
+        let colors =
+            if colors.is_empty() { String::new() } else { format!(" ({})", colors.join(", ")) };
+        writeln!(f, "generation  {generation}")?;
+        writeln!(f, "world       {width}x{height}, {rule}, {edges}, seed {seed}")?;
+        writeln!(f, "cells       {}{colors}", self.population.iter().sum::<u64>())?;
+        writeln!(f, "spores      {movers}\ndigest      {digest}")?;
+        if let Some(count) = self.digests_checked {
+            writeln!(f, "checked     {count} of the recording's digests")?;
+        }
+        let engine = self.adapter.as_deref().unwrap_or("the CPU engine");
+        write!(
+            f,
+            "time        {seconds:.3} s, {:.0} generations a second, on {engine}",
+            self.generations_per_second
+        )
+    }
+}

@@ -1,0 +1,128 @@
+//! Keeping the world for later, in the background.
+
+use std::{
+    collections::VecDeque,
+    path::Path,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use super::{
+    error::Outcome,
+    messages::Notice,
+    outbox::{Outbox, lock},
+};
+use crate::{
+    platform::{Instant, Platform, Queue, Task},
+    session::{Line, Position, Session},
+    store::{self, Autosaves, Fingerprint, StoreError},
+    world::{PackedWorld, World},
+};
+
+const INTERVAL: Duration = Duration::from_secs(30);
+/// Worlds that wait in memory for a disk that fails.
+const MAX_UNWRITTEN: usize = 5;
+
+pub struct Autosaver {
+    queue: Queue,
+    /// Only the queue's work locks it.
+    vault: Arc<Mutex<Vault>>,
+    /// Ends when the last world that was handed over has been dealt with.
+    attempt: Option<Task<()>>,
+    handed_over: Position,
+    next: Instant,
+    outbox: Outbox,
+}
+
+struct Vault {
+    autosaves: Autosaves,
+    /// Oldest first.
+    unwritten: VecDeque<(Line, Arc<PackedWorld>)>,
+    /// The generation of the last world that was written.
+    written: Option<u64>,
+    has_complained: bool,
+}
+
+impl Autosaver {
+    /// Also tells what earlier sessions kept.
+    pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
+        let autosaves = Autosaves::new(platform.disk.clone(), folder);
+        let vault =
+            Vault { autosaves, unwritten: VecDeque::new(), written: None, has_complained: false };
+        let (vault, next) = (Arc::new(Mutex::new(vault)), platform.clock.now() + INTERVAL);
+        let autosaver =
+            Self { queue: Queue::default(), vault, attempt: None, handed_over: 0, next, outbox };
+        let (vault, outbox) = (autosaver.vault.clone(), autosaver.outbox.clone());
+        autosaver.queue.push(move || outbox.tell(Notice::Autosaves(lock(&vault).autosaves.list())));
+        autosaver
+    }
+
+    pub async fn open(&self, fingerprint: Fingerprint) -> Result<World, StoreError> {
+        let vault = self.vault.clone();
+        let opening = self.queue.push(move || lock(&vault).autosaves.open(fingerprint));
+        opening.outcome().await.unwrap_or_else(|panic| panic.resume())
+    }
+
+    /// The position of the last world that it was given.
+    pub fn position(&self) -> Position {
+        self.handed_over
+    }
+
+    pub fn due(&self, session: &Session) -> Option<Instant> {
+        (self.handed_over != session.position()).then_some(self.next)
+    }
+
+    pub async fn save_if_due(&mut self, session: &mut Session, now: Instant) -> Outcome {
+        if self.due(session).is_some_and(|due| due <= now) {
+            self.next = now + INTERVAL;
+            // A disk that is slower than the interval is not given more.
+            if self.attempt.as_ref().is_none_or(Task::is_done) {
+                self.save(session).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Hands over the present world, if it has not been.
+    pub async fn save(&mut self, session: &mut Session) -> Outcome {
+        if self.handed_over != session.position() {
+            let (world, line, vault) =
+                (session.capture().await?, session.line(), self.vault.clone());
+            self.handed_over = session.position();
+            self.outbox.delegate(&self.queue, None, move |_| {
+                let mut vault = lock(&vault);
+                vault.add(line, world);
+                // A failure is told once, and not again until a save has worked.
+                let written = vault.write_all();
+                let is_news = !std::mem::replace(&mut vault.has_complained, written.is_err());
+                written.or_else(|error| if is_news { Err(error) } else { Ok(()) })
+            });
+            self.attempt = Some(self.queue.push(|| ()));
+        }
+        Ok(())
+    }
+
+    /// Tries once more what has failed. Returns the generation of the last world that was written.
+    pub async fn finish(&self) -> Option<u64> {
+        let (vault, again) = (self.vault.clone(), self.vault.clone());
+        self.outbox.delegate(&self.queue, None, move |_| lock(&again).write_all());
+        self.queue.push(move || lock(&vault).written).outcome().await.ok().flatten()
+    }
+}
+
+impl Vault {
+    fn add(&mut self, line: Line, world: Arc<PackedWorld>) {
+        self.unwritten.retain(|(other, _)| !store::replaces(line, *other));
+        self.unwritten.push_back((line, world));
+        self.unwritten.drain(..self.unwritten.len().saturating_sub(MAX_UNWRITTEN));
+    }
+
+    fn write_all(&mut self) -> Result<(), StoreError> {
+        while let Some((line, world)) = self.unwritten.front() {
+            self.autosaves.save(&world.unpacked(), *line)?;
+            self.written = Some(world.generation);
+            self.unwritten.pop_front();
+        }
+        Ok(())
+    }
+}

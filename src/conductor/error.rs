@@ -1,0 +1,18 @@
+use crate::{engine::EngineError, session::SessionError, store::StoreError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConductorError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Session(#[from] SessionError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("{0}")]
+    Refused(&'static str),
+}
+
+pub type Outcome<T = ()> = Result<T, ConductorError>;
+
+pub const NO_DATA_FOLDER: ConductorError =
+    ConductorError::Refused("there is no data folder; set SPORELIFE_DATA");

@@ -1,0 +1,151 @@
+//! The conductor's requests, and when one gives way to what comes after it.
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use async_channel::Receiver;
+use futures_lite::future;
+
+use super::messages::Request;
+use crate::platform::{Clock, Instant};
+
+/// Once the window has closed, work gets this long. The edits behind it still get a moment each.
+const CLOSING_TIME: Duration = Duration::from_millis(400);
+const LAST_CHANCE: Duration = Duration::from_millis(100);
+/// A save must get the world that the requests before it lead to, so they get far longer.
+const CLOSING_TIME_BEFORE_A_SAVE: Duration = Duration::from_secs(20);
+/// A dragged slider asks for more rewinds than a large board can make. Each gets this long.
+const REWIND_TIME: Duration = Duration::from_millis(400);
+
+pub struct Inbox {
+    requests: Receiver<Request>,
+    /// Background work has changed something that the report shows.
+    nudges: Receiver<()>,
+    waiting: VecDeque<Request>,
+    /// The request that is being served is a rewind.
+    is_rewinding: bool,
+    closed: Option<Instant>,
+    clock: Arc<dyn Clock>,
+    /// How many have been taken out.
+    pub handled: u64,
+}
+
+/// Why work was dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interruption {
+    Cancelled,
+    /// Another rewind is next.
+    Overtaken,
+    Closing,
+    /// And the saves behind it were dropped with it.
+    ClosingUnsaved,
+}
+
+impl Inbox {
+    pub fn new(requests: Receiver<Request>, nudges: Receiver<()>, clock: Arc<dyn Clock>) -> Self {
+        Self {
+            requests,
+            nudges,
+            waiting: VecDeque::new(),
+            is_rewinding: false,
+            closed: None,
+            clock,
+            handled: 0,
+        }
+    }
+
+    /// Whether the window has closed. Requests may still be waiting.
+    pub fn is_closed(&self) -> bool {
+        self.requests.is_closed()
+    }
+
+    /// Whether no request will ever come.
+    pub fn is_spent(&self) -> bool {
+        self.is_closed() && self.requests.is_empty() && self.waiting.is_empty()
+    }
+
+    /// Takes in what has arrived, and says how many requests are waiting.
+    pub fn gather(&mut self) -> usize {
+        self.waiting.extend(std::iter::from_fn(|| self.requests.try_recv().ok()));
+        self.waiting.len()
+    }
+
+    pub fn next(&mut self) -> Option<Request> {
+        loop {
+            let request = self.waiting.pop_front()?;
+            self.handled += 1;
+            let is_late =
+                self.deadline().is_some_and(|end| self.clock.now() > end) && !self.has_save();
+            let is_needless = (request.is_rewind() && self.has_rewind_next())
+                || (request.only_moves_about() && is_late);
+            if !is_needless {
+                self.is_rewinding = request.is_rewind();
+                return Some(request);
+            }
+        }
+    }
+
+    pub fn has_served(&mut self) {
+        self.is_rewinding = false;
+    }
+
+    fn has_save(&self) -> bool {
+        self.waiting.iter().any(Request::is_save)
+    }
+
+    /// When work must end, if the window has closed.
+    fn deadline(&mut self) -> Option<Instant> {
+        let is_closed = self.is_closed();
+        let closed = is_closed.then(|| *self.closed.get_or_insert_with(|| self.clock.now()))?;
+        self.gather();
+        Some(closed + if self.has_save() { CLOSING_TIME_BEFORE_A_SAVE } else { CLOSING_TIME })
+    }
+
+    /// Moving the pointer between two rewinds does not part them.
+    pub fn has_rewind_next(&self) -> bool {
+        self.waiting
+            .iter()
+            .find(|request| !matches!(request, Request::Look(..)))
+            .is_some_and(Request::is_rewind)
+    }
+
+    /// Until a request, a nudge, the window's closing or `time`. Returns whether it was a nudge.
+    pub async fn rest_until(&mut self, time: Option<Instant>) -> bool {
+        if self.gather() > 0 {
+            return false;
+        }
+        let alarm = time.map(|time| self.clock.sleep_until(time));
+        let alarm = async {
+            alarm.unwrap_or_else(|| Box::pin(future::pending())).await;
+            false
+        };
+        let request = async {
+            self.waiting.extend(self.requests.recv().await);
+            false
+        };
+        future::or(future::or(async { self.nudges.recv().await.is_ok() }, request), alarm).await
+    }
+
+    /// Takes in requests until the work that has just begun should be dropped.
+    pub async fn interruption(&mut self) -> Interruption {
+        let started = self.clock.now();
+        loop {
+            if self.is_rewinding && self.has_rewind_next() {
+                self.clock.sleep_until(started + REWIND_TIME).await;
+                return Interruption::Overtaken;
+            }
+            match self.requests.recv().await {
+                Ok(request) => self.waiting.push_back(request),
+                Err(_) => break,
+            }
+        }
+        let deadline = self.deadline().unwrap_or(started).max(started + LAST_CHANCE);
+        self.clock.sleep_until(deadline).await;
+        let count = self.waiting.len();
+        self.waiting.retain(|request| !request.is_save());
+        if self.waiting.len() < count {
+            Interruption::ClosingUnsaved
+        } else {
+            Interruption::Closing
+        }
+    }
+}

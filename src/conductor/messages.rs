@@ -1,0 +1,208 @@
+//! What the interface and the conductor say to each other.
+
+use std::{path::PathBuf, sync::Arc};
+
+use crate::{
+    engine::{Setup, Status, gpu::BoardHandle},
+    formats::{NamedPattern, Output, Overrides},
+    record::{Millis, Shot, Speed},
+    session::Gesture,
+    store::{Autosave, Fingerprint},
+    world::{Cell, Color, Command, PackedWorld, Pattern, Point, Preset, Size},
+};
+
+/// A rectangle of cells, by its top-left and bottom-right corners.
+pub type Region = (Point, Point);
+
+/// A change to the user's own world. Those that depend on what the cells are now become commands in
+/// the conductor, which alone knows.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Command(Command, Gesture),
+    /// The first cell of a gesture flips between empty and this color, and the rest follow it.
+    Toggle(Vec<Point>, Color, Gesture),
+    /// Lifts a region's cells, and puts them down changed with their top-left corner at a point.
+    Move(Region, Turn, Point),
+    Preset(&'static Preset, Size, u32),
+    Undo,
+    Redo,
+    /// To a step of [`Report::rewind`].
+    Rewind(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    None,
+    Clockwise,
+    LeftToRight,
+    TopToBottom,
+}
+
+impl Turn {
+    pub fn of(self, pattern: &Pattern) -> Pattern {
+        match self {
+            Self::None => pattern.clone(),
+            Self::Clockwise => pattern.rotated(),
+            Self::LeftToRight => pattern.mirrored(),
+            Self::TopToBottom => pattern.flipped(),
+        }
+    }
+}
+
+/// Why the interface wants a region's cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Clipboard,
+    Carry,
+    Library(String),
+}
+
+/// Something to do with the pattern library.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shelving {
+    List,
+    Add(Vec<NamedPattern>),
+    Remove(NamedPattern),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Edit(Edit),
+    Play(bool),
+    PlayOrPause,
+    AcceptFlashing(bool),
+    Speed(Speed),
+    /// To about twice or half.
+    ChangeSpeed {
+        faster: bool,
+    },
+    /// One generation, or one moment of a replay.
+    Step {
+        forward: bool,
+    },
+    /// The cell under the pointer, and what a recording should show.
+    Look(Option<Point>, Shot),
+    Copy(Region, Purpose),
+    Snapshot,
+    Open(PathBuf, Overrides),
+    /// An autosave.
+    Restore(Fingerprint),
+    /// To the file of this line of the history, if it has one.
+    Save,
+    SaveAs(PathBuf, Output),
+    Shelve(Shelving),
+    /// Without a path, to a new file in the data folder.
+    StartRecording(Option<PathBuf>),
+    StopRecording,
+    Seek(Millis),
+    ReplayRate(f64),
+    TakeOver,
+    CloseReplay,
+}
+
+impl Request {
+    pub(super) fn is_rewind(&self) -> bool {
+        matches!(self, Self::Edit(Edit::Rewind(_)))
+    }
+
+    pub(super) fn is_save(&self) -> bool {
+        matches!(self, Self::Save | Self::SaveAs(..))
+    }
+
+    /// Whether it makes nothing that could be lost.
+    pub(super) fn only_moves_about(&self) -> bool {
+        use Edit::{Redo, Rewind, Undo};
+        matches!(
+            self,
+            Self::Step { .. }
+                | Self::Edit(Undo | Redo | Rewind(_))
+                | Self::Open(..)
+                | Self::Restore(_)
+        )
+    }
+
+    /// What to call it while it takes long, if it can.
+    pub(super) fn label(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Edit(Edit::Undo) => "Undoing",
+            Self::Edit(Edit::Redo) => "Redoing",
+            Self::Edit(Edit::Rewind(_)) | Self::Step { forward: false } => "Rewinding",
+            Self::Edit(Edit::Command(Command::Resize(_), _)) => "Resizing",
+            Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Preset(..)) => "Filling",
+            Self::Edit(_) => "Editing",
+            Self::Step { forward: true } => "Stepping",
+            Self::Copy(..) | Self::Snapshot | Self::TakeOver => "Copying",
+            Self::Open(..) | Self::Restore(_) => "Opening",
+            Self::Save | Self::SaveAs(..) => "Saving",
+            Self::StartRecording(_) | Self::StopRecording => "Recording",
+            _ => return None,
+        })
+    }
+}
+
+pub enum Notice {
+    Info(String),
+    Error(String),
+    /// The conductor never started, and why, unless it was told not to.
+    Ended(Option<String>),
+    /// The simulation broke down, and the window must close.
+    Lost(String),
+    /// What earlier sessions left, newest first.
+    Autosaves(Vec<Autosave>),
+    /// Text for the clipboard.
+    Copied(String),
+    Carried(Arc<Pattern>),
+    Snapshot(Arc<PackedWorld>),
+    /// An opened file turned out to be a library.
+    Library(Vec<NamedPattern>),
+    /// What the user's library holds.
+    Patterns(Vec<NamedPattern>),
+    Added {
+        added: usize,
+        known: usize,
+    },
+    Removed(NamedPattern),
+    Replaying(PathBuf),
+    /// Where an opened world's living cells are.
+    Living(Region),
+    /// The file would open under another rule or with other edges.
+    Foreign(PathBuf, String),
+    /// This line of the history has no file to be saved to, and why, if it had one.
+    NeedsPath(Option<String>),
+    Recorded(PathBuf),
+}
+
+/// How things stand.
+#[derive(Clone)]
+pub struct Report {
+    /// How many requests it takes into account.
+    pub handled: u64,
+    pub setup: Setup,
+    pub status: Status,
+    pub board: Option<BoardHandle>,
+    /// With the generation at which it was taken.
+    pub census: (u64, [u64; 9]),
+    /// The cell under the pointer.
+    pub pointed: Option<(Point, Cell)>,
+    pub playing: bool,
+    pub speed: Speed,
+    pub generations_per_second: f64,
+    /// Playing has stopped before a rule with birth on 0.
+    pub flash_warning: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// The present step of the history, and the last.
+    pub rewind: (u64, u64),
+    pub recording: bool,
+    /// The file of this line of the history.
+    pub file: Option<PathBuf>,
+    pub replay: Option<ReplayReport>,
+}
+
+#[derive(Clone)]
+pub struct ReplayReport {
+    pub time: Millis,
+    pub duration: Millis,
+    pub rate: f64,
+    pub shot: Shot,
+}

@@ -1,0 +1,35 @@
+//! Owns the world on behalf of the window: one asynchronous task that takes requests and gives reports.
+//!
+//! It never blocks. It waits for the device, the clock and background work, and whatever it is
+//! waiting for can be given up. Each of its chores is a part of its own.
+
+mod autosaver;
+mod error;
+mod hardware;
+mod inbox;
+mod link;
+mod messages;
+mod opening;
+mod outbox;
+mod pace;
+mod playback;
+mod requests;
+mod saver;
+mod screen;
+mod shelf;
+mod state;
+mod take;
+mod tally;
+mod task;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod workspace;
+
+pub use hardware::Hardware;
+pub use link::{Link, News};
+pub use messages::{Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn};
+pub use opening::Opening;
+pub use outbox::Progress;
+pub use pace::{Meter, speeds};
+pub use state::Start;

@@ -1,0 +1,194 @@
+//! What each request does.
+
+use std::path::PathBuf;
+
+use super::{
+    error::{ConductorError, NO_DATA_FOLDER, Outcome},
+    messages::{Edit, Notice, Purpose, Region, Request, Shelving},
+    opening::{Opening, foreign_need},
+    pace::next_speed,
+    saver::Destination,
+    state::Conductor,
+    take::Target,
+};
+use crate::{
+    formats::{NamedPattern, Overrides, rle},
+    platform::{HEAVY, offload},
+    record::{Millis, Speed},
+};
+
+const REPLAY_STEP: Millis = 50;
+
+impl Conductor {
+    /// `progress` is told the share that is done, where that can be known.
+    pub async fn carry_out(&mut self, request: Request, progress: &dyn Fn(f32)) -> Outcome {
+        let line = self.screen.workspace.session.line().start;
+        let own_line = self.screen.playback().is_none().then_some(line);
+        match (request, self.screen.playback_mut()) {
+            (Request::Edit(Edit::Undo) | Request::CloseReplay, Some(_)) => {
+                self.play(false);
+                self.screen.set_playback(None);
+                self.outbox.tell(Notice::Info(
+                    "Closed the replay. This is the world from before it.".into(),
+                ));
+            }
+            (Request::Edit(_) | Request::StartRecording(_), Some(_)) => {
+                return Err(ConductorError::Refused("this is a replay: take over from here first"));
+            }
+            (Request::Edit(edit), None) => {
+                // The slider can leave a drawing far behind, where no undo was meant.
+                let (depth, last) = self.screen.workspace.session.rewind_range();
+                if matches!(edit, Edit::Rewind(_)) && depth == last {
+                    self.screen.workspace.autosave_drawing().await?;
+                }
+                self.edit(edit, progress).await?;
+            }
+            (Request::Play(playing), _) => self.play(playing),
+            (Request::PlayOrPause, _) => self.play(!self.transport.is_playing()),
+            (Request::AcceptFlashing(accepted), _) => {
+                self.transport.accept_flashing(accepted);
+                self.play(accepted);
+            }
+            (Request::Speed(speed), _) => self.set_speed(speed),
+            (Request::ChangeSpeed { faster }, _) => {
+                self.set_speed(next_speed(self.transport.pace.speed, faster))
+            }
+            (Request::Step { forward }, _) => self.step(forward, progress).await?,
+            (Request::Look(pointer, shot), _) => {
+                self.tally.point_at(pointer);
+                self.screen.workspace.look(shot);
+            }
+            (Request::Copy(region, purpose), _) => self.copy(region, purpose).await?,
+            (Request::Snapshot, _) => {
+                let world = self.screen.session_mut().capture().await?;
+                self.outbox.tell(Notice::Snapshot(world));
+            }
+            (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
+            (Request::Restore(fingerprint), _) => {
+                let autosaver = self.screen.workspace.autosaver.as_ref().ok_or(NO_DATA_FOLDER)?;
+                let world = autosaver.open(fingerprint).await?;
+                let cells = world.size().cells();
+                self.take_in(offload(cells, || Opening::of_world(world, Vec::new())).await).await?;
+            }
+            (Request::Save, Some(_)) => self.outbox.tell(Notice::NeedsPath(None)),
+            (Request::Save, None) => self.save(Destination::Again(line)).await?,
+            (Request::SaveAs(path, output), _) => {
+                self.save(Destination::Chosen(path, output, own_line)).await?
+            }
+            (Request::Shelve(change), _) => self.shelve(change)?,
+            (Request::StartRecording(path), None) => self.start_recording(path).await?,
+            (Request::StopRecording, _) => self.screen.workspace.stop_recording().await?,
+            (Request::Seek(time), Some(playback)) => playback.seek(time),
+            (Request::ReplayRate(rate), Some(playback)) => playback.rate = rate,
+            (Request::TakeOver, Some(playback)) => {
+                let world = playback.replay.session.simulation().await?.snapshot().await?;
+                self.load(world).await?;
+            }
+            (
+                Request::Seek(_)
+                | Request::ReplayRate(_)
+                | Request::TakeOver
+                | Request::CloseReplay,
+                None,
+            ) => {}
+        }
+        Ok(())
+    }
+
+    fn set_speed(&mut self, speed: Speed) {
+        if std::mem::replace(&mut self.transport.pace.speed, speed) != speed {
+            self.screen.workspace.record(|recorder, time, _| recorder.paced(time, speed));
+        }
+    }
+
+    async fn step(&mut self, forward: bool, progress: &dyn Fn(f32)) -> Outcome {
+        self.play(false);
+        let (depth, _) = self.screen.workspace.session.rewind_range();
+        match self.screen.playback_mut() {
+            Some(playback) if forward => playback.seek(playback.time() + REPLAY_STEP),
+            Some(playback) => playback.seek(playback.time().saturating_sub(REPLAY_STEP)),
+            None if forward => {
+                self.screen.workspace.advance(1).await?;
+                self.screen.workspace.note_generation().await?;
+            }
+            None => self.edit(Edit::Rewind(depth.saturating_sub(1)), progress).await?,
+        }
+        Ok(())
+    }
+
+    async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
+        if matches!(edit, Edit::Undo | Edit::Redo | Edit::Rewind(_)) {
+            self.play(false);
+        }
+        let before = self.screen.session().shown().setup();
+        self.screen.workspace.edit(edit, progress).await?;
+        if self.screen.session().shown().setup() != before {
+            self.transport.pace.restart(self.platform.clock.now());
+        }
+        Ok(())
+    }
+
+    async fn copy(&mut self, (low, high): Region, purpose: Purpose) -> Outcome {
+        let simulation = self.screen.session_mut().simulation().await?;
+        let (rule, pattern) = (simulation.setup().rule, simulation.region(low, high).await?);
+        match purpose {
+            Purpose::Carry => self.outbox.tell(Notice::Carried(pattern.into())),
+            Purpose::Clipboard => {
+                let text = offload(pattern.area(), move || rle::pattern_text(&pattern, rule)).await;
+                self.outbox.tell(Notice::Copied(text));
+            }
+            Purpose::Library(_) if pattern.is_blank() => {
+                return Err(ConductorError::Refused("the selection has no living cells"));
+            }
+            Purpose::Library(name) => {
+                let cells = offload(pattern.area(), move || rle::body(pattern.own_spans())).await;
+                self.shelve(Shelving::Add(vec![NamedPattern { name, rule, cells }]))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn shelve(&self, change: Shelving) -> Outcome {
+        self.shelf.as_ref().map(|shelf| shelf.change(change)).ok_or(NO_DATA_FOLDER)
+    }
+
+    async fn save(&mut self, destination: Destination) -> Outcome {
+        let world = self.screen.session_mut().capture().await?;
+        self.saver.save(world, destination);
+        Ok(())
+    }
+
+    async fn open(&mut self, path: PathBuf, overrides: Overrides) -> Outcome {
+        // It may be the very file that is being saved.
+        self.saver.flush().await;
+        let (disk, wanted) = (self.platform.disk.clone(), path.clone());
+        match offload(HEAVY, move || Opening::read(&*disk, &wanted, &overrides)).await {
+            Ok(opening) => {
+                let is_recording = matches!(opening, Opening::Recording(_));
+                self.take_in(opening).await?;
+                if is_recording {
+                    self.outbox.tell(Notice::Replaying(path));
+                }
+            }
+            Err(error) => {
+                self.outbox.tell(Notice::Foreign(path, foreign_need(&error).ok_or(error)?))
+            }
+        }
+        Ok(())
+    }
+
+    async fn start_recording(&mut self, path: Option<PathBuf>) -> Outcome {
+        let workspace = &mut self.screen.workspace;
+        if workspace.is_recording() {
+            return Ok(());
+        }
+        let in_data_folder = || Some(Target::Folder(self.data_folder.as_ref()?.join("recordings")));
+        let target = path.map(Target::File).or_else(in_data_folder).ok_or(NO_DATA_FOLDER)?;
+        workspace.start_recording(target, &self.platform, &self.outbox).await?;
+        workspace.record(|recorder, _, _| {
+            recorder.paced(0, self.transport.pace.speed);
+            recorder.played(0, self.transport.is_playing());
+        });
+        Ok(())
+    }
+}

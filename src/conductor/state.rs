@@ -1,0 +1,150 @@
+//! The conductor's parts, and the report that they add up to.
+
+use std::path::PathBuf;
+
+use super::{
+    autosaver::Autosaver,
+    error::Outcome,
+    hardware::Hardware,
+    messages::{Notice, Region, Report},
+    opening::Opening,
+    outbox::Outbox,
+    playback::Playback,
+    saver::Saver,
+    screen::Screen,
+    shelf::Shelf,
+    tally::Tally,
+    transport::Transport,
+    workspace::Workspace,
+};
+use crate::{
+    platform::{HEAVY, Platform, offload},
+    record::Replay,
+    session::{Gesture, Session},
+    world::{Command, World},
+};
+
+/// What a conductor starts with.
+pub struct Start {
+    pub hardware: Hardware,
+    /// Makes the first world, unless the opening is one.
+    pub generate: Box<dyn FnOnce() -> World + Send>,
+    pub opening: Option<Opening>,
+    pub data_folder: Option<PathBuf>,
+}
+
+pub struct Conductor {
+    pub screen: Screen,
+    pub transport: Transport,
+    pub tally: Tally,
+    pub saver: Saver,
+    /// Absent without a data folder.
+    pub shelf: Option<Shelf>,
+    pub data_folder: Option<PathBuf>,
+    pub platform: Platform,
+    pub outbox: Outbox,
+}
+
+impl Conductor {
+    pub async fn new(start: Start, platform: Platform, outbox: Outbox) -> Outcome<Self> {
+        let Start { hardware, generate, opening, data_folder } = start;
+        let (world, opening) = match opening {
+            Some(Opening::World { world, living, warnings }) => {
+                describe(living, warnings, &outbox);
+                (world, None)
+            }
+            other => (offload(HEAVY, generate).await, other),
+        };
+        let session =
+            Session::new(hardware.engine_gpu(), world.into(), platform.clock.clone()).await?;
+        let (folder, now) = (data_folder.as_deref(), platform.clock.now());
+        let autosaver = folder.map(|folder| Autosaver::new(&platform, folder, outbox.clone()));
+        let mut conductor = Self {
+            screen: Screen::new(Workspace::new(session, autosaver), hardware),
+            transport: Transport::new(now),
+            tally: Tally::new(now),
+            saver: Saver::new(platform.disk.clone(), outbox.clone()),
+            shelf: folder.map(|folder| Shelf::new(&platform, folder, outbox.clone())),
+            data_folder,
+            platform,
+            outbox,
+        };
+        if let Some(opening) = opening {
+            conductor.take_in(opening).await?;
+        }
+        Ok(conductor)
+    }
+
+    pub fn report(&self, handled: u64) -> Report {
+        let (shown, own) = (self.screen.session().shown(), &self.screen.workspace.session);
+        let replay = self.screen.playback().map(Playback::report);
+        Report {
+            handled,
+            setup: shown.setup(),
+            status: shown.status(),
+            board: self.screen.board(),
+            census: self.tally.census,
+            pointed: self.tally.pointed,
+            playing: self.transport.is_playing(),
+            speed: self.transport.pace.speed,
+            generations_per_second: self.transport.meter.rate(),
+            flash_warning: self.transport.warns_of_flashing(),
+            can_undo: replay.is_some() || own.can_undo(),
+            can_redo: replay.is_none() && own.can_redo(),
+            rewind: own.rewind_range(),
+            recording: self.screen.workspace.is_recording(),
+            file: self.saver.file_of(own.line().start).filter(|_| replay.is_none()),
+            replay,
+        }
+    }
+
+    pub fn play(&mut self, playing: bool) {
+        if !self.transport.set_playing(playing, self.platform.clock.now()) {
+            return;
+        }
+        match self.screen.playback_mut() {
+            Some(playback) => {
+                playback.seek(if playing && playback.has_ended() { 0 } else { playback.time() })
+            }
+            None => {
+                self.screen.workspace.record(|recorder, time, _| recorder.played(time, playing))
+            }
+        }
+    }
+
+    /// Makes a world the user's own, paused, in a way that can be undone.
+    pub async fn load(&mut self, world: World) -> Outcome {
+        self.screen.workspace.apply(&Command::Load(world.into()), Gesture::Begins).await?;
+        self.play(false);
+        self.screen.set_playback(None);
+        Ok(())
+    }
+
+    pub async fn take_in(&mut self, opening: Opening) -> Outcome {
+        match opening {
+            Opening::Library(patterns) => self.outbox.tell(Notice::Library(patterns)),
+            Opening::World { world, living, warnings } => {
+                self.load(world).await?;
+                describe(living, warnings, &self.outbox);
+            }
+            Opening::Recording(mut recording) => {
+                let (warnings, clock) =
+                    (std::mem::take(&mut recording.warnings), self.platform.clock.clone());
+                let replay =
+                    Replay::new(*recording, self.screen.hardware.engine_gpu(), clock.clone())
+                        .await?;
+                self.play(false);
+                self.screen.set_playback(Some(Playback::new(replay, clock, self.outbox.clone())));
+                self.play(true);
+                describe(None, warnings, &self.outbox);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Tells of a file that has been opened.
+fn describe(living: Option<Region>, warnings: Vec<String>, outbox: &Outbox) {
+    let notices = warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living));
+    notices.for_each(|notice| outbox.tell(notice));
+}

@@ -1,0 +1,240 @@
+//! The conductor's life: starting, serving requests, keeping the pace, failing and closing.
+
+use std::time::Duration;
+
+use futures_lite::future;
+
+use super::{
+    error::Outcome,
+    inbox::{Inbox, Interruption},
+    messages::{Notice, Request},
+    outbox::{Outbox, Progress},
+    pace::SLICE,
+    state::{Conductor, Start},
+};
+use crate::platform::{Instant, Platform, Stop, catch_panic_async};
+
+/// How long the CPU may take to rebuild a world that went down with its device.
+const RESCUE_TIME: Duration = Duration::from_secs(3);
+
+/// Why the simulation can no longer be trusted.
+struct Breakdown(String);
+
+pub async fn run(start: Start, platform: Platform, mut inbox: Inbox, outbox: Outbox) {
+    let mut conductor = match begin(start, platform, &mut inbox, &outbox).await {
+        Ok(conductor) => conductor,
+        Err(reason) => return outbox.tell(Notice::Ended(reason)),
+    };
+    let life = async {
+        conductor.serve(&mut inbox).await?;
+        conductor.wind_up().await
+    };
+    let broken = |panic| Err(Breakdown(format!("the simulation stopped with {panic}")));
+    let breakdown = catch_panic_async(life).await.unwrap_or_else(broken).err();
+    if breakdown.is_some() {
+        _ = catch_panic_async(conductor.rescue()).await;
+    }
+    let saved = conductor.finish_writing().await;
+    if let Some(Breakdown(reason)) = breakdown {
+        let comfort = |generation| {
+            format!(
+                "\nThe world was saved at generation {generation}, and the next start will offer it."
+            )
+        };
+        outbox.tell(Notice::Lost(reason + &saved.map(comfort).unwrap_or_default()));
+    }
+}
+
+/// Fails with the reason, or with none if it was told to stop.
+async fn begin(
+    start: Start,
+    platform: Platform,
+    inbox: &mut Inbox,
+    outbox: &Outbox,
+) -> Result<Conductor, Option<String>> {
+    let activity = outbox.begin("Starting");
+    let starting = catch_panic_async(Conductor::new(start, platform, outbox.clone()));
+    let ended = race(starting, &activity.progress.cancel, inbox).await.map_err(|_| None)?;
+    ended.map_err(|panic| format!("starting met {panic}"))?.map_err(|error| Some(error.to_string()))
+}
+
+/// The work's outcome, or why it was dropped.
+async fn race<T>(
+    work: impl Future<Output = T>,
+    cancel: &Stop,
+    inbox: &mut Inbox,
+) -> Result<T, Interruption> {
+    let work = async { cancel.unless(work).await.ok_or(Interruption::Cancelled) };
+    future::or(work, async { Err(inbox.interruption().await) }).await
+}
+
+impl Conductor {
+    async fn serve(&mut self, inbox: &mut Inbox) -> Result<(), Breakdown> {
+        let mut is_news = true;
+        loop {
+            // Those that arrive meanwhile wait for the next turn, so that playing goes on.
+            for _ in 0..inbox.gather() {
+                if let Some(request) = inbox.next() {
+                    self.handle(request, inbox).await?;
+                    inbox.has_served();
+                    is_news = true;
+                }
+            }
+            if inbox.is_spent() {
+                return Ok(());
+            }
+            if !inbox.is_closed() && !inbox.has_rewind_next() {
+                let worked = race(self.work(), &Stop::default(), inbox).await;
+                let outcome = worked.unwrap_or(Ok(false)).inspect_err(|_| self.play(false));
+                is_news |= self.judge(outcome)?.unwrap_or(true);
+            }
+            if is_news {
+                self.outbox.publish(self.report(inbox.handled));
+            }
+            is_news = inbox.rest_until(self.next_chore()).await;
+        }
+    }
+
+    async fn handle(&mut self, request: Request, inbox: &mut Inbox) -> Result<(), Breakdown> {
+        let (is_save, activity) =
+            (request.is_save(), request.label().map(|label| self.outbox.begin(label)));
+        let unlisted = || Progress::new("", self.platform.clock.now()).into();
+        let progress =
+            activity.as_ref().map_or_else(unlisted, |activity| activity.progress.clone());
+        let before = self.screen.workspace.session.position();
+        let show = |share| Progress::set_share(&progress, share);
+        let work = self.carry_out(request, &show);
+        let outcome = match is_save {
+            true => progress.cancel.unless(work).await.ok_or(Interruption::Cancelled),
+            false => race(work, &progress.cancel, inbox).await,
+        };
+        match outcome {
+            Ok(outcome) => _ = self.judge(outcome)?,
+            Err(Interruption::Overtaken) => return Ok(()),
+            Err(interruption) => {
+                // Half of a move is no use to anyone.
+                self.screen.workspace.session.aim_at(before);
+                if interruption == Interruption::ClosingUnsaved {
+                    self.outbox.tell_error(
+                        "the last save was not made, because the work before it did not end",
+                    );
+                }
+            }
+        }
+        // The way back is never longer than from a keyframe, and nothing else can be done first.
+        if activity.is_some() && !inbox.is_spent() {
+            progress.set_label("Going back");
+            let caught_up = self.screen.workspace.catch_up().await;
+            self.judge(caught_up)?;
+        }
+        Ok(())
+    }
+
+    /// A device's fault ends everything. Any other error is told, and gives `None`.
+    fn judge<T>(&self, outcome: Outcome<T>) -> Result<Option<T>, Breakdown> {
+        if let Some(Err(fault)) = self.screen.hardware.gpu.as_ref().map(|gpu| gpu.check()) {
+            return Err(Breakdown(fault.to_string()));
+        }
+        Ok(outcome.inspect_err(|error| self.outbox.tell_error(error)).ok())
+    }
+
+    /// Does what is due, and says whether there is anything new to show.
+    async fn work(&mut self) -> Outcome<bool> {
+        let has_moved = self.advance().await?;
+        self.screen.workspace.sample();
+        let (clock, workspace) = (&*self.platform.clock, &mut self.screen.workspace);
+        workspace.session.tidy().await?;
+        if let Some(autosaver) = &mut workspace.autosaver {
+            autosaver.save_if_due(&mut workspace.session, clock.now()).await?;
+        }
+        if self.screen.session().is_away() {
+            return Ok(has_moved);
+        }
+        self.screen.update_picture().await?;
+        let is_moving = self.transport.is_playing() || has_moved && self.next_motion().is_some();
+        Ok(self.tally.update(&mut self.screen, is_moving, clock).await? || has_moved)
+    }
+
+    async fn advance(&mut self) -> Outcome<bool> {
+        let shown = self.screen.session().shown();
+        let (started, before) = (self.platform.clock.now(), shown.status().generation);
+        if self.transport.balks_at(&shown.setup().rule) {
+            self.play(false);
+            return Ok(true);
+        }
+        let is_playing = self.transport.is_playing();
+        match self.screen.playback_mut() {
+            Some(playback) if is_playing || playback.is_catching_up() => {
+                if !playback.work(is_playing).await? || playback.has_ended() {
+                    self.transport.set_playing(false, started);
+                }
+            }
+            None if is_playing => {
+                let due = self.transport.pace.due(started);
+                if due == 0 {
+                    return Ok(false);
+                }
+                self.screen.workspace.advance(due).await?;
+                self.transport.pace.took(due, self.platform.clock.since(started));
+            }
+            _ => return Ok(false),
+        }
+        // Frames that queued up behind this slice should not be timed as part of the next.
+        if let Some(gpu) = self.screen.hardware.engine_gpu() {
+            gpu.drain().await?;
+        }
+        let advanced = self.screen.session().shown().status().generation.saturating_sub(before);
+        self.transport.meter.count(self.platform.clock.now(), advanced);
+        Ok(true)
+    }
+
+    fn next_motion(&self) -> Option<Instant> {
+        let (now, is_playing) = (self.platform.clock.now(), self.transport.is_playing());
+        match self.screen.playback() {
+            Some(playback) if playback.is_catching_up() => Some(now),
+            Some(_) => is_playing.then(|| now + SLICE / 2),
+            None => is_playing.then(|| now + self.transport.pace.rest(now)),
+        }
+    }
+
+    /// Paused and untouched, nothing is ever due.
+    fn next_chore(&self) -> Option<Instant> {
+        let workspace = &self.screen.workspace;
+        let sample = workspace.has_shot_waiting().then(|| self.platform.clock.now() + SLICE);
+        let autosave = workspace.autosaver.as_ref().and_then(|it| it.due(&workspace.session));
+        let census = self.tally.due(&self.screen);
+        [self.next_motion(), sample, census, autosave].into_iter().flatten().min()
+    }
+
+    /// Hands the last of the world to the recording and the autosave.
+    async fn wind_up(&mut self) -> Result<(), Breakdown> {
+        self.screen.set_playback(None);
+        let stopped = self.screen.workspace.stop_recording().await;
+        self.judge(stopped)?;
+        let kept = self.screen.workspace.autosave().await;
+        self.judge(kept).map(drop)
+    }
+
+    /// Waits for all that is being written. Returns the generation of the last autosave.
+    async fn finish_writing(&mut self) -> Option<u64> {
+        self.screen.workspace.cut_recording();
+        self.screen.workspace.flush_recording().await;
+        self.saver.flush().await;
+        if let Some(shelf) = &self.shelf {
+            shelf.flush().await;
+        }
+        self.screen.workspace.autosaver.as_ref()?.finish().await
+    }
+
+    /// Autosaves what the history can rebuild, unless that is older than the autosave.
+    async fn rescue(&mut self) {
+        self.screen.set_playback(None);
+        let workspace = &mut self.screen.workspace;
+        let saved = workspace.autosaver.as_ref().map_or(0, |autosaver| autosaver.position());
+        let rebuilt = workspace.session.rescue(RESCUE_TIME).await;
+        // Positions only ever rise with time, so a lower one is an older world.
+        if rebuilt.is_ok_and(|is_whole| is_whole || workspace.session.position() > saved) {
+            _ = workspace.autosave().await;
+        }
+    }
+}

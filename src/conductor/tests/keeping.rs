@@ -1,0 +1,225 @@
+//! No way to lose a world, one at a time.
+
+use std::time::Duration;
+
+use super::user::*;
+use crate::{
+    conductor::{Edit, Hardware, Notice, Request},
+    engine::{Engine, Gpu},
+    formats::Overrides,
+    platform::fake::{FakeClock, Faults},
+    testing::*,
+    world::*,
+};
+
+#[test]
+fn a_file_is_saved_again_only_from_its_own_line_of_the_history() {
+    let machine = Machine::new();
+    let (path, other) = (machine.path("mine.spore"), machine.path("other.spore"));
+    let mut elsewhere = machine.window(9);
+    elsewhere.does([save_as(&other)]);
+    let fill = command(Command::Fill(Soup::new(50, 1, 1).unwrap()));
+    for start_over in [CLEAR, fill, Request::Open(other, Overrides::default())] {
+        for (back, forth) in
+            [(UNDO, REDO), (Request::Step { forward: false }, Request::Edit(Edit::Rewind(2)))]
+        {
+            let mut user = machine.window(1);
+            let report =
+                user.does([dot(at(1, 1)), start_over.clone(), back.clone(), save_as(&path)]);
+            let mine = user.world();
+            assert_eq!(report.file.as_ref(), Some(&path));
+
+            assert_eq!(user.does([forth, Request::Save]).file, None);
+            assert!(user.was_asked_for_a_path() && saved(&path) == mine);
+            user.does([back, dot(at(2, 2)), Request::Save]);
+            assert!(!user.was_asked_for_a_path() && saved(&path) == user.world());
+            user.quits();
+        }
+    }
+}
+
+#[test]
+fn a_slow_save_holds_nothing_up_and_belongs_to_the_world_that_it_began_with() {
+    let machine = Machine::new();
+    let (mut user, path) = (machine.window(1), machine.path("mine.spore"));
+    let mine = user.world();
+    let slow = machine.disk.stall();
+    let report = user.asks([save_as(&path), CLEAR, STEP, Request::Save]);
+    assert_eq!((report.status.generation, path.exists()), (1, false));
+    drop(slow);
+    assert_eq!(user.does([]).file, None);
+    assert!(user.was_asked_for_a_path() && saved(&path) == mine);
+}
+
+#[test]
+fn a_file_that_another_window_has_written_since_is_not_replaced_unasked() {
+    let machine = Machine::new();
+    let ([mut first, mut second], path) =
+        ([1, 2].map(|seed| machine.window(seed)), machine.path("a.spore"));
+    first.does([save_as(&path)]);
+    second.does([save_as(&path)]);
+    first.does([Request::Save]);
+    assert!(first.was_asked_for_a_path() && saved(&path) == second.world());
+}
+
+#[test]
+fn a_drawing_outlasts_any_number_of_soups_and_mere_looks() {
+    let machine = Machine::new();
+    let mut user = machine.window(0);
+    user.does([dot(at(1, 1))]);
+    let drawing = user.world();
+    for seed in 1..9 {
+        let fill = Command::Fill(Soup::new(50, 1, seed).unwrap());
+        user.does([command(fill), command(Command::SetEdges(Edges::Wrap))]);
+        user.waits_half_a_minute();
+    }
+    user.quits();
+    for seed in 1..9 {
+        let mut user = machine.window(seed);
+        user.does([STEP]);
+        user.quits();
+    }
+    assert!(machine.autosaves().contains(&drawing));
+    assert_eq!(saved(&machine.path("data/autosave.spore")).seed, 8);
+}
+
+#[test]
+fn a_drawing_that_is_rewound_from_is_autosaved_first() {
+    let machine = Machine::new();
+    let mut user = machine.window(0);
+    user.does([STEP, CLEAR, dot(at(1, 1)), dot(at(2, 2))]);
+    let drawing = user.world();
+    (0..4).rev().for_each(|depth| _ = user.does([Request::Edit(Edit::Rewind(depth))]));
+    user.quits();
+    assert!(machine.autosaves().contains(&drawing));
+}
+
+#[test]
+fn a_failed_autosave_is_told_once_and_tried_again_at_exit() {
+    let machine = Machine::new();
+    let mut user = machine.window(1);
+    machine.disk.set(Faults { is_full: true, ..Default::default() });
+    for x in 0..3 {
+        user.does([dot(at(x, 1))]);
+        user.waits_half_a_minute();
+        // This waits behind the autosave, and finds none.
+        user.does([Request::Restore(serde_json::from_str("[0, 0]").unwrap())]);
+    }
+    assert_eq!(user.errors().iter().filter(|error| error.contains("no storage space")).count(), 1);
+    assert_eq!(machine.autosaves(), []);
+
+    let world = user.world();
+    machine.disk.set(Faults::default());
+    user.quits();
+    assert_eq!(machine.autosaves(), [world]);
+}
+
+#[test]
+fn two_windows_each_keep_their_last_world_and_a_damaged_one_is_not_offered() {
+    let machine = Machine::new();
+    let mut users = [1, 2].map(|seed| machine.window(seed));
+    for user in &mut users {
+        user.does([dot(at(1, 1))]);
+        user.waits_half_a_minute();
+    }
+    let [first, second] = users.map(|mut user| {
+        user.does([dot(at(2, 2))]);
+        let world = user.world();
+        user.quits();
+        world
+    });
+    assert_eq!(machine.autosaves(), [second, first.clone()]);
+
+    std::fs::write(machine.path("data/autosave.spore"), "half a save").unwrap();
+    let mut user = machine.window(3);
+    let Some(Notice::Autosaves(kept)) = user.notices.pop() else { panic!() };
+    user.does([Request::Restore(kept[0].fingerprint)]);
+    assert_eq!(user.world(), first);
+}
+
+#[cfg(unix)]
+#[test]
+fn recording_through_a_link_keeps_the_link_and_the_old_take() {
+    let machine = Machine::new();
+    let [link, real, old] =
+        ["link.sporec", "real.sporec", "real.sporec.1"].map(|name| machine.path(name));
+    std::fs::write(&real, "an earlier take").unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    let mut user = machine.window(1);
+
+    machine.disk.set(Faults { is_full: true, ..Default::default() });
+    user.does([Request::StartRecording(Some(link.clone())), Request::StopRecording]);
+    assert!(user.errors().len() == 1 && !old.exists());
+    machine.disk.set(Faults::default());
+    user.does([Request::StartRecording(Some(link.clone())), STEP, Request::StopRecording]);
+    assert_eq!(std::fs::read_to_string(old).unwrap(), "an earlier take");
+    assert!(link.is_symlink() && std::fs::read_to_string(real).unwrap().ends_with(" end\n"));
+}
+
+fn lively() -> World {
+    soup("64x64", "B3/S23/E4/D5/R9/M/F", 30, 1)
+}
+
+fn on(gpu: &Gpu) -> Hardware {
+    Hardware { gpu: Some(gpu.clone()), computes: true }
+}
+
+fn after(commands: &[Command]) -> World {
+    let mut reference = Engine::on_cpu(lively());
+    commands.iter().for_each(|command| reference.apply(command).unwrap());
+    reference.snapshot().unwrap()
+}
+
+#[test]
+fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() {
+    let stroke = Command::Paint { shape: Shape::Oval(at(3, 3), at(50, 40)), color: Color::Cyan };
+    let commands =
+        [Command::Advance(120), stroke, Command::SetEdges(Edges::Wrap), Command::Advance(80)];
+    for (fault, words) in
+        [("", "stopped working"), ("crash:201", "injected panic"), ("lie:201", "it reported")]
+    {
+        let (machine, gpu) = (Machine::new(), sabotaged(fault));
+        let mut user = machine.window_on(on(&gpu), lively(), FakeClock::still());
+        user.does(commands.clone().map(command).into_iter().chain([CLEAR, UNDO]));
+        if fault.is_empty() {
+            gpu.device.destroy();
+        }
+        user.link.send(STEP);
+        user.until(|user, _| !user.errors().is_empty());
+        assert!(
+            matches!(user.errors()[..], [text] if text.contains(words) && text.contains("at generation 200,"))
+        );
+        assert_eq!(machine.autosaves(), [after(&commands)]);
+    }
+}
+
+#[test]
+fn a_rescue_that_runs_out_of_time_keeps_nothing_older_than_the_autosave_and_says_what_it_kept() {
+    let (machine, gpu) = (Machine::new(), sabotaged(""));
+    let mut user =
+        machine.window_on(on(&gpu), lively(), FakeClock::ticking(Duration::from_millis(5)));
+    user.does([command(Command::Advance(2000))]);
+    user.waits_half_a_minute();
+    user.does([command(Command::Advance(2000))]);
+    gpu.device.destroy();
+    user.quits();
+
+    let [kept] = &machine.autosaves()[..] else { panic!() };
+    assert!(
+        (2000..4000).contains(&kept.generation)
+            && *kept == after(&[Command::Advance(kept.generation)])
+    );
+    assert!(user.errors()[0].contains(&format!("at generation {},", kept.generation)));
+}
+
+#[test]
+fn a_panic_in_background_work_is_told_and_ends_only_that_work() {
+    let machine = Machine::new();
+    let (mut user, path) = (machine.window(1), machine.path("a.spore"));
+    machine.disk.set(Faults { panics: true, ..Default::default() });
+    user.does([save_as(&path)]);
+    assert!(matches!(user.errors()[..], [text] if text.contains("injected panic")));
+    machine.disk.set(Faults::default());
+    user.does([save_as(&path)]);
+    assert_eq!(saved(&path), user.world());
+}

@@ -1,0 +1,4 @@
+mod keeping;
+mod model;
+mod user;
+mod waiting;

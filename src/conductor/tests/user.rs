@@ -1,0 +1,157 @@
+//! Someone at the other end of a conductor, with a clock and a disk in hand.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    conductor::{Edit, Hardware, Link, News, Notice, Report, Request, Start},
+    formats::{Output, spore},
+    platform::{
+        Platform,
+        fake::{FakeClock, FaultyDisk},
+    },
+    session::Gesture,
+    store::Autosaves,
+    testing::*,
+    world::*,
+};
+
+pub const UNDO: Request = Request::Edit(Edit::Undo);
+pub const REDO: Request = Request::Edit(Edit::Redo);
+pub const CLEAR: Request = Request::Edit(Edit::Command(Command::Clear, Gesture::Begins));
+pub const STEP: Request = Request::Step { forward: true };
+
+pub fn command(command: Command) -> Request {
+    Request::Edit(Edit::Command(command, Gesture::Begins))
+}
+
+pub fn dot(cell: Point) -> Request {
+    command(Command::Paint { shape: Shape::Path(vec![cell]), color: Color::Red })
+}
+
+pub fn save_as(path: &Path) -> Request {
+    Request::SaveAs(path.into(), Output::Spore)
+}
+
+pub fn saved(path: &Path) -> World {
+    spore::read(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// One computer, on which windows come and go.
+pub struct Machine {
+    folder: tempfile::TempDir,
+    pub disk: Arc<FaultyDisk>,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), disk: Arc::default() }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// On a small board whose cells never change, told from others by its seed.
+    pub fn window(&self, seed: u32) -> User {
+        let (size, soup) = (Size::clamped(16, 16), Soup { percent: 10, colors: 1, seed });
+        let world = World::soup(size, "B/S012345678".parse().unwrap(), Edges::Wall, soup);
+        self.window_on(Hardware::default(), world, FakeClock::still())
+    }
+
+    pub fn window_on(&self, hardware: Hardware, world: World, clock: Arc<FakeClock>) -> User {
+        let data_folder = Some(self.path("data"));
+        let start = Start { hardware, generate: Box::new(|| world), opening: None, data_folder };
+        let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
+        let mut user =
+            User { link: Link::start(start, platform, || ()), clock, notices: Vec::new() };
+        user.until(|user, news| {
+            news.report.is_some()
+                && user.notices.iter().any(|it| matches!(it, Notice::Autosaves(_)))
+        });
+        user
+    }
+
+    /// Newest first.
+    pub fn autosaves(&self) -> Vec<World> {
+        let autosaves = Autosaves::new(self.disk.clone(), &self.path("data"));
+        autosaves.list().iter().map(|kept| autosaves.open(kept.fingerprint).unwrap()).collect()
+    }
+}
+
+pub struct User {
+    pub link: Link,
+    pub clock: Arc<FakeClock>,
+    pub notices: Vec<Notice>,
+}
+
+impl User {
+    /// The limit only ends a test that would otherwise hang.
+    #[track_caller]
+    pub fn until(&mut self, done: impl Fn(&Self, &News) -> bool) -> News {
+        let started = Instant::now();
+        loop {
+            let mut news = self.link.news();
+            self.notices.append(&mut news.notices);
+            if done(self, &news) {
+                return news;
+            }
+            assert!(started.elapsed() < Duration::from_secs(90), "the conductor never got there");
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    /// Waits for the requests, though not for what they leave to the background.
+    #[track_caller]
+    pub fn asks(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
+        requests.into_iter().for_each(|request| self.link.send(request));
+        let is_current =
+            |user: &Self, news: &News| news.report.as_ref().unwrap().handled == user.link.sent();
+        self.until(is_current).report.unwrap()
+    }
+
+    /// Waits for all of it, and for a report from after that.
+    #[track_caller]
+    pub fn does(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
+        self.asks(requests);
+        self.until(|_, news| news.under_way.is_empty());
+        self.asks([Request::Look(None, Default::default())])
+    }
+
+    pub fn world(&mut self) -> World {
+        self.asks([Request::Snapshot]);
+        let last = self.notices.iter().rposition(|notice| matches!(notice, Notice::Snapshot(_)));
+        let Notice::Snapshot(world) = self.notices.remove(last.unwrap()) else { unreachable!() };
+        world.unpacked()
+    }
+
+    /// Lets an autosave fall due, and waits until it has been handed to the background.
+    pub fn waits_half_a_minute(&mut self) {
+        self.clock.advance(Duration::from_secs(31));
+        self.does([]);
+    }
+
+    pub fn was_asked_for_a_path(&mut self) -> bool {
+        self.notices.extract_if(.., |notice| matches!(notice, Notice::NeedsPath(_))).count() > 0
+    }
+
+    pub fn errors(&self) -> Vec<&str> {
+        let text = |notice| match notice {
+            &Notice::Error(ref text) | &Notice::Lost(ref text) => Some(text.as_str()),
+            _ => None,
+        };
+        self.notices.iter().filter_map(text).collect()
+    }
+
+    #[track_caller]
+    pub fn quits(&mut self) {
+        let closed = std::cell::RefCell::new(Box::pin(self.link.close()));
+        self.until(|_, _| {
+            block_on(futures_lite::future::poll_once(&mut *closed.borrow_mut())).is_some()
+        });
+        self.notices.append(&mut self.link.news().notices);
+    }
+}

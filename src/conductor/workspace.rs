@@ -1,0 +1,205 @@
+//! The user's own world: its session, the recording of it, and its autosave.
+
+use std::sync::Arc;
+
+use super::{
+    autosaver::Autosaver,
+    error::Outcome,
+    messages::Edit,
+    outbox::Outbox,
+    take::{Take, Target},
+};
+use crate::{
+    platform::{Platform, Queue, offload},
+    record::{Millis, Recorder, Shot},
+    session::{Care, Gesture, Session},
+    world::{Color, Command, Point, Shape},
+};
+
+pub struct Workspace {
+    pub session: Session,
+    /// Absent without a data folder.
+    pub autosaver: Option<Autosaver>,
+    take: Option<Take>,
+    /// Outlives a take, whose last lines may still be on their way.
+    tape_queue: Queue,
+    /// What a recording should show.
+    shot: Shot,
+    /// The recorder has yet to sample it.
+    shot_waits: bool,
+    /// What the toggle gesture in progress paints.
+    toggled_to: Color,
+    /// A gesture began beside the board, and so far has drawn nothing.
+    gesture_waits: bool,
+}
+
+impl Workspace {
+    pub fn new(session: Session, autosaver: Option<Autosaver>) -> Self {
+        Self {
+            session,
+            autosaver,
+            take: None,
+            tape_queue: Queue::default(),
+            shot: Shot::default(),
+            shot_waits: false,
+            toggled_to: Color::Empty,
+            gesture_waits: false,
+        }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.take.as_ref().is_some_and(|take| !take.has_failed())
+    }
+
+    /// Tells the recorder, if there is one.
+    pub fn record(&mut self, tell: impl FnOnce(&mut Recorder, Millis, &Session)) {
+        self.take.take_if(|take| take.has_failed());
+        if let Some(take) = &mut self.take {
+            let time = take.time();
+            tell(&mut take.recorder, time, &self.session);
+            take.write(&self.tape_queue);
+        }
+    }
+
+    pub async fn start_recording(
+        &mut self,
+        target: Target,
+        platform: &Platform,
+        outbox: &Outbox,
+    ) -> Outcome {
+        self.take =
+            Some(Take::start(target, &mut self.session, &self.tape_queue, platform, outbox).await?);
+        self.shot_waits = true;
+        Ok(())
+    }
+
+    pub async fn stop_recording(&mut self) -> Outcome {
+        if let Some(take) = &mut self.take {
+            let time = take.time();
+            take.recorder.finish(time, &mut self.session).await?;
+        }
+        self.cut_recording();
+        Ok(())
+    }
+
+    /// Ends the file where it is, without asking anything of the session.
+    pub fn cut_recording(&mut self) {
+        if let Some(take) = self.take.take() {
+            take.close(&self.tape_queue);
+        }
+    }
+
+    pub async fn flush_recording(&self) {
+        self.tape_queue.flush().await;
+    }
+
+    pub fn look(&mut self, shot: Shot) {
+        (self.shot, self.shot_waits) = (shot, true);
+    }
+
+    pub fn has_shot_waiting(&self) -> bool {
+        self.shot_waits
+    }
+
+    /// Gives the recorder the shot, unless it is too soon.
+    pub fn sample(&mut self) {
+        if std::mem::take(&mut self.shot_waits) {
+            let (shot, mut waits) = (self.shot.clone(), false);
+            self.record(|recorder, time, _| waits = recorder.sample(time, &shot));
+            self.shot_waits = waits;
+        }
+    }
+
+    pub async fn autosave(&mut self) -> Outcome {
+        match &mut self.autosaver {
+            Some(autosaver) => autosaver.save(&mut self.session).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Before it is left for another world.
+    pub async fn autosave_drawing(&mut self) -> Outcome {
+        if self.session.line().care == Care::DrawnOn { self.autosave().await } else { Ok(()) }
+    }
+
+    /// Brings the simulation and the recording to the session's position.
+    pub async fn catch_up(&mut self) -> Outcome {
+        self.session.simulation().await?;
+        if let Some(take) = &mut self.take {
+            let time = take.time();
+            take.recorder.follow(time, &mut self.session).await?;
+            take.write(&self.tape_queue);
+        }
+        Ok(())
+    }
+
+    pub async fn advance(&mut self, generations: u64) -> Outcome {
+        self.apply(&Command::Advance(generations), Gesture::Continues).await?;
+        let is_due = self.take.as_ref().is_some_and(|take| take.recorder.is_tick_due(take.time()));
+        if is_due { self.note_generation().await } else { Ok(()) }
+    }
+
+    /// In the recording, if there is one.
+    pub async fn note_generation(&mut self) -> Outcome {
+        if let Some(take) = &mut self.take {
+            let time = take.time();
+            take.recorder.tick(time, &mut self.session).await?;
+            take.write(&self.tape_queue);
+        }
+        Ok(())
+    }
+
+    pub async fn apply(&mut self, command: &Command, mut gesture: Gesture) -> Outcome {
+        self.catch_up().await?;
+        if command.starts_over() {
+            self.autosave_drawing().await?;
+        }
+        let is_edit = !matches!(command, Command::Advance(_));
+        if is_edit && self.gesture_waits {
+            gesture = Gesture::Begins;
+        }
+        let did_something = self.session.apply(command, gesture).await?;
+        if is_edit {
+            self.gesture_waits = !did_something && gesture == Gesture::Begins;
+        }
+        if did_something {
+            self.record(|recorder, time, session| {
+                recorder.applied(time, command, gesture, session)
+            });
+        }
+        Ok(())
+    }
+
+    /// `progress` is told the share that is done of a journey through the history.
+    pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
+        match edit {
+            Edit::Command(command, gesture) => self.apply(&command, gesture).await?,
+            Edit::Toggle(path, color, gesture) => self.toggle(path, color, gesture).await?,
+            Edit::Move((low, high), turn, at) => {
+                let lifted = self.session.simulation().await?.region(low, high).await?;
+                let pattern = Arc::new(offload(lifted.area(), move || turn.of(&lifted)).await);
+                let hole = Command::Paint { shape: Shape::Block(low, high), color: Color::Empty };
+                self.apply(&hole, Gesture::Begins).await?;
+                self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
+            }
+            Edit::Preset(preset, size, seed) => {
+                let world = offload(size.cells(), move || preset.world(size, seed)).await;
+                self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
+            }
+            Edit::Undo => self.session.undo(progress).await?,
+            Edit::Redo => self.session.redo(progress).await?,
+            Edit::Rewind(depth) => self.session.rewind_to(depth, progress).await?,
+        }
+        Ok(())
+    }
+
+    async fn toggle(&mut self, path: Vec<Point>, color: Color, gesture: Gesture) -> Outcome {
+        if let Some(&first) = path.first().filter(|_| gesture == Gesture::Begins) {
+            let first = self.session.simulation().await?.cell(first).await?;
+            self.toggled_to =
+                if first.is_some_and(|cell| cell.color.is_alive()) { Color::Empty } else { color };
+        }
+        self.apply(&Command::Paint { shape: Shape::Path(path), color: self.toggled_to }, gesture)
+            .await
+    }
+}

@@ -1,0 +1,109 @@
+//! The public engine: each call waits for the [`Simulation`]'s.
+
+use std::sync::Arc;
+
+use super::gpu::{Adapter, AdapterSummary};
+use super::{Census, Check, EngineError, Gpu, Lineup, Setup, Simulation, Status};
+use crate::{
+    platform::block_on,
+    world::{Command, PackedWorld, Point, World},
+};
+
+/// A world in motion.
+///
+/// Advancing is submit-and-poll: [`Command::Advance`] only sets a target, and [`poll`](Self::poll),
+/// [`wait`](Self::wait) or [`finish`](Self::finish) work toward it. Every other command, and every
+/// read, first finishes the advance in progress, so none ever sees half a generation.
+///
+/// ```
+/// use sporelife::{engine::Engine, world::*};
+///
+/// let soup = Soup::new(15, 1, 7)?;
+/// let mut engine = Engine::on_cpu(World::soup("64x48".parse()?, Rule::default(), Edges::Wall, soup));
+/// engine.apply(&Command::Advance(100))?;
+/// assert_eq!(engine.snapshot()?.generation, 100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine(Simulation);
+
+impl Engine {
+    /// The plain reference implementation.
+    pub fn on_cpu(world: World) -> Self {
+        Self(Simulation::on_cpu(Arc::new(world)))
+    }
+
+    /// The fast implementation. A board that the adapter cannot hold is refused before allocation.
+    pub fn on_gpu(gpu: &Gpu, world: &World) -> Result<Self, EngineError> {
+        gpu.check_room(world.size())?;
+        block_on(Simulation::on_gpu(gpu, &PackedWorld::of(world))).map(Self)
+    }
+
+    /// Carries out a command: the only way in which the world changes. A refused command leaves
+    /// the world as it was.
+    pub fn apply(&mut self, command: &Command) -> Result<(), EngineError> {
+        block_on(self.0.apply(command))?;
+        if !matches!(command, Command::Advance(_)) {
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    /// The world's size, rule, edges and seed.
+    pub fn setup(&self) -> Setup {
+        self.0.setup()
+    }
+
+    /// How far the world was at the last poll.
+    pub fn status(&self) -> Status {
+        self.0.status()
+    }
+
+    /// Keeps the advance going without waiting for a GPU. The CPU engine computes one generation.
+    pub fn poll(&mut self) -> Result<Status, EngineError> {
+        block_on(self.0.poll())
+    }
+
+    /// Like [`poll`](Self::poll), but first waits for one short batch of generations.
+    pub fn wait(&mut self) -> Result<Status, EngineError> {
+        block_on(self.0.wait())
+    }
+
+    /// Waits until the target is reached and the device has finished.
+    pub fn finish(&mut self) -> Result<Status, EngineError> {
+        block_on(self.0.finish())
+    }
+
+    /// Gives up the target, and waits only for the generations that have begun.
+    pub fn halt(&mut self) -> Result<Status, EngineError> {
+        block_on(self.0.halt())
+    }
+
+    /// A copy of the whole world.
+    pub fn snapshot(&mut self) -> Result<World, EngineError> {
+        block_on(self.0.snapshot())
+    }
+
+    /// Counts the cells where they are, and looks up the one at `probe`.
+    pub fn census(&mut self, probe: Option<Point>) -> Result<Census, EngineError> {
+        let population = block_on(self.0.population())?;
+        let probed = probe.map(|point| block_on(self.0.cell(point))).transpose()?;
+        Ok(Census { population, probed: probed.flatten() })
+    }
+}
+
+impl Gpu {
+    /// The machine's adapters, best first. An adapter's index is its place in this list.
+    pub fn adapters() -> Vec<AdapterSummary> {
+        block_on(Adapter::all()).iter().map(Adapter::summary).collect()
+    }
+
+    /// Opens the adapter with this index, or with this text in its name, or else the best one that
+    /// works. It must first compute some small built-in worlds exactly.
+    pub fn open(wanted: Option<&str>) -> Result<Self, EngineError> {
+        block_on(async {
+            let mut lineup = Lineup::new(wanted).await?;
+            let found = lineup.find(async |gpu| gpu.prove(&Check::ALL).await).await?;
+            found.map(|(gpu, ())| gpu).ok_or_else(|| lineup.into_error())
+        })
+    }
+}

@@ -1,0 +1,341 @@
+//! Keeps the device supplied with short submissions, and queues edits between them.
+
+use std::{collections::VecDeque, mem::offset_of, sync::Arc};
+
+use async_trait::async_trait;
+
+use super::{
+    Gpu, Readback, edit,
+    kernels::Stage,
+    layout::{Control, Params},
+    ledger::Ledger,
+    path::Path,
+    profile::{StageTimes, Stopwatch},
+    resources::{BoardHandle, Dispatch, Resources},
+    route::Route,
+    transfer::{self, Upload},
+};
+use crate::{
+    engine::{
+        EngineError,
+        backend::{Backend, Setup, Status},
+    },
+    platform::offload,
+    world::{
+        Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Size, Span, World,
+        packed::{self, WORD_CELLS, row_words},
+    },
+};
+
+/// One batch of generations runs while the next is queued, so the device never waits for the host.
+const MAX_BATCHES: usize = 2;
+/// Edits queue up without waiting, but not without end.
+const MAX_SUBMISSIONS: usize = 16;
+
+struct Submission {
+    /// Absent for an edit or an upload.
+    path: Option<Path>,
+    generations: u64,
+    /// The target as it was then.
+    target: u64,
+    control: Readback,
+}
+
+pub struct GpuBackend {
+    gpu: Gpu,
+    resources: Resources,
+    setup: Setup,
+    ledger: Ledger,
+    in_flight: VecDeque<Submission>,
+    /// Two things that are certain when set, and that let faster paths run.
+    all_white: bool,
+    timers_zero: bool,
+    stopwatch: Option<Stopwatch>,
+}
+
+impl GpuBackend {
+    pub async fn new(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
+        let mut backend = Self {
+            gpu: gpu.clone(),
+            resources: Resources::new(gpu, world.size).await?,
+            setup: Setup::of_packed(world),
+            ledger: Ledger::default(),
+            in_flight: VecDeque::new(),
+            all_white: false,
+            timers_zero: false,
+            stopwatch: None,
+        };
+        // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
+        // not count as advancing.
+        let path = Path::choose(&backend.setup, !world.movers.is_empty(), world.is_all_white());
+        gpu.submit(backend.encoded(&path.rehearsal(&gpu.tuning, world.size)));
+        backend.upload(world).await.map(|()| backend)
+    }
+
+    /// Where the time of some generations goes, if the adapter has timestamps.
+    pub async fn time_stages(
+        gpu: &Gpu,
+        world: &PackedWorld,
+        generations: u64,
+    ) -> Result<Option<StageTimes>, EngineError> {
+        if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            return Ok(None);
+        }
+        let mut backend = Self::new(gpu, world).await?;
+        backend.stopwatch = Some(Stopwatch::default());
+        backend.set_target(world.generation.saturating_add(generations))?;
+        let mut times = StageTimes::new();
+        while !backend.is_at_rest() {
+            backend.work(true).await?;
+            backend
+                .stopwatch
+                .replace(Stopwatch::default())
+                .unwrap_or_default()
+                .add_to(gpu, &mut times)
+                .await?;
+        }
+        Ok(Some(times))
+    }
+
+    fn path(&self) -> Path {
+        Path::choose(&self.setup, self.status().movers > 0, self.all_white)
+    }
+
+    /// They land before the next submission.
+    fn write_params(&self) {
+        let Status { generation, target, .. } = self.status();
+        // The device compares only the low 32 bits, so a far target is approached in stages.
+        let stop_at = target.min(generation.saturating_add(1 << 30)) as u32;
+        let params = Params::new(&self.setup, &self.gpu.tuning, stop_at);
+        self.gpu.queue.write_buffer(&self.resources.params, 0, bytemuck::bytes_of(&params));
+    }
+
+    fn encoded(&self, dispatches: &[Dispatch]) -> wgpu::CommandEncoder {
+        self.write_params();
+        let mut encoder = self.gpu.encoder();
+        self.resources.encode(&self.gpu, &mut encoder, dispatches, None);
+        encoder
+    }
+
+    fn submit(&mut self, encoder: wgpu::CommandEncoder, path: Option<Path>, generations: u64) {
+        let control = transfer::read_control(&self.gpu, encoder, &self.resources);
+        let target = self.status().target;
+        self.in_flight.push_back(Submission { path, generations, target, control });
+    }
+
+    /// The generation that the submissions in flight reach if no flood holds them back.
+    fn promised(&self) -> u64 {
+        let in_flight: u64 = self.in_flight.iter().map(|submission| submission.generations).sum();
+        self.status().generation.saturating_add(in_flight)
+    }
+
+    fn batches(&self) -> impl Iterator<Item = Path> {
+        self.in_flight.iter().filter_map(|submission| submission.path)
+    }
+
+    fn top_up(&mut self) {
+        let path = self.path();
+        // A change of path waits for an exact generation count.
+        while self.batches().count() < MAX_BATCHES
+            && self.promised() < self.status().target
+            && self.batches().all(|other| other == path)
+        {
+            self.submit_batch(path);
+        }
+    }
+
+    fn submit_batch(&mut self, path: Path) {
+        let (gpu, resources, promised) = (&self.gpu, &self.resources, self.promised());
+        let spare = if path == Path::Full { self.ledger.spare_rounds } else { 0 };
+        let wanted = (self.status().target - promised).saturating_add(spare);
+        let batch = path.batch(&gpu.tuning, self.setup.size, self.status().movers, wanted);
+
+        if !path.runs_in_rounds() {
+            let reached = (promised + batch.generations) as u32;
+            let counter = offset_of!(Control, status.generation) as u64;
+            gpu.queue.write_buffer(&resources.board.control, counter, &reached.to_le_bytes());
+        }
+        let has_timers = self.setup.rule.rate.is_some();
+        if !has_timers && !self.timers_zero {
+            transfer::clear_timers(gpu, resources);
+        }
+        self.write_params();
+        let mut encoder = gpu.encoder();
+        if let Some(stopwatch) = &mut self.stopwatch {
+            stopwatch.run(gpu, resources, &batch.dispatches);
+        } else {
+            resources.encode(gpu, &mut encoder, &batch.dispatches, None);
+        }
+        if batch.ends_in_middle() {
+            resources.copy_middle_to_board(&mut encoder);
+        }
+        gpu.adapter.sabotage.spoil_batch(
+            promised + batch.generations,
+            &mut encoder,
+            &resources.board.control,
+        );
+
+        self.submit(encoder, Some(path), batch.generations);
+        self.timers_zero = !has_timers;
+        self.all_white &= self.setup.rule.keeps_white();
+    }
+
+    async fn upload(&mut self, world: &PackedWorld) -> Result<(), EngineError> {
+        let resized = match world.size == self.setup.size {
+            true => None,
+            false => Some(Resources::new(&self.gpu, world.size).await?),
+        };
+        let resources = resized.as_ref().unwrap_or(&self.resources);
+        let encoder = Upload::of_world(&self.gpu, resources, world).await?.encoder;
+
+        if let Some(resources) = resized {
+            self.resources = resources;
+        }
+        self.setup = Setup::of_packed(world);
+        self.ledger.restart(world);
+        (self.all_white, self.timers_zero) = (world.is_all_white(), world.has_blank_timers());
+        self.in_flight.clear();
+        self.submit(encoder, None, 0);
+        self.gpu.check()
+    }
+
+    fn disbelieve(&self, what: &str) -> EngineError {
+        self.gpu.fail(EngineError::DeviceLost(format!("it reported {what}")))
+    }
+}
+
+#[async_trait(?Send)]
+impl Backend for GpuBackend {
+    fn setup(&self) -> Setup {
+        self.setup
+    }
+
+    fn status(&self) -> Status {
+        self.ledger.status
+    }
+
+    fn board(&self) -> Option<BoardHandle> {
+        Some(self.resources.board.clone())
+    }
+
+    fn check_room(&self, size: Size) -> Result<(), EngineError> {
+        self.gpu.check_room(size)
+    }
+
+    fn is_at_rest(&self) -> bool {
+        !self.status().is_busy() && self.in_flight.is_empty()
+    }
+
+    fn soonest_stop(&self) -> u64 {
+        self.promised().saturating_add((self.ledger.held && self.in_flight.is_empty()).into())
+    }
+
+    fn set_target(&mut self, generation: u64) -> Result<(), EngineError> {
+        self.gpu.check()?;
+        self.ledger.status.target = generation;
+        self.top_up();
+        Ok(())
+    }
+
+    async fn work(&mut self, mut may_wait: bool) -> Result<(), EngineError> {
+        self.gpu.check()?;
+        while let Some(&Submission { path, generations, target, ref control }) =
+            self.in_flight.front()
+            && (may_wait || control.has_arrived())
+        {
+            let control = control.values(&self.gpu).await?[0];
+            let absorbed = self.ledger.absorb(&control, self.setup.size, generations, target);
+            absorbed.map_err(|what| self.disbelieve(what))?;
+            self.in_flight.pop_front();
+            may_wait &= path.is_none() && self.status().is_busy();
+        }
+        if !self.status().is_busy() {
+            // The batches that are left hold only spare rounds, which find nothing to do.
+            self.in_flight.retain(|submission| submission.path.is_none());
+        }
+        self.top_up();
+        Ok(())
+    }
+
+    async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
+        self.check_room(world.size())?;
+        self.upload(&offload(world.size().cells(), move || PackedWorld::of(&world)).await).await
+    }
+
+    async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
+        self.upload(&world).await
+    }
+
+    fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+        (self.setup.rule, self.setup.edges) = (rule, edges);
+        Ok(())
+    }
+
+    async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
+        let is_white = spans.iter().all(|span| span.color <= Color::White);
+        let cells = spans.iter().map(|span| (span.end - span.start) as usize).sum();
+        let patches = offload(cells, move || edit::patches(&spans)).await;
+        self.work(self.in_flight.len() >= MAX_SUBMISSIONS).await?;
+
+        self.all_white &= is_white;
+        self.write_params();
+        let movers = if removes_movers { self.status().movers } else { 0 };
+        self.submit(edit::encode(&self.gpu, &self.resources, &patches, movers), None, 0);
+        self.gpu.check()
+    }
+
+    async fn snapshot(&mut self) -> Result<World, EngineError> {
+        let world = self.packed().await?;
+        Ok(offload(world.size.cells(), move || world.unpacked()).await)
+    }
+
+    async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
+        let (gpu, resources) = (&self.gpu, &self.resources);
+        let Setup { size, rule, edges, seed } = self.setup;
+        let Ledger { status: Status { generation, movers, .. }, mover_side, clock, .. } =
+            self.ledger;
+        let all = || [0..row_words(size), 0..size.height()];
+        let cells = transfer::read_cells(gpu, resources, all()).await?;
+        let timers = transfer::read_timers(gpu, resources, all()).await?;
+        let movers = transfer::read_movers(gpu, &resources.board, mover_side, movers).await?;
+        Ok(PackedWorld { size, rule, edges, seed, generation, clock, cells, timers, movers })
+    }
+
+    async fn population(&mut self) -> Result<[u64; 9], EngineError> {
+        let (gpu, counts) = (&self.gpu, offset_of!(Control, population) as u64);
+        gpu.queue.write_buffer(
+            &self.resources.board.control,
+            counts,
+            bytemuck::bytes_of(&[0u32; 9]),
+        );
+        let groups = gpu.tuning.strip_groups(self.setup.size);
+        let encoder =
+            self.encoded(&[Dispatch { stage: Stage::Census, route: Route::FORWARD, groups }]);
+        let control = transfer::read_control(gpu, encoder, &self.resources);
+        let population = control.values::<Control>(gpu).await?[0].population.map(u64::from);
+        let is_possible = population.iter().sum::<u64>() <= self.setup.size.cells() as u64;
+        is_possible
+            .then_some(population)
+            .ok_or_else(|| self.disbelieve("more cells than the board has"))
+    }
+
+    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {
+        let word = || words_between(point, point);
+        let cells = transfer::read_cells(&self.gpu, &self.resources, word()).await?;
+        let timers = transfer::read_timers(&self.gpu, &self.resources, word()).await?;
+        let bit = point.x as usize % WORD_CELLS as usize;
+        Ok(packed::cell_in(cells[0], &timers[0], self.ledger.clock, bit))
+    }
+
+    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError> {
+        let words =
+            transfer::read_cells(&self.gpu, &self.resources, words_between(low, high)).await?;
+        let cells = words.len() * WORD_CELLS as usize;
+        Ok(offload(cells, move || packed::pattern_in(&words, low, high)).await)
+    }
+}
+
+/// The columns and rows of the words that hold a rectangle of cells.
+fn words_between(low: Point, high: Point) -> [std::ops::Range<u32>; 2] {
+    [low.x as u32 / WORD_CELLS..high.x as u32 / WORD_CELLS + 1, low.y as u32..high.y as u32 + 1]
+}

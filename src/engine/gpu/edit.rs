@@ -1,0 +1,68 @@
+//! An edit's spans, as patches of whole words and the dispatches that write them.
+
+use std::mem::offset_of;
+
+use bytemuck::Zeroable;
+
+use super::{
+    Gpu,
+    kernels::Stage,
+    layout::{Params, Patch},
+    resources::{Dispatch, MAX_PATCHES, Resources},
+    route::Route,
+    tuning,
+};
+use crate::world::{
+    Point, Span,
+    packed::{WORD_CELLS, pack_place},
+};
+
+/// One patch for each word that the sorted spans touch, in order.
+pub fn patches(spans: &[Span]) -> Vec<Patch> {
+    let mut patches: Vec<Patch> = Vec::new();
+    for span in spans {
+        for x in span.start / WORD_CELLS..span.end.div_ceil(WORD_CELLS) {
+            let bits_below =
+                |column: u32| (1u64 << column.saturating_sub(x * WORD_CELLS).min(WORD_CELLS)) - 1;
+            let mask = (bits_below(span.end) & !bits_below(span.start)) as u32;
+            let word = pack_place(Point::new(x as i32, span.y as i32));
+            let mut patch = patches
+                .pop_if(|last| last.word == word)
+                .unwrap_or(Patch { word, ..Patch::zeroed() });
+            patch.mask |= mask;
+            for (bit, plane) in patch.cells.iter_mut().enumerate() {
+                *plane |= mask * (span.color as u32 >> bit & 1);
+            }
+            patches.push(patch);
+        }
+    }
+    patches
+}
+
+/// The whole edit, for one submission. It also removes the covered ones of up to `movers` movers.
+pub fn encode(
+    gpu: &Gpu,
+    resources: &Resources,
+    patches: &[Patch],
+    movers: usize,
+) -> wgpu::CommandEncoder {
+    let mut encoder = gpu.encoder();
+    for patches in patches.chunks(MAX_PATCHES) {
+        let count = patches.len() as u32;
+        let mut send = |bytes: &[u8], to, offset: usize| {
+            let staged = gpu.staged(bytes, bytes.len(), bytes.len());
+            encoder.copy_buffer_to_buffer(&staged, 0, to, offset as u64, staged.size());
+        };
+        send(bytemuck::cast_slice(patches), &resources.patches, 0);
+        send(bytemuck::bytes_of(&count), &resources.params, offset_of!(Params, patch_count));
+        let dispatches = [
+            (Stage::WriteCells, Route::FORWARD, tuning::groups(count)),
+            (Stage::WriteCells, Route::BACK, tuning::groups(count)),
+            (Stage::SiftMovers, Route::FORWARD, gpu.tuning.mover_groups(movers)),
+            (Stage::AdoptSiftedMovers, Route::FORWARD, 1),
+        ]
+        .map(|(stage, route, groups)| Dispatch { stage, route, groups });
+        resources.encode(gpu, &mut encoder, &dispatches[..if movers > 0 { 4 } else { 2 }], None);
+    }
+    encoder
+}

@@ -1,0 +1,63 @@
+//! What the host knows of a board on the device, from the control blocks that come back.
+
+use super::layout::Control;
+use crate::{
+    engine::Status,
+    world::{PackedWorld, Size},
+};
+
+#[derive(Default)]
+pub struct Ledger {
+    pub status: Status,
+    /// The movers of the next generation have flown, so it must be completed.
+    pub held: bool,
+    /// Rounds to submit beyond the generations left, because floods are holding some back.
+    pub spare_rounds: u64,
+    pub mover_side: u32,
+    pub clock: u32,
+    /// The device's own count, which wraps and restarts with each load.
+    limited_generations: u32,
+}
+
+impl Ledger {
+    /// After an upload.
+    pub fn restart(&mut self, world: &PackedWorld) {
+        let (generation, movers) = (world.generation, world.movers.len());
+        let status = Status { generation, target: generation, movers, ..self.status };
+        *self = Self { status, clock: world.clock, ..Self::default() };
+    }
+
+    /// Takes in the control block as it was left by at most `rounds` generations toward `target`.
+    /// Fails with what it says that cannot be true: Metal reports its faults in no other way.
+    pub fn absorb(
+        &mut self,
+        control: &Control,
+        size: Size,
+        rounds: u64,
+        target: u64,
+    ) -> Result<(), &'static str> {
+        let (reported, known) = (control.status, self.status.generation);
+        let completed = u64::from(reported.generation.wrapping_sub(known as u32));
+        let limited =
+            u64::from(reported.limited_generations.wrapping_sub(self.limited_generations));
+        let due = rounds.min(target.saturating_sub(known));
+        let impossible = [
+            (completed > due, "more generations than it was given"),
+            (completed == 0 && due > 0 && control.held == 0, "no progress"),
+            (limited > completed, "more dropped spawns than generations"),
+            (reported.movers as usize > size.mover_limit(), "more spores than there is room for"),
+            (reported.mover_side > 1 || control.held > 1, "a damaged status"),
+        ];
+        if let Some((_, what)) = impossible.into_iter().find(|&(is_so, _)| is_so) {
+            return Err(what);
+        }
+        self.status.generation += completed;
+        self.status.movers = reported.movers as usize;
+        self.status.spawn_limited_generations += limited;
+        self.limited_generations = reported.limited_generations;
+        (self.held, self.mover_side, self.clock) =
+            (control.held != 0, reported.mover_side, control.clock);
+        self.spare_rounds = if self.status.is_busy() { 2 * (rounds - completed) } else { 0 };
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! Commands and reads, built from a backend's primitives. Nothing here blocks.
+
+use std::sync::Arc;
+
+use super::{
+    EngineError, Gpu, Setup, Status,
+    backend::Backend,
+    cpu::CpuBackend,
+    gpu::{BoardHandle, GpuBackend},
+};
+use crate::{
+    platform::offload,
+    world::{Cell, Command, PackedWorld, Pattern, Point, World},
+};
+
+/// A world in motion, as [`Engine`](super::Engine) describes it.
+///
+/// Any of its futures may be dropped. A command has then not happened at all, though an advance from
+/// before it may have got further.
+pub struct Simulation {
+    backend: Box<dyn Backend>,
+}
+
+impl Simulation {
+    pub fn on_cpu(world: Arc<World>) -> Self {
+        Self { backend: Box::new(CpuBackend::new(world)) }
+    }
+
+    /// Ready, with the upload finished.
+    pub async fn on_gpu(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
+        let mut simulation = Self { backend: Box::new(GpuBackend::new(gpu, world).await?) };
+        simulation.finish().await.map(|_| simulation)
+    }
+
+    pub async fn on_gpu_or_cpu(gpu: Option<&Gpu>, world: Arc<World>) -> Result<Self, EngineError> {
+        let Some(gpu) = gpu else { return Ok(Self::on_cpu(world)) };
+        gpu.check_room(world.size())?;
+        Self::on_gpu(gpu, &offload(world.size().cells(), move || PackedWorld::of(&world)).await)
+            .await
+    }
+
+    /// Returns whether it did anything: an edit may fall wholly beside the board. The device may
+    /// still be at work on it, which whatever comes next queues behind.
+    pub async fn apply(&mut self, command: &Command) -> Result<bool, EngineError> {
+        if !matches!(command, Command::Advance(_)) {
+            self.reach_target().await?;
+        }
+        let Setup { size, rule, edges, seed } = self.setup();
+        let world = match *command {
+            Command::Advance(generations) => {
+                let target = self.status().target.checked_add(generations);
+                self.backend.set_target(target.ok_or(EngineError::EndOfTime)?)?;
+                return Ok(true);
+            }
+            Command::Paint { .. } | Command::Erase { .. } | Command::Paste { .. } => {
+                // Each point of a path may cost as much as a board's height of rows.
+                let (weight, edit) = (command.bytes() * size.height() as usize, command.clone());
+                let spans = offload(weight, move || edit.spans(size)).await;
+                let touches = !spans.is_empty();
+                if touches {
+                    self.backend.write(spans, matches!(command, Command::Erase { .. })).await?;
+                }
+                return Ok(touches);
+            }
+            Command::SetRule(rule) => return self.backend.set_laws(rule, edges).map(|()| true),
+            Command::SetEdges(edges) => return self.backend.set_laws(rule, edges).map(|()| true),
+            Command::Resize(size) => {
+                self.backend.check_room(size)?;
+                let world = self.snapshot().await?;
+                let cells = size.cells().max(world.size().cells());
+                offload(cells, move || world.resized(size)).await.into()
+            }
+            Command::Fill(soup) => {
+                offload(size.cells(), move || World::soup(size, rule, edges, soup)).await.into()
+            }
+            Command::Clear => {
+                let mut world = World::empty(size, rule, edges);
+                world.seed = seed;
+                world.into()
+            }
+            Command::Load(ref world) => world.clone(),
+        };
+        self.backend.load(world).await.map(|()| true)
+    }
+
+    /// [`Command::Load`], for a world that is packed already.
+    pub async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
+        self.reach_target().await?;
+        self.backend.load_packed(world).await
+    }
+
+    pub fn setup(&self) -> Setup {
+        self.backend.setup()
+    }
+
+    /// As of the last wait. Until the next, an eraser's movers are still counted.
+    pub fn status(&self) -> Status {
+        self.backend.status()
+    }
+
+    /// What a renderer draws from, if the world is on a GPU.
+    pub fn board(&self) -> Option<BoardHandle> {
+        self.backend.board()
+    }
+
+    pub async fn poll(&mut self) -> Result<Status, EngineError> {
+        self.backend.work(false).await.map(|()| self.status())
+    }
+
+    /// Waits for one short batch of generations.
+    pub async fn wait(&mut self) -> Result<Status, EngineError> {
+        self.backend.work(true).await.map(|()| self.status())
+    }
+
+    async fn reach_target(&mut self) -> Result<(), EngineError> {
+        while self.status().is_busy() {
+            self.wait().await?;
+        }
+        Ok(())
+    }
+
+    /// Waits until the target is reached and the device has finished.
+    pub async fn finish(&mut self) -> Result<Status, EngineError> {
+        while !self.backend.is_at_rest() {
+            self.wait().await?;
+        }
+        Ok(self.status())
+    }
+
+    /// Gives up the target, and waits only for the generations that have begun.
+    pub async fn halt(&mut self) -> Result<Status, EngineError> {
+        self.backend.set_target(self.backend.soonest_stop().min(self.status().target))?;
+        self.finish().await
+    }
+
+    pub async fn snapshot(&mut self) -> Result<World, EngineError> {
+        self.finish().await?;
+        self.backend.snapshot().await
+    }
+
+    /// The whole world. From a GPU this is a plain copy, and far quicker than a snapshot.
+    pub async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
+        self.finish().await?;
+        self.backend.packed().await
+    }
+
+    /// Cells of each living color, counted where they are.
+    pub async fn population(&mut self) -> Result<[u64; 9], EngineError> {
+        self.finish().await?;
+        self.backend.population().await
+    }
+
+    /// Reads one word of the board.
+    pub async fn cell(&mut self, point: Point) -> Result<Option<Cell>, EngineError> {
+        if self.setup().size.index(point).is_none() {
+            return Ok(None);
+        }
+        self.finish().await?;
+        self.backend.cell(point).await.map(Some)
+    }
+
+    /// Reads only the rectangle with these opposite corners, each moved onto the board.
+    pub async fn region(&mut self, a: Point, b: Point) -> Result<Pattern, EngineError> {
+        self.finish().await?;
+        let size = self.setup().size;
+        let (low, high) = size.nearest(a).corners(size.nearest(b));
+        self.backend.region(low, high).await
+    }
+}

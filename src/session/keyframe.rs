@@ -1,0 +1,103 @@
+//! A world as the history keeps it.
+
+use std::sync::Arc;
+
+use crate::{
+    formats::{FormatError, spore},
+    platform::{HEAVY, offload},
+    world::{
+        PackedWorld,
+        packed::{Planes, TimerPlanes, living},
+    },
+};
+
+/// All the planes of this many words fit in what LZ4 can look back over.
+const BLOCK_WORDS: usize = 1024;
+const PLANES: usize = (size_of::<Planes>() + size_of::<TimerPlanes>()) / size_of::<u32>();
+
+#[derive(Clone)]
+pub enum Keyframe {
+    /// Only until it has been compressed in the background.
+    Packed(Arc<PackedWorld>),
+    Compressed(Arc<Compressed>),
+    /// A `.spore`, from a recording.
+    Save(Arc<[u8]>),
+}
+
+impl Keyframe {
+    /// What it counts for in the history's budget.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Packed(_) => 0,
+            Self::Compressed(compressed) => compressed.bytes(),
+            Self::Save(save) => save.len(),
+        }
+    }
+
+    pub async fn world(self) -> Result<Arc<PackedWorld>, FormatError> {
+        match self {
+            Self::Packed(world) => Ok(world),
+            Self::Compressed(compressed) => {
+                offload(compressed.rest.size.cells(), move || compressed.expanded().map(Arc::new))
+                    .await
+            }
+            Self::Save(save) => {
+                offload(HEAVY, move || Ok(Arc::new(PackedWorld::of(&spore::read(&save)?)))).await
+            }
+        }
+    }
+}
+
+/// A packed world under LZ4, which is about as quick to undo as a copy.
+pub struct Compressed {
+    /// Without its cells and timers.
+    rest: PackedWorld,
+    blocks: Vec<Box<[u8]>>,
+}
+
+impl Compressed {
+    /// Each plane of a block is laid out by itself, and the empty cells' timers are dropped: then
+    /// many planes are blank, or the same as another.
+    pub fn of(world: &PackedWorld) -> Self {
+        let compress = |(cells, timers): (&[Planes], &[TimerPlanes])| {
+            let mut planes = vec![0u32; PLANES * cells.len()];
+            for (i, (&word, timers)) in cells.iter().zip(timers).enumerate() {
+                let values = word.into_iter().chain(timers.map(|plane| plane & living(word)));
+                values
+                    .enumerate()
+                    .for_each(|(plane, value)| planes[plane * cells.len() + i] = value);
+            }
+            lz4_flex::block::compress(bytemuck::cast_slice(&planes)).as_slice().into()
+        };
+        let blocks = world.cells.chunks(BLOCK_WORDS).zip(world.timers.chunks(BLOCK_WORDS));
+        let movers = world.movers.clone();
+        let rest = PackedWorld { cells: Vec::new(), timers: Vec::new(), movers, ..*world };
+        Self { rest, blocks: blocks.map(compress).collect() }
+    }
+
+    fn expanded(&self) -> Result<PackedWorld, FormatError> {
+        let mut world = self.rest.clone();
+        world.cells.reserve_exact(self.blocks.len() * BLOCK_WORDS);
+        world.timers.reserve_exact(self.blocks.len() * BLOCK_WORDS);
+        let mut planes = vec![0u32; PLANES * BLOCK_WORDS];
+        for block in &self.blocks {
+            let bytes =
+                lz4_flex::block::decompress_into(block, bytemuck::cast_slice_mut(&mut planes));
+            let bytes = bytes.map_err(|error| FormatError::Damaged(error.to_string()))?;
+            let words = bytes / size_of::<u32>() / PLANES;
+            let (cells, timers) = planes.split_at(Planes::default().len() * words);
+            world
+                .cells
+                .extend((0..words).map(|i| std::array::from_fn(|bit| cells[bit * words + i])));
+            world
+                .timers
+                .extend((0..words).map(|i| std::array::from_fn(|bit| timers[bit * words + i])));
+        }
+        Ok(world)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.rest.movers[..])
+            + self.blocks.iter().map(|block| block.len()).sum::<usize>()
+    }
+}

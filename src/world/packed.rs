@@ -1,0 +1,211 @@
+//! A world as bit planes: the form in which engines compute it, and in which it travels and is kept.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Cell, Color, Edges, Heading, Mover, Pattern, Point, Rule, Size, Span, World};
+
+/// A *word* is this many cells of a row, the leftmost in the lowest bit.
+pub const WORD_CELLS: u32 = 32;
+pub const TIMER_BITS: u32 = 9;
+
+/// A word of cells, as one number for each bit of their colors. Past a row's end they are empty.
+pub type Planes = [u32; 4];
+/// Likewise their timers, each minus the clock, modulo 512. An empty cell's means nothing, and a
+/// living one's may have run past [`Cell::MAX_TIMER`].
+pub type TimerPlanes = [u32; TIMER_BITS as usize];
+
+pub fn row_words(size: Size) -> u32 {
+    size.width().div_ceil(WORD_CELLS)
+}
+
+pub fn board_words(size: Size) -> u32 {
+    row_words(size) * size.height()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PackedWorld {
+    pub size: Size,
+    pub rule: Rule,
+    pub edges: Edges,
+    pub seed: u32,
+    pub generation: u64,
+    /// Rises with each generation in which timers run, so that a survivor's bits stay as they are.
+    pub clock: u32,
+    pub cells: Vec<Planes>,
+    pub timers: Vec<TimerPlanes>,
+    /// In no order.
+    pub movers: Vec<PackedMover>,
+}
+
+impl PackedWorld {
+    pub fn of(world: &World) -> Self {
+        let (size, &World { rule, edges, seed, generation, .. }) = (world.size(), world);
+        let colors: &[u8] = bytemuck::cast_slice(world.colors());
+        let timer_planes = |timers: &[u16]| {
+            let mut planes = TimerPlanes::default();
+            if timers.iter().fold(0, |any, timer| any | timer) != 0 {
+                planes[..8]
+                    .copy_from_slice(&to_planes::<8>(timers.iter().map(|&timer| timer as u8)));
+                [planes[8]] = to_planes(timers.iter().map(|&timer| (timer >> 8) as u8));
+            }
+            planes
+        };
+        Self {
+            size,
+            rule,
+            edges,
+            seed,
+            generation,
+            clock: 0,
+            cells: words(size, colors).map(|word| to_planes(word.iter().copied())).collect(),
+            timers: words(size, world.timers()).map(timer_planes).collect(),
+            movers: world.movers().iter().map(Into::into).collect(),
+        }
+    }
+
+    pub fn unpacked(&self) -> World {
+        let mut world = World::empty(self.size, self.rule, self.edges);
+        (world.seed, world.generation) = (self.seed, self.generation);
+        let (colors, timers) = world.board_mut();
+        let plain = words_mut(self.size, colors).zip(words_mut(self.size, timers));
+        for ((colors, timers), (&cells, offsets)) in plain.zip(self.cells.iter().zip(&self.timers))
+        {
+            for bit in set_bits(living(cells)) {
+                Cell { color: colors[bit], timer: timers[bit] } =
+                    cell_in(cells, offsets, self.clock, bit);
+            }
+        }
+        world.set_movers(self.movers.iter().map(|&mover| mover.into()).collect());
+        world
+    }
+
+    /// Whether no cell or mover has a color above white.
+    pub fn is_all_white(&self) -> bool {
+        self.cells.iter().all(|&[_, twos, fours, eights]| twos | fours | eights == 0)
+            && self.movers.iter().all(|&mover| Mover::from(mover).color == Color::White)
+    }
+
+    /// Whether every timer is stored as 0.
+    pub fn has_blank_timers(&self) -> bool {
+        self.clock == 0 && self.timers.iter().all(|planes| *planes == TimerPlanes::default())
+    }
+}
+
+fn words<T>(size: Size, values: &[T]) -> impl Iterator<Item = &[T]> {
+    values.chunks(size.width() as usize).flat_map(|row| row.chunks(WORD_CELLS as usize))
+}
+
+fn words_mut<T>(size: Size, values: &mut [T]) -> impl Iterator<Item = &mut [T]> {
+    values.chunks_mut(size.width() as usize).flat_map(|row| row.chunks_mut(WORD_CELLS as usize))
+}
+
+/// The low `N` bits of up to a word of values, as planes.
+fn to_planes<const N: usize>(values: impl Iterator<Item = u8>) -> [u32; N] {
+    let mut bytes = [0; WORD_CELLS as usize];
+    bytes.iter_mut().zip(values).for_each(|(byte, value)| *byte = value);
+    std::array::from_fn(|bit| {
+        // The product gathers the lowest bit of each of eight bytes in its top byte.
+        let gather = |eight: &[u8; 8]| {
+            let lowest = u64::from_le_bytes(*eight) >> bit & 0x0101_0101_0101_0101;
+            (lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+        };
+        bytes.as_chunks().0.iter().rfold(0, |plane, eight| plane << 8 | gather(eight))
+    })
+}
+
+pub fn living(cells: Planes) -> u32 {
+    cells.iter().fold(0, |any, plane| any | plane)
+}
+
+fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = std::num::NonZero::new(mask)?.trailing_zeros();
+        mask &= mask - 1;
+        Some(bit as usize)
+    })
+}
+
+fn value_at(planes: &[u32], bit: usize) -> u32 {
+    planes.iter().rfold(0, |value, plane| value << 1 | plane >> bit & 1)
+}
+
+fn color_at(cells: Planes, bit: usize) -> Color {
+    Color::from_number(value_at(&cells, bit) as u8).unwrap_or_default()
+}
+
+/// One cell of a word.
+pub fn cell_in(cells: Planes, offsets: &TimerPlanes, clock: u32, bit: usize) -> Cell {
+    let color = color_at(cells, bit);
+    let timer = value_at(offsets, bit).wrapping_add(clock) % (1 << TIMER_BITS);
+    Cell { color, timer: if color.is_alive() { Cell::MAX_TIMER.min(timer as u16) } else { 0 } }
+}
+
+/// The rectangle between two cells, from the words that it lies in.
+pub fn pattern_in(words: &[Planes], low: Point, high: Point) -> Pattern {
+    let (left, right) = (low.x as u32, high.x as u32);
+    let rows = (0..).zip(words.chunks((right / WORD_CELLS - left / WORD_CELLS + 1) as usize));
+    let spans = rows.flat_map(|(y, row)| {
+        let words = (left - left % WORD_CELLS..).step_by(WORD_CELLS as usize).zip(row);
+        words.flat_map(move |(first, &cells)| {
+            set_bits(living(cells)).filter_map(move |bit| {
+                let x = Some(first + bit as u32).filter(|x| (left..=right).contains(x))? - left;
+                Some(Span { y, start: x, end: x + 1, color: color_at(cells, bit) })
+            })
+        })
+    });
+    Pattern::from_spans(right - left + 1, (high.y - low.y + 1) as u32, spans)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct PackedMover {
+    /// See [`pack_place`].
+    pub place: u32,
+    /// Heading, color and age, from the lowest byte up.
+    pub traits: u32,
+    pub id: u32,
+}
+
+pub fn pack_place(point: Point) -> u32 {
+    point.x as u32 | (point.y as u32) << 16
+}
+
+impl From<&Mover> for PackedMover {
+    fn from(mover: &Mover) -> Self {
+        let traits = u32::from_le_bytes([mover.heading as u8, mover.color as u8, mover.age, 0]);
+        Self { place: pack_place(mover.at), traits, id: mover.id }
+    }
+}
+
+impl From<PackedMover> for Mover {
+    fn from(packed: PackedMover) -> Self {
+        let [heading, color, age, _] = packed.traits.to_le_bytes();
+        Self {
+            at: Point::new((packed.place & 0xffff) as i32, (packed.place >> 16) as i32),
+            heading: Heading::N.turned(heading.into()),
+            color: Color::from_number(color).unwrap_or_default(),
+            age,
+            id: packed.id,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_world, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn packing_keeps_the_whole_world(world in any_world()) {
+            let packed = PackedWorld::of(&world);
+            prop_assert_eq!(packed.is_all_white(), world.is_all_white());
+            prop_assert_eq!(packed.has_blank_timers(), !world.has_running_timers());
+            prop_assert_eq!(packed.unpacked(), world);
+        }
+    }
+}
