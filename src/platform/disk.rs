@@ -122,10 +122,37 @@ impl Disk for FileSystem {
 
     fn claim(&self, folder: &Path) -> io::Result<Box<dyn Any>> {
         fs::create_dir_all(folder)?;
+        if let Ok(itself) = File::open(folder)
+            && itself.lock().is_ok()
+        {
+            return Ok(Box::new(itself));
+        }
+        // Windows and network shares lock only files.
         let lock =
             File::options().append(true).read(true).create(true).open(folder.join(".lock"))?;
         // Where a file system has no locks, going on without is better than never saving.
         _ = lock.lock();
         Ok(Box::new(lock))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claims_on_a_folder_take_turns() {
+        let folder = tempfile::tempdir().unwrap();
+        let counter = folder.path().join("counter");
+        let count = || {
+            let _turn = FileSystem.claim(folder.path()).unwrap();
+            let so_far = fs::read(&counter).unwrap_or_default();
+            std::thread::yield_now();
+            fs::write(&counter, [&so_far[..], b"|"].concat()).unwrap();
+        };
+        std::thread::scope(|threads| {
+            (0..4).for_each(|_| _ = threads.spawn(|| (0..50).for_each(|_| count())))
+        });
+        assert_eq!(fs::read(&counter).unwrap().len(), 200);
     }
 }
