@@ -45,6 +45,8 @@ pub struct Mail {
     /// Absent until the first world is there.
     pub report: Option<Report>,
     pub notices: Vec<Notice>,
+    /// Notices that make sense only beside the next report.
+    held_back: Vec<Notice>,
     pub under_way: Vec<Arc<Progress>>,
 }
 
@@ -75,11 +77,19 @@ impl Outbox {
     }
 
     pub fn publish(&self, report: Report) {
-        self.change(|mail| mail.report = Some(report));
+        self.change(|mail| {
+            mail.report = Some(report);
+            mail.notices.append(&mut mail.held_back);
+        });
     }
 
     pub fn tell(&self, notice: Notice) {
         self.change(|mail| mail.notices.push(notice));
+    }
+
+    /// Tells of a world that the interface has not seen yet, at the moment that it does.
+    pub fn tell_with_report(&self, notice: Notice) {
+        self.mail().held_back.push(notice);
     }
 
     pub fn tell_error(&self, error: impl ToString) {

@@ -146,5 +146,5 @@ impl Conductor {
 /// Tells of a file that has been opened.
 fn describe(living: Option<Region>, warnings: Vec<String>, outbox: &Outbox) {
     let notices = warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living));
-    notices.for_each(|notice| outbox.tell(notice));
+    notices.for_each(|notice| outbox.tell_with_report(notice));
 }

@@ -1,4 +1,5 @@
 mod keeping;
 mod model;
+mod telling;
 mod user;
 mod waiting;
