@@ -44,6 +44,13 @@ fn overlap(cell: i32, low: f32, high: f32) -> f32 {
     return saturate(min(high, f32(cell + 1)) - max(low, f32(cell)));
 }
 
+// WebGL2 can neither count bits nor find one, nor select from vectors of integers.
+fn count_cells(mask: u32) -> u32 {
+    let pairs = mask - ((mask >> 1u) & 0x55555555u);
+    let nibbles = (pairs & 0x33333333u) + ((pairs >> 2u) & 0x33333333u);
+    return (((nibbles + (nibbles >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u;
+}
+
 // The summed light and area of the living cells from `first` to `last` of a row. Only the two end
 // cells lie partly in the pixel, so the rest are counted a word and a color at a time.
 fn sum_row(y: u32, first: u32, last: u32, end_shares: vec2<f32>) -> vec4<f32> {
@@ -51,13 +58,13 @@ fn sum_row(y: u32, first: u32, last: u32, end_shares: vec2<f32>) -> vec4<f32> {
     for (var x = first / 32u; x <= last / 32u; x++) {
         let cells = textureLoad(board, vec2(x, y), 0);
         let bits = vec2(max(first, x * 32u), min(last, x * 32u + 31u)) - x * 32u;
-        let ends = select(vec2(0u), vec2(1u) << bits, vec2(first, last) / 32u == vec2(x));
+        let ends = vec2<u32>(vec2(first, last) / 32u == vec2(x)) << bits;
         var left = living(cells) & low_bits(bits.y + 1u) & (ALL << bits.x);
         while left != 0u {
-            let color = color_of(cells, firstTrailingBit(left));
+            let color = or_lanes(min(cells & vec4(left & (0u - left)), vec4(1u)) << PLANE_BITS);
             let kin = left & colored(cells, color);
             let outside = select(vec2(0.0), 1.0 - end_shares, (vec2(kin) & ends) != vec2(0u));
-            sum += vec4(light(color), 1.0) * (f32(countOneBits(kin)) - outside.x - outside.y);
+            sum += vec4(light(color), 1.0) * (f32(count_cells(kin)) - outside.x - outside.y);
             left &= ~kin;
         }
     }

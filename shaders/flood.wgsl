@@ -1,19 +1,38 @@
 // Phase 1, continued: spreads each strike over the struck cell's whole group.
 //
-// An invocation takes a tile from this round's queue, sweeps down and up it until the flood stops
-// growing, and follows it into the tiles around, so the cost follows the group and not the board.
-// Whatever it has no room or no steps left for goes to the other queue, where the next round shares
-// it out over more invocations. Until that queue stays empty, the generation is held back.
+// A *lead* is a tile with struck cells that have yet to spread. An invocation sweeps down and up its
+// tile until the flood stops growing, and leaves leads for the tiles around, so the cost follows the
+// group and not the board. A small workgroup shares its leads out in waves, so a flood that branches
+// spreads every way at once.
 //
-// The step budget keeps a round short, and its loops below the 65,535 iterations after which some
-// drivers end them silently.
+// Whatever a workgroup has no room or no steps left for goes to the other queue, where the next round
+// shares it out over more workgroups. Until that queue stays empty, the generation is held back. The
+// step budget keeps a round short, and its loops below the 65,535 iterations after which some drivers
+// end them silently.
 
-const TRAIL_LENGTH = 16u;
+const RING_LENGTH = 256u;
+// What a tile costs beside its rows.
+const TILE_STEPS = 16u;
 
-// A ring of the tiles that this invocation has struck cells in, each with the rows to spread from.
-var<private> trail: array<vec2<u32>, TRAIL_LENGTH>;
-var<private> trail_start: u32;
-var<private> trail_end: u32;
+struct Lead {
+    tile: u32,
+    rows: u32,
+    colors: u32,
+}
+
+// What a wave starts from.
+struct Wave {
+    ring_end: u32,
+    queued: u32,
+    steps: u32,
+}
+
+var<workgroup> ring: array<Lead, RING_LENGTH>;
+var<workgroup> ring_end: atomic<u32>;
+var<workgroup> most_steps: atomic<u32>;
+var<workgroup> next_wave: Wave;
+// Where the ring would run into the leads that this wave is reading.
+var<private> ring_limit: u32;
 var<private> steps: u32;
 
 // What leaves a tile.
@@ -123,12 +142,12 @@ fn cross_side(neighbor: vec2<u32>, side: Planes, bit: u32, color: u32) -> u32 {
     return grown;
 }
 
-fn follow_later(tile: vec2<u32>, rows: u32, color: u32) {
-    if trail_end - trail_start < TRAIL_LENGTH {
-        trail[trail_end % TRAIL_LENGTH] = vec2(pack_place(tile), rows);
-        trail_end++;
+fn follow_later(tile: vec2<u32>, rows: u32, colors: u32) {
+    let slot = atomicAdd(&ring_end, 1u);
+    if slot < ring_limit {
+        ring[slot % RING_LENGTH] = Lead(pack_place(tile), rows, colors);
     } else {
-        enqueue(control.flood_side ^ 1u, tile, rows, color);
+        enqueue(control.flood_side ^ 1u, tile, rows, colors);
     }
 }
 
@@ -143,7 +162,7 @@ fn follow_rows(tile: vec2<u32>, rows: u32, color: u32) {
         follow_later(
             vec2(tile.x, y / TILE_ROWS),
             select(tile_row_bit(y), left & own_rows, is_own),
-            color,
+            1u << color,
         );
         left &= ~select(1u << row, own_rows, is_own);
     }
@@ -162,39 +181,65 @@ fn flood_tile(tile: vec2<u32>, rows: u32, color: u32) {
     }
 }
 
-// Follows the flood of one color from one tile, as far as the budget goes.
-fn flood(tile: vec2<u32>, rows: u32, color: u32) {
-    follow_later(tile, rows, color);
-    loop {
-        let lead = trail[trail_start % TRAIL_LENGTH];
-        trail_start++;
-        if steps < FLOOD_STEPS {
-            flood_tile(unpack_place(lead.x), lead.y, color);
-        } else {
-            enqueue(control.flood_side ^ 1u, unpack_place(lead.x), lead.y, color);
-        }
-        if trail_start == trail_end {
-            break;
-        }
-    }
+fn take_queued(index: u32) -> Lead {
+    let side = control.flood_side;
+    let place = tiles[index].queue_entry[side];
+    let tile = word_index(unpack_place(place));
+    let rows = atomicExchange(&tiles[tile].waiting_rows[side], 0u);
+    return Lead(place, rows, atomicExchange(&tiles[tile].waiting_colors[side], 0u));
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
+// One color at a time.
+fn follow(lead: Lead) {
+    let tile = unpack_place(lead.tile);
+    let others = lead.colors & (lead.colors - 1u);
+    if steps >= params.flood_steps {
+        enqueue(control.flood_side ^ 1u, tile, lead.rows, lead.colors);
+        return;
+    }
+    flood_tile(tile, lead.rows, firstTrailingBit(lead.colors));
+    if others != 0u {
+        follow_later(tile, lead.rows, others);
+    }
+    atomicMax(&most_steps, steps + TILE_STEPS);
+}
+
+@compute @workgroup_size(FLOOD_LANES)
 fn main(
-    @builtin(local_invocation_index) local: u32,
+    @builtin(local_invocation_index) lane: u32,
     @builtin(workgroup_id) group: vec3<u32>,
     @builtin(num_workgroups) groups: vec3<u32>,
 ) {
-    // A queue is usually short. Dealing it out eight entries to a workgroup puts more cores to work.
-    let first = (local / 8u * groups.x + group.x) * 8u + local % 8u;
-    let side = control.flood_side;
-    let count = atomicLoad(&control.queued[side]);
-    for (var i = first; i < count; i += groups.x * WORKGROUP_SIZE) {
-        let tile = unpack_place(tiles[i].queue_entry[side]);
-        let rows = atomicExchange(&tiles[word_index(tile)].waiting_rows[side], 0u);
-        var colors = atomicExchange(&tiles[word_index(tile)].waiting_colors[side], 0u);
-        for (; colors != 0u; colors &= colors - 1u) {
-            flood(tile, rows, firstTrailingBit(colors));
+    var ring_start = 0u;
+    // The queue is dealt out to the workgroups in turn. This is the next entry for this one.
+    var entry = group.x;
+    loop {
+        if lane == 0u {
+            let end = min(atomicLoad(&ring_end), ring_limit);
+            atomicStore(&ring_end, end);
+            next_wave = Wave(end, atomicLoad(&control.queued[control.flood_side]), atomicLoad(&most_steps));
         }
+        let wave = workgroupUniformLoad(&next_wave);
+        if wave.ring_end == ring_start && entry >= wave.queued {
+            break;
+        }
+
+        // The lanes that the ring has no lead for go to the queue.
+        let from_ring = min(wave.ring_end - ring_start, FLOOD_LANES);
+        let own_entry = entry + (lane - from_ring) * groups.x;
+        var lead: Lead;
+        if lane < from_ring {
+            lead = ring[(ring_start + lane) % RING_LENGTH];
+        } else if own_entry < wave.queued {
+            lead = take_queued(own_entry);
+        }
+        ring_limit = ring_start + RING_LENGTH;
+        ring_start += from_ring;
+        entry = min(entry + (FLOOD_LANES - from_ring) * groups.x, wave.queued);
+        steps = wave.steps;
+        if lead.colors != 0u {
+            follow(lead);
+        }
+        workgroupBarrier();
     }
 }

@@ -3,34 +3,44 @@
 // Reads the old board (`source`) and the current movers. Writes the next mover list and claims, and
 // queues each struck cell's tile for `flood`.
 
-// The colors of three cells of a row, centered on `bit`, in bits 0 to 2 of each plane.
-fn three_cells(row: Row, bit: u32) -> Planes {
-    let shift = vec4(bit);
-    return ((row.west >> shift) & vec4(1u))
-        | (((row.here >> shift) & vec4(1u)) << vec4(1u))
-        | (((row.east >> shift) & vec4(1u)) << vec4(2u));
+fn four_cells(x: u32, y: u32, mask: u32) -> Planes {
+    return (source_word(vec2(x / 32u, y)) >> vec4(x % 32u)) & vec4(mask);
 }
 
-// The 3x3 block around a cell, as a word of nine cells in reading order.
-fn block_around(cell: vec2<u32>) -> Planes {
-    let strip = strip_in(cell.x / 32u);
-    let bit = cell.x % 32u;
-    return three_cells(load_row(strip, cell.y - 1u), bit)
-        | (three_cells(load_row(strip, cell.y), bit) << vec4(3u))
-        | (three_cells(load_row(strip, cell.y + 1u), bit) << vec4(6u));
+// The 4x4 cells from `corner`, which may be up to two off the board, as a word of 16 cells in reading order.
+// Beyond a wall they read as empty.
+fn sight_from(corner: vec2<i32>) -> Planes {
+    let ys = vec4<u32>(corner.y + vec4(0, 1, 2, 3));
+    let wrapped = select(ys - params.height, ys + params.height, vec4<i32>(ys) < vec4(0));
+    let rows = select(wrapped, ys, ys < vec4(params.height));
+    let exist = select(vec4(params.wraps), vec4(ALL), ys == rows);
+    var sight = Planes();
+    // As many columns at a time as lie in one word, which is usually all four.
+    var column = 0u;
+    loop {
+        let place = corner + vec2(i32(column), 0);
+        let x = wrap_around(place, board_size()).x;
+        let count = min(last_bit_of(x / 32u) + 1u - x % 32u, 4u - column);
+        let masks = exist & vec4(low_bits(count) & (all_if(u32(place.x) == x) | params.wraps));
+        sight |= (four_cells(x, rows.x, masks.x)
+            | (four_cells(x, rows.y, masks.y) << vec4(4u))
+            | (four_cells(x, rows.z, masks.z) << vec4(8u))
+            | (four_cells(x, rows.w, masks.w) << vec4(12u))) << vec4(column);
+        column += count;
+        if column == 4u {
+            break;
+        }
+    }
+    return sight;
 }
 
-const CENTER = 4u;
-
-// What a mover sees around a cell, as masks over the block. An unarmed one sees nothing.
-struct Sighting {
-    kin: u32,
-    foes: u32,
+// A cell's bit in a sight, and its neighbors' bits.
+fn bit_of(offset: vec2<i32>) -> u32 {
+    return 1u << u32(4 * offset.y + offset.x);
 }
 
-fn look_at(block: Planes, color: u32, armed: bool) -> Sighting {
-    let neighbors = living(block) & ~(1u << CENTER) & all_if(armed);
-    return Sighting(neighbors & colored(block, color), neighbors & ~colored(block, color));
+fn around(bit: u32) -> u32 {
+    return 0x757u * (bit >> 5u);
 }
 
 // The heading after this generation's random turn and any bounce off a wall.
@@ -50,34 +60,37 @@ fn fly(mover: Mover) {
     let here = unpack_place(mover.place);
     let color = mover_color(mover);
     let age = mover.traits >> 16u;
-    let block_here = block_around(here);
-    if color_of(block_here, CENTER) == color {
+    let heading = steer(here, mover.traits & 0xffu, mover.id);
+    let step = heading_step(heading);
+    let ahead = wrap_around(vec2<i32>(here) + step, board_size());
+
+    // One sight holds the neighbors of both ends of the step.
+    let to_corner = min(step, vec2(0)) - 1;
+    let corner = vec2<i32>(here) + to_corner;
+    let sight = sight_from(corner);
+    let kin = colored(sight, color);
+    if (kin & bit_of(-to_corner)) != 0u {
         return;
     }
 
-    let armed = age == ARMED_AGE;
-    let heading = steer(here, mover.traits & 0xffu, mover.id);
-    let ahead = wrap_around(vec2<i32>(here) + heading_step(heading), board_size());
-    let block_ahead = block_around(ahead);
-    let near = look_at(block_here, color, armed);
-    let far = look_at(block_ahead, color, armed);
-    let stays = (near.foes | near.kin | color_of(block_ahead, CENTER) | far.kin) != 0u;
-    if !stays && far.foes == 0u {
+    let armed = all_if(age == ARMED_AGE);
+    let near = around(bit_of(-to_corner)) & armed;
+    let far = around(bit_of(step - to_corner)) & armed;
+    let stays = ((living(sight) & (near | bit_of(step - to_corner))) | (kin & far)) != 0u;
+    let foes = living(sight) & ~kin & select(far, near, stays);
+    if !stays && foes == 0u {
         let traits = pack_traits(heading, color, min(age + 1u, ARMED_AGE));
         keep_flying(Mover(pack_place(ahead), traits, mover.id));
         return;
     }
 
-    let landing = select(ahead, here, stays);
-    let foes = select(far.foes, near.foes, stays);
-    settle(landing, color);
+    settle(select(ahead, here, stays), color);
     if foes != 0u {
         let first = i32(firstTrailingBit(foes));
-        let below = i32(first >= 3) + i32(first >= 6);
-        let foe = wrap_around(vec2<i32>(landing) + vec2(first - 3 * below, below) - 1, board_size());
+        let foe = wrap_around(corner + vec2(first & 3, first >> 2u), board_size());
         let word = vec2(foe.x / 32u, foe.y);
         strike(word, whole_runs(1u << (foe.x % 32u), source_word(word)), color);
-        enqueue(control.flood_side, vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), color);
+        enqueue(control.flood_side, vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), 1u << color);
     }
 }
 

@@ -7,7 +7,8 @@
 // Rows stream down through a chain of stages, each a generation later and a row behind the one
 // before, so the board is read and written once for all of them.
 //
-// With wrapping edges the width must be a whole number of words. With IS_CONWAY, B3/S23 gets its
+// A row is stored a little longer than the board is wide. With wrapping edges it starts over there,
+// so that any 16 cells of the ring that it makes lie side by side. With IS_CONWAY, B3/S23 gets its
 // own, shorter formula.
 
 @group(1) @binding(1) var destination: texture_storage_2d<r32uint, write>;
@@ -44,42 +45,53 @@ fn advance(
     return next & inside & vec4(all_if(u32(y) < rule.height) | rule.wraps);
 }
 
-// The word that holds virtual word x, which may be off the board, and the cells of it that exist.
-fn locate(x: i32) -> vec2<u32> {
-    let word = u32(x + i32(params.row_words)) % params.row_words;
-    let exists = all_if(u32(x) < params.row_words) | params.wraps;
-    return vec2(word, low_bits(last_bit_of(word) + 1u) & exists);
+// Which of the 32 cells from this column on exist.
+fn on_board(column: i32) -> u32 {
+    let count = select(0u, params.width - u32(column), u32(column) < params.width);
+    return select(0u, low_bits(min(count, 32u)), count != 0u) | params.wraps;
 }
 
 fn close_ring(east: u32, west: u32) -> u32 {
-    return (east & 0x0000ffffu) | (west & 0xffff0000u);
+    return (east & 0xffffu) | (west << 16u);
 }
 
 fn white_cells(x: u32, y: u32) -> u32 {
     return source_word(vec2(x, y)).x;
 }
 
-fn store(x: u32, y: i32, cells: u32) {
-    if x < params.row_words {
-        textureStore(destination, vec2(x, u32(y)), vec4(cells));
+// The 16 cells from a column on, and perhaps more. Only at the ends of a row can they span two words.
+fn half_word(column: u32, y: u32) -> u32 {
+    var cells = white_cells(column / 32u, y) >> (column % 32u);
+    if column % 32u > 16u {
+        cells |= white_cells(column / 32u + 1u, y) << (32u - column % 32u);
     }
+    return cells;
+}
+
+fn store(x: u32, y: i32, cells: u32) {
+    textureStore(destination, vec2(x, u32(y)), vec4(cells));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     const DEPTH = i32(LIFE_GENERATIONS);
     let rule = params;
-    let strips_across = (rule.row_words + LIFE_WORDS - 1u) / LIFE_WORDS;
+    let strips_across = rule.life_row_words / LIFE_WORDS;
     let x = id.x % strips_across * LIFE_WORDS;
     let top = i32(id.x / strips_across * rule.life_strip_rows);
     let bottom = min(top + i32(rule.life_strip_rows), i32(rule.height));
 
-    let west = locate(i32(x) - 1);
-    let a = locate(i32(x));
-    let b = locate(i32(x) + 1);
-    let c = locate(i32(x) + 2);
-    let east = locate(i32(x) + 3);
-    let inside = vec4(a.y, b.y, c.y, close_ring(east.y, west.y));
+    // The first columns of the halves beyond the strip. A board is at least four cells wide.
+    let first = x * 32u;
+    let beyond = first + LIFE_WORDS * 32u;
+    let west = select(first - 16u, (4u * rule.width - 16u) % rule.width, x == 0u);
+    let east = select(beyond, beyond % rule.width, beyond == rule.life_row_words * 32u);
+    let inside = vec4(
+        on_board(i32(first)),
+        on_board(i32(first) + 32),
+        on_board(i32(first) + 64),
+        close_ring(on_board(i32(beyond)), on_board(i32(first) - 16)),
+    );
 
     // Separate variables, because an indexed array would leave the registers.
     var stage_1: Stage;
@@ -95,10 +107,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var wrapped_y = (u32(top) + LIFE_GENERATIONS * (rule.height - 1u)) % rule.height;
     for (var y = top - DEPTH; y < select(y, bottom + DEPTH, top < bottom); y++) {
         var row = vec4(
-            white_cells(a.x, wrapped_y),
-            white_cells(b.x, wrapped_y),
-            white_cells(c.x, wrapped_y),
-            close_ring(white_cells(east.x, wrapped_y), white_cells(west.x, wrapped_y)),
+            white_cells(x, wrapped_y),
+            white_cells(x + 1u, wrapped_y),
+            white_cells(x + 2u, wrapped_y),
+            close_ring(half_word(east, wrapped_y), half_word(west, wrapped_y)),
         );
         row &= inside & vec4(row_exists(u32(y)));
         wrapped_y = select(wrapped_y + 1u, 0u, wrapped_y + 1u == rule.height);

@@ -106,17 +106,17 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
     );
 }
 
-// Brings a word's timers up to `clock`, and returns the survivors that are stagnant.
-fn tick_timers(word: vec2<u32>, clock: u32, survived: u32, alive: u32, rate: u32) -> u32 {
-    let offsets = load_offsets(word);
-    let timers = add_to_timers(offsets, clock);
-    let overrun = survived & reached(timers, MAX_TIMER) & all_if(clock % CLAMP_PERIOD == 0u);
-    let clamped = set_timers(offsets, overrun, MAX_TIMER - clock);
-    // The empty cells restart along with the new ones. The next birth among them then finds most
-    // planes right already.
-    let restarted = ~survived & all_if(alive != survived);
-    update_offsets(word, offsets, set_timers(clamped, restarted, 0u - clock));
-    return survived & reached(timers, rate);
+// Turns a word's page of the journal, and returns the survivors that are stagnant. A word without a
+// living cell can keep its stale pages: whoever lives there next restarts later than they say.
+fn tick_timers(word: vec2<u32>, step: u32, survived: u32, alive: u32) -> u32 {
+    if alive == 0u {
+        return 0u;
+    }
+    let watched = read_journal(word, WATCHED);
+    let due = read_journal(word, step);
+    update_journal(word, WATCHED, watched, watched & survived);
+    update_journal(word, step, due, alive & ~survived);
+    return survived & watched & due;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -135,7 +135,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if FULL_GENERATION {
         claims = take_strip_claims(id.x, strip);
     }
-    let clock = control.clock + (rule.has_timers & 1u);
+    let step = control.clock + (rule.has_timers & 1u) - control.wound_at;
 
     for (var y = strip.top; y < strip.bottom; y++) {
         let word = vec2(strip.x, y);
@@ -149,7 +149,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             let claimed = take_claims(word, claims.colors & all_if((claims.rows & row_bit) != 0u));
             next = overlay(next, claimed, living(claimed));
             let survived = outcome.survived & ~living(claimed);
-            let stagnant = tick_timers(word, clock, survived, living(next), rule.rate);
+            let stagnant = tick_timers(word, step, survived, living(next));
             let able = (outcome.had_three_kin & rule.has_movers)
                 | (~colored(cells, WHITE) & rule.has_fights);
             acting_rows |= row_bit & all_if(((stagnant & able) | outcome.spores) != 0u);

@@ -3,10 +3,24 @@
 
 @group(1) @binding(1) var destination: texture_storage_2d<r32uint, write>;
 
+// The 32 cells from a column on, as the row goes round and round.
+fn cells_from(column: u32, y: u32) -> u32 {
+    var cells = 0u;
+    for (var filled = 0u; filled < 32u;) {
+        let x = (column + filled) % params.width;
+        cells |= (source_word(vec2(x / 32u, y)).x >> (x % 32u)) << filled;
+        filled += last_bit_of(x / 32u) + 1u - x % 32u;
+    }
+    return cells;
+}
+
+// Where there are walls, `life` ignores what lies beyond them.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, true);
     for (var y = strip.top; y < strip.bottom; y++) {
-        textureStore(destination, vec2(strip.x, y), source_word(vec2(strip.x, y)));
+        for (var x = strip.x; x < params.life_row_words; x += params.row_words) {
+            textureStore(destination, vec2(x, y), vec4(cells_from(x * 32u, y)));
+        }
     }
 }

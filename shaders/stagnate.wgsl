@@ -147,8 +147,9 @@ fn act(strip: Strip, y: u32, clock: u32) {
     let cells = mid.middle.here;
     let kin_and_self = count_kin_and_self(old);
 
-    // Every outcome but survival changes a cell's color, and so does every claim.
-    let stagnant = alike(cells, old.middle.here) & reached(load_timers(word, clock), params.rate);
+    // The stored timer of a cell that is still watched is right. One that died may be watched yet.
+    let watched = read_journal(word, WATCHED) & living(cells);
+    let stagnant = watched & reached(add_to_timers(load_offsets(word), clock), params.rate);
     let crowded = stagnant & (kin_and_self.fours.x | kin_and_self.eights.x);
     let evolving = count_in(params.evolution, kin_and_self).x;
     let spores = evolving & colored(old.middle.here, MAGENTA) & ~living(cells);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
 use crate::{
-    engine::{Gpu, gpu::sabotage::Sabotage},
+    engine::{Gpu, Processor, gpu::sabotage::Sabotage},
     platform::fake::FakeClock,
     session::{Gesture, Session},
     world::*,
@@ -40,9 +40,13 @@ pub fn sabotaged(faults: &str) -> Gpu {
     gpu
 }
 
+pub fn on_gpu(gpu: &Gpu) -> Processor {
+    Processor::Gpu(gpu.clone())
+}
+
 /// On the CPU, and on a clock that stands still.
 pub fn session_of(world: World) -> Session {
-    block_on(Session::new(None, world.into(), FakeClock::still())).unwrap()
+    block_on(Session::new(&Processor::cpu(), world.into(), FakeClock::still())).unwrap()
 }
 
 impl Session {

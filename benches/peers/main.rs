@@ -22,13 +22,14 @@ enum Peer {
     Golly,
 }
 
-const TARGETS: [(&str, Peer, f64); 6] = [
-    ("default", Peer::Baseline, 3.0),
-    ("default-large", Peer::Baseline, 4.0),
-    ("wars", Peer::Baseline, 1.0),
-    ("colors", Peer::Golly, 2.0),
-    ("colors-large", Peer::Golly, 5.0),
-    ("conway", Peer::Golly, 2.0),
+/// With the ratios that the GPU engine and the CPU engine are to reach.
+const TARGETS: [(&str, Peer, [f64; 2]); 6] = [
+    ("default", Peer::Baseline, [4.0, 25.0]),
+    ("default-large", Peer::Baseline, [5.0, 20.0]),
+    ("wars", Peer::Baseline, [2.0, 5.0]),
+    ("colors", Peer::Golly, [3.0, 8.0]),
+    ("colors-large", Peer::Golly, [7.0, 12.0]),
+    ("conway", Peer::Golly, [2.5, 8.0]),
 ];
 
 fn main() -> Result<()> {
@@ -38,45 +39,55 @@ fn main() -> Result<()> {
     let gpu = Gpu::open(None)?;
     let baseline = Baseline::on(&gpu.summary())?;
     println!("{}\n\nGenerations a second, the median of {ROUNDS} alternating runs", gpu.summary());
-    println!(
-        "{:<15}{:>10}{:>10}  {:<10}{:>8}{:>8}",
-        "workload", "sporelife", "peer", "", "ratio", "target"
-    );
+    let heading = |engine| format!("{engine:>9}{:>8}{:>7}{:7}", "ratio", "target", "");
+    println!("{:<15}{:>18}{}{}", "workload", "peer", heading("GPU"), heading("CPU"));
 
-    for (name, peer, target) in TARGETS.into_iter().filter(|(name, ..)| wanted(name)) {
+    for (name, peer, targets) in TARGETS.into_iter().filter(|(name, ..)| wanted(name)) {
         let workload = Workload::NAMED
             .iter()
             .find(|workload| workload.name() == name)
             .context("no such workload")?;
         let start = workload.world();
-        let ours = || {
-            let (seconds, end) = timed(Engine::on_gpu(&gpu, &start)?, workload.generations())?;
+        let ours = |engine| {
+            let (seconds, end) = timed(engine, workload.generations())?;
             ensure!(end.digest().to_string() == workload.digest(), "{name} has the wrong result");
             Ok((workload.generations() as f64 / seconds, end))
         };
-        let (_, end) = ours()?;
-        let (peer, [ours, theirs]) = match peer {
-            Peer::Baseline => ("baseline", alternate(|| Ok(ours()?.0), baseline.runner(&start)?)?),
+        let on_gpu = || Ok(ours(Engine::on_gpu(&gpu, &start)?)?.0);
+        let on_cpu = || Ok(ours(Engine::on_fast_cpu(&start))?.0);
+        let (_, end) = ours(Engine::on_gpu(&gpu, &start)?)?;
+        let (peer, [theirs, rates @ ..]) = match peer {
+            Peer::Baseline => {
+                ("baseline", alternate([&baseline.runner(&start)?, &on_gpu, &on_cpu])?)
+            }
             Peer::Golly if golly::is_installed() => {
-                ("bgolly", alternate(|| Ok(ours()?.0), golly::runner(&start, &end)?)?)
+                ("bgolly", alternate([&golly::runner(&start, &end)?, &on_gpu, &on_cpu])?)
             }
             Peer::Golly => {
                 println!("{name:<15}not measured: bgolly is not installed");
                 continue;
             }
         };
-        let ratio = ours / theirs;
-        println!(
-            "{name:<15}{ours:>10.0}{theirs:>10.1}  {peer:<10}{ratio:>7.2}x{target:>7.0}x  {}",
-            verdict(ratio >= target)
-        );
+        print!("{name:<15}{peer:<10}{theirs:>8.1}");
+        for (rate, target) in rates.into_iter().zip(targets) {
+            let ratio = rate / theirs;
+            print!("{rate:>9.0}{ratio:>7.2}x{target:>6}x {:<6}", verdict(ratio >= target));
+        }
+        println!();
     }
 
     println!();
     type Measure = fn(&Gpu) -> Result<f64>;
-    let limits: [(&str, &str, Measure, f64); 5] = [
-        ("cpu", "the default workload's time, GPU over CPU engine", against_cpu, 0.5),
-        ("scaling", "time a cell, 8192x8192 over 2048x2048", scaling, 1.5),
+    let limits: [(&str, &str, Measure, f64); 7] = [
+        ("reference", "the default workload's time, GPU over reference", against_reference, 0.5),
+        (
+            "scaling",
+            "GPU time a cell, 8192x8192 over 2048x2048",
+            |gpu| scaling(0, |world| Ok(Engine::on_gpu(gpu, world)?)),
+            1.5,
+        ),
+        ("scaling", "CPU time a cell, 8192x8192 over 2048x2048", |_| scaling(0, fast_cpu), 1.5),
+        ("scaling", "the same in the steady state", |_| scaling(250, fast_cpu), 1.5),
         ("snake", "seconds to convert a 500x500 snake along rows", |gpu| snake(gpu, false), 2.0),
         ("snake", "seconds to convert a 500x500 snake along columns", |gpu| snake(gpu, true), 2.0),
         (
@@ -98,7 +109,10 @@ fn main() -> Result<()> {
         limits.into_iter().chain([launch, check]).filter(|(name, ..)| wanted(name))
     {
         let value = measure(&gpu)?;
-        println!("{name:<9}{what:<51}{value:>6.2}  at most {limit:<4} {}", verdict(value <= limit));
+        println!(
+            "{name:<11}{what:<51}{value:>6.2}  at most {limit:<4} {}",
+            verdict(value <= limit)
+        );
     }
     if wanted("history") { history() } else { Ok(()) }
 }
@@ -126,7 +140,7 @@ fn history() -> Result<()> {
             let value = board[field].as_f64().context("the report has no history")?;
             let what = format!("seconds for {what} at {}x{}", board["width"], board["height"]);
             println!(
-                "history  {what:<51}{value:>6.2}  at most {limit:<4} {}",
+                "history    {what:<51}{value:>6.2}  at most {limit:<4} {}",
                 verdict(value <= limit)
             );
         }
@@ -146,12 +160,14 @@ fn timed(mut engine: Engine, generations: u64) -> Result<(f64, World)> {
 }
 
 /// The median of each.
-fn alternate(
-    first: impl Fn() -> Result<f64>,
-    second: impl Fn() -> Result<f64>,
-) -> Result<[f64; 2]> {
-    let rounds = (0..ROUNDS).map(|_| Ok([first()?, second()?])).collect::<Result<Vec<_>>>()?;
-    Ok([0, 1].map(|which| median(rounds.iter().map(|round| round[which]).collect())))
+fn alternate<const N: usize>(measures: [&dyn Fn() -> Result<f64>; N]) -> Result<[f64; N]> {
+    let mut values = [const { Vec::new() }; N];
+    for _ in 0..ROUNDS {
+        for (measure, values) in measures.iter().zip(&mut values) {
+            values.push(measure()?);
+        }
+    }
+    Ok(values.map(median))
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -163,16 +179,23 @@ fn soup(side: u32) -> Result<World> {
     Ok(World::soup(Size::new(side, side)?, Rule::default(), Edges::Wall, Soup::new(15, 1, 1)?))
 }
 
-fn against_cpu(gpu: &Gpu) -> Result<f64> {
+fn against_reference(gpu: &Gpu) -> Result<f64> {
     let world = soup(500)?;
     Ok(timed(Engine::on_gpu(gpu, &world)?, 1000)?.0 / timed(Engine::on_cpu(world), 1000)?.0)
 }
 
-fn scaling(gpu: &Gpu) -> Result<f64> {
+fn fast_cpu(world: &World) -> Result<Engine> {
+    Ok(Engine::on_fast_cpu(world))
+}
+
+/// Over the 16 generations that follow some others.
+fn scaling(lead_in: u64, engine: impl Fn(&World) -> Result<Engine>) -> Result<f64> {
     let time_a_cell =
-        |world: &World| Ok(timed(Engine::on_gpu(gpu, world)?, 16)?.0 / world.size().cells() as f64);
-    let (large, small) = (soup(8192)?, soup(2048)?);
-    alternate(|| time_a_cell(&large), || time_a_cell(&small)).map(|[large, small]| large / small)
+        |world: &World| Ok(timed(engine(world)?, 16)?.0 / world.size().cells() as f64);
+    let start = |side| anyhow::Ok(timed(fast_cpu(&soup(side)?)?, lead_in)?.1);
+    let (large, small) = (start(8192)?, start(2048)?);
+    alternate([&|| time_a_cell(&large), &|| time_a_cell(&small)])
+        .map(|[large, small]| large / small)
 }
 
 fn snake(gpu: &Gpu, along_columns: bool) -> Result<f64> {

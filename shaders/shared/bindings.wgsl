@@ -17,6 +17,8 @@ struct Control {
     // Counts the generations in which timers ran: before this round, and after it.
     clock: u32,
     next_clock: u32,
+    // The clock as it was when `wind` last ran.
+    wound_at: u32,
     // The census: a count for each living color.
     population: array<atomic<u32>, 9>,
 }
@@ -62,7 +64,8 @@ struct Patch {
 // Sorted by word.
 @group(0) @binding(7) var<storage, read> patches: array<Patch>;
 // See timers.wgsl.
-@group(0) @binding(8) var timer_planes: texture_storage_2d<r32uint, read_write>;
+@group(0) @binding(8) var journal: texture_storage_2d_array<r32uint, read_write>;
+@group(0) @binding(9) var timer_planes: texture_storage_2d<r32uint, read_write>;
 
 fn word_index(word: vec2<u32>) -> u32 {
     return word.y * params.row_words + word.x;

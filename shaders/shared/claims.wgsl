@@ -55,10 +55,10 @@ fn tile_row_bit(y: u32) -> u32 {
     return 2u << (y % TILE_ROWS);
 }
 
-// Has a color's flood spread from some rows of a tile when the queue of this side is next read.
-fn enqueue(side: u32, tile: vec2<u32>, rows: u32, color: u32) {
+// Has some colors' floods spread from some rows of a tile when the queue of this side is next read.
+fn enqueue(side: u32, tile: vec2<u32>, rows: u32, colors: u32) {
     atomicOr(&tiles[word_index(tile)].waiting_rows[side], rows);
-    if atomicOr(&tiles[word_index(tile)].waiting_colors[side], 1u << color) == 0u {
+    if atomicOr(&tiles[word_index(tile)].waiting_colors[side], colors) == 0u {
         tiles[atomicAdd(&control.queued[side], 1u)].queue_entry[side] = pack_place(tile);
     }
 }

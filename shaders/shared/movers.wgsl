@@ -22,10 +22,10 @@ fn off_grid(place: vec2<i32>, size: vec2<u32>) -> vec2<bool> {
     return vec2<u32>(place) >= size;
 }
 
-// Brings a place that is at most one step off a grid back onto its opposite side.
+// Brings a place that is less than a grid away back onto it.
 fn wrap_around(place: vec2<i32>, size: vec2<u32>) -> vec2<u32> {
-    let beyond = select(vec2(0u), size - 1u, place < vec2(0));
-    return select(vec2<u32>(place), beyond, off_grid(place, size));
+    let back = select(vec2(0u) - size, size, place < vec2(0));
+    return vec2<u32>(place) + select(vec2(0u), back, off_grid(place, size));
 }
 
 fn current_mover(index: u32) -> Mover {
@@ -48,7 +48,7 @@ fn swap_mover_lists() {
     let limited = wanted > params.mover_limit;
     let count = select(wanted, flying, limited);
     control.status.movers = count;
-    control.status.mover_draw.x = count * MOVER_VERTICES;
+    control.status.mover_draw = vec4(count * MOVER_VERTICES, 1u, 0u, 0u);
     control.status.mover_side ^= 1u;
     control.status.limited_generations += u32(limited);
 }

@@ -1,11 +1,14 @@
-// Timers, as nine bit planes side by side in one texture.
+// Timers, as nine bit planes side by side in one texture. What is stored is the timer minus the clock,
+// modulo 512, so that only a restart changes it. An empty cell's means nothing.
 //
-// What is stored is the timer minus the clock, modulo 512. A cell that merely survives then needs no
-// write at all. In return an empty cell's timer means nothing, and a timer runs on past MAX_TIMER
-// until `live` clamps it, every CLAMP_PERIOD generations.
+// Even so they would be most of a generation's traffic. So `wind` goes through them only once in a
+// *period* of a few generations, no more than the rate, and in between a *journal* stands in for them:
+//
+// - The watched plane has the cells that become stagnant in this period unless they restart first.
+// - There is a page for each step of the period. Until that step it says which of the watched cells
+//   are stagnant by then. From then on it says which cells restarted there.
 
-const CLAMP_PERIOD = 128u;
-const_assert MAX_TIMER + CLAMP_PERIOD < 512u;
+const WATCHED = WIND_PERIOD + 1u;
 
 // A nine-digit binary number for each cell of a word.
 struct Timers {
@@ -46,15 +49,6 @@ fn reached(t: Timers, value: u32) -> u32 {
     return (t.top & ~bar.top) | ((t.top | ~bar.top) & enough);
 }
 
-fn set_timers(t: Timers, mask: u32, value: u32) -> Timers {
-    let given = same_timers(value);
-    return Timers(
-        overlay(t.low, given.low, mask),
-        overlay(t.high, given.high, mask),
-        (t.top & ~mask) | (given.top & mask),
-    );
-}
-
 fn timer_texel(word: vec2<u32>, plane: u32) -> vec2<u32> {
     return vec2(word.x * 9u + plane, word.y);
 }
@@ -73,31 +67,21 @@ fn load_offsets(word: vec2<u32>) -> Timers {
     return Timers(load_four_planes(word, 0u), load_four_planes(word, 4u), top);
 }
 
-fn load_timers(word: vec2<u32>, clock: u32) -> Timers {
-    return add_to_timers(load_offsets(word), clock);
+fn read_journal(word: vec2<u32>, plane: u32) -> u32 {
+    return textureLoad(journal, word, plane).x;
 }
 
-fn update_plane(word: vec2<u32>, plane: u32, before: u32, after: u32) {
+fn update_journal(word: vec2<u32>, plane: u32, before: u32, after: u32) {
     if before != after {
-        textureStore(timer_planes, timer_texel(word, plane), vec4(after));
+        textureStore(journal, word, plane, vec4(after));
     }
 }
 
-fn update_four_planes(word: vec2<u32>, first: u32, before: Planes, after: Planes) {
-    update_plane(word, first, before.x, after.x);
-    update_plane(word, first + 1u, before.y, after.y);
-    update_plane(word, first + 2u, before.z, after.z);
-    update_plane(word, first + 3u, before.w, after.w);
-}
-
-fn update_offsets(word: vec2<u32>, before: Timers, after: Timers) {
-    update_four_planes(word, 0u, before.low, after.low);
-    update_four_planes(word, 4u, before.high, after.high);
-    update_plane(word, 8u, before.top, after.top);
-}
-
-// Sets the masked cells' timers to 0.
+// Sets the masked cells' timers to 0, once `live` has brought them up to `clock`.
 fn reset_timers(word: vec2<u32>, clock: u32, mask: u32) {
-    let offsets = load_offsets(word);
-    update_offsets(word, offsets, set_timers(offsets, mask, 0u - clock));
+    let step = clock - control.wound_at;
+    let watched = read_journal(word, WATCHED);
+    let restarted = read_journal(word, step);
+    update_journal(word, WATCHED, watched, watched & ~mask);
+    update_journal(word, step, restarted, restarted | mask);
 }

@@ -30,11 +30,16 @@ struct Params {
     // A strip has 1 << strip_shift rows, at most 32.
     strip_shift: u32,
     life_strip_rows: u32,
+    // Words in a row of the one-plane textures.
+    life_row_words: u32,
+    flood_steps: u32,
     mover_limit: u32,
     seed: u32,
     // The low half of the generation to stop at.
     stop_at: u32,
     patch_count: u32,
+    soup_percent: u32,
+    soup_colors: u32,
 }
 
 // What the host and the renderer read. It only ever describes a completed generation.

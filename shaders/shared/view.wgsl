@@ -19,8 +19,6 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var board: texture_2d<u32>;
-@group(0) @binding(2) var<storage, read> status: Status;
-@group(0) @binding(3) var<storage, read> movers: array<Mover>;
 
 // A channel is off, full, or at one level between, so the palette is two bit masks a channel.
 fn palette(color: u32) -> vec3<f32> {

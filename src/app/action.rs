@@ -64,6 +64,8 @@ pub enum Errand {
     Save,
     Screenshot,
     Export,
+    SaveReport,
+    CompareReport,
 }
 
 impl Action {

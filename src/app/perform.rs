@@ -163,6 +163,19 @@ impl App {
                     .map(|(gpu, scene)| screenshot::start(gpu, &scene, disk, path));
                 self.jobs.screenshot = job;
             }
+            Errand::SaveReport => {
+                match self.dialogs.benchmark.save(&*self.fixtures.platform.disk, &path) {
+                    Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
+                    Err(error) => self.toasts.error(error.to_string()),
+                }
+            }
+            Errand::CompareReport => {
+                if let Err(error) =
+                    self.dialogs.benchmark.compare_with(&*self.fixtures.platform.disk, &path)
+                {
+                    self.toasts.error(error.to_string());
+                }
+            }
             Errand::Export => {
                 if self.dialogs.export.export_to(path, &self.fixtures.platform) {
                     self.request(Request::Snapshot);

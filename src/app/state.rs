@@ -16,9 +16,10 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    conductor::{Hardware, Link, Progress, Report, Request, Start},
+    conductor::{Link, Progress, Report, Request, Start},
     engine::Gpu,
     platform::{Platform, block_on},
+    render::Hardware,
     render::Scene,
     store::Autosave,
     world::{Pattern, Preset, Size},
@@ -87,12 +88,12 @@ impl App {
         let fixtures = Fixtures {
             context: context.clone(),
             platform: platform.clone(),
-            gpu: hardware.gpu.clone(),
+            gpu: hardware.display.clone(),
             bindings: keys::bindings(),
             default_size: default_size(small_screen),
             is_fresh: opening.is_none(),
         };
-        let size = fixtures.default_size;
+        let (size, dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
         let start =
             Start { hardware, generate: Box::new(move || generate(size)), opening, data_folder };
         let mut app = Self {
@@ -101,7 +102,7 @@ impl App {
             tools: Tools::new(),
             viewport: Viewport::new(size),
             panels: Panels::new(soup),
-            dialogs: Dialogs::new(fixtures.gpu.as_ref().map(|gpu| gpu.adapter.clone())),
+            dialogs,
             toasts: Toasts::default(),
             under_way: UnderWay::default(),
             jobs: Jobs::default(),
@@ -144,7 +145,7 @@ impl App {
     /// Lets the conductor finish, while the jobs are cancelled.
     pub fn close(&mut self) {
         let closed = self.link.close();
-        (self.dialogs, self.jobs) = (Dialogs::new(None), Jobs::default());
+        (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());
         block_on(closed);
     }
 }

@@ -6,9 +6,8 @@ use winit::window::Window;
 
 use super::error::AppError;
 use crate::{
-    conductor::Hardware,
-    engine::{Check, EngineError, Gpu, Lineup, gpu::Adapter},
-    render::{self, Layer, Painter, Scene},
+    engine::{Check, Choice, EngineError, Gpu, Lineup, Processor, gpu::Adapter},
+    render::{self, Hardware, Layer, Painter, Scene},
 };
 
 pub struct Surface {
@@ -21,28 +20,39 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// On the best adapter that can both show a world and compute it, or failing that only show it.
-    /// An adapter that was asked for must do both. Also returns why it is not the best that there is.
+    /// On the best adapter that can both show a world and compute it, or only show it if the host is to
+    /// compute. Also returns why it is not the best that there is.
     pub async fn best(
         window: &Arc<Window>,
-        wanted: Option<&str>,
+        choice: Choice,
+        adapter: Option<&str>,
     ) -> Result<(Self, Hardware, Option<String>), AppError> {
-        let mut lineup = Lineup::new(wanted).await?;
-        let mut displays = if wanted.is_none() { lineup.clone() } else { Lineup::of([]) };
-        let show = async |gpu: &Gpu| render::check(gpu).await.and_then(|()| Self::new(window, gpu));
+        let mut displays = Lineup::new(adapter, Some(window.clone())).await?;
+        let mut computers = if choice.tries_gpu() { displays.clone() } else { Lineup::of([]) };
+        let show = async |gpu: &Gpu, processor: &Processor| {
+            render::check(gpu, processor).await.and_then(|()| Self::new(window, gpu))
+        };
         let compute = async |gpu: &Gpu| {
             gpu.prove(&Check::ALL).await?;
-            show(gpu).await
+            show(gpu, &Processor::Gpu(gpu.clone())).await
         };
-        let (computes, (gpu, surface)) = match lineup.find(compute).await? {
-            Some(found) => (true, found),
-            None => match displays.find(show).await? {
-                Some(found) => (false, found),
-                None => return Err(lineup.into_error().into()),
-            },
+        if let Some((gpu, surface)) = computers.find(compute).await? {
+            return Ok((
+                surface,
+                Hardware::all_on(&gpu),
+                computers.take_excuse(&gpu.adapter.title()),
+            ));
+        }
+        let Some(processor) = choice.on_host(adapter) else {
+            return Err(computers.into_error().into());
         };
-        let instead = if computes { gpu.adapter.title() } else { "the CPU engine".into() };
-        Ok((surface, Hardware { gpu: Some(gpu), computes }, lineup.take_excuse(&instead)))
+        let found = displays.find_display(async |gpu| show(gpu, &processor).await).await?;
+        let Some((gpu, surface)) = found else { return Err(displays.into_error().into()) };
+        let excuse = match choice.tries_gpu() {
+            true => Some(computers.into_excuse("the CPU engine")),
+            false => displays.take_excuse(&gpu.adapter.title()),
+        };
+        Ok((surface, Hardware { processor, display: Some(gpu) }, excuse))
     }
 
     fn new(window: &Arc<Window>, gpu: &Gpu) -> Result<Self, EngineError> {
@@ -59,12 +69,16 @@ impl Surface {
             .into_iter()
             .find(|format| offered.contains(format))
             .unwrap_or(configuration.format);
-        configuration.view_formats = vec![configuration.format.remove_srgb_suffix()];
+        let view_format = configuration.format.remove_srgb_suffix();
+        // OpenGL allows no list of view formats at all.
+        configuration
+            .view_formats
+            .extend((view_format != configuration.format).then_some(view_format));
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         gpu.will_show_frames();
         let mut surface = Self {
             gpu: gpu.clone(),
-            painter: Painter::new(gpu, configuration.view_formats[0]),
+            painter: Painter::new(gpu, view_format),
             window: window.clone(),
             surface,
             configuration,

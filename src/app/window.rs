@@ -1,6 +1,10 @@
 //! The winit loop. It draws only when something asks it to, and otherwise sleeps.
 
-use std::{io::Write, sync::Arc, time::Duration};
+use std::{
+    io::{IsTerminal, Write},
+    sync::Arc,
+    time::Duration,
+};
 
 use winit::{
     application::ApplicationHandler,
@@ -18,9 +22,10 @@ use super::{
     widgets::counted,
 };
 use crate::{
-    conductor::{Meter, Notice},
-    engine::EngineError,
+    conductor::{Meter, Notice, Report},
+    engine::{Choice, EngineError},
     platform::{Instant, Visibility, block_on, catch_panic},
+    record::Speed,
     render::Layer,
 };
 
@@ -28,15 +33,20 @@ const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
 /// A window that nobody sees draws nothing. This often, it still takes keys and keeps its title.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
+/// At full speed, frames that a software driver draws cost generations. Input still gets its own at once.
+const FLAT_OUT_INTERVAL: Duration = Duration::from_millis(90);
 
 enum Signal {
     RepaintAt(Instant),
+    /// The conductor has something new to show.
+    News,
     Close,
 }
 
 /// Runs the window until it is closed. `on_start` is given a function that closes it.
 pub fn run(
     launch: Launch,
+    choice: Choice,
     adapter: Option<&str>,
     on_start: impl FnOnce(Box<dyn Fn() + Send + Sync>),
 ) -> Result<(), AppError> {
@@ -45,6 +55,7 @@ pub fn run(
     on_start(Box::new(move || _ = closer.send_event(Signal::Close)));
     let mut handler = Handler {
         launch: Some(launch),
+        choice,
         adapter,
         proxy: event_loop.create_proxy(),
         open: None,
@@ -78,6 +89,7 @@ fn split_off_quick_release(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
 
 struct Handler<'a> {
     launch: Option<Launch>,
+    choice: Choice,
     adapter: Option<&'a str>,
     proxy: EventLoopProxy<Signal>,
     open: Option<OpenWindow>,
@@ -86,11 +98,9 @@ struct Handler<'a> {
 
 impl ApplicationHandler<Signal> for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self
-            .launch
-            .take()
-            .map(|launch| OpenWindow::new(event_loop, launch, self.adapter, self.proxy.clone()))
-        {
+        match self.launch.take().map(|launch| {
+            OpenWindow::new(event_loop, launch, self.choice, self.adapter, self.proxy.clone())
+        }) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => {
                 self.outcome = Err(error);
@@ -103,7 +113,8 @@ impl ApplicationHandler<Signal> for Handler<'_> {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         match (signal, &mut self.open) {
             (Signal::RepaintAt(time), Some(open)) => open.repaint_at(time),
-            (Signal::RepaintAt(_), None) => {}
+            (Signal::News, Some(open)) => open.show_news(),
+            (Signal::RepaintAt(_) | Signal::News, None) => {}
             (Signal::Close, _) => event_loop.exit(),
         }
     }
@@ -154,6 +165,7 @@ struct OpenWindow {
     is_hidden: bool,
     /// Where nothing waits for the display's refresh, this keeps frames from starving the simulation.
     shortest_frame: Duration,
+    draws_on_cpu: bool,
     last_frame: Instant,
     next_frame: Option<Instant>,
     frames: Meter,
@@ -164,6 +176,7 @@ impl OpenWindow {
     fn new(
         event_loop: &ActiveEventLoop,
         launch: Launch,
+        choice: Choice,
         adapter: Option<&str>,
         proxy: EventLoopProxy<Signal>,
     ) -> Result<Self, AppError> {
@@ -184,7 +197,12 @@ impl OpenWindow {
             .with_maximized(screen.height < PREFERRED_SIZE.height + 100.0)
             .with_min_inner_size(LogicalSize::new(320, 400));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let (surface, hardware, excuse) = block_on(Surface::best(&window, adapter))?;
+        let (surface, hardware, excuse) = block_on(Surface::best(&window, choice, adapter))?;
+        if let Some(advice) =
+            hardware.processor.advice().filter(|_| std::io::stderr().is_terminal())
+        {
+            _ = writeln!(std::io::stderr(), "note: {advice}");
+        }
 
         let (context, waker) = (egui::Context::default(), proxy.clone());
         context.set_request_repaint_callback(move |request| {
@@ -202,7 +220,7 @@ impl OpenWindow {
             None,
             Some(texture_side),
         );
-        let wake = move || _ = waker.send_event(Signal::RepaintAt(Instant::now()));
+        let wake = move || _ = waker.send_event(Signal::News);
         let mut app = App::new(&context, hardware, launch, screen.width <= SMALL_WIDTH, wake);
         if let Some(excuse) = excuse {
             _ = writeln!(std::io::stderr(), "note: {excuse}");
@@ -217,6 +235,7 @@ impl OpenWindow {
         let now = Instant::now();
         Ok(Self {
             app,
+            draws_on_cpu: surface.gpu.summary().software,
             surface,
             input,
             visibility: Visibility::of(&window),
@@ -235,6 +254,15 @@ impl OpenWindow {
             self.last_frame + if self.is_hidden { HIDDEN_INTERVAL } else { self.shortest_frame },
         );
         self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
+    }
+
+    fn show_news(&mut self) {
+        let is_flat_out = |report: &Report| report.playing && report.speed == Speed::Unlimited;
+        let spares_cores =
+            self.draws_on_cpu && self.app.heard.report.as_ref().is_some_and(is_flat_out);
+        self.repaint_at(
+            self.last_frame + if spares_cores { FLAT_OUT_INTERVAL } else { Duration::ZERO },
+        );
     }
 
     fn frame(&mut self) {

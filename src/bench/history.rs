@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{error::BenchError, report::HistoryTime};
 use crate::{
-    engine::{Gpu, Simulation},
+    engine::{Processor, Simulation},
     platform::{HEAVY, Instant, Platform, offload},
     session::{Gesture, Session},
     world::{Color, Command, Point, Preset, Shape, Size},
@@ -16,9 +16,9 @@ const GENERATIONS: u64 = 60;
 /// Enough to pass a keyframe, just before which a step is dearest.
 const STEPS_BACK: u64 = 16;
 
-pub async fn time(gpu: &Gpu, size: Size) -> Result<HistoryTime, BenchError> {
+pub async fn time(processor: &Processor, size: Size) -> Result<HistoryTime, BenchError> {
     let start = Arc::new(offload(HEAVY, move || Preset::DEFAULT.world(size, 1)).await);
-    let mut session = Session::new(Some(gpu), start.clone(), Platform::system().clock).await?;
+    let mut session = Session::new(processor, start.clone(), Platform::system().clock).await?;
     let stroke = Shape::Path(vec![Point::new(100, 100), Point::new(900, 700)]);
     let generations = std::iter::repeat_n(Command::Advance(1), GENERATIONS as usize);
     let commands = generations.clone().chain([Command::Paint { shape: stroke, color: Color::Red }]);
@@ -40,11 +40,16 @@ pub async fn time(gpu: &Gpu, size: Size) -> Result<HistoryTime, BenchError> {
     }
 
     let actual = session.into_simulation().await?.snapshot().await?.digest().to_string();
-    let mut direct = Simulation::on_gpu_or_cpu(Some(gpu), start).await?;
+    let mut direct = Simulation::new(processor, start).await?;
     direct.apply(&Command::Advance(GENERATIONS - STEPS_BACK)).await?;
     let expected = direct.snapshot().await?.digest().to_string();
     if actual != expected {
-        return Err(BenchError::Wrong { name: "history".into(), engine: "GPU", actual, expected });
+        return Err(BenchError::Wrong {
+            name: "history".into(),
+            engine: processor.title(),
+            actual,
+            expected,
+        });
     }
     Ok(HistoryTime {
         width: size.width(),

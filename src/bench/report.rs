@@ -1,36 +1,93 @@
-//! A benchmark's results, for people and for scripts.
+//! A benchmark's results. As JSON they are a stored format, which docs/formats.md describes.
 
-use std::fmt;
+use std::path::Path;
 
 use serde::Serialize;
 
-use crate::engine::AdapterSummary;
+use super::Workload;
+use crate::{
+    engine::{AdapterSummary, Processor},
+    platform::{self, Disk},
+    store::StoreError,
+};
+
+pub const FORMAT_VERSION: u64 = 1;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    pub adapter: AdapterSummary,
-    pub workloads: Vec<Score>,
-    pub sweep: Vec<Score>,
+    pub sporelife_bench: u64,
+    pub date: String,
+    pub version: &'static str,
+    pub os: String,
+    pub cpu: String,
+    pub adapter: Option<AdapterSummary>,
+    #[serde(flatten)]
+    pub gpu_engine: Results,
     /// Empty if the adapter has no timestamps.
     pub passes: Vec<PassTime>,
     pub frames: Option<Score>,
+    /// Its vectors and threads.
+    pub cpu_setup: Option<String>,
+    pub cpu_engine: Results,
     pub history: Vec<HistoryTime>,
+    /// The report that the ratios are to.
+    pub compared_with: Option<String>,
     /// What was left out, and why.
     pub notes: Vec<String>,
 }
 
 impl Report {
-    pub fn of(adapter: AdapterSummary) -> Self {
+    pub fn of(processors: &[Processor]) -> Self {
+        let cpu_setup = |processor: &Processor| match processor {
+            Processor::Cpu(tuning) => Some(tuning.describe()),
+            _ => None,
+        };
         Self {
-            adapter,
-            workloads: vec![],
-            sweep: vec![],
+            sporelife_bench: FORMAT_VERSION,
+            date: platform::date_and_time(),
+            version: env!("CARGO_PKG_VERSION"),
+            os: platform::describe_os(),
+            cpu: platform::describe_cpu(),
+            adapter: processors.iter().find_map(Processor::gpu).map(|gpu| gpu.summary()),
+            gpu_engine: Results::default(),
             passes: vec![],
             frames: None,
+            cpu_setup: processors.iter().find_map(cpu_setup),
+            cpu_engine: Results::default(),
             history: vec![],
+            compared_with: None,
             notes: vec![],
         }
     }
+
+    pub fn results_of(&mut self, processor: &Processor) -> &mut Results {
+        if processor.gpu().is_some() { &mut self.gpu_engine } else { &mut self.cpu_engine }
+    }
+
+    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
+        let write = &mut |out: &mut dyn std::io::Write| {
+            serde_json::to_writer(&mut *out, self)?;
+            writeln!(out)
+        };
+        disk.replace(path, write).map_err(StoreError::writing(path))
+    }
+}
+
+/// One engine's.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Results {
+    /// The geometric mean of the named workloads' generations a second, if they all ran.
+    pub score: Option<f64>,
+    pub score_ratio: Option<f64>,
+    pub workloads: Vec<Score>,
+    pub sweep: Vec<Score>,
+    pub steady: Vec<Score>,
+}
+
+/// The score, from each workload's generations a second.
+pub fn overall(rate_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    let logarithms = Workload::NAMED.iter().map(|workload| rate_of(workload.name()).map(f64::ln));
+    Some((logarithms.sum::<Option<f64>>()? / Workload::NAMED.len() as f64).exp())
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -57,8 +114,12 @@ pub struct Score {
     pub spread: f64,
     pub cell_updates_per_second: f64,
     pub digest: String,
-    /// What the digest was compared with: `stored`, `cpu`, or nothing but the other runs.
+    /// What the digest was compared with: `stored`, `cpu` (the reference engine), or nothing but the other runs.
     pub verified: Option<&'static str>,
+    /// Whether the spread is so wide that something else must have been at work.
+    pub noisy: bool,
+    /// Its rate over that in the report that it is compared with.
+    pub ratio: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -66,70 +127,4 @@ pub struct PassTime {
     pub workload: String,
     pub pass: String,
     pub microseconds_per_generation: f64,
-}
-
-fn table(f: &mut fmt::Formatter<'_>, title: &str, scores: &[Score]) -> fmt::Result {
-    if !scores.is_empty() {
-        writeln!(
-            f,
-            "\n{title:<14}{:>12}{:>13}{:>15}{:>8}{:>16}  digest",
-            "size", "generations", "generations/s", "spread", "cell updates/s"
-        )?;
-    }
-    scores.iter().try_for_each(|score| {
-        let Score {
-            name,
-            generations,
-            generations_per_second: rate,
-            cell_updates_per_second: updates,
-            ..
-        } = score;
-        let (size, spread) = (format!("{}x{}", score.width, score.height), score.spread * 100.0);
-        let verdict = match score.verified {
-            Some("cpu") => "equals the CPU's",
-            Some(_) => "verified",
-            None => "unchecked (use --verify)",
-        };
-        writeln!(
-            f,
-            "{name:<14}{size:>12}{generations:>13}{rate:>15.1}{spread:>7.0}%{updates:>16.2e} \
-             {verdict}"
-        )
-    })
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let AdapterSummary { name, backend, driver, software, .. } = &self.adapter;
-        writeln!(f, "Adapter: {name}\nBack end: {backend}\nDriver: {driver}")?;
-        if *software {
-            writeln!(f, "This is a software driver: the figures measure the CPU, not a GPU.")?;
-        }
-        table(f, "workload", &self.workloads)?;
-        table(f, "size sweep", &self.sweep)?;
-        for passes in self.passes.chunk_by(|a, b| a.workload == b.workload) {
-            writeln!(f, "\nTime by pass in `{}`, microseconds a generation", passes[0].workload)?;
-            passes.iter().try_for_each(|p| {
-                writeln!(f, "{:<14}{:>12.1}", p.pass, p.microseconds_per_generation)
-            })?;
-        }
-        if let Some(Score { width, height, generations_per_second: rate, spread, .. }) =
-            &self.frames
-        {
-            let spread = spread * 100.0;
-            writeln!(
-                f,
-                "\nOne generation of {width}x{height} and a 1280x800 frame: {rate:.1} frames a second (spread {spread:.0}%)"
-            )?;
-        }
-        for HistoryTime { width, height, undo_seconds: undo, step_back_seconds: step } in
-            &self.history
-        {
-            writeln!(
-                f,
-                "\nAt {width}x{height} an undo takes {undo:.2} s, and a step back up to {step:.2} s"
-            )?;
-        }
-        self.notes.iter().try_for_each(|note| writeln!(f, "\n{note}"))
-    }
 }

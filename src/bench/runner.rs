@@ -8,20 +8,22 @@ use super::{
     Workload,
     error::BenchError,
     history,
-    report::{PassTime, Report, Score},
+    report::{PassTime, Report, Score, overall},
 };
 use crate::{
-    engine::{Check, EngineError, Gpu, Simulation, gpu::GpuBackend},
+    engine::{Check, EngineError, Gpu, Processor, Simulation, gpu::GpuBackend, pack},
     platform::{HEAVY, Instant, offload},
     render::{self, Camera, Offscreen, Scene},
     world::{Command, PackedWorld, World},
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);
+/// A quiet machine stays well within this.
+const NOISY_SPREAD: f64 = 0.2;
 
 #[derive(Clone)]
 pub enum Plan {
-    /// The named workloads, the size sweep, and frames a second.
+    /// The named workloads, the two size sweeps, and frames a second.
     Everything,
     Named(Vec<Workload>),
     Custom {
@@ -39,33 +41,68 @@ impl Plan {
             Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)).await?,
             _ => gpu.prove(&Check::ALL).await?,
         }
-        if matches!(self, Self::Everything) { render::check(gpu).await } else { Ok(()) }
+        if matches!(self, Self::Everything) {
+            render::check(gpu, &Processor::Gpu(gpu.clone())).await
+        } else {
+            Ok(())
+        }
     }
 }
 
 struct Case {
     name: String,
-    world: Arc<World>,
+    world: Arc<PackedWorld>,
     generations: u64,
     stored_digest: Option<String>,
 }
 
 impl Case {
-    async fn of(&workload: &Workload) -> Self {
-        Self {
+    async fn of(&workload: &Workload) -> Result<Self, EngineError> {
+        let start = offload(HEAVY, move || workload.world()).await.into();
+        let mut simulation = Simulation::new(&Processor::cpu(), start).await?;
+        advance(&mut simulation, workload.lead_in).await?;
+        Ok(Self {
             name: workload.name().into(),
-            world: offload(HEAVY, move || workload.world()).await.into(),
+            world: simulation.packed().await?.into(),
             generations: workload.generations(),
             stored_digest: Some(workload.digest().into()),
+        })
+    }
+}
+
+/// What every run of a case must end with.
+struct Expected {
+    digest: Option<String>,
+    verified: Option<&'static str>,
+}
+
+impl Expected {
+    async fn check(
+        &mut self,
+        case: &Case,
+        simulation: &mut Simulation,
+        processor: &Processor,
+    ) -> Result<(), BenchError> {
+        let world = simulation.snapshot().await?;
+        let actual = offload(world.size().cells(), move || world.digest()).await.to_string();
+        match self.digest.get_or_insert_with(|| actual.clone()).clone() {
+            expected if expected == actual => Ok(()),
+            expected => Err(BenchError::Wrong {
+                name: case.name.clone(),
+                engine: processor.title(),
+                actual,
+                expected,
+            }),
         }
     }
 }
 
 /// To cancel a run, drop it.
 pub struct Runner<'a> {
-    pub gpu: &'a Gpu,
+    /// A GPU, the CPU, or both in that order.
+    pub processors: &'a [Processor],
     pub runs: u32,
-    /// Whether the CPU engine computes each result too.
+    /// Whether the reference engine computes each result too.
     pub verify: bool,
     /// Is told the name of each workload as it begins.
     pub announce: &'a dyn Fn(&str),
@@ -73,91 +110,124 @@ pub struct Runner<'a> {
 
 impl Runner<'_> {
     pub const DEFAULT_RUNS: u32 = 3;
+    /// How many workloads [`Plan::Everything`] has.
+    pub const ALL: usize =
+        Workload::NAMED.len() + Workload::SWEEP.len() + Workload::STEADY.len() + 1;
 
     pub async fn run(&self, plan: Plan) -> Result<Report, BenchError> {
-        let (mut report, mut cases) = (Report::of(self.gpu.summary()), Vec::new());
-        let everything = matches!(plan, Plan::Everything);
-        let workloads = match plan {
-            Plan::Everything => Workload::NAMED.into(),
-            Plan::Named(workloads) => workloads,
+        let mut report = Report::of(self.processors);
+        match plan {
+            Plan::Everything => self.everything(&mut report).await?,
+            Plan::Named(workloads) => {
+                for workload in &workloads {
+                    self.in_detail(&self.case(workload).await?, &mut report).await?;
+                }
+            }
             Plan::Custom { world, generations } => {
-                cases.push(Case { name: "custom".into(), world, generations, stored_digest: None });
-                Vec::new()
+                let (name, world) = ("custom".to_owned(), pack(world).await);
+                (self.announce)(&name);
+                self.in_detail(
+                    &Case { name, world, generations, stored_digest: None },
+                    &mut report,
+                )
+                .await?;
             }
             Plan::History => {
                 for size in history::SIZES {
                     (self.announce)(&format!("the history at {size}"));
-                    report.history.push(history::time(self.gpu, size).await?);
+                    report.history.push(history::time(&self.processors[0], size).await?);
                 }
-                Vec::new()
             }
-        };
-        for workload in &workloads {
-            cases.push(Case::of(workload).await);
         }
-        for case in &cases {
-            report.workloads.push(self.score(case, advance).await?);
+        for results in [&mut report.gpu_engine, &mut report.cpu_engine] {
+            let row = |name: &str| results.workloads.iter().find(|score| score.name == name);
+            results.score = overall(|name| Some(row(name)?.generations_per_second));
         }
-        for case in cases.iter().take(if everything { 1 } else { cases.len() }) {
-            self.time_passes(case, &mut report).await?;
+        Ok(report)
+    }
+
+    async fn case(&self, workload: &Workload) -> Result<Case, EngineError> {
+        (self.announce)(workload.name());
+        Case::of(workload).await
+    }
+
+    async fn in_detail(&self, case: &Case, report: &mut Report) -> Result<(), BenchError> {
+        let mut expected = self.expect(case).await?;
+        for processor in self.processors {
+            let score = self.score(case, processor, &mut expected, advance).await?;
+            report.results_of(processor).workloads.push(score);
         }
-        if everything {
-            for workload in Workload::SWEEP {
-                match self.score(&Case::of(workload).await, advance).await {
+        match self.processors[0].gpu() {
+            Some(gpu) => time_passes(gpu, case, report).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn everything(&self, report: &mut Report) -> Result<(), BenchError> {
+        for workload in Workload::NAMED {
+            self.in_detail(&self.case(workload).await?, report).await?;
+        }
+        for workload in Workload::SWEEP.iter().chain(Workload::STEADY) {
+            let case = self.case(workload).await?;
+            let mut expected = self.expect(&case).await?;
+            for processor in self.processors {
+                match self.score(&case, processor, &mut expected, advance).await {
                     Err(BenchError::Engine(
                         error @ (EngineError::TooLarge { .. } | EngineError::OutOfMemory { .. }),
-                    )) => {
-                        report.notes.push(format!("Left out of the sweep: {error}."));
+                    )) => report.notes.push(format!("Left out of the sweep: {error}.")),
+                    score if workload.lead_in == 0 => {
+                        report.results_of(processor).sweep.push(score?)
                     }
-                    score => report.sweep.push(score?),
+                    score => report.results_of(processor).steady.push(score?),
                 }
             }
-            let mut offscreen = Offscreen::new(self.gpu, FRAME);
+        }
+        if let processor @ Processor::Gpu(gpu) = &self.processors[0] {
+            let (case, mut offscreen) =
+                (self.case(&Workload::FRAMES).await?, Offscreen::new(gpu, FRAME));
             let animate = async |simulation: &mut Simulation, frames| {
                 animate(simulation, &mut offscreen, frames).await
             };
-            report.frames = Some(self.score(&Case::of(&Workload::FRAMES).await, animate).await?);
+            report.frames =
+                Some(self.score(&case, processor, &mut self.expect(&case).await?, animate).await?);
         }
-        Ok(report)
+        Ok(())
+    }
+
+    async fn expect(&self, case: &Case) -> Result<Expected, BenchError> {
+        let digest = case.stored_digest.clone();
+        let mut expected = Expected { verified: digest.as_ref().map(|_| "stored"), digest };
+        if self.verify {
+            let mut reference =
+                Simulation::of_packed(&Processor::Reference, case.world.clone()).await?;
+            advance(&mut reference, case.generations).await?;
+            expected.check(case, &mut reference, &Processor::Reference).await?;
+            expected.verified = Some("cpu");
+        }
+        Ok(expected)
     }
 
     async fn score(
         &self,
         case: &Case,
+        processor: &Processor,
+        expected: &mut Expected,
         mut work: impl AsyncFnMut(&mut Simulation, u64) -> Result<(), EngineError>,
     ) -> Result<Score, BenchError> {
-        (self.announce)(&case.name);
-        let mut expected = case.stored_digest.clone();
-        let mut check = async |simulation: &mut Simulation, engine| {
-            let world = simulation.snapshot().await?;
-            let actual = offload(world.size().cells(), move || world.digest()).await.to_string();
-            match expected.get_or_insert_with(|| actual.clone()).clone() {
-                expected if expected == actual => Ok(()),
-                expected => {
-                    Err(BenchError::Wrong { name: case.name.clone(), engine, actual, expected })
-                }
-            }
-        };
-        if self.verify {
-            let mut reference = Simulation::on_cpu(case.world.clone());
-            advance(&mut reference, case.generations).await?;
-            check(&mut reference, "CPU").await?;
-        }
-
-        let mut simulation = Simulation::on_gpu_or_cpu(Some(self.gpu), case.world.clone()).await?;
+        let mut simulation = Simulation::of_packed(processor, case.world.clone()).await?;
         work(&mut simulation, case.generations.div_ceil(8)).await?;
         let mut seconds = Vec::new();
         for _ in 0..self.runs {
-            simulation.apply(&Command::Load(case.world.clone())).await?;
+            simulation.load_packed(case.world.clone()).await?;
             simulation.finish().await?;
             let started = Instant::now();
             work(&mut simulation, case.generations).await?;
             seconds.push(started.elapsed().as_secs_f64());
-            check(&mut simulation, "GPU").await?;
+            expected.check(case, &mut simulation, processor).await?;
         }
 
         let (median, spread) = median_and_spread(&seconds);
-        let (size, rate) = (case.world.size(), case.generations as f64 / median);
+        let (size, rate) = (case.world.size, case.generations as f64 / median);
         Ok(Score {
             name: case.name.clone(),
             rule: case.world.rule.to_string(),
@@ -168,32 +238,28 @@ impl Runner<'_> {
             generations_per_second: rate,
             spread,
             cell_updates_per_second: rate * size.cells() as f64,
-            digest: expected.unwrap_or_default(),
-            verified: if self.verify {
-                Some("cpu")
-            } else {
-                case.stored_digest.as_ref().map(|_| "stored")
-            },
+            digest: expected.digest.clone().unwrap_or_default(),
+            verified: expected.verified,
+            noisy: spread > NOISY_SPREAD,
+            ratio: None,
         })
     }
+}
 
-    /// In a run of its own, because timing each pass slows the whole.
-    async fn time_passes(&self, case: &Case, report: &mut Report) -> Result<(), BenchError> {
-        let generations = case.generations.min(1000);
-        let Some(times) =
-            GpuBackend::time_stages(self.gpu, &PackedWorld::of(&case.world), generations).await?
-        else {
-            report.notes =
-                vec!["This adapter has no timestamp queries, so there is no time by pass.".into()];
-            return Ok(());
-        };
-        report.passes.extend(times.into_iter().map(|(pass, time)| PassTime {
-            workload: case.name.clone(),
-            pass,
-            microseconds_per_generation: time.as_secs_f64() * 1e6 / generations as f64,
-        }));
-        Ok(())
-    }
+/// In a run of its own, because timing each pass slows the whole.
+async fn time_passes(gpu: &Gpu, case: &Case, report: &mut Report) -> Result<(), BenchError> {
+    let generations = case.generations.min(1000);
+    let Some(times) = GpuBackend::time_stages(gpu, &case.world, generations).await? else {
+        report.notes =
+            vec!["This adapter has no timestamp queries, so there is no time by pass.".into()];
+        return Ok(());
+    };
+    report.passes.extend(times.into_iter().map(|(pass, time)| PassTime {
+        workload: case.name.clone(),
+        pass,
+        microseconds_per_generation: time.as_secs_f64() * 1e6 / generations as f64,
+    }));
+    Ok(())
 }
 
 /// Ends when the device has finished.
@@ -243,10 +309,14 @@ mod tests {
 
     #[test]
     fn a_wrong_result_is_a_failure_and_not_a_score() {
-        let runner = Runner { gpu: gpu(), runs: 1, verify: false, announce: &|_| {} };
-        let one_too_few = Case { generations: 119, ..block_on(Case::of(&Workload::FRAMES)) };
-        let outcome = block_on(runner.score(&one_too_few, advance));
-        assert!(matches!(outcome, Err(BenchError::Wrong { engine: "GPU", .. })));
+        for processor in [Processor::Gpu(gpu().clone()), Processor::cpu()] {
+            let (title, processors) = (processor.title(), &[processor]);
+            let runner = Runner { processors, runs: 1, verify: false, announce: &|_| {} };
+            let one_too_few =
+                Case { generations: 119, ..block_on(Case::of(&Workload::FRAMES)).unwrap() };
+            let outcome = block_on(runner.in_detail(&one_too_few, &mut Report::of(processors)));
+            assert!(matches!(outcome, Err(BenchError::Wrong { engine, .. }) if engine == title));
+        }
     }
 
     #[test]

@@ -7,6 +7,8 @@ pub struct Workload {
     rule: &'static str,
     side: u32,
     soup: Soup,
+    /// Generations before those that are timed.
+    pub(super) lead_in: u64,
     generations: u64,
     digest: &'static str,
 }
@@ -21,10 +23,14 @@ const fn workload(
     generations: u64,
     digest: &'static str,
 ) -> Workload {
-    Workload { name, rule, side, soup: WHITE_SOUP, generations, digest }
+    Workload { name, rule, side, soup: WHITE_SOUP, lead_in: 0, generations, digest }
 }
 
-// `sporelife bench --verify` derives every digest again on the CPU engine.
+const fn steady(name: &'static str, side: u32, digest: &'static str) -> Workload {
+    Workload { lead_in: 250, ..workload(name, DEFAULT_RULE, side, 32, digest) }
+}
+
+// `sporelife bench --verify` derives every digest again on the reference engine.
 #[rustfmt::skip]
 impl Workload {
     /// The named workloads of `sporelife bench`.
@@ -47,6 +53,15 @@ impl Workload {
         workload("sweep-2048", DEFAULT_RULE, 2048, 16, "ab26985df02c55e6-2cbcd27eb78655ee-cbf29ce484222325"),
         workload("sweep-4096", DEFAULT_RULE, 4096, 16, "3894202e721d53eb-7de3f17310f72d06-cbf29ce484222325"),
         workload("sweep-8192", DEFAULT_RULE, 8192, 16, "a4f15544b8aa5380-5eb9d97cc4c4abc5-cbf29ce484222325"),
+    ];
+
+    /// The same once cells are stagnant, spores fly and groups change hands.
+    pub(crate) const STEADY: &[Self] = &[
+        steady("steady-512", 512, "05291f131b2a2050-e94724c9ec817c60-d35824bf879ce6f2"),
+        steady("steady-1024", 1024, "5baf9bbaa4cd8752-f461befec2eadebe-536fb9a41bd4a76f"),
+        steady("steady-2048", 2048, "c38556c34f965190-fdabdffc078a19a0-d08e2eae16b1f031"),
+        steady("steady-4096", 4096, "1601295577cc844a-35854eea2bdf1f73-d53acda4f2737803"),
+        steady("steady-8192", 8192, "457cd18196e05f4b-4e7a85ba65e8cfb4-c44c16424a61a40a"),
     ];
 
     /// Each generation is followed by a drawn frame.

@@ -1,16 +1,20 @@
 //! `sporelife bench`.
 
+use std::path::PathBuf;
+
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{
-    console::{print, usage, within},
-    fallback::Fallback,
+    console::{print, say, usage, within},
     world_options::{Start, WorldOptions},
 };
 use crate::{
-    bench::{Plan, Runner, Workload},
-    engine::{EngineError, Gpu},
+    bench::{Earlier, Plan, Runner, Workload},
+    engine::{Choice, EngineError, Lineup, Processor},
+    platform::{AtomicFile, Platform},
+    render::{Fallback, Hardware},
+    store::StoreError,
 };
 
 #[derive(clap::Args)]
@@ -24,12 +28,21 @@ pub struct Arguments {
     /// Timed runs of each workload, after a warm-up
     #[arg(long, value_name = "N", default_value_t = Runner::DEFAULT_RUNS, value_parser = within(1..=1000u32), allow_negative_numbers = true)]
     runs: u32,
-    /// Also compute each result on the CPU engine, which is slow, and compare
+    /// Also compute each result on the reference engine, which is slow, and compare
     #[arg(long)]
     verify: bool,
     /// Time undoing and stepping back on large boards, instead
     #[arg(long, conflicts_with_all = ["workload", "generations", "runs", "verify", "WorldOptions"])]
     history: bool,
+    /// Measure only this engine [default: both]
+    #[arg(long, value_name = "ENGINE", value_parser = ["gpu", "cpu"])]
+    engine: Option<String>,
+    /// Also save the report, as JSON
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Give each rate's ratio to that in a saved report
+    #[arg(long, value_name = "FILE", conflicts_with = "history")]
+    compare: Option<PathBuf>,
     /// Print one JSON object instead of tables
     #[arg(long)]
     json: bool,
@@ -62,19 +75,36 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
             }
         },
     };
-    let Arguments { runs, verify, .. } = *arguments;
-    let measure = async |gpu: Option<&Gpu>| {
-        let gpu = gpu.ok_or(EngineError::NoAdapter)?;
+    let disk = Platform::system().disk;
+    let earlier = arguments.compare.as_ref().map(|path| Earlier::read(&*disk, path)).transpose()?;
+    if let Some(path) = &arguments.out {
+        AtomicFile::create(path).map_err(StoreError::writing(path))?;
+    }
+
+    let (Arguments { runs, verify, .. }, only) = (arguments, arguments.engine.as_deref());
+    let measure = async |hardware: &Hardware| {
+        let mut processors = vec![hardware.processor.clone()];
+        processors.extend((only.is_none() && !arguments.history).then(Processor::cpu));
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let announce = &|name: &str| spinner.set_message(format!("measuring {name}"));
-        Ok(Runner { gpu, runs, verify, announce }.run(plan.clone()).await?)
+        let runner = Runner { processors: &processors, runs: *runs, verify: *verify, announce };
+        anyhow::Ok(runner.run(plan.clone()).await?)
     };
-    let report = Fallback { adapter, cpu: None }
-        .run(async |gpu| Ok(plan.try_out(gpu).await?), measure)
-        .await?;
+    let choice = if only == Some("cpu") { Choice::Cpu } else { Choice::Gpu };
+    let mut report = Fallback { choice, adapter, draws: false, note: &|note| say("note", note) }
+        .run(Lineup::new(adapter, None), async |gpu| Ok(plan.try_out(gpu).await?), measure)
+        .await
+        .map_err(|error| match error.downcast_ref() {
+            Some(EngineError::NoAdapter) => anyhow::anyhow!("{error}; `--engine cpu` needs none"),
+            _ => error,
+        })?;
+    if let Some(earlier) = &earlier {
+        report.compare_with(earlier);
+    }
     print(if arguments.json {
         serde_json::to_string(&report)?
     } else {
         report.to_string().trim_end().into()
-    })
+    })?;
+    Ok(arguments.out.as_ref().map_or(Ok(()), |path| report.save(&*disk, path))?)
 }

@@ -9,12 +9,11 @@ use std::{
 };
 
 use serde::Serialize;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::console::{print, say};
 use crate::{
     engine::{
-        AdapterSummary, Check, EngineError, Gpu,
+        AdapterSummary, Check, EngineError, Gpu, Processor,
         gpu::{Adapter, kernels::Stage, route::Reads},
     },
     export,
@@ -76,7 +75,7 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         let count = write_shaders(folder)?;
         say("note", format_args!("wrote {count} shader modules to {}", folder.display()));
     }
-    let mut adapters = Adapter::all().await;
+    let mut adapters = Adapter::all(None).await;
     if let Some(wanted) = adapter {
         anyhow::ensure!(!adapters.is_empty(), EngineError::NoAdapter);
         adapters = vec![Adapter::pick(&adapters, wanted)?];
@@ -90,8 +89,8 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     }
     let report = Report {
         version: env!("CARGO_PKG_VERSION"),
-        os: describe_os(),
-        cpu: describe_cpu(),
+        os: platform::describe_os(),
+        cpu: platform::describe_cpu(),
         cpu_engine: Verdict::of(cpu_is_right),
         adapters: examined,
         ffmpeg: export::ffmpeg_version(),
@@ -138,7 +137,10 @@ async fn examine(adapter: &Adapter) -> AdapterReport {
             let started = Instant::now();
             match (&device, check) {
                 (Ok(gpu), Some(check)) => check.on_gpu(gpu).await,
-                (Ok(gpu), None) => render::check(gpu).await,
+                (Ok(gpu), None) => {
+                    render::check(gpu, &Processor::cpu()).await?;
+                    render::check(gpu, &Processor::Gpu(gpu.clone())).await
+                }
                 (Err(error), _) => Err(error.clone()),
             }
             .map(|()| started.elapsed().as_secs_f64())
@@ -162,21 +164,6 @@ async fn examine(adapter: &Adapter) -> AdapterReport {
         verdict: Verdict::of(checks.iter().all(|check| check.problem.is_none())),
         largest_board: largest_board.map(|size| size.to_string()),
         checks,
-    }
-}
-
-fn describe_os() -> String {
-    let name = System::long_os_version().unwrap_or(std::env::consts::OS.into());
-    let kernel = System::kernel_version().unwrap_or("unknown".into());
-    format!("{name}, kernel {kernel}, {}", std::env::consts::ARCH)
-}
-
-fn describe_cpu() -> String {
-    let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
-    let system = System::new_with_specifics(wanted);
-    match system.as_ref().map(System::cpus) {
-        Ok(cpus @ [first, ..]) => format!("{}, {} threads", first.brand().trim(), cpus.len()),
-        _ => "unknown".into(),
     }
 }
 

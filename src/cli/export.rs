@@ -6,13 +6,13 @@ use glam::UVec2;
 
 use super::{
     console::{Progress, aside, on_interrupt, print, say, usage, within},
-    fallback::Fallback,
+    engine::EngineOption,
     world_options::{Start, WorldOptions},
 };
 use crate::{
     engine::Gpu,
     export::{self, Export, ExportError, Exported, FrameSize, Options, Source},
-    render::Offscreen,
+    render::{Hardware, Offscreen},
 };
 
 #[derive(clap::Args)]
@@ -38,6 +38,8 @@ pub struct Arguments {
     /// Leave out a recording's pointer and tool previews
     #[arg(long)]
     no_pointer: bool,
+    #[command(flatten)]
+    engine: EngineOption,
     #[command(flatten)]
     world: WorldOptions,
 }
@@ -87,13 +89,12 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     let options = Options { fps, size: size.unwrap_or_default(), pointer: !arguments.no_pointer };
 
     let trial = async |gpu: &Gpu| Ok(source.try_out(gpu).await?);
-    let work = async |gpu: Option<&Gpu>| {
+    let work = async |hardware: &Hardware| {
         let (export, progress) = (Export::to(&arguments.out)?, Progress::new("frames"));
         let show = |done, total| progress.show(done, total);
-        export.run(source.clone(), options, gpu, &cancel, show).await.map_err(blame)
+        export.run(source.clone(), options, hardware, &cancel, show).await.map_err(blame)
     };
-    let cpu = Some(export::ON_CPU);
-    let Exported { frames, size } = Fallback { adapter, cpu }.run(trial, work).await?;
+    let Exported { frames, size } = arguments.engine.run(adapter, true, trial, work).await?;
     let seconds = frames as f64 / f64::from(fps);
     print(format_args!(
         "{}: {frames} frames of {}x{}, {seconds:.2} s",

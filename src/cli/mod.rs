@@ -3,8 +3,8 @@
 mod bench;
 mod console;
 mod doctor;
+mod engine;
 mod export;
-mod fallback;
 mod run;
 mod summary;
 mod window;
@@ -14,6 +14,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use console::{INTERRUPTED, Interrupted, UsageError, print, usage};
+use engine::EngineOption;
 use world_options::WorldOptions;
 
 pub use crate::platform::desktop::assume_runtime_folder;
@@ -32,6 +33,8 @@ struct Arguments {
     #[arg(long, global = true, value_name = "NAME-OR-INDEX")]
     adapter: Option<String>,
     #[command(flatten)]
+    engine: EngineOption,
+    #[command(flatten)]
     world: WorldOptions,
 }
 
@@ -44,6 +47,8 @@ enum Action {
         /// The recording to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        engine: EngineOption,
         #[command(flatten)]
         world: WorldOptions,
     },
@@ -75,17 +80,24 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dispatch(Arguments { action, adapter, world }: Arguments) -> anyhow::Result<ExitCode> {
+fn dispatch(Arguments { action, adapter, engine, world }: Arguments) -> anyhow::Result<ExitCode> {
     let adapter = adapter.as_deref();
     match action {
-        None => window::open(&world, adapter, None)?,
+        None => window::open(&world, engine.choice, adapter, None)?,
         Some(_) if world != WorldOptions::default() => {
             return Err(usage(
                 "world options go after the command, as in `sporelife run --size 100x100`",
             ));
         }
+        Some(_) if engine != EngineOption::default() => {
+            return Err(usage(
+                "--engine goes after the command, as in `sporelife run --engine cpu`",
+            ));
+        }
         Some(Action::Run(arguments)) => return block_on(run::run(&arguments, adapter)),
-        Some(Action::Record { out, world }) => window::open(&world, adapter, Some(out))?,
+        Some(Action::Record { out, engine, world }) => {
+            window::open(&world, engine.choice, adapter, Some(out))?
+        }
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
         Some(Action::Bench(arguments)) => block_on(bench::bench(&arguments, adapter))?,
         Some(Action::Adapters) => list_adapters()?,

@@ -9,18 +9,19 @@ use std::{
 
 use super::{
     console::{INTERRUPTED, Progress, aside, on_interrupt, patiently, print, say, usage, within},
-    fallback::Fallback,
+    engine::EngineOption,
     summary::Summary,
     world_options::{Start, WorldOptions},
 };
 use crate::{
-    engine::{Check, EngineError, Gpu, Setup, Simulation},
+    engine::{Check, EngineError, Gpu, Processor, Setup, Simulation},
     formats::Output,
     platform::{AtomicFile, Platform, Stop},
     record::{Mismatch, Replay},
+    render::Hardware,
     session::SessionError,
     store::{self, StoreError},
-    world::{Command, Size, World},
+    world::{Command, Size, Soup, World},
 };
 
 /// The longest side of a picture, in pixels. Viewers give up beyond it.
@@ -31,9 +32,8 @@ pub struct Arguments {
     /// How many generations to advance; optional after a recording
     #[arg(long, value_name = "N", value_parser = within(0..=u64::MAX), allow_negative_numbers = true)]
     generations: Option<u64>,
-    /// `auto` is the GPU, or the CPU on a machine without an adapter that works
-    #[arg(long, value_enum, default_value = "auto")]
-    engine: EngineChoice,
+    #[command(flatten)]
+    engine: EngineOption,
     /// Write the result as .spore, .rle, .cells or .png; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
@@ -47,13 +47,6 @@ pub struct Arguments {
     world: WorldOptions,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum EngineChoice {
-    Auto,
-    Gpu,
-    Cpu,
-}
-
 pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
     let outputs: Vec<Output> = arguments
         .out
@@ -62,11 +55,11 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         .collect::<Result<_, _>>()?;
     let interrupt = on_interrupt(|| ());
     // A file is judged before any driver is loaded, and a soup can be refused before it is made.
-    let plan = match arguments.world.soup_setup() {
-        Some(setup) => Plan::Soup(setup),
+    let plan = match arguments.world.plain_soup() {
+        Some((setup, soup)) => Plan::Soup(setup, soup),
         None => {
             let options = arguments.world.clone();
-            Plan::File(aside("reading", &interrupt, move || options.start()).await??)
+            Plan::Given(aside("reading", &interrupt, move || options.start()).await??)
         }
     };
     plan.judge(arguments)?;
@@ -79,14 +72,10 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         room.map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))?;
         Ok(gpu.prove(&plan.checks()).await?)
     };
-    let work = async |gpu: Option<&Gpu>| simulate(&plan, arguments, gpu, &interrupt).await;
-    let (world, summary, mismatch) = match arguments.engine {
-        EngineChoice::Auto => {
-            Fallback { adapter, cpu: Some("the CPU engine") }.run(trial, work).await
-        }
-        EngineChoice::Gpu => Fallback { adapter, cpu: None }.run(trial, work).await,
-        EngineChoice::Cpu => work(None).await,
-    }?;
+    let work = async |hardware: &Hardware| {
+        simulate(&plan, arguments, &hardware.processor, &interrupt).await
+    };
+    let (world, summary, mismatch) = arguments.engine.run(adapter, false, trial, work).await?;
     let limited = summary.spawn_limited_generations;
     if limited > 0 {
         let limit = world.size().mover_limit();
@@ -116,32 +105,32 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
 
 /// What is known of the start before an adapter is chosen.
 enum Plan {
-    Soup(Setup),
-    File(Start),
+    Soup(Setup, Soup),
+    Given(Start),
 }
 
 impl Plan {
     fn size(&self) -> Size {
         match self {
-            Self::Soup(setup) => setup.size,
-            Self::File(Start::World(world)) => world.size(),
-            Self::File(Start::Recording(_)) => Size::default(),
+            Self::Soup(setup, _) => setup.size,
+            Self::Given(Start::World(world)) => world.size(),
+            Self::Given(Start::Recording(_)) => Size::default(),
         }
     }
 
     fn checks(&self) -> Vec<Check> {
         match self {
-            Self::Soup(setup) => Check::for_advancing(setup, false),
-            Self::File(start) => start.checks(),
+            Self::Soup(setup, _) => Check::for_advancing(setup, false),
+            Self::Given(start) => start.checks(),
         }
     }
 
     /// Refuses the arguments that cannot go with this start.
     fn judge(&self, arguments: &Arguments) -> anyhow::Result<()> {
         match (self, arguments.generations) {
-            (Self::File(Start::Recording(_)), _) | (Self::Soup(_), Some(_)) => {}
+            (Self::Given(Start::Recording(_)), _) | (Self::Soup(..), Some(_)) => {}
             (_, None) => return Err(usage("`run` needs --generations N, how many to advance")),
-            (Self::File(Start::World(world)), Some(generations)) => {
+            (Self::Given(Start::World(world)), Some(generations)) => {
                 let last = world.generation.checked_add(generations);
                 last.ok_or_else(|| usage(EngineError::EndOfTime))?;
             }
@@ -158,25 +147,25 @@ impl Plan {
 async fn simulate(
     plan: &Plan,
     arguments: &Arguments,
-    gpu: Option<&Gpu>,
+    processor: &Processor,
     interrupt: &Stop,
 ) -> anyhow::Result<(Arc<World>, Summary, Option<Mismatch>)> {
-    let start = match plan {
-        Plan::File(start) => start.clone(),
-        Plan::Soup(_) => {
-            let options = arguments.world.clone();
-            aside("filling the board", interrupt, move || options.start()).await??
-        }
-    };
     let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
-    let (started, mut simulation) = match start {
-        Start::World(world) => {
-            let simulation =
-                patiently("loading", interrupt, Simulation::on_gpu_or_cpu(gpu, world)).await??;
+    let (started, mut simulation) = match plan {
+        &Plan::Soup(setup, soup) => {
+            let filling = Simulation::of_soup(processor, setup, soup);
+            let simulation = patiently("filling the board", interrupt, filling).await??;
             (Instant::now(), simulation)
         }
-        Start::Recording(recording) => {
-            let mut replay = Replay::new(*recording, gpu, Platform::system().clock).await?;
+        Plan::Given(Start::World(world)) => {
+            let simulation =
+                patiently("loading", interrupt, Simulation::new(processor, world.clone()))
+                    .await??;
+            (Instant::now(), simulation)
+        }
+        Plan::Given(Start::Recording(recording)) => {
+            let mut replay =
+                Replay::new(*recording.clone(), processor, Platform::system().clock).await?;
             let started = Instant::now();
             interrupt.unless(replay_all(&mut replay)).await.transpose()?;
             (advanced, mismatch) =
@@ -206,8 +195,8 @@ async fn simulate(
         movers: world.movers().len(),
         spawn_limited_generations: limited,
         digest: digest.to_string(),
-        engine: if gpu.is_some() { "gpu" } else { "cpu" },
-        adapter: gpu.map(|gpu| gpu.summary().name),
+        engine: processor.name(),
+        adapter: processor.gpu().map(|gpu| gpu.summary().name),
         seconds,
         generations_per_second: advanced as f64 / seconds.max(1e-9),
         interrupted: interrupt.is_raised(),

@@ -41,7 +41,8 @@ impl fmt::Display for Summary {
         if let Some(count) = self.digests_checked {
             writeln!(f, "checked     {count} of the recording's digests")?;
         }
-        let engine = self.adapter.as_deref().unwrap_or("the CPU engine");
+        let on_host = if self.engine == "cpu" { "the CPU engine" } else { "the reference engine" };
+        let engine = self.adapter.as_deref().unwrap_or(on_host);
         write!(
             f,
             "time        {seconds:.3} s, {:.0} generations a second, on {engine}",

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     app::{self, Launch},
     conductor::Opening,
+    engine::Choice,
     formats::Document,
     platform::{self, AtomicFile, Platform, desktop},
     store::StoreError,
@@ -17,11 +18,12 @@ use crate::{
 
 pub fn open(
     options: &WorldOptions,
+    choice: Choice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
     let has_no_console = desktop::leave_own_console();
-    show(options, adapter, record_to).inspect_err(|error| {
+    show(options, choice, adapter, record_to).inspect_err(|error| {
         // Whoever started the program from a desktop has no terminal to read the reason in.
         if has_no_console || matches!(error.downcast_ref(), Some(app::AppError::Lost(_))) {
             let alert = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
@@ -32,6 +34,7 @@ pub fn open(
 
 fn show(
     options: &WorldOptions,
+    choice: Choice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
@@ -66,7 +69,7 @@ fn show(
         data_folder: platform::data_folder(),
         platform: Platform::system(),
     };
-    match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
+    match app::run(launch, choice, adapter, |close| drop(on_interrupt(close))) {
         Err(app::AppError::Engine(error)) => Err(error.into()),
         outcome => Ok(outcome?),
     }

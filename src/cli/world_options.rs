@@ -80,14 +80,17 @@ impl WorldOptions {
         }
     }
 
-    /// The soup that a command without a window will make, if there is no FILE to decide it.
-    pub fn soup_setup(&self) -> Option<Setup> {
-        self.file.is_none().then(|| Setup {
-            size: self.size.or(self.preset().size()).unwrap_or_default(),
-            rule: self.rule.unwrap_or(self.preset().rule()),
+    /// The soup that a command without a window starts from, unless a FILE or a preset gives more.
+    pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
+        let (preset, soup) = (self.preset(), self.soup(0));
+        let has_shapes = preset.classic && self.soup.is_none() && self.colors.is_none();
+        let setup = Setup {
+            size: self.size.or(preset.size()).unwrap_or_default(),
+            rule: self.rule.unwrap_or(preset.rule()),
             edges: self.edges.unwrap_or_default(),
-            seed: self.soup(0).seed,
-        })
+            seed: soup.seed,
+        };
+        (self.file.is_none() && !has_shapes).then_some((setup, soup))
     }
 
     /// The world that the options describe, leaving any FILE aside.

@@ -179,6 +179,7 @@ pub struct Report {
     pub handled: u64,
     pub setup: Setup,
     pub status: Status,
+    pub engine: &'static str,
     pub board: Option<BoardHandle>,
     /// With the generation at which it was taken.
     pub census: (u64, [u64; 9]),

@@ -5,7 +5,6 @@
 
 mod autosaver;
 mod error;
-mod hardware;
 mod inbox;
 mod link;
 mod messages;
@@ -26,7 +25,6 @@ mod tests;
 mod transport;
 mod workspace;
 
-pub use hardware::Hardware;
 pub use link::{Link, News};
 pub use messages::{Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn};
 pub use opening::Opening;

@@ -1,10 +1,15 @@
 //! What is on screen: the user's own world, or a replay in front of it.
 
-use super::{error::Outcome, hardware::Hardware, playback::Playback, workspace::Workspace};
+use super::{error::Outcome, playback::Playback, workspace::Workspace};
 use crate::{
     engine::gpu::BoardHandle,
+    platform::{Clock, Instant},
+    render::Hardware,
     session::{Position, Session},
 };
+
+/// Sending pictures takes at most one part in this many of a playing world's time.
+const SHARE: u32 = 4;
 
 /// Differs whenever the world on screen does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,8 +24,14 @@ pub struct Screen {
     pub hardware: Hardware,
     playback: Option<Playback>,
     switches: u64,
-    /// For the CPU engine: the world that was last sent to the GPU, and its picture.
-    picture: Option<(Version, Option<BoardHandle>)>,
+    picture: Option<Sent>,
+}
+
+/// The picture of a world that the host computes.
+struct Sent {
+    version: Version,
+    board: Option<BoardHandle>,
+    good_until: Instant,
 }
 
 impl Screen {
@@ -54,20 +65,30 @@ impl Screen {
     }
 
     pub fn board(&self) -> Option<BoardHandle> {
-        self.session().shown().board().or_else(|| self.picture.clone()?.1)
+        self.session().shown().board().or_else(|| self.picture.as_ref()?.board.clone())
     }
 
-    /// Sends the CPU engine's world to the GPU that draws, if it has changed.
-    pub async fn update_picture(&mut self) -> Outcome {
-        let version = self.version();
-        let is_stale = self.picture.as_ref().is_none_or(|(shown, _)| *shown != version);
-        if let Some(gpu) = self.hardware.gpu.clone().filter(|_| is_stale && !self.hardware.computes)
-        {
-            let world = self.session_mut().simulation().await?.packed().await?;
-            let board = BoardHandle::showing(&gpu, &world).await;
-            self.picture = Some((version, board.clone().ok()));
-            board?;
+    /// When the picture that the display has should give way to one of the world as it is now.
+    pub fn picture_due(&self) -> Option<Instant> {
+        let is_stale =
+            |picture: &&Sent| picture.version != self.version() && !self.session().is_away();
+        self.picture.as_ref().filter(is_stale).map(|picture| picture.good_until)
+    }
+
+    /// Sends a world that the host computes to the GPU that draws. Returns whether it did.
+    pub async fn update_picture(&mut self, is_moving: bool, clock: &dyn Clock) -> Outcome<bool> {
+        let (started, hardware) = (clock.now(), self.hardware.clone());
+        let is_due = self.picture.is_none()
+            || self.picture_due().is_some_and(|due| !is_moving || started >= due);
+        if !is_due || hardware.display.is_none() || hardware.processor.gpu().is_some() {
+            return Ok(false);
         }
-        Ok(())
+        let board = hardware.board_of(self.session_mut().simulation().await?).await;
+        self.picture = Some(Sent {
+            version: self.version(),
+            board: board.clone().ok().flatten(),
+            good_until: started + clock.since(started) * SHARE,
+        });
+        Ok(board.map(|_| true)?)
     }
 }

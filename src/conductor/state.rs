@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use super::{
     autosaver::Autosaver,
     error::Outcome,
-    hardware::Hardware,
     messages::{Notice, Region, Report},
     opening::Opening,
     outbox::Outbox,
@@ -20,6 +19,7 @@ use super::{
 use crate::{
     platform::{HEAVY, Platform, offload},
     record::Replay,
+    render::Hardware,
     session::{Gesture, Session},
     world::{Command, World},
 };
@@ -56,7 +56,7 @@ impl Conductor {
             other => (offload(HEAVY, generate).await, other),
         };
         let session =
-            Session::new(hardware.engine_gpu(), world.into(), platform.clock.clone()).await?;
+            Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;
         let (folder, now) = (data_folder.as_deref(), platform.clock.now());
         let autosaver = folder.map(|folder| Autosaver::new(&platform, folder, outbox.clone()));
         let mut conductor = Self {
@@ -82,6 +82,7 @@ impl Conductor {
             handled,
             setup: shown.setup(),
             status: shown.status(),
+            engine: self.screen.hardware.processor.title(),
             board: self.screen.board(),
             census: self.tally.census,
             pointed: self.tally.pointed,
@@ -131,8 +132,7 @@ impl Conductor {
                 let (warnings, clock) =
                     (std::mem::take(&mut recording.warnings), self.platform.clock.clone());
                 let replay =
-                    Replay::new(*recording, self.screen.hardware.engine_gpu(), clock.clone())
-                        .await?;
+                    Replay::new(*recording, &self.screen.hardware.processor, clock.clone()).await?;
                 self.play(false);
                 self.screen.set_playback(Some(Playback::new(replay, clock, self.outbox.clone())));
                 self.play(true);

@@ -132,7 +132,7 @@ impl Conductor {
 
     /// A device's fault ends everything. Any other error is told, and gives `None`.
     fn judge<T>(&self, outcome: Outcome<T>) -> Result<Option<T>, Breakdown> {
-        if let Some(Err(fault)) = self.screen.hardware.gpu.as_ref().map(|gpu| gpu.check()) {
+        if let Some(Err(fault)) = self.screen.hardware.display.as_ref().map(|gpu| gpu.check()) {
             return Err(Breakdown(fault.to_string()));
         }
         Ok(outcome.inspect_err(|error| self.outbox.tell_error(error)).ok())
@@ -150,9 +150,9 @@ impl Conductor {
         if self.screen.session().is_away() {
             return Ok(has_moved);
         }
-        self.screen.update_picture().await?;
         let is_moving = self.transport.is_playing() || has_moved && self.next_motion().is_some();
-        Ok(self.tally.update(&mut self.screen, is_moving, clock).await? || has_moved)
+        let has_sent = self.screen.update_picture(is_moving, clock).await?;
+        Ok(self.tally.update(&mut self.screen, is_moving, clock).await? || has_moved || has_sent)
     }
 
     async fn advance(&mut self) -> Outcome<bool> {
@@ -180,7 +180,7 @@ impl Conductor {
             _ => return Ok(false),
         }
         // Frames that queued up behind this slice should not be timed as part of the next.
-        if let Some(gpu) = self.screen.hardware.engine_gpu() {
+        if let Some(gpu) = self.screen.hardware.processor.gpu() {
             gpu.drain().await?;
         }
         let advanced = self.screen.session().shown().status().generation.saturating_sub(before);
@@ -203,7 +203,10 @@ impl Conductor {
         let sample = workspace.has_shot_waiting().then(|| self.platform.clock.now() + SLICE);
         let autosave = workspace.autosaver.as_ref().and_then(|it| it.due(&workspace.session));
         let census = self.tally.due(&self.screen);
-        [self.next_motion(), sample, census, autosave].into_iter().flatten().min()
+        [self.next_motion(), sample, census, self.screen.picture_due(), autosave]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Hands the last of the world to the recording and the autosave.

@@ -5,7 +5,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::{EngineError, gpu::BoardHandle};
-use crate::world::{Cell, Edges, PackedWorld, Pattern, Point, Rule, Size, Span, World};
+use crate::{
+    platform::offload,
+    world::{
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span, World, packed::Picture,
+    },
+};
 
 /// The parts of a world that only commands change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,31 +64,66 @@ pub struct Census {
     pub probed: Option<Cell>,
 }
 
-/// A method changes the world only after its last wait, so that it can be dropped at any.
+/// A method changes the world only after its last wait, so that it can be dropped at any. The
+/// defaults suit an engine that computes packed worlds, on the host, while it is asked to work.
 #[async_trait(?Send)]
 pub(super) trait Backend: Send {
     fn setup(&self) -> Setup;
     fn status(&self) -> Status;
-    fn board(&self) -> Option<BoardHandle>;
-    fn check_room(&self, size: Size) -> Result<(), EngineError>;
-    /// Whether the target is reached, and the status takes every edit into account.
-    fn is_at_rest(&self) -> bool;
-    /// The lowest target that the work already begun allows.
-    fn soonest_stop(&self) -> u64;
     fn set_target(&mut self, generation: u64) -> Result<(), EngineError>;
     async fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
 
+    fn board(&self) -> Option<BoardHandle> {
+        None
+    }
+
+    fn check_room(&self, _: Size) -> Result<(), EngineError> {
+        Ok(())
+    }
+
+    /// Whether the target is reached, and the status takes every edit into account.
+    fn is_at_rest(&self) -> bool {
+        !self.status().is_busy()
+    }
+
+    /// The lowest target that the work already begun allows.
+    fn soonest_stop(&self) -> u64 {
+        self.status().generation
+    }
+
     // Changes, made only when the target is reached.
-    async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError>;
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 
+    async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
+        self.check_room(world.size())?;
+        self.load_packed(pack(world).await).await
+    }
+
+    async fn fill(&mut self, soup: Soup) -> Result<(), EngineError> {
+        let Setup { size, rule, edges, .. } = self.setup();
+        self.load(offload(size.cells(), move || World::soup(size, rule, edges, soup)).await.into())
+            .await
+    }
+
     // Reads, made only at rest. Their points are on the board.
-    async fn snapshot(&mut self) -> Result<World, EngineError>;
     async fn packed(&mut self) -> Result<PackedWorld, EngineError>;
     async fn population(&mut self) -> Result<[u64; 9], EngineError>;
     async fn cell(&mut self, point: Point) -> Result<Cell, EngineError>;
     async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError>;
+
+    async fn snapshot(&mut self) -> Result<World, EngineError> {
+        let world = self.packed().await?;
+        Ok(offload(world.size.cells(), move || world.unpacked()).await)
+    }
+
+    async fn picture(&mut self) -> Result<Picture, EngineError> {
+        self.packed().await.map(Picture::from)
+    }
+}
+
+pub async fn pack(world: Arc<World>) -> Arc<PackedWorld> {
+    offload(world.size().cells(), move || PackedWorld::of(&world).into()).await
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::gpu::{Adapter, AdapterSummary};
-use super::{Census, Check, EngineError, Gpu, Lineup, Setup, Simulation, Status};
+use super::{Census, Check, EngineError, Gpu, Lineup, Processor, Setup, Simulation, Status, cpu};
 use crate::{
     platform::block_on,
     world::{Command, PackedWorld, Point, World},
@@ -27,15 +27,24 @@ use crate::{
 pub struct Engine(Simulation);
 
 impl Engine {
-    /// The plain reference implementation.
+    /// The plain reference implementation, which goes one cell at a time.
     pub fn on_cpu(world: World) -> Self {
-        Self(Simulation::on_cpu(Arc::new(world)))
+        Self(Simulation::on_reference(Arc::new(world)))
     }
 
-    /// The fast implementation. A board that the adapter cannot hold is refused before allocation.
+    /// The CPU engine, which uses the processor's vector instructions and all its cores.
+    pub fn on_fast_cpu(world: &World) -> Self {
+        Self(Simulation::on_cpu(&PackedWorld::of(world), cpu::Tuning::default()))
+    }
+
+    /// The GPU engine. A board that the adapter cannot hold is refused before allocation.
     pub fn on_gpu(gpu: &Gpu, world: &World) -> Result<Self, EngineError> {
-        gpu.check_room(world.size())?;
-        block_on(Simulation::on_gpu(gpu, &PackedWorld::of(world))).map(Self)
+        Self::on(&Processor::Gpu(gpu.clone()), world)
+    }
+
+    pub(crate) fn on(processor: &Processor, world: &World) -> Result<Self, EngineError> {
+        processor.check_room(world.size())?;
+        block_on(Simulation::of_packed(processor, PackedWorld::of(world).into())).map(Self)
     }
 
     /// Carries out a command: the only way in which the world changes. A refused command leaves
@@ -58,7 +67,8 @@ impl Engine {
         self.0.status()
     }
 
-    /// Keeps the advance going without waiting for a GPU. The CPU engine computes one generation.
+    /// Keeps the advance going without waiting for a GPU. The CPU engine computes a few milliseconds'
+    /// worth of generations, and the reference one.
     pub fn poll(&mut self) -> Result<Status, EngineError> {
         block_on(self.0.poll())
     }
@@ -94,14 +104,14 @@ impl Engine {
 impl Gpu {
     /// The machine's adapters, best first. An adapter's index is its place in this list.
     pub fn adapters() -> Vec<AdapterSummary> {
-        block_on(Adapter::all()).iter().map(Adapter::summary).collect()
+        block_on(Adapter::all(None)).iter().map(Adapter::summary).collect()
     }
 
     /// Opens the adapter with this index, or with this text in its name, or else the best one that
     /// works. It must first compute some small built-in worlds exactly.
     pub fn open(wanted: Option<&str>) -> Result<Self, EngineError> {
         block_on(async {
-            let mut lineup = Lineup::new(wanted).await?;
+            let mut lineup = Lineup::new(wanted, None).await?;
             let found = lineup.find(async |gpu| gpu.prove(&Check::ALL).await).await?;
             found.map(|(gpu, ())| gpu).ok_or_else(|| lineup.into_error())
         })

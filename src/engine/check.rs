@@ -1,12 +1,10 @@
 //! The self-check: small built-in worlds that an adapter must get right before it is given a real one.
 
 use super::{
-    EngineError, Gpu, Setup, Simulation,
+    EngineError, Gpu, Processor, Setup, Simulation,
     gpu::{path::Path, tuning::Tuning},
 };
-use crate::world::{
-    Color, Command, Edges, Heading, Mover, PackedWorld, Point, Shape, Size, Soup, World,
-};
+use crate::world::{Color, Command, Edges, Heading, Mover, Point, Shape, Size, Soup, World};
 
 /// Several words and tiles each way, with a part of one left over.
 const BOARD: Size = Size::clamped(100, 70);
@@ -55,21 +53,24 @@ impl Check {
             Self::Advance(Path::Full) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
             Self::Advance(Path::Grounded) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
             Self::Advance(Path::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
-            Self::Advance(Path::Life { is_conway: false }) => ("life", "B36/S125", "8b9e276c10b21d38-9213f0ec13614325-cbf29ce484222325"),
-            Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
+            Self::Advance(Path::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
+            Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "4b59933bbc4908bc-2349a5656f897e65-cbf29ce484222325"),
             Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
+        }
+    }
+
+    fn soup(self) -> (Size, Soup) {
+        match self {
+            Self::Advance(Path::Life { .. }) => {
+                (Size::clamped(117, 40), Soup { percent: 35, colors: 1, seed: 1 })
+            }
+            _ => (BOARD, Soup { percent: 85, colors: 9, seed: 1 }),
         }
     }
 
     fn start(self) -> World {
         let rule = self.recipe().1.parse().expect("a test runs every check");
-        let mut world = match self {
-            Self::Advance(Path::Life { .. }) => {
-                let soup = Soup { percent: 35, colors: 1, seed: 1 };
-                World::soup(Size::clamped(128, 40), rule, Edges::Wall, soup)
-            }
-            _ => World::soup(BOARD, rule, Edges::Wall, Soup { percent: 85, colors: 9, seed: 1 }),
-        };
+        let mut world = World::soup(self.soup().0, rule, Edges::Wall, self.soup().1);
         if self == Self::Edits {
             let mover = |id| {
                 let at = BOARD.point(id as usize * 53);
@@ -99,11 +100,12 @@ impl Check {
         // A GPU gives a small board many invocations of one row each, and a large one tall strips.
         let tall_strips = Tuning { invocations: 16, ..gpu.tuning };
         let both = async {
-            for tuning in [tall_strips, Tuning { invocations: 1 << 12, ..gpu.tuning }] {
+            for (tuning, refills) in
+                [(tall_strips, false), (Tuning { invocations: 1 << 12, ..gpu.tuning }, true)]
+            {
                 let mut tuned = gpu.clone();
                 tuned.tuning = tuning;
-                let start = PackedWorld::of(&self.start());
-                if let Some(problem) = self.run(Simulation::on_gpu(&tuned, &start).await?).await? {
+                if let Some(problem) = self.run(&Processor::Gpu(tuned), refills).await? {
                     return Ok(Some(problem));
                 }
             }
@@ -118,11 +120,22 @@ impl Check {
     }
 
     pub async fn passes_on_cpu(self) -> bool {
-        self.run(Simulation::on_cpu(self.start().into())).await == Ok(None)
+        self.run(&Processor::cpu(), true).await == Ok(None)
+            && self.run(&Processor::Reference, true).await == Ok(None)
     }
 
-    /// What is wrong, if anything.
-    async fn run(self, mut simulation: Simulation) -> Result<Option<String>, EngineError> {
+    /// What is wrong, if anything. A soup is loaded, or with `refills` made by the engine.
+    async fn run(
+        self,
+        processor: &Processor,
+        refills: bool,
+    ) -> Result<Option<String>, EngineError> {
+        let mut simulation = match self.start() {
+            start if refills && self != Self::Edits => {
+                Simulation::of_soup(processor, Setup::of(&start), self.soup().1).await?
+            }
+            start => Simulation::new(processor, start.into()).await?,
+        };
         let (name, _, expected) = self.recipe();
         for command in self.commands() {
             simulation.apply(&command).await?;

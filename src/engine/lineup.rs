@@ -2,32 +2,79 @@
 
 use std::collections::VecDeque;
 
-use super::{EngineError, Gpu, gpu::Adapter};
+use super::{
+    EngineError, Gpu,
+    gpu::{Adapter, Display},
+};
 
 /// The adapters that have yet to be tried, and why the others were passed over.
 #[derive(Clone)]
 pub struct Lineup {
     waiting: VecDeque<Adapter>,
     failures: Vec<(Adapter, EngineError)>,
+    display: Option<Display>,
+    /// How many there were at first, and whether those that can only draw may yet follow them.
+    listed: usize,
+    may_grow: bool,
 }
 
 impl Lineup {
     /// The adapter with this index, or with this text in its name, alone; or else all, best first.
-    pub async fn new(wanted: Option<&str>) -> Result<Self, EngineError> {
-        let all = Adapter::all().await;
+    pub async fn new(wanted: Option<&str>, display: Option<Display>) -> Result<Self, EngineError> {
+        let all = Adapter::all(display.as_ref()).await;
         Ok(match wanted {
-            Some(wanted) if !all.is_empty() => Self::of([Adapter::pick(&all, wanted)?]),
-            _ => Self::of(all),
+            Some(_) if all.is_empty() => Self::of([]),
+            Some(wanted) => Self::of([Adapter::pick(&all, wanted)?]),
+            None => Self { display, may_grow: true, ..Self::of(all) },
         })
     }
 
     pub fn of(adapters: impl IntoIterator<Item = Adapter>) -> Self {
-        Self { waiting: adapters.into_iter().collect(), failures: Vec::new() }
+        let waiting: VecDeque<_> = adapters.into_iter().collect();
+        Self {
+            listed: waiting.len(),
+            waiting,
+            failures: Vec::new(),
+            display: None,
+            may_grow: false,
+        }
+    }
+
+    /// A window's adapter alone, for a job beside it.
+    pub async fn apart_from(window: Option<Adapter>) -> Self {
+        let Some(adapter) = window else { return Self::of([]) };
+        Self::of(adapter.apart().await)
+    }
+
+    /// Like [`find`](Self::find) for a trial that only draws, so that OpenGL will do in the end.
+    pub async fn find_display<T>(
+        &mut self,
+        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, EngineError>,
+    ) -> Result<Option<(Gpu, T)>, EngineError> {
+        match self.first(&mut trial).await? {
+            None if std::mem::take(&mut self.may_grow) => {
+                self.waiting =
+                    Adapter::last_resorts(self.display.as_ref(), self.listed).await.into();
+                self.first(trial).await
+            }
+            found => Ok(found),
+        }
     }
 
     /// Opens adapters until `trial` succeeds on one, and gives `None` when they run out. An error
     /// that is no fault of the device ends the search.
     pub async fn find<T, E: From<EngineError>>(
+        &mut self,
+        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
+    ) -> Result<Option<(Gpu, T)>, E> {
+        let and_calibrate = async |gpu: &Gpu| {
+            let value = trial(gpu).await?;
+            Ok::<_, E>((gpu.clone().calibrated().await?, value))
+        };
+        Ok(self.first(and_calibrate).await?.map(|(_, found)| found))
+    }
+
+    async fn first<T, E: From<EngineError>>(
         &mut self,
         mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
     ) -> Result<Option<(Gpu, T)>, E> {
@@ -66,6 +113,13 @@ impl Lineup {
             format!("{reasons}; nor can {}: {reason}", adapter.title())
         };
         Some(first.unsuitable(failures.fold(reason, add)))
+    }
+
+    /// The line that tells of a fall back to `instead`, because none was found.
+    pub fn into_excuse(mut self, instead: &str) -> String {
+        let no_adapter =
+            || format!("falling back to {instead}, because {}", EngineError::NoAdapter);
+        self.take_excuse(instead).unwrap_or_else(no_adapter)
     }
 
     /// The line that tells of a fall back to `instead`, if anything was passed over.

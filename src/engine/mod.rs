@@ -4,18 +4,23 @@
 mod backend;
 mod blocking;
 mod check;
-mod cpu;
+pub(crate) mod cpu;
 mod error;
 pub(crate) mod gpu;
 mod lineup;
+mod polynomial;
+mod processor;
+mod reference;
 mod simulation;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use backend::pack;
 pub use backend::{Census, Setup, Status};
 pub use blocking::Engine;
 pub(crate) use check::Check;
 pub use error::EngineError;
 pub use gpu::{AdapterSummary, Gpu};
 pub(crate) use lineup::Lineup;
+pub(crate) use processor::{Choice, Processor};
 pub(crate) use simulation::Simulation;

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::{
-    EngineError, Gpu, Setup, Status,
-    backend::Backend,
-    cpu::CpuBackend,
+    EngineError, Processor, Setup, Status,
+    backend::{Backend, pack},
+    cpu::{self, CpuBackend},
     gpu::{BoardHandle, GpuBackend},
+    reference::ReferenceBackend,
 };
 use crate::{
     platform::offload,
-    world::{Cell, Command, PackedWorld, Pattern, Point, World},
+    world::{Cell, Command, PackedWorld, Pattern, Point, Soup, World, packed::Picture},
 };
 
 /// A world in motion, as [`Engine`](super::Engine) describes it.
@@ -22,21 +23,54 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn on_cpu(world: Arc<World>) -> Self {
-        Self { backend: Box::new(CpuBackend::new(world)) }
+    pub fn on_reference(world: Arc<World>) -> Self {
+        Self { backend: Box::new(ReferenceBackend::new(world)) }
     }
 
-    /// Ready, with the upload finished.
-    pub async fn on_gpu(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
-        let mut simulation = Self { backend: Box::new(GpuBackend::new(gpu, world).await?) };
+    pub fn on_cpu(world: &PackedWorld, tuning: cpu::Tuning) -> Self {
+        Self { backend: Box::new(CpuBackend::new(world, tuning)) }
+    }
+
+    /// Ready, with any upload finished.
+    pub async fn of_packed(
+        processor: &Processor,
+        world: Arc<PackedWorld>,
+    ) -> Result<Self, EngineError> {
+        let cells = world.size.cells();
+        let mut simulation = match processor.clone() {
+            Processor::Gpu(gpu) => Self { backend: Box::new(GpuBackend::new(&gpu, &world).await?) },
+            Processor::Cpu(tuning) => {
+                offload(cells / 32, move || Self::on_cpu(&world, tuning)).await
+            }
+            Processor::Reference => {
+                offload(cells, move || Self::on_reference(world.unpacked().into())).await
+            }
+        };
         simulation.finish().await.map(|_| simulation)
     }
 
-    pub async fn on_gpu_or_cpu(gpu: Option<&Gpu>, world: Arc<World>) -> Result<Self, EngineError> {
-        let Some(gpu) = gpu else { return Ok(Self::on_cpu(world)) };
-        gpu.check_room(world.size())?;
-        Self::on_gpu(gpu, &offload(world.size().cells(), move || PackedWorld::of(&world)).await)
-            .await
+    pub async fn new(processor: &Processor, world: Arc<World>) -> Result<Self, EngineError> {
+        processor.check_room(world.size())?;
+        match processor {
+            Processor::Reference => Ok(Self::on_reference(world)),
+            _ => Self::of_packed(processor, pack(world).await).await,
+        }
+    }
+
+    /// A GPU makes the soup itself. `setup`'s seed gives way to the soup's.
+    pub async fn of_soup(
+        processor: &Processor,
+        setup: Setup,
+        soup: Soup,
+    ) -> Result<Self, EngineError> {
+        let Some(gpu) = processor.gpu() else {
+            let Setup { size, rule, edges, .. } = setup;
+            let world = offload(size.cells(), move || World::soup(size, rule, edges, soup)).await;
+            return Self::new(processor, world.into()).await;
+        };
+        let mut simulation =
+            Self { backend: Box::new(GpuBackend::of_soup(gpu, setup, soup).await?) };
+        simulation.finish().await.map(|_| simulation)
     }
 
     /// Returns whether it did anything: an edit may fall wholly beside the board. The device may
@@ -70,13 +104,13 @@ impl Simulation {
                 let cells = size.cells().max(world.size().cells());
                 offload(cells, move || world.resized(size)).await.into()
             }
-            Command::Fill(soup) => {
-                offload(size.cells(), move || World::soup(size, rule, edges, soup)).await.into()
-            }
+            Command::Fill(soup) => return self.backend.fill(soup).await.map(|()| true),
             Command::Clear => {
-                let mut world = World::empty(size, rule, edges);
-                world.seed = seed;
-                world.into()
+                return self
+                    .backend
+                    .fill(Soup { percent: 0, colors: 1, seed })
+                    .await
+                    .map(|()| true);
             }
             Command::Load(ref world) => world.clone(),
         };
@@ -138,10 +172,15 @@ impl Simulation {
         self.backend.snapshot().await
     }
 
-    /// The whole world. From a GPU this is a plain copy, and far quicker than a snapshot.
+    /// The whole world. From the fast engines this is a plain copy, and far quicker than a snapshot.
     pub async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
         self.finish().await?;
         self.backend.packed().await
+    }
+
+    pub async fn picture(&mut self) -> Result<Picture, EngineError> {
+        self.finish().await?;
+        self.backend.picture().await
     }
 
     /// Cells of each living color, counted where they are.

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::{ExportError, Source};
 use crate::{
-    engine::{Gpu, Simulation},
+    engine::{Processor, Simulation},
     formats::picture::visible_colors,
     platform::Platform,
     record::{Millis, Replay, Shot},
@@ -18,16 +18,16 @@ pub enum Film {
 }
 
 impl Film {
-    pub async fn new(source: Source, gpu: Option<&Gpu>, fps: u32) -> Result<Self, ExportError> {
+    pub async fn new(source: Source, processor: &Processor, fps: u32) -> Result<Self, ExportError> {
         Ok(match source {
             Source::World { world, generations, speed } => Self::World {
                 first: world.generation,
-                simulation: Simulation::on_gpu_or_cpu(gpu, world).await?,
+                simulation: Simulation::new(processor, world).await?,
                 generations,
                 per_frame: speed.map_or(1.0, |speed| speed / f64::from(fps)),
             },
             Source::Recording(recording) => Self::Recording {
-                replay: Replay::new(*recording, gpu, Platform::system().clock).await?.into(),
+                replay: Replay::new(*recording, processor, Platform::system().clock).await?.into(),
                 fps: fps.into(),
             },
         })

@@ -17,17 +17,15 @@ use video::{Container, VideoEncoder};
 
 use self::gif::GifEncoder;
 use crate::{
-    engine::{Check, EngineError, Gpu},
+    engine::{Check, EngineError, Gpu, Processor},
     platform::{AtomicFile, Stop},
     record::{Mismatch, Recording},
-    render::{self, Camera, Image, Offscreen, Overlay, Scene},
+    render::{self, Camera, Hardware, Image, Offscreen, Overlay, Scene},
     session::SessionError,
     store::StoreError,
     world::{Size, World},
 };
 
-/// What an export falls back to.
-pub const ON_CPU: &str = "the CPU, which draws the whole board without camera or pointer";
 pub const DEFAULT_FPS: u32 = 30;
 pub const MAX_FPS: u32 = 120;
 const MAX_FRAMES: u64 = 1_000_000_000;
@@ -71,13 +69,13 @@ pub enum Source {
 }
 
 impl Source {
-    /// The self-checks of a device that is to export this.
+    /// The self-checks of a device that is to compute and draw this.
     pub async fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
             Self::World { world, .. } => gpu.prove(&Check::for_world(world)).await,
             Self::Recording(_) => gpu.prove(&Check::ALL).await,
         }?;
-        render::check(gpu).await
+        render::check(gpu, &Processor::Gpu(gpu.clone())).await
     }
 }
 
@@ -169,17 +167,17 @@ impl<'a> Export<'a> {
         })
     }
 
-    /// Without a GPU each frame is the whole board, with no camera or pointer. `progress` gets the
+    /// Without a display each frame is the whole board, with no camera or pointer. `progress` gets the
     /// frames done and their total.
     pub async fn run(
         self,
         source: Source,
         options: Options,
-        gpu: Option<&Gpu>,
+        hardware: &Hardware,
         cancel: &Stop,
         progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
-        let work = self.encode(source, options, gpu, cancel, progress);
+        let work = self.encode(source, options, hardware, cancel, progress);
         cancel.unless(work).await.unwrap_or(Err(ExportError::Cancelled))
     }
 
@@ -187,7 +185,7 @@ impl<'a> Export<'a> {
         self,
         source: Source,
         options: Options,
-        gpu: Option<&Gpu>,
+        hardware: &Hardware,
         cancel: &Stop,
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
@@ -200,13 +198,13 @@ impl<'a> Export<'a> {
             }
         };
         let is_recording = matches!(source, Source::Recording(_));
-        let mut film = Film::new(source, gpu, options.fps).await?;
+        let mut film = Film::new(source, &hardware.processor, options.fps).await?;
         if film.frames() > MAX_FRAMES {
             return Err(ExportError::TooLong(film.frames()));
         }
         let board = film.seek(0).await?.0.setup().size;
         let (frames, size) = (film.frames(), options.size.for_board(board, is_recording)?);
-        let mut offscreen = gpu.map(|gpu| Offscreen::new(gpu, size));
+        let mut offscreen = hardware.display.as_ref().map(|gpu| Offscreen::new(gpu, size));
         let mut encoder = match self.container {
             None => Encoder::Gif(
                 GifEncoder::new(BufWriter::new(self.file.file()), size, options.fps, frames)
@@ -224,7 +222,7 @@ impl<'a> Export<'a> {
                 return Err(ExportError::Cancelled);
             }
             let (simulation, shot) = film.seek(frame).await?;
-            let image = match offscreen.as_mut().zip(simulation.board()) {
+            let image = match offscreen.as_mut().zip(hardware.board_of(simulation).await?) {
                 Some((offscreen, board)) => {
                     let camera = Camera::showing(board.size, size.as_dvec2(), shot.framing);
                     let scene = Scene {

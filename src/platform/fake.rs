@@ -34,6 +34,10 @@ impl FakeClock {
         Self::ticking(Duration::ZERO)
     }
 
+    pub fn set_tick(&self, tick: Duration) {
+        self.0.lock().unwrap().tick = tick;
+    }
+
     pub fn advance(&self, time: Duration) -> Instant {
         let mut face = self.0.lock().unwrap();
         face.now += time;

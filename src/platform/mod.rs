@@ -3,6 +3,7 @@
 
 mod atomic;
 mod clock;
+mod cores;
 pub mod desktop;
 mod disk;
 #[cfg(test)]
@@ -18,9 +19,12 @@ mod visibility;
 use std::sync::Arc;
 
 pub use atomic::AtomicFile;
-pub use clock::{Clock, Instant};
+pub use clock::{Clock, Instant, SystemClock, date_and_time};
+pub use cores::Cores;
 pub use disk::{Disk, Tape, first_free};
-pub use host::{ask_for_path, await_submission, data_folder, random_seed, run_apart};
+pub use host::{
+    ask_for_path, await_submission, data_folder, describe_cpu, describe_os, random_seed, run_apart,
+};
 pub use panic::{catch_panic, catch_panic_async, hush_caught_panics};
 /// For the edges of the program: its commands, its jobs and the public blocking calls.
 pub use pollster::block_on;
@@ -36,6 +40,6 @@ pub struct Platform {
 
 impl Platform {
     pub fn system() -> Self {
-        Self { clock: Arc::new(clock::SystemClock), disk: Arc::new(disk::FileSystem) }
+        Self { clock: Arc::new(SystemClock), disk: Arc::new(disk::FileSystem) }
     }
 }

@@ -10,6 +10,7 @@ use std::{
 };
 
 use etcetera::BaseStrategy;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::panic::catch_panic;
 
@@ -79,6 +80,21 @@ pub fn await_submission(
 
 pub fn random_seed() -> u32 {
     RandomState::new().hash_one(()) as u32
+}
+
+pub fn describe_os() -> String {
+    let name = System::long_os_version().unwrap_or(std::env::consts::OS.into());
+    let kernel = System::kernel_version().unwrap_or("unknown".into());
+    format!("{name}, kernel {kernel}, {}", std::env::consts::ARCH)
+}
+
+pub fn describe_cpu() -> String {
+    let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+    let system = System::new_with_specifics(wanted);
+    match system.as_ref().map(System::cpus) {
+        Ok(cpus @ [first, ..]) => format!("{}, {} threads", first.brand().trim(), cpus.len()),
+        _ => "unknown".into(),
+    }
 }
 
 /// Where the pattern library and the autosaves live.

@@ -39,6 +39,14 @@ pub fn random_seed() -> u32 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u32
 }
 
+pub fn describe_os() -> String {
+    "a browser".into()
+}
+
+pub fn describe_cpu() -> String {
+    "unknown".into()
+}
+
 pub fn data_folder() -> Option<PathBuf> {
     None
 }

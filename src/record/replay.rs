@@ -5,7 +5,7 @@ use super::{
     recording::{Recording, Timeline},
 };
 use crate::{
-    engine::{EngineError, Gpu, Simulation},
+    engine::{EngineError, Processor, Simulation},
     platform::{Clock, offload},
     session::{Session, SessionError},
     world::Digest,
@@ -32,13 +32,12 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// On the GPU if there is one.
     pub async fn new(
         Recording { history, timeline, .. }: Recording,
-        gpu: Option<&Gpu>,
+        processor: &Processor,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, EngineError> {
-        let simulation = Simulation::on_gpu_or_cpu(gpu, Recording::blank_world().into()).await?;
+        let simulation = Simulation::new(processor, Recording::blank_world().into()).await?;
         let session = Session::replaying(simulation, history, clock);
         Ok(Self { session, timeline, checked: 0, mismatch: None })
     }

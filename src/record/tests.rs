@@ -15,8 +15,12 @@ struct Player(Replay);
 impl Player {
     fn of(text: &str) -> Self {
         Self(
-            block_on(Replay::new(Recording::parse(text).unwrap(), None, FakeClock::still()))
-                .unwrap(),
+            block_on(Replay::new(
+                Recording::parse(text).unwrap(),
+                &Default::default(),
+                FakeClock::still(),
+            ))
+            .unwrap(),
         )
     }
 

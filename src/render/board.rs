@@ -10,13 +10,13 @@ use crate::{
     engine::{
         Gpu,
         gpu::{
-            BoardHandle,
+            BoardHandle, Movers,
             kernels::{bind_group_layout, buffer_binding},
             route::SAMPLED,
-            shaders::{Module, wgsl},
+            shaders::{MOVER_VERTICES, Module, wgsl},
         },
     },
-    world::Color,
+    world::{Color, packed::PackedMover},
 };
 
 /// What surrounds the board, so that it cannot be taken for empty cells.
@@ -95,17 +95,23 @@ pub struct BoardRenderer {
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
     view: wgpu::Buffer,
-    backdrop: OnceCell<wgpu::RenderPipeline>,
-    magnified: OnceCell<wgpu::RenderPipeline>,
-    minified: OnceCell<wgpu::RenderPipeline>,
-    movers: OnceCell<wgpu::RenderPipeline>,
+    /// By [`Part`].
+    pipelines: [OnceCell<wgpu::RenderPipeline>; 5],
+}
+
+/// What one pipeline draws.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Backdrop,
+    Magnified,
+    Minified,
+    ResidentMovers,
+    SentMovers,
 }
 
 impl BoardRenderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let storage = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
-        let bindings =
-            [buffer_binding(wgpu::BufferBindingType::Uniform), SAMPLED, storage, storage];
+        let bindings = [buffer_binding(wgpu::BufferBindingType::Uniform), SAMPLED];
         Self {
             gpu: gpu.clone(),
             format,
@@ -116,18 +122,34 @@ impl BoardRenderer {
                 size_of::<View>() as u64,
                 wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             ),
-            backdrop: OnceCell::new(),
-            magnified: OnceCell::new(),
-            minified: OnceCell::new(),
-            movers: OnceCell::new(),
+            pipelines: Default::default(),
         }
     }
 
-    fn pipeline(&self, vertex: &str, fragment: &str, tests_depth: bool) -> wgpu::RenderPipeline {
+    fn pipeline(&self, part: Part) -> &wgpu::RenderPipeline {
+        self.pipelines[part as usize].get_or_init(|| self.compile(part))
+    }
+
+    fn compile(&self, part: Part) -> wgpu::RenderPipeline {
         let (device, module) = (&self.gpu.device, &self.module);
+        let (vertex, fragment, tests_depth) = match part {
+            Part::Backdrop => ("cover", "backdrop", false),
+            Part::Magnified => ("cover", "magnified", false),
+            Part::Minified => ("cover", "minified", false),
+            Part::ResidentMovers => ("place_resident", "shade", true),
+            Part::SentMovers => ("place_sent", "shade", true),
+        };
+        let storage = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+        let lists = (part == Part::ResidentMovers)
+            .then(|| bind_group_layout(device, wgpu::ShaderStages::VERTEX, &[storage; 2]));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&self.layout)],
+            bind_group_layouts: &[Some(&self.layout), lists.as_ref()],
             ..Default::default()
+        });
+        let instances = (part == Part::SentMovers).then_some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<PackedMover>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Uint32x3],
         });
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
@@ -136,7 +158,7 @@ impl BoardRenderer {
                 module,
                 entry_point: Some(vertex),
                 compilation_options: Default::default(),
-                buffers: &[],
+                buffers: &[instances],
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -164,14 +186,8 @@ impl BoardRenderer {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, scene: &Scene<'_>, target: UVec2) {
         self.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::of(scene, target)));
-        let BoardHandle { cells, control, movers, .. } = scene.board;
-        let cells = wgpu::BindingResource::TextureView(cells);
-        let resources = [
-            self.view.as_entire_binding(),
-            cells,
-            control.as_entire_binding(),
-            movers.as_entire_binding(),
-        ];
+        let cells = wgpu::BindingResource::TextureView(&scene.board.cells);
+        let resources = [self.view.as_entire_binding(), cells];
         pass.set_bind_group(0, &self.gpu.bind(&self.layout, resources), &[]);
 
         let scissor = |pass: &mut wgpu::RenderPass<'_>, (start, end): (DVec2, DVec2)| {
@@ -180,19 +196,37 @@ impl BoardRenderer {
             pass.set_scissor_rect(start.x, start.y, extent.x, extent.y);
         };
         scissor(pass, (DVec2::ZERO, scene.camera.viewport()));
-        pass.set_pipeline(self.backdrop.get_or_init(|| self.pipeline("cover", "backdrop", false)));
+        pass.set_pipeline(self.pipeline(Part::Backdrop));
         pass.draw(0..3, 0..1);
 
         scissor(pass, scene.camera.covered());
-        pass.set_pipeline(if scene.camera.scale() >= 1.0 {
-            self.magnified.get_or_init(|| self.pipeline("cover", "magnified", false))
-        } else {
-            self.minified.get_or_init(|| self.pipeline("cover", "minified", false))
-        });
+        let cells = if scene.camera.scale() >= 1.0 { Part::Magnified } else { Part::Minified };
+        pass.set_pipeline(self.pipeline(cells));
         pass.draw(0..3, 0..1);
-        pass.set_pipeline(self.movers.get_or_init(|| self.pipeline("place", "shade", true)));
         if !self.gpu.adapter.sabotage.skips("draw") {
-            pass.draw_indirect(control, 0);
+            self.draw_movers(pass, &scene.board.movers);
+        }
+    }
+
+    fn draw_movers(&self, pass: &mut wgpu::RenderPass<'_>, movers: &Movers) {
+        match movers {
+            Movers::Resident { control, lists } => {
+                let pipeline = self.pipeline(Part::ResidentMovers);
+                let buffers = [control, lists].map(wgpu::Buffer::as_entire_binding);
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(
+                    1,
+                    &self.gpu.bind(&pipeline.get_bind_group_layout(1), buffers),
+                    &[],
+                );
+                pass.draw_indirect(control, 0);
+            }
+            Movers::Sent { count: 0, .. } => {}
+            Movers::Sent { list, count } => {
+                pass.set_pipeline(self.pipeline(Part::SentMovers));
+                pass.set_vertex_buffer(0, list.slice(..));
+                pass.draw(0..MOVER_VERTICES, 0..*count);
+            }
         }
     }
 }

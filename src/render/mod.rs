@@ -3,6 +3,8 @@
 mod board;
 mod camera;
 mod check;
+mod fallback;
+mod hardware;
 mod offscreen;
 mod overlay;
 mod painter;
@@ -12,6 +14,8 @@ mod tests;
 pub use board::{BACKDROP, Scene, module};
 pub use camera::{Camera, Framing};
 pub use check::check;
+pub use fallback::Fallback;
+pub use hardware::Hardware;
 pub use offscreen::{Image, Offscreen};
 pub use overlay::{Figure, Overlay, Preview, cell_at, color32, place_of};
 pub use painter::{Layer, PANEL_COLOR, Painter};

@@ -82,7 +82,7 @@ impl Offscreen {
     ) -> impl Future<Output = Result<Image, EngineError>> + use<> {
         let (encoder, gpu, size) = (self.paint(scene, overlay), self.gpu.clone(), self.size);
         let pixels =
-            Readback::of_texels(&gpu, encoder, self.target.texture(), [0..size.x, 0..size.y]);
+            Readback::of_texels(&gpu, encoder, self.target.texture(), [0..size.x, 0..size.y, 0..1]);
         async move { Ok(Image { size, pixels: pixels.values(&gpu).await? }) }
     }
 }

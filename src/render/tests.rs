@@ -2,19 +2,32 @@ use glam::{DVec2, UVec2};
 
 use super::{board::View, *};
 use crate::{
-    engine::{Engine, Simulation},
+    engine::{Engine, Gpu, Processor, Simulation},
     formats::picture::visible_colors,
     testing::*,
     world::*,
 };
 
 fn capture(world: &World, size: [u32; 2], framing: Framing, details: bool) -> Image {
-    let board =
-        block_on(Simulation::on_gpu(gpu(), &PackedWorld::of(world))).unwrap().board().unwrap();
-    let camera = Camera::showing(world.size(), UVec2::from(size).as_dvec2(), framing);
-    let scene =
-        Scene { board: &board, camera, corner: UVec2::ZERO, grid: details, diamonds: details };
-    block_on(Offscreen::new(gpu(), size.into()).capture(&scene, &Overlay::default())).unwrap()
+    let [own, sent] = [on_gpu(gpu()), Processor::cpu()].map(|processor| {
+        let mut simulation = block_on(Simulation::new(&processor, world.clone().into())).unwrap();
+        let hardware = Hardware { processor, display: Some(gpu().clone()) };
+        let board = block_on(hardware.board_of(&mut simulation)).unwrap().unwrap();
+        let camera = Camera::showing(world.size(), UVec2::from(size).as_dvec2(), framing);
+        let scene =
+            Scene { board: &board, camera, corner: UVec2::ZERO, grid: details, diamonds: details };
+        block_on(Offscreen::new(gpu(), size.into()).capture(&scene, &Overlay::default())).unwrap()
+    });
+    assert!(own == sent, "the engines' worlds are drawn differently");
+    own
+}
+
+#[test]
+fn the_cpu_engines_world_is_drawn_within_the_limits_of_webgl2() {
+    let limits = wgpu::Limits::downlevel_webgl2_defaults();
+    let lesser = block_on(Gpu::with_limits(&gpu().adapter, limits)).unwrap();
+    assert!(lesser.shortcoming().is_some());
+    assert_eq!(block_on(check(&lesser, &Processor::cpu())), Ok(()));
 }
 
 fn rgb(image: &Image, x: u32, y: u32) -> [u8; 3] {
@@ -115,8 +128,11 @@ fn the_backdrop_grid_lines_and_diamonds_are_told_from_cells() {
 
 #[test]
 fn the_drawing_check_passes_here_and_finds_out_a_device_that_draws_wrongly() {
-    assert_eq!(block_on(check(gpu())), Ok(()));
-    for (fault, words) in [("skip:draw", "wrong picture"), ("garble:draw", "garbled")] {
-        assert!(block_on(check(&sabotaged(fault))).unwrap_err().to_string().contains(words));
+    for processor in [on_gpu, |_: &Gpu| Processor::cpu()] {
+        let verdict = |gpu: &Gpu| block_on(check(gpu, &processor(gpu)));
+        assert_eq!(verdict(gpu()), Ok(()));
+        for (fault, words) in [("skip:draw", "wrong picture"), ("garble:draw", "garbled")] {
+            assert!(verdict(&sabotaged(fault)).unwrap_err().to_string().contains(words));
+        }
     }
 }

@@ -17,9 +17,9 @@ pub use keyframe::Keyframe;
 use schedule::Schedule;
 
 use crate::{
-    engine::{EngineError, Gpu, Simulation},
+    engine::{EngineError, Processor, Simulation, pack},
     formats::FormatError,
-    platform::{Clock, offload},
+    platform::Clock,
     world::{Command, Edges, PackedWorld, Rule, Size, World},
 };
 
@@ -70,14 +70,15 @@ struct Advance {
 }
 
 impl Session {
-    /// Starts a history at a world, on the GPU if there is one.
-    pub async fn new(gpu: Option<&Gpu>, world: Arc<World>, clock: Arc<dyn Clock>) -> Outcome<Self> {
-        gpu.map(|gpu| gpu.check_room(world.size())).transpose()?;
-        let packed = pack(world.clone()).await;
-        let simulation = match gpu {
-            Some(gpu) => Simulation::on_gpu(gpu, &packed).await?,
-            None => Simulation::on_cpu(world),
-        };
+    /// Starts a history at a world.
+    pub async fn new(
+        processor: &Processor,
+        world: Arc<World>,
+        clock: Arc<dyn Clock>,
+    ) -> Outcome<Self> {
+        processor.check_room(world.size())?;
+        let packed = pack(world).await;
+        let simulation = Simulation::of_packed(processor, packed.clone()).await?;
         let history = History::new(Keyframe::Packed(packed.clone()));
         let mut session = Self::replaying(simulation, history, clock);
         (session.reached, session.keeps_all) = (Some(0), false);
@@ -311,7 +312,7 @@ impl Session {
     /// history, as far as `time` allows. Returns whether it got all the way.
     pub async fn rescue(&mut self, time: Duration) -> Outcome<bool> {
         let blank = World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall);
-        self.simulation = Simulation::on_cpu(blank.into());
+        self.simulation = Simulation::new(&Processor::cpu(), blank.into()).await?;
         (self.reached, self.advance) = (None, None);
         self.approach(self.position, time).await
     }
@@ -357,8 +358,4 @@ impl Session {
             None => Ok(()),
         }
     }
-}
-
-async fn pack(world: Arc<World>) -> Arc<PackedWorld> {
-    offload(world.size().cells(), move || PackedWorld::of(&world).into()).await
 }

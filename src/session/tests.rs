@@ -121,7 +121,7 @@ fn a_full_history_is_dense_near_the_present_and_the_last_edit_and_thin_between()
 fn a_long_journey_tells_its_progress() {
     let clock = FakeClock::ticking(Duration::from_millis(10));
     let world = soup("48x48", "B34/S23", 30, 1).into();
-    let mut session = block_on(Session::new(None, world, clock)).unwrap();
+    let mut session = block_on(Session::new(&Processor::Reference, world, clock)).unwrap();
     block_on(session.apply(&Command::Advance(200), Gesture::Begins)).unwrap();
     let shares = std::cell::RefCell::new(Vec::new());
     block_on(session.rewind_to(199, &|share| shares.borrow_mut().push(share))).unwrap();
@@ -179,7 +179,7 @@ proptest! {
         steps in vec((any_command(), any::<Index>(), 1..12usize, any::<[bool; 2]>()), 1..20),
     ) {
         let mut seen = vec![(0, world.clone())];
-        let mut session = block_on(Session::new(on_gpu.then(gpu), world.into(), FakeClock::still()))?;
+        let mut session = block_on(Session::new(&if on_gpu { Processor::Gpu(gpu().clone()) } else { Processor::cpu() }, world.into(), FakeClock::still()))?;
         let mut expected = seen[0].clone();
         for (command, pick, moments, [travels, looks]) in steps {
             if travels && for_moments(moments, session.return_to(pick.get(&seen).0, &|_| {})) {

@@ -56,7 +56,7 @@ pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Docum
     formats::read(&read(disk, path)?, overrides).map_err(StoreError::opening(path))
 }
 
-fn read(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>, StoreError> {
+pub fn read(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>, StoreError> {
     disk.read(path, formats::MAX_BYTES).map_err(|cause| match cause.kind() {
         io::ErrorKind::FileTooLarge => StoreError::opening(path)(FormatError::TooManyBytes),
         _ => StoreError::Read { path: path.into(), cause },

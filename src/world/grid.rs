@@ -200,4 +200,20 @@ impl Span {
         let visible = (0..size.height as i32).contains(&y) && start < end;
         visible.then_some(Self { y: y as u32, start: start as u32, end: end as u32, color })
     }
+
+    /// The column of each word of up to 64 cells that it touches, and its cells there.
+    pub fn words(self, word_cells: u32) -> impl Iterator<Item = (u32, u64)> {
+        (self.start / word_cells..self.end.div_ceil(word_cells)).map(move |x| {
+            let bits_below =
+                |column: u32| (1u128 << column.saturating_sub(x * word_cells).min(word_cells)) - 1;
+            (x, (bits_below(self.end) & !bits_below(self.start)) as u64)
+        })
+    }
+
+    /// Whether a cell is in one of some sorted spans that do not overlap.
+    pub fn any_covers(spans: &[Self], cell: Point) -> bool {
+        let (x, y) = (cell.x as u32, cell.y as u32);
+        let next = spans.get(spans.partition_point(|span| (span.y, span.end) <= (y, x)));
+        next.is_some_and(|span| span.y == y && span.start <= x)
+    }
 }

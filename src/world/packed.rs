@@ -1,5 +1,7 @@
 //! A world as bit planes: the form in which engines compute it, and in which it travels and is kept.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{Cell, Color, Edges, Heading, Mover, Pattern, Point, Rule, Size, Span, World};
@@ -7,6 +9,9 @@ use super::{Cell, Color, Edges, Heading, Mover, Pattern, Point, Rule, Size, Span
 /// A *word* is this many cells of a row, the leftmost in the lowest bit.
 pub const WORD_CELLS: u32 = 32;
 pub const TIMER_BITS: u32 = 9;
+/// Whenever the clock is a multiple of this, engines bring back the timers that have run too far.
+pub const CLAMP_PERIOD: u32 = 128;
+const _: () = assert!(Cell::MAX_TIMER as u32 + CLAMP_PERIOD < 1 << TIMER_BITS);
 
 /// A word of cells, as one number for each bit of their colors. Past a row's end they are empty.
 pub type Planes = [u32; 4];
@@ -20,6 +25,24 @@ pub fn row_words(size: Size) -> u32 {
 
 pub fn board_words(size: Size) -> u32 {
     row_words(size) * size.height()
+}
+
+/// The columns and rows of the words that hold a rectangle of cells.
+pub fn words_between(low: Point, high: Point) -> [Range<u32>; 2] {
+    [low.x as u32 / WORD_CELLS..high.x as u32 / WORD_CELLS + 1, low.y as u32..high.y as u32 + 1]
+}
+
+/// What it takes to draw a world.
+pub struct Picture {
+    pub size: Size,
+    pub cells: Vec<Planes>,
+    pub movers: Vec<PackedMover>,
+}
+
+impl From<PackedWorld> for Picture {
+    fn from(PackedWorld { size, cells, movers, .. }: PackedWorld) -> Self {
+        Self { size, cells, movers }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,8 +158,13 @@ fn color_at(cells: Planes, bit: usize) -> Color {
 
 /// One cell of a word.
 pub fn cell_in(cells: Planes, offsets: &TimerPlanes, clock: u32, bit: usize) -> Cell {
-    let color = color_at(cells, bit);
-    let timer = value_at(offsets, bit).wrapping_add(clock) % (1 << TIMER_BITS);
+    cell_of(value_at(&cells, bit), value_at(offsets, bit), clock)
+}
+
+/// From the numbers that are stored for it.
+pub fn cell_of(color: u32, offset: u32, clock: u32) -> Cell {
+    let color = Color::from_number(color as u8).unwrap_or_default();
+    let timer = offset.wrapping_add(clock) % (1 << TIMER_BITS);
     Cell { color, timer: if color.is_alive() { Cell::MAX_TIMER.min(timer as u16) } else { 0 } }
 }
 
@@ -170,6 +198,10 @@ pub fn pack_place(point: Point) -> u32 {
     point.x as u32 | (point.y as u32) << 16
 }
 
+pub fn unpack_place(place: u32) -> Point {
+    Point::new((place & 0xffff) as i32, (place >> 16) as i32)
+}
+
 impl From<&Mover> for PackedMover {
     fn from(mover: &Mover) -> Self {
         let traits = u32::from_le_bytes([mover.heading as u8, mover.color as u8, mover.age, 0]);
@@ -181,7 +213,7 @@ impl From<PackedMover> for Mover {
     fn from(packed: PackedMover) -> Self {
         let [heading, color, age, _] = packed.traits.to_le_bytes();
         Self {
-            at: Point::new((packed.place & 0xffff) as i32, (packed.place >> 16) as i32),
+            at: unpack_place(packed.place),
             heading: Heading::N.turned(heading.into()),
             color: Color::from_number(color).unwrap_or_default(),
             age,

@@ -43,6 +43,11 @@ impl Soup {
         }
         Ok(Self { percent, colors, seed })
     }
+
+    /// Whether it is sure to have no color above white.
+    pub(crate) fn is_white(self) -> bool {
+        self.colors == 1 || self.percent == 0
+    }
 }
 
 /// Everything that decides the future: cells, timers, movers, rule, edges, seed and generation.

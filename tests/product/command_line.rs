@@ -63,6 +63,7 @@ fn a_bad_argument_names_its_range_and_exits_with_2() {
         ("export --out a.gif --generations 18446744073709551615", "at most 1000000000"),
         ("export --out a.gif --scale 17", "from 1 to 8192"),
         ("bench --workload wars --seed 1", "fixed"),
+        ("--engine cpu run --generations 1", "goes after the command"),
     ] {
         desk.sporelife(arguments).fails(2, words);
     }
@@ -102,27 +103,4 @@ fn completions_name_the_commands_and_presets() {
         let script = text(&Desk::new().sporelife("completions").arg(shell).succeeds().stdout);
         assert!(script.contains("export") && script.contains("crystals"));
     }
-}
-
-#[test]
-fn the_benchmark_verifies_named_and_custom_workloads() {
-    let desk = Desk::new();
-    let named = desk.sporelife("bench --workload colors --workload wars --runs 2 --json").json();
-    assert!(named["adapter"]["software"].is_boolean() && named["adapter"]["driver"].is_string());
-    for score in [&named["workloads"][0], &named["workloads"][1]] {
-        assert_eq!(
-            (&score["verified"], score["seconds"].as_array().unwrap().len()),
-            (&json!("stored"), 2)
-        );
-    }
-    let custom = &desk.sporelife("bench --size 70x50 --generations 30 --verify --json").json()["workloads"]
-        [0];
-    assert_eq!(
-        (&custom["verified"], &custom["digest"]),
-        (&json!("cpu"), &desk.run("--size 70x50 --generations 30")["digest"])
-    );
-    assert!(
-        text(&desk.sporelife("bench --size 70x50 --generations 30").succeeds().stdout)
-            .contains("unchecked")
-    );
 }

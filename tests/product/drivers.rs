@@ -99,6 +99,43 @@ fn an_export_is_the_same_after_any_fall_back() {
 }
 
 #[test]
+fn every_engine_is_drawn_by_the_renderer_and_plain_opengl_can_draw() {
+    let desk = Desk::new();
+    // Only the renderer mixes cells at such a scale.
+    let export =
+        "export --size 70x50 --rule B3/S23/R3/M --generations 9 --resolution 100x90 --out a.gif";
+    let exported = |command: &mut Command| (text(&command.succeeds().stderr), desk.read("a.gif"));
+    let (_, right) = exported(&mut desk.sporelife(export));
+    for engine in ENGINES {
+        assert!(
+            exported(desk.sporelife(export).args(["--engine", engine]))
+                == (String::new(), right.clone()),
+            "{engine}"
+        );
+    }
+    let (said, on_opengl) = exported(desk.sporelife(export).on_plain_opengl());
+    assert!(said.contains("falling back to the CPU engine") && on_opengl == right, "{said}");
+    let (said, plain) = exported(desk.sporelife(export).arg("--engine=cpu").without_adapters());
+    assert!(said.contains("without camera or pointer") && plain != right, "{said}");
+    desk.sporelife(export).arg("--engine=gpu").on_plain_opengl().fails(1, "no graphics adapter");
+}
+
+#[test]
+fn only_a_person_at_a_terminal_is_told_that_the_cpu_engine_beats_a_software_driver() {
+    let desk = Desk::new();
+    let told = |engine: &str| {
+        let run = format!(r#""$SPORELIFE" run --size 9x9 --generations 1 --engine {engine}"#);
+        let mut terminal = desk.program("script", "-qe /dev/null -c");
+        terminal
+            .arg(run)
+            .env("SPORELIFE", env!("CARGO_BIN_EXE_sporelife"))
+            .on_drivers(&[Driver::Lavapipe]);
+        text(&terminal.succeeds().stdout).matches("`--engine cpu` is faster").count()
+    };
+    assert_eq!(["auto", "gpu", "cpu"].map(told), [1, 1, 0]);
+}
+
+#[test]
 fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
     let desk = Desk::new();
     let output =

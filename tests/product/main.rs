@@ -1,5 +1,6 @@
 //! Tests of the built program, as a user meets it. They share one binary, which links once.
 
+mod bench;
 mod command_line;
 mod conformance;
 #[cfg(target_os = "linux")]

@@ -6,7 +6,7 @@ use std::{
 
 use serde_json::Value;
 
-pub const ENGINES: [&str; 2] = ["gpu", "cpu"];
+pub const ENGINES: [&str; 3] = ["gpu", "cpu", "reference"];
 
 pub fn in_project(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
@@ -89,6 +89,9 @@ impl Driver {
 pub trait CommandExt {
     /// As on a machine with no graphics driver.
     fn without_adapters(&mut self) -> &mut Self;
+    /// As on a machine whose only driver is OpenGL ES 3.0, which is what WebGL2 has.
+    #[cfg(target_os = "linux")]
+    fn on_plain_opengl(&mut self) -> &mut Self;
     /// As on a machine with just these Vulkan drivers, in this order.
     fn on_drivers(&mut self, drivers: &[Driver]) -> &mut Self;
     fn succeeds(&mut self) -> Output;
@@ -101,6 +104,14 @@ impl CommandExt for Command {
         self.env("WGPU_BACKEND", "vulkan")
             .env("VK_ICD_FILENAMES", "none")
             .env("VK_DRIVER_FILES", "none")
+    }
+
+    #[cfg(target_os = "linux")]
+    fn on_plain_opengl(&mut self) -> &mut Self {
+        self.without_adapters()
+            .env_remove("WGPU_BACKEND")
+            .env("MESA_GL_VERSION_OVERRIDE", "2.1")
+            .env("MESA_GLES_VERSION_OVERRIDE", "3.0")
     }
 
     fn on_drivers(&mut self, drivers: &[Driver]) -> &mut Self {

@@ -334,6 +334,27 @@ fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
 }
 
 #[test]
+fn the_hosts_engines_show_in_the_window_even_without_vulkan() {
+    let screen = Screen::new(1200, 800);
+    for (engine, has_vulkan) in [("cpu", true), ("reference", true), ("auto", false)] {
+        let mut command = screen.desk.sporelife(&format!("--preset conway --engine {engine}"));
+        // A GPU engine would fail its check, and the window with it, because the adapter is named.
+        match has_vulkan {
+            true => command.arg("--adapter=0").env("SPORELIFE_FAULTS", "skip:colors"),
+            false => command.on_plain_opengl(),
+        };
+        let window = screen.launch(&mut command);
+        window.keys("h Right");
+        window.expect_pixels(&[
+            (cell(30, 19), WHITE),
+            (cell(30, 21), WHITE),
+            (cell(29, 20), BLACK),
+        ]);
+        window.quit();
+    }
+}
+
+#[test]
 fn a_panic_in_the_simulation_saves_the_world_and_fails() {
     let screen = Screen::new(900, 700);
     let mut command = screen.desk.sporelife("--size 100x100 --seed 3");

@@ -1,78 +1,114 @@
 //! `sporelife bench`, from the window.
 
-use std::cell::Cell;
+use std::{cell::Cell, path::Path};
 
 use crate::{
     app::{
-        action::Action,
+        action::{Action, Errand},
         job::Job,
         widgets::{floating, progress_bar},
     },
-    bench::{BenchError, Plan, Runner, Workload},
+    bench::{BenchError, Earlier, Plan, Report, Runner},
     conductor::{Progress, Request},
-    engine::{Gpu, gpu::Adapter},
-    platform::{HEAVY, block_on},
+    engine::{Gpu, Lineup, Processor, gpu::Adapter},
+    platform::{Disk, HEAVY, block_on},
+    store::StoreError,
 };
 
 pub struct BenchmarkDialog {
     pub open: bool,
     adapter: Option<Adapter>,
     /// Its outcome is the report, unless it was cancelled.
-    job: Option<Job<Option<String>>>,
-    results: String,
+    job: Option<Job<Option<Report>>>,
+    pub report: Option<Report>,
+    /// What every report is compared with from now on.
+    earlier: Option<Earlier>,
 }
 
 impl BenchmarkDialog {
     pub fn new(adapter: Option<Adapter>) -> Self {
-        Self { open: false, adapter, job: None, results: String::new() }
+        Self { open: false, adapter, job: None, report: None, earlier: None }
+    }
+
+    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
+        self.report.as_ref().map_or(Ok(()), |report| report.save(disk, path))
+    }
+
+    pub fn compare_with(&mut self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
+        self.earlier = Some(Earlier::read(disk, path)?);
+        self.compare();
+        Ok(())
+    }
+
+    fn compare(&mut self) {
+        if let Some((report, earlier)) = self.report.as_mut().zip(self.earlier.as_ref()) {
+            report.compare_with(earlier);
+        }
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Option<Action> {
         let mut action = None;
         match Job::finished(&mut self.job) {
-            Some(Ok(Some(report))) => (self.results, self.open) = (report, true),
+            Some(Ok(Some(report))) => {
+                (self.report, self.open) = (Some(report), true);
+                self.compare();
+            }
             Some(Err(error)) => action = Some(Action::Complain(error)),
             Some(Ok(None)) | None => {}
         }
         if self.job.is_some() {
             context.request_repaint_after_secs(0.5);
         }
-        floating(context, "Benchmark", 720.0).open(&mut self.open).show(context, |ui| {
-            ui.label("Runs fixed workloads on this adapter and checks every result. Your world is paused meanwhile.");
+        floating(context, "Benchmark", 900.0).open(&mut self.open).show(context, |ui| {
+            ui.label("Runs fixed workloads on both engines and checks every result. Your world is paused meanwhile.");
             if let Some(job) = &self.job {
                 return progress_bar(ui, &job.progress);
             }
-            ui.horizontal(|ui| {
+            let text = self.report.as_ref().map(Report::to_string).unwrap_or_default();
+            ui.horizontal_wrapped(|ui| {
                 if ui.button("Start").clicked() {
-                    self.job = self.adapter.clone().map(start);
+                    self.job = Some(start(self.adapter.clone()));
                     action = Some(Action::Request(Request::Play(false)));
                 }
-                if !self.results.is_empty() && ui.button("Copy the results").clicked() {
-                    ui.ctx().copy_text(self.results.clone());
+                if self.report.is_none() {
+                    return;
+                }
+                if ui.button("Copy the results").clicked() {
+                    ui.ctx().copy_text(text.clone());
+                }
+                for (label, errand) in [("Save the results…", Errand::SaveReport), ("Compare with…", Errand::CompareReport)] {
+                    if ui.button(label).clicked() {
+                        action = Some(Action::AskPath(errand));
+                    }
                 }
             });
-            let results = egui::RichText::new(&self.results).monospace().size(12.0);
+            let results = egui::RichText::new(text).monospace().size(12.0);
             egui::ScrollArea::both().show(ui, |ui| ui.add(egui::Label::new(results).extend()));
         });
         action
     }
 }
 
-fn start(adapter: Adapter) -> Job<Option<String>> {
+fn start(adapter: Option<Adapter>) -> Job<Option<Report>> {
     Job::start("Starting", HEAVY, move |progress| {
-        let report = block_on(progress.cancel.unless(measure(&adapter, progress)));
+        let report = block_on(progress.cancel.unless(measure(adapter, progress)));
         report.transpose().map_err(|error| error.to_string())
     })
 }
 
-async fn measure(adapter: &Adapter, progress: &Progress) -> Result<String, BenchError> {
-    let (begun, all) = (Cell::new(0.0), (Workload::NAMED.len() + Workload::SWEEP.len() + 1) as f32);
+/// An adapter that can only draw leaves the CPU engine to be measured alone.
+async fn measure(adapter: Option<Adapter>, progress: &Progress) -> Result<Report, BenchError> {
+    let begun = Cell::new(0.0);
     let announce = &|name: &str| {
         progress.set_label(name);
-        progress.set_share(begun.replace(begun.get() + 1.0) / all);
+        progress.set_share(begun.replace(begun.get() + 1.0) / Runner::ALL as f32);
     };
-    let gpu = &Gpu::on(adapter).await?;
-    Plan::Everything.try_out(gpu).await?;
-    let runner = Runner { gpu, runs: Runner::DEFAULT_RUNS, verify: false, announce };
-    Ok(runner.run(Plan::Everything).await?.to_string())
+    let mut lineup = Lineup::apart_from(adapter).await;
+    let gpu = lineup.find(async |gpu: &Gpu| Plan::Everything.try_out(gpu).await).await?;
+    let on_gpu = gpu.map(|(gpu, ())| Processor::Gpu(gpu));
+    let processors = &on_gpu.into_iter().chain([Processor::cpu()]).collect::<Vec<_>>();
+    let runner = Runner { processors, runs: Runner::DEFAULT_RUNS, verify: false, announce };
+    let mut report = runner.run(Plan::Everything).await?;
+    report.notes.extend(lineup.take_excuse("the CPU engine alone"));
+    Ok(report)
 }

@@ -1,6 +1,7 @@
 //! Exporting a GIF or a video in the background.
 
 use std::{
+    cell::RefCell,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -15,10 +16,11 @@ use crate::{
         widgets::{floating, progress_bar},
     },
     conductor::{Opening, Progress},
-    engine::{Lineup, gpu::Adapter},
+    engine::{Choice, Gpu, Lineup, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     platform::{Disk, HEAVY, Platform, block_on, offload},
+    render::{Fallback, Hardware},
     store::StoreError,
     world::PackedWorld,
 };
@@ -35,10 +37,11 @@ pub struct ExportDialog {
     destination: Option<PathBuf>,
     job: Option<Job<String>>,
     adapter: Option<Adapter>,
+    choice: Choice,
 }
 
 impl ExportDialog {
-    pub fn new(adapter: Option<Adapter>) -> Self {
+    pub fn new(adapter: Option<Adapter>, choice: Choice) -> Self {
         Self {
             open: false,
             recording: None,
@@ -53,6 +56,7 @@ impl ExportDialog {
             destination: None,
             job: None,
             adapter,
+            choice,
         }
     }
 
@@ -156,10 +160,11 @@ impl ExportDialog {
 
     fn start(&mut self, source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static) {
         let Some(path) = self.destination.take() else { return };
-        let (adapter, options) = (self.adapter.clone(), self.options);
+        let (adapter, choice, options) = (self.adapter.clone(), self.choice, self.options);
         self.job = Some(Job::start("Exporting", HEAVY, move |progress| {
             let work = async {
-                export(&path, offload(HEAVY, source).await?, options, adapter, progress).await
+                export(&path, offload(HEAVY, source).await?, options, adapter, choice, progress)
+                    .await
             };
             match block_on(progress.cancel.unless(work)) {
                 None | Some(Err(ExportError::Cancelled)) => Ok(ExportError::Cancelled.to_string()),
@@ -185,12 +190,19 @@ async fn export(
     source: Source,
     options: Options,
     adapter: Option<Adapter>,
+    choice: Choice,
     progress: &Progress,
 ) -> Result<String, ExportError> {
-    let (export, mut lineup) = (Export::to(path)?, Lineup::of(adapter));
-    let gpu = lineup.find(async |gpu| source.try_out(gpu).await).await?.map(|(gpu, ())| gpu);
-    let show = |done, total| progress.set_share(done as f32 / total as f32);
-    let frames = export.run(source, options, gpu.as_ref(), &progress.cancel, show).await?.frames;
-    let excuse = lineup.take_excuse(export::ON_CPU).map(|excuse| format!(", {excuse}"));
-    Ok(format!("Exported {frames} frames to {}{}", path.display(), excuse.unwrap_or_default()))
+    Export::to(path)?;
+    let lineup = async { Ok(Lineup::apart_from(adapter).await) };
+    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu).await?);
+    let work = async |hardware: &Hardware| {
+        let show = |done, total| progress.set_share(done as f32 / total as f32);
+        Export::to(path)?.run(source.clone(), options, hardware, &progress.cancel, show).await
+    };
+    let notes = RefCell::new(String::new());
+    let note = &|note: String| *notes.borrow_mut() += &format!(", {note}");
+    let exported =
+        Fallback { choice, adapter: None, draws: true, note }.run(lineup, trial, work).await?;
+    Ok(format!("Exported {} frames to {}{}", exported.frames, path.display(), notes.take()))
 }

@@ -11,7 +11,10 @@ use super::{
     action::{Action, Errand},
     view::View,
 };
-use crate::engine::gpu::Adapter;
+use crate::{
+    engine::{Choice, Processor},
+    render::Hardware,
+};
 
 pub struct Dialogs {
     pub help_open: bool,
@@ -24,12 +27,18 @@ pub struct Dialogs {
 }
 
 impl Dialogs {
-    /// Exports and benchmarks each open a device of their own on `adapter`, so that their faults are
+    /// Exports and benchmarks each open a device of their own on the display's adapter, so that their faults are
     /// not the window's.
-    pub fn new(adapter: Option<Adapter>) -> Self {
+    pub fn new(hardware: &Hardware) -> Self {
+        let adapter = hardware.display.as_ref().map(|gpu| gpu.adapter.clone());
+        let choice = match hardware.processor {
+            Processor::Gpu(_) => Choice::Auto,
+            Processor::Cpu(_) => Choice::Cpu,
+            Processor::Reference => Choice::Reference,
+        };
         Self {
             help_open: false,
-            export: export::ExportDialog::new(adapter.clone()),
+            export: export::ExportDialog::new(adapter.clone(), choice),
             benchmark: benchmark::BenchmarkDialog::new(adapter),
             library: Default::default(),
             has_system_dialogs: false,

@@ -22,7 +22,13 @@ impl Errand {
             Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
             Self::Screenshot => ("Save a screenshot", "Save", &["png"]),
             Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
+            Self::SaveReport => ("Save the benchmark's results", "Save", &["json"]),
+            Self::CompareReport => ("Compare with saved results", "Compare", &[]),
         }
+    }
+
+    fn reads(self) -> bool {
+        self.words().2.is_empty()
     }
 
     /// A name without an extension gets the usual one.
@@ -39,11 +45,7 @@ impl Errand {
         let has = |allowed: &&str| {
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(allowed))
         };
-        if self == Self::Open {
-            !path.as_os_str().is_empty()
-        } else {
-            self.words().2.iter().any(has)
-        }
+        if self.reads() { !path.as_os_str().is_empty() } else { self.words().2.iter().any(has) }
     }
 }
 
@@ -127,7 +129,7 @@ impl PathDialog {
         field.accessible_name("Path");
 
         let path = self.errand.completed(typed_path(&self.text));
-        let problem = if self.errand == Errand::Open {
+        let problem = if self.errand.reads() {
             (!path.is_file()).then(|| "There is no such file.".into())
         } else if !self.errand.accepts(&path) {
             Some(format!("The name must end in .{}", extensions.join(" or .")))
@@ -136,8 +138,7 @@ impl PathDialog {
                 .filter(|folder| !folder.is_dir())
                 .map(|folder| format!("There is no folder {}", folder.display()))
         };
-        let (is_ready, replaces) =
-            (problem.is_none(), self.errand != Errand::Open && path.is_file());
+        let (is_ready, replaces) = (problem.is_none(), !self.errand.reads() && path.is_file());
         let warning = problem.or(replaces.then(|| format!("{} exists.", path.display())));
         match warning {
             _ if self.text.trim().is_empty() => {

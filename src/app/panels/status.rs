@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, &View { report, compact, frames_per_second, .. }: &View
             if cell.color.is_alive() { format!(", timer {}", cell.timer) } else { String::new() };
         format!("{}, {}: {}{timer}", at.x, at.y, cell.color.name())
     });
-    let world = format!("{}, seed {}", report.setup.size, report.setup.seed);
+    let world = format!("{}, seed {}, {}", report.setup.size, report.setup.seed, report.engine);
     egui::Sides::new().shrink_right().truncate().show(
         ui,
         |ui| {

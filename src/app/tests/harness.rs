@@ -5,8 +5,9 @@ use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
     app::{Launch, action::Action, state::App},
-    conductor::{Hardware, Notice, Report, Request},
+    conductor::{Notice, Report, Request},
     platform::Platform,
+    render::Hardware,
     render::place_of,
     world::{Point, Preset, Soup, World},
 };

@@ -8,9 +8,10 @@ use harness::Window;
 
 use super::{action::Action, tools::Tool};
 use crate::{
-    conductor::Hardware,
+    bench::{Plan, Runner},
     formats::spore,
     record::Speed,
+    render::Hardware,
     session::Gesture,
     testing::{self, at, picture},
     world::*,
@@ -379,21 +380,40 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         ("lie:100", "it reported"),
         ("crash:100", "injected panic"),
     ] {
-        let hardware = Hardware { gpu: Some(testing::sabotaged(fault)), computes: true };
+        let hardware = Hardware::all_on(&testing::sabotaged(fault));
         let mut window =
             Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
         window.perform(Action::Export);
         window.click("Choose a file and export…");
         window.type_into("Path", &window.path("demo.gif"));
         window.until(|window| window.shows(words));
-        window.click("Dismiss");
+        assert!(window.shows("Exported 301 frames") && window.shows("to the CPU engine"));
 
         window.perform(Action::Benchmark);
         window.click("Start");
-        window.until(|window| window.shows(words));
+        window.until(|window| window.shows("Dismiss") && window.shows(words));
         window.click("Step");
         assert!(window.shows("Generation 1") && window.app().wishes.end.is_none());
     }
+}
+
+#[test]
+fn the_benchmarks_results_are_saved_and_compared_with() {
+    let mut window = Window::new("B3/S23");
+    let runner =
+        Runner { processors: &[Default::default()], runs: 1, verify: false, announce: &|_| {} };
+    let plan =
+        Plan::Custom { world: testing::soup("40x40", "B3/S23", 30, 1).into(), generations: 9 };
+    window.perform(Action::Benchmark);
+    window.harness.state_mut().as_mut().unwrap().dialogs.benchmark.report =
+        testing::block_on(runner.run(plan)).ok();
+    window.until(|window| window.shows("CPU gens/s"));
+    for button in ["Save the results…", "Compare with…"] {
+        assert!(!window.shows("1.00x"));
+        window.click(button);
+        window.type_into("Path", &window.path("results.json"));
+    }
+    window.until(|window| window.shows("1.00x"));
 }
 
 #[test]

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::user::*;
 use crate::{
-    conductor::{Edit, Hardware, Notice, Request},
-    engine::{Engine, Gpu},
+    conductor::{Edit, Notice, Request},
+    engine::Engine,
     formats::Overrides,
     platform::fake::{FakeClock, Faults},
+    render::Hardware,
     testing::*,
     world::*,
 };
@@ -160,10 +161,6 @@ fn lively() -> World {
     soup("64x64", "B3/S23/E4/D5/R9/M/F", 30, 1)
 }
 
-fn on(gpu: &Gpu) -> Hardware {
-    Hardware { gpu: Some(gpu.clone()), computes: true }
-}
-
 fn after(commands: &[Command]) -> World {
     let mut reference = Engine::on_cpu(lively());
     commands.iter().for_each(|command| reference.apply(command).unwrap());
@@ -179,7 +176,7 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
         [("", "stopped working"), ("crash:201", "injected panic"), ("lie:201", "it reported")]
     {
         let (machine, gpu) = (Machine::new(), sabotaged(fault));
-        let mut user = machine.window_on(on(&gpu), lively(), FakeClock::still());
+        let mut user = machine.window_on(Hardware::all_on(&gpu), lively(), FakeClock::still());
         user.does(commands.clone().map(command).into_iter().chain([CLEAR, UNDO]));
         if fault.is_empty() {
             gpu.device.destroy();
@@ -196,11 +193,13 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
 #[test]
 fn a_rescue_that_runs_out_of_time_keeps_nothing_older_than_the_autosave_and_says_what_it_kept() {
     let (machine, gpu) = (Machine::new(), sabotaged(""));
-    let mut user =
-        machine.window_on(on(&gpu), lively(), FakeClock::ticking(Duration::from_millis(5)));
+    let clock = FakeClock::ticking(Duration::from_millis(5));
+    let mut user = machine.window_on(Hardware::all_on(&gpu), lively(), clock.clone());
     user.does([command(Command::Advance(2000))]);
     user.waits_half_a_minute();
     user.does([command(Command::Advance(2000))]);
+    // The CPU engine's time is up after a batch or two.
+    clock.set_tick(Duration::from_secs(1));
     gpu.device.destroy();
     user.quits();
 

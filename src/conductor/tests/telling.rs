@@ -7,8 +7,9 @@ use std::{
 
 use super::user::Machine;
 use crate::{
-    conductor::{Hardware, Link, Notice, Request, Start, outbox::lock},
+    conductor::{Link, Notice, Request, Start, outbox::lock},
     platform::{Platform, fake::FakeClock},
+    render::Hardware,
     world::*,
 };
 

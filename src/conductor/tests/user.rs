@@ -7,12 +7,13 @@ use std::{
 };
 
 use crate::{
-    conductor::{Edit, Hardware, Link, News, Notice, Report, Request, Start},
+    conductor::{Edit, Link, News, Notice, Report, Request, Start},
     formats::{Output, spore},
     platform::{
         Platform,
         fake::{FakeClock, FaultyDisk},
     },
+    render::Hardware,
     session::Gesture,
     store::Autosaves,
     testing::*,

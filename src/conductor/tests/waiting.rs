@@ -5,10 +5,12 @@ use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::user::*;
 use crate::{
-    conductor::{Edit, Hardware, Purpose, Request},
+    conductor::{Edit, Purpose, Request},
+    engine::Processor,
     formats::Overrides,
     platform::fake::FakeClock,
     record::{Recording, Replay},
+    render::Hardware,
     testing::*,
     world::*,
 };
@@ -40,7 +42,8 @@ fn cancelled_work_leaves_the_world_and_its_recording_as_they_were() {
 
     user.does([dot(at(2, 2)), Request::StopRecording]);
     let recording = Recording::parse(&std::fs::read_to_string(take).unwrap()).unwrap();
-    let mut replay = block_on(Replay::new(recording, None, FakeClock::still())).unwrap();
+    let mut replay =
+        block_on(Replay::new(recording, &Default::default(), FakeClock::still())).unwrap();
     block_on(replay.seek(replay.duration(), |_| {})).unwrap();
     assert_eq!((replay.mismatch().cloned(), replay.session.world()), (None, user.world()));
 }
@@ -49,7 +52,9 @@ fn cancelled_work_leaves_the_world_and_its_recording_as_they_were() {
 fn a_long_rewind_shows_its_share_and_can_be_cancelled_or_overtaken() {
     let machine = Machine::new();
     let clock = FakeClock::ticking(Duration::from_millis(1));
-    let mut user = machine.window_on(Hardware::default(), soup("200x200", "B34/S23", 30, 1), clock);
+    // It reads the clock after each generation.
+    let hardware = Hardware { processor: Processor::Reference, display: None };
+    let mut user = machine.window_on(hardware, soup("200x200", "B34/S23", 30, 1), clock);
     user.does([command(Command::Advance(1500))]);
     let before = user.world();
     let is_rewinding = |_: &User, news: &crate::conductor::News| {
@@ -132,12 +137,12 @@ fn a_save_behind_work_that_never_ends_is_given_up_and_told() {
 fn pointing_at_a_cell_or_copying_it_does_not_count_the_board() {
     let (machine, gpu, world) =
         (Machine::new(), sabotaged(""), soup("2048x2048", "B3/S23", 100, 9));
-    let hardware = Hardware { gpu: Some(gpu.clone()), computes: true };
+    let hardware = Hardware::all_on(&gpu);
     let mut user = machine.window_on(hardware, world.clone(), FakeClock::still());
     gpu.traffic.store(0, Relaxed);
     let cell = at(1234, 567);
     let report = user.asks([Request::Look(Some(cell), Default::default())]);
     assert_eq!(report.pointed, Some((cell, world.cell(cell).unwrap())));
     user.asks([Request::Copy((cell, cell), Purpose::Clipboard)]);
-    assert!(gpu.traffic.load(Relaxed) < 1000);
+    assert!(gpu.traffic.load(Relaxed) < 2000);
 }

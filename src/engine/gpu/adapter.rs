@@ -1,6 +1,6 @@
 //! The machine's adapters: finding, ranking and describing them.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use super::sabotage::Sabotage;
 use crate::{engine::EngineError, platform::catch_panic_async};
@@ -11,7 +11,7 @@ use crate::{engine::EngineError, platform::catch_panic_async};
 pub struct AdapterSummary {
     /// The name that its driver gives it.
     pub name: String,
-    /// `vulkan`, `metal` or `dx12`; `gl` only if `WGPU_BACKEND` asks for it.
+    /// `vulkan`, `metal` or `dx12`; `gl` computes only if `WGPU_BACKEND` asks for it.
     pub backend: String,
     /// The driver's name and version.
     pub driver: String,
@@ -27,6 +27,9 @@ impl fmt::Display for AdapterSummary {
     }
 }
 
+/// Where frames will be shown, which OpenGL must know before it lists any adapter.
+pub type Display = Arc<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+
 /// One GPU, as one back end reaches it.
 #[derive(Clone)]
 pub struct Adapter {
@@ -38,29 +41,57 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// Best first. Each back end has an instance of its own, so that one that panics hides no other.
-    pub async fn all() -> Vec<Self> {
-        let wanted =
-            wgpu::Backends::PRIMARY.with_env() & wgpu::Instance::enabled_backend_features();
+    /// Those that may compute, best first.
+    pub async fn all(display: Option<&Display>) -> Vec<Self> {
+        Self::ranked(wgpu::Backends::PRIMARY.with_env(), display, 0).await
+    }
+
+    /// Those that are left for drawing when none of [`all`](Self::all) can. Their indices follow.
+    pub async fn last_resorts(display: Option<&Display>, first_index: usize) -> Vec<Self> {
+        let is_allowed = wgpu::Backends::from_env().is_none();
+        let wanted = if is_allowed { wgpu::Backends::GL } else { wgpu::Backends::empty() };
+        Self::ranked(wanted, display, first_index).await
+    }
+
+    /// The same GPU, for a second device beside a window's. Those of one OpenGL adapter would share a
+    /// context, and spoil each other's state.
+    pub async fn apart(&self) -> Option<Self> {
+        match self.raw.get_info().backend {
+            wgpu::Backend::Gl => Self::ranked(wgpu::Backends::GL, None, self.index).await.pop(),
+            _ => Some(self.clone()),
+        }
+    }
+
+    /// Each back end has an instance of its own, so that one that panics hides no other.
+    async fn ranked(
+        wanted: wgpu::Backends,
+        display: Option<&Display>,
+        first_index: usize,
+    ) -> Vec<Self> {
         let mut adapters = Vec::new();
         for backends in wgpu::Backend::ALL.map(wgpu::Backends::from) {
-            if wanted.contains(backends) {
-                adapters.extend(catch_panic_async(Self::of(backends)).await.unwrap_or_default());
+            if (wanted & wgpu::Instance::enabled_backend_features()).contains(backends) {
+                adapters.extend(
+                    catch_panic_async(Self::of(backends, display)).await.unwrap_or_default(),
+                );
             }
         }
         // Of the software drivers, SwiftShader is several times slower than the others.
         let is_slow = |adapter: &Self| adapter.summary().name.contains("SwiftShader");
         adapters.sort_by_key(|adapter| (adapter.rank_and_kind(), is_slow(adapter)));
-        for (index, adapter) in adapters.iter_mut().enumerate() {
+        for (index, adapter) in (first_index..).zip(&mut adapters) {
             (adapter.index, adapter.sabotage) = (index, Sabotage::from_environment(index));
         }
         adapters
     }
 
-    async fn of(backends: wgpu::Backends) -> Vec<Self> {
+    async fn of(backends: wgpu::Backends, display: Option<&Display>) -> Vec<Self> {
         let defaults = wgpu::InstanceDescriptor {
             // No validation of indirect calls: the one indirect draw is always within bounds.
             flags: wgpu::InstanceFlags::empty(),
+            display: display
+                .filter(|_| backends == wgpu::Backends::GL)
+                .map(|display| Box::new(display.clone()) as _),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         };
         let instance =

@@ -5,25 +5,27 @@ use std::{collections::VecDeque, mem::offset_of, sync::Arc};
 use async_trait::async_trait;
 
 use super::{
-    Gpu, Readback, edit,
+    BoardHandle, Gpu, Readback, edit,
     kernels::Stage,
     layout::{Control, Params},
     ledger::Ledger,
-    path::Path,
+    path::{self, Batch, Path},
     profile::{StageTimes, Stopwatch},
-    resources::{BoardHandle, Dispatch, Resources},
+    resources::{Dispatch, Resources},
     route::Route,
+    stride::Stride,
     transfer::{self, Upload},
+    tuning::Tuning,
 };
 use crate::{
     engine::{
         EngineError,
         backend::{Backend, Setup, Status},
     },
-    platform::offload,
+    platform::{Instant, offload},
     world::{
-        Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Size, Span, World,
-        packed::{self, WORD_CELLS, row_words},
+        Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span,
+        packed::{self, WORD_CELLS, row_words, words_between},
     },
 };
 
@@ -36,6 +38,8 @@ struct Submission {
     /// Absent for an edit or an upload.
     path: Option<Path>,
     generations: u64,
+    work: u64,
+    made_at: Instant,
     /// The target as it was then.
     target: u64,
     control: Readback,
@@ -50,26 +54,47 @@ pub struct GpuBackend {
     /// Two things that are certain when set, and that let faster paths run.
     all_white: bool,
     timers_zero: bool,
+    /// Rounds until the timers must be wound.
+    wound_for: u32,
+    stride: Stride,
+    /// When the device finished the last submission that has been taken in.
+    free_at: Option<Instant>,
     stopwatch: Option<Stopwatch>,
 }
 
 impl GpuBackend {
     pub async fn new(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
-        let mut backend = Self {
+        let setup = Setup::of_packed(world);
+        let path = Path::choose(&setup, !world.movers.is_empty(), world.is_all_white());
+        let mut backend = Self::blank(gpu, setup, path).await?;
+        backend.upload(world).await.map(|()| backend)
+    }
+
+    pub async fn of_soup(gpu: &Gpu, setup: Setup, soup: Soup) -> Result<Self, EngineError> {
+        let mut backend =
+            Self::blank(gpu, setup, Path::choose(&setup, false, soup.is_white())).await?;
+        backend.fill(soup).await.map(|()| backend)
+    }
+
+    /// With no world yet, for one that will take this path.
+    async fn blank(gpu: &Gpu, setup: Setup, path: Path) -> Result<Self, EngineError> {
+        let backend = Self {
             gpu: gpu.clone(),
-            resources: Resources::new(gpu, world.size).await?,
-            setup: Setup::of_packed(world),
+            resources: Resources::new(gpu, setup.size).await?,
+            setup,
             ledger: Ledger::default(),
             in_flight: VecDeque::new(),
             all_white: false,
             timers_zero: false,
+            wound_for: 0,
+            stride: Stride::new(gpu.tuning.submission_work),
+            free_at: None,
             stopwatch: None,
         };
         // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
         // not count as advancing.
-        let path = Path::choose(&backend.setup, !world.movers.is_empty(), world.is_all_white());
-        gpu.submit(backend.encoded(&path.rehearsal(&gpu.tuning, world.size)));
-        backend.upload(world).await.map(|()| backend)
+        gpu.submit(backend.encoded(&path.rehearsal(&gpu.tuning, &setup)));
+        Ok(backend)
     }
 
     /// Where the time of some generations goes, if the adapter has timestamps.
@@ -117,10 +142,26 @@ impl GpuBackend {
         encoder
     }
 
-    fn submit(&mut self, encoder: wgpu::CommandEncoder, path: Option<Path>, generations: u64) {
+    fn submit(&mut self, encoder: wgpu::CommandEncoder, batch: Option<(Path, &Batch)>) {
+        let (made_at, target) = (self.gpu.clock.now(), self.status().target);
         let control = transfer::read_control(&self.gpu, encoder, &self.resources);
-        let target = self.status().target;
-        self.in_flight.push_back(Submission { path, generations, target, control });
+        let (generations, work) =
+            batch.map_or((0, 0), |(_, batch)| (batch.generations, batch.work));
+        let path = batch.map(|(path, _)| path);
+        self.in_flight.push_back(Submission { path, generations, work, made_at, target, control });
+    }
+
+    /// Learns from the time that the device spent on a submission, which completed some generations.
+    fn time(&mut self, submission: &Submission, completed: u64) {
+        let started = self.free_at.map_or(submission.made_at, |free| free.max(submission.made_at));
+        self.free_at = submission.control.arrived_at();
+        if let Some(ended) = self.free_at.filter(|_| submission.work > 0) {
+            // The rounds that floods took count for nothing, and so do the spare ones.
+            self.stride.learn(
+                submission.work / submission.generations * completed.max(1),
+                ended - started,
+            );
+        }
     }
 
     /// The generation that the submissions in flight reach if no flood holds them back.
@@ -147,20 +188,21 @@ impl GpuBackend {
     fn submit_batch(&mut self, path: Path) {
         let (gpu, resources, promised) = (&self.gpu, &self.resources, self.promised());
         let spare = if path == Path::Full { self.ledger.spare_rounds } else { 0 };
+        let tuning = Tuning { submission_work: self.stride.work, ..gpu.tuning };
         let wanted = (self.status().target - promised).saturating_add(spare);
-        let batch = path.batch(&gpu.tuning, self.setup.size, self.status().movers, wanted);
+        let batch = path.batch(&tuning, &self.setup, self.status().movers, wanted, self.wound_for);
 
+        let has_timers = self.setup.rule.rate.is_some();
+        let mut encoder = gpu.encoder();
+        if !has_timers && !self.timers_zero {
+            transfer::clear_timers(gpu, resources, &mut encoder);
+        }
         if !path.runs_in_rounds() {
             let reached = (promised + batch.generations) as u32;
             let counter = offset_of!(Control, status.generation) as u64;
-            gpu.queue.write_buffer(&resources.board.control, counter, &reached.to_le_bytes());
-        }
-        let has_timers = self.setup.rule.rate.is_some();
-        if !has_timers && !self.timers_zero {
-            transfer::clear_timers(gpu, resources);
+            gpu.queue.write_buffer(&resources.control, counter, &reached.to_le_bytes());
         }
         self.write_params();
-        let mut encoder = gpu.encoder();
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.run(gpu, resources, &batch.dispatches);
         } else {
@@ -172,11 +214,11 @@ impl GpuBackend {
         gpu.adapter.sabotage.spoil_batch(
             promised + batch.generations,
             &mut encoder,
-            &resources.board.control,
+            &resources.control,
         );
 
-        self.submit(encoder, Some(path), batch.generations);
-        self.timers_zero = !has_timers;
+        self.submit(encoder, Some((path, &batch)));
+        (self.timers_zero, self.wound_for) = (!has_timers, batch.wound_for);
         self.all_white &= self.setup.rule.keeps_white();
     }
 
@@ -192,10 +234,16 @@ impl GpuBackend {
             self.resources = resources;
         }
         self.setup = Setup::of_packed(world);
-        self.ledger.restart(world);
+        self.ledger.restart(world.generation, world.movers.len(), world.clock);
         (self.all_white, self.timers_zero) = (world.is_all_white(), world.has_blank_timers());
+        self.start_over(encoder)
+    }
+
+    /// Submits what puts another world on the board.
+    fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         self.in_flight.clear();
-        self.submit(encoder, None, 0);
+        (self.wound_for, self.stride) = (0, Stride::new(self.gpu.tuning.submission_work));
+        self.submit(encoder, None);
         self.gpu.check()
     }
 
@@ -215,7 +263,7 @@ impl Backend for GpuBackend {
     }
 
     fn board(&self) -> Option<BoardHandle> {
-        Some(self.resources.board.clone())
+        Some(self.resources.board())
     }
 
     fn check_room(&self, size: Size) -> Result<(), EngineError> {
@@ -239,14 +287,16 @@ impl Backend for GpuBackend {
 
     async fn work(&mut self, mut may_wait: bool) -> Result<(), EngineError> {
         self.gpu.check()?;
-        while let Some(&Submission { path, generations, target, ref control }) =
+        while let Some(&Submission { path, generations, target, ref control, .. }) =
             self.in_flight.front()
             && (may_wait || control.has_arrived())
         {
-            let control = control.values(&self.gpu).await?[0];
+            let (control, before) = (control.values(&self.gpu).await?[0], self.status().generation);
             let absorbed = self.ledger.absorb(&control, self.setup.size, generations, target);
             absorbed.map_err(|what| self.disbelieve(what))?;
-            self.in_flight.pop_front();
+            if let Some(submission) = self.in_flight.pop_front() {
+                self.time(&submission, self.status().generation - before);
+            }
             may_wait &= path.is_none() && self.status().is_busy();
         }
         if !self.status().is_busy() {
@@ -257,17 +307,22 @@ impl Backend for GpuBackend {
         Ok(())
     }
 
-    async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
-        self.check_room(world.size())?;
-        self.upload(&offload(world.size().cells(), move || PackedWorld::of(&world)).await).await
-    }
-
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
         self.upload(&world).await
     }
 
+    async fn fill(&mut self, soup: Soup) -> Result<(), EngineError> {
+        self.setup.seed = soup.seed;
+        let encoder = transfer::encode_soup(&self.gpu, &self.resources, &self.setup, soup);
+        self.ledger.restart(0, 0, 0);
+        (self.all_white, self.timers_zero) = (soup.is_white(), true);
+        self.start_over(encoder)
+    }
+
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
-        (self.setup.rule, self.setup.edges) = (rule, edges);
+        self.stride = Stride::new(self.gpu.tuning.submission_work);
+        // The journal is for the old rate.
+        (self.setup.rule, self.setup.edges, self.wound_for) = (rule, edges, 0);
         Ok(())
     }
 
@@ -278,15 +333,12 @@ impl Backend for GpuBackend {
         self.work(self.in_flight.len() >= MAX_SUBMISSIONS).await?;
 
         self.all_white &= is_white;
+        // The new cells may be stagnant before the period is over.
+        self.wound_for = 0;
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
-        self.submit(edit::encode(&self.gpu, &self.resources, &patches, movers), None, 0);
+        self.submit(edit::encode(&self.gpu, &self.resources, &patches, movers), None);
         self.gpu.check()
-    }
-
-    async fn snapshot(&mut self) -> Result<World, EngineError> {
-        let world = self.packed().await?;
-        Ok(offload(world.size.cells(), move || world.unpacked()).await)
     }
 
     async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
@@ -294,20 +346,20 @@ impl Backend for GpuBackend {
         let Setup { size, rule, edges, seed } = self.setup;
         let Ledger { status: Status { generation, movers, .. }, mover_side, clock, .. } =
             self.ledger;
+        if !self.timers_zero {
+            gpu.submit(self.encoded(&path::wind(&gpu.tuning, size)));
+            (self.ledger.steps_since_wind, self.wound_for) = (0, path::period(&rule));
+        }
         let all = || [0..row_words(size), 0..size.height()];
         let cells = transfer::read_cells(gpu, resources, all()).await?;
         let timers = transfer::read_timers(gpu, resources, all()).await?;
-        let movers = transfer::read_movers(gpu, &resources.board, mover_side, movers).await?;
+        let movers = transfer::read_movers(gpu, resources, mover_side, movers).await?;
         Ok(PackedWorld { size, rule, edges, seed, generation, clock, cells, timers, movers })
     }
 
     async fn population(&mut self) -> Result<[u64; 9], EngineError> {
         let (gpu, counts) = (&self.gpu, offset_of!(Control, population) as u64);
-        gpu.queue.write_buffer(
-            &self.resources.board.control,
-            counts,
-            bytemuck::bytes_of(&[0u32; 9]),
-        );
+        gpu.queue.write_buffer(&self.resources.control, counts, bytemuck::bytes_of(&[0u32; 9]));
         let groups = gpu.tuning.strip_groups(self.setup.size);
         let encoder =
             self.encoded(&[Dispatch { stage: Stage::Census, route: Route::FORWARD, groups }]);
@@ -324,7 +376,13 @@ impl Backend for GpuBackend {
         let cells = transfer::read_cells(&self.gpu, &self.resources, word()).await?;
         let timers = transfer::read_timers(&self.gpu, &self.resources, word()).await?;
         let bit = point.x as usize % WORD_CELLS as usize;
-        Ok(packed::cell_in(cells[0], &timers[0], self.ledger.clock, bit))
+        let Ledger { clock, steps_since_wind: steps, .. } = self.ledger;
+        let stored = packed::cell_in(cells[0], &timers[0], clock, bit);
+        let young = transfer::read_young_timer(&self.gpu, &self.resources, point, steps).await?;
+        Ok(Cell {
+            timer: young.filter(|_| stored.color.is_alive()).unwrap_or(stored.timer),
+            ..stored
+        })
     }
 
     async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError> {
@@ -333,9 +391,4 @@ impl Backend for GpuBackend {
         let cells = words.len() * WORD_CELLS as usize;
         Ok(offload(cells, move || packed::pattern_in(&words, low, high)).await)
     }
-}
-
-/// The columns and rows of the words that hold a rectangle of cells.
-fn words_between(low: Point, high: Point) -> [std::ops::Range<u32>; 2] {
-    [low.x as u32 / WORD_CELLS..high.x as u32 / WORD_CELLS + 1, low.y as u32..high.y as u32 + 1]
 }

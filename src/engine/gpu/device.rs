@@ -8,7 +8,7 @@ use std::sync::{
 use super::{Adapter, AdapterSummary, kernels::Kernels, shaders::Module, tuning::Tuning};
 use crate::{
     engine::EngineError,
-    platform::{Queue, await_submission, catch_panic, catch_panic_async},
+    platform::{Clock, Queue, SystemClock, await_submission, catch_panic, catch_panic_async},
 };
 
 /// Every read-back ends with these bytes, which show that its submission ran to the end.
@@ -21,6 +21,7 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) tuning: Tuning,
+    pub(super) clock: Arc<dyn Clock>,
     pub(super) kernels: Arc<Kernels>,
     pub(super) seal: wgpu::Buffer,
     /// The first fault explains the rest, so it is the one that is kept.
@@ -78,6 +79,7 @@ impl Gpu {
         queue.write_buffer(&seal, 0, &SEAL);
         Ok(Self {
             adapter: adapter.clone(),
+            clock: Arc::new(SystemClock),
             kernels: Arc::default(),
             tuning: Tuning::for_adapter(&adapter.raw.get_info()),
             device,
@@ -196,13 +198,24 @@ impl Gpu {
     pub(crate) fn texture(
         &self,
         label: &str,
+        extent: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        self.layers(label, extent, 1, format, usage)
+    }
+
+    pub(super) fn layers(
+        &self,
+        label: &str,
         [width, height]: [u32; 2],
+        layers: u32,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,

@@ -21,10 +21,8 @@ use crate::world::{
 pub fn patches(spans: &[Span]) -> Vec<Patch> {
     let mut patches: Vec<Patch> = Vec::new();
     for span in spans {
-        for x in span.start / WORD_CELLS..span.end.div_ceil(WORD_CELLS) {
-            let bits_below =
-                |column: u32| (1u64 << column.saturating_sub(x * WORD_CELLS).min(WORD_CELLS)) - 1;
-            let mask = (bits_below(span.end) & !bits_below(span.start)) as u32;
+        for (x, mask) in span.words(WORD_CELLS) {
+            let mask = mask as u32;
             let word = pack_place(Point::new(x as i32, span.y as i32));
             let mut patch = patches
                 .pop_if(|last| last.word == word)
@@ -58,7 +56,7 @@ pub fn encode(
         let dispatches = [
             (Stage::WriteCells, Route::FORWARD, tuning::groups(count)),
             (Stage::WriteCells, Route::BACK, tuning::groups(count)),
-            (Stage::SiftMovers, Route::FORWARD, gpu.tuning.mover_groups(movers)),
+            (Stage::SiftMovers, Route::FORWARD, gpu.tuning.mover_groups(resources.size, movers)),
             (Stage::AdoptSiftedMovers, Route::FORWARD, 1),
         ]
         .map(|(stage, route, groups)| Dispatch { stage, route, groups });

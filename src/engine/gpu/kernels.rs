@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use wgpu::StorageTextureAccess as Access;
+use wgpu::{StorageTextureAccess as Access, TextureViewDimension as Dimension};
 
 use super::{
     Gpu,
@@ -17,6 +17,8 @@ pub enum Stage {
     Live,
     Stagnate,
     Commit,
+    Wind,
+    BeginPeriod,
     /// `Live` as a whole generation.
     Colors,
     PackWhite,
@@ -27,14 +29,16 @@ pub enum Stage {
     SiftMovers,
     AdoptSiftedMovers,
     Census,
+    Fill,
 }
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 14] = [
-        Self::Fly, Self::Flood, Self::Live, Self::Stagnate, Self::Commit, Self::Colors,
+    pub const ALL: [Self; 17] = [
+        Self::Fly, Self::Flood, Self::Live, Self::Stagnate, Self::Commit,
+        Self::Wind, Self::BeginPeriod, Self::Colors,
         Self::PackWhite, Self::Life, Self::Conway, Self::UnpackWhite,
-        Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census,
+        Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census, Self::Fill,
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,6 +48,8 @@ impl Stage {
             Self::Live => "live",
             Self::Stagnate => "stagnate",
             Self::Commit => "commit",
+            Self::Wind => "wind",
+            Self::BeginPeriod => "begin_period",
             Self::Colors => "colors",
             Self::PackWhite => "pack_white",
             Self::Life => "life",
@@ -53,16 +59,20 @@ impl Stage {
             Self::SiftMovers => "sift_movers",
             Self::AdoptSiftedMovers => "adopt_sifted_movers",
             Self::Census => "census",
+            Self::Fill => "fill",
         }
     }
 
-    /// The three stages of an edit share a module.
-    fn is_edit(self) -> bool {
-        matches!(self, Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers)
+    fn shared_module(self) -> Option<&'static str> {
+        match self {
+            Self::Wind | Self::BeginPeriod => Some("wind"),
+            Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => Some("edit"),
+            _ => None,
+        }
     }
 
     pub fn entry_point(self) -> &'static str {
-        if self.is_edit() { self.name() } else { "main" }
+        if self.shared_module().is_some() { self.name() } else { "main" }
     }
 
     /// The stage's file, after the shared ones. A pipeline keeps only what its entry point uses.
@@ -75,6 +85,7 @@ impl Stage {
             Self::Colors => variant("FULL_GENERATION", false) + wgsl!(@file "live"),
             Self::Stagnate => reads.wgsl("middle", 1, Texture::Middle) + wgsl!(@file "stagnate"),
             Self::Commit => wgsl!(@file "commit").into(),
+            Self::Wind | Self::BeginPeriod => wgsl!(@file "wind").into(),
             Self::PackWhite => wgsl!(@file "pack_white").into(),
             Self::Life => variant("IS_CONWAY", false) + wgsl!(@file "life"),
             Self::Conway => variant("IS_CONWAY", true) + wgsl!(@file "life"),
@@ -82,6 +93,7 @@ impl Stage {
             Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => {
                 wgsl!(@file "edit").into()
             }
+            Self::Fill => wgsl!(@file "fill").into(),
             Self::Census => wgsl!(@file "census").into(),
         };
         let shared = wgsl!(
@@ -95,14 +107,14 @@ impl Stage {
         let reads_white = matches!(self, Self::Life | Self::Conway | Self::UnpackWhite);
         let source = if reads_white { Texture::White } else { Texture::Board };
         Module {
-            name: if self.is_edit() { "edit" } else { self.name() },
+            name: self.shared_module().unwrap_or(self.name()),
             source: shared + &reads.wgsl("source", 0, source) + &own,
         }
     }
 }
 
 const STORAGE_BUFFERS: u32 = 7;
-const STORAGE_TEXTURES: u32 = 3;
+const STORAGE_TEXTURES: u32 = 4;
 pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 
 /// A device's compiled stages.
@@ -134,7 +146,10 @@ impl Gpu {
                 let read_only = binding == STORAGE_BUFFERS;
                 buffer_binding(wgpu::BufferBindingType::Storage { read_only })
             }));
-            state.push(storage_texture(Access::ReadWrite, TIMER_FORMAT));
+            state.extend([Dimension::D2Array, Dimension::D2].map(|view_dimension| {
+                let (access, format) = (Access::ReadWrite, TIMER_FORMAT);
+                wgpu::BindingType::StorageTexture { access, format, view_dimension }
+            }));
             bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &state)
         })
     }

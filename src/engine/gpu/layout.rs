@@ -3,29 +3,17 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::tuning::Tuning;
+use super::tuning::{Tuning, life_row_words};
 use crate::{
-    engine::Setup,
+    engine::{
+        Setup,
+        polynomial::{CountSet, Polynomials},
+    },
     world::{
-        Counts, Edges,
+        Edges,
         packed::{Planes, row_words},
     },
 };
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct CountSet([u32; 12]);
-
-impl CountSet {
-    pub fn new(counts: impl Iterator<Item = u8>) -> Self {
-        let mut terms = [0; 12];
-        // A term is the parity of the members whose bits are all among its own.
-        for count in counts.map(usize::from) {
-            (0..10).filter(|term| term & count == count).for_each(|term| terms[term] ^= u32::MAX);
-        }
-        Self(terms)
-    }
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -44,22 +32,25 @@ pub struct Params {
     pub row_words: u32,
     pub strip_shift: u32,
     pub life_strip_rows: u32,
+    pub life_row_words: u32,
+    pub flood_steps: u32,
     pub mover_limit: u32,
     pub seed: u32,
     pub stop_at: u32,
     pub patch_count: u32,
+    pub soup_percent: u32,
+    pub soup_colors: u32,
     pub padding: u32,
 }
 
 impl Params {
     pub fn new(&Setup { size, rule, edges, seed }: &Setup, tuning: &Tuning, stop_at: u32) -> Self {
         let flag = |on: bool| if on { u32::MAX } else { 0 };
-        let with_self =
-            |counts: Counts| CountSet::new(rule.below_death(counts).iter().map(|n| n + 1));
+        let Polynomials { birth, survival, evolution } = Polynomials::of(&rule);
         Self {
-            birth: CountSet::new(rule.birth.iter()),
-            survival: with_self(rule.survival),
-            evolution: with_self(rule.evolution),
+            birth,
+            survival,
+            evolution,
             evolution_first: flag(rule.evolution_first),
             has_timers: flag(rule.rate.is_some()),
             has_movers: flag(rule.movers),
@@ -71,6 +62,8 @@ impl Params {
             row_words: row_words(size),
             strip_shift: tuning.strip_rows(size).ilog2(),
             life_strip_rows: tuning.life_strip_rows(size),
+            life_row_words: life_row_words(size),
+            flood_steps: tuning.flood_steps,
             mover_limit: size.mover_limit() as u32,
             seed,
             stop_at,
@@ -101,8 +94,9 @@ pub struct Control {
     pub cells_ran: u32,
     pub clock: u32,
     pub next_clock: u32,
+    pub wound_at: u32,
     pub population: [u32; 9],
-    pub padding: [u32; 2],
+    pub padding: u32,
 }
 
 /// Only the shaders look inside these.

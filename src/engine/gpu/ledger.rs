@@ -1,10 +1,7 @@
 //! What the host knows of a board on the device, from the control blocks that come back.
 
-use super::layout::Control;
-use crate::{
-    engine::Status,
-    world::{PackedWorld, Size},
-};
+use super::{layout::Control, shaders::WIND_PERIOD};
+use crate::{engine::Status, world::Size};
 
 #[derive(Default)]
 pub struct Ledger {
@@ -15,16 +12,16 @@ pub struct Ledger {
     pub spare_rounds: u64,
     pub mover_side: u32,
     pub clock: u32,
+    pub steps_since_wind: u32,
     /// The device's own count, which wraps and restarts with each load.
     limited_generations: u32,
 }
 
 impl Ledger {
-    /// After an upload.
-    pub fn restart(&mut self, world: &PackedWorld) {
-        let (generation, movers) = (world.generation, world.movers.len());
+    /// For another world.
+    pub fn restart(&mut self, generation: u64, movers: usize, clock: u32) {
         let status = Status { generation, target: generation, movers, ..self.status };
-        *self = Self { status, clock: world.clock, ..Self::default() };
+        *self = Self { status, clock, ..Self::default() };
     }
 
     /// Takes in the control block as it was left by at most `rounds` generations toward `target`.
@@ -40,13 +37,17 @@ impl Ledger {
         let completed = u64::from(reported.generation.wrapping_sub(known as u32));
         let limited =
             u64::from(reported.limited_generations.wrapping_sub(self.limited_generations));
+        let steps = control.clock.wrapping_sub(control.wound_at);
         let due = rounds.min(target.saturating_sub(known));
         let impossible = [
             (completed > due, "more generations than it was given"),
             (completed == 0 && due > 0 && control.held == 0, "no progress"),
             (limited > completed, "more dropped spawns than generations"),
             (reported.movers as usize > size.mover_limit(), "more spores than there is room for"),
-            (reported.mover_side > 1 || control.held > 1, "a damaged status"),
+            (
+                reported.mover_side > 1 || control.held > 1 || steps > WIND_PERIOD,
+                "a damaged status",
+            ),
         ];
         if let Some((_, what)) = impossible.into_iter().find(|&(is_so, _)| is_so) {
             return Err(what);
@@ -57,6 +58,7 @@ impl Ledger {
         self.limited_generations = reported.limited_generations;
         (self.held, self.mover_side, self.clock) =
             (control.held != 0, reported.mover_side, control.clock);
+        self.steps_since_wind = steps;
         self.spare_rounds = if self.status.is_busy() { 2 * (rounds - completed) } else { 0 };
         Ok(())
     }

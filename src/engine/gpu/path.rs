@@ -4,15 +4,12 @@ use super::{
     kernels::Stage,
     resources::Dispatch,
     route::{Route, Texture},
-    shaders::LIFE_GENERATIONS,
+    shaders::{LIFE_GENERATIONS, WIND_PERIOD},
     tuning::Tuning,
 };
 use crate::{
     engine::Setup,
-    world::{
-        Edges, Rule, Size,
-        packed::{WORD_CELLS, board_words},
-    },
+    world::{Rule, Size, packed::board_words},
 };
 
 /// Bounds a submission on small boards, where the dispatches themselves are the cost.
@@ -35,6 +32,10 @@ pub struct Batch {
     pub dispatches: Vec<Dispatch>,
     /// The most generations that it can complete.
     pub generations: u64,
+    /// What they come to, as [`Tuning::submission_work`] counts.
+    pub work: u64,
+    /// The rounds that may follow it before the next `wind`.
+    pub wound_for: u32,
     /// Where its dispatches leave the cells.
     ends_in: Texture,
 }
@@ -56,16 +57,25 @@ impl Batch {
     }
 }
 
+/// The rounds that one `wind` is good for. No cell can both restart and be stagnant in so few.
+pub fn period(rule: &Rule) -> u32 {
+    rule.rate.map_or(WIND_PERIOD, |rate| WIND_PERIOD.min(rate.into()))
+}
+
+pub fn wind(tuning: &Tuning, size: Size) -> [Dispatch; 2] {
+    [(Stage::Wind, tuning.strip_groups(size)), (Stage::BeginPeriod, 1)]
+        .map(|(stage, groups)| Dispatch { stage, route: Route::FORWARD, groups })
+}
+
 impl Path {
     /// The fastest path that is exact for a world.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
-        let Setup { rule, size, edges, .. } = *setup;
-        let whole_words = edges == Edges::Wall || size.width().is_multiple_of(WORD_CELLS);
+        let rule = setup.rule;
         if rule.movers || has_movers {
             Self::Full
         } else if rule.rate.is_some() {
             Self::Grounded
-        } else if all_white && rule.keeps_white() && whole_words {
+        } else if all_white && rule.keeps_white() {
             let is_conway =
                 Rule::life_like(rule.birth, rule.below_death(rule.survival)) == Rule::CONWAY;
             Self::Life { is_conway }
@@ -79,30 +89,52 @@ impl Path {
         matches!(self, Self::Full | Self::Grounded)
     }
 
-    /// Up to `wanted` rounds or generations: as many as keep the submission short.
-    pub fn batch(self, tuning: &Tuning, size: Size, movers: usize, wanted: u64) -> Batch {
-        let words = u64::from(board_words(size));
-        let affordable = |work: u64, dispatches: u64| {
-            (tuning.submission_work / work).clamp(1, MAX_DISPATCHES / dispatches)
+    /// Up to `wanted` rounds or generations: as many as keep the submission short. The timers
+    /// are wound for `wound_for` more rounds.
+    pub fn batch(
+        self,
+        tuning: &Tuning,
+        &Setup { size, rule, .. }: &Setup,
+        movers: usize,
+        wanted: u64,
+        mut wound_for: u32,
+    ) -> Batch {
+        let (words, fused) = (u64::from(board_words(size)), u64::from(LIFE_GENERATIONS));
+        // `colors` is about a third of a round, and a generation of `life` far less than that.
+        let (work_each, most) = match self {
+            Self::Full | Self::Grounded => (words + movers as u64, MAX_DISPATCHES / 5),
+            Self::Colors => (words.div_ceil(3), MAX_DISPATCHES),
+            Self::Life { .. } => (words.div_ceil(32), MAX_DISPATCHES * fused),
         };
-        // `colors` is about a third of a round, and `life` less than that.
-        let lone_stages = affordable(words.div_ceil(3), 1);
+        let affordable = (tuning.submission_work / work_each).clamp(1, most);
         let strips = tuning.strip_groups(size);
-        let mut batch = Batch { dispatches: Vec::new(), generations: 0, ends_in: Texture::Board };
+        let mut batch = Batch {
+            dispatches: Vec::new(),
+            generations: 0,
+            work: 0,
+            wound_for: 0,
+            ends_in: Texture::Board,
+        };
         match self {
             Self::Full | Self::Grounded => {
-                let round = self.round(tuning, size);
-                batch.generations =
-                    wanted.min(affordable(words + movers as u64, round.len() as u64));
-                batch.dispatches = round.repeat(batch.generations as usize);
+                let round = self.round(tuning, size, movers);
+                batch.generations = wanted.min(affordable);
+                for _ in 0..batch.generations {
+                    if wound_for == 0 {
+                        batch.dispatches.extend(wind(tuning, size));
+                        wound_for = period(&rule);
+                    }
+                    batch.dispatches.extend(&round);
+                    wound_for -= 1;
+                }
+                batch.wound_for = wound_for;
             }
             Self::Colors => {
-                batch.generations = wanted.min(lone_stages.next_multiple_of(2));
+                batch.generations = wanted.min(affordable.next_multiple_of(2));
                 batch.ping_pong(Stage::Colors, strips, batch.generations);
             }
             Self::Life { is_conway } => {
-                let fused = u64::from(LIFE_GENERATIONS);
-                batch.generations = wanted.min(affordable(words.div_ceil(8), 1) * fused);
+                batch.generations = wanted.min(affordable.next_multiple_of(fused));
                 if batch.generations >= fused {
                     let life = if is_conway { Stage::Conway } else { Stage::Life };
                     batch.add(Stage::PackWhite, strips, Texture::White);
@@ -112,22 +144,22 @@ impl Path {
                 batch.ping_pong(Stage::Colors, strips, batch.generations % fused);
             }
         }
-        batch
+        Batch { work: batch.generations * work_each, ..batch }
     }
 
     /// A small dispatch of each of the path's stages.
-    pub fn rehearsal(self, tuning: &Tuning, size: Size) -> Vec<Dispatch> {
+    pub fn rehearsal(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
         let wanted = if matches!(self, Self::Life { .. }) { LIFE_GENERATIONS + 1 } else { 1 };
-        let mut dispatches = self.batch(tuning, size, 0, wanted.into()).dispatches;
+        let mut dispatches = self.batch(tuning, setup, 0, wanted.into(), 0).dispatches;
         dispatches.iter_mut().for_each(|dispatch| dispatch.groups = 1);
         dispatches
     }
 
-    fn round(self, tuning: &Tuning, size: Size) -> Vec<Dispatch> {
+    fn round(self, tuning: &Tuning, size: Size, movers: usize) -> Vec<Dispatch> {
         let strips = tuning.strip_groups(size);
         let stages = [
-            (Stage::Fly, Route::FORWARD, tuning.mover_groups(size.mover_limit())),
-            (Stage::Flood, Route::FORWARD, tuning.flood_groups(size)),
+            (Stage::Fly, Route::FORWARD, tuning.mover_groups(size, movers)),
+            (Stage::Flood, Route::FORWARD, tuning.flood_groups(size, movers)),
             (Stage::Live, Route::FORWARD, strips),
             (Stage::Stagnate, Route::Compare, strips),
             (Stage::Commit, Route::BACK, strips),

@@ -1,11 +1,14 @@
 //! Bringing bytes back from the device.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use async_channel::Receiver;
 
 use super::{Gpu, device::SEAL};
-use crate::engine::EngineError;
+use crate::{engine::EngineError, platform::Instant};
 
 const SEAL_BYTES: u64 = SEAL.len() as u64;
 
@@ -14,6 +17,7 @@ pub struct Readback {
     buffer: wgpu::Buffer,
     /// Closes when they have arrived, or never will.
     underway: Receiver<()>,
+    arrival: Arc<OnceLock<Instant>>,
     /// Bytes in a row, without and with padding.
     row: (usize, usize),
 }
@@ -32,30 +36,31 @@ impl Readback {
         Self::submit(gpu, encoder, buffer, (length as usize, length as usize))
     }
 
-    /// Submits `encoder`, followed by a copy of some columns and rows of `source`.
+    /// Submits `encoder`, followed by a copy of some columns, rows and layers of `source`.
     pub fn of_texels(
         gpu: &Gpu,
         mut encoder: wgpu::CommandEncoder,
         source: &wgpu::Texture,
-        [columns, rows]: [Range<u32>; 2],
+        [columns, rows, layers]: [Range<u32>; 3],
     ) -> Self {
-        let (width, height) = (columns.len() as u32, rows.len() as u32);
+        let [width, height, depth] = [&columns, &rows, &layers].map(|range| range.len() as u32);
         let row = width * source.format().block_copy_size(None).unwrap_or_default();
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = staging(gpu, u64::from(padded) * u64::from(height));
+        let buffer = staging(gpu, u64::from(padded) * u64::from(height * depth));
         encoder.copy_texture_to_buffer(
             wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: columns.start, y: rows.start, z: 0 },
+                origin: wgpu::Origin3d { x: columns.start, y: rows.start, z: layers.start },
                 ..source.as_image_copy()
             },
             wgpu::TexelCopyBufferInfo {
                 buffer: &buffer,
                 layout: wgpu::TexelCopyBufferLayout {
                     bytes_per_row: Some(padded),
-                    ..Default::default()
+                    rows_per_image: Some(height),
+                    offset: 0,
                 },
             },
-            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            wgpu::Extent3d { width, height, depth_or_array_layers: depth },
         );
         Self::submit(gpu, encoder, buffer, (row as usize, padded as usize))
     }
@@ -73,16 +78,22 @@ impl Readback {
             encoder.copy_buffer_to_buffer(&gpu.seal, 0, &buffer, end, SEAL_BYTES);
         }
         let (sender, underway) = async_channel::bounded(1);
-        let on_arrival = sender.clone();
+        let arrival = Arc::new(OnceLock::new());
+        let (on_arrival, time, clock) = (sender.clone(), arrival.clone(), gpu.clock.clone());
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| {
+            _ = time.set(clock.now());
             on_arrival.close();
         });
         gpu.watch(gpu.submit(encoder), sender);
-        Self { buffer, underway, row }
+        Self { buffer, underway, arrival, row }
     }
 
     pub fn has_arrived(&self) -> bool {
         self.underway.is_closed()
+    }
+
+    pub fn arrived_at(&self) -> Option<Instant> {
+        self.arrival.get().copied()
     }
 
     pub async fn values<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>, EngineError> {

@@ -8,8 +8,10 @@ use super::{
     Gpu,
     kernels::{Stage, TIMER_FORMAT},
     layout::{Control, Params, Patch, StripNotes, Tile},
+    picture::{BOARD_SHOWN, BoardHandle, Movers},
     route::{Route, Texture},
-    tuning::{Tuning, tiles},
+    shaders::WIND_PERIOD,
+    tuning::{Tuning, life_row_words, tiles},
 };
 use crate::{
     engine::EngineError,
@@ -21,6 +23,8 @@ use crate::{
 
 /// Patches in one dispatch of an edit.
 pub const MAX_PATCHES: usize = 1 << 14;
+/// A page for each step of a period and for its start, and the watched plane.
+pub const JOURNAL_PLANES: u32 = WIND_PERIOD + 2;
 const PATCH_BYTES: u64 = (MAX_PATCHES * size_of::<Patch>()) as u64;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,33 +34,8 @@ pub struct Dispatch {
     pub groups: u32,
 }
 
-/// What a renderer needs of a board. At the end of any submission it shows a whole generation.
-#[derive(Clone, Debug, PartialEq)]
-pub struct BoardHandle {
-    pub size: Size,
-    pub cells: wgpu::TextureView,
-    pub control: wgpu::Buffer,
-    pub movers: wgpu::Buffer,
-}
-
-/// What a board's texture needs to be drawn from.
-pub const BOARD_SHOWN: TextureUsages =
-    TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
 const STORAGE: BufferUsages =
     BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
-
-impl BoardHandle {
-    pub(super) fn new(gpu: &Gpu, size: Size, movers: usize, usage: TextureUsages) -> Self {
-        let extent = [row_words(size), size.height()];
-        let control = size_of::<Control>() as u64;
-        Self {
-            size,
-            cells: gpu.texture("board", extent, Texture::Board.format(), usage),
-            control: gpu.buffer("control", control, STORAGE | BufferUsages::INDIRECT),
-            movers: gpu.buffer("movers", mover_bytes(movers), STORAGE),
-        }
-    }
-}
 
 /// For the two lists.
 fn mover_bytes(movers: usize) -> u64 {
@@ -81,8 +60,10 @@ impl Footprint {
         Self {
             size,
             texture: for_each_word(size_of::<Planes>()),
-            white: for_each_word(size_of::<u32>()),
-            timers: for_each_word(size_of::<TimerPlanes>()),
+            white: u64::from(life_row_words(size) * size.height()) * size_of::<u32>() as u64,
+            timers: for_each_word(
+                size_of::<TimerPlanes>() + size_of::<[u32; JOURNAL_PLANES as usize]>(),
+            ),
             claims: for_each_word(size_of::<[u32; 9]>()),
             strips: u64::from(tuning.strips(size)) * size_of::<StripNotes>() as u64,
             tiles: u64::from(tiles(size)) * size_of::<Tile>() as u64,
@@ -141,9 +122,12 @@ impl Gpu {
 }
 
 pub struct Resources {
-    pub board: BoardHandle,
+    pub size: Size,
+    pub control: wgpu::Buffer,
+    pub movers: wgpu::Buffer,
     pub params: wgpu::Buffer,
     pub timers: wgpu::TextureView,
+    pub journal: wgpu::TextureView,
     strips: wgpu::Buffer,
     pub patches: wgpu::Buffer,
     state: wgpu::BindGroup,
@@ -162,11 +146,11 @@ impl Resources {
     fn allocate(gpu: &Gpu, footprint: &Footprint) -> Self {
         let size = footprint.size;
         let usage = BOARD_SHOWN | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        let board = BoardHandle::new(gpu, size, size.mover_limit(), usage);
         let extent = [row_words(size), size.height()];
-        let textures = Texture::ALL.map(|texture| match texture {
-            Texture::Board => board.cells.clone(),
-            _ => gpu.texture(&format!("{texture:?}"), extent, texture.format(), usage),
+        let textures = Texture::ALL.map(|texture| {
+            let is_white = matches!(texture, Texture::White | Texture::OtherWhite);
+            let extent = if is_white { [life_row_words(size), size.height()] } else { extent };
+            gpu.texture(&format!("{texture:?}"), extent, texture.format(), usage)
         });
         let timers = gpu.texture(
             "timers",
@@ -174,12 +158,13 @@ impl Resources {
             TIMER_FORMAT,
             usage,
         );
+        let journal = gpu.layers("journal", extent, JOURNAL_PLANES, TIMER_FORMAT, usage);
 
         let uniform = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
         let all = [
             gpu.buffer("params", size_of::<Params>() as u64, uniform),
-            board.control.clone(),
-            board.movers.clone(),
+            gpu.buffer("control", size_of::<Control>() as u64, STORAGE | BufferUsages::INDIRECT),
+            gpu.buffer("movers", footprint.movers, STORAGE),
             gpu.buffer("settled", footprint.claims, STORAGE),
             gpu.buffer("struck", footprint.claims, STORAGE),
             gpu.buffer("strips", footprint.strips, STORAGE),
@@ -187,11 +172,34 @@ impl Resources {
             gpu.buffer("patches", PATCH_BYTES, STORAGE),
         ];
         let buffers = all.iter().map(wgpu::Buffer::as_entire_binding);
-        let state = gpu
-            .bind(gpu.state_layout(), buffers.chain([wgpu::BindingResource::TextureView(&timers)]));
+        let state = gpu.bind(
+            gpu.state_layout(),
+            buffers.chain([&journal, &timers].map(wgpu::BindingResource::TextureView)),
+        );
 
-        let [params, .., strips, _, patches] = all;
-        Self { board, params, timers, strips, patches, state, textures, routes: RefCell::default() }
+        let [params, control, movers, .., strips, _, patches] = all;
+        Self {
+            size,
+            control,
+            movers,
+            params,
+            timers,
+            journal,
+            strips,
+            patches,
+            state,
+            textures,
+            routes: RefCell::default(),
+        }
+    }
+
+    pub fn cells(&self) -> &wgpu::TextureView {
+        &self.textures[Texture::Board as usize]
+    }
+
+    pub fn board(&self) -> BoardHandle {
+        let movers = Movers::Resident { control: self.control.clone(), lists: self.movers.clone() };
+        BoardHandle { size: self.size, cells: self.cells().clone(), movers }
     }
 
     pub fn copy_middle_to_board(&self, encoder: &mut wgpu::CommandEncoder) {

@@ -1,12 +1,14 @@
 //! Assembles WGSL modules from the files in shaders/ and the constants that Rust owns.
 
-use crate::world::{Cell, Color, Heading, Mover, random::Stream};
+use crate::world::{Cell, Color, Heading, Mover, packed::CLAMP_PERIOD, random::Stream};
 
 pub const WORKGROUP_SIZE: u32 = 64;
+/// The most rounds between one `wind` and the next. A step of the period fits four bits.
+pub const WIND_PERIOD: u32 = 15;
 /// Rows in one of `flood`'s tiles: with the row above and the row below they fill a 32-bit mask.
 pub const TILE_ROWS: u32 = 30;
-/// Words after which an invocation of `flood` starts on no further tile in its round.
-const FLOOD_STEPS: u32 = 1024;
+/// A workgroup of `flood`. Its invocations go their own ways, and wait for the slowest after each tile.
+pub const FLOOD_LANES: u32 = 8;
 /// Generations in one dispatch of `life`, and the words across one of its strips.
 pub const LIFE_GENERATIONS: u32 = 8;
 pub const LIFE_WORDS: u32 = 3;
@@ -40,17 +42,21 @@ pub fn constants() -> String {
     };
     [
         ("WORKGROUP_SIZE", WORKGROUP_SIZE),
+        ("WIND_PERIOD", WIND_PERIOD),
         ("TILE_ROWS", TILE_ROWS),
-        ("FLOOD_STEPS", FLOOD_STEPS),
+        ("FLOOD_LANES", FLOOD_LANES),
         ("LIFE_GENERATIONS", LIFE_GENERATIONS),
         ("LIFE_WORDS", LIFE_WORDS),
         ("MOVER_VERTICES", MOVER_VERTICES),
         ("WHITE", Color::White as u32),
         ("MAGENTA", Color::Magenta as u32),
         ("MAX_TIMER", Cell::MAX_TIMER.into()),
+        ("CLAMP_PERIOD", CLAMP_PERIOD),
         ("ARMED_AGE", Mover::ARMED_AGE.into()),
         ("HEADING_STEPS_X", steps(|(dx, _)| dx)),
         ("HEADING_STEPS_Y", steps(|(_, dy)| dy)),
+        ("STREAM_SOUP_ALIVE", Stream::SoupAlive as u32),
+        ("STREAM_SOUP_COLOR", Stream::SoupColor as u32),
         ("STREAM_SPAWN_HEADING", Stream::SpawnHeading as u32),
         ("STREAM_SPAWN_ID", Stream::SpawnId as u32),
         ("STREAM_TURN", Stream::Turn as u32),

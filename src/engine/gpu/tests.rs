@@ -8,6 +8,7 @@ use super::{
     layout::*,
     resources::{Footprint, Resources},
     route::Reads,
+    tuning::Tuning,
 };
 use crate::{
     engine::{Engine, EngineError, Simulation},
@@ -46,6 +47,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             cells_ran,
             clock,
             next_clock,
+            wound_at,
             population
         }
     );
@@ -67,10 +69,14 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             row_words,
             strip_shift,
             life_strip_rows,
+            life_row_words,
+            flood_steps,
             mover_limit,
             seed,
             stop_at,
-            patch_count
+            patch_count,
+            soup_percent,
+            soup_colors
         }
     );
     assert_eq!(wgsl_layout(&module, "StripNotes").0, size_of::<StripNotes>());
@@ -104,7 +110,7 @@ fn the_largest_promised_board_runs_within_the_default_limits() {
 fn a_board_takes_the_memory_that_the_manual_says() {
     let gpu = with_default_limits();
     let allocated = || gpu.device.generate_allocator_report().map(|it| it.total_allocated_bytes);
-    for (side, bytes_a_cell) in [(500, 31), (2048, 29), (4096, 11)] {
+    for (side, bytes_a_cell) in [(500, 33), (2048, 31), (4096, 13)] {
         let (size, before) = (Size::clamped(side, side), allocated());
         let footprint = Footprint::of(size, &gpu.tuning).bytes();
         assert_eq!((footprint as f64 / size.cells() as f64).round() as u64, bytes_a_cell);
@@ -122,7 +128,7 @@ fn a_board_takes_the_memory_that_the_manual_says() {
 #[test]
 fn a_cell_or_a_selection_is_read_without_the_rest_of_the_board() {
     let (gpu, world) = (with_default_limits(), soup("2048x2048", "B3/S23", 30, 9));
-    let mut simulation = block_on(Simulation::on_gpu(&gpu, &PackedWorld::of(&world))).unwrap();
+    let mut simulation = block_on(Simulation::new(&on_gpu(&gpu), world.clone().into())).unwrap();
     gpu.traffic.store(0, Relaxed);
     let (low, high) = (at(1000, 700), at(1070, 705));
     assert_eq!(block_on(simulation.cell(high)), Ok(world.cell(high)));
@@ -134,10 +140,12 @@ fn a_cell_or_a_selection_is_read_without_the_rest_of_the_board() {
 fn the_board_is_the_old_world_at_every_moment_of_an_upload_and_after_a_cancelled_one() {
     let (gpu, old) = (with_default_limits(), soup("4096x4096", "B3/S23", 2, 1));
     let (old, new) = (PackedWorld::of(&old), PackedWorld::of(&soup("4096x4096", "B3/S23", 3, 9)));
-    let mut simulation = block_on(Simulation::on_gpu(&gpu, &old)).unwrap();
+    let mut simulation =
+        block_on(Simulation::of_packed(&on_gpu(&gpu), old.clone().into())).unwrap();
     let cells = simulation.board().unwrap().cells;
     let shown = || {
-        let all = Readback::of_texels(&gpu, gpu.encoder(), cells.texture(), [0..128, 0..4096]);
+        let all =
+            Readback::of_texels(&gpu, gpu.encoder(), cells.texture(), [0..128, 0..4096, 0..1]);
         block_on(all.values::<packed::Planes>(&gpu)).unwrap()
     };
     let new = std::sync::Arc::new(new);
@@ -151,6 +159,17 @@ fn the_board_is_the_old_world_at_every_moment_of_an_upload_and_after_a_cancelled
         }
         assert!(block_on(simulation.packed()).unwrap() == old);
     }
+}
+
+#[test]
+fn a_large_gpu_launches_movers_by_their_number_and_life_in_tall_strips() {
+    let tuning = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
+    let (small, large) = (Size::clamped(500, 500), Size::clamped(8192, 8192));
+    assert_eq!(
+        [0, 5000, 200_000].map(|movers| tuning.mover_groups(small, movers)),
+        [16, 173, 2048]
+    );
+    assert_eq!((tuning.mover_groups(large, 0), tuning.life_strip_rows(large)), (128, 43));
 }
 
 #[test]

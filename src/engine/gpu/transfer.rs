@@ -7,15 +7,19 @@ use futures_lite::future::yield_now;
 
 use super::{
     Gpu, Readback,
-    layout::Control,
-    resources::{BOARD_SHOWN, BoardHandle, Resources},
+    kernels::Stage,
+    layout::{Control, Params},
+    resources::{Dispatch, Resources},
+    route::Route,
     shaders::MOVER_VERTICES,
 };
 use crate::{
-    engine::EngineError,
+    engine::{EngineError, Setup},
     world::{
-        PackedWorld, Size,
-        packed::{PackedMover, Planes, TIMER_BITS, TimerPlanes, board_words, row_words},
+        PackedWorld, Point, Size, Soup,
+        packed::{
+            PackedMover, Planes, TIMER_BITS, TimerPlanes, WORD_CELLS, row_words, words_between,
+        },
     },
 };
 
@@ -35,22 +39,8 @@ pub struct Upload<'a> {
 }
 
 impl<'a> Upload<'a> {
-    /// Of what a renderer reads.
-    async fn of_picture(
-        gpu: &'a Gpu,
-        board: &BoardHandle,
-        world: &PackedWorld,
-    ) -> Result<Self, EngineError> {
-        let mut control = Control::zeroed();
-        control.status.mover_draw = [world.movers.len() as u32 * MOVER_VERTICES, 1, 0, 0];
-        control.status.generation = world.generation as u32;
-        control.status.movers = world.movers.len() as u32;
-        control.clock = world.clock;
-
-        let mut upload = Self { gpu, size: world.size, encoder: gpu.encoder() };
-        upload.fill_buffer(&board.control, bytemuck::bytes_of(&control)).await?;
-        upload.fill_buffer(&board.movers, bytemuck::cast_slice(&world.movers)).await?;
-        upload.fill_texture(&board.cells, &world.cells).await.map(|()| upload)
+    pub fn new(gpu: &'a Gpu, size: Size) -> Self {
+        Self { gpu, size, encoder: gpu.encoder() }
     }
 
     /// Of everything on an idle board of the world's size. Its claims are already clear.
@@ -59,13 +49,24 @@ impl<'a> Upload<'a> {
         resources: &Resources,
         world: &PackedWorld,
     ) -> Result<Self, EngineError> {
-        let mut upload = Self::of_picture(gpu, &resources.board, world).await?;
+        let mut control = Control::zeroed();
+        control.status.mover_draw = [world.movers.len() as u32 * MOVER_VERTICES, 1, 0, 0];
+        control.status.generation = world.generation as u32;
+        control.status.movers = world.movers.len() as u32;
+        (control.clock, control.wound_at) = (world.clock, world.clock);
+
+        let mut upload = Self::new(gpu, world.size);
+        upload.fill_buffer(&resources.control, bytemuck::bytes_of(&control)).await?;
+        upload.fill_buffer(&resources.movers, bytemuck::cast_slice(&world.movers)).await?;
+        upload.fill_texture(resources.cells(), &world.cells).await?;
         upload.fill_texture(&resources.timers, &world.timers).await?;
+        // The page for edits. `wind` comes before any other is used.
+        clear_texture(gpu, &mut upload.encoder, &resources.journal);
         resources.forget_equal_rows(&mut upload.encoder);
         Ok(upload)
     }
 
-    async fn fill_buffer(
+    pub async fn fill_buffer(
         &mut self,
         buffer: &wgpu::Buffer,
         bytes: &[u8],
@@ -77,7 +78,7 @@ impl<'a> Upload<'a> {
         Ok(())
     }
 
-    async fn fill_texture<T: Pod>(
+    pub async fn fill_texture<T: Pod>(
         &mut self,
         view: &wgpu::TextureView,
         words: &[T],
@@ -119,31 +120,53 @@ fn band_of(
     band: Range<u32>,
 ) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
     let origin = wgpu::Origin3d { x: 0, y: band.start, z: 0 };
-    let extent = wgpu::Extent3d { height: band.len() as u32, ..texture.size() };
+    let extent =
+        wgpu::Extent3d { height: band.len() as u32, depth_or_array_layers: 1, ..texture.size() };
     (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, extent)
 }
 
-impl BoardHandle {
-    /// A picture of a world that another engine holds. It needs no compute stage.
-    pub async fn showing(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
-        gpu.check_room(world.size)?;
-        let make = || Self::new(gpu, world.size, world.movers.len().max(1), BOARD_SHOWN);
-        let board = gpu.allocate(world.size, make).await?;
-        gpu.submit(Upload::of_picture(gpu, &board, world).await?.encoder);
-        gpu.check().map(|()| board)
+/// Its first layer.
+fn clear_texture(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
+    let texture = view.texture();
+    let row = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let bands: Vec<_> = bands(0..texture.height(), texture.width()).collect();
+    let buffer = &gpu.buffer("zeros", u64::from(row * bands[0].end), wgpu::BufferUsages::COPY_SRC);
+    for band in bands {
+        let (to, extent) = band_of(texture, band);
+        let zeros = wgpu::TexelCopyBufferInfo { buffer, layout: rows_of(row) };
+        encoder.copy_buffer_to_texture(zeros, to, extent);
     }
 }
 
-/// Sets every timer to 0, before the next submission.
-pub fn clear_timers(gpu: &Gpu, resources: &Resources) {
-    let size = resources.board.size;
-    gpu.queue.write_buffer(&resources.board.control, offset_of!(Control, clock) as u64, &[0; 4]);
-    let zeros = vec![TimerPlanes::default(); BAND_WORDS.min(board_words(size)) as usize];
-    let layout = rows_of(row_words(size) * size_of::<TimerPlanes>() as u32);
-    for band in bands(0..size.height(), row_words(size)) {
-        let (to, extent) = band_of(resources.timers.texture(), band);
-        gpu.queue.write_texture(to, bytemuck::cast_slice(&zeros), layout, extent);
+/// Sets every timer to 0.
+pub fn clear_timers(gpu: &Gpu, resources: &Resources, encoder: &mut wgpu::CommandEncoder) {
+    for clock in [offset_of!(Control, clock), offset_of!(Control, wound_at)] {
+        encoder.clear_buffer(&resources.control, clock as u64, Some(4));
     }
+    clear_texture(gpu, encoder, &resources.timers);
+}
+
+/// Everything that makes an idle board a soup, for the next submission. Nothing is uploaded.
+pub fn encode_soup(
+    gpu: &Gpu,
+    resources: &Resources,
+    setup: &Setup,
+    soup: Soup,
+) -> wgpu::CommandEncoder {
+    let (soup_percent, soup_colors) = (soup.percent.into(), soup.colors.into());
+    let params = Params { soup_percent, soup_colors, ..Params::new(setup, &gpu.tuning, 0) };
+    gpu.queue.write_buffer(&resources.params, 0, bytemuck::bytes_of(&params));
+    let (mut encoder, groups) = (gpu.encoder(), gpu.tuning.strip_groups(setup.size));
+    encoder.clear_buffer(&resources.control, 0, None);
+    clear_timers(gpu, resources, &mut encoder);
+    resources.forget_equal_rows(&mut encoder);
+    resources.encode(
+        gpu,
+        &mut encoder,
+        &[Dispatch { stage: Stage::Fill, route: Route::BACK, groups }],
+        None,
+    );
+    encoder
 }
 
 /// Words of an idle board, by their columns and rows.
@@ -152,9 +175,26 @@ pub async fn read_cells(
     resources: &Resources,
     words: [Range<u32>; 2],
 ) -> Result<Vec<Planes>, EngineError> {
-    read_words(gpu, &resources.board.cells, 1, words).await
+    read_words(gpu, resources.cells(), 1, words).await
 }
 
+/// The timer of a cell that has restarted in the `steps` since the last `wind`, by the journal.
+pub async fn read_young_timer(
+    gpu: &Gpu,
+    resources: &Resources,
+    cell: Point,
+    steps: u32,
+) -> Result<Option<u16>, EngineError> {
+    let [columns, rows] = words_between(cell, cell);
+    let texels = [columns, rows, 0..steps + 1];
+    let pages = Readback::of_texels(gpu, gpu.encoder(), resources.journal.texture(), texels);
+    let mut newest_first = pages.values::<u32>(gpu).await?.into_iter().rev();
+    Ok(newest_first
+        .position(|page| page >> (cell.x as u32 % WORD_CELLS) & 1 != 0)
+        .map(|age| age as u16))
+}
+
+/// As of the last `wind`.
 pub async fn read_timers(
     gpu: &Gpu,
     resources: &Resources,
@@ -172,7 +212,9 @@ async fn read_words<T: Pod>(
     let mut words = Vec::with_capacity(columns.len() * rows.len());
     let texels = columns.start * texels_a_word..columns.end * texels_a_word;
     let mut underway = bands(rows, columns.len() as u32)
-        .map(|band| Readback::of_texels(gpu, gpu.encoder(), view.texture(), [texels.clone(), band]))
+        .map(|band| {
+            Readback::of_texels(gpu, gpu.encoder(), view.texture(), [texels.clone(), band, 0..1])
+        })
         .peekable();
     while let Some(band) = underway.next() {
         // The device copies the next band while the host takes this one.
@@ -185,19 +227,19 @@ async fn read_words<T: Pod>(
 /// The first `count` movers of one of an idle board's two lists.
 pub async fn read_movers(
     gpu: &Gpu,
-    board: &BoardHandle,
+    resources: &Resources,
     side: u32,
     count: usize,
 ) -> Result<Vec<PackedMover>, EngineError> {
     if count == 0 {
         return Ok(Vec::new());
     }
-    let offset = u64::from(side) * board.movers.size() / 2;
+    let offset = u64::from(side) * resources.movers.size() / 2;
     let length = (count * size_of::<PackedMover>()) as u64;
-    Readback::of_buffer(gpu, gpu.encoder(), &board.movers, offset, length).values(gpu).await
+    Readback::of_buffer(gpu, gpu.encoder(), &resources.movers, offset, length).values(gpu).await
 }
 
 /// Submits `encoder`, and reads the control block as it leaves it.
 pub fn read_control(gpu: &Gpu, encoder: wgpu::CommandEncoder, resources: &Resources) -> Readback {
-    Readback::of_buffer(gpu, encoder, &resources.board.control, 0, size_of::<Control>() as u64)
+    Readback::of_buffer(gpu, encoder, &resources.control, 0, size_of::<Control>() as u64)
 }

@@ -2,20 +2,23 @@
 
 use super::{
     route::Reads,
-    shaders::{LIFE_GENERATIONS, LIFE_WORDS, TILE_ROWS, WORKGROUP_SIZE},
+    shaders::{FLOOD_LANES, LIFE_GENERATIONS, LIFE_WORDS, TILE_ROWS, WORKGROUP_SIZE},
 };
 use crate::world::{
     Size,
-    packed::{board_words, row_words},
+    packed::{WORD_CELLS, board_words, row_words},
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
     /// Invocations that keep the device busy. Beyond that many, strips grow taller instead.
     pub invocations: u32,
     pub max_strip_rows: u32,
-    /// Words and movers that one submission may go through: a few hundredths of a second's worth.
+    /// A guess at the words and movers that one submission may go through, until some have been timed.
     pub submission_work: u64,
+    /// Words, one after another, after which a workgroup of `flood` leaves the rest to the next round.
+    /// A GPU's rounds are cheap, and bring in more workgroups. At most 16,384, for the loops' sake.
+    pub flood_steps: u32,
     pub reads: Reads,
 }
 
@@ -27,15 +30,15 @@ const MAX_TILES_PER_INVOCATION: u32 = 64;
 impl Tuning {
     /// A software driver pays for every invocation and has few cores to fill; a GPU is the reverse.
     pub fn for_device(device_type: wgpu::DeviceType) -> Self {
-        let (invocations, max_strip_rows, submission_work) = match device_type {
+        let (invocations, max_strip_rows, submission_work, flood_steps) = match device_type {
             wgpu::DeviceType::Cpu => {
                 let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get());
-                (WORKGROUP_SIZE * cores as u32, 32, 1 << 19)
+                (WORKGROUP_SIZE * cores as u32, 32, 1 << 19, 1 << 14)
             }
-            wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 26),
-            _ => (1 << 14, 16, 1 << 23),
+            wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 26, 1 << 10),
+            _ => (1 << 14, 16, 1 << 23, 1 << 10),
         };
-        Self { invocations, max_strip_rows, submission_work, reads: Reads::Sampled }
+        Self { invocations, max_strip_rows, submission_work, flood_steps, reads: Reads::Sampled }
     }
 
     pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
@@ -57,9 +60,11 @@ impl Tuning {
         groups(self.strips(size))
     }
 
-    /// `life` computes a margin above and below each strip, so its strips are taller.
+    /// `life` computes a margin above and below each strip, so its strips are taller. Each has as much
+    /// independent work as eight of another stage, so fewer of them keep a large GPU busy.
     pub fn life_strip_rows(&self, size: Size) -> u32 {
-        let rows = (life_strips_across(size) * size.height()).div_ceil(self.invocations);
+        let invocations = (self.invocations / LIFE_GENERATIONS).max(self.invocations.min(1 << 12));
+        let rows = (life_strips_across(size) * size.height()).div_ceil(invocations);
         rows.clamp(LIFE_GENERATIONS, LIFE_GENERATIONS * self.max_strip_rows)
     }
 
@@ -67,17 +72,18 @@ impl Tuning {
         groups(life_strips_across(size) * size.height().div_ceil(self.life_strip_rows(size)))
     }
 
-    /// Workgroups for a stage that strides over at most this many movers.
-    pub fn mover_groups(&self, movers: usize) -> u32 {
-        self.striding_groups(movers as u32, MAX_MOVERS_PER_INVOCATION)
+    /// Workgroups for a stage that strides over the movers, of which there were this many lately. Any
+    /// number of workgroups gets through any number of movers, so this only needs room for some growth.
+    pub fn mover_groups(&self, size: Size, movers: usize) -> u32 {
+        let fewest = (size.mover_limit() as u32).div_ceil(MAX_MOVERS_PER_INVOCATION);
+        groups(self.invocations.min(2 * movers as u32 + 1024).max(fewest))
     }
 
-    pub fn flood_groups(&self, size: Size) -> u32 {
-        self.striding_groups(tiles(size), MAX_TILES_PER_INVOCATION)
-    }
-
-    fn striding_groups(&self, items: u32, most_each: u32) -> u32 {
-        groups(self.invocations.min(items).max(items.div_ceil(most_each)))
+    /// Likewise, for strikes and for what large floods leave to the next round.
+    pub fn flood_groups(&self, size: Size, movers: usize) -> u32 {
+        let fewest = tiles(size).div_ceil(FLOOD_LANES * MAX_TILES_PER_INVOCATION);
+        let wanted = (movers as u32 / FLOOD_LANES + 64).min(tiles(size));
+        groups(self.invocations).min(wanted).max(fewest)
     }
 }
 
@@ -85,8 +91,13 @@ pub fn tiles(size: Size) -> u32 {
     row_words(size) * size.height().div_ceil(TILE_ROWS)
 }
 
+/// Whole strips, with room after a row for half a word more of it as it wraps around.
+pub fn life_row_words(size: Size) -> u32 {
+    (size.width() + WORD_CELLS / 2).div_ceil(WORD_CELLS).next_multiple_of(LIFE_WORDS)
+}
+
 fn life_strips_across(size: Size) -> u32 {
-    row_words(size).div_ceil(LIFE_WORDS)
+    life_row_words(size) / LIFE_WORDS
 }
 
 pub fn groups(invocations: u32) -> u32 {

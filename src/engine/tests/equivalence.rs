@@ -1,43 +1,107 @@
-//! The GPU equals the CPU, however its work is cut up.
+//! The fast engines equal the reference, however their work is cut up.
 
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
 use proptest::{collection::vec, prelude::*};
 
 use super::*;
-use crate::engine::{
-    Gpu, Simulation,
-    gpu::{route::Reads, tuning::Tuning},
+use crate::{
+    engine::{
+        Processor, Simulation, cpu,
+        gpu::{route::Reads, tuning::Tuning},
+    },
+    platform::Cores,
 };
 
-/// Every strip height, submissions from one generation to hundreds, and sampled reads everywhere.
-fn any_tuning() -> impl Strategy<Value = Tuning> {
-    let invocations = prop_oneof![Just(1), Just(64), Just(1 << 17)];
-    let reads = prop_oneof![Just(Reads::Sampled), Just(gpu().tuning.reads)];
-    (invocations, 0..=5u32, 0..20u32, reads).prop_map(|(invocations, rows, work, reads)| Tuning {
-        invocations,
-        max_strip_rows: 1 << rows,
-        submission_work: 1 << work,
-        reads,
-    })
+#[derive(Clone, Copy, Debug)]
+struct Cuts {
+    gpu: Tuning,
+    band_blocks: usize,
 }
 
-fn compare(world: &World, tuning: Tuning, commands: &[Command]) -> Result<(), TestCaseError> {
-    let mut device: Gpu = gpu().clone();
+/// Every strip height, submissions and batches from one generation to hundreds, floods in one round or
+/// many, sampled reads everywhere, and bands from one row to the whole board.
+fn any_tuning() -> impl Strategy<Value = Cuts> {
+    let invocations = prop_oneof![Just(1), Just(64), Just(1 << 17)];
+    let reads = prop_oneof![Just(Reads::Sampled), Just(gpu().tuning.reads)];
+    (invocations, 0..=5u32, 0..20u32, 5..=14u32, reads, 0..8u32).prop_map(
+        |(invocations, rows, work, steps, reads, band)| Cuts {
+            gpu: Tuning {
+                invocations,
+                max_strip_rows: 1 << rows,
+                submission_work: 1 << work,
+                flood_steps: 1 << steps,
+                reads,
+            },
+            band_blocks: 3usize.pow(band),
+        },
+    )
+}
+
+/// Each set of vector instructions that this machine has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lesser = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lesser = [None];
+    let mut levels: Vec<_> =
+        [Some(best)].into_iter().chain(lesser).flatten().chain([Level::baseline()]).collect();
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+/// The GPU, and the CPU at every vector width with 1, 2 and 7 threads.
+fn processors(Cuts { gpu: tuning, band_blocks }: Cuts) -> Vec<Processor> {
+    static POOLS: LazyLock<[Cores; 3]> = LazyLock::new(|| [1, 2, 7].map(Cores::with_threads));
+    let (mut device, batch_work) = (gpu().clone(), tuning.submission_work as usize);
     device.tuning = tuning;
-    let (mut cpu, mut gpu) = (Engine::on_cpu(world.clone()), Engine::on_gpu(&device, world)?);
-    for (i, command) in commands.iter().enumerate() {
-        cpu.apply(command)?;
-        gpu.apply(command)?;
-        // Some commands are left to arrive while the device is still busy.
-        if i % 3 != 1 {
-            prop_assert_eq!(gpu.snapshot()?, cpu.snapshot()?, "after command {}", i);
+    let on_cpu = levels().into_iter().flat_map(|level| {
+        POOLS.iter().cloned().map(move |cores| {
+            Processor::Cpu(cpu::Tuning {
+                level,
+                cores,
+                band_blocks,
+                fewest_band_rows: 1,
+                batch_work,
+            })
+        })
+    });
+    on_cpu.chain([Processor::Gpu(device)]).collect()
+}
+
+fn name(processor: &Processor) -> String {
+    if let Processor::Cpu(tuning) = processor { tuning.describe() } else { "the GPU".into() }
+}
+
+fn compare(world: &World, cuts: Cuts, commands: &[Command]) -> Result<(), TestCaseError> {
+    let observe = |processor: &Processor| {
+        let (mut engine, mut worlds) = (Engine::on(processor, world)?, Vec::new());
+        for (i, command) in commands.iter().enumerate() {
+            engine.apply(command)?;
+            // Some commands are left to arrive while the engine is still busy.
+            if i % 3 != 1 && i + 1 < commands.len() {
+                worlds.push(engine.snapshot()?);
+            }
         }
+        // Before the last snapshot, which brings a GPU's timers up to date.
+        let size = engine.setup().size;
+        let probes = (0..size.cells()).step_by(size.cells().div_ceil(4));
+        let censuses =
+            probes.map(|i| engine.census(Some(size.point(i)))).collect::<Result<Vec<_>, _>>()?;
+        worlds.push(engine.snapshot()?);
+        Ok::<_, TestCaseError>((worlds, censuses, engine.status()))
+    };
+    let expected = observe(&Processor::Reference)?;
+    for processor in processors(cuts) {
+        prop_assert_eq!(&observe(&processor)?, &expected, "on {}", name(&processor));
     }
-    let living = cpu.snapshot()?.colors().iter().position(|color| color.is_alive());
-    let probe = living.map(|i| cpu.setup().size.point(i));
-    prop_assert_eq!(gpu.snapshot()?, cpu.snapshot()?);
-    prop_assert_eq!(gpu.census(probe)?, cpu.census(probe)?);
-    prop_assert_eq!(gpu.status(), cpu.status());
     Ok(())
+}
+
+fn usual() -> Cuts {
+    Cuts { gpu: gpu().tuning, band_blocks: 20 }
 }
 
 proptest! {
@@ -56,17 +120,22 @@ proptest! {
     #[test]
     fn edits_that_are_not_waited_for_and_packed_worlds_act_alike(world in any_world(), commands in vec(any_command(), 1..12), a in any_point(), b in any_point()) {
         block_on(async {
-            let mut cpu = Simulation::on_cpu(world.clone().into());
-            let mut gpu = Simulation::on_gpu(gpu(), &PackedWorld::of(&world)).await?;
+            let mut reference = Simulation::on_reference(world.clone().into());
+            let mut cpu = Simulation::new(&Processor::cpu(), world.clone().into()).await?;
+            let mut gpu = Simulation::new(&on_gpu(gpu()), world.into()).await?;
             for (i, command) in commands.iter().enumerate() {
-                prop_assert_eq!(gpu.apply(command).await?, cpu.apply(command).await?);
+                let did = reference.apply(command).await?;
+                prop_assert_eq!([cpu.apply(command).await?, gpu.apply(command).await?], [did; 2]);
                 if i % 5 == 4 {
-                    let packed = gpu.packed().await?;
-                    gpu.load_packed(packed.into()).await?;
+                    let [from_cpu, from_gpu] = [cpu.packed().await?, gpu.packed().await?];
+                    cpu.load_packed(from_gpu.into()).await?;
+                    gpu.load_packed(from_cpu.into()).await?;
                 }
             }
-            prop_assert_eq!(gpu.region(a, b).await?, cpu.region(a, b).await?);
-            prop_assert_eq!(gpu.snapshot().await?, cpu.snapshot().await?);
+            for mut fast in [cpu, gpu] {
+                prop_assert_eq!(fast.region(a, b).await?, reference.region(a, b).await?);
+                prop_assert_eq!(fast.snapshot().await?, reference.snapshot().await?);
+            }
             Ok(())
         })?;
     }
@@ -84,12 +153,60 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn rows_of_several_vectors_act_alike(
+        (width, height) in (prop_oneof![120..140u32, 250..262u32, 505..520u32, 1020..1100u32], 4..14u32),
+        (rule, edges, soup) in (prop_oneof![3 => any_rule(), 1 => any_life_like_rule()], any_edges(), any_soup()),
+        is_white in any::<bool>(),
+        tuning in any_tuning(),
+    ) {
+        let soup = if is_white { Soup { colors: 1, ..soup } } else { soup };
+        let world = World::soup(Size::clamped(width, height), rule, edges, soup);
+        compare(&world, tuning, &[Command::Advance(19), Command::Advance(22)])?;
+    }
+}
+
+#[test]
+fn every_cell_shows_its_timer_at_every_step_of_a_period() {
+    let [mut reference, mut fast @ ..] = engines(&soup("9x7", "B34/S2345/E6/R17/M/F", 50, 3));
+    let stroke = Command::Paint { shape: Shape::Path(vec![at(0, 3), at(8, 2)]), color: Color::Red };
+    for step in 0..36 {
+        let command = if step % 18 == 17 { &stroke } else { &Command::Advance(1) };
+        reference.apply(command).unwrap();
+        for engine in &mut fast {
+            engine.apply(command).unwrap();
+            for probe in (0..63).map(|i| Some(at(i % 9, i / 9))) {
+                assert_eq!(engine.census(probe), reference.census(probe), "{probe:?} at {step}");
+            }
+        }
+    }
+}
+
+#[test]
+fn timers_stop_at_their_most_however_often_the_engines_hand_over() {
+    let world = soup("70x9", "B3/S234/R300/M/F", 40, 2);
+    for stint in [61, 127, 370] {
+        let mut packed = PackedWorld::of(&world);
+        for processor in [on_gpu(gpu()), Processor::cpu()].iter().cycle().take(1500 / stint) {
+            let mut simulation = block_on(Simulation::of_packed(processor, packed.into())).unwrap();
+            block_on(simulation.apply(&Command::Advance(stint as u64))).unwrap();
+            packed = block_on(simulation.packed()).unwrap();
+        }
+        let end = packed.unpacked();
+        assert!(end.timers().contains(&Cell::MAX_TIMER));
+        assert_eq!(end, after(end.generation, &world));
+    }
+}
+
 #[test]
 fn the_last_mover_lands_in_mid_advance_and_a_faster_path_takes_over() {
     let swarming = after(30, &soup("96x64", "B3/S23/R3/M", 30, 1));
     assert!(swarming.movers().len() > 20);
     for rule in ["B3/S23", "B3/S23/E4", "B3/S23/E4/R9/F"] {
-        let tuning = Tuning { submission_work: 2000, ..gpu().tuning };
+        let tuning = Cuts { gpu: Tuning { submission_work: 2000, ..gpu().tuning }, ..usual() };
         let commands = [Command::SetRule(rule.parse().unwrap()), Command::Advance(900)];
         compare(&swarming, tuning, &commands).unwrap();
         assert_eq!(applied(&swarming, &commands).movers(), []);
@@ -109,7 +226,7 @@ fn halting_stops_soon_at_a_whole_generation() {
     }
 }
 
-/// A wide, dense maze that a few movers strike. Its flood outgrows an invocation's steps and trail.
+/// A wide, dense maze that a few movers strike. Its flood outgrows a round.
 fn any_maze() -> impl Strategy<Value = World> {
     let mover = (0..200 * 200usize, 3..=9u8, any::<u32>());
     (200..420u32, 200..330u32, any_edges(), 48..70u8, any::<u32>(), vec(mover, 1..5)).prop_map(
@@ -130,7 +247,8 @@ proptest! {
 
     #[test]
     fn floods_that_overflow_into_more_rounds_act_alike(world in any_maze(), tuning in any_tuning()) {
-        let mut engine = Engine::on_gpu(gpu(), &world)?;
+        let tuning = Cuts { gpu: Tuning { flood_steps: tuning.gpu.flood_steps.min(512), ..tuning.gpu }, ..tuning };
+        let mut engine = Engine::on(&processors(tuning).pop().unwrap(), &world)?;
         engine.apply(&Command::Advance(1))?;
         prop_assume!(engine.wait()?.is_busy(), "one round was enough");
         compare(&world, tuning, &[Command::Advance(1), Command::Advance(3)])?;

@@ -7,19 +7,25 @@ mod trust;
 use super::Engine;
 use crate::{testing::*, world::*};
 
-fn engines(world: &World) -> [Engine; 2] {
-    [Engine::on_cpu(world.clone()), Engine::on_gpu(gpu(), world).unwrap()]
+/// The reference first.
+fn engines(world: &World) -> [Engine; 3] {
+    [
+        Engine::on_cpu(world.clone()),
+        Engine::on_fast_cpu(world),
+        Engine::on_gpu(gpu(), world).unwrap(),
+    ]
 }
 
-/// The world after some commands, on which both engines must agree.
+/// The world after some commands, on which all engines must agree.
 #[track_caller]
 fn applied(world: &World, commands: &[Command]) -> World {
-    let [cpu, gpu] = engines(world).map(|mut engine| {
+    let [reference, cpu, gpu] = engines(world).map(|mut engine| {
         commands.iter().for_each(|command| engine.apply(command).unwrap());
         engine.snapshot().unwrap()
     });
-    assert_eq!(cpu, gpu);
-    cpu
+    assert_eq!(reference, cpu, "on the CPU");
+    assert_eq!(reference, gpu, "on the GPU");
+    reference
 }
 
 #[track_caller]

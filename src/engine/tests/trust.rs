@@ -16,8 +16,8 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         Check::for_advancing(&Setup::of(&world), false)
     };
     let uses: [(_, &[Stage]); 6] = [
-        (advancing("B3/S23/M"), &[Fly, Flood, Live, Stagnate, Commit]),
-        (advancing("B3/S23/F"), &[Live, Stagnate, Commit]),
+        (advancing("B3/S23/M"), &[Fly, Flood, Live, Stagnate, Commit, Wind, BeginPeriod, Fill]),
+        (advancing("B3/S23/F"), &[Live, Stagnate, Commit, Wind]),
         (advancing("B3/S23/E4"), &[Colors]),
         (advancing("B36/S23"), &[PackWhite, Life, UnpackWhite, Colors]),
         (advancing("B3/S23"), &[Conway]),

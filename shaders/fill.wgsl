@@ -1,0 +1,27 @@
+// Writes a soup to the board (`destination`), at generation 0.
+
+@group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
+
+fn soup_word(strip: Strip, y: u32) -> Planes {
+    let first = y * params.width + strip.x * 32u;
+    var alive = 0u;
+    for (var bit = 0u; bit < 32u && params.soup_percent != 0u; bit++) {
+        alive |= u32(draw(STREAM_SOUP_ALIVE, first + bit) % 100u < params.soup_percent) << bit;
+    }
+    alive &= strip.inside;
+    var cells = vec4(alive, 0u, 0u, 0u);
+    for (var left = alive & all_if(params.soup_colors != 1u); left != 0u; left &= left - 1u) {
+        let bit = firstTrailingBit(left);
+        let color = 1u + draw(STREAM_SOUP_COLOR, first + bit) % params.soup_colors;
+        cells = overlay(cells, solid(color), 1u << bit);
+    }
+    return cells;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x, true);
+    for (var y = strip.top; y < strip.bottom; y++) {
+        textureStore(destination, vec2(strip.x, y), soup_word(strip, y));
+    }
+}

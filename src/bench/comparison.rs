@@ -1,0 +1,100 @@
+//! Ratios to an earlier report.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::report::{FORMAT_VERSION, Report, Results, Score, overall};
+use crate::{
+    formats::FormatError,
+    platform::Disk,
+    store::{self, StoreError},
+};
+
+/// As much of a report as ratios need. What `--json` printed before reports had a version will do.
+#[derive(Clone, Deserialize)]
+pub struct Earlier {
+    date: Option<String>,
+    cpu: Option<String>,
+    adapter: Option<Named>,
+    #[serde(flatten)]
+    gpu_engine: Rates,
+    #[serde(default)]
+    cpu_engine: Rates,
+    frames: Option<Rate>,
+}
+
+#[derive(Clone, Deserialize)]
+struct Named {
+    name: String,
+}
+
+#[derive(Clone, Default, Deserialize)]
+struct Rates {
+    workloads: Vec<Rate>,
+    sweep: Vec<Rate>,
+    #[serde(default)]
+    steady: Vec<Rate>,
+}
+
+#[derive(Clone, Deserialize)]
+struct Rate {
+    name: String,
+    generations: u64,
+    digest: String,
+    generations_per_second: f64,
+}
+
+impl Earlier {
+    pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self, StoreError> {
+        Self::parse(&store::read(disk, path)?).map_err(StoreError::opening(path))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
+        let damaged = |error| {
+            FormatError::Damaged(format!(
+                "it is not a report from `sporelife bench --out` ({error})"
+            ))
+        };
+        let json: serde_json::Value = serde_json::from_slice(bytes).map_err(damaged)?;
+        match json["sporelife_bench"].as_u64() {
+            Some(found) if found > FORMAT_VERSION => {
+                Err(FormatError::Newer { kind: "report", found, known: FORMAT_VERSION })
+            }
+            _ => serde_json::from_value(json).map_err(damaged),
+        }
+    }
+}
+
+impl Rate {
+    /// Two custom worlds have the same name, and only the same work has a ratio.
+    fn ratio_of(&self, score: &Score) -> Option<f64> {
+        let is_same = (&self.name, self.generations, &self.digest)
+            == (&score.name, score.generations, &score.digest);
+        (is_same && self.generations_per_second > 0.0)
+            .then(|| score.generations_per_second / self.generations_per_second)
+    }
+}
+
+impl Results {
+    fn compare_with(&mut self, earlier: &Rates) {
+        let rates = || earlier.workloads.iter().chain(&earlier.sweep).chain(&earlier.steady);
+        for score in self.workloads.iter_mut().chain(&mut self.sweep).chain(&mut self.steady) {
+            score.ratio = rates().find_map(|rate| rate.ratio_of(score));
+        }
+        self.score_ratio = overall(|name| self.workloads.iter().find(|it| it.name == name)?.ratio);
+    }
+}
+
+impl Report {
+    pub fn compare_with(&mut self, earlier: &Earlier) {
+        self.gpu_engine.compare_with(&earlier.gpu_engine);
+        self.cpu_engine.compare_with(&earlier.cpu_engine);
+        if let Some(frames) = &mut self.frames {
+            frames.ratio = earlier.frames.as_ref().and_then(|rate| rate.ratio_of(frames));
+        }
+        let adapter = earlier.adapter.as_ref().map(|adapter| adapter.name.clone());
+        let facts = [earlier.date.clone(), earlier.cpu.clone(), adapter];
+        self.compared_with = Some(facts.into_iter().flatten().collect::<Vec<_>>().join("; "));
+    }
+}

@@ -1,0 +1,55 @@
+//! `--engine`, and running a command on what it allows.
+
+use std::io::IsTerminal;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::console::say;
+use crate::{
+    engine::{Choice, Gpu, Lineup},
+    render::{Fallback, Hardware},
+};
+
+const CHOICES: [(&str, Choice, &str); 4] = [
+    ("auto", Choice::Auto, "The GPU, or the CPU on a machine without an adapter that works"),
+    ("gpu", Choice::Gpu, "Compute shaders"),
+    ("cpu", Choice::Cpu, "Vector instructions, on every core"),
+    ("reference", Choice::Reference, "One cell at a time, to check the others by"),
+];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
+pub struct EngineOption {
+    /// What computes the world
+    #[arg(long = "engine", value_name = "ENGINE", default_value = "auto", value_parser = parser())]
+    pub choice: Choice,
+}
+
+fn parser() -> impl TypedValueParser<Value = Choice> {
+    let named = |text: String| CHOICES.into_iter().find(|&(name, ..)| name == text);
+    PossibleValuesParser::new(CHOICES.map(|(name, _, help)| PossibleValue::new(name).help(help)))
+        .map(move |text| named(text).map(|(_, choice, _)| choice).unwrap_or_default())
+}
+
+impl EngineOption {
+    /// As [`Fallback::run`] does.
+    pub async fn run<T>(
+        self,
+        adapter: Option<&str>,
+        draws: bool,
+        trial: impl AsyncFn(&Gpu) -> anyhow::Result<()>,
+        mut work: impl AsyncFnMut(&Hardware) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let mut may_advise = std::io::stderr().is_terminal();
+        let work = async |hardware: &Hardware| {
+            if let Some(advice) = hardware.processor.advice()
+                && std::mem::take(&mut may_advise)
+            {
+                say("note", advice);
+            }
+            work(hardware).await
+        };
+        Fallback { choice: self.choice, adapter, draws, note: &|note| say("note", note) }
+            .run(Lineup::new(adapter, None), trial, work)
+            .await
+    }
+}

@@ -1,0 +1,141 @@
+//! Advances a board in short batches, and reads it in the background.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_lite::future::yield_now;
+
+use super::{Tuning, board::Board, life};
+use crate::{
+    engine::{
+        EngineError,
+        backend::{Backend, Setup, Status},
+        polynomial::Polynomials,
+    },
+    platform::offload,
+    world::{Cell, Edges, PackedWorld, Pattern, Point, Rule, Span, packed::Picture},
+};
+
+/// Bounds a batch on small boards, where starting a generation is the cost.
+const MAX_BATCH: u64 = 256;
+
+pub struct CpuBackend {
+    tuning: Tuning,
+    /// Shared only with a read in the background.
+    board: Arc<Board>,
+    target: u64,
+    spawn_limited_generations: u64,
+}
+
+impl CpuBackend {
+    pub fn new(world: &PackedWorld, tuning: Tuning) -> Self {
+        let board = Board::of(world, &tuning).into();
+        Self { tuning, board, target: world.generation, spawn_limited_generations: 0 }
+    }
+
+    /// For work that goes a word at a time: on a large board, in the background.
+    async fn consult<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Board) -> T + Send + 'static,
+    ) -> T {
+        let board = self.board.clone();
+        offload(board.setup.size.cells() / 32, move || work(&board)).await
+    }
+
+    fn run_batch(&mut self) {
+        let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
+        let polynomials = Polynomials::of(&board.setup.rule);
+        let end = self.target.min(board.generation.saturating_add(MAX_BATCH));
+        let limited = &mut self.spawn_limited_generations;
+        let is_shared = board.bands.len() > 1;
+        let mut batch = || {
+            if board.is_white_life() && end - board.generation >= life::FEWEST_GENERATIONS {
+                let affordable = (tuning.batch_work * life::SPEED_UP / board.area()) as u64;
+                let generations =
+                    affordable.max(4 * life::FEWEST_GENERATIONS).min(end - board.generation);
+                return board.advance_white(generations, &polynomials, tuning);
+            }
+            let mut work = 0;
+            while board.generation < end && work < tuning.batch_work {
+                let step = board.step(&polynomials, tuning);
+                work += step.work;
+                *limited += u64::from(step.spawns_dropped);
+            }
+        };
+        if is_shared { tuning.cores.enter(batch) } else { batch() }
+    }
+}
+
+#[async_trait(?Send)]
+impl Backend for CpuBackend {
+    fn setup(&self) -> Setup {
+        self.board.setup
+    }
+
+    fn status(&self) -> Status {
+        Status {
+            generation: self.board.generation,
+            target: self.target,
+            movers: self.board.mover_count(),
+            spawn_limited_generations: self.spawn_limited_generations,
+        }
+    }
+
+    fn set_target(&mut self, generation: u64) -> Result<(), EngineError> {
+        self.target = generation;
+        Ok(())
+    }
+
+    async fn work(&mut self, _may_wait: bool) -> Result<(), EngineError> {
+        if self.status().is_busy() {
+            yield_now().await;
+            self.run_batch();
+        }
+        Ok(())
+    }
+
+    async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
+        let tuning = self.tuning.clone();
+        let board = offload(world.size.cells() / 32, move || Board::of(&world, &tuning)).await;
+        (self.target, self.board) = (board.generation, board.into());
+        Ok(())
+    }
+
+    fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+        let setup = &mut Arc::make_mut(&mut self.board).setup;
+        (setup.rule, setup.edges) = (rule, edges);
+        Ok(())
+    }
+
+    async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
+        Arc::make_mut(&mut self.board).write(&spans, removes_movers);
+        Ok(())
+    }
+
+    async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
+        Ok(self.consult(Board::packed).await)
+    }
+
+    async fn picture(&mut self) -> Result<Picture, EngineError> {
+        let picture = |board: &Board| Picture {
+            size: board.setup.size,
+            cells: board.narrowed(&board.cells),
+            movers: board.movers().collect(),
+        };
+        Ok(self.consult(picture).await)
+    }
+
+    async fn population(&mut self) -> Result<[u64; 9], EngineError> {
+        Ok(self.consult(Board::population).await)
+    }
+
+    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {
+        Ok(self.board.cell(point))
+    }
+
+    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError> {
+        let board = self.board.clone();
+        let cells = (high.x - low.x + 1) as usize * (high.y - low.y + 1) as usize;
+        Ok(offload(cells, move || board.region(low, high)).await)
+    }
+}

@@ -1,0 +1,177 @@
+//! The engine's world, and the ways in and out of it.
+
+use super::{
+    Tuning,
+    bits::{colored, number_at},
+    fly::Landings,
+    grid::{Grid, WORD_CELLS, Word},
+    planes::{LINE_WORDS, Planes},
+    stagnate::Actors,
+};
+use crate::{
+    engine::Setup,
+    world::{
+        Cell, Color, PackedWorld, Pattern, Point, Span,
+        packed::{self, PackedMover, row_words, unpack_place},
+    },
+};
+
+/// What belongs to a band of rows, which is one core's work.
+#[derive(Clone, Default)]
+pub struct Band {
+    /// Those that were over it lately. They may be anywhere, but mostly share its cache lines.
+    pub movers: Vec<PackedMover>,
+    /// How many of them are from before this generation.
+    pub flying: usize,
+    pub landings: Landings,
+    /// Those in its first and last row, who reach into other bands.
+    pub border_actors: Vec<Actors>,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    pub setup: Setup,
+    pub generation: u64,
+    /// See [`PackedWorld::clock`].
+    pub clock: u32,
+    pub cells: Planes<4>,
+    /// Where a generation puts its result.
+    pub next: Planes<4>,
+    pub timers: Planes<9>,
+    /// Clear between generations.
+    pub claimed: Planes<1>,
+    pub bands: Vec<Band>,
+    pub band_rows: usize,
+    /// Two things that are certain when set, and that let less be computed.
+    pub all_white: bool,
+    pub timers_zero: bool,
+}
+
+impl Board {
+    pub fn of(world: &PackedWorld, tuning: &Tuning) -> Self {
+        let setup = Setup::of_packed(world);
+        let Grid { height, row_words: words, .. } = Grid::of(&setup);
+        let stride = words.div_ceil(LINE_WORDS);
+        let band_rows = tuning.band_rows(stride, height);
+        let mut bands = vec![Band::default(); height.div_ceil(band_rows)];
+        house(&world.movers, &mut bands, band_rows);
+        let across = row_words(world.size) as usize;
+        Self {
+            setup,
+            generation: world.generation,
+            clock: world.clock,
+            cells: widen(&world.cells, across, stride),
+            next: Planes::zeroed(stride, height),
+            timers: widen(&world.timers, across, stride),
+            claimed: Planes::zeroed(stride, height),
+            bands,
+            band_rows,
+            all_white: world.is_all_white(),
+            timers_zero: world.has_blank_timers(),
+        }
+    }
+
+    pub fn packed(&self) -> PackedWorld {
+        let Self { setup: Setup { size, rule, edges, seed }, generation, clock, .. } = *self;
+        let (cells, timers) = (self.narrowed(&self.cells), self.narrowed(&self.timers));
+        let movers = self.movers().collect();
+        PackedWorld { size, rule, edges, seed, generation, clock, cells, timers, movers }
+    }
+
+    pub fn narrowed<const N: usize>(&self, planes: &Planes<N>) -> Vec<[u32; N]> {
+        let size = self.setup.size;
+        narrow(planes, Point::new(0, 0), size.point(size.cells() - 1))
+    }
+
+    pub fn movers(&self) -> impl Iterator<Item = PackedMover> {
+        self.bands.iter().flat_map(|band| band.movers.iter().copied())
+    }
+
+    pub fn mover_count(&self) -> usize {
+        self.bands.iter().map(|band| band.movers.len()).sum()
+    }
+
+    pub fn rehome_movers(&mut self) {
+        let mut strays = Vec::new();
+        for (band, top) in self.bands.iter_mut().zip((0..).step_by(self.band_rows)) {
+            let rows = top..top + self.band_rows as i32;
+            strays.extend(
+                band.movers.extract_if(.., |mover| !rows.contains(&unpack_place(mover.place).y)),
+            );
+        }
+        house(&strays, &mut self.bands, self.band_rows);
+    }
+
+    /// The spans are sorted, and do not overlap.
+    pub fn write(&mut self, spans: &[Span], removes_movers: bool) {
+        for span in spans {
+            for (x, mask) in span.words(WORD_CELLS as u32) {
+                let word = Word { x: x as usize, y: span.y as usize };
+                self.cells.paint(word, span.color as u32, mask);
+                self.timers.paint(word, self.clock.wrapping_neg(), mask);
+            }
+            self.all_white &= span.color <= Color::White;
+        }
+        if removes_movers {
+            for band in &mut self.bands {
+                band.movers.retain(|mover| !Span::any_covers(spans, unpack_place(mover.place)));
+            }
+        }
+    }
+
+    pub fn population(&self) -> [u64; 9] {
+        let Grid { height, row_words, .. } = Grid::of(&self.setup);
+        let mut counts = [0; 9];
+        for word in (0..height).flat_map(|y| (0..row_words).map(move |x| Word { x, y })) {
+            let cells = self.cells.word(word);
+            for (count, color) in counts.iter_mut().zip(1..) {
+                *count += u64::from(colored(cells, color).count_ones());
+            }
+        }
+        counts
+    }
+
+    pub fn cell(&self, point: Point) -> Cell {
+        let (word, bit) = Word::of(point);
+        let [color, offset] =
+            [number_at(self.cells.word(word), bit), number_at(self.timers.word(word), bit)];
+        packed::cell_of(color, offset, self.clock)
+    }
+
+    pub fn region(&self, low: Point, high: Point) -> Pattern {
+        packed::pattern_in(&narrow(&self.cells, low, high), low, high)
+    }
+}
+
+fn house(movers: &[PackedMover], bands: &mut [Band], band_rows: usize) {
+    for &mover in movers {
+        bands[unpack_place(mover.place).y as usize / band_rows].movers.push(mover);
+    }
+}
+
+/// From packed words, `across` to a row. Each pair of them becomes one.
+fn widen<const N: usize>(words: &[[u32; N]], across: usize, stride: usize) -> Planes<N> {
+    let mut planes = Planes::zeroed(stride, words.len() / across);
+    for (y, words) in words.chunks(across).enumerate() {
+        for (block, words) in planes.row_mut(y).iter_mut().zip(words.chunks(2 * LINE_WORDS)) {
+            for (digit, line) in block.iter_mut().enumerate() {
+                let halves: &mut [u32; 2 * LINE_WORDS] = bytemuck::must_cast_mut(line);
+                halves.iter_mut().zip(words).for_each(|(half, word)| *half = word[digit]);
+            }
+        }
+    }
+    planes
+}
+
+/// The packed words that hold the rectangle between two cells.
+fn narrow<const N: usize>(planes: &Planes<N>, low: Point, high: Point) -> Vec<[u32; N]> {
+    let [columns, rows] = packed::words_between(low, high);
+    let mut words = Vec::with_capacity(columns.len() * rows.len());
+    for y in rows {
+        words.extend(columns.clone().map(|x| {
+            let pair = planes.word(Word { x: x as usize / 2, y: y as usize });
+            pair.map(|plane| (plane >> (x % 2 * 32)) as u32)
+        }));
+    }
+    words
+}

@@ -1,0 +1,235 @@
+//! Phase 2: birth, survival, evolution and death, for a vector of cells at a time.
+//!
+//! Each row's colors are counted once, for the three rows that need them. See `bits` for why this has
+//! plain loops.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::{
+    bits::{
+        Bits, add, all_if, at_least, colored, count_block, count_in, count_three, living, overlay,
+        set_bits, solid,
+    },
+    grid::Word,
+    planes::Rows,
+    stagnate::{Actors, Arena},
+    vectors::{Column, Source, splat},
+};
+use crate::{
+    engine::polynomial::Polynomials,
+    world::{Cell, Color, packed::CLAMP_PERIOD},
+};
+
+/// The phase, for the rows of an arena.
+pub struct Live<'a, 'b> {
+    pub arena: &'a mut Arena<'b>,
+    pub polynomials: &'a Polynomials,
+    /// Absent for a world with neither timers nor movers, where this phase is the whole generation.
+    pub claimed: Option<Rows<'a, 1>>,
+}
+
+/// Each color's counts in a column's last two rows, which take turns at being the upper.
+type Counts<B> = [[[B; 2]; 9]; 2];
+
+impl Live<'_, '_> {
+    /// Returns the cells that phase 3 must look at.
+    pub fn run(self, level: Level) -> Vec<Actors> {
+        dispatch!(level, simd => self.sweep(simd))
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd>(mut self, simd: S) -> Vec<Actors> {
+        let laws = Laws::new(simd, self.arena, self.polynomials);
+        let Arena { grid, old, ref mut next, ref mut timers, .. } = *self.arena;
+        let (rows, columns, mut actors) = (next.range(), Column::all(simd, grid), Vec::new());
+
+        let mut counts: Vec<Counts<_>> = vec![[[[laws.none; 2]; 9]; 2]; columns.len()];
+        for (slot, y) in [0, 1].into_iter().zip(grid.rows_around(rows.start)) {
+            let source = Source::new(grid, old.row_or_wall(y));
+            for (column, counts) in columns.iter().zip(&mut counts) {
+                let row = column.across(&source);
+                for color in 1..10 {
+                    counts[slot][color - 1] = count_color(&row, color);
+                }
+            }
+        }
+
+        for y in rows.clone() {
+            let below = Source::new(grid, old.row_or_wall(grid.rows_around(y)[2]));
+            let (here, next, timers) = (old.row(y), next.row_mut(y), timers.row_mut(y));
+            let mut claims = self.claimed.as_mut().map(|claimed| claimed.row_mut(y));
+            for (column, counts) in columns.iter().zip(&mut counts) {
+                let (cells, below) = (column.load(here), column.across(&below));
+                let (born, kin_and_self) =
+                    count(&laws, counts, (y - rows.start) % 2, cells, &below);
+                let mut outcome = Outcome::of(&laws, cells, column.inside, born, kin_and_self);
+                if let Some(claims) = &mut claims {
+                    let [claimed] = column.load(claims);
+                    column.store([laws.none], claims);
+                    outcome.yield_to(claimed, column.load(next));
+                    let mut offsets = column.load(timers);
+                    let stagnant = laws.tick(&mut offsets, outcome.survived);
+                    column.store(offsets, timers);
+
+                    let able = (outcome.crowded & laws.movers) | (!colored(cells, 1) & laws.fights);
+                    let acting = (stagnant & able) | outcome.spores;
+                    for lane in set_bits(acting.simd_ne(0).to_bitmask()).map(|lane| lane as usize) {
+                        actors.push(Actors {
+                            word: Word { x: column.x + lane, y },
+                            stagnant: stagnant[lane],
+                            crowded: stagnant[lane] & outcome.crowded[lane],
+                            spores: outcome.spores[lane],
+                        });
+                    }
+                }
+                column.store(outcome.cells, next);
+            }
+        }
+        actors
+    }
+}
+
+/// For each of `cells`, the lowest color that could be born there, and the count of its own color in
+/// its block. The counts of the row `below` them replace those of the `upper` one.
+#[inline(always)]
+fn count<B: Bits>(
+    laws: &Laws<B>,
+    counts: &mut Counts<B>,
+    upper: usize,
+    cells: [B; 4],
+    below: &[[B; 4]; 3],
+) -> ([B; 4], [B; 4]) {
+    let (mut born, mut kin_and_self) = ([laws.none; 4], [laws.none; 4]);
+    // Highest color first, so that lower ones cover it. Only unrolled is each color a constant.
+    macro_rules! for_colors {
+        ($($color:literal)+) => {$(
+            let lowest = count_color(below, $color);
+            let block = count_block(counts[upper][$color - 1], counts[upper ^ 1][$color - 1], lowest);
+            counts[upper][$color - 1] = lowest;
+            let (births, own) = (count_in(&laws.birth, block), colored(cells, $color));
+            for digit in 0..4 {
+                let is_set = $color >> digit & 1 != 0;
+                born[digit] = if is_set { born[digit] | births } else { born[digit] & !births };
+                kin_and_self[digit] = kin_and_self[digit] | (block[digit] & own);
+            }
+        )+};
+    }
+    for_colors!(9 8 7 6 5 4 3 2 1);
+    (born, kin_and_self)
+}
+
+/// How many of each cell and its two neighbors in the row have this color.
+#[inline(always)]
+fn count_color<B: Bits>(&[west, here, east]: &[[B; 4]; 3], color: usize) -> [B; 2] {
+    count_three(colored(west, color), colored(here, color), colored(east, color))
+}
+
+/// The rule and the clock, with every flag and digit a whole vector.
+struct Laws<B> {
+    none: B,
+    birth: [B; 10],
+    survival: [B; 10],
+    evolution: [B; 10],
+    evolution_first: B,
+    movers: B,
+    fights: B,
+    rate: [B; 9],
+    clock: [B; 9],
+    /// What is stored for a timer of 0.
+    restarted: [B; 9],
+    /// If it is time to clamp: the highest timer, and what is stored for it.
+    clamp: Option<[[B; 9]; 2]>,
+}
+
+impl<B: Bits> Laws<B> {
+    #[inline(always)]
+    fn new<S: Simd<u64s = B>>(
+        simd: S,
+        &Arena { rule, clock, .. }: &Arena,
+        polynomials: &Polynomials,
+    ) -> Self {
+        let flags = [false, rule.evolution_first, rule.movers, rule.fights].map(all_if);
+        let [none, evolution_first, movers, fights] = splat(simd, flags);
+        let most = u32::from(Cell::MAX_TIMER);
+        let clamp = [splat(simd, solid(most)), splat(simd, solid(most.wrapping_sub(clock)))];
+        Self {
+            none,
+            birth: splat(simd, polynomials.birth.wide_terms()),
+            survival: splat(simd, polynomials.survival.wide_terms()),
+            evolution: splat(simd, polynomials.evolution.wide_terms()),
+            evolution_first,
+            movers,
+            fights,
+            rate: splat(simd, solid(rule.rate.unwrap_or_default().into())),
+            clock: splat(simd, solid(clock)),
+            restarted: splat(simd, solid(clock.wrapping_neg())),
+            clamp: clock.is_multiple_of(CLAMP_PERIOD).then_some(clamp),
+        }
+    }
+
+    /// Brings stored timers up to the clock, and returns the survivors that are stagnant.
+    #[inline(always)]
+    fn tick(&self, offsets: &mut [B; 9], survived: B) -> B {
+        let timers = add(*offsets, &self.clock, self.none);
+        if let Some([most, stored]) = &self.clamp {
+            let overrun = at_least(&timers, most, self.none);
+            for digit in 0..9 {
+                offsets[digit] = overlay(offsets[digit], stored[digit], overrun);
+            }
+        }
+        for (offset, &restarted) in offsets.iter_mut().zip(&self.restarted) {
+            *offset = overlay(restarted, *offset, survived);
+        }
+        survived & at_least(&timers, &self.rate, !self.none)
+    }
+}
+
+struct Outcome<B> {
+    cells: [B; 4],
+    survived: B,
+    /// Cells that had three or more neighbors of their color.
+    crowded: B,
+    /// Magenta cells that die to send a spore.
+    spores: B,
+}
+
+impl<B: Bits> Outcome<B> {
+    #[inline(always)]
+    fn of(
+        laws: &Laws<B>,
+        cells: [B; 4],
+        inside: B,
+        mut born: [B; 4],
+        kin_and_self: [B; 4],
+    ) -> Self {
+        // Neither set holds 0, so empty cells are in neither.
+        let may_survive = count_in(&laws.survival, kin_and_self);
+        let may_evolve = count_in(&laws.evolution, kin_and_self);
+        let magenta = colored(cells, Color::Magenta as usize);
+        let evolves = may_evolve & (magenta | laws.evolution_first | !may_survive);
+        let survived = may_survive & !evolves;
+
+        let mut evolved = add(cells, &[laws.none; 4], !laws.none);
+        let after_magenta = [!laws.movers, laws.none, laws.none, laws.none];
+        let empty = inside & !living(cells);
+        for digit in 0..4 {
+            evolved[digit] = overlay(evolved[digit], after_magenta[digit], magenta);
+            born[digit] =
+                (born[digit] & empty) | (cells[digit] & survived) | (evolved[digit] & evolves);
+        }
+        Self {
+            cells: born,
+            survived,
+            crowded: kin_and_self[2] | kin_and_self[3],
+            spores: evolves & magenta & laws.movers,
+        }
+    }
+
+    #[inline(always)]
+    fn yield_to(&mut self, claimed: B, colors: [B; 4]) {
+        for (plane, claim) in self.cells.iter_mut().zip(colors) {
+            *plane = overlay(*plane, claim, claimed);
+        }
+        (self.survived, self.spores) = (self.survived & !claimed, self.spores & !claimed);
+    }
+}

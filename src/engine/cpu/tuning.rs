@@ -1,0 +1,46 @@
+//! How work is cut into vectors and bands. None of it changes a result.
+
+use fearless_simd::Level;
+
+use super::vectors::lanes;
+use crate::platform::Cores;
+
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// The vector instructions to use.
+    pub level: Level,
+    pub cores: Cores,
+    /// A band has about this many blocks, which is worth waking a core for.
+    pub band_blocks: usize,
+    /// A band's first and last row are dearer than the rest.
+    pub fewest_band_rows: usize,
+    /// The [work](super::generation::Step::work) after which a batch of generations ends: a few
+    /// milliseconds' worth.
+    pub batch_work: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            level: Level::new(),
+            cores: Cores::all(),
+            band_blocks: 1 << 8,
+            fewest_band_rows: 64,
+            batch_work: 1 << 19,
+        }
+    }
+}
+
+impl Tuning {
+    /// For people.
+    pub fn describe(&self) -> String {
+        let threads = self.cores.threads();
+        let plural = if threads == 1 { "" } else { "s" };
+        format!("{}-bit vectors, {threads} thread{plural}", 64 * lanes(self.level))
+    }
+
+    /// Bands are about equal.
+    pub fn band_rows(&self, stride: usize, height: usize) -> usize {
+        height.div_ceil((stride * height).div_ceil(self.band_blocks)).max(self.fewest_band_rows)
+    }
+}

@@ -1,0 +1,96 @@
+//! Finds out by a short measurement what kind of GPU an adapter is, if it does not say. No browser's does.
+
+use std::time::Duration;
+
+use wgpu::DeviceType;
+
+use super::{Gpu, GpuBackend, tuning::Tuning};
+use crate::{
+    engine::{EngineError, Setup, backend::Backend},
+    world::{Edges, Rule, Size, Soup},
+};
+
+impl Gpu {
+    /// The same device, with the tuning that suits it.
+    pub(crate) async fn calibrated(mut self) -> Result<Self, EngineError> {
+        if matches!(
+            self.adapter.raw.get_info().device_type,
+            DeviceType::Other | DeviceType::VirtualGpu
+        ) {
+            self.tuning = self.tuning_for(self.measure_kind().await?);
+        }
+        Ok(self)
+    }
+
+    fn tuning_for(&self, kind: DeviceType) -> Tuning {
+        Tuning { reads: self.tuning.reads, ..Tuning::for_device(kind) }
+    }
+
+    pub(crate) async fn measure_kind(&self) -> Result<DeviceType, EngineError> {
+        kind_by(async |kind, side| self.time(kind, side).await).await
+    }
+
+    /// The best of two runs of a few generations, after one to warm up.
+    async fn time(&self, kind: DeviceType, side: u32) -> Result<Duration, EngineError> {
+        let mut gpu = self.clone();
+        gpu.tuning = self.tuning_for(kind);
+        let rule = Rule { rate: None, movers: false, fights: false, ..Rule::default() };
+        let setup = Setup { size: Size::clamped(side, side), rule, edges: Edges::Wall, seed: 0 };
+        let mut backend =
+            GpuBackend::of_soup(&gpu, setup, Soup { percent: 30, colors: 2, seed: 0 }).await?;
+        let mut times = [Duration::ZERO; 3];
+        for (time, target) in times.iter_mut().zip([1, 17, 33]) {
+            let started = gpu.clock.now();
+            backend.set_target(target)?;
+            while !backend.is_at_rest() {
+                backend.work(true).await?;
+            }
+            *time = gpu.clock.since(started);
+        }
+        Ok(times[1].min(times[2]))
+    }
+}
+
+/// From the time that a square board takes as each kind would cut it up. The middle kind stands unless
+/// another is plainly quicker, and only a real GPU gets the board that takes a large one to fill.
+async fn kind_by(
+    time: impl AsyncFn(DeviceType, u32) -> Result<Duration, EngineError>,
+) -> Result<DeviceType, EngineError> {
+    for (kind, side) in [(DeviceType::Cpu, 512), (DeviceType::DiscreteGpu, 4096)] {
+        if time(kind, side).await?.mul_f32(1.2) < time(DeviceType::IntegratedGpu, side).await? {
+            return Ok(kind);
+        }
+    }
+    Ok(DeviceType::IntegratedGpu)
+}
+
+#[cfg(test)]
+mod tests {
+    use DeviceType::*;
+
+    use super::*;
+    use crate::testing::{block_on, gpu};
+
+    #[test]
+    fn an_adapter_is_taken_for_the_kind_whose_strips_are_plainly_quickest() {
+        for (quickest, share, expected) in
+            [(Cpu, 50, Cpu), (DiscreteGpu, 50, DiscreteGpu), (Cpu, 90, IntegratedGpu)]
+        {
+            let time = async |kind, side| {
+                assert!(
+                    expected != Cpu || side < 1000,
+                    "a software driver is spared the large board"
+                );
+                Ok(Duration::from_millis(if kind == quickest { share } else { 100 }))
+            };
+            assert_eq!(block_on(kind_by(time)), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn measuring_gives_a_time_on_each_kind_of_strip() {
+        for kind in [Cpu, IntegratedGpu, DiscreteGpu] {
+            assert!(block_on(gpu().time(kind, 100)).unwrap() > Duration::ZERO);
+        }
+    }
+}

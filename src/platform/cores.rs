@@ -1,0 +1,44 @@
+//! Work on several cores at once.
+
+use std::sync::{Arc, LazyLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+
+/// A pool of threads. Where there can be none, as in a browser, the caller does all the work.
+#[derive(Clone, Debug)]
+pub struct Cores(Option<Arc<ThreadPool>>);
+
+impl Cores {
+    /// A thread for each core, or as many as `RAYON_NUM_THREADS` says.
+    pub fn all() -> Self {
+        static ALL: LazyLock<Cores> = LazyLock::new(|| Cores::with_threads(0));
+        ALL.clone()
+    }
+
+    pub fn with_threads(threads: usize) -> Self {
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        Self(pool.filter(|pool| pool.current_num_threads() > 1).map(Arc::new))
+    }
+
+    pub fn threads(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
+    }
+
+    /// Runs `work` on one of the threads, from where sharing out work need wake nobody.
+    pub fn enter(&self, work: impl FnOnce() + Send) {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub fn for_each<T: Send>(&self, parts: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+        match &self.0 {
+            Some(pool) if parts.size_hint().1 != Some(1) => {
+                let parts: Vec<T> = parts.collect();
+                pool.install(|| parts.into_par_iter().for_each(&work));
+            }
+            _ => parts.for_each(work),
+        }
+    }
+}
