@@ -18,9 +18,28 @@ fn on_board(cell: vec2<i32>) -> vec2<u32> {
     return vec2<u32>(clamp(view.anchor_cell + cell, vec2(0), view.board_size - 1));
 }
 
-fn light_at(cell: vec2<i32>) -> vec3<f32> {
-    let at = on_board(cell);
-    return light(color_of(textureLoad(board, vec2(at.x / 32u, at.y), 0), at.x % 32u));
+// The colors of the 2x2 cells from `cell`, in reading order. Both columns usually lie in one word, and
+// a software driver only skips the loads for a second if they are in a loop.
+fn four_colors(cell: vec2<i32>) -> vec4<u32> {
+    let first = on_board(cell);
+    let last = on_board(cell + 1);
+    var colors: vec4<u32>;
+    var x = first.x / 32u;
+    loop {
+        let upper = textureLoad(board, vec2(x, first.y), 0);
+        let lower = textureLoad(board, vec2(x, last.y), 0);
+        if x == first.x / 32u {
+            colors.x = color_of(upper, first.x % 32u);
+            colors.z = color_of(lower, first.x % 32u);
+        }
+        colors.y = color_of(upper, last.x % 32u);
+        colors.w = color_of(lower, last.x % 32u);
+        if x == last.x / 32u {
+            break;
+        }
+        x++;
+    }
+    return colors;
 }
 
 // For a scale of 1 or more: a pixel covers at most two cells each way.
@@ -29,9 +48,9 @@ fn magnified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let corner = floor(position.xy) - view.anchor_pixel;
     let first = floor((corner + 0.001) / view.scale);
     let beyond = 1.0 - saturate((first + 1.0) * view.scale - corner);
-    let cell = vec2<i32>(first);
-    let upper = mix(light_at(cell), light_at(cell + vec2(1, 0)), beyond.x);
-    let lower = mix(light_at(cell + vec2(0, 1)), light_at(cell + vec2(1, 1)), beyond.x);
+    let colors = four_colors(vec2<i32>(first));
+    let upper = mix(light(colors.x), light(colors.y), beyond.x);
+    let lower = mix(light(colors.z), light(colors.w), beyond.x);
 
     // A grid line is the first pixel's width of each cell.
     let on_line = saturate(first * view.scale + 1.0 - corner) + beyond;

@@ -34,7 +34,7 @@ const TITLE_INTERVAL: Duration = Duration::from_millis(500);
 /// A window that nobody sees draws nothing. This often, it still takes keys and keeps its title.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
 /// At full speed, frames that a software driver draws cost generations. Input still gets its own at once.
-const FLAT_OUT_INTERVAL: Duration = Duration::from_millis(90);
+const FLAT_OUT_INTERVAL: Duration = Duration::from_millis(92);
 
 enum Signal {
     RepaintAt(Instant),
@@ -220,6 +220,7 @@ impl OpenWindow {
             None,
             Some(texture_side),
         );
+        let draws_on_cpu = hardware.draws_on_cpu();
         let wake = move || _ = waker.send_event(Signal::News);
         let mut app = App::new(&context, hardware, launch, screen.width <= SMALL_WIDTH, wake);
         if let Some(excuse) = excuse {
@@ -235,7 +236,7 @@ impl OpenWindow {
         let now = Instant::now();
         Ok(Self {
             app,
-            draws_on_cpu: surface.gpu.summary().software,
+            draws_on_cpu,
             surface,
             input,
             visibility: Visibility::of(&window),

@@ -6,6 +6,9 @@ use crate::{platform::Instant, record::Speed};
 
 /// The longest that the conductor goes without looking at its requests, if a generation allows.
 pub const SLICE: Duration = Duration::from_millis(16);
+/// The same at full speed where frames are rare anyway, because the cores draw them too. Each slice
+/// ends with the engine idle for a moment.
+const LONG_SLICE: Duration = Duration::from_millis(64);
 /// Faster speeds are met with several generations at a time.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
 /// How much lost time is made up for. A board that cannot keep up simply runs slower.
@@ -30,6 +33,7 @@ pub fn next_speed(speed: Speed, faster: bool) -> Speed {
 
 pub struct Pace {
     pub speed: Speed,
+    pub has_rare_frames: bool,
     owed: f64,
     reckoned: Instant,
     /// Generations that fit in a slice.
@@ -38,12 +42,18 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(now: Instant) -> Self {
-        Self { speed: Speed::default(), owed: 0.0, reckoned: now, affordable: 1.0 }
+        Self {
+            speed: Speed::default(),
+            has_rare_frames: false,
+            owed: 0.0,
+            reckoned: now,
+            affordable: 1.0,
+        }
     }
 
     /// After a pause, or a change that may make generations dearer.
     pub fn restart(&mut self, now: Instant) {
-        *self = Self { speed: self.speed, ..Self::new(now) };
+        *self = Self { speed: self.speed, has_rare_frames: self.has_rare_frames, ..Self::new(now) };
     }
 
     /// Generations to compute now, which may be none.
@@ -60,7 +70,9 @@ impl Pace {
     /// Learns what generations cost. A slice can be slow because it waited behind a frame, so bad
     /// news is believed slowly, unless it is very bad.
     pub fn took(&mut self, generations: u64, time: Duration) {
-        let fitting = generations as f64 * SLICE.as_secs_f64() / time.as_secs_f64().max(1e-6);
+        let is_long = self.has_rare_frames && self.speed == Speed::Unlimited;
+        let slice = if is_long { LONG_SLICE } else { SLICE };
+        let fitting = generations as f64 * slice.as_secs_f64() / time.as_secs_f64().max(1e-6);
         let floor = (self.affordable * 0.9).min(fitting * 8.0);
         self.affordable = fitting.clamp(floor, self.affordable * 4.0).max(1.0);
     }

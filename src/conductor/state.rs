@@ -59,9 +59,11 @@ impl Conductor {
             Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;
         let (folder, now) = (data_folder.as_deref(), platform.clock.now());
         let autosaver = folder.map(|folder| Autosaver::new(&platform, folder, outbox.clone()));
+        let mut transport = Transport::new(now);
+        transport.pace.has_rare_frames = hardware.draws_on_cpu();
         let mut conductor = Self {
             screen: Screen::new(Workspace::new(session, autosaver), hardware),
-            transport: Transport::new(now),
+            transport,
             tally: Tally::new(now),
             saver: Saver::new(platform.disk.clone(), outbox.clone()),
             shelf: folder.map(|folder| Shelf::new(&platform, folder, outbox.clone())),

@@ -72,7 +72,7 @@ pub fn await_submission(
         polled.map_err(|error| error.to_string())?;
         if !is_over() {
             thread::sleep(pause);
-            pause = (pause * 2).min(Duration::from_millis(1));
+            pause = (pause * 2).min(Duration::from_micros(400));
         }
     }
     Ok(())

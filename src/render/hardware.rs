@@ -14,6 +14,10 @@ impl Hardware {
         Self { processor: Processor::Gpu(gpu.clone()), display: Some(gpu.clone()) }
     }
 
+    pub fn draws_on_cpu(&self) -> bool {
+        self.display.as_ref().is_some_and(|gpu| gpu.summary().software)
+    }
+
     /// The simulation's own board if the display holds it, and else a picture that is sent there.
     pub async fn board_of(
         &self,
