@@ -257,13 +257,15 @@ impl OpenWindow {
         self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
     }
 
-    fn show_news(&mut self) {
+    /// Whether frames take their time from the generations.
+    fn spares_cores(&self) -> bool {
         let is_flat_out = |report: &Report| report.playing && report.speed == Speed::Unlimited;
-        let spares_cores =
-            self.draws_on_cpu && self.app.heard.report.as_ref().is_some_and(is_flat_out);
-        self.repaint_at(
-            self.last_frame + if spares_cores { FLAT_OUT_INTERVAL } else { Duration::ZERO },
-        );
+        self.draws_on_cpu && self.app.heard.report.as_ref().is_some_and(is_flat_out)
+    }
+
+    fn show_news(&mut self) {
+        let wait = if self.spares_cores() { FLAT_OUT_INTERVAL } else { Duration::ZERO };
+        self.repaint_at(self.last_frame + wait);
     }
 
     fn frame(&mut self) {
@@ -276,6 +278,8 @@ impl OpenWindow {
             self.repaint_at(self.last_frame);
         }
         let mut output = context.run_ui(input, |ui| self.app.frame(ui, self.frames.rate()));
+        // Soft edges are two in three of the panels' triangles.
+        context.tessellation_options_mut(|options| options.feathering = !self.spares_cores());
         let layer = self.surface.painter.prepare(&context, &mut output);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
