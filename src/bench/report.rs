@@ -1,4 +1,4 @@
-//! A benchmark's results. As JSON they are a stored format, which docs/formats.md describes.
+//! A benchmark's results. As JSON they are a stored format, which docs/performance.md describes.
 
 use std::path::Path;
 

@@ -1,5 +1,5 @@
-//! Engines hold a world and carry out [`Command`](crate::world::Command)s on it, on a GPU or on the
-//! CPU, with the same result bit for bit.
+//! Engines hold a world and carry out [`Command`](crate::world::Command)s on it, on a GPU, in the
+//! CPU's vectors or one cell at a time, with the same result bit for bit.
 
 mod backend;
 mod blocking;
