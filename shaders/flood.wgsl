@@ -240,6 +240,8 @@ fn main(
         if lead.colors != 0u {
             follow(lead);
         }
+        // A lead says only where to look: its cells are in `struck`.
+        storageBarrier();
         workgroupBarrier();
     }
 }

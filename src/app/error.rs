@@ -9,6 +9,11 @@ pub enum AppError {
     NoDisplay(String),
     #[error("{}\nWithout one, {INSTEAD}", EngineError::NoAdapter)]
     NoAdapter,
+    #[error(
+        "{}\nWithout one, `--engine cpu` opens the window through OpenGL",
+        EngineError::NoAdapter
+    )]
+    NoGpuEngine,
     #[error(transparent)]
     Engine(EngineError),
     /// Something failed as the window opened or closed.

@@ -1,4 +1,4 @@
-//! How the controls look.
+//! How the controls look and feel.
 
 use egui::Color32;
 
@@ -6,6 +6,8 @@ use crate::render::PANEL_COLOR;
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // egui times a click by its frames, and those of a huge board can be seconds apart.
+    context.options_mut(|options| options.input_options.max_click_duration = 60.0);
     context.all_styles_mut(|style| {
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(6.0, 3.0);

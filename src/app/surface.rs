@@ -6,6 +6,7 @@ use winit::window::Window;
 
 use super::error::AppError;
 use crate::{
+    conductor::Notice,
     engine::{Check, Choice, EngineError, Gpu, Lineup, Processor, gpu::Adapter},
     render::{self, Hardware, Layer, Painter, Scene},
 };
@@ -26,7 +27,7 @@ impl Surface {
         window: &Arc<Window>,
         choice: Choice,
         adapter: Option<&str>,
-    ) -> Result<(Self, Hardware, Option<String>), AppError> {
+    ) -> Result<(Self, Hardware, Option<Notice>), AppError> {
         let mut displays = Lineup::new(adapter, Some(window.clone())).await?;
         let mut computers = if choice.tries_gpu() { displays.clone() } else { Lineup::of([]) };
         let show = async |gpu: &Gpu, processor: &Processor| {
@@ -40,17 +41,23 @@ impl Surface {
             return Ok((
                 surface,
                 Hardware::all_on(&gpu),
-                computers.take_excuse(&gpu.adapter.title()),
+                computers.take_excuse(&gpu.adapter.title()).map(Notice::Error),
             ));
         }
         let Some(processor) = choice.on_host(adapter) else {
-            return Err(computers.into_error().into());
+            return Err(match computers.into_error() {
+                EngineError::NoAdapter => AppError::NoGpuEngine,
+                error => error.into(),
+            });
         };
         let found = displays.find_display(async |gpu| show(gpu, &processor).await).await?;
         let Some((gpu, surface)) = found else { return Err(displays.into_error().into()) };
         let excuse = match choice.tries_gpu() {
-            true => Some(computers.into_excuse("the CPU engine")),
-            false => displays.take_excuse(&gpu.adapter.title()),
+            true if computers.has_failures() => {
+                Some(Notice::Error(computers.into_excuse("the CPU engine")))
+            }
+            true => Some(Notice::Info(computers.into_excuse("the CPU engine"))),
+            false => displays.take_excuse(&gpu.adapter.title()).map(Notice::Error),
         };
         Ok((surface, Hardware { processor, display: Some(gpu) }, excuse))
     }

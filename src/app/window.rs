@@ -223,9 +223,13 @@ impl OpenWindow {
         let draws_on_cpu = hardware.draws_on_cpu();
         let wake = move || _ = waker.send_event(Signal::News);
         let mut app = App::new(&context, hardware, launch, screen.width <= SMALL_WIDTH, wake);
-        if let Some(excuse) = excuse {
-            _ = writeln!(std::io::stderr(), "note: {excuse}");
-            app.toasts.error(excuse);
+        if let Some(Notice::Error(text) | Notice::Info(text)) = &excuse {
+            _ = writeln!(std::io::stderr(), "note: {text}");
+        }
+        match excuse {
+            Some(Notice::Error(text)) => app.toasts.error(text),
+            Some(Notice::Info(text)) => app.toasts.info(text),
+            _ => {}
         }
         app.dialogs.has_system_dialogs = true;
 

@@ -93,6 +93,12 @@ impl Report {
         if let Some(frames) = &mut self.frames {
             frames.ratio = earlier.frames.as_ref().and_then(|rate| rate.ratio_of(frames));
         }
+        const NOTHING_ALIKE: &str =
+            "The other report has none of these workloads, so there are no ratios.";
+        self.notes.retain(|note| note != NOTHING_ALIKE);
+        if self.scores().all(|score| score.ratio.is_none()) {
+            self.notes.push(NOTHING_ALIKE.into());
+        }
         let adapter = earlier.adapter.as_ref().map(|adapter| adapter.name.clone());
         let facts = [earlier.date.clone(), earlier.cpu.clone(), adapter];
         self.compared_with = Some(facts.into_iter().flatten().collect::<Vec<_>>().join("; "));

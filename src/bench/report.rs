@@ -64,6 +64,12 @@ impl Report {
         if processor.gpu().is_some() { &mut self.gpu_engine } else { &mut self.cpu_engine }
     }
 
+    pub fn scores(&self) -> impl Iterator<Item = &Score> {
+        let parts =
+            [&self.gpu_engine, &self.cpu_engine].map(|it| [&it.workloads, &it.sweep, &it.steady]);
+        parts.into_iter().flatten().flatten().chain(&self.frames)
+    }
+
     pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
         let write = &mut |out: &mut dyn std::io::Write| {
             serde_json::to_writer(&mut *out, self)?;

@@ -105,12 +105,6 @@ impl Report {
         }
         Ok(())
     }
-
-    fn is_noisy(&self) -> bool {
-        let parts =
-            [&self.gpu_engine, &self.cpu_engine].map(|it| [&it.workloads, &it.sweep, &it.steady]);
-        parts.into_iter().flatten().flatten().chain(&self.frames).any(|score| score.noisy)
-    }
 }
 
 impl fmt::Display for Report {
@@ -149,7 +143,7 @@ impl fmt::Display for Report {
                 "\nAt {width}x{height} an undo takes {undo:.2} s, and a step back up to {step:.2} s"
             )?;
         }
-        if self.is_noisy() {
+        if self.scores().any(|score| score.noisy) {
             writeln!(
                 f,
                 "\nThe runs of a noisy row were far apart. Close other programs, or use more --runs."

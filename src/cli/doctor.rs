@@ -39,6 +39,8 @@ struct Report {
     cpu: String,
     cpu_engine: Verdict,
     adapters: Vec<AdapterReport>,
+    /// Looked for only if there is no adapter above, and checked only for drawing.
+    opengl: Vec<AdapterReport>,
     ffmpeg: Option<String>,
     data_folder: Option<String>,
 }
@@ -82,7 +84,13 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     }
     let (mut examined, mut cpu_is_right) = (Vec::new(), true);
     for adapter in &adapters {
-        examined.push(examine(adapter).await);
+        examined.push(examine(adapter, &Check::ALL).await);
+    }
+    let mut opengl = Vec::new();
+    if adapters.is_empty() {
+        for adapter in &Adapter::last_resorts(None, 0).await {
+            opengl.push(examine(adapter, &[]).await);
+        }
     }
     for check in Check::ALL {
         cpu_is_right &= check.passes_on_cpu().await;
@@ -93,11 +101,12 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         cpu: platform::describe_cpu(),
         cpu_engine: Verdict::of(cpu_is_right),
         adapters: examined,
+        opengl,
         ffmpeg: export::ffmpeg_version(),
         data_folder: platform::data_folder().map(|folder| folder.display().to_string()),
     };
     print(if arguments.json { serde_json::to_string(&report)? } else { report.to_string() })?;
-    let mut verdicts = report.adapters.iter().map(|adapter| adapter.verdict);
+    let mut verdicts = report.adapters.iter().chain(&report.opengl).map(|adapter| adapter.verdict);
     let is_well =
         report.cpu_engine == Verdict::Ok && verdicts.all(|verdict| verdict == Verdict::Ok);
     Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -123,12 +132,13 @@ fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
     Ok(modules.len())
 }
 
-async fn examine(adapter: &Adapter) -> AdapterReport {
+async fn examine(adapter: &Adapter, computing: &[Check]) -> AdapterReport {
     let mut device = Gpu::on(adapter).await;
-    let largest_board = device.as_ref().ok().and_then(Gpu::largest_board);
+    let largest_board =
+        device.as_ref().ok().filter(|_| !computing.is_empty()).and_then(Gpu::largest_board);
     let mut checks = Vec::new();
     // The last is the check of drawing.
-    for check in Check::ALL.map(Some).into_iter().chain([None]) {
+    for check in computing.iter().copied().map(Some).chain([None]) {
         // A failure ends a device, and the checks after it deserve a sound one.
         if device.as_ref().is_ok_and(|gpu| gpu.check().is_err()) {
             device = Gpu::on(adapter).await;
@@ -137,6 +147,9 @@ async fn examine(adapter: &Adapter) -> AdapterReport {
             let started = Instant::now();
             match (&device, check) {
                 (Ok(gpu), Some(check)) => check.on_gpu(gpu).await,
+                (Ok(gpu), None) if computing.is_empty() => {
+                    render::check(gpu, &Processor::cpu()).await
+                }
                 (Ok(gpu), None) => {
                     render::check(gpu, &Processor::cpu()).await?;
                     render::check(gpu, &Processor::Gpu(gpu.clone())).await
@@ -190,7 +203,7 @@ impl fmt::Display for Report {
         if self.adapters.is_empty() {
             write!(f, "\n\nOnly the CPU engine can run, because {}", EngineError::NoAdapter)?;
         }
-        self.adapters.iter().try_for_each(|adapter| write!(f, "\n\n{adapter}"))
+        self.adapters.iter().chain(&self.opengl).try_for_each(|adapter| write!(f, "\n\n{adapter}"))
     }
 }
 
@@ -199,8 +212,10 @@ impl fmt::Display for AdapterReport {
         let AdapterSummary { name, backend, driver, kind, .. } = &self.summary;
         writeln!(f, "Adapter {}: {name} [{kind}, {backend}]", self.index)?;
         writeln!(f, "  driver         {driver}")?;
-        writeln!(f, "  verdict        {}", self.verdict.word())?;
-        write!(f, "  largest board  {}", self.largest_board.as_deref().unwrap_or("none"))?;
+        write!(f, "  verdict        {}", self.verdict.word())?;
+        if let Some(size) = &self.largest_board {
+            write!(f, "\n  largest board  {size}")?;
+        }
         self.checks.iter().try_for_each(|Finding { name, problem, first_seconds, seconds }| {
             match problem {
                 None => write!(

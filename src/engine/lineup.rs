@@ -13,6 +13,7 @@ pub struct Lineup {
     waiting: VecDeque<Adapter>,
     failures: Vec<(Adapter, EngineError)>,
     display: Option<Display>,
+    wanted: Option<String>,
     /// How many there were at first, and whether those that can only draw may yet follow them.
     listed: usize,
     may_grow: bool,
@@ -22,11 +23,11 @@ impl Lineup {
     /// The adapter with this index, or with this text in its name, alone; or else all, best first.
     pub async fn new(wanted: Option<&str>, display: Option<Display>) -> Result<Self, EngineError> {
         let all = Adapter::all(display.as_ref()).await;
-        Ok(match wanted {
-            Some(_) if all.is_empty() => Self::of([]),
-            Some(wanted) => Self::of([Adapter::pick(&all, wanted)?]),
-            None => Self { display, may_grow: true, ..Self::of(all) },
-        })
+        let lineup = match wanted {
+            Some(wanted) if !all.is_empty() => return Ok(Self::of([Adapter::pick(&all, wanted)?])),
+            _ => Self::of(all),
+        };
+        Ok(Self { display, wanted: wanted.map(String::from), may_grow: true, ..lineup })
     }
 
     pub fn of(adapters: impl IntoIterator<Item = Adapter>) -> Self {
@@ -36,6 +37,7 @@ impl Lineup {
             waiting,
             failures: Vec::new(),
             display: None,
+            wanted: None,
             may_grow: false,
         }
     }
@@ -53,8 +55,11 @@ impl Lineup {
     ) -> Result<Option<(Gpu, T)>, EngineError> {
         match self.first(&mut trial).await? {
             None if std::mem::take(&mut self.may_grow) => {
-                self.waiting =
-                    Adapter::last_resorts(self.display.as_ref(), self.listed).await.into();
+                let rest = Adapter::last_resorts(self.display.as_ref(), self.listed).await;
+                self.waiting = match &self.wanted {
+                    Some(wanted) if !rest.is_empty() => [Adapter::pick(&rest, wanted)?].into(),
+                    _ => rest.into(),
+                };
                 self.first(trial).await
             }
             found => Ok(found),
@@ -102,6 +107,10 @@ impl Lineup {
         fault.map(|failure| self.failures.push(failure)).is_some()
     }
 
+    pub fn has_failures(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
     /// All that has gone wrong since the last call, as one error.
     pub(super) fn take_failure(&mut self) -> Option<EngineError> {
         let mut failures = self.failures.drain(..).map(|(adapter, error)| match error {
@@ -117,8 +126,11 @@ impl Lineup {
 
     /// The line that tells of a fall back to `instead`, because none was found.
     pub fn into_excuse(mut self, instead: &str) -> String {
-        let no_adapter =
-            || format!("falling back to {instead}, because {}", EngineError::NoAdapter);
+        let no_adapter = || {
+            format!(
+                "falling back to {instead}, because no Vulkan, Metal or Direct3D 12 driver was found"
+            )
+        };
         self.take_excuse(instead).unwrap_or_else(no_adapter)
     }
 

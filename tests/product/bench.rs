@@ -82,7 +82,11 @@ fn only_the_same_work_has_a_ratio_and_an_unversioned_report_will_do() {
         same["workloads"][0]["ratio"].is_f64()
             && same["cpu_engine"]["workloads"][0]["ratio"].is_null()
     );
-    assert!(compared("--seed 5")["workloads"][0]["ratio"].is_null());
+    let other = compared("--seed 5");
+    assert!(
+        other["workloads"][0]["ratio"].is_null()
+            && other["notes"].to_string().contains("no ratios")
+    );
 }
 
 #[test]

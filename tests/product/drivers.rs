@@ -115,6 +115,9 @@ fn every_engine_is_drawn_by_the_renderer_and_plain_opengl_can_draw() {
     }
     let (said, on_opengl) = exported(desk.sporelife(export).on_plain_opengl());
     assert!(said.contains("falling back to the CPU engine") && on_opengl == right, "{said}");
+    desk.sporelife(export).args(["--engine=cpu", "--adapter=0"]).on_plain_opengl().succeeds();
+    let drawer = &desk.sporelife("doctor --json").on_plain_opengl().json()["opengl"][0];
+    assert_eq!((&drawer["backend"], &drawer["verdict"]), (&json!("gl"), &json!("ok")));
     let (said, plain) = exported(desk.sporelife(export).arg("--engine=cpu").without_adapters());
     assert!(said.contains("without camera or pointer") && plain != right, "{said}");
     desk.sporelife(export).arg("--engine=gpu").on_plain_opengl().fails(1, "no graphics adapter");

@@ -60,7 +60,7 @@ impl BenchmarkDialog {
             context.request_repaint_after_secs(0.5);
         }
         floating(context, "Benchmark", 900.0).open(&mut self.open).show(context, |ui| {
-            ui.label("Runs fixed workloads on both engines and checks every result. Your world is paused meanwhile.");
+            ui.label("Runs fixed workloads on each engine that works here, and checks every result. Your world is paused meanwhile.");
             if let Some(job) = &self.job {
                 return progress_bar(ui, &job.progress);
             }

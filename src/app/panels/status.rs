@@ -6,15 +6,13 @@ use crate::app::{view::View, widgets::grouped};
 
 pub fn show(ui: &mut Ui, &View { report, compact, frames_per_second, .. }: &View<'_>) {
     let generation = format!("Generation {}", grouped(report.status.generation));
+    // A huge board goes at less than one a second.
+    let [generations, frames] = [report.generations_per_second, frames_per_second]
+        .map(|rate| format!("{rate:.0$}", usize::from(rate < 9.95)));
     let rates = match (report.playing, compact) {
         (false, _) => "paused".into(),
-        (true, true) => {
-            format!("{:.0} gen/s, {:.0} fps", report.generations_per_second, frames_per_second)
-        }
-        (true, false) => format!(
-            "{:.0} generations/s, {:.0} frames/s",
-            report.generations_per_second, frames_per_second
-        ),
+        (true, true) => format!("{generations} gen/s, {frames} fps"),
+        (true, false) => format!("{generations} generations/s, {frames} frames/s"),
     };
     let pointed = report.pointed.filter(|_| !compact).map(|(at, cell)| {
         let timer =

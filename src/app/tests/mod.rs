@@ -417,6 +417,22 @@ fn the_benchmarks_results_are_saved_and_compared_with() {
 }
 
 #[test]
+fn a_click_counts_however_long_the_frame_between_press_and_release() {
+    let mut window = Window::new("B3/S23");
+    let (pos, button) =
+        (window.harness.get_by_label("Step").rect().center(), egui::PointerButton::Primary);
+    window.harness.event(egui::Event::PointerMoved(pos));
+    for pressed in [true, false] {
+        let modifiers = Default::default();
+        window.harness.event(egui::Event::PointerButton { pos, button, pressed, modifiers });
+        window.harness.step();
+        window.harness.input_mut().time = Some(window.harness.ctx.time() + 3.0);
+        window.harness.step();
+    }
+    assert_eq!(window.world().generation, 1);
+}
+
+#[test]
 fn an_older_drawing_is_restored_from_the_menu() {
     let mut window = Window::new("B3/S23");
     window.drag(at(0, 0), at(9, 0));

@@ -17,7 +17,11 @@ impl Gpu {
             self.adapter.raw.get_info().device_type,
             DeviceType::Other | DeviceType::VirtualGpu
         ) {
-            self.tuning = self.tuning_for(self.measure_kind().await?);
+            match self.measure_kind().await {
+                Ok(kind) => self.tuning = self.tuning_for(kind),
+                // It may have room for the user's board, and not for the large one here.
+                Err(_) => self.check()?,
+            }
         }
         Ok(self)
     }
@@ -26,8 +30,14 @@ impl Gpu {
         Tuning { reads: self.tuning.reads, ..Tuning::for_device(kind) }
     }
 
-    pub(crate) async fn measure_kind(&self) -> Result<DeviceType, EngineError> {
-        kind_by(async |kind, side| self.time(kind, side).await).await
+    async fn measure_kind(&self) -> Result<DeviceType, EngineError> {
+        let mut latency = Duration::ZERO;
+        for _ in 0..3 {
+            let started = self.clock.now();
+            self.drain().await?;
+            latency = latency.max(self.clock.since(started));
+        }
+        kind_by(latency, async |kind, side| self.time(kind, side).await).await
     }
 
     /// The best of two runs of a few generations, after one to warm up.
@@ -52,12 +62,15 @@ impl Gpu {
 }
 
 /// From the time that a square board takes as each kind would cut it up. The middle kind stands unless
-/// another is plainly quicker, and only a real GPU gets the board that takes a large one to fill.
+/// another is quicker by more than waiting alone can explain, and only a real GPU gets the board that takes a large one to fill.
 async fn kind_by(
+    latency: Duration,
     time: impl AsyncFn(DeviceType, u32) -> Result<Duration, EngineError>,
 ) -> Result<DeviceType, EngineError> {
     for (kind, side) in [(DeviceType::Cpu, 512), (DeviceType::DiscreteGpu, 4096)] {
-        if time(kind, side).await?.mul_f32(1.2) < time(DeviceType::IntegratedGpu, side).await? {
+        if time(kind, side).await?.mul_f32(1.2) + latency
+            < time(DeviceType::IntegratedGpu, side).await?
+        {
             return Ok(kind);
         }
     }
@@ -73,9 +86,12 @@ mod tests {
 
     #[test]
     fn an_adapter_is_taken_for_the_kind_whose_strips_are_plainly_quickest() {
-        for (quickest, share, expected) in
-            [(Cpu, 50, Cpu), (DiscreteGpu, 50, DiscreteGpu), (Cpu, 90, IntegratedGpu)]
-        {
+        for (quickest, share, latency, expected) in [
+            (Cpu, 50, 1, Cpu),
+            (DiscreteGpu, 50, 1, DiscreteGpu),
+            (Cpu, 90, 1, IntegratedGpu),
+            (Cpu, 50, 50, IntegratedGpu),
+        ] {
             let time = async |kind, side| {
                 assert!(
                     expected != Cpu || side < 1000,
@@ -83,7 +99,7 @@ mod tests {
                 );
                 Ok(Duration::from_millis(if kind == quickest { share } else { 100 }))
             };
-            assert_eq!(block_on(kind_by(time)), Ok(expected));
+            assert_eq!(block_on(kind_by(Duration::from_millis(latency), time)), Ok(expected));
         }
     }
 

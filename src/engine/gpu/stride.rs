@@ -13,17 +13,20 @@ pub struct Stride {
     /// In words and movers, as [`Tuning::submission_work`](super::tuning::Tuning::submission_work).
     pub work: u64,
     most: u64,
+    was_slow: bool,
 }
 
 impl Stride {
     pub fn new(guess: u64) -> Self {
-        Self { work: guess, most: guess.saturating_mul(MOST_GROWTH) }
+        Self { work: guess, most: guess.saturating_mul(MOST_GROWTH), was_slow: false }
     }
 
-    /// A short submission's time is mostly latency, so it can only be good news.
+    /// A short submission's time is mostly latency, so it can only be good news. Nor does one slow one
+    /// say much: some browsers tell of finished work only ten times a second, and then of all at once.
     pub fn learn(&mut self, work: u64, time: Duration) {
         let fitting = (work as f64 * TARGET.as_secs_f64() / time.as_secs_f64().max(1e-6)) as u64;
-        let floor = if time > TARGET { 1 } else { self.work };
+        let was_slow = std::mem::replace(&mut self.was_slow, time > TARGET);
+        let floor = if was_slow && self.was_slow { 1 } else { self.work };
         self.work = fitting.min(2 * self.work).min(self.most).max(floor);
     }
 }
@@ -48,6 +51,15 @@ mod tests {
             assert!((95_000..=100_000).contains(&quiet.work), "{quiet:?}");
             let flooded = settled(quiet, 50, u64::MAX);
             assert!((950..=1000).contains(&flooded.work), "{flooded:?}");
+        }
+    }
+
+    #[test]
+    fn news_that_comes_late_and_in_pairs_does_not_shorten_them() {
+        let mut stride = Stride::new(100_000);
+        for time in [100, 0].repeat(20) {
+            stride.learn(stride.work, Duration::from_millis(time));
+            assert!(stride.work >= 100_000);
         }
     }
 
