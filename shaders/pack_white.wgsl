@@ -18,8 +18,12 @@ fn cells_from(column: u32, y: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, true);
-    for (var y = strip.top; y < strip.bottom; y++) {
-        for (var x = strip.x; x < params.life_row_words; x += params.row_words) {
+    let is_last = strip.x + 1u == params.row_words;
+    for (var y = strip.top; y < strip.bottom && !is_last; y++) {
+        textureStore(destination, vec2(strip.x, y), source_word(vec2(strip.x, y)));
+    }
+    for (var x = strip.x; is_last && x < params.life_row_words; x++) {
+        for (var y = strip.top; y < strip.bottom; y++) {
             textureStore(destination, vec2(x, y), vec4(cells_from(x * 32u, y)));
         }
     }

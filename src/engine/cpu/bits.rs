@@ -105,6 +105,12 @@ pub fn whole_runs(seeds: u64, open: u64) -> u64 {
     upward | downward
 }
 
+/// These cells and those beside them.
+#[inline(always)]
+pub fn widened(cells: u64) -> u64 {
+    cells << 1 | cells | cells >> 1
+}
+
 pub fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = std::num::NonZero::new(mask)?.trailing_zeros();

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::VecDeque};
 
 use super::{
-    bits::{living, number_at, solid, whole_runs},
+    bits::{living, number_at, solid, whole_runs, widened},
     fly::{Claim, Landings},
     grid::{Grid, Word},
     planes::{Planes, Rows},
@@ -18,12 +18,12 @@ pub struct Claims<'a> {
 }
 
 impl Claims<'_> {
-    /// Takes all the landings. Returns how many words the floods spread from.
+    /// Takes all the landings. Returns how many words the floods went through.
     pub fn stake(&mut self, Landings { settled, struck }: &mut Landings) -> usize {
         // With the highest color first, a group that is claimed already is claimed for good.
         struck.sort_unstable_by_key(|claim| Reverse(claim.color));
-        let mut front = VecDeque::new();
-        let words = struck.drain(..).map(|claim| self.flood(claim, &mut front)).sum();
+        let mut leads = Leads::new();
+        let words = struck.drain(..).map(|claim| self.flood(claim, &mut leads)).sum();
         settled.drain(..).for_each(|claim| self.settle(claim));
         words
     }
@@ -37,26 +37,89 @@ impl Claims<'_> {
         }
     }
 
-    fn flood(&mut self, Claim { cell, color }: Claim, front: &mut VecDeque<(Word, u64)>) -> usize {
-        let (grid, (start, bit)) = (self.grid, Word::of(cell));
-        let victim: [u64; 4] = solid(number_at(self.old.word(start), bit));
-        let victor = solid(color);
-        let mut enter = |word: Word, touched: u64, front: &mut VecDeque<_>| {
-            let (cells, [claimed]) = (self.old.word(word), self.claimed.word(word));
-            let open = !(living([0, 1, 2, 3].map(|digit| cells[digit] ^ victim[digit])) | claimed);
-            if touched & open != 0 {
-                let runs = whole_runs(touched & open, open);
-                self.claimed.paint(word, 1, runs);
-                self.next.overlay(word, victor, runs);
-                front.push_back((word, runs));
-            }
-        };
-        enter(start, 1 << bit, front);
-        let mut words = 0;
-        while let Some((word, runs)) = front.pop_front() {
-            grid.spread(word, runs, |word, touched| enter(word, touched, front));
-            words += 1;
+    fn flood(&mut self, Claim { cell, color }: Claim, leads: &mut Leads) -> usize {
+        let (start, bit) = Word::of(cell);
+        let victim = solid(number_at(self.old.word(start), bit));
+        let mut flood = Flood { claims: self, victim, victor: solid(color), leads, words: 0 };
+        flood.enter_later(start, 1 << bit);
+        while let Some((word, gained)) = flood.leads.pop_front() {
+            flood.cross_sides(word, gained);
+            flood.sweep(word, 0);
+            flood.sweep(word, 2);
         }
-        words
+        flood.words
+    }
+}
+
+/// Words, each with the cells that it gained and that have yet to spread.
+type Leads = VecDeque<(Word, u64)>;
+
+/// One strike as it spreads.
+struct Flood<'a, 'b> {
+    claims: &'a mut Claims<'b>,
+    victim: [u64; 4],
+    victor: [u64; 4],
+    leads: &'a mut Leads,
+    words: usize,
+}
+
+impl Flood<'_, '_> {
+    /// A word's cells of the victim's color: those that are claimed, and those that are not.
+    #[inline(always)]
+    fn look_at(&self, word: Word) -> (u64, u64) {
+        let (cells, [claimed]) = (self.claims.old.word(word), self.claims.claimed.word(word));
+        let alike = !living([0, 1, 2, 3].map(|digit| cells[digit] ^ self.victim[digit]));
+        (alike & claimed, alike & !claimed)
+    }
+
+    /// Claims the runs of `open` cells that hold a seed, and returns them.
+    #[inline(always)]
+    fn take(&mut self, word: Word, seeds: u64, open: u64) -> u64 {
+        let runs = whole_runs(seeds, open);
+        self.claims.claimed.paint(word, 1, runs);
+        self.claims.next.overlay(word, self.victor, runs);
+        self.words += 1;
+        runs
+    }
+
+    #[inline(always)]
+    fn enter_later(&mut self, word: Word, touched: u64) {
+        let (_, open) = self.look_at(word);
+        if touched & open != 0 {
+            let gained = self.take(word, touched & open, open);
+            self.leads.push_back((word, gained));
+        }
+    }
+
+    fn cross_sides(&mut self, word: Word, gained: u64) {
+        let grid = self.claims.grid;
+        let [west, east] = grid.columns_touched(word.x, gained);
+        for (x, bit) in [west.map(|x| (x, grid.last_bit(x))), east.map(|x| (x, 0))].into_iter().flatten() {
+            for y in grid.rows_around(word.y).into_iter().flatten() {
+                self.enter_later(Word { x, y }, 1 << bit);
+            }
+        }
+    }
+
+    /// Goes toward one of the [rows around](Grid::rows_around) for as long as that gains cells. It
+    /// spreads from all the claimed cells that it passes, which does the work of other leads too: a
+    /// group that an earlier flood took has no open neighbor.
+    #[inline(always)]
+    fn sweep(&mut self, mut word: Word, way: usize) {
+        let grid = self.claims.grid;
+        let sides = 1 | 1 << grid.last_bit(word.x);
+        let (mut front, mut passed_over) = self.look_at(word);
+        while let Some(y) = grid.rows_around(word.y)[way] {
+            word.y = y;
+            let (claimed, open) = self.look_at(word);
+            if widened(front) & open == 0 {
+                return;
+            }
+            let gained = self.take(word, widened(front) & open, open);
+            if gained & (sides | widened(passed_over)) != 0 {
+                self.leads.push_back((word, gained));
+            }
+            (front, passed_over) = (claimed | gained, open & !gained);
+        }
     }
 }

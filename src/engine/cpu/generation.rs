@@ -58,7 +58,7 @@ impl Board {
         self.timers_zero = !has_timers;
     }
 
-    /// Phase 1. Returns how many words the floods spread from.
+    /// Phase 1. Returns how many words the floods went through.
     fn fly(&mut self, grid: &Grid, dice: Dice, tuning: &Tuning) -> usize {
         if self.generation.is_multiple_of(REHOMING_PERIOD) {
             self.rehome_movers();

@@ -1,6 +1,6 @@
 //! Where words lie on a board, and which of them touch.
 
-use super::bits::all_if;
+use super::bits::{all_if, widened};
 use crate::{
     engine::Setup,
     world::{Edges, Point},
@@ -84,7 +84,7 @@ impl Grid {
     pub fn spread(&self, word: Word, cells: u64, mut visit: impl FnMut(Word, u64)) {
         let [west, east] = self.columns_touched(word.x, cells);
         for y in self.rows_around(word.y).into_iter().flatten() {
-            visit(Word { x: word.x, y }, cells << 1 | cells | cells >> 1);
+            visit(Word { x: word.x, y }, widened(cells));
             if let Some(x) = west {
                 visit(Word { x, y }, 1 << self.last_bit(x));
             }

@@ -169,7 +169,7 @@ fn a_large_gpu_launches_movers_by_their_number_and_life_in_tall_strips() {
         [0, 5000, 200_000].map(|movers| tuning.mover_groups(small, movers)),
         [16, 173, 2048]
     );
-    assert_eq!((tuning.mover_groups(large, 0), tuning.life_strip_rows(large)), (128, 43));
+    assert_eq!((tuning.mover_groups(large, 0), tuning.life_strip_rows(large)), (128, 44));
 }
 
 #[test]

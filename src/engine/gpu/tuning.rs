@@ -64,8 +64,10 @@ impl Tuning {
     /// independent work as eight of another stage, so fewer of them keep a large GPU busy.
     pub fn life_strip_rows(&self, size: Size) -> u32 {
         let invocations = (self.invocations / LIFE_GENERATIONS).max(self.invocations.min(1 << 12));
-        let rows = (life_strips_across(size) * size.height()).div_ceil(invocations);
-        rows.clamp(LIFE_GENERATIONS, LIFE_GENERATIONS * self.max_strip_rows)
+        // A last wave of invocations that is half empty takes as long as a full one.
+        let (across, tallest) = (life_strips_across(size), LIFE_GENERATIONS * self.max_strip_rows);
+        let waves = (across * size.height().div_ceil(tallest)).div_ceil(invocations);
+        size.height().div_ceil(waves * invocations / across).max(LIFE_GENERATIONS)
     }
 
     pub fn life_groups(&self, size: Size) -> u32 {
