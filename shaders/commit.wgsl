@@ -1,5 +1,8 @@
-// Makes the middle board (`source`), with the fighters' conversions, the new board (`destination`).
-// Only rows that changed are visited. Then phase 4 ends the round.
+// Enters the fighters' conversions in the middle board (`destination`), which the next round takes for
+// the board. Then phase 4 ends the round.
+//
+// A round that computed no cells brings the middle board level with the old one (`source`) instead, so
+// that the two can always change places.
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 
@@ -20,27 +23,26 @@ fn end_round() {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, control.cells_ran != 0u);
-    let conversions = take_strip_claims(id.x, strip);
+    let ran = control.cells_ran != 0u;
+    let strip = strip_of(id.x, true);
+    let conversions = take_strip_claims(id.x, strip_of(id.x, ran));
+    let equal_rows = strips[id.x].equal_rows;
 
-    let only_changed = ~(strips[id.x].equal_rows | conversions.rows) & rows_of(strip);
-    for (var rows = only_changed; rows != 0u; rows &= rows - 1u) {
+    for (var rows = ~equal_rows & rows_of(strip) & all_if(!ran); rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
         textureStore(destination, word, source_word(word));
     }
     for (var rows = conversions.rows; rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
+        let cells = take_set_aside(word);
         let converted = take_claims(word, conversions.colors);
-        textureStore(
-            destination,
-            word,
-            overlay(source_word(word), converted, living(converted)),
-        );
+        textureStore(destination, word, overlay(cells, converted, living(converted)));
         reset_timers(word, control.next_clock, living(converted));
     }
 
-    if strip.top < strip.bottom {
-        strips[id.x].equal_rows = ~conversions.rows;
+    let now_equal = select(ALL, equal_rows & ~conversions.rows, ran);
+    if strip.top < strip.bottom && now_equal != equal_rows {
+        strips[id.x].equal_rows = now_equal;
     }
     if id.x == 0u {
         end_round();

@@ -131,7 +131,10 @@ fn fight(word: vec2<u32>, fighters: u32, colors: Planes, lower: Around) {
         let bit = firstTrailingBit(left);
         let cell = vec2(word.x * 32u + bit, word.y);
         for (var victims = headings_of(lower, bit); victims != 0u; victims &= victims - 1u) {
-            settle(neighbor_of(cell, firstTrailingBit(victims)), color_of(colors, bit));
+            let victim = neighbor_of(cell, firstTrailingBit(victims));
+            let victims_word = vec2(victim.x / 32u, victim.y);
+            set_aside(victims_word, middle_word(victims_word));
+            settle(victim, color_of(colors, bit));
         }
     }
 }

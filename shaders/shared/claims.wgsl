@@ -30,6 +30,24 @@ fn settle(cell: vec2<u32>, color: u32) {
     }
 }
 
+// A stage cannot read the texture that it writes. So a word with a fight's victim goes to `commit` by way
+// of `struck`, which is idle by then. Whoever does this for a word stores the same.
+fn set_aside(word: vec2<u32>, cells: Planes) {
+    for (var plane = 0u; plane < 4u; plane++) {
+        atomicStore(&struck[claim_slot(word, 1u) + plane], cells[plane]);
+    }
+}
+
+fn take_set_aside(word: vec2<u32>) -> Planes {
+    let first = claim_slot(word, 1u);
+    return vec4(
+        atomicExchange(&struck[first], 0u),
+        atomicExchange(&struck[first + 1u], 0u),
+        atomicExchange(&struck[first + 2u], 0u),
+        atomicExchange(&struck[first + 3u], 0u),
+    );
+}
+
 // Extends seeds upward along `links`, the bits that are joined to the bit below them. Adding a one
 // to a run of ones carries to its end.
 fn follow_links(seeds: u32, links: u32) -> u32 {

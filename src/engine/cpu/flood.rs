@@ -94,7 +94,9 @@ impl Flood<'_, '_> {
     fn cross_sides(&mut self, word: Word, gained: u64) {
         let grid = self.claims.grid;
         let [west, east] = grid.columns_touched(word.x, gained);
-        for (x, bit) in [west.map(|x| (x, grid.last_bit(x))), east.map(|x| (x, 0))].into_iter().flatten() {
+        for (x, bit) in
+            [west.map(|x| (x, grid.last_bit(x))), east.map(|x| (x, 0))].into_iter().flatten()
+        {
             for y in grid.rows_around(word.y).into_iter().flatten() {
                 self.enter_later(Word { x, y }, 1 << bit);
             }

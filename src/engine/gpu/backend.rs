@@ -12,7 +12,7 @@ use super::{
     path::{self, Batch, Path},
     profile::{StageTimes, Stopwatch},
     resources::{Dispatch, Resources},
-    route::Route,
+    route::{Route, Texture},
     stride::Stride,
     transfer::{self, Upload},
     tuning::Tuning,
@@ -347,7 +347,7 @@ impl Backend for GpuBackend {
         let Ledger { status: Status { generation, movers, .. }, mover_side, clock, .. } =
             self.ledger;
         if !self.timers_zero {
-            gpu.submit(self.encoded(&path::wind(&gpu.tuning, size)));
+            gpu.submit(self.encoded(&path::wind(&gpu.tuning, size, Texture::Board)));
             (self.ledger.steps_since_wind, self.wound_for) = (0, path::period(&rule));
         }
         let all = || [0..row_words(size), 0..size.height()];

@@ -160,7 +160,7 @@ impl Gpu {
             self.tuning.reads.binding(first),
             match route {
                 Route::Between(..) => storage_texture(Access::WriteOnly, second.format()),
-                Route::Compare => self.tuning.reads.binding(second),
+                Route::Compare(..) => self.tuning.reads.binding(second),
             },
         ];
         bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &bindings)

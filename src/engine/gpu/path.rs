@@ -62,9 +62,10 @@ pub fn period(rule: &Rule) -> u32 {
     rule.rate.map_or(WIND_PERIOD, |rate| WIND_PERIOD.min(rate.into()))
 }
 
-pub fn wind(tuning: &Tuning, size: Size) -> [Dispatch; 2] {
-    [(Stage::Wind, tuning.strip_groups(size)), (Stage::BeginPeriod, 1)]
-        .map(|(stage, groups)| Dispatch { stage, route: Route::FORWARD, groups })
+pub fn wind(tuning: &Tuning, size: Size, board: Texture) -> [Dispatch; 2] {
+    [(Stage::Wind, tuning.strip_groups(size)), (Stage::BeginPeriod, 1)].map(|(stage, groups)| {
+        Dispatch { stage, route: Route::Between(board, board.partner()), groups }
+    })
 }
 
 impl Path {
@@ -117,14 +118,14 @@ impl Path {
         };
         match self {
             Self::Full | Self::Grounded => {
-                let round = self.round(tuning, size, movers);
-                batch.generations = wanted.min(affordable);
+                batch.generations = wanted.min(affordable.next_multiple_of(2));
                 for _ in 0..batch.generations {
                     if wound_for == 0 {
-                        batch.dispatches.extend(wind(tuning, size));
+                        batch.dispatches.extend(wind(tuning, size, batch.ends_in));
                         wound_for = period(&rule);
                     }
-                    batch.dispatches.extend(&round);
+                    batch.dispatches.extend(self.round(tuning, size, movers, batch.ends_in));
+                    batch.ends_in = batch.ends_in.partner();
                     wound_for -= 1;
                 }
                 batch.wound_for = wound_for;
@@ -155,14 +156,14 @@ impl Path {
         dispatches
     }
 
-    fn round(self, tuning: &Tuning, size: Size, movers: usize) -> Vec<Dispatch> {
-        let strips = tuning.strip_groups(size);
+    fn round(self, tuning: &Tuning, size: Size, movers: usize, old: Texture) -> Vec<Dispatch> {
+        let (strips, onward) = (tuning.strip_groups(size), Route::Between(old, old.partner()));
         let stages = [
-            (Stage::Fly, Route::FORWARD, tuning.mover_groups(size, movers)),
-            (Stage::Flood, Route::FORWARD, tuning.flood_groups(size, movers)),
-            (Stage::Live, Route::FORWARD, strips),
-            (Stage::Stagnate, Route::Compare, strips),
-            (Stage::Commit, Route::BACK, strips),
+            (Stage::Fly, onward, tuning.mover_groups(size, movers)),
+            (Stage::Flood, onward, tuning.flood_groups(size, movers)),
+            (Stage::Live, onward, strips),
+            (Stage::Stagnate, Route::Compare(old, old.partner()), strips),
+            (Stage::Commit, onward, strips),
         ];
         let needed = if self == Self::Full { &stages[..] } else { &stages[2..] };
         needed.iter().map(|&(stage, route, groups)| Dispatch { stage, route, groups }).collect()

@@ -32,8 +32,8 @@ impl Texture {
 pub enum Route {
     /// Reads the first and writes the second.
     Between(Texture, Texture),
-    /// Reads the board and the middle board.
-    Compare,
+    /// Reads both.
+    Compare(Texture, Texture),
 }
 
 impl Route {
@@ -42,10 +42,8 @@ impl Route {
 
     /// Its two bindings.
     pub fn textures(self) -> [Texture; 2] {
-        match self {
-            Self::Between(from, to) => [from, to],
-            Self::Compare => [Texture::Board, Texture::Middle],
-        }
+        let (Self::Between(first, second) | Self::Compare(first, second)) = self;
+        [first, second]
     }
 }
 
