@@ -9,7 +9,7 @@
 //
 // A row is stored a little longer than the board is wide. With wrapping edges it starts over there,
 // so that any 16 cells of the ring that it makes lie side by side. With IS_CONWAY, B3/S23 gets its
-// own, shorter formula.
+// own, shorter formula, and the width of a torus must be a multiple of 16.
 
 @group(1) @binding(1) var destination: texture_storage_2d<r32uint, write>;
 
@@ -62,7 +62,7 @@ fn white_cells(x: u32, y: u32) -> u32 {
 // The 16 cells from a column on, and perhaps more. Only at the ends of a row can they span two words.
 fn half_word(column: u32, y: u32) -> u32 {
     var cells = white_cells(column / 32u, y) >> (column % 32u);
-    if column % 32u > 16u {
+    if !IS_CONWAY && column % 32u > 16u {
         cells |= white_cells(column / 32u + 1u, y) << (32u - column % 32u);
     }
     return cells;

@@ -123,7 +123,8 @@ pub fn any_life_like_rule() -> impl Strategy<Value = Rule> {
 }
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {
-    let rate = proptest::option::weighted(0.8, prop_oneof![3 => 1..8u16, 1 => 1..=300u16]);
+    let rate =
+        proptest::option::weighted(0.8, prop_oneof![3 => 1..8u16, 1 => 8..35u16, 1 => 1..=300u16]);
     let wild = (any_counts(), any_counts(), any_counts(), 1..=12u8).prop_map(
         |(b, s, evolution, death)| Rule {
             evolution,

@@ -54,16 +54,17 @@ impl Check {
             Self::Advance(Path::Grounded) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
             Self::Advance(Path::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(Path::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
-            Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "4b59933bbc4908bc-2349a5656f897e65-cbf29ce484222325"),
+            Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
             Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
         }
     }
 
     fn soup(self) -> (Size, Soup) {
         match self {
-            Self::Advance(Path::Life { .. }) => {
-                (Size::clamped(117, 40), Soup { percent: 35, colors: 1, seed: 1 })
-            }
+            Self::Advance(Path::Life { is_conway }) => (
+                Size::clamped(if is_conway { 128 } else { 117 }, 40),
+                Soup { percent: 35, colors: 1, seed: 1 },
+            ),
             _ => (BOARD, Soup { percent: 85, colors: 9, seed: 1 }),
         }
     }

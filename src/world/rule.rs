@@ -100,6 +100,11 @@ impl Rule {
     pub(crate) fn keeps_white(&self) -> bool {
         !self.flashes() && self.below_death(self.evolution).is_empty()
     }
+
+    /// Whether its births and survivals are those of Conway's Life.
+    pub(crate) fn plays_conway(&self) -> bool {
+        Self::life_like(self.birth, self.below_death(self.survival)) == Self::CONWAY
+    }
 }
 
 impl Default for Rule {

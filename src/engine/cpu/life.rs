@@ -15,7 +15,7 @@ use crate::engine::polynomial::Polynomials;
 /// With fewer generations than this, copying the plane out and back would cost more than it saves.
 pub const FEWEST_GENERATIONS: u64 = 4;
 /// A generation here costs about one part in this many of one with all colors.
-pub const SPEED_UP: usize = 12;
+pub const SPEED_UP: usize = 16;
 
 impl Board {
     pub fn is_white_life(&self) -> bool {
@@ -25,11 +25,16 @@ impl Board {
 
     pub fn advance_white(&mut self, generations: u64, polynomials: &Polynomials, tuning: &Tuning) {
         let (grid, height) = (&Grid::of(&self.setup), self.band_rows * 4);
+        let is_conway = self.setup.rule.plays_conway();
         let mut old = self.cells.lowest();
         let mut next = old.clone();
         for _ in 0..generations {
             tuning.cores.for_each(next.bands(height), |mut band| {
-                dispatch!(tuning.level, simd => sweep(simd, grid, polynomials, &old, &mut band));
+                let band = &mut band;
+                match is_conway {
+                    true => dispatch!(tuning.level, simd => sweep::<_, true>(simd, grid, polynomials, &old, band)),
+                    false => dispatch!(tuning.level, simd => sweep::<_, false>(simd, grid, polynomials, &old, band)),
+                }
             });
             std::mem::swap(&mut old, &mut next);
         }
@@ -41,7 +46,7 @@ impl Board {
 
 /// With so little to remember, a column at a time keeps it all in registers.
 #[inline(always)]
-fn sweep<S: Simd>(
+fn sweep<S: Simd, const IS_CONWAY: bool>(
     simd: S,
     grid: &Grid,
     polynomials: &Polynomials,
@@ -65,7 +70,13 @@ fn sweep<S: Simd>(
             let [[west], [here], [east]] = column.across(source);
             let below = count_three(west, here, east);
             let count = count_block(above, middle, below);
-            let alive = overlay(count_in(&birth, count), count_in(&survival, count), cells);
+            let alive = match count {
+                // Three in the block, or four with the cell itself.
+                [ones, twos, fours, _] if IS_CONWAY => {
+                    overlay(ones & twos, cells & !(ones | twos), fours)
+                }
+                _ => overlay(count_in(&birth, count), count_in(&survival, count), cells),
+            };
             column.store([alive & column.inside], next.row_mut(y));
             (above, middle, cells) = (middle, below, here);
         }

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     engine::Setup,
-    world::{Rule, Size, packed::board_words},
+    world::{
+        Edges, Rule, Size,
+        packed::{WORD_CELLS, board_words},
+    },
 };
 
 /// Bounds a submission on small boards, where the dispatches themselves are the cost.
@@ -71,15 +74,14 @@ pub fn wind(tuning: &Tuning, size: Size, board: Texture) -> [Dispatch; 2] {
 impl Path {
     /// The fastest path that is exact for a world.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
-        let rule = setup.rule;
+        let Setup { rule, size, edges, .. } = *setup;
         if rule.movers || has_movers {
             Self::Full
         } else if rule.rate.is_some() {
             Self::Grounded
         } else if all_white && rule.keeps_white() {
-            let is_conway =
-                Rule::life_like(rule.birth, rule.below_death(rule.survival)) == Rule::CONWAY;
-            Self::Life { is_conway }
+            let ends_evenly = edges == Edges::Wall || size.width().is_multiple_of(WORD_CELLS / 2);
+            Self::Life { is_conway: rule.plays_conway() && ends_evenly }
         } else {
             Self::Colors
         }
@@ -135,7 +137,8 @@ impl Path {
                 batch.ping_pong(Stage::Colors, strips, batch.generations);
             }
             Self::Life { is_conway } => {
-                batch.generations = wanted.min(affordable.next_multiple_of(fused));
+                // Fewer would not pay for packing and unpacking.
+                batch.generations = wanted.min(affordable.next_multiple_of(fused).max(4 * fused));
                 if batch.generations >= fused {
                     let life = if is_conway { Stage::Conway } else { Stage::Life };
                     batch.add(Stage::PackWhite, strips, Texture::White);
