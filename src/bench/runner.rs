@@ -38,13 +38,8 @@ impl Plan {
     /// The self-checks of a device that is to be measured.
     pub async fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
-            Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)).await?,
-            _ => gpu.prove(&Check::ALL).await?,
-        }
-        if matches!(self, Self::Everything) {
-            render::check(gpu, &Processor::Gpu(gpu.clone())).await
-        } else {
-            Ok(())
+            Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)).await,
+            _ => gpu.prove(&Check::ALL).await,
         }
     }
 }
@@ -183,6 +178,8 @@ impl Runner<'_> {
             }
         }
         if let processor @ Processor::Gpu(gpu) = &self.processors[0] {
+            // Not before the passes are timed: once lavapipe has drawn, its timestamps leave out the work.
+            render::check(gpu, processor).await?;
             let (case, mut offscreen) =
                 (self.case(&Workload::FRAMES).await?, Offscreen::new(gpu, FRAME));
             let animate = async |simulation: &mut Simulation, frames| {
