@@ -22,8 +22,20 @@ pub struct Header {
     pub rule: Option<String>,
     /// Where the file's cell (0, 0) lies on a bounded board, from the board's center.
     pub position: Option<(i64, i64)>,
+    /// The width and height that an RLE claims, with 0 for one that is missing.
+    pub stated_size: Option<[u32; 2]>,
     pub generation: u64,
     pub warnings: Vec<String>,
+}
+
+impl Header {
+    /// Without a position, Golly centers the stated box, or if that cannot be starts in the corner.
+    fn implied_position(&self, board: Size) -> Option<(i64, i64)> {
+        let ([width, height], whole) = (self.stated_size?, [board.width(), board.height()]);
+        let fits = (1..=whole[0]).contains(&width) && (1..=whole[1]).contains(&height);
+        let [x, y] = if fits { [width, height] } else { whole }.map(|side| -i64::from(side / 2));
+        Some((x, y))
+    }
 }
 
 /// Goes through a file's text, filling in the header and reporting each run.
@@ -102,7 +114,12 @@ impl<'a> PatternFile<'a> {
         let extent = self.extent.clone()?;
         let roomy = Size::clamped((extent.width + 100).max(500), (extent.height + 100).max(500));
         let size = overrides.size.or(bounds).unwrap_or(roomy);
-        let corner = place(extent, size, self.header.position.filter(|_| bounds.is_some()))?;
+        // A header that is wrong about its size should not cost any cells.
+        let implied = self.header.implied_position(size).filter(|&position| {
+            bounds == Some(size) && place(extent, size, Some(position)).is_ok()
+        });
+        let corner =
+            place(extent, size, self.header.position.filter(|_| bounds.is_some()).or(implied))?;
 
         let mut world = World::empty(size, rule, edges);
         world.generation = self.header.generation;

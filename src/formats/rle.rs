@@ -23,6 +23,7 @@ pub fn scan(
     header: &mut Header,
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
+    header.stated_size = Some([0, 0]);
     let mut cursor = Cursor::default();
     let mut last_line = 0;
     for (number, line) in text::lines(text) {
@@ -66,7 +67,8 @@ fn read_comment(comment: &str, header: &mut Header) -> Result<(), String> {
     Ok(())
 }
 
-/// The size is only a hint, so only the rule is kept. It runs to the end of the line, commas and all.
+/// The size may be wrong, so it only ever places the pattern. The rule runs to the end of the
+/// line, commas and all.
 fn read_size_line(line: &str, header: &mut Header) -> Result<(), String> {
     let rule_start = line.to_ascii_lowercase().find("rule");
     let (sizes, rule) = line.split_at(rule_start.unwrap_or(line.len()));
@@ -78,6 +80,13 @@ fn read_size_line(line: &str, header: &mut Header) -> Result<(), String> {
             excerpt(line)
         ));
     }
+    let side = |name: [char; 2]| {
+        let after = sizes
+            .split_once(name)
+            .map_or("", |(_, after)| after.trim_start_matches(['=', ' ', '\t']));
+        after.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok())
+    };
+    header.stated_size = Some([['x', 'X'], ['y', 'Y']].map(|name| side(name).unwrap_or(0)));
     if let Some(rule) = rule.flatten() {
         header.rule = Some(rule.trim().trim_end_matches([',', ';']).into());
     }

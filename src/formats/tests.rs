@@ -42,6 +42,21 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn on_a_bounded_board_without_a_position_the_headers_box_is_centered() {
+    for (sizes, cell) in [
+        ("x = 3, y = 3", at(5, 2)),
+        ("x=8,y=2", at(2, 2)),
+        ("x = 0, y = 3", at(1, 0)),
+        ("x = 3", at(1, 0)),
+        ("x = 11, y = 3", at(1, 0)),
+    ] {
+        let world = open(format!("{sizes}, rule = B3/S23:T10,7\nbo!"));
+        assert_eq!(world.cell(cell), Some(Cell::fresh(Color::White)), "{sizes}");
+    }
+    assert_eq!(open("x = 1, y = 1, rule = B3/S23:T10,7\n9o!").population()[0], 9);
+}
+
+#[test]
 fn a_pattern_is_centered_on_a_roomy_board() {
     let world = open(GLIDER);
     assert_eq!((world.size(), world.rule), (Size::default(), Rule::CONWAY));
