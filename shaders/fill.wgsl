@@ -2,17 +2,29 @@
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 
+// The number of the cell that stands for all of a cell's mirror images. See world/symmetry.rs.
+fn original(x: u32, y: u32) -> u32 {
+    let folds = params.soup_symmetry;
+    var sums = vec2<i32>(board_size()) - 1;
+    sums.x -= i32(folds == 8u) & (sums.x + sums.y);
+    let offset = 2 * vec2<i32>(vec2(x, y)) - sums;
+    let folded = select(offset, abs(offset), vec2(folds >= 2u, folds >= 4u));
+    let swaps = folds == 8u && (folded.x > folded.y) != (sums.x > sums.y);
+    let cell = vec2<u32>(sums + select(folded, folded.yx, swaps)) / 2u;
+    return cell.y * params.width + cell.x;
+}
+
 fn soup_word(strip: Strip, y: u32) -> Planes {
-    let first = y * params.width + strip.x * 32u;
+    let first = strip.x * 32u;
     var alive = 0u;
     for (var bit = 0u; bit < 32u && params.soup_percent != 0u; bit++) {
-        alive |= u32(draw(STREAM_SOUP_ALIVE, first + bit) % 100u < params.soup_percent) << bit;
+        alive |= u32(draw(STREAM_SOUP_ALIVE, original(first + bit, y)) % 100u < params.soup_percent) << bit;
     }
     alive &= strip.inside;
     var cells = vec4(alive, 0u, 0u, 0u);
     for (var left = alive & all_if(params.soup_colors != 1u); left != 0u; left &= left - 1u) {
         let bit = firstTrailingBit(left);
-        let color = 1u + draw(STREAM_SOUP_COLOR, first + bit) % params.soup_colors;
+        let color = 1u + draw(STREAM_SOUP_COLOR, original(first + bit, y)) % params.soup_colors;
         cells = overlay(cells, solid(color), 1u << bit);
     }
     return cells;

@@ -45,15 +45,9 @@ fn around(bit: u32) -> u32 {
 
 // The heading after this generation's random turn and any bounce off a wall.
 fn steer(cell: vec2<u32>, heading: u32, id: u32) -> u32 {
-    let roll = draw(STREAM_TURN, id) % 20u;
-    var steered = heading + select(select(0u, 7u, roll < 6u), 1u, roll < 3u);
-    if params.wraps == 0u {
-        let blocked = off_grid(vec2<i32>(cell) + heading_step(steered % 8u), board_size());
-        // Mirrors east and west, then north and south.
-        steered = select(steered, 0u - steered, blocked.x);
-        steered = select(steered, 4u - steered, blocked.y);
-    }
-    return steered % 8u;
+    let turned = (heading + turn_of(draw(STREAM_TURN, id))) % 8u;
+    let blocked = off_grid(vec2<i32>(cell) + heading_step(turned), board_size());
+    return select(turned, bounced(turned, blocked), params.wraps == 0u);
 }
 
 fn fly(mover: Mover) {

@@ -91,7 +91,7 @@ pub fn soup(size: &str, rule: &str, percent: u8, colors: u8) -> World {
         size.parse().unwrap(),
         rule.parse().unwrap(),
         Edges::Wall,
-        Soup { percent, colors, seed: 1 },
+        Soup::of(percent, colors, 1),
     )
 }
 
@@ -145,12 +145,18 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![4 => full, 1 => any_life_like_rule()]
 }
 
+pub fn any_symmetry() -> impl Strategy<Value = Symmetry> {
+    proptest::sample::select(&Symmetry::ALL)
+}
+
 pub fn any_soup() -> impl Strategy<Value = Soup> {
     let (percent, colors) = (prop_oneof![0..=100u8, 3..40u8], prop_oneof![Just(1), 1..=9u8]);
-    (percent, colors, any::<u32>()).prop_map(|(percent, colors, seed)| Soup {
+    let symmetry = prop_oneof![3 => Just(Symmetry::None), 1 => any_symmetry()];
+    (percent, colors, any::<u32>(), symmetry).prop_map(|(percent, colors, seed, symmetry)| Soup {
         percent,
         colors,
         seed,
+        symmetry,
     })
 }
 
@@ -200,11 +206,15 @@ pub fn any_command() -> impl Strategy<Value = Command> {
         corners().prop_map(|(a, b)| Shape::Oval(a, b)),
         corners().prop_map(|(a, b)| Shape::Block(a, b)),
     ];
+    let drawing = prop_oneof![
+        2 => (shape, any_color()).prop_map(|(shape, color)| Command::Paint { shape, color }),
+        1 => (vec(any_point(), 1..3), 1..52u8).prop_map(|(path, diameter)| Command::Erase { path, diameter }),
+        1 => (any_pattern(), any_point()).prop_map(|(pattern, at)| Command::Paste { pattern: Arc::new(pattern), at }),
+    ];
+    let symmetry = prop_oneof![Just(Symmetry::None), any_symmetry()];
     prop_oneof![
         24 => prop_oneof![0..4u64, 4..40u64].prop_map(Command::Advance),
-        6 => (shape, any_color()).prop_map(|(shape, color)| Command::Paint { shape, color }),
-        3 => (vec(any_point(), 1..3), 1..52u8).prop_map(|(path, diameter)| Command::Erase { path, diameter }),
-        3 => (any_pattern(), any_point()).prop_map(|(pattern, at)| Command::Paste { pattern: Arc::new(pattern), at }),
+        12 => (drawing, symmetry).prop_map(|(edit, symmetry)| edit.mirrored(symmetry)),
         6 => any_rule().prop_map(Command::SetRule),
         2 => any_edges().prop_map(Command::SetEdges),
         2 => any_size().prop_map(Command::Resize),

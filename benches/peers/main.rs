@@ -3,6 +3,7 @@
 
 mod baseline;
 mod golly;
+mod window;
 
 use std::time::Instant;
 
@@ -105,14 +106,22 @@ fn main() -> Result<()> {
     );
     let check: (_, _, Measure, _) =
         ("check", "seconds for the default world's self-check", |_| self_check(), 0.1);
+    let glow: (_, _, Measure, _) =
+        ("glow", "time to export 1920x1080 video, glow over flat", |_| glow_export(), 2.0);
     for (name, what, measure, limit) in
-        limits.into_iter().chain([launch, check]).filter(|(name, ..)| wanted(name))
+        limits.into_iter().chain([launch, check, glow]).filter(|(name, ..)| wanted(name))
     {
         let value = measure(&gpu)?;
         println!(
             "{name:<11}{what:<51}{value:>6.2}  at most {limit:<4} {}",
             verdict(value <= limit)
         );
+    }
+    if wanted("window") {
+        let [glow, flat] =
+            alternate([&|| window::frame_rate("glow"), &|| window::frame_rate("flat")])?;
+        let what = format!("frames a second with glow (flat: {flat:.1})");
+        println!("window     {what:<51}{glow:>6.1}  at least 30  {}", verdict(glow >= 30.0));
     }
     if wanted("history") { history() } else { Ok(()) }
 }
@@ -129,6 +138,14 @@ fn self_check() -> Result<f64> {
         report["adapters"][0]["checks"][0]["seconds"].as_f64().context("the report has no checks")
     };
     (0..ROUNDS).map(seconds).collect::<Result<_>>().map(median)
+}
+
+fn glow_export() -> Result<f64> {
+    let export = |look: &str| {
+        let clip = "--resolution landscape --fill --generations 220 --from 6 --out clip.mp4";
+        program(&format!("export --look {look} {clip}"))
+    };
+    alternate([&|| export("glow"), &|| export("flat")]).map(|[glow, flat]| glow / flat)
 }
 
 fn history() -> Result<()> {

@@ -40,12 +40,11 @@ struct Params {
     patch_count: u32,
     soup_percent: u32,
     soup_colors: u32,
+    soup_symmetry: u32,
 }
 
-// What the host and the renderer read. It only ever describes a completed generation.
+// What the host reads. It only ever describes a completed generation.
 struct Status {
-    // The arguments of the indirect draw that shows the movers.
-    mover_draw: vec4<u32>,
     generation: u32,
     movers: u32,
     // Which half of the mover buffer is current.

@@ -1,4 +1,5 @@
-// What the render passes share. They write sRGB-encoded values to a target that stores them as is.
+// What the passes that draw a board share. Those that end in a frame write sRGB-encoded values, to a
+// target that stores them as they are.
 
 struct View {
     // A cell near the view, and the pixel position of its corner. Measuring from there keeps floats
@@ -6,29 +7,124 @@ struct View {
     anchor_cell: vec2<i32>,
     anchor_pixel: vec2<f32>,
     board_size: vec2<i32>,
-    target_size: vec2<f32>,
+    frame_size: vec2<f32>,
+    // Red, green and blue, each with a byte for colors 0 to 3, then 4 to 7, then 8 and 9.
+    palette: array<vec4<u32>, 3>,
     // Pixels along a cell's side.
     scale: f32,
     // 1 or 0.
     grid: f32,
     // The power to which a zoomed-out pixel's share of living cells is raised.
     sparse_boost: f32,
-    // Movers are drawn as diamonds, and not as whole cells.
+    // Flat movers are drawn as diamonds, and not as whole cells.
     diamonds: u32,
+    // Of the world. The generation is its low half.
+    seed: u32,
+    generation: u32,
+    wraps: u32,
+    // Timers are stored less the clock. The rate is 0 if they do not run.
+    clock: u32,
+    rate: u32,
+    // Pixels along a side of the bloom's texels.
+    bloom_texel: f32,
+    // Pixels in the radius of a comet's head, and in each step of its trail.
+    comet_radius: f32,
+    comet_step: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var board: texture_2d<u32>;
+// Its timers or its traces.
+@group(0) @binding(2) var details: texture_2d<u32>;
 
-// A channel is off, full, or at one level between, so the palette is two bit masks a channel.
+const GRID_LIGHT = vec3(0.024, 0.024, 0.034);
+
+// Masks, because a software driver indexes an array one lane at a time.
 fn palette(color: u32) -> vec3<f32> {
-    let full = (PALETTE_FULL >> vec3(color)) & vec3(1u);
-    let between = (PALETTE_BETWEEN >> vec3(color)) & vec3(1u);
-    return vec3<f32>(full) + vec3<f32>(between) * PALETTE_LEVEL;
+    let bytes = (view.palette[0].rgb & vec3(all_if(color < 4u)))
+        | (view.palette[1].rgb & vec3(all_if(color / 4u == 1u)))
+        | (view.palette[2].rgb & vec3(all_if(color >= 8u)));
+    return vec3<f32>((bytes >> vec3(color % 4u * 8u)) & vec3(255u)) / 255.0;
 }
 
 // Colors are mixed as light. A square is close enough to sRGB's curve for that, and its root gives
 // an unmixed color back exactly.
 fn light(color: u32) -> vec3<f32> {
-    return palette(color) * palette(color);
+    let encoded = palette(color);
+    return encoded * encoded;
+}
+
+fn brightest(color: vec3<f32>) -> f32 {
+    return max(color.r, max(color.g, color.b));
+}
+
+fn on_board(cell: vec2<i32>) -> vec2<u32> {
+    return vec2<u32>(clamp(view.anchor_cell + cell, vec2(0), view.board_size - 1));
+}
+
+// Where a pixel lies among squares of a pixel or more.
+struct Straddle {
+    // The first square that it covers, and its share that lies beyond, in the next.
+    first: vec2<f32>,
+    beyond: vec2<f32>,
+    // Its share on a grid line, which is the first pixel's width of each square.
+    on_line: f32,
+}
+
+fn straddle(corner: vec2<f32>, side: f32) -> Straddle {
+    let first = floor((corner + 0.001) / side);
+    let beyond = 1.0 - saturate((first + 1.0) * side - corner);
+    let on_line = saturate(first * side + 1.0 - corner) + beyond;
+    return Straddle(first, beyond, max(on_line.x, on_line.y) * view.grid);
+}
+
+// The cells under a pixel, at a scale below 1.
+struct Footprint {
+    // Its corners, from the anchor.
+    low: vec2<f32>,
+    high: vec2<f32>,
+    first: vec2<u32>,
+    last: vec2<u32>,
+}
+
+fn footprint(position: vec2<f32>) -> Footprint {
+    let low = (floor(position) - view.anchor_pixel) / view.scale;
+    let high = low + 1.0 / view.scale;
+    return Footprint(low, high, on_board(vec2<i32>(floor(low))), on_board(vec2<i32>(floor(high))));
+}
+
+// How much of a cell's width and of its height lie in a footprint.
+fn overlap(area: Footprint, cell: vec2<u32>) -> vec2<f32> {
+    let corner = vec2<f32>(vec2<i32>(cell) - view.anchor_cell);
+    return saturate(min(area.high, corner + 1.0) - max(area.low, corner));
+}
+
+// The cells of the word in column x that a footprint reaches.
+fn cells_within(area: Footprint, x: u32) -> u32 {
+    let bits = vec2(max(area.first.x, x * 32u), min(area.last.x, x * 32u + 31u)) - x * 32u;
+    return low_bits(bits.y + 1u) & (ALL << bits.x);
+}
+
+// What turns the summed light of some cells into a pixel's. It grows with their share of the pixel,
+// steeply at first, so that a lone cell stays visible.
+fn exposure(cells: f32) -> f32 {
+    let some = max(cells, 1e-6);
+    return pow(some * view.scale * view.scale, view.sparse_boost) / some;
+}
+
+// WebGL2 can neither count bits nor find one, nor select from vectors of integers.
+fn count_cells(mask: u32) -> u32 {
+    let pairs = mask - ((mask >> 1u) & 0x55555555u);
+    let nibbles = (pairs & 0x33333333u) + ((pairs >> 2u) & 0x33333333u);
+    return (((nibbles + (nibbles >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u;
+}
+
+// The middle of a mover's cell.
+fn mover_pixel(mover: Mover) -> vec2<f32> {
+    let cell = vec2<f32>(vec2<i32>(unpack_place(mover.place)) - view.anchor_cell);
+    return view.anchor_pixel + (cell + 0.5) * view.scale;
+}
+
+fn to_clip(pixel: vec2<f32>) -> vec2<f32> {
+    return (pixel / view.frame_size * 2.0 - 1.0) * vec2(1.0, -1.0);
 }

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use super::tools::Tool;
 use crate::{
     conductor::{Edit, Request, Turn},
+    export::FrameSize,
     formats::{NamedPattern, Overrides},
+    record::Timing,
+    render::Look,
     session::Gesture,
-    world::{Color, Command, Preset},
+    world::{Color, Command, Preset, Symmetry},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,12 +23,20 @@ pub enum Action {
     Try(&'static Preset),
     /// Under the present rule and edges.
     OpenAnyway(PathBuf),
+    /// An empty board, and all that it takes to draw one.
+    Mandala,
     Record,
+    /// Of the clip that the last recording makes.
+    Retime(Timing),
+    /// Of exports. An exact one gives the board's area its shape.
+    Frame(FrameSize),
 
     Color(Color),
     Tool(Tool),
     CycleEraser,
     CycleZoom,
+    Mirror(Symmetry),
+    CycleMirror,
     Cancel,
     SelectAll,
     Cut,
@@ -41,6 +52,9 @@ pub enum Action {
     ZoomOut,
     Fit,
     Grid,
+    Look(Look),
+    CycleLook,
+    StrobeGuard,
     HideOverlay,
     FullScreen,
     /// In the compact layout.

@@ -14,7 +14,7 @@ impl App {
             self.take_keys_and_drops(&report);
             let mut actions = self.show_controls(ui, &report, frames_per_second);
             self.show_board(ui, &report);
-            area = self.viewport.rect;
+            area = self.viewport.room;
             actions.extend(self.toasts.show(&context, area));
             actions.into_iter().for_each(|action| self.perform(action, &report));
         }
@@ -62,7 +62,8 @@ impl App {
             tools: &self.tools,
             bindings: &self.fixtures.bindings,
             autosaves: &self.heard.autosaves,
-            grid: self.viewport.grid,
+            appearance: &self.appearance,
+            clip: self.dialogs.export.options,
             compact: ui.available_width() <= SMALL_WIDTH,
             frames_per_second,
         };
@@ -73,13 +74,17 @@ impl App {
 
     fn show_board(&mut self, ui: &mut egui::Ui, report: &Report) {
         let board = report.setup.size;
-        self.viewport.interact(ui, board, report.replay.is_none().then_some(&mut self.tools));
+        self.viewport.lay_out(ui, board, self.dialogs.export.frame());
+        self.viewport.interact(ui, report.replay.is_none().then_some(&mut self.tools));
         self.send_tool_requests();
         let overlay = self.tools.overlay(self.viewport.place(), board);
-        if let Some((pointer, shot)) =
-            self.viewport.show(ui, overlay, report.replay.as_ref().map(|it| &it.shot))
-        {
-            self.link.send(Request::Look(pointer, shot));
+        if let Some((pointer, shot)) = self.viewport.show(
+            ui,
+            overlay,
+            (self.appearance.look(report), self.appearance.grid),
+            report.replay.as_ref().map(|it| &it.shot),
+        ) {
+            self.link.send(Request::Watch(pointer, shot));
         }
     }
 }

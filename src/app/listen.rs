@@ -51,6 +51,7 @@ impl App {
                 .info("The spore limit was reached, so a generation's new spores were dropped.");
         }
         self.panels.note(report);
+        self.appearance.note(report);
     }
 
     fn take_notice(&mut self, notice: Notice) {
@@ -96,7 +97,10 @@ impl App {
                 "Put it back",
                 import(vec![pattern]),
             ),
-            Notice::Replaying(path) => self.dialogs.export.offer_recording(path),
+            Notice::Replaying(path) => {
+                self.dialogs.export.offer_recording(path);
+                self.link.send(Request::Retime(self.dialogs.export.options.timing));
+            }
             Notice::Living(region) => self.viewport.focus = Some(region),
             Notice::Foreign(path, what) => {
                 let text = format!("Cannot open {}: it needs {what}.", path.display());

@@ -5,12 +5,14 @@
 //! actions, and turns the actions into requests.
 
 mod action;
+mod appearance;
 mod dialogs;
 mod error;
 mod frame;
 mod job;
 mod keys;
 mod launch;
+mod lens;
 mod listen;
 mod panels;
 mod perform;

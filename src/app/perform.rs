@@ -13,8 +13,9 @@ use crate::{
     conductor::{Edit, Purpose, Report, Request, Shelving},
     formats::{self, NamedPattern, Output, Overrides},
     platform::random_seed,
+    render::{Figure, Look},
     session::Gesture,
-    world::{Command, Point, Preset, Size, Soup},
+    world::{Command, Point, Preset, Size, Soup, Symmetry},
 };
 
 impl App {
@@ -23,13 +24,16 @@ impl App {
         match action {
             Action::Request(request) => self.request(request),
             Action::RandomFill => self.command(
-                Command::Fill(Soup { seed: random_seed(), ..self.panels.soup() }),
+                Command::Fill(Soup {
+                    seed: random_seed(),
+                    symmetry: self.tools.symmetry,
+                    ..self.panels.soup()
+                }),
                 Gesture::Begins,
             ),
             Action::Preset(preset) => self.load_preset(preset, board),
             Action::Try(preset) => {
-                let soup =
-                    Soup { percent: preset.percent, colors: preset.colors, seed: random_seed() };
+                let soup = Soup::of(preset.percent, preset.colors, random_seed());
                 self.command(Command::Fill(soup), Gesture::Begins);
                 self.command(Command::SetRule(preset.rule()), Gesture::Continues);
                 self.request(Request::Play(true));
@@ -41,12 +45,20 @@ impl App {
                     Overrides { rule, edges, ..Overrides::default() },
                 ));
             }
+            Action::Mandala => self.set_up_mandala(),
+            Action::Retime(timing) => {
+                self.dialogs.export.options.timing = timing;
+                self.request(Request::Retime(timing));
+            }
+            Action::Frame(size) => self.dialogs.export.options.size = size,
             Action::Record if report.recording => self.request(Request::StopRecording),
             Action::Record => self.request(Request::StartRecording(None)),
 
             Action::Color(color) => self.tools.choose_color(color),
             Action::Tool(tool) => self.tools.choose(tool),
             Action::CycleEraser => self.tools.cycle_eraser(),
+            Action::Mirror(symmetry) => self.tools.mirror(symmetry),
+            Action::CycleMirror => self.tools.cycle_mirror(),
             Action::CycleZoom => self.tools.cycle_zoom(),
             Action::Cancel
                 if self.under_way.cancel_what_is_in_the_way() || self.dialogs.close_one() => {}
@@ -72,8 +84,11 @@ impl App {
 
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
-            Action::Fit => self.viewport.camera.fit(),
-            Action::Grid => self.viewport.grid ^= true,
+            Action::Fit => self.viewport.lens.goal.fit(),
+            Action::Grid => self.appearance.grid ^= true,
+            Action::Look(look) => self.choose_look(look, report),
+            Action::CycleLook => self.choose_look(self.appearance.look(report).next(), report),
+            Action::StrobeGuard => self.appearance.has_strobe_guard ^= true,
             Action::HideOverlay => {
                 self.panels.are_hidden ^= true;
                 if self.panels.are_hidden {
@@ -136,6 +151,28 @@ impl App {
         self.set_up_for(preset);
     }
 
+    fn set_up_mandala(&mut self) {
+        self.command(Command::Clear, Gesture::Begins);
+        self.command(Command::SetRule(Preset::CRYSTALS.rule()), Gesture::Continues);
+        self.set_up_for(Preset::CRYSTALS);
+        self.tools.choose(Tool::Figure(Figure::Oval));
+        self.tools.mirror(Symmetry::Eightfold);
+        self.viewport.lens.goal.fit();
+        self.toasts
+            .info("Drag out some rings and boxes, and watch them grow. Try other colors too.");
+    }
+
+    fn choose_look(&mut self, look: Look, report: &Report) {
+        self.appearance.choose(look);
+        self.toasts.replace(
+            "look",
+            match look == Look::Age && report.setup.rule.rate.is_none() {
+                true => "Age: this rule has no timers, so its cells never ripen.".into(),
+                false => format!("{}: {}.", look.name(), look.summary()),
+            },
+        );
+    }
+
     fn pick(&mut self, pattern: &NamedPattern, report: &Report) {
         self.paste(format!("x = 0\n{}", pattern.cells));
         self.dialogs.library.open = false;
@@ -160,7 +197,7 @@ impl App {
                 let (gpu, disk) = (self.fixtures.gpu.as_ref(), self.fixtures.platform.disk.clone());
                 let job = gpu
                     .zip(self.scene())
-                    .map(|(gpu, scene)| screenshot::start(gpu, &scene, disk, path));
+                    .map(|(gpu, scene)| screenshot::start(gpu, scene, disk, path));
                 self.jobs.screenshot = job;
             }
             Errand::SaveReport => {
@@ -177,7 +214,11 @@ impl App {
                 }
             }
             Errand::Export => {
-                if self.dialogs.export.export_to(path, &self.fixtures.platform) {
+                if self.dialogs.export.export_to(
+                    path,
+                    self.viewport.shot(),
+                    &self.fixtures.platform,
+                ) {
                     self.request(Request::Snapshot);
                 }
             }

@@ -8,21 +8,17 @@ use super::job::Job;
 use crate::{
     engine::Gpu,
     platform::{Disk, HEAVY, block_on},
-    render::{Offscreen, Overlay, Scene},
+    render::{Offscreen, Scene},
     store::StoreError,
 };
 
 /// The job's outcome is what to tell the user.
-pub fn start(gpu: &Gpu, scene: &Scene<'_>, disk: Arc<dyn Disk>, path: PathBuf) -> Job<String> {
-    let (gpu, board, &Scene { camera, grid, diamonds, .. }) =
-        (gpu.clone(), scene.board.clone(), scene);
+pub fn start(gpu: &Gpu, scene: Scene, disk: Arc<dyn Disk>, path: PathBuf) -> Job<String> {
+    let gpu = gpu.clone();
     Job::start("Saving the screenshot", HEAVY, move |progress| {
-        let size = camera.viewport().as_uvec2().min(UVec2::splat(Offscreen::MAX_SIDE));
-        let scene = Scene { board: &board, camera, corner: UVec2::ZERO, grid, diamonds };
+        let size = scene.size().min(UVec2::splat(Offscreen::MAX_SIDE));
         // It shares the window's device, so its errors must be kept apart.
-        let capture = block_on(
-            gpu.scoped(|| Offscreen::new(&gpu, size).capture(&scene, &Overlay::default())),
-        );
+        let capture = block_on(gpu.scoped(|| Offscreen::new(&gpu, size).capture(scene)));
         let capture = capture.map_err(|error| error.to_string())?;
         let capture = capture.ok_or("there is not enough graphics memory for a screenshot")?;
         let image = block_on(capture).map_err(|error| error.to_string())?;

@@ -1,8 +1,9 @@
 //! The parts of the interface. It needs no window, so tests can drive it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::{
+    appearance::Appearance,
     dialogs::Dialogs,
     error::AppError,
     job::Job,
@@ -16,11 +17,10 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    conductor::{Link, Progress, Report, Request, Start},
+    conductor::{Link, Opening, Progress, Report, Request, Start},
     engine::Gpu,
     platform::{Platform, block_on},
-    render::Hardware,
-    render::Scene,
+    render::{BACKDROP, Hardware, Scene, Staged},
     store::Autosave,
     world::{Pattern, Preset, Size},
 };
@@ -66,6 +66,7 @@ pub struct App {
     pub heard: Heard,
     pub tools: Tools,
     pub viewport: Viewport,
+    pub appearance: Appearance,
     pub panels: Panels,
     pub dialogs: Dialogs,
     pub toasts: Toasts,
@@ -84,23 +85,29 @@ impl App {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         style::apply(context);
-        let Launch { generate, opening, preset, soup, record_to, data_folder, platform } = launch;
+        let Launch { generate, file, look, preset, soup, record_to, data_folder, platform } =
+            launch;
         let fixtures = Fixtures {
             context: context.clone(),
             platform: platform.clone(),
             gpu: hardware.display.clone(),
             bindings: keys::bindings(),
             default_size: default_size(small_screen),
-            is_fresh: opening.is_none(),
+            is_fresh: file.is_none(),
         };
-        let (size, dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
-        let start =
-            Start { hardware, generate: Box::new(move || generate(size)), opening, data_folder };
+        let (size, mut dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
+        if let Some((path, Opening::Recording(_))) = &file {
+            dialogs.export.offer_recording(path.clone());
+        }
+        let (appearance, opening) = (Appearance::new(look), file.map(|(_, opening)| opening));
+        let generate = Box::new(move || generate(size));
+        let start = Start { hardware, generate, opening, look: appearance.own_look(), data_folder };
         let mut app = Self {
             link: Link::start(start, platform, wake),
             heard: Heard::default(),
             tools: Tools::new(),
             viewport: Viewport::new(size),
+            appearance,
             panels: Panels::new(soup),
             dialogs,
             toasts: Toasts::default(),
@@ -109,6 +116,7 @@ impl App {
             wishes: Wishes::default(),
             fixtures,
         };
+        app.tools.symmetry = soup.symmetry;
         if record_to.is_some() {
             app.link.send(Request::StartRecording(record_to));
         }
@@ -120,7 +128,7 @@ impl App {
 
     /// The tool, the grid and the playing that go with a preset.
     pub fn set_up_for(&mut self, preset: &Preset) {
-        self.viewport.grid = preset.classic;
+        self.appearance.grid = preset.classic;
         self.tools.choose(if preset.classic { Tool::Toggle } else { Tool::Pen });
         self.link.send(Request::Play(!preset.classic));
     }
@@ -129,17 +137,30 @@ impl App {
         self.tools.take_requests().into_iter().for_each(|request| self.link.send(request));
     }
 
-    pub fn scene(&self) -> Option<Scene<'_>> {
-        let (report, Viewport { camera, corner, grid, .. }) =
-            (self.heard.report.as_ref()?, &self.viewport);
-        let grid = *grid || report.replay.as_ref().is_some_and(|replay| replay.shot.grid);
+    pub fn scene(&self) -> Option<Scene> {
+        let report = self.heard.report.as_ref()?;
         Some(Scene {
-            board: report.board.as_ref()?,
-            camera: *camera,
-            corner: *corner,
-            grid,
+            board: report.board.clone()?,
+            camera: self.viewport.lens.shown,
+            look: self.appearance.look(report),
+            grid: self.appearance.grid
+                || report.replay.as_ref().is_some_and(|replay| replay.shot.grid),
             diamonds: true,
+            backdrop: if self.dialogs.export.frame().is_some() { [0; 3] } else { BACKDROP },
         })
+    }
+
+    /// For a frame at this time, by any clock.
+    pub fn staged(&self, now: Duration) -> Option<Staged> {
+        let guarded_at = self.appearance.has_strobe_guard.then_some(now);
+        Some(Staged { scene: self.scene()?, corner: self.viewport.corner, guarded_at })
+    }
+
+    pub fn note_easing(&mut self, is_easing: bool) {
+        if self.appearance.note_easing(is_easing) {
+            self.toasts
+                .info("This flashes, so it is being eased. View > Strobe guard turns that off.");
+        }
     }
 
     /// Lets the conductor finish, while the jobs are cancelled.

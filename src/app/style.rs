@@ -14,7 +14,7 @@ pub fn apply(context: &egui::Context) {
         style.spacing.interact_size.y = 20.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        let [red, green, blue] = PANEL_COLOR;
+        let [red, green, blue, _] = PANEL_COLOR;
         visuals.panel_fill = Color32::from_rgb(red, green, blue);
         visuals.window_fill = Color32::from_rgb(0x1e, 0x20, 0x26);
         visuals.selection.bg_fill = Color32::from_rgb(0x5a, 0x3f, 0xb8);

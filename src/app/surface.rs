@@ -8,7 +8,7 @@ use super::error::AppError;
 use crate::{
     conductor::Notice,
     engine::{Check, Choice, EngineError, Gpu, Lineup, Processor, gpu::Adapter},
-    render::{self, Hardware, Layer, Painter, Scene},
+    render::{self, Hardware, Layer, Painter, Staged},
 };
 
 pub struct Surface {
@@ -71,10 +71,11 @@ impl Surface {
 
         // The shaders write sRGB values themselves, so that colors are the same on any surface.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let offered = surface.get_capabilities(adapter).formats;
+        let offered = surface.get_capabilities(adapter);
+        configuration.usage = Painter::target_usage(gpu) & offered.usages;
         configuration.format = plain
             .into_iter()
-            .find(|format| offered.contains(format))
+            .find(|format| offered.formats.contains(format))
             .unwrap_or(configuration.format);
         let view_format = configuration.format.remove_srgb_suffix();
         // OpenGL allows no list of view formats at all.
@@ -110,12 +111,8 @@ impl Surface {
         self.gpu.check().map(|()| has_room)
     }
 
-    /// Shows a frame if the window can take one. Returns whether to try again at once.
-    pub fn present(
-        &mut self,
-        scene: Option<&Scene<'_>>,
-        layer: &Layer,
-    ) -> Result<bool, EngineError> {
+    /// Shows a frame if the window can take one. Returns whether another should follow at once.
+    pub fn present(&mut self, staged: Option<&Staged>, layer: Layer) -> Result<bool, EngineError> {
         use wgpu::CurrentSurfaceTexture as Current;
         self.gpu.check()?;
         if !self.fit_window()? {
@@ -142,9 +139,9 @@ impl Surface {
         let target = frame
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        self.gpu.submit(self.painter.paint(&target, scene, layer));
+        self.gpu.submit(self.painter.paint(&target, staged, layer)?);
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
-        Ok(false)
+        Ok(self.painter.presenter.is_easing())
     }
 }

@@ -10,6 +10,8 @@ struct Toast {
     text: String,
     is_error: bool,
     offer: Option<(&'static str, Action)>,
+    /// It gives way to the next on the same topic.
+    topic: Option<&'static str>,
     /// When it was first shown, on egui's clock.
     shown: Option<f64>,
 }
@@ -22,6 +24,12 @@ impl Toasts {
 
     pub fn info(&mut self, text: impl ToString) {
         self.push(text.to_string(), false, None);
+    }
+
+    pub fn replace(&mut self, topic: &'static str, text: String) {
+        self.0.retain(|toast| toast.topic != Some(topic));
+        self.info(text);
+        self.0.iter_mut().next_back().into_iter().for_each(|toast| toast.topic = Some(topic));
     }
 
     /// Stays until it is dismissed.
@@ -39,7 +47,7 @@ impl Toasts {
             first.make_ascii_uppercase();
         }
         self.0.retain(|toast| toast.text != text);
-        self.0.push(Toast { text, is_error, offer, shown: None });
+        self.0.push(Toast { text, is_error, offer, topic: None, shown: None });
         self.0.drain(..self.0.len().saturating_sub(Self::MOST));
     }
 

@@ -8,7 +8,7 @@ use crate::{
     conductor::{Edit, Purpose, Region, Request, Turn},
     render::{Figure, Overlay, Preview},
     session::Gesture,
-    world::{Color, Command, Pattern, Point, Shape, Size},
+    world::{Color, Command, Pattern, Point, Shape, Size, Symmetry},
 };
 
 const ERASER_DIAMETERS: [u8; 3] = [5, 25, 51];
@@ -45,6 +45,8 @@ enum Drag {
 
 pub struct Tools {
     pub color: Color,
+    /// What is drawn, erased or pasted is mirrored so.
+    pub symmetry: Symmetry,
     tool: Tool,
     /// What turning off the eraser, the zoom or a paste returns to.
     resting_tool: Tool,
@@ -76,6 +78,7 @@ impl Tools {
     pub fn new() -> Self {
         Self {
             color: Color::White,
+            symmetry: Symmetry::None,
             tool: Tool::Pen,
             resting_tool: Tool::Pen,
             drag: Drag::None,
@@ -117,6 +120,16 @@ impl Tools {
         self.choose(next.map_or(self.resting_tool.clone(), Tool::Eraser));
     }
 
+    pub fn mirror(&mut self, symmetry: Symmetry) {
+        self.flush(0.0);
+        self.symmetry = symmetry;
+    }
+
+    pub fn cycle_mirror(&mut self) {
+        let more = Symmetry::ALL.into_iter().find(|&it| it as u8 > self.symmetry as u8);
+        self.mirror(more.unwrap_or_default());
+    }
+
     pub fn cycle_zoom(&mut self) {
         self.choose(match self.tool {
             Tool::ZoomIn => Tool::ZoomOut,
@@ -139,19 +152,19 @@ impl Tools {
         self.drag = Drag::None;
     }
 
-    fn edit(&mut self, command: Command) {
-        self.requests.push(Request::Edit(Edit::Command(command, Gesture::Begins)));
+    fn draw(&mut self, command: Command, gesture: Gesture) {
+        self.requests.push(Request::Edit(Edit::Command(command.mirrored(self.symmetry), gesture)));
     }
 
     fn stroke(&mut self, path: Vec<Point>, gesture: Gesture) {
-        self.requests.push(Request::Edit(match self.tool {
-            Tool::Toggle => Edit::Toggle(path, self.color, gesture),
-            Tool::Eraser(diameter) => Edit::Command(Command::Erase { path, diameter }, gesture),
-            _ => Edit::Command(
-                Command::Paint { shape: Shape::Path(path), color: self.color },
-                gesture,
-            ),
-        }));
+        let color = self.color;
+        match self.tool {
+            Tool::Toggle => {
+                self.requests.push(Request::Edit(Edit::Toggle(path, color, self.symmetry, gesture)))
+            }
+            Tool::Eraser(diameter) => self.draw(Command::Erase { path, diameter }, gesture),
+            _ => self.draw(Command::Paint { shape: Shape::Path(path), color }, gesture),
+        }
     }
 
     pub fn press(&mut self, cell: Point) {
@@ -162,9 +175,10 @@ impl Tools {
                 self.stroke(vec![cell], Gesture::Begins);
                 self.drag = Drag::Stroke(vec![cell]);
             }
-            (Tool::Figure(figure), Drag::Anchor(start)) => {
-                self.edit(Command::Paint { shape: figure.between(start, cell), color: self.color })
-            }
+            (Tool::Figure(figure), Drag::Anchor(start)) => self.draw(
+                Command::Paint { shape: figure.between(start, cell), color: self.color },
+                Gesture::Begins,
+            ),
             (Tool::Figure(_), _) => self.drag = Drag::Anchor(cell),
             (Tool::Select, _) => {
                 self.selection = self.selection.filter(in_selection);
@@ -176,9 +190,8 @@ impl Tools {
                     Drag::Selecting(cell)
                 };
             }
-            (Tool::Paste(pattern), _) => {
-                self.edit(Command::Paste { at: pattern.corner_around(cell), pattern })
-            }
+            (Tool::Paste(pattern), _) => self
+                .draw(Command::Paste { at: pattern.corner_around(cell), pattern }, Gesture::Begins),
             (Tool::ZoomIn | Tool::ZoomOut | Tool::Pan, _) => {}
         }
     }
@@ -258,7 +271,8 @@ impl Tools {
 
     pub fn delete(&mut self) {
         if let Some((low, high)) = self.selection {
-            self.edit(Command::Paint { shape: Shape::Block(low, high), color: Color::Empty });
+            let hole = Command::Paint { shape: Shape::Block(low, high), color: Color::Empty };
+            self.requests.push(Request::Edit(Edit::Command(hole, Gesture::Begins)));
         }
     }
 
@@ -274,7 +288,9 @@ impl Tools {
                 Preview::Paste(cells.clone())
             }
             (_, _, Some((low, high))) => Preview::Selection(low, high),
-            (&Tool::Figure(figure), &Drag::Anchor(start), _) => Preview::Figure(figure, start),
+            (&Tool::Figure(figure), &Drag::Anchor(start), _) => {
+                Preview::Figure(figure, start, self.color)
+            }
             (Tool::Pen | Tool::Toggle | Tool::Figure(_), ..) => Preview::Pen(self.color),
             (&Tool::Eraser(diameter), drag, _) => {
                 Preview::Eraser { diameter, erasing: matches!(drag, Drag::Stroke(_)) }
@@ -282,7 +298,8 @@ impl Tools {
             (Tool::Paste(pattern), ..) => Preview::Paste(pattern.clone()),
             _ => Preview::None,
         };
-        Overlay { pointer, preview }
+        let draws = !matches!(self.tool, Tool::Select | Tool::ZoomIn | Tool::ZoomOut | Tool::Pan);
+        Overlay { pointer, preview, symmetry: if draws { self.symmetry } else { Symmetry::None } }
     }
 }
 
@@ -336,7 +353,10 @@ mod tests {
     fn a_figure_takes_two_clicks_or_one_drag_and_escape_cancels_it() {
         let (mut tools, a, b) = (with(Tool::Figure(Figure::Oval)), at(1, 2), at(9, 7));
         assert_eq!(drag(&mut tools, a, a), []);
-        assert_eq!(tools.overlay(None, BOARD).preview, Preview::Figure(Figure::Oval, a));
+        assert_eq!(
+            tools.overlay(None, BOARD).preview,
+            Preview::Figure(Figure::Oval, a, Color::White)
+        );
         assert_eq!(drag(&mut tools, b, b), painted(Shape::Oval(a, b)));
         assert_eq!(drag(&mut tools, b, a), painted(Shape::Oval(b, a)));
         tools.press(a);

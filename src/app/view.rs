@@ -2,9 +2,11 @@
 
 use egui::{Button, Response, Ui};
 
-use super::{action::Action, keys::Binding, tools::Tools};
+use super::{action::Action, appearance::Appearance, keys::Binding, tools::Tools};
 use crate::{
     conductor::{Edit, Report, Request},
+    export::Options,
+    render::Look,
     store::Autosave,
 };
 
@@ -16,7 +18,9 @@ pub struct View<'a> {
     pub bindings: &'a [Binding],
     /// The worlds of earlier sessions, newest first.
     pub autosaves: &'a [Autosave],
-    pub grid: bool,
+    pub appearance: &'a Appearance,
+    /// What an export is set to.
+    pub clip: Options,
     pub compact: bool,
     pub frames_per_second: f64,
 }
@@ -25,6 +29,21 @@ impl View<'_> {
     /// Whether the world on screen is the user's own, and not a replay.
     pub fn can_edit(&self) -> bool {
         self.report.replay.is_none()
+    }
+
+    pub fn look(&self) -> Look {
+        self.appearance.look(self.report)
+    }
+
+    /// Whether an action's menu entry shows as chosen.
+    pub fn is_on(&self, action: &Action) -> bool {
+        match *action {
+            Action::Grid => self.appearance.grid,
+            Action::StrobeGuard => self.appearance.has_strobe_guard,
+            Action::Look(look) => look == self.look(),
+            Action::Frame(size) => size == self.clip.size,
+            _ => false,
+        }
     }
 
     /// Whether an action's button is enabled.
@@ -41,6 +60,7 @@ impl View<'_> {
             Action::Turn(_) => self.can_edit() && self.tools.can_turn(),
             Action::Request(Request::Edit(_))
             | Action::RandomFill
+            | Action::Mandala
             | Action::Paste
             | Action::SelectAll
             | Action::Preset(_)
@@ -63,7 +83,8 @@ impl View<'_> {
     /// Gives a widget its action's name and a tooltip with the keys. Returns the action on a click.
     pub fn attach(&self, response: Response, action: Action) -> Option<Action> {
         let (name, keys) = self.describe(&response.ctx, &action);
-        let tip = format!("{name}  ({})", keys.join(" or "));
+        let tip =
+            if keys.is_empty() { name.into() } else { format!("{name}  ({})", keys.join(" or ")) };
         let response =
             response.accessible_name(name).on_hover_text(&tip).on_disabled_hover_text(&tip);
         response.clicked().then_some(action)

@@ -3,11 +3,14 @@
 use egui::{CursorIcon, Event, PointerButton, Pos2, Rect};
 use glam::{DVec2, UVec2};
 
-use super::tools::{Tool, Tools};
+use super::{
+    lens::Lens,
+    tools::{Tool, Tools},
+};
 use crate::{
     conductor::Region,
     record::Shot,
-    render::{Camera, Framing, Overlay, cell_at, place_of},
+    render::{Camera, Framing, Look, Overlay, cell_at, place_of},
     world::{Point, Size},
 };
 
@@ -18,14 +21,19 @@ const STROKE_SECONDS: f64 = 0.015;
 /// Cells of room around an opened pattern, for it to grow into.
 const FOCUS_MARGIN: f64 = 80.0;
 const CLICK_ZOOM: f64 = 2.0;
+/// Points around a frame guide.
+const GUIDE_MARGIN: f32 = 8.0;
+/// A frame that comes later than this after the last moves a glide no further.
+const LONGEST_GLIDE_STEP: f32 = 0.1;
 const WHEEL_POINTS_TO_DOUBLE: f64 = 120.0;
 
 pub struct Viewport {
-    pub camera: Camera,
+    pub lens: Lens,
     /// The top-left pixel in the window.
     pub corner: UVec2,
+    /// What the panels leave, and the part of it that shows the board.
+    pub room: Rect,
     pub rect: Rect,
-    pub grid: bool,
     /// A menu or a modal dialog was open as the frame began, so keys and clicks are its own.
     pub is_covered: bool,
     /// Cells to bring into view, once the viewport's size is known.
@@ -36,59 +44,80 @@ pub struct Viewport {
     held: Option<PointerButton>,
     flushed: f64,
     /// The cell under the pointer and the shot, as they were last told.
-    look: (Option<Point>, Shot),
+    told: (Option<Point>, Shot),
     /// The camera that a replay last asked for. Until it asks for another, the viewer may look around.
-    replay_framing: Option<Framing>,
+    replay_camera: Option<Camera>,
 }
 
 impl Viewport {
     pub fn new(board: Size) -> Self {
-        let camera = Camera::fitting(board, DVec2::ONE);
         Self {
-            camera,
+            lens: Lens::new(board),
             corner: UVec2::ZERO,
+            room: Rect::NOTHING,
             rect: Rect::NOTHING,
-            grid: false,
             is_covered: false,
             focus: None,
             pointer: None,
             held: None,
             flushed: 0.0,
-            look: Default::default(),
-            replay_framing: None,
+            told: Default::default(),
+            replay_camera: None,
         }
     }
 
     /// The place on the board under the pointer.
     pub fn place(&self) -> Option<DVec2> {
-        self.pointer.map(|pixel| self.camera.to_board(pixel))
+        self.pointer.map(|pixel| self.lens.shown.to_board(pixel))
     }
 
     /// Zooms about the pointer, or else the middle.
     pub fn zoom_by(&mut self, factor: f64) {
-        self.camera.zoom_by(factor, self.pointer.unwrap_or(self.camera.viewport() / 2.0));
+        self.lens.goal.zoom_by(factor, self.pointer.unwrap_or(self.lens.goal.viewport() / 2.0));
     }
 
-    /// Takes the room that is left in `ui`, and the pointer's events there. Without tools, every
-    /// drag pans.
-    pub fn interact(&mut self, ui: &mut egui::Ui, board: Size, mut tools: Option<&mut Tools>) {
-        self.rect = ui.available_rect_before_wrap();
-        let response = ui
-            .allocate_rect(self.rect, egui::Sense::CLICK | egui::Sense::DRAG)
-            .accessible_name("Board");
-        let scale = f64::from(ui.pixels_per_point());
-        let to_pixels = |point: Pos2| DVec2::new(point.x.into(), point.y.into()) * scale;
-        let corner = to_pixels(self.rect.min).round();
-        self.corner = corner.as_uvec2();
-        self.camera.adapt(board, to_pixels(self.rect.max).round() - corner);
+    /// As the last frame showed it.
+    pub fn shot(&self) -> Shot {
+        Shot { overlay: Overlay::default(), ..self.told.1.clone() }
+    }
 
+    /// Takes the room that is left in `ui`. With a `frame`, an export's size and whether the board fills
+    /// it, the board's area gets that shape, so that it shows just what the export will.
+    pub fn lay_out(&mut self, ui: &egui::Ui, board: Size, frame: Option<(UVec2, bool)>) {
+        self.room = ui.available_rect_before_wrap();
+        self.rect = frame.map_or(self.room, |(size, _)| {
+            let size = egui::Vec2::from(size.as_vec2().to_array());
+            let scale =
+                ((self.room.size() - egui::Vec2::splat(2.0 * GUIDE_MARGIN)) / size).min_elem();
+            Rect::from_center_size(self.room.center(), size * scale.max(0.0))
+        });
+        let corner = to_pixels(self.rect.min, ui).round();
+        let size = to_pixels(self.rect.max, ui).round() - corner;
+        self.corner = corner.as_uvec2();
+        self.lens.jump(|camera| {
+            camera.adapt(board, size);
+            *camera = camera.filling(frame.is_some_and(|(_, fills)| fills));
+        });
         if let Some((low, high)) = self.focus.take() {
             let [low, high] = [low, high].map(place_of);
             let (center, extent) = ((low + high + 1.0) / 2.0, (high - low) * 1.5 + FOCUS_MARGIN);
-            self.camera =
-                Camera::showing(board, self.camera.viewport(), Framing::Part { center, extent });
-            self.camera.zoom_by(1.0, self.camera.viewport() / 2.0);
+            self.lens.jump(|camera| {
+                *camera = camera.showing(Framing::Part { center, extent });
+                camera.zoom_by(1.0, size / 2.0);
+            });
         }
+        self.lens.glide(ui.input(|input| input.stable_dt).min(LONGEST_GLIDE_STEP).into());
+        if let Some((size, _)) = frame {
+            show_guide(ui, self.rect, size);
+        }
+    }
+
+    /// Takes the pointer's events on the board. Without tools, every drag pans.
+    pub fn interact(&mut self, ui: &mut egui::Ui, mut tools: Option<&mut Tools>) {
+        let response = ui
+            .allocate_rect(self.rect, egui::Sense::CLICK | egui::Sense::DRAG)
+            .accessible_name("Board");
+        let (to_pixels, corner) = (|point| to_pixels(point, ui), self.corner.as_dvec2());
 
         // Events one by one, and not the frame's summary, so that a slow frame loses no corner.
         let context = ui.ctx();
@@ -119,8 +148,10 @@ impl Viewport {
         if let Some(touches) = touches.filter(|touches| self.rect.contains(touches.start_pos)) {
             self.held = None;
             tools.as_deref_mut().map(Tools::end_drag);
-            self.camera.pan(to_pixels(touches.translation_delta.to_pos2()));
-            self.camera.zoom_by(touches.zoom_delta.into(), to_pixels(touches.center_pos) - corner);
+            self.lens.jump(|camera| {
+                camera.pan(to_pixels(touches.translation_delta.to_pos2()));
+                camera.zoom_by(touches.zoom_delta.into(), to_pixels(touches.center_pos) - corner);
+            });
         } else if response.hovered() {
             let (wheel, pinch) =
                 context.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
@@ -131,11 +162,14 @@ impl Viewport {
 
         if let Some(tools) = tools.as_deref_mut().filter(|_| self.held.is_some()) {
             if now >= self.flushed + STROKE_SECONDS {
-                tools.flush(STROKE_TOLERANCE / self.camera.scale());
+                tools.flush(STROKE_TOLERANCE / self.lens.shown.scale());
                 self.flushed = now;
             } else {
                 context.request_repaint_after_secs(STROKE_SECONDS as f32);
             }
+        }
+        if self.lens.is_gliding() {
+            context.request_repaint();
         }
         response.on_hover_cursor(match tools.as_deref().map(Tools::tool) {
             None | Some(Tool::Pan) => CursorIcon::Grab,
@@ -153,7 +187,7 @@ impl Viewport {
     ) {
         let before = std::mem::replace(&mut self.pointer, pixel);
         let Some(pixel) = pixel else { return };
-        let (cell, board) = (cell_at(self.camera.to_board(pixel)), self.camera.board());
+        let (cell, board) = (cell_at(self.lens.shown.to_board(pixel)), self.lens.shown.board());
         let active = self.held.or(button.map(|(button, _)| button));
         let tools = tools
             .filter(|tools| active == Some(PointerButton::Primary) && *tools.tool() != Tool::Pan);
@@ -174,7 +208,9 @@ impl Viewport {
                 }
             }
             (Some(_), None, Some(tools)) => tools.drag_to(cell, board),
-            (Some(_), None, None) => self.camera.pan(pixel - before.unwrap_or(pixel)),
+            (Some(_), None, None) => {
+                self.lens.jump(|camera| camera.pan(pixel - before.unwrap_or(pixel)))
+            }
             _ => {}
         }
     }
@@ -185,22 +221,34 @@ impl Viewport {
         &mut self,
         ui: &egui::Ui,
         overlay: Overlay,
+        (look, grid): (Look, bool),
         replayed: Option<&Shot>,
     ) -> Option<(Option<Point>, Shot)> {
-        let shot = Shot { overlay, framing: self.camera.framing(), grid: self.grid };
-        let wanted = replayed.map(|shot| shot.framing);
-        if let Some(framing) = wanted.filter(|_| wanted != self.replay_framing) {
-            self.camera = Camera::showing(self.camera.board(), self.camera.viewport(), framing);
+        let wanted = replayed.map(|shot| self.lens.goal.showing(shot.framing));
+        if let Some(wanted) = wanted.filter(|_| wanted != self.replay_camera) {
+            self.lens.jump(|camera| *camera = wanted);
         }
-        self.replay_framing = wanted;
+        self.replay_camera = wanted;
+        let shot = Shot { overlay, framing: self.lens.shown.framing(), grid, look: Some(look) };
         let corner = Pos2::from(self.corner.as_vec2().to_array()) / ui.pixels_per_point();
         let overlay = &replayed.unwrap_or(&shot).overlay;
-        overlay.paint(&ui.painter_at(self.rect), self.camera, corner, replayed.is_some());
+        overlay.paint(&ui.painter_at(self.rect), self.lens.shown, look, corner, replayed.is_some());
 
-        let look = (self.place().map(cell_at), shot);
-        (look != self.look).then(|| {
-            self.look = look.clone();
-            look
+        let news = (self.place().map(cell_at), shot);
+        (news != self.told).then(|| {
+            self.told = news.clone();
+            news
         })
     }
+}
+
+fn to_pixels(point: Pos2, ui: &egui::Ui) -> DVec2 {
+    DVec2::new(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point())
+}
+
+fn show_guide(ui: &egui::Ui, rect: Rect, size: UVec2) {
+    let (painter, color) = (ui.painter(), ui.visuals().weak_text_color());
+    painter.rect_stroke(rect, 0.0, egui::Stroke::new(1.0, color), egui::StrokeKind::Outside);
+    let (corner, font) = (rect.left_top() + egui::vec2(5.0, 3.0), egui::FontId::proportional(11.0));
+    painter.text(corner, egui::Align2::LEFT_TOP, format!("{}x{}", size.x, size.y), font, color);
 }

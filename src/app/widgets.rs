@@ -2,7 +2,7 @@
 
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
-use crate::{conductor::Progress, render::color32, world::Color};
+use crate::{conductor::Progress, record::Millis, render::Look, world::Color};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
@@ -52,10 +52,15 @@ pub fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T
     .inner
 }
 
-pub fn swatch(ui: &mut Ui, color: Color, side: f32, sense: Sense) -> Response {
+pub fn swatch(ui: &mut Ui, look: Look, color: Color, side: f32, sense: Sense) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), sense);
-    ui.painter().rect_filled(rect.shrink(side / 9.0), side / 7.0, color32(color));
+    ui.painter().rect_filled(rect.shrink(side / 9.0), side / 7.0, look.color32(color));
     response
+}
+
+/// 61234 as `1:01.2`.
+pub fn clock(time: Millis) -> String {
+    format!("{}:{:02}.{}", time / 60_000, time / 1000 % 60, time / 100 % 10)
 }
 
 /// 1234567 as `1,234,567`.

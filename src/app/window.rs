@@ -166,6 +166,7 @@ struct OpenWindow {
     /// Where nothing waits for the display's refresh, this keeps frames from starving the simulation.
     shortest_frame: Duration,
     draws_on_cpu: bool,
+    opened: Instant,
     last_frame: Instant,
     next_frame: Option<Instant>,
     frames: Meter,
@@ -247,6 +248,7 @@ impl OpenWindow {
             is_hidden: false,
             window,
             shortest_frame: Duration::from_secs(950) / millihertz,
+            opened: now,
             last_frame: now,
             next_frame: Some(now),
             frames: Meter::default(),
@@ -282,8 +284,6 @@ impl OpenWindow {
             self.repaint_at(self.last_frame);
         }
         let mut output = context.run_ui(input, |ui| self.app.frame(ui, self.frames.rate()));
-        // Soft edges are two in three of the panels' triangles.
-        context.tessellation_options_mut(|options| options.feathering = !self.spares_cores());
         let layer = self.surface.painter.prepare(&context, &mut output);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
@@ -294,18 +294,24 @@ impl OpenWindow {
             // Not every system tells when it is shown again.
             self.repaint_at(self.last_frame);
         } else {
-            self.draw(&layer);
+            self.draw(layer);
         }
         self.grant_wishes();
         self.update_title();
     }
 
-    fn draw(&mut self, layer: &Layer) {
+    fn draw(&mut self, layer: Layer) {
         log::trace!("drawing a frame");
         self.frames.count(self.last_frame, 1);
-        let presented = catch_panic(|| self.surface.present(self.app.scene().as_ref(), layer));
+        let staged = self.app.staged(self.last_frame - self.opened);
+        let presented = catch_panic(|| self.surface.present(staged.as_ref(), layer));
+        let is_easing = self.surface.painter.presenter.is_easing();
+        if is_easing != self.app.appearance.is_easing {
+            self.app.note_easing(is_easing);
+            self.repaint_at(self.last_frame);
+        }
         match presented.unwrap_or_else(|panic| Err(EngineError::Graphics(panic.to_string()))) {
-            Ok(true) => self.repaint_at(self.last_frame),
+            Ok(true) => self.show_news(),
             Ok(false) => {}
             // The conductor finds the device gone as it closes, and rescues the world.
             Err(error) => {

@@ -22,6 +22,7 @@ pub struct Earlier {
     #[serde(default)]
     cpu_engine: Rates,
     frames: Option<Rate>,
+    glow_frames: Option<Rate>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -90,8 +91,12 @@ impl Report {
     pub fn compare_with(&mut self, earlier: &Earlier) {
         self.gpu_engine.compare_with(&earlier.gpu_engine);
         self.cpu_engine.compare_with(&earlier.cpu_engine);
-        if let Some(frames) = &mut self.frames {
-            frames.ratio = earlier.frames.as_ref().and_then(|rate| rate.ratio_of(frames));
+        for (ours, theirs) in
+            [(&mut self.frames, &earlier.frames), (&mut self.glow_frames, &earlier.glow_frames)]
+        {
+            if let Some(frames) = ours {
+                frames.ratio = theirs.as_ref().and_then(|rate| rate.ratio_of(frames));
+            }
         }
         const NOTHING_ALIKE: &str =
             "The other report has none of these workloads, so there are no ratios.";

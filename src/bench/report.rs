@@ -25,7 +25,9 @@ pub struct Report {
     pub gpu_engine: Results,
     /// Empty if the adapter has no timestamps.
     pub passes: Vec<PassTime>,
+    /// In the flat look, and in `glow`.
     pub frames: Option<Score>,
+    pub glow_frames: Option<Score>,
     /// Its vectors and threads.
     pub cpu_setup: Option<String>,
     pub cpu_engine: Results,
@@ -52,6 +54,7 @@ impl Report {
             gpu_engine: Results::default(),
             passes: vec![],
             frames: None,
+            glow_frames: None,
             cpu_setup: processors.iter().find_map(cpu_setup),
             cpu_engine: Results::default(),
             history: vec![],
@@ -67,7 +70,7 @@ impl Report {
     pub fn scores(&self) -> impl Iterator<Item = &Score> {
         let parts =
             [&self.gpu_engine, &self.cpu_engine].map(|it| [&it.workloads, &it.sweep, &it.steady]);
-        parts.into_iter().flatten().flatten().chain(&self.frames)
+        parts.into_iter().flatten().flatten().chain(&self.frames).chain(&self.glow_frames)
     }
 
     pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     engine::{Check, EngineError, Gpu, Processor, Simulation, gpu::GpuBackend, pack},
     platform::{HEAVY, Instant, offload},
-    render::{self, Camera, Offscreen, Scene},
-    world::{Command, PackedWorld, World},
+    render::{self, Camera, Look, Offscreen, Scene},
+    world::{Command, PackedWorld, World, picture::Detail},
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);
@@ -180,13 +180,17 @@ impl Runner<'_> {
         if let processor @ Processor::Gpu(gpu) = &self.processors[0] {
             // Not before the passes are timed: once lavapipe has drawn, its timestamps leave out the work.
             render::check(gpu, processor).await?;
-            let (case, mut offscreen) =
-                (self.case(&Workload::FRAMES).await?, Offscreen::new(gpu, FRAME));
-            let animate = async |simulation: &mut Simulation, frames| {
-                animate(simulation, &mut offscreen, frames).await
-            };
-            report.frames =
-                Some(self.score(&case, processor, &mut self.expect(&case).await?, animate).await?);
+            let case = self.case(&Workload::FRAMES).await?;
+            let mut expected = self.expect(&case).await?;
+            for (look, row) in
+                [(Look::Flat, &mut report.frames), (Look::Glow, &mut report.glow_frames)]
+            {
+                let mut offscreen = Offscreen::new(gpu, FRAME);
+                let animate = async |simulation: &mut Simulation, frames| {
+                    animate(simulation, (gpu, &mut offscreen), look, frames).await
+                };
+                *row = Some(self.score(&case, processor, &mut expected, animate).await?);
+            }
         }
         Ok(())
     }
@@ -267,17 +271,16 @@ async fn advance(simulation: &mut Simulation, generations: u64) -> Result<(), En
 
 async fn animate(
     simulation: &mut Simulation,
-    offscreen: &mut Offscreen,
+    (gpu, offscreen): (&Gpu, &mut Offscreen),
+    look: Look,
     frames: u64,
 ) -> Result<(), EngineError> {
+    simulation.keep_traces(look.detail() == Detail::Traces).await?;
     for _ in 0..frames {
         advance(simulation, 1).await?;
-        if let Some(board) = &simulation.board() {
-            let camera = Camera::fitting(board.size, FRAME.as_dvec2());
-            offscreen
-                .draw(&Scene { board, camera, corner: UVec2::ZERO, grid: false, diamonds: true })
-                .await?;
-        }
+        let board = simulation.board(gpu, look.detail()).await?;
+        let camera = Camera::fitting(board.setup.size, FRAME.as_dvec2());
+        offscreen.draw(Scene::plain(board, camera, look)).await?;
     }
     Ok(())
 }

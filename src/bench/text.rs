@@ -122,16 +122,19 @@ impl fmt::Display for Report {
                 .map(|it| format!("{} {}", it.pass, human(it.microseconds_per_generation)));
             writeln!(f, "{:<16}{}", passes[0].workload, each.collect::<Vec<_>>().join(", "))?;
         }
-        if let Some(Score { width, height, generations_per_second, spread, noisy, ratio, .. }) =
-            self.frames
-        {
+        for (look, frames) in [("flat", &self.frames), ("glow", &self.glow_frames)] {
+            let Some(Score { width, height, generations_per_second, spread, noisy, ratio, .. }) =
+                *frames
+            else {
+                continue;
+            };
             let (rate, spread) = (human(generations_per_second), spread * 100.0);
             let ratio =
                 ratio.map(|ratio| format!(", ratio {}", times(Some(ratio)))).unwrap_or_default();
             writeln!(
                 f,
-                "\nOne generation of {width}x{height} and a 1280x800 frame: {rate} frames a second \
-                 (spread {spread:.0}%{ratio}){}",
+                "\nOne generation of {width}x{height} and a 1280x800 frame in {look}: {rate} frames a \
+                 second (spread {spread:.0}%{ratio}){}",
                 if noisy { "  ! noisy" } else { "" }
             )?;
         }

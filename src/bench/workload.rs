@@ -14,7 +14,7 @@ pub struct Workload {
 }
 
 const DEFAULT_RULE: &str = "B3/S23/E4/D5/R100/M/F";
-const WHITE_SOUP: Soup = Soup { percent: 15, colors: 1, seed: 1 };
+const WHITE_SOUP: Soup = Soup::of(15, 1, 1);
 
 const fn workload(
     name: &'static str,
@@ -38,7 +38,7 @@ impl Workload {
         workload("default", DEFAULT_RULE, 500, 1000, "c84f2581af6bb0cc-24947baa820db679-b9b3fa0086681bee"),
         workload("default-large", DEFAULT_RULE, 2048, 200, "6a1e73f7081a456d-4785d020ce9ef43d-00d007cfac767e0d"),
         Self {
-            soup: Soup { percent: 20, colors: 3, seed: 1 },
+            soup: Soup::of(20, 3, 1),
             ..workload("wars", "B3/S2345/E6/R20/M/F", 500, 300, "1ed92eb4736f5dec-e7abe26fc98a04dd-bb0ebd3a23adaec0")
         },
         workload("colors", "B3/S23/E4/D5", 500, 1000, "8b91a67b944add73-ed0fae7324e709a5-cbf29ce484222325"),

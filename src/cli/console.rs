@@ -9,9 +9,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::platform::{HEAVY, Platform, Stop, desktop, offload};
+use crate::{
+    platform::{HEAVY, Platform, Stop, desktop, offload},
+    render::Look,
+};
 
 /// A terminal that is closed hangs up twice: once itself, and once through its shell. A signal this
 /// soon after the first is no second Ctrl-C.
@@ -134,4 +138,17 @@ pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> Stop {
         say("warning", format_args!("Ctrl-C will not save anything: {error}"));
     }
     interrupted
+}
+
+/// Reads one of some choices, each a name, its value and its help.
+pub fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T, &'static str); N],
+) -> impl TypedValueParser<Value = T> {
+    let named = move |text: String| choices.into_iter().find(|&(name, ..)| name == text);
+    PossibleValuesParser::new(choices.map(|(name, _, help)| PossibleValue::new(name).help(help)))
+        .map(move |text| named(text).map(|(_, value, _)| value).unwrap_or_default())
+}
+
+pub fn looks() -> impl TypedValueParser<Value = Look> {
+    one_of(Look::ALL.map(|look| (look.name(), look, look.summary())))
 }

@@ -118,11 +118,10 @@ fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
             .map(|stage| stage.module(reads))
             .map(|it| (it.name.to_owned() + suffix, it.source))
     };
-    let draw = render::module();
     let modules: BTreeMap<_, _> = [stages(Reads::Sampled, ""), stages(Reads::Storage, "-storage")]
         .into_iter()
         .flatten()
-        .chain([(draw.name.into(), draw.source)])
+        .chain(render::modules().map(|it| (it.name.into(), it.source)))
         .collect();
     std::fs::create_dir_all(folder).map_err(StoreError::writing(folder))?;
     for (name, source) in &modules {

@@ -2,9 +2,7 @@
 
 use std::io::IsTerminal;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
-use super::console::say;
+use super::console::{one_of, say};
 use crate::{
     engine::{Choice, Gpu, Lineup},
     render::{Fallback, Hardware},
@@ -20,14 +18,8 @@ const CHOICES: [(&str, Choice, &str); 4] = [
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
 pub struct EngineOption {
     /// What computes the world
-    #[arg(long = "engine", value_name = "ENGINE", default_value = "auto", value_parser = parser())]
+    #[arg(long = "engine", value_name = "ENGINE", default_value = "auto", value_parser = one_of(CHOICES))]
     pub choice: Choice,
-}
-
-fn parser() -> impl TypedValueParser<Value = Choice> {
-    let named = |text: String| CHOICES.into_iter().find(|&(name, ..)| name == text);
-    PossibleValuesParser::new(CHOICES.map(|(name, _, help)| PossibleValue::new(name).help(help)))
-        .map(move |text| named(text).map(|(_, choice, _)| choice).unwrap_or_default())
 }
 
 impl EngineOption {

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::{
-    console::{Progress, aside, on_interrupt, print, say, usage, within},
+    console::{Progress, aside, looks, on_interrupt, one_of, print, say, usage, within},
     engine::EngineOption,
     world_options::{Start, WorldOptions},
 };
 use crate::{
     engine::Gpu,
-    export::{self, Export, ExportError, Exported, FrameSize, Options, Source},
-    render::{Hardware, Offscreen},
+    export::{self, CameraWork, Export, ExportError, Exported, FrameSize, Options, Source},
+    record::{Millis, Shot, Timing},
+    render::{Hardware, Look, Offscreen},
 };
 
 #[derive(clap::Args)]
@@ -32,9 +33,36 @@ pub struct Arguments {
     /// Pixels along a cell's side [default: 1; more for a recording of a small board]
     #[arg(long, value_name = "N", value_parser = within(1..=256u32), allow_negative_numbers = true)]
     scale: Option<u32>,
-    /// The frame's size in pixels
+    /// The frame's size in pixels, or landscape (1920x1080), vertical (1080x1920) or square (1080x1080)
     #[arg(long, value_name = "WxH", value_parser = resolution, conflicts_with = "scale")]
     resolution: Option<UVec2>,
+    /// Crop the view to fill the frame, instead of fitting it in between black bars
+    #[arg(long)]
+    fill: bool,
+    /// How the board is drawn [default: a recording's own, or flat]
+    #[arg(long, value_name = "LOOK", value_parser = looks())]
+    look: Option<Look>,
+    /// Where the view goes
+    #[arg(long, value_name = "CAMERA", default_value = "recorded", value_parser = one_of(CameraWork::ALL.map(|it| (it.name(), it, it.summary()))))]
+    camera: CameraWork,
+    /// Begin this far into the recording or the run
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9), allow_negative_numbers = true)]
+    from: Option<f64>,
+    /// End this far into it
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9), allow_negative_numbers = true)]
+    to: Option<f64>,
+    /// Play this many times as fast
+    #[arg(long, value_name = "N", default_value = "1", value_parser = within(export::RATES), allow_negative_numbers = true)]
+    rate: f64,
+    /// Cut a recording's idle stretches down to half a second each
+    #[arg(long)]
+    skip_idle: bool,
+    /// Show the rule and the generation, and announce each new rule
+    #[arg(long)]
+    caption: bool,
+    /// Ease large changes, so that nothing flashes more than three times a second
+    #[arg(long)]
+    calm: bool,
     /// Leave out a recording's pointer and tool previews
     #[arg(long)]
     no_pointer: bool,
@@ -49,15 +77,42 @@ fn resolution(text: &str) -> Result<UVec2, String> {
     let size = text
         .split_once(['x', 'X'])
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or_else(|| format!("it must be WIDTHxHEIGHT, each from 1 to {}", Offscreen::MAX_SIDE))
+    let named = export::FORMATS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+    size.or(named.map(|(_, size)| size)).ok_or_else(|| {
+        format!(
+            "it must be WIDTHxHEIGHT, each from 1 to {}, or landscape, vertical or square",
+            Offscreen::MAX_SIDE
+        )
+    })
+}
+
+impl Arguments {
+    fn options(&self) -> Options {
+        let Self { fps, look, camera, rate, calm, caption, .. } = *self;
+        let [from, to] = [self.from, self.to]
+            .map(|time| time.map(|seconds| (seconds * 1000.0).round() as Millis));
+        let size = self.resolution.map(FrameSize::Exactly).or(self.scale.map(FrameSize::Scale));
+        Options {
+            fps,
+            size: size.unwrap_or_default(),
+            fills: self.fill,
+            camera,
+            timing: Timing { from: from.unwrap_or_default(), to, rate, skips_idle: self.skip_idle },
+            look,
+            calm,
+            caption,
+            pointer: !self.no_pointer,
+        }
+    }
 }
 
 pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let Arguments { generations, speed, fps, .. } = *arguments;
     let blame = |error| match error {
-        ExportError::UnknownFormat | ExportError::FrameSize(..) | ExportError::TooLong(_) => {
-            usage(error)
-        }
+        ExportError::UnknownFormat
+        | ExportError::FrameSize(..)
+        | ExportError::TooLong(_)
+        | ExportError::NothingLeft { .. } => usage(error),
         _ => error.into(),
     };
     let cancel = on_interrupt(|| ());
@@ -69,6 +124,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
             world,
             generations: generations.unwrap_or(export::DEFAULT_GENERATIONS),
             speed,
+            shot: Shot::default(),
         },
         Start::Recording(_) if generations.is_some() || speed.is_some() => {
             return Err(usage(
@@ -77,29 +133,25 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         }
         Start::Recording(recording) => Source::Recording(recording),
     };
-    if matches!(&source, Source::World { world, .. } if world.rule.flashes()) {
-        say(
-            "warning",
-            "birth on 0 makes the whole picture flash, which can harm people who are \
-                 sensitive to it",
-        );
-    }
-    let size =
-        arguments.resolution.map(FrameSize::Exactly).or(arguments.scale.map(FrameSize::Scale));
-    let options = Options { fps, size: size.unwrap_or_default(), pointer: !arguments.no_pointer };
+    let options = arguments.options();
 
-    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu).await?);
+    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu, &options).await?);
     let work = async |hardware: &Hardware| {
         let (export, progress) = (Export::to(&arguments.out)?, Progress::new("frames"));
         let show = |done, total| progress.show(done, total);
         export.run(source.clone(), options, hardware, &cancel, show).await.map_err(blame)
     };
-    let Exported { frames, size } = arguments.engine.run(adapter, true, trial, work).await?;
+    let Exported { frames, size, flashes_at } =
+        arguments.engine.run(adapter, true, trial, work).await?;
     let seconds = frames as f64 / f64::from(fps);
     print(format_args!(
         "{}: {frames} frames of {}x{}, {seconds:.2} s",
         arguments.out.display(),
         size.x,
         size.y
-    ))
+    ))?;
+    if let Some(time) = flashes_at {
+        say("warning", format_args!("{}; --calm eases that", export::flash_warning(time)));
+    }
+    Ok(())
 }

@@ -15,6 +15,7 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::{CommandFactory, Parser, Subcommand};
 use console::{INTERRUPTED, Interrupted, UsageError, print, usage};
 use engine::EngineOption;
+use window::LookOption;
 use world_options::WorldOptions;
 
 pub use crate::platform::desktop::assume_runtime_folder;
@@ -35,6 +36,8 @@ struct Arguments {
     #[command(flatten)]
     engine: EngineOption,
     #[command(flatten)]
+    look: LookOption,
+    #[command(flatten)]
     world: WorldOptions,
 }
 
@@ -49,6 +52,8 @@ enum Action {
         out: PathBuf,
         #[command(flatten)]
         engine: EngineOption,
+        #[command(flatten)]
+        look: LookOption,
         #[command(flatten)]
         world: WorldOptions,
     },
@@ -80,10 +85,12 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dispatch(Arguments { action, adapter, engine, world }: Arguments) -> anyhow::Result<ExitCode> {
+fn dispatch(
+    Arguments { action, adapter, engine, look, world }: Arguments,
+) -> anyhow::Result<ExitCode> {
     let adapter = adapter.as_deref();
     match action {
-        None => window::open(&world, engine.choice, adapter, None)?,
+        None => window::open(&world, look.look, engine.choice, adapter, None)?,
         Some(_) if world != WorldOptions::default() => {
             return Err(usage(
                 "world options go after the command, as in `sporelife run --size 100x100`",
@@ -94,9 +101,14 @@ fn dispatch(Arguments { action, adapter, engine, world }: Arguments) -> anyhow::
                 "--engine goes after the command, as in `sporelife run --engine cpu`",
             ));
         }
+        Some(_) if look != LookOption::default() => {
+            return Err(usage(
+                "--look goes after the command, as in `sporelife export --look glow`",
+            ));
+        }
         Some(Action::Run(arguments)) => return block_on(run::run(&arguments, adapter)),
-        Some(Action::Record { out, engine, world }) => {
-            window::open(&world, engine.choice, adapter, Some(out))?
+        Some(Action::Record { out, engine, look, world }) => {
+            window::open(&world, look.look, engine.choice, adapter, Some(out))?
         }
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
         Some(Action::Bench(arguments)) => block_on(bench::bench(&arguments, adapter))?,

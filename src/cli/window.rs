@@ -1,9 +1,9 @@
 //! `sporelife` without a command, and `sporelife record`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{
-    console::{on_interrupt, usage},
+    console::{looks, on_interrupt, usage},
     world_options::WorldOptions,
 };
 use crate::{
@@ -12,18 +12,27 @@ use crate::{
     engine::Choice,
     formats::Document,
     platform::{self, AtomicFile, Platform, desktop},
+    render::Look,
     store::StoreError,
     world::Size,
 };
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
+pub struct LookOption {
+    /// How the window draws the board [default: glow, or a recording's own]
+    #[arg(long, value_name = "LOOK", value_parser = looks())]
+    pub look: Option<Look>,
+}
+
 pub fn open(
     options: &WorldOptions,
+    look: Option<Look>,
     choice: Choice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
     let has_no_console = desktop::leave_own_console();
-    show(options, choice, adapter, record_to).inspect_err(|error| {
+    show(options, look, choice, adapter, record_to).inspect_err(|error| {
         // Whoever started the program from a desktop has no terminal to read the reason in.
         if has_no_console || matches!(error.downcast_ref(), Some(app::AppError::Lost(_))) {
             let alert = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
@@ -34,6 +43,7 @@ pub fn open(
 
 fn show(
     options: &WorldOptions,
+    look: Option<Look>,
     choice: Choice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
@@ -55,16 +65,19 @@ fn show(
         }
         AtomicFile::create(path).map_err(StoreError::writing(path))?;
     }
-    let opening = document.zip(options.file.as_deref());
-    let opening = opening
-        .map(|(document, path)| Opening::of(document).map_err(StoreError::opening(path)))
-        .transpose()?;
+    let open = |(document, path): (_, &Path)| {
+        Opening::of(document)
+            .map(|opening| (path.to_owned(), opening))
+            .map_err(StoreError::opening(path))
+    };
+    let file = document.zip(options.file.as_deref()).map(open).transpose()?;
     let (options, seed) = (options.clone(), platform::random_seed());
     let launch = Launch {
         preset: options.preset(),
         soup: options.soup(seed),
         generate: Box::new(move |default_size: Size| options.generated(default_size, seed)),
-        opening,
+        file,
+        look,
         record_to,
         data_folder: platform::data_folder(),
         platform: Platform::system(),

@@ -11,7 +11,7 @@ use crate::{
     platform::Platform,
     record::Recording,
     store::{self, StoreError},
-    world::{Edges, Preset, Rule, Size, Soup, World},
+    world::{Edges, Preset, Rule, Size, Soup, Symmetry, World},
 };
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
@@ -37,6 +37,9 @@ pub struct WorldOptions {
     /// The colors in the soup, 1 to 9 [default: 1]
     #[arg(long, value_name = "N", value_parser = within(1..=9u8), allow_negative_numbers = true)]
     colors: Option<u8>,
+    /// Mirror the soup, and in the window what is drawn, this many times [default: 1]
+    #[arg(long, value_name = "2|4|8", allow_hyphen_values = true)]
+    symmetry: Option<Symmetry>,
     /// Decides the soup and the spores [default: 0; the window picks one]
     #[arg(long, value_name = "N", value_parser = within(0..=u32::MAX), allow_negative_numbers = true)]
     seed: Option<u32>,
@@ -77,29 +80,37 @@ impl WorldOptions {
             percent: self.soup.unwrap_or(percent),
             colors: self.colors.unwrap_or(colors),
             seed: self.seed.unwrap_or(default_seed),
+            symmetry: self.symmetry.unwrap_or_default(),
         }
+    }
+
+    fn describes_soup(&self) -> bool {
+        self.soup.is_some() || self.colors.is_some() || self.symmetry.is_some()
+    }
+
+    fn has_shapes(&self) -> bool {
+        self.preset().classic && !self.describes_soup()
     }
 
     /// The soup that a command without a window starts from, unless a FILE or a preset gives more.
     pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
         let (preset, soup) = (self.preset(), self.soup(0));
-        let has_shapes = preset.classic && self.soup.is_none() && self.colors.is_none();
         let setup = Setup {
             size: self.size.or(preset.size()).unwrap_or_default(),
             rule: self.rule.unwrap_or(preset.rule()),
             edges: self.edges.unwrap_or_default(),
             seed: soup.seed,
         };
-        (self.file.is_none() && !has_shapes).then_some((setup, soup))
+        (self.file.is_none() && !self.has_shapes()).then_some((setup, soup))
     }
 
     /// The world that the options describe, leaving any FILE aside.
     pub fn generated(&self, default_size: Size, default_seed: u32) -> World {
         let (preset, soup) = (self.preset(), self.soup(default_seed));
         let size = self.size.or(preset.size()).unwrap_or(default_size);
-        let mut world = match (self.soup, self.colors) {
-            (None, None) => preset.world(size, soup.seed),
-            _ => World::soup(size, preset.rule(), Edges::Wall, soup),
+        let mut world = match self.has_shapes() {
+            true => preset.world(size, soup.seed),
+            false => World::soup(size, preset.rule(), Edges::Wall, soup),
         };
         world.rule = self.rule.unwrap_or(world.rule);
         world.edges = self.edges.unwrap_or(world.edges);
@@ -109,9 +120,9 @@ impl WorldOptions {
     /// What FILE holds, under the other options.
     pub fn document(&self) -> anyhow::Result<Option<Document>> {
         let Some(path) = &self.file else { return Ok(None) };
-        if self.soup.is_some() || self.colors.is_some() {
+        if self.describes_soup() {
             return Err(usage(
-                "--soup and --colors make a random board, so they cannot go with a FILE",
+                "--soup, --colors and --symmetry make a random board, so they cannot go with a FILE",
             ));
         }
         let preset = self.named_preset();

@@ -5,10 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use crate::{
     engine::{Setup, Status, gpu::BoardHandle},
     formats::{NamedPattern, Output, Overrides},
-    record::{Millis, Shot, Speed},
+    record::{Millis, Shot, Speed, Timing},
     session::Gesture,
     store::{Autosave, Fingerprint},
-    world::{Cell, Color, Command, PackedWorld, Pattern, Point, Preset, Size},
+    world::{Cell, Color, Command, PackedWorld, Pattern, Point, Preset, Size, Symmetry},
 };
 
 /// A rectangle of cells, by its top-left and bottom-right corners.
@@ -20,7 +20,7 @@ pub type Region = (Point, Point);
 pub enum Edit {
     Command(Command, Gesture),
     /// The first cell of a gesture flips between empty and this color, and the rest follow it.
-    Toggle(Vec<Point>, Color, Gesture),
+    Toggle(Vec<Point>, Color, Symmetry, Gesture),
     /// Lifts a region's cells, and puts them down changed with their top-left corner at a point.
     Move(Region, Turn, Point),
     Preset(&'static Preset, Size, u32),
@@ -80,8 +80,8 @@ pub enum Request {
     Step {
         forward: bool,
     },
-    /// The cell under the pointer, and what a recording should show.
-    Look(Option<Point>, Shot),
+    /// The cell under the pointer, and how the world is shown.
+    Watch(Option<Point>, Shot),
     Copy(Region, Purpose),
     Snapshot,
     Open(PathBuf, Overrides),
@@ -95,7 +95,7 @@ pub enum Request {
     StartRecording(Option<PathBuf>),
     StopRecording,
     Seek(Millis),
-    ReplayRate(f64),
+    Retime(Timing),
     TakeOver,
     CloseReplay,
 }
@@ -204,6 +204,7 @@ pub struct Report {
 pub struct ReplayReport {
     pub time: Millis,
     pub duration: Millis,
-    pub rate: f64,
+    /// How long the clip is that its timing makes of it.
+    pub clip: Millis,
     pub shot: Shot,
 }

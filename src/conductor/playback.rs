@@ -10,12 +10,12 @@ use super::{
 };
 use crate::{
     platform::{Clock, Instant},
-    record::{Millis, Replay},
+    record::{Millis, Replay, Retiming, Timing},
 };
 
 pub struct Playback {
     pub replay: Replay,
-    pub rate: f64,
+    retiming: Retiming,
     /// In milliseconds.
     time: f64,
     /// The last time that the world caught up with.
@@ -30,8 +30,9 @@ pub struct Playback {
 impl Playback {
     pub fn new(replay: Replay, clock: Arc<dyn Clock>, outbox: Outbox) -> Self {
         let (ticked, catching_up) = (clock.now(), None);
+        let retiming = Retiming::new(Timing::default(), replay.duration() as f64, &[]);
         let mut playback =
-            Self { replay, rate: 1.0, time: 0.0, shown: None, catching_up, ticked, clock, outbox };
+            Self { replay, retiming, time: 0.0, shown: None, catching_up, ticked, clock, outbox };
         playback.seek(0);
         playback
     }
@@ -45,7 +46,17 @@ impl Playback {
     }
 
     pub fn has_ended(&self) -> bool {
-        !self.is_catching_up() && self.time() >= self.replay.duration()
+        !self.is_catching_up() && self.time >= self.retiming.end
+    }
+
+    pub fn retime(&mut self, timing: Timing) {
+        let timeline = self.replay.timeline();
+        self.retiming = Retiming::new(timing, timeline.duration() as f64, &timeline.idle());
+    }
+
+    /// To the beginning of the clip.
+    pub fn rewind(&mut self) {
+        self.seek(self.retiming.source_time(0.0) as Millis);
     }
 
     pub fn seek(&mut self, time: Millis) {
@@ -58,8 +69,10 @@ impl Playback {
     pub async fn work(&mut self, is_playing: bool) -> Outcome<bool> {
         if !self.is_catching_up() {
             let passed = self.clock.since(self.ticked).min(SLICE * 8);
-            let played = if is_playing { passed.as_secs_f64() * 1000.0 * self.rate } else { 0.0 };
-            self.time = (self.time + played).min(self.replay.duration() as f64);
+            if is_playing {
+                let played = self.retiming.clip_time(self.time) + passed.as_secs_f64() * 1000.0;
+                self.time = self.retiming.source_time(played).min(self.retiming.end).max(self.time);
+            }
             self.ticked = self.clock.now();
         }
         // After a failure there is nothing to catch up with.
@@ -87,6 +100,11 @@ impl Playback {
 
     pub fn report(&self) -> ReplayReport {
         let (time, duration) = (self.time(), self.replay.duration());
-        ReplayReport { time, duration, rate: self.rate, shot: self.replay.shot(time) }
+        ReplayReport {
+            time,
+            duration,
+            clip: self.retiming.length() as Millis,
+            shot: self.replay.shot(time),
+        }
     }
 }

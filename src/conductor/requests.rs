@@ -54,9 +54,9 @@ impl Conductor {
                 self.set_speed(next_speed(self.transport.pace.speed, faster))
             }
             (Request::Step { forward }, _) => self.step(forward, progress).await?,
-            (Request::Look(pointer, shot), _) => {
+            (Request::Watch(pointer, shot), _) => {
                 self.tally.point_at(pointer);
-                self.screen.workspace.look(shot);
+                self.screen.watch(shot).await?;
             }
             (Request::Copy(region, purpose), _) => self.copy(region, purpose).await?,
             (Request::Snapshot, _) => {
@@ -79,16 +79,13 @@ impl Conductor {
             (Request::StartRecording(path), None) => self.start_recording(path).await?,
             (Request::StopRecording, _) => self.screen.workspace.stop_recording().await?,
             (Request::Seek(time), Some(playback)) => playback.seek(time),
-            (Request::ReplayRate(rate), Some(playback)) => playback.rate = rate,
+            (Request::Retime(timing), Some(playback)) => playback.retime(timing),
             (Request::TakeOver, Some(playback)) => {
                 let world = playback.replay.session.simulation().await?.snapshot().await?;
                 self.load(world).await?;
             }
             (
-                Request::Seek(_)
-                | Request::ReplayRate(_)
-                | Request::TakeOver
-                | Request::CloseReplay,
+                Request::Seek(_) | Request::Retime(_) | Request::TakeOver | Request::CloseReplay,
                 None,
             ) => {}
         }

@@ -4,17 +4,19 @@ use super::{error::Outcome, playback::Playback, workspace::Workspace};
 use crate::{
     engine::gpu::BoardHandle,
     platform::{Clock, Instant},
+    record::Shot,
     render::Hardware,
     session::{Position, Session},
+    world::picture::Detail,
 };
 
-/// Sending pictures takes at most one part in this many of a playing world's time.
+/// Making pictures takes at most one part in this many of a playing world's time.
 const SHARE: u32 = 4;
 
 /// Differs whenever the world on screen does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Version {
-    /// How often a replay has been opened or closed.
+    /// How often a replay has been opened or closed, or the pictures' detail has changed.
     switches: u64,
     position: Position,
 }
@@ -24,10 +26,12 @@ pub struct Screen {
     pub hardware: Hardware,
     playback: Option<Playback>,
     switches: u64,
+    /// What the look needs in a picture.
+    detail: Detail,
     picture: Option<Sent>,
 }
 
-/// The picture of a world that the host computes.
+/// A picture that the display has.
 struct Sent {
     version: Version,
     board: Option<BoardHandle>,
@@ -35,8 +39,27 @@ struct Sent {
 }
 
 impl Screen {
-    pub fn new(workspace: Workspace, hardware: Hardware) -> Self {
-        Self { workspace, hardware, playback: None, switches: 0, picture: None }
+    pub async fn new(workspace: Workspace, hardware: Hardware, detail: Detail) -> Outcome<Self> {
+        let mut screen =
+            Self { workspace, hardware, playback: None, switches: 0, detail, picture: None };
+        screen.prepare_for(detail).await.map(|()| screen)
+    }
+
+    pub fn keeps_traces(&self) -> bool {
+        self.detail == Detail::Traces
+    }
+
+    async fn prepare_for(&mut self, detail: Detail) -> Outcome {
+        self.workspace.session.keep_traces(detail == Detail::Traces).await?;
+        self.session_mut().keep_traces(detail == Detail::Traces).await?;
+        (self.detail, self.switches) = (detail, self.switches + 1);
+        Ok(())
+    }
+
+    pub async fn watch(&mut self, shot: Shot) -> Outcome {
+        let detail = shot.look.unwrap_or_default().detail();
+        self.workspace.watch(shot);
+        if detail == self.detail { Ok(()) } else { self.prepare_for(detail).await }
     }
 
     pub fn playback(&self) -> Option<&Playback> {
@@ -65,7 +88,7 @@ impl Screen {
     }
 
     pub fn board(&self) -> Option<BoardHandle> {
-        self.session().shown().board().or_else(|| self.picture.as_ref()?.board.clone())
+        self.picture.as_ref()?.board.clone()
     }
 
     /// When the picture that the display has should give way to one of the world as it is now.
@@ -75,18 +98,19 @@ impl Screen {
         self.picture.as_ref().filter(is_stale).map(|picture| picture.good_until)
     }
 
-    /// Sends a world that the host computes to the GPU that draws. Returns whether it did.
+    /// Gives the display a picture of the world, if one is due. Returns whether it did.
     pub async fn update_picture(&mut self, is_moving: bool, clock: &dyn Clock) -> Outcome<bool> {
-        let (started, hardware) = (clock.now(), self.hardware.clone());
+        let (started, detail, setup) = (clock.now(), self.detail, self.session().shown().setup());
+        let may_wait = is_moving && self.board().is_none_or(|board| board.setup == setup);
         let is_due = self.picture.is_none()
-            || self.picture_due().is_some_and(|due| !is_moving || started >= due);
-        if !is_due || hardware.display.is_none() || hardware.processor.gpu().is_some() {
+            || self.picture_due().is_some_and(|due| !may_wait || started >= due);
+        let Some(display) = self.hardware.display.clone().filter(|_| is_due) else {
             return Ok(false);
-        }
-        let board = hardware.board_of(self.session_mut().simulation().await?).await;
+        };
+        let board = self.session_mut().simulation().await?.board(&display, detail).await;
         self.picture = Some(Sent {
             version: self.version(),
-            board: board.clone().ok().flatten(),
+            board: board.clone().ok(),
             good_until: started + clock.since(started) * SHARE,
         });
         Ok(board.map(|_| true)?)

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     platform::{HEAVY, Platform, offload},
     record::Replay,
-    render::Hardware,
+    render::{Hardware, Look},
     session::{Gesture, Session},
     world::{Command, World},
 };
@@ -30,6 +30,7 @@ pub struct Start {
     /// Makes the first world, unless the opening is one.
     pub generate: Box<dyn FnOnce() -> World + Send>,
     pub opening: Option<Opening>,
+    pub look: Look,
     pub data_folder: Option<PathBuf>,
 }
 
@@ -47,7 +48,7 @@ pub struct Conductor {
 
 impl Conductor {
     pub async fn new(start: Start, platform: Platform, outbox: Outbox) -> Outcome<Self> {
-        let Start { hardware, generate, opening, data_folder } = start;
+        let Start { hardware, generate, opening, look, data_folder } = start;
         let (world, opening) = match opening {
             Some(Opening::World { world, living, warnings }) => {
                 describe(living, warnings, &outbox);
@@ -62,7 +63,8 @@ impl Conductor {
         let mut transport = Transport::new(now);
         transport.pace.has_rare_frames = hardware.draws_on_cpu();
         let mut conductor = Self {
-            screen: Screen::new(Workspace::new(session, autosaver), hardware),
+            screen: Screen::new(Workspace::new(session, autosaver, look), hardware, look.detail())
+                .await?,
             transport,
             tally: Tally::new(now),
             saver: Saver::new(platform.disk.clone(), outbox.clone()),
@@ -106,9 +108,8 @@ impl Conductor {
             return;
         }
         match self.screen.playback_mut() {
-            Some(playback) => {
-                playback.seek(if playing && playback.has_ended() { 0 } else { playback.time() })
-            }
+            Some(playback) if playing && playback.has_ended() => playback.rewind(),
+            Some(playback) => playback.seek(playback.time()),
             None => {
                 self.screen.workspace.record(|recorder, time, _| recorder.played(time, playing))
             }
@@ -133,8 +134,9 @@ impl Conductor {
             Opening::Recording(mut recording) => {
                 let (warnings, clock) =
                     (std::mem::take(&mut recording.warnings), self.platform.clock.clone());
-                let replay =
+                let mut replay =
                     Replay::new(*recording, &self.screen.hardware.processor, clock.clone()).await?;
+                replay.session.keep_traces(self.screen.keeps_traces()).await?;
                 self.play(false);
                 self.screen.set_playback(Some(Playback::new(replay, clock, self.outbox.clone())));
                 self.play(true);

@@ -12,8 +12,9 @@ use super::{
 use crate::{
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, Shot},
+    render::Look,
     session::{Care, Gesture, Session},
-    world::{Color, Command, Point, Shape},
+    world::{Color, Command, Point, Shape, Symmetry},
 };
 
 pub struct Workspace {
@@ -34,13 +35,13 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(session: Session, autosaver: Option<Autosaver>) -> Self {
+    pub fn new(session: Session, autosaver: Option<Autosaver>, look: Look) -> Self {
         Self {
             session,
             autosaver,
             take: None,
             tape_queue: Queue::default(),
-            shot: Shot::default(),
+            shot: Shot { look: Some(look), ..Shot::default() },
             shot_waits: false,
             toggled_to: Color::Empty,
             gesture_waits: false,
@@ -67,9 +68,10 @@ impl Workspace {
         platform: &Platform,
         outbox: &Outbox,
     ) -> Outcome {
-        self.take =
-            Some(Take::start(target, &mut self.session, &self.tape_queue, platform, outbox).await?);
-        self.shot_waits = true;
+        let mut take =
+            Take::start(target, &mut self.session, &self.tape_queue, platform, outbox).await?;
+        take.recorder.sample(0, &self.shot);
+        self.take = Some(take);
         Ok(())
     }
 
@@ -93,7 +95,7 @@ impl Workspace {
         self.tape_queue.flush().await;
     }
 
-    pub fn look(&mut self, shot: Shot) {
+    pub fn watch(&mut self, shot: Shot) {
         (self.shot, self.shot_waits) = (shot, true);
     }
 
@@ -174,7 +176,9 @@ impl Workspace {
     pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
         match edit {
             Edit::Command(command, gesture) => self.apply(&command, gesture).await?,
-            Edit::Toggle(path, color, gesture) => self.toggle(path, color, gesture).await?,
+            Edit::Toggle(path, color, symmetry, gesture) => {
+                self.toggle(path, color, symmetry, gesture).await?
+            }
             Edit::Move((low, high), turn, at) => {
                 let lifted = self.session.simulation().await?.region(low, high).await?;
                 let pattern = Arc::new(offload(lifted.area(), move || turn.of(&lifted)).await);
@@ -193,13 +197,19 @@ impl Workspace {
         Ok(())
     }
 
-    async fn toggle(&mut self, path: Vec<Point>, color: Color, gesture: Gesture) -> Outcome {
+    async fn toggle(
+        &mut self,
+        path: Vec<Point>,
+        color: Color,
+        symmetry: Symmetry,
+        gesture: Gesture,
+    ) -> Outcome {
         if let Some(&first) = path.first().filter(|_| gesture == Gesture::Begins) {
             let first = self.session.simulation().await?.cell(first).await?;
             self.toggled_to =
                 if first.is_some_and(|cell| cell.color.is_alive()) { Color::Empty } else { color };
         }
-        self.apply(&Command::Paint { shape: Shape::Path(path), color: self.toggled_to }, gesture)
-            .await
+        let stroke = Command::Paint { shape: Shape::Path(path), color: self.toggled_to };
+        self.apply(&stroke.mirrored(symmetry), gesture).await
     }
 }

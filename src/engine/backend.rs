@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::{EngineError, gpu::BoardHandle};
+use super::{EngineError, Gpu, gpu::BoardHandle};
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span, World, packed::Picture,
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span, World, picture::Detail,
     },
 };
 
@@ -73,10 +73,6 @@ pub(super) trait Backend: Send {
     fn set_target(&mut self, generation: u64) -> Result<(), EngineError>;
     async fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
 
-    fn board(&self) -> Option<BoardHandle> {
-        None
-    }
-
     fn check_room(&self, _: Size) -> Result<(), EngineError> {
         Ok(())
     }
@@ -94,6 +90,7 @@ pub(super) trait Backend: Send {
     // Changes, made only when the target is reached.
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError>;
+    async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 
@@ -110,6 +107,8 @@ pub(super) trait Backend: Send {
 
     // Reads, made only at rest. Their points are on the board.
     async fn packed(&mut self) -> Result<PackedWorld, EngineError>;
+    /// On `display`, which for the GPU engine is its own device.
+    async fn board(&mut self, display: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError>;
     async fn population(&mut self) -> Result<[u64; 9], EngineError>;
     async fn cell(&mut self, point: Point) -> Result<Cell, EngineError>;
     async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError>;
@@ -117,10 +116,6 @@ pub(super) trait Backend: Send {
     async fn snapshot(&mut self) -> Result<World, EngineError> {
         let world = self.packed().await?;
         Ok(offload(world.size.cells(), move || world.unpacked()).await)
-    }
-
-    async fn picture(&mut self) -> Result<Picture, EngineError> {
-        self.packed().await.map(Picture::from)
     }
 }
 

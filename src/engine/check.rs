@@ -17,16 +17,19 @@ pub enum Check {
     Advance(Path),
     /// Painting, erasing and counting.
     Edits,
+    /// What the looks with effects draw from.
+    Traces,
 }
 
 impl Check {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Advance(Path::Full),
         Self::Advance(Path::Grounded),
         Self::Advance(Path::Colors),
         Self::Advance(Path::Life { is_conway: false }),
         Self::Advance(Path::Life { is_conway: true }),
         Self::Edits,
+        Self::Traces,
     ];
 
     /// What a world needs that will only advance, as its movers and colors come and go.
@@ -55,17 +58,17 @@ impl Check {
             Self::Advance(Path::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(Path::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
             Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
+            Self::Traces => ("traces", "B3/S2345/E456/R3/M/F", "1ccd43fbb4fb898c-6a1884624414b447-5000cc486f647b33"),
             Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
         }
     }
 
     fn soup(self) -> (Size, Soup) {
         match self {
-            Self::Advance(Path::Life { is_conway }) => (
-                Size::clamped(if is_conway { 128 } else { 117 }, 40),
-                Soup { percent: 35, colors: 1, seed: 1 },
-            ),
-            _ => (BOARD, Soup { percent: 85, colors: 9, seed: 1 }),
+            Self::Advance(Path::Life { is_conway }) => {
+                (Size::clamped(if is_conway { 128 } else { 117 }, 40), Soup::of(35, 1, 1))
+            }
+            _ => (BOARD, Soup::of(85, 9, 1)),
         }
     }
 
@@ -88,6 +91,11 @@ impl Check {
             Self::Advance(_) => {
                 [Command::Advance(11), Command::SetEdges(Edges::Wrap), Command::Advance(17)]
             }
+            Self::Traces => [
+                Command::Advance(11),
+                Command::Erase { path: vec![near, far], diameter: 25 },
+                Command::Advance(3),
+            ],
             Self::Edits => [
                 Command::Paint { shape: Shape::Oval(near, far), color: Color::Magenta },
                 Command::Erase { path: vec![near, far], diameter: 25 },
@@ -137,6 +145,7 @@ impl Check {
             }
             start => Simulation::new(processor, start.into()).await?,
         };
+        simulation.keep_traces(self == Self::Traces).await?;
         let (name, _, expected) = self.recipe();
         for command in self.commands() {
             simulation.apply(&command).await?;
@@ -153,6 +162,16 @@ impl Check {
         let mut wrong: Vec<_> = parts.filter(|((a, b), _)| a != b).map(|(_, part)| part).collect();
         if self == Self::Edits && simulation.population().await? != world.population() {
             wrong.push("counts");
+        }
+        if let Some(gpu) = processor.gpu().filter(|_| self == Self::Traces) {
+            let mut witness = Simulation::new(&Processor::cpu(), self.start().into()).await?;
+            witness.keep_traces(true).await?;
+            for command in self.commands() {
+                witness.apply(&command).await?;
+            }
+            if simulation.traces(gpu).await? != witness.traces(gpu).await? {
+                wrong.push("traces");
+            }
         }
         Ok((!wrong.is_empty())
             .then(|| format!("the `{name}` check gave wrong {}", wrong.join(" and "))))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    EngineError, Processor, Setup, Status,
+    EngineError, Gpu, Processor, Setup, Status,
     backend::{Backend, pack},
     cpu::{self, CpuBackend},
     gpu::{BoardHandle, GpuBackend},
@@ -11,7 +11,9 @@ use super::{
 };
 use crate::{
     platform::offload,
-    world::{Cell, Command, PackedWorld, Pattern, Point, Soup, World, packed::Picture},
+    world::{
+        Cell, Command, PackedWorld, Pattern, Point, Soup, World, picture::Detail, traces::TraceWord,
+    },
 };
 
 /// A world in motion, as [`Engine`](super::Engine) describes it.
@@ -86,13 +88,16 @@ impl Simulation {
                 self.backend.set_target(target.ok_or(EngineError::EndOfTime)?)?;
                 return Ok(true);
             }
-            Command::Paint { .. } | Command::Erase { .. } | Command::Paste { .. } => {
+            Command::Paint { .. }
+            | Command::Erase { .. }
+            | Command::Paste { .. }
+            | Command::Mirrored { .. } => {
                 // Each point of a path may cost as much as a board's height of rows.
                 let (weight, edit) = (command.bytes() * size.height() as usize, command.clone());
                 let spans = offload(weight, move || edit.spans(size)).await;
                 let touches = !spans.is_empty();
                 if touches {
-                    self.backend.write(spans, matches!(command, Command::Erase { .. })).await?;
+                    self.backend.write(spans, command.removes_movers()).await?;
                 }
                 return Ok(touches);
             }
@@ -106,11 +111,7 @@ impl Simulation {
             }
             Command::Fill(soup) => return self.backend.fill(soup).await.map(|()| true),
             Command::Clear => {
-                return self
-                    .backend
-                    .fill(Soup { percent: 0, colors: 1, seed })
-                    .await
-                    .map(|()| true);
+                return self.backend.fill(Soup::of(0, 1, seed)).await.map(|()| true);
             }
             Command::Load(ref world) => world.clone(),
         };
@@ -132,9 +133,10 @@ impl Simulation {
         self.backend.status()
     }
 
-    /// What a renderer draws from, if the world is on a GPU.
-    pub fn board(&self) -> Option<BoardHandle> {
-        self.backend.board()
+    /// Whether the last generations of each advance leave [traces](crate::world::traces) from now on.
+    pub async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
+        self.reach_target().await?;
+        self.backend.keep_traces(keeps).await
     }
 
     pub async fn poll(&mut self) -> Result<Status, EngineError> {
@@ -178,9 +180,19 @@ impl Simulation {
         self.backend.packed().await
     }
 
-    pub async fn picture(&mut self) -> Result<Picture, EngineError> {
+    /// The world as it is now, for `display` to draw. If a GPU computes, it must be that one.
+    pub async fn board(
+        &mut self,
+        display: &Gpu,
+        detail: Detail,
+    ) -> Result<BoardHandle, EngineError> {
         self.finish().await?;
-        self.backend.picture().await
+        self.backend.board(display, detail).await
+    }
+
+    /// As `display` gets them to draw.
+    pub(super) async fn traces(&mut self, display: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
+        self.board(display, Detail::Traces).await?.read_traces(display).await
     }
 
     /// Cells of each living color, counted where they are.

@@ -1,61 +1,98 @@
-//! Where an export's frames come from.
+//! An export's source, on the clip's own time. All times here are in milliseconds.
 
-use glam::UVec2;
-
-use super::{ExportError, Source};
+use super::{ExportError, Options, Source};
 use crate::{
     engine::{Processor, Simulation},
-    formats::picture::visible_colors,
     platform::Platform,
-    record::{Millis, Replay, Shot},
-    render::{BACKDROP, Image},
-    world::{Command, World},
+    record::{Millis, Replay, Retiming, Shot},
+    render::Framing,
+    world::{Command, Size},
 };
 
-pub enum Film {
-    World { simulation: Simulation, first: u64, generations: u64, per_frame: f64 },
-    Recording { replay: Box<Replay>, fps: u64 },
+/// Without it, a quotient that should be whole can land on the wrong side of itself.
+const NUDGE: f64 = 1e-6;
+
+pub struct Film {
+    reel: Reel,
+    retiming: Retiming,
+    pub frames: u64,
+}
+
+enum Reel {
+    World { simulation: Simulation, first: u64, generations: u64, speed: f64, shot: Shot },
+    Recording(Box<Replay>),
 }
 
 impl Film {
-    pub async fn new(source: Source, processor: &Processor, fps: u32) -> Result<Self, ExportError> {
-        Ok(match source {
-            Source::World { world, generations, speed } => Self::World {
-                first: world.generation,
-                simulation: Simulation::new(processor, world).await?,
-                generations,
-                per_frame: speed.map_or(1.0, |speed| speed / f64::from(fps)),
-            },
-            Source::Recording(recording) => Self::Recording {
-                replay: Replay::new(*recording, processor, Platform::system().clock).await?.into(),
-                fps: fps.into(),
-            },
-        })
+    pub async fn new(
+        source: Source,
+        processor: &Processor,
+        options: &Options,
+    ) -> Result<Self, ExportError> {
+        let (timing, fps, traces) =
+            (options.timing, f64::from(options.fps), source.needs_traces(options));
+        let (reel, duration, idle) = match source {
+            Source::World { world, generations, speed, shot } => {
+                let (first, speed) = (world.generation, speed.unwrap_or(fps));
+                let mut simulation = Simulation::new(processor, world).await?;
+                simulation.keep_traces(traces).await?;
+                let duration = generations as f64 / speed * 1000.0;
+                (Reel::World { simulation, first, generations, speed, shot }, duration, Vec::new())
+            }
+            Source::Recording(recording) => {
+                let (duration, idle) =
+                    (recording.timeline.duration() as f64, recording.timeline.idle());
+                let mut replay =
+                    Replay::new(*recording, processor, Platform::system().clock).await?;
+                replay.session.keep_traces(traces).await?;
+                (Reel::Recording(replay.into()), duration, idle)
+            }
+        };
+        let retiming = Retiming::new(timing, duration, &idle);
+        if retiming.length() <= 0.0 && (timing.from > 0 || timing.to.is_some()) {
+            return Err(ExportError::NothingLeft {
+                from: timing.from as f64 / 1000.0,
+                end: retiming.end / 1000.0,
+            });
+        }
+        // A trim ends just before its time, so that it has its exact length. Else the last board is shown too.
+        let before_end = (retiming.length() / 1000.0 * fps - NUDGE).ceil() as u64;
+        let frames = before_end.saturating_add(timing.to.is_none().into()).max(1);
+        Ok(Self { reel, retiming, frames })
     }
 
-    /// From the first board to the last, both included.
-    pub fn frames(&self) -> u64 {
-        match self {
-            // Without the nudge, a quotient that should be whole can land just above itself.
-            Self::World { generations, per_frame, .. } => {
-                ((*generations as f64 / per_frame - 1e-6).ceil() as u64).saturating_add(1)
+    /// What a world is seen through. A recording has a camera of its own.
+    pub fn view(&self) -> Option<Framing> {
+        if let Reel::World { shot, .. } = &self.reel { Some(shot.framing) } else { None }
+    }
+
+    fn source_time(&self, time: f64) -> f64 {
+        self.retiming.source_time(time.max(0.0)).min(self.retiming.end)
+    }
+
+    /// At any time, even beyond the clip's ends.
+    pub fn framing(&self, time: f64, board: Size) -> Framing {
+        match &self.reel {
+            Reel::World { shot, .. } => shot.framing,
+            Reel::Recording(replay) => {
+                replay.timeline().framing((self.source_time(time) + NUDGE) as Millis, board)
             }
-            Self::Recording { replay, fps } => (replay.duration() * fps).div_ceil(1000) + 1,
         }
     }
 
-    /// Brings the simulation to a frame, which is no earlier than the last.
-    pub async fn seek(&mut self, frame: u64) -> Result<(&mut Simulation, Shot), ExportError> {
-        match self {
-            Self::World { simulation, first, generations, per_frame } => {
-                let wanted = ((frame as f64 * *per_frame + 1e-6) as u64).min(*generations);
+    /// Brings the simulation to a time, which is no earlier than the last.
+    pub async fn seek(&mut self, time: f64) -> Result<(&mut Simulation, Shot), ExportError> {
+        let time = self.source_time(time);
+        match &mut self.reel {
+            Reel::World { simulation, first, generations, speed, shot } => {
+                let wanted = ((time / 1000.0 * *speed + NUDGE) as u64).min(*generations);
                 let done = simulation.status().generation - *first;
-                simulation.apply(&Command::Advance(wanted - done)).await?;
+                simulation.apply(&Command::Advance(wanted.saturating_sub(done))).await?;
                 simulation.finish().await?;
-                Ok((simulation, Shot::default()))
+                Ok((simulation, shot.clone()))
             }
-            Self::Recording { replay, fps } => {
-                let time: Millis = frame * 1000 / *fps;
+            Reel::Recording(replay) => {
+                let time = (time + NUDGE) as Millis;
                 replay.seek(time, |_| {}).await?;
                 replay.mismatch().cloned().map_or(Ok(()), Err)?;
                 let shot = replay.shot(time);
@@ -63,28 +100,4 @@ impl Film {
             }
         }
     }
-}
-
-/// The whole board, centered, without a GPU. At a whole scale it equals the renderer's picture.
-pub fn draw_on_cpu(world: &World, size: UVec2) -> Image {
-    let board = UVec2::new(world.size().width(), world.size().height());
-    let scale = (size.as_dvec2() / board.as_dvec2()).min_element();
-    let cells_along = |pixels: u32, cells: u32| -> Vec<Option<usize>> {
-        let margin = ((f64::from(pixels) - f64::from(cells) * scale) / 2.0).round();
-        let cell = |pixel| ((f64::from(pixel) + 0.5 - margin) / scale).floor();
-        (0..pixels)
-            .map(cell)
-            .map(|cell| (0.0..f64::from(cells)).contains(&cell).then_some(cell as usize))
-            .collect()
-    };
-    let (columns, colors) = (cells_along(size.x, board.x), visible_colors(world));
-    let mut pixels = Vec::with_capacity(size.element_product() as usize);
-    for row in cells_along(size.y, board.y) {
-        pixels.extend(columns.iter().map(|column| {
-            let [red, green, blue] =
-                column.zip(row).map_or(BACKDROP, |(x, y)| colors[y * board.x as usize + x].srgb());
-            [red, green, blue, 255]
-        }));
-    }
-    Image { size, pixels }
 }

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use glam::UVec2;
 
-use crate::render::{BACKDROP, Image};
+use super::palette::{self, Rgb};
+use crate::render::Image;
 
-/// The palette is every mix of these levels, which include the cells' own, then two more entries.
-const LEVELS: [u8; 6] = [0x00, 0x2c, 0x58, 0x88, 0xc4, 0xff];
-const BACKDROP_INDEX: u8 = 216;
-const TRANSPARENT: u8 = 217;
+/// A pixel whose channels have all changed by less is left as it is, which makes soft light far smaller.
+const LEAST_CHANGE: u8 = 7;
 /// Players slow down any frame that is shorter than this many hundredths of a second.
 const SHORTEST_DELAY: u64 = 2;
 
@@ -21,19 +20,16 @@ pub struct GifEncoder<W: Write> {
     next_frame: u64,
     /// The frames before this one are covered by those already written.
     covered: u64,
-    shown: Vec<u8>,
-    nearest_level: [u8; 256],
+    /// The color that each pixel was last written for.
+    shown: Vec<Option<Rgb>>,
+    exact: Vec<Rgb>,
 }
 
 impl<W: Write> GifEncoder<W> {
     pub fn new(out: W, size: UVec2, fps: u32, frames: u64) -> io::Result<Self> {
-        let cube = (0..216).flat_map(|i| [LEVELS[i / 36], LEVELS[i / 6 % 6], LEVELS[i % 6]]);
-        let palette: Vec<u8> = cube.chain(BACKDROP).chain([0; 3]).collect();
         let mut encoder =
-            gif::Encoder::new(out, size.x as u16, size.y as u16, &palette).map_err(io_error)?;
+            gif::Encoder::new(out, size.x as u16, size.y as u16, &[]).map_err(io_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io_error)?;
-        let nearest =
-            |value: usize| (0..6).min_by_key(|&i| LEVELS[usize::from(i)].abs_diff(value as u8));
         Ok(Self {
             encoder,
             width: size.x as usize,
@@ -41,8 +37,8 @@ impl<W: Write> GifEncoder<W> {
             frames,
             next_frame: 0,
             covered: 0,
-            shown: vec![TRANSPARENT; size.element_product() as usize],
-            nearest_level: std::array::from_fn(|value| nearest(value).unwrap_or_default()),
+            shown: vec![None; size.element_product() as usize],
+            exact: palette::exact_colors(),
         })
     }
 
@@ -70,23 +66,38 @@ impl<W: Write> GifEncoder<W> {
 
     /// The rows that differ from what is shown, with the unchanged pixels transparent.
     fn changes(&mut self, image: &Image) -> gif::Frame<'static> {
-        let level = |value: u8| self.nearest_level[usize::from(value)];
-        let update = |(&[red, green, blue, _], shown): (&[u8; 4], &mut u8)| {
-            let in_cube = level(red) * 36 + level(green) * 6 + level(blue);
-            let index = if [red, green, blue] == BACKDROP { BACKDROP_INDEX } else { in_cube };
-            if std::mem::replace(shown, index) == index { TRANSPARENT } else { index }
-        };
-        let indices: Vec<u8> = image.pixels.iter().zip(&mut self.shown).map(update).collect();
-        let changed = |&index: &u8| index != TRANSPARENT;
-        let top = indices.iter().position(changed).unwrap_or_default() / self.width;
-        let bottom = indices.iter().rposition(changed).unwrap_or_default() / self.width + 1;
+        let colors = image.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+        let (mut places, mut changed) = (Vec::new(), Vec::new());
+        for (place, (color, shown)) in colors.zip(&mut self.shown).enumerate() {
+            let is_near = |old: Rgb| {
+                old.iter().zip(color).all(|(old, new)| old.abs_diff(new) < LEAST_CHANGE)
+                    && self.exact.binary_search(&color).is_err()
+            };
+            if !shown.is_some_and(|old| old == color || is_near(old)) {
+                *shown = Some(color);
+                places.push(place);
+                changed.push(color);
+            }
+        }
+        let (mut palette, indices) = palette::index(&changed, &self.exact);
+        let transparent = palette.len() as u8;
+        palette.push([0; 3]);
+
+        let row = |place: Option<&usize>| place.map_or(0, |place| place / self.width);
+        let (top, bottom) = (row(places.first()), row(places.last()) + 1);
+        let mut buffer = vec![transparent; (bottom - top) * self.width];
+        places
+            .iter()
+            .zip(indices)
+            .for_each(|(place, index)| buffer[place - top * self.width] = index);
         gif::Frame {
             top: top as u16,
             width: self.width as u16,
             height: (bottom - top) as u16,
             dispose: gif::DisposalMethod::Keep,
-            transparent: Some(TRANSPARENT),
-            buffer: indices[top * self.width..bottom * self.width].to_vec().into(),
+            transparent: Some(transparent),
+            palette: Some(palette.into_flattened()),
+            buffer: buffer.into(),
             ..Default::default()
         }
     }

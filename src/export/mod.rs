@@ -1,35 +1,39 @@
 //! Turns a world or a recording into a GIF or a video, one frame at a time.
 
 mod film;
+mod follow;
 mod gif;
+mod options;
+mod palette;
+mod studio;
+#[cfg(test)]
+mod tests;
 mod video;
 
 use std::{
     io::{self, BufWriter},
     path::Path,
-    sync::Arc,
+    time::Duration,
 };
 
-use film::Film;
 use glam::UVec2;
+pub use options::{
+    CameraWork, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
+    Source,
+};
+use studio::{MAX_FRAMES, Studio};
 pub use video::ffmpeg_version;
 use video::{Container, VideoEncoder};
 
 use self::gif::GifEncoder;
 use crate::{
-    engine::{Check, EngineError, Gpu, Processor},
+    engine::EngineError,
     platform::{AtomicFile, Stop},
-    record::{Mismatch, Recording},
-    render::{self, Camera, Hardware, Image, Offscreen, Overlay, Scene},
+    record::Mismatch,
+    render::{FlashMeter, Hardware, Image, Offscreen},
     session::SessionError,
     store::StoreError,
-    world::{Size, World},
 };
-
-pub const DEFAULT_FPS: u32 = 30;
-pub const MAX_FPS: u32 = 120;
-const MAX_FRAMES: u64 = 1_000_000_000;
-pub const DEFAULT_GENERATIONS: u64 = 300;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -45,6 +49,10 @@ pub enum ExportError {
     FrameSize(u64, u64),
     #[error("that would be {0} frames, and an export has at most {MAX_FRAMES}")]
     TooLong(u64),
+    #[error("the clip would be empty: it begins at {from} s, and ends at {end} s")]
+    NothingLeft { from: f64, end: f64 },
+    #[error("{0} needs a graphics adapter, and there is none, not even OpenGL")]
+    NeedsAdapter(&'static str),
     #[error("the export was cancelled, and no file was written")]
     Cancelled,
     #[error(transparent)]
@@ -57,66 +65,19 @@ pub enum ExportError {
     Store(#[from] StoreError),
 }
 
-#[derive(Clone)]
-pub enum Source {
-    /// `speed` is in generations a second; without it, each frame is one.
-    World {
-        world: Arc<World>,
-        generations: u64,
-        speed: Option<f64>,
-    },
-    Recording(Box<Recording>),
-}
-
-impl Source {
-    /// The self-checks of a device that is to compute and draw this.
-    pub async fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
-        match self {
-            Self::World { world, .. } => gpu.prove(&Check::for_world(world)).await,
-            Self::Recording(_) => gpu.prove(&Check::ALL).await,
-        }?;
-        render::check(gpu, &Processor::Gpu(gpu.clone())).await
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FrameSize {
-    #[default]
-    Automatic,
-    /// Pixels along a cell's side.
-    Scale(u32),
-    Exactly(UVec2),
-}
-
-impl FrameSize {
-    fn for_board(self, board: Size, is_recording: bool) -> Result<UVec2, ExportError> {
-        let cells = UVec2::new(board.width(), board.height()).as_u64vec2();
-        let longest = cells.max_element();
-        let size = match self {
-            Self::Exactly(size) => size.as_u64vec2(),
-            Self::Scale(scale) => cells * u64::from(scale),
-            Self::Automatic if longest > 4096 => (cells * 2048 / longest).max(glam::U64Vec2::ONE),
-            // A pointer and a zoom need room.
-            Self::Automatic if is_recording => cells * (1000 / longest).max(1),
-            Self::Automatic => cells,
-        };
-        let fits = size.min_element() > 0 && size.max_element() <= Offscreen::MAX_SIDE.into();
-        fits.then(|| size.as_uvec2()).ok_or(ExportError::FrameSize(size.x, size.y))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub fps: u32,
-    pub size: FrameSize,
-    /// Whether a recording's pointer and tool previews are drawn.
-    pub pointer: bool,
-}
-
 /// What was written.
 pub struct Exported {
     pub frames: u64,
     pub size: UVec2,
+    /// When it first has more than three flashes in a second, if ever.
+    pub flashes_at: Option<Duration>,
+}
+
+pub fn flash_warning(time: Duration) -> String {
+    format!(
+        "the clip flashes more than three times a second, first at {:.1} s, which can cause seizures",
+        time.as_secs_f64()
+    )
 }
 
 /// An export whose destination has been checked.
@@ -167,7 +128,7 @@ impl<'a> Export<'a> {
         })
     }
 
-    /// Without a display each frame is the whole board, with no camera or pointer. `progress` gets the
+    /// Without a display each frame is the whole board, flat, with no camera or pointer. `progress` gets the
     /// frames done and their total.
     pub async fn run(
         self,
@@ -197,14 +158,8 @@ impl<'a> Export<'a> {
                 StoreError::writing(self.path)(error).into()
             }
         };
-        let is_recording = matches!(source, Source::Recording(_));
-        let mut film = Film::new(source, &hardware.processor, options.fps).await?;
-        if film.frames() > MAX_FRAMES {
-            return Err(ExportError::TooLong(film.frames()));
-        }
-        let board = film.seek(0).await?.0.setup().size;
-        let (frames, size) = (film.frames(), options.size.for_board(board, is_recording)?);
-        let mut offscreen = hardware.display.as_ref().map(|gpu| Offscreen::new(gpu, size));
+        let mut studio = Studio::new(source, options, hardware).await?;
+        let (frames, size) = (studio.frames(), studio.size);
         let mut encoder = match self.container {
             None => Encoder::Gif(
                 GifEncoder::new(BufWriter::new(self.file.file()), size, options.fps, frames)
@@ -217,36 +172,22 @@ impl<'a> Export<'a> {
             ),
         };
 
+        let (mut meter, mut flashes_at) = (FlashMeter::new(1.0), None);
         for frame in 0..frames {
             if cancel.is_raised() {
                 return Err(ExportError::Cancelled);
             }
-            let (simulation, shot) = film.seek(frame).await?;
-            let image = match offscreen.as_mut().zip(hardware.board_of(simulation).await?) {
-                Some((offscreen, board)) => {
-                    let camera = Camera::showing(board.size, size.as_dvec2(), shot.framing);
-                    let scene = Scene {
-                        board: &board,
-                        camera,
-                        corner: UVec2::ZERO,
-                        grid: shot.grid,
-                        diamonds: is_recording,
-                    };
-                    offscreen
-                        .capture(
-                            &scene,
-                            &if options.pointer { shot.overlay } else { Overlay::default() },
-                        )
-                        .await?
-                }
-                None => film::draw_on_cpu(&simulation.snapshot().await?, size),
-            };
+            let time = Duration::from_secs(frame) / options.fps;
+            let image = studio.shoot(frame).await?;
+            if flashes_at.is_none() && meter.see_image(time, &image) {
+                flashes_at = Some(time);
+            }
             encoder.add(&image).map_err(failed)?;
             progress(frame + 1, frames);
         }
         encoder.finish(cancel).map_err(failed)?;
         self.file.commit().map_err(StoreError::writing(self.path))?;
         let padding = if self.container.is_some() { size % 2 } else { UVec2::ZERO };
-        Ok(Exported { frames, size: size + padding })
+        Ok(Exported { frames, size: size + padding, flashes_at })
     }
 }

@@ -12,9 +12,9 @@ use glam::DVec2;
 use super::Millis;
 use crate::{
     formats::{self, FormatError, Header, Run, excerpt, rle, spelling, spore},
-    render::{Figure, Framing, Preview},
+    render::{Figure, Framing, Look, Preview},
     session::Position,
-    world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup, Span},
+    world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup, Span, Symmetry},
 };
 
 /// A sample of the pointer or the camera eases in over the time between two samples.
@@ -48,7 +48,9 @@ pub enum Event {
     Pointer(Option<DVec2>, Millis),
     Camera(Framing, Millis),
     Tool(Preview),
+    Guides(Symmetry),
     Grid(bool),
+    Look(Look),
     Digest(Digest),
     End,
 }
@@ -67,6 +69,7 @@ impl Event {
 pub fn path_mut(command: &mut Command) -> Option<&mut Vec<Point>> {
     match command {
         Command::Paint { shape: Shape::Path(path), .. } | Command::Erase { path, .. } => Some(path),
+        Command::Mirrored { edit, .. } => path_mut(edit),
         _ => None,
     }
 }
@@ -135,8 +138,14 @@ impl fmt::Display for Event {
             Self::Edit(Command::SetRule(rule)) => write!(f, "rule {rule}"),
             Self::Edit(Command::SetEdges(edges)) => write!(f, "edges {edges}"),
             Self::Edit(Command::Resize(size)) => write!(f, "size {size}"),
-            Self::Edit(Command::Fill(Soup { percent, colors, seed })) => {
+            Self::Edit(Command::Fill(Soup { percent, colors, seed, symmetry })) => {
+                if *symmetry != Symmetry::None {
+                    write!(f, "mirror {symmetry} ")?;
+                }
                 write!(f, "fill {percent} {colors} {seed}")
+            }
+            Self::Edit(Command::Mirrored { symmetry, edit }) => {
+                write!(f, "mirror {symmetry} {}", Self::of(edit))
             }
             Self::Edit(Command::Clear) => write!(f, "clear"),
             Self::Edit(command @ (Command::Advance(_) | Command::Load(_))) => {
@@ -170,12 +179,14 @@ impl fmt::Display for Event {
             Self::Tool(Preview::Eraser { diameter, erasing }) => {
                 write!(f, "tool {} {diameter}", if *erasing { "erasing" } else { "eraser" })
             }
-            Self::Tool(Preview::Figure(figure, start)) => {
-                write!(f, "tool {}{}", figure_name(*figure), points(&[*start]))
+            Self::Tool(Preview::Figure(figure, start, color)) => {
+                write!(f, "tool {}{} {}", figure_name(*figure), points(&[*start]), color.name())
             }
             Self::Tool(Preview::Selection(a, b)) => write!(f, "tool select{}", points(&[*a, *b])),
             Self::Tool(Preview::Paste(pattern)) => write!(f, "tool paste {}", cells(pattern)),
             Self::Grid(on) => f.write_str(if *on { "grid on" } else { "grid off" }),
+            Self::Guides(symmetry) => write!(f, "guides {symmetry}"),
+            Self::Look(look) => write!(f, "look {}", look.name()),
             Self::Digest(digest) => write!(f, "digest {digest}"),
             Self::End => write!(f, "end"),
         }
@@ -303,6 +314,7 @@ impl<'a> Words<'a> {
                 Command::Fill(soup.map_err(|error| error.to_string())?)
             }
             "clear" => Command::Clear,
+            "mirror" => self.mirrored()?,
             _ => {
                 return Err(format!(
                     "`{}` is not something that a recording can say",
@@ -312,6 +324,29 @@ impl<'a> Words<'a> {
         })
     }
 
+    fn symmetry(&mut self) -> Parsed<Symmetry> {
+        self.value("a symmetry of 1, 2, 4 or 8")
+    }
+
+    fn mirrored(&mut self) -> Parsed<Command> {
+        const VERBS: [&str; 8] =
+            ["pen", "line", "rectangle", "oval", "block", "erase", "paste", "fill"];
+        let symmetry = self.symmetry()?;
+        let verb =
+            self.read("a drawing or a fill", |word| VERBS.contains(&word).then_some(word))?;
+        Ok(match self.edit(verb)? {
+            Command::Fill(soup) => Command::Fill(soup.with_symmetry(symmetry)),
+            drawing => drawing.mirrored(symmetry),
+        })
+    }
+
+    /// Its color is empty if the line gives none.
+    fn figure_preview(&mut self, figure: Figure) -> Parsed<Preview> {
+        let start = self.point()?;
+        let color = if self.0.peek().is_some() { self.color()? } else { Color::Empty };
+        Ok(Preview::Figure(figure, start, color))
+    }
+
     fn preview(&mut self) -> Parsed<Preview> {
         Ok(match self.read("a tool", Some)? {
             "none" => Preview::None,
@@ -319,9 +354,9 @@ impl<'a> Words<'a> {
             name @ ("eraser" | "erasing") => {
                 Preview::Eraser { diameter: self.diameter()?, erasing: name == "erasing" }
             }
-            "line" => Preview::Figure(Figure::Line, self.point()?),
-            "rectangle" => Preview::Figure(Figure::Rectangle, self.point()?),
-            "oval" => Preview::Figure(Figure::Oval, self.point()?),
+            "line" => self.figure_preview(Figure::Line)?,
+            "rectangle" => self.figure_preview(Figure::Rectangle)?,
+            "oval" => self.figure_preview(Figure::Oval)?,
             "select" => Preview::Selection(self.point()?, self.point()?),
             "paste" => Preview::Paste(self.pattern()?),
             name => return Err(format!("`{}` is not a tool", excerpt(name))),
@@ -355,6 +390,10 @@ impl<'a> Words<'a> {
             "grid" => Event::Grid(self.read("`on` or `off`", |word| {
                 ["on", "off"].contains(&word).then_some(word == "on")
             })?),
+            "guides" => Event::Guides(self.symmetry()?),
+            "look" => Event::Look(
+                self.value(&format!("one of the looks {}", Look::ALL.map(Look::name).join(", ")))?,
+            ),
             "digest" => Event::Digest(self.value("a digest")?),
             "end" => Event::End,
             verb => Event::Edit(self.edit(verb)?),

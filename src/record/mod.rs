@@ -7,13 +7,17 @@ mod recording;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod timing;
 
 pub use event::Speed;
 pub use recorder::{Entry, Recorder};
-pub use recording::{Recording, Shot};
+pub use recording::Recording;
 pub use replay::{Mismatch, Replay};
+pub use timeline::Shot;
+pub use timing::{Retiming, Timing};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 pub const EXTENSION: &str = "sporec";
 
 /// Milliseconds since a recording began.

@@ -203,13 +203,15 @@ impl Recorder {
             return *shot != self.shot;
         }
         let old = std::mem::replace(&mut self.shot, shot.clone());
-        let Overlay { pointer, ref preview } = shot.overlay;
+        let Overlay { pointer, ref preview, symmetry } = shot.overlay;
         // A stroke's own points say where the pointer is.
         let is_drawing =
             self.stroke.as_ref().is_some_and(|&(_, last)| time < last + 2 * SAMPLE_MILLIS);
         let changes = [
             (shot.framing != old.framing, Event::Camera(shot.framing, SAMPLE_MILLIS)),
             (shot.grid != old.grid, Event::Grid(shot.grid)),
+            (shot.look != old.look, Event::Look(shot.look.unwrap_or_default())),
+            (symmetry != old.overlay.symmetry, Event::Guides(symmetry)),
             (*preview != old.overlay.preview, Event::Tool(preview.clone())),
             (
                 pointer != old.overlay.pointer && !(is_drawing && pointer.is_some()),

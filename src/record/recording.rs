@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec2;
-
 use super::{
     Millis, VERSION,
     event::{Event, Seconds, Speed, Words, path_mut},
+    timeline::{Checkpoint, Moment, Timeline},
 };
 use crate::{
     formats::{FormatError, RECORDING_MAGIC, spore, text},
-    render::{Framing, Overlay, Preview, place_of},
+    render::{Preview, place_of},
     session::{Gesture, History, Keyframe, Position},
-    world::{Command, Digest, Edges, PackedWorld, Rule, Size, World},
+    world::{Color, Command, Edges, PackedWorld, Rule, Size, World},
 };
 
 #[derive(Clone)]
@@ -20,92 +19,6 @@ pub struct Recording {
     pub history: History,
     pub timeline: Timeline,
     pub warnings: Vec<String>,
-}
-
-/// Everything but the world that a frame shows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shot {
-    pub overlay: Overlay,
-    pub framing: Framing,
-    pub grid: bool,
-}
-
-/// A line's place in time and in the history.
-#[derive(Clone)]
-struct Moment {
-    time: Millis,
-    /// The generations since the line before, as positions.
-    advanced: std::ops::Range<Position>,
-    /// Whether they passed evenly over that time, and not in one step at its end.
-    evenly: bool,
-    /// After the line's own action.
-    position: Position,
-}
-
-#[derive(Clone)]
-pub struct Checkpoint {
-    pub time: Millis,
-    pub position: Position,
-    pub line: usize,
-    pub digest: Digest,
-}
-
-/// Values that each hold from a time on, after easing in for a while.
-#[derive(Clone, Default)]
-struct Track<T>(Vec<(Millis, Millis, T)>);
-
-impl<T: Clone + Default> Track<T> {
-    /// The value before, the value now, and how far the change has got.
-    fn at(&self, time: Millis) -> (T, T, f64) {
-        let begun = &self.0[..self.0.partition_point(|key| key.0 <= time)];
-        let value =
-            |back: usize| begun.iter().nth_back(back).map(|key| key.2.clone()).unwrap_or_default();
-        let easing = begun.last().filter(|&&(start, length, _)| start > 0 && time < start + length);
-        (
-            value(1),
-            value(0),
-            easing.map_or(1.0, |&(start, length, _)| (time - start) as f64 / length as f64),
-        )
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Timeline {
-    moments: Vec<Moment>,
-    pub checkpoints: Vec<Checkpoint>,
-    pointer: Track<Option<DVec2>>,
-    camera: Track<Framing>,
-    tool: Track<Preview>,
-    grid: Track<bool>,
-}
-
-impl Timeline {
-    pub fn duration(&self) -> Millis {
-        self.moments.last().map_or(0, |moment| moment.time)
-    }
-
-    pub fn position(&self, time: Millis) -> Position {
-        let (past, future) =
-            self.moments.split_at(self.moments.partition_point(|moment| moment.time <= time));
-        let (since, position) = past.last().map_or((0, 0), |last| (last.time, last.position));
-        let Some(next) = future.first().filter(|next| next.evenly) else { return position };
-        let all = u128::from(next.advanced.end - next.advanced.start);
-        match (all * u128::from(time - since) / u128::from(next.time - since)) as u64 {
-            0 => position,
-            passed => next.advanced.start + passed - 1,
-        }
-    }
-
-    pub fn shot(&self, time: Millis, board: Size) -> Shot {
-        let (old_pointer, pointer, share) = self.pointer.at(time);
-        let pointer = pointer.map(|new| old_pointer.map_or(new, |old| old.lerp(new, share)));
-        let (old_framing, framing, share) = self.camera.at(time);
-        Shot {
-            overlay: Overlay { pointer, preview: self.tool.at(time).1 },
-            framing: old_framing.toward(framing, share, board),
-            grid: self.grid.at(time).1,
-        }
-    }
 }
 
 impl Recording {
@@ -118,8 +31,8 @@ impl Recording {
         let mut lines = text::lines(text).filter(|(_, line)| !line.starts_with('#')).peekable();
         let (number, header) = lines.next().ok_or(FormatError::Empty)?;
         match header.strip_prefix(RECORDING_MAGIC).and_then(|version| version.trim().parse().ok()) {
-            Some(VERSION) => {}
-            Some(found @ 2..) => {
+            Some(1..=VERSION) => {}
+            Some(found @ 1..) => {
                 return Err(FormatError::Newer { kind: "recording", found, known: VERSION });
             }
             _ => {
@@ -164,6 +77,8 @@ struct Reader {
     /// Thousandths of a generation that the pace has earned and no line has used.
     owed: u64,
     stroke: Option<Command>,
+    /// The color of a figure's preview, unless it has its own.
+    pen: Color,
     ended: bool,
 }
 
@@ -181,6 +96,7 @@ impl Reader {
             speed: Speed::default(),
             owed: 0,
             stroke: None,
+            pen: Color::Red,
             ended: false,
         }
     }
@@ -257,7 +173,7 @@ impl Reader {
         let restarts = matches!(command, Command::Clear | Command::Fill(_));
         self.apply(&command, gesture, if restarts { 0 } else { self.generation });
         if let Some(&last) = path_mut(&mut command).and_then(|path| path.last()) {
-            self.timeline.pointer.0.push((time, 0, Some(place_of(last) + 0.5)));
+            self.timeline.pointer.push(time, 0, Some(place_of(last) + 0.5));
             self.stroke = Some(command);
         }
     }
@@ -291,10 +207,19 @@ impl Reader {
             Event::Play(playing) => self.playing = playing,
             Event::Speed(speed) => self.speed = speed,
             Event::Tick => {}
-            Event::Pointer(place, over) => self.timeline.pointer.0.push((time, over, place)),
-            Event::Camera(framing, over) => self.timeline.camera.0.push((time, over, framing)),
-            Event::Tool(preview) => self.timeline.tool.0.push((time, 0, preview)),
-            Event::Grid(on) => self.timeline.grid.0.push((time, 0, on)),
+            Event::Pointer(place, over) => self.timeline.pointer.push(time, over, place),
+            Event::Camera(framing, over) => self.timeline.camera.push(time, over, framing),
+            Event::Tool(mut preview) => {
+                match &mut preview {
+                    Preview::Pen(color) => self.pen = *color,
+                    Preview::Figure(.., color @ Color::Empty) => *color = self.pen,
+                    _ => {}
+                }
+                self.timeline.tool.push(time, 0, preview);
+            }
+            Event::Guides(symmetry) => self.timeline.guides.push(time, 0, symmetry),
+            Event::Look(look) => self.timeline.look.push(time, 0, Some(look)),
+            Event::Grid(on) => self.timeline.grid.push(time, 0, on),
             Event::Digest(digest) => self.timeline.checkpoints.push(Checkpoint {
                 time,
                 position: self.position,

@@ -1,9 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
-use super::{
-    Millis, Shot,
-    recording::{Recording, Timeline},
-};
+use super::{Millis, Recording, Shot, timeline::Timeline};
 use crate::{
     engine::{EngineError, Processor, Simulation},
     platform::{Clock, offload},
@@ -40,6 +37,10 @@ impl Replay {
         let simulation = Simulation::new(processor, Recording::blank_world().into()).await?;
         let session = Session::replaying(simulation, history, clock);
         Ok(Self { session, timeline, checked: 0, mismatch: None })
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
     }
 
     pub fn duration(&self) -> Millis {

@@ -4,7 +4,7 @@ use proptest::{collection::vec, prelude::*, sample::Index};
 use super::*;
 use crate::{
     platform::fake::FakeClock,
-    render::{Figure, Framing, Overlay, Preview},
+    render::{Figure, Framing, Look, Overlay, Preview},
     session::{Gesture, Session},
     testing::*,
     world::*,
@@ -169,13 +169,16 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
         ("1 0 paste 0,0 2x2 3o!", "larger than 2x2"),
         ("1 0 camera 1,1 0,NaN", "not a width and height"),
         ("1 18446744073709551615 tick", "too large"),
+        ("1 0 look neon", "glow, age, flat"),
+        ("1 0 mirror 3 clear", "1, 2, 4 or 8"),
+        ("1 0 mirror 2 mirror 4 fill 9 1 1", "a drawing or a fill"),
         ("1 0 end\n2 0 tick", "nothing may follow"),
     ] {
         let message = Recording::parse(&script(lines)).err().unwrap().to_string();
         assert!(message.contains(words), "{message}");
     }
     assert!(
-        Recording::parse("sporelife recording 2\n").err().unwrap().to_string().contains("newer")
+        Recording::parse("sporelife recording 3\n").err().unwrap().to_string().contains("newer")
     );
 }
 
@@ -186,7 +189,7 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
     let previews = [
         Preview::Pen(Color::Cyan),
         Preview::Eraser { diameter: 25, erasing: true },
-        Preview::Figure(Figure::Oval, at(-3, 4)),
+        Preview::Figure(Figure::Oval, at(-3, 4), Color::Blue),
         Preview::Selection(at(1, 2), at(3, 4)),
         Preview::Paste(soup("9x9", "B3/S23", 20, 9).region(at(0, 0), at(8, 5)).into()),
         Preview::None,
@@ -197,9 +200,11 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
             overlay: Overlay {
                 pointer: (i % 3 > 0).then_some(DVec2::new(i.into(), 2.25)),
                 preview,
+                symmetry: Symmetry::ALL[i as usize % 4],
             },
             framing: Framing::Part { center: DVec2::splat(i.into()), extent: DVec2::splat(8.5) },
             grid: i % 2 == 0,
+            look: Some(Look::ALL[i as usize % 5]),
         })
         .collect();
     for (time, shot) in (0..).step_by(100).zip(&shots) {
@@ -230,6 +235,7 @@ fn ten_minutes_of_drawing_on_a_soup_take_under_a_megabyte() {
         let overlay = Overlay {
             pointer: Some(DVec2::splat(frame as f64 / 99.0)),
             preview: Preview::Pen(Color::Magenta),
+            ..Overlay::default()
         };
         recorder.sample(time, &Shot { overlay, ..Shot::default() });
         if frame % 60 == 0 {

@@ -1,232 +1,134 @@
-//! The render pipelines for the board and its movers.
+//! Draws a scene's frame: the board and its movers, flat or lit.
 
-use std::cell::OnceCell;
-
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
+use wgpu::{CommandEncoder, TextureView};
 
-use super::Camera;
+use super::{
+    look::{AGE_IDLE, AGE_RAMP, Lighting},
+    passes::{Area, COLOR_FORMAT, DEPTH_FORMAT, Inputs, Pass, Passes, Scratch},
+    scene::{Scene, View},
+};
 use crate::{
     engine::{
         Gpu,
         gpu::{
-            BoardHandle, Movers,
-            kernels::{bind_group_layout, buffer_binding},
-            route::SAMPLED,
-            shaders::{MOVER_VERTICES, Module, wgsl},
+            TRACE_TEXELS,
+            shaders::{Module, wgsl},
         },
     },
-    world::{Color, packed::PackedMover},
+    world::{
+        picture::Details,
+        traces::{AFTERGLOW_GENERATIONS, FLASH_GENERATIONS},
+    },
 };
 
-/// What surrounds the board, so that it cannot be taken for empty cells.
-pub const BACKDROP: [u8; 3] = [0x2c, 0x2e, 0x36];
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
-
-/// Grid lines and the movers' diamonds need this many pixels a cell.
-const DETAIL_SCALE: f64 = 5.0;
-/// The least light that a lone cell gives its pixel, however far the view is zoomed out.
-const LONE_CELL_LIGHT: f64 = 0.15;
-
-pub struct Scene<'a> {
-    pub board: &'a BoardHandle,
-    pub camera: Camera,
-    /// The viewport's top-left pixel in the target.
-    pub corner: UVec2,
-    pub grid: bool,
-    /// Whether movers become diamonds when there is room.
-    pub diamonds: bool,
-}
-
-/// shaders/shared/view.wgsl describes the fields.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct View {
-    pub anchor_cell: [i32; 2],
-    pub anchor_pixel: [f32; 2],
-    pub board_size: [i32; 2],
-    pub target_size: [f32; 2],
-    pub scale: f32,
-    pub grid: f32,
-    pub sparse_boost: f32,
-    pub diamonds: u32,
-}
-
-impl View {
-    fn of(scene: &Scene<'_>, target: UVec2) -> Self {
-        let (camera, scale) = (scene.camera, scene.camera.scale());
-        let anchor = camera.to_board(DVec2::ZERO).floor().max(DVec2::ZERO);
-        let detailed = scale >= DETAIL_SCALE;
-        Self {
-            anchor_cell: anchor.as_ivec2().into(),
-            anchor_pixel: (scene.corner.as_dvec2() + camera.to_pixel(anchor)).as_vec2().into(),
-            board_size: [scene.board.size.width() as i32, scene.board.size.height() as i32],
-            target_size: target.as_vec2().into(),
-            scale: scale as f32,
-            grid: (scene.grid && detailed).into(),
-            sparse_boost: LONE_CELL_LIGHT.log((scale * scale).min(LONE_CELL_LIGHT)) as f32,
-            diamonds: (scene.diamonds && detailed).into(),
-        }
-    }
-}
-
-pub fn module() -> Module {
-    const LEVEL: u8 = 0x88;
-    let masks = |level| {
-        let mask = |channel: usize| {
-            Color::all().map(|c| u32::from(c.srgb()[channel] == level) << c as u8).sum::<u32>()
-        };
-        format!("vec3<u32>({}, {}, {})", mask(0), mask(1), mask(2))
+pub fn module(lighting: Option<Lighting>) -> Module {
+    let shared = wgsl!("shared/cover", "shared/view");
+    let lit = concat!(
+        wgsl!(@file "draw_lights"),
+        wgsl!(@file "draw_bloom"),
+        wgsl!(@file "shared/flight"),
+        wgsl!(@file "draw_comets")
+    );
+    let color = |name: &str, [red, green, blue]: [u8; 3]| {
+        format!("const AGE_{name} = vec3<f32>({red}, {green}, {blue}) / 255.0;\n")
     };
-    let [red, green, blue] = BACKDROP;
-    let constants = [
-        ("PALETTE_FULL", masks(0xff)),
-        ("PALETTE_BETWEEN", masks(LEVEL)),
-        ("PALETTE_LEVEL", format!("{LEVEL}.0 / 255.0")),
-        ("BACKDROP", format!("vec3<f32>({red}, {green}, {blue}) / 255.0")),
-    ];
-    let constants = constants.map(|(name, value)| format!("const {name} = {value};\n")).concat();
-    Module { name: "draw", source: constants + &wgsl!("shared/view", "draw_board", "draw_movers") }
+    let (name, own) = match lighting {
+        None => ("draw", concat!(wgsl!(@file "draw_board"), wgsl!(@file "draw_movers")).into()),
+        Some(Lighting::Glow) => {
+            let constants = format!(
+                "const TRACE_TEXELS = {TRACE_TEXELS}u;\nconst FLASH_GENERATIONS = {FLASH_GENERATIONS}u;\n\
+                 const AFTERGLOW_GENERATIONS = {AFTERGLOW_GENERATIONS}u;\n"
+            );
+            ("glow", constants + wgsl!(@file "look_glow") + lit)
+        }
+        Some(Lighting::Age) => {
+            let ramp: String =
+                (0..).zip(AGE_RAMP).map(|(i, it)| color(&i.to_string(), it)).collect();
+            ("age", ramp + &color("IDLE", AGE_IDLE) + wgsl!(@file "look_age") + lit)
+        }
+    };
+    Module { name, source: shared + &own }
 }
 
 pub struct BoardRenderer {
     gpu: Gpu,
-    format: wgpu::TextureFormat,
-    module: wgpu::ShaderModule,
-    layout: wgpu::BindGroupLayout,
-    view: wgpu::Buffer,
-    /// By [`Part`].
-    pipelines: [OnceCell<wgpu::RenderPipeline>; 5],
-}
-
-/// What one pipeline draws.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
-    Backdrop,
-    Magnified,
-    Minified,
-    ResidentMovers,
-    SentMovers,
+    /// Flat, then by [`Lighting`].
+    passes: [Option<Passes>; 3],
+    depth: Scratch,
+    lights: Scratch,
+    bloom: [Scratch; 2],
 }
 
 impl BoardRenderer {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let bindings = [buffer_binding(wgpu::BufferBindingType::Uniform), SAMPLED];
+    pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
-            format,
-            module: gpu.compile(module()),
-            layout: bind_group_layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
-            view: gpu.buffer(
-                "view",
-                size_of::<View>() as u64,
-                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            ),
-            pipelines: Default::default(),
+            passes: Default::default(),
+            depth: Scratch::default(),
+            lights: Scratch::default(),
+            bloom: Default::default(),
         }
     }
 
-    fn pipeline(&self, part: Part) -> &wgpu::RenderPipeline {
-        self.pipelines[part as usize].get_or_init(|| self.compile(part))
-    }
-
-    fn compile(&self, part: Part) -> wgpu::RenderPipeline {
-        let (device, module) = (&self.gpu.device, &self.module);
-        let (vertex, fragment, tests_depth) = match part {
-            Part::Backdrop => ("cover", "backdrop", false),
-            Part::Magnified => ("cover", "magnified", false),
-            Part::Minified => ("cover", "minified", false),
-            Part::ResidentMovers => ("place_resident", "shade", true),
-            Part::SentMovers => ("place_sent", "shade", true),
+    /// `frame` has the scene's size. One submission can hold only one scene.
+    pub fn draw(&mut self, encoder: &mut CommandEncoder, frame: &TextureView, scene: &Scene) {
+        let (gpu, lighting, view) = (&self.gpu, scene.look.lighting(), View::of(scene));
+        let passes = self.passes[lighting.map_or(0, |lighting| 1 + lighting as usize)]
+            .get_or_insert_with(|| Passes::new::<View>(gpu, module(lighting)));
+        passes.set(&view);
+        let details = match (&scene.board.details, lighting) {
+            (Details::Timers { planes, .. }, Some(Lighting::Age)) => Some(planes),
+            (Details::Traces(traces), Some(Lighting::Glow)) => Some(traces),
+            _ => None,
         };
-        let storage = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
-        let lists = (part == Part::ResidentMovers)
-            .then(|| bind_group_layout(device, wgpu::ShaderStages::VERTEX, &[storage; 2]));
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&self.layout), lists.as_ref()],
-            ..Default::default()
-        });
-        let instances = (part == Part::SentMovers).then_some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<PackedMover>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Uint32x3],
-        });
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(fragment),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(vertex),
-                compilation_options: Default::default(),
-                buffers: &[instances],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(fragment),
-                compilation_options: Default::default(),
-                targets: &[Some(self.format.into())],
-            }),
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(tests_depth),
-                depth_compare: Some(if tests_depth {
-                    wgpu::CompareFunction::Greater
-                } else {
-                    wgpu::CompareFunction::Always
-                }),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            primitive: Default::default(),
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+        let words = Inputs { integers: [Some(&scene.board.cells), details], ..Inputs::default() };
+        let ([red, green, blue], is_magnified) = (scene.backdrop, view.scale >= 1.0);
+        let (backdrop, (start, end)) = (Some([red, green, blue, 255]), scene.camera.covered());
+        let covered = (start.as_uvec2(), end.as_uvec2());
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, scene: &Scene<'_>, target: UVec2) {
-        self.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::of(scene, target)));
-        let cells = wgpu::BindingResource::TextureView(&scene.board.cells);
-        let resources = [self.view.as_entire_binding(), cells];
-        pass.set_bind_group(0, &self.gpu.bind(&self.layout, resources), &[]);
+        if lighting.is_none() {
+            let cells = if is_magnified { "magnified" } else { "minified" };
+            passes.cover(
+                &mut Pass::begin(encoder, frame, backdrop, None).within(covered),
+                cells,
+                words,
+            );
+            let depth = self.depth.sized(gpu, scene.size(), DEPTH_FORMAT);
+            let mut pass = Pass::begin(encoder, frame, None, Some(&depth)).within(covered);
+            return passes.movers(&mut pass, &scene.board);
+        }
 
-        let scissor = |pass: &mut wgpu::RenderPass<'_>, (start, end): (DVec2, DVec2)| {
-            let start = (scene.corner + start.as_uvec2()).min(target);
-            let extent = (scene.corner + end.as_uvec2()).min(target).saturating_sub(start);
-            pass.set_scissor_rect(start.x, start.y, extent.x, extent.y);
+        let (fragment, area) = match is_magnified {
+            true => ("light_cells", cells_in_view(scene, &view)),
+            false => ("light_pixels", covered),
         };
-        scissor(pass, (DVec2::ZERO, scene.camera.viewport()));
-        pass.set_pipeline(self.pipeline(Part::Backdrop));
-        pass.draw(0..3, 0..1);
+        // With a dark border for the sampler to stop at, and in steps, so that zooming makes few of them.
+        let largest = gpu.device.limits().max_texture_dimension_2d;
+        let size = area.1.map(|side| (side + 1).next_multiple_of(64).min(largest));
+        let lights = self.lights.sized(gpu, size, COLOR_FORMAT);
+        passes.cover(&mut Pass::blank(encoder, &lights).within(area), fragment, words);
 
-        scissor(pass, scene.camera.covered());
-        let cells = if scene.camera.scale() >= 1.0 { Part::Magnified } else { Part::Minified };
-        pass.set_pipeline(self.pipeline(cells));
-        pass.draw(0..3, 0..1);
-        if !self.gpu.adapter.sabotage.skips("draw") {
-            self.draw_movers(pass, &scene.board.movers);
-        }
-    }
+        let coarse = (scene.size().as_vec2() / view.bloom_texel).ceil().as_uvec2();
+        let [bloom, spare] = self.bloom.each_mut().map(|it| it.sized(gpu, coarse, COLOR_FORMAT));
+        let with = |bloom| Inputs { colors: [Some(&lights), bloom], ..Inputs::default() };
+        passes.cover(&mut Pass::blank(encoder, &bloom), "gather", with(None));
+        passes.cover(&mut Pass::blank(encoder, &spare), "blur_across", with(Some(&bloom)));
+        passes.cover(&mut Pass::blank(encoder, &bloom), "blur_down", with(Some(&spare)));
 
-    fn draw_movers(&self, pass: &mut wgpu::RenderPass<'_>, movers: &Movers) {
-        match movers {
-            Movers::Resident { control, lists } => {
-                let pipeline = self.pipeline(Part::ResidentMovers);
-                let buffers = [control, lists].map(wgpu::Buffer::as_entire_binding);
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(
-                    1,
-                    &self.gpu.bind(&pipeline.get_bind_group_layout(1), buffers),
-                    &[],
-                );
-                pass.draw_indirect(control, 0);
-            }
-            Movers::Sent { count: 0, .. } => {}
-            Movers::Sent { list, count } => {
-                pass.set_pipeline(self.pipeline(Part::SentMovers));
-                pass.set_vertex_buffer(0, list.slice(..));
-                pass.draw(0..MOVER_VERTICES, 0..*count);
-            }
-        }
+        let mut pass = Pass::begin(encoder, frame, backdrop, None).within(covered);
+        passes.cover(
+            &mut pass,
+            if view.grid > 0.0 { "compose_with_grid" } else { "compose" },
+            with(Some(&bloom)),
+        );
+        passes.comets(&mut pass, &scene.board);
     }
+}
+
+/// From the anchor on.
+fn cells_in_view(scene: &Scene, view: &View) -> Area {
+    let last = scene.camera.to_board(scene.camera.viewport()).floor();
+    let end = (last + 1.0).min(DVec2::from(view.board_size.map(f64::from)));
+    (UVec2::ZERO, (end - DVec2::from(view.anchor_cell.map(f64::from))).as_uvec2())
 }

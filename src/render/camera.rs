@@ -53,6 +53,8 @@ pub struct Camera {
     /// What the user has asked for, or 0 to fit. Small steps add up here while the scale snaps.
     zoom: f64,
     snaps: bool,
+    /// Whether it zooms out only until the board fills the viewport.
+    fills: bool,
 }
 
 impl Camera {
@@ -63,23 +65,50 @@ impl Camera {
             center: extent_of(board) / 2.0,
             zoom: 0.0,
             snaps: true,
+            fills: false,
         }
     }
 
-    /// Shows all of `framing`, at exactly the scale that this takes.
-    pub fn showing(board: Size, viewport: DVec2, framing: Framing) -> Self {
-        let mut camera = Self::fitting(board, viewport);
+    pub fn filling(mut self, fills: bool) -> Self {
+        self.fills = fills;
+        self.look_at(self.center);
+        self
+    }
+
+    /// Shows `framing` at exactly the scale that this takes: all of it, or if it fills, nothing else.
+    pub fn showing(self, framing: Framing) -> Self {
+        let mut camera = Self::fitting(self.board, self.viewport).filling(self.fills);
         if let Framing::Part { center, extent } = framing {
-            (camera.zoom, camera.snaps) = ((camera.viewport / extent).min_element(), false);
+            (camera.zoom, camera.snaps) = (camera.scale_for(extent), false);
             camera.look_at(center);
         }
+        camera
+    }
+
+    /// Part of the way to `goal`, or all of it once no pixel is far from there. The scale changes
+    /// by an even ratio, about the one place that both cameras show at the same pixel.
+    pub fn toward(self, goal: Self, share: f64) -> Self {
+        let (from, to) = (self.scale(), goal.scale());
+        let drift = self.center.distance(goal.center) * to
+            + (to / from).ln().abs() * self.viewport.length() / 2.0;
+        if drift < 1.0 || (self.board, self.viewport) != (goal.board, goal.viewport) {
+            return goal;
+        }
+        let zoom = from * (to / from).powf(share);
+        let way = if (to / from - 1.0).abs() < 1e-9 {
+            share
+        } else {
+            (1.0 / zoom - 1.0 / from) / (1.0 / to - 1.0 / from)
+        };
+        let mut camera = Self { zoom, snaps: false, ..goal };
+        camera.look_at(self.center.lerp(goal.center, way));
         camera
     }
 
     /// Keeps the zoom through a change of viewport, and fits a board of a new size.
     pub fn adapt(&mut self, board: Size, viewport: DVec2) {
         if board != self.board {
-            *self = Self::fitting(board, viewport);
+            *self = Self::fitting(board, viewport).filling(self.fills);
         }
         self.viewport = viewport.max(DVec2::ONE);
         self.look_at(self.center);
@@ -93,8 +122,17 @@ impl Camera {
         self.viewport
     }
 
+    pub fn center(&self) -> DVec2 {
+        self.center
+    }
+
+    fn scale_for(&self, extent: DVec2) -> f64 {
+        let scales = self.viewport / extent;
+        if self.fills { scales.max_element() } else { scales.min_element() }
+    }
+
     fn fit_scale(&self) -> f64 {
-        (self.viewport / extent_of(self.board)).min_element()
+        self.scale_for(extent_of(self.board))
     }
 
     /// Pixels along a cell's side. From 2 up it is whole if it can be, which is crispest.
@@ -104,7 +142,7 @@ impl Camera {
     }
 
     pub fn framing(&self) -> Framing {
-        if self.scale() == self.fit_scale() {
+        if self.scale() == self.fit_scale() && !self.fills {
             return Framing::WholeBoard;
         }
         Framing::Part {
@@ -133,7 +171,7 @@ impl Camera {
     }
 
     pub fn fit(&mut self) {
-        *self = Self::fitting(self.board, self.viewport);
+        *self = self.showing(Framing::WholeBoard);
     }
 
     /// Keeps the place under `anchor` where it is, as far as the edges allow.
@@ -209,7 +247,7 @@ mod tests {
 
         #[test]
         fn a_framing_shows_the_same_view_again(camera in any_camera()) {
-            let again = Camera::showing(camera.board, camera.viewport, camera.framing());
+            let again = camera.showing(camera.framing());
             prop_assert!((again.scale() / camera.scale() - 1.0).abs() < 1e-9);
             prop_assert!((again.origin() - camera.origin()).abs().max_element() <= 1.0);
         }

@@ -2,18 +2,17 @@
 
 use glam::UVec2;
 
-use super::{Camera, Hardware, Offscreen, Overlay, Scene};
+use super::{Camera, Look, Offscreen, Scene};
 use crate::{
     engine::{EngineError, Gpu, Processor, Simulation},
     formats::picture::visible_colors,
-    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World},
+    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, picture::Detail},
 };
 
 /// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that
 /// fails is of no further use.
 pub async fn check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> {
-    let hardware = Hardware { processor: processor.clone(), display: Some(gpu.clone()) };
-    let problem = match gpu.guard(draws_rightly(gpu, &hardware)).await {
+    let problem = match gpu.guard(draws_rightly(gpu, processor)).await {
         Ok(true) => return Ok(()),
         Ok(false) => "the `drawing` check gave a wrong picture".into(),
         Err(error) => format!("in the `drawing` check {error}"),
@@ -21,7 +20,7 @@ pub async fn check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> 
     Err(gpu.reject(problem))
 }
 
-async fn draws_rightly(gpu: &Gpu, hardware: &Hardware) -> Result<bool, EngineError> {
+async fn draws_rightly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineError> {
     // Bands of each color, two cells wide and across a word's end, so that shrinking mixes nothing.
     let size = Size::clamped(40, 4);
     let mut world = World::empty(size, Rule::default(), Edges::Wall);
@@ -40,11 +39,10 @@ async fn draws_rightly(gpu: &Gpu, hardware: &Hardware) -> Result<bool, EngineErr
 
     for (world, frame) in [(with_mover, UVec2::new(80, 8)), (world, UVec2::new(20, 2))] {
         let colors = visible_colors(&world);
-        let mut simulation = Simulation::new(&hardware.processor, world.into()).await?;
-        let Some(board) = &hardware.board_of(&mut simulation).await? else { return Ok(false) };
-        let camera = Camera::fitting(size, frame.as_dvec2());
-        let scene = Scene { board, camera, corner: UVec2::ZERO, grid: false, diamonds: false };
-        let image = Offscreen::new(gpu, frame).capture(&scene, &Overlay::default()).await?;
+        let mut simulation = Simulation::new(processor, world.into()).await?;
+        let board = simulation.board(gpu, Detail::None).await?;
+        let scene = Scene::plain(board, Camera::fitting(size, frame.as_dvec2()), Look::Flat);
+        let image = Offscreen::new(gpu, frame).capture(scene).await?;
         // Floating point differs a little from one GPU to the next.
         let is_right = |(i, pixel): (u32, &[u8; 4])| {
             let cell = UVec2::new(i % frame.x, i / frame.x) * size.width() / frame.x;

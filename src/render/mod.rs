@@ -2,20 +2,41 @@
 
 mod board;
 mod camera;
+mod caption;
 mod check;
 mod fallback;
+mod flashes;
+mod guard;
 mod hardware;
+mod look;
 mod offscreen;
 mod overlay;
 mod painter;
+mod panels;
+mod passes;
+mod presenter;
+mod scene;
 #[cfg(test)]
 mod tests;
 
-pub use board::{BACKDROP, Scene, module};
 pub use camera::{Camera, Framing};
+pub use caption::Caption;
 pub use check::check;
 pub use fallback::Fallback;
+pub use flashes::FlashMeter;
 pub use hardware::Hardware;
+pub use look::{AGE_IDLE, AGE_RAMP, Look};
 pub use offscreen::{Image, Offscreen};
-pub use overlay::{Figure, Overlay, Preview, cell_at, color32, place_of};
-pub use painter::{Layer, PANEL_COLOR, Painter};
+pub use overlay::{Figure, Overlay, Preview, cell_at, place_of};
+pub use painter::{Layer, Painter, Staged};
+pub use panels::PANEL_COLOR;
+pub use scene::{BACKDROP, Scene};
+
+use crate::engine::gpu::shaders::Module;
+
+/// All the WGSL that draws.
+pub fn modules() -> [Module; 4] {
+    let [flat, glow, age] =
+        [Look::Flat, Look::Glow, Look::Age].map(|it| board::module(it.lighting()));
+    [flat, glow, age, presenter::module()]
+}

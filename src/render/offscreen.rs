@@ -1,13 +1,14 @@
 //! Frames without a window.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use glam::UVec2;
 
-use super::{Overlay, Painter, Scene};
+use super::{Caption, Overlay, Painter, Scene, Staged, passes::COLOR_FORMAT};
 use crate::engine::{EngineError, Gpu, gpu::Readback};
-
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Opaque sRGB pixels, row by row.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,50 +40,80 @@ impl Offscreen {
     pub const MAX_SIDE: u32 = 8192;
 
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = gpu.texture("frame", size.into(), FORMAT, usage);
+        let usage = Painter::target_usage(gpu) | wgpu::TextureUsages::COPY_SRC;
+        let target = gpu.texture("frame", size.into(), COLOR_FORMAT, usage);
         Self {
             gpu: gpu.clone(),
-            painter: Painter::new(gpu, FORMAT),
+            painter: Painter::new(gpu, COLOR_FORMAT),
             context: Default::default(),
             target,
             size,
         }
     }
 
-    fn paint(&mut self, scene: &Scene<'_>, overlay: &Overlay) -> wgpu::CommandEncoder {
+    fn paint(
+        &mut self,
+        scene: Scene,
+        overlay: &Overlay,
+        caption: Option<&Caption>,
+        guarded_at: Option<Duration>,
+    ) -> Result<wgpu::CommandEncoder, EngineError> {
         // The pointer keeps its share of the picture at any resolution.
         let pixels_per_point = (self.size.min_element() as f32 / 540.0).max(1.0);
         let extent = egui::vec2(self.size.x as f32, self.size.y as f32) / pixels_per_point;
-        let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, extent)),
-            ..Default::default()
-        };
+        let frame = egui::Rect::from_min_size(egui::Pos2::ZERO, extent);
+        let mut input = egui::RawInput { screen_rect: Some(frame), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
-        let mut output = self
-            .context
-            .run_ui(input, |ui| overlay.paint(ui.painter(), scene.camera, egui::Pos2::ZERO, true));
+        let mut output = self.context.run_ui(input, |ui| {
+            overlay.paint(ui.painter(), scene.camera, scene.look, egui::Pos2::ZERO, true);
+            caption.inspect(|caption| caption.paint(ui.painter(), frame));
+        });
         let layer = self.painter.prepare(&self.context, &mut output);
-        self.painter.paint(&self.target, Some(scene), &layer)
+        self.painter.paint(
+            &self.target,
+            Some(&Staged { scene, corner: UVec2::ZERO, guarded_at }),
+            layer,
+        )
+    }
+
+    fn read(
+        &self,
+        painted: Result<wgpu::CommandEncoder, EngineError>,
+    ) -> impl Future<Output = Result<Image, EngineError>> + use<> {
+        let (gpu, size) = (self.gpu.clone(), self.size);
+        let all = [0..size.x, 0..size.y, 0..1];
+        let pixels =
+            painted.map(|encoder| Readback::of_texels(&gpu, encoder, self.target.texture(), all));
+        async move { Ok(Image { size, pixels: pixels?.values(&gpu).await? }) }
     }
 
     /// Draws a frame and waits for it, without reading it back.
-    pub async fn draw(&mut self, scene: &Scene<'_>) -> Result<(), EngineError> {
-        let encoder = self.paint(scene, &Overlay::default());
+    pub async fn draw(&mut self, scene: Scene) -> Result<(), EngineError> {
+        let encoder = self.paint(scene, &Overlay::default(), None, None)?;
         self.gpu.submit(encoder);
         self.gpu.drain().await
     }
 
-    /// Draws a frame at once. The future only waits for its pixels.
+    /// Draws a still at once. The future only waits for its pixels.
     pub fn capture(
         &mut self,
-        scene: &Scene<'_>,
-        overlay: &Overlay,
+        scene: Scene,
     ) -> impl Future<Output = Result<Image, EngineError>> + use<> {
-        let (encoder, gpu, size) = (self.paint(scene, overlay), self.gpu.clone(), self.size);
-        let pixels =
-            Readback::of_texels(&gpu, encoder, self.target.texture(), [0..size.x, 0..size.y, 0..1]);
-        async move { Ok(Image { size, pixels: pixels.values(&gpu).await? }) }
+        let painted = self.paint(scene, &Overlay::default(), None, None);
+        self.read(painted)
+    }
+
+    /// The next frame of a clip. With its time, the strobe guard is on.
+    pub async fn film(
+        &mut self,
+        scene: Scene,
+        overlay: &Overlay,
+        caption: Option<&Caption>,
+        guarded_at: Option<Duration>,
+    ) -> Result<Image, EngineError> {
+        self.painter.presenter.catch_up().await;
+        let painted = self.paint(scene, overlay, caption, guarded_at);
+        self.read(painted).await
     }
 }

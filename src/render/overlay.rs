@@ -5,11 +5,12 @@ use std::sync::Arc;
 use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::DVec2;
 
-use super::Camera;
-use crate::world::{Color, Pattern, Point, Shape, Span};
+use super::{Camera, Look};
+use crate::world::{Color, Pattern, Point, Shape, Size, Span, Symmetry};
 
 /// A larger pattern is previewed by its outline alone.
 const MAX_PREVIEW_CELLS: usize = 1 << 17;
+const GUIDE_COLOR: Color32 = Color32::from_rgba_premultiplied(70, 78, 110, 110);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Figure {
@@ -39,7 +40,7 @@ pub enum Preview {
         erasing: bool,
     },
     /// From this cell to the one under the pointer.
-    Figure(Figure, Point),
+    Figure(Figure, Point, Color),
     Selection(Point, Point),
     /// Centered on the pointer.
     Paste(Arc<Pattern>),
@@ -49,6 +50,8 @@ pub enum Preview {
 pub struct Overlay {
     pub pointer: Option<DVec2>,
     pub preview: Preview,
+    /// The mirrors that the tool draws with.
+    pub symmetry: Symmetry,
 }
 
 pub fn cell_at(place: DVec2) -> Point {
@@ -60,14 +63,26 @@ pub fn place_of(cell: Point) -> DVec2 {
     DVec2::new(cell.x.into(), cell.y.into())
 }
 
-pub fn color32(color: Color) -> Color32 {
-    let [red, green, blue] = color.srgb();
-    Color32::from_rgb(red, green, blue)
+/// Each axis, by its two ends on the board's edges.
+fn mirror_lines(symmetry: Symmetry, board: Size) -> impl Iterator<Item = [DVec2; 2]> {
+    let (across, down) = symmetry.sums(board);
+    let middle = DVec2::new(across.into(), down.into()) / 2.0 + 0.5;
+    let diagonal = DVec2::splat(middle.min_element());
+    let halves = [DVec2::Y * middle, DVec2::X * middle, diagonal, diagonal.perp()];
+    halves.into_iter().take(symmetry as usize / 2).map(move |half| [middle - half, middle + half])
 }
 
 impl Overlay {
     /// `corner` is the viewport's top-left, in points. A live window has the system's own arrow.
-    pub fn paint(&self, painter: &egui::Painter, camera: Camera, corner: Pos2, with_arrow: bool) {
+    pub fn paint(
+        &self,
+        painter: &egui::Painter,
+        camera: Camera,
+        look: Look,
+        corner: Pos2,
+        with_arrow: bool,
+    ) {
+        let (board, symmetry) = (camera.board(), self.symmetry);
         let pixel = 1.0 / painter.pixels_per_point();
         let on_screen = |place: DVec2| {
             let at = camera.to_pixel(place).as_vec2() * pixel;
@@ -79,12 +94,12 @@ impl Overlay {
                 Rect::from_min_max(on_screen(place_of(low)), on_screen(place_of(high) + 1.0));
             Rect::from_min_size(rect.min, rect.size().max(vec2(pixel, pixel)))
         };
-        let fill = |spans: &mut dyn Iterator<Item = Span>, opacity: f32| {
+        let fill = |spans: Vec<Span>, opacity: f32| {
             let mut mesh = egui::Mesh::default();
-            for Span { y, start, end, color } in spans {
+            for Span { y, start, end, color } in symmetry.images(board, spans) {
                 let rect =
                     cells(Point::new(start as i32, y as i32), Point::new(end as i32 - 1, y as i32));
-                mesh.add_colored_rect(rect, color32(color).gamma_multiply(opacity));
+                mesh.add_colored_rect(rect, look.color32(color).gamma_multiply(opacity));
             }
             painter.add(mesh);
         };
@@ -93,6 +108,19 @@ impl Overlay {
             painter.rect_stroke(rect, 0.0, Stroke::new(1.0, color), StrokeKind::Outside);
         };
 
+        // In a clip the guides come and go with the pointer.
+        if self.pointer.is_some() || !with_arrow {
+            for ends in mirror_lines(symmetry, board) {
+                painter
+                    .line_segment(ends.map(on_screen), Stroke::new(pixel.max(0.75), GUIDE_COLOR));
+            }
+        }
+        let images = |cell: Point| {
+            let own =
+                Span::clipped(board, cell.y, cell.x, cell.x, Color::White).into_iter().collect();
+            let spans = symmetry.images(board, own).into_iter();
+            spans.flat_map(|it| (it.start..it.end).map(move |x| Point::new(x as i32, it.y as i32)))
+        };
         match (&self.preview, self.pointer.map(cell_at)) {
             (&Preview::Selection(a, b), _) => {
                 painter.rect_filled(
@@ -102,29 +130,28 @@ impl Overlay {
                 );
                 outline(cells(a, b), Color32::WHITE);
             }
-            (&Preview::Pen(color), Some(cell)) if camera.board().index(cell).is_some() => {
-                outline(cells(cell, cell), color32(color));
+            (&Preview::Pen(color), Some(cell)) => {
+                images(cell).for_each(|cell| outline(cells(cell, cell), look.color32(color)));
             }
             (&Preview::Eraser { diameter, erasing }, Some(cell)) => {
                 let radius = f32::from(diameter) / 2.0 * camera.scale() as f32 * pixel;
                 let inside = Color32::RED.gamma_multiply(if erasing { 0.4 } else { 0.0 });
-                painter.circle(
-                    cells(cell, cell).center(),
-                    radius,
-                    inside,
-                    Stroke::new(1.5, Color32::RED),
-                );
+                for cell in images(cell).filter(|&image| image != cell).chain([cell]) {
+                    painter.circle(
+                        cells(cell, cell).center(),
+                        radius,
+                        inside,
+                        Stroke::new(1.5, Color32::RED),
+                    );
+                }
             }
-            (&Preview::Figure(figure, start), Some(cell)) => {
-                fill(
-                    &mut figure.between(start, cell).spans(camera.board(), Color::Red).into_iter(),
-                    1.0,
-                );
+            (&Preview::Figure(figure, start, color), Some(cell)) => {
+                fill(figure.between(start, cell).spans(board, color), 1.0);
             }
             (Preview::Paste(pattern), Some(cell)) => {
                 let at = pattern.corner_around(cell);
                 if pattern.area() <= MAX_PREVIEW_CELLS {
-                    fill(&mut pattern.spans(at, camera.board()), 0.7);
+                    fill(pattern.spans(at, board).collect(), 0.7);
                 }
                 let end = Point::new(
                     at.x + pattern.width() as i32 - 1,

@@ -1,25 +1,40 @@
-//! One frame: the board, and egui over it, in one render pass.
+//! One frame: the board, and egui over it.
 
+use std::time::Duration;
+
+use egui::{Rect, epaint::ClippedShape};
 use glam::UVec2;
+use wgpu::{CommandEncoder, TextureUsages, TextureView};
 
-use super::board::{BoardRenderer, DEPTH_FORMAT, Scene};
-use crate::engine::Gpu;
-
-/// A frame is cleared to this, so that panels need no background. Filling theirs through egui's
-/// shader would take half of a software driver's frame.
-pub const PANEL_COLOR: [u8; 3] = [0x18, 0x19, 0x1e];
+use super::{
+    Scene,
+    panels::{PANEL_COLOR, PanelCache, reach},
+    passes::{Pass, copy_area, size_of_view},
+    presenter::Presenter,
+};
+use crate::engine::{EngineError, Gpu};
 
 /// What egui has drawn.
 pub struct Layer {
-    pub primitives: Vec<egui::ClippedPrimitive>,
-    pub pixels_per_point: f32,
+    context: egui::Context,
+    shapes: Vec<ClippedShape>,
+    pixels_per_point: f32,
+}
+
+/// A scene, and where and when it is shown.
+pub struct Staged {
+    pub scene: Scene,
+    /// Its top-left pixel in the target.
+    pub corner: UVec2,
+    /// With a time, by any clock, the strobe guard is on.
+    pub guarded_at: Option<Duration>,
 }
 
 pub struct Painter {
     gpu: Gpu,
-    board: BoardRenderer,
+    pub presenter: Presenter,
     egui: egui_wgpu::Renderer,
-    depth: Option<wgpu::TextureView>,
+    panels: PanelCache,
     /// Textures that the frame being drawn is the last to use.
     expiring: Vec<egui::TextureId>,
 }
@@ -27,19 +42,23 @@ pub struct Painter {
 impl Painter {
     /// `format` must store values as they are, without an sRGB conversion.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let options = egui_wgpu::RendererOptions {
-            depth_stencil_format: Some(DEPTH_FORMAT),
-            dithering: false,
-            ..Default::default()
-        };
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let egui = egui_wgpu::Renderer::new(&gpu.device, format, options);
         Self {
             gpu: gpu.clone(),
-            board: BoardRenderer::new(gpu, format),
+            presenter: Presenter::new(gpu, format),
             egui,
-            depth: None,
+            panels: PanelCache::default(),
             expiring: Vec::new(),
         }
+    }
+
+    /// What a target should allow. A software driver copies pixels many times faster than it draws them,
+    /// so a target that can be copied to is put together from parts that are kept.
+    pub fn target_usage(gpu: &Gpu) -> TextureUsages {
+        let copies =
+            if gpu.summary().software { TextureUsages::COPY_DST } else { TextureUsages::empty() };
+        TextureUsages::RENDER_ATTACHMENT | copies
     }
 
     /// Takes in a pass of egui. Its texture changes must arrive even if the frame is then skipped.
@@ -47,65 +66,63 @@ impl Painter {
         self.expiring.drain(..).for_each(|id| self.egui.free_texture(&id));
         self.expiring.extend(output.textures_delta.free.drain());
         for (id, deltas) in output.textures_delta.set.drain() {
+            self.panels.forget();
             deltas.iter().for_each(|delta| {
                 self.egui.update_texture(&self.gpu.device, &self.gpu.queue, id, delta)
             });
         }
-        let pixels_per_point = output.pixels_per_point;
-        Layer {
-            primitives: context.tessellate(std::mem::take(&mut output.shapes), pixels_per_point),
-            pixels_per_point,
-        }
+        let mut shapes = std::mem::take(&mut output.shapes);
+        shapes.retain(|shape| reach(shape).is_positive());
+        Layer { context: context.clone(), shapes, pixels_per_point: output.pixels_per_point }
     }
 
     pub fn paint(
         &mut self,
-        target: &wgpu::TextureView,
-        scene: Option<&Scene<'_>>,
-        layer: &Layer,
-    ) -> wgpu::CommandEncoder {
-        let gpu = &self.gpu;
-        let size = UVec2::new(target.texture().width(), target.texture().height());
-        self.depth.take_if(|depth| depth.texture().size() != target.texture().size());
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-        let depth = self
-            .depth
-            .get_or_insert_with(|| gpu.texture("depth", size.into(), DEPTH_FORMAT, usage));
-
-        let mut encoder = gpu.encoder();
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: size.into(),
-            pixels_per_point: layer.pixels_per_point,
+        target: &TextureView,
+        staged: Option<&Staged>,
+        Layer { context, mut shapes, pixels_per_point }: Layer,
+    ) -> Result<CommandEncoder, EngineError> {
+        let (gpu, size) = (&self.gpu, size_of_view(target));
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point };
+        let mut draw = |encoder: &mut CommandEncoder, target: &TextureView, shapes| {
+            let primitives = context.tessellate(shapes, pixels_per_point);
+            self.egui.update_buffers(&gpu.device, &gpu.queue, encoder, &primitives, &screen);
+            let mut pass = Pass::begin(encoder, target, None, None).raw.forget_lifetime();
+            self.egui.render(&mut pass, &primitives, &screen);
         };
-        self.egui.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &layer.primitives, &screen);
-
-        let [r, g, b] = PANEL_COLOR.map(|level| f64::from(level) / 255.0);
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        let mut pass = pass.forget_lifetime();
-        if let Some(scene) = scene {
-            self.board.draw(&mut pass, scene, size);
+        if let Some(staged) = staged {
+            self.presenter.update(&staged.scene, staged.guarded_at)?;
         }
-        self.egui.render(&mut pass, &layer.primitives, &screen);
-        drop(pass);
-        encoder
+
+        let (start, end) =
+            staged.map_or((size, size), |it| (it.corner, it.corner + it.scene.size()));
+        let (mut encoder, start, end) = (gpu.encoder(), start.min(size), end.min(size));
+        if !target.texture().usage().contains(TextureUsages::COPY_DST) {
+            Pass::begin(&mut encoder, target, Some(PANEL_COLOR), None);
+        } else if end - start != size {
+            let [min, max] =
+                [start, end].map(|it| egui::pos2(it.x as f32, it.y as f32) / pixels_per_point);
+            let board = Rect { min, max };
+            let around =
+                shapes.iter().filter(|it| !board.contains_rect(reach(it))).cloned().collect();
+            let panels = self.panels.update(gpu, target, (around, pixels_per_point), &mut draw);
+            let [above, below] = [(UVec2::ZERO, size.with_y(start.y)), (end.with_x(0), size)];
+            let [left, right] =
+                [(start.with_x(0), end.with_x(start.x)), (start.with_x(end.x), end.with_x(size.x))];
+            for side in [above, below, left, right] {
+                copy_area(&mut encoder, &panels, side, target, side.0);
+            }
+            shapes.retain_mut(|shape| {
+                shape.clip_rect = shape.clip_rect.intersect(board);
+                reach(shape).is_positive()
+            });
+        }
+        if let Some(staged) = staged {
+            self.presenter.show(&mut encoder, target, staged.corner);
+        }
+        if !shapes.is_empty() {
+            draw(&mut encoder, target, shapes);
+        }
+        Ok(encoder)
     }
 }

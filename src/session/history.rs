@@ -245,14 +245,20 @@ impl History {
         }
     }
 
-    /// The shortest way to `to`, starting at `from` or at a keyframe.
-    pub fn way(&self, from: Option<Position>, to: Position) -> Option<Way> {
+    /// The shortest way to `to`, starting at `from` or at a keyframe. A keyframe that is less than
+    /// `run_up` steps before `to` is passed over, if the world in it came from an earlier one.
+    pub fn way(&self, from: Option<Position>, to: Position, run_up: u64) -> Option<Way> {
+        let goal = self.depth(to);
         let mut way = Way { keyframe: None, commands: Vec::new() };
         for (last, end, node) in self.lineage(to) {
             let first = end + 1 - node.length();
+            let is_too_near = node.depth + run_up > goal
+                && node.command.as_ref().is_some_and(|command| !command.starts_over());
             if let Some(from) = from.filter(|from| (first..=last).contains(from)) {
                 way.commands.extend((from < last).then_some((last, Command::Advance(last - from))));
-            } else if let Some(keyframe) = node.keyframe.clone().filter(|_| last == end) {
+            } else if let Some(keyframe) =
+                node.keyframe.clone().filter(|_| last == end && !is_too_near)
+            {
                 way.keyframe = Some((end, keyframe));
             } else {
                 way.commands.push(match node.command.clone()? {

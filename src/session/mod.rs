@@ -20,7 +20,7 @@ use crate::{
     engine::{EngineError, Processor, Simulation, pack},
     formats::FormatError,
     platform::Clock,
-    world::{Command, Edges, PackedWorld, Rule, Size, World},
+    world::{Command, Edges, PackedWorld, Rule, Size, World, traces::TRACED_GENERATIONS},
 };
 
 /// Host memory for the history. Only what one undo needs may go beyond it.
@@ -55,6 +55,8 @@ pub struct Session {
     /// A replay keeps every position, and gives up only the keyframes that it can compute again.
     keeps_all: bool,
     budget: usize,
+    /// Steps to compute on the way to any position, so that it has its traces.
+    run_up: u64,
     schedule: Schedule,
     /// The last world that was read back, while anyone still holds it.
     captured: (Position, Weak<PackedWorld>),
@@ -98,6 +100,7 @@ impl Session {
             redo: Vec::new(),
             keeps_all: true,
             budget: HISTORY_BUDGET,
+            run_up: 0,
             schedule: Schedule::default(),
             captured: Default::default(),
             generations_computed: 0,
@@ -127,6 +130,14 @@ impl Session {
     pub async fn simulation(&mut self) -> Outcome<&mut Simulation> {
         self.travel(self.position, &|_| {}).await?;
         Ok(&mut self.simulation)
+    }
+
+    /// As [`Simulation::keep_traces`].
+    pub async fn keep_traces(&mut self, keeps: bool) -> Outcome {
+        self.halt().await?;
+        self.simulation.keep_traces(keeps).await?;
+        self.run_up = if keeps { TRACED_GENERATIONS } else { 0 };
+        Ok(())
     }
 
     pub async fn into_simulation(mut self) -> Outcome<Simulation> {
@@ -248,7 +259,8 @@ impl Session {
     async fn stride(&mut self, target: Position, time: Duration) -> Outcome<bool> {
         let started = self.clock.now();
         self.halt().await?;
-        let way = self.history.way(self.reached, target).ok_or(SessionError::Forgotten)?;
+        let way =
+            self.history.way(self.reached, target, self.run_up).ok_or(SessionError::Forgotten)?;
         if let Some((position, keyframe)) = way.keyframe {
             self.simulation.load_packed(keyframe.world().await?).await?;
             self.reached = Some(position);

@@ -46,6 +46,42 @@ fn rewinding_goes_back_and_forth_a_generation_at_a_time() {
 }
 
 #[test]
+fn a_world_that_is_returned_to_has_its_own_traces_and_no_others() {
+    for processor in [Processor::cpu(), on_gpu(gpu())] {
+        let world = soup("48x48", "B3/S234/E5/R4/M/F", 9, 4).into();
+        let mut session = block_on(Session::new(&processor, world, FakeClock::still())).unwrap();
+        block_on(session.keep_traces(true)).unwrap();
+        let traces = |session: &mut Session| {
+            let read = async {
+                let simulation = session.simulation().await.unwrap();
+                simulation.board(gpu(), picture::Detail::Traces).await?.read_traces(gpu()).await
+            };
+            let mut words = block_on(read).unwrap();
+            words.retain(|word| *word != bytemuck::Zeroable::zeroed());
+            words
+        };
+        let mut seen = vec![traces(&mut session)];
+        for step in 1..=60 {
+            session.schedule.interval = Duration::ZERO;
+            let command = match step {
+                25 => dot(3),
+                50 => Command::Clear,
+                _ => Command::Advance(1),
+            };
+            session.does(&command, Gesture::Begins);
+            seen.push(traces(&mut session));
+        }
+        assert!(!seen[49].is_empty() && seen[50].is_empty());
+        block_on(session.undo(&|_| {})).unwrap();
+        assert!(traces(&mut session) == seen[49]);
+        for depth in [48, 3, 0, 45, 24, 25, 30, 29] {
+            block_on(session.rewind_to(depth, &|_| {})).unwrap();
+            assert!(traces(&mut session) == seen[depth as usize], "at {depth}");
+        }
+    }
+}
+
+#[test]
 fn a_line_begins_at_a_clear_a_fill_or_a_load_and_knows_what_was_done_to_it() {
     let mut session = session();
     let (load, wrap) = (Command::Load(session.world().into()), Command::SetEdges(Edges::Wrap));
@@ -109,7 +145,7 @@ fn a_full_history_is_dense_near_the_present_and_the_last_edit_and_thin_between()
     assert!(!session.history.exceeds(session.budget) && session.can_undo());
     let mut skipped_most = 0;
     for position in edit..=now {
-        let (keyframe, _) = session.history.way(None, position).unwrap().keyframe.unwrap();
+        let (keyframe, _) = session.history.way(None, position, 0).unwrap().keyframe.unwrap();
         let distance = (position - edit).min(now - position);
         assert!(position - keyframe <= 2 + distance / 2, "{position} is replayed from {keyframe}");
         skipped_most = skipped_most.max(position - keyframe);

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use super::{
-    Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, Span, World, shape::eraser_spans,
+    Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, Span, Symmetry, World,
+    shape::eraser_spans,
 };
 
 /// A change to a world. Tools, undo, recordings and tests all speak in these, and
@@ -47,15 +48,38 @@ pub enum Command {
     Clear,
     /// Replaces the whole world.
     Load(Arc<World>),
+    /// Paints, erases or pastes, with the mirror images of the cells that this covers on the board.
+    /// Where two images meet, the higher color wins.
+    Mirrored {
+        /// Which images.
+        symmetry: Symmetry,
+        /// A command that draws no cells does nothing here.
+        edit: Box<Command>,
+    },
 }
 
 impl Command {
+    pub(crate) fn mirrored(self, symmetry: Symmetry) -> Self {
+        match symmetry {
+            Symmetry::None => self,
+            _ => Self::Mirrored { symmetry, edit: self.into() },
+        }
+    }
+
+    pub(crate) fn removes_movers(&self) -> bool {
+        match self {
+            Self::Mirrored { edit, .. } => edit.removes_movers(),
+            _ => matches!(self, Self::Erase { .. }),
+        }
+    }
+
     /// The cells that it draws on a board of this size, as sorted spans that do not overlap.
     pub(crate) fn spans(&self, size: Size) -> Vec<Span> {
         match self {
             Self::Paint { shape, color } => shape.spans(size, *color),
             Self::Erase { path, diameter } => eraser_spans(path, *diameter, size),
             Self::Paste { pattern, at } => pattern.spans(*at, size).collect(),
+            Self::Mirrored { symmetry, edit } => symmetry.images(size, edit.spans(size)),
             _ => Vec::new(),
         }
     }
@@ -67,6 +91,7 @@ impl Command {
             Self::Paint { shape: Shape::Path(path), .. } | Self::Erase { path, .. } => {
                 size_of_val(&path[..])
             }
+            Self::Mirrored { edit, .. } => size_of::<Self>() + edit.bytes(),
             _ => 0,
         }
     }

@@ -7,12 +7,15 @@ mod grid;
 mod mover;
 pub(crate) mod packed;
 mod pattern;
+pub(crate) mod picture;
 mod preset;
 pub(crate) mod random;
 mod rule;
 mod segment;
 mod shape;
 mod state;
+mod symmetry;
+pub(crate) mod traces;
 
 pub use color::Color;
 pub use command::Command;
@@ -26,6 +29,7 @@ pub(crate) use preset::Preset;
 pub use rule::{Counts, Rule, RuleError};
 pub use shape::Shape;
 pub use state::{Cell, Soup, World};
+pub use symmetry::Symmetry;
 
 /// A value outside what the rules allow. The message names the allowed range.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

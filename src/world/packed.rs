@@ -32,19 +32,6 @@ pub fn words_between(low: Point, high: Point) -> [Range<u32>; 2] {
     [low.x as u32 / WORD_CELLS..high.x as u32 / WORD_CELLS + 1, low.y as u32..high.y as u32 + 1]
 }
 
-/// What it takes to draw a world.
-pub struct Picture {
-    pub size: Size,
-    pub cells: Vec<Planes>,
-    pub movers: Vec<PackedMover>,
-}
-
-impl From<PackedWorld> for Picture {
-    fn from(PackedWorld { size, cells, movers, .. }: PackedWorld) -> Self {
-        Self { size, cells, movers }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PackedWorld {
     pub size: Size,

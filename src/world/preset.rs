@@ -16,6 +16,7 @@ pub struct Preset {
 
 impl Preset {
     pub const DEFAULT: &Self = &Self::ALL[0];
+    pub const CRYSTALS: &Self = &Self::ALL[2];
 
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
@@ -56,7 +57,7 @@ impl Preset {
     /// The preset's start on a board of `size`, with walls.
     pub fn world(&self, size: Size, seed: u32) -> World {
         let percent = if self.classic { 0 } else { self.percent };
-        let soup = Soup { percent, colors: self.colors, seed };
+        let soup = Soup::of(percent, self.colors, seed);
         let mut world = World::soup(size, self.rule(), Edges::Wall, soup);
         if self.classic {
             let Point { x, y } = Point::new(size.width() as i32 / 2, size.height() as i32 / 2);
@@ -77,6 +78,7 @@ mod tests {
             assert!(Soup::new(preset.percent, preset.colors, 0).is_ok());
         }
         assert_eq!(Preset::DEFAULT.rule(), Rule::default());
+        assert_eq!(Preset::CRYSTALS.name, "crystals");
     }
 
     #[test]

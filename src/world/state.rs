@@ -1,7 +1,7 @@
 //! The whole state of a simulation.
 
 use super::{
-    Color, Edges, Mover, Pattern, Point, Rule, Size, Span, ValueError,
+    Color, Edges, Mover, Pattern, Point, Rule, Size, Span, Symmetry, ValueError,
     random::{Dice, Stream},
 };
 
@@ -30,6 +30,7 @@ pub struct Soup {
     pub(crate) percent: u8,
     pub(crate) colors: u8,
     pub(crate) seed: u32,
+    pub(crate) symmetry: Symmetry,
 }
 
 impl Soup {
@@ -41,7 +42,17 @@ impl Soup {
         if !(1..=9).contains(&colors) {
             return Err(ValueError(format!("a soup has 1 to 9 colors, not {colors}")));
         }
-        Ok(Self { percent, colors, seed })
+        Ok(Self::of(percent, colors, seed))
+    }
+
+    /// From values that are known to be in range.
+    pub(crate) const fn of(percent: u8, colors: u8, seed: u32) -> Self {
+        Self { percent, colors, seed, symmetry: Symmetry::None }
+    }
+
+    /// This soup, with one part of it mirrored over the rest of the board.
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
     }
 
     /// Whether it is sure to have no color above white.
@@ -78,8 +89,15 @@ impl World {
     /// A random board at generation 0, with the soup's seed.
     pub fn soup(size: Size, rule: Rule, edges: Edges, soup: Soup) -> Self {
         let mut world = Self { seed: soup.seed, ..Self::empty(size, rule, edges) };
+        if soup.percent == 0 {
+            return world;
+        }
         let dice = world.dice();
-        for (i, color) in (0..).zip(&mut world.colors) {
+        for (mut i, color) in (0..).zip(&mut world.colors) {
+            if soup.symmetry != Symmetry::None {
+                let Point { x, y } = soup.symmetry.original(size, size.point(i as usize));
+                i = y as u32 * size.width() + x as u32;
+            }
             if dice.draw(Stream::SoupAlive, i) % 100 < u32::from(soup.percent) {
                 let pick = dice.draw(Stream::SoupColor, i) % u32::from(soup.colors);
                 *color = Color::LIVING[pick as usize];

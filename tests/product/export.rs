@@ -119,6 +119,72 @@ fn a_recording_is_exported_with_its_timing_camera_and_pointer() {
     }
 }
 
+#[test]
+fn a_clip_is_trimmed_sped_up_and_sized_for_posting() {
+    let desk = Desk::new();
+    desk.write("take", "sporelife recording 1\n0 0 size 16x9\n0 0 play\n4 - pause\n60 - end\n");
+    let finish = "--from 2 --to 30 --rate 5 --skip-idle --fps 10 --fill --caption --camera smooth";
+    desk.sporelife(&format!("export take --out a.mp4 --resolution vertical --look glow {finish}"))
+        .succeeds();
+    let stream = probe(&desk, "a.mp4");
+    assert_eq!([&stream["width"], &stream["height"]], [1080, 1920]);
+    assert_eq!(stream["seconds"], 0.5);
+    for (options, words) in [
+        ("--from 61", "would be empty"),
+        ("--from 3 --to 2", "would be empty"),
+        ("--rate 0", "0.01"),
+        ("--look neon", "colorblind"),
+        ("--camera drone", "follow"),
+    ] {
+        desk.sporelife(&format!("export take --out b.gif {options}")).fails(2, words);
+    }
+    desk.sporelife("export take --out b.gif --look glow").without_adapters().fails(1, "adapter");
+}
+
+#[test]
+fn an_export_that_flashes_says_so_unless_it_is_calm() {
+    let desk = Desk::new();
+    for (world, flashes) in [
+        ("--preset mazes --size 200x200 --generations 240 --speed 60", true),
+        ("--rule B0123/S0 --soup 2 --size 64x64 --generations 40", true),
+        ("--size 200x200 --generations 90", false),
+    ] {
+        for (option, is_warned) in [("", flashes), ("--calm", false)] {
+            let output = desk.sporelife(&format!("export {world} --out a.gif {option}")).succeeds();
+            assert_eq!(text(&output.stderr).contains("--calm"), is_warned, "{world} {option}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn every_look_is_drawn_alike_by_other_drivers() {
+    let desk = Desk::new();
+    for look in ["glow", "age"] {
+        for size in ["30x20", "333x207"] {
+            let export = |engine| {
+                desk.sporelife(&format!(
+                    "export {WORLD} --generations 9 --from 0.3 --to 0.31 --look {look} \
+                     --resolution {size} --engine {engine} --out a.gif"
+                ))
+            };
+            let frame = |command: &mut std::process::Command| {
+                command.succeeds();
+                decode(&desk, "a.gif")
+            };
+            let expected = frame(export("gpu").on_drivers(&[Driver::Lavapipe]));
+            for other in [
+                frame(export("gpu").on_drivers(&[Driver::SwiftShader])),
+                frame(export("cpu").on_plain_opengl()),
+            ] {
+                let errors = expected.iter().zip(&other).map(|(a, b)| usize::from(a.abs_diff(*b)));
+                let error = errors.sum::<usize>() as f64 / expected.len() as f64;
+                assert!(error < 8.0 && other.iter().any(|&it| it > 150), "{look} {size}: {error}");
+            }
+        }
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_failed_or_cancelled_export_leaves_the_old_file_and_nothing_else() {

@@ -153,7 +153,7 @@ fn cell(x: usize, y: usize) -> [usize; 2] {
 #[test]
 fn the_blinker_is_stepped_drawn_on_erased_zoomed_undone_and_cleared() {
     let screen = Screen::new(1200, 800);
-    let window = screen.open("--preset conway");
+    let window = screen.open("--preset conway --look flat");
     window.expect_title("generation 0, 3 cells, paused");
     window.keys("h Right");
     window.expect_pixels(&[(cell(30, 19), WHITE), (cell(30, 21), WHITE), (cell(29, 20), BLACK)]);
@@ -177,6 +177,7 @@ fn the_blinker_is_stepped_drawn_on_erased_zoomed_undone_and_cleared() {
     window.keys("z");
     window.drag([600, 400], [600, 400]);
     window.keys("p");
+    window.expect_pixels(&[([561, 401], WHITE), ([678, 438], WHITE), ([682, 438], BLACK)]);
     window.drag([600 + 4 * 40 + 20, 400 + 2 * 40 + 20], [600 + 4 * 40 + 20, 400 + 2 * 40 + 20]);
     window.expect_title("19 cells");
     window.keys("f");
@@ -198,7 +199,7 @@ fn the_blinker_is_stepped_drawn_on_erased_zoomed_undone_and_cleared() {
 #[test]
 fn cells_go_through_the_system_clipboard() {
     let screen = Screen::new(1200, 800);
-    let window = screen.open("--preset conway");
+    let window = screen.open("--preset conway --look flat");
     window.keys("h ctrl+a ctrl+x");
     window.expect_title(" 0 cells");
     window.keys("ctrl+v period");
@@ -211,7 +212,7 @@ fn cells_go_through_the_system_clipboard() {
 #[test]
 fn a_soup_plays_in_color_and_survives_any_window_size() {
     let screen = Screen::new(900, 700);
-    let window = screen.open("--seed 1");
+    let window = screen.open("--seed 1 --look flat");
     window.keys("h plus plus plus");
     window.play_until(60);
     let pixels = screen.pixels();
@@ -234,6 +235,47 @@ fn a_soup_plays_in_color_and_survives_any_window_size() {
     screen.xdotool(&format!("windowfocus --sync {}", window.id));
     window.play_until(200);
     window.quit();
+}
+
+#[test]
+fn the_window_glows_by_default_on_vulkan_and_on_plain_opengl() {
+    let screen = Screen::new(1200, 800);
+    for has_vulkan in [true, false] {
+        let mut command = screen.desk.sporelife("--preset conway");
+        let window =
+            screen.launch(if has_vulkan { &mut command } else { command.on_plain_opengl() });
+        let expect_levels = |wanted: [std::ops::Range<u8>; 2]| {
+            eventually(&format!("{wanted:?}"), || {
+                let pixels = screen.pixels();
+                let levels = [cell(30, 19), cell(29, 20)].map(|[x, y]| pixels[y * 1200 + x][1]);
+                wanted.iter().zip(levels).all(|(range, it)| range.contains(&it)).then_some(())
+            })
+        };
+        window.keys("h Right");
+        expect_levels([200..240, 65..130]);
+        window.keys("Left");
+        expect_levels([0..60, 200..240]);
+        window.quit();
+    }
+}
+
+#[test]
+fn the_window_eases_a_board_that_flashes_and_shows_it_as_it_is_when_it_stops() {
+    let screen = Screen::new(600, 600);
+    let blink = "+0.1 0 block white 0,0 7,7\n+0.1 0 block empty 0,0 7,7\n".repeat(30);
+    let end = "+0.1 0 block green 0,0 7,7";
+    screen.desk.write("script", format!("sporelife recording 1\n0 0 size 8x8\n{blink}{end}"));
+    let window = screen.open("script --look flat");
+    window.keys("h");
+    let grab = format!(
+        "-v error -f x11grab -framerate 30 -video_size 2x2 -i {}+300,300 -t 5 -f rawvideo -pix_fmt gray -",
+        screen.display
+    );
+    let seen = screen.desk.program("ffmpeg", &grab).succeeds().stdout;
+    let levels: Vec<u8> = seen.into_iter().step_by(4).collect();
+    let jumps = levels.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 100).count();
+    assert!(jumps <= 12 && levels.iter().any(|level| (60..230).contains(level)), "{levels:?}");
+    window.expect_pixels(&[([300, 300], GREEN)]);
 }
 
 #[test]
@@ -323,7 +365,7 @@ fn without_a_display_or_an_adapter_it_says_what_to_do() {
 #[test]
 fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
     let screen = Screen::new(1200, 800);
-    let window = screen.open_with_faults("--preset conway", "skip:colors");
+    let window = screen.open_with_faults("--preset conway --look flat", "skip:colors");
     window.keys("h Right");
     window.expect_pixels(&[(cell(30, 19), WHITE), (cell(30, 21), WHITE), (cell(29, 20), BLACK)]);
     window.quit();
@@ -337,7 +379,8 @@ fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
 fn the_hosts_engines_show_in_the_window_even_without_vulkan() {
     let screen = Screen::new(1200, 800);
     for (engine, has_vulkan) in [("cpu", true), ("reference", true), ("auto", false)] {
-        let mut command = screen.desk.sporelife(&format!("--preset conway --engine {engine}"));
+        let mut command =
+            screen.desk.sporelife(&format!("--preset conway --look flat --engine {engine}"));
         // A GPU engine would fail its check, and the window with it, because the adapter is named.
         match has_vulkan {
             true => command.arg("--adapter=0").env("SPORELIFE_FAULTS", "skip:colors"),
@@ -392,7 +435,7 @@ fn a_hidden_window_plays_on_and_draws_nothing() {
 fn two_windows_one_over_the_other_each_keep_their_drawing() {
     let screen = Screen::new(1200, 800);
     let windows = [5, 9].map(|length| {
-        let window = screen.open("--preset conway");
+        let window = screen.open("--preset conway --look flat");
         window.keys("h p");
         window.drag(cell(1, 1), cell(length, 1));
         window.expect_title(&format!(" {} cells", 3 + length));

@@ -9,10 +9,12 @@ use std::{
 use egui::{DragValue, Ui};
 use glam::UVec2;
 
+use super::clip::{self, field};
 use crate::{
     app::{
         action::{Action, Errand},
         job::Job,
+        view::View,
         widgets::{floating, progress_bar},
     },
     conductor::{Opening, Progress},
@@ -20,6 +22,7 @@ use crate::{
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     platform::{Disk, HEAVY, Platform, block_on, offload},
+    record::{Shot, Timing},
     render::{Fallback, Hardware},
     store::StoreError,
     world::PackedWorld,
@@ -32,9 +35,10 @@ pub struct ExportDialog {
     from_recording: bool,
     generations: u64,
     speed: u32,
-    options: Options,
-    /// Where to write, once the conductor has sent the world.
-    destination: Option<PathBuf>,
+    /// Their timing is the recording's.
+    pub options: Options,
+    /// Where to write and how the world is seen, once the conductor has sent it.
+    destination: Option<(PathBuf, Shot)>,
     job: Option<Job<String>>,
     adapter: Option<Adapter>,
     choice: Choice,
@@ -48,11 +52,7 @@ impl ExportDialog {
             from_recording: false,
             generations: export::DEFAULT_GENERATIONS,
             speed: export::DEFAULT_FPS,
-            options: Options {
-                fps: export::DEFAULT_FPS,
-                size: FrameSize::Automatic,
-                pointer: true,
-            },
+            options: Options { calm: adapter.is_some(), ..Options::default() },
             destination: None,
             job: None,
             adapter,
@@ -61,110 +61,114 @@ impl ExportDialog {
     }
 
     pub fn offer_recording(&mut self, path: PathBuf) {
+        if self.recording.as_ref() != Some(&path) {
+            self.options.timing = Timing::default();
+        }
         (self.recording, self.from_recording) = (Some(path), true);
     }
 
-    fn settings(&mut self, ui: &mut Ui) {
-        ui.radio_value(&mut self.from_recording, false, "The world, played on from here");
+    /// The size of an export's frames if it is exact, and whether the view fills them.
+    pub fn frame(&self) -> Option<(UVec2, bool)> {
+        if let FrameSize::Exactly(size) = self.options.size {
+            Some((size, self.options.fills))
+        } else {
+            None
+        }
+    }
+
+    fn settings(&mut self, ui: &mut Ui, view: &View<'_>) {
+        ui.radio_value(&mut self.from_recording, false, "This view, played on from here");
         let recording = ui.add_enabled_ui(self.recording.is_some(), |ui| {
             ui.radio_value(&mut self.from_recording, true, "The last recording")
         });
         recording.inner.on_disabled_hover_text("Record something, or open a recording");
+        let options = &mut self.options;
         egui::Grid::new("export").show(ui, |ui| {
-            let mut number = |label: &str, value: DragValue<'_>| {
-                let label = ui.label(label);
-                ui.add(value).labelled_by(label.id);
-                ui.end_row();
-            };
-            if !self.from_recording {
-                number(
-                    "Generations",
-                    DragValue::new(&mut self.generations).range(0..=1_000_000_000),
-                );
-                number(
-                    "Generations a second",
-                    DragValue::new(&mut self.speed).range(1..=1_000_000),
-                );
+            if self.from_recording {
+                let (duration, length) =
+                    view.report.replay.as_ref().map(|it| (it.duration, it.clip)).unzip();
+                clip::timing(ui, &mut options.timing, duration, length);
+            } else {
+                field(ui, "Generations", |ui| {
+                    ui.add(DragValue::new(&mut self.generations).range(0..=1_000_000_000))
+                });
+                field(ui, "Generations a second", |ui| {
+                    ui.add(DragValue::new(&mut self.speed).range(1..=1_000_000))
+                });
             }
-            number(
-                "Frames a second",
-                DragValue::new(&mut self.options.fps).range(1..=export::MAX_FPS),
+            clip::picture(
+                ui,
+                options,
+                if self.from_recording { "as recorded" } else { "as on screen" },
             );
-            let label = ui.label("Size");
-            self.size_choice(ui).labelled_by(label.id);
         });
+        ui.checkbox(&mut options.caption, "Caption: the rule and the generation");
+        ui.checkbox(&mut options.calm, "Ease flashing");
         if self.from_recording {
-            ui.checkbox(&mut self.options.pointer, "Show the pointer and tools");
+            ui.checkbox(&mut options.pointer, "Show the pointer and tools");
         }
     }
 
-    fn size_choice(&mut self, ui: &mut Ui) -> egui::Response {
-        let name = |size| match size {
-            FrameSize::Automatic => "Automatic".into(),
-            FrameSize::Scale(scale) => format!("{scale} px a cell"),
-            FrameSize::Exactly(size) => format!("{}x{}", size.x, size.y),
-        };
-        let exact = [[640, 360], [1280, 720], [1920, 1080], [1080, 1080], [3840, 2160]]
-            .map(|size| FrameSize::Exactly(UVec2::from(size)));
-        let choices = [FrameSize::Automatic]
-            .into_iter()
-            .chain([1, 2, 4, 8].map(FrameSize::Scale))
-            .chain(exact);
-        egui::ComboBox::from_id_salt("frame size")
-            .selected_text(name(self.options.size))
-            .show_ui(ui, |ui| {
-                for size in choices {
-                    ui.selectable_value(&mut self.options.size, size, name(size));
-                }
-            })
-            .response
-    }
-
-    pub fn show(&mut self, context: &egui::Context) -> Option<Action> {
+    pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
         let outcome = Job::finished(&mut self.job);
         let mut open = outcome.as_ref().map_or(self.open, Result::is_err);
         let mut action = outcome.map(|outcome| outcome.map_or_else(Action::Complain, Action::Say));
         if self.job.is_some() {
             context.request_repaint_after_secs(0.2);
         }
-        floating(context, "Export a GIF or video", 280.0).open(&mut open).resizable(false).show(
-            context,
-            |ui| {
-                ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui));
+        // Over the settings and not the board, which shows what the frame will hold.
+        let beside = context.content_rect().right_top() + egui::vec2(-320.0, 40.0);
+        floating(context, "Export a GIF or video", 300.0)
+            .default_pos(beside)
+            .open(&mut open)
+            .resizable(false)
+            .show(context, |ui| {
+                ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui, view));
                 ui.separator();
                 if let Some(job) = &self.job {
                     progress_bar(ui, &job.progress);
                 } else if ui.button("Choose a file and export…").clicked() {
                     action = Some(Action::AskPath(Errand::Export));
                 }
-            },
-        );
+            });
         self.open = open;
-        action
+        action.or((self.options.timing != view.clip.timing)
+            .then_some(Action::Retime(self.options.timing)))
     }
 
     /// Returns whether it needs a snapshot of the world to [start from](Self::start_from).
-    pub fn export_to(&mut self, path: PathBuf, platform: &Platform) -> bool {
-        self.destination = Some(path);
+    pub fn export_to(&mut self, path: PathBuf, shot: Shot, platform: &Platform) -> bool {
+        self.destination = Some((path, shot));
         let (recording, disk) =
             (self.recording.clone().filter(|_| self.from_recording), platform.disk.clone());
-        recording.map(|path| self.start(move || recorded(&*disk, &path))).is_none()
+        recording.map(|path| self.start(move |_| recorded(&*disk, &path))).is_none()
     }
 
     pub fn start_from(&mut self, world: Arc<PackedWorld>) {
         let (generations, speed) = (self.generations, Some(self.speed.into()));
-        self.start(move || {
-            Ok(Source::World { world: world.unpacked().into(), generations, speed })
+        self.start(move |shot| {
+            Ok(Source::World { world: world.unpacked().into(), generations, speed, shot })
         });
     }
 
-    fn start(&mut self, source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static) {
-        let Some(path) = self.destination.take() else { return };
-        let (adapter, choice, options) = (self.adapter.clone(), self.choice, self.options);
+    fn start(&mut self, source: impl FnOnce(Shot) -> Result<Source, ExportError> + Send + 'static) {
+        let Some((path, shot)) = self.destination.take() else { return };
+        let (adapter, choice, mut options) = (self.adapter.clone(), self.choice, self.options);
+        options.fills &= self.frame().is_some();
+        if !self.from_recording {
+            options.timing = Timing::default();
+        }
         self.job = Some(Job::start("Exporting", HEAVY, move |progress| {
             let work = async {
-                export(&path, offload(HEAVY, source).await?, options, adapter, choice, progress)
-                    .await
+                export(
+                    &path,
+                    offload(HEAVY, || source(shot)).await?,
+                    options,
+                    adapter,
+                    choice,
+                    progress,
+                )
+                .await
             };
             match block_on(progress.cancel.unless(work)) {
                 None | Some(Err(ExportError::Cancelled)) => Ok(ExportError::Cancelled.to_string()),
@@ -195,7 +199,7 @@ async fn export(
 ) -> Result<String, ExportError> {
     Export::to(path)?;
     let lineup = async { Ok(Lineup::apart_from(adapter).await) };
-    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu).await?);
+    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu, &options).await?);
     let work = async |hardware: &Hardware| {
         let show = |done, total| progress.set_share(done as f32 / total as f32);
         Export::to(path)?.run(source.clone(), options, hardware, &progress.cancel, show).await
@@ -204,5 +208,13 @@ async fn export(
     let note = &|note: String| *notes.borrow_mut() += &format!(", {note}");
     let exported =
         Fallback { choice, adapter: None, draws: true, note }.run(lineup, trial, work).await?;
-    Ok(format!("Exported {} frames to {}{}", exported.frames, path.display(), notes.take()))
+    let warning =
+        exported.flashes_at.map(|time| format!(". Take care: {}.", export::flash_warning(time)));
+    Ok(format!(
+        "Exported {} frames to {}{}{}",
+        exported.frames,
+        path.display(),
+        notes.take(),
+        warning.unwrap_or_default()
+    ))
 }

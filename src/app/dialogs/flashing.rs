@@ -8,7 +8,8 @@ pub fn show(context: &egui::Context) -> Option<Action> {
         ui.heading("This rule flashes");
         ui.label(
             "With birth on 0 the whole board changes color every generation. That can be \
-             harmful to people who are sensitive to flashing light.",
+             harmful to people who are sensitive to flashing light. The strobe guard in the View menu \
+             eases it, unless it is turned off.",
         );
         let answers = [(false, "Stay paused"), (true, "Play anyway")];
         ui.horizontal(|ui| answers.map(|(play, label)| ui.button(label).clicked().then_some(play)))

@@ -6,6 +6,7 @@ use crate::{
         view::View,
         widgets::{floating, swatch},
     },
+    render::Look,
     world::{Color, Preset},
 };
 
@@ -49,18 +50,20 @@ pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option
     let height = context.content_rect().height() - 140.0;
     let window = floating(context, "How Sporelife works", 460.0).open(open).vscroll(true);
     let shown = window.default_height(height).show(context, |ui| {
-        rules(ui);
+        rules(ui, view.look());
         heading(ui, "Things to try");
-        let tried = TIPS.map(|(text, preset)| tip(ui, view, text, Preset::named(preset)?));
+        let tried =
+            TIPS.map(|(text, preset)| tip(ui, view, text, Action::Try(Preset::named(preset)?)));
+        let mandala =
+            tip(ui, view, "Mirrored rings and boxes grow into mandalas.", Action::Mandala);
         heading(ui, "Keys");
         keys(ui, view);
-        tried.into_iter().flatten().next()
+        tried.into_iter().flatten().next().or(mandala)
     });
     shown?.inner?
 }
 
-fn tip(ui: &mut Ui, view: &View<'_>, text: &str, preset: &'static Preset) -> Option<Action> {
-    let action = Action::Try(preset);
+fn tip(ui: &mut Ui, view: &View<'_>, text: &str, action: Action) -> Option<Action> {
     ui.horizontal_wrapped(|ui| {
         let button = ui.add_enabled(view.can(&action), egui::Button::new("Try it"));
         ui.label(text);
@@ -90,7 +93,7 @@ fn keys(ui: &mut Ui, view: &View<'_>) {
     });
 }
 
-fn rules(ui: &mut Ui) {
+fn rules(ui: &mut Ui, look: Look) {
     for (term, meaning) in RULES {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().interact_size.y = 0.0;
@@ -103,7 +106,7 @@ fn rules(ui: &mut Ui) {
         for colors in Color::LIVING.chunks(3) {
             for &color in colors {
                 ui.horizontal(|ui| {
-                    swatch(ui, color, 14.0, Sense::hover());
+                    swatch(ui, look, color, 14.0, Sense::hover());
                     ui.label(format!("{} {}", color as u8, color.name()));
                 });
             }

@@ -12,7 +12,7 @@ use crate::{
     },
     conductor::{Request, Shelving},
     formats::{Header, NamedPattern, Run, rle},
-    render::color32,
+    render::Look,
     store::classics,
 };
 
@@ -25,7 +25,7 @@ pub struct LibraryDialog {
     own: Vec<NamedPattern>,
     name: String,
     /// By the pattern's cells.
-    thumbnails: HashMap<String, TextureHandle>,
+    thumbnails: HashMap<(String, Look), TextureHandle>,
 }
 
 impl LibraryDialog {
@@ -42,9 +42,9 @@ impl LibraryDialog {
             let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 for group in own.chunk_by(|a, b| a.rule == b.rule) {
-                    show_group(ui, group, true, thumbnails, &mut choice);
+                    show_group(ui, group, true, view.look(), thumbnails, &mut choice);
                 }
-                show_group(ui, &classics(), false, thumbnails, &mut choice);
+                show_group(ui, &classics(), false, view.look(), thumbnails, &mut choice);
             });
             choice
         });
@@ -73,7 +73,8 @@ fn show_group(
     ui: &mut Ui,
     patterns: &[NamedPattern],
     is_own: bool,
-    thumbnails: &mut HashMap<String, TextureHandle>,
+    look: Look,
+    thumbnails: &mut HashMap<(String, Look), TextureHandle>,
     choice: &mut Option<Action>,
 ) {
     ui.add_space(4.0);
@@ -88,13 +89,13 @@ fn show_group(
             let load = || {
                 ui.ctx().load_texture(
                     "thumbnail",
-                    thumbnail(&pattern.cells),
+                    thumbnail(&pattern.cells, look),
                     egui::TextureOptions::NEAREST,
                 )
             };
-            let texture = thumbnails.entry(pattern.cells.clone()).or_insert_with(load);
-            let (painter, look) = (ui.painter_at(rect), ui.style().interact(&card));
-            painter.rect_filled(rect, 4.0, look.weak_bg_fill);
+            let texture = thumbnails.entry((pattern.cells.clone(), look)).or_insert_with(load);
+            let (painter, style) = (ui.painter_at(rect), ui.style().interact(&card));
+            painter.rect_filled(rect, 4.0, style.weak_bg_fill);
             let picture = egui::Rect::from_min_size(
                 rect.min + vec2(10.0, 6.0),
                 egui::Vec2::splat(THUMBNAIL as f32),
@@ -108,13 +109,13 @@ fn show_group(
             let name = painter.layout(
                 pattern.name.clone(),
                 egui::FontId::proportional(11.0),
-                look.text_color(),
+                style.text_color(),
                 80.0,
             );
             painter.galley(
                 rect.center_top() + vec2(-name.size().x / 2.0, 74.0),
                 name,
-                look.text_color(),
+                style.text_color(),
             );
 
             let card = card.on_hover_text(if is_own {
@@ -139,7 +140,7 @@ fn show_group(
 }
 
 /// Drawn from the runs, so that a vast, sparse pattern costs no more than a small one.
-fn thumbnail(cells: &str) -> ColorImage {
+fn thumbnail(cells: &str, look: Look) -> ColorImage {
     let mut runs = Vec::new();
     // A damaged pattern shows what there is of it, and says what is wrong when it is picked.
     _ = rle::scan(cells, &mut Header::default(), &mut |run| runs.push(run));
@@ -159,7 +160,8 @@ fn thumbnail(cells: &str) -> ColorImage {
     let mut image = ColorImage::filled([THUMBNAIL as usize; 2], Color32::BLACK);
     for run in &runs {
         for y in pixels(rows, run.y, 1) {
-            pixels(columns, run.x, run.length).for_each(|x| image[(x, y)] = color32(run.color));
+            pixels(columns, run.x, run.length)
+                .for_each(|x| image[(x, y)] = look.color32(run.color));
         }
     }
     image

@@ -1,6 +1,7 @@
 //! The windows that float over the board, one file each. Like panels, they return actions.
 
 mod benchmark;
+mod clip;
 mod export;
 mod flashing;
 mod help;
@@ -72,7 +73,7 @@ impl Dialogs {
         let actions = [
             help::show(context, view, &mut self.help_open),
             self.library.show(context, view),
-            self.export.show(context),
+            self.export.show(context, view),
             self.benchmark.show(context),
             path::PathDialog::show(&mut self.path, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),

@@ -5,7 +5,7 @@ use egui::{Slider, Ui};
 use crate::{
     app::{action::Action, view::View, widgets::row},
     session::Gesture,
-    world::{Command, Size, Soup},
+    world::{Command, Size, Soup, Symmetry},
 };
 
 const SIDES: [u32; 11] = [50, 75, 100, 150, 200, 250, 300, 350, 400, 450, 500];
@@ -51,6 +51,19 @@ impl BoardPanel {
             ui.add(Slider::new(&mut soup.colors, 1..=9).show_value(false))
                 .accessible_name("Colors in a fill");
             ui.label(soup.colors.to_string());
+        });
+        row(ui, "Symmetry", |ui| {
+            for symmetry in Symmetry::ALL {
+                let name = if symmetry == Symmetry::None {
+                    "none".into()
+                } else {
+                    format!("×{symmetry}")
+                };
+                let choice = ui.selectable_label(symmetry == view.tools.symmetry, name);
+                if choice.on_hover_text("Mirrors a random fill, and what you draw").clicked() {
+                    action = Some(Action::Mirror(symmetry));
+                }
+            }
         });
         action
     }

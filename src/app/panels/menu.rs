@@ -7,6 +7,8 @@ use crate::{
         widgets::grouped,
     },
     conductor::{Request, Turn},
+    export::{FORMATS, FrameSize},
+    render::Look,
     store::Autosave,
     world::Preset,
 };
@@ -34,6 +36,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             ));
         });
         ui.menu_button("View", |ui| {
+            actions.extend(looks(ui, view));
+            actions.extend(items(ui, view, &[&[A::CycleLook, A::StrobeGuard]]));
+            ui.separator();
+            ui.menu_button("Frame guide", |ui| actions.extend(frames(ui, view)));
             let camera = [A::ZoomIn, A::ZoomOut, A::Fit, A::Grid];
             actions.extend(items(
                 ui,
@@ -41,7 +47,11 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
                 &[&camera, &[A::HideOverlay, A::FullScreen], &[A::Patterns, A::Help]],
             ));
         });
-        ui.menu_button("Presets", |ui| actions.extend(presets(ui, view)));
+        ui.menu_button("Presets", |ui| {
+            actions.extend(presets(ui, view));
+            ui.separator();
+            actions.extend(items(ui, view, &[&[A::Mandala]]));
+        });
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
@@ -53,6 +63,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
                 actions.push(A::Settings);
             }
             actions.extend(view.button(ui, record_button(view), A::Record));
+            if !view.compact {
+                ui.menu_button("Frame", |ui| actions.extend(frames(ui, view)));
+            }
         });
     });
     actions
@@ -68,13 +81,35 @@ fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
             let (name, keys) = view.describe(ui.ctx(), action);
             let button =
                 Button::new(name).shortcut_text(keys.into_iter().next().unwrap_or_default());
-            let button = button.selected(*action == Action::Grid && view.grid);
+            let button = button.selected(view.is_on(action));
             if ui.add_enabled(view.can(action), button).clicked() {
                 chosen = Some(action.clone());
             }
         }
     }
     chosen
+}
+
+fn looks(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let entry = |look: Look| {
+        let entry =
+            ui.radio(view.is_on(&Action::Look(look)), look.name()).on_hover_text(look.summary());
+        entry.clicked().then_some(Action::Look(look))
+    };
+    Look::ALL.into_iter().filter_map(entry).collect()
+}
+
+fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let exact = FORMATS
+        .map(|(name, size)| (format!("{}x{} {name}", size.x, size.y), FrameSize::Exactly(size)));
+    let entry = |(name, size): (String, FrameSize)| {
+        let entry = ui.radio(view.is_on(&Action::Frame(size)), name);
+        entry
+            .on_hover_text("The shape of the view, and the size of exports")
+            .clicked()
+            .then_some(Action::Frame(size))
+    };
+    [("No frame".into(), FrameSize::Automatic)].into_iter().chain(exact).filter_map(entry).collect()
 }
 
 fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {

@@ -6,6 +6,7 @@ mod menu;
 mod population;
 mod rules;
 mod status;
+mod timeline;
 mod toolbox;
 mod transport;
 

@@ -9,7 +9,7 @@ use crate::{
         view::View,
         widgets::{counted, grouped, swatch},
     },
-    render::color32,
+    render::{AGE_IDLE, AGE_RAMP, Look},
     world::Color,
 };
 
@@ -37,11 +37,10 @@ impl PopulationPanel {
         self.points.drain(..self.points.len().saturating_sub(KEPT));
     }
 
-    /// Generations and counts for one living color, if it has had any cells lately.
-    fn series(&self, color_index: usize) -> Option<Vec<[f64; 2]>> {
-        let points = self
-            .points
-            .iter()
+    /// Generations and counts for one living color, if it has had any cells lately. While the world plays
+    /// the last point is left out, so that the plot changes only as it gains one.
+    fn series(&self, color_index: usize, is_playing: bool) -> Option<Vec<[f64; 2]>> {
+        let points = (self.points.iter().take(self.points.len().saturating_sub(is_playing.into())))
             .map(|(generation, counts)| [*generation as f64, counts[color_index] as f64]);
         self.points.iter().any(|(_, counts)| counts[color_index] > 0).then(|| points.collect())
     }
@@ -60,6 +59,9 @@ impl PopulationPanel {
                 format!("New spores were dropped at their limit in {generations} generations."),
             );
         }
+        if view.look() == Look::Age {
+            age_key(ui);
+        }
         egui::Grid::new("legend")
             .min_col_width((ui.available_width() - 4.0) / 3.0)
             .spacing([0.0, 0.0])
@@ -67,7 +69,7 @@ impl PopulationPanel {
                 for (color, count) in Color::LIVING.into_iter().zip(population) {
                     ui.horizontal(|ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
-                        swatch(ui, color, 12.0, Sense::hover());
+                        swatch(ui, view.look(), color, 12.0, Sense::hover());
                         ui.label(grouped(count)).on_hover_text(color.name());
                     });
                     if (color as u8).is_multiple_of(3) {
@@ -92,12 +94,31 @@ impl PopulationPanel {
             .allow_drag(false);
         plot.show(ui, |plot| {
             for (i, color) in Color::LIVING.into_iter().enumerate() {
-                if let Some(points) = self.series(i) {
-                    plot.line(egui_plot::Line::new(color.name(), points).color(color32(color)));
+                if let Some(points) = self.series(i, view.report.playing) {
+                    plot.line(
+                        egui_plot::Line::new(color.name(), points)
+                            .color(view.look().color32(color)),
+                    );
                 }
             }
         });
     }
+}
+
+fn age_key(ui: &mut Ui) {
+    let chip = |ui: &mut Ui, [red, green, blue]: [u8; 3]| {
+        let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(11.0), Sense::hover());
+        ui.painter().rect_filled(rect, 0.0, egui::Color32::from_rgb(red, green, blue));
+    };
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.label("young");
+        AGE_RAMP.into_iter().for_each(|color| chip(ui, color));
+        ui.label("about to act");
+        ui.add_space(12.0);
+        chip(ui, AGE_IDLE);
+        ui.label("idle").on_hover_text("Stagnant, but it can neither send a spore nor fight");
+    });
 }
 
 /// An axis label. Generations and cells do not come in fractions or below zero.

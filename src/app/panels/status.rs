@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use crate::app::{view::View, widgets::grouped};
 
-pub fn show(ui: &mut Ui, &View { report, compact, frames_per_second, .. }: &View<'_>) {
+pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second, .. }: &View<'_>) {
     let generation = format!("Generation {}", grouped(report.status.generation));
     // A huge board goes at less than one a second.
     let [generations, frames] = [report.generations_per_second, frames_per_second]
@@ -26,6 +26,12 @@ pub fn show(ui: &mut Ui, &View { report, compact, frames_per_second, .. }: &View
             let width = ui.label(RichText::new(generation).strong()).rect.width();
             ui.add_space((120.0 - width).max(0.0));
             ui.label(rates);
+            if appearance.is_easing {
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    if compact { "eased" } else { "easing flashes" },
+                );
+            }
         },
         |ui| {
             if !compact {

@@ -6,7 +6,7 @@ use crate::{
     app::{action::Action, tools::Tool, view::View, widgets::swatch},
     conductor::Turn,
     render::Figure,
-    world::Color,
+    world::{Color, Symmetry},
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
@@ -21,6 +21,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         } else {
             ui.add_space(6.0);
             ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
+            let mandala = Button::new("Mandala").min_size(vec2(ui.available_width() - 3.0, 26.0));
+            actions.extend(view.button(ui, mandala, Action::Mandala));
             ui.add_space(6.0);
         }
         if !view.compact || view.tools.can_turn() {
@@ -31,7 +33,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 }
 
 fn color(ui: &mut Ui, view: &View<'_>, color: Color) -> Option<Action> {
-    let (response, chosen) = (swatch(ui, color, 29.0, Sense::click()), view.tools.color == color);
+    let (response, chosen) =
+        (swatch(ui, view.look(), color, 29.0, Sense::click()), view.tools.color == color);
     response.widget_info(|| {
         egui::WidgetInfo::selected(egui::Role::RadioButton, true, chosen, color.name())
     });
@@ -58,6 +61,10 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         Tool::ZoomOut => ("🔍", "Zoom out".into(), true, Action::CycleZoom),
         _ => ("🔍", "Zoom".into(), false, Action::CycleZoom),
     };
+    let mirror = match view.tools.symmetry {
+        Symmetry::None => ("❄", "Mirror".into(), false, Action::CycleMirror),
+        symmetry => ("❄", format!("{symmetry}-fold"), true, Action::CycleMirror),
+    };
     for (icon, label, chosen, action) in [
         plain("✏", "Pen", Tool::Pen),
         plain("◑", "Toggle", Tool::Toggle),
@@ -68,6 +75,7 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         plain("⛶", "Select", Tool::Select),
         plain("✋", "Pan", Tool::Pan),
         zoom,
+        mirror,
     ] {
         // Icons differ in width, so each gets a slot of the same size and the labels line up.
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));

@@ -2,20 +2,18 @@
 
 use egui::{Button, Slider, Ui, vec2};
 
+use super::timeline;
 use crate::{
     app::{action::Action, view::View, widgets::grouped},
-    conductor::{Edit, ReplayReport, Report, Request, speeds},
-    record::{Millis, Speed},
+    conductor::{Edit, Report, Request, speeds},
+    record::Speed,
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let (report, mut actions) = (view.report, Vec::new());
-    let sliders = |ui: &mut Ui| {
-        let request = match &report.replay {
-            Some(replay) => timeline(ui, replay),
-            None => speed_and_rewind(ui, report),
-        };
-        request.map(Action::Request)
+    let sliders = |ui: &mut Ui| match &report.replay {
+        Some(replay) => timeline::show(ui, view, replay),
+        None => speed_and_rewind(ui, report).map(Action::Request).into_iter().collect(),
     };
     ui.horizontal(|ui| {
         let button = |label, width| Button::new(label).min_size(vec2(width, 26.0));
@@ -85,25 +83,4 @@ fn speed_and_rewind(ui: &mut Ui, report: &Report) -> Option<Request> {
         std::mem::replace(held, asked.or(*held).filter(|_| is_held))
     });
     speed.or(asked.filter(|_| asked != asked_before).map(|step| Request::Edit(Edit::Rewind(step))))
-}
-
-fn timeline(ui: &mut Ui, replay: &ReplayReport) -> Option<Request> {
-    let (ReplayReport { mut time, duration, rate, .. }, mut request) = (replay.clone(), None);
-    let rates =
-        egui::ComboBox::from_id_salt("replay speed").width(56.0).selected_text(format!("{rate}×"));
-    let rates = rates.show_ui(ui, |ui| {
-        for choice in [0.25, 0.5, 1.0, 2.0, 4.0, 16.0] {
-            if ui.selectable_label(choice == rate, format!("{choice}×")).clicked() {
-                request = Some(Request::ReplayRate(choice));
-            }
-        }
-    });
-    rates.response.accessible_name("Replay speed");
-    let clock =
-        |time: Millis| format!("{}:{:02}.{}", time / 60_000, time / 1000 % 60, time / 100 % 10);
-    ui.monospace(format!("{} / {}", clock(time), clock(duration)));
-    ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-    let slider =
-        ui.add(Slider::new(&mut time, 0..=duration.max(1)).show_value(false).smart_aim(false));
-    request.or(slider.accessible_name("Timeline").changed().then_some(Request::Seek(time)))
 }

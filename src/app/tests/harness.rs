@@ -38,7 +38,8 @@ impl Window {
         let data_folder = Some(folder.path().into());
         let mut launch = Some(Launch {
             generate: Box::new(generate),
-            opening: None,
+            file: None,
+            look: None,
             preset,
             soup,
             record_to: None,
@@ -95,6 +96,7 @@ impl Window {
             self.until(|window| {
                 let app = window.app();
                 app.heard.under_way.is_empty()
+                    && !app.viewport.lens.is_gliding()
                     && app.heard.report.as_ref().is_some_and(|it| it.handled == app.link.sent())
             });
         }
@@ -132,14 +134,15 @@ impl Window {
         let scale = self.harness.ctx.pixels_per_point();
         let viewport = &self.app().viewport;
         let on_screen = |cell: Point| {
-            let pixel = viewport.corner.as_dvec2() + viewport.camera.to_pixel(place_of(cell) + 0.5);
+            let pixel =
+                viewport.corner.as_dvec2() + viewport.lens.shown.to_pixel(place_of(cell) + 0.5);
             egui::Pos2::from(pixel.as_vec2().to_array())
         };
         let points = [from, from, to].map(|cell| on_screen(cell) / scale);
         self.drag_through(points);
     }
 
-    fn drag_through(&mut self, [start, middle, end]: [egui::Pos2; 3]) {
+    pub fn drag_through(&mut self, [start, middle, end]: [egui::Pos2; 3]) {
         self.harness.hover_at(start);
         self.harness.drag_at(start);
         self.harness.hover_at(middle);

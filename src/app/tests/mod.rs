@@ -1,6 +1,7 @@
 //! The panels, driven through egui_kittest against a real conductor on the CPU engine.
 
 mod harness;
+mod showing;
 
 use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
@@ -114,7 +115,7 @@ fn presets_tips_and_resizes_apply_and_can_be_undone() {
     window.click("mazes");
     assert!(window.rule() == "B3/S2345/E6/R20/M/F" && window.report().playing);
     window.click("Help");
-    window.harness.get_all_by_label("Try it").last().unwrap().click();
+    window.harness.get_all_by_label("Try it").nth(2).unwrap().click();
     window.settle();
     assert_eq!(window.rule(), "B3/S0123/E4/D5/R100/M/F");
     (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
@@ -350,7 +351,7 @@ fn a_dropped_file_with_a_foreign_rule_can_be_opened_anyway_and_is_brought_into_v
     window.settle();
     window.click("Open under this rule");
     assert_eq!((window.rule().as_str(), window.world().population()[0]), ("B36/S23", 2));
-    assert!(window.app().viewport.camera.scale() >= 8.0);
+    assert!(window.app().viewport.lens.shown.scale() >= 8.0);
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn play(deeds: Vec<(bool, Deed)>) -> Result<(), TestCaseError> {
             }
             Deed::Adjust => command(Command::SetEdges(Edges::Wrap)),
             Deed::Clear => CLEAR,
-            Deed::Fill => command(Command::Fill(Soup { percent: 10, colors: 1, seed: number })),
+            Deed::Fill => command(Command::Fill(Soup::of(10, 1, number))),
             Deed::Open(file) => Request::Open(
                 paths[file].clone(),
                 Overrides { seed: Some(number), ..Default::default() },

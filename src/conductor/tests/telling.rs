@@ -18,7 +18,7 @@ fn an_opened_worlds_living_cells_are_never_told_before_its_board() {
     let machine = Machine::new();
     let path = machine.path("block.rle");
     std::fs::write(&path, "x = 2, y = 2, rule = B3/S23:T40,30\n2o$2o!").unwrap();
-    let soup = Soup { percent: 10, colors: 1, seed: 1 };
+    let soup = Soup::of(10, 1, 1);
     let world = World::soup(Size::clamped(16, 16), "B3/S23".parse().unwrap(), Edges::Wall, soup);
     let start = Start {
         hardware: Hardware::default(),

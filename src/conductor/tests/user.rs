@@ -58,14 +58,15 @@ impl Machine {
 
     /// On a small board whose cells never change, told from others by its seed.
     pub fn window(&self, seed: u32) -> User {
-        let (size, soup) = (Size::clamped(16, 16), Soup { percent: 10, colors: 1, seed });
+        let (size, soup) = (Size::clamped(16, 16), Soup::of(10, 1, seed));
         let world = World::soup(size, "B/S012345678".parse().unwrap(), Edges::Wall, soup);
         self.window_on(Hardware::default(), world, FakeClock::still())
     }
 
     pub fn window_on(&self, hardware: Hardware, world: World, clock: Arc<FakeClock>) -> User {
         let data_folder = Some(self.path("data"));
-        let start = Start { hardware, generate: Box::new(|| world), opening: None, data_folder };
+        let (generate, look) = (Box::new(|| world), Default::default());
+        let start = Start { hardware, generate, opening: None, look, data_folder };
         let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
         let mut user =
             User { link: Link::start(start, platform, || ()), clock, notices: Vec::new() };
@@ -119,7 +120,7 @@ impl User {
     pub fn does(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
         self.asks(requests);
         self.until(|_, news| news.under_way.is_empty());
-        self.asks([Request::Look(None, Default::default())])
+        self.asks([Request::Watch(None, Default::default())])
     }
 
     pub fn world(&mut self) -> World {

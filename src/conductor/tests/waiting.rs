@@ -141,7 +141,7 @@ fn pointing_at_a_cell_or_copying_it_does_not_count_the_board() {
     let mut user = machine.window_on(hardware, world.clone(), FakeClock::still());
     gpu.traffic.store(0, Relaxed);
     let cell = at(1234, 567);
-    let report = user.asks([Request::Look(Some(cell), Default::default())]);
+    let report = user.asks([Request::Watch(Some(cell), Default::default())]);
     assert_eq!(report.pointed, Some((cell, world.cell(cell).unwrap())));
     user.asks([Request::Copy((cell, cell), Purpose::Clipboard)]);
     assert!(gpu.traffic.load(Relaxed) < 2000);

@@ -8,12 +8,17 @@ use futures_lite::future::yield_now;
 use super::{Tuning, board::Board, life};
 use crate::{
     engine::{
-        EngineError,
+        EngineError, Gpu,
         backend::{Backend, Setup, Status},
+        gpu::BoardHandle,
         polynomial::Polynomials,
     },
     platform::offload,
-    world::{Cell, Edges, PackedWorld, Pattern, Point, Rule, Span, packed::Picture},
+    world::{
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Span,
+        picture::{Detail, Details, Picture},
+        traces::{Conquests, Traces},
+    },
 };
 
 /// Bounds a batch on small boards, where starting a generation is the cost.
@@ -23,6 +28,7 @@ pub struct CpuBackend {
     tuning: Tuning,
     /// Shared only with a read in the background.
     board: Arc<Board>,
+    traces: Traces,
     target: u64,
     spawn_limited_generations: u64,
 }
@@ -30,7 +36,13 @@ pub struct CpuBackend {
 impl CpuBackend {
     pub fn new(world: &PackedWorld, tuning: Tuning) -> Self {
         let board = Board::of(world, &tuning).into();
-        Self { tuning, board, target: world.generation, spawn_limited_generations: 0 }
+        Self {
+            tuning,
+            board,
+            traces: Traces::default(),
+            target: world.generation,
+            spawn_limited_generations: 0,
+        }
     }
 
     /// For work that goes a word at a time: on a large board, in the background.
@@ -45,10 +57,19 @@ impl CpuBackend {
     fn run_batch(&mut self) {
         let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
         let polynomials = Polynomials::of(&board.setup.rule);
-        let end = self.target.min(board.generation.saturating_add(MAX_BATCH));
+        let (first_traced, traces) = (self.traces.begin_at(self.target), &mut self.traces);
+        let end = first_traced.min(board.generation.saturating_add(MAX_BATCH));
         let limited = &mut self.spawn_limited_generations;
         let is_shared = board.bands.len() > 1;
         let mut batch = || {
+            if board.generation >= end {
+                let (old, mut conquests) =
+                    (board.narrowed(&board.cells), Conquests::none(board.setup.size));
+                let step = board.step(&polynomials, tuning, Some(&mut conquests));
+                *limited += u64::from(step.spawns_dropped);
+                return traces.note(&old, &board.narrowed(&board.cells), &conquests);
+            }
+            traces.forget();
             if board.is_white_life() && end - board.generation >= life::FEWEST_GENERATIONS {
                 let affordable = (tuning.batch_work * life::SPEED_UP / board.area()) as u64;
                 let generations =
@@ -57,7 +78,7 @@ impl CpuBackend {
             }
             let mut work = 0;
             while board.generation < end && work < tuning.batch_work {
-                let step = board.step(&polynomials, tuning);
+                let step = board.step(&polynomials, tuning, None);
                 work += step.work;
                 *limited += u64::from(step.spawns_dropped);
             }
@@ -98,6 +119,7 @@ impl Backend for CpuBackend {
         let tuning = self.tuning.clone();
         let board = offload(world.size.cells() / 32, move || Board::of(&world, &tuning)).await;
         (self.target, self.board) = (board.generation, board.into());
+        self.traces.forget();
         Ok(())
     }
 
@@ -107,8 +129,14 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
+    async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
+        self.traces.keep(keeps);
+        Ok(())
+    }
+
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
         Arc::make_mut(&mut self.board).write(&spans, removes_movers);
+        self.traces.wipe(self.board.setup.size, &spans);
         Ok(())
     }
 
@@ -116,13 +144,19 @@ impl Backend for CpuBackend {
         Ok(self.consult(Board::packed).await)
     }
 
-    async fn picture(&mut self) -> Result<Picture, EngineError> {
-        let picture = |board: &Board| Picture {
-            size: board.setup.size,
-            cells: board.narrowed(&board.cells),
-            movers: board.movers().collect(),
+    async fn board(&mut self, display: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError> {
+        let parts = move |board: &Board| {
+            let timers = (detail == Detail::Timers).then(|| board.narrowed(&board.timers));
+            (board.narrowed(&board.cells), board.movers().collect(), timers)
         };
-        Ok(self.consult(picture).await)
+        let (cells, movers, timers) = self.consult(parts).await;
+        let details = match (timers, self.traces.words()) {
+            (Some(planes), _) => Details::Timers { clock: self.board.clock, planes },
+            (None, Some(traces)) if detail == Detail::Traces => Details::Traces(traces),
+            _ => Details::None,
+        };
+        let picture = Picture { cells, movers, details };
+        BoardHandle::uploaded(display, self.setup(), self.status(), &picture).await
     }
 
     async fn population(&mut self) -> Result<[u64; 9], EngineError> {

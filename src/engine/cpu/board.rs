@@ -6,7 +6,7 @@ use super::{
     fly::Landings,
     grid::{Grid, WORD_CELLS, Word},
     planes::{LINE_WORDS, Planes},
-    stagnate::Actors,
+    stagnate::{Actors, Beaten},
 };
 use crate::{
     engine::Setup,
@@ -26,6 +26,7 @@ pub struct Band {
     pub landings: Landings,
     /// Those in its first and last row, who reach into other bands.
     pub border_actors: Vec<Actors>,
+    pub beaten: Beaten,
 }
 
 #[derive(Clone)]
@@ -120,9 +121,8 @@ impl Board {
     }
 
     pub fn population(&self) -> [u64; 9] {
-        let Grid { height, row_words, .. } = Grid::of(&self.setup);
         let mut counts = [0; 9];
-        for word in (0..height).flat_map(|y| (0..row_words).map(move |x| Word { x, y })) {
+        for word in Grid::of(&self.setup).words() {
             let cells = self.cells.word(word);
             for (count, color) in counts.iter_mut().zip(1..) {
                 *count += u64::from(colored(cells, color).count_ones());

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::VecDeque};
 
 use super::{
     bits::{living, number_at, solid, whole_runs, widened},
-    fly::{Claim, Landings},
+    fly::Claim,
     grid::{Grid, Word},
     planes::{Planes, Rows},
 };
@@ -18,17 +18,15 @@ pub struct Claims<'a> {
 }
 
 impl Claims<'_> {
-    /// Takes all the landings. Returns how many words the floods went through.
-    pub fn stake(&mut self, Landings { settled, struck }: &mut Landings) -> usize {
+    /// Comes before any mover settles. Returns how many words the floods went through.
+    pub fn strike(&mut self, mut struck: Vec<Claim>) -> usize {
         // With the highest color first, a group that is claimed already is claimed for good.
         struck.sort_unstable_by_key(|claim| Reverse(claim.color));
         let mut leads = Leads::new();
-        let words = struck.drain(..).map(|claim| self.flood(claim, &mut leads)).sum();
-        settled.drain(..).for_each(|claim| self.settle(claim));
-        words
+        struck.into_iter().map(|claim| self.flood(claim, &mut leads)).sum()
     }
 
-    fn settle(&mut self, Claim { cell, color }: Claim) {
+    pub fn settle(&mut self, Claim { cell, color }: Claim) {
         let (word, bit) = Word::of(cell);
         let is_claimed = number_at(self.claimed.word(word), bit) != 0;
         if !is_claimed || number_at(self.next.word(word), bit) < color {

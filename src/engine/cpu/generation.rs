@@ -7,12 +7,18 @@ use super::{
     board::Board,
     flood::Claims,
     fly::{Landings, fly},
-    grid::Grid,
+    grid::{Grid, Word},
     live::Live,
     planes::LINE_WORDS,
     stagnate::Arena,
 };
-use crate::{engine::polynomial::Polynomials, world::random::Dice};
+use crate::{
+    engine::polynomial::Polynomials,
+    world::{
+        random::Dice,
+        traces::{Conquest, Conquests},
+    },
+};
 
 pub struct Step {
     /// About how long it took, in the time that phase 2 takes for a word.
@@ -29,15 +35,27 @@ const REHOMING_PERIOD: u64 = 8;
 const BLOCKS_A_MOVER: usize = 16;
 
 impl Board {
-    pub fn step(&mut self, polynomials: &Polynomials, tuning: &Tuning) -> Step {
+    pub fn step(
+        &mut self,
+        polynomials: &Polynomials,
+        tuning: &Tuning,
+        mut conquests: Option<&mut Conquests>,
+    ) -> Step {
         let (grid, rule, movers) = (Grid::of(&self.setup), self.setup.rule, self.mover_count());
         let dice = Dice { seed: self.setup.seed, generation: self.generation };
         self.all_white &= rule.keeps_white();
         let is_full = rule.rate.is_some() || movers > 0;
         self.wind_clock();
 
-        let flooded = if movers > 0 { self.fly(&grid, dice, tuning) } else { 0 };
+        let flooded =
+            if movers > 0 { self.fly(&grid, dice, tuning, conquests.as_deref_mut()) } else { 0 };
+        self.bands.iter_mut().for_each(|band| band.beaten = conquests.is_some().then(Vec::new));
         let spawns_dropped = self.live(&grid, dice, polynomials, is_full, tuning);
+        if let Some(conquests) = conquests {
+            for &(word, cells) in self.bands.iter().flat_map(|band| band.beaten.iter().flatten()) {
+                enter(conquests, word, cells, |conquest| &mut conquest.fought);
+            }
+        }
         std::mem::swap(&mut self.cells, &mut self.next);
         self.generation += 1;
 
@@ -59,7 +77,13 @@ impl Board {
     }
 
     /// Phase 1. Returns how many words the floods went through.
-    fn fly(&mut self, grid: &Grid, dice: Dice, tuning: &Tuning) -> usize {
+    fn fly(
+        &mut self,
+        grid: &Grid,
+        dice: Dice,
+        tuning: &Tuning,
+        conquests: Option<&mut Conquests>,
+    ) -> usize {
         if self.generation.is_multiple_of(REHOMING_PERIOD) {
             self.rehome_movers();
         }
@@ -75,8 +99,17 @@ impl Board {
             all.settled.append(&mut band.landings.settled);
             all.struck.append(&mut band.landings.struck);
         }
-        Claims { grid, old, next: self.next.all_rows(), claimed: self.claimed.all_rows() }
-            .stake(&mut all)
+        let mut claims =
+            Claims { grid, old, next: self.next.all_rows(), claimed: self.claimed.all_rows() };
+        let flooded = claims.strike(all.struck);
+        if let Some(conquests) = conquests.filter(|_| flooded > 0) {
+            for word in grid.words() {
+                let [cells] = claims.claimed.word(word);
+                enter(conquests, word, cells, |conquest| &mut conquest.struck);
+            }
+        }
+        all.settled.into_iter().for_each(|claim| claims.settle(claim));
+        flooded
     }
 
     /// Phases 2 to 4. Returns whether the spawns were dropped.
@@ -106,7 +139,7 @@ impl Board {
                 band.flying = band.movers.len();
                 for actors in actors {
                     match inner_rows.contains(&actors.word.y) {
-                        true => arena.act(actors, &mut band.movers),
+                        true => arena.act(actors, &mut band.movers, &mut band.beaten),
                         false => band.border_actors.push(actors),
                     }
                 }
@@ -124,12 +157,23 @@ impl Board {
         let mut wanted = wanted.into_inner();
         for band in &mut self.bands {
             let before = band.movers.len();
-            band.border_actors.drain(..).for_each(|actors| arena.act(actors, &mut band.movers));
+            band.border_actors
+                .drain(..)
+                .for_each(|actors| arena.act(actors, &mut band.movers, &mut band.beaten));
             wanted += band.movers.len() - before;
         }
         if wanted > limit {
             self.bands.iter_mut().for_each(|band| band.movers.truncate(band.flying));
         }
         wanted > limit
+    }
+}
+
+/// Adds some cells of a word to one part of the conquests, whose words are half as long.
+fn enter(conquests: &mut Conquests, word: Word, cells: u64, part: fn(&mut Conquest) -> &mut u32) {
+    for (x, half) in (2 * word.x as u32..).zip([cells as u32, (cells >> 32) as u32]) {
+        if let Some(conquest) = conquests.word(x, word.y as u32) {
+            *part(conquest) |= half;
+        }
     }
 }

@@ -43,6 +43,10 @@ impl Grid {
         Self { width, height, row_words: width.div_ceil(WORD_CELLS), wraps: edges == Edges::Wrap }
     }
 
+    pub fn words(self) -> impl Iterator<Item = Word> {
+        (0..self.height).flat_map(move |y| (0..self.row_words).map(move |x| Word { x, y }))
+    }
+
     /// The last cell of a word in column x.
     #[inline(always)]
     pub fn last_bit(&self, x: usize) -> u32 {

@@ -27,6 +27,9 @@ pub struct Actors {
     pub spores: u64,
 }
 
+/// The cells that fights have converted, if anyone wants to know.
+pub type Beaten = Option<Vec<(Word, u64)>>;
+
 /// Some rows of a generation in the making. Actors touch their own row, and those above and below.
 pub struct Arena<'a> {
     pub grid: &'a Grid,
@@ -40,7 +43,7 @@ pub struct Arena<'a> {
 }
 
 impl Arena<'_> {
-    pub fn act(&mut self, actors: Actors, movers: &mut Vec<PackedMover>) {
+    pub fn act(&mut self, actors: Actors, movers: &mut Vec<PackedMover>, beaten: &mut Beaten) {
         let Actors { word, stagnant, crowded, spores } = actors;
         let cells = self.old.word(word);
         if spores != 0 {
@@ -53,7 +56,7 @@ impl Arena<'_> {
                 self.spawn(word, cells, openings(self.grid, &self.next, word, crowded), movers);
         }
         let able = !parents & !colored(cells, Color::White as usize) & all_if(self.rule.fights);
-        self.fight(word, cells, stagnant & able);
+        self.fight(word, cells, stagnant & able, beaten);
         self.timers.paint(word, self.clock.wrapping_neg(), parents | (stagnant & able));
     }
 
@@ -82,7 +85,7 @@ impl Arena<'_> {
         parents
     }
 
-    fn fight(&mut self, word: Word, colors: [u64; 4], mut fighters: u64) {
+    fn fight(&mut self, word: Word, colors: [u64; 4], mut fighters: u64, all_beaten: &mut Beaten) {
         while fighters != 0 {
             let color = number_at(colors, fighters.trailing_zeros());
             let side = fighters & colored(colors, color as usize);
@@ -92,6 +95,9 @@ impl Arena<'_> {
                 if beaten != 0 {
                     self.next.paint(word, color, beaten);
                     self.timers.paint(word, self.clock.wrapping_neg(), beaten);
+                    if let Some(all) = all_beaten {
+                        all.push((word, beaten));
+                    }
                 }
             });
             fighters &= !side;

@@ -14,6 +14,7 @@ use super::{
     resources::{Dispatch, Resources},
     route::{Route, Texture},
     stride::Stride,
+    traces::TraceBuffer,
     transfer::{self, Upload},
     tuning::Tuning,
 };
@@ -26,6 +27,8 @@ use crate::{
     world::{
         Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span,
         packed::{self, WORD_CELLS, row_words, words_between},
+        picture::{Detail, Details},
+        traces::TRACED_GENERATIONS,
     },
 };
 
@@ -60,6 +63,7 @@ pub struct GpuBackend {
     /// When the device finished the last submission that has been taken in.
     free_at: Option<Instant>,
     stopwatch: Option<Stopwatch>,
+    keeps_traces: bool,
 }
 
 impl GpuBackend {
@@ -90,6 +94,7 @@ impl GpuBackend {
             stride: Stride::new(gpu.tuning.submission_work),
             free_at: None,
             stopwatch: None,
+            keeps_traces: false,
         };
         // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
         // not count as advancing.
@@ -122,8 +127,27 @@ impl GpuBackend {
         Ok(Some(times))
     }
 
+    /// The generations that are still to be submitted before the first that leaves traces.
+    fn untraced(&self) -> u64 {
+        let traced = if self.resources.traces.is_some() { TRACED_GENERATIONS } else { 0 };
+        self.status().target.saturating_sub(self.promised()).saturating_sub(traced)
+    }
+
+    /// For the next batch. Only rounds can leave traces.
     fn path(&self) -> Path {
-        Path::choose(&self.setup, self.status().movers > 0, self.all_white)
+        match Path::choose(&self.setup, self.status().movers > 0, self.all_white) {
+            Path::Colors | Path::Life { .. } if self.untraced() == 0 => Path::Grounded,
+            path => path,
+        }
+    }
+
+    /// Brings the stored timers up to date.
+    fn wind(&mut self) {
+        if !self.timers_zero {
+            let dispatches = path::wind(&self.gpu.tuning, self.setup.size, Texture::Board);
+            self.gpu.submit(self.encoded(&dispatches));
+            (self.ledger.steps_since_wind, self.wound_for) = (0, path::period(&self.setup.rule));
+        }
     }
 
     /// They land before the next submission.
@@ -175,13 +199,12 @@ impl GpuBackend {
     }
 
     fn top_up(&mut self) {
-        let path = self.path();
         // A change of path waits for an exact generation count.
         while self.batches().count() < MAX_BATCHES
             && self.promised() < self.status().target
-            && self.batches().all(|other| other == path)
+            && self.batches().all(|other| other == self.path())
         {
-            self.submit_batch(path);
+            self.submit_batch(self.path());
         }
     }
 
@@ -189,11 +212,18 @@ impl GpuBackend {
         let (gpu, resources, promised) = (&self.gpu, &self.resources, self.promised());
         let spare = if path == Path::Full { self.ledger.spare_rounds } else { 0 };
         let tuning = Tuning { submission_work: self.stride.work, ..gpu.tuning };
-        let wanted = (self.status().target - promised).saturating_add(spare);
-        let batch = path.batch(&tuning, &self.setup, self.status().movers, wanted, self.wound_for);
+        let (left, untraced) = (self.status().target - promised, self.untraced());
+        let wanted =
+            if (1..left).contains(&untraced) { untraced } else { left.saturating_add(spare) };
+        let mut batch =
+            path.batch(&tuning, &self.setup, self.status().movers, wanted, self.wound_for);
 
         let has_timers = self.setup.rule.rate.is_some();
         let mut encoder = gpu.encoder();
+        match untraced {
+            0 => batch.trace(),
+            _ => resources.forget_traces(&mut encoder),
+        }
         if !has_timers && !self.timers_zero {
             transfer::clear_timers(gpu, resources, &mut encoder);
         }
@@ -209,7 +239,7 @@ impl GpuBackend {
             resources.encode(gpu, &mut encoder, &batch.dispatches, None);
         }
         if batch.ends_in_middle() {
-            resources.copy_middle_to_board(&mut encoder);
+            transfer::copy_texture(&mut encoder, resources.middle(), resources.cells());
         }
         gpu.adapter.sabotage.spoil_batch(
             promised + batch.generations,
@@ -225,7 +255,13 @@ impl GpuBackend {
     async fn upload(&mut self, world: &PackedWorld) -> Result<(), EngineError> {
         let resized = match world.size == self.setup.size {
             true => None,
-            false => Some(Resources::new(&self.gpu, world.size).await?),
+            false => {
+                let mut resources = Resources::new(&self.gpu, world.size).await?;
+                if self.keeps_traces {
+                    resources.traces = TraceBuffer::new(&self.gpu, world.size).await?;
+                }
+                Some(resources)
+            }
         };
         let resources = resized.as_ref().unwrap_or(&self.resources);
         let encoder = Upload::of_world(&self.gpu, resources, world).await?.encoder;
@@ -260,10 +296,6 @@ impl Backend for GpuBackend {
 
     fn status(&self) -> Status {
         self.ledger.status
-    }
-
-    fn board(&self) -> Option<BoardHandle> {
-        Some(self.resources.board())
     }
 
     fn check_room(&self, size: Size) -> Result<(), EngineError> {
@@ -341,15 +373,37 @@ impl Backend for GpuBackend {
         self.gpu.check()
     }
 
+    async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
+        if keeps != self.keeps_traces {
+            self.resources.traces = match keeps {
+                true => TraceBuffer::new(&self.gpu, self.setup.size).await?,
+                false => None,
+            };
+            self.keeps_traces = keeps;
+        }
+        Ok(())
+    }
+
+    async fn board(&mut self, _: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError> {
+        if detail == Detail::Timers {
+            self.wind();
+        }
+        let Ledger { status, mover_side, clock, .. } = self.ledger;
+        let details = match (detail, &self.resources.traces) {
+            (Detail::Timers, _) => Details::Timers { clock, planes: &self.resources.timers },
+            (Detail::Traces, Some(traces)) => Details::Traces(traces),
+            _ => Details::None,
+        };
+        BoardHandle::copied(&self.gpu, self.setup, status, (&self.resources, mover_side), details)
+            .await
+    }
+
     async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
+        self.wind();
         let (gpu, resources) = (&self.gpu, &self.resources);
         let Setup { size, rule, edges, seed } = self.setup;
         let Ledger { status: Status { generation, movers, .. }, mover_side, clock, .. } =
             self.ledger;
-        if !self.timers_zero {
-            gpu.submit(self.encoded(&path::wind(&gpu.tuning, size, Texture::Board)));
-            (self.ledger.steps_since_wind, self.wound_for) = (0, path::period(&rule));
-        }
         let all = || [0..row_words(size), 0..size.height()];
         let cells = transfer::read_cells(gpu, resources, all()).await?;
         let timers = transfer::read_timers(gpu, resources, all()).await?;

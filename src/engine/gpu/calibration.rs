@@ -46,8 +46,7 @@ impl Gpu {
         gpu.tuning = self.tuning_for(kind);
         let rule = Rule { rate: None, movers: false, fights: false, ..Rule::default() };
         let setup = Setup { size: Size::clamped(side, side), rule, edges: Edges::Wall, seed: 0 };
-        let mut backend =
-            GpuBackend::of_soup(&gpu, setup, Soup { percent: 30, colors: 2, seed: 0 }).await?;
+        let mut backend = GpuBackend::of_soup(&gpu, setup, Soup::of(30, 2, 0)).await?;
         let mut times = [Duration::ZERO; 3];
         for (time, target) in times.iter_mut().zip([1, 17, 33]) {
             let started = gpu.clock.now();

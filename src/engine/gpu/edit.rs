@@ -9,7 +9,7 @@ use super::{
     kernels::Stage,
     layout::{Params, Patch},
     resources::{Dispatch, MAX_PATCHES, Resources},
-    route::Route,
+    route::{Route, Texture},
     tuning,
 };
 use crate::world::{
@@ -53,14 +53,33 @@ pub fn encode(
         };
         send(bytemuck::cast_slice(patches), &resources.patches, 0);
         send(bytemuck::bytes_of(&count), &resources.params, offset_of!(Params, patch_count));
-        let dispatches = [
-            (Stage::WriteCells, Route::FORWARD, tuning::groups(count)),
-            (Stage::WriteCells, Route::BACK, tuning::groups(count)),
-            (Stage::SiftMovers, Route::FORWARD, gpu.tuning.mover_groups(resources.size, movers)),
-            (Stage::AdoptSiftedMovers, Route::FORWARD, 1),
-        ]
-        .map(|(stage, route, groups)| Dispatch { stage, route, groups });
-        resources.encode(gpu, &mut encoder, &dispatches[..if movers > 0 { 4 } else { 2 }], None);
+        let groups = tuning::groups(count);
+        let mut stages = vec![
+            (Stage::WriteCells, Route::FORWARD, groups),
+            (Stage::WriteCells, Route::BACK, groups),
+        ];
+        if resources.traces.is_some() {
+            stages.push((
+                Stage::WipeTraces,
+                Route::Compare(Texture::Board, Texture::Middle),
+                groups,
+            ));
+        }
+        if movers > 0 {
+            stages.extend([
+                (
+                    Stage::SiftMovers,
+                    Route::FORWARD,
+                    gpu.tuning.mover_groups(resources.size, movers),
+                ),
+                (Stage::AdoptSiftedMovers, Route::FORWARD, 1),
+            ]);
+        }
+        let dispatches: Vec<_> = stages
+            .into_iter()
+            .map(|(stage, route, groups)| Dispatch { stage, route, groups })
+            .collect();
+        resources.encode(gpu, &mut encoder, &dispatches, None);
     }
     encoder
 }

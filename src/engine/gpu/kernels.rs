@@ -30,15 +30,19 @@ pub enum Stage {
     AdoptSiftedMovers,
     Census,
     Fill,
+    NoteStrikes,
+    NoteGeneration,
+    WipeTraces,
 }
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 20] = [
         Self::Fly, Self::Flood, Self::Live, Self::Stagnate, Self::Commit,
         Self::Wind, Self::BeginPeriod, Self::Colors,
         Self::PackWhite, Self::Life, Self::Conway, Self::UnpackWhite,
         Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census, Self::Fill,
+        Self::NoteStrikes, Self::NoteGeneration, Self::WipeTraces,
     ];
 
     pub fn name(self) -> &'static str {
@@ -60,13 +64,21 @@ impl Stage {
             Self::AdoptSiftedMovers => "adopt_sifted_movers",
             Self::Census => "census",
             Self::Fill => "fill",
+            Self::NoteStrikes => "note_strikes",
+            Self::NoteGeneration => "note_generation",
+            Self::WipeTraces => "wipe_traces",
         }
+    }
+
+    fn is_for_traces(self) -> bool {
+        matches!(self, Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces)
     }
 
     fn shared_module(self) -> Option<&'static str> {
         match self {
             Self::Wind | Self::BeginPeriod => Some("wind"),
             Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => Some("edit"),
+            _ if self.is_for_traces() => Some("traces"),
             _ => None,
         }
     }
@@ -95,12 +107,16 @@ impl Stage {
             }
             Self::Fill => wgsl!(@file "fill").into(),
             Self::Census => wgsl!(@file "census").into(),
+            Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces => {
+                reads.wgsl("middle", 1, Texture::Middle) + wgsl!(@file "traces")
+            }
         };
         let shared = wgsl!(
             "shared/bindings",
             "shared/strip",
             "shared/counting",
             "shared/timers",
+            "shared/flight",
             "shared/movers",
             "shared/claims"
         );
@@ -121,6 +137,7 @@ pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 #[derive(Default)]
 pub struct Kernels {
     state: OnceLock<wgpu::BindGroupLayout>,
+    traces: OnceLock<wgpu::BindGroupLayout>,
     /// By [`Reads`] and [`Stage`].
     pipelines: [[OnceLock<wgpu::ComputePipeline>; Stage::ALL.len()]; 2],
 }
@@ -130,7 +147,8 @@ impl Gpu {
     pub(crate) fn shortcoming(&self) -> Option<String> {
         let limits = self.device.limits();
         let needs = [
-            ("storage buffers", STORAGE_BUFFERS, limits.max_storage_buffers_per_shader_stage),
+            // The stages for traces bind one more.
+            ("storage buffers", STORAGE_BUFFERS + 1, limits.max_storage_buffers_per_shader_stage),
             ("storage textures", STORAGE_TEXTURES, limits.max_storage_textures_per_shader_stage),
             ("invocations", WORKGROUP_SIZE, limits.max_compute_invocations_per_workgroup),
         ];
@@ -154,6 +172,13 @@ impl Gpu {
         })
     }
 
+    pub(super) fn traces_layout(&self) -> &wgpu::BindGroupLayout {
+        self.kernels.traces.get_or_init(|| {
+            let buffer = buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
+            bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &[buffer])
+        })
+    }
+
     pub(super) fn route_layout(&self, route: Route) -> wgpu::BindGroupLayout {
         let [first, second] = route.textures();
         let bindings = [
@@ -170,7 +195,11 @@ impl Gpu {
     pub(super) fn pipeline(&self, stage: Stage, route: Route) -> &wgpu::ComputePipeline {
         self.kernels.pipelines[self.tuning.reads as usize][stage as usize].get_or_init(|| {
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(self.state_layout()), Some(&self.route_layout(route))],
+                bind_group_layouts: &[
+                    Some(self.state_layout()),
+                    Some(&self.route_layout(route)),
+                    stage.is_for_traces().then(|| self.traces_layout()),
+                ],
                 ..Default::default()
             });
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

@@ -40,7 +40,7 @@ pub struct Params {
     pub patch_count: u32,
     pub soup_percent: u32,
     pub soup_colors: u32,
-    pub padding: u32,
+    pub soup_symmetry: u32,
 }
 
 impl Params {
@@ -75,7 +75,6 @@ impl Params {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Status {
-    pub mover_draw: [u32; 4],
     pub generation: u32,
     pub movers: u32,
     pub mover_side: u32,
@@ -96,7 +95,6 @@ pub struct Control {
     pub next_clock: u32,
     pub wound_at: u32,
     pub population: [u32; 9],
-    pub padding: u32,
 }
 
 /// Only the shaders look inside these.

@@ -19,6 +19,7 @@ pub(crate) mod shaders;
 mod stride;
 #[cfg(test)]
 mod tests;
+mod traces;
 mod transfer;
 pub(crate) mod tuning;
 
@@ -26,5 +27,5 @@ pub use adapter::AdapterSummary;
 pub(crate) use adapter::{Adapter, Display};
 pub(crate) use backend::GpuBackend;
 pub use device::Gpu;
-pub(crate) use picture::{BoardHandle, Movers};
+pub(crate) use picture::{BoardHandle, TRACE_TEXELS};
 pub(crate) use readback::Readback;

@@ -49,6 +49,21 @@ impl Batch {
         self.ends_in == Texture::Middle
     }
 
+    /// Has its rounds leave traces.
+    pub fn trace(&mut self) {
+        let traced = |dispatch: &Dispatch| {
+            let [old, new] = dispatch.route.textures();
+            let note = match dispatch.stage {
+                Stage::Live => Some(Stage::NoteStrikes),
+                Stage::Commit => Some(Stage::NoteGeneration),
+                _ => None,
+            };
+            let route = Route::Compare(old, new);
+            [note.map(|stage| Dispatch { stage, route, ..*dispatch }), Some(*dispatch)]
+        };
+        self.dispatches = self.dispatches.iter().flat_map(traced).flatten().collect();
+    }
+
     /// Adds a dispatch that takes the cells on to `next`.
     fn add(&mut self, stage: Stage, groups: u32, next: Texture) {
         let route = Route::Between(std::mem::replace(&mut self.ends_in, next), next);

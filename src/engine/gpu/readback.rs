@@ -101,12 +101,24 @@ impl Readback {
         self.append_to(gpu, &mut values).await.map(|()| values)
     }
 
+    pub async fn arrival(&self) {
+        _ = self.underway.recv().await;
+    }
+
     pub async fn append_to<T: bytemuck::Pod>(
         &self,
         gpu: &Gpu,
         values: &mut Vec<T>,
     ) -> Result<(), EngineError> {
-        _ = self.underway.recv().await;
+        self.arrival().await;
+        self.append_arrived_to(gpu, values)
+    }
+
+    pub fn append_arrived_to<T: bytemuck::Pod>(
+        &self,
+        gpu: &Gpu,
+        values: &mut Vec<T>,
+    ) -> Result<(), EngineError> {
         gpu.check()?;
         let lost = |why: &str| gpu.fail(EngineError::DeviceLost(why.into()));
         let view =

@@ -8,9 +8,9 @@ use super::{
     Gpu,
     kernels::{Stage, TIMER_FORMAT},
     layout::{Control, Params, Patch, StripNotes, Tile},
-    picture::{BOARD_SHOWN, BoardHandle, Movers},
     route::{Route, Texture},
     shaders::WIND_PERIOD,
+    traces::TraceBuffer,
     tuning::{Tuning, life_row_words, tiles},
 };
 use crate::{
@@ -34,7 +34,7 @@ pub struct Dispatch {
     pub groups: u32,
 }
 
-const STORAGE: BufferUsages =
+pub const STORAGE: BufferUsages =
     BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
 /// For the two lists.
@@ -130,6 +130,7 @@ pub struct Resources {
     pub journal: wgpu::TextureView,
     strips: wgpu::Buffer,
     pub patches: wgpu::Buffer,
+    pub traces: Option<TraceBuffer>,
     state: wgpu::BindGroup,
     /// By [`Texture`].
     textures: [wgpu::TextureView; 4],
@@ -145,7 +146,10 @@ impl Resources {
 
     fn allocate(gpu: &Gpu, footprint: &Footprint) -> Self {
         let size = footprint.size;
-        let usage = BOARD_SHOWN | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let usage = TextureUsages::TEXTURE_BINDING
+            | TextureUsages::STORAGE_BINDING
+            | TextureUsages::COPY_DST
+            | TextureUsages::COPY_SRC;
         let extent = [row_words(size), size.height()];
         let textures = Texture::ALL.map(|texture| {
             let is_white = matches!(texture, Texture::White | Texture::OtherWhite);
@@ -163,7 +167,7 @@ impl Resources {
         let uniform = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
         let all = [
             gpu.buffer("params", size_of::<Params>() as u64, uniform),
-            gpu.buffer("control", size_of::<Control>() as u64, STORAGE | BufferUsages::INDIRECT),
+            gpu.buffer("control", size_of::<Control>() as u64, STORAGE),
             gpu.buffer("movers", footprint.movers, STORAGE),
             gpu.buffer("settled", footprint.claims, STORAGE),
             gpu.buffer("struck", footprint.claims, STORAGE),
@@ -187,6 +191,7 @@ impl Resources {
             journal,
             strips,
             patches,
+            traces: None,
             state,
             textures,
             routes: RefCell::default(),
@@ -197,24 +202,24 @@ impl Resources {
         &self.textures[Texture::Board as usize]
     }
 
-    pub fn board(&self) -> BoardHandle {
-        let movers = Movers::Resident { control: self.control.clone(), lists: self.movers.clone() };
-        BoardHandle { size: self.size, cells: self.cells().clone(), movers }
+    pub fn middle(&self) -> &wgpu::TextureView {
+        &self.textures[Texture::Middle as usize]
     }
 
-    pub fn copy_middle_to_board(&self, encoder: &mut wgpu::CommandEncoder) {
-        let [middle, board] = [Texture::Middle, Texture::Board]
-            .map(|texture| self.textures[texture as usize].texture());
-        encoder.copy_texture_to_texture(
-            middle.as_image_copy(),
-            board.as_image_copy(),
-            board.size(),
-        );
+    /// Where one of the two lists begins in the movers' buffer.
+    pub fn mover_list(&self, side: u32) -> u64 {
+        u64::from(side) * self.movers.size() / 2
     }
 
     /// For whoever writes one board without keeping track of where it now differs from the other.
     pub fn forget_equal_rows(&self, encoder: &mut wgpu::CommandEncoder) {
         encoder.clear_buffer(&self.strips, 0, None);
+    }
+
+    pub fn forget_traces(&self, encoder: &mut wgpu::CommandEncoder) {
+        if let Some(traces) = &self.traces {
+            encoder.clear_buffer(&traces.buffer, 0, None);
+        }
     }
 
     /// Records the dispatches in one pass. wgpu puts a barrier between each and the next.
@@ -228,6 +233,9 @@ impl Resources {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &self.state, &[]);
+        if let Some(traces) = &self.traces {
+            pass.set_bind_group(2, &traces.binding, &[]);
+        }
         let mut routes = self.routes.borrow_mut();
         for &Dispatch { stage, route, groups } in dispatches {
             let view =

@@ -12,7 +12,6 @@ pub const FLOOD_LANES: u32 = 8;
 /// Generations in one dispatch of `life`, and the words across one of its strips.
 pub const LIFE_GENERATIONS: u32 = 8;
 pub const LIFE_WORDS: u32 = 3;
-pub const MOVER_VERTICES: u32 = 6;
 
 /// WGSL, exactly as it is compiled. A variant of a stage is a module of its own.
 pub struct Module {
@@ -47,7 +46,6 @@ pub fn constants() -> String {
         ("FLOOD_LANES", FLOOD_LANES),
         ("LIFE_GENERATIONS", LIFE_GENERATIONS),
         ("LIFE_WORDS", LIFE_WORDS),
-        ("MOVER_VERTICES", MOVER_VERTICES),
         ("WHITE", Color::White as u32),
         ("MAGENTA", Color::Magenta as u32),
         ("MAX_TIMER", Cell::MAX_TIMER.into()),

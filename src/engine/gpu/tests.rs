@@ -30,7 +30,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
     assert_same_layout!(
         module,
         "Status",
-        Status { mover_draw, generation, movers, mover_side, limited_generations }
+        Status { generation, movers, mover_side, limited_generations }
     );
     assert_same_layout!(module, "Mover", PackedMover { place, traits, id });
     assert_same_layout!(module, "Patch", Patch { cells, word, mask });
@@ -76,7 +76,8 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             stop_at,
             patch_count,
             soup_percent,
-            soup_colors
+            soup_colors,
+            soup_symmetry
         }
     );
     assert_eq!(wgsl_layout(&module, "StripNotes").0, size_of::<StripNotes>());
@@ -137,12 +138,12 @@ fn a_cell_or_a_selection_is_read_without_the_rest_of_the_board() {
 }
 
 #[test]
-fn the_board_is_the_old_world_at_every_moment_of_an_upload_and_after_a_cancelled_one() {
+fn a_cancelled_upload_leaves_the_old_world_and_none_changes_a_picture() {
     let (gpu, old) = (with_default_limits(), soup("4096x4096", "B3/S23", 2, 1));
     let (old, new) = (PackedWorld::of(&old), PackedWorld::of(&soup("4096x4096", "B3/S23", 3, 9)));
     let mut simulation =
         block_on(Simulation::of_packed(&on_gpu(&gpu), old.clone().into())).unwrap();
-    let cells = simulation.board().unwrap().cells;
+    let cells = block_on(simulation.board(&gpu, picture::Detail::None)).unwrap().cells;
     let shown = || {
         let all =
             Readback::of_texels(&gpu, gpu.encoder(), cells.texture(), [0..128, 0..4096, 0..1]);
@@ -152,7 +153,7 @@ fn the_board_is_the_old_world_at_every_moment_of_an_upload_and_after_a_cancelled
     for moments in 1.. {
         let mut upload = Box::pin(simulation.load_packed(new.clone()));
         let is_done = (0..moments).any(|_| block_on(poll_once(&mut upload)).is_some());
-        assert!(shown() == if is_done { &new } else { &old }.cells);
+        assert!(shown() == old.cells);
         drop(upload);
         if is_done {
             return assert!(moments > 4, "two bands each of cells and timers");

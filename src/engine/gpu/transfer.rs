@@ -11,7 +11,6 @@ use super::{
     layout::{Control, Params},
     resources::{Dispatch, Resources},
     route::Route,
-    shaders::MOVER_VERTICES,
 };
 use crate::{
     engine::{EngineError, Setup},
@@ -50,7 +49,6 @@ impl<'a> Upload<'a> {
         world: &PackedWorld,
     ) -> Result<Self, EngineError> {
         let mut control = Control::zeroed();
-        control.status.mover_draw = [world.movers.len() as u32 * MOVER_VERTICES, 1, 0, 0];
         control.status.generation = world.generation as u32;
         control.status.movers = world.movers.len() as u32;
         (control.clock, control.wound_at) = (world.clock, world.clock);
@@ -63,6 +61,7 @@ impl<'a> Upload<'a> {
         // The page for edits. `wind` comes before any other is used.
         clear_texture(gpu, &mut upload.encoder, &resources.journal);
         resources.forget_equal_rows(&mut upload.encoder);
+        resources.forget_traces(&mut upload.encoder);
         Ok(upload)
     }
 
@@ -111,7 +110,7 @@ impl<'a> Upload<'a> {
     }
 }
 
-fn rows_of(bytes: u32) -> wgpu::TexelCopyBufferLayout {
+pub fn rows_of(bytes: u32) -> wgpu::TexelCopyBufferLayout {
     wgpu::TexelCopyBufferLayout { bytes_per_row: Some(bytes), ..Default::default() }
 }
 
@@ -123,6 +122,15 @@ fn band_of(
     let extent =
         wgpu::Extent3d { height: band.len() as u32, depth_or_array_layers: 1, ..texture.size() };
     (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, extent)
+}
+
+pub fn copy_texture(
+    encoder: &mut wgpu::CommandEncoder,
+    from: &wgpu::TextureView,
+    to: &wgpu::TextureView,
+) {
+    let (from, to) = (from.texture(), to.texture());
+    encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
 }
 
 /// Its first layer.
@@ -153,13 +161,18 @@ pub fn encode_soup(
     setup: &Setup,
     soup: Soup,
 ) -> wgpu::CommandEncoder {
-    let (soup_percent, soup_colors) = (soup.percent.into(), soup.colors.into());
-    let params = Params { soup_percent, soup_colors, ..Params::new(setup, &gpu.tuning, 0) };
+    let params = Params {
+        soup_percent: soup.percent.into(),
+        soup_colors: soup.colors.into(),
+        soup_symmetry: soup.symmetry as u32,
+        ..Params::new(setup, &gpu.tuning, 0)
+    };
     gpu.queue.write_buffer(&resources.params, 0, bytemuck::bytes_of(&params));
     let (mut encoder, groups) = (gpu.encoder(), gpu.tuning.strip_groups(setup.size));
     encoder.clear_buffer(&resources.control, 0, None);
     clear_timers(gpu, resources, &mut encoder);
     resources.forget_equal_rows(&mut encoder);
+    resources.forget_traces(&mut encoder);
     resources.encode(
         gpu,
         &mut encoder,
@@ -203,7 +216,7 @@ pub async fn read_timers(
     read_words(gpu, &resources.timers, TIMER_BITS, words).await
 }
 
-async fn read_words<T: Pod>(
+pub async fn read_words<T: Pod>(
     gpu: &Gpu,
     view: &wgpu::TextureView,
     texels_a_word: u32,
@@ -234,7 +247,7 @@ pub async fn read_movers(
     if count == 0 {
         return Ok(Vec::new());
     }
-    let offset = u64::from(side) * resources.movers.size() / 2;
+    let offset = resources.mover_list(side);
     let length = (count * size_of::<PackedMover>()) as u64;
     Readback::of_buffer(gpu, gpu.encoder(), &resources.movers, offset, length).values(gpu).await
 }

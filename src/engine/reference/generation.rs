@@ -10,6 +10,9 @@ use crate::world::{
 pub struct Step {
     pub world: World,
     pub spawns_dropped: bool,
+    /// The numbers of the cells in struck groups, and of those that fighters converted.
+    pub struck: Vec<usize>,
+    pub fought: Vec<usize>,
 }
 
 pub fn step(old: &World) -> Step {
@@ -19,7 +22,7 @@ pub fn step(old: &World) -> Step {
 
     let mut spawns = Vec::new();
     let mut world = live(old, &claims, &mut spawns);
-    act(old, &mut world, &mut spawns);
+    let fought = act(old, &mut world, &mut spawns);
 
     let spawns_dropped = movers.len() + spawns.len() > old.size().mover_limit();
     if !spawns_dropped {
@@ -27,7 +30,7 @@ pub fn step(old: &World) -> Step {
     }
     world.set_movers(movers);
     world.generation += 1;
-    Step { world, spawns_dropped }
+    Step { world, spawns_dropped, struck: claims.struck.iter().map(|&(i, _)| i).collect(), fought }
 }
 
 #[derive(Default)]
@@ -167,8 +170,9 @@ fn birth(rule: &Rule, around: [Color; 8]) -> Color {
 }
 
 /// Phase 3, in place on `mid`. Colors change only at the end, once everyone has acted.
-fn act(old: &World, mid: &mut World, spawns: &mut Vec<Mover>) {
-    let Rule { rate: Some(rate), movers, fights, .. } = old.rule else { return };
+/// Returns the cells that were converted.
+fn act(old: &World, mid: &mut World, spawns: &mut Vec<Mover>) -> Vec<usize> {
+    let Rule { rate: Some(rate), movers, fights, .. } = old.rule else { return Vec::new() };
     let stagnant: Vec<usize> =
         (0..old.size().cells()).filter(|&i| mid.timers()[i] >= rate).collect();
     let mut attacks = Vec::new();
@@ -184,11 +188,14 @@ fn act(old: &World, mid: &mut World, spawns: &mut Vec<Mover>) {
         }
         mid.set_cell(at, Cell::fresh(color));
     }
+    let mut converted = Vec::new();
     for (at, color) in attacks {
         if (Color::White..color).contains(&color_at(mid, at)) {
             mid.set_cell(at, Cell::fresh(color));
+            converted.push(index(mid, at));
         }
     }
+    converted
 }
 
 fn spawn(board: &World, dice: Dice, from: Point, color: Color) -> Option<Mover> {

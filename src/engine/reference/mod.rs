@@ -8,23 +8,51 @@ use async_trait::async_trait;
 use futures_lite::future::yield_now;
 
 use super::{
-    EngineError,
+    EngineError, Gpu,
     backend::{Backend, Setup, Status},
+    gpu::BoardHandle,
 };
 use crate::{
     platform::offload,
-    world::{Cell, Edges, PackedWorld, Pattern, Point, Rule, Span, World},
+    world::{
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Span, World,
+        packed::WORD_CELLS,
+        picture::{Detail, Details, Picture},
+        traces::{Conquest, Conquests, Traces},
+    },
 };
 
 pub(super) struct ReferenceBackend {
     world: Arc<World>,
+    traces: Traces,
     target: u64,
     spawn_limited_generations: u64,
 }
 
 impl ReferenceBackend {
     pub fn new(world: Arc<World>) -> Self {
-        Self { target: world.generation, world, spawn_limited_generations: 0 }
+        Self {
+            target: world.generation,
+            world,
+            traces: Traces::default(),
+            spawn_limited_generations: 0,
+        }
+    }
+
+    fn trace(&mut self, step: &generation::Step) {
+        let size = self.world.size();
+        let mut conquests = Conquests::none(size);
+        let mut enter = |cells: &[usize], part: fn(&mut Conquest) -> &mut u32| {
+            for Point { x, y } in cells.iter().map(|&i| size.point(i)) {
+                if let Some(conquest) = conquests.word(x as u32 / WORD_CELLS, y as u32) {
+                    *part(conquest) |= 1 << (x as u32 % WORD_CELLS);
+                }
+            }
+        };
+        enter(&step.struck, |conquest| &mut conquest.struck);
+        enter(&step.fought, |conquest| &mut conquest.fought);
+        let [old, new] = [&self.world, &step.world].map(|world| PackedWorld::of(world).cells);
+        self.traces.note(&old, &new, &conquests);
     }
 
     /// On a large board, in the background.
@@ -61,6 +89,10 @@ impl Backend for ReferenceBackend {
         if self.status().is_busy() {
             yield_now().await;
             let step = self.consult(generation::step).await;
+            match self.world.generation < self.traces.begin_at(self.target) {
+                true => self.traces.forget(),
+                false => self.trace(&step),
+            }
             self.world = step.world.into();
             self.spawn_limited_generations += u64::from(step.spawns_dropped);
         }
@@ -69,6 +101,7 @@ impl Backend for ReferenceBackend {
 
     async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
         (self.target, self.world) = (world.generation, world);
+        self.traces.forget();
         Ok(())
     }
 
@@ -82,9 +115,15 @@ impl Backend for ReferenceBackend {
         Ok(())
     }
 
+    async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
+        self.traces.keep(keeps);
+        Ok(())
+    }
+
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
         let world = Arc::make_mut(&mut self.world);
         world.write(spans.iter().copied());
+        self.traces.wipe(world.size(), &spans);
         if removes_movers {
             let covered = |at: Point| {
                 let (x, y) = (at.x as u32, at.y as u32);
@@ -103,6 +142,17 @@ impl Backend for ReferenceBackend {
 
     async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
         Ok(self.consult(PackedWorld::of).await)
+    }
+
+    async fn board(&mut self, display: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError> {
+        let PackedWorld { cells, movers, clock, timers, .. } = self.packed().await?;
+        let details = match (detail, self.traces.words()) {
+            (Detail::Timers, _) => Details::Timers { clock, planes: timers },
+            (Detail::Traces, Some(traces)) => Details::Traces(traces),
+            _ => Details::None,
+        };
+        let picture = Picture { cells, movers, details };
+        BoardHandle::uploaded(display, self.setup(), self.status(), &picture).await
     }
 
     async fn population(&mut self) -> Result<[u64; 9], EngineError> {

@@ -141,6 +141,33 @@ proptest! {
     }
 
     #[test]
+    fn traces_are_alike_and_change_no_world(world in any_world(), tuning in any_tuning(), commands in vec(any_command(), 1..8)) {
+        let observe = |processor: &Processor, stride: u64| block_on(async {
+            let mut simulation = Simulation::new(processor, world.clone().into()).await?;
+            simulation.keep_traces(true).await?;
+            let mut traces = Vec::new();
+            for command in &commands {
+                if let &Command::Advance(all) = command {
+                    for done in (0..all).step_by(stride as usize) {
+                        simulation.apply(&Command::Advance(stride.min(all - done))).await?;
+                        simulation.finish().await?;
+                    }
+                } else {
+                    simulation.apply(command).await?;
+                }
+                let words = simulation.traces(gpu()).await?;
+                traces.push(Some(words).filter(|words| bytemuck::cast_slice::<_, u32>(words).iter().any(|&it| it != 0)));
+            }
+            Ok::<_, TestCaseError>((traces, simulation.snapshot().await?))
+        });
+        let expected = observe(&Processor::Reference, 1)?;
+        prop_assert_eq!(&expected.1, &applied(&world, &commands));
+        for (processor, stride) in processors(tuning).iter().rev().zip([99, 99, 3]) {
+            prop_assert!(observe(processor, stride)? == expected, "on {}", name(processor));
+        }
+    }
+
+    #[test]
     fn white_life_advances_alike_and_gives_way_to_other_paths(
         (size, rule, edges, soup) in (any_size(), any_life_like_rule(), any_edges(), any_soup()),
         tuning in any_tuning(),
@@ -231,7 +258,7 @@ fn any_maze() -> impl Strategy<Value = World> {
     let mover = (0..200 * 200usize, 3..=9u8, any::<u32>());
     (200..420u32, 200..330u32, any_edges(), 48..70u8, any::<u32>(), vec(mover, 1..5)).prop_map(
         |(width, height, edges, percent, seed, movers)| {
-            let (size, soup) = (Size::clamped(width, height), Soup { percent, colors: 1, seed });
+            let (size, soup) = (Size::clamped(width, height), Soup::of(percent, 1, seed));
             let mover = |(cell, color, id)| Mover {
                 id,
                 ..armed(size.point(cell), Heading::S, Color::from_number(color).unwrap())

@@ -5,7 +5,7 @@ use crate::engine::{Check, EngineError, Lineup, Setup, gpu::kernels::Stage};
 
 #[test]
 fn the_checks_expect_what_the_reference_computes() {
-    assert_eq!(Check::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 6]);
+    assert_eq!(Check::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 7]);
 }
 
 #[test]
@@ -15,13 +15,14 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         let world = soup("64x64", rule, 30, 1);
         Check::for_advancing(&Setup::of(&world), false)
     };
-    let uses: [(_, &[Stage]); 6] = [
+    let uses: [(_, &[Stage]); 7] = [
         (advancing("B3/S23/M"), &[Fly, Flood, Live, Stagnate, Commit, Wind, BeginPeriod, Fill]),
         (advancing("B3/S23/F"), &[Live, Stagnate, Commit, Wind]),
         (advancing("B3/S23/E4"), &[Colors]),
         (advancing("B36/S23"), &[PackWhite, Life, UnpackWhite, Colors]),
         (advancing("B3/S23"), &[Conway]),
         (vec![Check::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
+        (vec![Check::Traces], &[NoteStrikes, NoteGeneration, WipeTraces]),
     ];
     assert!(Stage::ALL.iter().all(|stage| uses.iter().any(|(_, stages)| stages.contains(stage))));
     for (checks, stages) in uses {

@@ -1,25 +1,22 @@
-use glam::{DVec2, UVec2};
+//! The flat look, and the self-check of drawing.
 
-use super::{board::View, *};
+use glam::DVec2;
+
+use super::*;
 use crate::{
-    engine::{Engine, Gpu, Processor, Simulation},
+    engine::{Engine, Gpu},
     formats::picture::visible_colors,
-    testing::*,
-    world::*,
 };
 
 fn capture(world: &World, size: [u32; 2], framing: Framing, details: bool) -> Image {
-    let [own, sent] = [on_gpu(gpu()), Processor::cpu()].map(|processor| {
-        let mut simulation = block_on(Simulation::new(&processor, world.clone().into())).unwrap();
-        let hardware = Hardware { processor, display: Some(gpu().clone()) };
-        let board = block_on(hardware.board_of(&mut simulation)).unwrap().unwrap();
-        let camera = Camera::showing(world.size(), UVec2::from(size).as_dvec2(), framing);
-        let scene =
-            Scene { board: &board, camera, corner: UVec2::ZERO, grid: details, diamonds: details };
-        block_on(Offscreen::new(gpu(), size.into()).capture(&scene, &Overlay::default())).unwrap()
-    });
-    assert!(own == sent, "the engines' worlds are drawn differently");
-    own
+    let scene = |plain: Scene| Scene {
+        camera: plain.camera.showing(framing),
+        grid: details,
+        diamonds: details,
+        backdrop: BACKDROP,
+        ..plain
+    };
+    drawn_after(0, world, size, scene, Look::Flat)
 }
 
 #[test]
@@ -30,34 +27,10 @@ fn the_cpu_engines_world_is_drawn_within_the_limits_of_webgl2() {
     assert_eq!(block_on(check(&lesser, &Processor::cpu())), Ok(()));
 }
 
-fn rgb(image: &Image, x: u32, y: u32) -> [u8; 3] {
-    let [red, green, blue, _] = image.pixels[(y * image.size.x + x) as usize];
-    [red, green, blue]
-}
-
 fn lone_cell(size: &str, cell: Point) -> World {
     let mut world = soup(size, "B3/S23", 0, 1);
     world.set_cell(cell, Cell::fresh(Color::Green));
     world
-}
-
-#[test]
-fn the_shaders_are_valid_and_share_the_view_with_rust() {
-    let module = validated(&module().source);
-    assert_same_layout!(
-        module,
-        "View",
-        View {
-            anchor_cell,
-            anchor_pixel,
-            board_size,
-            target_size,
-            scale,
-            grid,
-            sparse_boost,
-            diamonds
-        }
-    );
 }
 
 #[test]

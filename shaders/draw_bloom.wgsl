@@ -1,0 +1,96 @@
+// The other passes of a lit look: the lights are gathered into a small picture, which is blurred, and
+// then both make the frame. The small picture holds roots, which leaves its eight bits enough for dim light.
+
+@group(0) @binding(3) var lights: texture_2d<f32>;
+@group(0) @binding(4) var bloom: texture_2d<f32>;
+@group(0) @binding(5) var bilinear: sampler;
+
+// How much more a cell adds to the bloom at the height of its flare.
+const FLARE = 70.0;
+const BLOOM_RANGE = 32.0;
+// The bloom's light where a tenth of the cells are alive and at rest, and the most that it ever has.
+const BLOOM_LIGHT = 0.022;
+const BLOOM_LIMIT = 0.42;
+// Of a Gaussian, in texels.
+const BLUR_DEVIATION = 1.35;
+const BLUR_REACH = 4;
+
+// Pixels along a side of the lights' texels.
+fn light_side() -> f32 {
+    return max(view.scale, 1.0);
+}
+
+fn from_first_light(pixel: vec2<f32>) -> vec2<f32> {
+    return pixel - select(vec2(0.0), view.anchor_pixel, view.scale >= 1.0);
+}
+
+fn sample_lights(texel: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(lights, bilinear, texel / vec2<f32>(textureDimensions(lights)), 0.0);
+}
+
+// Samples are no more than two texels apart, so that none falls between them. When zoomed in they are
+// placed as the frame's are, so that the glow comes from a cell's edges.
+@fragment
+fn gather(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let count = ceil(view.bloom_texel / light_side() / 2.0);
+    let spacing = view.bloom_texel / count;
+    let corner = from_first_light(floor(position.xy) * view.bloom_texel);
+    var sum = vec3(0.0);
+    for (var i = 0.0; i < count * count; i += 1.0) {
+        let row = floor((i + 0.5) / count);
+        let start = corner + vec2(i - row * count, row) * spacing;
+        let at = straddle(start / spacing, light_side() / spacing);
+        let middle = (start + spacing / 2.0) / light_side();
+        let texel = select(middle, at.first + 0.5 + at.beyond, spacing < light_side());
+        let own = sample_lights(texel) * f32(all(middle >= vec2(0.0)));
+        sum += own.rgb * (1.0 + own.a * FLARE);
+    }
+    return vec4(sqrt(sum / (count * count * BLOOM_RANGE)), 1.0);
+}
+
+fn blurred(position: vec2<f32>, step: vec2<i32>) -> vec3<f32> {
+    let last = vec2<i32>(textureDimensions(bloom)) - 1;
+    var sum = vec4(0.0);
+    for (var i = -BLUR_REACH; i <= BLUR_REACH; i++) {
+        let root = textureLoad(bloom, clamp(vec2<i32>(position) + step * i, vec2(0), last), 0).rgb;
+        sum += vec4(root * root, 1.0) * exp(-f32(i * i) / (2.0 * BLUR_DEVIATION * BLUR_DEVIATION));
+    }
+    return sum.rgb / sum.a;
+}
+
+@fragment
+fn blur_across(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    return vec4(sqrt(blurred(position.xy, vec2(1, 0))), 1.0);
+}
+
+// This one also holds the bloom back where cells crowd, which keeps the gaps between them dark.
+@fragment
+fn blur_down(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let gathered = blurred(position.xy, vec2(0, 1)) * BLOOM_RANGE;
+    let level = brightest(gathered);
+    // Gray light would look like fog.
+    let vivid = gathered - min(gathered.r, min(gathered.g, gathered.b)) * vec3(0.85, 0.8, 0.6);
+    let soft = vivid * BLOOM_LIGHT * 1.6 / (level + 0.06);
+    let flaring = gathered * BLOOM_LIMIT * level / (level * level + 6.0);
+    return vec4(sqrt(soft + flaring), 1.0);
+}
+
+// Each pixel averages exactly the lights that it covers. The bloom gives way to them, so they keep their hue.
+fn composed(position: vec2<f32>, at: Straddle) -> vec3<f32> {
+    let own = sample_lights(at.first + 0.5 + at.beyond).rgb;
+    let place = position / (vec2<f32>(textureDimensions(bloom)) * view.bloom_texel);
+    let glow = textureSampleLevel(bloom, bilinear, place, 0.0).rgb;
+    return own + glow * glow * saturate(1.0 - 2.0 * brightest(own));
+}
+
+// These two take most of a software driver's frame, and it would work out a grid that is not there.
+@fragment
+fn compose(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    return vec4(sqrt(composed(position.xy, straddle(from_first_light(floor(position.xy)), light_side()))), 1.0);
+}
+
+@fragment
+fn compose_with_grid(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let at = straddle(from_first_light(floor(position.xy)), light_side());
+    return vec4(sqrt(mix(composed(position.xy, at), GRID_LIGHT, at.on_line)), 1.0);
+}

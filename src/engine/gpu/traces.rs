@@ -1,0 +1,33 @@
+//! A board's traces on the device. They take memory only while they are kept.
+
+use super::{Gpu, resources::STORAGE};
+use crate::{
+    engine::EngineError,
+    world::{Size, packed::row_words, traces::TraceWord},
+};
+
+pub struct TraceBuffer {
+    pub buffer: wgpu::Buffer,
+    pub binding: wgpu::BindGroup,
+}
+
+impl TraceBuffer {
+    /// A row's bytes: whole words, padded as a copy to a texture needs.
+    pub fn row_bytes(size: Size) -> u32 {
+        row_words(size).next_multiple_of(16) * size_of::<TraceWord>() as u32
+    }
+
+    /// Absent if the device has no room. The board is then drawn without.
+    pub async fn new(gpu: &Gpu, size: Size) -> Result<Option<Self>, EngineError> {
+        let (bytes, limits) =
+            (u64::from(Self::row_bytes(size)) * u64::from(size.height()), gpu.device.limits());
+        if bytes > limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) {
+            return Ok(None);
+        }
+        let make = || {
+            let buffer = gpu.buffer("traces", bytes, STORAGE);
+            Self { binding: gpu.bind(gpu.traces_layout(), [buffer.as_entire_binding()]), buffer }
+        };
+        gpu.scoped(make).await.map_err(|error| gpu.fail(error))
+    }
+}

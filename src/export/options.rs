@@ -1,0 +1,158 @@
+//! What an export is made from, and how.
+
+use std::sync::Arc;
+
+use glam::{DVec2, U64Vec2, UVec2};
+
+use super::ExportError;
+use crate::{
+    engine::{Check, EngineError, Gpu, Processor},
+    record::{Recording, Shot, Timing},
+    render::{self, Framing, Look, Offscreen},
+    world::{Size, World, picture::Detail},
+};
+
+pub const DEFAULT_FPS: u32 = 30;
+pub const MAX_FPS: u32 = 120;
+pub const DEFAULT_GENERATIONS: u64 = 300;
+pub const RATES: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
+/// Frame sizes for posting, with their names.
+pub const FORMATS: [(&str, UVec2); 3] = [
+    ("landscape", UVec2::new(1920, 1080)),
+    ("vertical", UVec2::new(1080, 1920)),
+    ("square", UVec2::new(1080, 1080)),
+];
+
+#[derive(Clone)]
+pub enum Source {
+    World {
+        world: Arc<World>,
+        generations: u64,
+        /// In generations a second. Without it, each frame is one.
+        speed: Option<f64>,
+        shot: Shot,
+    },
+    Recording(Box<Recording>),
+}
+
+impl Source {
+    /// Every look that its frames will have, under these options.
+    pub(super) fn looks(&self, options: &Options) -> Vec<Look> {
+        match (options.look, self) {
+            (Some(look), _) => vec![look],
+            (None, Self::World { shot, .. }) => shot.look.into_iter().collect(),
+            (None, Self::Recording(recording)) => recording.timeline.looks().collect(),
+        }
+    }
+
+    pub(super) fn needs_traces(&self, options: &Options) -> bool {
+        self.looks(options).iter().any(|look| look.detail() == Detail::Traces)
+    }
+
+    /// The self-checks of a device that is to compute and draw this.
+    pub async fn try_out(&self, gpu: &Gpu, options: &Options) -> Result<(), EngineError> {
+        match self {
+            Self::World { world, .. } if !self.needs_traces(options) => {
+                gpu.prove(&Check::for_world(world)).await
+            }
+            _ => gpu.prove(&Check::ALL).await,
+        }?;
+        render::check(gpu, &Processor::Gpu(gpu.clone())).await
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FrameSize {
+    #[default]
+    Automatic,
+    /// Pixels along a cell's side.
+    Scale(u32),
+    Exactly(UVec2),
+}
+
+impl FrameSize {
+    /// A `view` is the framing of a world, and a recording has none.
+    pub(super) fn for_board(
+        self,
+        board: Size,
+        view: Option<Framing>,
+    ) -> Result<UVec2, ExportError> {
+        let cells = match view {
+            Some(Framing::Part { extent, .. }) => extent.max(DVec2::ONE),
+            _ => DVec2::new(board.width().into(), board.height().into()),
+        };
+        let (longest, scaled) =
+            (cells.max_element(), |scale: f64| (cells * scale).round().as_u64vec2());
+        let size = match self {
+            Self::Exactly(size) => size.as_u64vec2(),
+            Self::Scale(scale) => scaled(scale.into()),
+            Self::Automatic if longest > 4096.0 => {
+                (cells * 2048.0 / longest).as_u64vec2().max(U64Vec2::ONE)
+            }
+            Self::Automatic if view == Some(Framing::WholeBoard) => scaled(1.0),
+            // A pointer and a zoom need room.
+            Self::Automatic => scaled((1000.0 / longest).floor().max(1.0)),
+        };
+        let fits = size.min_element() > 0 && size.max_element() <= Offscreen::MAX_SIDE.into();
+        fits.then(|| size.as_uvec2()).ok_or(ExportError::FrameSize(size.x, size.y))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CameraWork {
+    Fit,
+    #[default]
+    Recorded,
+    Smooth,
+    Follow,
+}
+
+impl CameraWork {
+    pub const ALL: [Self; 4] = [Self::Fit, Self::Recorded, Self::Smooth, Self::Follow];
+
+    pub fn name(self) -> &'static str {
+        ["fit", "recorded", "smooth", "follow"][self as usize]
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Fit => "The whole board",
+            Self::Recorded => "Just as it was",
+            Self::Smooth => "As it was, with its moves joined into glides",
+            Self::Follow => "Finds the action by itself",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    pub fps: u32,
+    pub size: FrameSize,
+    /// Whether the view is cropped to fill the frame, and not fitted into it.
+    pub fills: bool,
+    pub camera: CameraWork,
+    pub timing: Timing,
+    /// Without it, the source's own, or else flat.
+    pub look: Option<Look>,
+    /// Whether the strobe guard is on.
+    pub calm: bool,
+    pub caption: bool,
+    /// Whether a recording's pointer and tool previews are drawn.
+    pub pointer: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            fps: DEFAULT_FPS,
+            size: FrameSize::Automatic,
+            fills: false,
+            camera: CameraWork::Recorded,
+            timing: Timing::default(),
+            look: None,
+            calm: false,
+            caption: false,
+            pointer: true,
+        }
+    }
+}

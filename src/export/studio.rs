@@ -1,0 +1,157 @@
+//! Makes a clip's frames, in order.
+
+use std::time::Duration;
+
+use glam::{DVec2, UVec2};
+
+use super::{CameraWork, ExportError, Options, Source, film::Film, follow::Follower};
+use crate::{
+    engine::{Gpu, Simulation},
+    formats::picture::visible_colors,
+    render::{Camera, Caption, Framing, Hardware, Image, Look, Offscreen, Overlay, Scene},
+    world::{Rule, World},
+};
+
+pub const MAX_FRAMES: u64 = 1_000_000_000;
+/// A smoothed camera is the recorded one under a bell curve with this deviation, sampled this often.
+/// All times here are in milliseconds.
+const SMOOTHING: f64 = 350.0;
+const SMOOTHING_STEP: f64 = 10.0;
+const ANNOUNCEMENT: f64 = 2500.0;
+
+pub struct Studio {
+    film: Film,
+    options: Options,
+    pub size: UVec2,
+    /// Absent without an adapter.
+    display: Option<(Gpu, Offscreen)>,
+    follower: Follower,
+    /// The last frame's, and when it changed.
+    rule: Option<(Rule, Option<f64>)>,
+}
+
+impl Studio {
+    pub async fn new(
+        source: Source,
+        options: Options,
+        hardware: &Hardware,
+    ) -> Result<Self, ExportError> {
+        if hardware.display.is_none() {
+            let wishes = [
+                (options.look.is_some_and(|look| look.lighting().is_some()), "that look"),
+                (options.calm, "the strobe guard"),
+                (options.caption, "a caption"),
+                (options.fills, "filling the frame"),
+                (matches!(options.camera, CameraWork::Smooth | CameraWork::Follow), "that camera"),
+            ];
+            if let Some((_, what)) = wishes.into_iter().find(|&(is_wished, _)| is_wished) {
+                return Err(ExportError::NeedsAdapter(what));
+            }
+        }
+        let mut film = Film::new(source, &hardware.processor, &options).await?;
+        if film.frames > MAX_FRAMES {
+            return Err(ExportError::TooLong(film.frames));
+        }
+        let board = film.seek(0.0).await?.0.setup().size;
+        let view = film
+            .view()
+            .map(|view| if options.camera == CameraWork::Fit { Framing::WholeBoard } else { view });
+        let size = options.size.for_board(board, view)?;
+        let display = hardware.display.as_ref().map(|gpu| (gpu.clone(), Offscreen::new(gpu, size)));
+        Ok(Self {
+            film,
+            options,
+            size,
+            display,
+            follower: Follower::new(size.as_dvec2()),
+            rule: None,
+        })
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.film.frames
+    }
+
+    pub async fn shoot(&mut self, frame: u64) -> Result<Image, ExportError> {
+        let options = self.options;
+        let time = frame as f64 * 1000.0 / f64::from(options.fps);
+        while options.camera == CameraWork::Follow && self.follower.next_look <= time {
+            let (simulation, _) = self.film.seek(self.follower.next_look).await?;
+            self.follower.look_at(&simulation.snapshot().await?);
+        }
+        let diamonds = self.film.view() != Some(Framing::WholeBoard);
+        let (simulation, shot) = self.film.seek(time).await?;
+        let look = options.look.or(shot.look).unwrap_or_default();
+        let Some((gpu, offscreen)) = &mut self.display else {
+            return Ok(draw_on_cpu(&simulation.snapshot().await?, look, self.size));
+        };
+        let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
+        let board = simulation.board(gpu, look.detail()).await?;
+        let whole = Camera::fitting(board.setup.size, self.size.as_dvec2()).filling(options.fills);
+        let recorded = |time| whole.showing(self.film.framing(time, whole.board()));
+        let camera = match options.camera {
+            CameraWork::Fit => whole,
+            CameraWork::Recorded => recorded(time),
+            CameraWork::Smooth => whole.showing(smoothed(time, recorded)),
+            CameraWork::Follow => whole.showing(self.follower.framing(time)),
+        };
+        let scene = Scene { grid: shot.grid, diamonds, ..Scene::plain(board, camera, look) };
+        let overlay = if options.pointer { shot.overlay } else { Overlay::default() };
+        let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
+        Ok(offscreen.film(scene, &overlay, caption.as_ref(), guarded_at).await?)
+    }
+}
+
+/// The mean of the views around a time. A place that stays put in them all stays put in this one.
+fn smoothed(time: f64, camera_at: impl Fn(f64) -> Camera) -> Framing {
+    let (nearest, reach) =
+        ((time / SMOOTHING_STEP).round(), (4.0 * SMOOTHING / SMOOTHING_STEP) as i32);
+    let (mut center, mut extent, mut total) = (DVec2::ZERO, DVec2::ZERO, 0.0);
+    for sampled in (-reach..=reach).map(|step| (nearest + f64::from(step)) * SMOOTHING_STEP) {
+        let (camera, weight) =
+            (camera_at(sampled), (-0.5 * ((sampled - time) / SMOOTHING).powi(2)).exp());
+        center += camera.center() * weight;
+        extent += camera.viewport() / camera.scale() * weight;
+        total += weight;
+    }
+    Framing::Part { center: center / total, extent: extent / total }
+}
+
+fn caption(simulation: &Simulation, last: &mut Option<(Rule, Option<f64>)>, time: f64) -> Caption {
+    let (rule, generation) = (simulation.setup().rule, simulation.status().generation);
+    let changed_at =
+        last.and_then(|(old, changed_at)| if old == rule { changed_at } else { Some(time) });
+    *last = Some((rule, changed_at));
+    Caption {
+        rule: rule.to_string(),
+        generation: format!("generation {}", indicatif::HumanCount(generation)),
+        announcement: changed_at
+            .filter(|then| time < then + ANNOUNCEMENT)
+            .map(|_| format!("New rule: {rule}")),
+    }
+}
+
+/// The whole board, centered and flat, without a GPU. At a whole scale it equals the renderer's picture.
+fn draw_on_cpu(world: &World, look: Look, size: UVec2) -> Image {
+    let board = UVec2::new(world.size().width(), world.size().height());
+    let scale = (size.as_dvec2() / board.as_dvec2()).min_element();
+    let cells_along = |pixels: u32, cells: u32| -> Vec<Option<usize>> {
+        let margin = ((f64::from(pixels) - f64::from(cells) * scale) / 2.0).round();
+        let cell = |pixel| ((f64::from(pixel) + 0.5 - margin) / scale).floor();
+        (0..pixels)
+            .map(cell)
+            .map(|cell| (0.0..f64::from(cells)).contains(&cell).then_some(cell as usize))
+            .collect()
+    };
+    let (columns, colors) = (cells_along(size.x, board.x), visible_colors(world));
+    let mut pixels = Vec::with_capacity(size.element_product() as usize);
+    for row in cells_along(size.y, board.y) {
+        pixels.extend(columns.iter().map(|column| {
+            let [red, green, blue] = column
+                .zip(row)
+                .map_or([0; 3], |(x, y)| look.srgb(colors[y * board.x as usize + x]));
+            [red, green, blue, 255]
+        }));
+    }
+    Image { size, pixels }
+}

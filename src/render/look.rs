@@ -1,0 +1,99 @@
+//! The ways to show a board.
+
+use std::str::FromStr;
+
+use egui::Color32;
+
+use crate::world::{Color, ValueError, picture::Detail};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Look {
+    Glow,
+    Age,
+    #[default]
+    Flat,
+    Colorblind,
+    ColorblindGlow,
+}
+
+/// What lights the cells of a look that is not flat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lighting {
+    Glow,
+    Age,
+}
+
+/// The `age` look's colors, from a timer of 0 to the last before the rate.
+pub const AGE_RAMP: [[u8; 3]; 4] =
+    [[0x28, 0x40, 0xb8], [0xa0, 0x30, 0xb0], [0xff, 0x70, 0x28], [0xff, 0xf8, 0xc8]];
+/// And of a stagnant cell that cannot act.
+pub const AGE_IDLE: [u8; 3] = [0x50, 0x58, 0x5c];
+
+/// Each stays near the hue that it is named for. Within that they are as far apart as can be, in OKLab,
+/// for full color vision, protanopia and deuteranopia alike.
+const COLORBLIND_PALETTE: [u32; 10] = [
+    0x000000, 0xffffff, 0xa54412, 0xddb328, 0xffff16, 0x16a399, 0x87caff, 0x6387ff, 0x2900ef,
+    0x7f3e83,
+];
+
+impl Look {
+    pub const ALL: [Self; 5] =
+        [Self::Glow, Self::Age, Self::Flat, Self::Colorblind, Self::ColorblindGlow];
+
+    pub fn name(self) -> &'static str {
+        ["glow", "age", "flat", "colorblind", "colorblind-glow"][self as usize]
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Glow => "spores trail light, takeovers flash, fights spark and dead cells fade",
+            Self::Age => "cells ripen from blue to white, and then send spores or fight",
+            Self::Flat => "the exact palette, and no effects",
+            Self::Colorblind => "flat, in colors for red-green color blindness",
+            Self::ColorblindGlow => "glow, in colors for red-green color blindness",
+        }
+    }
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    pub fn lighting(self) -> Option<Lighting> {
+        match self {
+            Self::Glow | Self::ColorblindGlow => Some(Lighting::Glow),
+            Self::Age => Some(Lighting::Age),
+            Self::Flat | Self::Colorblind => None,
+        }
+    }
+
+    /// What it needs of the engine.
+    pub fn detail(self) -> Detail {
+        match self.lighting() {
+            Some(Lighting::Glow) => Detail::Traces,
+            Some(Lighting::Age) => Detail::Timers,
+            None => Detail::None,
+        }
+    }
+
+    pub fn srgb(self, color: Color) -> [u8; 3] {
+        let [_, red, green, blue] = COLORBLIND_PALETTE[color as usize].to_be_bytes();
+        match self {
+            Self::Colorblind | Self::ColorblindGlow => [red, green, blue],
+            _ => color.srgb(),
+        }
+    }
+
+    pub fn color32(self, color: Color) -> Color32 {
+        let [red, green, blue] = self.srgb(color);
+        Color32::from_rgb(red, green, blue)
+    }
+}
+
+impl FromStr for Look {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        let named = Self::ALL.into_iter().find(|look| look.name().eq_ignore_ascii_case(text));
+        named.ok_or_else(|| ValueError(format!("`{text}` is not a look")))
+    }
+}

@@ -1,0 +1,189 @@
+//! Keeps a scene's frame, passes it by the strobe guard, and puts it in its place in a target.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, UVec2};
+use wgpu::{TextureFormat, TextureUsages, TextureView};
+
+use super::{
+    Camera, Scene,
+    board::BoardRenderer,
+    flashes::SAMPLES,
+    guard::{Guard, Verdict},
+    passes::{COLOR_FORMAT, Inputs, Pass, Passes, Scratch, copy_area, size_of_view},
+};
+use crate::engine::{
+    EngineError, Gpu,
+    gpu::{
+        Readback,
+        shaders::{Module, wgsl},
+    },
+};
+
+const EASED_FORMAT: TextureFormat = TextureFormat::Rgba16Uint;
+
+pub fn module() -> Module {
+    let source = concat!(wgsl!(@file "shared/cover"), wgsl!(@file "present"));
+    Module { name: "present", source: format!("const FLASH_SAMPLES = {SAMPLES}u;\n{source}") }
+}
+
+/// shaders/present.wgsl describes the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Showing {
+    pub corner: [f32; 2],
+    pub was_at_shift: [f32; 2],
+    pub was_at_scale: f32,
+    pub share: f32,
+}
+
+/// What is shown in place of frames that would flash.
+struct Eased {
+    /// The first is current.
+    textures: [Scratch; 2],
+    camera: Camera,
+}
+
+pub struct Presenter {
+    gpu: Gpu,
+    board: BoardRenderer,
+    passes: Passes,
+    frame: Scratch,
+    format: TextureFormat,
+    /// What the frame shows.
+    scene: Option<Scene>,
+    guard: Guard,
+    eased: Option<Eased>,
+    samples: Scratch,
+    /// Samples on their way to the guard, with their frames' times.
+    unseen: VecDeque<(Duration, Readback)>,
+}
+
+impl Presenter {
+    /// For targets of this format.
+    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            board: BoardRenderer::new(gpu),
+            passes: Passes::new::<Showing>(gpu, module()),
+            frame: Scratch::default(),
+            format,
+            scene: None,
+            guard: Guard::default(),
+            eased: None,
+            samples: Scratch::default(),
+            unseen: VecDeque::new(),
+        }
+    }
+
+    /// Whether what is shown lags behind the scene, and so changes even if that does not.
+    pub fn is_easing(&self) -> bool {
+        self.eased.is_some()
+    }
+
+    /// Until the guard can see every frame so far. Its verdicts then depend on nothing but the frames.
+    pub async fn catch_up(&self) {
+        for (_, samples) in &self.unseen {
+            samples.arrival().await;
+        }
+    }
+
+    /// Submits the work for a frame. With a time, by any clock, the guard is on.
+    pub fn update(
+        &mut self,
+        scene: &Scene,
+        guarded_at: Option<Duration>,
+    ) -> Result<(), EngineError> {
+        while let Some((time, samples)) =
+            self.unseen.pop_front_if(|(_, samples)| samples.has_arrived())
+        {
+            let mut values = Vec::new();
+            samples.append_arrived_to(&self.gpu, &mut values)?;
+            self.guard.see(time, &values);
+        }
+        let verdict =
+            guarded_at.map_or(Verdict::Show, |now| self.guard.judge(now, self.unseen.len()));
+        match (verdict, &self.scene) {
+            (Verdict::Show, _) | (_, None) => {}
+            (_, Some(last)) if self.eased.is_none() => {
+                self.eased = Some(Eased { textures: Default::default(), camera: last.camera });
+                self.ease(1.0);
+            }
+            _ => {}
+        }
+        let was_eased = self.eased.take_if(|_| verdict == Verdict::Show).is_some();
+        let is_new = self.scene.as_ref() != Some(scene);
+        if verdict == Verdict::Hold && self.is_easing() {
+            return Ok(());
+        }
+        if is_new {
+            let (mut encoder, frame) =
+                (self.gpu.encoder(), self.frame.sized(&self.gpu, scene.size(), self.format));
+            self.board.draw(&mut encoder, &frame, scene);
+            self.gpu.submit(encoder);
+            self.scene = Some(scene.clone());
+        }
+        if let Verdict::Ease(share) = verdict {
+            self.ease(share);
+        }
+        if let Some(now) = guarded_at.filter(|_| is_new || was_eased || self.is_easing()) {
+            let samples = self.take_samples();
+            self.unseen.push_back((now, samples));
+        }
+        Ok(())
+    }
+
+    fn inputs(&self) -> Inputs<'_> {
+        let eased = self.eased.as_ref().and_then(|eased| eased.textures[0].get());
+        Inputs { integers: [eased, None], colors: [self.frame.get(), None] }
+    }
+
+    /// Mixes some of the frame into the eased one.
+    fn ease(&mut self, share: f32) {
+        let Some((eased, scene)) = self.eased.as_mut().zip(self.scene.as_ref()) else { return };
+        let (old, new) = (std::mem::replace(&mut eased.camera, scene.camera), scene.camera);
+        let (was_at_shift, was_at_scale) = match old.board() == new.board() {
+            true => (old.to_pixel(new.to_board(DVec2::ZERO)), old.scale() / new.scale()),
+            false => (DVec2::ZERO, 1.0),
+        };
+        let (was_at_shift, was_at_scale) = (was_at_shift.as_vec2().into(), was_at_scale as f32);
+        self.passes.set(&Showing { was_at_shift, was_at_scale, share, ..Showing::zeroed() });
+
+        let (mut encoder, next) =
+            (self.gpu.encoder(), eased.textures[1].sized(&self.gpu, scene.size(), EASED_FORMAT));
+        let inputs =
+            Inputs { integers: [eased.textures[0].get(), None], colors: [self.frame.get(), None] };
+        self.passes.cover(&mut Pass::blank(&mut encoder, &next), "ease", inputs);
+        self.gpu.submit(encoder);
+        eased.textures.reverse();
+    }
+
+    /// A square of the frame's, and under it any eased frame's.
+    fn take_samples(&mut self) -> Readback {
+        let (side, mut encoder) = (SAMPLES as u32, self.gpu.encoder());
+        let samples = self.samples.sized(&self.gpu, UVec2::new(side, 2 * side), COLOR_FORMAT);
+        let squares = &["sample_frame", "sample_eased"][..1 + usize::from(self.is_easing())];
+        let mut pass = Pass::blank(&mut encoder, &samples);
+        for (top, fragment) in (0..).step_by(SAMPLES).zip(squares) {
+            pass = pass.within((UVec2::new(0, top), UVec2::new(side, top + side)));
+            self.passes.cover(&mut pass, fragment, self.inputs());
+        }
+        drop(pass);
+        let rows = 0..side * squares.len() as u32;
+        Readback::of_texels(&self.gpu, encoder, samples.texture(), [0..side, rows, 0..1])
+    }
+
+    /// For the next submission.
+    pub fn show(&self, encoder: &mut wgpu::CommandEncoder, target: &TextureView, corner: UVec2) {
+        let Some(frame) = self.frame.get() else { return };
+        let size = size_of_view(frame);
+        if !self.is_easing() && target.texture().usage().contains(TextureUsages::COPY_DST) {
+            return copy_area(encoder, frame, (UVec2::ZERO, size), target, corner);
+        }
+        let mut pass = Pass::begin(encoder, target, None, None).within((corner, corner + size));
+        self.passes.set(&Showing { corner: corner.as_vec2().into(), ..Showing::zeroed() });
+        let fragment = if self.is_easing() { "show_eased" } else { "show_frame" };
+        self.passes.cover(&mut pass, fragment, self.inputs());
+    }
+}

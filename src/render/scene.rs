@@ -1,0 +1,121 @@
+//! All that a board's frame depends on, and the same as the shaders take it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, UVec2};
+
+use super::{Camera, Look};
+use crate::{
+    engine::{Setup, gpu::BoardHandle},
+    world::{Color, Edges, picture::Details},
+};
+
+/// What surrounds the board in the window, so that it cannot be taken for empty cells.
+pub const BACKDROP: [u8; 3] = [0x2c, 0x2e, 0x36];
+
+/// Grid lines and the movers' diamonds need this many pixels a cell.
+const DETAIL_SCALE: f64 = 5.0;
+/// The least light that a lone cell gives its pixel, however far the view is zoomed out.
+const LONE_CELL_LIGHT: f64 = 0.15;
+/// Effects keep their share of the frame at any resolution. These are in parts of its shorter side.
+const BLOOM_TEXEL: f64 = 1.0 / 120.0;
+const LEAST_COMET_RADIUS: f64 = 1.0 / 340.0;
+/// The least step of a trail, in that radius.
+const LEAST_COMET_STEP: f64 = 1.1;
+/// Comets are enlarged only while there is one in this many squares of their radius, or fewer.
+const ROOM_FOR_A_COMET: f64 = 150.0;
+/// And their trails have their true length only while there is one in this many cells.
+const CELLS_FOR_A_TRAIL: f64 = 60.0;
+
+#[derive(Clone, PartialEq)]
+pub struct Scene {
+    pub board: BoardHandle,
+    pub camera: Camera,
+    pub look: Look,
+    pub grid: bool,
+    /// Whether flat movers become diamonds when there is room.
+    pub diamonds: bool,
+    pub backdrop: [u8; 3],
+}
+
+impl Scene {
+    /// With no grid, no diamonds, and black around the board.
+    pub fn plain(board: BoardHandle, camera: Camera, look: Look) -> Self {
+        Self { board, camera, look, grid: false, diamonds: false, backdrop: [0; 3] }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.camera.viewport().as_uvec2()
+    }
+
+    /// In pixels: the radius of a comet's head, and a step of its trail.
+    fn comet(&self) -> (f64, f64) {
+        let scale = self.camera.scale();
+        let cells_each =
+            self.board.setup.size.cells() as f64 / f64::from(self.board.mover_count.max(1));
+        let roomy = scale * (cells_each / ROOM_FOR_A_COMET).sqrt();
+        let least = (self.camera.viewport().min_element() * LEAST_COMET_RADIUS).min(roomy).max(0.8);
+        let true_step = scale * (cells_each / CELLS_FOR_A_TRAIL).clamp(0.2, 1.0);
+        (least.max(scale * 0.55), true_step.max(roomy.min(least) * LEAST_COMET_STEP))
+    }
+}
+
+/// shaders/shared/view.wgsl describes the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct View {
+    pub anchor_cell: [i32; 2],
+    pub anchor_pixel: [f32; 2],
+    pub board_size: [i32; 2],
+    pub frame_size: [f32; 2],
+    pub palette: [[[u8; 4]; 4]; 3],
+    pub scale: f32,
+    pub grid: f32,
+    pub sparse_boost: f32,
+    pub diamonds: u32,
+    pub seed: u32,
+    pub generation: u32,
+    pub wraps: u32,
+    pub clock: u32,
+    pub rate: u32,
+    pub bloom_texel: f32,
+    pub comet_radius: f32,
+    pub comet_step: f32,
+}
+
+impl View {
+    pub fn of(scene: &Scene) -> Self {
+        let (camera, scale) = (scene.camera, scene.camera.scale());
+        let Setup { size, rule, edges, seed } = scene.board.setup;
+        let anchor = camera.to_board(DVec2::ZERO).floor().max(DVec2::ZERO);
+        let (detailed, (comet_radius, comet_step)) = (scale >= DETAIL_SCALE, scene.comet());
+        let (clock, rate) = match scene.board.details {
+            Details::Timers { clock, .. } => (clock, rule.rate.unwrap_or_default().into()),
+            _ => (0, 0),
+        };
+        let mut palette = [[[0; 4]; 4]; 3];
+        for (number, color) in Color::all().enumerate() {
+            for (channel, level) in palette[number / 4].iter_mut().zip(scene.look.srgb(color)) {
+                channel[number % 4] = level;
+            }
+        }
+        Self {
+            anchor_cell: anchor.as_ivec2().into(),
+            anchor_pixel: camera.to_pixel(anchor).as_vec2().into(),
+            board_size: [size.width() as i32, size.height() as i32],
+            frame_size: scene.size().as_vec2().into(),
+            palette,
+            scale: scale as f32,
+            grid: (scene.grid && detailed).into(),
+            sparse_boost: LONE_CELL_LIGHT.log((scale * scale).min(LONE_CELL_LIGHT)) as f32,
+            diamonds: (scene.diamonds && detailed).into(),
+            seed,
+            generation: scene.board.generation as u32,
+            wraps: (edges == Edges::Wrap).into(),
+            clock,
+            rate,
+            bloom_texel: (camera.viewport().min_element() * BLOOM_TEXEL).max(2.0) as f32,
+            comet_radius: comet_radius as f32,
+            comet_step: comet_step as f32,
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What the last few generations did to each cell, for the looks that show it. Traces are no part of a
+//! world: nothing reads them but the renderer.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    Size, Span,
+    packed::{Planes, WORD_CELLS, board_words, living, row_words},
+};
+
+/// Generations in which a conquered cell flashes, and in which a dead one glows. Each counts down from
+/// all ones, beginning in the generation that sets it.
+pub const FLASH_GENERATIONS: u32 = 14;
+pub const AFTERGLOW_GENERATIONS: u32 = 6;
+/// Nothing from before this many generations shows, so an advance need only trace its last ones.
+pub const TRACED_GENERATIONS: u64 = FLASH_GENERATIONS as u64;
+
+/// The traces of a word of cells, as bit planes. All are 0 once their time is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct TraceWord {
+    /// The color that each cell died with.
+    pub ghost: Planes,
+    pub flash: Planes,
+    pub afterglow: [u32; 3],
+    /// The flashes that come from a fight, and not from a strike.
+    pub sparks: u32,
+}
+
+impl TraceWord {
+    fn note(&mut self, old: Planes, new: Planes, Conquest { struck, fought }: Conquest) {
+        let died = living(old) & !living(new);
+        let flashing = count_down(&mut self.flash, struck | fought);
+        self.sparks = (self.sparks & !struck | fought) & flashing;
+        let glowing = count_down(&mut self.afterglow, died);
+        for (ghost, old) in self.ghost.iter_mut().zip(old) {
+            *ghost = (*ghost & !died | old & died) & glowing;
+        }
+    }
+}
+
+/// Sets some cells' counts to all ones, takes one from each count that is not 0, and returns those
+/// that still are not.
+fn count_down<const N: usize>(planes: &mut [u32; N], restarted: u32) -> u32 {
+    let mut borrow = planes.iter().fold(restarted, |any, plane| any | plane);
+    planes.iter_mut().fold(0, |running, plane| {
+        *plane = (*plane | restarted) ^ borrow;
+        borrow &= *plane;
+        running | *plane
+    })
+}
+
+/// The cells of a word that changed hands in one generation.
+#[derive(Clone, Copy, Default)]
+pub struct Conquest {
+    /// In a group that a mover struck.
+    pub struck: u32,
+    /// Converted by a fighter.
+    pub fought: u32,
+}
+
+/// A board's conquests in one generation, word by word.
+pub struct Conquests {
+    pub words: Vec<Conquest>,
+    size: Size,
+}
+
+impl Conquests {
+    pub fn none(size: Size) -> Self {
+        Self { words: vec![Conquest::default(); board_words(size) as usize], size }
+    }
+
+    /// By its column, in words, and its row, if that is on the board.
+    pub fn word(&mut self, x: u32, y: u32) -> Option<&mut Conquest> {
+        let across = row_words(self.size);
+        self.words.get_mut((y * across + x) as usize).filter(|_| x < across)
+    }
+}
+
+/// How an engine on the host keeps traces.
+#[derive(Default)]
+pub struct Traces {
+    is_kept: bool,
+    /// Empty while there are none.
+    words: Vec<TraceWord>,
+}
+
+impl Traces {
+    pub fn keep(&mut self, is_kept: bool) {
+        self.is_kept = is_kept;
+        if !is_kept {
+            self.forget();
+        }
+    }
+
+    /// The generation up to which an advance to `target` goes without traces.
+    pub fn begin_at(&self, target: u64) -> u64 {
+        target.saturating_sub(if self.is_kept { TRACED_GENERATIONS } else { 0 })
+    }
+
+    /// For another world, or after generations that were not traced.
+    pub fn forget(&mut self) {
+        self.words = Vec::new();
+    }
+
+    pub fn note(&mut self, old: &[Planes], new: &[Planes], conquests: &Conquests) {
+        self.words.resize(old.len(), TraceWord::zeroed());
+        let changes = old.iter().zip(new).zip(&conquests.words);
+        for (word, ((&old, &new), &conquest)) in self.words.iter_mut().zip(changes) {
+            word.note(old, new, conquest);
+        }
+    }
+
+    /// An edit leaves nothing of what was there.
+    pub fn wipe(&mut self, size: Size, spans: &[Span]) {
+        for span in spans {
+            for (x, mask) in span.words(WORD_CELLS) {
+                if let Some(word) = self.words.get_mut((span.y * row_words(size) + x) as usize) {
+                    let planes: &mut [u32; 12] = bytemuck::must_cast_mut(word);
+                    planes.iter_mut().for_each(|plane| *plane &= !mask as u32);
+                }
+            }
+        }
+    }
+
+    pub fn words(&self) -> Option<&[TraceWord]> {
+        Some(&self.words[..]).filter(|words| !words.is_empty())
+    }
+}
