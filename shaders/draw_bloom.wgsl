@@ -45,33 +45,38 @@ fn gather(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         let own = sample_lights(texel) * f32(all(middle >= vec2(0.0)));
         sum += own.rgb * (1.0 + own.a * FLARE);
     }
-    return vec4(sqrt(sum / (count * count * BLOOM_RANGE)), 1.0);
+    return sqrt(vec4(sum, brightest(sum)) / (count * count * BLOOM_RANGE));
 }
 
-fn blurred(position: vec2<f32>, step: vec2<i32>) -> vec3<f32> {
+// Alpha is averaged evenly, so it ends as the level of the whole surroundings.
+fn blurred(position: vec2<f32>, step: vec2<i32>) -> vec4<f32> {
     let last = vec2<i32>(textureDimensions(bloom)) - 1;
     var sum = vec4(0.0);
+    var weights = vec4(0.0);
     for (var i = -BLUR_REACH; i <= BLUR_REACH; i++) {
-        let root = textureLoad(bloom, clamp(vec2<i32>(position) + step * i, vec2(0), last), 0).rgb;
-        sum += vec4(root * root, 1.0) * exp(-f32(i * i) / (2.0 * BLUR_DEVIATION * BLUR_DEVIATION));
+        let root = textureLoad(bloom, clamp(vec2<i32>(position) + step * i, vec2(0), last), 0);
+        let weight = vec4(vec3(exp(-f32(i * i) / (2.0 * BLUR_DEVIATION * BLUR_DEVIATION))), 1.0);
+        sum += root * root * weight;
+        weights += weight;
     }
-    return sum.rgb / sum.a;
+    return sum / weights;
 }
 
 @fragment
 fn blur_across(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return vec4(sqrt(blurred(position.xy, vec2(1, 0))), 1.0);
+    return sqrt(blurred(position.xy, vec2(1, 0)));
 }
 
-// This one also holds the bloom back where cells crowd, which keeps the gaps between them dark.
+// This one also holds the bloom back where cells crowd, or flare all around, which keeps the gaps between them dark.
 @fragment
 fn blur_down(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let gathered = blurred(position.xy, vec2(0, 1)) * BLOOM_RANGE;
+    let all_around = blurred(position.xy, vec2(0, 1)) * BLOOM_RANGE;
+    let gathered = all_around.rgb;
     let level = brightest(gathered);
     // Gray light would look like fog.
     let vivid = gathered - min(gathered.r, min(gathered.g, gathered.b)) * vec3(0.85, 0.8, 0.6);
     let soft = vivid * BLOOM_LIGHT * 1.6 / (level + 0.06);
-    let flaring = gathered * BLOOM_LIMIT * level / (level * level + 6.0);
+    let flaring = gathered * BLOOM_LIMIT * level / ((level * level + 6.0) * (1.0 + 0.4 * all_around.a * all_around.a));
     return vec4(sqrt(soft + flaring), 1.0);
 }
 

@@ -9,7 +9,7 @@ fn original(x: u32, y: u32) -> u32 {
     sums.x -= i32(folds == 8u) & (sums.x + sums.y);
     let offset = 2 * vec2<i32>(vec2(x, y)) - sums;
     let folded = select(offset, abs(offset), vec2(folds >= 2u, folds >= 4u));
-    let swaps = folds == 8u && (folded.x > folded.y) != (sums.x > sums.y);
+    let swaps = folds == 8u && (folded.x > folded.y) != (board_size().x > board_size().y);
     let cell = vec2<u32>(sums + select(folded, folded.yx, swaps)) / 2u;
     return cell.y * params.width + cell.x;
 }

@@ -39,7 +39,7 @@ fn cell_light(word: Word, bit: u32) -> vec4<f32> {
     let flash = saturate(1.0 - since / select(f32(FLASH_GENERATIONS), SPARK_GENERATIONS, is_spark));
     let heat = flash * flash;
     let peak = select(vec3(1.0), SPARK_LIGHT, is_spark);
-    let alive = mix(hue * mix(REST_LIGHT, 1.0, flash), peak, heat * heat * select(0.7, 0.9, is_spark));
+    let alive = mix(hue * mix(REST_LIGHT, 1.0, flash), peak, heat * heat * select(0.55 * flash * flash, 0.9, is_spark));
     let dead = hue * afterglow * afterglow * mix(AFTERGLOW_LIGHT, 0.5, heat);
     return vec4(select(dead, alive, is_alive), heat * select(1.0, 0.6, is_spark));
 }

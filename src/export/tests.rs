@@ -41,12 +41,12 @@ fn count(image: &Image, color: [u8; 4]) -> usize {
 }
 
 const LIVELY: &str =
-    "0 0 size 90x60\n0 0 rule B3/S234/E5/R4/M/F\n0 0 fill 9 4 1\n0 0 speed 20\n0 0 play
+    "0 0 size 90x60\n0 0 rule B3/S23/E4/D5/R4/M/F\n0 0 fill 30 2 1\n0 0 speed 20\n0 0 play
 1.5 - oval blue 10,10 50,50\n2.3 - restore 25\n3 - erase 25 40,30\n4 - end\n";
 
 #[test]
 fn frames_of_one_time_agree_across_frame_rates_engines_and_trims() {
-    let sources = [run(soup("90x60", "B3/S234/E5/R4/M/F", 9, 4), 80, 20.0), script(LIVELY)];
+    let sources = [run(soup("90x60", "B3/S23/E4/D5/R4/M/F", 30, 2), 80, 20.0), script(LIVELY)];
     for (source, look) in sources.iter().flat_map(|it| [(it, Look::Glow), (it, Look::Age)]) {
         let options = Options { look: Some(look), camera: CameraWork::Follow, ..sized(150, 100) };
         let each_second = frames(source, Options { fps: 1, ..options });

@@ -48,7 +48,7 @@ fn rewinding_goes_back_and_forth_a_generation_at_a_time() {
 #[test]
 fn a_world_that_is_returned_to_has_its_own_traces_and_no_others() {
     for processor in [Processor::cpu(), on_gpu(gpu())] {
-        let world = soup("48x48", "B3/S234/E5/R4/M/F", 9, 4).into();
+        let world = soup("48x48", "B3/S23/E4/D5/R4/M/F", 30, 2).into();
         let mut session = block_on(Session::new(&processor, world, FakeClock::still())).unwrap();
         block_on(session.keep_traces(true)).unwrap();
         let traces = |session: &mut Session| {

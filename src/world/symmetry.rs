@@ -32,14 +32,14 @@ impl Symmetry {
 
     /// The one of a cell's images that stands for them all. It is on the board.
     pub(crate) fn original(self, size: Size, Point { x, y }: Point) -> Point {
-        let (across, down) = self.sums(size);
+        let ((across, down), is_wide) = (self.sums(size), size.width() > size.height());
         // From the middle, doubled.
         let (dx, dy) = (2 * x - across, 2 * y - down);
         let (dx, dy) = match self {
             Self::None => (dx, dy),
             Self::Twofold => (dx.abs(), dy),
             Self::Fourfold => (dx.abs(), dy.abs()),
-            Self::Eightfold if (dx.abs() > dy.abs()) == (across > down) => (dx.abs(), dy.abs()),
+            Self::Eightfold if (dx.abs() > dy.abs()) == is_wide => (dx.abs(), dy.abs()),
             Self::Eightfold => (dy.abs(), dx.abs()),
         };
         Point { x: (across + dx) / 2, y: (down + dy) / 2 }
@@ -162,6 +162,15 @@ mod tests {
         assert_eq!(images(Symmetry::Fourfold, "6x4"), ".2..2. ...... ...... .2..2.");
         assert_eq!(images(Symmetry::Eightfold, "5x5"), ".2.2. 2...2 ..... 2...2 .2.2.");
         assert_eq!(images(Symmetry::Eightfold, "5x4"), ".22.. 2..2. 2..2. .22..");
+    }
+
+    #[test]
+    fn a_cells_original_is_on_the_board_whatever_its_shape() {
+        let sizes = (4..12).flat_map(|width| (4..12).map(move |it| Size::clamped(width, it)));
+        for (size, symmetry) in sizes.flat_map(|size| Symmetry::ALL.map(|it| (size, it))) {
+            let mut originals = (0..size.cells()).map(|i| symmetry.original(size, size.point(i)));
+            assert!(originals.all(|cell| size.index(cell).is_some()), "{symmetry} on {size}");
+        }
     }
 
     proptest! {

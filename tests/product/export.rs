@@ -164,7 +164,7 @@ fn every_look_is_drawn_alike_by_other_drivers() {
         for size in ["30x20", "333x207"] {
             let export = |engine| {
                 desk.sporelife(&format!(
-                    "export {WORLD} --generations 9 --from 0.3 --to 0.31 --look {look} \
+                    "export {WORLD} --generations 12 --from 0.3 --to 0.31 --look {look} \
                      --resolution {size} --engine {engine} --out a.gif"
                 ))
             };

@@ -45,7 +45,7 @@ fn translate_all(translate: fn(&Desk, &Module, &ModuleInfo, &EntryPoint) -> Resu
             count += 1;
         }
     }
-    assert_eq!(count, 75, "20 stages that read in two ways, and 35 entry points that draw");
+    assert_eq!(count, 71, "20 stages that read in two ways, and 31 entry points that draw");
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

@@ -268,14 +268,14 @@ fn the_window_eases_a_board_that_flashes_and_shows_it_as_it_is_when_it_stops() {
     let window = screen.open("script --look flat");
     window.keys("h");
     let grab = format!(
-        "-v error -f x11grab -framerate 30 -video_size 2x2 -i {}+300,300 -t 5 -f rawvideo -pix_fmt gray -",
+        "-v error -f x11grab -framerate 30 -video_size 2x2 -i {}+330,330 -t 5 -f rawvideo -pix_fmt gray -",
         screen.display
     );
     let seen = screen.desk.program("ffmpeg", &grab).succeeds().stdout;
     let levels: Vec<u8> = seen.into_iter().step_by(4).collect();
     let jumps = levels.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 100).count();
     assert!(jumps <= 12 && levels.iter().any(|level| (60..230).contains(level)), "{levels:?}");
-    window.expect_pixels(&[([300, 300], GREEN)]);
+    window.expect_pixels(&[([330, 330], GREEN)]);
 }
 
 #[test]
@@ -323,7 +323,7 @@ fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() 
     replay.expect_title("paused, replay");
     replay.expect_title(&format!("generation {},", ended["generation"]));
     // A tap on the timeline, with no time between press and release.
-    screen.xdotool("mousemove 800 657 sleep 0.3 click 1");
+    screen.xdotool("mousemove 720 657 sleep 0.3 click 1");
     eventually("the seek", || {
         (!replay.title().contains(&format!("generation {},", ended["generation"]))).then_some(())
     });

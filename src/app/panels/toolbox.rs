@@ -21,8 +21,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         } else {
             ui.add_space(6.0);
             ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
-            let mandala = Button::new("Mandala").min_size(vec2(ui.available_width() - 3.0, 26.0));
-            actions.extend(view.button(ui, mandala, Action::Mandala));
+            ui.vertical_centered_justified(|ui| {
+                let mandala = Button::new("Mandala").min_size(vec2(0.0, 26.0));
+                actions.extend(view.button(ui, mandala, Action::Mandala));
+            });
             ui.add_space(6.0);
         }
         if !view.compact || view.tools.can_turn() {

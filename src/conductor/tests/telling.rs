@@ -24,6 +24,7 @@ fn an_opened_worlds_living_cells_are_never_told_before_its_board() {
         hardware: Hardware::default(),
         generate: Box::new(|| world),
         opening: None,
+        look: Default::default(),
         data_folder: None,
     };
 

@@ -54,7 +54,8 @@ fn a_spore_has_a_bright_head_and_a_trail_behind_it_at_every_zoom() {
 
 #[test]
 fn a_trail_lies_along_the_way_that_the_spore_came_even_off_a_wall() {
-    for id in 0..12 {
+    // Most of these bounce, and none turns as it does so, which would leave it two possible pasts.
+    for id in 1..10 {
         let mut world = soup("30x30", FROZEN, 0, 1);
         let (heading, color) = (Heading::N.turned(id as i32), Color::Green);
         world.set_movers(vec![Mover { at: at(15, 15), heading, color, age: 0, id }]);
@@ -74,9 +75,9 @@ fn a_struck_group_flashes_and_then_nothing_is_left_of_it_or_of_the_spore() {
     let struck_at = (1..20).find(|&it| after(it, &world).movers().is_empty()).unwrap();
     let far_end = |generations| middle_of(&glow_after(generations, &world, 6), 6, at(32, 2));
 
-    assert!(matches!(far_end(struck_at - 1), [200.., 0, 0]));
+    assert!(matches!(far_end(struck_at - 1), [200..=255, 0, 0]));
     let flash: Vec<_> = (0..6).map(|later| far_end(struck_at + later)).collect();
-    assert!(matches!(flash[0], [180.., 180.., 255]), "{flash:?}");
+    assert!(matches!(flash[0], [180..=255, 180..=255, 255]), "{flash:?}");
     assert!(flash.is_sorted_by(|earlier, later| earlier[0] > later[0]), "{flash:?}");
 
     let over_at = struck_at + u64::from(FLASH_GENERATIONS);
@@ -90,7 +91,7 @@ fn a_won_fight_sparks() {
     let world = drawn("B/S012345678/R3/F", &["........", "..72....", "........", "........"]);
     let won_at = (1..20).find(|&it| after(it, &world).population()[1] == 0).unwrap();
     let loser = |generations| middle_of(&glow_after(generations, &world, 8), 8, at(3, 1));
-    assert!(matches!(loser(won_at), [200.., 200.., _]), "{:?}", loser(won_at));
+    assert!(matches!(loser(won_at), [200..=255, 200..=255, _]), "{:?}", loser(won_at));
     assert_eq!(loser(won_at + 5), middle_of(&glow_after(0, &world, 8), 8, at(2, 1)));
 }
 
