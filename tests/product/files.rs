@@ -31,14 +31,17 @@ fn a_version_1_save_opens_for_ever() {
 }
 
 #[test]
-fn a_version_1_recording_replays_for_ever() {
-    for engine in ENGINES {
-        let report = Desk::new()
-            .sporelife("run --json --engine")
-            .args([engine, &in_project("tests/data/session-v1.sporec")])
-            .json();
-        assert_eq!(report["digest"], "0d644d2ea51bf448-4862d2a1cfa00ea7-91fa26887338084e");
-        assert!(report["digests_checked"].as_u64() > Some(0));
+fn a_recording_of_each_version_replays_for_ever() {
+    for (version, digest) in [
+        (1, "0d644d2ea51bf448-4862d2a1cfa00ea7-91fa26887338084e"),
+        (2, "170dd20ff102298d-2ee524409f28c452-777aef89557262c8"),
+    ] {
+        for engine in ENGINES {
+            let sample = in_project(&format!("tests/data/session-v{version}.sporec"));
+            let report = Desk::new().sporelife("run --json --engine").args([engine, &sample]).json();
+            assert_eq!(report["digest"], digest);
+            assert!(report["digests_checked"].as_u64() > Some(0));
+        }
     }
 }
 
