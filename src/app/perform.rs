@@ -33,7 +33,7 @@ impl App {
             ),
             Action::Preset(preset) => self.load_preset(preset, board),
             Action::Try(preset) => {
-                let soup = Soup::of(preset.percent, preset.colors, random_seed());
+                let soup = preset.recipe(random_seed()).soup;
                 self.command(Command::Fill(soup), Gesture::Begins);
                 self.command(Command::SetRule(preset.rule()), Gesture::Continues);
                 self.request(Request::Play(true));
@@ -146,8 +146,9 @@ impl App {
     fn load_preset(&mut self, preset: &'static Preset, board: Size) {
         let is_own = Preset::ALL.iter().all(|other| other.size() != Some(board));
         let size = preset.size().unwrap_or(if is_own { board } else { self.fixtures.default_size });
-        self.panels.fill_like(preset);
-        self.request(Request::Edit(Edit::Preset(preset, size, random_seed())));
+        let recipe = preset.recipe(random_seed());
+        self.panels.fill_like(recipe.soup);
+        self.request(Request::Edit(Edit::Start(recipe, size)));
         self.set_up_for(preset);
     }
 

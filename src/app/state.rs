@@ -128,9 +128,9 @@ impl App {
 
     /// The tool, the grid and the playing that go with a preset.
     pub fn set_up_for(&mut self, preset: &Preset) {
-        self.appearance.grid = preset.classic;
-        self.tools.choose(if preset.classic { Tool::Toggle } else { Tool::Pen });
-        self.link.send(Request::Play(!preset.classic));
+        self.appearance.grid = preset.is_classic();
+        self.tools.choose(if preset.is_classic() { Tool::Toggle } else { Tool::Pen });
+        self.link.send(Request::Play(!preset.is_classic()));
     }
 
     pub fn send_tool_requests(&mut self) {

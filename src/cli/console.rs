@@ -4,6 +4,7 @@ use std::{
     fmt::Display,
     io::{self, Write},
     ops::RangeInclusive,
+    process::ExitCode,
     str::FromStr,
     sync::OnceLock,
     time::{Duration, Instant},
@@ -23,6 +24,15 @@ const ECHO: Duration = Duration::from_millis(250);
 
 /// The shell's convention for a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
+
+/// For a command that writes what it has, even after Ctrl-C.
+pub fn exit_code(all_written: bool, was_interrupted: bool) -> ExitCode {
+    match (all_written, was_interrupted) {
+        (false, _) => ExitCode::FAILURE,
+        (true, true) => INTERRUPTED.into(),
+        (true, false) => ExitCode::SUCCESS,
+    }
+}
 
 /// Arguments that cannot work, which end the program with exit code 2.
 #[derive(Debug, thiserror::Error)]

@@ -5,8 +5,12 @@ mod console;
 mod doctor;
 mod engine;
 mod export;
+mod preset;
 mod run;
+mod search;
+mod sheets;
 mod summary;
+mod sweep;
 mod window;
 mod world_options;
 
@@ -59,6 +63,10 @@ enum Action {
     },
     /// Make a GIF, MP4 or WebM of a world or a recording
     Export(export::Arguments),
+    /// Score thousands of rules, and keep a varied best
+    Search(search::Arguments),
+    /// Run several rules with several seeds, for a table and a plot
+    Sweep(sweep::Arguments),
     /// Measure generations a second, and check the results
     Bench(bench::Arguments),
     /// List the graphics adapters, best first
@@ -111,6 +119,8 @@ fn dispatch(
             window::open(&world, look.look, engine.choice, adapter, Some(out))?
         }
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
+        Some(Action::Search(arguments)) => return search::search(&arguments),
+        Some(Action::Sweep(arguments)) => return sweep::sweep(&arguments),
         Some(Action::Bench(arguments)) => block_on(bench::bench(&arguments, adapter))?,
         Some(Action::Adapters) => list_adapters()?,
         Some(Action::Doctor(arguments)) => return block_on(doctor::doctor(&arguments, adapter)),

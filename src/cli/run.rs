@@ -8,20 +8,25 @@ use std::{
 };
 
 use super::{
-    console::{INTERRUPTED, Progress, aside, on_interrupt, patiently, print, say, usage, within},
+    console::{Progress, aside, exit_code, on_interrupt, patiently, print, say, usage, within},
     engine::EngineOption,
-    summary::Summary,
+    sheets::{Sheets, check_writable},
+    summary::{Ending, Summary},
     world_options::{Start, WorldOptions},
 };
 use crate::{
     engine::{Check, EngineError, Gpu, Processor, Setup, Simulation},
     formats::Output,
-    platform::{AtomicFile, Platform, Stop},
+    numbers::{
+        CSV_COLUMNS, Chart, CsvRow, Runner, Series, Sheet,
+        settling::{self, Outcome, Watched},
+    },
+    platform::{Platform, Stop},
     record::{Mismatch, Replay},
     render::Hardware,
     session::SessionError,
-    store::{self, StoreError},
-    world::{Command, Size, Soup, World},
+    store,
+    world::{PackedWorld, Sample, Size, Soup, World},
 };
 
 /// The longest side of a picture, in pixels. Viewers give up beyond it.
@@ -34,9 +39,15 @@ pub struct Arguments {
     generations: Option<u64>,
     #[command(flatten)]
     engine: EngineOption,
-    /// Write the result as .spore, .rle, .cells or .png; may be repeated
+    /// Stop once the world is empty, or is certain to repeat
+    #[arg(long)]
+    until_settled: bool,
+    /// Write the result as .spore, .rle, .cells or .png, or the counts on the way as .csv or .svg; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
+    /// Generations from one sample to the next, in a .csv or .svg
+    #[arg(long, value_name = "N", default_value = "1", value_parser = within(1..=u64::MAX), allow_negative_numbers = true)]
+    every: u64,
     /// Pixels along a cell's side in a .png
     #[arg(long, value_name = "N", default_value = "1", value_parser = within(1..=256u32), allow_negative_numbers = true)]
     scale: u32,
@@ -48,11 +59,9 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
-    let outputs: Vec<Output> = arguments
-        .out
-        .iter()
-        .map(|path| output_for(path, arguments.scale))
-        .collect::<Result<_, _>>()?;
+    let outputs: Vec<_> = (arguments.out.iter().filter(|path| Sheet::for_path(path).is_none()))
+        .map(|path| Ok((path.clone(), output_for(path, arguments.scale)?)))
+        .collect::<anyhow::Result<_>>()?;
     let interrupt = on_interrupt(|| ());
     // A file is judged before any driver is loaded, and a soup can be refused before it is made.
     let plan = match arguments.world.plain_soup() {
@@ -63,9 +72,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         }
     };
     plan.judge(arguments)?;
-    arguments.out.iter().try_for_each(|path| {
-        AtomicFile::create(path).map(drop).map_err(StoreError::writing(path))
-    })?;
+    check_writable(&arguments.out)?;
 
     let trial = async |gpu: &Gpu| {
         let room = gpu.check_room(plan.size());
@@ -75,7 +82,8 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let work = async |hardware: &Hardware| {
         simulate(&plan, arguments, &hardware.processor, &interrupt).await
     };
-    let (world, summary, mismatch) = arguments.engine.run(adapter, false, trial, work).await?;
+    let Ran { world, summary, mismatch, sheets, series } =
+        arguments.engine.run(adapter, false, trial, work).await?;
     let limited = summary.spawn_limited_generations;
     if limited > 0 {
         let limit = world.size().mover_limit();
@@ -89,18 +97,22 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     if summary.interrupted {
         say("note", format_args!("interrupted at generation {}", world.generation));
     }
-    let paths = arguments.out.clone();
-    let all_written =
-        aside("writing", &Stop::default(), move || write_all(&world, &paths, &outputs)).await?;
+    let mut chart = Chart::new(world.rule.to_string());
+    chart.add(&series.into_samples());
+    let heading = format!("{}, {}, seed {}.", world.size(), world.edges, world.seed);
+    let write = move || write_all(&world, &outputs) & sheets.finish(&heading, &[chart]);
+    let all_written = aside("writing", &Stop::default(), write).await?;
     print(if arguments.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
     mismatch.map_or(Ok(()), Err)?;
-    Ok(ExitCode::from(if !all_written {
-        1
-    } else if summary.interrupted {
-        INTERRUPTED
-    } else {
-        0
-    }))
+    Ok(exit_code(all_written, summary.interrupted))
+}
+
+struct Ran {
+    world: Arc<World>,
+    summary: Summary,
+    mismatch: Option<Mismatch>,
+    sheets: Sheets,
+    series: Series,
 }
 
 /// What is known of the start before an adapter is chosen.
@@ -149,7 +161,7 @@ async fn simulate(
     arguments: &Arguments,
     processor: &Processor,
     interrupt: &Stop,
-) -> anyhow::Result<(Arc<World>, Summary, Option<Mismatch>)> {
+) -> anyhow::Result<Ran> {
     let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
     let (started, mut simulation) = match plan {
         &Plan::Soup(setup, soup) => {
@@ -174,12 +186,25 @@ async fn simulate(
             (started, replay.session.into_simulation().await?)
         }
     };
-    advanced +=
-        advance(&mut simulation, arguments.generations.unwrap_or_default(), interrupt).await?;
+    let start = if arguments.until_settled { Some(simulation.packed().await?) } else { None };
+    let (mut sheets, mut series) =
+        (Sheets::create(&arguments.out, CSV_COLUMNS)?, Series::default());
+    let is_sampled = !sheets.is_empty();
+    let keep: &mut dyn FnMut(Sample) = &mut |sample| {
+        sheets.add_row(CsvRow(&sample));
+        series.add(sample);
+    };
+    let (more, watched) =
+        advance(&mut simulation, arguments, is_sampled.then_some(keep), interrupt).await?;
+    advanced += more;
     let seconds = started.elapsed().as_secs_f64();
 
     let (limited, never) = (simulation.status().spawn_limited_generations, Stop::default());
     let world = Arc::new(patiently("reading the board", &never, simulation.snapshot()).await??);
+    let ending = match start {
+        Some(start) => Some(ending(&mut simulation, start.into(), watched, interrupt).await?),
+        None => None,
+    };
     drop(simulation);
     let end = world.clone();
     let (population, digest) =
@@ -201,8 +226,9 @@ async fn simulate(
         generations_per_second: advanced as f64 / seconds.max(1e-9),
         interrupted: interrupt.is_raised(),
         digests_checked,
+        ending,
     };
-    Ok((world, summary, mismatch))
+    Ok(Ran { world, summary, mismatch, sheets, series })
 }
 
 fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
@@ -210,7 +236,7 @@ fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
         Some(Output::Png { .. }) => Ok(Output::Png { scale }),
         Some(output) => Ok(output),
         None => Err(usage(format!(
-            "--out {} must end in .spore, .rle, .cells or .png; `sporelife export` makes \
+            "--out {} must end in .spore, .rle, .cells, .png, .csv or .svg; `sporelife export` makes \
                  GIFs and videos",
             path.display()
         ))),
@@ -227,29 +253,49 @@ async fn replay_all(replay: &mut Replay) -> Result<(), SessionError> {
     Ok(())
 }
 
-/// Returns how many generations were computed.
+/// Returns how many generations were computed, and what was seen of their settling.
 async fn advance(
     simulation: &mut Simulation,
-    generations: u64,
+    arguments: &Arguments,
+    keep: Option<&mut dyn FnMut(Sample)>,
     interrupt: &Stop,
-) -> Result<u64, EngineError> {
-    let (first, progress) = (simulation.status().generation, Progress::new("generations"));
-    simulation.apply(&Command::Advance(generations)).await?;
-    while interrupt
-        .unless(simulation.wait())
-        .await
-        .transpose()?
-        .is_some_and(|status| status.is_busy())
-    {
-        progress.show(simulation.status().generation - first, generations);
+) -> Result<(u64, Watched), EngineError> {
+    let (generations, bar) =
+        (arguments.generations.unwrap_or_default(), Progress::new("generations"));
+    let progress = |done| bar.show(done, generations);
+    let mut runner = Runner::new(simulation, &progress);
+    if let Some(keep) = keep {
+        runner.sample(arguments.every, keep).await?;
     }
-    Ok(simulation.halt().await?.generation - first)
+    let work = async {
+        match arguments.until_settled {
+            true => settling::watch(&mut runner, generations).await,
+            false => runner.advance(generations).await.map(|()| Watched::NOTHING),
+        }
+    };
+    let watched = interrupt.unless(work).await.transpose()?.unwrap_or(Watched::NOTHING);
+    Ok((runner.finish().await?, watched))
+}
+
+/// The simulation is left anywhere.
+async fn ending(
+    simulation: &mut Simulation,
+    start: Arc<PackedWorld>,
+    watched: Watched,
+    interrupt: &Stop,
+) -> Result<Ending, EngineError> {
+    let outcome = patiently("looking ahead", interrupt, watched.confirm(simulation)).await;
+    let outcome = outcome.unwrap_or(Ok(Outcome::Running))?;
+    let Some(period) = outcome.period() else { return Ok(Ending::new(outcome, None)) };
+    let first = settling::cycle_start(simulation, start, period);
+    let first = patiently("finding where it settled", interrupt, first).await;
+    Ok(Ending::new(outcome, first.ok().transpose()?))
 }
 
 /// One failure does not stop the others: any of them may be all that is left of a long run.
-fn write_all(world: &World, paths: &[PathBuf], outputs: &[Output]) -> bool {
+fn write_all(world: &World, outputs: &[(PathBuf, Output)]) -> bool {
     let mut all_written = true;
-    for (path, output) in paths.iter().zip(outputs) {
+    for (path, output) in outputs {
         if let Err(error) =
             store::save(&*Platform::system().disk, world, *output, path, &Stop::default())
         {

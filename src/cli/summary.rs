@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::world::Color;
+use crate::{numbers::settling::Outcome, world::Color};
 
 #[derive(serde::Serialize)]
 pub struct Summary {
@@ -23,6 +23,24 @@ pub struct Summary {
     pub interrupted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digests_checked: Option<usize>,
+    #[serde(flatten)]
+    pub ending: Option<Ending>,
+}
+
+/// What `--until-settled` adds.
+#[derive(serde::Serialize)]
+pub struct Ending {
+    #[serde(skip)]
+    found: Outcome,
+    outcome: &'static str,
+    period: Option<u64>,
+    settled_at: Option<u64>,
+}
+
+impl Ending {
+    pub fn new(found: Outcome, settled_at: Option<u64>) -> Self {
+        Self { found, outcome: found.name(), period: found.period(), settled_at }
+    }
 }
 
 impl fmt::Display for Summary {
@@ -40,6 +58,10 @@ impl fmt::Display for Summary {
         writeln!(f, "spores      {movers}\ndigest      {digest}")?;
         if let Some(count) = self.digests_checked {
             writeln!(f, "checked     {count} of the recording's digests")?;
+        }
+        if let Some(Ending { found, settled_at, .. }) = self.ending {
+            let since = settled_at.map(|it| format!(", from generation {it}")).unwrap_or_default();
+            writeln!(f, "outcome     {found}{since}")?;
         }
         let on_host = if self.engine == "cpu" { "the CPU engine" } else { "the reference engine" };
         let engine = self.adapter.as_deref().unwrap_or(on_host);

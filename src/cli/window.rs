@@ -74,7 +74,7 @@ fn show(
     let (options, seed) = (options.clone(), platform::random_seed());
     let launch = Launch {
         preset: options.preset(),
-        soup: options.soup(seed),
+        soup: options.recipe(seed).soup,
         generate: Box::new(move |default_size: Size| options.generated(default_size, seed)),
         file,
         look,

@@ -2,32 +2,47 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use clap::builder::{PossibleValue, PossibleValuesParser};
-
-use super::console::{say, usage, within};
+use super::{
+    console::{say, usage, within},
+    preset::{Named, NamedParser},
+};
 use crate::{
     engine::{Check, Setup},
     formats::{self, Document, Overrides, spelling},
     platform::Platform,
     record::Recording,
     store::{self, StoreError},
-    world::{Edges, Preset, Rule, Size, Soup, Symmetry, World},
+    world::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, World},
 };
+
+/// What `--rule` is read as.
+pub trait RuleText: Clone + Send + Sync + 'static {
+    const HELP: &str;
+
+    fn read(text: &str) -> anyhow::Result<Self>;
+}
+
+impl RuleText for Rule {
+    const HELP: &str = "The rule [default: B3/S23/E4/D5/R100/M/F]";
+
+    fn read(text: &str) -> anyhow::Result<Self> {
+        Ok(spelling::rule(text)?)
+    }
+}
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "World options")]
-pub struct WorldOptions {
+pub struct WorldOptions<R: RuleText = Rule> {
     /// A save, pattern or recording to start from; `-` is standard input
     pub file: Option<PathBuf>,
     /// The board, 4 to 16384 a side [default: 500x500]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
     pub size: Option<Size>,
-    /// The rule [default: B3/S23/E4/D5/R100/M/F]
-    #[arg(long, value_name = "TEXT", value_parser = spelling::rule)]
-    rule: Option<Rule>,
-    /// A rule with a start that suits it
-    #[arg(long, value_name = "NAME", value_parser = preset_names(), ignore_case = true)]
-    preset: Option<String>,
+    #[arg(long, value_name = "TEXT", help = R::HELP, value_parser = R::read)]
+    pub rule: Option<R>,
+    /// A rule with a start that suits it: one of these, or of your favorites
+    #[arg(long, value_name = "NAME", value_parser = NamedParser)]
+    preset: Option<Named>,
     /// What lies beyond the board [default: wall]
     #[arg(long, value_name = "wall|wrap")]
     edges: Option<Edges>,
@@ -42,11 +57,7 @@ pub struct WorldOptions {
     symmetry: Option<Symmetry>,
     /// Decides the soup and the spores [default: 0; the window picks one]
     #[arg(long, value_name = "N", value_parser = within(0..=u32::MAX), allow_negative_numbers = true)]
-    seed: Option<u32>,
-}
-
-fn preset_names() -> PossibleValuesParser {
-    Preset::ALL.iter().map(|preset| PossibleValue::new(preset.name).help(preset.summary)).into()
+    pub seed: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -65,54 +76,54 @@ impl Start {
     }
 }
 
+impl<R: RuleText> WorldOptions<R> {
+    pub fn under(self, rule: Option<Rule>) -> WorldOptions {
+        let Self { file, size, preset, edges, soup, colors, symmetry, seed, .. } = self;
+        WorldOptions { file, size, rule, preset, edges, soup, colors, symmetry, seed }
+    }
+}
+
 impl WorldOptions {
-    fn named_preset(&self) -> Option<&'static Preset> {
-        self.preset.as_deref().and_then(Preset::named)
-    }
-
+    /// A favorite has the default's set-up.
     pub fn preset(&self) -> &'static Preset {
-        self.named_preset().unwrap_or(Preset::DEFAULT)
+        if let Some(Named::Preset(preset)) = self.preset { preset } else { Preset::DEFAULT }
     }
 
-    pub fn soup(&self, default_seed: u32) -> Soup {
-        let Preset { percent, colors, .. } = *self.preset();
-        Soup {
-            percent: self.soup.unwrap_or(percent),
-            colors: self.colors.unwrap_or(colors),
-            seed: self.seed.unwrap_or(default_seed),
-            symmetry: self.symmetry.unwrap_or_default(),
-        }
+    /// Leaving any FILE aside.
+    pub fn recipe(&self, default_seed: u32) -> Recipe {
+        let Recipe { rule, soup, drawing } = match self.preset {
+            Some(Named::Favorite(recipe)) => recipe,
+            _ => self.preset().recipe(default_seed),
+        };
+        let soup = Soup {
+            percent: self.soup.unwrap_or(soup.percent),
+            colors: self.colors.unwrap_or(soup.colors),
+            seed: self.seed.unwrap_or(soup.seed),
+            symmetry: self.symmetry.unwrap_or(soup.symmetry),
+        };
+        let drawing = drawing.filter(|_| !self.describes_soup());
+        Recipe { rule: self.rule.unwrap_or(rule), soup, drawing }
     }
 
     fn describes_soup(&self) -> bool {
         self.soup.is_some() || self.colors.is_some() || self.symmetry.is_some()
     }
 
-    fn has_shapes(&self) -> bool {
-        self.preset().classic && !self.describes_soup()
-    }
-
     /// The soup that a command without a window starts from, unless a FILE or a preset gives more.
     pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
-        let (preset, soup) = (self.preset(), self.soup(0));
-        let setup = Setup {
-            size: self.size.or(preset.size()).unwrap_or_default(),
-            rule: self.rule.unwrap_or(preset.rule()),
-            edges: self.edges.unwrap_or_default(),
-            seed: soup.seed,
-        };
-        (self.file.is_none() && !self.has_shapes()).then_some((setup, soup))
+        let Recipe { rule, soup, drawing } = self.recipe(0);
+        let (size, edges) = (self.board(Size::default()), self.edges.unwrap_or_default());
+        (self.file.is_none() && drawing.is_none())
+            .then_some((Setup { size, rule, edges, seed: soup.seed }, soup))
+    }
+
+    fn board(&self, default_size: Size) -> Size {
+        self.size.or(self.preset().size()).unwrap_or(default_size)
     }
 
     /// The world that the options describe, leaving any FILE aside.
     pub fn generated(&self, default_size: Size, default_seed: u32) -> World {
-        let (preset, soup) = (self.preset(), self.soup(default_seed));
-        let size = self.size.or(preset.size()).unwrap_or(default_size);
-        let mut world = match self.has_shapes() {
-            true => preset.world(size, soup.seed),
-            false => World::soup(size, preset.rule(), Edges::Wall, soup),
-        };
-        world.rule = self.rule.unwrap_or(world.rule);
+        let mut world = self.recipe(default_seed).world(self.board(default_size));
         world.edges = self.edges.unwrap_or(world.edges);
         world
     }
@@ -125,11 +136,10 @@ impl WorldOptions {
                 "--soup, --colors and --symmetry make a random board, so they cannot go with a FILE",
             ));
         }
-        let preset = self.named_preset();
         let overrides = Overrides {
-            size: self.size.or(preset.and_then(Preset::size)),
-            rule: self.rule.or(preset.map(Preset::rule)),
-            edges: self.edges.or(preset.filter(|preset| preset.classic).map(|_| Edges::Wall)),
+            size: self.size.or(self.preset().size()),
+            rule: self.rule.or(self.preset.map(|_| self.recipe(0).rule)),
+            edges: self.edges.or(self.preset().is_classic().then_some(Edges::Wall)),
             seed: self.seed,
         };
         match store::open(&*Platform::system().disk, path, &overrides) {

@@ -8,7 +8,7 @@ use crate::{
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
     store::{Autosave, Fingerprint},
-    world::{Cell, Color, Command, PackedWorld, Pattern, Point, Preset, Size, Symmetry},
+    world::{Cell, Color, Command, PackedWorld, Pattern, Point, Recipe, Size, Symmetry},
 };
 
 /// A rectangle of cells, by its top-left and bottom-right corners.
@@ -23,7 +23,7 @@ pub enum Edit {
     Toggle(Vec<Point>, Color, Symmetry, Gesture),
     /// Lifts a region's cells, and puts them down changed with their top-left corner at a point.
     Move(Region, Turn, Point),
-    Preset(&'static Preset, Size, u32),
+    Start(Recipe, Size),
     Undo,
     Redo,
     /// To a step of [`Report::rewind`].
@@ -128,7 +128,7 @@ impl Request {
             Self::Edit(Edit::Redo) => "Redoing",
             Self::Edit(Edit::Rewind(_)) | Self::Step { forward: false } => "Rewinding",
             Self::Edit(Edit::Command(Command::Resize(_), _)) => "Resizing",
-            Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Preset(..)) => "Filling",
+            Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Start(..)) => "Filling",
             Self::Edit(_) => "Editing",
             Self::Step { forward: true } => "Stepping",
             Self::Copy(..) | Self::Snapshot | Self::TakeOver => "Copying",

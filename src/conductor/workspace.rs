@@ -186,8 +186,8 @@ impl Workspace {
                 self.apply(&hole, Gesture::Begins).await?;
                 self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
             }
-            Edit::Preset(preset, size, seed) => {
-                let world = offload(size.cells(), move || preset.world(size, seed)).await;
+            Edit::Start(recipe, size) => {
+                let world = offload(size.cells(), move || recipe.world(size)).await;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
             }
             Edit::Undo => self.session.undo(progress).await?,

@@ -8,7 +8,8 @@ use super::{EngineError, Gpu, gpu::BoardHandle};
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span, World, picture::Detail,
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Sample, Size, Soup, Span, World,
+        picture::Detail,
     },
 };
 
@@ -91,6 +92,8 @@ pub(super) trait Backend: Send {
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError>;
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError>;
+    /// While it is there, each generation adds its sample.
+    fn log(&mut self) -> &mut Option<Vec<Sample>>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Command, PackedWorld, Pattern, Point, Soup, World, picture::Detail, traces::TraceWord,
+        Cell, Command, PackedWorld, Pattern, Point, Sample, Soup, World, picture::Detail,
+        traces::TraceWord,
     },
 };
 
@@ -31,6 +32,11 @@ impl Simulation {
 
     pub fn on_cpu(world: &PackedWorld, tuning: cpu::Tuning) -> Self {
         Self { backend: Box::new(CpuBackend::new(world, tuning)) }
+    }
+
+    /// On the CPU engine and the caller's own core, for when each core has a world.
+    pub fn alone(world: &World) -> Self {
+        Self::on_cpu(&PackedWorld::of(world), cpu::Tuning::alone())
     }
 
     /// Ready, with any upload finished.
@@ -139,6 +145,18 @@ impl Simulation {
         self.backend.keep_traces(keeps).await
     }
 
+    /// Has every generation from here on counted as it is computed, which needs no stop.
+    pub async fn keep_log(&mut self, keeps: bool) -> Result<(), EngineError> {
+        self.finish().await?;
+        *self.backend.log() = keeps.then(Vec::new);
+        Ok(())
+    }
+
+    /// The samples since the last call, up to the [status](Self::status)'s generation.
+    pub fn take_log(&mut self) -> Vec<Sample> {
+        self.backend.log().as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     pub async fn poll(&mut self) -> Result<Status, EngineError> {
         self.backend.work(false).await.map(|()| self.status())
     }
@@ -146,6 +164,12 @@ impl Simulation {
     /// Waits for one short batch of generations.
     pub async fn wait(&mut self) -> Result<Status, EngineError> {
         self.backend.work(true).await.map(|()| self.status())
+    }
+
+    /// Computes more generations, and waits for them.
+    pub async fn advance(&mut self, generations: u64) -> Result<Status, EngineError> {
+        self.apply(&Command::Advance(generations)).await?;
+        self.finish().await
     }
 
     async fn reach_target(&mut self) -> Result<(), EngineError> {
@@ -199,6 +223,12 @@ impl Simulation {
     pub async fn population(&mut self) -> Result<[u64; 9], EngineError> {
         self.finish().await?;
         self.backend.population().await
+    }
+
+    pub async fn sample(&mut self) -> Result<Sample, EngineError> {
+        let population = self.population().await?;
+        let Status { generation, movers, .. } = self.status();
+        Ok(Sample { generation, population, movers: movers as u64 })
     }
 
     /// Reads one word of the board.

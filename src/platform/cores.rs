@@ -9,6 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 pub struct Cores(Option<Arc<ThreadPool>>);
 
 impl Cores {
+    pub const ONE: Self = Self(None);
+
     /// A thread for each core, or as many as `RAYON_NUM_THREADS` says.
     pub fn all() -> Self {
         static ALL: LazyLock<Cores> = LazyLock::new(|| Cores::with_threads(0));
@@ -29,6 +31,16 @@ impl Cores {
         match &self.0 {
             Some(pool) => pool.install(work),
             None => work(),
+        }
+    }
+
+    /// The results are in the order of the parts.
+    pub fn map<T: Send, R: Send>(&self, parts: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        match &self.0 {
+            Some(pool) => {
+                pool.install(|| parts.into_par_iter().with_max_len(1).map(&work).collect())
+            }
+            None => parts.into_iter().map(work).collect(),
         }
     }
 

@@ -1,22 +1,14 @@
 //! The pattern library: built-in classics, and the user's own in one JSON file.
 
-use std::{
-    collections::HashMap,
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::StoreError;
-use crate::{
-    formats::{FormatError, NamedPattern},
-    platform::Disk,
-    world::Rule,
+use super::{
+    StoreError,
+    list::{ListFile, Listed, numbered},
 };
-
-const VERSION: u64 = 1;
+use crate::{formats::NamedPattern, platform::Disk, world::Rule};
 
 /// Well-known patterns of Conway's Life.
 pub fn classics() -> Vec<NamedPattern> {
@@ -39,54 +31,54 @@ pub fn classics() -> Vec<NamedPattern> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u64,
-    patterns: Vec<StoredPattern>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredPattern {
+pub struct Stored {
     name: String,
     rule: String,
     cells: String,
 }
 
+impl Listed for NamedPattern {
+    const FILE: &str = "library.json";
+    const KIND: &str = "pattern library";
+    const FIELD: &str = "patterns";
+    const VERSION: u64 = 1;
+    type Stored = Stored;
+
+    fn store(self) -> Stored {
+        Stored { name: self.name, rule: self.rule.to_string(), cells: self.cells }
+    }
+
+    fn load(Stored { name, rule, cells }: Stored) -> Result<Self, Box<dyn std::error::Error>> {
+        Ok(Self { name, rule: rule.parse()?, cells })
+    }
+}
+
 /// The user's patterns. Names are only ever values in the file, never parts of a path.
 #[derive(Clone)]
-pub struct Library {
-    disk: Arc<dyn Disk>,
-    path: PathBuf,
-}
+pub struct Library(ListFile<NamedPattern>);
 
 impl Library {
     pub fn new(disk: Arc<dyn Disk>, folder: &Path) -> Self {
-        Self { disk, path: folder.join("library.json") }
+        Self(ListFile::new(disk, folder))
     }
 
     pub fn patterns(&self) -> Result<Vec<NamedPattern>, StoreError> {
-        match super::read(&*self.disk, &self.path) {
-            Err(StoreError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
-                Ok(Vec::new())
-            }
-            bytes => parse(&bytes?).map_err(StoreError::opening(&self.path)),
-        }
+        self.0.read()
     }
 
     /// Adds patterns, and returns how many were new. A name that its rule already has for other
     /// cells gets a number.
     pub fn add(&self, new: Vec<NamedPattern>) -> Result<usize, StoreError> {
-        self.change(|patterns| {
+        self.0.change(|patterns| {
             let before = patterns.len();
             let key = |name: &str, rule: Rule| (name.to_owned(), rule.to_string());
             let mut taken: HashMap<_, _> =
                 (0..).zip(&*patterns).map(|(i, p)| (key(&p.name, p.rule), i)).collect();
             for pattern in new {
-                let numbered = (2..).map(|number| format!("{} ({number})", pattern.name));
-                let mut names = std::iter::once(pattern.name.clone()).chain(numbered);
                 let holder =
                     |name: &str| taken.get(&key(name, pattern.rule)).map(|&i: &usize| &patterns[i]);
-                let name =
-                    names.find(|name| holder(name).is_none_or(|old| old.cells == pattern.cells));
+                let name = numbered(&pattern.name)
+                    .find(|name| holder(name).is_none_or(|old| old.cells == pattern.cells));
                 if let Some(name) = name.filter(|name| holder(name).is_none()) {
                     taken.insert(key(&name, pattern.rule), patterns.len());
                     patterns.push(NamedPattern { name, ..pattern });
@@ -97,49 +89,8 @@ impl Library {
     }
 
     pub fn remove(&self, pattern: &NamedPattern) -> Result<(), StoreError> {
-        self.change(|patterns| patterns.retain(|other| other != pattern))
+        self.0.change(|patterns| patterns.retain(|other| other != pattern))
     }
-
-    /// Reads the file again first, so that another window's additions stay, and a file that cannot
-    /// be read is never replaced.
-    fn change<T>(&self, change: impl FnOnce(&mut Vec<NamedPattern>) -> T) -> Result<T, StoreError> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        let _turn = self.disk.claim(folder).map_err(StoreError::writing(&self.path))?;
-        let mut patterns = self.patterns()?;
-        let outcome = change(&mut patterns);
-        let store = |NamedPattern { name, rule, cells }| StoredPattern {
-            name,
-            rule: rule.to_string(),
-            cells,
-        };
-        let stored =
-            Stored { version: VERSION, patterns: patterns.into_iter().map(store).collect() };
-        let mut fill = |out: &mut dyn io::Write| {
-            serde_json::to_writer_pretty(&mut *out, &stored)?;
-            writeln!(out)
-        };
-        self.disk.replace(&self.path, &mut fill).map_err(StoreError::writing(&self.path))?;
-        Ok(outcome)
-    }
-}
-
-fn parse(bytes: &[u8]) -> Result<Vec<NamedPattern>, FormatError> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u64,
-    }
-    let damaged = |error: &dyn std::fmt::Display| {
-        FormatError::Damaged(format!("the pattern library is damaged: {error}"))
-    };
-    let Versioned { version } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
-    if version > VERSION {
-        return Err(FormatError::Newer { kind: "pattern library", found: version, known: VERSION });
-    }
-    let stored: Stored = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
-    let load = |StoredPattern { name, rule, cells }| {
-        Ok(NamedPattern { name, rule: rule.parse().map_err(|error| damaged(&error))?, cells })
-    };
-    stored.patterns.into_iter().map(load).collect()
 }
 
 #[cfg(test)]
@@ -171,7 +122,8 @@ mod tests {
 
     #[test]
     fn a_version_1_library_opens() {
-        let patterns = parse(include_bytes!("../../tests/data/library-v1.json")).unwrap();
+        let patterns: Vec<NamedPattern> =
+            crate::store::list::parse(include_bytes!("../../tests/data/library-v1.json")).unwrap();
         assert_eq!(patterns, [named("Two colors / два", "A$2.E!")]);
     }
 
@@ -180,9 +132,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let library = Library::new(Platform::system().disk, folder.path());
         for (content, words) in [("{\"version\": 2}", "newer"), ("{\"vers", "damaged")] {
-            fs::write(&library.path, content).unwrap();
+            fs::write(folder.path().join(NamedPattern::FILE), content).unwrap();
             assert!(library.add(vec![named("a", "o!")]).unwrap_err().to_string().contains(words));
-            assert_eq!(fs::read_to_string(&library.path).unwrap(), content);
+            assert_eq!(
+                fs::read_to_string(folder.path().join(NamedPattern::FILE)).unwrap(),
+                content
+            );
         }
     }
 

@@ -1,7 +1,9 @@
-//! What is kept in storage: worlds, autosaves and the pattern library. These calls wait for the disk.
+//! What is kept in storage: worlds, autosaves, patterns and favorites. These calls wait for the disk.
 
 mod autosave;
+mod favorites;
 mod library;
+mod list;
 
 use std::{
     io::{self, Write},
@@ -9,6 +11,7 @@ use std::{
 };
 
 pub use autosave::{Autosave, Autosaves, replaces};
+pub use favorites::{Favorite, Favorites};
 pub use library::{Library, classics};
 
 use crate::{

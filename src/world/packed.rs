@@ -89,6 +89,17 @@ impl PackedWorld {
         world
     }
 
+    /// Whether the two have the same colors and timers, whatever their clocks.
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        let same_timers = |(&cells, (ours, theirs))| {
+            set_bits(living(cells)).all(|bit| {
+                cell_in(cells, ours, self.clock, bit) == cell_in(cells, theirs, other.clock, bit)
+            })
+        };
+        self.cells == other.cells
+            && self.cells.iter().zip(self.timers.iter().zip(&other.timers)).all(same_timers)
+    }
+
     /// Whether no cell or mover has a color above white.
     pub fn is_all_white(&self) -> bool {
         self.cells.iter().all(|&[_, twos, fours, eights]| twos | fours | eights == 0)

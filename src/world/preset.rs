@@ -1,6 +1,6 @@
 //! Named starting points.
 
-use super::{Color, Edges, Point, Rule, Size, Soup, Span, World};
+use super::{Drawing, Recipe, Rule, Size, Soup, World};
 
 /// A rule together with a start that shows it off.
 #[derive(Debug, PartialEq, Eq)]
@@ -8,10 +8,9 @@ pub struct Preset {
     pub name: &'static str,
     pub summary: &'static str,
     rule: &'static str,
-    pub percent: u8,
-    pub colors: u8,
-    /// The classroom set-up: a small board with one blinker, paused, with grid lines.
-    pub classic: bool,
+    percent: u8,
+    colors: u8,
+    drawing: Option<Drawing>,
 }
 
 impl Preset {
@@ -21,7 +20,7 @@ impl Preset {
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
         Self::soup("default", "B3/S23/E4/D5/R100/M/F", 15, 1, "Life that evolves through the rainbow, with spores and fights"),
-        Self { classic: true, ..Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker") },
+        Self { drawing: Some(Drawing::Blinker), ..Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker") },
         Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into frozen, many-colored crystals"),
         Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into a boil that never settles"),
         Self::soup("rainbow", "B3/S23/E12345678/R100/M/F", 15, 1, "Cells evolve where they would have died"),
@@ -38,7 +37,7 @@ impl Preset {
         colors: u8,
         summary: &'static str,
     ) -> Self {
-        Self { name, summary, rule, percent, colors, classic: false }
+        Self { name, summary, rule, percent, colors, drawing: None }
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -49,27 +48,31 @@ impl Preset {
         self.rule.parse().expect("a test reads every preset's rule")
     }
 
+    /// The classroom set-up: a small board, paused, with grid lines.
+    pub fn is_classic(&self) -> bool {
+        self.drawing == Some(Drawing::Blinker)
+    }
+
     /// The board that the preset asks for, if it cares.
     pub fn size(&self) -> Option<Size> {
-        self.classic.then_some(Size::clamped(60, 40))
+        self.is_classic().then_some(Size::clamped(60, 40))
+    }
+
+    pub fn recipe(&self, seed: u32) -> Recipe {
+        let soup = Soup::of(self.percent, self.colors, seed);
+        Recipe { rule: self.rule(), soup, drawing: self.drawing }
     }
 
     /// The preset's start on a board of `size`, with walls.
     pub fn world(&self, size: Size, seed: u32) -> World {
-        let percent = if self.classic { 0 } else { self.percent };
-        let soup = Soup::of(percent, self.colors, seed);
-        let mut world = World::soup(size, self.rule(), Edges::Wall, soup);
-        if self.classic {
-            let Point { x, y } = Point::new(size.width() as i32 / 2, size.height() as i32 / 2);
-            world.write(Span::clipped(size, y, x - 1, x + 1, Color::White));
-        }
-        world
+        self.recipe(seed).world(size)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::world::Point;
 
     #[test]
     fn presets_have_canonical_rules_and_valid_soups() {

@@ -9,6 +9,8 @@ pub enum Stream {
     SpawnHeading = 3,
     SpawnId = 4,
     Turn = 5,
+    /// No part of the rules: it makes rules up.
+    Explore = 6,
 }
 
 /// The random numbers of one generation.

@@ -38,7 +38,8 @@ fn a_recording_of_each_version_replays_for_ever() {
     ] {
         for engine in ENGINES {
             let sample = in_project(&format!("tests/data/session-v{version}.sporec"));
-            let report = Desk::new().sporelife("run --json --engine").args([engine, &sample]).json();
+            let report =
+                Desk::new().sporelife("run --json --engine").args([engine, &sample]).json();
             assert_eq!(report["digest"], digest);
             assert!(report["digests_checked"].as_u64() > Some(0));
         }

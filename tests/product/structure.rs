@@ -8,12 +8,14 @@ use std::{
 use crate::support::in_project;
 
 /// Each imports only from those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 15] = [
     "platform",
     "world",
     "engine",
     "formats",
+    "numbers",
     "render",
+    "explore",
     "session",
     "store",
     "record",

@@ -13,10 +13,7 @@ mod transport;
 use egui::{Frame, Margin, Panel, Ui};
 
 use super::{action::Action, view::View, widgets::section};
-use crate::{
-    conductor::Report,
-    world::{Preset, Soup},
-};
+use crate::{conductor::Report, world::Soup};
 
 pub struct Panels {
     pub are_hidden: bool,
@@ -43,8 +40,8 @@ impl Panels {
         self.board.soup
     }
 
-    pub fn fill_like(&mut self, preset: &Preset) {
-        (self.board.soup.percent, self.board.soup.colors) = (preset.percent, preset.colors);
+    pub fn fill_like(&mut self, Soup { percent, colors, .. }: Soup) {
+        (self.board.soup.percent, self.board.soup.colors) = (percent, colors);
     }
 
     /// For every report, whether or not the panels are shown.

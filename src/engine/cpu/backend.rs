@@ -15,7 +15,7 @@ use crate::{
     },
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Span,
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Sample, Span,
         picture::{Detail, Details, Picture},
         traces::{Conquests, Traces},
     },
@@ -29,6 +29,7 @@ pub struct CpuBackend {
     /// Shared only with a read in the background.
     board: Arc<Board>,
     traces: Traces,
+    log: Option<Vec<Sample>>,
     target: u64,
     spawn_limited_generations: u64,
 }
@@ -40,6 +41,7 @@ impl CpuBackend {
             tuning,
             board,
             traces: Traces::default(),
+            log: None,
             target: world.generation,
             spawn_limited_generations: 0,
         }
@@ -59,7 +61,7 @@ impl CpuBackend {
         let polynomials = Polynomials::of(&board.setup.rule);
         let (first_traced, traces) = (self.traces.begin_at(self.target), &mut self.traces);
         let end = first_traced.min(board.generation.saturating_add(MAX_BATCH));
-        let limited = &mut self.spawn_limited_generations;
+        let (limited, log) = (&mut self.spawn_limited_generations, &mut self.log);
         let is_shared = board.bands.len() > 1;
         let mut batch = || {
             if board.generation >= end {
@@ -67,6 +69,7 @@ impl CpuBackend {
                     (board.narrowed(&board.cells), Conquests::none(board.setup.size));
                 let step = board.step(&polynomials, tuning, Some(&mut conquests));
                 *limited += u64::from(step.spawns_dropped);
+                log.iter_mut().for_each(|log| log.push(board.sample(tuning)));
                 return traces.note(&old, &board.narrowed(&board.cells), &conquests);
             }
             traces.forget();
@@ -74,11 +77,12 @@ impl CpuBackend {
                 let affordable = (tuning.batch_work * life::SPEED_UP / board.area()) as u64;
                 let generations =
                     affordable.max(4 * life::FEWEST_GENERATIONS).min(end - board.generation);
-                return board.advance_white(generations, &polynomials, tuning);
+                return board.advance_white(generations, &polynomials, tuning, log.as_mut());
             }
             let mut work = 0;
             while board.generation < end && work < tuning.batch_work {
                 let step = board.step(&polynomials, tuning, None);
+                log.iter_mut().for_each(|log| log.push(board.sample(tuning)));
                 work += step.work;
                 *limited += u64::from(step.spawns_dropped);
             }
@@ -129,6 +133,10 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
+    fn log(&mut self) -> &mut Option<Vec<Sample>> {
+        &mut self.log
+    }
+
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
         self.traces.keep(keeps);
         Ok(())
@@ -160,7 +168,8 @@ impl Backend for CpuBackend {
     }
 
     async fn population(&mut self) -> Result<[u64; 9], EngineError> {
-        Ok(self.consult(Board::population).await)
+        let tuning = self.tuning.clone();
+        Ok(self.consult(move |board| board.sample(&tuning).population).await)
     }
 
     async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {

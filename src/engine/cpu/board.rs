@@ -2,7 +2,7 @@
 
 use super::{
     Tuning,
-    bits::{colored, number_at},
+    bits::number_at,
     fly::Landings,
     grid::{Grid, WORD_CELLS, Word},
     planes::{LINE_WORDS, Planes},
@@ -118,17 +118,6 @@ impl Board {
                 band.movers.retain(|mover| !Span::any_covers(spans, unpack_place(mover.place)));
             }
         }
-    }
-
-    pub fn population(&self) -> [u64; 9] {
-        let mut counts = [0; 9];
-        for word in Grid::of(&self.setup).words() {
-            let cells = self.cells.word(word);
-            for (count, color) in counts.iter_mut().zip(1..) {
-                *count += u64::from(colored(cells, color).count_ones());
-            }
-        }
-        counts
     }
 
     pub fn cell(&self, point: Point) -> Cell {

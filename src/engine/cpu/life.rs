@@ -6,11 +6,12 @@ use super::{
     Tuning,
     bits::{count_block, count_in, count_three, overlay},
     board::Board,
+    census::population,
     grid::Grid,
     planes::{Planes, Rows},
     vectors::{Column, Source, splat},
 };
-use crate::engine::polynomial::Polynomials;
+use crate::{engine::polynomial::Polynomials, world::Sample};
 
 /// With fewer generations than this, copying the plane out and back would cost more than it saves.
 pub const FEWEST_GENERATIONS: u64 = 4;
@@ -23,12 +24,18 @@ impl Board {
         self.all_white && rule.keeps_white() && rule.rate.is_none() && self.mover_count() == 0
     }
 
-    pub fn advance_white(&mut self, generations: u64, polynomials: &Polynomials, tuning: &Tuning) {
+    pub fn advance_white(
+        &mut self,
+        generations: u64,
+        polynomials: &Polynomials,
+        tuning: &Tuning,
+        mut log: Option<&mut Vec<Sample>>,
+    ) {
         let (grid, height) = (&Grid::of(&self.setup), self.band_rows * 4);
         let is_conway = self.setup.rule.plays_conway();
         let mut old = self.cells.lowest();
         let mut next = old.clone();
-        for _ in 0..generations {
+        for generation in (1..=generations).map(|step| self.generation + step) {
             tuning.cores.for_each(next.bands(height), |mut band| {
                 let band = &mut band;
                 match is_conway {
@@ -37,6 +44,13 @@ impl Board {
                 }
             });
             std::mem::swap(&mut old, &mut next);
+            if let Some(log) = &mut log {
+                log.push(Sample {
+                    generation,
+                    population: population(&old, height, tuning),
+                    movers: 0,
+                });
+            }
         }
         self.cells.set_lowest(&old);
         self.wind_clock();

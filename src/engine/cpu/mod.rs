@@ -3,6 +3,7 @@
 mod backend;
 mod bits;
 mod board;
+mod census;
 mod flood;
 mod fly;
 mod generation;

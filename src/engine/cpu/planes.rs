@@ -55,6 +55,11 @@ impl<const N: usize> Planes<N> {
         std::hint::black_box(lines.iter().fold(0, |sum, line| sum ^ line.0[0]));
     }
 
+    /// From the top, the blocks of `height` rows at a time.
+    pub fn slabs(&self, height: usize) -> impl Iterator<Item = &[Block<N>]> {
+        self.blocks.chunks(self.stride * height)
+    }
+
     /// A copy of the first plane.
     pub fn lowest(&self) -> Planes<1> {
         let blocks = self.blocks.iter().map(|block| [block[0]]).collect();

@@ -32,6 +32,11 @@ impl Default for Tuning {
 }
 
 impl Tuning {
+    /// With no core but the caller's.
+    pub fn alone() -> Self {
+        Self { cores: Cores::ONE, ..Self::default() }
+    }
+
     /// For people.
     pub fn describe(&self) -> String {
         let threads = self.cores.threads();

@@ -5,7 +5,9 @@ use std::{collections::VecDeque, mem::offset_of, sync::Arc};
 use async_trait::async_trait;
 
 use super::{
-    BoardHandle, Gpu, Readback, edit,
+    BoardHandle, Gpu, Readback,
+    census::{self, Copies},
+    edit,
     kernels::Stage,
     layout::{Control, Params},
     ledger::Ledger,
@@ -25,7 +27,7 @@ use crate::{
     },
     platform::{Instant, offload},
     world::{
-        Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Size, Soup, Span,
+        Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Sample, Size, Soup, Span,
         packed::{self, WORD_CELLS, row_words, words_between},
         picture::{Detail, Details},
         traces::TRACED_GENERATIONS,
@@ -45,6 +47,7 @@ struct Submission {
     made_at: Instant,
     /// The target as it was then.
     target: u64,
+    /// The control block at its end, after one for each census in it.
     control: Readback,
 }
 
@@ -64,6 +67,7 @@ pub struct GpuBackend {
     free_at: Option<Instant>,
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
+    log: Option<Vec<Sample>>,
 }
 
 impl GpuBackend {
@@ -95,6 +99,7 @@ impl GpuBackend {
             free_at: None,
             stopwatch: None,
             keeps_traces: false,
+            log: None,
         };
         // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
         // not count as advancing.
@@ -133,10 +138,11 @@ impl GpuBackend {
         self.status().target.saturating_sub(self.promised()).saturating_sub(traced)
     }
 
-    /// For the next batch. Only rounds can leave traces.
+    /// For the next batch. Only rounds can leave traces, and fused generations cannot be counted.
     fn path(&self) -> Path {
         match Path::choose(&self.setup, self.status().movers > 0, self.all_white) {
             Path::Colors | Path::Life { .. } if self.untraced() == 0 => Path::Grounded,
+            Path::Life { .. } if self.log.is_some() => Path::Colors,
             path => path,
         }
     }
@@ -166,9 +172,17 @@ impl GpuBackend {
         encoder
     }
 
-    fn submit(&mut self, encoder: wgpu::CommandEncoder, batch: Option<(Path, &Batch)>) {
+    fn submit(
+        &mut self,
+        encoder: wgpu::CommandEncoder,
+        batch: Option<(Path, &Batch)>,
+        copies: Option<Copies>,
+    ) {
         let (made_at, target) = (self.gpu.clock.now(), self.status().target);
-        let control = transfer::read_control(&self.gpu, encoder, &self.resources);
+        let control = match copies {
+            Some(copies) => copies.read(&self.gpu, encoder, &self.resources),
+            None => transfer::read_control(&self.gpu, encoder, &self.resources),
+        };
         let (generations, work) =
             batch.map_or((0, 0), |(_, batch)| (batch.generations, batch.work));
         let path = batch.map(|(path, _)| path);
@@ -233,8 +247,12 @@ impl GpuBackend {
             gpu.queue.write_buffer(&resources.control, counter, &reached.to_le_bytes());
         }
         self.write_params();
+        let mut copies = None;
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.run(gpu, resources, &batch.dispatches);
+        } else if self.log.is_some() {
+            batch.count();
+            copies = Some(Copies::encode(gpu, resources, &mut encoder, &batch.dispatches));
         } else {
             resources.encode(gpu, &mut encoder, &batch.dispatches, None);
         }
@@ -247,7 +265,7 @@ impl GpuBackend {
             &resources.control,
         );
 
-        self.submit(encoder, Some((path, &batch)));
+        self.submit(encoder, Some((path, &batch)), copies);
         (self.timers_zero, self.wound_for) = (!has_timers, batch.wound_for);
         self.all_white &= self.setup.rule.keeps_white();
     }
@@ -279,8 +297,27 @@ impl GpuBackend {
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         self.in_flight.clear();
         (self.wound_for, self.stride) = (0, Stride::new(self.gpu.tuning.submission_work));
-        self.submit(encoder, None);
+        self.submit(encoder, None, None);
         self.gpu.check()
+    }
+
+    /// The censuses of a batch that began at `generation`. A round that completed none repeats the last.
+    fn enter_in_log(
+        &mut self,
+        censuses: &[Control],
+        path: Option<Path>,
+        mut generation: u64,
+    ) -> Result<(), &'static str> {
+        let Some(log) = &mut self.log else { return Ok(()) };
+        let in_rounds = path.is_some_and(Path::runs_in_rounds);
+        for control in censuses {
+            if !in_rounds || control.status.generation != generation as u32 {
+                let population = census::population(control, self.setup.size)?;
+                generation = generation.saturating_add(1);
+                log.push(Sample { generation, population, movers: control.status.movers.into() });
+            }
+        }
+        (generation == self.status().generation).then_some(()).ok_or("generations with no census")
     }
 
     fn disbelieve(&self, what: &str) -> EngineError {
@@ -323,9 +360,11 @@ impl Backend for GpuBackend {
             self.in_flight.front()
             && (may_wait || control.has_arrived())
         {
-            let (control, before) = (control.values(&self.gpu).await?[0], self.status().generation);
-            let absorbed = self.ledger.absorb(&control, self.setup.size, generations, target);
-            absorbed.map_err(|what| self.disbelieve(what))?;
+            let (controls, before) = (control.values(&self.gpu).await?, self.status().generation);
+            let (censuses, last) = controls.split_at(controls.len() - 1);
+            let absorbed = self.ledger.absorb(&last[0], self.setup.size, generations, target);
+            let logged = absorbed.and_then(|()| self.enter_in_log(censuses, path, before));
+            logged.map_err(|what| self.disbelieve(what))?;
             if let Some(submission) = self.in_flight.pop_front() {
                 self.time(&submission, self.status().generation - before);
             }
@@ -369,8 +408,12 @@ impl Backend for GpuBackend {
         self.wound_for = 0;
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
-        self.submit(edit::encode(&self.gpu, &self.resources, &patches, movers), None);
+        self.submit(edit::encode(&self.gpu, &self.resources, &patches, movers), None, None);
         self.gpu.check()
+    }
+
+    fn log(&mut self) -> &mut Option<Vec<Sample>> {
+        &mut self.log
     }
 
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
@@ -418,11 +461,8 @@ impl Backend for GpuBackend {
         let encoder =
             self.encoded(&[Dispatch { stage: Stage::Census, route: Route::FORWARD, groups }]);
         let control = transfer::read_control(gpu, encoder, &self.resources);
-        let population = control.values::<Control>(gpu).await?[0].population.map(u64::from);
-        let is_possible = population.iter().sum::<u64>() <= self.setup.size.cells() as u64;
-        is_possible
-            .then_some(population)
-            .ok_or_else(|| self.disbelieve("more cells than the board has"))
+        let control = control.values(gpu).await?[0];
+        census::population(&control, self.setup.size).map_err(|what| self.disbelieve(what))
     }
 
     async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {

@@ -3,6 +3,7 @@
 mod adapter;
 mod backend;
 mod calibration;
+mod census;
 mod device;
 mod edit;
 pub(crate) mod kernels;

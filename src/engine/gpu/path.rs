@@ -64,6 +64,20 @@ impl Batch {
         self.dispatches = self.dispatches.iter().flat_map(traced).flatten().collect();
     }
 
+    /// Has a census follow each of its rounds or generations. Not for [`Path::Life`].
+    pub fn count(&mut self) {
+        let counted = |dispatch: &Dispatch| {
+            let [old, new] = dispatch.route.textures();
+            let census =
+                Dispatch { stage: Stage::Census, route: Route::Between(new, old), ..*dispatch };
+            [
+                Some(*dispatch),
+                matches!(dispatch.stage, Stage::Commit | Stage::Colors).then_some(census),
+            ]
+        };
+        self.dispatches = self.dispatches.iter().flat_map(counted).flatten().collect();
+    }
+
     /// Adds a dispatch that takes the cells on to `next`.
     fn add(&mut self, stage: Stage, groups: u32, next: Texture) {
         let route = Route::Between(std::mem::replace(&mut self.ends_in, next), next);

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Span, World,
+        Cell, Edges, PackedWorld, Pattern, Point, Rule, Sample, Span, World,
         packed::WORD_CELLS,
         picture::{Detail, Details, Picture},
         traces::{Conquest, Conquests, Traces},
@@ -25,6 +25,7 @@ use crate::{
 pub(super) struct ReferenceBackend {
     world: Arc<World>,
     traces: Traces,
+    log: Option<Vec<Sample>>,
     target: u64,
     spawn_limited_generations: u64,
 }
@@ -35,6 +36,7 @@ impl ReferenceBackend {
             target: world.generation,
             world,
             traces: Traces::default(),
+            log: None,
             spawn_limited_generations: 0,
         }
     }
@@ -95,6 +97,10 @@ impl Backend for ReferenceBackend {
             }
             self.world = step.world.into();
             self.spawn_limited_generations += u64::from(step.spawns_dropped);
+            if let (Some(log), world) = (&mut self.log, &self.world) {
+                let (generation, movers) = (world.generation, world.movers().len() as u64);
+                log.push(Sample { generation, population: world.population(), movers });
+            }
         }
         Ok(())
     }
@@ -113,6 +119,10 @@ impl Backend for ReferenceBackend {
         let world = Arc::make_mut(&mut self.world);
         (world.rule, world.edges) = (rule, edges);
         Ok(())
+    }
+
+    fn log(&mut self) -> &mut Option<Vec<Sample>> {
+        &mut self.log
     }
 
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {

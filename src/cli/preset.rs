@@ -1,0 +1,53 @@
+//! `--preset`: one of the program's, or one of the user's favorites.
+
+use std::ffi::OsStr;
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+
+use crate::{
+    platform::{self, Platform},
+    store::Favorites,
+    world::{Preset, Recipe},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Named {
+    Preset(&'static Preset),
+    Favorite(Recipe),
+}
+
+#[derive(Clone)]
+pub struct NamedParser;
+
+impl TypedValueParser for NamedParser {
+    type Value = Named;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        name: &OsStr,
+    ) -> Result<Named, clap::Error> {
+        StringValueParser::new().try_map(look_up).parse_ref(command, argument, name)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Preset::ALL.iter().map(|it| PossibleValue::new(it.name).help(it.summary))))
+    }
+}
+
+fn look_up(name: String) -> anyhow::Result<Named> {
+    if let Some(preset) = Preset::named(&name) {
+        return Ok(Named::Preset(preset));
+    }
+    let favorites =
+        platform::data_folder().map(|it| Favorites::new(Platform::system().disk, &it).all());
+    let favorites = favorites.transpose()?.unwrap_or_default();
+    if let Some(favorite) = favorites.iter().find(|favorite| favorite.is_called(&name)) {
+        return Ok(Named::Favorite(favorite.recipe));
+    }
+    let presets = Preset::ALL.iter().map(|preset| preset.name.to_owned());
+    let names: Vec<_> =
+        presets.chain(favorites.iter().map(|it| format!("{:?}", it.name))).collect();
+    anyhow::bail!("it must be one of {}", names.join(", "))
+}

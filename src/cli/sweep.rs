@@ -1,0 +1,156 @@
+//! `sporelife sweep`.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use super::{
+    console::{Progress, exit_code, on_interrupt, print, say, usage, within},
+    sheets::{Sheets, check_writable},
+    world_options::{RuleText, Start, WorldOptions},
+};
+use crate::{
+    engine::EngineError,
+    numbers::{
+        CSV_COLUMNS, Chart, CsvRow, MOST_CHARTS, Series, Sheet,
+        sweep::{MOST_RUNS, Rules, Run, Seeds, SweepError, Tally},
+    },
+    platform::{Cores, block_on},
+    world::{Rule, Size, World},
+};
+
+/// A run's rows wait in memory until those before them are written.
+const MOST_ROWS: u64 = 1_000_000;
+/// Runs for each thread between two reports of progress.
+const BATCH: usize = 4;
+
+impl RuleText for Rules {
+    const HELP: &str = "The rules, with choices in braces, as in 'B3/S{23,234}/R{5,10-12}/M'";
+
+    fn read(text: &str) -> anyhow::Result<Self> {
+        Ok(text.parse()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Numbers and ranges, as in 1-10 or 3,5,20-29 [default: --seed]
+    #[arg(long, value_name = "LIST", conflicts_with = "seed", allow_hyphen_values = true)]
+    seeds: Option<Seeds>,
+    /// How many generations each run advances
+    #[arg(long, value_name = "N", value_parser = within(0..=u64::MAX), allow_negative_numbers = true)]
+    generations: u64,
+    /// Generations from one sample to the next
+    #[arg(long, value_name = "N", default_value = "1", value_parser = within(1..=u64::MAX), allow_negative_numbers = true)]
+    every: u64,
+    /// Write every run's samples as .csv, or plot each rule's as .svg; may be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    #[command(flatten)]
+    world: WorldOptions<Rules>,
+}
+
+impl Arguments {
+    fn judge(&self) -> anyhow::Result<()> {
+        if let Some(path) = self.out.iter().find(|path| Sheet::for_path(path).is_none()) {
+            return Err(usage(format!("--out {} must end in .csv or .svg", path.display())));
+        }
+        let rules = self.world.rule.as_ref().map_or(1, |rules| rules.0.len());
+        if rules as u64 * self.seeds.as_ref().map_or(1, |seeds| seeds.0.len() as u64) > MOST_RUNS {
+            return Err(usage(SweepError::TooMany));
+        }
+        if !self.out.is_empty() && self.generations / self.every > MOST_ROWS {
+            return Err(usage("that is more than a million rows for each run: raise --every"));
+        }
+        Ok(())
+    }
+}
+
+pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    arguments.judge()?;
+    let (generations, given) = (arguments.generations, arguments.world.rule.clone());
+    let options = arguments.world.clone().under(given.as_ref().map(|rules| rules.0[0]));
+    let Start::World(first) = options.start()? else {
+        return Err(usage("`sweep` starts from a world, and not from a recording"));
+    };
+    first.generation.checked_add(generations).ok_or_else(|| usage(EngineError::EndOfTime))?;
+    let Rules(rules) = given.unwrap_or(Rules(vec![first.rule]));
+    let Seeds(seeds) = arguments.seeds.clone().unwrap_or(Seeds(vec![first.seed]));
+    let start = |rule: Rule, seed: u32| {
+        let mut options = options.clone();
+        options.seed = Some(seed);
+        let mut world: World = match options.file {
+            Some(_) => (*first).clone(),
+            None => options.generated(Size::default(), seed),
+        };
+        (world.rule, world.seed) = (rule, seed);
+        world
+    };
+
+    check_writable(&arguments.out)?;
+    let mut sheets = Sheets::create(&arguments.out, &format!("rule,seed,{CSV_COLUMNS}"))?;
+    let every = if sheets.is_empty() { u64::MAX } else { arguments.every };
+    let (interrupt, cores, progress) = (on_interrupt(|| ()), Cores::all(), Progress::new("runs"));
+    let (mut tallies, mut charts) = (Vec::<Tally>::new(), Vec::new());
+    let (total, mut done) = (rules.len() * seeds.len(), 0);
+    while done < total && !interrupt.is_raised() {
+        let case = |run: usize| (rules[run / seeds.len()], seeds[run % seeds.len()]);
+        let batch = (done..total).take(BATCH * cores.threads()).map(case).collect();
+        let runs = cores.map(batch, |(rule, seed)| {
+            block_on(
+                interrupt.unless(async { Run::of(&start(rule, seed), generations, every).await }),
+            )
+        });
+        for run in runs.into_iter().map_while(|run| run) {
+            let (run, (rule, seed), place) = (run?, case(done), done / seeds.len());
+            if place == tallies.len() {
+                tallies.push(Tally::default());
+                charts.extend((place < MOST_CHARTS).then(|| Chart::new(rule.to_string())));
+            }
+            tallies[place].add(&run);
+            run.samples
+                .iter()
+                .for_each(|it| sheets.add_row(format_args!("{rule},{seed},{}", CsvRow(it))));
+            if let Some(chart) = charts.get_mut(place) {
+                chart.add(&Series::from_iter(run.samples).into_samples());
+            }
+            done += 1;
+        }
+        progress.show(done as u64, total as u64);
+    }
+    drop(progress);
+
+    if done < total {
+        say("note", format_args!("interrupted after {done} of {total} runs"));
+    }
+    let mut heading = match seeds[..] {
+        [seed] => format!("{}, {}, seed {seed}.", first.size(), first.edges),
+        _ => format!(
+            "{}, {}: means of {} seeds, with one standard deviation.",
+            first.size(),
+            first.edges,
+            seeds.len()
+        ),
+    };
+    if charts.len() < tallies.len() {
+        heading += &format!(" The first {MOST_CHARTS} of {} rules.", tallies.len());
+    }
+    let all_written = sheets.finish(&heading, &charts);
+    print_table(&rules, &tallies)?;
+    Ok(exit_code(all_written, done < total))
+}
+
+fn print_table(rules: &[Rule], tallies: &[Tally]) -> anyhow::Result<()> {
+    let width = rules.iter().map(|rule| rule.to_string().len()).max().unwrap_or_default();
+    print(format_args!("{:width$}  mean cells  leading color  extinct    cycle  running", "rule"))?;
+    rules.iter().zip(tallies).try_for_each(
+        |(rule, tally @ Tally { extinct, cycle, running, .. })| {
+            let leader = tally
+                .leader()
+                .map(|(color, share)| format!("{} {:.0}%", color.name(), share * 100.0));
+            let (rule, cells, leader) =
+                (rule.to_string(), tally.mean_cells(), leader.unwrap_or("none".into()));
+            print(format_args!(
+                "{rule:width$}  {cells:>10.0}  {leader:<13}  {extinct:>7}  {cycle:>7}  {running:>7}"
+            ))
+        },
+    )
+}

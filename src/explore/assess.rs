@@ -1,0 +1,60 @@
+//! From measures to a verdict.
+
+use super::measures::{Measures, STRETCH};
+use crate::engine::{EngineError, Simulation};
+
+/// Most rules are past saving by these generations, and are given up there.
+const EARLY_LOOKS: [u64; 2] = [40, 160];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Dead,
+    Strobing,
+    Noisy,
+    Frozen,
+}
+
+impl Measures {
+    pub fn flaw(&self) -> Option<Flaw> {
+        let is_even = self.structure < 0.08 * self.entropy;
+        let flaws = [
+            (Flaw::Dead, self.living < 0.01),
+            (Flaw::Strobing, self.swings > 6),
+            (Flaw::Noisy, self.churn > 0.5 || is_even && self.churn > 0.1),
+            (Flaw::Frozen, self.drift < 0.01),
+        ];
+        flaws.into_iter().find_map(|(flaw, has_it)| has_it.then_some(flaw))
+    }
+
+    /// Never 0, so that worlds of one color have an order too.
+    pub fn score(&self) -> f64 {
+        let calm = (0.25 / self.churn).min(1.0).powi(2);
+        self.structure.max(0.001) * self.variety.clamp(0.05, 2.2) * self.drift.min(0.3) * calm
+    }
+}
+
+/// Advances to a generation and measures the stretch before it, unless a flaw shows on the way.
+pub async fn assess(
+    simulation: &mut Simulation,
+    generation: u64,
+) -> Result<Result<Measures, Flaw>, EngineError> {
+    let (rate, now) = (simulation.setup().rule.rate, simulation.status().generation);
+    let early =
+        EARLY_LOOKS.into_iter().filter(|&early| now < early && early + STRETCH <= generation);
+    let mut measures = Measures::default();
+    for end in early.chain([generation]) {
+        let left = end - simulation.status().generation;
+        simulation.advance(left.saturating_sub(STRETCH)).await?;
+        measures = Measures::take(simulation, left.min(STRETCH)).await?;
+        // A soup's first generations may swing, and its cells may only be waiting to ripen.
+        let is_young = end < generation && end < STRETCH + rate.map_or(0, u64::from);
+        match measures.flaw() {
+            Some(Flaw::Frozen) if is_young => {}
+            Some(Flaw::Dead) if is_young && measures.living > 0.0 => {}
+            Some(Flaw::Noisy) if is_young && measures.churn < 0.3 => {}
+            Some(flaw) => return Ok(Err(flaw)),
+            None => {}
+        }
+    }
+    Ok(Ok(measures))
+}

@@ -1,0 +1,125 @@
+//! What can be measured of a stretch of a world's life. docs/exploring.md defines each measure.
+
+use crate::{
+    engine::{EngineError, Simulation},
+    world::{
+        Color, PackedWorld, Sample,
+        packed::{Planes, WORD_CELLS, living, row_words},
+    },
+};
+
+/// Generations in a stretch.
+pub const STRETCH: u64 = 60;
+const BLOCK: u32 = 8;
+/// A change of the whole board's mean luminance, or of its red, that counts as half a flash.
+const SWING: f64 = 0.05;
+
+/// Cells in each of the ten states.
+type Histogram = [u32; 10];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Measures {
+    /// Shares of the board: alive, under a spore, and changed by the last generation.
+    pub living: f64,
+    pub spores: f64,
+    pub churn: f64,
+    /// Each color's share of the living cells.
+    pub colors: [f64; 9],
+    /// In bits: the entropy of the board's states, the part of it that lies between blocks, and the
+    /// entropy of the living colors.
+    pub entropy: f64,
+    pub structure: f64,
+    pub variety: f64,
+    /// The share of a block that would have to change to make it as it was, on average.
+    pub drift: f64,
+    pub swings: usize,
+}
+
+impl Measures {
+    /// Of the next `generations`, of which there is at least one.
+    pub async fn take(simulation: &mut Simulation, generations: u64) -> Result<Self, EngineError> {
+        let earlier = blocks(&simulation.packed().await?);
+        simulation.keep_log(true).await?;
+        simulation.advance(generations - 1).await?;
+        let before = simulation.packed().await?;
+        simulation.advance(1).await?;
+        let (log, world) = (simulation.take_log(), simulation.packed().await?);
+        simulation.keep_log(false).await?;
+
+        let (cells, blocks) = (world.size.cells() as f64, blocks(&world));
+        let whole: Histogram = std::array::from_fn(|state| blocks.iter().map(|it| it[state]).sum());
+        let alive = cells - f64::from(whole[0]);
+        let changed = |(old, new): (&Planes, &Planes)| {
+            f64::from(living(std::array::from_fn(|i| old[i] ^ new[i])).count_ones())
+        };
+        let moved = |(old, new): (&Histogram, &Histogram)| {
+            f64::from(old.iter().zip(new).map(|(old, new)| old.saturating_sub(*new)).sum::<u32>())
+        };
+        let within = blocks.iter().map(|block| unbiased_bits(block)).sum::<f64>() / cells;
+        Ok(Self {
+            living: alive / cells,
+            spores: world.movers.len() as f64 / cells,
+            churn: before.cells.iter().zip(&world.cells).map(changed).sum::<f64>() / cells,
+            colors: std::array::from_fn(|i| f64::from(whole[i + 1]) / alive.max(1.0)),
+            entropy: bits(&whole) / cells,
+            structure: (bits(&whole) / cells - within).max(0.0),
+            variety: bits(&whole[1..]) / alive.max(1.0),
+            drift: earlier.iter().zip(&blocks).map(moved).sum::<f64>() / cells,
+            swings: swings(&log, cells),
+        })
+    }
+}
+
+/// The entropy of some counts, times their sum.
+fn bits(counts: &[u32]) -> f64 {
+    let total = f64::from(counts.iter().sum::<u32>());
+    let present = counts.iter().filter(|&&count| count > 0).map(|&count| f64::from(count));
+    present.map(|count| count * (total / count).log2()).sum()
+}
+
+/// A block is too small to show all its entropy, so noise would seem to have structure. This adds
+/// Miller and Madow's correction.
+fn unbiased_bits(block: &Histogram) -> f64 {
+    let states = block.iter().filter(|&&count| count > 0).count() as f64;
+    bits(block) + (states - 1.0) / (2.0 * std::f64::consts::LN_2)
+}
+
+fn blocks(world: &PackedWorld) -> Vec<Histogram> {
+    let (size, across) = (world.size, world.size.width().div_ceil(BLOCK));
+    let mut blocks = vec![Histogram::default(); (across * size.height().div_ceil(BLOCK)) as usize];
+    for (y, words) in (0..).zip(world.cells.chunks(row_words(size) as usize)) {
+        let row = &mut blocks[(y / BLOCK * across) as usize..][..across as usize];
+        for x in 0..size.width() {
+            let digits =
+                words[(x / WORD_CELLS) as usize].map(|plane| plane >> (x % WORD_CELLS) & 1);
+            let state = digits.iter().rfold(0, |state, digit| state << 1 | digit);
+            row[(x / BLOCK) as usize][state as usize] += 1;
+        }
+    }
+    blocks
+}
+
+/// How often the board's mean luminance or its red turns around, whichever does so more.
+fn swings(log: &[Sample], cells: f64) -> usize {
+    let signals: [fn([f64; 3]) -> f64; 2] = [
+        |[red, green, blue]| 0.2126 * red + 0.7152 * green + 0.0722 * blue,
+        |[red, green, blue]| (red - green - blue).max(0.0),
+    ];
+    let count = |signal: fn([f64; 3]) -> f64| {
+        let light = |color: Color| color.srgb().map(|level| (f64::from(level) / 255.0).powi(2));
+        let weights = Color::LIVING.map(|color| signal(light(color)) / cells);
+        let (mut low, mut high, mut rose, mut swings) = (f64::MAX, f64::MIN, None, 0);
+        for sample in log {
+            let counts = sample.population.iter().zip(weights);
+            let value: f64 = counts.map(|(&count, weight)| count as f64 * weight).sum();
+            (low, high) = (low.min(value), high.max(value));
+            if value - low >= SWING || high - value >= SWING {
+                let rises = value - low >= SWING;
+                swings += usize::from(rose.replace(rises) != Some(rises));
+                (low, high) = (value, value);
+            }
+        }
+        swings
+    };
+    signals.into_iter().map(count).max().unwrap_or_default()
+}

@@ -1,0 +1,95 @@
+//! Advancing a simulation while it is sampled.
+
+use crate::{
+    engine::{EngineError, Simulation},
+    world::{Command, Sample},
+};
+
+/// With samples this far apart, stopping for each costs less than counting every generation.
+const FAR_APART: u64 = 16;
+
+/// Its futures may be dropped, and [`finish`](Self::finish) then still gives all that was reached.
+pub struct Runner<'a> {
+    pub simulation: &'a mut Simulation,
+    first: u64,
+    sampling: Option<Sampling<'a>>,
+    /// Is told the generations so far.
+    progress: &'a dyn Fn(u64),
+}
+
+struct Sampling<'a> {
+    every: u64,
+    keep: &'a mut dyn FnMut(Sample),
+    /// The generation of the last sample.
+    last: u64,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(simulation: &'a mut Simulation, progress: &'a dyn Fn(u64)) -> Self {
+        Self { first: simulation.status().generation, simulation, sampling: None, progress }
+    }
+
+    /// Gives `keep` a sample now, one after `every` so many generations, and one at the finish.
+    pub async fn sample(
+        &mut self,
+        every: u64,
+        keep: &'a mut dyn FnMut(Sample),
+    ) -> Result<(), EngineError> {
+        keep(self.simulation.sample().await?);
+        self.sampling = Some(Sampling { every, keep, last: self.first });
+        self.simulation.keep_log(every < FAR_APART).await
+    }
+
+    /// Generations so far.
+    pub fn done(&self) -> u64 {
+        self.simulation.status().generation - self.first
+    }
+
+    pub async fn advance(&mut self, generations: u64) -> Result<(), EngineError> {
+        let status = self.simulation.status();
+        status.generation.checked_add(generations).ok_or(EngineError::EndOfTime)?;
+        let end = self.done() + generations;
+        let stops = self.sampling.as_ref().map(|it| it.every).filter(|&every| every >= FAR_APART);
+        while self.done() < end {
+            let to_stop = stops.map_or(u64::MAX, |every| every - self.done() % every);
+            let stride = to_stop.min(end - self.done());
+            self.simulation.apply(&Command::Advance(stride)).await?;
+            while self.simulation.status().is_busy() {
+                self.simulation.wait().await?;
+                self.pass_on_log();
+                (self.progress)(self.done());
+            }
+            if stops.is_some() && stride == to_stop {
+                self.sample_now().await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives up what is left of an advance, and returns the generations that were computed.
+    pub async fn finish(mut self) -> Result<u64, EngineError> {
+        self.simulation.halt().await?;
+        self.pass_on_log();
+        self.sample_now().await?;
+        self.simulation.keep_log(false).await.map(|()| self.done())
+    }
+
+    fn pass_on_log(&mut self) {
+        let Some(Sampling { every, keep, last }) = &mut self.sampling else { return };
+        for sample in self.simulation.take_log() {
+            if sample.generation - *last == *every {
+                *last = sample.generation;
+                keep(sample);
+            }
+        }
+    }
+
+    async fn sample_now(&mut self) -> Result<(), EngineError> {
+        let generation = self.simulation.status().generation;
+        if let Some(sampling) = self.sampling.as_mut().filter(|it| it.last < generation) {
+            (sampling.keep)(self.simulation.sample().await?);
+            sampling.last = generation;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! Whether a world has come to repeat itself.
+//!
+//! Only movers draw on the generation's number. So a world is certain to repeat if its colors and timers
+//! come back with no mover in any generation between. Whole worlds are compared, and never hashes.
+
+use std::{fmt, sync::Arc};
+
+use super::Runner;
+use crate::{
+    engine::{EngineError, Simulation},
+    platform::offload,
+    world::{PackedWorld, Sample},
+};
+
+/// While movers fly no cycle has begun, so it is enough to look this often.
+const STRIDE: u64 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Extinct,
+    /// With its period.
+    Cycle(u64),
+    Running,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Extinct => "extinct",
+            Self::Cycle(_) => "cycle",
+            Self::Running => "running",
+        }
+    }
+
+    pub fn period(self) -> Option<u64> {
+        match self {
+            Self::Extinct => Some(1),
+            Self::Cycle(period) => Some(period),
+            Self::Running => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Cycle(1) => f.write_str("still"),
+            Self::Cycle(period) => write!(f, "period {}", indicatif::HumanCount(period)),
+            other => f.write_str(other.name()),
+        }
+    }
+}
+
+/// A world with no movers, to compare later ones with.
+struct Mark {
+    sample: Sample,
+    world: Arc<PackedWorld>,
+}
+
+impl Mark {
+    async fn new(simulation: &mut Simulation, sample: Sample) -> Result<Self, EngineError> {
+        Ok(Self { sample, world: simulation.packed().await?.into() })
+    }
+
+    /// The cycle that the simulation's world, with this sample, completes.
+    async fn closed_by(
+        &self,
+        simulation: &mut Simulation,
+        sample: Sample,
+    ) -> Result<Option<Outcome>, EngineError> {
+        let has_returned = sample.population == self.sample.population
+            && are_same(self.world.clone(), simulation.packed().await?).await;
+        Ok(has_returned.then_some(Outcome::Cycle(sample.generation - self.sample.generation)))
+    }
+}
+
+async fn are_same(first: Arc<PackedWorld>, second: PackedWorld) -> bool {
+    offload(first.size.cells() / 32, move || first.has_same_cells(&second)).await
+}
+
+fn is_extinct(simulation: &Simulation, sample: Sample) -> bool {
+    sample.cells() + sample.movers == 0 && !simulation.setup().rule.flashes()
+}
+
+/// What [`watch`] saw.
+#[derive(Clone, Copy)]
+pub struct Watched {
+    pub outcome: Outcome,
+    /// No cycle that the run has been through can be longer.
+    longest_period: u64,
+}
+
+impl Watched {
+    pub const NOTHING: Self = Self { outcome: Outcome::Running, longest_period: 0 };
+
+    /// The watch is slow to see a long cycle, so this looks ahead from where it ended.
+    pub async fn confirm(self, simulation: &mut Simulation) -> Result<Outcome, EngineError> {
+        match self.outcome {
+            Outcome::Running => look_ahead(simulation, self.longest_period).await,
+            known => Ok(known),
+        }
+    }
+}
+
+/// Advances up to `generations`, and stops once it has seen the world repeat. This is Brent's method:
+/// one world is kept, and is replaced after twice as long each time.
+pub async fn watch(runner: &mut Runner<'_>, generations: u64) -> Result<Watched, EngineError> {
+    let (mut mark, mut patience, mut movers_seen_at) = (None::<Mark>, 1u64, 0);
+    loop {
+        let (done, simulation) = (runner.done(), &mut *runner.simulation);
+        let (mut outcome, mut stride) = (None, 1);
+        if simulation.finish().await?.movers > 0 {
+            (mark, patience, movers_seen_at, stride) = (None, 1, done, STRIDE);
+        } else {
+            let sample = simulation.sample().await?;
+            if is_extinct(simulation, sample) {
+                outcome = Some(Outcome::Extinct);
+            } else if let Some(mark) = &mark {
+                outcome = mark.closed_by(simulation, sample).await?;
+            }
+            if mark.as_ref().is_none_or(|it| sample.generation - it.sample.generation >= patience) {
+                mark = Some(Mark::new(simulation, sample).await?);
+                patience = patience.saturating_mul(2);
+            }
+        }
+        if outcome.is_some() || done == generations {
+            let outcome = outcome.unwrap_or(Outcome::Running);
+            return Ok(Watched { outcome, longest_period: done - movers_seen_at });
+        }
+        runner.advance(stride.min(generations - done)).await?;
+    }
+}
+
+/// Whether the world as it is now comes back within some generations. The simulation is left anywhere.
+pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcome, EngineError> {
+    let sample = simulation.sample().await?;
+    if is_extinct(simulation, sample) {
+        return Ok(Outcome::Extinct);
+    } else if sample.movers > 0 {
+        return Ok(Outcome::Running);
+    }
+    let mark = Mark::new(simulation, sample).await?;
+    for _ in 0..most.min(u64::MAX - sample.generation) {
+        if simulation.advance(1).await?.movers > 0 {
+            break;
+        }
+        let sample = simulation.sample().await?;
+        if let Some(outcome) = mark.closed_by(simulation, sample).await? {
+            return Ok(outcome);
+        }
+    }
+    Ok(Outcome::Running)
+}
+
+/// The first generation of the cycle that the simulation is in, by bisecting its way there from `start`.
+/// The simulation is left anywhere.
+pub async fn cycle_start(
+    simulation: &mut Simulation,
+    mut start: Arc<PackedWorld>,
+    period: u64,
+) -> Result<u64, EngineError> {
+    let inside = Arc::new(simulation.packed().await?);
+    let (mut low, mut high) = (start.generation, inside.generation);
+    while low < high {
+        let middle = low.midpoint(high);
+        simulation.load_packed(start.clone()).await?;
+        simulation.advance(middle - start.generation).await?;
+        let world = Arc::new(simulation.packed().await?);
+
+        let mut is_inside = world.movers.is_empty();
+        if is_inside {
+            // A cycle has no movers, so it goes the same way from any generation.
+            simulation
+                .load_packed(PackedWorld { generation: 0, ..(*inside).clone() }.into())
+                .await?;
+            simulation.advance((period - (inside.generation - middle) % period) % period).await?;
+            is_inside = are_same(world.clone(), simulation.packed().await?).await;
+        }
+        match is_inside {
+            true => high = middle,
+            false => (low, start) = (middle + 1, world),
+        }
+    }
+    Ok(low)
+}

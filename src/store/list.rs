@@ -1,0 +1,90 @@
+//! A list of the user's in a JSON file: `{"version": 1, FIELD: [...]}`.
+
+use std::{
+    error::Error,
+    io,
+    marker::PhantomData,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::SerializeMap};
+
+use super::StoreError;
+use crate::{formats::FormatError, platform::Disk};
+
+pub trait Listed: Sized {
+    const FILE: &str;
+    /// What messages call the file.
+    const KIND: &str;
+    const FIELD: &str;
+    const VERSION: u64;
+    type Stored: Serialize + DeserializeOwned;
+
+    fn store(self) -> Self::Stored;
+    fn load(stored: Self::Stored) -> Result<Self, Box<dyn Error>>;
+}
+
+#[derive(Clone)]
+pub struct ListFile<T> {
+    disk: Arc<dyn Disk>,
+    path: PathBuf,
+    items: PhantomData<T>,
+}
+
+impl<T: Listed> ListFile<T> {
+    pub fn new(disk: Arc<dyn Disk>, folder: &Path) -> Self {
+        Self { disk, path: folder.join(T::FILE), items: PhantomData }
+    }
+
+    pub fn read(&self) -> Result<Vec<T>, StoreError> {
+        match super::read(&*self.disk, &self.path) {
+            Err(StoreError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+                Ok(Vec::new())
+            }
+            bytes => parse(&bytes?).map_err(StoreError::opening(&self.path)),
+        }
+    }
+
+    /// Reads the file again first, so that another window's additions stay, and a file that cannot
+    /// be read is never replaced.
+    pub fn change<R>(&self, change: impl FnOnce(&mut Vec<T>) -> R) -> Result<R, StoreError> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let _turn = self.disk.claim(folder).map_err(StoreError::writing(&self.path))?;
+        let mut items = self.read()?;
+        let outcome = change(&mut items);
+        let stored: Vec<_> = items.into_iter().map(T::store).collect();
+        let mut fill = |out: &mut dyn io::Write| {
+            let mut json = serde_json::Serializer::pretty(&mut *out);
+            let mut fields = json.serialize_map(None)?;
+            fields.serialize_entry("version", &T::VERSION)?;
+            fields.serialize_entry(T::FIELD, &stored)?;
+            fields.end()?;
+            writeln!(out)
+        };
+        self.disk.replace(&self.path, &mut fill).map_err(StoreError::writing(&self.path))?;
+        Ok(outcome)
+    }
+}
+
+pub fn parse<T: Listed>(bytes: &[u8]) -> Result<Vec<T>, FormatError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+        #[serde(flatten)]
+        rest: serde_json::Value,
+    }
+    let damaged =
+        |error: &dyn Error| FormatError::Damaged(format!("the {} is damaged: {error}", T::KIND));
+    let Versioned { version, rest } = serde_json::from_slice(bytes).map_err(|it| damaged(&it))?;
+    if version > T::VERSION {
+        return Err(FormatError::Newer { kind: T::KIND, found: version, known: T::VERSION });
+    }
+    let stored = Vec::deserialize(&rest[T::FIELD]).map_err(|error| damaged(&error))?;
+    stored.into_iter().map(|item| T::load(item).map_err(|error| damaged(&*error))).collect()
+}
+
+/// A name, and then the same with (2), (3) and so on.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    std::iter::once(name.into()).chain((2..).map(move |number| format!("{name} ({number})")))
+}
