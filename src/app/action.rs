@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::tools::Tool;
 use crate::{
     conductor::{Edit, Request, Turn},
+    explore::Quest,
     export::FrameSize,
     formats::{NamedPattern, Overrides},
     record::Timing,
     render::Look,
     session::Gesture,
-    world::{Color, Command, Preset, Symmetry},
+    world::{Color, Command, Preset, Recipe, Rule, Symmetry},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,20 @@ pub enum Action {
     /// Goes to the conductor as it is.
     Request(Request),
     RandomFill,
+    /// With a seed.
+    Fill(u32),
+    /// On a board of the present size.
+    Start(Recipe),
+    TakeRule(Rule),
+    Surprise,
+    Mutate,
+    /// Asks for a name to keep it under.
+    Star(Recipe),
+    /// Likewise, for the board's rule and seed, and the fill's soup.
+    StarBoard,
+    ToggleExplorer,
+    Explore(Topic),
+    AskGeneration,
     Preset(&'static Preset),
     /// A preset's rule and soup, on the board as it is.
     Try(&'static Preset),
@@ -71,6 +86,14 @@ pub enum Action {
     Quit,
 }
 
+/// What Explore shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Found(Quest),
+    Presets,
+    Favorites,
+}
+
 /// Why a path is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Errand {
@@ -78,6 +101,7 @@ pub enum Errand {
     Save,
     Screenshot,
     Export,
+    Plot,
     SaveReport,
     CompareReport,
 }
@@ -91,6 +115,27 @@ impl Action {
     pub const UNDO: Self = Self::Request(Request::Edit(Edit::Undo));
     pub const REDO: Self = Self::Request(Request::Edit(Edit::Redo));
     pub const SAVE: Self = Self::Request(Request::Save);
+    pub const BACK_TO_START: Self = Self::Request(Request::Edit(Edit::GoTo(0)));
+
+    /// Whether it can be done while Explore hides the board.
+    pub fn needs_no_board(&self) -> bool {
+        matches!(
+            self,
+            Self::Request(Request::Shelve(_))
+                | Self::Star(_)
+                | Self::ToggleExplorer
+                | Self::Explore(_)
+                | Self::Cancel
+                | Self::Look(_)
+                | Self::CycleLook
+                | Self::StrobeGuard
+                | Self::FullScreen
+                | Self::Help
+                | Self::Say(_)
+                | Self::Complain(_)
+                | Self::Quit
+        )
+    }
 
     pub fn command(command: Command, gesture: Gesture) -> Self {
         Self::Request(Request::Edit(Edit::Command(command, gesture)))

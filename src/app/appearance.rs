@@ -1,6 +1,11 @@
 //! How the window draws the board.
 
+use std::time::Duration;
+
 use crate::{conductor::Report, render::Look};
+
+/// The guard also steps in for a moment when the user changes looks or worlds quickly. That needs no word.
+const EASING_TO_TELL_OF: Duration = Duration::from_millis(1500);
 
 pub struct Appearance {
     /// The user's own.
@@ -9,9 +14,9 @@ pub struct Appearance {
     overrides_replay: bool,
     pub grid: bool,
     pub has_strobe_guard: bool,
-    /// The guard eased the last frame.
-    pub is_easing: bool,
-    has_ever_eased: bool,
+    /// Present if the guard eased the last frame.
+    pub easing_since: Option<Duration>,
+    has_told_of_easing: bool,
 }
 
 impl Appearance {
@@ -21,8 +26,8 @@ impl Appearance {
             overrides_replay: asked_for.is_some(),
             grid: false,
             has_strobe_guard: true,
-            is_easing: false,
-            has_ever_eased: false,
+            easing_since: None,
+            has_told_of_easing: false,
         }
     }
 
@@ -43,9 +48,10 @@ impl Appearance {
         self.overrides_replay &= report.replay.is_some();
     }
 
-    /// Returns whether the guard has stepped in for the first time.
-    pub fn note_easing(&mut self, is_easing: bool) -> bool {
-        self.is_easing = is_easing;
-        is_easing && !std::mem::replace(&mut self.has_ever_eased, true)
+    /// Returns whether it is time to say what the guard does.
+    pub fn note_easing(&mut self, is_easing: bool, now: Duration) -> bool {
+        self.easing_since = self.easing_since.or(Some(now)).filter(|_| is_easing);
+        self.easing_since.is_some_and(|since| now >= since + EASING_TO_TELL_OF)
+            && !std::mem::replace(&mut self.has_told_of_easing, true)
     }
 }

@@ -13,14 +13,17 @@ impl App {
             self.viewport.is_covered = is_modal || egui::Popup::is_any_open(&context);
             self.take_keys_and_drops(&report);
             let mut actions = self.show_controls(ui, &report, frames_per_second);
-            self.show_board(ui, &report);
-            area = self.viewport.room;
+            if self.explorer.is_none() {
+                self.show_board(ui, &report);
+                area = self.viewport.room;
+            }
             actions.extend(self.toasts.show(&context, area));
             actions.into_iter().for_each(|action| self.perform(action, &report));
         }
         let jobs = [
             self.jobs.screenshot.as_ref().map(|job| &job.progress),
             self.jobs.paste.as_ref().map(|job| &job.progress),
+            self.jobs.find.as_ref().map(|job| &job.progress),
         ];
         let all: Vec<_> =
             self.heard.under_way.iter().chain(jobs.into_iter().flatten()).cloned().collect();
@@ -46,7 +49,10 @@ impl App {
         for action in
             keys::actions(&context, &self.fixtures.bindings, !self.heard.under_way.is_empty())
         {
-            self.perform(action, report);
+            let finds_a_world = matches!(action, Action::Surprise | Action::Mutate);
+            if self.explorer.is_none() || action.needs_no_board() || finds_a_world {
+                self.perform(action, report);
+            }
         }
     }
 
@@ -62,12 +68,15 @@ impl App {
             tools: &self.tools,
             bindings: &self.fixtures.bindings,
             autosaves: &self.heard.autosaves,
+            favorites: &self.heard.favorites,
+            is_exploring: self.explorer.is_some(),
             appearance: &self.appearance,
             clip: self.dialogs.export.options,
             compact: ui.available_width() <= SMALL_WIDTH,
             frames_per_second,
         };
         let mut actions = self.panels.show(ui, &view);
+        actions.extend(self.explorer.as_mut().and_then(|explorer| explorer.show(ui, &view)));
         actions.extend(self.dialogs.show(ui.ctx(), &view));
         actions
     }

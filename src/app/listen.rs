@@ -25,6 +25,7 @@ impl App {
             None => {}
         }
         self.take_pasted();
+        self.take_find();
     }
 
     pub fn take_pasted(&mut self) {
@@ -50,7 +51,6 @@ impl App {
             self.toasts
                 .info("The spore limit was reached, so a generation's new spores were dropped.");
         }
-        self.panels.note(report);
         self.appearance.note(report);
     }
 
@@ -96,6 +96,15 @@ impl App {
                 format!("Removed “{}”.", pattern.name),
                 "Put it back",
                 import(vec![pattern]),
+            ),
+            Notice::Favorites(favorites) => self.heard.favorites = favorites,
+            Notice::Starred(name) => {
+                self.toasts.info(format!("“{name}” is now among the presets."))
+            }
+            Notice::Unstarred(favorite) => self.toasts.offer(
+                format!("Removed “{}”.", favorite.name),
+                "Put it back",
+                Action::Request(Request::Shelve(Shelving::Star(favorite))),
             ),
             Notice::Replaying(path) => {
                 self.dialogs.export.offer_recording(path);

@@ -7,7 +7,9 @@
 mod action;
 mod appearance;
 mod dialogs;
+mod discover;
 mod error;
+mod explorer;
 mod frame;
 mod job;
 mod keys;
@@ -16,6 +18,7 @@ mod lens;
 mod listen;
 mod panels;
 mod perform;
+mod plot_file;
 mod screenshot;
 mod state;
 mod style;

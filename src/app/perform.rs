@@ -4,34 +4,47 @@ use std::path::PathBuf;
 
 use super::{
     action::{Action, Errand},
+    dialogs::Question,
     job::Job,
-    screenshot,
+    plot_file, screenshot,
     state::App,
     tools::Tool,
 };
 use crate::{
     conductor::{Edit, Purpose, Report, Request, Shelving},
+    explore::Quest,
     formats::{self, NamedPattern, Output, Overrides},
     platform::random_seed,
     render::{Figure, Look},
     session::Gesture,
-    world::{Command, Point, Preset, Size, Soup, Symmetry},
+    world::{Command, Point, Preset, Soup, Symmetry},
 };
 
 impl App {
     pub fn perform(&mut self, action: Action, report: &Report) {
         let board = report.setup.size;
+        if !action.needs_no_board() {
+            self.close_explorer();
+        }
         match action {
             Action::Request(request) => self.request(request),
-            Action::RandomFill => self.command(
-                Command::Fill(Soup {
-                    seed: random_seed(),
-                    symmetry: self.tools.symmetry,
-                    ..self.panels.soup()
-                }),
-                Gesture::Begins,
-            ),
-            Action::Preset(preset) => self.load_preset(preset, board),
+            Action::RandomFill => return self.perform(Action::Fill(random_seed()), report),
+            Action::Fill(seed) => {
+                let soup = Soup { seed, ..self.current_recipe(report).soup };
+                self.command(Command::Fill(soup), Gesture::Begins)
+            }
+            Action::Preset(preset) => self.start(preset.recipe(random_seed()), preset, board),
+            Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, board),
+            Action::TakeRule(rule) => self.take_rule(rule),
+            Action::Surprise => self.look_for(Quest::Surprises),
+            Action::Mutate => self.look_for(Quest::Neighbors(self.current_recipe(report))),
+            Action::Star(recipe) => self.dialogs.ask(Question::Name(recipe)),
+            Action::StarBoard => self.dialogs.ask(Question::Name(self.current_recipe(report))),
+            Action::ToggleExplorer if self.explorer.is_some() => self.close_explorer(),
+            Action::ToggleExplorer if report.replay.is_some() => {}
+            Action::ToggleExplorer => self.open_explorer(report),
+            Action::Explore(topic) => self.explorer.iter_mut().for_each(|it| it.turn_to(topic)),
+            Action::AskGeneration => self.dialogs.ask(Question::Generation),
             Action::Try(preset) => {
                 let soup = preset.recipe(random_seed()).soup;
                 self.command(Command::Fill(soup), Gesture::Begins);
@@ -62,6 +75,7 @@ impl App {
             Action::CycleZoom => self.tools.cycle_zoom(),
             Action::Cancel
                 if self.under_way.cancel_what_is_in_the_way() || self.dialogs.close_one() => {}
+            Action::Cancel if self.explorer.is_some() => self.close_explorer(),
             Action::Cancel => self.tools.cancel(),
             Action::SelectAll => {
                 self.tools.choose(Tool::Select);
@@ -101,8 +115,8 @@ impl App {
             Action::AskPath(errand) => {
                 self.dialogs.ask_for_path(errand, None, &self.fixtures.context)
             }
-            Action::Chosen(errand, path) => self.run_errand(errand, path),
-            Action::Export => self.dialogs.export.open = true,
+            Action::Chosen(errand, path) => self.run_errand(errand, path, report),
+            Action::Export => self.dialogs.export.open_at(report.speed),
             Action::Patterns => {
                 self.dialogs.library.open ^= true;
                 if self.dialogs.library.open {
@@ -123,7 +137,8 @@ impl App {
         // A stroke cannot go on in another world than it began in.
         if matches!(
             request,
-            Request::Step { .. } | Request::Edit(Edit::Undo | Edit::Redo | Edit::Rewind(_))
+            Request::Step { .. }
+                | Request::Edit(Edit::Undo | Edit::Redo | Edit::Rewind(_) | Edit::GoTo(_))
         ) {
             self.tools.end_drag();
         }
@@ -142,16 +157,6 @@ impl App {
         }
     }
 
-    /// A preset without a size of its own keeps the board's, unless that was another preset's.
-    fn load_preset(&mut self, preset: &'static Preset, board: Size) {
-        let is_own = Preset::ALL.iter().all(|other| other.size() != Some(board));
-        let size = preset.size().unwrap_or(if is_own { board } else { self.fixtures.default_size });
-        let recipe = preset.recipe(random_seed());
-        self.panels.fill_like(recipe.soup);
-        self.request(Request::Edit(Edit::Start(recipe, size)));
-        self.set_up_for(preset);
-    }
-
     fn set_up_mandala(&mut self) {
         self.command(Command::Clear, Gesture::Begins);
         self.command(Command::SetRule(Preset::CRYSTALS.rule()), Gesture::Continues);
@@ -165,6 +170,7 @@ impl App {
 
     fn choose_look(&mut self, look: Look, report: &Report) {
         self.appearance.choose(look);
+        self.dialogs.export.options.look = report.replay.as_ref().map(|_| look);
         self.toasts.replace(
             "look",
             match look == Look::Age && report.setup.rule.rate.is_none() {
@@ -184,7 +190,7 @@ impl App {
         }
     }
 
-    fn run_errand(&mut self, errand: Errand, path: PathBuf) {
+    fn run_errand(&mut self, errand: Errand, path: PathBuf, report: &Report) {
         match errand {
             Errand::Open => self.request(Request::Open(path, Overrides::default())),
             Errand::Save => {
@@ -201,6 +207,10 @@ impl App {
                     .map(|(gpu, scene)| screenshot::start(gpu, scene, disk, path));
                 self.jobs.screenshot = job;
             }
+            Errand::Plot => match plot_file::save(&*self.fixtures.platform.disk, &path, report) {
+                Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
+                Err(error) => self.toasts.error(error.to_string()),
+            },
             Errand::SaveReport => {
                 match self.dialogs.benchmark.save(&*self.fixtures.platform.disk, &path) {
                     Ok(()) => self.toasts.info(format!("Saved {}", path.display())),

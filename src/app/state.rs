@@ -6,6 +6,7 @@ use super::{
     appearance::Appearance,
     dialogs::Dialogs,
     error::AppError,
+    explorer::Explorer,
     job::Job,
     keys::{self, Binding},
     launch::{Launch, default_size},
@@ -17,11 +18,12 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    conductor::{Link, Opening, Progress, Report, Request, Start},
+    conductor::{Link, Opening, Progress, Report, Request, Shelving, Start},
     engine::Gpu,
+    explore::Find,
     platform::{Platform, block_on},
-    render::{BACKDROP, Hardware, Scene, Staged},
-    store::Autosave,
+    render::{BACKDROP, Hardware, Scene, Staged, Subject},
+    store::{Autosave, Favorite},
     world::{Pattern, Preset, Size},
 };
 
@@ -41,12 +43,14 @@ pub struct Heard {
     pub report: Option<Report>,
     pub under_way: Vec<Arc<Progress>>,
     pub autosaves: Vec<Autosave>,
+    pub favorites: Vec<Favorite>,
 }
 
 #[derive(Default)]
 pub struct Jobs {
     pub screenshot: Option<Job<String>>,
     pub paste: Option<Job<Pattern>>,
+    pub find: Option<Job<Find>>,
 }
 
 /// What the app was started with.
@@ -68,6 +72,7 @@ pub struct App {
     pub viewport: Viewport,
     pub appearance: Appearance,
     pub panels: Panels,
+    pub explorer: Option<Explorer>,
     pub dialogs: Dialogs,
     pub toasts: Toasts,
     pub under_way: UnderWay,
@@ -101,6 +106,7 @@ impl App {
         }
         let (appearance, opening) = (Appearance::new(look), file.map(|(_, opening)| opening));
         let generate = Box::new(move || generate(size));
+        let has_data_folder = data_folder.is_some();
         let start = Start { hardware, generate, opening, look: appearance.own_look(), data_folder };
         let mut app = Self {
             link: Link::start(start, platform, wake),
@@ -109,6 +115,7 @@ impl App {
             viewport: Viewport::new(size),
             appearance,
             panels: Panels::new(soup),
+            explorer: None,
             dialogs,
             toasts: Toasts::default(),
             under_way: UnderWay::default(),
@@ -117,6 +124,9 @@ impl App {
             fixtures,
         };
         app.tools.symmetry = soup.symmetry;
+        if has_data_folder {
+            app.link.send(Request::Shelve(Shelving::ListFavorites));
+        }
         if record_to.is_some() {
             app.link.send(Request::StartRecording(record_to));
         }
@@ -146,18 +156,22 @@ impl App {
             grid: self.appearance.grid
                 || report.replay.as_ref().is_some_and(|replay| replay.shot.grid),
             diamonds: true,
-            backdrop: if self.dialogs.export.frame().is_some() { [0; 3] } else { BACKDROP },
+            backdrop: BACKDROP,
         })
     }
 
     /// For a frame at this time, by any clock.
     pub fn staged(&self, now: Duration) -> Option<Staged> {
         let guarded_at = self.appearance.has_strobe_guard.then_some(now);
-        Some(Staged { scene: self.scene()?, corner: self.viewport.corner, guarded_at })
+        let (subject, corner) = match self.explorer.as_ref().and_then(|it| it.subject.clone()) {
+            Some(grid) => grid,
+            None => (Subject::Board(self.scene()?), self.viewport.corner),
+        };
+        Some(Staged { subject, corner, guarded_at })
     }
 
-    pub fn note_easing(&mut self, is_easing: bool) {
-        if self.appearance.note_easing(is_easing) {
+    pub fn note_easing(&mut self, is_easing: bool, now: Duration) {
+        if self.appearance.note_easing(is_easing, now) {
             self.toasts
                 .info("This flashes, so it is being eased. View > Strobe guard turns that off.");
         }
@@ -166,6 +180,7 @@ impl App {
     /// Lets the conductor finish, while the jobs are cancelled.
     pub fn close(&mut self) {
         let closed = self.link.close();
+        self.explorer = None;
         (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());
         block_on(closed);
     }

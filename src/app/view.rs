@@ -7,7 +7,7 @@ use crate::{
     conductor::{Edit, Report, Request},
     export::Options,
     render::Look,
-    store::Autosave,
+    store::{Autosave, Favorite},
 };
 
 pub struct View<'a> {
@@ -18,6 +18,8 @@ pub struct View<'a> {
     pub bindings: &'a [Binding],
     /// The worlds of earlier sessions, newest first.
     pub autosaves: &'a [Autosave],
+    pub favorites: &'a [Favorite],
+    pub is_exploring: bool,
     pub appearance: &'a Appearance,
     /// What an export is set to.
     pub clip: Options,
@@ -35,15 +37,15 @@ impl View<'_> {
         self.appearance.look(self.report)
     }
 
-    /// Whether an action's menu entry shows as chosen.
-    pub fn is_on(&self, action: &Action) -> bool {
-        match *action {
+    /// Whether an action's menu entry shows as chosen, if it is one that can be.
+    pub fn is_on(&self, action: &Action) -> Option<bool> {
+        Some(match *action {
             Action::Grid => self.appearance.grid,
             Action::StrobeGuard => self.appearance.has_strobe_guard,
             Action::Look(look) => look == self.look(),
             Action::Frame(size) => size == self.clip.size,
-            _ => false,
-        }
+            _ => return None,
+        })
     }
 
     /// Whether an action's button is enabled.
@@ -60,6 +62,12 @@ impl View<'_> {
             Action::Turn(_) => self.can_edit() && self.tools.can_turn(),
             Action::Request(Request::Edit(_))
             | Action::RandomFill
+            | Action::Fill(_)
+            | Action::Start(_)
+            | Action::Surprise
+            | Action::Mutate
+            | Action::ToggleExplorer
+            | Action::AskGeneration
             | Action::Mandala
             | Action::Paste
             | Action::SelectAll

@@ -6,6 +6,7 @@ use glam::{DVec2, UVec2};
 use super::{
     lens::Lens,
     tools::{Tool, Tools},
+    widgets::to_pixels,
 };
 use crate::{
     conductor::Region,
@@ -242,13 +243,12 @@ impl Viewport {
     }
 }
 
-fn to_pixels(point: Pos2, ui: &egui::Ui) -> DVec2 {
-    DVec2::new(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point())
-}
-
 fn show_guide(ui: &egui::Ui, rect: Rect, size: UVec2) {
     let (painter, color) = (ui.painter(), ui.visuals().weak_text_color());
     painter.rect_stroke(rect, 0.0, egui::Stroke::new(1.0, color), egui::StrokeKind::Outside);
     let (corner, font) = (rect.left_top() + egui::vec2(5.0, 3.0), egui::FontId::proportional(11.0));
-    painter.text(corner, egui::Align2::LEFT_TOP, format!("{}x{}", size.x, size.y), font, color);
+    let label = painter.layout_no_wrap(format!("{}x{}", size.x, size.y), font, color);
+    let plate = Rect::from_min_size(corner, label.size()).expand2(egui::vec2(5.0, 3.0));
+    painter.rect_filled(plate, 0.0, ui.visuals().panel_fill);
+    painter.galley(corner, label, color);
 }

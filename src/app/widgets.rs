@@ -58,6 +58,10 @@ pub fn swatch(ui: &mut Ui, look: Look, color: Color, side: f32, sense: Sense) ->
     response
 }
 
+pub fn to_pixels(point: egui::Pos2, ui: &Ui) -> glam::DVec2 {
+    glam::dvec2(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point())
+}
+
 /// 61234 as `1:01.2`.
 pub fn clock(time: Millis) -> String {
     format!("{}:{:02}.{}", time / 60_000, time / 1000 % 60, time / 100 % 10)

@@ -306,10 +306,10 @@ impl OpenWindow {
         let staged = self.app.staged(self.last_frame - self.opened);
         let presented = catch_panic(|| self.surface.present(staged.as_ref(), layer));
         let is_easing = self.surface.painter.presenter.is_easing();
-        if is_easing != self.app.appearance.is_easing {
-            self.app.note_easing(is_easing);
+        if is_easing != self.app.appearance.easing_since.is_some() {
             self.repaint_at(self.last_frame);
         }
+        self.app.note_easing(is_easing, self.last_frame - self.opened);
         match presented.unwrap_or_else(|panic| Err(EngineError::Graphics(panic.to_string()))) {
             Ok(true) => self.show_news(),
             Ok(false) => {}

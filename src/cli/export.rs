@@ -143,9 +143,9 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     };
     let Exported { frames, size, flashes_at } =
         arguments.engine.run(adapter, true, trial, work).await?;
-    let seconds = frames as f64 / f64::from(fps);
+    let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
     print(format_args!(
-        "{}: {frames} frames of {}x{}, {seconds:.2} s",
+        "{}: {frames} frame{plural} of {}x{}, {seconds:.2} s",
         arguments.out.display(),
         size.x,
         size.y

@@ -77,7 +77,11 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let trial = async |gpu: &Gpu| {
         let room = gpu.check_room(plan.size());
         room.map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))?;
-        Ok(gpu.prove(&plan.checks()).await?)
+        // The check of edits is that of the census too.
+        let counts = arguments.until_settled || outputs.len() < arguments.out.len();
+        Ok(gpu
+            .prove(&[plan.checks(), counts.then_some(Check::Edits).into_iter().collect()].concat())
+            .await?)
     };
     let work = async |hardware: &Hardware| {
         simulate(&plan, arguments, &hardware.processor, &interrupt).await

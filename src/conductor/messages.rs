@@ -2,12 +2,14 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use super::chronicle::Measured;
 use crate::{
     engine::{Setup, Status, gpu::BoardHandle},
     formats::{NamedPattern, Output, Overrides},
+    numbers::settling::Outcome,
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
-    store::{Autosave, Fingerprint},
+    store::{Autosave, Favorite, Fingerprint},
     world::{Cell, Color, Command, PackedWorld, Pattern, Point, Recipe, Size, Symmetry},
 };
 
@@ -28,6 +30,8 @@ pub enum Edit {
     Redo,
     /// To a step of [`Report::rewind`].
     Rewind(u64),
+    /// To a generation: by computing, or back through the history as far as that has this world.
+    GoTo(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,12 +61,15 @@ pub enum Purpose {
     Library(String),
 }
 
-/// Something to do with the pattern library.
+/// Something to do with the pattern library, or with the favorites.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shelving {
     List,
     Add(Vec<NamedPattern>),
     Remove(NamedPattern),
+    ListFavorites,
+    Star(Favorite),
+    Unstar(Favorite),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,11 +118,11 @@ impl Request {
 
     /// Whether it makes nothing that could be lost.
     pub(super) fn only_moves_about(&self) -> bool {
-        use Edit::{Redo, Rewind, Undo};
+        use Edit::{GoTo, Redo, Rewind, Undo};
         matches!(
             self,
             Self::Step { .. }
-                | Self::Edit(Undo | Redo | Rewind(_))
+                | Self::Edit(Undo | Redo | Rewind(_) | GoTo(_))
                 | Self::Open(..)
                 | Self::Restore(_)
         )
@@ -127,6 +134,7 @@ impl Request {
             Self::Edit(Edit::Undo) => "Undoing",
             Self::Edit(Edit::Redo) => "Redoing",
             Self::Edit(Edit::Rewind(_)) | Self::Step { forward: false } => "Rewinding",
+            Self::Edit(Edit::GoTo(_)) => "Going there",
             Self::Edit(Edit::Command(Command::Resize(_), _)) => "Resizing",
             Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Start(..)) => "Filling",
             Self::Edit(_) => "Editing",
@@ -162,6 +170,10 @@ pub enum Notice {
         known: usize,
     },
     Removed(NamedPattern),
+    Favorites(Vec<Favorite>),
+    /// With the name that it got.
+    Starred(String),
+    Unstarred(Favorite),
     Replaying(PathBuf),
     /// Where an opened world's living cells are.
     Living(Region),
@@ -183,6 +195,8 @@ pub struct Report {
     pub board: Option<BoardHandle>,
     /// With the generation at which it was taken.
     pub census: (u64, [u64; 9]),
+    pub measured: Measured,
+    pub outcome: Outcome,
     /// The cell under the pointer.
     pub pointed: Option<(Point, Cell)>,
     pub playing: bool,

@@ -4,9 +4,11 @@
 //! waiting for can be given up. Each of its chores is a part of its own.
 
 mod autosaver;
+mod chronicle;
 mod error;
 mod inbox;
 mod link;
+mod lookout;
 mod messages;
 mod opening;
 mod outbox;
@@ -25,6 +27,7 @@ mod tests;
 mod transport;
 mod workspace;
 
+pub use chronicle::Measured;
 pub use link::{Link, News};
 pub use messages::{Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn};
 pub use opening::Opening;

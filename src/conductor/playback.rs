@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    chronicle::Chronicle,
     error::Outcome,
     messages::ReplayReport,
     outbox::{Activity, Outbox},
@@ -15,6 +16,9 @@ use crate::{
 
 pub struct Playback {
     pub replay: Replay,
+    pub chronicle: Chronicle,
+    /// The world is on its way to a time that the user chose, and not just playing.
+    pub is_seeking: bool,
     retiming: Retiming,
     /// In milliseconds.
     time: f64,
@@ -31,8 +35,18 @@ impl Playback {
     pub fn new(replay: Replay, clock: Arc<dyn Clock>, outbox: Outbox) -> Self {
         let (ticked, catching_up) = (clock.now(), None);
         let retiming = Retiming::new(Timing::default(), replay.duration() as f64, &[]);
-        let mut playback =
-            Self { replay, retiming, time: 0.0, shown: None, catching_up, ticked, clock, outbox };
+        let mut playback = Self {
+            replay,
+            chronicle: Chronicle::default(),
+            is_seeking: true,
+            retiming,
+            time: 0.0,
+            shown: None,
+            catching_up,
+            ticked,
+            clock,
+            outbox,
+        };
         playback.seek(0);
         playback
     }
@@ -62,6 +76,7 @@ impl Playback {
     pub fn seek(&mut self, time: Millis) {
         (self.time, self.ticked) = (time.min(self.replay.duration()) as f64, self.clock.now());
         self.catching_up.get_or_insert_with(|| self.outbox.begin("Replaying"));
+        self.is_seeking = true;
     }
 
     /// Does a slice of the work. Returns false if the user cancelled it, which turns the replay back
@@ -87,7 +102,7 @@ impl Playback {
             return Ok(false);
         };
         if arrived? {
-            self.shown = Some(time);
+            (self.shown, self.is_seeking) = (Some(time), false);
         } else {
             activity.progress.set_share(self.replay.share_of_way_to(time));
             self.catching_up = Some(activity);

@@ -38,7 +38,7 @@ impl Conductor {
             (Request::Edit(edit), None) => {
                 // The slider can leave a drawing far behind, where no undo was meant.
                 let (depth, last) = self.screen.workspace.session.rewind_range();
-                if matches!(edit, Edit::Rewind(_)) && depth == last {
+                if matches!(edit, Edit::Rewind(_) | Edit::GoTo(_)) && depth == last {
                     self.screen.workspace.autosave_drawing().await?;
                 }
                 self.edit(edit, progress).await?;
@@ -114,7 +114,7 @@ impl Conductor {
     }
 
     async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
-        if matches!(edit, Edit::Undo | Edit::Redo | Edit::Rewind(_)) {
+        if matches!(edit, Edit::Undo | Edit::Redo | Edit::Rewind(_) | Edit::GoTo(_)) {
             self.play(false);
         }
         let before = self.screen.session().shown().setup();

@@ -1,6 +1,6 @@
 //! What is on screen: the user's own world, or a replay in front of it.
 
-use super::{error::Outcome, playback::Playback, workspace::Workspace};
+use super::{chronicle::Chronicle, error::Outcome, playback::Playback, workspace::Workspace};
 use crate::{
     engine::gpu::BoardHandle,
     platform::{Clock, Instant},
@@ -85,6 +85,24 @@ impl Screen {
     pub fn session_mut(&mut self) -> &mut Session {
         let own = &mut self.workspace.session;
         self.playback.as_mut().map_or(own, |playback| &mut playback.replay.session)
+    }
+
+    /// As [`Session::steps_since`], for a version of what is on screen.
+    pub fn steps_since(&self, Version { switches, position }: Version) -> Option<u64> {
+        self.session().steps_since(position).filter(|_| switches == self.switches)
+    }
+
+    pub fn chronicle(&self) -> &Chronicle {
+        self.playback.as_ref().map_or(&self.workspace.chronicle, |playback| &playback.chronicle)
+    }
+
+    /// As [`Chronicle::note`]. Without a generation, the world has just been put where it is.
+    pub async fn note_in_chronicle(&mut self, played_from: Option<u64>) -> Outcome {
+        let (chronicle, session) = match &mut self.playback {
+            Some(playback) => (&mut playback.chronicle, &mut playback.replay.session),
+            None => (&mut self.workspace.chronicle, &mut self.workspace.session),
+        };
+        chronicle.note(session, played_from.unwrap_or(u64::MAX)).await
     }
 
     pub fn board(&self) -> Option<BoardHandle> {

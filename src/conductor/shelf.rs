@@ -1,4 +1,4 @@
-//! The pattern library, read and changed in the background.
+//! The pattern library and the favorites, read and changed in the background.
 
 use std::path::Path;
 
@@ -8,12 +8,13 @@ use super::{
 };
 use crate::{
     platform::{Platform, Queue},
-    store::{Library, StoreError},
+    store::{Favorites, Library, StoreError},
 };
 
 pub struct Shelf {
     queue: Queue,
     library: Library,
+    favorites: Favorites,
     outbox: Outbox,
 }
 
@@ -22,19 +23,22 @@ impl Shelf {
         Self {
             queue: Queue::default(),
             library: Library::new(platform.disk.clone(), folder),
+            favorites: Favorites::new(platform.disk.clone(), folder),
             outbox,
         }
     }
 
-    /// Tells what was done, and what the library then holds.
+    /// Tells what was done, and what the list then holds.
     pub fn change(&self, change: Shelving) {
-        let (library, activity) =
-            (self.library.clone(), self.outbox.begin_in_background("Reading the library"));
+        let (library, favorites) = (self.library.clone(), self.favorites.clone());
+        let activity = self.outbox.begin_in_background("Reading the library");
         let cancel = activity.progress.cancel.clone();
         self.outbox.delegate(&self.queue, Some(activity), move |outbox| {
+            let is_of_patterns =
+                matches!(change, Shelving::List | Shelving::Add(_) | Shelving::Remove(_));
             match change {
                 _ if cancel.is_raised() => return Ok(()),
-                Shelving::List => {}
+                Shelving::List | Shelving::ListFavorites => {}
                 Shelving::Add(patterns) => {
                     let (offered, added) = (patterns.len(), library.add(patterns)?);
                     outbox.tell(Notice::Added { added, known: offered - added });
@@ -43,8 +47,16 @@ impl Shelf {
                     library.remove(&pattern)?;
                     outbox.tell(Notice::Removed(pattern));
                 }
+                Shelving::Star(favorite) => outbox.tell(Notice::Starred(favorites.add(favorite)?)),
+                Shelving::Unstar(favorite) => {
+                    favorites.remove(&favorite)?;
+                    outbox.tell(Notice::Unstarred(favorite));
+                }
             }
-            outbox.tell(Notice::Patterns(library.patterns()?));
+            outbox.tell(match is_of_patterns {
+                true => Notice::Patterns(library.patterns()?),
+                false => Notice::Favorites(favorites.all()?),
+            });
             Ok::<_, StoreError>(())
         });
     }

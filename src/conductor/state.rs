@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{
     autosaver::Autosaver,
     error::Outcome,
+    lookout::Lookout,
     messages::{Notice, Region, Report},
     opening::Opening,
     outbox::Outbox,
@@ -38,6 +39,7 @@ pub struct Conductor {
     pub screen: Screen,
     pub transport: Transport,
     pub tally: Tally,
+    pub lookout: Lookout,
     pub saver: Saver,
     /// Absent without a data folder.
     pub shelf: Option<Shelf>,
@@ -67,6 +69,7 @@ impl Conductor {
                 .await?,
             transport,
             tally: Tally::new(now),
+            lookout: Lookout::new(now),
             saver: Saver::new(platform.disk.clone(), outbox.clone()),
             shelf: folder.map(|folder| Shelf::new(&platform, folder, outbox.clone())),
             data_folder,
@@ -89,6 +92,8 @@ impl Conductor {
             engine: self.screen.hardware.processor.title(),
             board: self.screen.board(),
             census: self.tally.census,
+            measured: self.screen.chronicle().measured.clone(),
+            outcome: self.lookout.outcome(&self.screen),
             pointed: self.tally.pointed,
             playing: self.transport.is_playing(),
             speed: self.transport.pace.speed,

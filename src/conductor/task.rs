@@ -152,7 +152,12 @@ impl Conductor {
         }
         let is_moving = self.transport.is_playing() || has_moved && self.next_motion().is_some();
         let has_sent = self.screen.update_picture(is_moving, clock).await?;
-        Ok(self.tally.update(&mut self.screen, is_moving, clock).await? || has_moved || has_sent)
+        let has_settled = self.lookout.update(&mut self.screen, clock).await?;
+        let has_counted = self.tally.update(&mut self.screen, is_moving, clock).await?;
+        if has_counted && !self.screen.playback().is_some_and(|playback| playback.is_seeking) {
+            self.screen.note_in_chronicle(None).await?;
+        }
+        Ok(has_moved || has_sent || has_settled || has_counted)
     }
 
     async fn advance(&mut self) -> Outcome<bool> {
@@ -165,8 +170,12 @@ impl Conductor {
         let is_playing = self.transport.is_playing();
         match self.screen.playback_mut() {
             Some(playback) if is_playing || playback.is_catching_up() => {
+                let played_from = (!playback.is_seeking).then_some(before);
                 if !playback.work(is_playing).await? || playback.has_ended() {
                     self.transport.set_playing(false, started);
+                }
+                if !playback.is_seeking && !playback.replay.session.is_away() {
+                    self.screen.note_in_chronicle(played_from).await?;
                 }
             }
             None if is_playing => {
@@ -202,8 +211,8 @@ impl Conductor {
         let workspace = &self.screen.workspace;
         let sample = workspace.has_shot_waiting().then(|| self.platform.clock.now() + SLICE);
         let autosave = workspace.autosaver.as_ref().and_then(|it| it.due(&workspace.session));
-        let census = self.tally.due(&self.screen);
-        [self.next_motion(), sample, census, self.screen.picture_due(), autosave]
+        let (census, lookout) = (self.tally.due(&self.screen), self.lookout.due(&self.screen));
+        [self.next_motion(), sample, census, lookout, self.screen.picture_due(), autosave]
             .into_iter()
             .flatten()
             .min()

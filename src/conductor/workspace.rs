@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     autosaver::Autosaver,
+    chronicle::Chronicle,
     error::Outcome,
     messages::Edit,
     outbox::Outbox,
@@ -19,6 +20,7 @@ use crate::{
 
 pub struct Workspace {
     pub session: Session,
+    pub chronicle: Chronicle,
     /// Absent without a data folder.
     pub autosaver: Option<Autosaver>,
     take: Option<Take>,
@@ -38,6 +40,7 @@ impl Workspace {
     pub fn new(session: Session, autosaver: Option<Autosaver>, look: Look) -> Self {
         Self {
             session,
+            chronicle: Chronicle::default(),
             autosaver,
             take: None,
             tape_queue: Queue::default(),
@@ -135,8 +138,19 @@ impl Workspace {
         Ok(())
     }
 
-    pub async fn advance(&mut self, generations: u64) -> Outcome {
-        self.apply(&Command::Advance(generations), Gesture::Continues).await?;
+    /// It stops wherever the chronicle is due a sample.
+    pub async fn advance(&mut self, mut generations: u64) -> Outcome {
+        self.chronicle.drop_future(&self.session);
+        loop {
+            let generation = self.session.simulation().await?.status().generation;
+            self.chronicle.note(&mut self.session, generation).await?;
+            let stride = generations.min(self.chronicle.until_due(generation));
+            if stride == 0 {
+                break;
+            }
+            self.apply(&Command::Advance(stride), Gesture::Continues).await?;
+            generations -= stride;
+        }
         let is_due = self.take.as_ref().is_some_and(|take| take.recorder.is_tick_due(take.time()));
         if is_due { self.note_generation().await } else { Ok(()) }
     }
@@ -193,8 +207,25 @@ impl Workspace {
             Edit::Undo => self.session.undo(progress).await?,
             Edit::Redo => self.session.redo(progress).await?,
             Edit::Rewind(depth) => self.session.rewind_to(depth, progress).await?,
+            Edit::GoTo(generation) => self.go_to(generation, progress).await?,
         }
         Ok(())
+    }
+
+    async fn go_to(&mut self, goal: u64, progress: &dyn Fn(f32)) -> Outcome {
+        let first = self.session.simulation().await?.status().generation;
+        if goal <= first {
+            return Ok(self.session.rewind_by(first - goal, progress).await?);
+        }
+        let mut generation = first;
+        while generation < goal {
+            let stride = self.chronicle.until_due(generation).min(goal - generation);
+            self.advance(stride).await?;
+            self.session.tidy().await?;
+            generation += stride;
+            progress((generation - first) as f32 / (goal - first) as f32);
+        }
+        self.note_generation().await
     }
 
     async fn toggle(

@@ -21,15 +21,16 @@ impl Measures {
             (Flaw::Dead, self.living < 0.01),
             (Flaw::Strobing, self.swings > 6),
             (Flaw::Noisy, self.churn > 0.5 || is_even && self.churn > 0.1),
-            (Flaw::Frozen, self.drift < 0.01),
+            (Flaw::Frozen, self.drift < 0.03),
+            (Flaw::Noisy, is_even),
         ];
         flaws.into_iter().find_map(|(flaw, has_it)| has_it.then_some(flaw))
     }
 
-    /// Never 0, so that worlds of one color have an order too.
+    /// Worlds of one color get a little for variety, so that they have an order too.
     pub fn score(&self) -> f64 {
         let calm = (0.25 / self.churn).min(1.0).powi(2);
-        self.structure.max(0.001) * self.variety.clamp(0.05, 2.2) * self.drift.min(0.3) * calm
+        self.structure * self.variety.clamp(0.05, 2.2) * self.drift.min(0.5) * calm
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Measures {
     pub entropy: f64,
     pub structure: f64,
     pub variety: f64,
-    /// The share of a block that would have to change to make it as it was, on average.
+    /// The cells that would have to change to give each block its earlier shares, for each living one.
     pub drift: f64,
     pub swings: usize,
 }
@@ -64,7 +64,7 @@ impl Measures {
             entropy: bits(&whole) / cells,
             structure: (bits(&whole) / cells - within).max(0.0),
             variety: bits(&whole[1..]) / alive.max(1.0),
-            drift: earlier.iter().zip(&blocks).map(moved).sum::<f64>() / cells,
+            drift: earlier.iter().zip(&blocks).map(moved).sum::<f64>() / alive.max(1.0),
             swings: swings(&log, cells),
         })
     }

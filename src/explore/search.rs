@@ -13,6 +13,8 @@ use crate::{
 
 /// A finalist runs this many times as long.
 pub const CONFIRMATION: u64 = 3;
+/// And must then have this much of its score left.
+const LEAST_SHARE_KEPT: f64 = 0.25;
 /// For each place, this many of the best are kept to choose from.
 const RESERVE: usize = 20;
 /// Candidates for each thread between two reports of progress.
@@ -109,6 +111,7 @@ impl Search {
         let later = stop.unless(assess(&mut simulation, self.generations * CONFIRMATION)).await;
         let (score, is_confirmed) = match later.transpose()? {
             Some(Err(_)) => return Ok(None),
+            Some(Ok(later)) if later.score() < entry.score * LEAST_SHARE_KEPT => return Ok(None),
             Some(Ok(later)) => ((entry.score * later.score()).sqrt(), true),
             None => (entry.score, false),
         };

@@ -18,8 +18,8 @@ impl Measures {
     /// Each is scaled to about 0 to 1.
     fn traits(&self) -> impl Iterator<Item = f64> {
         let Self { living, spores, churn, colors, entropy, structure, variety, drift, .. } = *self;
-        let motion = [(spores * 8.0).min(1.0).sqrt(), (churn * 2.0).sqrt(), drift];
-        [living * 1.5, structure / entropy.max(0.1), variety / 3.0]
+        let motion = [(spores * 8.0).min(1.0).sqrt(), (churn * 2.0).sqrt(), drift.min(1.0) / 2.0];
+        [living * 2.0, structure / entropy.max(0.1), variety / 3.0]
             .into_iter()
             .chain(motion)
             .chain(colors)

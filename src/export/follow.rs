@@ -82,7 +82,11 @@ impl Follower {
         match seen.bounds() {
             None => {}
             Some((low, high)) if ((high - low) / board).max_element() < EVERYWHERE => {
-                self.goal = aim(low.midpoint(high), (high - low) * 1.5);
+                // The camera trails what moves, and must hold it all the same.
+                let center = low.midpoint(high);
+                let lag =
+                    if is_first { 0.0 } else { (center - self.place.xy()).abs().max_element() };
+                self.goal = aim(center, (high - low) * 1.5 + 4.0 * lag);
                 self.place = if is_first { self.goal } else { self.place };
             }
             Some(_) => {

@@ -130,13 +130,20 @@ fn a_smooth_camera_makes_one_glide_of_three_clicks() {
 
 #[test]
 fn the_following_camera_keeps_a_glider_large_in_view() {
-    let source = script(
-        "0 0 size 400x300\n0 0 rule B3/S23\n0 0 paste 20,20 3x3 .E$2.E$3E!\n\
-         0 0 speed 40\n0 0 play\n20 - end\n",
-    );
-    let options = Options { fps: 2, camera: CameraWork::Follow, ..sized(320, 240) };
-    for (i, frame) in frames(&source, options).iter().enumerate() {
-        assert!(count(frame, GREEN) >= 5 * 9, "frame {i} has {}", count(frame, GREEN));
+    let options = Options { fps: 2, camera: CameraWork::Follow, ..sized(480, 270) };
+    for (speed, least_scale) in [(20, 3), (60, 2), (150, 1)] {
+        let source = script(&format!(
+            "0 0 size 500x500\n0 0 rule B3/S23\n0 0 paste 20,20 3x3 .E$2.E$3E!\n\
+             0 0 speed {speed}\n0 0 play\n12 - end\n",
+        ));
+        for (i, frame) in frames(&source, options).iter().enumerate() {
+            let light: usize = frame.pixels.iter().map(|it| usize::from(it[1]).pow(2)).sum();
+            let pixels = light / (255 * 255);
+            assert!(
+                pixels + 1 >= 5 * least_scale * least_scale,
+                "{pixels} in frame {i} at {speed}"
+            );
+        }
     }
 }
 

@@ -36,8 +36,8 @@ pub struct Chart {
     title: String,
     points: Vec<Point>,
     runs: u32,
-    /// Points that are further apart are not joined.
-    pub longest_step: u64,
+    /// The generations of the points that are not joined to the one before.
+    pub breaks: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ struct Point {
 
 impl Chart {
     pub fn new(title: String) -> Self {
-        Self { title, points: Vec::new(), runs: 0, longest_step: u64::MAX }
+        Self { title, points: Vec::new(), runs: 0, breaks: Vec::new() }
     }
 
     /// Every run must have been sampled at the same generations.
@@ -91,9 +91,9 @@ impl Chart {
             .margin_right(28)
             .x_label_area_size(40)
             .y_label_area_size(68)
-            .build_cartesian_2d(0..(last - first).max(1), 0.0..top)?;
-        let whole = |count: &f64| match count.fract() == 0.0 {
-            true => HumanCount(*count as u64).to_string(),
+            .build_cartesian_2d(0.0..(last - first).max(1) as f64, 0.0..top)?;
+        let whole = |base: u64, value: f64| match value.fract() == 0.0 {
+            true => HumanCount(base.saturating_add(value as u64)).to_string(),
             false => String::new(),
         };
         chart
@@ -105,19 +105,17 @@ impl Chart {
             .axis_style(INK.mix(0.5))
             .label_style(text(12))
             .x_desc("generation")
-            .x_label_formatter(&|since| HumanCount(first.saturating_add(*since)).to_string())
-            .y_label_formatter(&whole)
+            .x_label_formatter(&|&since| whole(first, since))
+            .y_label_formatter(&|&count| whole(0, count))
             .draw()?;
 
         for line in (0..LINES).filter(|&line| self.points.iter().any(|it| it.sums[line] > 0.0)) {
             let (_, color) = key(line);
             let place = |point: &Point, deviations: f64| {
                 let (mean, deviation) = self.spread(point, line);
-                (point.generation - first, (mean + deviations * deviation).clamp(0.0, top))
+                ((point.generation - first) as f64, (mean + deviations * deviation).clamp(0.0, top))
             };
-            for part in
-                self.points.chunk_by(|a, b| b.generation - a.generation <= self.longest_step)
-            {
+            for part in self.points.chunk_by(|_, next| !self.breaks.contains(&next.generation)) {
                 if self.runs > 1 {
                     let below = part.iter().rev().map(|it| place(it, -1.0));
                     let band: Vec<_> = part.iter().map(|it| place(it, 1.0)).chain(below).collect();

@@ -3,15 +3,17 @@
 //! It only learns of a frame after that has been shown, and never waits. So it steps in while there is
 //! still room for the frames that it has not seen, each of which can hold one swing.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use super::flashes::{FlashMeter, MOST_SWINGS_A_SECOND, SAMPLES};
 
 /// It counts swings that are a little too small for WCAG, because it sees only samples.
 const TOLERANCE: f32 = 0.8;
-/// This many swings in a second start the easing, which goes on until there has been none for a while.
+/// This many swings in a second start the easing. It goes on until there has been none for as long as
+/// there were some, within these bounds, or until the picture stands still.
 const RESTLESS_SWINGS: usize = 4;
-const QUIET: Duration = Duration::from_millis(800);
+const QUIET: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(3));
+const STILL: Duration = Duration::from_millis(350);
 /// The easing's time constant. With it, black and full red in turn three times a second make no swing.
 const EASING_SECONDS: f32 = 1.4;
 /// The eased frame then catches up over this time.
@@ -29,15 +31,16 @@ pub enum Verdict {
 pub struct Guard {
     drawn: FlashMeter,
     shown: FlashMeter,
-    /// The last time that the frames were restless, until the release is over.
-    restless_at: Option<Duration>,
+    /// When the frames became restless, and when their easing is to end. The release follows.
+    easing: Option<Range<Duration>>,
     judged_at: Duration,
+    changed_at: Duration,
 }
 
 impl Default for Guard {
     fn default() -> Self {
-        let [drawn, shown] = [TOLERANCE; 2].map(FlashMeter::new);
-        Self { drawn, shown, restless_at: None, judged_at: Duration::ZERO }
+        let ([drawn, shown], start) = ([TOLERANCE; 2].map(FlashMeter::new), Duration::ZERO);
+        Self { drawn, shown, easing: None, judged_at: start, changed_at: start }
     }
 }
 
@@ -49,21 +52,26 @@ impl Guard {
         self.shown.see(time, |x, y| shown[SAMPLES * y + x]);
     }
 
-    pub fn judge(&mut self, now: Duration, unseen_frames: usize) -> Verdict {
+    /// `has_changed` is whether there is anything new to draw.
+    pub fn judge(&mut self, now: Duration, unseen_frames: usize, has_changed: bool) -> Verdict {
         let passed = now.saturating_sub(std::mem::replace(&mut self.judged_at, now)).as_secs_f32();
+        self.changed_at = if has_changed { now } else { self.changed_at };
         // Eased frames move so little that all those unseen hold one swing at most.
-        let is_easing = self.restless_at.is_some_and(|last| now < last + QUIET);
+        let is_easing = self.easing.as_ref().is_some_and(|easing| now < easing.end);
         let unseen = if is_easing { unseen_frames.min(1) } else { unseen_frames };
-        if self.drawn.swings(now) >= RESTLESS_SWINGS || is_easing {
-            self.restless_at = self.drawn.last_swing().max(self.restless_at);
+        let is_restless = is_easing || self.drawn.swings(now) >= RESTLESS_SWINGS;
+        if let Some(last) = self.drawn.last_swing().filter(|_| is_restless) {
+            let start = self.easing.as_ref().map_or(last, |easing| easing.start);
+            let quiet = last.saturating_sub(start).clamp(QUIET.0, QUIET.1);
+            self.easing = Some(start..(last + quiet).min(self.changed_at + STILL));
         }
         if self.shown.swings(now) + unseen >= MOST_SWINGS_A_SECOND {
             return Verdict::Hold;
         }
         let share = |seconds: f32| Verdict::Ease(1.0 - (-passed / seconds).exp());
-        self.restless_at.take_if(|last| now >= *last + QUIET + RELEASE);
-        match self.restless_at {
-            Some(last) if now < last + QUIET => share(EASING_SECONDS),
+        self.easing.take_if(|easing| now >= easing.end + RELEASE);
+        match &self.easing {
+            Some(easing) if now < easing.end => share(EASING_SECONDS),
             Some(_) => share(RELEASE.as_secs_f32() / 3.0),
             None => Verdict::Show,
         }

@@ -30,7 +30,7 @@ pub use offscreen::{Image, Offscreen};
 pub use overlay::{Figure, Overlay, Preview, cell_at, place_of};
 pub use painter::{Layer, Painter, Staged};
 pub use panels::PANEL_COLOR;
-pub use scene::{BACKDROP, Scene};
+pub use scene::{BACKDROP, Scene, Subject};
 
 use crate::engine::gpu::shaders::Module;
 

@@ -7,7 +7,7 @@ use std::{
 
 use glam::UVec2;
 
-use super::{Caption, Overlay, Painter, Scene, Staged, passes::COLOR_FORMAT};
+use super::{Caption, Overlay, Painter, Scene, Staged, Subject, passes::COLOR_FORMAT};
 use crate::engine::{EngineError, Gpu, gpu::Readback};
 
 /// Opaque sRGB pixels, row by row.
@@ -72,7 +72,7 @@ impl Offscreen {
         let layer = self.painter.prepare(&self.context, &mut output);
         self.painter.paint(
             &self.target,
-            Some(&Staged { scene, corner: UVec2::ZERO, guarded_at }),
+            Some(&Staged { subject: Subject::Board(scene), corner: UVec2::ZERO, guarded_at }),
             layer,
         )
     }

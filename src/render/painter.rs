@@ -7,7 +7,7 @@ use glam::UVec2;
 use wgpu::{CommandEncoder, TextureUsages, TextureView};
 
 use super::{
-    Scene,
+    Subject,
     panels::{PANEL_COLOR, PanelCache, reach},
     passes::{Pass, copy_area, size_of_view},
     presenter::Presenter,
@@ -21,9 +21,9 @@ pub struct Layer {
     pixels_per_point: f32,
 }
 
-/// A scene, and where and when it is shown.
+/// A subject, and where and when it is shown.
 pub struct Staged {
-    pub scene: Scene,
+    pub subject: Subject,
     /// Its top-left pixel in the target.
     pub corner: UVec2,
     /// With a time, by any clock, the strobe guard is on.
@@ -91,11 +91,11 @@ impl Painter {
             self.egui.render(&mut pass, &primitives, &screen);
         };
         if let Some(staged) = staged {
-            self.presenter.update(&staged.scene, staged.guarded_at)?;
+            self.presenter.update(&staged.subject, staged.guarded_at)?;
         }
 
         let (start, end) =
-            staged.map_or((size, size), |it| (it.corner, it.corner + it.scene.size()));
+            staged.map_or((size, size), |it| (it.corner, it.corner + it.subject.size()));
         let (mut encoder, start, end) = (gpu.encoder(), start.min(size), end.min(size));
         if !target.texture().usage().contains(TextureUsages::COPY_DST) {
             Pass::begin(&mut encoder, target, Some(PANEL_COLOR), None);

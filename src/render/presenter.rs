@@ -1,4 +1,4 @@
-//! Keeps a scene's frame, passes it by the strobe guard, and puts it in its place in a target.
+//! Keeps a subject's frame, passes it by the strobe guard, and puts it in its place in a target.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2};
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
 use super::{
-    Camera, Scene,
+    Camera, PANEL_COLOR, Subject,
     board::BoardRenderer,
     flashes::SAMPLES,
     guard::{Guard, Verdict},
@@ -42,7 +42,7 @@ pub struct Showing {
 struct Eased {
     /// The first is current.
     textures: [Scratch; 2],
-    camera: Camera,
+    camera: Option<Camera>,
 }
 
 pub struct Presenter {
@@ -50,9 +50,11 @@ pub struct Presenter {
     board: BoardRenderer,
     passes: Passes,
     frame: Scratch,
+    /// For one scene of a grid.
+    tile: Scratch,
     format: TextureFormat,
     /// What the frame shows.
-    scene: Option<Scene>,
+    subject: Option<Subject>,
     guard: Guard,
     eased: Option<Eased>,
     samples: Scratch,
@@ -68,8 +70,9 @@ impl Presenter {
             board: BoardRenderer::new(gpu),
             passes: Passes::new::<Showing>(gpu, module()),
             frame: Scratch::default(),
+            tile: Scratch::default(),
             format,
-            scene: None,
+            subject: None,
             guard: Guard::default(),
             eased: None,
             samples: Scratch::default(),
@@ -77,7 +80,7 @@ impl Presenter {
         }
     }
 
-    /// Whether what is shown lags behind the scene, and so changes even if that does not.
+    /// Whether what is shown lags behind the subject, and so changes even if that does not.
     pub fn is_easing(&self) -> bool {
         self.eased.is_some()
     }
@@ -92,7 +95,7 @@ impl Presenter {
     /// Submits the work for a frame. With a time, by any clock, the guard is on.
     pub fn update(
         &mut self,
-        scene: &Scene,
+        subject: &Subject,
         guarded_at: Option<Duration>,
     ) -> Result<(), EngineError> {
         while let Some((time, samples)) =
@@ -102,27 +105,22 @@ impl Presenter {
             samples.append_arrived_to(&self.gpu, &mut values)?;
             self.guard.see(time, &values);
         }
-        let verdict =
-            guarded_at.map_or(Verdict::Show, |now| self.guard.judge(now, self.unseen.len()));
-        match (verdict, &self.scene) {
+        let (is_new, unseen) = (self.subject.as_ref() != Some(subject), self.unseen.len());
+        let verdict = guarded_at.map_or(Verdict::Show, |now| self.guard.judge(now, unseen, is_new));
+        match (verdict, &self.subject) {
             (Verdict::Show, _) | (_, None) => {}
             (_, Some(last)) if self.eased.is_none() => {
-                self.eased = Some(Eased { textures: Default::default(), camera: last.camera });
+                self.eased = Some(Eased { textures: Default::default(), camera: last.camera() });
                 self.ease(1.0);
             }
             _ => {}
         }
         let was_eased = self.eased.take_if(|_| verdict == Verdict::Show).is_some();
-        let is_new = self.scene.as_ref() != Some(scene);
         if verdict == Verdict::Hold && self.is_easing() {
             return Ok(());
         }
         if is_new {
-            let (mut encoder, frame) =
-                (self.gpu.encoder(), self.frame.sized(&self.gpu, scene.size(), self.format));
-            self.board.draw(&mut encoder, &frame, scene);
-            self.gpu.submit(encoder);
-            self.scene = Some(scene.clone());
+            self.draw(subject);
         }
         if let Verdict::Ease(share) = verdict {
             self.ease(share);
@@ -134,6 +132,26 @@ impl Presenter {
         Ok(())
     }
 
+    fn draw(&mut self, subject: &Subject) {
+        let gpu = &self.gpu;
+        let (mut encoder, frame) =
+            (gpu.encoder(), self.frame.sized(gpu, subject.size(), self.format));
+        match subject {
+            Subject::Board(scene) => self.board.draw(&mut encoder, &frame, scene),
+            Subject::Grid { scenes, .. } => {
+                Pass::begin(&mut encoder, &frame, Some(PANEL_COLOR), None);
+                for (corner, scene) in scenes {
+                    let tile = self.tile.sized(gpu, scene.size(), self.format);
+                    self.board.draw(&mut encoder, &tile, scene);
+                    copy_area(&mut encoder, &tile, (UVec2::ZERO, scene.size()), &frame, *corner);
+                    gpu.submit(std::mem::replace(&mut encoder, gpu.encoder()));
+                }
+            }
+        }
+        gpu.submit(encoder);
+        self.subject = Some(subject.clone());
+    }
+
     fn inputs(&self) -> Inputs<'_> {
         let eased = self.eased.as_ref().and_then(|eased| eased.textures[0].get());
         Inputs { integers: [eased, None], colors: [self.frame.get(), None] }
@@ -141,17 +159,20 @@ impl Presenter {
 
     /// Mixes some of the frame into the eased one.
     fn ease(&mut self, share: f32) {
-        let Some((eased, scene)) = self.eased.as_mut().zip(self.scene.as_ref()) else { return };
-        let (old, new) = (std::mem::replace(&mut eased.camera, scene.camera), scene.camera);
-        let (was_at_shift, was_at_scale) = match old.board() == new.board() {
-            true => (old.to_pixel(new.to_board(DVec2::ZERO)), old.scale() / new.scale()),
-            false => (DVec2::ZERO, 1.0),
-        };
+        let Some((eased, subject)) = self.eased.as_mut().zip(self.subject.as_ref()) else { return };
+        let cameras = std::mem::replace(&mut eased.camera, subject.camera()).zip(subject.camera());
+        let (was_at_shift, was_at_scale) =
+            match cameras.filter(|(old, new)| old.board() == new.board()) {
+                Some((old, new)) => {
+                    (old.to_pixel(new.to_board(DVec2::ZERO)), old.scale() / new.scale())
+                }
+                None => (DVec2::ZERO, 1.0),
+            };
         let (was_at_shift, was_at_scale) = (was_at_shift.as_vec2().into(), was_at_scale as f32);
         self.passes.set(&Showing { was_at_shift, was_at_scale, share, ..Showing::zeroed() });
 
         let (mut encoder, next) =
-            (self.gpu.encoder(), eased.textures[1].sized(&self.gpu, scene.size(), EASED_FORMAT));
+            (self.gpu.encoder(), eased.textures[1].sized(&self.gpu, subject.size(), EASED_FORMAT));
         let inputs =
             Inputs { integers: [eased.textures[0].get(), None], colors: [self.frame.get(), None] };
         self.passes.cover(&mut Pass::blank(&mut encoder, &next), "ease", inputs);

@@ -59,6 +59,30 @@ impl Scene {
     }
 }
 
+/// What a frame shows.
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Board(Scene),
+    /// Scenes by their top-left pixels, on the panels' color.
+    Grid {
+        size: UVec2,
+        scenes: Vec<(UVec2, Scene)>,
+    },
+}
+
+impl Subject {
+    pub fn size(&self) -> UVec2 {
+        match self {
+            Self::Board(scene) => scene.size(),
+            Self::Grid { size, .. } => *size,
+        }
+    }
+
+    pub fn camera(&self) -> Option<Camera> {
+        if let Self::Board(scene) = self { Some(scene.camera) } else { None }
+    }
+}
+
 /// shaders/shared/view.wgsl describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

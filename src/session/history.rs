@@ -158,6 +158,22 @@ impl History {
         Some(end - node.depth.checked_sub(depth)?).filter(|&position| position <= last)
     }
 
+    /// The last position on the way to `position` that is this many generations before it, or as many
+    /// as its line has.
+    pub fn generations_before(&self, position: Position, mut generations: u64) -> Position {
+        let (start, mut earliest) = (self.line(position).start, position);
+        for (last, end, node) in self.lineage(position).take_while(|&(last, ..)| last > start) {
+            if matches!(node.command, Some(Command::Advance(_))) && node.depth > 0 {
+                let length = node.length() - (end - last);
+                if generations < length {
+                    return if generations == 0 { earliest } else { last - generations };
+                }
+                (generations, earliest) = (generations - length, node.parent);
+            }
+        }
+        earliest
+    }
+
     /// The position just before the last edit on the way to `position`.
     pub fn before_last_edit(&self, position: Position) -> Option<Position> {
         self.lineage(position)

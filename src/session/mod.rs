@@ -116,6 +116,20 @@ impl Session {
         self.history.line(self.position)
     }
 
+    /// Whether the present world descends from that of a position, within one line.
+    pub fn came_through(&self, position: Position) -> bool {
+        let is_ancestor =
+            || self.history.ancestor(self.position, self.history.depth(position)) == Some(position);
+        (self.line().start..=self.position).contains(&position)
+            && (!self.history.contains(position) || is_ancestor())
+    }
+
+    /// The generations and the edits since a position that it came through, unless that is forgotten.
+    pub fn steps_since(&self, position: Position) -> Option<u64> {
+        (self.history.contains(position) && self.came_through(position))
+            .then(|| self.history.depth(self.position) - self.history.depth(position))
+    }
+
     /// The simulation as it is, which is on its way somewhere if the session [is away](Self::is_away).
     pub fn shown(&self) -> &Simulation {
         &self.simulation
@@ -360,6 +374,11 @@ impl Session {
     pub fn rewind_range(&self) -> (u64, u64) {
         let depth = self.history.depth(self.position);
         (depth, self.history.depth(self.tip).max(depth))
+    }
+
+    /// Goes back by some generations, but keeps what was drawn in the one that it ends in.
+    pub async fn rewind_by(&mut self, generations: u64, progress: &dyn Fn(f32)) -> Outcome {
+        self.return_to(self.history.generations_before(self.position, generations), progress).await
     }
 
     /// Goes to a step of the [`rewind_range`](Self::rewind_range).

@@ -15,14 +15,14 @@ use crate::{
         action::{Action, Errand},
         job::Job,
         view::View,
-        widgets::{floating, progress_bar},
+        widgets::{counted, floating, progress_bar},
     },
     conductor::{Opening, Progress},
     engine::{Choice, Gpu, Lineup, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     platform::{Disk, HEAVY, Platform, block_on, offload},
-    record::{Shot, Timing},
+    record::{Shot, Speed, Timing},
     render::{Fallback, Hardware},
     store::StoreError,
     world::PackedWorld,
@@ -60,9 +60,17 @@ impl ExportDialog {
         }
     }
 
+    /// A view is played on as fast as it plays now, where that can be told.
+    pub fn open_at(&mut self, speed: Speed) {
+        if let (false, Speed::PerSecond(speed)) = (self.open, speed) {
+            self.speed = speed;
+        }
+        self.open = true;
+    }
+
     pub fn offer_recording(&mut self, path: PathBuf) {
         if self.recording.as_ref() != Some(&path) {
-            self.options.timing = Timing::default();
+            (self.options.timing, self.options.look) = Default::default();
         }
         (self.recording, self.from_recording) = (Some(path), true);
     }
@@ -105,7 +113,7 @@ impl ExportDialog {
         ui.checkbox(&mut options.caption, "Caption: the rule and the generation");
         ui.checkbox(&mut options.calm, "Ease flashing");
         if self.from_recording {
-            ui.checkbox(&mut options.pointer, "Show the pointer and tools");
+            ui.checkbox(&mut options.pointer, "Show the pointer, tools and mirror guides");
         }
     }
 
@@ -211,8 +219,8 @@ async fn export(
     let warning =
         exported.flashes_at.map(|time| format!(". Take care: {}.", export::flash_warning(time)));
     Ok(format!(
-        "Exported {} frames to {}{}{}",
-        exported.frames,
+        "Exported {} to {}{}{}",
+        counted(exported.frames, "frame"),
         path.display(),
         notes.take(),
         warning.unwrap_or_default()

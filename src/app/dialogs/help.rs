@@ -56,9 +56,10 @@ pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option
             TIPS.map(|(text, preset)| tip(ui, view, text, Action::Try(Preset::named(preset)?)));
         let mandala =
             tip(ui, view, "Mirrored rings and boxes grow into mandalas.", Action::Mandala);
+        let explore = tip(ui, view, "There are billions of other rules.", Action::ToggleExplorer);
         heading(ui, "Keys");
         keys(ui, view);
-        tried.into_iter().flatten().next().or(mandala)
+        tried.into_iter().flatten().next().or(mandala).or(explore)
     });
     shown?.inner?
 }

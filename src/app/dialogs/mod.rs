@@ -7,6 +7,9 @@ mod flashing;
 mod help;
 mod library;
 mod path;
+mod prompt;
+
+pub use prompt::Question;
 
 use super::{
     action::{Action, Errand},
@@ -25,6 +28,7 @@ pub struct Dialogs {
     /// Whether to ask the system for its own file dialogs.
     pub has_system_dialogs: bool,
     path: Option<path::PathDialog>,
+    prompt: Option<prompt::Prompt>,
 }
 
 impl Dialogs {
@@ -44,6 +48,7 @@ impl Dialogs {
             library: Default::default(),
             has_system_dialogs: false,
             path: None,
+            prompt: None,
         }
     }
 
@@ -55,6 +60,10 @@ impl Dialogs {
     ) {
         self.path =
             Some(path::PathDialog::new(errand, reason, self.has_system_dialogs.then_some(context)));
+    }
+
+    pub fn ask(&mut self, question: Question) {
+        self.prompt = Some(prompt::Prompt::new(question));
     }
 
     /// Closes one floating window, if any is open.
@@ -76,6 +85,7 @@ impl Dialogs {
             self.export.show(context, view),
             self.benchmark.show(context),
             path::PathDialog::show(&mut self.path, context),
+            prompt::Prompt::show(&mut self.prompt, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),
         ];
         actions.into_iter().flatten().collect()

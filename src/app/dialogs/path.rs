@@ -22,6 +22,7 @@ impl Errand {
             Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
             Self::Screenshot => ("Save a screenshot", "Save", &["png"]),
             Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
+            Self::Plot => ("Export the plot", "Export", &["csv", "svg"]),
             Self::SaveReport => ("Save the benchmark's results", "Save", &["json"]),
             Self::CompareReport => ("Compare with saved results", "Compare", &[]),
         }

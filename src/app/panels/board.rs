@@ -15,11 +15,14 @@ pub struct BoardPanel {
     /// The sides in the fields, and the board that they were last set from.
     sides: [u32; 2],
     board: Option<Size>,
+    /// Likewise the seed in its field, and the world's.
+    seed: u32,
+    world_seed: Option<u32>,
 }
 
 impl BoardPanel {
     pub fn new(soup: Soup) -> Self {
-        Self { soup, sides: [0; 2], board: None }
+        Self { soup, sides: [0; 2], board: None, seed: 0, world_seed: None }
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Action> {
@@ -51,6 +54,17 @@ impl BoardPanel {
             ui.add(Slider::new(&mut soup.colors, 1..=9).show_value(false))
                 .accessible_name("Colors in a fill");
             ui.label(soup.colors.to_string());
+        });
+        if self.world_seed.replace(view.report.setup.seed) != Some(view.report.setup.seed) {
+            self.seed = view.report.setup.seed;
+        }
+        row(ui, "Seed", |ui| {
+            ui.add(egui::DragValue::new(&mut self.seed))
+                .accessible_name("Seed of a fill")
+                .on_hover_text("Click to type");
+            if ui.button("Fill with it").clicked() {
+                action = Some(Action::Fill(self.seed));
+            }
         });
         row(ui, "Symmetry", |ui| {
             for symmetry in Symmetry::ALL {

@@ -9,9 +9,12 @@ use crate::{
     conductor::{Request, Turn},
     export::{FORMATS, FrameSize},
     render::Look,
-    store::Autosave,
+    store::{Autosave, Favorite},
     world::Preset,
 };
+
+/// And for the buttons after it. The View menu has it too.
+const ROOM_FOR_HELP: f32 = 160.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
     use Action as A;
@@ -20,7 +23,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         ui.spacing_mut().item_spacing.x = if view.compact { 6.0 } else { 12.0 };
         ui.menu_button("File", |ui| {
             let files = [A::AskPath(Errand::Open), A::SAVE, A::AskPath(Errand::Save)];
-            let pictures = [A::Record, A::Export, A::AskPath(Errand::Screenshot)];
+            let pictures =
+                [A::Record, A::Export, A::AskPath(Errand::Screenshot), A::AskPath(Errand::Plot)];
             actions.extend(items(ui, view, &[&files, &pictures]));
             ui.separator();
             actions.extend(earlier_worlds(ui, view.autosaves));
@@ -32,7 +36,12 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             actions.extend(items(
                 ui,
                 view,
-                &[&[A::UNDO, A::REDO], &cells, &turns, &[A::CLEAR, A::RandomFill]],
+                &[
+                    &[A::UNDO, A::REDO, A::BACK_TO_START, A::AskGeneration],
+                    &cells,
+                    &turns,
+                    &[A::CLEAR, A::RandomFill],
+                ],
             ));
         });
         ui.menu_button("View", |ui| {
@@ -48,14 +57,27 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             ));
         });
         ui.menu_button("Presets", |ui| {
-            actions.extend(presets(ui, view));
-            ui.separator();
-            actions.extend(items(ui, view, &[&[A::Mandala]]));
+            egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0).show(
+                ui,
+                |ui| {
+                    actions.extend(presets(ui, view));
+                    ui.separator();
+                    actions.extend(favorites(ui, view));
+                    let others = [A::Surprise, A::Mutate, A::Mandala];
+                    actions.extend(items(ui, view, &[&[A::StarBoard], &others]));
+                },
+            );
         });
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        actions.extend(view.button(ui, Button::new("Help"), A::Help));
+        if ui.available_width() >= ROOM_FOR_HELP {
+            actions.extend(view.button(ui, Button::new("Help"), A::Help));
+        }
+        let explore = RichText::new(if view.compact { " Explore " } else { "  🔭 Explore  " });
+        let explore =
+            Button::new(explore.color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
+        actions.extend(view.button(ui, explore, A::ToggleExplorer));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if view.compact
                 && ui.selectable_label(shows_settings, "⚙").accessible_name("Settings").clicked()
@@ -79,9 +101,9 @@ fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
         }
         for action in *group {
             let (name, keys) = view.describe(ui.ctx(), action);
-            let button =
-                Button::new(name).shortcut_text(keys.into_iter().next().unwrap_or_default());
-            let button = button.selected(view.is_on(action));
+            let mark = if view.is_on(action) == Some(true) { "  ✔" } else { "" };
+            let button = Button::new(format!("{name}{mark}"));
+            let button = button.shortcut_text(keys.into_iter().next().unwrap_or_default());
             if ui.add_enabled(view.can(action), button).clicked() {
                 chosen = Some(action.clone());
             }
@@ -92,8 +114,9 @@ fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
 
 fn looks(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let entry = |look: Look| {
-        let entry =
-            ui.radio(view.is_on(&Action::Look(look)), look.name()).on_hover_text(look.summary());
+        let entry = ui
+            .radio(view.is_on(&Action::Look(look)) == Some(true), look.name())
+            .on_hover_text(look.summary());
         entry.clicked().then_some(Action::Look(look))
     };
     Look::ALL.into_iter().filter_map(entry).collect()
@@ -103,7 +126,7 @@ fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let exact = FORMATS
         .map(|(name, size)| (format!("{}x{} {name}", size.x, size.y), FrameSize::Exactly(size)));
     let entry = |(name, size): (String, FrameSize)| {
-        let entry = ui.radio(view.is_on(&Action::Frame(size)), name);
+        let entry = ui.radio(view.is_on(&Action::Frame(size)) == Some(true), name);
         entry
             .on_hover_text("The shape of the view, and the size of exports")
             .clicked()
@@ -143,6 +166,14 @@ fn presets(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             .then_some(action)
     };
     Preset::ALL.iter().filter_map(button).collect()
+}
+
+fn favorites(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let button = |Favorite { name, recipe }: &Favorite| {
+        let button = ui.add_enabled(view.can_edit(), Button::new(format!("★ {name}")));
+        button.on_hover_text(recipe.rule.to_string()).clicked().then_some(Action::Start(*recipe))
+    };
+    view.favorites.iter().filter_map(button).collect()
 }
 
 fn record_button(view: &View<'_>) -> Button<'static> {

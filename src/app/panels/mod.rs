@@ -3,6 +3,7 @@
 
 mod board;
 mod menu;
+mod plot;
 mod population;
 mod rules;
 mod status;
@@ -13,7 +14,7 @@ mod transport;
 use egui::{Frame, Margin, Panel, Ui};
 
 use super::{action::Action, view::View, widgets::section};
-use crate::{conductor::Report, world::Soup};
+use crate::world::Soup;
 
 pub struct Panels {
     pub are_hidden: bool,
@@ -21,7 +22,6 @@ pub struct Panels {
     pub shows_settings: bool,
     rules: rules::RulesPanel,
     board: board::BoardPanel,
-    population: population::PopulationPanel,
 }
 
 impl Panels {
@@ -31,7 +31,6 @@ impl Panels {
             shows_settings: false,
             rules: Default::default(),
             board: board::BoardPanel::new(soup),
-            population: Default::default(),
         }
     }
 
@@ -44,11 +43,6 @@ impl Panels {
         (self.board.soup.percent, self.board.soup.colors) = (percent, colors);
     }
 
-    /// For every report, whether or not the panels are shown.
-    pub fn note(&mut self, report: &Report) {
-        self.population.add(report.census.0, report.census.1);
-    }
-
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         if self.are_hidden {
             return Vec::new();
@@ -58,6 +52,9 @@ impl Panels {
         let mut actions = fixed(Panel::top("menu"))
             .show(ui, |ui| menu::show(ui, view, self.shows_settings))
             .inner;
+        if view.is_exploring {
+            return actions;
+        }
         fixed(Panel::bottom(if view.compact { "compact controls" } else { "controls" })).show(
             ui,
             |ui| {
@@ -91,7 +88,7 @@ impl Panels {
                 section(ui, "Rules", |ui| actions.extend(self.rules.show(ui, view)));
                 section(ui, "Board", |ui| actions.extend(self.board.show(ui, view)));
             });
-            section(ui, "Population", |ui| self.population.show(ui, view));
+            section(ui, "Population", |ui| actions.extend(population::show(ui, view)));
         });
         actions
     }

@@ -2,7 +2,10 @@
 
 use egui::{RichText, Ui};
 
-use crate::app::{view::View, widgets::grouped};
+use crate::{
+    app::{view::View, widgets::grouped},
+    numbers::settling::Outcome,
+};
 
 pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second, .. }: &View<'_>) {
     let generation = format!("Generation {}", grouped(report.status.generation));
@@ -26,7 +29,13 @@ pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second,
             let width = ui.label(RichText::new(generation).strong()).rect.width();
             ui.add_space((120.0 - width).max(0.0));
             ui.label(rates);
-            if appearance.is_easing {
+            match report.outcome {
+                Outcome::Running => {}
+                Outcome::Extinct => _ = ui.strong("Nothing lives"),
+                outcome if compact => _ = ui.strong(outcome.to_string()),
+                outcome => _ = ui.strong(format!("Settled: {outcome}")),
+            }
+            if appearance.easing_since.is_some() {
                 ui.colored_label(
                     ui.visuals().warn_fg_color,
                     if compact { "eased" } else { "easing flashes" },

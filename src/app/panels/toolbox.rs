@@ -65,6 +65,7 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     };
     let mirror = match view.tools.symmetry {
         Symmetry::None => ("❄", "Mirror".into(), false, Action::CycleMirror),
+        symmetry if view.compact => ("", symmetry.to_string(), true, Action::CycleMirror),
         symmetry => ("❄", format!("{symmetry}-fold"), true, Action::CycleMirror),
     };
     for (icon, label, chosen, action) in [
@@ -83,6 +84,7 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));
         let button = match (view.compact, chosen) {
             (true, false) => Button::new(icon),
+            (true, true) if icon.is_empty() => Button::new(label),
             (true, true) => Button::new((icon, label)),
             (false, _) => Button::new((slot, label, egui::Atom::grow())),
         };

@@ -9,12 +9,17 @@ use crate::{
     record::Speed,
 };
 
+/// With less width than this, a timeline gets a row of its own.
+const ROOM_FOR_A_TIMELINE: f32 = 1000.0;
+
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let (report, mut actions) = (view.report, Vec::new());
     let sliders = |ui: &mut Ui| match &report.replay {
         Some(replay) => timeline::show(ui, view, replay),
         None => speed_and_rewind(ui, report).map(Action::Request).into_iter().collect(),
     };
+    let has_two_rows =
+        view.compact || !view.can_edit() && ui.available_width() < ROOM_FOR_A_TIMELINE;
     ui.horizontal(|ui| {
         let button = |label, width| Button::new(label).min_size(vec2(width, 26.0));
         let play = button(if report.playing { "⏸ Pause" } else { "▶ Play" }, 72.0);
@@ -41,12 +46,12 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
                 );
             }
         }
-        if !view.compact {
+        if !has_two_rows {
             ui.separator();
             actions.extend(sliders(ui));
         }
     });
-    if view.compact {
+    if has_two_rows {
         actions.extend(ui.horizontal(sliders).inner);
     }
     actions

@@ -1,0 +1,83 @@
+//! Asking for a line of text.
+
+use crate::{
+    app::action::Action,
+    conductor::{Edit, Request, Shelving},
+    store::Favorite,
+    world::Recipe,
+};
+
+const LONGEST_NAME: usize = 60;
+
+#[derive(Clone, Copy)]
+pub enum Question {
+    /// For a favorite.
+    Name(Recipe),
+    Generation,
+}
+
+pub struct Prompt {
+    question: Question,
+    text: String,
+}
+
+impl Prompt {
+    pub fn new(question: Question) -> Self {
+        Self { question, text: String::new() }
+    }
+
+    /// Empties its slot when it is done.
+    pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
+        let prompt = slot.as_mut()?;
+        let modal =
+            egui::Modal::new(egui::Id::unique("prompt")).show(context, |ui| prompt.contents(ui));
+        slot.take_if(|_| modal.inner.is_some() || modal.should_close());
+        modal.inner?.map(Action::Request)
+    }
+
+    fn answer(&self) -> Option<Request> {
+        let text = Some(self.text.trim()).filter(|text| !text.is_empty())?;
+        Some(match self.question {
+            Question::Name(recipe) => {
+                Request::Shelve(Shelving::Star(Favorite { name: text.into(), recipe }))
+            }
+            Question::Generation => {
+                Request::Edit(Edit::GoTo(text.replace([',', ' '], "").parse().ok()?))
+            }
+        })
+    }
+
+    /// Returns nothing while it stays open, and then the answer if there is one.
+    fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<Request>> {
+        let (title, field, verb, hint) = match self.question {
+            Question::Name(recipe) => {
+                ("Keep as a favorite", "Name", "Keep", recipe.rule.to_string())
+            }
+            Question::Generation => {
+                ("Go to generation", "Generation number", "Go", "A whole number".into())
+            }
+        };
+        ui.set_width(260.0);
+        ui.heading(title);
+        let edit =
+            egui::TextEdit::singleline(&mut self.text).hint_text(field).char_limit(LONGEST_NAME);
+        let edit = ui.add(edit.desired_width(f32::INFINITY));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            edit.request_focus();
+        }
+        edit.accessible_name(field);
+        ui.weak(hint);
+        let (answer, entered) =
+            (self.answer(), ui.input(|input| input.key_pressed(egui::Key::Enter)));
+        ui.horizontal(|ui| {
+            let agreed =
+                ui.add_enabled(answer.is_some(), egui::Button::new(verb)).clicked() || entered;
+            if ui.button("Cancel").clicked() {
+                Some(None)
+            } else {
+                answer.filter(|_| agreed).map(Some)
+            }
+        })
+        .inner
+    }
+}

@@ -1,0 +1,87 @@
+//! The ways to another world or rule: Explore, surprises and mutations.
+
+use super::{
+    explorer::{Explorer, Stage},
+    job::Job,
+    state::App,
+};
+use crate::{
+    conductor::{Edit, Report, Request},
+    explore::{Finder, Quest},
+    platform::{Cores, HEAVY, random_seed},
+    session::Gesture,
+    world::{Command, Preset, Recipe, Rule, Size, Soup},
+};
+
+/// Rules that a surprise is the best of, and that a mutation is.
+const SURPRISE_EFFORT: usize = 30;
+const MUTATION_EFFORT: usize = 2;
+
+impl App {
+    pub fn current_recipe(&self, report: &Report) -> Recipe {
+        let soup =
+            Soup { seed: report.setup.seed, symmetry: self.tools.symmetry, ..self.panels.soup() };
+        Recipe::of_soup(report.setup.rule, soup)
+    }
+
+    pub fn open_explorer(&mut self, report: &Report) {
+        let (display, context) = (self.fixtures.gpu.clone(), self.fixtures.context.clone());
+        let stage = Stage { display, clock: self.fixtures.platform.clock.clone(), context };
+        // Short, so that it is easy to note down.
+        let seed = random_seed() % 100_000;
+        self.explorer =
+            Some(Explorer::new(self.current_recipe(report), report.playing, seed, stage));
+        self.tools.cancel();
+        self.link.send(Request::Play(false));
+    }
+
+    pub fn close_explorer(&mut self) {
+        if self.explorer.take().is_some_and(|explorer| explorer.was_playing) {
+            self.link.send(Request::Play(true));
+        }
+    }
+
+    /// A preset without a size of its own keeps the board's, unless that was another preset's.
+    pub fn start(&mut self, recipe: Recipe, preset: &Preset, board: Size) {
+        let is_own = Preset::ALL.iter().all(|other| other.size() != Some(board));
+        let size = preset.size().unwrap_or(if is_own { board } else { self.fixtures.default_size });
+        self.panels.fill_like(recipe.soup);
+        self.link.send(Request::Edit(Edit::Start(recipe, size)));
+        self.viewport.lens.goal.fit();
+        self.set_up_for(preset);
+    }
+
+    pub fn take_rule(&mut self, rule: Rule) {
+        self.link.send(Request::Edit(Edit::Command(Command::SetRule(rule), Gesture::Begins)));
+        self.link.send(Request::Play(true));
+    }
+
+    pub fn look_for(&mut self, quest: Quest) {
+        let effort = if quest == Quest::Surprises { SURPRISE_EFFORT } else { MUTATION_EFFORT };
+        self.jobs.find.get_or_insert_with(|| {
+            Job::start("Looking for a rule", HEAVY, move |progress| {
+                let find =
+                    Finder::new(quest, random_seed()).next(effort, &Cores::all(), &progress.cancel);
+                find.ok_or_else(|| "nothing near this rule is lively".into())
+            })
+        });
+    }
+
+    pub fn take_find(&mut self) {
+        let is_wanted = self.jobs.find.as_ref().is_some_and(|job| !job.progress.cancel.is_raised());
+        let board = self.heard.report.as_ref().map(|report| report.setup.size);
+        match Job::finished(&mut self.jobs.find).filter(|_| is_wanted).zip(board) {
+            Some((Ok(find), board)) if find.change.is_empty() => {
+                self.start(find.recipe, Preset::DEFAULT, board);
+                self.toasts.replace("find", format!("A surprise: {}", find.recipe.rule));
+            }
+            Some((Ok(find), _)) => {
+                self.take_rule(find.recipe.rule);
+                self.toasts
+                    .replace("find", format!("Mutated: {}, to {}", find.change, find.recipe.rule));
+            }
+            Some((Err(problem), _)) => self.toasts.info(problem),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Explore: a grid of small worlds to choose from, in place of the board and its panels.
+
+mod grid;
+mod tiles;
+
+use egui::{Align2, Rect, Ui};
+use glam::{DVec2, UVec2};
+pub use tiles::Stage;
+use tiles::{Cast, Shown, TILES, Tiles};
+
+use super::{
+    action::{Action, Topic},
+    view::View,
+    widgets::to_pixels,
+};
+use crate::{
+    explore::{Quest, TILE_SIZE},
+    render::{Camera, Scene, Subject},
+    world::{Preset, Recipe},
+};
+
+pub struct Explorer {
+    topic: Topic,
+    /// The board's rule and soup.
+    current: Recipe,
+    /// The board waits, and is to go on afterwards.
+    pub was_playing: bool,
+    seed: u32,
+    /// Of presets or favorites.
+    page: usize,
+    playing: Option<(Cast, Tiles)>,
+    stage: Stage,
+    /// What the last frame showed, and its top-left pixel.
+    pub subject: Option<(Subject, UVec2)>,
+}
+
+impl Explorer {
+    pub fn new(current: Recipe, was_playing: bool, seed: u32, stage: Stage) -> Self {
+        let topic = Topic::Found(Quest::Surprises);
+        Self { topic, current, was_playing, seed, page: 0, playing: None, stage, subject: None }
+    }
+
+    pub fn turn_to(&mut self, topic: Topic) {
+        (self.topic, self.page) = (topic, 0);
+    }
+
+    /// Takes all the room that is left.
+    pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+        let named: Vec<_> = match self.topic {
+            Topic::Found(_) => Vec::new(),
+            Topic::Presets => {
+                Preset::ALL.iter().map(|it| (it.name.into(), it.recipe(self.seed))).collect()
+            }
+            Topic::Favorites => {
+                view.favorites.iter().map(|it| (it.name.clone(), it.recipe)).collect()
+            }
+        };
+        let pages = named.len().div_ceil(TILES).max(1);
+        self.page = self.page.min(pages - 1);
+        let cast = match self.topic {
+            Topic::Found(quest) => Cast::Found(quest, self.seed),
+            _ => Cast::Given(named.into_iter().skip(self.page * TILES).take(TILES).collect()),
+        };
+        self.playing.take_if(|(playing, _)| *playing != cast);
+        let (_, tiles) = self
+            .playing
+            .get_or_insert_with(|| (cast.clone(), Tiles::start(cast, self.stage.clone())));
+        let shown = tiles.shown(view.look().detail());
+
+        let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5));
+        let header = egui::Panel::top("explorer").frame(frame).resizable(false);
+        let action = header.show(ui, |ui| self.header(ui, view, pages)).inner;
+        action.or(self.grid(ui, view, &shown))
+    }
+
+    fn header(&mut self, ui: &mut Ui, view: &View<'_>, pages: usize) -> Option<Action> {
+        let neighbors = format!("One change away from {}", self.current.rule);
+        let mut tabs = vec![
+            ("Surprises", "Rules made up by chance".into(), Topic::Found(Quest::Surprises)),
+            ("Neighbors", neighbors, Topic::Found(Quest::Neighbors(self.current))),
+            ("Presets", "The program's own".into(), Topic::Presets),
+            ("Favorites", "Those that you have starred".into(), Topic::Favorites),
+        ];
+        if let Topic::Found(Quest::Kin(parent)) = self.topic {
+            tabs.push(("Alike", format!("Bred from {}", parent.rule), self.topic));
+        }
+        let mut action = None;
+        ui.horizontal_wrapped(|ui| {
+            for (name, about, topic) in &tabs {
+                let tab = ui.selectable_label(*topic == self.topic, *name).on_hover_text(about);
+                if tab.accessible_name(format!("{name} tab")).clicked() {
+                    action = Some(Action::Explore(*topic));
+                }
+            }
+            if view.compact {
+                ui.end_row()
+            } else {
+                _ = ui.separator()
+            }
+            if ui.button("⏴ Board").on_hover_text("Back to the board  (Esc)").clicked() {
+                action = Some(Action::ToggleExplorer);
+            }
+            if matches!(self.topic, Topic::Found(_)) {
+                self.seed = self.seed.wrapping_add(ui.button("Twelve more").clicked().into());
+                ui.label("Seed");
+                let seed = egui::DragValue::new(&mut self.seed).update_while_editing(false);
+                ui.add(seed).accessible_name("Seed of the grid");
+            } else if pages > 1
+                && ui.button(format!("Page {} of {pages} ⏵", self.page + 1)).clicked()
+            {
+                self.page = (self.page + 1) % pages;
+            }
+            if !view.compact {
+                tabs.iter()
+                    .filter(|it| it.2 == self.topic)
+                    .for_each(|(_, about, _)| _ = ui.weak(about));
+            }
+        });
+        action
+    }
+
+    fn grid(&mut self, ui: &mut Ui, view: &View<'_>, shown: &Shown) -> Option<Action> {
+        let area = ui.available_rect_before_wrap();
+        let (squares, corner) = (grid::squares(area), to_pixels(area.min, ui).round());
+        // One size for all, so that they are drawn through the same textures.
+        let side = DVec2::splat(to_pixels(squares[0].size().to_pos2(), ui).x.floor().max(1.0));
+        let scene = |(square, tile): (&Rect, &tiles::Tile)| {
+            let scene =
+                Scene::plain(tile.board.clone()?, Camera::fitting(TILE_SIZE, side), view.look());
+            Some(((to_pixels(square.min, ui).round() - corner).as_uvec2(), scene))
+        };
+        let scenes = squares.iter().zip(&shown.tiles).filter_map(scene).collect();
+        let size = (to_pixels(area.max, ui).round() - corner).as_uvec2().max(UVec2::ONE);
+        self.subject = Some((Subject::Grid { size, scenes }, corner.as_uvec2()));
+
+        let (font, color) = (egui::FontId::proportional(14.0), ui.visuals().weak_text_color());
+        let say =
+            |at, text| ui.painter().text(at, Align2::CENTER_CENTER, text, font.clone(), color);
+        match (shown.is_complete, shown.tiles.len(), self.topic) {
+            (false, found, Topic::Found(_)) => {
+                squares[found..].iter().for_each(|it| _ = say(it.center(), "looking…"))
+            }
+            (true, 0, Topic::Found(_)) => {
+                _ = say(area.center(), "Nothing near this rule is lively.")
+            }
+            (true, 0, _) => _ = say(area.center(), "Star a world to keep it here."),
+            _ => {}
+        }
+        let cards = squares.into_iter().zip(&shown.tiles);
+        cards.fold(None, |action, (square, tile)| grid::card(ui, view, square, tile).or(action))
+    }
+}

@@ -1,0 +1,101 @@
+//! The populations over the generations.
+
+use egui::{Sense, Ui};
+use egui_plot::{Line, Plot, PlotBounds, Points, VLine};
+
+use crate::{
+    app::{
+        view::View,
+        widgets::{counted, grouped, swatch},
+    },
+    conductor::Measured,
+    numbers::ceiling,
+    world::{Color, Sample},
+};
+
+/// Few, because a software driver spends more on the plot's thin triangles than on the board.
+const MOST_POINTS: usize = 64;
+
+/// Each stretch that was measured without a break, thinned out evenly. While the world plays the
+/// last samples are left out, so that the plot changes only as it gains a point.
+fn stretches(Measured { samples, breaks }: &Measured, is_playing: bool) -> Vec<Vec<Sample>> {
+    let step = samples.len().div_ceil(MOST_POINTS).next_power_of_two();
+    let thinned = |stretch: &[Sample]| {
+        let last =
+            stretch.last().filter(|_| !is_playing && !(stretch.len() - 1).is_multiple_of(step));
+        stretch.iter().step_by(step).chain(last).copied().collect()
+    };
+    samples.chunk_by(|_, next| !breaks.contains(&next.generation)).map(thinned).collect()
+}
+
+pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
+    let (measured, look) = (&view.report.measured, view.look());
+    let stretches = stretches(measured, view.report.playing);
+    let peaks = (stretches.iter().flatten())
+        .map(|it| (it.generation, it.population.into_iter().max().unwrap_or_default() as f64));
+    let [first, last] =
+        [peaks.clone().next(), peaks.clone().next_back()].map(|it| it.unwrap_or_default().0 as f64);
+    let top = ceiling(peaks);
+    let plot = Plot::new("population")
+        .height(height)
+        .y_axis_min_width(30.0)
+        .x_axis_formatter(whole)
+        .y_axis_formatter(whole)
+        .show_x(false)
+        .show_y(false)
+        .show_grid(false)
+        .show_background(false)
+        .sense(Sense::hover())
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false);
+    let shown = plot.show(ui, |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max(
+            [first, -0.03 * top],
+            [last.max(first + 1.0), top],
+        ));
+        for (stretch, (i, color)) in
+            stretches.iter().flat_map(|it| (0..).zip(Color::LIVING).map(move |color| (it, color)))
+        {
+            let points: Vec<_> =
+                stretch.iter().map(|it| [it.generation as f64, it.population[i] as f64]).collect();
+            match points[..] {
+                _ if points.iter().all(|&[_, count]| count == 0.0) => {}
+                [_] => plot.points(Points::new("", points).radius(1.5).color(look.color32(color))),
+                _ => plot.line(Line::new("", points).color(look.color32(color))),
+            }
+        }
+        let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
+        let nearest = measured
+            .samples
+            .iter()
+            .min_by_key(|it| it.generation.abs_diff(pointer.x.round() as u64))?;
+        plot.vline(VLine::new("", nearest.generation as f64).color(egui::Color32::GRAY));
+        Some(nearest)
+    });
+    let response = shown.response.accessible_name("Plot");
+    if let Some(sample) = shown.inner {
+        response.on_hover_ui_at_pointer(|ui| values(ui, view, sample));
+    }
+}
+
+fn values(ui: &mut Ui, view: &View<'_>, sample: &Sample) {
+    ui.strong(format!("At generation {}", grouped(sample.generation)));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (color, count) in Color::LIVING.into_iter().zip(sample.population).filter(|it| it.1 > 0) {
+        ui.horizontal(|ui| {
+            swatch(ui, view.look(), color, 12.0, Sense::hover());
+            ui.label(format!("{} {}", grouped(count), color.name()));
+        });
+    }
+    ui.label(counted(sample.movers, "spore"));
+}
+
+/// An axis label. Generations and cells do not come in fractions or below zero.
+fn whole(mark: egui_plot::GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
+    if mark.value >= 0.0 && mark.value.fract() == 0.0 {
+        grouped(mark.value as u64)
+    } else {
+        String::new()
+    }
+}

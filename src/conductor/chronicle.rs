@@ -1,0 +1,102 @@
+//! The populations on the way to the present world, at evenly spaced generations.
+
+use std::sync::Arc;
+
+use super::error::Outcome;
+use crate::{
+    session::{Position, Session},
+    world::Sample,
+};
+
+/// With more, every other one is dropped and the rest are taken half as often.
+const MOST_SAMPLES: usize = 256;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Measured {
+    pub samples: Arc<[Sample]>,
+    /// The generations of the samples that follow a stretch in which nothing was measured.
+    pub breaks: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    position: Position,
+    sample: Sample,
+    follows_jump: bool,
+}
+
+#[derive(Default)]
+pub struct Chronicle {
+    /// Those beyond the `measured` ones lie ahead of a world that has been rewound.
+    entries: Vec<Entry>,
+    /// The logarithm of the generations from one to the next.
+    halvings: u32,
+    pub measured: Measured,
+}
+
+impl Chronicle {
+    /// The generations from this one to the next that is due.
+    pub fn until_due(&self, generation: u64) -> u64 {
+        let every = 1 << self.halvings;
+        every - generation % every
+    }
+
+    /// For a world that takes a new course from here.
+    pub fn drop_future(&mut self, session: &Session) {
+        self.follow(session);
+        if self.entries.drain(self.measured.samples.len()..).count() > 0 {
+            let ends = self.measured.samples.first().zip(self.measured.samples.last());
+            let span = ends.map_or(0, |(first, last)| last.generation - first.generation);
+            self.halvings = (span / MOST_SAMPLES as u64).checked_ilog2().map_or(0, |log| log + 1);
+        }
+    }
+
+    /// Takes a sample if one is due. The world has played straight on since generation `played_from`.
+    pub async fn note(&mut self, session: &mut Session, played_from: u64) -> Outcome {
+        self.follow(session);
+        let (position, generation) =
+            (session.position(), session.simulation().await?.status().generation);
+        let last = self.entries[..self.measured.samples.len()].last().copied();
+        let redrawn =
+            last.filter(|it| it.sample.generation == generation && it.position != position);
+        let is_due =
+            |last: Entry| last.sample.generation >> self.halvings < generation >> self.halvings;
+        if redrawn.is_none() && !last.is_none_or(is_due) {
+            return Ok(());
+        }
+        let sample = session.simulation().await?.sample().await?;
+        let has_jumped = |last: Entry| {
+            played_from.min(generation).saturating_sub(last.sample.generation) >> self.halvings > 1
+        };
+        let follows_jump = redrawn.map_or(last.is_some_and(has_jumped), |it| it.follows_jump);
+
+        self.drop_future(session);
+        self.entries.pop_if(|_| redrawn.is_some());
+        self.entries.push(Entry { position, sample, follows_jump });
+        if self.entries.len() > MOST_SAMPLES {
+            self.halvings += 1;
+            self.entries.dedup_by_key(|entry| entry.sample.generation >> self.halvings);
+        }
+        self.publish(self.entries.len());
+        Ok(())
+    }
+
+    /// Shows only what led to the session's present world.
+    pub fn follow(&mut self, session: &Session) {
+        let led_here = |entry: &Entry| session.came_through(entry.position);
+        let count = match self.entries.last().is_some_and(led_here) {
+            true => self.entries.len(),
+            false => self.entries.partition_point(led_here),
+        };
+        if count != self.measured.samples.len() {
+            self.publish(count);
+        }
+    }
+
+    fn publish(&mut self, count: usize) {
+        let entries = self.entries[..count].iter();
+        let breaks = entries.clone().filter(|it| it.follows_jump).map(|it| it.sample.generation);
+        self.measured =
+            Measured { breaks: breaks.collect(), samples: entries.map(|it| it.sample).collect() };
+    }
+}
