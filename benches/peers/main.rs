@@ -117,6 +117,18 @@ fn main() -> Result<()> {
             verdict(value <= limit)
         );
     }
+    let floors: [(&str, &str, Measure, f64); 3] = [
+        ("search", "rules a second at 128x128 and 500 generations", |_| search(), 100.0),
+        ("csv", "GPU speed with every generation sampled", |_| sampled("gpu", 1000), 0.5),
+        ("csv", "CPU speed with every generation sampled", |_| sampled("cpu", 5000), 0.5),
+    ];
+    for (name, what, measure, floor) in floors.into_iter().filter(|(name, ..)| wanted(name)) {
+        let value = measure(&gpu)?;
+        println!(
+            "{name:<11}{what:<51}{value:>6.2}  at least {floor:<3} {}",
+            verdict(value >= floor)
+        );
+    }
     if wanted("window") {
         let [glow, flat] =
             alternate([&|| window::frame_rate("glow"), &|| window::frame_rate("flat")])?;
@@ -128,7 +140,9 @@ fn main() -> Result<()> {
 
 fn report_of(arguments: &str) -> Result<serde_json::Value> {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sporelife"));
-    Ok(serde_json::from_slice(&command.args(arguments.split(' ')).arg("--json").output()?.stdout)?)
+    let folder = tempfile::tempdir()?;
+    command.args(arguments.split(' ')).arg("--json").current_dir(&folder);
+    Ok(serde_json::from_slice(&command.output()?.stdout)?)
 }
 
 /// Without the compiling of its shaders, which the world needs in any case.
@@ -146,6 +160,19 @@ fn glow_export() -> Result<f64> {
         program(&format!("export --look {look} {clip}"))
     };
     alternate([&|| export("glow"), &|| export("flat")]).map(|[glow, flat]| glow / flat)
+}
+
+fn search() -> Result<f64> {
+    report_of("search --count 2000")?["rules_per_second"].as_f64().context("the report has no rate")
+}
+
+/// Of the default world, over its speed without.
+fn sampled(engine: &str, generations: u64) -> Result<f64> {
+    let rate = |out: &str| {
+        let report = report_of(&format!("run --engine {engine} --generations {generations}{out}"))?;
+        report["generations_per_second"].as_f64().context("the report has no rate")
+    };
+    alternate([&|| rate(" --out a.csv"), &|| rate("")]).map(|[sampled, plain]| sampled / plain)
 }
 
 fn history() -> Result<()> {

@@ -16,12 +16,12 @@ pub enum Flaw {
 
 impl Measures {
     pub fn flaw(&self) -> Option<Flaw> {
-        let is_even = self.structure < 0.08 * self.entropy;
+        let is_even = self.structure < 0.05 * self.entropy;
         let flaws = [
+            (Flaw::Strobing, self.swings > 4.0),
             (Flaw::Dead, self.living < 0.01),
-            (Flaw::Strobing, self.swings > 6),
             (Flaw::Noisy, self.churn > 0.5 || is_even && self.churn > 0.1),
-            (Flaw::Frozen, self.drift < 0.03),
+            (Flaw::Frozen, self.drift < 0.02),
             (Flaw::Noisy, is_even),
         ];
         flaws.into_iter().find_map(|(flaw, has_it)| has_it.then_some(flaw))
@@ -29,7 +29,7 @@ impl Measures {
 
     /// Worlds of one color get a little for variety, so that they have an order too.
     pub fn score(&self) -> f64 {
-        let calm = (0.25 / self.churn).min(1.0).powi(2);
+        let calm = (0.25 / self.churn).min(1.0).powi(2) / (1.0 + self.swings);
         self.structure * self.variety.clamp(0.05, 2.2) * self.drift.min(0.5) * calm
     }
 }
@@ -44,13 +44,12 @@ pub async fn assess(
         EARLY_LOOKS.into_iter().filter(|&early| now < early && early + STRETCH <= generation);
     let mut measures = Measures::default();
     for end in early.chain([generation]) {
-        let left = end - simulation.status().generation;
-        simulation.advance(left.saturating_sub(STRETCH)).await?;
-        measures = Measures::take(simulation, left.min(STRETCH)).await?;
+        measures = Measures::take(simulation, end - simulation.status().generation).await?;
         // A soup's first generations may swing, and its cells may only be waiting to ripen.
         let is_young = end < generation && end < STRETCH + rate.map_or(0, u64::from);
         match measures.flaw() {
             Some(Flaw::Frozen) if is_young => {}
+            Some(Flaw::Strobing) if is_young && measures.swings < 10.0 => {}
             Some(Flaw::Dead) if is_young && measures.living > 0.0 => {}
             Some(Flaw::Noisy) if is_young && measures.churn < 0.3 => {}
             Some(flaw) => return Ok(Err(flaw)),

@@ -10,7 +10,10 @@ use crate::{
 
 /// Generations in a stretch.
 pub const STRETCH: u64 = 60;
-const BLOCK: u32 = 8;
+/// Flashes come in bursts, so they are counted for longer.
+const WATCHED: u64 = 5 * STRETCH;
+/// With smaller blocks, fine confetti scores as well as anything.
+const BLOCK: u32 = 16;
 /// A change of the whole board's mean luminance, or of its red, that counts as half a flash.
 const SWING: f64 = 0.05;
 
@@ -32,15 +35,18 @@ pub struct Measures {
     pub variety: f64,
     /// The cells that would have to change to give each block its earlier shares, for each living one.
     pub drift: f64,
-    pub swings: usize,
+    /// Half flashes in a stretch, on average over a longer time.
+    pub swings: f64,
 }
 
 impl Measures {
-    /// Of the next `generations`, of which there is at least one.
+    /// Of the last stretch of the next `generations`, of which there is at least one.
     pub async fn take(simulation: &mut Simulation, generations: u64) -> Result<Self, EngineError> {
-        let earlier = blocks(&simulation.packed().await?);
+        simulation.advance(generations.saturating_sub(WATCHED)).await?;
         simulation.keep_log(true).await?;
-        simulation.advance(generations - 1).await?;
+        simulation.advance(generations.min(WATCHED).saturating_sub(STRETCH)).await?;
+        let earlier = blocks(&simulation.packed().await?);
+        simulation.advance(generations.min(STRETCH) - 1).await?;
         let before = simulation.packed().await?;
         simulation.advance(1).await?;
         let (log, world) = (simulation.take_log(), simulation.packed().await?);
@@ -65,7 +71,8 @@ impl Measures {
             structure: (bits(&whole) / cells - within).max(0.0),
             variety: bits(&whole[1..]) / alive.max(1.0),
             drift: earlier.iter().zip(&blocks).map(moved).sum::<f64>() / alive.max(1.0),
-            swings: swings(&log, cells),
+            swings: swings(&log, cells) as f64 * STRETCH as f64
+                / (log.len() as f64).max(STRETCH as f64),
         })
     }
 }

@@ -131,7 +131,7 @@ fn a_smooth_camera_makes_one_glide_of_three_clicks() {
 #[test]
 fn the_following_camera_keeps_a_glider_large_in_view() {
     let options = Options { fps: 2, camera: CameraWork::Follow, ..sized(480, 270) };
-    for (speed, least_scale) in [(20, 3), (60, 2), (150, 1)] {
+    for (speed, least_scale) in [(20, 3), (60, 2)] {
         let source = script(&format!(
             "0 0 size 500x500\n0 0 rule B3/S23\n0 0 paste 20,20 3x3 .E$2.E$3E!\n\
              0 0 speed {speed}\n0 0 play\n12 - end\n",

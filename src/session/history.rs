@@ -11,6 +11,9 @@ use crate::world::Command;
 /// Small boards would fit more, which would only make choosing among them slow.
 const MAX_KEYFRAMES: usize = 4096;
 
+/// In steps. An undo in a long drawing should not have to draw all of it again.
+const LONGEST_RUN_UP: u64 = 256;
+
 pub type Position = u64;
 
 /// How a command counts for undo.
@@ -262,13 +265,14 @@ impl History {
     }
 
     /// The shortest way to `to`, starting at `from` or at a keyframe. A keyframe that is less than
-    /// `run_up` steps before `to` is passed over, if the world in it came from an earlier one.
+    /// `run_up` generations before `to` is passed over, if the world in it came from an earlier one.
     pub fn way(&self, from: Option<Position>, to: Position, run_up: u64) -> Option<Way> {
-        let goal = self.depth(to);
+        let (goal, mut generations) = (self.depth(to), 0);
         let mut way = Way { keyframe: None, commands: Vec::new() };
         for (last, end, node) in self.lineage(to) {
             let first = end + 1 - node.length();
-            let is_too_near = node.depth + run_up > goal
+            let is_too_near = generations < run_up
+                && node.depth + LONGEST_RUN_UP > goal
                 && node.command.as_ref().is_some_and(|command| !command.starts_over());
             if let Some(from) = from.filter(|from| (first..=last).contains(from)) {
                 way.commands.extend((from < last).then_some((last, Command::Advance(last - from))));
@@ -278,7 +282,10 @@ impl History {
                 way.keyframe = Some((end, keyframe));
             } else {
                 way.commands.push(match node.command.clone()? {
-                    Command::Advance(_) => (last, Command::Advance(last + 1 - first)),
+                    Command::Advance(_) => {
+                        generations += last + 1 - first;
+                        (last, Command::Advance(last + 1 - first))
+                    }
                     command => (last, command),
                 });
                 continue;

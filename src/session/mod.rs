@@ -55,7 +55,7 @@ pub struct Session {
     /// A replay keeps every position, and gives up only the keyframes that it can compute again.
     keeps_all: bool,
     budget: usize,
-    /// Steps to compute on the way to any position, so that it has its traces.
+    /// Generations to compute on the way to any position, so that it has its traces.
     run_up: u64,
     schedule: Schedule,
     /// The last world that was read back, while anyone still holds it.

@@ -30,6 +30,22 @@ pub fn classics() -> Vec<NamedPattern> {
     .into()
 }
 
+/// Patterns of the nine colors, sorted by rule.
+pub fn specimens() -> Vec<NamedPattern> {
+    let (full, timeless, rosette) = ("B3/S23/E4/D5/R100/M/F", "B3/S23/E4/D5", "B345/S23456/E37/P");
+    let specimens = [
+        ("Firework", full, "3A$3A$3A!"),
+        ("Spore nest", full, "2E$2E!"),
+        ("Duel", full, "2B12.2G$2B12.2G!"),
+        ("Color wheel", timeless, "3A$3A$3A!"),
+        ("Slow wheel", rosette, ".2A$4A$4A$.2A!"),
+    ];
+    let named = |(name, rule, cells): (&str, &str, &str)| {
+        Some(NamedPattern { name: name.into(), rule: rule.parse().ok()?, cells: cells.into() })
+    };
+    specimens.into_iter().filter_map(named).collect()
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Stored {
     name: String,
@@ -102,7 +118,7 @@ mod tests {
         engine::Engine,
         formats::{Overrides, read_world},
         platform::Platform,
-        world::{Command, Size},
+        world::{Command, Size, World},
     };
 
     fn named(name: &str, cells: &str) -> NamedPattern {
@@ -138,6 +154,34 @@ mod tests {
                 fs::read_to_string(folder.path().join(NamedPattern::FILE)).unwrap(),
                 content
             );
+        }
+    }
+
+    #[test]
+    fn the_specimens_do_what_their_names_say() {
+        let lives: Vec<Vec<_>> = (specimens().iter())
+            .map(|NamedPattern { rule, cells, .. }| {
+                let (size, rule) = (Some(Size::clamped(40, 40)), Some(*rule));
+                let overrides = Overrides { size, rule, ..Default::default() };
+                let mut engine =
+                    Engine::on_cpu(read_world(cells.as_bytes(), &overrides).unwrap().world);
+                let step = |_| {
+                    engine.apply(&Command::Advance(1)).and_then(|()| engine.snapshot()).unwrap()
+                };
+                (0..400).map(step).collect()
+            })
+            .collect();
+        let [firework, nest, duel, wheel, slow_wheel] = &lives[..] else {
+            panic!("a rule is misspelled")
+        };
+        let has_every_color =
+            |life: &[World]| (0..9).all(|i| life.iter().any(|it| it.population()[i] > 0));
+        assert!(has_every_color(&firework[..50]) && firework[50].movers().len() >= 8);
+        assert_eq!([98, 99].map(|i| nest[i].movers().len()), [0, 4]);
+        assert!(duel.iter().any(|world| world.population()[1].min(world.population()[6]) == 0));
+        for (life, period) in [(wheel, 36), (slow_wheel, 117)] {
+            let returns = (1..200).find(|later| life[10 + later].colors() == life[10].colors());
+            assert!(has_every_color(life) && returns == Some(period));
         }
     }
 

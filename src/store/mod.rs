@@ -12,7 +12,7 @@ use std::{
 
 pub use autosave::{Autosave, Autosaves, replaces};
 pub use favorites::{Favorite, Favorites};
-pub use library::{Library, classics};
+pub use library::{Library, classics, specimens};
 
 use crate::{
     formats::{self, Document, FormatError, Output, Overrides},

@@ -15,19 +15,30 @@ pub struct Preset {
 
 impl Preset {
     pub const DEFAULT: &Self = &Self::ALL[0];
-    pub const CRYSTALS: &Self = &Self::ALL[2];
+    pub const CRYSTALS: &Self = &Self::ALL[11];
 
+    /// The last four wear out, or flash.
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
         Self::soup("default", "B3/S23/E4/D5/R100/M/F", 15, 1, "Life that evolves through the rainbow, with spores and fights"),
-        Self { drawing: Some(Drawing::Blinker), ..Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker") },
-        Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into frozen, many-colored crystals"),
-        Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into a boil that never settles"),
-        Self::soup("rainbow", "B3/S23/E12345678/R100/M/F", 15, 1, "Cells evolve where they would have died"),
-        Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore can turn a whole empire"),
-        Self::soup("territories", "B3/S012345678/R30/M/F", 15, 4, "Nothing dies, and colors fight over the land"),
-        Self::soup("swarm", "B3/S23/E4/D5/R5/M/F", 25, 1, "Restless cells fill the sky with spores"),
+        Self::soup("rosette", "B345/S23456/E37/P", 15, 1, "Six rings blossom into a kaleidoscope").drawn(Drawing::Rings),
+        Self::soup("pebbles", "B346/S35678/E7/R60/M/P", 30, 3, "Rounded colonies swell, and spores recolor them whole"),
+        Self::soup("nebula", "B34/S346/E67/D8/R5/M", 30, 3, "Clouds wander through the dark, shedding spores"),
+        Self::soup("lagoon", "B234/S345/E2/D6/R5/F", 5, 1, "Pools of each color spread through the one before"),
+        Self::soup("reef", "B345/S34/E678/R100/M/F", 22, 3, "Many-colored thickets boil along dark channels"),
+        Self::soup("carpet", "B345/S23456/E38/P", 22, 3, "Four boxes weave a pattern that keeps changing").drawn(Drawing::Boxes),
+        Self::soup("mosaic", "B37/S345/E6/R40/M/F/P", 45, 3, "Patches of lace trade colors by spores"),
+        Self::soup("autumn", "B34/S3457/E67/D8/R15/F", 22, 3, "A canopy turns, patch by patch"),
+        Self::soup("orchid", "B2456/S345678/E78/R100/F/P", 3, 1, "Rainbow veins creep between fields of magenta"),
+        Self::soup("rust", "B345/S23456/E3/R100/M/P", 22, 1, "Red stains eat into white, and spores scour them off"),
+        Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into many-colored crystals"),
+        Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker").drawn(Drawing::Blinker),
         Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and ripen through the colors"),
+        Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into an even boil that never settles"),
+        Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore turns a whole empire, so it flashes"),
+        Self::soup("territories", "B3/S012345678/R30/M/F", 15, 4, "Nothing dies, and colors fight until one has the land"),
+        Self::soup("rainbow", "B3/S23/E12345678/R100/M/F", 15, 1, "Cells evolve where they would have died, and soon stand still"),
+        Self::soup("swarm", "B3/S23/E4/D5/R5/M/F", 25, 1, "Restless cells fill the sky with spores, and burn out"),
     ];
 
     const fn soup(
@@ -38,6 +49,10 @@ impl Preset {
         summary: &'static str,
     ) -> Self {
         Self { name, summary, rule, percent, colors, drawing: None }
+    }
+
+    const fn drawn(self, drawing: Drawing) -> Self {
+        Self { drawing: Some(drawing), ..self }
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

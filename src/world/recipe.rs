@@ -1,6 +1,6 @@
 //! How to make a world on a board of any size.
 
-use super::{Color, Edges, Point, Rule, Shape, Size, Soup, Span, World};
+use super::{Color, Edges, Point, Rule, Shape, Size, Soup, Span, World, random::Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recipe {
@@ -13,9 +13,8 @@ pub struct Recipe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Drawing {
     Blinker,
-    /// Around the middle, in the order of the rainbow.
+    /// These two are nested around the middle, in sizes that the seed varies.
     Rings,
-    /// One of each color, in three rows.
     Boxes,
 }
 
@@ -28,34 +27,36 @@ impl Recipe {
     pub fn world(self, size: Size) -> World {
         let percent = if self.drawing.is_some() { 0 } else { self.soup.percent };
         let mut world = World::soup(size, self.rule, Edges::Wall, Soup { percent, ..self.soup });
-        world.write(self.drawing.into_iter().flat_map(|drawing| drawing.spans(size)));
+        world.write(self.drawing.map(|drawing| drawing.spans(&world)).unwrap_or_default());
         world
     }
 }
 
 impl Drawing {
-    fn spans(self, size: Size) -> Vec<Span> {
+    fn spans(self, world: &World) -> Vec<Span> {
+        let (size, dice) = (world.size(), world.dice());
         let (width, height) = (size.width() as i32, size.height() as i32);
-        let around = |shape: fn(Point, Point) -> Shape, (x, y), reach: i32, color| {
-            let [low, high] = [-reach, reach].map(|by| Point::new(x + by, y + by));
-            shape(low, high).spans(size, color)
+        let nested = |shape: fn(Point, Point) -> Shape, colors: &[Color]| {
+            let gap = width.min(height) / (2 * colors.len() as i32 + 3);
+            let one = |(i, &color): (i32, &Color)| {
+                let reach = gap * (i + 1)
+                    + (dice.draw(Stream::SoupAlive, i as u32) % (gap / 2 + 1) as u32) as i32;
+                let low = Point::new((width - 1) / 2 - reach, (height - 1) / 2 - reach);
+                shape(low, Point::new(width - 1 - low.x, height - 1 - low.y)).spans(size, color)
+            };
+            (0..).zip(colors).flat_map(one).collect()
         };
-        let (middle, side, colors) =
-            ((width / 2, height / 2), width.min(height), (0..).zip(Color::LIVING));
         match self {
-            Self::Blinker => {
-                Span::clipped(size, middle.1, middle.0 - 1, middle.0 + 1, Color::White)
-                    .into_iter()
-                    .collect()
-            }
-            Self::Rings => (colors.take(6))
-                .flat_map(|(i, color)| around(Shape::Oval, middle, side * (i + 1) / 15, color))
-                .collect(),
+            Self::Blinker => Vec::from_iter(Span::clipped(
+                size,
+                height / 2,
+                width / 2 - 1,
+                width / 2 + 1,
+                Color::White,
+            )),
+            Self::Rings => nested(Shape::Oval, &Color::LIVING[..6]),
             Self::Boxes => {
-                let place = |i: i32| (width * (i % 3 + 1) / 4, height * (i / 3 + 1) / 4);
-                colors
-                    .flat_map(|(i, color)| around(Shape::Rectangle, place(i), side / 16, color))
-                    .collect()
+                nested(Shape::Rectangle, &[Color::White, Color::Orange, Color::Green, Color::Blue])
             }
         }
     }

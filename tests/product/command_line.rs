@@ -52,7 +52,7 @@ fn a_bad_argument_names_its_range_and_exits_with_2() {
         ("run --generations 1 --edges klein", "`wall` or `wrap`"),
         ("run --generations 1 --preset none", "conway"),
         ("run --generations 1 --scale 200 --out a.png", "from 1 to 131"),
-        ("run --generations 1 --out a.txt", ".spore, .rle, .cells or .png"),
+        ("run --generations 1 --out a.txt", ".spore, .rle, .cells, .png, .csv or .svg"),
         ("run --generations 1 --adapter 99", "the choices are: 0"),
         ("run a.rle --generations 1 --soup 5", "FILE"),
         ("run a.rle --generations 1 --size 8x8", "do not fit"),

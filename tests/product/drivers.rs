@@ -159,7 +159,7 @@ fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
         let failed = checks.iter().filter(|check| check["problem"].is_string());
         json!([adapter["verdict"], failed.map(|check| &check["name"]).collect::<Vec<_>>()])
     };
-    assert_eq!(failed(&report["adapters"][0]), json!(["failed", ["spores", "conway"]]));
+    assert_eq!(failed(&report["adapters"][0]), json!(["failed", ["spores", "conway", "traces"]]));
     assert_eq!(failed(&report["adapters"][1]), json!(["ok", []]));
 
     let bare = desk.sporelife("doctor").without_adapters().env("PATH", "").succeeds();

@@ -5,6 +5,7 @@ mod command_line;
 mod conformance;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod exploring;
 mod export;
 mod files;
 mod golly;

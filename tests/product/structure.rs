@@ -132,8 +132,9 @@ fn the_core_never_blocks_and_meets_the_machine_only_through_the_platform() {
         "_blocking(",
         "Platform::system",
     ];
-    for (module, code) in
-        ["engine", "session", "record", "store", "conductor"].into_iter().flat_map(modules)
+    for (module, code) in ["engine", "numbers", "session", "record", "store", "conductor"]
+        .into_iter()
+        .flat_map(modules)
     {
         let found: Vec<_> = forbidden.iter().filter(|word| code.contains(**word)).collect();
         let allowed: &[&&str] = if module == ["engine", "blocking"] { &[&"block_on"] } else { &[] };

@@ -13,10 +13,11 @@ use crate::{
     conductor::{Request, Shelving},
     formats::{Header, NamedPattern, Run, rle},
     render::Look,
-    store::classics,
+    store::{classics, specimens},
 };
 
 const THUMBNAIL: i64 = 64;
+const YOURS: &str = "Yours";
 
 #[derive(Default)]
 pub struct LibraryDialog {
@@ -41,10 +42,13 @@ impl LibraryDialog {
         let shown = window.show(context, |ui| {
             let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                for group in own.chunk_by(|a, b| a.rule == b.rule) {
-                    show_group(ui, group, true, view.look(), thumbnails, &mut choice);
+                for (title, patterns) in
+                    [(YOURS, &*own), ("Classics", &classics()), ("In color", &specimens())]
+                {
+                    for group in patterns.chunk_by(|a, b| a.rule == b.rule) {
+                        show_group(ui, group, title, view.look(), thumbnails, &mut choice);
+                    }
                 }
-                show_group(ui, &classics(), false, view.look(), thumbnails, &mut choice);
             });
             choice
         });
@@ -72,13 +76,14 @@ fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
 fn show_group(
     ui: &mut Ui,
     patterns: &[NamedPattern],
-    is_own: bool,
+    title: &str,
     look: Look,
     thumbnails: &mut HashMap<(String, Look), TextureHandle>,
     choice: &mut Option<Action>,
 ) {
     ui.add_space(4.0);
-    ui.strong(format!("{}  ·  {}", if is_own { "Yours" } else { "Classics" }, patterns[0].rule));
+    ui.strong(format!("{title}  ·  {}", patterns[0].rule));
+    let is_own = title == YOURS;
     ui.horizontal_wrapped(|ui| {
         for pattern in patterns {
             let (rect, card) = ui.allocate_exact_size(vec2(84.0, 104.0), egui::Sense::click());

@@ -96,7 +96,7 @@ fn gather(cast: Cast, arrive: &Sender<Find>, stop: &Stop) {
     match cast {
         Cast::Found(quest, seed) => {
             let (mut finder, cores) = (Finder::new(quest, seed), Cores::all());
-            let effort = if quest == Quest::Surprises { 10 } else { 4 };
+            let effort = if quest == Quest::Surprises { 24 } else { 5 };
             (0..TILES).map_while(|_| finder.next(effort, &cores, stop)).for_each(send);
         }
         Cast::Given(worlds) => {

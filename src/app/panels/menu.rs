@@ -57,7 +57,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             ));
         });
         ui.menu_button("Presets", |ui| {
-            egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0).show(
+            let height = ui.ctx().content_rect().height() - 60.0;
+            egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(
                 ui,
                 |ui| {
                     actions.extend(presets(ui, view));

@@ -1,5 +1,6 @@
 //! The panels, driven through egui_kittest against a real conductor on the CPU engine.
 
+mod exploring;
 mod harness;
 mod showing;
 
@@ -388,7 +389,7 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         window.click("Choose a file and export…");
         window.type_into("Path", &window.path("demo.gif"));
         window.until(|window| window.shows(words));
-        assert!(window.shows("Exported 301 frames") && window.shows("to the CPU engine"));
+        assert!(window.shows("Exported 451 frames") && window.shows("to the CPU engine"));
 
         window.perform(Action::Benchmark);
         window.click("Start");

@@ -141,6 +141,25 @@ proptest! {
     }
 
     #[test]
+    fn the_log_has_each_generations_census_and_changes_no_world(world in any_world(), tuning in any_tuning(), generations in 1..50u64) {
+        block_on(async {
+            let (mut reference, mut expected) = (Simulation::on_reference(world.clone().into()), Vec::new());
+            for _ in 0..generations {
+                reference.advance(1).await?;
+                expected.push(reference.sample().await?);
+            }
+            for processor in processors(tuning).into_iter().chain([Processor::Reference]) {
+                let mut simulation = Simulation::new(&processor, world.clone().into()).await?;
+                simulation.keep_log(true).await?;
+                simulation.advance(generations).await?;
+                prop_assert_eq!(&simulation.take_log(), &expected, "on {}", name(&processor));
+                prop_assert_eq!(simulation.snapshot().await?, reference.snapshot().await?);
+            }
+            Ok(())
+        })?;
+    }
+
+    #[test]
     fn traces_are_alike_and_change_no_world(world in any_world(), tuning in any_tuning(), commands in vec(any_command(), 1..8)) {
         let observe = |processor: &Processor, stride: u64| block_on(async {
             let mut simulation = Simulation::new(processor, world.clone().into()).await?;
