@@ -290,10 +290,9 @@ async fn ending(
 ) -> Result<Ending, EngineError> {
     let outcome = patiently("looking ahead", interrupt, watched.confirm(simulation)).await;
     let outcome = outcome.unwrap_or(Ok(Outcome::Running))?;
-    let Some(period) = outcome.period() else { return Ok(Ending::new(outcome, None)) };
-    let first = settling::cycle_start(simulation, start, period);
+    let first = settling::settled_at(simulation, start, outcome);
     let first = patiently("finding where it settled", interrupt, first).await;
-    Ok(Ending::new(outcome, first.ok().transpose()?))
+    Ok(Ending::new(outcome, first.unwrap_or(Ok(None))?))
 }
 
 /// One failure does not stop the others: any of them may be all that is left of a long run.

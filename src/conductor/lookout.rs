@@ -50,9 +50,10 @@ impl Lookout {
 
     pub fn due(&self, screen: &Screen) -> Option<Instant> {
         let (session, shown) = (screen.session(), screen.session().shown());
+        let last_sample = screen.chronicle().measured.samples.last();
         let is_worth_trying = self.tried != Some(screen.version())
             && !session.is_away()
-            && shown.status().movers == 0
+            && (shown.status().movers == 0 || last_sample.is_some_and(|it| it.cells() == 0))
             && EFFORT / shown.setup().size.cells() >= *GENERATIONS.start()
             && self.outcome(screen) == settling::Outcome::Running;
         (self.copy.is_some() || is_worth_trying).then_some(self.next)

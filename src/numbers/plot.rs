@@ -115,7 +115,12 @@ impl Chart {
                 let (mean, deviation) = self.spread(point, line);
                 ((point.generation - first) as f64, (mean + deviations * deviation).clamp(0.0, top))
             };
-            for part in self.points.chunk_by(|_, next| !self.breaks.contains(&next.generation)) {
+            let is_cut_off = |point: &Point| self.spread(point, line).0 > top;
+            let are_joined = |a: &Point, b: &Point| {
+                !(self.breaks.contains(&b.generation) || is_cut_off(a) && is_cut_off(b))
+            };
+            for part in self.points.chunk_by(are_joined).filter(|part| !part.iter().all(is_cut_off))
+            {
                 if self.runs > 1 {
                     let below = part.iter().rev().map(|it| place(it, -1.0));
                     let band: Vec<_> = part.iter().map(|it| place(it, 1.0)).chain(below).collect();

@@ -17,6 +17,7 @@ const STRIDE: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
+    /// No cell lives or ever will. Movers may fly on, because they settle only beside cells.
     Extinct,
     /// With its period.
     Cycle(u64),
@@ -32,6 +33,7 @@ impl Outcome {
         }
     }
 
+    /// Of the board.
     pub fn period(self) -> Option<u64> {
         match self {
             Self::Extinct => Some(1),
@@ -79,7 +81,7 @@ async fn are_same(first: Arc<PackedWorld>, second: PackedWorld) -> bool {
 }
 
 fn is_extinct(simulation: &Simulation, sample: Sample) -> bool {
-    sample.cells() + sample.movers == 0 && !simulation.setup().rule.flashes()
+    sample.cells() == 0 && !simulation.setup().rule.flashes()
 }
 
 /// What [`watch`] saw.
@@ -109,13 +111,13 @@ pub async fn watch(runner: &mut Runner<'_>, generations: u64) -> Result<Watched,
     loop {
         let (done, simulation) = (runner.done(), &mut *runner.simulation);
         let (mut outcome, mut stride) = (None, 1);
-        if simulation.finish().await?.movers > 0 {
+        let sample = simulation.sample().await?;
+        if is_extinct(simulation, sample) {
+            outcome = Some(Outcome::Extinct);
+        } else if sample.movers > 0 {
             (mark, patience, movers_seen_at, stride) = (None, 1, done, STRIDE);
         } else {
-            let sample = simulation.sample().await?;
-            if is_extinct(simulation, sample) {
-                outcome = Some(Outcome::Extinct);
-            } else if let Some(mark) = &mark {
+            if let Some(mark) = &mark {
                 outcome = mark.closed_by(simulation, sample).await?;
             }
             if mark.as_ref().is_none_or(|it| sample.generation - it.sample.generation >= patience) {
@@ -152,34 +154,34 @@ pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcom
     Ok(Outcome::Running)
 }
 
-/// The first generation of the cycle that the simulation is in, by bisecting its way there from `start`.
-/// The simulation is left anywhere.
-pub async fn cycle_start(
+/// The first generation of the outcome that the simulation has come to, by bisecting its way there from
+/// `start`. The simulation is left anywhere.
+pub async fn settled_at(
     simulation: &mut Simulation,
     mut start: Arc<PackedWorld>,
-    period: u64,
-) -> Result<u64, EngineError> {
-    let inside = Arc::new(simulation.packed().await?);
-    let (mut low, mut high) = (start.generation, inside.generation);
+    outcome: Outcome,
+) -> Result<Option<u64>, EngineError> {
+    let Some(period) = outcome.period() else { return Ok(None) };
+    let end = simulation.packed().await?;
+    let (mut low, mut high, last) = (start.generation, end.generation, end.generation);
+    // A cycle has no movers, so it goes the same way from any generation.
+    let cycle = Arc::new(PackedWorld { generation: 0, ..end });
     while low < high {
         let middle = low.midpoint(high);
         simulation.load_packed(start.clone()).await?;
         simulation.advance(middle - start.generation).await?;
-        let world = Arc::new(simulation.packed().await?);
+        let (sample, world) = (simulation.sample().await?, Arc::new(simulation.packed().await?));
 
-        let mut is_inside = world.movers.is_empty();
-        if is_inside {
-            // A cycle has no movers, so it goes the same way from any generation.
-            simulation
-                .load_packed(PackedWorld { generation: 0, ..(*inside).clone() }.into())
-                .await?;
-            simulation.advance((period - (inside.generation - middle) % period) % period).await?;
-            is_inside = are_same(world.clone(), simulation.packed().await?).await;
+        let mut has_settled = is_extinct(simulation, sample);
+        if outcome != Outcome::Extinct && sample.movers == 0 {
+            simulation.load_packed(cycle.clone()).await?;
+            simulation.advance((period - (last - middle) % period) % period).await?;
+            has_settled = are_same(world.clone(), simulation.packed().await?).await;
         }
-        match is_inside {
+        match has_settled {
             true => high = middle,
             false => (low, start) = (middle + 1, world),
         }
     }
-    Ok(low)
+    Ok(Some(low))
 }

@@ -3,7 +3,7 @@ use std::{collections::HashMap, sync::Arc};
 use proptest::prelude::*;
 
 use super::{
-    settling::{Outcome, cycle_start, watch},
+    settling::{Outcome, settled_at, watch},
     sweep::{Rules, Seeds, SweepError},
     *,
 };
@@ -24,9 +24,8 @@ fn settle(processor: &Processor, world: &World, generations: u64) -> (Outcome, O
         let mut simulation = Simulation::new(processor, world.clone().into()).await?;
         let watched = watch(&mut Runner::new(&mut simulation, &|_| {}), generations).await?;
         let outcome = watched.confirm(&mut simulation).await?;
-        let Some(period) = outcome.period() else { return anyhow::Ok((outcome, None)) };
         let start = Arc::new(PackedWorld::of(world));
-        Ok((outcome, Some(cycle_start(&mut simulation, start, period).await?)))
+        anyhow::Ok((outcome, settled_at(&mut simulation, start, outcome).await?))
     };
     block_on(work).unwrap()
 }
@@ -57,6 +56,14 @@ fn well_known_patterns_have_their_periods() {
     }
     let empty = soup("8x8", "B0/S", 0, 1);
     assert_ne!(settle(&Processor::cpu(), &empty, 50).0, Outcome::Extinct, "under birth on 0");
+}
+
+#[test]
+fn a_world_with_only_spores_left_is_extinct() {
+    let world = drawn("B/S/E0/M", &["....", ".9..", "....", "...."]);
+    let mut simulation = Simulation::on_reference(world.clone().into());
+    assert_eq!(block_on(simulation.advance(100)).unwrap().movers, 1);
+    assert_eq!(settle(&Processor::cpu(), &world, 100), (Outcome::Extinct, Some(1)));
 }
 
 #[test]
@@ -93,7 +100,9 @@ proptest! {
         let expected = (0..=800).find_map(|generation| {
             let now = block_on(simulation.snapshot()).unwrap();
             block_on(simulation.advance(1)).unwrap();
-            if !now.movers().is_empty() {
+            if now.population() == [0; 9] && !rule.birth.contains(0) {
+                return Some((1, generation));
+            } else if !now.movers().is_empty() {
                 seen.clear();
                 return None;
             }

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second,
             ui.label(rates);
             match report.outcome {
                 Outcome::Running => {}
-                Outcome::Extinct => _ = ui.strong("Nothing lives"),
+                Outcome::Extinct => _ = ui.strong("Extinct"),
                 outcome if compact => _ = ui.strong(outcome.to_string()),
                 outcome => _ = ui.strong(format!("Settled: {outcome}")),
             }

@@ -168,5 +168,5 @@ fn the_status_bar_says_when_the_world_has_settled_until_it_is_edited() {
     window.drag(at(5, 5), at(6, 5));
     assert!(!window.shows("Settled"));
     window.click("Clear");
-    window.until(|window| window.shows("Nothing lives"));
+    window.until(|window| window.shows("Extinct"));
 }
