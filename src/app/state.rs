@@ -165,7 +165,7 @@ impl App {
         let guarded_at = self.appearance.has_strobe_guard.then_some(now);
         let (subject, corner) = match self.explorer.as_ref().and_then(|it| it.subject.clone()) {
             Some(grid) => grid,
-            None => (Subject::Board(self.scene()?), self.viewport.corner),
+            None => (Subject::Board(self.scene()?.into()), self.viewport.corner),
         };
         Some(Staged { subject, corner, guarded_at })
     }

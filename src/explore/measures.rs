@@ -61,7 +61,7 @@ impl Measures {
         let moved = |(old, new): (&Histogram, &Histogram)| {
             f64::from(old.iter().zip(new).map(|(old, new)| old.saturating_sub(*new)).sum::<u32>())
         };
-        let within = blocks.iter().map(|block| unbiased_bits(block)).sum::<f64>() / cells;
+        let within = blocks.iter().map(unbiased_bits).sum::<f64>() / cells;
         Ok(Self {
             living: alive / cells,
             spores: world.movers.len() as f64 / cells,

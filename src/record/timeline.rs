@@ -139,7 +139,7 @@ impl Timeline {
             |change: &Range<Millis>| matches!(self.tool.at(change.start), Preview::Figure(..));
         let mut busy: Vec<_> = (world.chain(self.camera.changes()).chain(self.look.changes()))
             .chain(self.pointer.changes().filter(is_pulling))
-            .chain([self.duration()..self.duration()])
+            .chain(std::iter::once(self.duration()..self.duration()))
             .collect();
         busy.sort_by_key(|stretch| stretch.start);
         let mut reached = 0;

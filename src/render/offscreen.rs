@@ -72,7 +72,11 @@ impl Offscreen {
         let layer = self.painter.prepare(&self.context, &mut output);
         self.painter.paint(
             &self.target,
-            Some(&Staged { subject: Subject::Board(scene), corner: UVec2::ZERO, guarded_at }),
+            Some(&Staged {
+                subject: Subject::Board(scene.into()),
+                corner: UVec2::ZERO,
+                guarded_at,
+            }),
             layer,
         )
     }

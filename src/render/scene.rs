@@ -62,7 +62,7 @@ impl Scene {
 /// What a frame shows.
 #[derive(Clone, PartialEq)]
 pub enum Subject {
-    Board(Scene),
+    Board(Box<Scene>),
     /// Scenes by their top-left pixels, on the panels' color.
     Grid {
         size: UVec2,
