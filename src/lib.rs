@@ -5,7 +5,7 @@
 //! [`engine::Engine`] carries out. [`formats`] reads and writes worlds.
 
 #![warn(missing_docs)]
-// Only `cli` starts the app and the exports, and a browser has no command line.
+// Much serves only `cli`, and a browser has no command line.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod app;
@@ -26,4 +26,6 @@ mod session;
 mod store;
 #[cfg(test)]
 mod testing;
+#[cfg(target_family = "wasm")]
+mod web;
 pub mod world;

@@ -39,7 +39,7 @@ pub fn frame_rate(look: &str) -> Result<f64> {
         .env("DISPLAY", &display)
         .env_remove("WAYLAND_DISPLAY")
         .env("SPORELIFE_DATA", folder.path())
-        .env("SPORELIFE_LOG", "sporelife::app::window=trace")
+        .env("SPORELIFE_LOG", "sporelife::app::shell=trace")
         .stderr(Stdio::piped())
         .spawn();
     let mut window = Running(window?);

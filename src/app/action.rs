@@ -7,7 +7,7 @@ use crate::{
     conductor::{Edit, Request, Turn},
     explore::Quest,
     export::FrameSize,
-    formats::{NamedPattern, Overrides},
+    formats::{NamedPattern, Overrides, link::Invitation},
     record::Timing,
     render::Look,
     session::Gesture,
@@ -77,6 +77,8 @@ pub enum Action {
 
     AskPath(Errand),
     Chosen(Errand, PathBuf),
+    CopyLink,
+    CopyCommand,
     Export,
     Patterns,
     Help,
@@ -99,11 +101,21 @@ pub enum Topic {
 pub enum Errand {
     Open,
     Save,
+    Page,
+    /// A copy of the last one.
+    Recording,
     Screenshot,
     Export,
     Plot,
     SaveReport,
     CompareReport,
+}
+
+/// What is to become of the world, once the conductor has sent it.
+pub enum Sharing {
+    Screenshot(PathBuf),
+    Page(PathBuf),
+    Invitation(Invitation),
 }
 
 impl Action {

@@ -44,6 +44,11 @@ impl Appearance {
         (self.look, self.overrides_replay) = (look, true);
     }
 
+    /// Unlike a choice, this leaves a replay its own.
+    pub fn prefer(&mut self, look: Look) {
+        self.look = look;
+    }
+
     pub fn note(&mut self, report: &Report) {
         self.overrides_replay &= report.replay.is_some();
     }

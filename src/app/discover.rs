@@ -8,9 +8,9 @@ use super::{
 use crate::{
     conductor::{Edit, Report, Request},
     explore::{Finder, Quest},
-    platform::{Cores, HEAVY, random_seed},
+    platform::{Cores, random_seed},
     session::Gesture,
-    world::{Command, Preset, Recipe, Rule, Size, Soup},
+    world::{Choices, Command, Edges, Origin, Preset, Recipe, Rule, Size, Soup},
 };
 
 /// Rules that a surprise is the best of, and that a mutation is.
@@ -45,8 +45,20 @@ impl App {
     pub fn start(&mut self, recipe: Recipe, preset: &Preset, board: Size) {
         let is_own = Preset::ALL.iter().all(|other| other.size() != Some(board));
         let size = preset.size().unwrap_or(if is_own { board } else { self.fixtures.default_size });
-        self.panels.fill_like(recipe.soup);
-        self.link.send(Request::Edit(Edit::Start(recipe, size)));
+        self.start_from(Origin { recipe, size, edges: Edges::Wall }, preset);
+    }
+
+    pub fn start_linked(&mut self, choices: Choices) {
+        self.link.send(Request::CloseReplay);
+        self.start_from(
+            choices.origin(self.fixtures.default_size, random_seed()),
+            choices.preset(),
+        );
+    }
+
+    fn start_from(&mut self, origin: Origin, preset: &Preset) {
+        self.panels.fill_like(origin.recipe.soup);
+        self.link.send(Request::Edit(Edit::Start(origin)));
         self.viewport.lens.goal.fit();
         self.set_up_for(preset);
     }
@@ -59,9 +71,9 @@ impl App {
     pub fn look_for(&mut self, quest: Quest) {
         let effort = if quest == Quest::Surprises { SURPRISE_EFFORT } else { MUTATION_EFFORT };
         self.jobs.find.get_or_insert_with(|| {
-            Job::start("Looking for a rule", HEAVY, move |progress| {
-                let find =
-                    Finder::new(quest, random_seed()).next(effort, &Cores::all(), &progress.cancel);
+            Job::run("Looking for a rule", async move |progress| {
+                let mut finder = Finder::new(quest, random_seed());
+                let find = finder.next(effort, &Cores::all(), &progress.cancel).await;
                 find.ok_or_else(|| "nothing near this rule is lively".into())
             })
         });

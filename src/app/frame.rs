@@ -1,7 +1,16 @@
 //! One frame of the interface.
 
-use super::{action::Action, keys, launch::SMALL_WIDTH, state::App, view::View};
-use crate::conductor::{Report, Request};
+use super::{
+    action::Action,
+    keys,
+    launch::{SMALL_HEIGHT, SMALL_WIDTH},
+    state::App,
+    view::View,
+};
+use crate::{
+    conductor::{Report, Request},
+    platform::IS_BROWSER,
+};
 
 impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
@@ -19,9 +28,15 @@ impl App {
             }
             actions.extend(self.toasts.show(&context, area));
             actions.into_iter().for_each(|action| self.perform(action, &report));
+            if let Some(habits) = &mut self.habits
+                && !context.input(|input| input.pointer.any_down())
+            {
+                habits.keep(&report, &self.appearance, &self.tools, &mut self.link);
+            }
         }
         let jobs = [
-            self.jobs.screenshot.as_ref().map(|job| &job.progress),
+            self.jobs.file.as_ref().map(|job| &job.progress),
+            self.jobs.invitation.as_ref().map(|job| &job.progress),
             self.jobs.paste.as_ref().map(|job| &job.progress),
             self.jobs.find.as_ref().map(|job| &job.progress),
         ];
@@ -62,6 +77,13 @@ impl App {
         report: &Report,
         frames_per_second: f64,
     ) -> Vec<Action> {
+        let (room, is_touch) = (ui.available_size(), self.fixtures.is_touch);
+        let backend = self
+            .fixtures
+            .gpu
+            .as_ref()
+            .filter(|_| IS_BROWSER)
+            .map(|gpu| gpu.adapter.raw.get_info().backend);
         let view = View {
             report,
             sent: self.link.sent(),
@@ -72,7 +94,11 @@ impl App {
             is_exploring: self.explorer.is_some(),
             appearance: &self.appearance,
             clip: self.dialogs.export.options,
-            compact: ui.available_width() <= SMALL_WIDTH,
+            has_recording: self.dialogs.export.recording.is_some(),
+            compact: room.x <= SMALL_WIDTH || is_touch && room.y <= SMALL_HEIGHT,
+            is_touch,
+            web_graphics: backend
+                .map(|it| if it == wgpu::Backend::Gl { "WebGL2" } else { "WebGPU" }),
             frames_per_second,
         };
         let mut actions = self.panels.show(ui, &view);

@@ -25,6 +25,16 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, task: platform::start(cells, move || work(&shared)) }
     }
 
+    /// For work that waits, and so lets a page go on.
+    pub fn run(
+        label: &str,
+        work: impl AsyncFnOnce(&Progress) -> Result<T, String> + Send + 'static,
+    ) -> Self {
+        let progress = Arc::new(Progress::new(label, Instant::now()));
+        let shared = progress.clone();
+        Self { progress, task: platform::start_apart(move || async move { work(&shared).await }) }
+    }
+
     /// Takes the outcome of a job that has ended, and empties its slot. A panic is an error like any other.
     pub fn finished(slot: &mut Option<Self>) -> Option<Result<T, String>> {
         let outcome = block_on(slot.take_if(|job| job.task.is_done())?.task.outcome());
@@ -35,6 +45,6 @@ impl<T: Send + 'static> Job<T> {
 impl<T: Send + 'static> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.cancel.raise();
-        _ = block_on(self.task.outcome());
+        platform::wait_for(self.task.outcome());
     }
 }

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     conductor::{Request, Turn},
+    platform::IS_BROWSER,
     render::Figure,
     world::Color,
 };
@@ -23,11 +24,10 @@ const DIGITS: [Key; 9] = [
     Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9,
 ];
 
-/// Those with Shift come before their twins without, because egui lets a shortcut match with Shift held.
 #[rustfmt::skip]
 pub fn bindings() -> Vec<Binding> {
     use Action as A;
-    let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
+    let (plain, command, alt) = (Modifiers::NONE, Modifiers::COMMAND, Modifiers::ALT);
     let shifted = command | Modifiers::SHIFT;
     let bind = |action, name, keys: &[(Modifiers, Key)]| Binding {
         action, name, keys: keys.iter().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key)).collect(),
@@ -81,6 +81,8 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::AskPath(Errand::Open), "Open…", &[(command, Key::O)]),
         bind(A::AskPath(Errand::Save), "Save as…", &[(shifted, Key::S)]),
         bind(A::SAVE, "Save", &[(command, Key::S)]),
+        bind(A::AskPath(Errand::Recording), "Save the recording…", &[]),
+        bind(A::CopyCommand, "Copy as a command", &[(alt | Modifiers::SHIFT, Key::C)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
         bind(A::AskPath(Errand::Screenshot), "Screenshot…", &[(plain, Key::F12)]),
         bind(A::Patterns, "Pattern library", &[(command, Key::L)]),
@@ -88,6 +90,25 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Benchmark, "Benchmark…", &[]),
         bind(A::Quit, "Quit", &[(command, Key::Q)]),
     ];
+    if IS_BROWSER {
+        // These keys are the browser's own.
+        let instead = [
+            (A::CLEAR, Some((alt, Key::N))),
+            (A::RandomFill, Some((alt, Key::R))),
+            (A::Record, Some((alt | Modifiers::SHIFT, Key::R))),
+            (A::Patterns, Some((alt, Key::L))),
+            (A::AskPath(Errand::Screenshot), Some((alt, Key::P))),
+            (A::FullScreen, None),
+        ];
+        bindings.retain(|binding| binding.action != A::Quit);
+        for binding in &mut bindings {
+            if let Some((action, keys)) = instead.iter().find(|(action, _)| *action == binding.action) {
+                *binding = bind(action.clone(), binding.name, keys.as_slice());
+            }
+        }
+        bindings.push(bind(A::CopyLink, "Copy link", &[(alt, Key::C)]));
+        bindings.push(bind(A::AskPath(Errand::Page), "Save as a page…", &[(alt, Key::S)]));
+    }
     bindings.extend(Color::LIVING.into_iter().zip(DIGITS).map(|(color, key)| bind(A::Color(color), color.name(), &[(plain, key)])));
     bindings
 }
@@ -116,6 +137,17 @@ fn digit_under(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Opt
         .filter(|key| DIGITS.contains(key) && modifiers.is_none() && !is_meant && !is_navigation)
 }
 
+/// A key with Shift or Alt held does what it does without, unless that has a meaning of its own.
+pub fn bound_to(bindings: &[Binding], key: Key, modifiers: Modifiers) -> Option<&Action> {
+    let find = |matches: fn(&Modifiers, Modifiers) -> bool| {
+        let is_pressed = |keys: &KeyboardShortcut| {
+            keys.logical_key == key && matches(&modifiers, keys.modifiers)
+        };
+        bindings.iter().find(|binding| binding.keys.iter().any(is_pressed))
+    };
+    Some(&find(Modifiers::matches_exact).or_else(|| find(Modifiers::matches_logically))?.action)
+}
+
 /// The actions that this frame's keys ask for, in the order typed. Their events are used up.
 ///
 /// A key that is held down repeats only while nothing `is_busy`, or its work would pile up.
@@ -129,13 +161,7 @@ pub fn actions(context: &egui::Context, bindings: &[Binding], is_busy: bool) -> 
                 egui::Event::Key { repeat: true, .. } if is_busy => return false,
                 egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                     let key = digit_under(key, physical_key, modifiers).unwrap_or(key);
-                    let matches = |keys: &KeyboardShortcut| {
-                        keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
-                    };
-                    bindings
-                        .iter()
-                        .find(|binding| binding.keys.iter().any(matches))
-                        .map(|binding| &binding.action)
+                    bound_to(bindings, key, modifiers)
                 }
                 _ => None,
             };

@@ -4,26 +4,49 @@ use std::path::PathBuf;
 
 use crate::{
     conductor::Opening,
-    platform::Platform,
+    platform::{Platform, random_seed},
     render::Look,
-    world::{Preset, Size, Soup, World},
+    store::Settings,
+    world::{Choices, Size},
 };
 
 /// A screen or window this many logical pixels wide, or fewer, is small.
 pub const SMALL_WIDTH: f32 = 768.0;
+/// So is one that is this low, and is worked by touch.
+pub const SMALL_HEIGHT: f32 = 500.0;
 
 pub struct Launch {
-    /// Makes the first world, given the size that suits the screen.
-    pub generate: Box<dyn FnOnce(Size) -> World + Send>,
-    /// A file that was named on the command line, and what it holds.
+    pub choices: Choices,
+    /// Unless they have one.
+    pub seed: u32,
+    /// A file to start with, and what it holds.
     pub file: Option<(PathBuf, Opening)>,
     pub look: Option<Look>,
-    pub preset: &'static Preset,
-    /// What "Random fill" starts out with. Its symmetry is the tools' too.
-    pub soup: Soup,
     pub record_to: Option<PathBuf>,
+    /// With these, changes to them are kept too.
+    pub settings: Option<Settings>,
+    pub is_touch: bool,
+    /// Nothing moves until the user says so.
+    pub is_still: bool,
     pub data_folder: Option<PathBuf>,
     pub platform: Platform,
+}
+
+impl Launch {
+    pub fn new(choices: Choices, platform: Platform, data_folder: Option<PathBuf>) -> Self {
+        Self {
+            choices,
+            seed: random_seed(),
+            file: None,
+            look: None,
+            record_to: None,
+            settings: None,
+            is_touch: false,
+            is_still: false,
+            data_folder,
+            platform,
+        }
+    }
 }
 
 pub fn default_size(small_screen: bool) -> Size {

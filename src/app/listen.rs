@@ -19,13 +19,14 @@ impl App {
         (self.heard.report, self.heard.under_way) = (report, under_way);
         notices.into_iter().for_each(|notice| self.take_notice(notice));
 
-        match Job::finished(&mut self.jobs.screenshot) {
+        match Job::finished(&mut self.jobs.file) {
             Some(Ok(text)) => self.toasts.info(text),
             Some(Err(error)) => self.toasts.error(error),
             None => {}
         }
         self.take_pasted();
         self.take_find();
+        self.take_invitation();
     }
 
     pub fn take_pasted(&mut self) {
@@ -76,7 +77,8 @@ impl App {
             }
             Notice::Copied(text) => self.fixtures.context.copy_text(text),
             Notice::Carried(pattern) => self.tools.carry(pattern),
-            Notice::Snapshot(world) => self.dialogs.export.start_from(world),
+            Notice::Snapshot(world) => self.take_snapshot(world),
+            Notice::Soup(choices) => self.start_linked(choices),
             Notice::Library(patterns) => {
                 let text =
                     format!("This is a library of {}.", counted(patterns.len() as u64, "pattern"));

@@ -1,6 +1,6 @@
-//! The window.
+//! The window, on a desktop or in a page.
 //!
-//! It runs winit and egui and never waits for the world, which the [conductor](crate::conductor) owns.
+//! It runs egui and never waits for the world, which the [conductor](crate::conductor) owns.
 //! Each frame it takes the conductor's report, shows it through panels and dialogs that return
 //! actions, and turns the actions into requests.
 
@@ -11,6 +11,7 @@ mod discover;
 mod error;
 mod explorer;
 mod frame;
+mod habits;
 mod job;
 mod keys;
 mod launch;
@@ -20,6 +21,8 @@ mod panels;
 mod perform;
 mod plot_file;
 mod screenshot;
+mod share;
+mod shell;
 mod state;
 mod style;
 mod surface;
@@ -31,8 +34,18 @@ mod under_way;
 mod view;
 mod viewport;
 mod widgets;
+#[cfg(not(target_family = "wasm"))]
 mod window;
 
 pub use error::AppError;
 pub use launch::Launch;
+#[cfg(not(target_family = "wasm"))]
 pub use window::run;
+#[cfg(target_family = "wasm")]
+pub use {
+    action::Action,
+    keys::bound_to,
+    launch::{SMALL_HEIGHT, SMALL_WIDTH},
+    shell::Shell,
+    surface::{Pane, Surface},
+};

@@ -3,18 +3,21 @@
 use std::path::PathBuf;
 
 use super::{
-    action::{Action, Errand},
+    action::{Action, Errand, Sharing},
     dialogs::Question,
     job::Job,
-    plot_file, screenshot,
+    plot_file,
     state::App,
     tools::Tool,
 };
 use crate::{
     conductor::{Edit, Purpose, Report, Request, Shelving},
     explore::Quest,
-    formats::{self, NamedPattern, Output, Overrides},
-    platform::random_seed,
+    formats::{
+        self, NamedPattern, Output, Overrides,
+        link::{self, Invitation},
+    },
+    platform::{own_address, random_seed},
     render::{Figure, Look},
     session::Gesture,
     world::{Command, Point, Preset, Soup, Symmetry},
@@ -116,6 +119,11 @@ impl App {
                 self.dialogs.ask_for_path(errand, None, &self.fixtures.context)
             }
             Action::Chosen(errand, path) => self.run_errand(errand, path, report),
+            Action::CopyLink => {
+                let link = Invitation::Link(own_address().unwrap_or_default());
+                self.share(Sharing::Invitation(link), report)
+            }
+            Action::CopyCommand => self.share(Sharing::Invitation(Invitation::Command), report),
             Action::Export => self.dialogs.export.open_at(report.speed),
             Action::Patterns => {
                 self.dialogs.library.open ^= true;
@@ -151,6 +159,10 @@ impl App {
     }
 
     pub fn paste(&mut self, text: String) {
+        if link::fragment(&text).is_some() {
+            self.close_explorer();
+            return self.request(Request::Open(text.into(), Overrides::default()));
+        }
         let read = move |text: &str| formats::read_pattern(text).map_err(|error| error.to_string());
         if self.jobs.paste.is_none() {
             self.jobs.paste = Some(Job::start("Pasting", text.len(), move |_| read(&text)));
@@ -197,16 +209,12 @@ impl App {
                 let output = Output::for_path(&path).unwrap_or(Output::Spore);
                 self.request(Request::SaveAs(path, output));
             }
-            Errand::Screenshot if self.jobs.screenshot.is_some() => {
-                self.toasts.error("The last screenshot is still being saved.")
+            Errand::Screenshot | Errand::Page | Errand::Recording if self.jobs.file.is_some() => {
+                self.toasts.error("The last file is still being saved.")
             }
-            Errand::Screenshot => {
-                let (gpu, disk) = (self.fixtures.gpu.as_ref(), self.fixtures.platform.disk.clone());
-                let job = gpu
-                    .zip(self.scene())
-                    .map(|(gpu, scene)| screenshot::start(gpu, scene, disk, path));
-                self.jobs.screenshot = job;
-            }
+            Errand::Screenshot => self.share(Sharing::Screenshot(path), report),
+            Errand::Page => self.share(Sharing::Page(path), report),
+            Errand::Recording => self.save_recording(path),
             Errand::Plot => match plot_file::save(&*self.fixtures.platform.disk, &path, report) {
                 Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
                 Err(error) => self.toasts.error(error.to_string()),
@@ -230,6 +238,7 @@ impl App {
                     self.viewport.shot(),
                     &self.fixtures.platform,
                 ) {
+                    self.snapshot_for = None;
                     self.request(Request::Snapshot);
                 }
             }

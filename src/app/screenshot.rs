@@ -7,25 +7,31 @@ use glam::UVec2;
 use super::job::Job;
 use crate::{
     engine::Gpu,
-    platform::{Disk, HEAVY, block_on},
+    platform::Disk,
     render::{Offscreen, Scene},
     store::StoreError,
+    world::PackedWorld,
 };
 
 /// The job's outcome is what to tell the user.
-pub fn start(gpu: &Gpu, scene: Scene, disk: Arc<dyn Disk>, path: PathBuf) -> Job<String> {
+pub fn start(
+    gpu: &Gpu,
+    (scene, world): (Scene, Arc<PackedWorld>),
+    disk: Arc<dyn Disk>,
+    path: PathBuf,
+) -> Job<String> {
     let gpu = gpu.clone();
-    Job::start("Saving the screenshot", HEAVY, move |progress| {
+    Job::run("Saving the screenshot", async move |progress| {
         let size = scene.size().min(UVec2::splat(Offscreen::MAX_SIDE));
         // It shares the window's device, so its errors must be kept apart.
-        let capture = block_on(gpu.scoped(|| Offscreen::new(&gpu, size).capture(scene)));
+        let capture = gpu.scoped(|| Offscreen::new(&gpu, size).capture(scene)).await;
         let capture = capture.map_err(|error| error.to_string())?;
         let capture = capture.ok_or("there is not enough graphics memory for a screenshot")?;
-        let image = block_on(capture).map_err(|error| error.to_string())?;
+        let image = capture.await.map_err(|error| error.to_string())?;
         if progress.cancel.is_raised() {
             return Ok("The screenshot was cancelled.".into());
         }
-        let written = disk.replace(&path, &mut |out| image.write_png(out));
+        let written = disk.replace(&path, &mut |out| image.write_png(Some(&world.unpacked()), out));
         written.map_err(|error| StoreError::writing(&path)(error).to_string())?;
         Ok(format!("Saved {}", path.display()))
     })

@@ -3,10 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{
+    action::Sharing,
     appearance::Appearance,
     dialogs::Dialogs,
     error::AppError,
     explorer::Explorer,
+    habits::{self, Habits},
     job::Job,
     keys::{self, Binding},
     launch::{Launch, default_size},
@@ -21,7 +23,7 @@ use crate::{
     conductor::{Link, Opening, Progress, Report, Request, Shelving, Start},
     engine::Gpu,
     explore::Find,
-    platform::{Platform, block_on},
+    platform::{Platform, wait_for},
     render::{BACKDROP, Hardware, Scene, Staged, Subject},
     store::{Autosave, Favorite},
     world::{Pattern, Preset, Size},
@@ -48,7 +50,10 @@ pub struct Heard {
 
 #[derive(Default)]
 pub struct Jobs {
-    pub screenshot: Option<Job<String>>,
+    /// Its outcome is what to tell the user.
+    pub file: Option<Job<String>>,
+    /// Its outcome is the text, unless that is too long.
+    pub invitation: Option<Job<Option<String>>>,
     pub paste: Option<Job<Pattern>>,
     pub find: Option<Job<Find>>,
 }
@@ -62,6 +67,7 @@ pub struct Fixtures {
     pub default_size: Size,
     /// No file was named, so the last session's world is offered.
     pub is_fresh: bool,
+    pub is_touch: bool,
 }
 
 pub struct App {
@@ -78,6 +84,10 @@ pub struct App {
     pub under_way: UnderWay,
     pub jobs: Jobs,
     pub wishes: Wishes,
+    /// What the snapshot that has been asked for is for, unless it is for an export.
+    pub snapshot_for: Option<Sharing>,
+    /// Absent if settings are not kept.
+    pub habits: Option<Habits>,
 }
 
 impl App {
@@ -89,9 +99,12 @@ impl App {
         small_screen: bool,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        style::apply(context);
-        let Launch { generate, file, look, preset, soup, record_to, data_folder, platform } =
+        let Launch { mut choices, seed, mut file, look, record_to, data_folder, platform, .. } =
             launch;
+        style::apply(context, launch.is_touch);
+        if let Some((_, Opening::Soup(linked))) = file {
+            (choices, file) = (linked, None);
+        }
         let fixtures = Fixtures {
             context: context.clone(),
             platform: platform.clone(),
@@ -99,15 +112,17 @@ impl App {
             bindings: keys::bindings(),
             default_size: default_size(small_screen),
             is_fresh: file.is_none(),
+            is_touch: launch.is_touch,
         };
         let (size, mut dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
         if let Some((path, Opening::Recording(_))) = &file {
             dialogs.export.offer_recording(path.clone());
         }
         let (appearance, opening) = (Appearance::new(look), file.map(|(_, opening)| opening));
-        let generate = Box::new(move || generate(size));
+        let origin = choices.origin(size, seed);
+        let soup = origin.recipe.soup;
         let has_data_folder = data_folder.is_some();
-        let start = Start { hardware, generate, opening, look: appearance.own_look(), data_folder };
+        let start = Start { hardware, origin, opening, look: appearance.own_look(), data_folder };
         let mut app = Self {
             link: Link::start(start, platform, wake),
             heard: Heard::default(),
@@ -121,6 +136,8 @@ impl App {
             under_way: UnderWay::default(),
             jobs: Jobs::default(),
             wishes: Wishes::default(),
+            snapshot_for: None,
+            habits: None,
             fixtures,
         };
         app.tools.symmetry = soup.symmetry;
@@ -131,7 +148,20 @@ impl App {
             app.link.send(Request::StartRecording(record_to));
         }
         if app.fixtures.is_fresh {
-            app.set_up_for(preset);
+            app.set_up_for(choices.preset());
+        }
+        if launch.is_still {
+            app.link.send(Request::Play(false));
+        }
+        if let Some(settings) = &launch.settings {
+            app.habits = Some(Habits::default());
+            habits::take_up(
+                settings,
+                choices.preset(),
+                &mut app.appearance,
+                &mut app.tools,
+                &mut app.link,
+            );
         }
         app
     }
@@ -182,7 +212,7 @@ impl App {
         let closed = self.link.close();
         self.explorer = None;
         (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());
-        block_on(closed);
+        wait_for(closed);
     }
 }
 

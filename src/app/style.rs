@@ -4,15 +4,28 @@ use egui::Color32;
 
 use crate::render::PANEL_COLOR;
 
-pub fn apply(context: &egui::Context) {
+/// The least side of what a finger is to hit, in points.
+pub const FINGER: f32 = 44.0;
+
+pub fn apply(context: &egui::Context, is_touch: bool) {
     context.set_theme(egui::Theme::Dark);
     // egui times a click by its frames, and those of a huge board can be seconds apart.
-    context.options_mut(|options| options.input_options.max_click_duration = 60.0);
+    // A finger needs the limit, for the long press that stands for a right click.
+    let longest_click = if is_touch { 0.8 } else { 60.0 };
+    context.options_mut(|options| options.input_options.max_click_duration = longest_click);
     context.all_styles_mut(|style| {
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(6.0, 3.0);
         style.spacing.interact_size.y = 20.0;
         style.interaction.selectable_labels = false;
+        if is_touch {
+            style.spacing.interact_size = egui::Vec2::splat(FINGER);
+            style.spacing.button_padding.x = 12.0;
+            style.spacing.icon_width = FINGER / 2.0;
+            // Makes up the rest for a window's closing cross, which is an icon.
+            style.interaction.interact_radius = FINGER / 4.0;
+            style.visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
+        }
         let visuals = &mut style.visuals;
         let [red, green, blue, _] = PANEL_COLOR;
         visuals.panel_fill = Color32::from_rgb(red, green, blue);

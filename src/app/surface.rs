@@ -1,20 +1,30 @@
 //! The window's swap chain.
 
-use std::sync::Arc;
-
-use winit::window::Window;
+use std::rc::Rc;
 
 use super::error::AppError;
 use crate::{
     conductor::Notice,
-    engine::{Check, Choice, EngineError, Gpu, Lineup, Processor, gpu::Adapter},
+    engine::{
+        Check, Choice, EngineError, Gpu, Lineup, Processor,
+        gpu::{Adapter, Display},
+    },
     render::{self, Hardware, Layer, Painter, Staged},
 };
+
+/// A window, or a page.
+pub trait Pane {
+    /// In pixels.
+    fn size(&self) -> [u32; 2];
+    fn display(&self) -> Option<Display>;
+    fn target(&self, adapter: &Adapter) -> wgpu::SurfaceTarget<'static>;
+    fn will_present(&self) {}
+}
 
 pub struct Surface {
     pub gpu: Gpu,
     pub painter: Painter,
-    window: Arc<Window>,
+    window: Rc<dyn Pane>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -24,11 +34,11 @@ impl Surface {
     /// On the best adapter that can both show a world and compute it, or only show it if the host is to
     /// compute. Also returns why it is not the best that there is.
     pub async fn best(
-        window: &Arc<Window>,
+        window: &Rc<dyn Pane>,
         choice: Choice,
         adapter: Option<&str>,
     ) -> Result<(Self, Hardware, Option<Notice>), AppError> {
-        let mut displays = Lineup::new(adapter, Some(window.clone())).await?;
+        let mut displays = Lineup::new(adapter, window.display()).await?;
         let mut computers = if choice.tries_gpu() { displays.clone() } else { Lineup::of([]) };
         let show = async |gpu: &Gpu, processor: &Processor| {
             render::check(gpu, processor).await.and_then(|()| Self::new(window, gpu))
@@ -62,9 +72,11 @@ impl Surface {
         Ok((surface, Hardware { processor, display: Some(gpu) }, excuse))
     }
 
-    fn new(window: &Arc<Window>, gpu: &Gpu) -> Result<Self, EngineError> {
+    fn new(window: &Rc<dyn Pane>, gpu: &Gpu) -> Result<Self, EngineError> {
         let Adapter { instance, raw: adapter, .. } = &gpu.adapter;
-        let surface = instance.create_surface(window.clone()).map_err(|error| gpu.reject(error))?;
+        let surface = instance
+            .create_surface(window.target(&gpu.adapter))
+            .map_err(|error| gpu.reject(error))?;
         let mut configuration = surface
             .get_default_config(adapter, 1, 1)
             .ok_or_else(|| gpu.reject("it cannot draw to this display"))?;
@@ -73,9 +85,10 @@ impl Surface {
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(adapter);
         configuration.usage = Painter::target_usage(gpu) & offered.usages;
-        configuration.format = plain
+        configuration.format = offered
+            .formats
             .into_iter()
-            .find(|format| offered.formats.contains(format))
+            .find(|format| plain.contains(format))
             .unwrap_or(configuration.format);
         let view_format = configuration.format.remove_srgb_suffix();
         // OpenGL allows no list of view formats at all.
@@ -98,8 +111,7 @@ impl Surface {
     /// Returns whether the window has any room.
     fn fit_window(&mut self) -> Result<bool, EngineError> {
         let most = self.gpu.device.limits().max_texture_dimension_2d;
-        let size = self.window.inner_size();
-        let size = (size.width.min(most), size.height.min(most));
+        let size: (u32, u32) = self.window.size().map(|side| side.min(most)).into();
         let has_room = size.0 > 0 && size.1 > 0;
         let fits = size == (self.configuration.width, self.configuration.height);
         if has_room && !(fits && self.is_configured) {
@@ -127,8 +139,9 @@ impl Surface {
             Current::Lost => {
                 let lost =
                     |error: wgpu::CreateSurfaceError| EngineError::DeviceLost(error.to_string());
+                let adapter = &self.gpu.adapter;
                 self.surface =
-                    self.gpu.adapter.instance.create_surface(self.window.clone()).map_err(lost)?;
+                    adapter.instance.create_surface(self.window.target(adapter)).map_err(lost)?;
                 return Ok(true);
             }
             Current::Timeout | Current::Outdated | Current::Validation => {
@@ -140,7 +153,7 @@ impl Surface {
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
         self.gpu.submit(self.painter.paint(&target, staged, layer)?);
-        self.window.pre_present_notify();
+        self.window.will_present();
         self.gpu.queue.present(frame);
         Ok(self.painter.presenter.is_easing())
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, Rect};
 
-use super::action::Action;
+use super::{action::Action, widgets::target};
 
 struct Toast {
     text: String,
@@ -40,6 +40,11 @@ impl Toasts {
     pub fn offer(&mut self, text: impl ToString, button: &'static str, action: Action) {
         self.0.retain(|toast| toast.offer.as_ref().is_none_or(|(other, _)| *other != button));
         self.push(text.to_string(), false, Some((button, action)));
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn texts(&self) -> Vec<&str> {
+        self.0.iter().map(|toast| toast.text.as_str()).collect()
     }
 
     fn push(&mut self, mut text: String, is_error: bool, offer: Option<(&'static str, Action)>) {
@@ -90,7 +95,10 @@ impl Toast {
             .inner_margin(8)
             .show(ui, |ui| {
                 let buttons = |ui: &mut egui::Ui| {
-                    let dismissed = ui.small_button("🗙").accessible_name("Dismiss").clicked();
+                    let dismissed = ui
+                        .add(egui::Button::new("🗙").small().min_size(target(ui, 0.0, 0.0)))
+                        .accessible_name("Dismiss")
+                        .clicked();
                     let offer =
                         self.offer.as_ref().filter(|(button, _)| ui.button(*button).clicked());
                     *taken = offer.map(|(_, action)| action.clone()).or(taken.take());

@@ -2,7 +2,12 @@
 
 use egui::{Button, Response, Ui};
 
-use super::{action::Action, appearance::Appearance, keys::Binding, tools::Tools};
+use super::{
+    action::{Action, Errand},
+    appearance::Appearance,
+    keys::Binding,
+    tools::Tools,
+};
 use crate::{
     conductor::{Edit, Report, Request},
     export::Options,
@@ -23,7 +28,11 @@ pub struct View<'a> {
     pub appearance: &'a Appearance,
     /// What an export is set to.
     pub clip: Options,
+    pub has_recording: bool,
     pub compact: bool,
+    pub is_touch: bool,
+    /// What a browser draws through.
+    pub web_graphics: Option<&'static str>,
     pub frames_per_second: f64,
 }
 
@@ -73,6 +82,7 @@ impl View<'_> {
             | Action::SelectAll
             | Action::Preset(_)
             | Action::Try(_) => self.can_edit(),
+            Action::AskPath(Errand::Recording) => self.has_recording,
             Action::Record => self.can_edit() || self.report.recording,
             _ => true,
         }

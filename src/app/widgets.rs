@@ -2,6 +2,7 @@
 
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
+use super::style::FINGER;
 use crate::{conductor::Progress, record::Millis, render::Look, world::Color};
 
 /// Room for the text before a slider, and for the value after it.
@@ -18,6 +19,21 @@ pub fn floating<'a>(context: &egui::Context, title: &str, width: f32) -> egui::W
         .default_pos(place)
         .default_width(width)
         .max_width(width)
+}
+
+/// A control's size, or where fingers do the pointing, as much more as they need.
+pub fn target(ui: &Ui, width: f32, height: f32) -> Vec2 {
+    let is_touch = ui.spacing().interact_size.y >= FINGER;
+    Vec2::new(width, height).max(Vec2::splat(if is_touch { FINGER } else { 0.0 }))
+}
+
+/// A button with a menu, which scrolls if the screen is too low for it.
+pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)) -> Response {
+    let height = ui.ctx().content_rect().height() - ui.spacing().interact_size.y - 40.0;
+    let list = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+    let menu =
+        egui::containers::menu::MenuButton::from_button(button.min_size(target(ui, 0.0, 0.0)));
+    menu.ui(ui, |ui| list.show(ui, entries)).0
 }
 
 /// With a Cancel button. Work whose length is unknown shows its seconds so far.

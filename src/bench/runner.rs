@@ -163,6 +163,10 @@ impl Runner<'_> {
             self.in_detail(&self.case(workload).await?, report).await?;
         }
         for workload in Workload::SWEEP.iter().chain(Workload::STEADY) {
+            if let Err(error) = workload.size().affordable() {
+                report.notes.push(format!("Left out of the sweep: {error}."));
+                continue;
+            }
             let case = self.case(workload).await?;
             let mut expected = self.expect(&case).await?;
             for processor in self.processors {

@@ -77,7 +77,11 @@ impl Workload {
     /// Where it starts.
     pub fn world(&self) -> World {
         let rule = self.rule.parse().expect("a test reads every workload's rule");
-        World::soup(Size::clamped(self.side, self.side), rule, Edges::Wall, self.soup)
+        World::soup(self.size(), rule, Edges::Wall, self.soup)
+    }
+
+    pub(super) fn size(&self) -> Size {
+        Size::clamped(self.side, self.side)
     }
 
     /// How far it goes.

@@ -9,7 +9,7 @@ mod preset;
 mod run;
 mod search;
 mod sheets;
-mod summary;
+
 mod sweep;
 mod window;
 mod world_options;

@@ -7,14 +7,8 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use crate::{
     platform::{self, Platform},
     store::Favorites,
-    world::{Preset, Recipe},
+    world::{Named, Preset},
 };
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Named {
-    Preset(&'static Preset),
-    Favorite(Recipe),
-}
 
 #[derive(Clone)]
 pub struct NamedParser;

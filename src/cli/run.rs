@@ -11,14 +11,13 @@ use super::{
     console::{Progress, aside, exit_code, on_interrupt, patiently, print, say, usage, within},
     engine::EngineOption,
     sheets::{Sheets, check_writable},
-    summary::{Ending, Summary},
     world_options::{Start, WorldOptions},
 };
 use crate::{
     engine::{Check, EngineError, Gpu, Processor, Setup, Simulation},
     formats::Output,
     numbers::{
-        CSV_COLUMNS, Chart, CsvRow, Runner, Series, Sheet,
+        CSV_COLUMNS, Chart, CsvRow, Ending, Runner, Series, Sheet, Summary,
         settling::{self, Outcome, Watched},
     },
     platform::{Platform, Stop},
@@ -210,28 +209,11 @@ async fn simulate(
         None => None,
     };
     drop(simulation);
-    let end = world.clone();
-    let (population, digest) =
-        aside("counting", &never, move || (end.population(), end.digest())).await?;
-    let summary = Summary {
-        generation: world.generation,
-        width: world.size().width(),
-        height: world.size().height(),
-        rule: world.rule.to_string(),
-        edges: world.edges.to_string(),
-        seed: world.seed,
-        population,
-        movers: world.movers().len(),
-        spawn_limited_generations: limited,
-        digest: digest.to_string(),
-        engine: processor.name(),
-        adapter: processor.gpu().map(|gpu| gpu.summary().name),
-        seconds,
-        generations_per_second: advanced as f64 / seconds.max(1e-9),
-        interrupted: interrupt.is_raised(),
-        digests_checked,
-        ending,
-    };
+    let (end, processor) = (world.clone(), processor.clone());
+    let count = move || Summary::new(&end, &processor, (advanced, seconds), limited);
+    let counted = aside("counting", &never, count).await?;
+    let summary =
+        Summary { interrupted: interrupt.is_raised(), digests_checked, ending, ..counted };
     Ok(Ran { world, summary, mismatch, sheets, series })
 }
 

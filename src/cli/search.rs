@@ -138,7 +138,7 @@ pub fn search(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         let labelled = (1..).zip(finalists.iter().zip(&results));
         let worlds: Vec<_> =
             labelled.map(|(place, (it, row))| (&it.world, label(place, row))).collect();
-        AtomicFile::write(path, |out| contact_sheet(&worlds).write_png(out))
+        AtomicFile::write(path, |out| contact_sheet(&worlds).write_png(None, out))
             .map_err(StoreError::writing(path))
     });
     let rules_per_second = f64::from(scored) / seconds.max(1e-9);

@@ -79,7 +79,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         options.seed = Some(seed);
         let mut world: World = match options.file {
             Some(_) => (*first).clone(),
-            None => options.generated(Size::default(), seed),
+            None => options.choices().origin(Size::default(), seed).world(),
         };
         (world.rule, world.seed) = (rule, seed);
         world

@@ -14,7 +14,6 @@ use crate::{
     platform::{self, AtomicFile, Platform, desktop},
     render::Look,
     store::StoreError,
-    world::Size,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
@@ -71,17 +70,8 @@ fn show(
             .map_err(StoreError::opening(path))
     };
     let file = document.zip(options.file.as_deref()).map(open).transpose()?;
-    let (options, seed) = (options.clone(), platform::random_seed());
-    let launch = Launch {
-        preset: options.preset(),
-        soup: options.recipe(seed).soup,
-        generate: Box::new(move |default_size: Size| options.generated(default_size, seed)),
-        file,
-        look,
-        record_to,
-        data_folder: platform::data_folder(),
-        platform: Platform::system(),
-    };
+    let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());
+    let launch = Launch { file, look, record_to, ..usual };
     match app::run(launch, choice, adapter, |close| drop(on_interrupt(close))) {
         Err(app::AppError::Engine(error)) => Err(error.into()),
         outcome => Ok(outcome?),

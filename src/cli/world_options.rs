@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::{
     console::{say, usage, within},
-    preset::{Named, NamedParser},
+    preset::NamedParser,
 };
 use crate::{
     engine::{Check, Setup},
@@ -12,7 +12,7 @@ use crate::{
     platform::Platform,
     record::Recording,
     store::{self, StoreError},
-    world::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, World},
+    world::{Choices, Edges, Named, Origin, Recipe, Rule, Size, Soup, Symmetry, World},
 };
 
 /// What `--rule` is read as.
@@ -33,7 +33,7 @@ impl RuleText for Rule {
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "World options")]
 pub struct WorldOptions<R: RuleText = Rule> {
-    /// A save, pattern or recording to start from; `-` is standard input
+    /// A save, pattern, recording, picture, page or link to start from; `-` is standard input
     pub file: Option<PathBuf>,
     /// The board, 4 to 16384 a side [default: 500x500]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
@@ -84,62 +84,36 @@ impl<R: RuleText> WorldOptions<R> {
 }
 
 impl WorldOptions {
-    /// A favorite has the default's set-up.
-    pub fn preset(&self) -> &'static Preset {
-        if let Some(Named::Preset(preset)) = self.preset { preset } else { Preset::DEFAULT }
-    }
-
     /// Leaving any FILE aside.
-    pub fn recipe(&self, default_seed: u32) -> Recipe {
-        let Recipe { rule, soup, drawing } = match self.preset {
-            Some(Named::Favorite(recipe)) => recipe,
-            _ => self.preset().recipe(default_seed),
-        };
-        let soup = Soup {
-            percent: self.soup.unwrap_or(soup.percent),
-            colors: self.colors.unwrap_or(soup.colors),
-            seed: self.seed.unwrap_or(soup.seed),
-            symmetry: self.symmetry.unwrap_or(soup.symmetry),
-        };
-        let drawing = drawing.filter(|_| !self.describes_soup());
-        Recipe { rule: self.rule.unwrap_or(rule), soup, drawing }
+    pub fn choices(&self) -> Choices {
+        let Self { size, rule, preset, edges, soup, colors, symmetry, seed, .. } = *self;
+        Choices { preset, rule, size, edges, soup, colors, symmetry, seed }
     }
 
-    fn describes_soup(&self) -> bool {
-        self.soup.is_some() || self.colors.is_some() || self.symmetry.is_some()
+    fn origin(&self) -> Origin {
+        self.choices().origin(Size::default(), 0)
     }
 
     /// The soup that a command without a window starts from, unless a FILE or a preset gives more.
     pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
-        let Recipe { rule, soup, drawing } = self.recipe(0);
-        let (size, edges) = (self.board(Size::default()), self.edges.unwrap_or_default());
+        let Origin { recipe: Recipe { rule, soup, drawing }, size, edges } = self.origin();
         (self.file.is_none() && drawing.is_none())
             .then_some((Setup { size, rule, edges, seed: soup.seed }, soup))
-    }
-
-    fn board(&self, default_size: Size) -> Size {
-        self.size.or(self.preset().size()).unwrap_or(default_size)
-    }
-
-    /// The world that the options describe, leaving any FILE aside.
-    pub fn generated(&self, default_size: Size, default_seed: u32) -> World {
-        let mut world = self.recipe(default_seed).world(self.board(default_size));
-        world.edges = self.edges.unwrap_or(world.edges);
-        world
     }
 
     /// What FILE holds, under the other options.
     pub fn document(&self) -> anyhow::Result<Option<Document>> {
         let Some(path) = &self.file else { return Ok(None) };
-        if self.describes_soup() {
+        let choices = self.choices();
+        if choices.describes_soup() {
             return Err(usage(
                 "--soup, --colors and --symmetry make a random board, so they cannot go with a FILE",
             ));
         }
         let overrides = Overrides {
-            size: self.size.or(self.preset().size()),
-            rule: self.rule.or(self.preset.map(|_| self.recipe(0).rule)),
-            edges: self.edges.or(self.preset().is_classic().then_some(Edges::Wall)),
+            size: self.size.or(choices.preset().size()),
+            rule: self.rule.or(self.preset.map(|_| self.origin().recipe.rule)),
+            edges: self.edges.or(choices.preset().is_classic().then_some(Edges::Wall)),
             seed: self.seed,
         };
         match store::open(&*Platform::system().disk, path, &overrides) {
@@ -158,7 +132,7 @@ impl WorldOptions {
     /// Where a command without a window starts. Says any warnings.
     pub fn start(&self) -> anyhow::Result<Start> {
         let Some((document, path)) = self.document()?.zip(self.file.as_deref()) else {
-            return Ok(Start::World(self.generated(Size::default(), 0).into()));
+            return Ok(Start::World(self.origin().world().into()));
         };
         let (warnings, start) = match document {
             Document::Recording(text) => {

@@ -20,6 +20,8 @@ use crate::{
 };
 
 const INTERVAL: Duration = Duration::from_secs(30);
+/// After the last of some edits, in a hurry.
+const LULL: Duration = Duration::from_millis(700);
 /// Worlds that wait in memory for a disk that fails.
 const MAX_UNWRITTEN: usize = 5;
 
@@ -31,6 +33,8 @@ pub struct Autosaver {
     attempt: Option<Task<()>>,
     handed_over: Position,
     next: Instant,
+    /// A sooner time, which each edit puts off again.
+    hurried: Option<Instant>,
     outbox: Outbox,
 }
 
@@ -50,8 +54,15 @@ impl Autosaver {
         let vault =
             Vault { autosaves, unwritten: VecDeque::new(), written: None, has_complained: false };
         let (vault, next) = (Arc::new(Mutex::new(vault)), platform.clock.now() + INTERVAL);
-        let autosaver =
-            Self { queue: Queue::default(), vault, attempt: None, handed_over: 0, next, outbox };
+        let autosaver = Self {
+            queue: Queue::default(),
+            vault,
+            attempt: None,
+            handed_over: 0,
+            next,
+            hurried: None,
+            outbox,
+        };
         let (vault, outbox) = (autosaver.vault.clone(), autosaver.outbox.clone());
         autosaver.queue.push(move || outbox.tell(Notice::Autosaves(lock(&vault).autosaves.list())));
         autosaver
@@ -68,15 +79,22 @@ impl Autosaver {
         self.handed_over
     }
 
+    pub fn hurry(&mut self, now: Instant) {
+        self.hurried = Some(now + LULL);
+    }
+
     pub fn due(&self, session: &Session) -> Option<Instant> {
-        (self.handed_over != session.position()).then_some(self.next)
+        (self.handed_over != session.position())
+            .then(|| self.next.min(self.hurried.unwrap_or(self.next)))
     }
 
     pub async fn save_if_due(&mut self, session: &mut Session, now: Instant) -> Outcome {
         if self.due(session).is_some_and(|due| due <= now) {
-            self.next = now + INTERVAL;
             // A disk that is slower than the interval is not given more.
-            if self.attempt.as_ref().is_none_or(Task::is_done) {
+            let is_free = self.attempt.as_ref().is_none_or(Task::is_done);
+            (self.next, self.hurried) =
+                (now + INTERVAL, self.hurried.filter(|_| !is_free).map(|_| now + LULL));
+            if is_free {
                 self.save(session).await?;
             }
         }
@@ -89,11 +107,11 @@ impl Autosaver {
             let (world, line, vault) =
                 (session.capture().await?, session.line(), self.vault.clone());
             self.handed_over = session.position();
-            self.outbox.delegate(&self.queue, None, move |_| {
+            self.outbox.delegate(&self.queue, None, move |outbox| {
                 let mut vault = lock(&vault);
                 vault.add(line, world);
                 // A failure is told once, and not again until a save has worked.
-                let written = vault.write_all();
+                let written = vault.write_all(outbox);
                 let is_news = !std::mem::replace(&mut vault.has_complained, written.is_err());
                 written.or_else(|error| if is_news { Err(error) } else { Ok(()) })
             });
@@ -105,7 +123,7 @@ impl Autosaver {
     /// Tries once more what has failed. Returns the generation of the last world that was written.
     pub async fn finish(&self) -> Option<u64> {
         let (vault, again) = (self.vault.clone(), self.vault.clone());
-        self.outbox.delegate(&self.queue, None, move |_| lock(&again).write_all());
+        self.outbox.delegate(&self.queue, None, move |outbox| lock(&again).write_all(outbox));
         self.queue.push(move || lock(&vault).written).outcome().await.ok().flatten()
     }
 }
@@ -117,9 +135,10 @@ impl Vault {
         self.unwritten.drain(..self.unwritten.len().saturating_sub(MAX_UNWRITTEN));
     }
 
-    fn write_all(&mut self) -> Result<(), StoreError> {
+    fn write_all(&mut self, outbox: &Outbox) -> Result<(), StoreError> {
         while let Some((line, world)) = self.unwritten.front() {
-            self.autosaves.save(&world.unpacked(), *line)?;
+            let fingerprint = self.autosaves.save(&world.unpacked(), *line)?;
+            outbox.note_kept(fingerprint, *line);
             self.written = Some(world.generation);
             self.unwritten.pop_front();
         }

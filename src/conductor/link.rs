@@ -65,6 +65,12 @@ impl Link {
         News { report: mail.report.clone(), notices, under_way: mail.under_way.clone() }
     }
 
+    /// The last autosave, and the line of the history that it is from.
+    #[cfg(target_family = "wasm")]
+    pub fn kept(&self) -> Option<(crate::store::Fingerprint, crate::session::Line)> {
+        self.outbox.mail().kept
+    }
+
     /// Until the conductor has finished its requests, its saves, its recording and its autosave.
     pub fn close(&self) -> impl Future<Output = ()> + use<> {
         self.requests.close();

@@ -9,8 +9,8 @@ use crate::{
     numbers::settling::Outcome,
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
-    store::{Autosave, Favorite, Fingerprint},
-    world::{Cell, Color, Command, PackedWorld, Pattern, Point, Recipe, Size, Symmetry},
+    store::{Autosave, Favorite, Fingerprint, Settings},
+    world::{Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Symmetry},
 };
 
 /// A rectangle of cells, by its top-left and bottom-right corners.
@@ -25,7 +25,7 @@ pub enum Edit {
     Toggle(Vec<Point>, Color, Symmetry, Gesture),
     /// Lifts a region's cells, and puts them down changed with their top-left corner at a point.
     Move(Region, Turn, Point),
-    Start(Recipe, Size),
+    Start(Origin),
     Undo,
     Redo,
     /// To a step of [`Report::rewind`].
@@ -61,7 +61,7 @@ pub enum Purpose {
     Library(String),
 }
 
-/// Something to do with the pattern library, or with the favorites.
+/// Something to do with the pattern library, the favorites or the settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shelving {
     List,
@@ -70,6 +70,7 @@ pub enum Shelving {
     ListFavorites,
     Star(Favorite),
     Unstar(Favorite),
+    Remember(Settings),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,6 +95,9 @@ pub enum Request {
     Open(PathBuf, Overrides),
     /// An autosave.
     Restore(Fingerprint),
+    /// Now, because a page may be closed without another word.
+    #[cfg(target_family = "wasm")]
+    Autosave,
     /// To the file of this line of the history, if it has one.
     Save,
     SaveAs(PathBuf, Output),
@@ -161,6 +165,8 @@ pub enum Notice {
     Copied(String),
     Carried(Arc<Pattern>),
     Snapshot(Arc<PackedWorld>),
+    /// An opened link turned out to name a soup.
+    Soup(Choices),
     /// An opened file turned out to be a library.
     Library(Vec<NamedPattern>),
     /// What the user's library holds.
@@ -211,6 +217,8 @@ pub struct Report {
     pub recording: bool,
     /// The file of this line of the history.
     pub file: Option<PathBuf>,
+    /// Present if nothing but generations has changed the world on screen since.
+    pub origin: Option<Origin>,
     pub replay: Option<ReplayReport>,
 }
 

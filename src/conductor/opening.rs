@@ -8,12 +8,13 @@ use crate::{
     platform::Disk,
     record::Recording,
     store::{self, StoreError},
-    world::World,
+    world::{Choices, World},
 };
 
 /// A file, read and ready.
 pub enum Opening {
     World { world: World, living: Option<Region>, warnings: Vec<String> },
+    Soup(Choices),
     Recording(Box<Recording>),
     Library(Vec<NamedPattern>),
 }
@@ -27,6 +28,7 @@ impl Opening {
     pub fn of(document: Document) -> Result<Self, FormatError> {
         Ok(match document {
             Document::World(Opened { world, warnings }) => Self::of_world(world, warnings),
+            Document::Soup(choices) => Self::Soup(choices),
             Document::Library(patterns) => Self::Library(patterns),
             Document::Recording(text) => Self::Recording(Recording::parse(&text)?.into()),
         })

@@ -5,7 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_channel::Sender;
 
 use super::messages::{Notice, Report};
-use crate::platform::{Clock, Instant, Queue, Stop, catch_panic};
+use crate::{
+    platform::{Clock, Instant, Queue, Stop, catch_panic},
+    session::Line,
+    store::Fingerprint,
+};
 
 /// Something that is under way, and the means to cancel it.
 pub struct Progress {
@@ -48,6 +52,8 @@ pub struct Mail {
     /// Notices that make sense only beside the next report.
     held_back: Vec<Notice>,
     pub under_way: Vec<Arc<Progress>>,
+    /// The last autosave, and the line that it is from.
+    pub kept: Option<(Fingerprint, Line)>,
 }
 
 #[derive(Clone)]
@@ -90,6 +96,10 @@ impl Outbox {
     /// Tells of a world that the interface has not seen yet, at the moment that it does.
     pub fn tell_with_report(&self, notice: Notice) {
         self.mail().held_back.push(notice);
+    }
+
+    pub fn note_kept(&self, fingerprint: Fingerprint, line: Line) {
+        self.change(|mail| mail.kept = Some((fingerprint, line)));
     }
 
     pub fn tell_error(&self, error: impl ToString) {

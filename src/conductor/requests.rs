@@ -70,6 +70,8 @@ impl Conductor {
                 let cells = world.size().cells();
                 self.take_in(offload(cells, || Opening::of_world(world, Vec::new())).await).await?;
             }
+            #[cfg(target_family = "wasm")]
+            (Request::Autosave, _) => self.screen.workspace.autosave().await?,
             (Request::Save, Some(_)) => self.outbox.tell(Notice::NeedsPath(None)),
             (Request::Save, None) => self.save(Destination::Again(line)).await?,
             (Request::SaveAs(path, output), _) => {

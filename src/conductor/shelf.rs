@@ -1,4 +1,4 @@
-//! The pattern library and the favorites, read and changed in the background.
+//! The pattern library, the favorites and the settings, read and changed in the background.
 
 use std::path::Path;
 
@@ -8,13 +8,14 @@ use super::{
 };
 use crate::{
     platform::{Platform, Queue},
-    store::{Favorites, Library, StoreError},
+    store::{Favorites, Library, SettingsFile, StoreError},
 };
 
 pub struct Shelf {
     queue: Queue,
     library: Library,
     favorites: Favorites,
+    settings: SettingsFile,
     outbox: Outbox,
 }
 
@@ -24,6 +25,7 @@ impl Shelf {
             queue: Queue::default(),
             library: Library::new(platform.disk.clone(), folder),
             favorites: Favorites::new(platform.disk.clone(), folder),
+            settings: SettingsFile::new(platform.disk.clone(), folder),
             outbox,
         }
     }
@@ -31,6 +33,7 @@ impl Shelf {
     /// Tells what was done, and what the list then holds.
     pub fn change(&self, change: Shelving) {
         let (library, favorites) = (self.library.clone(), self.favorites.clone());
+        let settings = self.settings.clone();
         let activity = self.outbox.begin_in_background("Reading the library");
         let cancel = activity.progress.cancel.clone();
         self.outbox.delegate(&self.queue, Some(activity), move |outbox| {
@@ -39,6 +42,7 @@ impl Shelf {
             match change {
                 _ if cancel.is_raised() => return Ok(()),
                 Shelving::List | Shelving::ListFavorites => {}
+                Shelving::Remember(changes) => return settings.set(changes),
                 Shelving::Add(patterns) => {
                     let (offered, added) = (patterns.len(), library.add(patterns)?);
                     outbox.tell(Notice::Added { added, known: offered - added });

@@ -18,18 +18,18 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
-    platform::{HEAVY, Platform, offload},
+    platform::{HEAVY, IS_BROWSER, Platform, offload},
     record::Replay,
     render::{Hardware, Look},
     session::{Gesture, Session},
-    world::{Command, World},
+    world::{Command, Origin, World},
 };
 
 /// What a conductor starts with.
 pub struct Start {
     pub hardware: Hardware,
-    /// Makes the first world, unless the opening is one.
-    pub generate: Box<dyn FnOnce() -> World + Send>,
+    /// Of the first world, unless the opening is one.
+    pub origin: Origin,
     pub opening: Option<Opening>,
     pub look: Look,
     pub data_folder: Option<PathBuf>,
@@ -50,13 +50,13 @@ pub struct Conductor {
 
 impl Conductor {
     pub async fn new(start: Start, platform: Platform, outbox: Outbox) -> Outcome<Self> {
-        let Start { hardware, generate, opening, look, data_folder } = start;
-        let (world, opening) = match opening {
+        let Start { hardware, origin, opening, look, data_folder } = start;
+        let (world, origin, opening) = match opening {
             Some(Opening::World { world, living, warnings }) => {
                 describe(living, warnings, &outbox);
-                (world, None)
+                (world, None, None)
             }
-            other => (offload(HEAVY, generate).await, other),
+            other => (offload(HEAVY, move || origin.world()).await, Some(origin), other),
         };
         let session =
             Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;
@@ -65,8 +65,12 @@ impl Conductor {
         let mut transport = Transport::new(now);
         transport.pace.has_rare_frames = hardware.draws_on_cpu();
         let mut conductor = Self {
-            screen: Screen::new(Workspace::new(session, autosaver, look), hardware, look.detail())
-                .await?,
+            screen: Screen::new(
+                Workspace::new(session, origin, autosaver, look),
+                hardware,
+                look.detail(),
+            )
+            .await?,
             transport,
             tally: Tally::new(now),
             lookout: Lookout::new(now),
@@ -104,6 +108,7 @@ impl Conductor {
             rewind: own.rewind_range(),
             recording: self.screen.workspace.is_recording(),
             file: self.saver.file_of(own.line().start).filter(|_| replay.is_none()),
+            origin: self.screen.workspace.origin().filter(|_| replay.is_none()),
             replay,
         }
     }
@@ -112,12 +117,22 @@ impl Conductor {
         if !self.transport.set_playing(playing, self.platform.clock.now()) {
             return;
         }
+        self.hurry_autosave();
         match self.screen.playback_mut() {
             Some(playback) if playing && playback.has_ended() => playback.rewind(),
             Some(playback) => playback.seek(playback.time()),
             None => {
                 self.screen.workspace.record(|recorder, time, _| recorder.played(time, playing))
             }
+        }
+    }
+
+    /// Where the program can vanish without warning, what the user has just done is kept within seconds.
+    pub fn hurry_autosave(&mut self) {
+        if let Some(autosaver) = &mut self.screen.workspace.autosaver
+            && IS_BROWSER
+        {
+            autosaver.hurry(self.platform.clock.now());
         }
     }
 
@@ -131,6 +146,7 @@ impl Conductor {
 
     pub async fn take_in(&mut self, opening: Opening) -> Outcome {
         match opening {
+            Opening::Soup(choices) => self.outbox.tell(Notice::Soup(choices)),
             Opening::Library(patterns) => self.outbox.tell(Notice::Library(patterns)),
             Opening::World { world, living, warnings } => {
                 self.load(world).await?;

@@ -12,7 +12,7 @@ use super::{
     pace::SLICE,
     state::{Conductor, Start},
 };
-use crate::platform::{Instant, Platform, Stop, catch_panic_async};
+use crate::platform::{IS_BROWSER, Instant, Platform, Stop, catch_panic_async};
 
 /// How long the CPU may take to rebuild a world that went down with its device.
 const RESCUE_TIME: Duration = Duration::from_secs(3);
@@ -37,9 +37,8 @@ pub async fn run(start: Start, platform: Platform, mut inbox: Inbox, outbox: Out
     let saved = conductor.finish_writing().await;
     if let Some(Breakdown(reason)) = breakdown {
         let comfort = |generation| {
-            format!(
-                "\nThe world was saved at generation {generation}, and the next start will offer it."
-            )
+            let offer = if IS_BROWSER { "" } else { ", and the next start will offer it" };
+            format!("\nThe world was saved at generation {generation}{offer}.")
         };
         outbox.tell(Notice::Lost(reason + &saved.map(comfort).unwrap_or_default()));
     }
@@ -108,6 +107,9 @@ impl Conductor {
             true => progress.cancel.unless(work).await.ok_or(Interruption::Cancelled),
             false => race(work, &progress.cancel, inbox).await,
         };
+        if self.screen.workspace.session.position() != before {
+            self.hurry_autosave();
+        }
         match outcome {
             Ok(outcome) => _ = self.judge(outcome)?,
             Err(Interruption::Overtaken) => return Ok(()),

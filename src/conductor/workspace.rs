@@ -1,6 +1,6 @@
 //! The user's own world: its session, the recording of it, and its autosave.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use super::{
     autosaver::Autosaver,
@@ -11,11 +11,12 @@ use super::{
     take::{Take, Target},
 };
 use crate::{
+    engine::Setup,
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, Shot},
     render::Look,
-    session::{Care, Gesture, Session},
-    world::{Color, Command, Point, Shape, Symmetry},
+    session::{Care, Gesture, Line, Position, Session},
+    world::{Color, Command, Origin, Point, Recipe, Shape, Symmetry},
 };
 
 pub struct Workspace {
@@ -23,6 +24,8 @@ pub struct Workspace {
     pub chronicle: Chronicle,
     /// Absent without a data folder.
     pub autosaver: Option<Autosaver>,
+    /// By the start of each line that began as a soup or a preset.
+    origins: HashMap<Position, Origin>,
     take: Option<Take>,
     /// Outlives a take, whose last lines may still be on their way.
     tape_queue: Queue,
@@ -37,11 +40,17 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(session: Session, autosaver: Option<Autosaver>, look: Look) -> Self {
+    pub fn new(
+        session: Session,
+        origin: Option<Origin>,
+        autosaver: Option<Autosaver>,
+        look: Look,
+    ) -> Self {
         Self {
             session,
             chronicle: Chronicle::default(),
             autosaver,
+            origins: origin.map(|origin| (0, origin)).into_iter().collect(),
             take: None,
             tape_queue: Queue::default(),
             shot: Shot { look: Some(look), ..Shot::default() },
@@ -49,6 +58,11 @@ impl Workspace {
             toggled_to: Color::Empty,
             gesture_waits: false,
         }
+    }
+
+    pub fn origin(&self) -> Option<Origin> {
+        let Line { start, care } = self.session.line();
+        self.origins.get(&start).copied().filter(|_| care == Care::Untouched)
     }
 
     pub fn is_recording(&self) -> bool {
@@ -178,6 +192,11 @@ impl Workspace {
         if is_edit {
             self.gesture_waits = !did_something && gesture == Gesture::Begins;
         }
+        if let Command::Fill(soup) = *command {
+            let Setup { size, rule, edges, .. } = self.session.shown().setup();
+            let origin = Origin { recipe: Recipe::of_soup(rule, soup), size, edges };
+            self.origins.insert(self.session.line().start, origin);
+        }
         if did_something {
             self.record(|recorder, time, session| {
                 recorder.applied(time, command, gesture, session)
@@ -200,9 +219,10 @@ impl Workspace {
                 self.apply(&hole, Gesture::Begins).await?;
                 self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
             }
-            Edit::Start(recipe, size) => {
-                let world = offload(size.cells(), move || recipe.world(size)).await;
+            Edit::Start(origin) => {
+                let world = offload(origin.size.cells(), move || origin.world()).await;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
+                self.origins.insert(self.session.line().start, origin);
             }
             Edit::Undo => self.session.undo(progress).await?,
             Edit::Redo => self.session.redo(progress).await?,

@@ -6,6 +6,7 @@ use super::{
     EngineError, Gpu,
     gpu::{Adapter, Display},
 };
+use crate::platform::IS_BROWSER;
 
 /// The adapters that have yet to be tried, and why the others were passed over.
 #[derive(Clone)]
@@ -126,17 +127,19 @@ impl Lineup {
 
     /// The line that tells of a fall back to `instead`, because none was found.
     pub fn into_excuse(mut self, instead: &str) -> String {
-        let no_adapter = || {
-            format!(
-                "falling back to {instead}, because no Vulkan, Metal or Direct3D 12 driver was found"
-            )
+        let lack = if IS_BROWSER {
+            "this browser has no WebGPU"
+        } else {
+            "no Vulkan, Metal or Direct3D 12 driver was found"
         };
+        let no_adapter = || format!("falling back to {instead}, because {lack}");
         self.take_excuse(instead).unwrap_or_else(no_adapter)
     }
 
     /// The line that tells of a fall back to `instead`, if anything was passed over.
     pub fn take_excuse(&mut self, instead: &str) -> Option<String> {
         let failure = self.take_failure()?;
-        Some(format!("falling back to {instead}, because {failure}; `sporelife doctor` says more"))
+        let more = if IS_BROWSER { "" } else { "; `sporelife doctor` says more" };
+        Some(format!("falling back to {instead}, because {failure}{more}"))
     }
 }

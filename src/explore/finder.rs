@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     engine::Simulation,
-    platform::{Cores, Stop, block_on},
+    platform::{Cores, Stop},
     world::{PackedWorld, Recipe, Size, Soup},
 };
 
@@ -67,7 +67,7 @@ impl Finder {
     }
 
     /// The best, beside those found before, after trying `effort` more, or as many as it takes.
-    pub fn next(&mut self, effort: usize, cores: &Cores, stop: &Stop) -> Option<Find> {
+    pub async fn next(&mut self, effort: usize, cores: &Cores, stop: &Stop) -> Option<Find> {
         while !stop.is_raised() {
             // Two changes are tried only when single ones have nothing left to give.
             let singles = self.single_changes();
@@ -83,7 +83,8 @@ impl Finder {
                 .by_ref()
                 .take(room.map_or(effort, |room| effort.min(room as usize)))
                 .collect();
-            let entries = cores.map(batch, |candidate| block_on(self.judge(candidate)));
+            let entries =
+                cores.map_async(batch, async |candidate| self.judge(candidate).await).await;
             self.reserve.extend(entries.into_iter().flatten());
             match self.choose() {
                 None if !self.untried.is_empty() => {}

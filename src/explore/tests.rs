@@ -88,7 +88,7 @@ fn made_up_rules_and_their_neighbors_are_read_back_as_they_are() {
 fn the_finder_fills_a_grid_with_different_rules_and_gives_up_on_a_hopeless_one() {
     let finds = |quest| -> Vec<Find> {
         let mut finder = Finder::new(quest, 5);
-        (0..12).map_while(|_| finder.next(5, &Cores::all(), &Stop::default())).collect()
+        (0..12).map_while(|_| block_on(finder.next(5, &Cores::all(), &Stop::default()))).collect()
     };
     let parent = Preset::DEFAULT.recipe(1);
     for quest in [Quest::Surprises, Quest::Neighbors(parent), Quest::Kin(parent)] {

@@ -2,12 +2,15 @@
 
 mod film;
 mod follow;
+mod format;
 mod gif;
 mod options;
 mod palette;
 mod studio;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(not(target_family = "wasm"), path = "ffmpeg.rs")]
+#[cfg_attr(target_family = "wasm", path = "web_codecs.rs")]
 mod video;
 
 use std::{
@@ -16,19 +19,21 @@ use std::{
     time::Duration,
 };
 
+use format::Format;
 use glam::UVec2;
 pub use options::{
     CameraWork, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
     Source,
 };
 use studio::{MAX_FRAMES, Studio};
+use video::VideoEncoder;
+#[cfg(not(target_family = "wasm"))]
 pub use video::ffmpeg_version;
-use video::{Container, VideoEncoder};
 
 use self::gif::GifEncoder;
 use crate::{
     engine::EngineError,
-    platform::{AtomicFile, Stop},
+    platform::{AtomicFile, Draft, Stop},
     record::Mismatch,
     render::{FlashMeter, Hardware, Image, Offscreen},
     session::SessionError,
@@ -39,12 +44,8 @@ use crate::{
 pub enum ExportError {
     #[error("an export's name must end in .gif, .mp4 or .webm")]
     UnknownFormat,
-    #[error(
-        "MP4 and WebM need ffmpeg, which is not on the PATH (`sudo apt install \
-             ffmpeg`, `brew install ffmpeg`, `winget install ffmpeg`); a .gif needs \
-             nothing"
-    )]
-    NoFfmpeg,
+    #[error("{0}")]
+    NoEncoder(&'static str),
     #[error("the frames would be {0}x{1} pixels, and a side is from 1 to {max}", max = Offscreen::MAX_SIDE)]
     FrameSize(u64, u64),
     #[error("that would be {0} frames, and an export has at most {MAX_FRAMES}")]
@@ -84,47 +85,48 @@ pub fn flash_warning(time: Duration) -> String {
 pub struct Export<'a> {
     path: &'a Path,
     file: AtomicFile,
-    /// Absent for a GIF.
-    container: Option<Container>,
+    format: Format,
 }
 
 enum Encoder<'a> {
-    Gif(Box<GifEncoder<BufWriter<&'a std::fs::File>>>),
+    Gif(Box<GifEncoder<BufWriter<&'a Draft>>>),
     Video(VideoEncoder),
 }
 
 impl Encoder<'_> {
-    fn add(&mut self, image: &Image) -> io::Result<()> {
+    async fn add(&mut self, image: &Image) -> io::Result<()> {
         match self {
             Self::Gif(gif) => gif.add(image),
-            Self::Video(video) => video.add(image),
+            Self::Video(video) => video.add(image).await,
         }
     }
 
-    fn finish(self, cancel: &Stop) -> io::Result<()> {
+    async fn finish(self, file: &AtomicFile, cancel: &Stop) -> io::Result<()> {
         match self {
             Self::Gif(gif) => gif.finish(),
-            Self::Video(mut video) => video.finish(cancel),
+            Self::Video(video) => video.finish(file, cancel).await,
         }
     }
 }
 
+/// Fails if a file of this name cannot be encoded here.
+pub fn check_format(path: &Path) -> Result<Format, ExportError> {
+    let format = Format::for_path(path).ok_or(ExportError::UnknownFormat)?;
+    if let Format::Video(container) = format
+        && let Some(obstacle) = video::obstacle(container)
+    {
+        return Err(ExportError::NoEncoder(obstacle));
+    }
+    Ok(format)
+}
+
 impl<'a> Export<'a> {
-    /// Fails before any work if the name, the folder or a missing ffmpeg would spoil it.
+    /// Fails before any work if the name, the folder or a missing encoder would spoil it.
     pub fn to(path: &'a Path) -> Result<Self, ExportError> {
-        let container = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "gif" => None,
-            Some(extension) if extension == "mp4" => Some(Container::Mp4),
-            Some(extension) if extension == "webm" => Some(Container::WebM),
-            _ => return Err(ExportError::UnknownFormat),
-        };
-        if container.is_some() && ffmpeg_version().is_none() {
-            return Err(ExportError::NoFfmpeg);
-        }
         Ok(Self {
+            format: check_format(path)?,
             path,
             file: AtomicFile::create(path).map_err(StoreError::writing(path))?,
-            container,
         })
     }
 
@@ -160,14 +162,15 @@ impl<'a> Export<'a> {
         };
         let mut studio = Studio::new(source, options, hardware).await?;
         let (frames, size) = (studio.frames(), studio.size);
-        let mut encoder = match self.container {
-            None => Encoder::Gif(
+        let mut encoder = match self.format {
+            Format::Gif => Encoder::Gif(
                 GifEncoder::new(BufWriter::new(self.file.file()), size, options.fps, frames)
                     .map_err(failed)?
                     .into(),
             ),
-            Some(container) => Encoder::Video(
-                VideoEncoder::new(self.file.draft_path(), container, size, options.fps)
+            Format::Video(container) => Encoder::Video(
+                VideoEncoder::new(&self.file, container, size, options.fps)
+                    .await
                     .map_err(failed)?,
             ),
         };
@@ -182,12 +185,12 @@ impl<'a> Export<'a> {
             if flashes_at.is_none() && meter.see_image(time, &image) {
                 flashes_at = Some(time);
             }
-            encoder.add(&image).map_err(failed)?;
+            encoder.add(&image).await.map_err(failed)?;
             progress(frame + 1, frames);
         }
-        encoder.finish(cancel).map_err(failed)?;
+        encoder.finish(&self.file, cancel).await.map_err(failed)?;
         self.file.commit().map_err(StoreError::writing(self.path))?;
-        let padding = if self.container.is_some() { size % 2 } else { UVec2::ZERO };
+        let padding = if self.format == Format::Gif { UVec2::ZERO } else { size % 2 };
         Ok(Exported { frames, size: size + padding, flashes_at })
     }
 }

@@ -2,7 +2,9 @@
 
 mod browser;
 mod error;
+pub(crate) mod link;
 mod output;
+pub(crate) mod page;
 mod pattern_file;
 pub(crate) mod picture;
 mod plaintext;
@@ -19,7 +21,7 @@ pub use output::Output;
 pub(crate) use pattern_file::{Header, Run};
 use pattern_file::{PatternFile, Scanner, coordinates};
 
-use crate::world::{Edges, Pattern, Rule, Size, World};
+use crate::world::{Choices, Edges, Pattern, Rule, Size, World};
 
 /// The most that a file may hold, both as it is and after decompression.
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -63,6 +65,8 @@ pub(crate) struct NamedPattern {
 /// Anything that a file can hold.
 pub(crate) enum Document {
     World(Opened),
+    /// From a link, which may leave the size and the seed to whoever opens it.
+    Soup(Choices),
     Library(Vec<NamedPattern>),
     Recording(String),
 }
@@ -71,6 +75,10 @@ impl Document {
     pub fn into_world(self) -> Result<Opened, FormatError> {
         match self {
             Self::World(opened) => Ok(opened),
+            Self::Soup(choices) => Ok(Opened {
+                world: choices.origin(Size::default(), 0).world(),
+                warnings: Vec::new(),
+            }),
             Self::Library(_) => Err(FormatError::Damaged(
                 "this is a pattern library, not a world: open it in the window to import it".into(),
             )),
@@ -81,7 +89,8 @@ impl Document {
     }
 }
 
-/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, or a game saved by the browser game.
+/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, a game saved by the browser game, or a
+/// picture, page or link that Sporelife made.
 ///
 /// ```
 /// use sporelife::formats::{Overrides, read_world};
@@ -98,7 +107,11 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
     if bytes.len() as u64 > MAX_BYTES {
         return Err(FormatError::TooManyBytes);
     }
-    let bytes = text::gunzipped(bytes)?;
+    let in_page = page::contents(bytes).transpose()?;
+    let bytes = text::gunzipped(in_page.as_deref().unwrap_or(bytes))?;
+    if let Some(save) = picture::embedded(&bytes) {
+        return overridden(spore::read(save)?, overrides);
+    }
     if bytes.starts_with(&spore::MAGIC[..6]) {
         return overridden(spore::read(&bytes)?, overrides);
     }
@@ -107,7 +120,9 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
     }
     let text = text::decoded(&bytes);
     let start = text::trimmed(&text);
-    if text::lines(start)
+    if let Some(fragment) = link::fragment(start) {
+        linked(link::read(fragment)?, overrides)
+    } else if text::lines(start)
         .find(|(_, line)| !line.starts_with('#'))
         .is_some_and(|(_, line)| line.starts_with(RECORDING_MAGIC))
     {
@@ -119,6 +134,18 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
         }
     } else {
         PatternFile::measure(&text, scanner_for(&text)?).world(overrides).map(Document::World)
+    }
+}
+
+fn linked(
+    link::Link { choices, world }: link::Link,
+    overrides: &Overrides,
+) -> Result<Document, FormatError> {
+    let (size, rule) = (overrides.size.or(choices.size), overrides.rule.or(choices.rule));
+    let (edges, seed) = (overrides.edges.or(choices.edges), overrides.seed.or(choices.seed));
+    match world {
+        Some(world) => overridden(world, &Overrides { size, rule, edges, seed }),
+        None => Ok(Document::Soup(Choices { size, rule, edges, seed, ..choices })),
     }
 }
 
@@ -164,6 +191,8 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
         return Err(FormatError::Foreign("a Golly macrocell file"));
     } else if starts_with("#MCell") {
         return Err(FormatError::Foreign("an MCell file"));
+    } else if starts_with("<!doctype html") {
+        return Err(FormatError::Foreign("a web page with no world in it"));
     }
     let mut body = lines.clone().filter(|line| !line.starts_with('#'));
     let could_be_rle = |c: char| {

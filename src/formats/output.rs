@@ -16,7 +16,7 @@ pub enum Output {
     Rle,
     /// Which cells live.
     Cells,
-    /// A picture of the board and its movers.
+    /// A picture of the board and its movers, which also holds the whole world.
     Png {
         /// Pixels along a cell's side.
         scale: u32,
@@ -50,11 +50,9 @@ impl Output {
         let (timers, movers) = (world.has_running_timers(), !world.movers().is_empty());
         let seed = world.seed != 0 && (world.rule.movers || movers);
         let (name, dropped) = match self {
-            Self::Spore => return None,
+            Self::Spore | Self::Png { .. } => return None,
             Self::Rle => ("RLE", vec![(timers, "timers"), (movers, "spores"), (seed, "the seed")]),
-            Self::Png { .. } => {
-                ("a picture", vec![(timers, "timers"), (movers, "the spores' headings and ages")])
-            }
+
             Self::Cells => (
                 ".cells",
                 vec![

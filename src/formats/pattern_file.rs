@@ -113,7 +113,8 @@ impl<'a> PatternFile<'a> {
 
         let extent = self.extent.clone()?;
         let roomy = Size::clamped((extent.width + 100).max(500), (extent.height + 100).max(500));
-        let size = overrides.size.or(bounds).unwrap_or(roomy);
+        let size = overrides.size.or(bounds).unwrap_or(roomy).affordable();
+        let size = size.map_err(|error| FormatError::Damaged(error.to_string()))?;
         // A header that is wrong about its size should not cost any cells.
         let implied = self.header.implied_position(size).filter(|&position| {
             bounds == Some(size) && place(extent, size, Some(position)).is_ok()

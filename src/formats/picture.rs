@@ -1,8 +1,13 @@
-//! A world as pixels, without a GPU.
+//! A world as pixels, without a GPU, and the world that a PNG carries.
 
 use std::io::{self, Write};
 
+use super::spore;
 use crate::world::{Color, World};
+
+const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// Holds a `.spore`. Its capitals say that viewers may skip it, and that editors must drop it.
+const WORLD_CHUNK: [u8; 4] = *b"spOR";
 
 /// The color seen at each cell: that of the highest mover over it, or else its own.
 pub fn visible_colors(world: &World) -> Vec<Color> {
@@ -26,6 +31,7 @@ pub fn write_png(world: &World, scale: u32, out: &mut impl Write) -> io::Result<
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(Color::all().flat_map(Color::srgb).collect::<Vec<_>>());
     let mut writer = encoder.write_header()?;
+    embed(world, &mut writer)?;
     let mut pixels = writer.stream_writer()?;
     for row in visible_colors(world).chunks(size.width() as usize) {
         let row: Vec<u8> = row
@@ -36,4 +42,22 @@ pub fn write_png(world: &World, scale: u32, out: &mut impl Write) -> io::Result<
     }
     pixels.finish()?;
     Ok(writer.finish()?)
+}
+
+pub fn embed(world: &World, png: &mut png::Writer<impl Write>) -> io::Result<()> {
+    Ok(png.write_chunk(png::chunk::ChunkType(WORLD_CHUNK), &spore::to_bytes(world))?)
+}
+
+/// The save in a PNG, or as much of it as is there. It has a checksum of its own.
+pub fn embedded(png: &[u8]) -> Option<&[u8]> {
+    let mut chunks = png.strip_prefix(SIGNATURE)?;
+    loop {
+        let (length, rest) = chunks.split_first_chunk()?;
+        let (kind, rest) = rest.split_first_chunk()?;
+        let (data, rest) = rest.split_at(rest.len().min(u32::from_be_bytes(*length) as usize));
+        if *kind == WORLD_CHUNK {
+            return Some(data);
+        }
+        chunks = rest.get(size_of::<u32>()..)?;
+    }
 }

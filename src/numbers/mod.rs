@@ -4,6 +4,7 @@ mod plot;
 mod runner;
 mod series;
 pub mod settling;
+mod summary;
 pub mod sweep;
 #[cfg(test)]
 mod tests;
@@ -11,3 +12,4 @@ mod tests;
 pub use plot::{Chart, MOST_CHARTS, ceiling, write_svg};
 pub use runner::Runner;
 pub use series::{CSV_COLUMNS, CsvRow, Series, Sheet};
+pub use summary::{Ending, Summary};

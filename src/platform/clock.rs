@@ -5,9 +5,12 @@ use std::time::Duration;
 use futures_lite::{FutureExt, future::Boxed};
 pub use web_time::Instant;
 
+use super::host;
+
 pub trait Clock: Send + Sync {
     fn now(&self) -> Instant;
 
+    /// In a hidden tab it goes on until the tab is shown, so whatever keeps time rests.
     fn sleep_until(&self, time: Instant) -> Boxed<()>;
 
     fn since(&self, earlier: Instant) -> Duration {
@@ -23,10 +26,16 @@ impl Clock for SystemClock {
     }
 
     fn sleep_until(&self, time: Instant) -> Boxed<()> {
-        match time - self.now() {
-            Duration::ZERO => futures_lite::future::yield_now().boxed(),
-            left => futures_timer::Delay::new(left).boxed(),
-        }
+        let left = time - self.now();
+        let delay = (!left.is_zero()).then(|| futures_timer::Delay::new(left));
+        let sleep = async {
+            match delay {
+                Some(delay) => delay.await,
+                None => futures_lite::future::yield_now().await,
+            }
+            host::until_shown().await;
+        };
+        sleep.boxed()
     }
 }
 

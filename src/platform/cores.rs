@@ -44,6 +44,22 @@ impl Cores {
         }
     }
 
+    /// Like [`map`](Self::map). A caller that does all the work itself gives way wherever that waits.
+    pub async fn map_async<T: Send, R: Send>(
+        &self,
+        parts: Vec<T>,
+        work: impl AsyncFn(T) -> R + Sync,
+    ) -> Vec<R> {
+        if self.0.is_some() {
+            return self.map(parts, |part| pollster::block_on(work(part)));
+        }
+        let mut results = Vec::new();
+        for part in parts {
+            results.push(work(part).await);
+        }
+        results
+    }
+
     pub fn for_each<T: Send>(&self, parts: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
         match &self.0 {
             Some(pool) if parts.size_hint().1 != Some(1) => {

@@ -12,7 +12,8 @@ use futures_lite::{FutureExt, future::Boxed};
 
 use super::{
     clock::{Clock, Instant},
-    disk::{Disk, FileSystem, Tape},
+    disk::{Disk, Tape},
+    host::FileSystem,
     stop::Stop,
 };
 

@@ -4,7 +4,7 @@ use async_channel::Receiver;
 
 use super::{
     host::{self, Worker},
-    panic::{Panic, catch_panic},
+    panic::{Panic, catch_panic, catch_panic_async},
 };
 
 /// From about this many cells on, work would be felt if it ran in the foreground.
@@ -48,6 +48,15 @@ pub fn start<T: Send + 'static>(
         host::spawn(job)
     }
     task
+}
+
+/// Starts the future that `make` gives. Where it waits, a page gets its turn.
+pub fn start_apart<T: Send + 'static, F: Future<Output = T> + 'static>(
+    make: impl FnOnce() -> F + Send + 'static,
+) -> Task<T> {
+    let (sender, receiver) = async_channel::bounded(1);
+    host::run_apart(move || async move { _ = sender.try_send(catch_panic_async(make()).await) });
+    Task(receiver)
 }
 
 /// Like calling `work`, panics included, but the caller can be cancelled meanwhile.

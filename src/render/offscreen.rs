@@ -8,7 +8,11 @@ use std::{
 use glam::UVec2;
 
 use super::{Caption, Overlay, Painter, Scene, Staged, Subject, passes::COLOR_FORMAT};
-use crate::engine::{EngineError, Gpu, gpu::Readback};
+use crate::{
+    engine::{EngineError, Gpu, gpu::Readback},
+    formats::picture,
+    world::World,
+};
 
 /// Opaque sRGB pixels, row by row.
 #[derive(Clone, PartialEq, Eq)]
@@ -18,10 +22,12 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+    /// With the world that it shows, if it is of one.
+    pub fn write_png(&self, world: Option<&World>, out: impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;
+        world.map(|world| picture::embed(world, &mut writer)).transpose()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         Ok(writer.finish()?)
     }

@@ -19,12 +19,10 @@ use schedule::Schedule;
 use crate::{
     engine::{EngineError, Processor, Simulation, pack},
     formats::FormatError,
-    platform::Clock,
+    platform::{self, Clock},
     world::{Command, Edges, PackedWorld, Rule, Size, World, traces::TRACED_GENERATIONS},
 };
 
-/// Host memory for the history. Only what one undo needs may go beyond it.
-const HISTORY_BUDGET: usize = 512 << 20;
 /// How often a long journey tells its progress.
 const STRIDE: Duration = Duration::from_millis(100);
 
@@ -54,6 +52,7 @@ pub struct Session {
     redo: Vec<Position>,
     /// A replay keeps every position, and gives up only the keyframes that it can compute again.
     keeps_all: bool,
+    /// Host memory for the history. Only what one undo needs may go beyond it.
     budget: usize,
     /// Generations to compute on the way to any position, so that it has its traces.
     run_up: u64,
@@ -99,7 +98,7 @@ impl Session {
             tip: 0,
             redo: Vec::new(),
             keeps_all: true,
-            budget: HISTORY_BUDGET,
+            budget: platform::means().history_bytes,
             run_up: 0,
             schedule: Schedule::default(),
             captured: Default::default(),

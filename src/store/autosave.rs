@@ -86,11 +86,11 @@ impl Autosaves {
     }
 
     /// Nothing is moved or removed until the new world is whole on the disk.
-    pub fn save(&mut self, world: &World, line: Line) -> Result<(), StoreError> {
+    pub fn save(&mut self, world: &World, line: Line) -> Result<Fingerprint, StoreError> {
         self.try_save(&spore::to_bytes(world), line).map_err(StoreError::writing(&self.path(1)))
     }
 
-    fn try_save(&mut self, bytes: &[u8], line: Line) -> io::Result<()> {
+    fn try_save(&mut self, bytes: &[u8], line: Line) -> io::Result<Fingerprint> {
         let _turn = self.disk.claim(&self.folder)?;
         if self.disk.exists(&self.path(0)) {
             self.renumber()?;
@@ -116,7 +116,7 @@ impl Autosaves {
         }
         let surplus = surplus(&older, &replaced, &unedited, is_edited);
         surplus.into_iter().try_for_each(|place| self.disk.remove(&self.path(place)))?;
-        self.renumber()
+        self.renumber().map(|()| new)
     }
 
     /// Returns those of this session's worlds that a new one makes needless.
@@ -254,11 +254,11 @@ mod tests {
     fn unedited_worlds_never_push_out_an_edited_one() {
         let folder = Folder::new();
         folder.session().save(&world(0), DRAWN).unwrap();
-        (1..30).for_each(|look| folder.session().save(&world(look), UNTOUCHED).unwrap());
+        (1..30).for_each(|look| _ = folder.session().save(&world(look), UNTOUCHED).unwrap());
         assert_eq!(folder.worlds(), [29, 28, 0]);
         // Restoring it and leaving at once does not make it unedited.
         folder.session().save(&world(0), UNTOUCHED).unwrap();
-        (30..33).for_each(|look| folder.session().save(&world(look), UNTOUCHED).unwrap());
+        (30..33).for_each(|look| _ = folder.session().save(&world(look), UNTOUCHED).unwrap());
         assert_eq!(folder.worlds(), [32, 31, 0]);
     }
 
@@ -271,16 +271,18 @@ mod tests {
         first.save(&world(2), DRAWN).unwrap();
         second.save(&world(11), DRAWN).unwrap();
         assert_eq!(folder.worlds(), [11, 2]);
-        (1..5).for_each(|start| second.save(&world(20 + start), Line { start, ..DRAWN }).unwrap());
+        (1..5).for_each(|start| {
+            _ = second.save(&world(20 + start), Line { start, ..DRAWN }).unwrap()
+        });
         (5..9).for_each(|start| {
-            second.save(&world(20 + start), Line { start, care: Care::Adjusted }).unwrap()
+            second.save(&world(20 + start), Line { start, care: Care::Adjusted }).unwrap();
         });
         second.save(&world(29), UNTOUCHED).unwrap();
         assert_eq!(folder.worlds(), [29, 28, 24, 23, 22, 2]);
         // Restoring another session's world costs this one nothing.
         second.save(&world(2), UNTOUCHED).unwrap();
         assert_eq!(folder.worlds(), [2, 29, 28, 24, 23, 22]);
-        (100..130).for_each(|drawing| folder.session().save(&world(drawing), DRAWN).unwrap());
+        (100..130).for_each(|drawing| _ = folder.session().save(&world(drawing), DRAWN).unwrap());
         assert_eq!(folder.worlds(), (110..130).rev().chain([29]).collect::<Vec<_>>());
     }
 
@@ -288,7 +290,7 @@ mod tests {
     fn a_full_disk_changes_nothing_and_a_fault_at_any_step_loses_nothing() {
         for fails_after in 0..9 {
             let folder = Folder::new();
-            (0..3).for_each(|drawing| folder.session().save(&world(drawing), DRAWN).unwrap());
+            (0..3).for_each(|drawing| _ = folder.session().save(&world(drawing), DRAWN).unwrap());
             let before = folder.contents();
             let mut session = folder.session();
             folder.1.set(Faults { is_full: true, ..Default::default() });
@@ -309,7 +311,7 @@ mod tests {
         fs::write(folder.0.path().join("autosave.spore"), &save[..save.len() / 2]).unwrap();
         fs::write(folder.0.path().join("autosave-4.spore"), save).unwrap();
         fs::write(folder.0.path().join("autosave-04.spore"), "not ours").unwrap();
-        (0..5).for_each(|look| folder.session().save(&world(look), UNTOUCHED).unwrap());
+        (0..5).for_each(|look| _ = folder.session().save(&world(look), UNTOUCHED).unwrap());
         let kept = folder.session().list();
         assert_eq!(folder.worlds(), [4, 3, 40]);
         assert_eq!(folder.session().open(kept[2].fingerprint).ok(), spore::read(save).ok());

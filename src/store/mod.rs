@@ -1,9 +1,10 @@
-//! What is kept in storage: worlds, autosaves, patterns and favorites. These calls wait for the disk.
+//! What is kept in storage: worlds, autosaves, patterns, favorites and settings. These calls wait for the disk.
 
 mod autosave;
 mod favorites;
 mod library;
 mod list;
+mod settings;
 
 use std::{
     io::{self, Write},
@@ -13,9 +14,10 @@ use std::{
 pub use autosave::{Autosave, Autosaves, replaces};
 pub use favorites::{Favorite, Favorites};
 pub use library::{Library, classics, specimens};
+pub use settings::{Settings, SettingsFile};
 
 use crate::{
-    formats::{self, Document, FormatError, Output, Overrides},
+    formats::{self, Document, FormatError, Output, Overrides, link},
     platform::{Disk, Stop, first_free},
     world::World,
 };
@@ -54,9 +56,13 @@ impl Fingerprint {
     }
 }
 
-/// Reads a file of any kind. The path `-` is standard input.
+/// Reads a file of any kind. The path `-` is standard input, and a link stands for itself.
 pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StoreError> {
-    formats::read(&read(disk, path)?, overrides).map_err(StoreError::opening(path))
+    match path.to_str().filter(|text| link::fragment(text).is_some() && !disk.exists(path)) {
+        Some(link) => formats::read(link.as_bytes(), overrides)
+            .map_err(StoreError::opening(Path::new("the link"))),
+        None => formats::read(&read(disk, path)?, overrides).map_err(StoreError::opening(path)),
+    }
 }
 
 pub fn read(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>, StoreError> {

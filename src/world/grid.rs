@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::{Color, Heading, ValueError};
+use crate::platform;
 
 /// A board's width and height, each from [`Size::MIN_SIDE`] to [`Size::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,10 +22,21 @@ impl Size {
     pub fn new(width: u32, height: u32) -> Result<Self, ValueError> {
         let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
         if sides.contains(&width) && sides.contains(&height) {
-            Ok(Self { width, height })
+            Self { width, height }.affordable()
         } else {
             Err(Self::refusal(format_args!("{width}x{height}")))
         }
+    }
+
+    /// A browser tab has no room for the largest boards.
+    pub(crate) fn affordable(self) -> Result<Self, ValueError> {
+        let side = platform::means().largest_square;
+        if self.cells() > (side as usize).pow(2) {
+            let problem =
+                format!("this browser has room for {side}x{side} cells, and not for {self}");
+            return Err(ValueError(problem));
+        }
+        Ok(self)
     }
 
     /// The allowed size nearest to these sides.

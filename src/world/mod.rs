@@ -1,5 +1,6 @@
 //! Worlds and the commands that change them, as plain data: no GPU and no I/O.
 
+mod choices;
 mod color;
 mod command;
 mod digest;
@@ -19,6 +20,7 @@ mod state;
 mod symmetry;
 pub(crate) mod traces;
 
+pub(crate) use choices::{Choices, Named, Origin};
 pub use color::Color;
 pub use command::Command;
 pub use digest::Digest;

@@ -11,6 +11,7 @@ mod files;
 mod golly;
 mod released;
 mod shaders;
+mod sharing;
 mod structure;
 mod support;
 #[cfg(target_os = "linux")]

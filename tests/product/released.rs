@@ -160,7 +160,7 @@ fn the_formats() -> Result<(), Box<dyn Error>> {
         let mut bytes = Vec::new();
         output.write(&world, &mut bytes)?;
         let is_whole = read_world(&bytes, &Overrides::default()).is_ok_and(|it| it.world == world);
-        assert_eq!(is_whole, output == Output::Spore);
+        assert_eq!(is_whole, matches!(output, Output::Spore | Output::Png { .. }));
     }
     assert!(Output::Spore.losses(&world).is_none() && Output::Cells.losses(&world).is_some());
     Ok(())

@@ -8,7 +8,7 @@ use std::{
 use crate::support::in_project;
 
 /// Each imports only from those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "platform",
     "world",
     "engine",
@@ -24,6 +24,7 @@ const LAYERS: [&str; 15] = [
     "conductor",
     "app",
     "cli",
+    "web",
 ];
 
 /// Each module's path and code, without tests and comments.
@@ -34,7 +35,7 @@ fn modules(layer: &str) -> BTreeMap<Vec<String>, String> {
         if path.file_stem().is_some_and(|name| name == "tests") {
         } else if path.is_dir() {
             waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else {
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
             let text = std::fs::read_to_string(&path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
             let code: Vec<_> = code.filter(|line| !line.trim().starts_with("//")).collect();

@@ -11,7 +11,7 @@ use crate::{
     bench::{BenchError, Earlier, Plan, Report, Runner},
     conductor::{Progress, Request},
     engine::{Gpu, Lineup, Processor, gpu::Adapter},
-    platform::{Disk, HEAVY, block_on},
+    platform::Disk,
     store::StoreError,
 };
 
@@ -90,8 +90,8 @@ impl BenchmarkDialog {
 }
 
 fn start(adapter: Option<Adapter>) -> Job<Option<Report>> {
-    Job::start("Starting", HEAVY, move |progress| {
-        let report = block_on(progress.cancel.unless(measure(adapter, progress)));
+    Job::run("Starting", async move |progress| {
+        let report = progress.cancel.unless(measure(adapter, progress)).await;
         report.transpose().map_err(|error| error.to_string())
     })
 }

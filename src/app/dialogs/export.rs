@@ -21,7 +21,7 @@ use crate::{
     engine::{Choice, Gpu, Lineup, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
-    platform::{Disk, HEAVY, Platform, block_on, offload},
+    platform::{Disk, HEAVY, Platform, offload},
     record::{Shot, Speed, Timing},
     render::{Fallback, Hardware},
     store::StoreError,
@@ -31,7 +31,7 @@ use crate::{
 pub struct ExportDialog {
     pub open: bool,
     /// The recording that was last made or opened.
-    recording: Option<PathBuf>,
+    pub recording: Option<PathBuf>,
     from_recording: bool,
     generations: u64,
     speed: u32,
@@ -130,6 +130,8 @@ impl ExportDialog {
             .default_pos(beside)
             .open(&mut open)
             .resizable(false)
+            .vscroll(view.is_touch)
+            .default_height(context.content_rect().height() - 120.0)
             .show(context, |ui| {
                 ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui, view));
                 ui.separator();
@@ -166,7 +168,7 @@ impl ExportDialog {
         if !self.from_recording {
             options.timing = Timing::default();
         }
-        self.job = Some(Job::start("Exporting", HEAVY, move |progress| {
+        self.job = Some(Job::run("Exporting", async move |progress| {
             let work = async {
                 export(
                     &path,
@@ -178,7 +180,7 @@ impl ExportDialog {
                 )
                 .await
             };
-            match block_on(progress.cancel.unless(work)) {
+            match progress.cancel.unless(work).await {
                 None | Some(Err(ExportError::Cancelled)) => Ok(ExportError::Cancelled.to_string()),
                 Some(outcome) => outcome.map_err(|error| error.to_string()),
             }

@@ -83,7 +83,7 @@ fn keys(ui: &mut Ui, view: &View<'_>) {
     let others = [
         ("Colors", "1 to 9"),
         ("Zoom", "Wheel or pinch"),
-        ("Pan with any tool", "Right or middle drag"),
+        ("Pan with any tool", "Right or middle drag, or two fingers"),
     ];
     egui::Grid::new("keys").striped(true).show(ui, |ui| {
         for (name, keys) in others.map(|(name, keys)| (name, keys.into())).into_iter().chain(keys) {

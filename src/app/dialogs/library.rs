@@ -59,7 +59,8 @@ impl LibraryDialog {
 fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
     let field = egui::TextEdit::singleline(name)
         .hint_text("Name")
-        .desired_width(ui.available_width() - 190.0);
+        .min_size(ui.spacing().interact_size)
+        .desired_width(ui.available_width() - if view.is_touch { 220.0 } else { 190.0 });
     let field = ui.add(field).accessible_name("Pattern name");
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     let ready = view.tools.selection.is_some() && !name.trim().is_empty();

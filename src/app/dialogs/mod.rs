@@ -2,6 +2,8 @@
 
 mod benchmark;
 mod clip;
+mod download;
+mod errand;
 mod export;
 mod flashing;
 mod help;
@@ -17,6 +19,7 @@ use super::{
 };
 use crate::{
     engine::{Choice, Processor},
+    platform::IS_BROWSER,
     render::Hardware,
 };
 
@@ -28,6 +31,7 @@ pub struct Dialogs {
     /// Whether to ask the system for its own file dialogs.
     pub has_system_dialogs: bool,
     path: Option<path::PathDialog>,
+    download: Option<download::DownloadDialog>,
     prompt: Option<prompt::Prompt>,
 }
 
@@ -48,6 +52,7 @@ impl Dialogs {
             library: Default::default(),
             has_system_dialogs: false,
             path: None,
+            download: None,
             prompt: None,
         }
     }
@@ -58,6 +63,10 @@ impl Dialogs {
         reason: Option<String>,
         context: &egui::Context,
     ) {
+        if IS_BROWSER && !errand.reads() {
+            self.download = Some(download::DownloadDialog::new(errand));
+            return;
+        }
         self.path =
             Some(path::PathDialog::new(errand, reason, self.has_system_dialogs.then_some(context)));
     }
@@ -85,6 +94,7 @@ impl Dialogs {
             self.export.show(context, view),
             self.benchmark.show(context),
             path::PathDialog::show(&mut self.path, context),
+            download::DownloadDialog::show(&mut self.download, context),
             prompt::Prompt::show(&mut self.prompt, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),
         ];

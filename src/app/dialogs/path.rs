@@ -1,54 +1,14 @@
 //! Choosing a file: in the system's dialog where there is one, and always by typing its path.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::mpsc,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::mpsc, time::Duration};
 
 use crate::{
     app::action::{Action, Errand},
-    platform::{self, Instant},
+    platform::{self, IS_BROWSER, Instant},
 };
 
 /// A system dialog that ends sooner than a person could cancel it never appeared.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
-
-impl Errand {
-    /// The title, the button, and the extensions that it writes, the usual one first.
-    fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
-        match self {
-            Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),
-            Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
-            Self::Screenshot => ("Save a screenshot", "Save", &["png"]),
-            Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
-            Self::Plot => ("Export the plot", "Export", &["csv", "svg"]),
-            Self::SaveReport => ("Save the benchmark's results", "Save", &["json"]),
-            Self::CompareReport => ("Compare with saved results", "Compare", &[]),
-        }
-    }
-
-    fn reads(self) -> bool {
-        self.words().2.is_empty()
-    }
-
-    /// A name without an extension gets the usual one.
-    fn completed(self, path: PathBuf) -> PathBuf {
-        match self.words().2.first() {
-            Some(usual) if path.extension().is_none() && !path.is_dir() => {
-                path.with_extension(usual)
-            }
-            _ => path,
-        }
-    }
-
-    fn accepts(self, path: &Path) -> bool {
-        let has = |allowed: &&str| {
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(allowed))
-        };
-        if self.reads() { !path.as_os_str().is_empty() } else { self.words().2.iter().any(has) }
-    }
-}
 
 pub struct PathDialog {
     errand: Errand,
@@ -101,6 +61,11 @@ impl PathDialog {
             Some(Some(path)) => dialog.text = path.display().to_string(),
             Some(None) if dialog.text.is_empty() => return None,
             _ => {}
+        }
+        // A page has no paths to type.
+        if IS_BROWSER {
+            *slot = Some(dialog);
+            return None;
         }
         let modal =
             egui::Modal::new(egui::Id::unique("path")).show(context, |ui| dialog.contents(ui));

@@ -61,7 +61,7 @@ impl Prompt {
         ui.heading(title);
         let edit =
             egui::TextEdit::singleline(&mut self.text).hint_text(field).char_limit(LONGEST_NAME);
-        let edit = ui.add(edit.desired_width(f32::INFINITY));
+        let edit = ui.add(edit.desired_width(f32::INFINITY).min_size(ui.spacing().interact_size));
         if ui.memory(|memory| memory.focused().is_none()) {
             edit.request_focus();
         }

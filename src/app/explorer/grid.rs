@@ -6,6 +6,7 @@ use super::tiles::{TILES, Tile};
 use crate::{
     app::{
         action::{Action, Topic},
+        style::FINGER,
         view::View,
     },
     conductor::{Request, Shelving},
@@ -19,8 +20,8 @@ const TEXT_HEIGHT: f32 = 32.0;
 const BUTTON_HEIGHT: f32 = 24.0;
 
 /// The squares for the boards, as large as they can be.
-pub fn squares(area: Rect) -> Vec<Rect> {
-    let beside = vec2(GAP, GAP + TEXT_HEIGHT + BUTTON_HEIGHT);
+pub fn squares(area: Rect, is_touch: bool) -> Vec<Rect> {
+    let beside = vec2(GAP, GAP + if is_touch { FINGER } else { TEXT_HEIGHT + BUTTON_HEIGHT });
     let grid = |columns: usize| vec2(columns as f32, TILES.div_ceil(columns) as f32);
     let side = |columns| ((area.size() - Vec2::splat(GAP)) / grid(columns) - beside).min_elem();
     let columns =
@@ -83,6 +84,24 @@ pub fn card(ui: &mut Ui, view: &View<'_>, square: Rect, tile: &Tile) -> Option<A
         Some(("Rule", "Take just the rule", Action::TakeRule(recipe.rule))),
         Some((more, "More like this", Action::Explore(Topic::Found(Quest::Kin(recipe))))),
     ];
+    if view.is_touch {
+        // There is no room for three buttons, so the label opens a menu.
+        let label = Rect::from_min_size(below.min, vec2(square.width(), FINGER));
+        ui.painter().text(
+            label.right_bottom(),
+            Align2::RIGHT_BOTTOM,
+            "•••",
+            FontId::proportional(12.0),
+            ui.visuals().text_color(),
+        );
+        let label = ui.interact(label, ui.scope_id().with(label.max.to_string()), Sense::click());
+        egui::Popup::menu(&label.accessible_name(format!("Choices for {rule}"))).show(|ui| {
+            for (_, name, wanted) in buttons.into_iter().flatten() {
+                action = action.take().or(ui.button(name).clicked().then_some(wanted));
+            }
+        });
+        return action;
+    }
     let row = Rect::from_min_size(below.left_bottom(), vec2(square.width() + GAP, BUTTON_HEIGHT));
     let mut ui = ui.new_child(
         egui::UiBuilder::new()

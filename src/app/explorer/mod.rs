@@ -19,6 +19,8 @@ use crate::{
     world::{Preset, Recipe},
 };
 
+const ROOM_FOR_ONE_ROW: f32 = 770.0;
+
 pub struct Explorer {
     topic: Topic,
     /// The board's rule and soup.
@@ -92,7 +94,7 @@ impl Explorer {
                     action = Some(Action::Explore(*topic));
                 }
             }
-            if view.compact {
+            if view.compact && ui.max_rect().width() < ROOM_FOR_ONE_ROW {
                 ui.end_row()
             } else {
                 _ = ui.separator()
@@ -121,7 +123,8 @@ impl Explorer {
 
     fn grid(&mut self, ui: &mut Ui, view: &View<'_>, shown: &Shown) -> Option<Action> {
         let area = ui.available_rect_before_wrap();
-        let (squares, corner) = (grid::squares(area), to_pixels(area.min, ui).round());
+        let (squares, corner) =
+            (grid::squares(area, view.is_touch), to_pixels(area.min, ui).round());
         // One size for all, so that they are drawn through the same textures.
         let side = DVec2::splat(to_pixels(squares[0].size().to_pos2(), ui).x.floor().max(1.0));
         let scene = |(square, tile): (&Rect, &tiles::Tile)| {

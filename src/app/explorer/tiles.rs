@@ -10,7 +10,7 @@ use async_channel::{Receiver, Sender};
 use crate::{
     engine::{EngineError, Gpu, Simulation, cpu::Tuning, gpu::BoardHandle},
     explore::{Find, Finder, Quest, TILE_SIZE},
-    platform::{self, Clock, Cores, HEAVY, Stop},
+    platform::{self, Clock, Cores, Stop},
     world::{PackedWorld, Recipe, picture::Detail},
 };
 
@@ -65,7 +65,7 @@ impl Tiles {
     pub fn start(cast: Cast, stage: Stage) -> Self {
         let tiles = Self { shown: Arc::default(), stop: Stop::default() };
         let ((arrive, arrivals), stop) = (async_channel::unbounded(), tiles.stop.clone());
-        platform::start(HEAVY, move || gather(cast, &arrive, &stop));
+        platform::run_apart(move || async move { gather(cast, &arrive, &stop).await });
         let (shown, stop) = (tiles.shown.clone(), tiles.stop.clone());
         // A device's fault is the conductor's to find and to tell.
         platform::run_apart(
@@ -91,13 +91,16 @@ fn lock(shown: &Mutex<Shown>) -> MutexGuard<'_, Shown> {
     shown.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn gather(cast: Cast, arrive: &Sender<Find>, stop: &Stop) {
+async fn gather(cast: Cast, arrive: &Sender<Find>, stop: &Stop) {
     let send = |find| _ = arrive.try_send(find);
     match cast {
         Cast::Found(quest, seed) => {
             let (mut finder, cores) = (Finder::new(quest, seed), Cores::all());
             let effort = if quest == Quest::Surprises { 24 } else { 5 };
-            (0..TILES).map_while(|_| finder.next(effort, &cores, stop)).for_each(send);
+            for _ in 0..TILES {
+                let Some(find) = finder.next(effort, &cores, stop).await else { break };
+                send(find);
+            }
         }
         Cast::Given(worlds) => {
             for (change, recipe) in worlds {

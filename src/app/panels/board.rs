@@ -3,7 +3,11 @@
 use egui::{Slider, Ui};
 
 use crate::{
-    app::{action::Action, view::View, widgets::row},
+    app::{
+        action::Action,
+        view::View,
+        widgets::{menu, row, target},
+    },
     session::Gesture,
     world::{Command, Size, Soup, Symmetry},
 };
@@ -30,7 +34,7 @@ impl BoardPanel {
         if self.board.replace(board) != Some(board) {
             self.sides = [board.width(), board.height()];
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let [width, height] = &mut self.sides;
             side(ui, "Width", width);
@@ -41,7 +45,10 @@ impl BoardPanel {
             if ui.button("Apply Size").on_hover_text("Keeps the cells that still fit").clicked()
                 && size != board
             {
-                action = Some(Action::command(Command::Resize(size), Gesture::Begins));
+                action = Some(match size.affordable() {
+                    Ok(size) => Action::command(Command::Resize(size), Gesture::Begins),
+                    Err(error) => Action::Complain(error.to_string()),
+                });
             }
         });
         let soup = &mut self.soup;
@@ -73,7 +80,8 @@ impl BoardPanel {
                 } else {
                     format!("×{symmetry}")
                 };
-                let choice = ui.selectable_label(symmetry == view.tools.symmetry, name);
+                let choice = egui::Button::selectable(symmetry == view.tools.symmetry, name);
+                let choice = ui.add(choice.min_size(target(ui, 0.0, 0.0)));
                 if choice.on_hover_text("Mirrors a random fill, and what you draw").clicked() {
                     action = Some(Action::Mirror(symmetry));
                 }
@@ -91,10 +99,10 @@ fn side(ui: &mut Ui, name: &str, value: &mut u32) {
     ui.add(field)
         .accessible_name(name)
         .on_hover_text(format!("{name}: click to type, from 4 to 16384"));
-    let dropdown = ui.menu_button("⏷", |ui| {
+    let dropdown = menu(ui, egui::Button::new("⏷"), |ui| {
         for choice in SIDES {
             ui.selectable_value(value, choice, choice.to_string());
         }
     });
-    dropdown.response.accessible_name(format!("{name} choices"));
+    dropdown.accessible_name(format!("{name} choices"));
 }

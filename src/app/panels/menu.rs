@@ -4,10 +4,11 @@ use crate::{
     app::{
         action::{Action, Errand},
         view::View,
-        widgets::grouped,
+        widgets::{grouped, menu, target},
     },
     conductor::{Request, Turn},
     export::{FORMATS, FrameSize},
+    platform::IS_BROWSER,
     render::Look,
     store::{Autosave, Favorite},
     world::Preset,
@@ -21,16 +22,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
     let mut actions = Vec::new();
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().item_spacing.x = if view.compact { 6.0 } else { 12.0 };
-        ui.menu_button("File", |ui| {
-            let files = [A::AskPath(Errand::Open), A::SAVE, A::AskPath(Errand::Save)];
-            let pictures =
-                [A::Record, A::Export, A::AskPath(Errand::Screenshot), A::AskPath(Errand::Plot)];
-            actions.extend(items(ui, view, &[&files, &pictures]));
-            ui.separator();
-            actions.extend(earlier_worlds(ui, view.autosaves));
-            actions.extend(items(ui, view, &[&[A::Benchmark, A::Quit]]));
-        });
-        ui.menu_button("Edit", |ui| {
+        let square = target(ui, 0.0, 0.0);
+        menu(ui, Button::new("File"), |ui| actions.extend(file(ui, view)));
+        menu(ui, Button::new("Edit"), |ui| {
             let cells = [A::SelectAll, A::Cut, A::Copy, A::Paste, A::Delete];
             let turns = [Turn::Clockwise, Turn::LeftToRight, Turn::TopToBottom].map(A::Turn);
             actions.extend(items(
@@ -44,7 +38,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
                 ],
             ));
         });
-        ui.menu_button("View", |ui| {
+        menu(ui, Button::new("View"), |ui| {
             actions.extend(looks(ui, view));
             actions.extend(items(ui, view, &[&[A::CycleLook, A::StrobeGuard]]));
             ui.separator();
@@ -56,42 +50,51 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
                 &[&camera, &[A::HideOverlay, A::FullScreen], &[A::Patterns, A::Help]],
             ));
         });
-        ui.menu_button("Presets", |ui| {
-            let height = ui.ctx().content_rect().height() - 60.0;
-            egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(
-                ui,
-                |ui| {
-                    actions.extend(presets(ui, view));
-                    ui.separator();
-                    actions.extend(favorites(ui, view));
-                    let others = [A::Surprise, A::Mutate, A::Mandala];
-                    actions.extend(items(ui, view, &[&[A::StarBoard], &others]));
-                },
-            );
+        menu(ui, Button::new("Presets"), |ui| {
+            actions.extend(presets(ui, view));
+            ui.separator();
+            actions.extend(favorites(ui, view));
+            let others = [A::Surprise, A::Mutate, A::Mandala];
+            actions.extend(items(ui, view, &[&[A::StarBoard], &others]));
         });
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
         if ui.available_width() >= ROOM_FOR_HELP {
-            actions.extend(view.button(ui, Button::new("Help"), A::Help));
+            actions.extend(view.button(ui, Button::new("Help").min_size(square), A::Help));
         }
         let explore = RichText::new(if view.compact { " Explore " } else { "  🔭 Explore  " });
         let explore =
             Button::new(explore.color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
         actions.extend(view.button(ui, explore, A::ToggleExplorer));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if view.compact
-                && ui.selectable_label(shows_settings, "⚙").accessible_name("Settings").clicked()
-            {
+            let settings = Button::selectable(shows_settings, "⚙").min_size(square);
+            if view.compact && ui.add(settings).accessible_name("Settings").clicked() {
                 actions.push(A::Settings);
             }
-            actions.extend(view.button(ui, record_button(view), A::Record));
+            actions.extend(view.button(ui, record_button(view).min_size(square), A::Record));
             if !view.compact {
-                ui.menu_button("Frame", |ui| actions.extend(frames(ui, view)));
+                menu(ui, Button::new("Frame"), |ui| actions.extend(frames(ui, view)));
             }
         });
     });
     actions
+}
+
+fn file(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    use Action as A;
+    let files = [A::AskPath(Errand::Open), A::SAVE, A::AskPath(Errand::Save)];
+    let on_the_web = [A::CopyLink, A::AskPath(Errand::Page), A::CopyCommand];
+    let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
+        true => (&on_the_web, &[A::Benchmark]),
+        false => (&[A::CopyCommand], &[A::Benchmark, A::Quit]),
+    };
+    let [recording, screenshot, plot] =
+        [Errand::Recording, Errand::Screenshot, Errand::Plot].map(A::AskPath);
+    let chosen =
+        items(ui, view, &[&files, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
+    ui.separator();
+    chosen.or(earlier_worlds(ui, view.autosaves)).or(items(ui, view, &[last]))
 }
 
 fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
@@ -104,7 +107,8 @@ fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
             let (name, keys) = view.describe(ui.ctx(), action);
             let mark = if view.is_on(action) == Some(true) { "  ✔" } else { "" };
             let button = Button::new(format!("{name}{mark}"));
-            let button = button.shortcut_text(keys.into_iter().next().unwrap_or_default());
+            let key = keys.into_iter().next().filter(|_| !view.is_touch);
+            let button = button.shortcut_text(key.unwrap_or_default());
             if ui.add_enabled(view.can(action), button).clicked() {
                 chosen = Some(action.clone());
             }

@@ -16,6 +16,9 @@ use egui::{Frame, Margin, Panel, Ui};
 use super::{action::Action, view::View, widgets::section};
 use crate::world::Soup;
 
+const PHONE_WIDTH: f32 = 360.0;
+const LEAST_WIDTH_BESIDE: f32 = 560.0;
+
 pub struct Panels {
     pub are_hidden: bool,
     /// In the compact layout, whether the settings are unfolded.
@@ -55,16 +58,19 @@ impl Panels {
         if view.is_exploring {
             return actions;
         }
-        fixed(Panel::bottom(if view.compact { "compact controls" } else { "controls" })).show(
-            ui,
-            |ui| {
-                if view.compact {
-                    actions.extend(toolbox::show(ui, view));
-                }
-                actions.extend(transport::show(ui, view));
-                status::show(ui, view);
-            },
-        );
+        let room = ui.available_size();
+        if view.compact && view.is_touch && room.x > room.y && room.x > LEAST_WIDTH_BESIDE {
+            // A phone on its side has no height to spare.
+            fixed(Panel::right("beside")).exact_size(PHONE_WIDTH).show(ui, |ui| {
+                actions.extend(match self.shows_settings {
+                    true => self.settings(ui, view),
+                    false => egui::ScrollArea::vertical().show(ui, |ui| controls(ui, view)).inner,
+                })
+            });
+            return actions;
+        }
+        let bottom = Panel::bottom(if view.compact { "compact controls" } else { "controls" });
+        fixed(bottom).show(ui, |ui| actions.extend(controls(ui, view)));
         let settings = if view.compact {
             let height = (ui.available_height() * 0.55).min(320.0);
             self.shows_settings.then(|| fixed(Panel::bottom("compact settings")).exact_size(height))
@@ -72,7 +78,11 @@ impl Panels {
             fixed(Panel::left("tools")).exact_size(112.0).show(ui, |ui| {
                 egui::ScrollArea::vertical().show(ui, |ui| actions.extend(toolbox::show(ui, view)));
             });
-            Some(fixed(Panel::right("settings")).exact_size(284.0))
+            Some(fixed(Panel::right("settings")).exact_size(if view.is_touch {
+                PHONE_WIDTH
+            } else {
+                284.0
+            }))
         };
         if let Some(panel) = settings {
             panel.show(ui, |ui| actions.extend(self.settings(ui, view)));
@@ -92,4 +102,11 @@ impl Panels {
         });
         actions
     }
+}
+
+fn controls(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let mut actions = if view.compact { toolbox::show(ui, view) } else { Vec::new() };
+    actions.extend(transport::show(ui, view));
+    status::show(ui, view);
+    actions
 }

@@ -31,6 +31,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         age_key(ui);
     }
     egui::Grid::new("legend")
+        .min_row_height(20.0)
         .min_col_width((ui.available_width() - 4.0) / 3.0)
         .spacing([0.0, 0.0])
         .show(ui, |ui| {

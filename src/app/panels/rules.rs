@@ -6,7 +6,7 @@ use crate::{
     app::{
         action::Action,
         view::View,
-        widgets::{VALUE_WIDTH, row},
+        widgets::{VALUE_WIDTH, row, target},
     },
     formats::spelling,
     session::Gesture,
@@ -173,6 +173,8 @@ fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule) {
     let field = ui.add(
         egui::TextEdit::singleline(&mut text)
             .font(egui::TextStyle::Monospace)
+            .min_size(target(ui, 0.0, 0.0))
+            .align(egui::Align2::LEFT_CENTER)
             .desired_width(f32::INFINITY),
     );
     let field = field

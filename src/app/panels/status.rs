@@ -7,7 +7,9 @@ use crate::{
     numbers::settling::Outcome,
 };
 
-pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second, .. }: &View<'_>) {
+pub fn show(ui: &mut Ui, view: &View<'_>) {
+    let &View { report, appearance, compact, frames_per_second, web_graphics, .. } = view;
+    ui.spacing_mut().interact_size.y = 20.0;
     let generation = format!("Generation {}", grouped(report.status.generation));
     // A huge board goes at less than one a second.
     let [generations, frames] = [report.generations_per_second, frames_per_second]
@@ -22,7 +24,9 @@ pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second,
             if cell.color.is_alive() { format!(", timer {}", cell.timer) } else { String::new() };
         format!("{}, {}: {}{timer}", at.x, at.y, cell.color.name())
     });
-    let world = format!("{}, seed {}, {}", report.setup.size, report.setup.seed, report.engine);
+    let engine = web_graphics
+        .map_or(report.engine.into(), |graphics| format!("{}, {graphics}", report.engine));
+    let world = format!("{}, seed {}, {engine}", report.setup.size, report.setup.seed);
     egui::Sides::new().shrink_right().truncate().show(
         ui,
         |ui| {
@@ -47,6 +51,8 @@ pub fn show(ui: &mut Ui, &View { report, appearance, compact, frames_per_second,
                 ui.weak(world);
                 ui.add_space(12.0);
                 pointed.map(|text| ui.label(text));
+            } else if web_graphics.is_some() {
+                ui.weak(engine);
             }
         },
     );

@@ -3,7 +3,11 @@
 use egui::{Color32, CursorIcon, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use crate::{
-    app::{action::Action, view::View, widgets::clock},
+    app::{
+        action::Action,
+        view::View,
+        widgets::{clock, target},
+    },
     conductor::{ReplayReport, Request},
     record::{Millis, Timing},
 };
@@ -48,7 +52,7 @@ fn track(
     timing: &mut Timing,
 ) -> Option<Millis> {
     let (whole, _) =
-        ui.allocate_exact_size(vec2(ui.available_width().max(60.0), 24.0), Sense::hover());
+        ui.allocate_exact_size(target(ui, ui.available_width().max(60.0), 24.0), Sense::hover());
     let (rail, length) = (whole.shrink2(vec2(HANDLE_WIDTH, 0.0)), duration.max(1) as f32);
     let x_of = |time: Millis| rail.left() + rail.width() * time.min(duration) as f32 / length;
     // `inset` is from the middle of a part to the edge that stands for its time.
@@ -76,7 +80,12 @@ fn track(
     timing.to = Some(new_to.unwrap_or(to)).filter(|&to| to < duration);
 
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    let bar = |from, to| Rect::from_x_y_ranges(x_of(from)..=x_of(to), rail.shrink(8.0).y_range());
+    let bar = |from, to| {
+        Rect::from_x_y_ranges(
+            x_of(from)..=x_of(to),
+            egui::Rangef::point(rail.center().y).expand(4.0),
+        )
+    };
     painter.rect_filled(bar(0, duration), 2.0, visuals.widgets.inactive.bg_fill);
     painter.rect_filled(bar(from, to), 0.0, visuals.selection.bg_fill);
     for (handle, tip) in

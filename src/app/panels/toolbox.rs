@@ -3,7 +3,12 @@
 use egui::{Button, Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use crate::{
-    app::{action::Action, tools::Tool, view::View, widgets::swatch},
+    app::{
+        action::Action,
+        tools::Tool,
+        view::View,
+        widgets::{menu, swatch, target},
+    },
     conductor::Turn,
     render::Figure,
     world::{Color, Symmetry},
@@ -13,11 +18,17 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut actions = Vec::new();
     ui.add_enabled_ui(view.can_edit(), |ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        ui.horizontal_wrapped(|ui| {
-            actions.extend(Color::LIVING.into_iter().filter_map(|it| color(ui, view, it)))
-        });
+        let has_color_menu = view.compact && view.is_touch;
+        if !has_color_menu {
+            ui.horizontal_wrapped(|ui| {
+                actions.extend(Color::LIVING.into_iter().filter_map(|it| color(ui, view, it)))
+            });
+        }
         if view.compact {
-            ui.horizontal_wrapped(|ui| actions.extend(tools(ui, view)));
+            ui.horizontal_wrapped(|ui| {
+                actions.extend(has_color_menu.then(|| color_menu(ui, view)).flatten());
+                actions.extend(tools(ui, view));
+            });
         } else {
             ui.add_space(6.0);
             ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
@@ -34,9 +45,26 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     actions
 }
 
+/// Nine colors that a finger can hit are wider than a phone.
+fn color_menu(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    let mut action = None;
+    let button = Button::new("").fill(view.look().color32(view.tools.color)).corner_radius(22);
+    let colors = |ui: &mut Ui| {
+        for row in Color::LIVING.chunks(3) {
+            ui.horizontal(|ui| {
+                row.iter().for_each(|&it| action = color(ui, view, it).or(action.take()))
+            });
+        }
+    };
+    menu(ui, button, colors).accessible_name("Colors");
+    action
+}
+
 fn color(ui: &mut Ui, view: &View<'_>, color: Color) -> Option<Action> {
-    let (response, chosen) =
-        (swatch(ui, view.look(), color, 29.0, Sense::click()), view.tools.color == color);
+    let (response, chosen) = (
+        swatch(ui, view.look(), color, target(ui, 29.0, 29.0).x, Sense::click()),
+        view.tools.color == color,
+    );
     response.widget_info(|| {
         egui::WidgetInfo::selected(egui::Role::RadioButton, true, chosen, color.name())
     });
@@ -88,7 +116,8 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             (true, true) => Button::new((icon, label)),
             (false, _) => Button::new((slot, label, egui::Atom::grow())),
         };
-        let button = button.selected(chosen).frame_when_inactive(chosen).min_size(vec2(29.0, 26.0));
+        let button =
+            button.selected(chosen).frame_when_inactive(chosen).min_size(target(ui, 29.0, 26.0));
         actions.extend(view.button(ui, button, action));
     }
     actions
@@ -107,7 +136,7 @@ fn edits(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         );
         buttons.extend([("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)]);
     }
-    let button =
-        |(icon, action)| view.button(ui, Button::new(icon).min_size(vec2(29.0, 26.0)), action);
+    let size = target(ui, 29.0, 26.0);
+    let button = |(icon, action)| view.button(ui, Button::new(icon).min_size(size), action);
     buttons.into_iter().filter_map(button).collect()
 }

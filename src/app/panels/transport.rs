@@ -1,10 +1,14 @@
 //! Playing, stepping, speed and rewind; or a replay's timeline.
 
-use egui::{Button, Slider, Ui, vec2};
+use egui::{Button, Slider, Ui};
 
 use super::timeline;
 use crate::{
-    app::{action::Action, view::View, widgets::grouped},
+    app::{
+        action::Action,
+        view::View,
+        widgets::{grouped, target},
+    },
     conductor::{Edit, Report, Request, speeds},
     record::Speed,
 };
@@ -21,7 +25,14 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let has_two_rows =
         view.compact || !view.can_edit() && ui.available_width() < ROOM_FOR_A_TIMELINE;
     ui.horizontal(|ui| {
-        let button = |label, width| Button::new(label).min_size(vec2(width, 26.0));
+        if view.compact {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+        }
+        let least = target(ui, 0.0, 26.0);
+        let button = |label, width: f32| {
+            Button::new(label).min_size(egui::vec2(width.max(least.x), least.y))
+        };
         let play = button(if report.playing { "⏸ Pause" } else { "▶ Play" }, 72.0);
         actions.extend(view.button(ui, button("⏮", 30.0), Action::STEP_BACK));
         actions.extend(view.button(
@@ -38,8 +49,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
                 actions.extend(view.button(ui, button("⮪", 30.0), Action::UNDO));
             }
         } else {
+            let take_over =
+                if view.compact && view.is_touch { "Take over" } else { "Take over from here" };
             for (label, request) in
-                [("Take over from here", Request::TakeOver), ("Close", Request::CloseReplay)]
+                [(take_over, Request::TakeOver), ("Close", Request::CloseReplay)]
             {
                 actions.extend(
                     ui.add(button(label, 0.0)).clicked().then_some(Action::Request(request)),

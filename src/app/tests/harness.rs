@@ -9,7 +9,7 @@ use crate::{
     platform::Platform,
     render::Hardware,
     render::place_of,
-    world::{Point, Preset, Soup, World},
+    world::{Choices, Named, Point, Preset, World},
 };
 
 pub struct Window {
@@ -28,24 +28,23 @@ impl Window {
     }
 
     pub fn on(hardware: Hardware, size: [f32; 2], rule: &str, folder: tempfile::TempDir) -> Self {
-        let (preset, rule) = (Preset::named("conway").unwrap(), rule.parse().unwrap());
-        let generate = move |_| {
-            let mut world = preset.world(preset.size().unwrap(), 0);
-            world.rule = rule;
-            world
-        };
-        let soup = Soup::new(50, 1, 0).unwrap();
-        let data_folder = Some(folder.path().into());
-        let mut launch = Some(Launch {
-            generate: Box::new(generate),
-            file: None,
-            look: None,
-            preset,
-            soup,
-            record_to: None,
-            data_folder,
-            platform: Platform::system(),
-        });
+        Self::launched(hardware, size, Self::launch(rule, &folder), folder)
+    }
+
+    pub fn launch(rule: &str, folder: &tempfile::TempDir) -> Launch {
+        let preset = Preset::named("conway").map(Named::Preset);
+        let choices =
+            Choices { preset, rule: rule.parse().ok(), seed: Some(0), ..Choices::default() };
+        Launch::new(choices, Platform::system(), Some(folder.path().into()))
+    }
+
+    pub fn launched(
+        hardware: Hardware,
+        size: [f32; 2],
+        launch: Launch,
+        folder: tempfile::TempDir,
+    ) -> Self {
+        let mut launch = Some(launch);
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let context = ui.ctx().clone();
             app.get_or_insert_with(|| {

@@ -2,7 +2,9 @@
 
 mod exploring;
 mod harness;
+mod sharing;
 mod showing;
+mod touch;
 
 use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;

@@ -5,11 +5,10 @@ use std::{
     time::Duration,
 };
 
-use super::user::Machine;
+use super::user::{Machine, start_with};
 use crate::{
-    conductor::{Link, Notice, Request, Start, outbox::lock},
+    conductor::{Link, Notice, Request, outbox::lock},
     platform::{Platform, fake::FakeClock},
-    render::Hardware,
     world::*,
 };
 
@@ -20,13 +19,7 @@ fn an_opened_worlds_living_cells_are_never_told_before_its_board() {
     std::fs::write(&path, "x = 2, y = 2, rule = B3/S23:T40,30\n2o$2o!").unwrap();
     let soup = Soup::of(10, 1, 1);
     let world = World::soup(Size::clamped(16, 16), "B3/S23".parse().unwrap(), Edges::Wall, soup);
-    let start = Start {
-        hardware: Hardware::default(),
-        generate: Box::new(|| world),
-        opening: None,
-        look: Default::default(),
-        data_folder: None,
-    };
+    let start = start_with(world);
 
     // The quickest interface there can be: it looks at every change, as it is made.
     let (link, (tell, told)) = (Arc::new(Mutex::new(None::<Link>)), mpsc::channel());

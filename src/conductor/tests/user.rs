@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    conductor::{Edit, Link, News, Notice, Report, Request, Start},
+    conductor::{Edit, Link, News, Notice, Opening, Report, Request, Start},
     formats::{Output, spore},
     platform::{
         Platform,
@@ -35,6 +35,16 @@ pub fn dot(cell: Point) -> Request {
 
 pub fn save_as(path: &Path) -> Request {
     Request::SaveAs(path.into(), Output::Spore)
+}
+
+pub fn start_with(world: World) -> Start {
+    Start {
+        hardware: Hardware::default(),
+        origin: Choices::default().origin(Size::default(), 0),
+        opening: Some(Opening::World { world, living: None, warnings: Vec::new() }),
+        look: Default::default(),
+        data_folder: None,
+    }
 }
 
 pub fn saved(path: &Path) -> World {
@@ -65,8 +75,7 @@ impl Machine {
 
     pub fn window_on(&self, hardware: Hardware, world: World, clock: Arc<FakeClock>) -> User {
         let data_folder = Some(self.path("data"));
-        let (generate, look) = (Box::new(|| world), Default::default());
-        let start = Start { hardware, generate, opening: None, look, data_folder };
+        let start = Start { hardware, data_folder, ..start_with(world) };
         let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
         let mut user =
             User { link: Link::start(start, platform, || ()), clock, notices: Vec::new() };

@@ -3,7 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use super::sabotage::Sabotage;
-use crate::{engine::EngineError, platform::catch_panic_async};
+use crate::{
+    engine::EngineError,
+    platform::{Canvas, IS_BROWSER, adapters_of, catch_panic_async},
+};
 
 /// An adapter, described for people and for scripts.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -37,6 +40,7 @@ pub struct Adapter {
     pub index: usize,
     pub instance: wgpu::Instance,
     pub raw: wgpu::Adapter,
+    pub canvas: Canvas,
     pub sabotage: Sabotage,
 }
 
@@ -54,10 +58,12 @@ impl Adapter {
     }
 
     /// The same GPU, for a second device beside a window's. Those of one OpenGL adapter would share a
-    /// context, and spoil each other's state.
+    /// context, and spoil each other's state. A browser's adapter gives only one device.
     pub async fn apart(&self) -> Option<Self> {
         match self.raw.get_info().backend {
-            wgpu::Backend::Gl => Self::ranked(wgpu::Backends::GL, None, self.index).await.pop(),
+            backend if IS_BROWSER || backend == wgpu::Backend::Gl => {
+                Self::ranked(backend.into(), None, self.index).await.pop()
+            }
             _ => Some(self.clone()),
         }
     }
@@ -96,13 +102,14 @@ impl Adapter {
         };
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..defaults.with_env() });
-        let adapters = instance.enumerate_adapters(backends).await;
+        let adapters = adapters_of(&instance, backends).await;
         adapters
             .into_iter()
-            .map(|raw| Self {
+            .map(|(raw, canvas)| Self {
                 index: 0,
                 instance: instance.clone(),
                 raw,
+                canvas,
                 sabotage: Sabotage::default(),
             })
             .collect()
@@ -126,7 +133,8 @@ impl Adapter {
     pub fn summary(&self) -> AdapterSummary {
         let info = self.raw.get_info();
         AdapterSummary {
-            name: info.name,
+            // Browsers keep it to themselves.
+            name: if info.name.is_empty() { "the GPU".into() } else { info.name },
             backend: info.backend.to_string(),
             driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
             kind: self.rank_and_kind().1,

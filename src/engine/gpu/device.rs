@@ -8,7 +8,7 @@ use std::sync::{
 use super::{Adapter, AdapterSummary, kernels::Kernels, shaders::Module, tuning::Tuning};
 use crate::{
     engine::EngineError,
-    platform::{Clock, Queue, SystemClock, await_submission, catch_panic, catch_panic_async},
+    platform::{Clock, SystemClock, Watcher, catch_panic, catch_panic_async},
 };
 
 /// Every read-back ends with these bytes, which show that its submission ran to the end.
@@ -29,8 +29,7 @@ pub struct Gpu {
     /// Why it failed a check, which says more than the fault that the check may have met.
     rejection: Arc<OnceLock<EngineError>>,
     submitting: Arc<Mutex<()>>,
-    /// Waits for submissions, so that nothing else has to.
-    watcher: Arc<Queue>,
+    watcher: Arc<Watcher>,
     shows_frames: Arc<AtomicBool>,
     /// Bytes read back, and a kibibyte for each workgroup.
     #[cfg(test)]
@@ -97,6 +96,9 @@ impl Gpu {
 
     /// Fails once the device has had any fault.
     pub(crate) fn check(&self) -> Result<(), EngineError> {
+        if self.adapter.canvas.is_lost() {
+            _ = self.fault.set(EngineError::DeviceLost("its context was lost".into()));
+        }
         match self.rejection.get().or(self.fault.get()) {
             // What is asked of a lost device can be called invalid before the loss is told.
             Some(EngineError::Graphics(_)) if self.is_gone() => {
@@ -263,17 +265,19 @@ impl Gpu {
         submission: wgpu::SubmissionIndex,
         underway: async_channel::Sender<()>,
     ) {
-        let (device, fault) = (self.device.clone(), self.fault.clone());
-        let shows_frames = self.shows_frames.load(Ordering::Relaxed);
-        self.watcher.push(move || {
-            let is_over = || underway.is_closed() || fault.get().is_some();
-            if let Err(why) = await_submission(&device, submission, shows_frames, is_over) {
+        let (fault, canvas) = (self.fault.clone(), self.adapter.canvas.clone());
+        let watched = (fault.clone(), underway.clone());
+        let is_over = move || watched.0.get().is_some() || watched.1.is_closed();
+        let then = move |outcome: Result<(), String>| {
+            if let Err(why) = outcome {
                 _ = fault.set(EngineError::DeviceLost(why));
             }
             if fault.get().is_some() {
                 underway.close();
             }
-        });
+        };
+        let shows_frames = self.shows_frames.load(Ordering::Relaxed);
+        self.watcher.watch((self.device.clone(), canvas, submission), shows_frames, is_over, then);
     }
 
     /// Until the device has done all that it has been given, frames included.

@@ -1,5 +1,10 @@
 //! The host on a desktop: threads, a data folder and the system's dialogs.
 
+mod atomic;
+pub mod desktop;
+mod files;
+mod visibility;
+
 use std::{
     hash::{BuildHasher, RandomState},
     path::PathBuf,
@@ -9,12 +14,28 @@ use std::{
     time::Duration,
 };
 
+pub use atomic::{AtomicFile, Draft};
 use etcetera::BaseStrategy;
+pub(super) use files::FileSystem;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use super::panic::catch_panic;
+pub use visibility::Visibility;
+
+use super::{Means, panic::catch_panic};
 
 type Job = Box<dyn FnOnce() + Send>;
+
+pub const fn means() -> Means {
+    Means { largest_square: 1 << 14, history_bytes: 512 << 20 }
+}
+
+/// Blocks until some clearing up is done.
+pub fn wait_for(work: impl Future) {
+    pollster::block_on(work);
+}
+
+/// A window that nobody sees plays on.
+pub(super) async fn until_shown() {}
 
 /// If the system refuses a thread the job is dropped, which whoever waits for it is told.
 pub(super) fn spawn(job: Job) {
@@ -54,10 +75,45 @@ impl Drop for Worker {
     }
 }
 
-/// Has wgpu run its callbacks until `is_over`, which a browser does by itself.
-///
+/// Each with what it shows frames on, which here is any window.
+pub async fn adapters_of(
+    instance: &wgpu::Instance,
+    backends: wgpu::Backends,
+) -> Vec<(wgpu::Adapter, Canvas)> {
+    let adapters = instance.enumerate_adapters(backends).await;
+    adapters.into_iter().map(|adapter| (adapter, Canvas)).collect()
+}
+
+#[derive(Clone)]
+pub struct Canvas;
+
+impl Canvas {
+    pub fn is_lost(&self) -> bool {
+        false
+    }
+}
+
+/// Waits for a device's submissions, so that nothing else has to.
+#[derive(Default)]
+pub struct Watcher(Worker);
+
+impl Watcher {
+    /// Has wgpu run its callbacks until `is_over`, and then calls `then`, with the reason if the device is lost.
+    pub fn watch(
+        &self,
+        (device, _, submission): (wgpu::Device, Canvas, wgpu::SubmissionIndex),
+        shows_frames: bool,
+        is_over: impl Fn() -> bool + Send + 'static,
+        then: impl FnOnce(Result<(), String>) + Send + 'static,
+    ) {
+        self.0.push(Box::new(move || {
+            then(await_submission(&device, submission, shows_frames, is_over))
+        }));
+    }
+}
+
 /// A waiting poll holds a lock that presenting needs, so a device that `shows_frames` is only asked.
-pub fn await_submission(
+fn await_submission(
     device: &wgpu::Device,
     submission: wgpu::SubmissionIndex,
     shows_frames: bool,
@@ -116,4 +172,14 @@ pub fn ask_for_path(
         None => Box::pin(dialog.pick_file()),
     };
     Box::pin(async { choice.await.map(|file: rfd::FileHandle| file.path().to_owned()) })
+}
+
+/// The web page that the program is running in.
+pub fn own_page() -> Option<String> {
+    None
+}
+
+/// That page's address, without a fragment.
+pub fn own_address() -> Option<String> {
+    None
 }

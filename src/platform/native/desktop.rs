@@ -75,7 +75,6 @@ pub fn leave_own_console() -> bool {
 }
 
 /// Calls `handler` on Ctrl-C, on a request to terminate, and when the terminal is closed.
-#[cfg(not(target_family = "wasm"))]
 pub fn on_interrupt(handler: impl Fn() + Send + Sync + 'static) -> io::Result<()> {
     let handler = std::sync::Arc::new(handler);
     #[cfg(windows)]

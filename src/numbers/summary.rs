@@ -1,8 +1,12 @@
-//! What `sporelife run` prints.
+//! What `sporelife run` prints, and what a page gives to a script.
 
 use std::fmt;
 
-use crate::{numbers::settling::Outcome, world::Color};
+use super::settling::Outcome;
+use crate::{
+    engine::Processor,
+    world::{Color, World},
+};
 
 #[derive(serde::Serialize)]
 pub struct Summary {
@@ -25,6 +29,36 @@ pub struct Summary {
     pub digests_checked: Option<usize>,
     #[serde(flatten)]
     pub ending: Option<Ending>,
+}
+
+impl Summary {
+    /// Of a run that ended with `world`, after it `advanced` so many generations. It reads every cell.
+    pub fn new(
+        world: &World,
+        processor: &Processor,
+        (advanced, seconds): (u64, f64),
+        spawn_limited_generations: u64,
+    ) -> Self {
+        Self {
+            generation: world.generation,
+            width: world.size().width(),
+            height: world.size().height(),
+            rule: world.rule.to_string(),
+            edges: world.edges.to_string(),
+            seed: world.seed,
+            population: world.population(),
+            movers: world.movers().len(),
+            spawn_limited_generations,
+            digest: world.digest().to_string(),
+            engine: processor.name(),
+            adapter: processor.gpu().map(|gpu| gpu.summary().name),
+            seconds,
+            generations_per_second: advanced as f64 / seconds.max(1e-9),
+            interrupted: false,
+            digests_checked: None,
+            ending: None,
+        }
+    }
 }
 
 /// What `--until-settled` adds.

@@ -1,3 +1,5 @@
+mod sharing;
+
 use std::io::Write;
 
 use proptest::{collection::vec, prelude::*, sample::Index};

@@ -13,6 +13,9 @@ use super::desktop::{sync, where_supported};
 const DRAFT_PREFIX: &str = ".sporelife-";
 const DRAFT_SUFFIX: &str = ".draft";
 
+/// What an [`AtomicFile`] is written to.
+pub type Draft = File;
+
 /// A file that is written beside its destination and takes its place only when it is complete.
 /// Dropping it leaves the destination as it was.
 pub struct AtomicFile {
@@ -55,7 +58,7 @@ impl AtomicFile {
         file.commit()
     }
 
-    pub fn file(&self) -> &File {
+    pub fn file(&self) -> &Draft {
         self.draft.as_file()
     }
 

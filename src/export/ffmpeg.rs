@@ -4,22 +4,16 @@ use std::{
     ffi::OsString,
     fs::File,
     io::{self, Read, Seek, Write},
-    path::Path,
     process::{Child, Stdio},
 };
 
 use glam::UVec2;
 
+use super::format::Container;
 use crate::{
-    platform::{Stop, desktop::windowless},
+    platform::{AtomicFile, Stop, desktop::windowless},
     render::Image,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Container {
-    Mp4,
-    WebM,
-}
 
 /// What browsers and phones play: even sides, 4:2:0, and BT.709 both applied and declared.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
@@ -35,6 +29,14 @@ pub fn ffmpeg_version() -> Option<String> {
     output.status.success().then(|| version.unwrap_or("ffmpeg").into())
 }
 
+/// Why it cannot be written here.
+pub fn obstacle(_: Container) -> Option<&'static str> {
+    ffmpeg_version().is_none().then_some(
+        "MP4 and WebM need ffmpeg, which is not on the PATH (`sudo apt install ffmpeg`, `brew \
+         install ffmpeg`, `winget install ffmpeg`); a .gif needs nothing",
+    )
+}
+
 pub struct VideoEncoder {
     ffmpeg: Child,
     /// A file and not a pipe, which could fill up and stall ffmpeg.
@@ -42,7 +44,12 @@ pub struct VideoEncoder {
 }
 
 impl VideoEncoder {
-    pub fn new(path: &Path, container: Container, size: UVec2, fps: u32) -> io::Result<Self> {
+    pub async fn new(
+        file: &AtomicFile,
+        container: Container,
+        size: UVec2,
+        fps: u32,
+    ) -> io::Result<Self> {
         let codec = match container {
             Container::Mp4 => "-c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4",
             Container::WebM => "-c:v libvpx-vp9 -cpu-used 5 -row-mt 1 -crf 24 -b:v 0 -f webm",
@@ -51,7 +58,7 @@ impl VideoEncoder {
             format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {fps} -i pipe:0", size.x, size.y);
         // With this prefix no part of the name can be taken for an option or a protocol.
         let mut output = OsString::from("file:");
-        output.push(path);
+        output.push(file.draft_path());
         let complaints = tempfile::tempfile()?;
         let ffmpeg = windowless("ffmpeg")
             .args(
@@ -67,17 +74,21 @@ impl VideoEncoder {
         Ok(Self { ffmpeg, complaints })
     }
 
-    pub fn add(&mut self, image: &Image) -> io::Result<()> {
+    pub async fn add(&mut self, image: &Image) -> io::Result<()> {
         let written = self
             .ffmpeg
             .stdin
             .as_mut()
             .map_or(Ok(()), |pipe| pipe.write_all(image.pixels.as_flattened()));
         // A broken pipe says less than ffmpeg does.
-        written.or_else(|error| self.finish(&Stop::default()).and(Err(error)))
+        written.or_else(|error| self.wait(&Stop::default()).and(Err(error)))
     }
 
-    pub fn finish(&mut self, cancel: &Stop) -> io::Result<()> {
+    pub async fn finish(mut self, _: &AtomicFile, cancel: &Stop) -> io::Result<()> {
+        self.wait(cancel)
+    }
+
+    fn wait(&mut self, cancel: &Stop) -> io::Result<()> {
         self.ffmpeg.stdin = None;
         // It may still have many large frames to encode.
         let status = loop {

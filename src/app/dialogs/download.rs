@@ -1,0 +1,83 @@
+//! Naming a file that a page is to download.
+
+use std::path::PathBuf;
+
+use crate::{
+    app::action::{Action, Errand},
+    export,
+};
+
+pub struct DownloadDialog {
+    errand: Errand,
+    name: String,
+}
+
+impl DownloadDialog {
+    pub fn new(errand: Errand) -> Self {
+        Self { errand, name: String::new() }
+    }
+
+    /// Empties its slot when it is done.
+    pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
+        let dialog = slot.as_mut()?;
+        let modal =
+            egui::Modal::new(egui::Id::unique("download")).show(context, |ui| dialog.contents(ui));
+        let dialog = slot.take_if(|_| modal.inner.is_some() || modal.should_close())?;
+        Some(Action::Chosen(dialog.errand, modal.inner??))
+    }
+
+    /// What was typed is a name and never a path.
+    fn typed(&self) -> PathBuf {
+        let name = self.name.trim().replace(['/', '\\'], "_");
+        if name.trim_matches('.').is_empty() { "sporelife".into() } else { name.into() }
+    }
+
+    fn file(&self, extension: &str) -> PathBuf {
+        let typed = self.typed();
+        match self.errand.accepts(&typed) {
+            true => typed.with_extension(extension),
+            false => typed.with_added_extension(extension),
+        }
+    }
+
+    /// Returns nothing while it stays open, and then the file if one was chosen.
+    fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
+        let (title, verb, extensions) = self.errand.words();
+        ui.set_width((ui.ctx().content_rect().width() - 48.0).min(360.0));
+        ui.heading(title);
+        let field =
+            egui::TextEdit::singleline(&mut self.name).hint_text("sporelife").char_limit(100);
+        let field = ui.add(field.desired_width(f32::INFINITY).min_size(ui.spacing().interact_size));
+        // On a phone that would bring up the keyboard, over the buttons.
+        if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|it| it.has_touch_screen()) {
+            field.request_focus();
+        }
+        field.accessible_name("File name");
+
+        let typed = self.typed();
+        let usual = if self.errand.accepts(&typed) { typed } else { self.file(extensions[0]) };
+        let obstacle = |file: &PathBuf| {
+            export::check_format(file).err().filter(|_| self.errand == Errand::Export)
+        };
+        let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut answer = (entered && obstacle(&usual).is_none()).then_some(Some(usual));
+        let mut obstacles = Vec::new();
+        ui.horizontal_wrapped(|ui| {
+            for extension in extensions {
+                let (file, button) =
+                    (self.file(extension), egui::Button::new(format!("{verb} .{extension}")));
+                let obstacle =
+                    obstacle(&file).map(|obstacle| format!("No .{extension}: {obstacle}."));
+                if ui.add_enabled(obstacle.is_none(), button).clicked() {
+                    answer = Some(Some(file));
+                }
+                obstacles.extend(obstacle);
+            }
+            if ui.button("Cancel").clicked() {
+                answer = Some(None);
+            }
+        });
+        obstacles.into_iter().for_each(|obstacle| _ = ui.weak(obstacle));
+        answer
+    }
+}

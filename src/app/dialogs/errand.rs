@@ -1,0 +1,43 @@
+//! What each errand is called, and which files it takes.
+
+use std::path::{Path, PathBuf};
+
+use crate::app::action::Errand;
+
+impl Errand {
+    /// The title, the button, and the extensions that it writes, the usual one first.
+    pub(super) fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
+        match self {
+            Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),
+            Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
+            Self::Page => ("Save as a page", "Save", &["html"]),
+            Self::Recording => ("Save the recording", "Save", &["sporec"]),
+            Self::Screenshot => ("Save a screenshot", "Save", &["png"]),
+            Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
+            Self::Plot => ("Export the plot", "Export", &["csv", "svg"]),
+            Self::SaveReport => ("Save the benchmark's results", "Save", &["json"]),
+            Self::CompareReport => ("Compare with saved results", "Compare", &[]),
+        }
+    }
+
+    pub(super) fn reads(self) -> bool {
+        self.words().2.is_empty()
+    }
+
+    /// A name without an extension gets the usual one.
+    pub(super) fn completed(self, path: PathBuf) -> PathBuf {
+        match self.words().2.first() {
+            Some(usual) if path.extension().is_none() && !path.is_dir() => {
+                path.with_extension(usual)
+            }
+            _ => path,
+        }
+    }
+
+    pub(super) fn accepts(self, path: &Path) -> bool {
+        let has = |allowed: &&str| {
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(allowed))
+        };
+        if self.reads() { !path.as_os_str().is_empty() } else { self.words().2.iter().any(has) }
+    }
+}

@@ -1,0 +1,114 @@
+//! Passing a world on: as a link, a command, a page or a picture.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    action::{Action, Errand, Sharing},
+    job::Job,
+    screenshot,
+    state::App,
+};
+use crate::{
+    conductor::{Report, Request},
+    formats::{page, spore},
+    platform::{self, Disk, HEAVY, IS_BROWSER},
+    store::{self, StoreError},
+    world::PackedWorld,
+};
+
+impl App {
+    pub fn share(&mut self, sharing: Sharing, report: &Report) {
+        let recording = self.dialogs.export.recording.clone().filter(|_| report.replay.is_some());
+        match (sharing, report.origin, recording) {
+            (Sharing::Invitation(invitation), Some(origin), _) => {
+                self.hand_over(invitation.to_soup(origin), "this world from its start")
+            }
+            (Sharing::Page(path), _, Some(recording)) => {
+                self.save_page(path, move |disk| store::read(disk, &recording))
+            }
+            (sharing, ..) => {
+                self.snapshot_for = Some(sharing);
+                self.link.send(Request::Snapshot);
+            }
+        }
+    }
+
+    pub fn take_snapshot(&mut self, world: Arc<PackedWorld>) {
+        match self.snapshot_for.take() {
+            None => self.dialogs.export.start_from(world),
+            Some(Sharing::Page(path)) => {
+                self.save_page(path, move |_| Ok(spore::to_bytes(&world.unpacked())))
+            }
+            Some(Sharing::Invitation(invitation)) => {
+                let write = move |_: &_| Ok(invitation.to_world(&world.unpacked()));
+                self.jobs.invitation = Some(Job::start("Copying", HEAVY, write));
+            }
+            Some(Sharing::Screenshot(path)) => {
+                if let Some((gpu, scene)) = self.fixtures.gpu.as_ref().zip(self.scene()) {
+                    let disk = self.fixtures.platform.disk.clone();
+                    self.jobs.file = Some(screenshot::start(gpu, (scene, world), disk, path));
+                }
+            }
+        }
+    }
+
+    pub fn take_invitation(&mut self) {
+        match Job::finished(&mut self.jobs.invitation) {
+            Some(Ok(Some(text))) => self.hand_over(text, "the world as it is now"),
+            Some(Ok(None)) => {
+                let (button, errand) = if IS_BROWSER {
+                    ("Save as a page", Errand::Page)
+                } else {
+                    ("Save it", Errand::Save)
+                };
+                let text = "This world is too large to copy as text. A file holds it.";
+                self.toasts.offer(text, button, Action::AskPath(errand));
+            }
+            Some(Err(error)) => self.toasts.error(error),
+            None => {}
+        }
+    }
+
+    fn hand_over(&mut self, text: String, what: &str) {
+        let caveat = match text.starts_with("file:") {
+            true => " It leads to a file on this device: to send a world, save it as a page.",
+            false => "",
+        };
+        self.toasts.replace("copied", format!("Copied. It opens {what}.{caveat}"));
+        self.fixtures.context.copy_text(text);
+    }
+
+    pub fn save_recording(&mut self, path: PathBuf) {
+        let Some(recording) = self.dialogs.export.recording.clone() else { return };
+        self.save_file(path, move |disk, path| {
+            store::write(disk, path, &store::read(disk, &recording)?)
+        });
+    }
+
+    fn save_page(
+        &mut self,
+        path: PathBuf,
+        contents: impl FnOnce(&dyn Disk) -> Result<Vec<u8>, StoreError> + Send + 'static,
+    ) {
+        self.save_file(path, |disk, path| {
+            let (own, file) = (platform::own_page().unwrap_or_default(), contents(disk)?);
+            disk.replace(path, &mut |out| page::write(&own, &file, out))
+                .map_err(StoreError::writing(path))
+        });
+    }
+
+    fn save_file(
+        &mut self,
+        path: PathBuf,
+        write: impl FnOnce(&dyn Disk, &Path) -> Result<(), StoreError> + Send + 'static,
+    ) {
+        let disk = self.fixtures.platform.disk.clone();
+        self.jobs.file = Some(Job::start("Saving", HEAVY, move |_| {
+            write(&*disk, &path).map_err(|error| error.to_string())?;
+            Ok(format!("Saved {}", path.display()))
+        }));
+    }
+}

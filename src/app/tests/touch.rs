@@ -1,0 +1,68 @@
+//! A phone, upright and on its side.
+
+use egui_kittest::kittest::NodeT;
+
+use super::*;
+use crate::app::{Launch, style::FINGER};
+
+const PHONES: [[f32; 2]; 2] = [[390.0, 844.0], [844.0, 390.0]];
+
+fn phone(size: [f32; 2]) -> Window {
+    let folder = tempfile::tempdir().unwrap();
+    let launch = Launch { is_touch: true, ..Window::launch(DEFAULT, &folder) };
+    Window::launched(Hardware::default(), size, launch, folder)
+}
+
+/// The names and places of what can be hit.
+fn targets(window: &Window) -> Vec<(String, egui::Rect)> {
+    use Role::*;
+    let is_target = |node: &egui_kittest::kittest::AccessKitNode<'_>| {
+        matches!(
+            node.role(),
+            Button | CheckBox | RadioButton | Slider | SpinButton | TextInput | ComboBox
+        )
+    };
+    let all = window.harness.query_all_by(is_target);
+    all.map(|it| (it.accesskit_node().label().unwrap_or_default(), it.rect())).collect()
+}
+
+#[track_caller]
+fn assert_fingers_fit(window: &Window, least: usize) {
+    let (all, screen) = (targets(window), window.harness.ctx.content_rect());
+    let is_wrong = |(_, rect): &&(String, egui::Rect)| {
+        rect.size().min_elem() < FINGER - 0.5 || rect.left() < 0.0 || rect.right() > screen.right()
+    };
+    assert_eq!(all.iter().filter(is_wrong).collect::<Vec<_>>(), [] as [&_; 0], "on {screen}");
+    assert!(all.len() >= least, "{}", all.len());
+}
+
+#[test]
+fn the_board_and_its_controls_are_on_screen_together() {
+    for size in PHONES {
+        let mut window = phone(size);
+        let (board, screen) = (window.app().viewport.rect, window.harness.ctx.content_rect());
+        assert!(board.area() > 0.45 * screen.area(), "{board}");
+        for (name, rect) in targets(&window) {
+            assert!(screen.contains_rect(rect) && !board.shrink(1.0).intersects(rect), "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_target_is_as_large_as_a_finger() {
+    for size in PHONES {
+        let mut window = phone(size);
+        assert_fingers_fit(&window, 25);
+        for menu in ["File", "Edit", "View", "Presets", "Colors"] {
+            window.click(menu);
+            assert_fingers_fit(&window, 34);
+            window.press(Modifiers::NONE, Key::Escape);
+        }
+        window.click("Settings");
+        assert_fingers_fit(&window, 35);
+        window.perform(Action::ToggleExplorer);
+        window.click("Presets tab");
+        window.until(|window| window.harness.query_all_by_label_contains("Play B").count() == 12);
+        assert_fingers_fit(&window, 24);
+    }
+}

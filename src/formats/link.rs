@@ -1,0 +1,152 @@
+//! A world in the fragment of an address, or on a command line. docs/sharing.md has the format.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use percent_encoding::percent_decode_str;
+
+use super::{FormatError, excerpt, spelling, spore, text};
+use crate::world::{Choices, Named, Origin, Preset, Soup, World};
+
+const VERSION: u64 = 1;
+/// Chat programs and mail cut longer links, and Windows longer commands.
+const LONGEST_LINK: usize = 32_000;
+const LONGEST_COMMAND: usize = 8000;
+/// Browsers take no longer address.
+const LONGEST_READ: usize = 2 << 20;
+
+const OPTIONS: [&str; 8] =
+    ["preset", "rule", "size", "soup", "colors", "symmetry", "seed", "edges"];
+
+/// The options of a soup, or a world with options that go before its own.
+pub struct Link {
+    pub choices: Choices,
+    pub world: Option<World>,
+}
+
+/// What follows the `#`, if the text is an address or begins like a fragment of ours.
+pub fn fragment(text: &str) -> Option<&str> {
+    let (address, fragment) = text::trimmed(text).split_once('#')?;
+    let has_scheme = |scheme| text::strip_prefix_ignoring_case(address, scheme).is_some();
+    let is_ours = |(name, _)| matches!(name, "v" | "world") || OPTIONS.contains(&name);
+    let is_link = match address {
+        "" => fragment.split_once('=').is_some_and(is_ours),
+        _ => ["https://", "http://", "file://"].into_iter().any(has_scheme),
+    };
+    is_link.then_some(fragment)
+}
+
+pub fn read(fragment: &str) -> Result<Link, FormatError> {
+    let damaged = FormatError::Damaged;
+    if fragment.len() > LONGEST_READ {
+        return Err(damaged(format!("it is longer than {} MiB", LONGEST_READ >> 20)));
+    }
+    // Mail breaks a long link over several lines.
+    let fragment = fragment.replace(char::is_whitespace, "");
+    let pairs = fragment.split('&').filter(|pair| !pair.is_empty());
+    let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    if let Some((_, version)) = pairs.clone().find(|&(name, _)| name == "v") {
+        let found = version.parse().map_err(|_| damaged("its `v` is no version".into()))?;
+        if found > VERSION {
+            return Err(FormatError::Newer { kind: "link", found, known: VERSION });
+        }
+    }
+    let mut link = Link { choices: Choices::default(), world: None };
+    for (name, value) in pairs {
+        let value = percent_decode_str(value).decode_utf8_lossy();
+        match name {
+            "v" => {}
+            "world" => {
+                let save = URL_SAFE_NO_PAD.decode(value.trim_end_matches('='));
+                let save = save.map_err(|_| damaged("its world is cut short or changed".into()))?;
+                link.world = Some(spore::read(&save)?);
+            }
+            _ => choose(&mut link.choices, name, &value).map_err(damaged)?,
+        }
+    }
+    match link {
+        Link { world: None, choices } if choices == Choices::default() => {
+            Err(damaged("it names no world".into()))
+        }
+        Link { world: Some(_), choices }
+            if choices.describes_soup() || choices.preset.is_some() =>
+        {
+            Err(damaged("it has both a world and a soup".into()))
+        }
+        _ => Ok(link),
+    }
+}
+
+/// Sets an option by its name on the command line.
+pub fn choose(choices: &mut Choices, name: &str, value: &str) -> Result<(), String> {
+    let mut set = || -> Result<(), Box<dyn std::error::Error>> {
+        match name {
+            "preset" => {
+                let preset = Preset::named(value).ok_or("there is no such preset")?;
+                choices.preset = Some(Named::Preset(preset));
+            }
+            "rule" => choices.rule = Some(spelling::rule(value)?),
+            "size" => choices.size = Some(value.parse()?),
+            "edges" => choices.edges = Some(value.parse()?),
+            "symmetry" => choices.symmetry = Some(value.parse()?),
+            "soup" => {
+                let percent = value.parse().map_err(|_| "a soup is 0 to 100 percent alive")?;
+                choices.soup = Some(Soup::new(percent, 1, 0)?.percent);
+            }
+            "colors" => {
+                let colors = value.parse().map_err(|_| "a soup has 1 to 9 colors")?;
+                choices.colors = Some(Soup::new(0, colors, 0)?.colors);
+            }
+            "seed" => {
+                let range = |_| format!("a seed is from 0 to {}", u32::MAX);
+                choices.seed = Some(value.parse().map_err(range)?);
+            }
+            _ => return Err(format!("the world options are {}", OPTIONS.join(", ")).into()),
+        }
+        Ok(())
+    };
+    let problem = |error: Box<dyn std::error::Error>| {
+        let reason: String = error.to_string().chars().take(200).collect();
+        format!("`{}`: {reason}", excerpt(&format!("{name}={value}")))
+    };
+    set().map_err(problem)
+}
+
+/// How a world is passed on as text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Invitation {
+    /// To the page at this address.
+    Link(String),
+    /// It reads the same in a Unix shell, in cmd and in PowerShell.
+    Command,
+}
+
+impl Invitation {
+    pub fn to_soup(&self, origin: Origin) -> String {
+        let options = origin.options();
+        match self {
+            Self::Link(address) => format!("{address}{}", written(&options)),
+            Self::Command => {
+                let add = |command, (name, value)| format!("{command} --{name} {value}");
+                options.into_iter().fold("sporelife".into(), add)
+            }
+        }
+    }
+
+    /// Gives `None` if it would be too long to send.
+    pub fn to_world(&self, world: &World) -> Option<String> {
+        let mut save = Vec::new();
+        spore::write(world, &mut save, flate2::Compression::default()).ok()?;
+        // With no other option, so that a link that is cut short cannot pass for a soup's.
+        let fragment = written(&[("world", URL_SAFE_NO_PAD.encode(save))]);
+        let (text, longest) = match self {
+            Self::Link(address) => (format!("{address}{fragment}"), LONGEST_LINK),
+            Self::Command => (format!("sporelife \"{fragment}\""), LONGEST_COMMAND),
+        };
+        (text.len() <= longest).then_some(text)
+    }
+}
+
+/// No value has a character that needs escaping.
+fn written(options: &[(&str, String)]) -> String {
+    let add = |fragment, (name, value): &(&str, String)| format!("{fragment}&{name}={value}");
+    options.iter().fold(format!("#v={VERSION}"), add)
+}

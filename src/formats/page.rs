@@ -1,0 +1,41 @@
+//! The web page as a file, with a save or a recording inside. docs/sharing.md has the format.
+
+use std::io::{self, Write};
+
+use base64::{Engine, engine::general_purpose::STANDARD, write::EncoderWriter};
+use flate2::{Compression, write::GzEncoder};
+
+use super::FormatError;
+
+const VERSION: u64 = 1;
+const SLOT: (&str, &str) = ("<template id=\"sporelife-contents\">", "</template>");
+
+/// What comes before the slot's text, that text, and what follows.
+fn parts(page: &str) -> Option<[&str; 3]> {
+    let (before, rest) = page.split_at(page.find(SLOT.0)? + SLOT.0.len());
+    let (text, after) = rest.split_at(rest.find(SLOT.1).unwrap_or(rest.len()));
+    Some([before, text, after])
+}
+
+/// The gzipped file in a page. Gives `None` for what is no page of ours, or holds nothing.
+pub fn contents(bytes: &[u8]) -> Option<Result<Vec<u8>, FormatError>> {
+    let is_markup =
+        bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start().starts_with(b"<");
+    let page = is_markup.then(|| String::from_utf8_lossy(bytes))?;
+    let (version, file) = parts(&page)?[1].trim().split_once(' ')?;
+    let damaged = || FormatError::Damaged("the world in this page is cut short or changed".into());
+    Some(match version.parse() {
+        Ok(VERSION) => STANDARD.decode(file).map_err(|_| damaged()),
+        Ok(found @ VERSION..) => Err(FormatError::Newer { kind: "page", found, known: VERSION }),
+        _ => Err(damaged()),
+    })
+}
+
+/// Writes `page` with a file in place of any that it holds. As base64, nothing in the file is markup.
+pub fn write(page: &str, file: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    let [before, _, after] = parts(page).ok_or(io::Error::other("the page has been changed"))?;
+    write!(out, "{before}{VERSION} ")?;
+    let mut packer = GzEncoder::new(EncoderWriter::new(out, &STANDARD), Compression::default());
+    packer.write_all(file)?;
+    packer.finish()?.finish()?.write_all(after.as_bytes())
+}

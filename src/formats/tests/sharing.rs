@@ -1,0 +1,128 @@
+//! Links, pages and pictures.
+
+use super::*;
+use crate::formats::link::Invitation;
+
+const EMPTY_PAGE: &str = include_str!("../../web/index.html");
+
+fn link() -> Invitation {
+    Invitation::Link("https://example.org/sporelife/".into())
+}
+
+fn page_with(page: &str, file: &[u8]) -> String {
+    let mut bytes = Vec::new();
+    page::write(page, file, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn a_link_takes_the_world_options_by_their_names() {
+    let rule = Rule::CONWAY;
+    let expected = World::soup(Size::clamped(200, 150), rule, Edges::Wrap, Soup::of(20, 3, 7));
+    for link in [
+        "#rule=B3/S23&size=200x150&soup=20&colors=3&seed=7&edges=wrap",
+        " HTTPS://example.org/a?b#edges=wrap&rule=23%2F3&size=200x150&\r\nsoup=20&colors=3&seed=7&\n",
+        "file:///C:/a%20b/index.html#v=1&preset=conway&size=200x150&soup=20&colors=3&seed=7&edges=wrap",
+    ] {
+        assert_eq!(open(link), expected, "{link}");
+    }
+    assert_eq!(
+        open("#preset=microbes"),
+        Preset::named("microbes").unwrap().world(Size::default(), 0)
+    );
+    assert_eq!(open("#r 23/36\n#C v=1\n3o!").population()[0], 3);
+}
+
+#[test]
+fn every_preset_has_a_link_that_no_default_changes() {
+    for preset in Preset::ALL {
+        let origin =
+            Origin { recipe: preset.recipe(9), size: Size::clamped(90, 70), edges: Edges::Wrap };
+        let link = link().to_soup(origin);
+        let Ok(Document::Soup(choices)) = read(link.as_bytes(), &Overrides::default()) else {
+            panic!("{link}")
+        };
+        assert_eq!(choices.origin(Size::clamped(5, 5), 1).world(), origin.world(), "{link}");
+    }
+}
+
+#[test]
+fn a_bad_link_says_what_is_wrong_with_it() {
+    let whole = link().to_world(&open(GAME)).unwrap();
+    for (link, words) in [
+        ("#size=99999x5", "16384"),
+        ("#rule=B9", "`rule=B9`"),
+        ("#soup=101", "0 to 100"),
+        ("#seed=-1", "4294967295"),
+        ("#preset=<b>", "no such preset"),
+        ("#v=1&sede=4", "the world options are"),
+        ("#v=2&novelty", "newer"),
+        ("https://example.org/#", "names no world"),
+        ("#world=%%", "cut short"),
+        (&whole[..whole.len() - 8], "cut short"),
+        (&format!("{whole}&soup=5"), "both"),
+        (&format!("#world={}", "A".repeat(3 << 20)), "longer than"),
+    ] {
+        assert_refused(link, words);
+    }
+}
+
+#[test]
+fn a_world_that_is_too_large_gets_no_link_and_sooner_no_command() {
+    let fits = |side| {
+        [link(), Invitation::Command].map(|it| it.to_world(&soup(side, "B3/S23", 50, 9)).is_some())
+    };
+    assert_eq!(
+        ["60x60", "200x200", "500x500"].map(fits),
+        [[true, true], [true, false], [false, false]]
+    );
+}
+
+#[test]
+fn a_page_holds_any_file_as_text_that_is_never_markup() {
+    let recording = "sporelife recording 1\n# </template><script>alert(1)</script>\n";
+    let page = page_with(&page_with(EMPTY_PAGE, b"replaced"), recording.as_bytes());
+    assert_eq!(page.matches('<').count(), EMPTY_PAGE.matches('<').count());
+    let read = read(page.as_bytes(), &Overrides::default());
+    assert!(matches!(read, Ok(Document::Recording(text)) if text == recording));
+    assert_refused(EMPTY_PAGE, "a web page with no world in it");
+    assert_refused(page.replace("contents\">1 ", "contents\">2 "), "newer");
+    assert_refused(&page[..page.find("contents\">1 ").unwrap() + 40], "damaged");
+}
+
+#[test]
+fn a_picture_with_no_world_is_refused() {
+    let mut bytes = Vec::new();
+    png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap().write_image_data(&[0]).unwrap();
+    assert_refused(bytes, "this is a PNG picture");
+}
+
+#[test]
+fn version_1_of_each_opens() {
+    let world = open(include_bytes!("../../../tests/data/world-v1.spore"));
+    assert_eq!(open(include_bytes!("../../../tests/data/link-v1.txt")), world);
+    assert_eq!(open(include_bytes!("../../../tests/data/page-v1.html")), world);
+    assert_eq!(open(include_bytes!("../../../tests/data/picture-v1.png")), world);
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn each_holds_the_whole_world_and_a_damaged_one_gives_no_other(world in any_world(), place: Index, byte: u8) {
+        let files = [
+            link().to_world(&world).map(Vec::from),
+            Some(page_with(EMPTY_PAGE, &spore::to_bytes(&world)).into()),
+            Some(written(Output::Png { scale: 1 }, &world)),
+        ];
+        for mut bytes in files.into_iter().flatten() {
+            prop_assert_eq!(&open(&bytes), &world);
+            let place = place.index(bytes.len());
+            let cut = bytes[..place].to_vec();
+            bytes[place] = byte;
+            for read in [cut, bytes].iter().filter_map(|it| read_world(it, &Overrides::default()).ok()) {
+                prop_assert_eq!(&read.world, &world);
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+// H.264 through WebCodecs.
+
+/** High, Main and Baseline, at a level that reaches 3840x2160. */
+const CODECS = ["avc1.640034", "avc1.4d0034", "avc1.420034"];
+/** Sharp cells need far more than filmed video does. */
+const BITS_A_PIXEL = 0.4;
+const MOST_QUEUED = 2;
+
+let canEncode = false;
+void supported(640, 360, 30).then((config) => (canEncode = Boolean(config)));
+
+export const encodesVideo = () => canEncode;
+
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {number} framerate
+ */
+async function supported(width, height, framerate) {
+  const bitrate = Math.round(Math.min(Math.max(width * height * framerate * BITS_A_PIXEL, 2e6), 1e8));
+  for (const codec of typeof VideoEncoder === "undefined" ? [] : CODECS) {
+    /** @type {VideoEncoderConfig} */
+    const config = { codec, width, height, framerate, bitrate, avc: { format: "annexb" } };
+    const answer = await VideoEncoder.isConfigSupported(config).catch(() => undefined);
+    if (answer?.supported) return config;
+  }
+  return undefined;
+}
+
+/**
+ * @param {number} width Even, as is the height.
+ * @param {number} height
+ * @param {number} fps
+ */
+export async function openCodec(width, height, fps) {
+  const config = await supported(width, height, fps);
+  if (!config) throw new Error(`this browser encodes no ${width}x${height} video`);
+  /** @type {{ bytes: Uint8Array, isKey: boolean }[]} */
+  const chunks = [];
+  /** @type {Error | undefined} */
+  let failure;
+  let [frames, lastTime] = [0, -1];
+  const encoder = new VideoEncoder({
+    output(chunk) {
+      if (chunk.timestamp < lastTime) failure = new Error("this browser's encoder reorders frames");
+      lastTime = chunk.timestamp;
+      const bytes = new Uint8Array(chunk.byteLength);
+      chunk.copyTo(bytes);
+      chunks.push({ bytes, isKey: chunk.type === "key" });
+    },
+    error: (error) => (failure = error),
+  });
+  encoder.configure(config);
+  return {
+    /** @param {Uint8Array} pixels */
+    async add(pixels) {
+      while (!failure && encoder.encodeQueueSize > MOST_QUEUED) {
+        await new Promise((resolve) => setTimeout(resolve, 2));
+      }
+      if (failure) throw failure;
+      const timestamp = Math.round((frames * 1e6) / fps);
+      const frame = new VideoFrame(pixels, { format: "RGBX", codedWidth: width, codedHeight: height, timestamp });
+      encoder.encode(frame, { keyFrame: frames++ % (2 * fps) === 0 });
+      frame.close();
+    },
+    async finish() {
+      await encoder.flush();
+      if (failure) throw failure;
+      return chunks;
+    },
+    close() {
+      if (encoder.state !== "closed") encoder.close();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+// What the program needs of a browser. js.rs declares the same functions.
+
+export { encodesVideo, openCodec } from "./codec.js";
+export { download, pick, receive } from "./exchange.js";
+export { ageOfFile, appendToFile, inTransaction, storedPaths, writeFile } from "./storage.js";
+
+import { readReceived } from "./exchange.js";
+import { readStored } from "./storage.js";
+
+// Taken before anything has changed it.
+const page = `<!doctype html>\n${document.documentElement.outerHTML}\n`;
+
+export const ownPage = () => page;
+export const ownAddress = () => location.href.split("#")[0];
+export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+export const describeBrowser = () => navigator.userAgent;
+export const describeCpu = () => "WebAssembly, 1 thread";
+export const newCanvas = () => document.createElement("canvas");
+
+/** @param {HTMLCanvasElement} canvas */
+export const hasLostContext = (canvas) => canvas.getContext("webgl2")?.isContextLost() ?? true;
+
+/** @param {string} path */
+export const readFile = (path) => readStored(path) ?? readReceived(path);
+
+/** Only some browsers tell their memory, in gigabytes. Phones and tablets give a tab little of theirs. */
+export function hasLittleMemory() {
+  const memory = "deviceMemory" in navigator ? Number(navigator.deviceMemory) : Infinity;
+  return memory < 4 || matchMedia("(pointer: coarse)").matches;
+}
+
+/** @type {((value?: unknown) => void)[]} */
+const awaitingTask = [];
+const channel = new MessageChannel();
+channel.port1.onmessage = () => awaitingTask.shift()?.();
+
+/** A message, because timers are held to 4 ms apart. */
+export function nextTask() {
+  channel.port2.postMessage(null);
+  return new Promise((resolve) => awaitingTask.push(resolve));
+}
+
+/** Gives nothing if the page is shown now. */
+export function untilShown() {
+  if (!document.hidden) return undefined;
+  return new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+}

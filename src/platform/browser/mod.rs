@@ -1,0 +1,56 @@
+//! The host in a browser, where a page has one thread and no paths.
+
+mod files;
+mod graphics;
+pub mod js;
+mod turns;
+
+use std::{path::PathBuf, pin::Pin, sync::LazyLock};
+
+pub(super) use files::FileSystem;
+pub use files::{AtomicFile, Draft, Worker, receive};
+pub use graphics::{Canvas, Watcher, adapters_of};
+pub use js::{describe_cpu, describe_os, random_seed};
+pub use turns::run_apart;
+pub(super) use turns::until_shown;
+
+use super::Means;
+
+type Job = Box<dyn FnOnce() + Send>;
+
+pub fn means() -> Means {
+    static IS_SMALL: LazyLock<bool> = LazyLock::new(js::has_little_memory);
+    match *IS_SMALL {
+        true => Means { largest_square: 2048, history_bytes: 64 << 20 },
+        false => Means { largest_square: 4096, history_bytes: 256 << 20 },
+    }
+}
+
+/// After the caller has yielded.
+pub(super) fn spawn(job: Job) {
+    run_apart(|| async { job() });
+}
+
+/// A page cannot wait. The work ends by itself.
+pub fn wait_for(_: impl Future) {}
+
+pub fn data_folder() -> Option<PathBuf> {
+    Some("storage".into())
+}
+
+/// The browser's picker. What it gives can be read under the path.
+pub fn ask_for_path(_: &str, _: &[&str]) -> Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>> {
+    let (tell, choice) = async_channel::bounded(1);
+    wasm_bindgen_futures::spawn_local(async move {
+        _ = tell.try_send(js::pick().await.as_string().map(PathBuf::from));
+    });
+    Box::pin(async move { choice.recv().await.ok().flatten() })
+}
+
+pub fn own_page() -> Option<String> {
+    Some(js::own_page())
+}
+
+pub fn own_address() -> Option<String> {
+    Some(js::own_address())
+}

@@ -1,0 +1,65 @@
+//! Sharing the page's one thread.
+//!
+//! A future that only yields is polled again before the browser can draw or take input. So all work
+//! together gets a slice of time, and then waits for the browser's next task.
+
+use std::{
+    cell::RefCell,
+    future::poll_fn,
+    pin::pin,
+    task::{Poll, Waker},
+    time::Duration,
+};
+
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+
+use super::js;
+use crate::platform::Instant;
+
+const SLICE: Duration = Duration::from_millis(10);
+
+thread_local! {
+    /// The end of the present slice, and those that wait for the next.
+    static TURN: RefCell<Option<(Instant, Vec<Waker>)>> = const { RefCell::new(None) };
+}
+
+pub fn run_apart<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + 'static) {
+    spawn_local(async {
+        let mut work = pin!(make());
+        poll_fn(|context| match has_time(context.waker()) {
+            true => work.as_mut().poll(context),
+            false => Poll::Pending,
+        })
+        .await
+    });
+}
+
+/// If not, it is woken for the next slice.
+fn has_time(waker: &Waker) -> bool {
+    TURN.with_borrow_mut(|turn| {
+        let now = Instant::now();
+        let (end, waiting) = turn.get_or_insert_with(|| {
+            let next_task = JsFuture::from(js::next_task());
+            spawn_local(async {
+                _ = next_task.await;
+                TURN.take().into_iter().flat_map(|(_, waiting)| waiting).for_each(Waker::wake);
+            });
+            (now + SLICE, Vec::new())
+        });
+        waiting.extend((now >= *end).then(|| waker.clone()));
+        now < *end
+    })
+}
+
+/// Unlike a promise, this can be part of a future that must be `Send`.
+pub async fn until_shown() {
+    let (hidden, shown) = async_channel::bounded::<()>(1);
+    match js::until_shown() {
+        Some(promise) => spawn_local(async {
+            _ = JsFuture::from(promise).await;
+            drop(hidden);
+        }),
+        None => drop(hidden),
+    }
+    _ = shown.recv().await;
+}

@@ -1,0 +1,51 @@
+// Loads the program, and connects it to the page.
+
+import load, * as program from "#wasm";
+
+import { take } from "../platform/browser/exchange.js";
+import { openStorage } from "../platform/browser/storage.js";
+import { onComplaint, reason } from "../platform/browser/trouble.js";
+import { listen } from "./input.js";
+import { element, hasCrashed, onFrame, say } from "./screen.js";
+
+const loaded = unpack().then((module_or_path) => load({ module_or_path }));
+const stored = openStorage();
+
+Object.assign(window, {
+  sporelife: {
+    /**
+     * Advances a world apart from the one on screen, as `sporelife run --json` does.
+     * @param {Record<string, string | number | undefined>} options
+     */
+    async run(options) {
+      await loaded;
+      const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+      const texts = Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
+      return JSON.parse(await program.run(JSON.stringify(texts)));
+    },
+  },
+});
+
+async function unpack() {
+  const text = atob(element("program").textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
+}
+
+async function start() {
+  await Promise.all([loaded, stored]);
+  onFrame(program.frame);
+  await program.start();
+  onComplaint(program.complain);
+  listen(
+    (input) => !hasCrashed() && program.hear(JSON.stringify(input)),
+    (file) => void take(file).then((name) => name && program.openFile(name)),
+  );
+  addEventListener("hashchange", () => program.followLink());
+  addEventListener("pagehide", () => program.keepWorld());
+  document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());
+}
+
+start().catch((error) => say(`Sporelife cannot start in this browser, which may be too old: ${reason(error)}`));

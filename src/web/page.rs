@@ -1,0 +1,255 @@
+//! The application in a tab: starting it, its frames, and starting it again if its device is lost.
+
+use std::{cell::RefCell, rc::Rc};
+
+use egui::{CursorIcon, Event, Key, OutputCommand};
+use wasm_bindgen::prelude::*;
+
+use super::{
+    input::Inbox,
+    screen::{self, Screen},
+    visit::{self, Arrival, Visit},
+};
+use crate::{
+    app::{Action, AppError, Pane, SMALL_HEIGHT, SMALL_WIDTH, Shell, Surface, bound_to},
+    conductor::{Notice, Request},
+    engine::Choice,
+    platform::{Instant, run_apart},
+    store::Fingerprint,
+    world::Preset,
+};
+
+const NO_GRAPHICS: &str = "Sporelife draws through WebGPU or WebGL2, and this browser offers neither. \
+    Turn on hardware acceleration in its settings, or try a current Chrome, Edge, Firefox or Safari.";
+/// A device that is lost more often than this is not worth another try.
+const MOST_LOSSES: u32 = 3;
+
+thread_local! {
+    static PAGE: RefCell<Option<Page>> = const { RefCell::new(None) };
+}
+
+struct Page {
+    shell: Shell,
+    visit: Visit,
+    inbox: Inbox,
+    losses: u32,
+}
+
+/// Why the page starts again, and from what.
+struct Loss {
+    reason: String,
+    rescued: Option<Fingerprint>,
+    count: u32,
+}
+
+/// Does nothing while there is no page, or from within one of its own calls.
+fn with_page<T>(work: impl FnOnce(&mut Page) -> T) -> Option<T> {
+    PAGE.with(|page| {
+        let mut page = page.try_borrow_mut().ok()?;
+        let page = page.as_mut()?;
+        let outcome = work(page);
+        if let Some(time) = page.shell.next_frame {
+            screen::request_frame((time - Instant::now()).as_secs_f64() * 1000.0);
+        }
+        Some(outcome)
+    })
+}
+
+#[wasm_bindgen(start)]
+fn tell_of_panics() {
+    std::panic::set_hook(Box::new(|panic| screen::crash(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub async fn start() {
+    open(Visit::new(), None).await;
+}
+
+async fn open(mut visit: Visit, loss: Option<Loss>) {
+    let pane: Rc<dyn Pane> = Rc::new(Screen);
+    let choice = if loss.is_some() { Choice::Cpu } else { Choice::Auto };
+    let (surface, hardware, excuse) = match Surface::best(&pane, choice, None).await {
+        Ok(best) => best,
+        Err(AppError::NoAdapter) => return screen::say(NO_GRAPHICS),
+        Err(error) => return screen::say(&format!("Sporelife cannot draw here: {error}")),
+    };
+    screen::mount(&surface.gpu.adapter.canvas.element, hardware.processor.title());
+    let context = egui::Context::default();
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context
+        .set_request_repaint_callback(|it| screen::request_frame(it.delay.as_secs_f64() * 1000.0));
+
+    let Arrival { launch, is_resumed, problems } =
+        visit.arrive(loss.as_ref().and_then(|it| it.rescued));
+    let (size, _) = Screen::measure();
+    let is_small = size.x <= SMALL_WIDTH || launch.is_touch && size.y <= SMALL_HEIGHT;
+    // That there is no WebGPU is for the status bar to say.
+    let excuse = excuse.filter(|excuse| matches!(excuse, Notice::Error(_)));
+    let wake = || _ = with_page(Page::take_news);
+    let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
+
+    let toasts = &mut shell.app.toasts;
+    problems.into_iter().for_each(|problem| toasts.error(problem));
+    match &loss {
+        Some(Loss { reason, .. }) => {
+            toasts.error(format!("{reason}. The world goes on, on the CPU engine."))
+        }
+        None if is_resumed => toasts.offer(
+            "This is the world as you left it.",
+            "New soup",
+            Action::Preset(Preset::DEFAULT),
+        ),
+        None => {}
+    }
+    let losses = loss.map_or(0, |loss| loss.count);
+    PAGE.set(Some(Page { shell, visit, inbox: Inbox::default(), losses }));
+    screen::request_frame(0.0);
+}
+
+impl Page {
+    fn take_news(&mut self) {
+        self.shell.app.link.kept().into_iter().for_each(|kept| self.visit.note_kept(kept));
+        self.shell.show_news();
+    }
+
+    fn frame(&mut self) {
+        let (size, ratio) = Screen::measure();
+        let mut input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
+            events: std::mem::take(&mut self.inbox.events),
+            focused: !self.inbox.is_unfocused,
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(ratio);
+        let is_lost =
+            self.shell.surface.gpu.check().map_err(|fault| AppError::Lost(fault.to_string()));
+        if let Err(error) = is_lost {
+            self.shell.app.wishes.end.get_or_insert(Err(error));
+            return;
+        }
+        let output = self.shell.frame(input, false);
+
+        screen::set_cursor(css_name(output.cursor_icon));
+        screen::announce(&self.shell.app.toasts.texts().join("\n"));
+        screen::set_typing(output.ime.is_some());
+        self.shell.new_title().into_iter().for_each(screen::set_title);
+        for command in output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                screen::write_clipboard(&text);
+            }
+        }
+        if std::mem::take(&mut self.shell.app.wishes.toggle_full_screen) {
+            screen::toggle_full_screen();
+        }
+        if std::mem::take(&mut self.shell.app.wishes.paste) {
+            run_apart(|| async {
+                let text = screen::read_clipboard().await.as_string();
+                with_page(|page| page.inbox.events.extend(text.map(Event::Paste)));
+                screen::request_frame(0.0);
+            });
+        }
+    }
+
+    /// The conductor rebuilds the world without the device, and keeps it.
+    async fn end(mut self) {
+        let Some(Err(error)) = self.shell.app.wishes.end.take() else {
+            return screen::say("Sporelife has stopped. Reload the page to start it again.");
+        };
+        self.shell.app.link.close().await;
+        let Self { shell, mut visit, losses, .. } = self;
+        let kept = shell.app.link.kept().inspect(|&kept| visit.note_kept(kept));
+        // wgpu panics as it clears up after a lost WebGL context.
+        std::mem::forget(shell.surface);
+        let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
+        if losses == MOST_LOSSES {
+            return screen::say(&format!(
+                "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
+            ));
+        }
+        let rescued = kept.map(|(fingerprint, _)| fingerprint);
+        open(visit, Some(Loss { reason, rescued, count: losses + 1 })).await;
+    }
+}
+
+#[wasm_bindgen]
+pub fn frame() {
+    with_page(Page::frame);
+    let ended =
+        PAGE.with_borrow_mut(|page| page.take_if(|page| page.shell.app.wishes.end.is_some()));
+    if let Some(page) = ended {
+        screen::say("Starting again…");
+        run_apart(|| page.end());
+    }
+}
+
+/// Takes an [`Input`](super::input::Input) as JSON. Returns whether the browser should leave it to the page.
+#[wasm_bindgen]
+pub fn hear(json: &str) -> bool {
+    let take_in = |Page { shell, inbox, .. }: &mut Page| {
+        let event = inbox.take_in(serde_json::from_str(json).ok()?)?;
+        shell.repaint_at(Instant::now());
+        let &Event::Key { key, modifiers, .. } = event else { return Some(true) };
+        let is_plain = !(modifiers.command
+            || modifiers.ctrl
+            || modifiers.alt
+            || (Key::F1..=Key::F12).contains(&key));
+        let edits_text = shell.app.fixtures.context.text_edit_focused()
+            && matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::Backspace);
+        Some(
+            is_plain
+                || edits_text
+                || bound_to(&shell.app.fixtures.bindings, key, modifiers).is_some(),
+        )
+    };
+    with_page(take_in).flatten().unwrap_or_default()
+}
+
+fn perform(action: Action) {
+    with_page(|Page { shell: Shell { app, .. }, .. }| match app.heard.report.clone() {
+        Some(report) => app.perform(action, &report),
+        None => match action {
+            Action::Request(request) => app.link.send(request),
+            Action::Complain(text) => app.toasts.error(text),
+            _ => {}
+        },
+    });
+}
+
+/// A file that has been received under this name.
+#[wasm_bindgen(js_name = openFile)]
+pub fn open_file(name: String) {
+    perform(Action::open(name.into()));
+}
+
+#[wasm_bindgen(js_name = followLink)]
+pub fn follow_link() {
+    visit::linked().into_iter().for_each(open_file);
+}
+
+#[wasm_bindgen]
+pub fn complain(text: String) {
+    perform(Action::Complain(text));
+}
+
+/// For when the page is hidden, which may be the last that it hears.
+#[wasm_bindgen(js_name = keepWorld)]
+pub fn keep_world() {
+    with_page(|page| page.shell.app.link.send(Request::Autosave));
+}
+
+fn css_name(cursor: CursorIcon) -> &'static str {
+    match cursor {
+        CursorIcon::Crosshair => "crosshair",
+        CursorIcon::Grab => "grab",
+        CursorIcon::Grabbing => "grabbing",
+        CursorIcon::PointingHand => "pointer",
+        CursorIcon::ResizeHorizontal => "ew-resize",
+        CursorIcon::ResizeVertical => "ns-resize",
+        CursorIcon::ResizeNwSe => "nwse-resize",
+        CursorIcon::ResizeNeSw => "nesw-resize",
+        CursorIcon::Text => "text",
+        CursorIcon::ZoomIn => "zoom-in",
+        CursorIcon::ZoomOut => "zoom-out",
+        _ => "default",
+    }
+}

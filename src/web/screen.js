@@ -1,0 +1,141 @@
+// What the page needs of the browser's window. screen.rs declares the same functions.
+
+import { complain, reason } from "../platform/browser/trouble.js";
+
+/** The longest delay that a timer takes, in milliseconds. */
+const LONGEST_DELAY = 2 ** 31 - 1;
+const NOTE = "sporelife";
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+export const screen = element("screen");
+export const keyboard = /** @type {HTMLInputElement} */ (element("keyboard"));
+
+let isCrashed = false;
+let draw = () => {};
+/** When the frame that has been asked for is due, and its timer. */
+let [due, timer] = [Infinity, 0];
+
+export const hasCrashed = () => isCrashed;
+export const measure = () => Float32Array.of(screen.clientWidth, screen.clientHeight, devicePixelRatio);
+export const address = () => location.href;
+/** @param {string} query */
+export const has = (query) => matchMedia(query).matches;
+/** @param {string} title */
+export const setTitle = (title) => void (document.title = title);
+/** @param {string} name */
+export const setCursor = (name) => void (screen.style.cursor = name);
+
+/** @param {string} text */
+export function announce(text) {
+  if (element("messages").textContent !== text) element("messages").textContent = text;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {string} engine
+ */
+export function mount(canvas, engine) {
+  canvas.setAttribute("aria-label", `The board and its controls, on the ${engine}`);
+  canvas.addEventListener("webglcontextlost", () => requestFrame(0));
+  screen.replaceChildren(canvas);
+  element("words").textContent = "";
+}
+
+/** @param {string} text */
+export function say(text) {
+  if (isCrashed) return;
+  screen.replaceChildren();
+  element("words").textContent = text;
+}
+
+/** @param {string} message */
+export function crash(message) {
+  console.error(message);
+  say(`Sporelife has stopped with an internal error. Reload the page to go on with your world. (${message})`);
+  isCrashed = true;
+}
+
+/** @param {() => void} frame */
+export function onFrame(frame) {
+  draw = frame;
+  new ResizeObserver(() => requestFrame(0)).observe(screen);
+}
+
+export function drawNow() {
+  if (!isCrashed) draw();
+}
+
+/** @param {number} delay In milliseconds. A hidden tab gets no frame until it is shown. */
+export function requestFrame(delay) {
+  const time = performance.now() + delay;
+  if (time >= due || delay > LONGEST_DELAY) return;
+  clearTimeout(timer);
+  const withNextRefresh = () => {
+    due = -Infinity;
+    requestAnimationFrame(() => {
+      due = Infinity;
+      drawNow();
+    });
+  };
+  if (delay < 1) withNextRefresh();
+  else [due, timer] = [time, window.setTimeout(withNextRefresh, delay)];
+}
+
+let isTyping = false;
+export const wantsText = () => isTyping;
+
+/** @param {boolean} isWanted */
+export function setTyping(isWanted) {
+  if (isWanted === isTyping) return;
+  isTyping = isWanted;
+  if (isWanted) keyboard.focus({ preventScroll: true });
+  else keyboard.blur();
+}
+
+export async function toggleFullScreen() {
+  try {
+    await (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+  } catch {
+    complain("This browser does not let a page fill the screen.");
+  }
+}
+
+/** @param {string} text */
+export async function writeClipboard(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // As on a plain http:// host.
+    prompt("This browser did not let the page copy. Copy it from here:", text);
+  }
+}
+
+export async function readClipboard() {
+  try {
+    return await navigator.clipboard.readText();
+  } catch (error) {
+    complain(`This browser did not let the page read the clipboard (${reason(error)}). Ctrl+V pastes.`);
+    return undefined;
+  }
+}
+
+// Storage that is refused has been told of, and a reload then starts afresh.
+
+export function readNote() {
+  try {
+    return sessionStorage.getItem(NOTE) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} text */
+export function writeNote(text) {
+  try {
+    sessionStorage.setItem(NOTE, text);
+  } catch {
+    // As above.
+  }
+}

@@ -1,0 +1,67 @@
+//! What `screen.js` does for the page.
+
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    app::Pane,
+    engine::gpu::{Adapter, Display},
+};
+
+#[wasm_bindgen(raw_module = "#screen")]
+extern "C" {
+    /// The width and the height in CSS pixels, and the pixel ratio.
+    fn measure() -> Vec<f32>;
+    /// Whether the browser has this media query.
+    pub fn has(query: &str) -> bool;
+    pub fn mount(canvas: &web_sys::HtmlCanvasElement, engine: &str);
+    /// The messages on screen, for a screen reader.
+    pub fn announce(text: &str);
+    /// In place of the program.
+    pub fn say(text: &str);
+    pub fn crash(message: &str);
+    #[wasm_bindgen(js_name = requestFrame)]
+    pub fn request_frame(milliseconds: f64);
+    #[wasm_bindgen(js_name = setTitle)]
+    pub fn set_title(title: &str);
+    #[wasm_bindgen(js_name = setCursor)]
+    pub fn set_cursor(name: &str);
+    #[wasm_bindgen(js_name = setTyping)]
+    pub fn set_typing(is_typing: bool);
+    #[wasm_bindgen(js_name = toggleFullScreen)]
+    pub fn toggle_full_screen();
+    #[wasm_bindgen(js_name = writeClipboard)]
+    pub fn write_clipboard(text: &str);
+    #[wasm_bindgen(js_name = readClipboard)]
+    pub async fn read_clipboard() -> JsValue;
+    pub fn address() -> String;
+    /// It lasts as long as the tab does, through reloads.
+    #[wasm_bindgen(js_name = readNote)]
+    pub fn read_note() -> Option<String>;
+    #[wasm_bindgen(js_name = writeNote)]
+    pub fn write_note(text: &str);
+}
+
+pub struct Screen;
+
+impl Screen {
+    /// The size in points, and the pixels to a point.
+    pub fn measure() -> (egui::Vec2, f32) {
+        let measures = measure();
+        (egui::vec2(measures[0], measures[1]), measures[2])
+    }
+}
+
+impl Pane for Screen {
+    fn size(&self) -> [u32; 2] {
+        let (size, ratio) = Self::measure();
+        [size.x, size.y].map(|side| (side * ratio).round() as u32)
+    }
+
+    fn display(&self) -> Option<Display> {
+        None
+    }
+
+    fn target(&self, adapter: &Adapter) -> wgpu::SurfaceTarget<'static> {
+        wgpu::SurfaceTarget::Canvas(adapter.canvas.element.clone())
+    }
+}

@@ -1,0 +1,115 @@
+//! Which world a tab starts with: the one that it had before a reload; else that of its link or its
+//! page; else the newest in storage, if somebody edited that; else a new soup.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::screen;
+use crate::{
+    app::Launch,
+    conductor::Opening,
+    formats::{Overrides, page},
+    platform::{self, Platform},
+    session::{Care, Line},
+    store::{Autosaves, Fingerprint, SettingsFile, StoreError},
+    world::Choices,
+};
+
+const NOTE_VERSION: u64 = 1;
+/// What a saved page's contents are read as.
+const OWN_FILE: &str = "this page";
+
+#[derive(Default, Serialize, Deserialize)]
+struct Note {
+    version: u64,
+    address: String,
+    /// This tab's last two autosaves, because a reload may cut off the writing of the last.
+    kept: [Option<Fingerprint>; 2],
+}
+
+pub struct Visit {
+    note: Note,
+    seed: u32,
+    began_as_soup: bool,
+}
+
+/// How a visit starts, and what to say about it.
+pub struct Arrival {
+    pub launch: Launch,
+    pub is_resumed: bool,
+    pub problems: Vec<StoreError>,
+}
+
+impl Visit {
+    pub fn new() -> Self {
+        let note = screen::read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
+        let note = note.filter(|note| note.version == NOTE_VERSION).unwrap_or_default();
+        Self { note, seed: platform::random_seed(), began_as_soup: false }
+    }
+
+    /// With an autosave, it goes on from that.
+    pub fn arrive(&mut self, rescued: Option<Fingerprint>) -> Arrival {
+        let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
+        let (autosaves, mut problems) =
+            (Autosaves::new(platform.disk.clone(), &folder), Vec::new());
+        let open = |kept: Option<Fingerprint>| {
+            Some((Default::default(), Opening::of_world(autosaves.open(kept?).ok()?, Vec::new())))
+        };
+        let own = || self.note.kept.into_iter().find_map(open);
+        let newest =
+            || open(autosaves.list().first().filter(|it| it.is_edited).map(|it| it.fingerprint));
+
+        let reloaded =
+            open(rescued).or_else(|| own().filter(|_| self.note.address == screen::address()));
+        let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
+            let opening = Opening::read(&*platform.disk, Path::new(&name), &Overrides::default());
+            Some((name.into(), opening.map_err(|error| problems.push(error)).ok()?))
+        });
+        let is_given = given.is_some();
+        let file = reloaded.or(given).or_else(own).or_else(newest);
+        self.began_as_soup = matches!(file, None | Some((_, Opening::Soup(_))));
+
+        let settings = SettingsFile::new(platform.disk.clone(), &folder).read();
+        let is_resumed = file.is_some() && !is_given;
+        let launch = Launch {
+            seed: self.seed,
+            file,
+            settings: settings.map_err(|error| problems.push(error)).ok(),
+            is_touch: screen::has("(pointer: coarse)"),
+            is_still: screen::has("(prefers-reduced-motion: reduce)"),
+            ..Launch::new(Choices::default(), platform, Some(folder))
+        };
+        Arrival { launch, is_resumed, problems }
+    }
+
+    /// A soup that was only watched is not gone back to, so that a reload gives a new one.
+    pub fn note_kept(&mut self, (fingerprint, line): (Fingerprint, Line)) {
+        let is_only_watched =
+            self.began_as_soup && line == Line { start: 0, care: Care::Untouched };
+        let newest = (!is_only_watched).then_some(fingerprint);
+        if newest != self.note.kept[0] {
+            let kept = [newest, newest.and(self.note.kept[0])];
+            self.note = Note { version: NOTE_VERSION, address: screen::address(), kept };
+            screen::write_note(&serde_json::to_string(&self.note).unwrap_or_default());
+        }
+    }
+}
+
+/// The address, if that names a world.
+pub fn linked() -> Option<String> {
+    let address = screen::address();
+    address
+        .split_once('#')
+        .filter(|(_, fragment)| !fragment.is_empty())
+        .map(|(_, fragment)| format!("https://#{fragment}"))
+}
+
+/// What to open for the world that the address or the page holds, if either does.
+fn given_name() -> Option<String> {
+    linked().or_else(|| {
+        let own = platform::own_page().filter(|own| page::contents(own.as_bytes()).is_some())?;
+        platform::receive(OWN_FILE, own.as_bytes());
+        Some(OWN_FILE.into())
+    })
+}

@@ -1,0 +1,85 @@
+//! The world options, which the command line, a link and a page's script all have.
+
+use super::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    Preset(&'static Preset),
+    Favorite(Recipe),
+}
+
+/// Each goes before the preset, which goes before the defaults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Choices {
+    pub preset: Option<Named>,
+    pub rule: Option<Rule>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub soup: Option<u8>,
+    pub colors: Option<u8>,
+    pub symmetry: Option<Symmetry>,
+    pub seed: Option<u32>,
+}
+
+/// All that it takes to make a world's first generation again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub recipe: Recipe,
+    pub size: Size,
+    pub edges: Edges,
+}
+
+impl Choices {
+    /// A favorite has the default's set-up.
+    pub fn preset(&self) -> &'static Preset {
+        if let Some(Named::Preset(preset)) = self.preset { preset } else { Preset::DEFAULT }
+    }
+
+    pub fn describes_soup(&self) -> bool {
+        self.soup.is_some() || self.colors.is_some() || self.symmetry.is_some()
+    }
+
+    pub fn origin(&self, default_size: Size, default_seed: u32) -> Origin {
+        let Recipe { rule, soup, drawing } = match self.preset {
+            Some(Named::Favorite(recipe)) => recipe,
+            _ => self.preset().recipe(default_seed),
+        };
+        let soup = Soup {
+            percent: self.soup.unwrap_or(soup.percent),
+            colors: self.colors.unwrap_or(soup.colors),
+            seed: self.seed.unwrap_or(soup.seed),
+            symmetry: self.symmetry.unwrap_or(soup.symmetry),
+        };
+        let drawing = drawing.filter(|_| !self.describes_soup());
+        Origin {
+            recipe: Recipe { rule: self.rule.unwrap_or(rule), soup, drawing },
+            size: self.size.or(self.preset().size()).unwrap_or(default_size),
+            edges: self.edges.unwrap_or_default(),
+        }
+    }
+}
+
+impl Origin {
+    pub fn world(self) -> World {
+        let mut world = self.recipe.world(self.size);
+        world.edges = self.edges;
+        world
+    }
+
+    /// The names and values of options that lead to it, whatever the defaults are.
+    pub fn options(self) -> Vec<(&'static str, String)> {
+        let Recipe { rule, soup, drawing } = self.recipe;
+        let mut options = vec![("rule", rule.to_string()), ("size", self.size.to_string())];
+        let draws_so = |preset: &&Preset| drawing.is_some() && preset.recipe(0).drawing == drawing;
+        match Preset::ALL.iter().find(draws_so) {
+            Some(preset) => options.insert(0, ("preset", preset.name.into())),
+            None => options
+                .extend([("soup", soup.percent.to_string()), ("colors", soup.colors.to_string())]),
+        }
+        if soup.symmetry != Symmetry::None {
+            options.push(("symmetry", soup.symmetry.to_string()));
+        }
+        options.extend([("seed", soup.seed.to_string()), ("edges", self.edges.to_string())]);
+        options
+    }
+}

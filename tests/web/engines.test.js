@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, test } from "node:test";
+
+import { PAGE, WEBGL, WEBGPU } from "./browser.js";
+import { Tab, native, profiles, until } from "./support.js";
+
+const SOUPS = JSON.parse(readFileSync("tests/data/soups.json", "utf8"));
+
+/** Lets a test take the graphics device away. */
+function keepDevices() {
+  const [request, devices] = [GPUAdapter.prototype.requestDevice, []];
+  GPUAdapter.prototype.requestDevice = async function (wanted) {
+    devices.push(await request.call(this, wanted));
+    return devices.at(-1);
+  };
+  window.loseDevice = () =>
+    devices.length
+      ? devices[0].destroy()
+      : document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+}
+
+for (const [name, flags, engine] of [
+  ["WebGPU", WEBGPU, "gpu"],
+  ["WebGL2", WEBGL, "cpu"],
+]) {
+  describe(name, () => {
+    const fresh = profiles(flags);
+
+    test("the conformance soups give their digests, in the desktop's report", async () => {
+      const { page } = await Tab.open(await fresh(), "#preset=conway");
+      const run = (options) => page.evaluate((it) => window.sporelife.run(it), options);
+      assert.ok(SOUPS.length > 30);
+      for (const { name, args, expect, refuse } of SOUPS) {
+        const options = Object.fromEntries(args.flatMap((it, i) => (i % 2 ? [] : [[it.slice(2), args[i + 1]]])));
+        if (refuse) {
+          await assert.rejects(run(options), new RegExp(refuse), name);
+        } else {
+          const report = await run(options);
+          assert.deepEqual(report, { ...report, ...expect, engine }, name);
+        }
+      }
+      const ours = await run({ size: "50x40", seed: 3, generations: 150, engine: "cpu" });
+      const theirs = native("--size", "50x40", "--seed", "3", "--generations", "150");
+      const { seconds, generations_per_second } = ours;
+      assert.deepEqual(ours, { ...theirs, seconds, generations_per_second });
+    });
+
+    test("a stroke is drawn, plays, and outlasts a lost device and a reload", async () => {
+      const profile = await fresh();
+      await profile.addInitScript(keepDevices);
+      const tab = await Tab.open(profile, "#preset=conway");
+      assert.equal(await tab.engine(), engine.toUpperCase());
+      const board = () => tab.page.screenshot({ clip: { x: 280, y: 100, width: 120, height: 60 } });
+      const blank = await board();
+      await tab.stroke();
+      assert.ok(!blank.equals(await board()));
+      await tab.press("n");
+      await tab.titled(/generation 1,/);
+      const digest = await tab.digest();
+
+      await tab.page.evaluate(() => window.loseDevice());
+      await tab.press("g");
+      await tab.says(/The world goes on/);
+      assert.deepEqual([await tab.engine(), await tab.digest()], ["CPU", digest]);
+      await until(() => tab.stored("autosave.spore"));
+      await tab.reload();
+      assert.equal(await tab.digest(), digest);
+    });
+  });
+}
+
+describe("neither", () => {
+  const fresh = profiles([...WEBGL, "--disable-3d-apis"]);
+
+  test("the page says so, and still computes", async () => {
+    const page = await (await fresh()).newPage();
+    await page.goto(PAGE);
+    await page.getByText("this browser offers neither").waitFor();
+    assert.equal((await page.evaluate(() => window.sporelife.run({ size: "9x9", generations: 2 }))).generation, 2);
+    await assert.rejects(page.evaluate(() => window.sporelife.run({ generations: 2, engine: "gpu" })), /needs WebGPU/);
+  });
+});

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { WEBGL } from "./browser.js";
+import { Tab, profiles, until } from "./support.js";
+
+const fresh = profiles(WEBGL);
+
+test("a stroke and the settings outlast a killed tab", async () => {
+  const profile = await fresh();
+  const tab = await Tab.open(profile, "#preset=conway");
+  await tab.stroke();
+  await tab.press("v", "4");
+  const digest = await tab.digest();
+  await until(async () => (await tab.stored("settings.json")).includes("yellow") && tab.stored("autosave.spore"));
+  const debug = await profile.newCDPSession(tab.page);
+  await Promise.all([tab.page.waitForEvent("crash"), void debug.send("Page.crash").catch(() => {})]);
+
+  const next = await Tab.open(profile);
+  await next.says(/as you left it/);
+  assert.equal(await next.digest(), digest);
+  await next.press("v");
+  await next.says(/Flat:/);
+});
+
+test("each visit has a new seed, and reduced motion starts it paused", async () => {
+  const tab = await Tab.open(await fresh({ reducedMotion: "reduce" }));
+  const first = await tab.copy();
+  assert.match(first, /#v=1&rule=B3\/S23\/E4\/D5\/R100\/M\/F&size=500x500&soup=15&colors=1&seed=\d+&edges=wall$/);
+  assert.match(await tab.page.title(), /generation 0,.*paused/);
+  await tab.reload();
+  assert.notEqual(await tab.copy(), first);
+});
+
+test("two tabs keep their own worlds and each other's favorites", async () => {
+  const profile = await fresh();
+  const tabs = [await Tab.open(profile, "#preset=conway"), await Tab.open(profile, "#preset=conway")];
+  const digests = [];
+  for (const [i, tab] of tabs.entries()) {
+    await tab.page.bringToFront();
+    await tab.stroke(120 + 200 * i);
+    digests.push(await tab.digest());
+    await tab.press("Control+d");
+    await tab.page.keyboard.type(`<b>tab ${i}`);
+    await tab.press("Shift", "Enter");
+    await tab.says(/among the presets/);
+  }
+  await until(() => tabs[0].stored("autosave-1.spore"));
+  await until(async () => /<b>tab 0[^]*<b>tab 1/.test(await tabs[0].stored("favorites.json")));
+  assert.notEqual(digests[0], digests[1]);
+  for (const [i, tab] of tabs.entries()) {
+    await tab.page.bringToFront();
+    await tab.reload();
+    assert.equal(await tab.digest(), digests[i]);
+  }
+});
+
+test("storage that is refused or full is told once, and the page goes on", async () => {
+  const refuse = () => (IDBFactory.prototype.open = () => { throw new DOMException("denied", "SecurityError"); });
+  const fill = () => (IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); });
+  for (const [fault, words] of [[refuse, /cannot be used \(denied\)/], [fill, /is full/]]) {
+    const profile = await fresh();
+    await profile.addInitScript(fault);
+    const tab = await Tab.open(profile, "#preset=conway");
+    await tab.press("4");
+    await tab.says(words);
+    await tab.page.mouse.click(575, 455);
+    await until(async () => !words.test(await tab.page.innerText("#messages")));
+    await tab.press("Control+d");
+    await tab.page.keyboard.type("kept");
+    await tab.press("Shift", "Enter");
+    assert.doesNotMatch((await tab.says(/among the presets/)).input, words);
+  }
+});
+
+test("at full speed the page still takes keys, and a hidden tab rests", async () => {
+  const tab = await Tab.open(await fresh(), "#size=200x200");
+  await tab.press(..."+".repeat(14));
+  await until(async () => (await tab.stored("settings.json")).includes("max"));
+  await until(async () => (await tab.generation()) > 2000);
+
+  // Playwright's pages are never hidden.
+  const hide = (value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  await tab.page.evaluate(hide, true);
+  const rested = await until(async () => {
+    const before = await tab.generation();
+    await tab.page.waitForTimeout(1500);
+    return (await tab.generation()) === before && before;
+  });
+  await tab.page.evaluate(hide, false);
+  await until(async () => (await tab.generation()) > rested + 2000);
+  await tab.press(" ");
+  await tab.titled(/paused/);
+});
