@@ -2,23 +2,35 @@
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
 const MOST_BYTES = 5_000_000;
 
-const bundle = buildSync({ entryPoints: ["src/web/page.js"], bundle: true, minify: true, write: false });
+const bundle = buildSync({
+  entryPoints: ["src/web/page.js"],
+  bundle: true,
+  minify: true,
+  write: false,
+  // The bindings name a module once for each function, and the unpacker could fetch its own bytes.
+  logOverride: { "duplicate-object-key": "silent", "empty-import-meta": "silent" },
+});
 const script = bundle.outputFiles[0].text;
-const program = gzipSync(readFileSync("target/web-build/bindings/sporelife_bg.wasm"), { level: 9 });
+
+// Browsers unpack only gzip by themselves, and with that the page would be a fifth larger than it is with its own unpacker.
+const unpacker = readFileSync(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm")));
+const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
+const program = brotliCompressSync(readFileSync("target/web-build/bindings/sporelife_bg.wasm"), { params });
 
 const page = readFileSync("src/web/index.html", "utf8")
   .replace("{script hash}", createHash("sha256").update(script).digest("base64"))
+  .replace("{unpacker}", unpacker.toString("base64"))
   .replace("{program}", program.toString("base64"))
   .replace("{script}", () => script);
-const bytes = Buffer.byteLength(page);
-if (bytes >= MOST_BYTES) throw new Error(`the page has ${bytes} bytes, and must stay under ${MOST_BYTES}`);
 
 mkdirSync("target/web", { recursive: true });
 writeFileSync("target/web/index.html", page);
+const bytes = Buffer.byteLength(page);
 console.log(`target/web/index.html: ${(bytes / 1e6).toFixed(2)} MB`);
+if (bytes >= MOST_BYTES) throw new Error(`the page must stay under ${MOST_BYTES / 1e6} MB`);

@@ -8,6 +8,8 @@ struct Showing {
     was_at_scale: f32,
     // How much of the frame goes into the eased one.
     share: f32,
+    // WebGL2 takes a uniform only in multiples of 16 bytes.
+    padding: vec2<f32>,
 }
 
 @group(0) @binding(0) var<uniform> showing: Showing;

@@ -20,7 +20,8 @@ pub fn apply(context: &egui::Context, is_touch: bool) {
         style.interaction.selectable_labels = false;
         if is_touch {
             style.spacing.interact_size = egui::Vec2::splat(FINGER);
-            style.spacing.button_padding.x = 12.0;
+            style.spacing.button_padding.x = 10.0;
+            style.text_styles.insert(egui::TextStyle::Button, egui::FontId::proportional(15.0));
             style.spacing.icon_width = FINGER / 2.0;
             // Makes up the rest for a window's closing cross, which is an icon.
             style.interaction.interact_radius = FINGER / 4.0;

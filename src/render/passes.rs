@@ -164,6 +164,7 @@ pub struct Passes {
 impl Passes {
     /// `Uniform` is what [`set`](Self::set) takes.
     pub fn new<Uniform>(gpu: &Gpu, module: Module) -> Self {
+        const { assert!(size_of::<Uniform>().is_multiple_of(16), "WebGL2 takes no other size") };
         let colors = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension: wgpu::TextureViewDimension::D2,

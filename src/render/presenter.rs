@@ -36,6 +36,7 @@ pub struct Showing {
     pub was_at_shift: [f32; 2],
     pub was_at_scale: f32,
     pub share: f32,
+    pub padding: [f32; 2],
 }
 
 /// What is shown in place of frames that would flash.

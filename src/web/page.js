@@ -1,6 +1,7 @@
 // Loads the program, and connects it to the page.
 
 import load, * as program from "#wasm";
+import loadUnpacker, { decompress } from "brotli-dec-wasm/web";
 
 import { take } from "../platform/browser/exchange.js";
 import { openStorage } from "../platform/browser/storage.js";
@@ -26,12 +27,17 @@ Object.assign(window, {
   },
 });
 
-async function unpack() {
-  const text = atob(element("program").textContent ?? "");
+/** @param {string} id */
+function bytesOf(id) {
+  const text = atob(element(id).textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
+  return bytes;
+}
+
+async function unpack() {
+  await loadUnpacker({ module_or_path: bytesOf("unpacker") });
+  return /** @type {Uint8Array<ArrayBuffer>} */ (decompress(bytesOf("program")));
 }
 
 async function start() {

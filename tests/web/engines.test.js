@@ -9,15 +9,17 @@ const SOUPS = JSON.parse(readFileSync("tests/data/soups.json", "utf8"));
 
 /** Lets a test take the graphics device away. */
 function keepDevices() {
+  if (!window.GPUAdapter) return;
   const [request, devices] = [GPUAdapter.prototype.requestDevice, []];
   GPUAdapter.prototype.requestDevice = async function (wanted) {
     devices.push(await request.call(this, wanted));
     return devices.at(-1);
   };
-  window.loseDevice = () =>
-    devices.length
-      ? devices[0].destroy()
-      : document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+  window.loseDevice = () => {
+    document.title = "";
+    if (devices.length) devices[0].destroy();
+    else document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+  };
 }
 
 for (const [name, flags, engine] of [
@@ -62,6 +64,7 @@ for (const [name, flags, engine] of [
       await tab.page.evaluate(() => window.loseDevice());
       await tab.press("g");
       await tab.says(/The world goes on/);
+      await tab.titled(/generation 1,/);
       assert.deepEqual([await tab.engine(), await tab.digest()], ["CPU", digest]);
       await until(() => tab.stored("autosave.spore"));
       await tab.reload();

@@ -62,10 +62,14 @@ test("storage that is refused or full is told once, and the page goes on", async
     const profile = await fresh();
     await profile.addInitScript(fault);
     const tab = await Tab.open(profile, "#preset=conway");
-    await tab.press("4");
+    await tab.press("4", "m");
     await tab.says(words);
-    await tab.page.mouse.click(575, 455);
-    await until(async () => !words.test(await tab.page.innerText("#messages")));
+    // Its cross is as high as its lines put it.
+    for (let y = 475; words.test(await tab.page.innerText("#messages")); y -= 8) {
+      assert.ok(y > 400);
+      await tab.page.mouse.click(573, y);
+      await tab.settle();
+    }
     await tab.press("Control+d");
     await tab.page.keyboard.type("kept");
     await tab.press("Shift", "Enter");

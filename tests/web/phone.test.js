@@ -42,7 +42,7 @@ for (const [width, height] of [[390, 844], [844, 390]]) {
 test("the board is 100x150, and the rule is typed on the phone's keyboard", async () => {
   const tab = await Tab.open(await fresh({ ...PHONE, deviceScaleFactor: 1, viewport: { width: 390, height: 844 } }));
   await touch(tab, [[360, 27]]);
-  await touch(tab, [[300, 400]]);
+  await touch(tab, [[340, 385]]);
   await tab.page.waitForFunction(() => document.activeElement.id === "keyboard");
   // As a phone does it, with no key events.
   await tab.page.evaluate(() => {

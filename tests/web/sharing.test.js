@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { PAGE, WEBGL } from "./browser.js";
-import { Tab, digestOf, folder, native, profiles, until } from "./support.js";
+import { Tab, digestOf, native, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
 
@@ -21,8 +21,8 @@ test("a static host serves a soup by its link, which is copied as it came", asyn
   const link = await tab.copy();
   assert.equal(link, `${host}#v=1&${options}`);
   await tab.press("Control+s");
-  assert.equal(digestOf(await tab.download("../soup")), digestOf(link));
-  assert.ok(readFileSync(join(folder, ".._soup.spore")).length);
+  const save = await tab.download("a/soup");
+  assert.deepEqual([basename(save), digestOf(save)], ["a_soup.spore", digestOf(link)]);
 });
 
 test("a link, a page and a picture give an edited world to a fresh profile and to the desktop", async () => {
@@ -82,10 +82,11 @@ test("a recording replays, is exported as GIF and MP4, and travels in a page", a
   await tab.press("v", "v", "Alt+Shift+R");
   await tab.titled(/recording/);
   await tab.stroke();
-  await tab.press("n", "Alt+Shift+R");
-  await tab.says(/Recorded/);
+  await tab.press("n");
   const digest = await tab.digest();
-  await tab.page.mouse.click(520, 455);
+  await tab.press("Alt+Shift+R");
+  await tab.says(/Recorded.*$/);
+  await tab.page.mouse.click(529, 470);
   await tab.titled(/generation 1,.*paused, replay/);
 
   await tab.press("Alt+s");
@@ -93,7 +94,7 @@ test("a recording replays, is exported as GIF and MP4, and travels in a page", a
   assert.equal(native(page).digest, digest);
   for (const [name, codec] of [["clip.gif", "gif"], ["clip.mp4", "h264"]]) {
     await tab.press("Control+e");
-    await tab.page.mouse.click(660, 420);
+    await tab.page.mouse.click(660, 408);
     const clip = await tab.download(name);
     const probe = ["-v", "error", "-count_frames", "-show_streams", "-of", "json", clip];
     const [stream] = JSON.parse(execFileSync("ffprobe", probe, { encoding: "utf8" })).streams;

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PAGE, launch } from "./browser.js";
 
 /** It only ends a test that would otherwise hang. */
-const LIMIT = 120_000;
+const LIMIT = 25_000;
 
 export const folder = mkdtempSync(join(tmpdir(), "sporelife-"));
 after(() => rmSync(folder, { recursive: true }));
@@ -66,6 +66,8 @@ export class Tab {
   /** @param {import("playwright-core").Page} page */
   constructor(page) {
     this.page = page;
+    // Before any picker, which would otherwise be opened unseen.
+    page.on("filechooser", () => {});
   }
 
   /**

@@ -131,7 +131,7 @@ impl ExportDialog {
             .open(&mut open)
             .resizable(false)
             .vscroll(view.is_touch)
-            .default_height(context.content_rect().height() - 120.0)
+            .min_height(if view.is_touch { context.content_rect().height() * 0.65 } else { 0.0 })
             .show(context, |ui| {
                 ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui, view));
                 ui.separator();

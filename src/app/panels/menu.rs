@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        if ui.available_width() >= ROOM_FOR_HELP {
+        if ui.available_width() >= ROOM_FOR_HELP + 2.0 * square.x {
             actions.extend(view.button(ui, Button::new("Help").min_size(square), A::Help));
         }
         let explore = RichText::new(if view.compact { " Explore " } else { "  🔭 Explore  " });

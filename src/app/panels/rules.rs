@@ -34,8 +34,13 @@ impl RulesPanel {
             (old.rule, old.edges) = (rule, edges);
         }
         let (mut rule, mut wraps) = (old.rule, old.edges == Edges::Wrap);
+        // First, where it is in sight without scrolling, and above a phone's keyboard.
+        if view.is_touch {
+            text(ui, &mut self.text, &mut rule);
+        }
+        let typed = rule;
         sliders(ui, &mut rule);
-        let slid = rule != old.rule;
+        let slid = rule != typed;
 
         let mut evolves = !rule.evolution.is_empty();
         egui::Grid::new("toggles").min_col_width(118.0).spacing([6.0, 2.0]).show(ui, |ui| {
@@ -68,7 +73,9 @@ impl RulesPanel {
         if rule != old.rule {
             self.text = None;
         }
-        text(ui, &mut self.text, &mut rule);
+        if !view.is_touch {
+            text(ui, &mut self.text, &mut rule);
+        }
         warnings(ui, &rule);
 
         let mut gesture = if self.is_dragging { Gesture::Continues } else { Gesture::Begins };

@@ -111,6 +111,7 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         // Icons differ in width, so each gets a slot of the same size and the labels line up.
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));
         let button = match (view.compact, chosen) {
+            (true, false) if view.is_touch => Button::new(egui::RichText::new(icon).size(20.0)),
             (true, false) => Button::new(icon),
             (true, true) if icon.is_empty() => Button::new(label),
             (true, true) => Button::new((icon, label)),

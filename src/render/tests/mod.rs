@@ -66,5 +66,9 @@ fn the_shaders_are_valid_and_share_their_uniforms_with_rust() {
             }
         );
     }
-    assert_same_layout!(present, "Showing", Showing { corner, was_at_shift, was_at_scale, share });
+    assert_same_layout!(
+        present,
+        "Showing",
+        Showing { corner, was_at_shift, was_at_scale, share, padding }
+    );
 }
