@@ -138,7 +138,7 @@ fn digit_under(key: Key, physical_key: Option<Key>, modifiers: Modifiers) -> Opt
 }
 
 /// A key with Shift or Alt held does what it does without, unless that has a meaning of its own.
-pub fn bound_to(bindings: &[Binding], key: Key, modifiers: Modifiers) -> Option<&Action> {
+fn bound_to(bindings: &[Binding], key: Key, modifiers: Modifiers) -> Option<&Action> {
     let find = |matches: fn(&Modifiers, Modifiers) -> bool| {
         let is_pressed = |keys: &KeyboardShortcut| {
             keys.logical_key == key && matches(&modifiers, keys.modifiers)

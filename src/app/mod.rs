@@ -44,7 +44,6 @@ pub use window::run;
 #[cfg(target_family = "wasm")]
 pub use {
     action::Action,
-    keys::bound_to,
     launch::{SMALL_HEIGHT, SMALL_WIDTH},
     shell::Shell,
     surface::{Pane, Surface},

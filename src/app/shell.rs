@@ -15,7 +15,8 @@ const TITLE_INTERVAL: Duration = Duration::from_millis(500);
 /// A window that nobody sees draws nothing. This often, it still takes keys and keeps its title.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
 /// At full speed, frames that a software driver draws cost generations. Input still gets its own at once.
-const FLAT_OUT_INTERVAL: Duration = Duration::from_millis(92);
+const FLAT_OUT_INTERVALS: (Duration, Duration) =
+    (Duration::from_millis(92), Duration::from_secs(1));
 
 pub struct Shell {
     pub app: App,
@@ -24,6 +25,8 @@ pub struct Shell {
     pub is_hidden: bool,
     /// Where nothing waits for the display's refresh, this keeps frames from starving the simulation.
     pub shortest_frame: Duration,
+    /// How long a frame keeps the generations waiting, where they share its thread.
+    pub frame_cost: Duration,
     pub next_frame: Option<Instant>,
     draws_on_cpu: bool,
     opened: Instant,
@@ -56,6 +59,7 @@ impl Shell {
             surface,
             is_hidden: false,
             shortest_frame: Duration::ZERO,
+            frame_cost: Duration::ZERO,
             next_frame: Some(now),
             draws_on_cpu,
             opened: now,
@@ -80,7 +84,8 @@ impl Shell {
     }
 
     pub fn show_news(&mut self) {
-        let wait = if self.spares_cores() { FLAT_OUT_INTERVAL } else { Duration::ZERO };
+        let interval = (3 * self.frame_cost).clamp(FLAT_OUT_INTERVALS.0, FLAT_OUT_INTERVALS.1);
+        let wait = if self.spares_cores() { interval } else { Duration::ZERO };
         self.repaint_at(self.last_frame + wait);
     }
 

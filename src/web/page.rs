@@ -11,10 +11,10 @@ use super::{
     visit::{self, Arrival, Visit},
 };
 use crate::{
-    app::{Action, AppError, Pane, SMALL_HEIGHT, SMALL_WIDTH, Shell, Surface, bound_to},
+    app::{Action, AppError, Pane, SMALL_HEIGHT, SMALL_WIDTH, Shell, Surface},
     conductor::{Notice, Request},
     engine::Choice,
-    platform::{Instant, run_apart},
+    platform::{Instant, js, run_apart},
     store::Fingerprint,
     world::Preset,
 };
@@ -173,7 +173,13 @@ impl Page {
 
 #[wasm_bindgen]
 pub fn frame() {
+    let (started, shown) = (Instant::now(), wasm_bindgen_futures::JsFuture::from(js::next_task()));
     with_page(Page::frame);
+    // A browser with no GPU goes on to draw the frame on this thread.
+    wasm_bindgen_futures::spawn_local(async move {
+        _ = shown.await;
+        with_page(|page| page.shell.frame_cost = started.elapsed());
+    });
     let ended =
         PAGE.with_borrow_mut(|page| page.take_if(|page| page.shell.app.wishes.end.is_some()));
     if let Some(page) = ended {
@@ -189,17 +195,18 @@ pub fn hear(json: &str) -> bool {
         let event = inbox.take_in(serde_json::from_str(json).ok()?)?;
         shell.repaint_at(Instant::now());
         let &Event::Key { key, modifiers, .. } = event else { return Some(true) };
-        let is_plain = !(modifiers.command
-            || modifiers.ctrl
-            || modifiers.alt
-            || (Key::F1..=Key::F12).contains(&key));
+        let is_function_key = (Key::F1..=Key::F12).contains(&key);
+        let is_plain = !(modifiers.command || modifiers.ctrl || modifiers.alt || is_function_key);
+        let mut shortcuts = shell.app.fixtures.bindings.iter().flat_map(|binding| &binding.keys);
+        let is_bound =
+            shortcuts.any(|it| it.logical_key == key && modifiers.matches_exact(it.modifiers));
         let edits_text = shell.app.fixtures.context.text_edit_focused()
             && matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::Backspace);
-        Some(
-            is_plain
-                || edits_text
-                || bound_to(&shell.app.fixtures.bindings, key, modifiers).is_some(),
-        )
+        // On a Mac these can need the Option key.
+        let is_bracket = matches!(key, Key::OpenBracket | Key::CloseBracket) && !modifiers.command;
+        let is_ours = is_plain || is_bound || edits_text || is_bracket;
+        inbox.events.pop_if(|_| !is_ours);
+        Some(is_ours)
     };
     with_page(take_in).flatten().unwrap_or_default()
 }

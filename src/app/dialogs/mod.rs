@@ -18,7 +18,7 @@ use super::{
     view::View,
 };
 use crate::{
-    engine::{Choice, Processor},
+    engine::{Choice, Processor, gpu::Adapter},
     platform::IS_BROWSER,
     render::Hardware,
 };
@@ -45,10 +45,13 @@ impl Dialogs {
             Processor::Cpu(_) => Choice::Cpu,
             Processor::Reference => Choice::Reference,
         };
+        // WebGL has no compute shaders, and a page cannot catch the panic of trying.
+        let may_compute =
+            |adapter: &Adapter| !IS_BROWSER || adapter.raw.get_info().backend != wgpu::Backend::Gl;
         Self {
             help_open: false,
             export: export::ExportDialog::new(adapter.clone(), choice),
-            benchmark: benchmark::BenchmarkDialog::new(adapter),
+            benchmark: benchmark::BenchmarkDialog::new(adapter.filter(may_compute)),
             library: Default::default(),
             has_system_dialogs: false,
             path: None,
