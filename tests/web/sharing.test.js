@@ -94,7 +94,7 @@ test("a recording replays, is exported as GIF and MP4, and travels in a page", a
   assert.equal(native(page).digest, digest);
   for (const [name, codec] of [["clip.gif", "gif"], ["clip.mp4", "h264"]]) {
     await tab.press("Control+e");
-    await tab.page.mouse.click(660, 408);
+    await tab.page.mouse.click(660, 433);
     const clip = await tab.download(name);
     const probe = ["-v", "error", "-count_frames", "-show_streams", "-of", "json", clip];
     const [stream] = JSON.parse(execFileSync("ffprobe", probe, { encoding: "utf8" })).streams;

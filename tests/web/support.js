@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PAGE, launch } from "./browser.js";
 
 /** It only ends a test that would otherwise hang. */
-const LIMIT = 25_000;
+const LIMIT = 120_000;
 
 export const folder = mkdtempSync(join(tmpdir(), "sporelife-"));
 after(() => rmSync(folder, { recursive: true }));

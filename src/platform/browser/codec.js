@@ -1,7 +1,7 @@
 // H.264 through WebCodecs.
 
-/** High, Main and Baseline, at a level that reaches 3840x2160. */
-const CODECS = ["avc1.640034", "avc1.4d0034", "avc1.420034"];
+/** Baseline, in which frames keep their order, at a level that reaches 3840x2160. */
+const CODEC = "avc1.42e034";
 /** Sharp cells need far more than filmed video does. */
 const BITS_A_PIXEL = 0.4;
 const MOST_QUEUED = 2;
@@ -18,13 +18,11 @@ export const encodesVideo = () => canEncode;
  */
 async function supported(width, height, framerate) {
   const bitrate = Math.round(Math.min(Math.max(width * height * framerate * BITS_A_PIXEL, 2e6), 1e8));
-  for (const codec of typeof VideoEncoder === "undefined" ? [] : CODECS) {
-    /** @type {VideoEncoderConfig} */
-    const config = { codec, width, height, framerate, bitrate, avc: { format: "annexb" } };
-    const answer = await VideoEncoder.isConfigSupported(config).catch(() => undefined);
-    if (answer?.supported) return config;
-  }
-  return undefined;
+  if (typeof VideoEncoder === "undefined") return undefined;
+  /** @type {VideoEncoderConfig} */
+  const config = { codec: CODEC, width, height, framerate, bitrate, avc: { format: "annexb" } };
+  const answer = await VideoEncoder.isConfigSupported(config).catch(() => undefined);
+  return answer?.supported ? config : undefined;
 }
 
 /**
@@ -39,11 +37,9 @@ export async function openCodec(width, height, fps) {
   const chunks = [];
   /** @type {Error | undefined} */
   let failure;
-  let [frames, lastTime] = [0, -1];
+  let frames = 0;
   const encoder = new VideoEncoder({
     output(chunk) {
-      if (chunk.timestamp < lastTime) failure = new Error("this browser's encoder reorders frames");
-      lastTime = chunk.timestamp;
       const bytes = new Uint8Array(chunk.byteLength);
       chunk.copyTo(bytes);
       chunks.push({ bytes, isKey: chunk.type === "key" });
