@@ -4,6 +4,7 @@ use super::{
     explorer::{Explorer, Stage},
     job::Job,
     state::App,
+    toasts::WORLD,
 };
 use crate::{
     conductor::{Edit, Report, Request},
@@ -49,7 +50,6 @@ impl App {
     }
 
     pub fn start_linked(&mut self, choices: Choices) {
-        self.link.send(Request::CloseReplay);
         self.start_from(
             choices.origin(self.fixtures.default_size, random_seed()),
             choices.preset(),
@@ -57,6 +57,7 @@ impl App {
     }
 
     fn start_from(&mut self, origin: Origin, preset: &Preset) {
+        self.toasts.forget(WORLD);
         self.panels.fill_like(origin.recipe.soup);
         self.link.send(Request::Edit(Edit::Start(origin)));
         self.viewport.lens.goal.fit();

@@ -91,6 +91,7 @@ impl App {
             bindings: &self.fixtures.bindings,
             autosaves: &self.heard.autosaves,
             favorites: &self.heard.favorites,
+            recordings: &self.heard.recordings,
             is_exploring: self.explorer.is_some(),
             appearance: &self.appearance,
             clip: self.dialogs.export.options,

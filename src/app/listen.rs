@@ -5,10 +5,14 @@ use super::{
     error::AppError,
     job::Job,
     state::App,
+    toasts::WORLD,
     tools::Tool,
     widgets::counted,
 };
-use crate::conductor::{News, Notice, Report, Request, Shelving};
+use crate::{
+    conductor::{News, Notice, Report, Request, Shelving},
+    platform::IS_BROWSER,
+};
 
 impl App {
     pub fn listen(&mut self) {
@@ -36,7 +40,12 @@ impl App {
             Some(Ok(pattern)) if pattern.is_blank() => {
                 self.toasts.info("The clipboard's pattern has no living cells.")
             }
-            Some(Ok(pattern)) => self.tools.choose(Tool::Paste(pattern.into())),
+            Some(Ok(pattern)) => {
+                self.tools.choose(Tool::Paste(pattern.into()));
+                if self.fixtures.is_touch {
+                    self.toasts.info("Tap the board to place it, and then pick a tool.");
+                }
+            }
             Some(Err(error)) => self.toasts.error(format!("Cannot paste: {error}")),
             None => {}
         }
@@ -100,6 +109,8 @@ impl App {
                 import(vec![pattern]),
             ),
             Notice::Favorites(favorites) => self.heard.favorites = favorites,
+            Notice::Recordings(recordings) => self.heard.recordings = recordings,
+            Notice::Unopened(text) => self.toasts.about(WORLD, |toasts| toasts.error(text)),
             Notice::Starred(name) => {
                 self.toasts.info(format!("“{name}” is now among the presets."))
             }
@@ -121,11 +132,13 @@ impl App {
                 self.dialogs.ask_for_path(Errand::Save, reason, &self.fixtures.context)
             }
             Notice::Recorded(path) => {
-                self.toasts.offer(
-                    format!("Recorded {}", path.display()),
-                    "Replay",
-                    Action::open(path.clone()),
-                );
+                let text = match IS_BROWSER {
+                    true => "Recorded. File > Save the recording downloads it.".into(),
+                    false => format!("Recorded {}", path.display()),
+                };
+                self.toasts.offer(text, "Replay", Action::open(path.clone()));
+                self.heard.recordings.retain(|other| *other != path);
+                self.heard.recordings.insert(0, path.clone());
                 self.dialogs.export.offer_recording(path);
             }
         }

@@ -47,4 +47,5 @@ pub use {
     launch::{SMALL_HEIGHT, SMALL_WIDTH},
     shell::Shell,
     surface::{Pane, Surface},
+    toasts::WORLD,
 };

@@ -8,6 +8,7 @@ use super::{
     job::Job,
     plot_file,
     state::App,
+    toasts::WORLD,
     tools::Tool,
 };
 use crate::{
@@ -108,7 +109,7 @@ impl App {
             Action::StrobeGuard => self.appearance.has_strobe_guard ^= true,
             Action::HideOverlay => {
                 self.panels.are_hidden ^= true;
-                if self.panels.are_hidden {
+                if self.panels.are_hidden && !self.fixtures.is_touch {
                     self.toasts.info("H brings the controls back.");
                 }
             }
@@ -142,6 +143,9 @@ impl App {
     }
 
     fn request(&mut self, request: Request) {
+        if matches!(request, Request::Open(..) | Request::Restore(_)) {
+            self.toasts.forget(WORLD);
+        }
         // A stroke cannot go on in another world than it began in.
         if matches!(
             request,

@@ -1,6 +1,6 @@
 //! The parts of the interface. It needs no window, so tests can drive it.
 
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
     action::Sharing,
@@ -46,6 +46,7 @@ pub struct Heard {
     pub under_way: Vec<Arc<Progress>>,
     pub autosaves: Vec<Autosave>,
     pub favorites: Vec<Favorite>,
+    pub recordings: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -143,6 +144,7 @@ impl App {
         app.tools.symmetry = soup.symmetry;
         if has_data_folder {
             app.link.send(Request::Shelve(Shelving::ListFavorites));
+            app.link.send(Request::Shelve(Shelving::ListRecordings));
         }
         if record_to.is_some() {
             app.link.send(Request::StartRecording(record_to));

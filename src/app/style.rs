@@ -22,6 +22,8 @@ pub fn apply(context: &egui::Context, is_touch: bool) {
             style.spacing.interact_size = egui::Vec2::splat(FINGER);
             style.spacing.button_padding.x = 10.0;
             style.text_styles.insert(egui::TextStyle::Button, egui::FontId::proportional(15.0));
+            // No finger hovers, to bring out a bar that hides.
+            style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.spacing.icon_width = FINGER / 2.0;
             // Makes up the rest for a window's closing cross, which is an icon.
             style.interaction.interact_radius = FINGER / 4.0;

@@ -6,6 +6,9 @@ use egui::{Align2, Rect};
 
 use super::{action::Action, widgets::target};
 
+/// The topic of what holds only until another world is opened or started.
+pub const WORLD: &str = "world";
+
 struct Toast {
     text: String,
     is_error: bool,
@@ -27,9 +30,18 @@ impl Toasts {
     }
 
     pub fn replace(&mut self, topic: &'static str, text: String) {
+        self.about(topic, |toasts| toasts.info(text));
+    }
+
+    /// The message that `say` adds takes the place of any other on the topic.
+    pub fn about(&mut self, topic: &'static str, say: impl FnOnce(&mut Self)) {
+        self.forget(topic);
+        say(self);
+        self.0.last_mut().into_iter().for_each(|toast| toast.topic = Some(topic));
+    }
+
+    pub fn forget(&mut self, topic: &'static str) {
         self.0.retain(|toast| toast.topic != Some(topic));
-        self.info(text);
-        self.0.iter_mut().next_back().into_iter().for_each(|toast| toast.topic = Some(topic));
     }
 
     /// Stays until it is dismissed.

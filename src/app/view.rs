@@ -1,5 +1,7 @@
 //! What panels and dialogs may look at. They change none of it.
 
+use std::path::PathBuf;
+
 use egui::{Button, Response, Ui};
 
 use super::{
@@ -24,6 +26,7 @@ pub struct View<'a> {
     /// The worlds of earlier sessions, newest first.
     pub autosaves: &'a [Autosave],
     pub favorites: &'a [Favorite],
+    pub recordings: &'a [PathBuf],
     pub is_exploring: bool,
     pub appearance: &'a Appearance,
     /// What an export is set to.

@@ -27,13 +27,16 @@ pub fn target(ui: &Ui, width: f32, height: f32) -> Vec2 {
     Vec2::new(width, height).max(Vec2::splat(if is_touch { FINGER } else { 0.0 }))
 }
 
-/// A button with a menu, which scrolls if the screen is too low for it.
 pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)) -> Response {
-    let height = ui.ctx().content_rect().height() - ui.spacing().interact_size.y - 40.0;
-    let list = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
     let menu =
         egui::containers::menu::MenuButton::from_button(button.min_size(target(ui, 0.0, 0.0)));
-    menu.ui(ui, |ui| list.show(ui, entries)).0
+    menu.ui(ui, |ui| scrolling(ui, entries)).0
+}
+
+/// A menu's entries, which scroll if the screen is too low for them.
+pub fn scrolling(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
+    let height = ui.ctx().content_rect().height() - ui.spacing().interact_size.y - 40.0;
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, entries);
 }
 
 /// With a Cancel button. Work whose length is unknown shows its seconds so far.

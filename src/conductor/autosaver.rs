@@ -13,7 +13,7 @@ use super::{
     outbox::{Outbox, lock},
 };
 use crate::{
-    platform::{Instant, Platform, Queue, Task},
+    platform::{IS_BROWSER, Instant, Platform, Queue, Task},
     session::{Line, Position, Session},
     store::{self, Autosaves, Fingerprint, StoreError},
     world::{PackedWorld, World},
@@ -93,7 +93,7 @@ impl Autosaver {
             // A disk that is slower than the interval is not given more.
             let is_free = self.attempt.as_ref().is_none_or(Task::is_done);
             (self.next, self.hurried) =
-                (now + INTERVAL, self.hurried.filter(|_| !is_free).map(|_| now + LULL));
+                (now + interval(session), self.hurried.filter(|_| !is_free).map(|_| now + LULL));
             if is_free {
                 self.save(session).await?;
             }
@@ -126,6 +126,12 @@ impl Autosaver {
         self.outbox.delegate(&self.queue, None, move |outbox| lock(&again).write_all(outbox));
         self.queue.push(move || lock(&vault).written).outcome().await.ok().flatten()
     }
+}
+
+/// A page may be gone without a last autosave, so there they come as often as they can unnoticed.
+fn interval(session: &Session) -> Duration {
+    let unnoticed = Duration::from_micros(12 * session.shown().setup().size.cells() as u64);
+    if IS_BROWSER { unnoticed.clamp(Duration::from_secs(2), INTERVAL) } else { INTERVAL }
 }
 
 impl Vault {

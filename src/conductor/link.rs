@@ -71,6 +71,12 @@ impl Link {
         self.outbox.mail().kept
     }
 
+    /// That of the latest report.
+    #[cfg(target_family = "wasm")]
+    pub fn origin(&self) -> Option<crate::world::Origin> {
+        self.outbox.mail().report.as_ref()?.origin
+    }
+
     /// Until the conductor has finished its requests, its saves, its recording and its autosave.
     pub fn close(&self) -> impl Future<Output = ()> + use<> {
         self.requests.close();

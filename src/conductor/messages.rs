@@ -61,13 +61,14 @@ pub enum Purpose {
     Library(String),
 }
 
-/// Something to do with the pattern library, the favorites or the settings.
+/// Something to do with what the data folder holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shelving {
     List,
     Add(Vec<NamedPattern>),
     Remove(NamedPattern),
     ListFavorites,
+    ListRecordings,
     Star(Favorite),
     Unstar(Favorite),
     Remember(Settings),
@@ -177,12 +178,16 @@ pub enum Notice {
     },
     Removed(NamedPattern),
     Favorites(Vec<Favorite>),
+    /// Those in the data folder, newest first.
+    Recordings(Vec<PathBuf>),
     /// With the name that it got.
     Starred(String),
     Unstarred(Favorite),
     Replaying(PathBuf),
     /// Where an opened world's living cells are.
     Living(Region),
+    /// Why a file or a link did not open.
+    Unopened(String),
     /// The file would open under another rule or with other edges.
     Foreign(PathBuf, String),
     /// This line of the history has no file to be saved to, and why, if it had one.

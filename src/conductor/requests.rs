@@ -9,7 +9,7 @@ use super::{
     pace::next_speed,
     saver::Destination,
     state::Conductor,
-    take::Target,
+    take::{self, Target},
 };
 use crate::{
     formats::{NamedPattern, Overrides, rle},
@@ -31,6 +31,10 @@ impl Conductor {
                 self.outbox.tell(Notice::Info(
                     "Closed the replay. This is the world from before it.".into(),
                 ));
+            }
+            (Request::Edit(start @ Edit::Start(_)), Some(_)) => {
+                self.screen.set_playback(None);
+                self.edit(start, progress).await?;
             }
             (Request::Edit(_) | Request::StartRecording(_), Some(_)) => {
                 return Err(ConductorError::Refused("this is a replay: take over from here first"));
@@ -169,9 +173,10 @@ impl Conductor {
                     self.outbox.tell(Notice::Replaying(path));
                 }
             }
-            Err(error) => {
-                self.outbox.tell(Notice::Foreign(path, foreign_need(&error).ok_or(error)?))
-            }
+            Err(error) => self.outbox.tell(match foreign_need(&error) {
+                Some(need) => Notice::Foreign(path, need),
+                None => Notice::Unopened(error.to_string()),
+            }),
         }
         Ok(())
     }
@@ -181,7 +186,7 @@ impl Conductor {
         if workspace.is_recording() {
             return Ok(());
         }
-        let in_data_folder = || Some(Target::Folder(self.data_folder.as_ref()?.join("recordings")));
+        let in_data_folder = || Some(Target::Folder(take::folder_in(self.data_folder.as_ref()?)));
         let target = path.map(Target::File).or_else(in_data_folder).ok_or(NO_DATA_FOLDER)?;
         workspace.start_recording(target, &self.platform, &self.outbox).await?;
         workspace.record(|recorder, _, _| {

@@ -1,13 +1,18 @@
-//! The pattern library, the favorites and the settings, read and changed in the background.
+//! The pattern library, the favorites, the settings and the list of recordings,
+//! read and changed in the background.
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     messages::{Notice, Shelving},
     outbox::Outbox,
+    take,
 };
 use crate::{
-    platform::{Platform, Queue},
+    platform::{Disk, Platform, Queue},
     store::{Favorites, Library, SettingsFile, StoreError},
 };
 
@@ -16,6 +21,7 @@ pub struct Shelf {
     library: Library,
     favorites: Favorites,
     settings: SettingsFile,
+    recordings: (Arc<dyn Disk>, PathBuf),
     outbox: Outbox,
 }
 
@@ -26,6 +32,7 @@ impl Shelf {
             library: Library::new(platform.disk.clone(), folder),
             favorites: Favorites::new(platform.disk.clone(), folder),
             settings: SettingsFile::new(platform.disk.clone(), folder),
+            recordings: (platform.disk.clone(), take::folder_in(folder)),
             outbox,
         }
     }
@@ -33,7 +40,7 @@ impl Shelf {
     /// Tells what was done, and what the list then holds.
     pub fn change(&self, change: Shelving) {
         let (library, favorites) = (self.library.clone(), self.favorites.clone());
-        let settings = self.settings.clone();
+        let (settings, (disk, recordings)) = (self.settings.clone(), self.recordings.clone());
         let activity = self.outbox.begin_in_background("Reading the library");
         let cancel = activity.progress.cancel.clone();
         self.outbox.delegate(&self.queue, Some(activity), move |outbox| {
@@ -42,6 +49,10 @@ impl Shelf {
             match change {
                 _ if cancel.is_raised() => return Ok(()),
                 Shelving::List | Shelving::ListFavorites => {}
+                Shelving::ListRecordings => {
+                    outbox.tell(Notice::Recordings(take::list(&*disk, &recordings)));
+                    return Ok(());
+                }
                 Shelving::Remember(changes) => return settings.set(changes),
                 Shelving::Add(patterns) => {
                     let (offered, added) = (patterns.len(), library.add(patterns)?);

@@ -18,6 +18,19 @@ use crate::{
     store::{self, StoreError},
 };
 
+pub fn folder_in(data_folder: &Path) -> PathBuf {
+    data_folder.join("recordings")
+}
+
+/// The takes in a folder, newest first.
+pub fn list(disk: &dyn Disk, folder: &Path) -> Vec<PathBuf> {
+    let paths = disk.names_in(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
+    let mut takes: Vec<_> =
+        paths.filter(|it| it.extension().is_some_and(|it| it == record::EXTENSION)).collect();
+    takes.sort_by_cached_key(|path| disk.age(path));
+    takes
+}
+
 pub enum Target {
     File(PathBuf),
     /// A new file in this folder.

@@ -80,7 +80,9 @@ pub fn choose(choices: &mut Choices, name: &str, value: &str) -> Result<(), Stri
     let mut set = || -> Result<(), Box<dyn std::error::Error>> {
         match name {
             "preset" => {
-                let preset = Preset::named(value).ok_or("there is no such preset")?;
+                let names: Vec<_> = Preset::ALL.iter().map(|preset| preset.name).collect();
+                let preset =
+                    Preset::named(value).ok_or(format!("the presets are {}", names.join(", ")))?;
                 choices.preset = Some(Named::Preset(preset));
             }
             "rule" => choices.rule = Some(spelling::rule(value)?),

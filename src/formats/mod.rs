@@ -174,7 +174,7 @@ fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, Forma
 fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
     let signatures: [(&[u8], _); 5] = [
         (b"PK\x03\x04", "a zip archive"),
-        (b"\x89PNG", "a PNG picture"),
+        (b"\x89PNG", "a PNG picture with no world in it"),
         (b"GIF8", "a GIF picture"),
         (b"\xff\xd8\xff", "a JPEG picture"),
         (b"\x1f\x8b", "gzipped twice"),

@@ -50,7 +50,7 @@ async function start() {
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
   addEventListener("hashchange", () => program.followLink());
-  addEventListener("pagehide", () => program.keepWorld());
+  addEventListener("beforeunload", () => program.keepWorld());
   document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());
 }
 

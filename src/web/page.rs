@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use egui::{CursorIcon, Event, Key, OutputCommand};
+use egui::{Event, Key, OutputCommand};
 use wasm_bindgen::prelude::*;
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     visit::{self, Arrival, Visit},
 };
 use crate::{
-    app::{Action, AppError, Pane, SMALL_HEIGHT, SMALL_WIDTH, Shell, Surface},
+    app::{Action, AppError, Pane, SMALL_HEIGHT, SMALL_WIDTH, Shell, Surface, WORLD},
     conductor::{Notice, Request},
     engine::Choice,
     platform::{Instant, js, run_apart},
@@ -79,7 +79,7 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     context
         .set_request_repaint_callback(|it| screen::request_frame(it.delay.as_secs_f64() * 1000.0));
 
-    let Arrival { launch, is_resumed, problems } =
+    let Arrival { launch, resumed_at, unopened, bad_settings } =
         visit.arrive(loss.as_ref().and_then(|it| it.rescued));
     let (size, _) = Screen::measure();
     let is_small = size.x <= SMALL_WIDTH || launch.is_touch && size.y <= SMALL_HEIGHT;
@@ -89,17 +89,17 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
 
     let toasts = &mut shell.app.toasts;
-    problems.into_iter().for_each(|problem| toasts.error(problem));
-    match &loss {
-        Some(Loss { reason, .. }) => {
+    bad_settings.into_iter().for_each(|problem| toasts.error(problem));
+    match (&loss, unopened, resumed_at) {
+        (Some(Loss { reason, .. }), ..) => {
             toasts.error(format!("{reason}. The world goes on, on the CPU engine."))
         }
-        None if is_resumed => toasts.offer(
-            "This is the world as you left it.",
-            "New soup",
-            Action::Preset(Preset::DEFAULT),
-        ),
-        None => {}
+        (None, Some(problem), _) => toasts.about(WORLD, |toasts| toasts.error(problem)),
+        (None, None, Some(generation)) => toasts.about(WORLD, |toasts| {
+            let text = format!("Your world was kept, at generation {generation}.");
+            toasts.offer(text, "New soup", Action::Preset(Preset::DEFAULT));
+        }),
+        (None, None, None) => {}
     }
     let losses = loss.map_or(0, |loss| loss.count);
     PAGE.set(Some(Page { shell, visit, inbox: Inbox::default(), losses }));
@@ -108,7 +108,10 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
 
 impl Page {
     fn take_news(&mut self) {
-        self.shell.app.link.kept().into_iter().for_each(|kept| self.visit.note_kept(kept));
+        let app = &self.shell.app;
+        if let Some(kept) = app.link.kept() {
+            self.visit.note_kept(kept, app.link.origin());
+        }
         self.shell.show_news();
     }
 
@@ -129,7 +132,7 @@ impl Page {
         }
         let output = self.shell.frame(input, false);
 
-        screen::set_cursor(css_name(output.cursor_icon));
+        screen::point_with(output.cursor_icon);
         screen::announce(&self.shell.app.toasts.texts().join("\n"));
         screen::set_typing(output.ime.is_some());
         self.shell.new_title().into_iter().for_each(screen::set_title);
@@ -157,7 +160,7 @@ impl Page {
         };
         self.shell.app.link.close().await;
         let Self { shell, mut visit, losses, .. } = self;
-        let kept = shell.app.link.kept().inspect(|&kept| visit.note_kept(kept));
+        let kept = shell.app.link.kept().inspect(|&kept| visit.note_kept(kept, None));
         // wgpu panics as it clears up after a lost WebGL context.
         std::mem::forget(shell.surface);
         let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
@@ -242,21 +245,4 @@ pub fn complain(text: String) {
 #[wasm_bindgen(js_name = keepWorld)]
 pub fn keep_world() {
     with_page(|page| page.shell.app.link.send(Request::Autosave));
-}
-
-fn css_name(cursor: CursorIcon) -> &'static str {
-    match cursor {
-        CursorIcon::Crosshair => "crosshair",
-        CursorIcon::Grab => "grab",
-        CursorIcon::Grabbing => "grabbing",
-        CursorIcon::PointingHand => "pointer",
-        CursorIcon::ResizeHorizontal => "ew-resize",
-        CursorIcon::ResizeVertical => "ns-resize",
-        CursorIcon::ResizeNwSe => "nwse-resize",
-        CursorIcon::ResizeNeSw => "nesw-resize",
-        CursorIcon::Text => "text",
-        CursorIcon::ZoomIn => "zoom-in",
-        CursorIcon::ZoomOut => "zoom-out",
-        _ => "default",
-    }
 }

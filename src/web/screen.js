@@ -20,6 +20,8 @@ let [due, timer] = [Infinity, 0];
 export const hasCrashed = () => isCrashed;
 export const measure = () => Float32Array.of(screen.clientWidth, screen.clientHeight, devicePixelRatio);
 export const address = () => location.href;
+/** @param {string} address */
+export const setAddress = (address) => history.replaceState(null, "", address);
 /** @param {string} query */
 export const has = (query) => matchMedia(query).matches;
 /** @param {string} title */

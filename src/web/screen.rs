@@ -1,5 +1,6 @@
 //! What `screen.js` does for the page.
 
+use egui::CursorIcon;
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -24,7 +25,7 @@ extern "C" {
     #[wasm_bindgen(js_name = setTitle)]
     pub fn set_title(title: &str);
     #[wasm_bindgen(js_name = setCursor)]
-    pub fn set_cursor(name: &str);
+    fn set_cursor(name: &str);
     #[wasm_bindgen(js_name = setTyping)]
     pub fn set_typing(is_typing: bool);
     #[wasm_bindgen(js_name = toggleFullScreen)]
@@ -34,6 +35,9 @@ extern "C" {
     #[wasm_bindgen(js_name = readClipboard)]
     pub async fn read_clipboard() -> JsValue;
     pub fn address() -> String;
+    /// Without loading it, and without a step for the Back button.
+    #[wasm_bindgen(js_name = setAddress)]
+    pub fn set_address(address: &str);
     /// It lasts as long as the tab does, through reloads.
     #[wasm_bindgen(js_name = readNote)]
     pub fn read_note() -> Option<String>;
@@ -64,4 +68,21 @@ impl Pane for Screen {
     fn target(&self, adapter: &Adapter) -> wgpu::SurfaceTarget<'static> {
         wgpu::SurfaceTarget::Canvas(adapter.canvas.element.clone())
     }
+}
+
+pub fn point_with(cursor: CursorIcon) {
+    set_cursor(match cursor {
+        CursorIcon::Crosshair => "crosshair",
+        CursorIcon::Grab => "grab",
+        CursorIcon::Grabbing => "grabbing",
+        CursorIcon::PointingHand => "pointer",
+        CursorIcon::ResizeHorizontal => "ew-resize",
+        CursorIcon::ResizeVertical => "ns-resize",
+        CursorIcon::ResizeNwSe => "nwse-resize",
+        CursorIcon::ResizeNeSw => "nesw-resize",
+        CursorIcon::Text => "text",
+        CursorIcon::ZoomIn => "zoom-in",
+        CursorIcon::ZoomOut => "zoom-out",
+        _ => "default",
+    });
 }

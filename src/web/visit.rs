@@ -9,11 +9,11 @@ use super::screen;
 use crate::{
     app::Launch,
     conductor::Opening,
-    formats::{Overrides, page},
+    formats::{Overrides, link::Invitation, page},
     platform::{self, Platform},
     session::{Care, Line},
     store::{Autosaves, Fingerprint, SettingsFile, StoreError},
-    world::Choices,
+    world::{Choices, Origin},
 };
 
 const NOTE_VERSION: u64 = 1;
@@ -37,8 +37,11 @@ pub struct Visit {
 /// How a visit starts, and what to say about it.
 pub struct Arrival {
     pub launch: Launch,
-    pub is_resumed: bool,
-    pub problems: Vec<StoreError>,
+    /// The generation of a world that comes from storage.
+    pub resumed_at: Option<u64>,
+    /// Why the link's or the page's world did not open.
+    pub unopened: Option<StoreError>,
+    pub bad_settings: Option<StoreError>,
 }
 
 impl Visit {
@@ -51,8 +54,8 @@ impl Visit {
     /// With an autosave, it goes on from that.
     pub fn arrive(&mut self, rescued: Option<Fingerprint>) -> Arrival {
         let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
-        let (autosaves, mut problems) =
-            (Autosaves::new(platform.disk.clone(), &folder), Vec::new());
+        let autosaves = Autosaves::new(platform.disk.clone(), &folder);
+        let (mut unopened, mut bad_settings) = (None, None);
         let open = |kept: Option<Fingerprint>| {
             Some((Default::default(), Opening::of_world(autosaves.open(kept?).ok()?, Vec::new())))
         };
@@ -64,31 +67,41 @@ impl Visit {
             open(rescued).or_else(|| own().filter(|_| self.note.address == screen::address()));
         let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
             let opening = Opening::read(&*platform.disk, Path::new(&name), &Overrides::default());
-            Some((name.into(), opening.map_err(|error| problems.push(error)).ok()?))
+            Some((name.into(), opening.map_err(|error| unopened = Some(error)).ok()?))
         });
         let is_given = given.is_some();
         let file = reloaded.or(given).or_else(own).or_else(newest);
         self.began_as_soup = matches!(file, None | Some((_, Opening::Soup(_))));
 
         let settings = SettingsFile::new(platform.disk.clone(), &folder).read();
-        let is_resumed = file.is_some() && !is_given;
+        let resumed_at = match &file {
+            Some((_, Opening::World { world, .. })) if !is_given => Some(world.generation),
+            _ => None,
+        };
         let launch = Launch {
             seed: self.seed,
             file,
-            settings: settings.map_err(|error| problems.push(error)).ok(),
+            settings: settings.map_err(|error| bad_settings = Some(error)).ok(),
             is_touch: screen::has("(pointer: coarse)"),
             is_still: screen::has("(prefers-reduced-motion: reduce)"),
             ..Launch::new(Choices::default(), platform, Some(folder))
         };
-        Arrival { launch, is_resumed, problems }
+        Arrival { launch, resumed_at, unopened, bad_settings }
     }
 
-    /// A soup that was only watched is not gone back to, so that a reload gives a new one.
-    pub fn note_kept(&mut self, (fingerprint, line): (Fingerprint, Line)) {
-        let is_only_watched =
-            self.began_as_soup && line == Line { start: 0, care: Care::Untouched };
-        let newest = (!is_only_watched).then_some(fingerprint);
+    /// `origin` is that of the world on screen.
+    pub fn note_kept(&mut self, (fingerprint, line): (Fingerprint, Line), origin: Option<Origin>) {
+        let is_as_it_began = line == Line { start: 0, care: Care::Untouched };
+        // A soup that was only watched is not gone back to, so that a reload gives a new one.
+        let newest = (!(self.began_as_soup && is_as_it_began)).then_some(fingerprint);
         if newest != self.note.kept[0] {
+            // Whoever copies the address must not send a world that is no longer on screen.
+            if let Some(page) =
+                platform::own_address().filter(|_| !is_as_it_began && linked().is_some())
+            {
+                let link = origin.map(|origin| Invitation::Link(page.clone()).to_soup(origin));
+                screen::set_address(&link.unwrap_or(page));
+            }
             let kept = [newest, newest.and(self.note.kept[0])];
             self.note = Note { version: NOTE_VERSION, address: screen::address(), kept };
             screen::write_note(&serde_json::to_string(&self.note).unwrap_or_default());

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { WEBGL } from "./browser.js";
+import { PAGE, WEBGL } from "./browser.js";
 import { Tab, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
@@ -17,10 +17,22 @@ test("a stroke and the settings outlast a killed tab", async () => {
   await Promise.all([tab.page.waitForEvent("crash"), void debug.send("Page.crash").catch(() => {})]);
 
   const next = await Tab.open(profile);
-  await next.says(/as you left it/);
+  await next.says(/Your world was kept/);
   assert.equal(await next.digest(), digest);
   await next.press("v");
   await next.says(/Flat:/);
+});
+
+test("a playing world is kept as it goes, and the address never names another", async () => {
+  const tab = await Tab.open(await fresh(), "#size=100x100&seed=3");
+  await tab.press("5");
+  await tab.stroke();
+  await until(() => tab.page.url() === PAGE);
+  const later = (await tab.generation()) + 20;
+  const kept = async () => Buffer.from(await tab.stored("autosave.spore"), "latin1");
+  await until(async () => (await kept()).length && (await kept()).readUInt32LE(28) > later);
+  await tab.reload();
+  assert.ok((await tab.generation()) > later);
 });
 
 test("each visit has a new seed, and reduced motion starts it paused", async () => {

@@ -1,6 +1,6 @@
 //! Naming a file that a page is to download.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{
     app::action::{Action, Errand},
@@ -10,11 +10,17 @@ use crate::{
 pub struct DownloadDialog {
     errand: Errand,
     name: String,
+    /// What it is called if nothing is typed.
+    usual_name: String,
 }
 
 impl DownloadDialog {
-    pub fn new(errand: Errand) -> Self {
-        Self { errand, name: String::new() }
+    /// `last` is the last file that was downloaded.
+    pub fn new(errand: Errand, last: Option<&Path>) -> Self {
+        let usual_name = last
+            .and_then(Path::file_stem)
+            .map_or("sporelife".into(), |it| it.to_string_lossy().into());
+        Self { errand, name: String::new(), usual_name }
     }
 
     /// Empties its slot when it is done.
@@ -29,7 +35,7 @@ impl DownloadDialog {
     /// What was typed is a name and never a path.
     fn typed(&self) -> PathBuf {
         let name = self.name.trim().replace(['/', '\\'], "_");
-        if name.trim_matches('.').is_empty() { "sporelife".into() } else { name.into() }
+        if name.trim_matches('.').is_empty() { (&self.usual_name).into() } else { name.into() }
     }
 
     fn file(&self, extension: &str) -> PathBuf {
@@ -46,7 +52,7 @@ impl DownloadDialog {
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(360.0));
         ui.heading(title);
         let field =
-            egui::TextEdit::singleline(&mut self.name).hint_text("sporelife").char_limit(100);
+            egui::TextEdit::singleline(&mut self.name).hint_text(&self.usual_name).char_limit(100);
         let field = ui.add(field.desired_width(f32::INFINITY).min_size(ui.spacing().interact_size));
         // On a phone that would bring up the keyboard, over the buttons.
         if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|it| it.has_touch_screen()) {

@@ -11,6 +11,8 @@ mod library;
 mod path;
 mod prompt;
 
+use std::path::PathBuf;
+
 pub use prompt::Question;
 
 use super::{
@@ -32,6 +34,7 @@ pub struct Dialogs {
     pub has_system_dialogs: bool,
     path: Option<path::PathDialog>,
     download: Option<download::DownloadDialog>,
+    last_download: Option<PathBuf>,
     prompt: Option<prompt::Prompt>,
 }
 
@@ -56,6 +59,7 @@ impl Dialogs {
             has_system_dialogs: false,
             path: None,
             download: None,
+            last_download: None,
             prompt: None,
         }
     }
@@ -67,7 +71,8 @@ impl Dialogs {
         context: &egui::Context,
     ) {
         if IS_BROWSER && !errand.reads() {
-            self.download = Some(download::DownloadDialog::new(errand));
+            self.download =
+                Some(download::DownloadDialog::new(errand, self.last_download.as_deref()));
             return;
         }
         self.path =
@@ -91,13 +96,17 @@ impl Dialogs {
     }
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Vec<Action> {
+        let download = download::DownloadDialog::show(&mut self.download, context);
+        if let Some(Action::Chosen(_, path)) = &download {
+            self.last_download = Some(path.clone());
+        }
         let actions = [
             help::show(context, view, &mut self.help_open),
             self.library.show(context, view),
             self.export.show(context, view),
             self.benchmark.show(context),
             path::PathDialog::show(&mut self.path, context),
-            download::DownloadDialog::show(&mut self.download, context),
+            download,
             prompt::Prompt::show(&mut self.prompt, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),
         ];

@@ -8,6 +8,7 @@ use crate::{
         action::{Action, Topic},
         style::FINGER,
         view::View,
+        widgets::counted,
     },
     conductor::{Request, Shelving},
     explore::Quest,
@@ -47,7 +48,8 @@ pub fn card(ui: &mut Ui, view: &View<'_>, square: Rect, tile: &Tile) -> Option<A
             egui::StrokeKind::Outside,
         );
     }
-    let soup = format!("{}% in {} of 9 colors", recipe.soup.percent, recipe.soup.colors);
+    let soup =
+        format!("{}% soup, {}", recipe.soup.percent, counted(recipe.soup.colors.into(), "color"));
     let title = if tile.title.is_empty() { &soup } else { &tile.title };
     let about = preset.map_or(soup.as_str(), |preset| preset.summary);
     let tip = [tile.title.as_str(), about, &rule, "Click to play it on the board"].join("\n");

@@ -10,12 +10,13 @@ use async_channel::{Receiver, Sender};
 use crate::{
     engine::{EngineError, Gpu, Simulation, cpu::Tuning, gpu::BoardHandle},
     explore::{Find, Finder, Quest, TILE_SIZE},
-    platform::{self, Clock, Cores, Stop},
+    platform::{self, Clock, Cores, IS_BROWSER, Stop},
     world::{PackedWorld, Recipe, picture::Detail},
 };
 
 pub const TILES: usize = 12;
 const TICK: Duration = Duration::from_millis(66);
+const SEARCHING_TICK: Duration = Duration::from_secs(1);
 /// After this many generations a tile starts again.
 const LIFETIME: u64 = 3000;
 /// A soup is shown from when its first spores fly.
@@ -96,7 +97,12 @@ async fn gather(cast: Cast, arrive: &Sender<Find>, stop: &Stop) {
     match cast {
         Cast::Found(quest, seed) => {
             let (mut finder, cores) = (Finder::new(quest, seed), Cores::all());
-            let effort = if quest == Quest::Surprises { 24 } else { 5 };
+            let effort = match quest {
+                // A page has one core, and narrow vectors.
+                Quest::Surprises if IS_BROWSER => 8,
+                Quest::Surprises => 24,
+                _ => 5,
+            };
             for _ in 0..TILES {
                 let Some(find) = finder.next(effort, &cores, stop).await else { break };
                 send(find);
@@ -115,10 +121,13 @@ async fn play(
     shown: &Mutex<Shown>,
     stage: Stage,
 ) -> Result<(), EngineError> {
+    let frames_hold_up_search =
+        IS_BROWSER && stage.display.as_ref().is_some_and(|gpu| gpu.summary().software);
     let (mut playing, mut was_complete) = (Vec::new(), false);
     while !(was_complete && playing.is_empty()) {
-        let (next_tick, detail) = (stage.clock.now() + TICK, lock(shown).detail);
         let is_complete = arrivals.is_closed();
+        let tick = if frames_hold_up_search && !is_complete { SEARCHING_TICK } else { TICK };
+        let (next_tick, detail) = (stage.clock.now() + tick, lock(shown).detail);
         while let Ok(Find { recipe, change, world }) = arrivals.try_recv() {
             let mut simulation = Simulation::on_cpu(&world, Tuning::alone());
             if recipe.drawing.is_none() {

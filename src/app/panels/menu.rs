@@ -1,10 +1,12 @@
+use std::path::PathBuf;
+
 use egui::{Button, Color32, RichText, Ui};
 
 use crate::{
     app::{
         action::{Action, Errand},
         view::View,
-        widgets::{grouped, menu, target},
+        widgets::{grouped, menu, scrolling, target},
     },
     conductor::{Request, Turn},
     export::{FORMATS, FrameSize},
@@ -94,7 +96,11 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     let chosen =
         items(ui, view, &[&files, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
     ui.separator();
-    chosen.or(earlier_worlds(ui, view.autosaves)).or(items(ui, view, &[last]))
+    chosen.or(earlier_worlds(ui, view.autosaves)).or(recordings(ui, view.recordings)).or(items(
+        ui,
+        view,
+        &[last],
+    ))
 }
 
 fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
@@ -144,7 +150,7 @@ fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {
     let last = ui.add_enabled(!autosaves.is_empty(), Button::new("Restore the last session"));
     let mut chosen = autosaves.first().filter(|_| last.clicked());
     ui.add_enabled_ui(autosaves.len() > 1, |ui| {
-        ui.menu_button("Earlier worlds", |ui| {
+        let entries = |ui: &mut Ui| {
             for world @ Autosave { head, is_edited, age, .. } in autosaves {
                 let edited = if *is_edited { ", edited" } else { "" };
                 let age = age
@@ -156,9 +162,25 @@ fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {
                     chosen = Some(world);
                 }
             }
-        })
+        };
+        ui.menu_button("Earlier worlds", |ui| scrolling(ui, entries))
     });
     chosen.map(|world| Action::Request(Request::Restore(world.fingerprint)))
+}
+
+fn recordings(ui: &mut Ui, paths: &[PathBuf]) -> Option<Action> {
+    let mut chosen = None;
+    let entries = |ui: &mut Ui| {
+        for path in paths {
+            if ui.button(path.file_stem().unwrap_or_default().to_string_lossy()).clicked() {
+                chosen = Some(Action::open(path.clone()));
+            }
+        }
+    };
+    ui.add_enabled_ui(!paths.is_empty(), |ui| {
+        ui.menu_button("Recordings", |ui| scrolling(ui, entries))
+    });
+    chosen
 }
 
 fn presets(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {

@@ -13,7 +13,11 @@ mod transport;
 
 use egui::{Frame, Margin, Panel, Ui};
 
-use super::{action::Action, view::View, widgets::section};
+use super::{
+    action::Action,
+    view::View,
+    widgets::{section, target},
+};
 use crate::world::Soup;
 
 const PHONE_WIDTH: f32 = 360.0;
@@ -48,7 +52,7 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         if self.are_hidden {
-            return Vec::new();
+            return view.is_touch.then(|| way_back(ui)).flatten().into_iter().collect();
         }
         let frame = Frame::new().inner_margin(Margin::symmetric(8, 5));
         let fixed = |panel: Panel| panel.frame(frame).resizable(false);
@@ -109,4 +113,15 @@ fn controls(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     actions.extend(transport::show(ui, view));
     status::show(ui, view);
     actions
+}
+
+/// With no keyboard there is no key to bring the controls back.
+fn way_back(ui: &Ui) -> Option<Action> {
+    let corner =
+        egui::Area::new(egui::Id::unique("way back")).anchor(egui::Align2::RIGHT_TOP, [-4.0, 4.0]);
+    let button = egui::Button::new("⚙")
+        .min_size(target(ui, 0.0, 0.0))
+        .fill(egui::Color32::from_black_alpha(120));
+    let button = corner.show(ui.ctx(), |ui| ui.add(button)).inner;
+    button.accessible_name("Show the controls").clicked().then_some(Action::HideOverlay)
 }

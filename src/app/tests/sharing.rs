@@ -2,7 +2,10 @@
 
 use super::*;
 use crate::{
-    app::{Launch, action::Sharing},
+    app::{
+        Launch,
+        action::{Errand, Sharing},
+    },
     formats::{Overrides, link::Invitation, read_world},
     platform::Platform,
     render::{Figure, Look},
@@ -63,7 +66,7 @@ fn a_pasted_link_opens_and_a_bad_one_costs_nothing() {
         report.origin,
         Some(Origin { recipe, size: Size::clamped(80, 50), edges: Edges::Wrap })
     );
-    assert!(report.playing);
+    assert!(report.playing && !window.shows("Cannot open"));
     window.perform(Action::UNDO);
     assert_eq!(window.world(), before);
 }
@@ -113,4 +116,30 @@ fn version_1_settings_are_taken_up_and_only_changes_are_written() {
         [&settings["color"], &settings["novelty"], &settings["tool"]],
         ["red", "on", "oval"]
     );
+}
+
+#[test]
+fn a_recording_is_in_the_next_session_s_menu_and_a_link_takes_the_place_of_its_replay() {
+    let mut first = Window::new("B3/S23");
+    [Action::Record, Action::STEP, Action::Record].into_iter().for_each(|it| first.perform(it));
+    let Window { harness, folder } = first;
+    drop(harness);
+
+    let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
+    window.click("File");
+    window.harness.get_by_label_contains("Recordings").click();
+    window.settle();
+    window.click("take-1");
+    assert!(window.report().replay.is_some());
+    let copy = window.path("copy.sporec");
+    window.perform(Action::Chosen(Errand::Recording, copy.clone().into()));
+    window.until(|window| window.shows("Saved"));
+    assert_eq!(
+        std::fs::read(copy).unwrap(),
+        std::fs::read(window.path("recordings/take-1.sporec")).unwrap()
+    );
+
+    paste(&mut window, "#size=20x20");
+    let report = window.report();
+    assert!(report.replay.is_none() && report.setup.size == Size::clamped(20, 20));
 }

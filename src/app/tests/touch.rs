@@ -66,3 +66,12 @@ fn every_target_is_as_large_as_a_finger() {
         assert_fingers_fit(&window, 24);
     }
 }
+
+#[test]
+fn hidden_controls_come_back_without_a_key() {
+    let mut window = phone(PHONES[0]);
+    window.perform(Action::HideOverlay);
+    assert!(!window.shows("Presets"));
+    window.click("Show the controls");
+    assert!(window.shows("Presets") && window.report().census.1[0] == 3);
+}

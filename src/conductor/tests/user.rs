@@ -151,7 +151,9 @@ impl User {
 
     pub fn errors(&self) -> Vec<&str> {
         let text = |notice| match notice {
-            &Notice::Error(ref text) | &Notice::Lost(ref text) => Some(text.as_str()),
+            &Notice::Error(ref text) | &Notice::Lost(ref text) | &Notice::Unopened(ref text) => {
+                Some(text.as_str())
+            }
             _ => None,
         };
         self.notices.iter().filter_map(text).collect()

@@ -54,7 +54,7 @@ fn a_bad_link_says_what_is_wrong_with_it() {
         ("#rule=B9", "`rule=B9`"),
         ("#soup=101", "0 to 100"),
         ("#seed=-1", "4294967295"),
-        ("#preset=<b>", "no such preset"),
+        ("#preset=<b>", "rainbow, swarm"),
         ("#v=1&sede=4", "the world options are"),
         ("#v=2&novelty", "newer"),
         ("https://example.org/#", "names no world"),

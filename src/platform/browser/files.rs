@@ -74,8 +74,7 @@ impl Disk for FileSystem {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        deliver(to, contents(from)?);
-        self.remove(from)
+        contents(from).map(|_| js::rename_file(&from.to_string_lossy(), &to.to_string_lossy()))
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {

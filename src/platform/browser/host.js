@@ -2,7 +2,7 @@
 
 export { encodesVideo, openCodec } from "./codec.js";
 export { download, pick, receive } from "./exchange.js";
-export { ageOfFile, appendToFile, inTransaction, storedPaths, writeFile } from "./storage.js";
+export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, writeFile } from "./storage.js";
 
 import { readReceived } from "./exchange.js";
 import { readStored } from "./storage.js";

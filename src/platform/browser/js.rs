@@ -36,6 +36,8 @@ extern "C" {
     pub fn write_file(path: &str, bytes: Option<Uint8Array>);
     #[wasm_bindgen(js_name = appendToFile)]
     pub fn append_to_file(path: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = renameFile)]
+    pub fn rename_file(from: &str, to: &str);
     #[wasm_bindgen(js_name = storedPaths)]
     pub fn stored_paths() -> Vec<String>;
     #[wasm_bindgen(js_name = inTransaction)]

@@ -58,6 +58,19 @@ export function appendToFile(path, more) {
   writeFile(path, bytes);
 }
 
+/**
+ * It keeps its age.
+ * @param {string} from
+ * @param {string} to
+ */
+export function renameFile(from, to) {
+  const file = files.get(from);
+  if (!file) return;
+  writeFile(from, undefined);
+  files.set(to, file);
+  unwritten.add(to);
+}
+
 /** Ends when the copy has what is stored. */
 export async function openStorage() {
   const opened = connect().then((connection) => (database = connection), complainOnce);
