@@ -2,7 +2,7 @@
 
 import { PAGE, WEBGL, WEBGPU, launch } from "../tests/web/browser.js";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const viewport = { width: 1280, height: 800 };
 
 /** @param {number[]} values */
