@@ -1,17 +1,17 @@
 //! Everything that a button, a menu, a key or a dialog can ask for.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use super::tools::Tool;
 use crate::{
     conductor::{Edit, Request, Turn},
     explore::Quest,
     export::FrameSize,
-    formats::{NamedPattern, Overrides, link::Invitation},
+    formats::{About, NamedPattern, Overrides, link::Invitation},
     record::Timing,
     render::Look,
     session::Gesture,
-    world::{Color, Command, Preset, Recipe, Rule, Symmetry},
+    world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +36,11 @@ pub enum Action {
     Preset(&'static Preset),
     /// A preset's rule and soup, on the board as it is.
     Try(&'static Preset),
-    /// Under the present rule and edges.
-    OpenAnyway(PathBuf),
+    /// With the present edges, and under the present rule too unless it `keeps_rule`.
+    OpenAnyway {
+        path: PathBuf,
+        keeps_rule: bool,
+    },
     /// An empty board, and all that it takes to draw one.
     Mandala,
     Record,
@@ -62,6 +65,8 @@ pub enum Action {
     /// The selection, in the library under this name.
     Keep(String),
     Pick(NamedPattern),
+    /// Takes it in hand, to be put down.
+    Hold(Arc<Pattern>),
 
     ZoomIn,
     ZoomOut,
@@ -82,6 +87,8 @@ pub enum Action {
     Export,
     Patterns,
     Help,
+    /// Of a pasted pattern, or else of the one that was opened.
+    About(Option<About>),
     Benchmark,
     Say(String),
     Complain(String),

@@ -20,9 +20,9 @@ pub struct Appearance {
 }
 
 impl Appearance {
-    pub fn new(asked_for: Option<Look>) -> Self {
+    pub fn new(asked_for: Option<Look>, habit: Option<Look>) -> Self {
         Self {
-            look: asked_for.unwrap_or(Look::Glow),
+            look: asked_for.or(habit).unwrap_or(Look::Glow),
             overrides_replay: asked_for.is_some(),
             grid: false,
             has_strobe_guard: true,
@@ -42,11 +42,6 @@ impl Appearance {
 
     pub fn choose(&mut self, look: Look) {
         (self.look, self.overrides_replay) = (look, true);
-    }
-
-    /// Unlike a choice, this leaves a replay its own.
-    pub fn prefer(&mut self, look: Look) {
-        self.look = look;
     }
 
     pub fn note(&mut self, report: &Report) {

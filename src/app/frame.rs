@@ -28,10 +28,10 @@ impl App {
             }
             actions.extend(self.toasts.show(&context, area));
             actions.into_iter().for_each(|action| self.perform(action, &report));
-            if let Some(habits) = &mut self.habits
+            if report.handled == self.link.sent()
                 && !context.input(|input| input.pointer.any_down())
             {
-                habits.keep(&report, &self.appearance, &self.tools, &mut self.link);
+                self.keep_habits(Default::default());
             }
         }
         let jobs = [
@@ -92,6 +92,7 @@ impl App {
             autosaves: &self.heard.autosaves,
             favorites: &self.heard.favorites,
             recordings: &self.heard.recordings,
+            recent: &self.habits.recent,
             is_exploring: self.explorer.is_some(),
             appearance: &self.appearance,
             clip: self.dialogs.export.options,

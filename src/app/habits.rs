@@ -1,17 +1,22 @@
-//! The settings that outlast a visit. The strobe guard is not among them: each visit starts with it on.
+//! The settings that outlast a session. The strobe guard is not among them: each starts with it on.
+
+use std::path::{Path, PathBuf};
 
 use super::{
     appearance::Appearance,
+    panels::Panels,
     tools::{Tool, Tools},
 };
 use crate::{
-    conductor::{Link, Report, Request, Shelving, speeds},
+    conductor::speeds,
+    platform::IS_BROWSER,
     record::Speed,
     render::{Figure, Look},
     store::Settings,
-    world::{Color, Preset},
+    world::Color,
 };
 
+const MOST_RECENT: usize = 10;
 const TOOLS: [(&str, Tool); 7] = [
     ("pen", Tool::Pen),
     ("toggle", Tool::Toggle),
@@ -22,67 +27,96 @@ const TOOLS: [(&str, Tool); 7] = [
     ("pan", Tool::Pan),
 ];
 
-/// The settings as they were last seen.
+/// A value that means nothing here is passed over.
 #[derive(Default)]
-pub struct Habits(Option<Settings>);
+pub struct Habits {
+    /// As they were at the start.
+    stored: Settings,
+    /// As they were last seen. What an option or a preset chose at the start is no habit.
+    seen: Option<Settings>,
+    /// Files, newest first.
+    pub recent: Vec<PathBuf>,
+    has_new_recent: bool,
+}
 
 fn name_of(speed: Speed) -> String {
     if let Speed::PerSecond(speed) = speed { speed.to_string() } else { "max".into() }
 }
 
-/// A value that means nothing here is passed over.
-pub fn take_up(
-    settings: &Settings,
-    preset: &Preset,
-    appearance: &mut Appearance,
-    tools: &mut Tools,
-    link: &mut Link,
-) {
-    let is = |name: &str, value: &str| settings.get(name).is_some_and(|it| it == value);
-    if let Some(look) = Look::ALL.into_iter().find(|look| is("look", look.name())) {
-        appearance.prefer(look);
-    }
-    if let Some(speed) = speeds().into_iter().find(|&speed| is("speed", &name_of(speed))) {
-        link.send(Request::Speed(speed));
-    }
-    tools.color =
-        Color::LIVING.into_iter().find(|it| is("color", it.name())).unwrap_or(tools.color);
-    // That preset has its own.
-    if !preset.is_classic() {
-        appearance.grid = is("grid", "true");
-        TOOLS
-            .into_iter()
-            .filter(|(name, _)| is("tool", name))
-            .for_each(|(_, tool)| tools.choose(tool));
-    }
-}
-
 impl Habits {
-    /// Has what has changed since the last call written.
-    pub fn keep(
+    pub fn new(stored: Settings) -> Self {
+        let recent = stored.get("recent").and_then(|list| serde_json::from_str(list).ok());
+        Self { recent: recent.unwrap_or_default(), stored, ..Self::default() }
+    }
+
+    fn is(&self, name: &str, value: &str) -> bool {
+        self.stored.get(name).is_some_and(|it| it == value)
+    }
+
+    pub fn look(&self) -> Option<Look> {
+        Look::ALL.into_iter().find(|look| self.is("look", look.name()))
+    }
+
+    pub fn speed(&self) -> Option<Speed> {
+        speeds().into_iter().find(|&speed| self.is("speed", &name_of(speed)))
+    }
+
+    pub fn color(&self) -> Option<Color> {
+        Color::LIVING.into_iter().find(|color| self.is("color", color.name()))
+    }
+
+    pub fn tool(&self) -> Option<Tool> {
+        TOOLS.into_iter().find(|(name, _)| self.is("tool", name)).map(|(_, tool)| tool)
+    }
+
+    pub fn grid(&self) -> bool {
+        self.is("grid", "true")
+    }
+
+    pub fn folded(&self) -> impl Iterator<Item = String> {
+        self.stored
+            .get("folded")
+            .into_iter()
+            .flat_map(|titles| titles.split_whitespace())
+            .map(String::from)
+    }
+
+    /// A page cannot read a file again by its name.
+    pub fn note_file(&mut self, path: &Path) {
+        if let Some(path) =
+            std::path::absolute(path).ok().filter(|path| !IS_BROWSER && path.to_str().is_some())
+        {
+            self.recent.retain(|other| *other != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+            self.has_new_recent = true;
+        }
+    }
+
+    /// What has changed since the last call.
+    pub fn changes(
         &mut self,
-        report: &Report,
+        speed: Speed,
         appearance: &Appearance,
         tools: &Tools,
-        link: &mut Link,
-    ) {
-        if report.handled != link.sent() {
-            return;
-        }
+        panels: &Panels,
+    ) -> Settings {
         let tool = TOOLS.into_iter().find(|(_, tool)| tool == tools.tool());
         let now = [
             ("look", appearance.own_look().name().into()),
             ("grid", appearance.grid.to_string()),
-            ("speed", name_of(report.speed)),
+            ("speed", name_of(speed)),
             ("color", tools.color.name().into()),
+            ("folded", Vec::from_iter(panels.folded.iter().map(String::as_str)).join(" ")),
         ];
         let now = now.into_iter().chain(tool.map(|(name, _)| ("tool", name.into())));
         let mut changes: Settings = now.map(|(name, value)| (name.into(), value)).collect();
-        let seen = self.0.get_or_insert_with(|| changes.clone());
+        let seen = self.seen.get_or_insert_with(|| changes.clone());
         changes.retain(|name, value| seen.get(name) != Some(value));
-        if !changes.is_empty() {
-            seen.extend(changes.clone());
-            link.send(Request::Shelve(Shelving::Remember(changes)));
+        seen.extend(changes.clone());
+        if std::mem::take(&mut self.has_new_recent) {
+            changes.extend(serde_json::to_string(&self.recent).map(|list| ("recent".into(), list)));
         }
+        changes
     }
 }

@@ -82,6 +82,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::AskPath(Errand::Save), "Save as…", &[(shifted, Key::S)]),
         bind(A::SAVE, "Save", &[(command, Key::S)]),
         bind(A::AskPath(Errand::Recording), "Save the recording…", &[]),
+        bind(A::About(None), "About this pattern…", &[(plain, Key::I)]),
         bind(A::CopyCommand, "Copy as a command", &[(alt | Modifiers::SHIFT, Key::C)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
         bind(A::AskPath(Errand::Screenshot), "Screenshot…", &[(plain, Key::F12)]),

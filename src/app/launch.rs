@@ -6,7 +6,7 @@ use crate::{
     conductor::Opening,
     platform::{Platform, random_seed},
     render::Look,
-    store::Settings,
+    store::{Settings, SettingsFile, StoreError},
     world::{Choices, Size},
 };
 
@@ -25,6 +25,8 @@ pub struct Launch {
     pub record_to: Option<PathBuf>,
     /// With these, changes to them are kept too.
     pub settings: Option<Settings>,
+    /// What was wrong with their file.
+    pub complaint: Option<String>,
     pub is_touch: bool,
     /// Nothing moves until the user says so.
     pub is_still: bool,
@@ -33,14 +35,27 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// Reads the settings. Nothing that is wrong with them stops a start.
     pub fn new(choices: Choices, platform: Platform, data_folder: Option<PathBuf>) -> Self {
+        let read = |file: SettingsFile| {
+            let aside = file.set_aside_if_damaged()?;
+            let complaint = aside
+                .map(|path| format!("The settings were damaged, and are now {}", path.display()));
+            Ok::<_, StoreError>((Some(file.read()?), complaint))
+        };
+        let file =
+            data_folder.as_ref().map(|folder| SettingsFile::new(platform.disk.clone(), folder));
+        let (settings, complaint) = file
+            .map_or(Ok((None, None)), read)
+            .unwrap_or_else(|error| (None, Some(error.to_string())));
         Self {
             choices,
             seed: random_seed(),
             file: None,
             look: None,
             record_to: None,
-            settings: None,
+            settings,
+            complaint,
             is_touch: false,
             is_still: false,
             data_folder,

@@ -5,13 +5,15 @@ use super::{
     error::AppError,
     job::Job,
     state::App,
-    toasts::WORLD,
-    tools::Tool,
-    widgets::counted,
+    toasts::{LAST_WORLD, WORLD},
+    widgets::{counted, grouped},
 };
 use crate::{
-    conductor::{News, Notice, Report, Request, Shelving},
+    conductor::{News, Notice, Report, Request, Shelving, Source},
+    formats::FormatError,
+    numbers::walls,
     platform::IS_BROWSER,
+    world::Size,
 };
 
 impl App {
@@ -33,24 +35,6 @@ impl App {
         self.take_invitation();
     }
 
-    pub fn take_pasted(&mut self) {
-        let is_wanted =
-            self.jobs.paste.as_ref().is_some_and(|job| !job.progress.cancel.is_raised());
-        match Job::finished(&mut self.jobs.paste).filter(|_| is_wanted) {
-            Some(Ok(pattern)) if pattern.is_blank() => {
-                self.toasts.info("The clipboard's pattern has no living cells.")
-            }
-            Some(Ok(pattern)) => {
-                self.tools.choose(Tool::Paste(pattern.into()));
-                if self.fixtures.is_touch {
-                    self.toasts.info("Tap the board to place it, and then pick a tool.");
-                }
-            }
-            Some(Err(error)) => self.toasts.error(format!("Cannot paste: {error}")),
-            None => {}
-        }
-    }
-
     fn take_report(&mut self, report: &Report) {
         let before = self.heard.report.as_ref();
         if before.is_some_and(|before| before.setup.size != report.setup.size) {
@@ -61,7 +45,36 @@ impl App {
             self.toasts
                 .info("The spore limit was reached, so a generation's new spores were dropped.");
         }
+        if let Some(saved) = report
+            .file
+            .as_ref()
+            .filter(|&file| before.is_none_or(|it| it.file.as_ref() != Some(file)))
+        {
+            self.habits.note_file(saved);
+        }
         self.appearance.note(report);
+    }
+
+    fn take_opened(&mut self, Source { path, about }: &Source) {
+        path.iter().for_each(|path| self.habits.note_file(path));
+        if !about.comments.trim().is_empty() {
+            let text = format!("{} comes with notes.", about.title());
+            self.toasts.about(WORLD, |toasts| toasts.offer(text, "Read them", Action::About(None)));
+        }
+    }
+
+    fn take_wall(&mut self, board: Size, generation: u64) {
+        let text = format!(
+            "This pattern is from an unbounded plane. It touched a wall at generation {}, so from there it may run otherwise.",
+            grouped(generation)
+        );
+        let larger = [4.0, 2.0].into_iter().find_map(|times| walls::roomier(board, times));
+        self.toasts.about(WORLD, |toasts| match larger {
+            Some(size) => {
+                toasts.ask(text, "Use a larger board", Action::Request(Request::Enlarge(size)))
+            }
+            None => toasts.info(text),
+        });
     }
 
     fn take_notice(&mut self, notice: Notice) {
@@ -76,11 +89,13 @@ impl App {
             Notice::Autosaves(autosaves) => {
                 if let Some(last) = autosaves.first().filter(|_| self.fixtures.is_fresh) {
                     let restore = Action::Request(Request::Restore(last.fingerprint));
-                    self.toasts.offer(
-                        "The world of your last session was saved.",
-                        "Restore it",
-                        restore,
-                    );
+                    self.toasts.about(LAST_WORLD, |toasts| {
+                        toasts.ask(
+                            "The world of your last session was saved.",
+                            "Restore it",
+                            restore,
+                        )
+                    });
                 }
                 self.heard.autosaves = autosaves;
             }
@@ -120,14 +135,29 @@ impl App {
                 Action::Request(Request::Shelve(Shelving::Star(favorite))),
             ),
             Notice::Replaying(path) => {
+                self.habits.note_file(&path);
                 self.dialogs.export.offer_recording(path);
                 self.link.send(Request::Retime(self.dialogs.export.options.timing));
             }
             Notice::Living(region) => self.viewport.focus = Some(region),
-            Notice::Foreign(path, what) => {
-                let text = format!("Cannot open {}: it needs {what}.", path.display());
-                self.toasts.offer(text, "Open under this rule", Action::OpenAnyway(path));
+            Notice::Foreign(path, cause) => {
+                let keeps_rule = matches!(cause, FormatError::Topology { .. });
+                let button = if keeps_rule {
+                    "Open with the current edges"
+                } else {
+                    "Open under the current rule"
+                };
+                let text = format!(
+                    "Cannot open {}: it needs {}.",
+                    path.display(),
+                    cause.foreign_need().unwrap_or_default()
+                );
+                self.toasts.about(WORLD, |toasts| {
+                    toasts.offer(text, button, Action::OpenAnyway { path, keeps_rule })
+                });
             }
+            Notice::Opened(source) => self.take_opened(&source),
+            Notice::AtWall(board, generation) => self.take_wall(board, generation),
             Notice::NeedsPath(reason) => {
                 self.dialogs.ask_for_path(Errand::Save, reason, &self.fixtures.context)
             }

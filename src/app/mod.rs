@@ -18,7 +18,10 @@ mod launch;
 mod lens;
 mod listen;
 mod panels;
+mod paste;
 mod perform;
+#[cfg(not(target_family = "wasm"))]
+mod placement;
 mod plot_file;
 mod screenshot;
 mod share;

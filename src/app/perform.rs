@@ -5,19 +5,15 @@ use std::path::PathBuf;
 use super::{
     action::{Action, Errand, Sharing},
     dialogs::Question,
-    job::Job,
     plot_file,
     state::App,
-    toasts::WORLD,
+    toasts::{LAST_WORLD, WORLD},
     tools::Tool,
 };
 use crate::{
     conductor::{Edit, Purpose, Report, Request, Shelving},
     explore::Quest,
-    formats::{
-        self, NamedPattern, Output, Overrides,
-        link::{self, Invitation},
-    },
+    formats::{Output, Overrides, link::Invitation},
     platform::{own_address, random_seed},
     render::{Figure, Look},
     session::Gesture,
@@ -54,9 +50,11 @@ impl App {
                 self.command(Command::Fill(soup), Gesture::Begins);
                 self.command(Command::SetRule(preset.rule()), Gesture::Continues);
                 self.request(Request::Play(true));
+                self.viewport.lens.goal.fit();
             }
-            Action::OpenAnyway(path) => {
-                let (rule, edges) = (Some(report.setup.rule), Some(report.setup.edges));
+            Action::OpenAnyway { path, keeps_rule } => {
+                let (rule, edges) =
+                    (Some(report.setup.rule).filter(|_| !keeps_rule), Some(report.setup.edges));
                 self.request(Request::Open(
                     path,
                     Overrides { rule, edges, ..Overrides::default() },
@@ -98,7 +96,8 @@ impl App {
                 }
             }
             Action::Keep(name) => self.tools.copy(Purpose::Library(name)),
-            Action::Pick(pattern) => self.pick(&pattern, report),
+            Action::Pick(pattern) => self.pick(pattern),
+            Action::Hold(pattern) => self.hold(pattern),
 
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
@@ -132,6 +131,10 @@ impl App {
                     self.request(Request::Shelve(Shelving::List));
                 }
             }
+            Action::About(about) => {
+                let opened = report.source.as_ref().map(|source| source.about.clone());
+                self.dialogs.about = about.or(opened).filter(|about| !about.is_empty());
+            }
             Action::Help => self.dialogs.help_open ^= true,
             Action::Benchmark => self.dialogs.benchmark.open = true,
             Action::Say(text) => self.toasts.info(text),
@@ -142,9 +145,12 @@ impl App {
         self.fixtures.context.request_repaint();
     }
 
-    fn request(&mut self, request: Request) {
+    pub fn request(&mut self, request: Request) {
         if matches!(request, Request::Open(..) | Request::Restore(_)) {
             self.toasts.forget(WORLD);
+        }
+        if matches!(request, Request::Restore(_)) {
+            self.toasts.forget(LAST_WORLD);
         }
         // A stroke cannot go on in another world than it began in.
         if matches!(
@@ -160,17 +166,6 @@ impl App {
 
     fn command(&mut self, command: Command, gesture: Gesture) {
         self.request(Request::Edit(Edit::Command(command, gesture)));
-    }
-
-    pub fn paste(&mut self, text: String) {
-        if link::fragment(&text).is_some() {
-            self.close_explorer();
-            return self.request(Request::Open(text.into(), Overrides::default()));
-        }
-        let read = move |text: &str| formats::read_pattern(text).map_err(|error| error.to_string());
-        if self.jobs.paste.is_none() {
-            self.jobs.paste = Some(Job::start("Pasting", text.len(), move |_| read(&text)));
-        }
     }
 
     fn set_up_mandala(&mut self) {
@@ -194,16 +189,6 @@ impl App {
                 false => format!("{}: {}.", look.name(), look.summary()),
             },
         );
-    }
-
-    fn pick(&mut self, pattern: &NamedPattern, report: &Report) {
-        self.paste(format!("x = 0\n{}", pattern.cells));
-        self.dialogs.library.open = false;
-        if pattern.rule != report.setup.rule {
-            let text = format!("“{}” was made for {}.", pattern.name, pattern.rule);
-            let use_rule = Action::command(Command::SetRule(pattern.rule), Gesture::Begins);
-            self.toasts.offer(text, "Use that rule", use_rule);
-        }
     }
 
     fn run_errand(&mut self, errand: Errand, path: PathBuf, report: &Report) {

@@ -147,8 +147,14 @@ impl Shell {
         } else {
             ""
         };
-        let file = report.file.as_deref().and_then(|path| path.file_name());
-        let file = file.map(|name| format!(", {}", name.display())).unwrap_or_default();
+        let replayed =
+            self.app.dialogs.export.recording.as_ref().filter(|_| report.replay.is_some());
+        let opened = report.source.as_ref().and_then(|source| source.path.as_ref()).or(replayed);
+        let file =
+            report.file.as_ref().map(|path| ("", path)).or(opened.map(|path| ("from ", path)));
+        let file =
+            file.and_then(|(word, path)| Some(format!(", {word}{}", path.file_name()?.display())));
+        let file = file.unwrap_or_default();
         let title = format!(
             "Sporelife: generation {generation}, {}, {state}{mode}{file}",
             counted(cells, "cell")

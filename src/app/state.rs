@@ -8,13 +8,13 @@ use super::{
     dialogs::Dialogs,
     error::AppError,
     explorer::Explorer,
-    habits::{self, Habits},
+    habits::Habits,
     job::Job,
     keys::{self, Binding},
     launch::{Launch, default_size},
     panels::Panels,
     style,
-    toasts::Toasts,
+    toasts::{LAST_WORLD, Toasts},
     tools::{Tool, Tools},
     under_way::UnderWay,
     viewport::Viewport,
@@ -23,10 +23,11 @@ use crate::{
     conductor::{Link, Opening, Progress, Report, Request, Shelving, Start},
     engine::Gpu,
     explore::Find,
+    formats::Pasted,
     platform::{Platform, wait_for},
     render::{BACKDROP, Hardware, Scene, Staged, Subject},
-    store::{Autosave, Favorite},
-    world::{Pattern, Preset, Size},
+    store::{Autosave, Favorite, Settings},
+    world::{Preset, Size},
 };
 
 /// What only the real window can do.
@@ -55,7 +56,7 @@ pub struct Jobs {
     pub file: Option<Job<String>>,
     /// Its outcome is the text, unless that is too long.
     pub invitation: Option<Job<Option<String>>>,
-    pub paste: Option<Job<Pattern>>,
+    pub paste: Option<Job<Pasted>>,
     pub find: Option<Job<Find>>,
 }
 
@@ -69,6 +70,7 @@ pub struct Fixtures {
     /// No file was named, so the last session's world is offered.
     pub is_fresh: bool,
     pub is_touch: bool,
+    pub keeps_settings: bool,
 }
 
 pub struct App {
@@ -87,8 +89,7 @@ pub struct App {
     pub wishes: Wishes,
     /// What the snapshot that has been asked for is for, unless it is for an export.
     pub snapshot_for: Option<Sharing>,
-    /// Absent if settings are not kept.
-    pub habits: Option<Habits>,
+    pub habits: Habits,
 }
 
 impl App {
@@ -114,12 +115,16 @@ impl App {
             default_size: default_size(small_screen),
             is_fresh: file.is_none(),
             is_touch: launch.is_touch,
+            keeps_settings: launch.settings.is_some(),
         };
         let (size, mut dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
+        let mut habits = Habits::new(launch.settings.unwrap_or_default());
         if let Some((path, Opening::Recording(_))) = &file {
+            habits.note_file(path);
             dialogs.export.offer_recording(path.clone());
         }
-        let (appearance, opening) = (Appearance::new(look), file.map(|(_, opening)| opening));
+        let (appearance, opening) =
+            (Appearance::new(look, habits.look()), file.map(|(_, opening)| opening));
         let origin = choices.origin(size, seed);
         let soup = origin.recipe.soup;
         let has_data_folder = data_folder.is_some();
@@ -138,7 +143,7 @@ impl App {
             jobs: Jobs::default(),
             wishes: Wishes::default(),
             snapshot_for: None,
-            habits: None,
+            habits,
             fixtures,
         };
         app.tools.symmetry = soup.symmetry;
@@ -155,17 +160,35 @@ impl App {
         if launch.is_still {
             app.link.send(Request::Play(false));
         }
-        if let Some(settings) = &launch.settings {
-            app.habits = Some(Habits::default());
-            habits::take_up(
-                settings,
-                choices.preset(),
-                &mut app.appearance,
-                &mut app.tools,
-                &mut app.link,
-            );
-        }
+        app.take_up_habits(choices.preset());
+        launch.complaint.into_iter().for_each(|complaint| app.toasts.error(complaint));
         app
+    }
+
+    fn take_up_habits(&mut self, preset: &Preset) {
+        self.tools.color = self.habits.color().unwrap_or(self.tools.color);
+        self.panels.folded.extend(self.habits.folded());
+        self.habits.speed().into_iter().for_each(|speed| self.link.send(Request::Speed(speed)));
+        // That preset has its own.
+        if !preset.is_classic() {
+            self.appearance.grid = self.habits.grid();
+            self.habits.tool().into_iter().for_each(|tool| self.tools.choose(tool));
+        }
+    }
+
+    /// Has those that have changed written, with any others.
+    pub fn keep_habits(&mut self, mut changes: Settings) {
+        if let Some(report) = &self.heard.report {
+            changes.extend(self.habits.changes(
+                report.speed,
+                &self.appearance,
+                &self.tools,
+                &self.panels,
+            ));
+        }
+        if self.fixtures.keeps_settings && !changes.is_empty() {
+            self.link.send(Request::Shelve(Shelving::Remember(changes)));
+        }
     }
 
     /// The tool, the grid and the playing that go with a preset.
@@ -176,7 +199,12 @@ impl App {
     }
 
     pub fn send_tool_requests(&mut self) {
-        self.tools.take_requests().into_iter().for_each(|request| self.link.send(request));
+        for request in self.tools.take_requests() {
+            if matches!(request, Request::Edit(_)) {
+                self.toasts.forget(LAST_WORLD);
+            }
+            self.link.send(request);
+        }
     }
 
     pub fn scene(&self) -> Option<Scene> {
@@ -211,6 +239,7 @@ impl App {
 
     /// Lets the conductor finish, while the jobs are cancelled.
     pub fn close(&mut self) {
+        self.keep_habits(Settings::new());
         let closed = self.link.close();
         self.explorer = None;
         (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());

@@ -9,9 +9,14 @@ use super::{action::Action, widgets::target};
 /// The topic of what holds only until another world is opened or started.
 pub const WORLD: &str = "world";
 
+/// The topic of the offer to restore it.
+pub const LAST_WORLD: &str = "last world";
+
 struct Toast {
     text: String,
     is_error: bool,
+    /// Until it is dismissed or answered.
+    stays: bool,
     offer: Option<(&'static str, Action)>,
     /// It gives way to the next on the same topic.
     topic: Option<&'static str>,
@@ -54,6 +59,12 @@ impl Toasts {
         self.push(text.to_string(), false, Some((button, action)));
     }
 
+    /// An offer that stays until it is answered.
+    pub fn ask(&mut self, text: impl ToString, button: &'static str, action: Action) {
+        self.offer(text, button, action);
+        self.0.last_mut().into_iter().for_each(|toast| toast.stays = true);
+    }
+
     #[cfg(target_family = "wasm")]
     pub fn texts(&self) -> Vec<&str> {
         self.0.iter().map(|toast| toast.text.as_str()).collect()
@@ -64,8 +75,11 @@ impl Toasts {
             first.make_ascii_uppercase();
         }
         self.0.retain(|toast| toast.text != text);
-        self.0.push(Toast { text, is_error, offer, topic: None, shown: None });
-        self.0.drain(..self.0.len().saturating_sub(Self::MOST));
+        self.0.push(Toast { text, is_error, stays: is_error, offer, topic: None, shown: None });
+        if self.0.len() > Self::MOST {
+            let is_question = |toast: &Toast| toast.stays && toast.offer.is_some();
+            self.0.remove(self.0.iter().position(|toast| !is_question(toast)).unwrap_or_default());
+        }
     }
 
     /// Returns the offer that was taken, if any.
@@ -75,10 +89,10 @@ impl Toasts {
             let lifetime =
                 if toast.offer.is_some() { 15.0 } else { 2.5 + toast.text.len() as f64 / 20.0 };
             let left = *toast.shown.get_or_insert(now) + lifetime - now;
-            if !toast.is_error && left > 0.0 {
+            if !toast.stays && left > 0.0 {
                 context.request_repaint_after(Duration::from_secs_f64(left));
             }
-            toast.is_error || left > 0.0
+            toast.stays || left > 0.0
         });
         let mut taken = None;
         if !self.0.is_empty() {

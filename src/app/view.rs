@@ -27,6 +27,8 @@ pub struct View<'a> {
     pub autosaves: &'a [Autosave],
     pub favorites: &'a [Favorite],
     pub recordings: &'a [PathBuf],
+    /// Files that were opened or saved, newest first.
+    pub recent: &'a [PathBuf],
     pub is_exploring: bool,
     pub appearance: &'a Appearance,
     /// What an export is set to.
@@ -86,6 +88,9 @@ impl View<'_> {
             | Action::Preset(_)
             | Action::Try(_) => self.can_edit(),
             Action::AskPath(Errand::Recording) => self.has_recording,
+            Action::About(None) => {
+                self.report.source.as_ref().is_some_and(|it| !it.about.is_empty())
+            }
             Action::Record => self.can_edit() || self.report.recording,
             _ => true,
         }

@@ -1,5 +1,7 @@
 //! Pieces that several panels and dialogs use.
 
+use std::collections::BTreeSet;
+
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
 use super::style::FINGER;
@@ -53,10 +55,19 @@ pub fn progress_bar(ui: &mut Ui, progress: &Progress) {
     });
 }
 
-pub fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
-    egui::CollapsingHeader::new(RichText::new(title).strong().size(14.0))
-        .default_open(true)
-        .show_unindented(ui, content);
+/// It is folded while its title is among the `folded`.
+pub fn section(
+    ui: &mut Ui,
+    title: &str,
+    folded: &mut BTreeSet<String>,
+    content: impl FnOnce(&mut Ui),
+) {
+    let header = egui::CollapsingHeader::new(RichText::new(title).strong().size(14.0));
+    let is_open = !folded.contains(title);
+    let shown = header.default_open(is_open).open(Some(is_open)).show_unindented(ui, content);
+    if shown.header_response.clicked() && !folded.remove(title) {
+        folded.insert(title.into());
+    }
     ui.add_space(4.0);
 }
 

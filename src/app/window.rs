@@ -18,6 +18,7 @@ use winit::{
 use super::{
     error::AppError,
     launch::{Launch, SMALL_WIDTH},
+    placement,
     shell::Shell,
     surface::{Pane, Surface},
 };
@@ -28,6 +29,7 @@ use crate::{
         gpu::{Adapter, Display},
     },
     platform::{Instant, Visibility, block_on},
+    store::Settings,
 };
 
 const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
@@ -105,6 +107,9 @@ impl ApplicationHandler<Signal> for Handler<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
+            open.placement.extend(placement::of(&open.window));
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => open.frame(),
@@ -163,6 +168,8 @@ struct OpenWindow {
     input: egui_winit::State,
     window: Arc<Window>,
     visibility: Visibility,
+    /// As of the last move, because a window that has been destroyed can no longer be asked.
+    placement: Settings,
 }
 
 impl OpenWindow {
@@ -189,6 +196,9 @@ impl OpenWindow {
             // Leaves the system room for its title bar and panels.
             .with_maximized(screen.height < PREFERRED_SIZE.height + 100.0)
             .with_min_inner_size(LogicalSize::new(320, 400));
+        let settings = launch.settings.clone().unwrap_or_default();
+        let attributes =
+            placement::restored(attributes, &settings, (screen, event_loop.available_monitors()));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
         let pane: Rc<dyn Pane> = Rc::new(window.clone());
         let (surface, hardware, excuse) = block_on(Surface::best(&pane, choice, adapter))?;
@@ -228,11 +238,17 @@ impl OpenWindow {
             .unwrap_or_default()
             .max(60_000);
         shell.shortest_frame = Duration::from_secs(950) / millihertz;
-        Ok(Self { shell, input, visibility: Visibility::of(&window), window })
+        Ok(Self {
+            shell,
+            input,
+            visibility: Visibility::of(&window),
+            window,
+            placement: Settings::new(),
+        })
     }
 
     fn frame(&mut self) {
-        let Self { shell, input, window, visibility } = self;
+        let Self { shell, input, window, visibility, .. } = self;
         let output = shell.frame(input.take_egui_input(window), visibility.is_hidden(window));
         input.handle_platform_output(window, output);
         if std::mem::take(&mut shell.app.wishes.toggle_full_screen) {
@@ -251,6 +267,7 @@ impl OpenWindow {
     fn close(mut self) -> Result<(), AppError> {
         self.window.set_visible(false);
         let app = &mut self.shell.app;
+        app.keep_habits(self.placement);
         app.close();
         let mut outcome = app.wishes.end.take().unwrap_or(Ok(()));
         for notice in app.link.news().notices {

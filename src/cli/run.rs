@@ -19,6 +19,7 @@ use crate::{
     numbers::{
         CSV_COLUMNS, Chart, CsvRow, Ending, Runner, Series, Sheet, Summary,
         settling::{self, Outcome, Watched},
+        walls::{self, WallWatch},
     },
     platform::{Platform, Stop},
     record::{Mismatch, Replay},
@@ -67,7 +68,9 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         Some((setup, soup)) => Plan::Soup(setup, soup),
         None => {
             let options = arguments.world.clone();
-            Plan::Given(aside("reading", &interrupt, move || options.start()).await??)
+            let (start, is_unbounded) =
+                aside("reading", &interrupt, move || options.start_and_plane()).await??;
+            Plan::Given { start, is_unbounded }
         }
     };
     plan.judge(arguments)?;
@@ -121,31 +124,35 @@ struct Ran {
 /// What is known of the start before an adapter is chosen.
 enum Plan {
     Soup(Setup, Soup),
-    Given(Start),
+    Given {
+        start: Start,
+        /// It was made for a plane without end.
+        is_unbounded: bool,
+    },
 }
 
 impl Plan {
     fn size(&self) -> Size {
         match self {
             Self::Soup(setup, _) => setup.size,
-            Self::Given(Start::World(world)) => world.size(),
-            Self::Given(Start::Recording(_)) => Size::default(),
+            Self::Given { start: Start::World(world), .. } => world.size(),
+            Self::Given { start: Start::Recording(_), .. } => Size::default(),
         }
     }
 
     fn checks(&self) -> Vec<Check> {
         match self {
             Self::Soup(setup, _) => Check::for_advancing(setup, false),
-            Self::Given(start) => start.checks(),
+            Self::Given { start, .. } => start.checks(),
         }
     }
 
     /// Refuses the arguments that cannot go with this start.
     fn judge(&self, arguments: &Arguments) -> anyhow::Result<()> {
         match (self, arguments.generations) {
-            (Self::Given(Start::Recording(_)), _) | (Self::Soup(..), Some(_)) => {}
+            (Self::Given { start: Start::Recording(_), .. }, _) | (Self::Soup(..), Some(_)) => {}
             (_, None) => return Err(usage("`run` needs --generations N, how many to advance")),
-            (Self::Given(Start::World(world)), Some(generations)) => {
+            (Self::Given { start: Start::World(world), .. }, Some(generations)) => {
                 let last = world.generation.checked_add(generations);
                 last.ok_or_else(|| usage(EngineError::EndOfTime))?;
             }
@@ -172,13 +179,13 @@ async fn simulate(
             let simulation = patiently("filling the board", interrupt, filling).await??;
             (Instant::now(), simulation)
         }
-        Plan::Given(Start::World(world)) => {
+        Plan::Given { start: Start::World(world), .. } => {
             let simulation =
                 patiently("loading", interrupt, Simulation::new(processor, world.clone()))
                     .await??;
             (Instant::now(), simulation)
         }
-        Plan::Given(Start::Recording(recording)) => {
+        Plan::Given { start: Start::Recording(recording), .. } => {
             let mut replay =
                 Replay::new(*recording.clone(), processor, Platform::system().clock).await?;
             let started = Instant::now();
@@ -197,8 +204,9 @@ async fn simulate(
         sheets.add_row(CsvRow(&sample));
         series.add(sample);
     };
+    let walls = matches!(plan, Plan::Given { is_unbounded: true, .. }).then(WallWatch::default);
     let (more, watched) =
-        advance(&mut simulation, arguments, is_sampled.then_some(keep), interrupt).await?;
+        advance(&mut simulation, arguments, walls, is_sampled.then_some(keep), interrupt).await?;
     advanced += more;
     let seconds = started.elapsed().as_secs_f64();
 
@@ -243,13 +251,16 @@ async fn replay_all(replay: &mut Replay) -> Result<(), SessionError> {
 async fn advance(
     simulation: &mut Simulation,
     arguments: &Arguments,
+    walls: Option<WallWatch>,
     keep: Option<&mut dyn FnMut(Sample)>,
     interrupt: &Stop,
 ) -> Result<(u64, Watched), EngineError> {
     let (generations, bar) =
         (arguments.generations.unwrap_or_default(), Progress::new("generations"));
     let progress = |done| bar.show(done, generations);
+    let (board, first) = (simulation.setup().size, simulation.status().generation);
     let mut runner = Runner::new(simulation, &progress);
+    runner.walls = walls;
     if let Some(keep) = keep {
         runner.sample(arguments.every, keep).await?;
     }
@@ -260,7 +271,23 @@ async fn advance(
         }
     };
     let watched = interrupt.unless(work).await.transpose()?.unwrap_or(Watched::NOTHING);
-    Ok((runner.finish().await?, watched))
+    let touched_at = runner.walls.and_then(|walls| walls.touched_at);
+    let done = runner.finish().await?;
+    drop(bar);
+    if let Some(generation) = touched_at {
+        let times =
+            if generation > first { done as f64 / (generation - first) as f64 } else { 2.0 };
+        let advice =
+            walls::roomier(board, times).map(|size| format!("; --size {size} gives it more room"));
+        say(
+            "warning",
+            format_args!(
+                "the pattern is from an unbounded plane and touched a wall at generation {generation}, so from there it may run otherwise{}",
+                advice.unwrap_or_default()
+            ),
+        );
+    }
+    Ok((done, watched))
 }
 
 /// The simulation is left anywhere.

@@ -65,7 +65,7 @@ fn show(
         AtomicFile::create(path).map_err(StoreError::writing(path))?;
     }
     let open = |(document, path): (_, &Path)| {
-        Opening::of(document)
+        Opening::of(document, path)
             .map(|opening| (path.to_owned(), opening))
             .map_err(StoreError::opening(path))
     };

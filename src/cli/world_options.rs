@@ -131,20 +131,25 @@ impl WorldOptions {
 
     /// Where a command without a window starts. Says any warnings.
     pub fn start(&self) -> anyhow::Result<Start> {
+        self.start_and_plane().map(|(start, _)| start)
+    }
+
+    /// And whether it is a pattern that was made for a plane without end.
+    pub fn start_and_plane(&self) -> anyhow::Result<(Start, bool)> {
         let Some((document, path)) = self.document()?.zip(self.file.as_deref()) else {
-            return Ok(Start::World(self.origin().world().into()));
+            return Ok((Start::World(self.origin().world().into()), false));
         };
-        let (warnings, start) = match document {
+        let (warnings, start, is_unbounded) = match document {
             Document::Recording(text) => {
                 let recording = Recording::parse(&text).map_err(StoreError::opening(path))?;
-                (recording.warnings.clone(), Start::Recording(recording.into()))
+                (recording.warnings.clone(), Start::Recording(recording.into()), false)
             }
             document => {
                 let opened = document.into_world().map_err(StoreError::opening(path))?;
-                (opened.warnings, Start::World(opened.world.into()))
+                (opened.warnings, Start::World(opened.world.into()), opened.is_unbounded)
             }
         };
         warnings.iter().for_each(|warning| say("warning", warning));
-        Ok(start)
+        Ok((start, is_unbounded))
     }
 }

@@ -2,15 +2,15 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::chronicle::Measured;
+use super::{chronicle::Measured, pasts::Source};
 use crate::{
     engine::{Setup, Status, gpu::BoardHandle},
-    formats::{NamedPattern, Output, Overrides},
+    formats::{FormatError, NamedPattern, Output, Overrides},
     numbers::settling::Outcome,
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
     store::{Autosave, Favorite, Fingerprint, Settings},
-    world::{Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Symmetry},
+    world::{Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Size, Symmetry},
 };
 
 /// A rectangle of cells, by its top-left and bottom-right corners.
@@ -96,6 +96,8 @@ pub enum Request {
     Open(PathBuf, Overrides),
     /// An autosave.
     Restore(Fingerprint),
+    /// Goes back to where a pattern [touched a wall](Notice::AtWall), and on from there on this board.
+    Enlarge(Size),
     /// Now, because a page may be closed without another word.
     #[cfg(target_family = "wasm")]
     Autosave,
@@ -130,6 +132,7 @@ impl Request {
                 | Self::Edit(Undo | Redo | Rewind(_) | GoTo(_))
                 | Self::Open(..)
                 | Self::Restore(_)
+                | Self::Enlarge(_)
         )
     }
 
@@ -140,7 +143,7 @@ impl Request {
             Self::Edit(Edit::Redo) => "Redoing",
             Self::Edit(Edit::Rewind(_)) | Self::Step { forward: false } => "Rewinding",
             Self::Edit(Edit::GoTo(_)) => "Going there",
-            Self::Edit(Edit::Command(Command::Resize(_), _)) => "Resizing",
+            Self::Edit(Edit::Command(Command::Resize(_), _)) | Self::Enlarge(_) => "Resizing",
             Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Start(..)) => "Filling",
             Self::Edit(_) => "Editing",
             Self::Step { forward: true } => "Stepping",
@@ -188,8 +191,11 @@ pub enum Notice {
     Living(Region),
     /// Why a file or a link did not open.
     Unopened(String),
-    /// The file would open under another rule or with other edges.
-    Foreign(PathBuf, String),
+    /// The file would open under another rule or with other edges, as the error says.
+    Foreign(PathBuf, FormatError),
+    Opened(Arc<Source>),
+    /// A pattern from an unbounded plane has touched a wall of this board, at this generation.
+    AtWall(Size, u64),
     /// This line of the history has no file to be saved to, and why, if it had one.
     NeedsPath(Option<String>),
     Recorded(PathBuf),
@@ -224,6 +230,7 @@ pub struct Report {
     pub file: Option<PathBuf>,
     /// Present if nothing but generations has changed the world on screen since.
     pub origin: Option<Origin>,
+    pub source: Option<Arc<Source>>,
     pub replay: Option<ReplayReport>,
 }
 

@@ -13,6 +13,7 @@ mod messages;
 mod opening;
 mod outbox;
 mod pace;
+mod pasts;
 mod playback;
 mod requests;
 mod saver;
@@ -33,4 +34,5 @@ pub use messages::{Edit, Notice, Purpose, Region, ReplayReport, Report, Request,
 pub use opening::Opening;
 pub use outbox::Progress;
 pub use pace::{Meter, speeds};
+pub use pasts::Source;
 pub use state::Start;

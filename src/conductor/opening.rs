@@ -1,10 +1,10 @@
 //! Reading a file into something that the conductor can take in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::messages::Region;
 use crate::{
-    formats::{Document, FormatError, NamedPattern, Opened, Overrides},
+    formats::{Document, FormatError, NamedPattern, Opened, Overrides, link},
     platform::Disk,
     record::Recording,
     store::{self, StoreError},
@@ -13,7 +13,12 @@ use crate::{
 
 /// A file, read and ready.
 pub enum Opening {
-    World { world: World, living: Option<Region>, warnings: Vec<String> },
+    /// It has no path if it comes from a link, an autosave or standard input.
+    World {
+        opened: Opened,
+        living: Option<Region>,
+        path: Option<PathBuf>,
+    },
     Soup(Choices),
     Recording(Box<Recording>),
     Library(Vec<NamedPattern>),
@@ -22,32 +27,25 @@ pub enum Opening {
 impl Opening {
     /// Waits for the disk, so it is for the background.
     pub fn read(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Self, StoreError> {
-        Self::of(store::open(disk, path, overrides)?).map_err(StoreError::opening(path))
+        Self::of(store::open(disk, path, overrides)?, path).map_err(StoreError::opening(path))
     }
 
-    pub fn of(document: Document) -> Result<Self, FormatError> {
+    pub fn of(document: Document, path: &Path) -> Result<Self, FormatError> {
+        let is_file =
+            path.to_str().is_none_or(|text| text != "-" && link::fragment(text).is_none());
         Ok(match document {
-            Document::World(Opened { world, warnings }) => Self::of_world(world, warnings),
+            Document::World(opened) => Self::World {
+                living: opened.world.living_bounds(),
+                opened,
+                path: is_file.then(|| path.into()),
+            },
             Document::Soup(choices) => Self::Soup(choices),
             Document::Library(patterns) => Self::Library(patterns),
             Document::Recording(text) => Self::Recording(Recording::parse(&text)?.into()),
         })
     }
 
-    pub fn of_world(world: World, warnings: Vec<String>) -> Self {
-        Self::World { living: world.living_bounds(), world, warnings }
-    }
-}
-
-/// What a file needs that Sporelife lacks, if it would open under another rule or with other edges.
-pub fn foreign_need(error: &StoreError) -> Option<String> {
-    match error {
-        StoreError::Format { cause: FormatError::Rule { rule, reason }, .. } => {
-            Some(format!("the rule {rule} ({reason})"))
-        }
-        StoreError::Format { cause: FormatError::Topology { kind, .. }, .. } => {
-            Some((*kind).into())
-        }
-        _ => None,
+    pub fn of_world(world: World) -> Self {
+        Self::World { living: world.living_bounds(), opened: Opened::plain(world), path: None }
     }
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::{
     error::{ConductorError, NO_DATA_FOLDER, Outcome},
     messages::{Edit, Notice, Purpose, Region, Request, Shelving},
-    opening::{Opening, foreign_need},
+    opening::Opening,
     pace::next_speed,
+    pasts::Past,
     saver::Destination,
     state::Conductor,
     take::{self, Target},
@@ -15,6 +16,8 @@ use crate::{
     formats::{NamedPattern, Overrides, rle},
     platform::{HEAVY, offload},
     record::{Millis, Speed},
+    store::StoreError,
+    world::Size,
 };
 
 const REPLAY_STEP: Millis = 50;
@@ -72,10 +75,11 @@ impl Conductor {
                 let autosaver = self.screen.workspace.autosaver.as_ref().ok_or(NO_DATA_FOLDER)?;
                 let world = autosaver.open(fingerprint).await?;
                 let cells = world.size().cells();
-                self.take_in(offload(cells, || Opening::of_world(world, Vec::new())).await).await?;
+                self.take_in(offload(cells, || Opening::of_world(world)).await).await?;
             }
             #[cfg(target_family = "wasm")]
             (Request::Autosave, _) => self.screen.workspace.autosave().await?,
+            (Request::Enlarge(size), _) => self.enlarge(size).await?,
             (Request::Save, Some(_)) => self.outbox.tell(Notice::NeedsPath(None)),
             (Request::Save, None) => self.save(Destination::Again(line)).await?,
             (Request::SaveAs(path, output), _) => {
@@ -88,7 +92,7 @@ impl Conductor {
             (Request::Retime(timing), Some(playback)) => playback.retime(timing),
             (Request::TakeOver, Some(playback)) => {
                 let world = playback.replay.session.simulation().await?.snapshot().await?;
-                self.load(world).await?;
+                self.load(world, Past::default()).await?;
             }
             (
                 Request::Seek(_) | Request::Retime(_) | Request::TakeOver | Request::CloseReplay,
@@ -173,11 +177,24 @@ impl Conductor {
                     self.outbox.tell(Notice::Replaying(path));
                 }
             }
-            Err(error) => self.outbox.tell(match foreign_need(&error) {
-                Some(need) => Notice::Foreign(path, need),
-                None => Notice::Unopened(error.to_string()),
-            }),
+            Err(StoreError::Format { cause, .. }) if cause.foreign_need().is_some() => {
+                self.outbox.tell(Notice::Foreign(path, cause))
+            }
+            Err(error) => self.outbox.tell(Notice::Unopened(error.to_string())),
         }
+        Ok(())
+    }
+
+    async fn enlarge(&mut self, size: Size) -> Outcome {
+        let Some((world, source)) = self.screen.workspace.pasts.at_wall.clone() else {
+            return Ok(());
+        };
+        let was_playing = self.transport.is_playing();
+        let world = offload(size.cells(), move || world.unpacked().centered_on(size)).await;
+        let living = world.living_bounds();
+        self.load(world, Past { origin: None, source, walls: Some(Default::default()) }).await?;
+        living.into_iter().for_each(|living| self.outbox.tell_with_report(Notice::Living(living)));
+        self.play(was_playing);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The conductor's parts, and the report that they add up to.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     autosaver::Autosaver,
@@ -9,6 +9,7 @@ use super::{
     messages::{Notice, Region, Report},
     opening::Opening,
     outbox::Outbox,
+    pasts::{Past, Source},
     playback::Playback,
     saver::Saver,
     screen::Screen,
@@ -18,6 +19,7 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
+    formats::Opened,
     platform::{HEAVY, IS_BROWSER, Platform, offload},
     record::Replay,
     render::{Hardware, Look},
@@ -51,12 +53,17 @@ pub struct Conductor {
 impl Conductor {
     pub async fn new(start: Start, platform: Platform, outbox: Outbox) -> Outcome<Self> {
         let Start { hardware, origin, opening, look, data_folder } = start;
-        let (world, origin, opening) = match opening {
-            Some(Opening::World { world, living, warnings }) => {
-                describe(living, warnings, &outbox);
-                (world, None, None)
+        let (world, past, opening) = match opening {
+            Some(Opening::World { opened, living, path }) => {
+                let (world, past, notices) = unwrapped(opened, living, path);
+                notices.into_iter().for_each(|notice| outbox.tell_with_report(notice));
+                (world, past, None)
             }
-            other => (offload(HEAVY, move || origin.world()).await, Some(origin), other),
+            other => (
+                offload(HEAVY, move || origin.world()).await,
+                Past { origin: Some(origin), ..Past::default() },
+                other,
+            ),
         };
         let session =
             Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;
@@ -66,7 +73,7 @@ impl Conductor {
         transport.pace.has_rare_frames = hardware.draws_on_cpu();
         let mut conductor = Self {
             screen: Screen::new(
-                Workspace::new(session, origin, autosaver, look),
+                Workspace::new(session, past, autosaver, look),
                 hardware,
                 look.detail(),
             )
@@ -108,7 +115,8 @@ impl Conductor {
             rewind: own.rewind_range(),
             recording: self.screen.workspace.is_recording(),
             file: self.saver.file_of(own.line().start).filter(|_| replay.is_none()),
-            origin: self.screen.workspace.origin().filter(|_| replay.is_none()),
+            origin: self.screen.workspace.pasts.origin(own).filter(|_| replay.is_none()),
+            source: self.screen.workspace.pasts.source(own).filter(|_| replay.is_none()),
             replay,
         }
     }
@@ -137,8 +145,10 @@ impl Conductor {
     }
 
     /// Makes a world the user's own, paused, in a way that can be undone.
-    pub async fn load(&mut self, world: World) -> Outcome {
-        self.screen.workspace.apply(&Command::Load(world.into()), Gesture::Begins).await?;
+    pub async fn load(&mut self, world: World, past: Past) -> Outcome {
+        let workspace = &mut self.screen.workspace;
+        workspace.apply(&Command::Load(world.into()), Gesture::Begins).await?;
+        workspace.pasts.note(&workspace.session, past);
         self.play(false);
         self.screen.set_playback(None);
         Ok(())
@@ -148,9 +158,10 @@ impl Conductor {
         match opening {
             Opening::Soup(choices) => self.outbox.tell(Notice::Soup(choices)),
             Opening::Library(patterns) => self.outbox.tell(Notice::Library(patterns)),
-            Opening::World { world, living, warnings } => {
-                self.load(world).await?;
-                describe(living, warnings, &self.outbox);
+            Opening::World { opened, living, path } => {
+                let (world, past, notices) = unwrapped(opened, living, path);
+                self.load(world, past).await?;
+                notices.into_iter().for_each(|notice| self.outbox.tell_with_report(notice));
             }
             Opening::Recording(mut recording) => {
                 let (warnings, clock) =
@@ -161,15 +172,28 @@ impl Conductor {
                 self.play(false);
                 self.screen.set_playback(Some(Playback::new(replay, clock, self.outbox.clone())));
                 self.play(true);
-                describe(None, warnings, &self.outbox);
+                warnings
+                    .into_iter()
+                    .for_each(|warning| self.outbox.tell_with_report(Notice::Info(warning)));
             }
         }
         Ok(())
     }
 }
 
-/// Tells of a file that has been opened.
-fn describe(living: Option<Region>, warnings: Vec<String>, outbox: &Outbox) {
-    let notices = warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living));
-    notices.for_each(|notice| outbox.tell_with_report(notice));
+/// An opened world, where it came from, and what to tell of it.
+fn unwrapped(
+    opened: Opened,
+    living: Option<Region>,
+    path: Option<PathBuf>,
+) -> (World, Past, Vec<Notice>) {
+    let Opened { world, warnings, about, is_unbounded } = opened;
+    let source = Arc::new(Source { path, about });
+    let mut notices = vec![Notice::Opened(source.clone())];
+    notices.extend(warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living)));
+    (
+        world,
+        Past { origin: None, source: Some(source), walls: is_unbounded.then(Default::default) },
+        notices,
+    )
 }

@@ -87,6 +87,12 @@ impl Conductor {
                 let outcome = worked.unwrap_or(Ok(false)).inspect_err(|_| self.play(false));
                 is_news |= self.judge(outcome)?.unwrap_or(true);
             }
+            let pasts = &mut self.screen.workspace.pasts;
+            if let Some((world, _)) =
+                pasts.at_wall.as_ref().filter(|_| std::mem::take(&mut pasts.is_at_wall_news))
+            {
+                self.outbox.tell(Notice::AtWall(world.size, world.generation));
+            }
             if is_news {
                 self.outbox.publish(self.report(inbox.handled));
             }

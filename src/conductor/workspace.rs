@@ -1,6 +1,6 @@
 //! The user's own world: its session, the recording of it, and its autosave.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use super::{
     autosaver::Autosaver,
@@ -8,6 +8,7 @@ use super::{
     error::Outcome,
     messages::Edit,
     outbox::Outbox,
+    pasts::{Past, Pasts},
     take::{Take, Target},
 };
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, Shot},
     render::Look,
-    session::{Care, Gesture, Line, Position, Session},
+    session::{Care, Gesture, Session},
     world::{Color, Command, Origin, Point, Recipe, Shape, Symmetry},
 };
 
@@ -24,8 +25,7 @@ pub struct Workspace {
     pub chronicle: Chronicle,
     /// Absent without a data folder.
     pub autosaver: Option<Autosaver>,
-    /// By the start of each line that began as a soup or a preset.
-    origins: HashMap<Position, Origin>,
+    pub pasts: Pasts,
     take: Option<Take>,
     /// Outlives a take, whose last lines may still be on their way.
     tape_queue: Queue,
@@ -40,17 +40,14 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(
-        session: Session,
-        origin: Option<Origin>,
-        autosaver: Option<Autosaver>,
-        look: Look,
-    ) -> Self {
+    pub fn new(session: Session, past: Past, autosaver: Option<Autosaver>, look: Look) -> Self {
+        let mut pasts = Pasts::default();
+        pasts.note(&session, past);
         Self {
             session,
             chronicle: Chronicle::default(),
             autosaver,
-            origins: origin.map(|origin| (0, origin)).into_iter().collect(),
+            pasts,
             take: None,
             tape_queue: Queue::default(),
             shot: Shot { look: Some(look), ..Shot::default() },
@@ -58,11 +55,6 @@ impl Workspace {
             toggled_to: Color::Empty,
             gesture_waits: false,
         }
-    }
-
-    pub fn origin(&self) -> Option<Origin> {
-        let Line { start, care } = self.session.line();
-        self.origins.get(&start).copied().filter(|_| care == Care::Untouched)
     }
 
     pub fn is_recording(&self) -> bool {
@@ -152,7 +144,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// It stops wherever the chronicle is due a sample.
+    /// It stops wherever the chronicle is due a sample, or the walls a look.
     pub async fn advance(&mut self, mut generations: u64) -> Outcome {
         self.chronicle.drop_future(&self.session);
         loop {
@@ -162,7 +154,9 @@ impl Workspace {
             if stride == 0 {
                 break;
             }
+            let stride = stride.min(self.pasts.watch_walls(&mut self.session).await?);
             self.apply(&Command::Advance(stride), Gesture::Continues).await?;
+            self.pasts.watched_to = self.session.position();
             generations -= stride;
         }
         let is_due = self.take.as_ref().is_some_and(|take| take.recorder.is_tick_due(take.time()));
@@ -195,7 +189,7 @@ impl Workspace {
         if let Command::Fill(soup) = *command {
             let Setup { size, rule, edges, .. } = self.session.shown().setup();
             let origin = Origin { recipe: Recipe::of_soup(rule, soup), size, edges };
-            self.origins.insert(self.session.line().start, origin);
+            self.pasts.note(&self.session, Past { origin: Some(origin), ..Past::default() });
         }
         if did_something {
             self.record(|recorder, time, session| {
@@ -222,7 +216,7 @@ impl Workspace {
             Edit::Start(origin) => {
                 let world = offload(origin.size.cells(), move || origin.world()).await;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
-                self.origins.insert(self.session.line().start, origin);
+                self.pasts.note(&self.session, Past { origin: Some(origin), ..Past::default() });
             }
             Edit::Undo => self.session.undo(progress).await?,
             Edit::Redo => self.session.redo(progress).await?,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use super::{FormatError, NamedPattern, rle};
+use super::{FormatError, NamedPattern, excerpt, rle};
 use crate::world::{Cell, Color, Counts, Edges, Heading, Mover, Point, Rule, Size, Span, World};
 
 pub enum BrowserFile {
@@ -47,15 +47,36 @@ pub fn read(text: &str) -> Result<BrowserFile, FormatError> {
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let problem =
-            message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
-        FormatError::at(
-            error.line(),
-            format!("{} (column {})", super::error::excerpt(problem), error.column()),
-        )
-    })
+    let mut json = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut json);
+    let value = value.map_err(|error| refusal(error.inner(), &error.path().to_string()))?;
+    json.end().map(|()| value).map_err(|error| refusal(&error, "."))
+}
+
+/// With the field's name, and with words in place of Rust's types.
+fn refusal(error: &serde_json::Error, field: &str) -> FormatError {
+    let message = error.to_string();
+    let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
+    let found = problem.strip_prefix("invalid type: ").or(problem.strip_prefix("invalid value: "));
+    let problem = match found.and_then(|it| it.rsplit_once(", expected ")) {
+        Some((found, expected)) => {
+            let wanted = match expected {
+                "u8" => "a whole number from 0 to 255",
+                "u16" => "a whole number from 0 to 65535",
+                "u32" | "u64" => "a whole number from 0",
+                "i32" => "a whole number",
+                "f32" => "a number",
+                "a boolean" => "true or false",
+                "a sequence" => "a list",
+                "a string" => "text",
+                _ => "an object",
+            };
+            format!("`{}` must be {wanted}, not {}", excerpt(field), excerpt(found))
+        }
+        None if field == "." || !error.is_data() => excerpt(problem),
+        None => format!("{} in `{}`", excerpt(problem), excerpt(field)),
+    };
+    FormatError::at(error.line(), format!("{problem} (column {})", error.column()))
 }
 
 fn damaged(problem: impl std::fmt::Display) -> FormatError {

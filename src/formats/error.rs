@@ -12,8 +12,8 @@ pub enum FormatError {
     TooManyBytes,
     /// It is of a kind that Sporelife does not read.
     #[error(
-        "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, the browser game's saves, \
-         and its own saves and recordings"
+        "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, macrocell files, apgcodes, \
+         the browser game's saves, and its own saves and recordings"
     )]
     Foreign(&'static str),
     /// One line of a text file is wrong.
@@ -83,6 +83,15 @@ pub enum FormatError {
 }
 
 impl FormatError {
+    /// What the file needs that Sporelife lacks, if it would open under another rule or with other edges.
+    pub(crate) fn foreign_need(&self) -> Option<String> {
+        match self {
+            Self::Rule { rule, reason } => Some(format!("the rule {rule} ({reason})")),
+            Self::Topology { kind, .. } => Some((*kind).into()),
+            _ => None,
+        }
+    }
+
     pub(crate) fn at(line: usize, problem: impl ToString) -> Self {
         Self::Line { line, problem: problem.to_string() }
     }

@@ -1,27 +1,32 @@
 //! Files: bytes in and a world out, and back. A file's kind is told from its content.
 
+mod about;
+mod apgcode;
 mod browser;
 mod error;
 pub(crate) mod link;
+mod macrocell;
 mod output;
 pub(crate) mod page;
 mod pattern_file;
 pub(crate) mod picture;
 mod plaintext;
 pub(crate) mod rle;
+mod rule_names;
 pub(crate) mod spelling;
 pub(crate) mod spore;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 
+pub(crate) use about::About;
 pub use error::FormatError;
 pub(crate) use error::excerpt;
 pub use output::Output;
-pub(crate) use pattern_file::{Header, Run};
+pub(crate) use pattern_file::{Header, Pasted, Run};
 use pattern_file::{PatternFile, Scanner, coordinates};
 
-use crate::world::{Choices, Edges, Pattern, Rule, Size, World};
+use crate::world::{Choices, Edges, Rule, Size, World};
 
 /// The most that a file may hold, both as it is and after decompression.
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -51,6 +56,15 @@ pub struct Opened {
     pub world: World,
     /// What its user should be told.
     pub warnings: Vec<String>,
+    pub(crate) about: About,
+    /// It is a pattern that names no board, so it was made for a plane without end.
+    pub(crate) is_unbounded: bool,
+}
+
+impl Opened {
+    pub(crate) fn plain(world: World) -> Self {
+        Self { world, warnings: Vec::new(), about: About::default(), is_unbounded: false }
+    }
 }
 
 /// A pattern for the library.
@@ -75,10 +89,7 @@ impl Document {
     pub fn into_world(self) -> Result<Opened, FormatError> {
         match self {
             Self::World(opened) => Ok(opened),
-            Self::Soup(choices) => Ok(Opened {
-                world: choices.origin(Size::default(), 0).world(),
-                warnings: Vec::new(),
-            }),
+            Self::Soup(choices) => Ok(Opened::plain(choices.origin(Size::default(), 0).world())),
             Self::Library(_) => Err(FormatError::Damaged(
                 "this is a pattern library, not a world: open it in the window to import it".into(),
             )),
@@ -89,8 +100,8 @@ impl Document {
     }
 }
 
-/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, a game saved by the browser game, or a
-/// picture, page or link that Sporelife made.
+/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, a macrocell file, an apgcode, a game saved by
+/// the browser game, or a picture, page or link that Sporelife made.
 ///
 /// ```
 /// use sporelife::formats::{Overrides, read_world};
@@ -149,9 +160,9 @@ fn linked(
     }
 }
 
-/// The living cells of a pattern in any of the text formats, whatever its rule.
-pub(crate) fn read_pattern(text: &str) -> Result<Pattern, FormatError> {
-    PatternFile::measure(text, scanner_for(text)?).pattern()
+/// A pattern in any of the text formats, read as a file of it would be.
+pub(crate) fn read_pattern(text: &str) -> Result<Pasted, FormatError> {
+    PatternFile::measure(text, scanner_for(text)?).pasted()
 }
 
 /// A saved world under the overrides. Another size is a resize.
@@ -168,7 +179,7 @@ fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, Forma
     world.rule = overrides.rule.unwrap_or(world.rule);
     world.edges = overrides.edges.unwrap_or(world.edges);
     world.seed = overrides.seed.unwrap_or(world.seed);
-    Ok(Document::World(Opened { world, warnings: Vec::new() }))
+    Ok(Document::World(Opened::plain(world)))
 }
 
 fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
@@ -187,8 +198,8 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
     let mut lines = text::lines(text).map(|(_, line)| line);
     let first = lines.clone().next().ok_or(FormatError::Empty)?;
     let starts_with = |prefix| text::strip_prefix_ignoring_case(first, prefix).is_some();
-    if starts_with("[M2]") {
-        return Err(FormatError::Foreign("a Golly macrocell file"));
+    if starts_with(macrocell::MAGIC) {
+        return Ok(macrocell::scan);
     } else if starts_with("#MCell") {
         return Err(FormatError::Foreign("an MCell file"));
     } else if starts_with("<!doctype html") {
@@ -196,10 +207,18 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
     }
     let mut body = lines.clone().filter(|line| !line.starts_with('#'));
     let could_be_rle = |c: char| {
-        c.is_ascii_digit() || c.is_ascii_uppercase() || c.is_whitespace() || "bo.$".contains(c)
+        c.is_ascii_digit()
+            || c.is_ascii_uppercase()
+            || c.is_whitespace()
+            || "bopqrstuvwxy.$".contains(c)
     };
     Ok(match body.clone().next() {
         Some(line) if rle::is_size_line(line) => rle::scan,
+        Some(line) if apgcode::is_code(line) => apgcode::scan,
+        // It would also do for a row of one cell.
+        Some("x" | "X") if body.clone().count() == 1 && !starts_with("#Life") => {
+            return Err(FormatError::Damaged(rle::CUT_OFF.into()));
+        }
         _ if starts_with("#Life 1.0") => plaintext::scan_life,
         None => return Err(FormatError::Foreign("text with only comments in it")),
         Some(line) if line.starts_with('!') => plaintext::scan_cells,

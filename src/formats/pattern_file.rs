@@ -1,10 +1,15 @@
 //! What the Life pattern formats have in common: runs of cells, and placing them on a board.
 
-use super::{FormatError, Opened, Overrides, spelling};
+use super::{About, FormatError, Opened, Overrides, excerpt, rule_names, spelling};
 use crate::world::{Color, Edges, Pattern, Point, Rule, Size, Span, World};
 
 /// Coordinates and run lengths stay below this, so that sums of them cannot overflow.
 pub const MAX_COORDINATE: i64 = 1 << 31;
+
+/// A paste takes memory by its runs, and a small macrocell file can hold a hundred million.
+const MOST_RUNS_PASTED: usize = 1 << 24;
+/// In a History or Super rule, it kills the cells beside it.
+const BOUNDARY_STATE: u32 = 6;
 
 /// Living cells in a row, in the file's own coordinates.
 #[derive(Clone, Copy)]
@@ -26,9 +31,34 @@ pub struct Header {
     pub stated_size: Option<[u32; 2]>,
     pub generation: u64,
     pub warnings: Vec<String>,
+    pub about: About,
+    has_boundaries: bool,
 }
 
 impl Header {
+    fn rule_and_suffix(&self) -> (&str, Option<&str>) {
+        let text = self.rule.as_deref().unwrap_or_default();
+        text.split_once(':').map_or((text, None), |(rule, suffix)| (rule.trim(), Some(suffix)))
+    }
+
+    pub(super) fn set_generation(&mut self, text: &str) -> Result<(), String> {
+        let generation = text.trim().replace(',', "").parse();
+        self.generation = generation
+            .map_err(|_| format!("`{}` is not a generation of up to 64 bits", excerpt(text)))?;
+        Ok(())
+    }
+
+    /// Under a History or Super rule the even states are trails and marks, and the odd ones live.
+    pub(super) fn color_of(&mut self, state: u32) -> Result<Color, String> {
+        let keeps_history = || rule_names::without_history(self.rule_and_suffix().0).is_some();
+        if state > 1 && keeps_history() {
+            self.has_boundaries |= state == BOUNDARY_STATE;
+            return Ok(if state % 2 == 1 { Color::White } else { Color::Empty });
+        }
+        let color = u8::try_from(state).ok().and_then(Color::from_number);
+        color.ok_or_else(|| format!("state {state} is above 9, the highest color"))
+    }
+
     /// Without a position, Golly centers the stated box, or if that cannot be starts in the corner.
     fn implied_position(&self, board: Size) -> Option<(i64, i64)> {
         let ([width, height], whole) = (self.stated_size?, [board.width(), board.height()]);
@@ -48,6 +78,19 @@ pub struct PatternFile<'a> {
     header: Header,
     /// The living cells' bounding box, or why there is none.
     extent: Result<Extent, FormatError>,
+    runs: usize,
+    is_all_white: bool,
+}
+
+/// A pattern from the clipboard.
+pub struct Pasted {
+    pub pattern: Pattern,
+    /// Absent if nothing tells it.
+    pub rule: Option<Rule>,
+    /// Why it would not open as a file, if that is for its rule or its topology.
+    pub objection: Option<FormatError>,
+    pub warnings: Vec<String>,
+    pub about: About,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,7 +105,9 @@ impl<'a> PatternFile<'a> {
     pub fn measure(text: &'a str, scanner: Scanner) -> Self {
         let mut header = Header::default();
         let mut corners: Option<[i64; 4]> = None;
-        let scanned = scanner(text, &mut header, &mut |Run { x, y, length, .. }| {
+        let (mut runs, mut is_all_white) = (0, true);
+        let scanned = scanner(text, &mut header, &mut |Run { x, y, length, color }| {
+            (runs, is_all_white) = (runs + 1, is_all_white && color == Color::White);
             let [left, top, right, bottom] = corners.unwrap_or([x, y, x, y]);
             corners = Some([left.min(x), top.min(y), right.max(x + length), bottom.max(y + 1)]);
         });
@@ -74,33 +119,67 @@ impl<'a> PatternFile<'a> {
             }
             Ok(Extent { left, top, width: width as u32, height: height as u32 })
         });
-        Self { text, scanner, header, extent }
+        if header.has_boundaries {
+            header.warnings.push("cells of state 6 kill their neighbors in Golly, and are empty here, so the pattern may run otherwise".into());
+        }
+        Self { text, scanner, header, extent, runs, is_all_white }
     }
 
-    fn rule_and_suffix(&self) -> (&str, Option<&str>) {
-        let text = self.header.rule.as_deref().unwrap_or_default();
-        text.split_once(':').map_or((text, None), |(rule, suffix)| (rule.trim(), Some(suffix)))
+    /// Reports the living cells, with the corner of their bounding box at `corner`.
+    fn spans(
+        &self,
+        Extent { left, top, .. }: Extent,
+        corner: Point,
+        mut report: impl FnMut(Span),
+    ) -> Result<(), FormatError> {
+        (self.scanner)(self.text, &mut Header::default(), &mut |Run { x, y, length, color }| {
+            let (start, y) =
+                ((x - left) as u32 + corner.x as u32, (y - top) as u32 + corner.y as u32);
+            report(Span { y, start, end: start + length as u32, color });
+        })
+    }
+
+    fn rule(&self) -> Result<Rule, FormatError> {
+        match self.header.rule_and_suffix().0 {
+            "" => Ok(Rule::CONWAY),
+            text => spelling::file_rule(text),
+        }
+    }
+
+    fn warnings(&self, rule: Option<Rule>) -> Vec<String> {
+        let flashing = "this rule has birth on 0: here every color can be born from 0 neighbors, so \
+        the pattern will not run as in two-state Life";
+        let flashes = self.is_all_white && rule.is_some_and(|rule| rule.flashes());
+        self.header.warnings.iter().cloned().chain(flashes.then(|| flashing.into())).collect()
     }
 
     /// The living cells' bounding box.
-    pub fn pattern(&self) -> Result<Pattern, FormatError> {
-        let Extent { left, top, width, height } = self.extent.clone()?;
-        let mut spans = Vec::new();
-        (self.scanner)(self.text, &mut Header::default(), &mut |Run { x, y, length, color }| {
-            let start = (x - left) as u32;
-            spans.push(Span { y: (y - top) as u32, start, end: start + length as u32, color });
-        })?;
+    pub fn pasted(&self) -> Result<Pasted, FormatError> {
+        let (rule, (rule_text, suffix)) = (self.rule(), self.header.rule_and_suffix());
+        let extent = self.extent.clone().map_err(|error| rule.clone().err().unwrap_or(error))?;
+        if self.runs > MOST_RUNS_PASTED {
+            return Err(FormatError::Damaged(
+                "it has too many cells for that; open it as a file".into(),
+            ));
+        }
+        let mut spans = Vec::with_capacity(self.runs);
+        self.spans(extent, Point::default(), |span| spans.push(span))?;
         spans.sort_unstable();
-        Ok(Pattern::from_spans(width, height, spans))
+        let topology = suffix.and_then(|suffix| spelling::bounds(suffix).ok()?.edges.err());
+        let objection = rule.clone().err().or(topology);
+        let rule = rule.ok().filter(|_| self.is_all_white || !rule_text.is_empty());
+        Ok(Pasted {
+            pattern: Pattern::from_spans(extent.width, extent.height, spans),
+            rule,
+            objection,
+            warnings: self.warnings(rule),
+            about: self.header.about.clone(),
+        })
     }
 
     pub fn world(&self, overrides: &Overrides) -> Result<Opened, FormatError> {
-        let (rule_text, suffix) = self.rule_and_suffix();
-        let rule = match overrides.rule {
-            Some(rule) => rule,
-            None if rule_text.is_empty() => Rule::CONWAY,
-            None => spelling::file_rule(rule_text)?,
-        };
+        let (rule, suffix) =
+            (overrides.rule.map_or_else(|| self.rule(), Ok)?, self.header.rule_and_suffix().1);
         let (bounds, edges) = match suffix.map(spelling::bounds) {
             // Both overrides together leave nothing of the suffix that matters.
             Some(Err(_)) if overrides.size.is_some() && overrides.edges.is_some() => {
@@ -125,16 +204,9 @@ impl<'a> PatternFile<'a> {
         let mut world = World::empty(size, rule, edges);
         world.generation = self.header.generation;
         world.seed = overrides.seed.unwrap_or_default();
-        world.write(self.pattern()?.spans(corner, size));
-        let mut warnings = self.header.warnings.clone();
-        if rule.flashes() && world.is_all_white() {
-            warnings.push(
-                "this rule has birth on 0: here every color can be born from 0 neighbors, so \
-                 the pattern will not run as in two-state Life"
-                    .into(),
-            );
-        }
-        Ok(Opened { world, warnings })
+        self.spans(extent, corner, |span| world.write([span]))?;
+        let (warnings, about) = (self.warnings(Some(rule)), self.header.about.clone());
+        Ok(Opened { world, warnings, about, is_unbounded: suffix.is_none() })
     }
 }
 

@@ -45,9 +45,15 @@ fn scan_row(
 /// `.cells`, in which a blank line is an empty row.
 pub fn scan_cells(
     text: &str,
-    _: &mut Header,
+    header: &mut Header,
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
+    for comment in text::lines(text).filter_map(|(_, line)| line.strip_prefix('!')) {
+        match text::strip_prefix_ignoring_case(comment.trim_start(), "name:") {
+            Some(name) => header.about.name_it(name),
+            None => header.about.add(comment),
+        }
+    }
     let rows =
         text::raw_lines(text).filter(|(_, line)| !text::trimmed(line).starts_with(['!', '#']));
     // A space stands for an empty cell, which also reads an evenly indented pattern rightly.
@@ -64,6 +70,8 @@ pub fn scan_life(
     header: &mut Header,
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
+    // On a bounded board their coordinates count from its middle.
+    header.position = Some((0, 0));
     let mut corner = (0, 0);
     for (number, line) in text::lines(text) {
         let bad = |what| FormatError::at(number, format!("`{}` is not {what}", excerpt(line)));
@@ -82,7 +90,9 @@ pub fn scan_life(
         } else if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') {
             let (x, y) = coordinates(line).ok_or_else(|| bad("a cell's two coordinates"))?;
             report(cell(x, y));
-        } else if !line.starts_with('#') {
+        } else if let Some(comment) = line.strip_prefix('#') {
+            header.about.add_tagged(comment);
+        } else {
             scan_row(number, line, corner, report)?;
             corner.1 += 1;
         }

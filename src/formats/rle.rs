@@ -10,12 +10,36 @@ use super::{
 };
 use crate::world::{Color, Edges, Pattern, Rule, Size, Span, World};
 
-/// Whether a line is `x = ...`.
+pub const CUT_OFF: &str = "the RLE is cut off in its header, before any cells";
+
+/// Whether a line is `x = ...`, with its keys in any order.
 pub fn is_size_line(line: &str) -> bool {
-    ["x", "y", "rule"].iter().any(|key| {
-        text::strip_prefix_ignoring_case(line, key)
-            .is_some_and(|rest| rest.trim_start().starts_with('='))
-    })
+    let is_known =
+        |(key, _): &(&str, _)| ["x", "y", "rule"].iter().any(|it| key.eq_ignore_ascii_case(it));
+    line.starts_with(char::is_alphabetic)
+        && !line.split('=').next().is_some_and(|it| it.contains(['$', '!']))
+        && fields(line).iter().any(is_known)
+}
+
+/// Keys and their values. A rule can have commas of its own, so a key is what stands before an `=`.
+fn fields(line: &str) -> Vec<(&str, &str)> {
+    let mut pieces = line.split('=').peekable();
+    let (mut key, mut fields) = (pieces.next().unwrap_or_default(), Vec::new());
+    while let Some(piece) = pieces.next().map(str::trim) {
+        let after_comma = piece.rfind([',', ';']).map(|comma| comma + 1);
+        let after_comma =
+            after_comma.filter(|&at| piece[at..].trim_start().starts_with(char::is_alphabetic));
+        let last_word = piece.trim_end_matches(char::is_alphabetic).len();
+        // A MAP rule can end in `=`.
+        let has_key = pieces.peek().is_some_and(|next| !next.is_empty());
+        let (value, next_key) =
+            piece.split_at(if has_key { after_comma.unwrap_or(last_word) } else { piece.len() });
+        fields.push((
+            std::mem::replace(&mut key, next_key).trim(),
+            value.trim_end().trim_end_matches([',', ';']).trim_end(),
+        ));
+    }
+    fields
 }
 
 pub fn scan(
@@ -29,17 +53,28 @@ pub fn scan(
     for (number, line) in text::lines(text) {
         let outcome = if let Some(comment) = line.strip_prefix('#') {
             read_comment(comment, header)
-        } else if cursor == Cursor::default() && is_size_line(line) {
+        } else if !cursor.has_begun && is_size_line(line) {
             read_size_line(line, header)
         } else {
-            cursor.read(line, report)
+            cursor.read(line, header, report)
         };
         outcome.map_err(|problem| FormatError::at(number, problem))?;
         if cursor.ended {
+            // Older collections have their notes here.
+            text::lines(text).skip_while(|&(later, _)| later <= number).for_each(|(_, line)| {
+                match line.strip_prefix('#') {
+                    Some(comment) => header.about.add_tagged(comment),
+                    None => header.about.add(line),
+                }
+            });
             return Ok(());
         }
         last_line = number;
     }
+    if !cursor.has_begun {
+        return Err(FormatError::at(last_line, CUT_OFF));
+    }
+    cursor.end_lone_letter(report);
     if cursor.count.is_some() {
         return Err(FormatError::at(last_line, "the file ends in the middle of a run"));
     }
@@ -56,56 +91,63 @@ fn read_comment(comment: &str, header: &mut Header) -> Result<(), String> {
             if before.ends_with("Pos") {
                 header.position = Some(coordinates(value).ok_or_else(|| bad("a position"))?);
             } else if before.ends_with("Gen") {
-                let digits = value.replace(',', "");
-                header.generation =
-                    digits.parse().map_err(|_| bad("a generation of up to 64 bits"))?;
+                header.set_generation(value)?;
             }
         }
     } else if let Some(rule) = comment.strip_prefix("r ") {
         header.rule = Some(rule.trim().into());
+    } else {
+        header.about.add_tagged(comment);
     }
     Ok(())
 }
 
-/// The size may be wrong, so it only ever places the pattern. The rule runs to the end of the
-/// line, commas and all.
+/// The size may be wrong, so it only ever places the pattern. Other programs add keys of their own.
 fn read_size_line(line: &str, header: &mut Header) -> Result<(), String> {
-    let rule_start = line.to_ascii_lowercase().find("rule");
-    let (sizes, rule) = line.split_at(rule_start.unwrap_or(line.len()));
-    let rule = rule.get("rule".len()..).map(|rest| rest.trim_start().strip_prefix('='));
-    let is_plain = |c: char| c.is_ascii_digit() || c.is_whitespace() || "xyXY=,;-".contains(c);
-    if !sizes.chars().all(is_plain) || rule == Some(None) || line.contains(['$', '!']) {
-        return Err(format!(
+    let (mut size, mut is_sound) = ([0; 2], !line.contains(['$', '!']));
+    for (key, value) in fields(line) {
+        match &*key.to_ascii_lowercase() {
+            "rule" => header.rule = Some(value.into()),
+            name @ ("x" | "y") => {
+                is_sound &= value.chars().all(|c| c.is_ascii_digit() || c == '-');
+                size[usize::from(name == "y")] = value.parse().unwrap_or(0);
+            }
+            _ => {}
+        }
+    }
+    header.stated_size = Some(size);
+    is_sound.then_some(()).ok_or_else(|| {
+        format!(
             "`{}` is not a header like `x = 3, y = 3, rule = B3/S23` on a line of its own",
             excerpt(line)
-        ));
-    }
-    let side = |name: [char; 2]| {
-        let after = sizes
-            .split_once(name)
-            .map_or("", |(_, after)| after.trim_start_matches(['=', ' ', '\t']));
-        after.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok())
-    };
-    header.stated_size = Some([['x', 'X'], ['y', 'Y']].map(|name| side(name).unwrap_or(0)));
-    if let Some(rule) = rule.flatten() {
-        header.rule = Some(rule.trim().trim_end_matches([',', ';']).into());
-    }
-    Ok(())
+        )
+    })
 }
 
-/// A count may be split from its letter, and even within itself, by the end of a line.
-#[derive(Default, PartialEq)]
+/// The end of a line may come anywhere: within a count, after it, or within a state's two letters.
+#[derive(Default)]
 struct Cursor {
     x: i64,
     y: i64,
     count: Option<i64>,
+    /// From `p` to `y`: the first of a state's two letters, or alone a living cell.
+    prefix: Option<char>,
+    has_begun: bool,
     ended: bool,
 }
 
 impl Cursor {
-    fn read(&mut self, line: &str, report: &mut dyn FnMut(Run)) -> Result<(), String> {
-        let mut chars = line.chars().filter(|c| !c.is_whitespace()).peekable();
-        while let Some(c) = chars.next() {
+    fn read(
+        &mut self,
+        line: &str,
+        header: &mut Header,
+        report: &mut dyn FnMut(Run),
+    ) -> Result<(), String> {
+        self.has_begun = true;
+        for c in line.chars().filter(|c| !c.is_whitespace()) {
+            if !matches!(c, 'A'..='X') {
+                self.end_lone_letter(report);
+            }
             if let Some(digit) = c.to_digit(10) {
                 let count = self.count.unwrap_or(0) * 10 + i64::from(digit);
                 if count >= MAX_COORDINATE {
@@ -117,36 +159,41 @@ impl Cursor {
                 self.count = Some(count);
                 continue;
             }
-            let length = self.count.take().unwrap_or(1);
-            if length == 0 {
-                return Err(format!("`0{c}` is a run of no cells"));
-            }
-            let letter = |c: char| c as u32 - 'A' as u32 + 1;
-            let state = match (c, chars.peek()) {
-                ('!', _) => {
+            match c {
+                _ if self.count == Some(0) => {
+                    return Err(format!("`0{}` is a run of no cells", c.escape_debug()));
+                }
+                '!' => {
                     self.ended = true;
                     break;
                 }
-                ('$', _) => {
-                    (self.x, self.y) = (0, self.y + length);
-                    continue;
-                }
-                ('b' | '.', _) => 0,
-                ('A'..='X', _) => letter(c),
-                ('p'..='y', Some(&low @ 'A'..='X')) => 24 * (c as u32 - 'o' as u32) + letter(low),
+                '$' => (self.x, self.y) = (0, self.y + self.count.take().unwrap_or(1)),
+                'b' | '.' => self.put(Color::Empty, report),
                 // Some collections mark special living cells with other letters.
-                ('o' | 'x' | 'y' | 'z' | '*', _) => 1,
+                'o' | 'z' | '*' => self.put(Color::White, report),
+                'p'..='y' => self.prefix = Some(c),
+                'A'..='X' => {
+                    let high = self.prefix.take().map_or(0, |prefix| prefix as u32 - 'o' as u32);
+                    self.put(header.color_of(24 * high + c as u32 - 'A' as u32 + 1)?, report);
+                }
                 _ => return Err(format!("`{}` has no meaning in RLE", c.escape_debug())),
-            };
-            let color = u8::try_from(state).ok().and_then(Color::from_number);
-            let color =
-                color.ok_or_else(|| format!("state {state} is above 9, the highest color"))?;
-            if color.is_alive() {
-                report(Run { x: self.x, y: self.y, length, color });
             }
-            self.x += length;
         }
         Ok(())
+    }
+
+    fn end_lone_letter(&mut self, report: &mut dyn FnMut(Run)) {
+        if self.prefix.take().is_some() {
+            self.put(Color::White, report);
+        }
+    }
+
+    fn put(&mut self, color: Color, report: &mut dyn FnMut(Run)) {
+        let length = self.count.take().unwrap_or(1);
+        if color.is_alive() {
+            report(Run { x: self.x, y: self.y, length, color });
+        }
+        self.x += length;
     }
 }
 

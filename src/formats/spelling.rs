@@ -1,14 +1,28 @@
 //! Rules and boards as other Life programs spell them.
 
-use super::{FormatError, error::excerpt};
+use super::{FormatError, error::excerpt, rule_names};
 use crate::world::{Edges, Rule, RuleError, Size};
 
-/// Reads our own rule text, `B36S23`, `B36_S23`, `23/36` (survival first), `B2` and `Life`.
+/// Reads our own rule text, `B36S23`, `B36_S23`, `23/36` (survival first), `B2`, `HighLife` and `LifeHistory`.
 pub fn rule(text: &str) -> Result<Rule, RuleError> {
-    text.parse().or_else(|error| respelled(text).and_then(|text| text.parse().ok()).ok_or(error))
+    let base = rule_names::without_history(text.trim()).unwrap_or(text);
+    base.parse().or_else(|error| {
+        let is_word = !base.contains('/')
+            && base.trim().chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
+        match (respelled(base).and_then(|text| text.parse().ok()), rule_names::foreign_family(base))
+        {
+            (Some(rule), _) => Ok(rule),
+            (None, Some(family)) => Err(RuleError::Foreign(family)),
+            (None, None) if is_word => Err(RuleError::UnknownName(excerpt(text))),
+            (None, None) => Err(error),
+        }
+    })
 }
 
 fn respelled(text: &str) -> Option<String> {
+    if let Some(rule) = rule_names::life_like(text) {
+        return Some(rule.into());
+    }
     let text = text.to_ascii_uppercase().replace('_', "/").replace(char::is_whitespace, "");
     let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     match text.split_once('/') {
@@ -16,9 +30,7 @@ fn respelled(text: &str) -> Option<String> {
             Some(format!("B{birth}/S{survival}"))
         }
         Some(_) => Some(text),
-        None if ["LIFE", "CONWAY", "CONWAY'SLIFE"].contains(&text.as_str()) => {
-            Some(Rule::CONWAY.to_string())
-        }
+
         None => match (text.find('B')?, text.find('S')) {
             (birth, Some(survival)) => {
                 let (first, second) = text.split_at(birth.max(survival));
@@ -29,35 +41,17 @@ fn respelled(text: &str) -> Option<String> {
     }
 }
 
-/// Like [`rule`], but a refusal says which family of rules the file is from.
+/// Like [`rule`]. In a file, a name that we do not know is that of a table which Golly keeps apart.
 pub fn file_rule(text: &str) -> Result<Rule, FormatError> {
-    rule(text).map_err(|error| FormatError::Rule {
-        rule: excerpt(text),
-        reason: foreign_family(text).map_or_else(|| excerpt(&error.to_string()), String::from),
-    })
-}
-
-fn foreign_family(text: &str) -> Option<&'static str> {
-    let lower = text.to_ascii_lowercase();
-    let parts: Vec<&str> = lower.split(['/', '_']).take(9).collect();
-    let made_of =
-        |part: &str, letters: &str| part.chars().all(|c| c.is_ascii_digit() || letters.contains(c));
-    let all_made_of = |letters| parts.iter().all(|part| made_of(part, letters));
-    if lower.starts_with('r') && lower.contains(",c") {
-        Some("Larger than Life")
-    } else if parts.len() == 3 && all_made_of("bscg") {
-        Some("a Generations rule")
-    } else if lower.ends_with('h') && all_made_of("bsh") {
-        Some("a hexagonal rule")
-    } else if lower.ends_with('v') && all_made_of("bsv") {
-        Some("a von Neumann rule")
-    } else if parts.len() == 2 && all_made_of("bs-aceijknqrtwyz") && !all_made_of("bs") {
-        Some("a non-totalistic rule")
-    } else if !all_made_of("bsedrmfp") {
-        Some("a named rule table")
-    } else {
-        None
-    }
+    let is_ours = |c: char| c.is_ascii_digit() || "bsedrmfp/_ ".contains(c.to_ascii_lowercase());
+    let reason = |error| match error {
+        RuleError::Foreign(family) => family.into(),
+        _ if matches!(error, RuleError::UnknownName(_)) || !text.chars().all(is_ours) => {
+            "a named rule table".into()
+        }
+        _ => excerpt(&error.to_string()),
+    };
+    rule(text).map_err(|error| FormatError::Rule { rule: excerpt(text), reason: reason(error) })
 }
 
 /// The board that a suffix such as `:T40,30` asks for.

@@ -1,5 +1,6 @@
 //! Advancing a simulation while it is sampled.
 
+use super::walls::WallWatch;
 use crate::{
     engine::{EngineError, Simulation},
     world::{Command, Sample},
@@ -11,6 +12,8 @@ const FAR_APART: u64 = 16;
 /// Its futures may be dropped, and [`finish`](Self::finish) then still gives all that was reached.
 pub struct Runner<'a> {
     pub simulation: &'a mut Simulation,
+    /// If the walls are to be watched.
+    pub walls: Option<WallWatch>,
     first: u64,
     sampling: Option<Sampling<'a>>,
     /// Is told the generations so far.
@@ -26,7 +29,13 @@ struct Sampling<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(simulation: &'a mut Simulation, progress: &'a dyn Fn(u64)) -> Self {
-        Self { first: simulation.status().generation, simulation, sampling: None, progress }
+        Self {
+            first: simulation.status().generation,
+            simulation,
+            walls: None,
+            sampling: None,
+            progress,
+        }
     }
 
     /// Gives `keep` a sample now, one after `every` so many generations, and one at the finish.
@@ -52,7 +61,11 @@ impl<'a> Runner<'a> {
         let stops = self.sampling.as_ref().map(|it| it.every).filter(|&every| every >= FAR_APART);
         while self.done() < end {
             let to_stop = stops.map_or(u64::MAX, |every| every - self.done() % every);
-            let stride = to_stop.min(end - self.done());
+            let clear = match &mut self.walls {
+                Some(walls) => walls.look(self.simulation).await?,
+                None => u64::MAX,
+            };
+            let stride = to_stop.min(clear).min(end - self.done());
             self.simulation.apply(&Command::Advance(stride)).await?;
             while self.simulation.status().is_busy() {
                 self.simulation.wait().await?;

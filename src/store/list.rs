@@ -11,7 +11,10 @@ use std::{
 use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::SerializeMap};
 
 use super::StoreError;
-use crate::{formats::FormatError, platform::Disk};
+use crate::{
+    formats::FormatError,
+    platform::{Disk, first_free},
+};
 
 pub trait Listed: Sized {
     const FILE: &str;
@@ -44,6 +47,22 @@ impl<T: Listed> ListFile<T> {
             }
             bytes => parse(&bytes?).map_err(StoreError::opening(&self.path)),
         }
+    }
+
+    /// One from a newer release is not damaged.
+    pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StoreError> {
+        let is_damaged = || matches!(self.read(), Err(StoreError::Format { cause, .. }) if !matches!(cause, FormatError::Newer { .. }));
+        // Another window may be at it too.
+        let turn = is_damaged().then(|| self.disk.claim(self.path.parent().unwrap_or(&self.path)));
+        if turn.is_none() || !is_damaged() {
+            return Ok(None);
+        }
+        let name = |number| self.path.with_added_extension(format!("damaged-{number}"));
+        let aside = first_free(|path| self.disk.exists(path), name);
+        self.disk
+            .rename(&self.path, &aside)
+            .map(|()| Some(aside))
+            .map_err(StoreError::writing(&self.path))
     }
 
     /// Reads the file again first, so that another window's additions stay, and a file that cannot

@@ -1,6 +1,10 @@
 //! How the user likes the window, in one JSON file.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -43,9 +47,13 @@ impl SettingsFile {
         Self(ListFile::new(disk, folder))
     }
 
-    #[cfg(any(test, target_family = "wasm"))]
     pub fn read(&self) -> Result<Settings, StoreError> {
         Ok(self.0.read()?.into_iter().map(|Setting { name, value }| (name, value)).collect())
+    }
+
+    /// A damaged file is renamed, to make way for a new one. Returns its new name, and nothing if it is sound.
+    pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StoreError> {
+        self.0.set_aside_if_damaged()
     }
 
     /// The others stay as they are, because another window may have changed them.

@@ -79,7 +79,7 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     context
         .set_request_repaint_callback(|it| screen::request_frame(it.delay.as_secs_f64() * 1000.0));
 
-    let Arrival { launch, resumed_at, unopened, bad_settings } =
+    let Arrival { launch, resumed_at, unopened } =
         visit.arrive(loss.as_ref().and_then(|it| it.rescued));
     let (size, _) = Screen::measure();
     let is_small = size.x <= SMALL_WIDTH || launch.is_touch && size.y <= SMALL_HEIGHT;
@@ -89,7 +89,7 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
 
     let toasts = &mut shell.app.toasts;
-    bad_settings.into_iter().for_each(|problem| toasts.error(problem));
+
     match (&loss, unopened, resumed_at) {
         (Some(Loss { reason, .. }), ..) => {
             toasts.error(format!("{reason}. The world goes on, on the CPU engine."))

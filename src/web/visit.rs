@@ -12,7 +12,7 @@ use crate::{
     formats::{Overrides, link::Invitation, page},
     platform::{self, Platform},
     session::{Care, Line},
-    store::{Autosaves, Fingerprint, SettingsFile, StoreError},
+    store::{Autosaves, Fingerprint, StoreError},
     world::{Choices, Origin},
 };
 
@@ -41,7 +41,6 @@ pub struct Arrival {
     pub resumed_at: Option<u64>,
     /// Why the link's or the page's world did not open.
     pub unopened: Option<StoreError>,
-    pub bad_settings: Option<StoreError>,
 }
 
 impl Visit {
@@ -55,9 +54,9 @@ impl Visit {
     pub fn arrive(&mut self, rescued: Option<Fingerprint>) -> Arrival {
         let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
         let autosaves = Autosaves::new(platform.disk.clone(), &folder);
-        let (mut unopened, mut bad_settings) = (None, None);
+        let mut unopened = None;
         let open = |kept: Option<Fingerprint>| {
-            Some((Default::default(), Opening::of_world(autosaves.open(kept?).ok()?, Vec::new())))
+            Some((Default::default(), Opening::of_world(autosaves.open(kept?).ok()?)))
         };
         let own = || self.note.kept.into_iter().find_map(open);
         let newest =
@@ -73,20 +72,19 @@ impl Visit {
         let file = reloaded.or(given).or_else(own).or_else(newest);
         self.began_as_soup = matches!(file, None | Some((_, Opening::Soup(_))));
 
-        let settings = SettingsFile::new(platform.disk.clone(), &folder).read();
         let resumed_at = match &file {
-            Some((_, Opening::World { world, .. })) if !is_given => Some(world.generation),
+            Some((_, Opening::World { opened, .. })) if !is_given => Some(opened.world.generation),
             _ => None,
         };
         let launch = Launch {
             seed: self.seed,
             file,
-            settings: settings.map_err(|error| bad_settings = Some(error)).ok(),
+
             is_touch: screen::has("(pointer: coarse)"),
             is_still: screen::has("(prefers-reduced-motion: reduce)"),
             ..Launch::new(Choices::default(), platform, Some(folder))
         };
-        Arrival { launch, resumed_at, unopened, bad_settings }
+        Arrival { launch, resumed_at, unopened }
     }
 
     /// `origin` is that of the world on screen.

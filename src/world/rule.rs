@@ -161,6 +161,14 @@ pub enum RuleError {
     /// `R` is out of range.
     #[error("`{0}`: the color expansion rate is from 1 to 300")]
     BadRate(String),
+    /// It is a word, and no name of a rule.
+    #[error(
+        "`{0}` is not a rule: write one like B3/S23/E4/D5/R100/M/F, or name a Life-like one such as HighLife"
+    )]
+    UnknownName(String),
+    /// It is of this family.
+    #[error("this is {0}, which Sporelife does not run")]
+    Foreign(&'static str),
 }
 
 impl FromStr for Rule {

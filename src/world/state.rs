@@ -202,6 +202,21 @@ impl World {
         world
     }
 
+    /// This world, without its movers, in the middle of a larger board.
+    pub(crate) fn centered_on(&self, size: Size) -> Self {
+        let empty = Self::empty(size, self.rule, self.edges);
+        let mut world = Self { seed: self.seed, generation: self.generation, ..empty };
+        let [dx, dy] = [Size::width, Size::height]
+            .map(|side| (side(size) as i32 - side(self.size) as i32) / 2);
+        for (i, (&color, &timer)) in
+            self.colors.iter().zip(&self.timers).enumerate().filter(|(_, it)| it.0.is_alive())
+        {
+            let Point { x, y } = self.size.point(i);
+            world.set_cell(Point::new(x + dx, y + dy), Cell { color, timer });
+        }
+        world
+    }
+
     /// The colors in the rectangle with these opposite corners, each moved onto the board.
     pub(crate) fn region(&self, a: Point, b: Point) -> Pattern {
         let (low, high) = self.size.nearest(a).corners(self.size.nearest(b));

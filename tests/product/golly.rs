@@ -20,8 +20,9 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 fn every_file_of_the_collection_opens_or_is_refused_for_what_it_is() {
     let mut opened = 0;
     for path in files_under(&collection()) {
-        let is_pattern =
-            [".rle", ".rle.gz", ".lif"].iter().any(|end| path.to_string_lossy().ends_with(end));
+        let is_pattern = [".rle", ".rle.gz", ".lif", ".mc", ".mc.gz"]
+            .iter()
+            .any(|end| path.to_string_lossy().ends_with(end));
         match read_world(&std::fs::read(&path).unwrap(), &Overrides::default()) {
             Ok(_) if is_pattern => opened += 1,
             Err(
@@ -29,6 +30,7 @@ fn every_file_of_the_collection_opens_or_is_refused_for_what_it_is() {
                 | FormatError::Topology { .. }
                 | FormatError::TooWide { .. },
             ) if is_pattern => {}
+            Err(FormatError::Damaged(why)) if is_pattern && why.contains("far beyond a board") => {}
             Err(FormatError::Foreign(_)) if !is_pattern => {}
             other => panic!("{}: {other:?}", path.display()),
         }
@@ -107,4 +109,40 @@ fn a_nine_color_soup_matches_gollys_rule_tree() {
             "NineColor",
         );
     }
+}
+
+#[test]
+fn on_a_bounded_board_every_format_is_placed_as_golly_places_it() {
+    let desk = Desk::new();
+    for pattern in [
+        "x = 7, y = 4, rule = B3/S23:P21,20\n$4b2o$3b2o$4bo!\n",
+        "x = 0, y = 0, rule = B3/S23:P21,20\n$4b2o$3b2o$4bo!\n",
+        "#Life 1.05\n#R B3/S23:P21,20\n#P -7 3\n.**\n**\n.*\n",
+        "[M2] (golly)\n#R B3/S23:P21,20\n$$...**$..**$...*$\n4 0 1 0 0\n",
+    ] {
+        desk.write("a.txt", pattern);
+        let log = text(&desk.program("bgolly", "-a HashLife -m 60 -i 1 a.txt").succeeds().stdout);
+        for generation in [20, 40, 60] {
+            let ours = cells(&desk.run(&format!("a.txt --engine cpu --generations {generation}")));
+            assert!(log.lines().any(|line| line == format!("{generation}: {ours}")), "{pattern}");
+        }
+    }
+}
+
+#[test]
+fn a_gun_that_reaches_a_wall_is_told_of_a_board_on_which_it_runs_as_in_golly() {
+    let desk = Desk::new();
+    let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+    desk.write("gun.rle", gun);
+    let run = |options: &str| {
+        let output = desk
+            .sporelife(&format!("run gun.rle --engine cpu --json --generations 10000 {options}"))
+            .succeeds();
+        (cells(&serde_json::from_slice(&output.stdout).unwrap()), text(&output.stderr))
+    };
+    let (walled, warning) = run("");
+    assert!(walled == 213 && warning.contains("touched a wall at generation"), "{warning}");
+    let advice = &warning[warning.find("--size").unwrap()..warning.find(" gives").unwrap()];
+    assert_eq!(run(advice), (1713, String::new()));
+    assert_eq!(run("--edges wrap").1, "");
 }

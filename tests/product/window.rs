@@ -449,3 +449,24 @@ fn two_windows_one_over_the_other_each_keep_their_drawing() {
         .map(|name| cells(&screen.desk.run(&format!("data/{name}.spore --generations 0"))));
     assert_eq!(kept, [12, 8]);
 }
+
+#[test]
+fn the_title_names_the_opened_file_and_the_next_window_has_this_ones_size_and_place() {
+    let screen = Screen::new(1200, 1000);
+    screen.desk.write("blinker.rle", "3o!");
+    let window = screen.open("blinker.rle --engine cpu");
+    window.expect_title("paused, from blinker.rle");
+    let has_geometry = |id: &str| {
+        let geometry = screen.xdotool(&format!("getwindowgeometry {id}"));
+        (geometry.contains("Position: 150,90 ") && geometry.contains("Geometry: 820x610"))
+            .then_some(())
+    };
+    screen
+        .xdotool(&format!("windowsize --sync {0} 820 610 windowmove --sync {0} 150 90", window.id));
+    eventually("the move", || has_geometry(&window.id));
+    window.keys("Right");
+    window.expect_title("generation 1,");
+    window.quit();
+    let next = screen.open("--preset conway --engine cpu");
+    eventually("the same geometry", || has_geometry(&next.id));
+}

@@ -1,5 +1,6 @@
 //! The windows that float over the board, one file each. Like panels, they return actions.
 
+mod about;
 mod benchmark;
 mod clip;
 mod download;
@@ -8,6 +9,7 @@ mod export;
 mod flashing;
 mod help;
 mod library;
+mod listing;
 mod path;
 mod prompt;
 
@@ -21,12 +23,14 @@ use super::{
 };
 use crate::{
     engine::{Choice, Processor, gpu::Adapter},
+    formats::About,
     platform::IS_BROWSER,
     render::Hardware,
 };
 
 pub struct Dialogs {
     pub help_open: bool,
+    pub about: Option<About>,
     pub export: export::ExportDialog,
     pub benchmark: benchmark::BenchmarkDialog,
     pub library: library::LibraryDialog,
@@ -53,6 +57,7 @@ impl Dialogs {
             |adapter: &Adapter| !IS_BROWSER || adapter.raw.get_info().backend != wgpu::Backend::Gl;
         Self {
             help_open: false,
+            about: None,
             export: export::ExportDialog::new(adapter.clone(), choice),
             benchmark: benchmark::BenchmarkDialog::new(adapter.filter(may_compute)),
             library: Default::default(),
@@ -93,9 +98,11 @@ impl Dialogs {
         ]
         .into_iter()
         .any(std::mem::take)
+            || self.about.take().is_some()
     }
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Vec<Action> {
+        about::show(&mut self.about, context);
         let download = download::DownloadDialog::show(&mut self.download, context);
         if let Some(Action::Chosen(_, path)) = &download {
             self.last_download = Some(path.clone());

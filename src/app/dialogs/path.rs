@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::mpsc, time::Duration};
 
+use super::listing::Listing;
 use crate::{
     app::action::{Action, Errand},
     platform::{self, IS_BROWSER, Instant},
@@ -15,6 +16,7 @@ pub struct PathDialog {
     /// Why it has come up, if the user would not expect it.
     reason: Option<String>,
     text: String,
+    listing: Listing,
     /// The system dialog's choice, or that it was cancelled.
     system: Option<mpsc::Receiver<Option<PathBuf>>>,
 }
@@ -47,6 +49,7 @@ impl PathDialog {
             errand,
             reason,
             text: String::new(),
+            listing: Listing::default(),
             system: context.map(|context| ask_system(errand, context.clone())),
         }
     }
@@ -96,7 +99,12 @@ impl PathDialog {
 
         let path = self.errand.completed(typed_path(&self.text));
         let problem = if self.errand.reads() {
-            (!path.is_file()).then(|| "There is no such file.".into())
+            let problem = if path.is_dir() {
+                "This is a folder. Pick a file in it."
+            } else {
+                "There is no such file."
+            };
+            (!path.is_file()).then(|| problem.into())
         } else if !self.errand.accepts(&path) {
             Some(format!("The name must end in .{}", extensions.join(" or .")))
         } else {
@@ -113,6 +121,12 @@ impl PathDialog {
             Some(warning) => ui.colored_label(ui.visuals().warn_fg_color, warning),
             None => ui.weak(path.display().to_string()),
         };
+        let listed = if self.text.trim().is_empty() { typed_path(".") } else { path.clone() };
+        match self.errand.reads().then(|| self.listing.show(ui, &listed)).flatten() {
+            Some(folder) if folder.is_dir() => self.text = folder.join("").display().to_string(),
+            Some(file) => return Some(Some(file)),
+            None => {}
+        }
         ui.horizontal(|ui| {
             // Enter alone never replaces a file.
             let clicked = ui

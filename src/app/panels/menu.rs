@@ -85,7 +85,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
 
 fn file(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     use Action as A;
-    let files = [A::AskPath(Errand::Open), A::SAVE, A::AskPath(Errand::Save)];
+    let opened = items(ui, view, &[&[A::AskPath(Errand::Open)]]);
+    let opened = opened.or((!IS_BROWSER).then(|| files(ui, "Open recent", view.recent)).flatten());
+    let saving = [A::SAVE, A::AskPath(Errand::Save), A::About(None)];
     let on_the_web = [A::CopyLink, A::AskPath(Errand::Page), A::CopyCommand];
     let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
         true => (&on_the_web, &[A::Benchmark]),
@@ -94,13 +96,13 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     let [recording, screenshot, plot] =
         [Errand::Recording, Errand::Screenshot, Errand::Plot].map(A::AskPath);
     let chosen =
-        items(ui, view, &[&files, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
+        items(ui, view, &[&saving, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
     ui.separator();
-    chosen.or(earlier_worlds(ui, view.autosaves)).or(recordings(ui, view.recordings)).or(items(
-        ui,
-        view,
-        &[last],
-    ))
+    opened
+        .or(chosen)
+        .or(earlier_worlds(ui, view.autosaves))
+        .or(files(ui, "Recordings", view.recordings))
+        .or(items(ui, view, &[last]))
 }
 
 fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
@@ -168,18 +170,17 @@ fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {
     chosen.map(|world| Action::Request(Request::Restore(world.fingerprint)))
 }
 
-fn recordings(ui: &mut Ui, paths: &[PathBuf]) -> Option<Action> {
+fn files(ui: &mut Ui, title: &str, paths: &[PathBuf]) -> Option<Action> {
     let mut chosen = None;
     let entries = |ui: &mut Ui| {
         for path in paths {
-            if ui.button(path.file_stem().unwrap_or_default().to_string_lossy()).clicked() {
+            let entry = ui.button(path.file_name().unwrap_or_default().to_string_lossy());
+            if entry.on_hover_text(path.to_string_lossy()).clicked() {
                 chosen = Some(Action::open(path.clone()));
             }
         }
     };
-    ui.add_enabled_ui(!paths.is_empty(), |ui| {
-        ui.menu_button("Recordings", |ui| scrolling(ui, entries))
-    });
+    ui.add_enabled_ui(!paths.is_empty(), |ui| ui.menu_button(title, |ui| scrolling(ui, entries)));
     chosen
 }
 

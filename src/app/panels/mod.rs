@@ -11,6 +11,8 @@ mod timeline;
 mod toolbox;
 mod transport;
 
+use std::collections::BTreeSet;
+
 use egui::{Frame, Margin, Panel, Ui};
 
 use super::{
@@ -27,6 +29,8 @@ pub struct Panels {
     pub are_hidden: bool,
     /// In the compact layout, whether the settings are unfolded.
     pub shows_settings: bool,
+    /// The titles of the sections that are.
+    pub folded: BTreeSet<String>,
     rules: rules::RulesPanel,
     board: board::BoardPanel,
 }
@@ -36,6 +40,7 @@ impl Panels {
         Self {
             are_hidden: false,
             shows_settings: false,
+            folded: BTreeSet::new(),
             rules: Default::default(),
             board: board::BoardPanel::new(soup),
         }
@@ -99,10 +104,16 @@ impl Panels {
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.add_enabled_ui(view.can_edit(), |ui| {
-                section(ui, "Rules", |ui| actions.extend(self.rules.show(ui, view)));
-                section(ui, "Board", |ui| actions.extend(self.board.show(ui, view)));
+                section(ui, "Rules", &mut self.folded, |ui| {
+                    actions.extend(self.rules.show(ui, view))
+                });
+                section(ui, "Board", &mut self.folded, |ui| {
+                    actions.extend(self.board.show(ui, view))
+                });
             });
-            section(ui, "Population", |ui| actions.extend(population::show(ui, view)));
+            section(ui, "Population", &mut self.folded, |ui| {
+                actions.extend(population::show(ui, view))
+            });
         });
         actions
     }

@@ -150,6 +150,27 @@ impl Window {
         self.settle();
     }
 
+    pub fn paste(&mut self, text: &str) {
+        self.harness.event(egui::Event::Paste(text.into()));
+        self.settle();
+        self.settle();
+    }
+
+    /// Writes a file, and opens it.
+    pub fn open(&mut self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+        self.perform(Action::open(self.path(name).into()));
+    }
+
+    /// Closes it, and gives the next session's, on a small soup.
+    pub fn reopened(self) -> Self {
+        let Self { harness, folder } = self;
+        drop(harness);
+        let choices = Choices { size: "30x30".parse().ok(), ..Choices::default() };
+        let launch = Launch { choices, is_still: true, ..Self::launch("", &folder) };
+        Self::launched(Hardware::default(), [1280.0, 900.0], launch, folder)
+    }
+
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }

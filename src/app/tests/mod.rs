@@ -1,7 +1,9 @@
 //! The panels, driven through egui_kittest against a real conductor on the CPU engine.
 
 mod exploring;
+mod habits;
 mod harness;
+mod patterns;
 mod sharing;
 mod showing;
 mod touch;
@@ -352,7 +354,7 @@ fn a_dropped_file_with_a_foreign_rule_can_be_opened_anyway_and_is_brought_into_v
     std::fs::write(&path, "x = 2, y = 1, rule = 345/2/4\n2o!").unwrap();
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
     window.settle();
-    window.click("Open under this rule");
+    window.click("Open under the current rule");
     assert_eq!((window.rule().as_str(), window.world().population()[0]), ("B36/S23", 2));
     assert!(window.app().viewport.lens.shown.scale() >= 8.0);
 }

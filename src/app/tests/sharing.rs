@@ -1,15 +1,9 @@
-//! Commands, pasted links, and the settings.
+//! Commands, pasted links and recordings.
 
 use super::*;
 use crate::{
-    app::{
-        Launch,
-        action::{Errand, Sharing},
-    },
+    app::action::{Errand, Sharing},
     formats::{Overrides, link::Invitation, read_world},
-    platform::Platform,
-    render::{Figure, Look},
-    store::SettingsFile,
 };
 
 /// What goes to the clipboard.
@@ -25,12 +19,6 @@ fn copied(window: &mut Window, invitation: Invitation) -> String {
         text.borrow().is_some()
     });
     text.take().unwrap()
-}
-
-fn paste(window: &mut Window, text: &str) {
-    window.harness.event(egui::Event::Paste(text.into()));
-    window.settle();
-    window.settle();
 }
 
 #[test]
@@ -55,11 +43,11 @@ fn an_untouched_soup_is_copied_as_its_options_and_an_edited_one_whole() {
 fn a_pasted_link_opens_and_a_bad_one_costs_nothing() {
     let mut window = Window::new("B3/S23");
     let before = window.world();
-    paste(&mut window, "https://example.org/#rule=B3/S23&size=1x1");
+    window.paste("https://example.org/#rule=B3/S23&size=1x1");
     assert!(window.shows("Cannot open the link: `size=1x1`"));
     assert_eq!(window.world(), before);
 
-    paste(&mut window, "https://example.org/#preset=microbes&size=80x50&seed=3&edges=wrap");
+    window.paste("https://example.org/#preset=microbes&size=80x50&seed=3&edges=wrap");
     let report = window.report();
     let recipe = Preset::named("microbes").unwrap().recipe(3);
     assert_eq!(
@@ -85,51 +73,14 @@ fn a_world_too_large_for_a_command_offers_a_file() {
 }
 
 #[test]
-fn version_1_settings_are_taken_up_and_only_changes_are_written() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(
-        folder.path().join("settings.json"),
-        include_str!("../../../tests/data/settings-v1.json"),
-    )
-    .unwrap();
-    let file = SettingsFile::new(Platform::system().disk, folder.path());
-    let choices = Choices { size: Some(Size::clamped(30, 30)), ..Choices::default() };
-    let launch = Launch {
-        choices,
-        settings: file.read().ok(),
-        is_still: true,
-        ..Window::launch(DEFAULT, &folder)
-    };
-    let mut window = Window::launched(Hardware::default(), [1280.0, 900.0], launch, folder);
-    let report = window.report();
-    assert_eq!((report.speed, report.playing), (Speed::PerSecond(60), false));
-    let app = window.app();
-    assert_eq!((app.appearance.own_look(), app.appearance.grid), (Look::Age, true));
-    assert_eq!((app.tools.color, app.tools.tool()), (Color::Green, &Tool::Figure(Figure::Oval)));
-
-    let another_tab = [("color".into(), "red".into()), ("novelty".into(), "on".into())];
-    file.set(another_tab.into()).unwrap();
-    window.perform(Action::Look(Look::Flat));
-    window.until(|_| file.read().unwrap()["look"] == "flat");
-    let settings = file.read().unwrap();
-    assert_eq!(
-        [&settings["color"], &settings["novelty"], &settings["tool"]],
-        ["red", "on", "oval"]
-    );
-}
-
-#[test]
 fn a_recording_is_in_the_next_session_s_menu_and_a_link_takes_the_place_of_its_replay() {
     let mut first = Window::new("B3/S23");
     [Action::Record, Action::STEP, Action::Record].into_iter().for_each(|it| first.perform(it));
-    let Window { harness, folder } = first;
-    drop(harness);
-
-    let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
+    let mut window = first.reopened();
     window.click("File");
     window.harness.get_by_label_contains("Recordings").click();
     window.settle();
-    window.click("take-1");
+    window.click("take-1.sporec");
     assert!(window.report().replay.is_some());
     let copy = window.path("copy.sporec");
     window.perform(Action::Chosen(Errand::Recording, copy.clone().into()));
@@ -139,7 +90,7 @@ fn a_recording_is_in_the_next_session_s_menu_and_a_link_takes_the_place_of_its_r
         std::fs::read(window.path("recordings/take-1.sporec")).unwrap()
     );
 
-    paste(&mut window, "#size=20x20");
+    window.paste("#size=20x20");
     let report = window.report();
     assert!(report.replay.is_none() && report.setup.size == Size::clamped(20, 20));
 }

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     conductor::{Edit, Link, News, Notice, Opening, Report, Request, Start},
-    formats::{Output, spore},
+    formats::{Opened, Output, spore},
     platform::{
         Platform,
         fake::{FakeClock, FaultyDisk},
@@ -41,7 +41,7 @@ pub fn start_with(world: World) -> Start {
     Start {
         hardware: Hardware::default(),
         origin: Choices::default().origin(Size::default(), 0),
-        opening: Some(Opening::World { world, living: None, warnings: Vec::new() }),
+        opening: Some(Opening::World { opened: Opened::plain(world), living: None, path: None }),
         look: Default::default(),
         data_folder: None,
     }

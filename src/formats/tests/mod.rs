@@ -1,3 +1,4 @@
+mod community;
 mod sharing;
 
 use std::io::Write;
@@ -91,9 +92,14 @@ fn every_spelling_of_a_glider_is_the_same_world() {
 
 #[test]
 fn every_format_opens_in_every_encoding() {
-    for text in
-        ["#C é\nx = 3, y = 3\nbo$2bo$\n3o!\n", "!é\nOO\n\nO\n", "#Life 1.05\n#D é\n*.*\n**\n", GAME]
-    {
+    for text in [
+        "#C é\nx = 3, y = 3\nbo$2bo$\n3o!\n",
+        "[M2] (é)\n#C é\n.*$..*$***$\n4 0 0 0 1\n",
+        "#C é\nxq4_153\n",
+        "!é\nOO\n\nO\n",
+        "#Life 1.05\n#D é\n*.*\n**\n",
+        GAME,
+    ] {
         for ending in ["\n", "\r\n", "\r", "\r\r\n"] {
             let lines = text.replace('\n', ending);
             let marked = format!("\u{feff}{lines}");
@@ -166,7 +172,7 @@ fn bad_patterns_are_refused_with_the_cause_and_the_line() {
         (" \n", "empty"),
         ("#C nothing", "only comments"),
         ("dear diary", "not a pattern"),
-        ("[M2] (golly)\n", "macrocell"),
+        ("#MCell 4.20\n", "MCell"),
         ("{\"a\": 1}", "JSON, but not"),
         ("x = 1, y = 1\r\no$\r\no?!", "line 3: `?`"),
         ("x = 1, y = 1\nJ!", "line 2: state 10"),
@@ -291,6 +297,10 @@ fn samples() -> Vec<Vec<u8>> {
         &library,
         "#Life 1.05\n#R 23/36\n#P -2 3\n.**\n*\n#P 9 9\n**",
         "#Life 1.06\n-3 4\n10 2\n",
+        "[M2] (golly)\n#R B3/S23\n#G 9\n.*$..*$***$\n$$**$\n4 1 0 0 2\n5 3 0 3 0\n",
+        "[M2]\n#R LifeHistory\n1 1 2 0 3\n2 1 0 1 1\n3 0 2 2 0\n",
+        "#C a\nxp2_31y0w3z01x7/b3s23",
+        "x = 5, h = 1, y = 3, rule = LifeSuper, v = 2\n.IJ.N$2.M$OKp\nAT2p!",
     ];
     let exports = [Output::Rle, Output::Cells].map(|output| written(output, &world));
     texts.map(Vec::from).into_iter().chain(exports).chain([gzipped(GLIDER.as_bytes())]).collect()

@@ -1,0 +1,66 @@
+//! What a folder holds, for choosing a file without the system's dialog.
+
+use std::path::{Path, PathBuf};
+
+/// A folder with more would take long to read, and to scroll through.
+const MOST_ENTRIES: usize = 20_000;
+
+#[derive(Default)]
+pub struct Listing {
+    folder: PathBuf,
+    /// Folders first, each with whether it is a file.
+    entries: Vec<(bool, String, PathBuf)>,
+}
+
+impl Listing {
+    /// Of the folder that `path` is or would be in, with the names that begin like its own. Returns the one clicked.
+    pub fn show(&mut self, ui: &mut egui::Ui, path: &Path) -> Option<PathBuf> {
+        let (folder, begun) = match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
+            Some((folder, name)) => (folder, name.to_string_lossy().to_lowercase()),
+            None => (path, String::new()),
+        };
+        if self.folder != folder {
+            *self = Self::of(folder);
+        }
+        let is_shown = |(_, name, _): &&(bool, String, PathBuf)| match begun.is_empty() {
+            true => !name.starts_with('.') || name == "../",
+            false => name.to_lowercase().starts_with(&begun),
+        };
+        let shown: Vec<_> = self.entries.iter().filter(is_shown).collect();
+        let (row, mut chosen) = (ui.spacing().interact_size.y, None);
+        let height = (ui.ctx().content_rect().height() - 220.0).clamp(row, 260.0);
+        let list = egui::ScrollArea::vertical()
+            .id_salt(folder)
+            .min_scrolled_height(height)
+            .max_height(height);
+        list.auto_shrink(false).show_rows(ui, row, shown.len(), |ui, rows| {
+            ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+                for (_, name, path) in &shown[rows] {
+                    if ui.add(egui::Button::selectable(false, name.as_str()).truncate()).clicked() {
+                        chosen = Some(path.clone());
+                    }
+                }
+            })
+        });
+        chosen
+    }
+
+    fn of(folder: &Path) -> Self {
+        let entry = |entry: std::fs::DirEntry| {
+            let (path, name) = (entry.path(), entry.file_name());
+            let is_file = !path.is_dir();
+            (is_file, format!("{}{}", name.display(), if is_file { "" } else { "/" }), path)
+        };
+        let mut entries: Vec<_> = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MOST_ENTRIES)
+            .map(entry)
+            .collect();
+        entries.sort_by_cached_key(|(is_file, name, _)| (*is_file, name.to_lowercase()));
+        entries.splice(..0, folder.parent().map(|parent| (false, "../".into(), parent.into())));
+        Self { folder: folder.into(), entries }
+    }
+}

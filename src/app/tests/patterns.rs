@@ -1,0 +1,88 @@
+//! Pasting and opening other programs' patterns.
+
+use super::*;
+use crate::{
+    app::action::Errand,
+    conductor::{Edit, Request},
+};
+
+#[test]
+fn a_pasted_history_has_only_its_living_cells_and_offers_its_rule() {
+    let mut window = Window::new(DEFAULT);
+    window.paste("#N Glider\nx = 5, y = 4, rule = LifeHistory\n2BA2B$B2.AB$.3A$4B!");
+    window.drag(at(9, 9), at(9, 9));
+    assert_eq!(window.report().census.1, [8, 0, 0, 0, 0, 0, 0, 0, 0]);
+    assert!(window.shows("“Glider” was made for B3/S23."));
+    window.click("Use that rule");
+    assert_eq!(window.rule(), "B3/S23");
+    window.paste("xq4_153");
+    assert!(!window.shows("made for") && matches!(window.app().tools.tool(), Tool::Paste(_)));
+}
+
+#[test]
+fn a_paste_for_a_foreign_rule_waits_to_be_wanted() {
+    let mut window = Window::new(DEFAULT);
+    window.paste("dear diary");
+    assert!(window.shows("Cannot paste"));
+    window.paste("x = 2, y = 1, rule = 345/2/4\nAB!");
+    assert!(window.shows("a Generations rule") && !window.shows("Cannot paste"));
+    assert_eq!(window.app().tools.tool(), &Tool::Toggle);
+    window.click("Paste its cells");
+    assert!(matches!(window.app().tools.tool(), Tool::Paste(_)));
+}
+
+#[test]
+fn a_foreign_topology_opens_with_our_edges_under_its_own_rule() {
+    let mut window = Window::new(DEFAULT);
+    window.open("a.rle", "x = 2, y = 1, rule = HighLife:K20,20\n2o!");
+    window.click("Open with the current edges");
+    assert_eq!(window.rule(), "B36/S23");
+}
+
+#[test]
+fn a_glider_that_has_hit_a_wall_flies_on_from_there_on_a_larger_board() {
+    let mut window = Window::new(DEFAULT);
+    window.open("a.rle", "bo$2bo$3o!");
+    let go_to = |generation| Action::Request(Request::Edit(Edit::GoTo(generation)));
+    window.perform(go_to(900));
+    assert!(!window.shows("touched a wall"));
+    window.perform(go_to(1100));
+    assert!(window.shows("touched a wall at generation 993") && window.report().census.1[0] == 4);
+    window.click("Use a larger board");
+    let report = window.report();
+    assert_eq!((report.setup.size, report.status.generation), (Size::clamped(2100, 2100), 993));
+    window.perform(go_to(1100));
+    assert_eq!(window.world().living_bounds(), Some((at(1323, 1323), at(1325, 1325))));
+
+    window.open("b.rle", "x = 3, y = 3, rule = B3/S23:P20,20\nbo$2bo$3o!");
+    window.perform(go_to(100));
+    assert!(!window.shows("touched a wall"));
+}
+
+#[test]
+fn a_patterns_notes_can_be_read_and_an_open_that_works_ends_an_old_error() {
+    let mut window = Window::new(DEFAULT);
+    window.open("a.rle", "o?!");
+    assert!(window.shows("Cannot open"));
+    window.open("b.rle", "#N Blinker\n#C It has period 2.\n3o!");
+    assert!(!window.shows("Cannot open"));
+    window.click("Read them");
+    assert!(window.shows("It has period 2."));
+    window.press(Modifiers::NONE, Key::Escape);
+    window.perform(Action::CLEAR);
+    window.press(Modifiers::NONE, Key::I);
+    assert!(!window.shows("It has period 2."));
+}
+
+#[test]
+fn open_lists_a_folder_and_goes_into_another() {
+    let mut window = Window::new(DEFAULT);
+    std::fs::create_dir(window.path("ships")).unwrap();
+    std::fs::write(window.path("ships/glider.rle"), "bo$2bo$3o!").unwrap();
+    window.perform(Action::AskPath(Errand::Open));
+    window.type_into("Path", &window.path(""));
+    assert!(window.shows("This is a folder") && !window.shows("no such file"));
+    window.click("ships/");
+    window.click("glider.rle");
+    assert_eq!(window.report().census.1[0], 5);
+}

@@ -1,0 +1,172 @@
+//! What Life's users copy from forums and catalogues.
+
+use super::*;
+
+const GLIDERS: [&str; 14] = [
+    "x = 5, y = 4, rule = LifeHistory\n2BA2B$B2.AB$.3A$4B!",
+    "x = 5, y = 3, rule = b3/s23history\nDC$2DE$CEA!",
+    "x = 5, y = 3, rule = LifeSuper\n.IJ.N$2.M$OKp\nAT!",
+    "#r LifeHistory\nx = 3, y = 3\nBA$2BA$3A!",
+    "x = 3, y = 3, h = -1, v = 0, rule = B3/S23\nbo$2bo$3o!",
+    "x=3,y=3,rule=B3/S23,color_2=a b\nbo$2bo$3o!",
+    "gen = 5; rule = Conway's Life; y = 3 x = 3\nbo$2bo$3o!",
+    "x = 3, y = 3\nbp$2bw$q2y",
+    "[M2] (golly 4.2)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1",
+    "[m2]\n\n$$$$$$$.......*$\n $ ......**$\n*$*$\n4 1\t0 2 3\n",
+    "[M2]\n#R LifeHistory\n1 2 1 0 4\n1 0 0 3 0\n1 1 1 0 0\n1 5 0 0 0\n2 1 2 3 4",
+    "xq4_456",
+    "#C a glider\n  XQ4_w4\n56/b3s23 ",
+    "xq4_zy1456",
+];
+
+fn opened(text: &str) -> Opened {
+    read_world(text.as_bytes(), &Overrides::default()).unwrap()
+}
+
+#[test]
+fn each_is_the_same_glider_opened_pasted_and_under_another_rule() {
+    let other = Overrides { rule: Some(Rule::default()), ..Default::default() };
+    let cells = |text: &str| read_world(text.as_bytes(), &other).unwrap().world;
+    for text in GLIDERS {
+        assert_eq!((open(text), cells(text)), (open(GLIDER), cells(GLIDER)), "{text}");
+        let pasted = read_pattern(text).unwrap();
+        assert_eq!(
+            (pasted.pattern, pasted.rule),
+            (read_pattern(GLIDER).unwrap().pattern, Some(Rule::CONWAY))
+        );
+    }
+    assert_eq!(cells(&GLIDERS[0].replace("Life", "B2-a/S12")), cells(GLIDER));
+    assert!(opened("x = 2, y = 1, rule = LifeHistory\nAF!").warnings[0].contains("state 6"));
+}
+
+#[test]
+fn a_paste_has_the_objections_and_the_warnings_of_a_file() {
+    let pasted = |rule: &str| read_pattern(&format!("x = 1, y = 1, rule = {rule}\no")).unwrap();
+    assert!(matches!(pasted("345/2/4").objection, Some(FormatError::Rule { .. })));
+    assert!(matches!(pasted("B3/S23:K9,9").objection, Some(FormatError::Topology { .. })));
+    assert_eq!(pasted("B03/S23").warnings, opened("x = 1, y = 1, rule = B03/S23\no").warnings);
+    assert_eq!(read_pattern("AB!").unwrap().rule, None);
+}
+
+#[test]
+fn an_rle_that_is_cut_off_anywhere_is_refused_or_warned_of() {
+    let text = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+    for cut in 0..text.len() {
+        let read = read_world(&text.as_bytes()[..cut], &Overrides::default());
+        let has_cells = cut > text.find("\nbo").unwrap() + 1;
+        assert!(
+            read.is_err() || has_cells && read.unwrap().warnings[0].contains("cut short"),
+            "{cut}"
+        );
+    }
+    assert_refused("x", "cut off in its header");
+}
+
+#[test]
+fn a_macrocell_file_is_measured_before_it_is_expanded() {
+    let doubled = |levels: u32, quarters: fn(u32) -> [u32; 4]| {
+        let line =
+            |level| format!("{level} {}\n", quarters(level - 3).map(|it| it.to_string()).join(" "));
+        format!("[M2]\n**$**$\n{}", (4..=levels).map(line).collect::<String>())
+    };
+    for levels in [15, 64, 100, 4000] {
+        assert_refused(doubled(levels, |below| [below; 4]), "16384");
+    }
+    assert_eq!(open(doubled(100, |below| [0, 0, 0, below])).population()[0], 4);
+    assert_eq!(open(doubled(9, |below| [below; 4])).population()[0], 4 * 64 * 64);
+    assert_refused("[M2]\n*$\n4 0 0 0 2", "line 3: there is no square 2");
+    assert_refused("[M2]\n*$\n5 0 0 0 1", "of level 4");
+    assert_refused("[M2]\n*********$", "8x8");
+    assert_refused("[M2]\n#R WireWorld\n1 0 1 2 3", "WireWorld");
+    assert!(opened("[M2]\n*$\n**$\n4 0 0 0 2").warnings[0].contains("cut short"));
+    assert_eq!(open("[M2]\n#G 1,000\n*$").generation, 1000);
+}
+
+#[test]
+fn an_apgcode_has_strips_and_gaps() {
+    let pattern = |text| read_pattern(text).unwrap().pattern;
+    assert_eq!(pattern("xp2_1w1x1y01yz1z0g"), pattern("o2bo3bo4bo39bo9$bo!"));
+    assert!(opened("xs4_33").warnings.is_empty() && !opened("xs4_3").warnings.is_empty());
+    for (text, words) in [
+        ("xq4_", "before its cells"),
+        ("xq4_1y", "middle"),
+        ("xq4_1-", "`-`"),
+        ("xq4_1_3", "Generations"),
+        ("xq4_153\nxs4_33", "line 2"),
+    ] {
+        assert_refused(text, words);
+    }
+}
+
+#[test]
+fn rules_go_by_their_names_and_other_families_are_refused_by_theirs() {
+    for (name, rule) in [
+        ("HIGHLIFE", "B36/S23"),
+        ("day&night", "B3678/S34678"),
+        ("Day_and_Night", "B3678/S34678"),
+        ("SeedsHistory", "B2/S"),
+        ("2x2", "B36/S125"),
+    ] {
+        assert_eq!(open(format!("x = 1, y = 1, rule = {name}:T9,9\no!")).rule.to_string(), rule);
+    }
+    for (rule, family) in [
+        (
+            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
+            "MAP rule",
+        ),
+        ("B2-aS12", "a non-totalistic rule"),
+        ("B3/S2-i34qSuper", "a non-totalistic rule"),
+        ("B2-a/S12/C3", "Generations"),
+        ("g3b2s", "Generations"),
+        ("Brian's Brain", "Generations"),
+        ("B2o/S2m34H", "hexagonal"),
+        ("R2,C2,S6-9,B7-8", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("W110", "one-dimensional"),
+    ] {
+        assert_refused(format!("x = 1, y = 1, rule = {rule}\no!"), family);
+        assert!(spelling::rule(rule).unwrap_err().to_string().contains(family), "{rule}");
+    }
+    for word in ["random", "default", "soup", "banana", "easy"] {
+        assert_eq!(spelling::rule(word), Err(RuleError::UnknownName(word.into())));
+    }
+    assert_eq!(spelling::rule("B3/S23/E9"), Err(RuleError::BadCounts("E9".into())));
+    assert_eq!(spelling::rule("B3/S23/R0"), Err(RuleError::BadRate("R0".into())));
+}
+
+#[test]
+fn a_wrong_type_in_a_saved_game_is_told_with_its_field() {
+    for (from, to, words) in [
+        (
+            "\"gridWidth\": 4",
+            "\"gridWidth\": \"4\"",
+            "`gridWidth` must be a whole number from 0, not string \"4\"",
+        ),
+        (
+            "\"birthMax\":4",
+            "\"birthMax\":-1",
+            "`rules.birthMax` must be a whole number from 0 to 255",
+        ),
+        ("[0,0,9,0]", "[0,0,1.5,0]", "`grid[1][2]` must be"),
+        (
+            "Enabled\": false,",
+            "Enabled\": 0,",
+            "`settings.neighborsFightEnabled` must be true or false",
+        ),
+    ] {
+        assert_refused(GAME.replace(from, to), words);
+    }
+}
+
+#[test]
+fn every_format_gives_its_name_and_comments() {
+    for text in [
+        "#N Dot\n#O An author\n#CXRLE Pos=0,0\nx = 1, y = 1\no!\nIt dies.",
+        "!Name: Dot\n! An author\n!It dies.\nO",
+        "#Life 1.05\n#N Dot\n#D An author\n#D It dies.\n#N\n*",
+        "[M2]\n#N Dot\n#C An author\n#C It dies.\n*$",
+    ] {
+        let about = About { name: Some("Dot".into()), comments: "An author\nIt dies.\n".into() };
+        assert_eq!(opened(text).about, about, "{text}");
+    }
+}
