@@ -44,17 +44,30 @@ fn a_sample_of_the_collection_has_bgollys_population_after_64_generations() {
     let mut paths = files_under(&collection());
     paths.sort();
     let is_plain = |path: &PathBuf| {
-        let opened = read_world(&std::fs::read(path).unwrap(), &Overrides::default());
-        opened.is_ok_and(|opened| {
-            opened.world.size().cells() <= 1 << 20
-                && !opened.world.rule.to_string().starts_with("B0")
-        })
+        let bytes = std::fs::read(path).unwrap();
+        // bgolly counts the trail of a History rule among the living.
+        !text(&bytes).contains("= LifeHistory")
+            && read_world(&bytes, &Overrides::default()).is_ok_and(|opened| {
+                opened.world.size().cells() <= 1 << 20
+                    && !opened.world.rule.to_string().starts_with("B0")
+            })
     };
     let sample: Vec<_> = paths.into_iter().step_by(3).filter(is_plain).collect();
     assert!(sample.len() >= 30);
     for path in sample {
         let ours = cells(&desk.sporelife("run --generations 64 --json").arg(&path).json());
-        let log = text(&desk.program("bgolly", "-m 64 -i 1").arg(&path).succeeds().stdout);
+        let algorithm = if text(&std::fs::read(&path).unwrap()).starts_with("[M2]") {
+            "HashLife"
+        } else {
+            "QuickLife"
+        };
+        let log = text(
+            &desk
+                .program("bgolly", &format!("-a {algorithm} -m 64 -i 1"))
+                .arg(&path)
+                .succeeds()
+                .stdout,
+        );
         let theirs =
             log.lines().find_map(|line| line.strip_prefix("64: ")).unwrap().replace(',', "");
         assert_eq!(ours.to_string(), theirs, "{}", path.display());

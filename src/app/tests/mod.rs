@@ -170,6 +170,7 @@ fn a_selection_rotates_moves_and_goes_through_the_clipboard() {
 
     window.harness.event(egui::Event::Paste("x = 3, y = 1, rule = Foreign\r\nABC!".into()));
     window.settle();
+    window.click("Paste its cells");
     window.press(Modifiers::NONE, Key::X);
     window.drag(at(1, 0), at(1, 0));
     window.drag(at(5, 0), at(5, 0));
