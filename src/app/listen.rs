@@ -71,6 +71,7 @@ impl App {
         let larger = [4.0, 2.0].into_iter().find_map(|times| walls::roomier(board, times));
         self.toasts.about(WORLD, |toasts| match larger {
             Some(size) => {
+                let text = format!("{text} It can go on from that generation on {size}.");
                 toasts.ask(text, "Use a larger board", Action::Request(Request::Enlarge(size)))
             }
             None => toasts.info(text),

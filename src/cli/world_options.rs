@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     engine::{Check, Setup},
-    formats::{self, Document, Overrides, spelling},
+    formats::{self, Document, Overrides, rule_names, spelling},
     platform::Platform,
     record::Recording,
     store::{self, StoreError},
@@ -22,17 +22,27 @@ pub trait RuleText: Clone + Send + Sync + 'static {
     fn read(text: &str) -> anyhow::Result<Self>;
 }
 
-impl RuleText for Rule {
-    const HELP: &str = "The rule [default: B3/S23/E4/D5/R100/M/F]";
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct OneRule {
+    rule: Rule,
+    /// As in `LifeHistory`, which also says how to read a pattern's states.
+    keeps_history: bool,
+}
+
+impl RuleText for OneRule {
+    const HELP: &str = "The rule, or a name such as HighLife [default: B3/S23/E4/D5/R100/M/F]";
 
     fn read(text: &str) -> anyhow::Result<Self> {
-        Ok(spelling::rule(text)?)
+        Ok(Self {
+            rule: spelling::rule(text)?,
+            keeps_history: rule_names::without_history(text.trim()).is_some(),
+        })
     }
 }
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "World options")]
-pub struct WorldOptions<R: RuleText = Rule> {
+pub struct WorldOptions<R: RuleText = OneRule> {
     /// A save, pattern, recording, picture, page or link to start from; `-` is standard input
     pub file: Option<PathBuf>,
     /// The board, 4 to 16384 a side [default: 500x500]
@@ -79,6 +89,7 @@ impl Start {
 impl<R: RuleText> WorldOptions<R> {
     pub fn under(self, rule: Option<Rule>) -> WorldOptions {
         let Self { file, size, preset, edges, soup, colors, symmetry, seed, .. } = self;
+        let rule = rule.map(|rule| OneRule { rule, keeps_history: false });
         WorldOptions { file, size, rule, preset, edges, soup, colors, symmetry, seed }
     }
 }
@@ -87,7 +98,7 @@ impl WorldOptions {
     /// Leaving any FILE aside.
     pub fn choices(&self) -> Choices {
         let Self { size, rule, preset, edges, soup, colors, symmetry, seed, .. } = *self;
-        Choices { preset, rule, size, edges, soup, colors, symmetry, seed }
+        Choices { preset, rule: rule.map(|it| it.rule), size, edges, soup, colors, symmetry, seed }
     }
 
     fn origin(&self) -> Origin {
@@ -112,7 +123,8 @@ impl WorldOptions {
         }
         let overrides = Overrides {
             size: self.size.or(choices.preset().size()),
-            rule: self.rule.or(self.preset.map(|_| self.origin().recipe.rule)),
+            keeps_history: self.rule.is_some_and(|it| it.keeps_history),
+            rule: choices.rule.or(self.preset.map(|_| self.origin().recipe.rule)),
             edges: self.edges.or(choices.preset().is_classic().then_some(Edges::Wall)),
             seed: self.seed,
         };

@@ -42,7 +42,7 @@ pub fn scan(
     }
     let refusal = |problem: &str| FormatError::at(number, problem);
     let (code, rule) =
-        code.split_once('/').map_or((&*code, None), |(code, rule)| (code, Some(rule)));
+        code.split_once(['/', ' ', '\t']).map_or((&*code, None), |(code, rule)| (code, Some(rule)));
     let (kind, stated, strips) = parts(code.trim()).ok_or_else(|| refusal("this is no apgcode"))?;
     header.rule = rule.map(|rule| rule.trim().into());
     header.about.name_it(code);

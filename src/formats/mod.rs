@@ -4,6 +4,7 @@ mod about;
 mod apgcode;
 mod browser;
 mod error;
+mod forum;
 pub(crate) mod link;
 mod macrocell;
 mod output;
@@ -12,7 +13,7 @@ mod pattern_file;
 pub(crate) mod picture;
 mod plaintext;
 pub(crate) mod rle;
-mod rule_names;
+pub(crate) mod rule_names;
 pub(crate) mod spelling;
 pub(crate) mod spore;
 #[cfg(test)]
@@ -46,6 +47,8 @@ pub struct Overrides {
     pub edges: Option<Edges>,
     /// The seed.
     pub seed: Option<u32>,
+    /// The rule was named as a History or Super one.
+    pub(crate) keeps_history: bool,
 }
 
 /// A world that was read from a file.
@@ -144,7 +147,9 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
             browser::BrowserFile::Library(patterns) => Ok(Document::Library(patterns)),
         }
     } else {
-        PatternFile::measure(&text, scanner_for(&text)?).world(overrides).map(Document::World)
+        let text = forum::unwrapped(&text);
+        let file = PatternFile::measure(&text, scanner_for(&text)?, overrides.keeps_history);
+        file.world(overrides).map(Document::World)
     }
 }
 
@@ -155,14 +160,15 @@ fn linked(
     let (size, rule) = (overrides.size.or(choices.size), overrides.rule.or(choices.rule));
     let (edges, seed) = (overrides.edges.or(choices.edges), overrides.seed.or(choices.seed));
     match world {
-        Some(world) => overridden(world, &Overrides { size, rule, edges, seed }),
+        Some(world) => overridden(world, &Overrides { size, rule, edges, seed, ..*overrides }),
         None => Ok(Document::Soup(Choices { size, rule, edges, seed, ..choices })),
     }
 }
 
 /// A pattern in any of the text formats, read as a file of it would be.
 pub(crate) fn read_pattern(text: &str) -> Result<Pasted, FormatError> {
-    PatternFile::measure(text, scanner_for(text)?).pasted()
+    let text = forum::unwrapped(text);
+    PatternFile::measure(&text, scanner_for(&text)?, false).pasted()
 }
 
 /// A saved world under the overrides. Another size is a resize.

@@ -32,6 +32,8 @@ pub struct Header {
     pub generation: u64,
     pub warnings: Vec<String>,
     pub about: About,
+    /// Whatever the file's own rule is.
+    keeps_history: bool,
     has_boundaries: bool,
 }
 
@@ -51,7 +53,7 @@ impl Header {
     /// Under a History or Super rule the even states are trails and marks, and the odd ones live.
     pub(super) fn color_of(&mut self, state: u32) -> Result<Color, String> {
         let keeps_history = || rule_names::without_history(self.rule_and_suffix().0).is_some();
-        if state > 1 && keeps_history() {
+        if state > 1 && (self.keeps_history || keeps_history()) {
             self.has_boundaries |= state == BOUNDARY_STATE;
             return Ok(if state % 2 == 1 { Color::White } else { Color::Empty });
         }
@@ -102,8 +104,8 @@ struct Extent {
 }
 
 impl<'a> PatternFile<'a> {
-    pub fn measure(text: &'a str, scanner: Scanner) -> Self {
-        let mut header = Header::default();
+    pub fn measure(text: &'a str, scanner: Scanner, keeps_history: bool) -> Self {
+        let mut header = Header { keeps_history, ..Header::default() };
         let mut corners: Option<[i64; 4]> = None;
         let (mut runs, mut is_all_white) = (0, true);
         let scanned = scanner(text, &mut header, &mut |Run { x, y, length, color }| {
@@ -132,7 +134,8 @@ impl<'a> PatternFile<'a> {
         corner: Point,
         mut report: impl FnMut(Span),
     ) -> Result<(), FormatError> {
-        (self.scanner)(self.text, &mut Header::default(), &mut |Run { x, y, length, color }| {
+        let mut header = Header { keeps_history: self.header.keeps_history, ..Header::default() };
+        (self.scanner)(self.text, &mut header, &mut |Run { x, y, length, color }| {
             let (start, y) =
                 ((x - left) as u32 + corner.x as u32, (y - top) as u32 + corner.y as u32);
             report(Span { y, start, end: start + length as u32, color });
@@ -150,7 +153,11 @@ impl<'a> PatternFile<'a> {
         let flashing = "this rule has birth on 0: here every color can be born from 0 neighbors, so \
         the pattern will not run as in two-state Life";
         let flashes = self.is_all_white && rule.is_some_and(|rule| rule.flashes());
-        self.header.warnings.iter().cloned().chain(flashes.then(|| flashing.into())).collect()
+        let colored =
+            "its states above 1 have become living colors, whatever they meant under its own rule";
+        let own = [(flashes, flashing), (!self.is_all_white && self.rule().is_err(), colored)];
+        let own = own.into_iter().filter(|&(holds, _)| holds).map(|(_, warning)| warning.into());
+        self.header.warnings.iter().cloned().chain(own).collect()
     }
 
     /// The living cells' bounding box.

@@ -58,8 +58,7 @@ pub fn scan_cells(
         text::raw_lines(text).filter(|(_, line)| !text::trimmed(line).starts_with(['!', '#']));
     // A space stands for an empty cell, which also reads an evenly indented pattern rightly.
     (0..).zip(rows).try_for_each(|(y, (number, line))| {
-        let row =
-            line.trim_end_matches(|c: char| text::trimmed(c.encode_utf8(&mut [0; 4])).is_empty());
+        let row = line.trim_end_matches(text::is_blank);
         scan_row(number, &row.replace(char::is_whitespace, "."), (0, y), report)
     })
 }

@@ -60,13 +60,9 @@ pub fn scan(
         };
         outcome.map_err(|problem| FormatError::at(number, problem))?;
         if cursor.ended {
-            // Older collections have their notes here.
-            text::lines(text).skip_while(|&(later, _)| later <= number).for_each(|(_, line)| {
-                match line.strip_prefix('#') {
-                    Some(comment) => header.about.add_tagged(comment),
-                    None => header.about.add(line),
-                }
-            });
+            text::lines(text)
+                .skip_while(|&(later, _)| later <= number)
+                .for_each(|(_, line)| read_afterword(line, header));
             return Ok(());
         }
         last_line = number;
@@ -80,6 +76,19 @@ pub fn scan(
     }
     header.warnings.push("the pattern does not end in `!`, so the file may be cut short".into());
     Ok(())
+}
+
+/// Older collections have their notes after the `!`.
+fn read_afterword(line: &str, header: &mut Header) {
+    const SECOND: &str = "another pattern follows the first, and is left out";
+    match line.strip_prefix('#') {
+        Some(comment) => header.about.add_tagged(comment),
+        None => header.about.add(line),
+    }
+    let is_header = matches!(fields(line)[..], [("x", _), ("y", _), ..]);
+    if is_header && !header.warnings.iter().any(|warning| warning == SECOND) {
+        header.warnings.push(SECOND.into());
+    }
 }
 
 fn read_comment(comment: &str, header: &mut Header) -> Result<(), String> {
@@ -107,7 +116,7 @@ fn read_size_line(line: &str, header: &mut Header) -> Result<(), String> {
     let (mut size, mut is_sound) = ([0; 2], !line.contains(['$', '!']));
     for (key, value) in fields(line) {
         match &*key.to_ascii_lowercase() {
-            "rule" => header.rule = Some(value.into()),
+            "rule" if is_sound => header.rule = Some(value.into()),
             name @ ("x" | "y") => {
                 is_sound &= value.chars().all(|c| c.is_ascii_digit() || c == '-');
                 size[usize::from(name == "y")] = value.parse().unwrap_or(0);
@@ -144,7 +153,7 @@ impl Cursor {
         report: &mut dyn FnMut(Run),
     ) -> Result<(), String> {
         self.has_begun = true;
-        for c in line.chars().filter(|c| !c.is_whitespace()) {
+        for c in line.chars().filter(|&c| !text::is_blank(c)) {
             if !matches!(c, 'A'..='X') {
                 self.end_lone_letter(report);
             }

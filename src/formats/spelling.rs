@@ -6,6 +6,9 @@ use crate::world::{Edges, Rule, RuleError, Size};
 /// Reads our own rule text, `B36S23`, `B36_S23`, `23/36` (survival first), `B2`, `HighLife` and `LifeHistory`.
 pub fn rule(text: &str) -> Result<Rule, RuleError> {
     let base = rule_names::without_history(text.trim()).unwrap_or(text);
+    if text.contains(':') {
+        return Err(RuleError::HasBoard);
+    }
     base.parse().or_else(|error| {
         let is_word = !base.contains('/')
             && base.trim().chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;

@@ -54,11 +54,13 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
         .filter(|(_, line)| !line.is_empty())
 }
 
-/// Also drops DOS's end-of-file mark and the zero-width characters that web pages leave.
 pub fn trimmed(line: &str) -> &str {
-    line.trim_matches(|c: char| {
-        c.is_whitespace() || matches!(c, '\u{1a}' | '\u{200b}' | '\u{feff}')
-    })
+    line.trim_matches(is_blank)
+}
+
+/// White space, DOS's end-of-file mark, and the zero-width characters that web pages leave.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{1a}' | '\u{200b}' | '\u{feff}')
 }
 
 pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {

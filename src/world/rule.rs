@@ -166,6 +166,9 @@ pub enum RuleError {
         "`{0}` is not a rule: write one like B3/S23/E4/D5/R100/M/F, or name a Life-like one such as HighLife"
     )]
     UnknownName(String),
+    /// It has a suffix such as `:T20,20`.
+    #[error("a board is no part of a rule here: give its size and its edges by themselves")]
+    HasBoard,
     /// It is of this family.
     #[error("this is {0}, which Sporelife does not run")]
     Foreign(&'static str),

@@ -178,3 +178,12 @@ fn far_scribbles_and_vast_pastes_take_little_time_and_memory() {
     let report = desk.program("sh", "-c").args([script, env!("CARGO_BIN_EXE_sporelife")]).json();
     assert_eq!(report["digest"], "ab9feebd059e43e0-ed0fae7324e709a5-cbf29ce484222325");
 }
+
+#[test]
+fn a_history_rule_on_the_command_line_says_how_to_read_a_pattern_without_a_header() {
+    let desk = Desk::new();
+    desk.write("a.rle", "BAB$2BA$3A!");
+    let run = |rule| cells(&desk.run(&format!("a.rle --rule {rule} --engine cpu --generations 0")));
+    assert_eq!(["LifeHistory", "B3/S23Super", "Life"].map(run), [5, 5, 9]);
+    desk.sporelife("run --rule random --generations 0").fails(2, "`random` is not a rule");
+}

@@ -13,8 +13,9 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Of the folder that `path` is or would be in, with the names that begin like its own. Returns the one clicked.
-    pub fn show(&mut self, ui: &mut egui::Ui, path: &Path) -> Option<PathBuf> {
+    /// Of the folder that `path` is or would be in, with the names that begin like its own. Returns the one
+    /// clicked, or if the path `is_entered` the only one that it can mean.
+    pub fn show(&mut self, ui: &mut egui::Ui, path: &Path, is_entered: bool) -> Option<PathBuf> {
         let (folder, begun) = match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
             Some((folder, name)) => (folder, name.to_string_lossy().to_lowercase()),
             None => (path, String::new()),
@@ -27,7 +28,12 @@ impl Listing {
             false => name.to_lowercase().starts_with(&begun),
         };
         let shown: Vec<_> = self.entries.iter().filter(is_shown).collect();
-        let (row, mut chosen) = (ui.spacing().interact_size.y, None);
+        let mut chosen = match shown[..] {
+            _ if !is_entered => None,
+            [(_, _, only)] if !path.exists() => Some(only.clone()),
+            _ => path.is_dir().then(|| path.into()),
+        };
+        let row = ui.spacing().interact_size.y;
         let height = (ui.ctx().content_rect().height() - 220.0).clamp(row, 260.0);
         let list = egui::ScrollArea::vertical()
             .id_salt(folder)

@@ -95,7 +95,7 @@ impl PathDialog {
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
-        field.accessible_name("Path");
+        let field = field.accessible_name("Path");
 
         let path = self.errand.completed(typed_path(&self.text));
         let problem = if self.errand.reads() {
@@ -122,8 +122,13 @@ impl PathDialog {
             None => ui.weak(path.display().to_string()),
         };
         let listed = if self.text.trim().is_empty() { typed_path(".") } else { path.clone() };
-        match self.errand.reads().then(|| self.listing.show(ui, &listed)).flatten() {
-            Some(folder) if folder.is_dir() => self.text = folder.join("").display().to_string(),
+        match self.errand.reads().then(|| self.listing.show(ui, &listed, entered)).flatten() {
+            Some(folder) if folder.is_dir() => {
+                self.text = folder.join("").display().to_string();
+                // Without a cursor of its own, the field puts one at the end.
+                egui::text_edit::TextEditState::default().store(ui.ctx(), field.id);
+                field.request_focus();
+            }
             Some(file) => return Some(Some(file)),
             None => {}
         }

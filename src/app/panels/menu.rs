@@ -151,7 +151,7 @@ fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {
     let last = ui.add_enabled(!autosaves.is_empty(), Button::new("Restore the last session"));
     let mut chosen = autosaves.first().filter(|_| last.clicked());
-    ui.add_enabled_ui(autosaves.len() > 1, |ui| {
+    ui.add_enabled_ui(!autosaves.is_empty(), |ui| {
         let entries = |ui: &mut Ui| {
             for world @ Autosave { head, is_edited, age, .. } in autosaves {
                 let edited = if *is_edited { ", edited" } else { "" };

@@ -85,4 +85,12 @@ fn open_lists_a_folder_and_goes_into_another() {
     window.click("ships/");
     window.click("glider.rle");
     assert_eq!(window.report().census.1[0], 5);
+
+    window.perform(Action::CLEAR);
+    window.perform(Action::AskPath(Errand::Open));
+    window.type_into("Path", &window.path("shi"));
+    window.harness.event(egui::Event::Text("gl".into()));
+    window.settle();
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(window.report().census.1[0], 5);
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const GLIDERS: [&str; 14] = [
+const GLIDERS: [&str; 20] = [
     "x = 5, y = 4, rule = LifeHistory\n2BA2B$B2.AB$.3A$4B!",
     "x = 5, y = 3, rule = b3/s23history\nDC$2DE$CEA!",
     "x = 5, y = 3, rule = LifeSuper\n.IJ.N$2.M$OKp\nAT!",
@@ -17,6 +17,12 @@ const GLIDERS: [&str; 14] = [
     "xq4_456",
     "#C a glider\n  XQ4_w4\n56/b3s23 ",
     "xq4_zy1456",
+    "CODE: SELECT ALL\n\nx = 3, y = 3\nbo$2b\u{200b}o$3o!",
+    "[code]x = 3, y = 3\nbo$2bo$3o![/code]",
+    "```rle\n.O\n..O\nOOO\n```",
+    "> x = 3, y = 3\n> bo$2bo$\n> 3o!",
+    "https://catagolue.example.org/object/xq4_456/b3s23",
+    "`xq4_456 B3/S23`",
 ];
 
 fn opened(text: &str) -> Opened {
@@ -37,6 +43,20 @@ fn each_is_the_same_glider_opened_pasted_and_under_another_rule() {
     }
     assert_eq!(cells(&GLIDERS[0].replace("Life", "B2-a/S12")), cells(GLIDER));
     assert!(opened("x = 2, y = 1, rule = LifeHistory\nAF!").warnings[0].contains("state 6"));
+}
+
+#[test]
+fn what_may_not_be_meant_is_warned_of() {
+    let other = Overrides { rule: Some(Rule::CONWAY), ..Default::default() };
+    assert!(
+        read_world(b"x = 2, y = 1, rule = /2/3\nAB!", &other).unwrap().warnings[0]
+            .contains("living colors")
+    );
+    assert!(
+        opened(&GLIDER.repeat(3)).warnings.concat().ends_with("follows the first, and is left out")
+    );
+    assert_refused("x = 3, y = 3, rule = B36/S23 bo$2bo$3o!", "on a line of its own");
+    assert_eq!(spelling::rule("B3/S23:T20,20"), Err(RuleError::HasBoard));
 }
 
 #[test]
