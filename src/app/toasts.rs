@@ -96,9 +96,14 @@ impl Toasts {
         });
         let mut taken = None;
         if !self.0.is_empty() {
-            let place = egui::Area::new(egui::Id::unique("toasts"))
+            let id = egui::Id::unique("toasts");
+            let place = egui::Area::new(id)
                 .pivot(Align2::CENTER_BOTTOM)
                 .fixed_pos(area.center_bottom() - egui::vec2(0.0, 8.0));
+            let height = |context: &egui::Context| {
+                context.memory(|it| it.area_rect(id).map(|rect| rect.height()))
+            };
+            let before = height(context);
             place.order(egui::Order::Foreground).fade_in(false).accessible_name("Messages").show(
                 context,
                 |ui| {
@@ -106,6 +111,10 @@ impl Toasts {
                     self.0.retain(|toast| !toast.show(ui, &mut taken));
                 },
             );
+            // It is placed by the height that it had in the last frame.
+            if height(context) != before {
+                context.request_repaint();
+            }
         }
         taken
     }

@@ -13,13 +13,15 @@ import { PAGE, launch } from "./browser.js";
 /** It only ends a test that would otherwise hang. */
 const LIMIT = 120_000;
 
+const PROGRAM = join(process.env.CARGO_TARGET_DIR ?? "target", "debug", "sporelife");
+
 export const folder = mkdtempSync(join(tmpdir(), "sporelife-"));
 after(() => rmSync(folder, { recursive: true }));
 
 /** @param {...string} options */
 export function native(...options) {
   const all = ["run", "--json", "--engine", "cpu", ...options];
-  return JSON.parse(execFileSync("target/debug/sporelife", all, { encoding: "utf8" }));
+  return JSON.parse(execFileSync(PROGRAM, all, { encoding: "utf8" }));
 }
 
 /** @param {string} file A link will do. */
