@@ -110,6 +110,7 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
             open.placement.extend(placement::of(&open.window));
         }
+        open.is_destroyed |= event == WindowEvent::Destroyed;
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => open.frame(),
@@ -170,6 +171,7 @@ struct OpenWindow {
     visibility: Visibility,
     /// As of the last move, because a window that has been destroyed can no longer be asked.
     placement: Settings,
+    is_destroyed: bool,
 }
 
 impl OpenWindow {
@@ -244,6 +246,7 @@ impl OpenWindow {
             visibility: Visibility::of(&window),
             window,
             placement: Settings::new(),
+            is_destroyed: false,
         })
     }
 
@@ -265,6 +268,10 @@ impl OpenWindow {
 
     /// Lets the conductor finish, and passes on what it could no longer show.
     fn close(mut self) -> Result<(), AppError> {
+        // X11 tells of a move only through a window manager.
+        if !self.is_destroyed {
+            self.placement.extend(placement::of(&self.window));
+        }
         self.window.set_visible(false);
         let app = &mut self.shell.app;
         app.keep_habits(self.placement);

@@ -461,11 +461,12 @@ fn the_title_names_the_opened_file_and_the_next_window_has_this_ones_size_and_pl
         (geometry.contains("Position: 150,90 ") && geometry.contains("Geometry: 820x610"))
             .then_some(())
     };
-    screen
-        .xdotool(&format!("windowsize --sync {0} 820 610 windowmove --sync {0} 150 90", window.id));
-    eventually("the move", || has_geometry(&window.id));
+    screen.xdotool(&format!("windowsize --sync {} 820 610", window.id));
+    // Once the new size has been dealt with, so that the move is all that happens.
     window.keys("Right");
     window.expect_title("generation 1,");
+    screen.xdotool(&format!("windowmove --sync {} 150 90", window.id));
+    eventually("the move", || has_geometry(&window.id));
     window.quit();
     let next = screen.open("--preset conway --engine cpu");
     eventually("the same geometry", || has_geometry(&next.id));
