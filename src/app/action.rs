@@ -7,7 +7,7 @@ use crate::{
     conductor::{Edit, Request, Turn},
     explore::Quest,
     export::FrameSize,
-    formats::{About, NamedPattern, Overrides, link::Invitation},
+    formats::{About, NamedPattern, Overrides},
     record::Timing,
     render::Look,
     session::Gesture,
@@ -116,13 +116,6 @@ pub enum Errand {
     Plot,
     SaveReport,
     CompareReport,
-}
-
-/// What is to become of the world, once the conductor has sent it.
-pub enum Sharing {
-    Screenshot(PathBuf),
-    Page(PathBuf),
-    Invitation(Invitation),
 }
 
 impl Action {

@@ -35,13 +35,12 @@ impl App {
             }
         }
         let jobs = [
-            self.jobs.file.as_ref().map(|job| &job.progress),
             self.jobs.invitation.as_ref().map(|job| &job.progress),
             self.jobs.paste.as_ref().map(|job| &job.progress),
             self.jobs.find.as_ref().map(|job| &job.progress),
         ];
-        let all: Vec<_> =
-            self.heard.under_way.iter().chain(jobs.into_iter().flatten()).cloned().collect();
+        let jobs = self.jobs.files.iter().map(|job| &job.progress).chain(jobs.into_iter().flatten());
+        let all: Vec<_> = self.heard.under_way.iter().chain(jobs).cloned().collect();
         self.under_way.show(&context, area, &all);
     }
 

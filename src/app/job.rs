@@ -35,10 +35,19 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, task: platform::start_apart(move || async move { work(&shared).await }) }
     }
 
-    /// Takes the outcome of a job that has ended, and empties its slot. A panic is an error like any other.
+    /// Takes the outcome of a job that has ended, and empties its slot.
     pub fn finished(slot: &mut Option<Self>) -> Option<Result<T, String>> {
-        let outcome = block_on(slot.take_if(|job| job.task.is_done())?.task.outcome());
-        Some(outcome.unwrap_or_else(|panic| Err(format!("that ended with {panic}"))))
+        slot.take_if(|job| job.task.is_done()).map(Self::outcome)
+    }
+
+    /// Takes out those that have ended.
+    pub fn all_finished(jobs: &mut Vec<Self>) -> impl Iterator<Item = Result<T, String>> {
+        jobs.extract_if(.., |job| job.task.is_done()).map(Self::outcome)
+    }
+
+    /// A panic is an error like any other.
+    fn outcome(self) -> Result<T, String> {
+        block_on(self.task.outcome()).unwrap_or_else(|panic| Err(format!("that ended with {panic}")))
     }
 }
 

@@ -25,10 +25,11 @@ impl App {
         (self.heard.report, self.heard.under_way) = (report, under_way);
         notices.into_iter().for_each(|notice| self.take_notice(notice));
 
-        match Job::finished(&mut self.jobs.file) {
-            Some(Ok(text)) => self.toasts.info(text),
-            Some(Err(error)) => self.toasts.error(error),
-            None => {}
+        for outcome in Job::all_finished(&mut self.jobs.files) {
+            match outcome {
+                Ok(text) => self.toasts.info(text),
+                Err(error) => self.toasts.error(error),
+            }
         }
         self.take_pasted();
         self.take_find();
@@ -102,7 +103,7 @@ impl App {
             }
             Notice::Copied(text) => self.fixtures.context.copy_text(text),
             Notice::Carried(pattern) => self.tools.carry(pattern),
-            Notice::Snapshot(world) => self.take_snapshot(world),
+            Notice::Snapshot(world, delivery) => self.deliver(world, delivery),
             Notice::Soup(choices) => self.start_linked(choices),
             Notice::Library(patterns) => {
                 let text =

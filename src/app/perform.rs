@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    action::{Action, Errand, Sharing},
+    action::{Action, Errand},
     dialogs::Question,
     plot_file,
     state::App,
@@ -11,7 +11,7 @@ use super::{
     tools::Tool,
 };
 use crate::{
-    conductor::{Edit, Purpose, Report, Request, Shelving},
+    conductor::{Delivery, Edit, Purpose, Report, Request, Shelving},
     explore::Quest,
     formats::{Output, Overrides, link::Invitation},
     platform::{own_address, random_seed},
@@ -121,9 +121,9 @@ impl App {
             Action::Chosen(errand, path) => self.run_errand(errand, path, report),
             Action::CopyLink => {
                 let link = Invitation::Link(own_address().unwrap_or_default());
-                self.share(Sharing::Invitation(link), report)
+                self.share(Delivery::Invitation(link), report)
             }
-            Action::CopyCommand => self.share(Sharing::Invitation(Invitation::Command), report),
+            Action::CopyCommand => self.share(Delivery::Invitation(Invitation::Command), report),
             Action::Export => self.dialogs.export.open_at(report.speed),
             Action::Patterns => {
                 self.dialogs.library.open ^= true;
@@ -198,11 +198,8 @@ impl App {
                 let output = Output::for_path(&path).unwrap_or(Output::Spore);
                 self.request(Request::SaveAs(path, output));
             }
-            Errand::Screenshot | Errand::Page | Errand::Recording if self.jobs.file.is_some() => {
-                self.toasts.error("The last file is still being saved.")
-            }
-            Errand::Screenshot => self.share(Sharing::Screenshot(path), report),
-            Errand::Page => self.share(Sharing::Page(path), report),
+            Errand::Screenshot => self.share(Delivery::Screenshot(path), report),
+            Errand::Page => self.share(Delivery::Page(path), report),
             Errand::Recording => self.save_recording(path),
             Errand::Plot => match plot_file::save(&*self.fixtures.platform.disk, &path, report) {
                 Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
@@ -222,13 +219,10 @@ impl App {
                 }
             }
             Errand::Export => {
-                if self.dialogs.export.export_to(
-                    path,
-                    self.viewport.shot(),
-                    &self.fixtures.platform,
-                ) {
-                    self.snapshot_for = None;
-                    self.request(Request::Snapshot);
+                let export = &mut self.dialogs.export;
+                match export.chosen_recording() {
+                    Some(take) => export.export_recording(take, path, self.fixtures.platform.disk.clone()),
+                    None => self.share(Delivery::Export(path, self.viewport.shot()), report),
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Passing a world on: as a link, a command, a page or a picture.
+//! Passing a world on: as a link, a command, a page, a picture or a clip.
 
 use std::{
     path::{Path, PathBuf},
@@ -6,13 +6,13 @@ use std::{
 };
 
 use super::{
-    action::{Action, Errand, Sharing},
+    action::{Action, Errand},
     job::Job,
     screenshot,
     state::App,
 };
 use crate::{
-    conductor::{Report, Request},
+    conductor::{Delivery, Report, Request},
     formats::{page, spore},
     platform::{self, Disk, HEAVY, IS_BROWSER},
     store::{self, StoreError},
@@ -20,36 +20,32 @@ use crate::{
 };
 
 impl App {
-    pub fn share(&mut self, sharing: Sharing, report: &Report) {
-        let recording = self.dialogs.export.recording.clone().filter(|_| report.replay.is_some());
-        match (sharing, report.origin, recording) {
-            (Sharing::Invitation(invitation), Some(origin), _) => {
+    pub fn share(&mut self, delivery: Delivery, report: &Report) {
+        match (delivery, report.origin, self.replayed().cloned()) {
+            (Delivery::Invitation(invitation), Some(origin), _) => {
                 self.hand_over(invitation.to_soup(origin), "this world from its start")
             }
-            (Sharing::Page(path), _, Some(recording)) => {
+            (Delivery::Page(path), _, Some(recording)) => {
                 self.save_page(path, move |disk| store::read(disk, &recording))
             }
-            (sharing, ..) => {
-                self.snapshot_for = Some(sharing);
-                self.link.send(Request::Snapshot);
-            }
+            (delivery, ..) => self.request(Request::Snapshot(delivery)),
         }
     }
 
-    pub fn take_snapshot(&mut self, world: Arc<PackedWorld>) {
-        match self.snapshot_for.take() {
-            None => self.dialogs.export.start_from(world),
-            Some(Sharing::Page(path)) => {
+    pub fn deliver(&mut self, world: Arc<PackedWorld>, delivery: Delivery) {
+        match delivery {
+            Delivery::Export(path, shot) => self.dialogs.export.export_view(world, shot, path),
+            Delivery::Page(path) => {
                 self.save_page(path, move |_| Ok(spore::to_bytes(&world.unpacked())))
             }
-            Some(Sharing::Invitation(invitation)) => {
+            Delivery::Invitation(invitation) => {
                 let write = move |_: &_| Ok(invitation.to_world(&world.unpacked()));
                 self.jobs.invitation = Some(Job::start("Copying", HEAVY, write));
             }
-            Some(Sharing::Screenshot(path)) => {
+            Delivery::Screenshot(path) => {
                 if let Some((gpu, scene)) = self.fixtures.gpu.as_ref().zip(self.scene()) {
                     let disk = self.fixtures.platform.disk.clone();
-                    self.jobs.file = Some(screenshot::start(gpu, (scene, world), disk, path));
+                    self.jobs.files.push(screenshot::start(gpu, (scene, world), disk, path));
                 }
             }
         }
@@ -106,7 +102,7 @@ impl App {
         write: impl FnOnce(&dyn Disk, &Path) -> Result<(), StoreError> + Send + 'static,
     ) {
         let disk = self.fixtures.platform.disk.clone();
-        self.jobs.file = Some(Job::start("Saving", HEAVY, move |_| {
+        self.jobs.files.push(Job::start("Saving", HEAVY, move |_| {
             write(&*disk, &path).map_err(|error| error.to_string())?;
             Ok(format!("Saved {}", path.display()))
         }));

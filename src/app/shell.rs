@@ -147,9 +147,7 @@ impl Shell {
         } else {
             ""
         };
-        let replayed =
-            self.app.dialogs.export.recording.as_ref().filter(|_| report.replay.is_some());
-        let opened = report.source.as_ref().and_then(|source| source.path.as_ref()).or(replayed);
+        let opened = report.source.as_ref().and_then(|source| source.path.as_ref()).or(self.app.replayed());
         let file =
             report.file.as_ref().map(|path| ("", path)).or(opened.map(|path| ("from ", path)));
         let file =

@@ -3,7 +3,6 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
-    action::Sharing,
     appearance::Appearance,
     dialogs::Dialogs,
     error::AppError,
@@ -52,8 +51,8 @@ pub struct Heard {
 
 #[derive(Default)]
 pub struct Jobs {
-    /// Its outcome is what to tell the user.
-    pub file: Option<Job<String>>,
+    /// Their outcomes are what to tell the user.
+    pub files: Vec<Job<String>>,
     /// Its outcome is the text, unless that is too long.
     pub invitation: Option<Job<Option<String>>>,
     pub paste: Option<Job<Pasted>>,
@@ -87,8 +86,6 @@ pub struct App {
     pub under_way: UnderWay,
     pub jobs: Jobs,
     pub wishes: Wishes,
-    /// What the snapshot that has been asked for is for, unless it is for an export.
-    pub snapshot_for: Option<Sharing>,
     pub habits: Habits,
 }
 
@@ -142,7 +139,6 @@ impl App {
             under_way: UnderWay::default(),
             jobs: Jobs::default(),
             wishes: Wishes::default(),
-            snapshot_for: None,
             habits,
             fixtures,
         };
@@ -205,6 +201,11 @@ impl App {
             }
             self.link.send(request);
         }
+    }
+
+    /// The file of the recording that is on screen.
+    pub fn replayed(&self) -> Option<&PathBuf> {
+        self.heard.report.as_ref()?.replay.as_ref().and(self.dialogs.export.recording.as_ref())
     }
 
     pub fn scene(&self) -> Option<Scene> {

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use super::{chronicle::Measured, pasts::Source};
 use crate::{
     engine::{Setup, Status, gpu::BoardHandle},
-    formats::{FormatError, NamedPattern, Output, Overrides},
+    formats::{FormatError, NamedPattern, Output, Overrides, link::Invitation},
     numbers::settling::Outcome,
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
@@ -61,6 +61,16 @@ pub enum Purpose {
     Library(String),
 }
 
+/// What is to become of a snapshot. It comes back with the world, so that any number can be on their way.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delivery {
+    Screenshot(PathBuf),
+    Page(PathBuf),
+    Invitation(Invitation),
+    /// Played on from there, and seen like this.
+    Export(PathBuf, Shot),
+}
+
 /// Something to do with what the data folder holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shelving {
@@ -92,7 +102,7 @@ pub enum Request {
     /// The cell under the pointer, and how the world is shown.
     Watch(Option<Point>, Shot),
     Copy(Region, Purpose),
-    Snapshot,
+    Snapshot(Delivery),
     Open(PathBuf, Overrides),
     /// An autosave.
     Restore(Fingerprint),
@@ -147,7 +157,7 @@ impl Request {
             Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Start(..)) => "Filling",
             Self::Edit(_) => "Editing",
             Self::Step { forward: true } => "Stepping",
-            Self::Copy(..) | Self::Snapshot | Self::TakeOver => "Copying",
+            Self::Copy(..) | Self::Snapshot(_) | Self::TakeOver => "Copying",
             Self::Open(..) | Self::Restore(_) => "Opening",
             Self::Save | Self::SaveAs(..) => "Saving",
             Self::StartRecording(_) | Self::StopRecording => "Recording",
@@ -168,7 +178,7 @@ pub enum Notice {
     /// Text for the clipboard.
     Copied(String),
     Carried(Arc<Pattern>),
-    Snapshot(Arc<PackedWorld>),
+    Snapshot(Arc<PackedWorld>, Delivery),
     /// An opened link turned out to name a soup.
     Soup(Choices),
     /// An opened file turned out to be a library.

@@ -66,9 +66,9 @@ impl Conductor {
                 self.screen.watch(shot).await?;
             }
             (Request::Copy(region, purpose), _) => self.copy(region, purpose).await?,
-            (Request::Snapshot, _) => {
+            (Request::Snapshot(delivery), _) => {
                 let world = self.screen.session_mut().capture().await?;
-                self.outbox.tell(Notice::Snapshot(world));
+                self.outbox.tell(Notice::Snapshot(world, delivery));
             }
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
             (Request::Restore(fingerprint), _) => {

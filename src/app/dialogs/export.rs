@@ -21,7 +21,7 @@ use crate::{
     engine::{Choice, Gpu, Lineup, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
-    platform::{Disk, HEAVY, Platform, offload},
+    platform::{Disk, HEAVY, offload},
     record::{Shot, Speed, Timing},
     render::{Fallback, Hardware},
     store::StoreError,
@@ -37,8 +37,6 @@ pub struct ExportDialog {
     speed: u32,
     /// Their timing is the recording's.
     pub options: Options,
-    /// Where to write and how the world is seen, once the conductor has sent it.
-    destination: Option<(PathBuf, Shot)>,
     job: Option<Job<String>>,
     adapter: Option<Adapter>,
     choice: Choice,
@@ -53,7 +51,6 @@ impl ExportDialog {
             generations: export::DEFAULT_GENERATIONS,
             speed: export::DEFAULT_FPS,
             options: Options { calm: adapter.is_some(), ..Options::default() },
-            destination: None,
             job: None,
             adapter,
             choice,
@@ -146,23 +143,23 @@ impl ExportDialog {
             .then_some(Action::Retime(self.options.timing)))
     }
 
-    /// Returns whether it needs a snapshot of the world to [start from](Self::start_from).
-    pub fn export_to(&mut self, path: PathBuf, shot: Shot, platform: &Platform) -> bool {
-        self.destination = Some((path, shot));
-        let (recording, disk) =
-            (self.recording.clone().filter(|_| self.from_recording), platform.disk.clone());
-        recording.map(|path| self.start(move |_| recorded(&*disk, &path))).is_none()
+    /// Unless it is the view that is to be exported.
+    pub fn chosen_recording(&self) -> Option<PathBuf> {
+        self.recording.clone().filter(|_| self.from_recording)
     }
 
-    pub fn start_from(&mut self, world: Arc<PackedWorld>) {
+    pub fn export_recording(&mut self, recording: PathBuf, path: PathBuf, disk: Arc<dyn Disk>) {
+        self.start(path, move || recorded(&*disk, &recording));
+    }
+
+    pub fn export_view(&mut self, world: Arc<PackedWorld>, shot: Shot, path: PathBuf) {
         let (generations, speed) = (self.generations, Some(self.speed.into()));
-        self.start(move |shot| {
+        self.start(path, move || {
             Ok(Source::World { world: world.unpacked().into(), generations, speed, shot })
         });
     }
 
-    fn start(&mut self, source: impl FnOnce(Shot) -> Result<Source, ExportError> + Send + 'static) {
-        let Some((path, shot)) = self.destination.take() else { return };
+    fn start(&mut self, path: PathBuf, source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static) {
         let (adapter, choice, mut options) = (self.adapter.clone(), self.choice, self.options);
         options.fills &= self.frame().is_some();
         if !self.from_recording {
@@ -172,7 +169,7 @@ impl ExportDialog {
             let work = async {
                 export(
                     &path,
-                    offload(HEAVY, || source(shot)).await?,
+                    offload(HEAVY, source).await?,
                     options,
                     adapter,
                     choice,

@@ -5,7 +5,8 @@ use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
     app::{Launch, action::Action, state::App},
-    conductor::{Notice, Report, Request},
+    conductor::{Delivery, Notice, Report, Request},
+    formats::link::Invitation,
     platform::Platform,
     render::Hardware,
     render::place_of,
@@ -187,10 +188,10 @@ impl Window {
     pub fn world(&mut self) -> World {
         self.settle();
         let link = &mut self.app().link;
-        link.send(Request::Snapshot);
+        link.send(Request::Snapshot(Delivery::Invitation(Invitation::Command)));
         let world = (0..30_000).find_map(|_| {
             std::thread::sleep(std::time::Duration::from_millis(1));
-            let Notice::Snapshot(world) = link.news().notices.pop()? else {
+            let Notice::Snapshot(world, _) = link.news().notices.pop()? else {
                 panic!("a notice was lost")
             };
             Some(world.unpacked())

@@ -2,14 +2,15 @@
 
 use super::*;
 use crate::{
-    app::action::{Errand, Sharing},
+    app::action::Errand,
+    conductor::Delivery,
     formats::{Overrides, link::Invitation, read_world},
 };
 
 /// What goes to the clipboard.
 fn copied(window: &mut Window, invitation: Invitation) -> String {
     let (report, text) = (window.report(), std::cell::RefCell::new(None));
-    window.app().share(Sharing::Invitation(invitation), &report);
+    window.app().share(Delivery::Invitation(invitation), &report);
     window.until(|window| {
         for command in &window.harness.output().platform_output.commands {
             if let egui::OutputCommand::CopyText(copied) = command {
@@ -93,4 +94,20 @@ fn a_recording_is_in_the_next_session_s_menu_and_a_link_takes_the_place_of_its_r
     window.paste("#size=20x20");
     let report = window.report();
     assert!(report.replay.is_none() && report.setup.size == Size::clamped(20, 20));
+}
+
+#[test]
+fn screenshots_and_an_export_that_are_asked_for_at_once_are_all_written() {
+    let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
+    let mut window = Window::on(hardware, [900.0, 600.0], "B3/S23", tempfile::tempdir().unwrap());
+    let report = window.report();
+    let errands =
+        [(Errand::Screenshot, "a.png"), (Errand::Export, "b.gif"), (Errand::Screenshot, "c.png")];
+    for (errand, name) in errands {
+        let path = window.path(name).into();
+        window.app().perform(Action::Chosen(errand, path), &report);
+    }
+    window.until(|window| errands.iter().all(|(_, name)| window.folder.path().join(name).exists()));
+    let picture = std::fs::read(window.path("a.png")).unwrap();
+    assert_eq!(read_world(&picture, &Overrides::default()).unwrap().world, window.world());
 }

@@ -7,8 +7,8 @@ use std::{
 };
 
 use crate::{
-    conductor::{Edit, Link, News, Notice, Opening, Report, Request, Start},
-    formats::{Opened, Output, spore},
+    conductor::{Delivery, Edit, Link, News, Notice, Opening, Report, Request, Start},
+    formats::{Opened, Output, link::Invitation, spore},
     platform::{
         Platform,
         fake::{FakeClock, FaultyDisk},
@@ -133,9 +133,9 @@ impl User {
     }
 
     pub fn world(&mut self) -> World {
-        self.asks([Request::Snapshot]);
-        let last = self.notices.iter().rposition(|notice| matches!(notice, Notice::Snapshot(_)));
-        let Notice::Snapshot(world) = self.notices.remove(last.unwrap()) else { unreachable!() };
+        self.asks([Request::Snapshot(Delivery::Invitation(Invitation::Command))]);
+        let last = self.notices.iter().rposition(|notice| matches!(notice, Notice::Snapshot(..)));
+        let Notice::Snapshot(world, _) = self.notices.remove(last.unwrap()) else { unreachable!() };
         world.unpacked()
     }
 
