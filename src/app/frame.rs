@@ -39,7 +39,8 @@ impl App {
             self.jobs.paste.as_ref().map(|job| &job.progress),
             self.jobs.find.as_ref().map(|job| &job.progress),
         ];
-        let jobs = self.jobs.files.iter().map(|job| &job.progress).chain(jobs.into_iter().flatten());
+        let jobs =
+            self.jobs.files.iter().map(|job| &job.progress).chain(jobs.into_iter().flatten());
         let all: Vec<_> = self.heard.under_way.iter().chain(jobs).cloned().collect();
         self.under_way.show(&context, area, &all);
     }

@@ -47,7 +47,8 @@ impl<T: Send + 'static> Job<T> {
 
     /// A panic is an error like any other.
     fn outcome(self) -> Result<T, String> {
-        block_on(self.task.outcome()).unwrap_or_else(|panic| Err(format!("that ended with {panic}")))
+        block_on(self.task.outcome())
+            .unwrap_or_else(|panic| Err(format!("that ended with {panic}")))
     }
 }
 

@@ -221,7 +221,9 @@ impl App {
             Errand::Export => {
                 let export = &mut self.dialogs.export;
                 match export.chosen_recording() {
-                    Some(take) => export.export_recording(take, path, self.fixtures.platform.disk.clone()),
+                    Some(take) => {
+                        export.export_recording(take, path, self.fixtures.platform.disk.clone())
+                    }
                     None => self.share(Delivery::Export(path, self.viewport.shot()), report),
                 }
             }

@@ -147,7 +147,8 @@ impl Shell {
         } else {
             ""
         };
-        let opened = report.source.as_ref().and_then(|source| source.path.as_ref()).or(self.app.replayed());
+        let opened =
+            report.source.as_ref().and_then(|source| source.path.as_ref()).or(self.app.replayed());
         let file =
             report.file.as_ref().map(|path| ("", path)).or(opened.map(|path| ("from ", path)));
         let file =

@@ -5,16 +5,17 @@ use std::{path::PathBuf, process::ExitCode};
 use super::{
     console::{Progress, exit_code, on_interrupt, print, say, usage, within},
     sheets::{Sheets, check_writable},
-    world_options::{RuleText, Start, WorldOptions},
+    world_options::{OneRule, RuleText, Start, WorldOptions},
 };
 use crate::{
     engine::EngineError,
+    formats::Document,
     numbers::{
         CSV_COLUMNS, Chart, CsvRow, MOST_CHARTS, Series, Sheet,
         sweep::{MOST_RUNS, Rules, Run, Seeds, SweepError, Tally},
     },
     platform::{Cores, block_on},
-    world::{Rule, Size, World},
+    world::{Choices, Rule, Size, World},
 };
 
 /// A run's rows wait in memory until those before them are written.
@@ -53,7 +54,7 @@ impl Arguments {
         if let Some(path) = self.out.iter().find(|path| Sheet::for_path(path).is_none()) {
             return Err(usage(format!("--out {} must end in .csv or .svg", path.display())));
         }
-        let rules = self.world.rule.as_ref().map_or(1, |rules| rules.0.len());
+        let rules = self.world.rule.as_ref().map_or(1, |rules| rules.all.len());
         if rules as u64 * self.seeds.as_ref().map_or(1, |seeds| seeds.0.len() as u64) > MOST_RUNS {
             return Err(usage(SweepError::TooMany));
         }
@@ -67,19 +68,27 @@ impl Arguments {
 pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     arguments.judge()?;
     let (generations, given) = (arguments.generations, arguments.world.rule.clone());
-    let options = arguments.world.clone().under(given.as_ref().map(|rules| rules.0[0]));
-    let Start::World(first) = options.start()? else {
+    let first_rule = |it: &Rules| OneRule { rule: it.all[0], keeps_history: it.keeps_history };
+    let options = arguments.world.clone().under(given.as_ref().map(first_rule));
+    let document = options.document()?;
+    // Each seed makes a soup of its own, where a saved world's seed only steers its spores.
+    let soup = match document {
+        None => Some(options.choices()),
+        Some(Document::Soup(linked)) => Some(linked),
+        Some(_) => None,
+    };
+    let (Start::World(first), _) = options.start_from(document)? else {
         return Err(usage("`sweep` starts from a world, and not from a recording"));
     };
     first.generation.checked_add(generations).ok_or_else(|| usage(EngineError::EndOfTime))?;
-    let Rules(rules) = given.unwrap_or(Rules(vec![first.rule]));
+    let rules = given.map_or(vec![first.rule], |rules| rules.all);
     let Seeds(seeds) = arguments.seeds.clone().unwrap_or(Seeds(vec![first.seed]));
     let start = |rule: Rule, seed: u32| {
-        let mut options = options.clone();
-        options.seed = Some(seed);
-        let mut world: World = match options.file {
-            Some(_) => (*first).clone(),
-            None => options.choices().origin(Size::default(), seed).world(),
+        let mut world: World = match soup {
+            Some(soup) => {
+                Choices { seed: Some(seed), ..soup }.origin(Size::default(), seed).world()
+            }
+            None => (*first).clone(),
         };
         (world.rule, world.seed) = (rule, seed);
         world

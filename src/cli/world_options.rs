@@ -24,19 +24,16 @@ pub trait RuleText: Clone + Send + Sync + 'static {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct OneRule {
-    rule: Rule,
+    pub rule: Rule,
     /// As in `LifeHistory`, which also says how to read a pattern's states.
-    keeps_history: bool,
+    pub keeps_history: bool,
 }
 
 impl RuleText for OneRule {
     const HELP: &str = "The rule, or a name such as HighLife [default: B3/S23/E4/D5/R100/M/F]";
 
     fn read(text: &str) -> anyhow::Result<Self> {
-        Ok(Self {
-            rule: spelling::rule(text)?,
-            keeps_history: rule_names::without_history(text.trim()).is_some(),
-        })
+        Ok(Self { rule: spelling::rule(text)?, keeps_history: rule_names::keeps_history(text) })
     }
 }
 
@@ -87,9 +84,8 @@ impl Start {
 }
 
 impl<R: RuleText> WorldOptions<R> {
-    pub fn under(self, rule: Option<Rule>) -> WorldOptions {
+    pub fn under(self, rule: Option<OneRule>) -> WorldOptions {
         let Self { file, size, preset, edges, soup, colors, symmetry, seed, .. } = self;
-        let rule = rule.map(|rule| OneRule { rule, keeps_history: false });
         WorldOptions { file, size, rule, preset, edges, soup, colors, symmetry, seed }
     }
 }
@@ -148,7 +144,12 @@ impl WorldOptions {
 
     /// And whether it is a pattern that was made for a plane without end.
     pub fn start_and_plane(&self) -> anyhow::Result<(Start, bool)> {
-        let Some((document, path)) = self.document()?.zip(self.file.as_deref()) else {
+        self.start_from(self.document()?)
+    }
+
+    /// Likewise, for a [document](Self::document) that has been read already.
+    pub fn start_from(&self, document: Option<Document>) -> anyhow::Result<(Start, bool)> {
+        let Some((document, path)) = document.zip(self.file.as_deref()) else {
             return Ok((Start::World(self.origin().world().into()), false));
         };
         let (warnings, start, is_unbounded) = match document {

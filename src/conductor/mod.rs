@@ -30,7 +30,9 @@ mod workspace;
 
 pub use chronicle::Measured;
 pub use link::{Link, News};
-pub use messages::{Delivery, Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn};
+pub use messages::{
+    Delivery, Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn,
+};
 pub use opening::Opening;
 pub use outbox::Progress;
 pub use pace::{Meter, speeds};

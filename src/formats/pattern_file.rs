@@ -52,7 +52,7 @@ impl Header {
 
     /// Under a History or Super rule the even states are trails and marks, and the odd ones live.
     pub(super) fn color_of(&mut self, state: u32) -> Result<Color, String> {
-        let keeps_history = || rule_names::without_history(self.rule_and_suffix().0).is_some();
+        let keeps_history = || rule_names::keeps_history(self.rule_and_suffix().0);
         if state > 1 && (self.keeps_history || keeps_history()) {
             self.has_boundaries |= state == BOUNDARY_STATE;
             return Ok(if state % 2 == 1 { Color::White } else { Color::Empty });

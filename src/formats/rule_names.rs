@@ -60,6 +60,10 @@ pub fn without_history(text: &str) -> Option<&str> {
     })
 }
 
+pub fn keeps_history(text: &str) -> bool {
+    without_history(text.trim()).is_some()
+}
+
 /// For text that is no rule of ours.
 pub fn foreign_family(text: &str) -> Option<&'static str> {
     let lower = text.to_ascii_lowercase().replace(char::is_whitespace, "");

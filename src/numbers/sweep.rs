@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     engine::{EngineError, Simulation},
-    formats::spelling,
+    formats::{rule_names, spelling},
     world::{Color, Rule, Sample, World},
 };
 
@@ -28,7 +28,11 @@ pub enum SweepError {
 
 /// A rule's text with choices in braces: words or ranges of numbers, as in `S{23,234}/R{5,10-12}{/M,}`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rules(pub Vec<Rule>);
+pub struct Rules {
+    pub all: Vec<Rule>,
+    /// One of them was named as a History or Super rule.
+    pub keeps_history: bool,
+}
 
 impl FromStr for Rules {
     type Err = SweepError;
@@ -61,7 +65,8 @@ impl FromStr for Rules {
             spelling::rule(&text)
                 .map_err(|cause| SweepError::Rule { cause: cause.to_string(), text })
         };
-        texts.into_iter().map(read).collect::<Result<_, _>>().map(Self)
+        let keeps_history = texts.iter().any(|text| rule_names::keeps_history(text));
+        Ok(Self { all: texts.into_iter().map(read).collect::<Result<_, _>>()?, keeps_history })
     }
 }
 

@@ -189,7 +189,8 @@ fn any_samples_can_be_plotted() {
 #[test]
 fn braces_and_ranges_are_spelled_out_and_too_many_are_refused_first() {
     let rules = |text: &str| {
-        text.parse().map(|Rules(all)| all.iter().map(Rule::to_string).collect::<Vec<_>>().join(" "))
+        text.parse()
+            .map(|Rules { all, .. }| all.iter().map(Rule::to_string).collect::<Vec<_>>().join(" "))
     };
     assert_eq!(rules("B3/S{23, 4}/R{5-6}").unwrap(), "B3/S23/R5 B3/S23/R6 B3/S4/R5 B3/S4/R6");
     assert_eq!(rules("B3/S23/R{1..1}{/M,}").unwrap(), "B3/S23/R1/M B3/S23/R1");

@@ -134,3 +134,20 @@ fn a_version_1_favorite_is_a_preset_for_ever() {
     desk.sporelife(&format!("{run} --preset foam")).fails(2, "damaged");
     desk.sporelife(&format!("{run} --preset reef")).succeeds();
 }
+
+#[test]
+fn a_sweep_reads_its_file_as_run_does() {
+    let desk = Desk::new();
+    desk.write("trail.rle", "2BA2B$B2.AB$.3A$4B!");
+    for (file, rule) in [("trail.rle", "LifeHistory"), ("#size=40x30&soup=30&seed=9", "B3/S23")] {
+        let options = format!("{file} --rule {rule} --generations 4");
+        desk.sporelife(&format!("sweep {options} --seeds 1,2 --out all.csv")).succeeds();
+        let mut expected = format!("rule,seed,{COLUMNS}\n");
+        for seed in [1, 2] {
+            desk.run(&format!("{options} --engine cpu --seed {seed} --out one.csv"));
+            let table = text(&desk.read("one.csv"));
+            expected.extend(table.lines().skip(1).map(|row| format!("B3/S23,{seed},{row}\n")));
+        }
+        assert_eq!(text(&desk.read("all.csv")), expected, "{file}");
+    }
+}

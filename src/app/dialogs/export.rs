@@ -159,7 +159,11 @@ impl ExportDialog {
         });
     }
 
-    fn start(&mut self, path: PathBuf, source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static) {
+    fn start(
+        &mut self,
+        path: PathBuf,
+        source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static,
+    ) {
         let (adapter, choice, mut options) = (self.adapter.clone(), self.choice, self.options);
         options.fills &= self.frame().is_some();
         if !self.from_recording {
@@ -167,15 +171,8 @@ impl ExportDialog {
         }
         self.job = Some(Job::run("Exporting", async move |progress| {
             let work = async {
-                export(
-                    &path,
-                    offload(HEAVY, source).await?,
-                    options,
-                    adapter,
-                    choice,
-                    progress,
-                )
-                .await
+                export(&path, offload(HEAVY, source).await?, options, adapter, choice, progress)
+                    .await
             };
             match progress.cancel.unless(work).await {
                 None | Some(Err(ExportError::Cancelled)) => Ok(ExportError::Cancelled.to_string()),
