@@ -10,6 +10,8 @@ pub const MAX_COORDINATE: i64 = 1 << 31;
 const MOST_RUNS_PASTED: usize = 1 << 24;
 /// In a History or Super rule, it kills the cells beside it.
 const BOUNDARY_STATE: u32 = 6;
+const OFF_THE_BOARD: &str =
+    "where Golly puts this pattern, some of it is off the board, so here it is centered";
 
 /// Living cells in a row, in the file's own coordinates.
 #[derive(Clone, Copy)]
@@ -29,6 +31,8 @@ pub struct Header {
     pub position: Option<(i64, i64)>,
     /// The width and height that an RLE claims, with 0 for one that is missing.
     pub stated_size: Option<[u32; 2]>,
+    /// Its coordinates count from the middle of a bounded board.
+    pub is_absolute: bool,
     pub generation: u64,
     pub warnings: Vec<String>,
     pub about: About,
@@ -61,8 +65,11 @@ impl Header {
         color.ok_or_else(|| format!("state {state} is above 9, the highest color"))
     }
 
-    /// Without a position, Golly centers the stated box, or if that cannot be starts in the corner.
+    /// Without a position, Golly centers an RLE's stated box, or if that cannot be starts in the corner.
     fn implied_position(&self, board: Size) -> Option<(i64, i64)> {
+        if self.is_absolute {
+            return Some((0, 0));
+        }
         let ([width, height], whole) = (self.stated_size?, [board.width(), board.height()]);
         let fits = (1..=whole[0]).contains(&width) && (1..=whole[1]).contains(&height);
         let [x, y] = if fits { [width, height] } else { whole }.map(|side| -i64::from(side / 2));
@@ -201,18 +208,22 @@ impl<'a> PatternFile<'a> {
         let roomy = Size::clamped((extent.width + 100).max(500), (extent.height + 100).max(500));
         let size = overrides.size.or(bounds).unwrap_or(roomy).affordable();
         let size = size.map_err(|error| FormatError::Damaged(error.to_string()))?;
-        // A header that is wrong about its size should not cost any cells.
-        let implied = self.header.implied_position(size).filter(|&position| {
-            bounds == Some(size) && place(extent, size, Some(position)).is_ok()
-        });
-        let corner =
-            place(extent, size, self.header.position.filter(|_| bounds.is_some()).or(implied))?;
+        let mut warnings = self.warnings(Some(rule));
+        let implied = self.header.implied_position(size).filter(|_| bounds == Some(size));
+        let corner = match (self.header.position.filter(|_| bounds.is_some()), implied) {
+            (Some(position), _) => place(extent, size, Some(position))?,
+            // A position that nobody asked for should not cost any cells.
+            (None, implied) => place(extent, size, implied).or_else(|_| {
+                warnings.push(OFF_THE_BOARD.into());
+                place(extent, size, None)
+            })?,
+        };
 
         let mut world = World::empty(size, rule, edges);
         world.generation = self.header.generation;
         world.seed = overrides.seed.unwrap_or_default();
         self.spans(extent, corner, |span| world.write([span]))?;
-        let (warnings, about) = (self.warnings(Some(rule)), self.header.about.clone());
+        let about = self.header.about.clone();
         Ok(Opened { world, warnings, about, is_unbounded: suffix.is_none() })
     }
 }

@@ -69,8 +69,7 @@ pub fn scan_life(
     header: &mut Header,
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
-    // On a bounded board their coordinates count from its middle.
-    header.position = Some((0, 0));
+    header.is_absolute = true;
     let mut corner = (0, 0);
     for (number, line) in text::lines(text) {
         let bad = |what| FormatError::at(number, format!("`{}` is not {what}", excerpt(line)));

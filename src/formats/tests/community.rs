@@ -190,3 +190,17 @@ fn every_format_gives_its_name_and_comments() {
         assert_eq!(opened(text).about, about, "{text}");
     }
 }
+
+#[test]
+fn a_pattern_that_its_format_puts_off_the_board_is_centered_with_a_warning() {
+    let centered = open("x = 3, y = 1, rule = B3/S23:T9,9\n3o!");
+    for text in [
+        "#Life 1.05\n#R B3/S23:T9,9\n#P 3 0\n***",
+        "#Life 1.06\n#R B3/S23:T9,9\n6 8\n7 8\n8 8",
+        "x = 1, y = 1, rule = B3/S23:T9,9\n3b3o!",
+    ] {
+        let Opened { world, warnings, .. } = opened(text);
+        assert!(world == centered && warnings.concat().ends_with("it is centered"), "{text}");
+    }
+    assert_refused("#CXRLE Pos=3,0\nx = 3, y = 1, rule = B3/S23:T9,9\n3o!", "9x9");
+}
