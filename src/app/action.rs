@@ -87,7 +87,7 @@ pub enum Action {
     Export,
     Patterns,
     Help,
-    /// Of a pasted pattern, or else of the one that was opened.
+    /// Without one, of the pattern that was opened.
     About(Option<About>),
     Benchmark,
     Say(String),

@@ -1,16 +1,7 @@
 //! One frame of the interface.
 
-use super::{
-    action::Action,
-    keys,
-    launch::{SMALL_HEIGHT, SMALL_WIDTH},
-    state::App,
-    view::View,
-};
-use crate::{
-    conductor::{Report, Request},
-    platform::IS_BROWSER,
-};
+use super::{action::Action, keys, launch::is_small, state::App, view::View};
+use crate::conductor::{Report, Request};
 
 impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
@@ -78,12 +69,6 @@ impl App {
         frames_per_second: f64,
     ) -> Vec<Action> {
         let (room, is_touch) = (ui.available_size(), self.fixtures.is_touch);
-        let backend = self
-            .fixtures
-            .gpu
-            .as_ref()
-            .filter(|_| IS_BROWSER)
-            .map(|gpu| gpu.adapter.raw.get_info().backend);
         let view = View {
             report,
             sent: self.link.sent(),
@@ -97,10 +82,9 @@ impl App {
             appearance: &self.appearance,
             clip: self.dialogs.export.options,
             has_recording: self.dialogs.export.recording.is_some(),
-            compact: room.x <= SMALL_WIDTH || is_touch && room.y <= SMALL_HEIGHT,
+            compact: is_small(room, is_touch),
             is_touch,
-            web_graphics: backend
-                .map(|it| if it == wgpu::Backend::Gl { "WebGL2" } else { "WebGPU" }),
+            web_graphics: self.fixtures.web_graphics,
             frames_per_second,
         };
         let mut actions = self.panels.show(ui, &view);

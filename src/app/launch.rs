@@ -10,11 +10,6 @@ use crate::{
     world::{Choices, Size},
 };
 
-/// A screen or window this many logical pixels wide, or fewer, is small.
-pub const SMALL_WIDTH: f32 = 768.0;
-/// So is one that is this low, and is worked by touch.
-pub const SMALL_HEIGHT: f32 = 500.0;
-
 pub struct Launch {
     pub choices: Choices,
     /// Unless they have one.
@@ -62,6 +57,11 @@ impl Launch {
             platform,
         }
     }
+}
+
+/// Of a screen or a window, in logical pixels. Controls for fingers also need height.
+pub fn is_small(room: egui::Vec2, is_touch: bool) -> bool {
+    room.x <= 768.0 || is_touch && room.y <= 500.0
 }
 
 pub fn default_size(small_screen: bool) -> Size {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     conductor::{News, Notice, Report, Request, Shelving, Source},
-    formats::FormatError,
+    formats::{About, FormatError},
     numbers::walls,
     platform::IS_BROWSER,
     world::Size,
@@ -58,9 +58,14 @@ impl App {
 
     fn take_opened(&mut self, Source { path, about }: &Source) {
         path.iter().for_each(|path| self.habits.note_file(path));
+        self.offer_notes(WORLD, about);
+    }
+
+    pub fn offer_notes(&mut self, topic: &'static str, about: &About) {
         if !about.comments.trim().is_empty() {
             let text = format!("{} comes with notes.", about.title());
-            self.toasts.about(WORLD, |toasts| toasts.offer(text, "Read them", Action::About(None)));
+            let read = Action::About(Some(about.clone()));
+            self.toasts.about(topic, |toasts| toasts.offer(text, "Read them", read));
         }
     }
 

@@ -47,7 +47,7 @@ pub use window::run;
 #[cfg(target_family = "wasm")]
 pub use {
     action::Action,
-    launch::{SMALL_HEIGHT, SMALL_WIDTH},
+    launch::is_small,
     shell::Shell,
     surface::{Pane, Surface},
     toasts::WORLD,

@@ -10,8 +10,9 @@ use crate::{
     world::{Command, Pattern},
 };
 
-/// The topic of what holds only until the next paste.
+/// The topics of what holds only until the next paste.
 const PASTE: &str = "paste";
+const PASTED_NOTES: &str = "pasted notes";
 
 impl App {
     pub fn paste(&mut self, text: String) {
@@ -52,6 +53,7 @@ impl App {
             return;
         };
         self.toasts.forget(PASTE);
+        self.toasts.forget(PASTED_NOTES);
         match outcome {
             Ok(pasted) if pasted.pattern.is_blank() => {
                 self.toasts.info("The clipboard's pattern has no living cells.")
@@ -73,13 +75,7 @@ impl App {
                 "{name} is {width}x{height}, so some of it will fall off the board."
             ));
         }
-        if !about.comments.trim().is_empty() {
-            self.toasts.offer(
-                format!("{name} comes with notes."),
-                "Read them",
-                Action::About(Some(about)),
-            );
-        }
+        self.offer_notes(PASTED_NOTES, &about);
         if let Some(need) = objection.and_then(|error| error.foreign_need()) {
             let text = format!("{name} needs {need}, so it cannot run here as it was meant to.");
             return self.toasts.about(PASTE, |toasts| {

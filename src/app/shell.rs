@@ -29,6 +29,7 @@ pub struct Shell {
     pub frame_cost: Duration,
     pub next_frame: Option<Instant>,
     draws_on_cpu: bool,
+    max_texture_side: usize,
     opened: Instant,
     last_frame: Instant,
     frames: Meter,
@@ -56,6 +57,8 @@ impl Shell {
         app.dialogs.has_system_dialogs = true;
         Self {
             app,
+            max_texture_side: surface.gpu.device.limits().max_texture_dimension_2d.min(8192)
+                as usize,
             surface,
             is_hidden: false,
             shortest_frame: Duration::ZERO,
@@ -92,8 +95,7 @@ impl Shell {
     pub fn frame(&mut self, mut input: egui::RawInput, is_hidden: bool) -> egui::PlatformOutput {
         (self.last_frame, self.next_frame, self.is_hidden) = (Instant::now(), None, is_hidden);
         input.time = Some((self.last_frame - self.opened).as_secs_f64());
-        input.max_texture_side =
-            Some(self.surface.gpu.device.limits().max_texture_dimension_2d.min(8192) as usize);
+        input.max_texture_side = Some(self.max_texture_side);
         input.events.splice(..0, self.deferred.drain(..));
         self.deferred = split_off_quick_release(&mut input.events);
 

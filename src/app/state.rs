@@ -23,7 +23,7 @@ use crate::{
     engine::Gpu,
     explore::Find,
     formats::Pasted,
-    platform::{Platform, wait_for},
+    platform::{IS_BROWSER, Platform, wait_for},
     render::{BACKDROP, Hardware, Scene, Staged, Subject},
     store::{Autosave, Favorite, Settings},
     world::{Preset, Size},
@@ -64,6 +64,8 @@ pub struct Fixtures {
     pub context: egui::Context,
     pub platform: Platform,
     pub gpu: Option<Gpu>,
+    /// What a page draws through.
+    pub web_graphics: Option<&'static str>,
     pub bindings: Vec<Binding>,
     pub default_size: Size,
     /// No file was named, so the last session's world is offered.
@@ -108,6 +110,7 @@ impl App {
             context: context.clone(),
             platform: platform.clone(),
             gpu: hardware.display.clone(),
+            web_graphics: hardware.display.as_ref().filter(|_| IS_BROWSER).map(web_graphics),
             bindings: keys::bindings(),
             default_size: default_size(small_screen),
             is_fresh: file.is_none(),
@@ -246,6 +249,10 @@ impl App {
         (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());
         wait_for(closed);
     }
+}
+
+fn web_graphics(gpu: &Gpu) -> &'static str {
+    if gpu.adapter.raw.get_info().backend == wgpu::Backend::Gl { "WebGL2" } else { "WebGPU" }
 }
 
 /// So that not even a panic in the interface skips the autosave.

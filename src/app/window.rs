@@ -17,7 +17,7 @@ use winit::{
 
 use super::{
     error::AppError,
-    launch::{Launch, SMALL_WIDTH},
+    launch::{Launch, is_small},
     placement,
     shell::Shell,
     surface::{Pane, Surface},
@@ -232,7 +232,7 @@ impl OpenWindow {
         if let Some(Notice::Error(text) | Notice::Info(text)) = &excuse {
             _ = writeln!(std::io::stderr(), "note: {text}");
         }
-        let is_small = screen.width <= SMALL_WIDTH;
+        let is_small = is_small(egui::vec2(screen.width, screen.height), false);
         let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
 
         let millihertz = monitor

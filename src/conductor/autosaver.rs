@@ -13,7 +13,7 @@ use super::{
     outbox::{Outbox, lock},
 };
 use crate::{
-    platform::{IS_BROWSER, Instant, Platform, Queue, Task},
+    platform::{Instant, Platform, Queue, Task, means},
     session::{Line, Position, Session},
     store::{self, Autosaves, Fingerprint, StoreError},
     world::{PackedWorld, World},
@@ -128,10 +128,10 @@ impl Autosaver {
     }
 }
 
-/// A page may be gone without a last autosave, so there they come as often as they can unnoticed.
+/// Where there may be no last autosave, they come as often as they can unnoticed.
 fn interval(session: &Session) -> Duration {
     let unnoticed = Duration::from_micros(12 * session.shown().setup().size.cells() as u64);
-    if IS_BROWSER { unnoticed.clamp(Duration::from_secs(2), INTERVAL) } else { INTERVAL }
+    if means().may_vanish { unnoticed.clamp(Duration::from_secs(2), INTERVAL) } else { INTERVAL }
 }
 
 impl Vault {

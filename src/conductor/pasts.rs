@@ -26,6 +26,12 @@ pub struct Past {
     pub walls: Option<WallWatch>,
 }
 
+impl Past {
+    pub fn of_soup(origin: Origin) -> Self {
+        Self { origin: Some(origin), ..Self::default() }
+    }
+}
+
 #[derive(Default)]
 pub struct Pasts {
     /// By the start of the line.

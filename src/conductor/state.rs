@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     formats::Opened,
-    platform::{HEAVY, IS_BROWSER, Platform, offload},
+    platform::{HEAVY, Platform, means, offload},
     record::Replay,
     render::{Hardware, Look},
     session::{Gesture, Session},
@@ -59,11 +59,7 @@ impl Conductor {
                 notices.into_iter().for_each(|notice| outbox.tell_with_report(notice));
                 (world, past, None)
             }
-            other => (
-                offload(HEAVY, move || origin.world()).await,
-                Past { origin: Some(origin), ..Past::default() },
-                other,
-            ),
+            other => (offload(HEAVY, move || origin.world()).await, Past::of_soup(origin), other),
         };
         let session =
             Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;
@@ -138,7 +134,7 @@ impl Conductor {
     /// Where the program can vanish without warning, what the user has just done is kept within seconds.
     pub fn hurry_autosave(&mut self) {
         if let Some(autosaver) = &mut self.screen.workspace.autosaver
-            && IS_BROWSER
+            && means().may_vanish
         {
             autosaver.hurry(self.platform.clock.now());
         }

@@ -189,7 +189,7 @@ impl Workspace {
         if let Command::Fill(soup) = *command {
             let Setup { size, rule, edges, .. } = self.session.shown().setup();
             let origin = Origin { recipe: Recipe::of_soup(rule, soup), size, edges };
-            self.pasts.note(&self.session, Past { origin: Some(origin), ..Past::default() });
+            self.pasts.note(&self.session, Past::of_soup(origin));
         }
         if did_something {
             self.record(|recorder, time, session| {
@@ -216,7 +216,7 @@ impl Workspace {
             Edit::Start(origin) => {
                 let world = offload(origin.size.cells(), move || origin.world()).await;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
-                self.pasts.note(&self.session, Past { origin: Some(origin), ..Past::default() });
+                self.pasts.note(&self.session, Past::of_soup(origin));
             }
             Edit::Undo => self.session.undo(progress).await?,
             Edit::Redo => self.session.redo(progress).await?,

@@ -33,6 +33,8 @@ pub struct Means {
     /// No board has more cells than a square with this side.
     pub largest_square: u32,
     pub history_bytes: usize,
+    /// The program can be ended without a last autosave.
+    pub may_vanish: bool,
 }
 
 #[derive(Clone)]

@@ -11,7 +11,7 @@ use super::{
     visit::{self, Arrival, Visit},
 };
 use crate::{
-    app::{Action, AppError, Pane, SMALL_HEIGHT, SMALL_WIDTH, Shell, Surface, WORLD},
+    app::{Action, AppError, Pane, Shell, Surface, WORLD, is_small},
     conductor::{Notice, Request},
     engine::Choice,
     platform::{Instant, js, run_apart},
@@ -82,14 +82,13 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     let Arrival { launch, resumed_at, unopened } =
         visit.arrive(loss.as_ref().and_then(|it| it.rescued));
     let (size, _) = Screen::measure();
-    let is_small = size.x <= SMALL_WIDTH || launch.is_touch && size.y <= SMALL_HEIGHT;
+    let is_small = is_small(size, launch.is_touch);
     // That there is no WebGPU is for the status bar to say.
     let excuse = excuse.filter(|excuse| matches!(excuse, Notice::Error(_)));
     let wake = || _ = with_page(Page::take_news);
     let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
 
     let toasts = &mut shell.app.toasts;
-
     match (&loss, unopened, resumed_at) {
         (Some(Loss { reason, .. }), ..) => {
             toasts.error(format!("{reason}. The world goes on, on the CPU engine."))

@@ -79,7 +79,6 @@ impl Visit {
         let launch = Launch {
             seed: self.seed,
             file,
-
             is_touch: screen::has("(pointer: coarse)"),
             is_still: screen::has("(prefers-reduced-motion: reduce)"),
             ..Launch::new(Choices::default(), platform, Some(folder))

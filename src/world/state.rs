@@ -189,31 +189,31 @@ impl World {
 
     /// This world on a board of another size, keeping the top-left corner.
     pub(crate) fn resized(&self, size: Size) -> Self {
+        self.moved_to(size, [0, 0])
+    }
+
+    /// This world in the middle of a larger board.
+    pub(crate) fn centered_on(&self, size: Size) -> Self {
+        let margin = |side: fn(Size) -> u32| side(size).saturating_sub(side(self.size)) / 2;
+        self.moved_to(size, [margin(Size::width), margin(Size::height)])
+    }
+
+    /// With its top-left corner on this cell of another board.
+    fn moved_to(&self, size: Size, [left, top]: [u32; 2]) -> Self {
         let empty = Self::empty(size, self.rule, self.edges);
         let mut world = Self { seed: self.seed, generation: self.generation, ..empty };
-        let (old_width, new_width) = (self.size.width() as usize, size.width() as usize);
-        let kept = old_width.min(new_width);
-        for y in 0..self.size.height().min(size.height()) as usize {
-            let (from, to) = (y * old_width, y * new_width);
+        let kept = self.size.width().min(size.width() - left) as usize;
+        for y in 0..self.size.height().min(size.height() - top) {
+            let from = (y * self.size.width()) as usize;
+            let to = ((top + y) * size.width() + left) as usize;
             world.colors[to..][..kept].copy_from_slice(&self.colors[from..][..kept]);
             world.timers[to..][..kept].copy_from_slice(&self.timers[from..][..kept]);
         }
-        world.set_movers(self.movers.clone());
-        world
-    }
-
-    /// This world, without its movers, in the middle of a larger board.
-    pub(crate) fn centered_on(&self, size: Size) -> Self {
-        let empty = Self::empty(size, self.rule, self.edges);
-        let mut world = Self { seed: self.seed, generation: self.generation, ..empty };
-        let [dx, dy] = [Size::width, Size::height]
-            .map(|side| (side(size) as i32 - side(self.size) as i32) / 2);
-        for (i, (&color, &timer)) in
-            self.colors.iter().zip(&self.timers).enumerate().filter(|(_, it)| it.0.is_alive())
-        {
-            let Point { x, y } = self.size.point(i);
-            world.set_cell(Point::new(x + dx, y + dy), Cell { color, timer });
-        }
+        let moved = |mover: &Mover| Mover {
+            at: Point::new(mover.at.x + left as i32, mover.at.y + top as i32),
+            ..*mover
+        };
+        world.set_movers(self.movers.iter().map(moved).collect());
         world
     }
 

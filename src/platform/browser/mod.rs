@@ -20,10 +20,9 @@ type Job = Box<dyn FnOnce() + Send>;
 
 pub fn means() -> Means {
     static IS_SMALL: LazyLock<bool> = LazyLock::new(js::has_little_memory);
-    match *IS_SMALL {
-        true => Means { largest_square: 2048, history_bytes: 64 << 20 },
-        false => Means { largest_square: 4096, history_bytes: 256 << 20 },
-    }
+    let (largest_square, history_bytes) =
+        if *IS_SMALL { (2048, 64 << 20) } else { (4096, 256 << 20) };
+    Means { largest_square, history_bytes, may_vanish: true }
 }
 
 /// After the caller has yielded.

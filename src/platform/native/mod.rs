@@ -26,7 +26,7 @@ use super::{Means, panic::catch_panic};
 type Job = Box<dyn FnOnce() + Send>;
 
 pub const fn means() -> Means {
-    Means { largest_square: 1 << 14, history_bytes: 512 << 20 }
+    Means { largest_square: 1 << 14, history_bytes: 512 << 20, may_vanish: false }
 }
 
 /// Blocks until some clearing up is done.
