@@ -3,7 +3,7 @@
 use egui_kittest::kittest::NodeT;
 
 use super::*;
-use crate::app::{Launch, style::FINGER};
+use crate::app::{Launch, action::Errand, style::FINGER};
 
 const PHONES: [[f32; 2]; 2] = [[390.0, 844.0], [844.0, 390.0]];
 
@@ -65,6 +65,48 @@ fn every_target_is_as_large_as_a_finger() {
         window.until(|window| window.harness.query_all_by_label_contains("Play B").count() == 12);
         assert_fingers_fit(&window, 24);
     }
+}
+
+#[test]
+fn so_is_every_target_in_a_dialog_or_a_message() {
+    let dialogs = [
+        (Action::Help, "Try it"),
+        (Action::Patterns, "Import…"),
+        (Action::Export, "Ease flashing"),
+        (Action::Benchmark, "Start"),
+        (Action::StarBoard, "Keep"),
+        (Action::AskGeneration, "Go"),
+        (Action::AskPath(Errand::Save), "Cancel"),
+        (Action::Complain("No.".into()), "Dismiss"),
+    ];
+    for size in PHONES {
+        for (action, label) in dialogs.clone() {
+            let mut window = phone(size);
+            window.perform(action);
+            assert!(targets(&window).iter().any(|(name, _)| name == label), "{label}");
+            assert_fingers_fit(&window, 26);
+        }
+    }
+}
+
+#[test]
+fn a_long_press_stands_for_a_right_click() {
+    let mut window = phone(PHONES[0]);
+    [Action::SelectAll, Action::Keep("Mine".into()), Action::Patterns]
+        .into_iter()
+        .for_each(|action| window.perform(action));
+    window.until(|window| window.shows("Mine"));
+    window.settle();
+    let pos = window.harness.get_by_label("Mine").rect().center();
+    let (device_id, id) = (egui::TouchDeviceId(0), egui::TouchId(0));
+    let phase = egui::TouchPhase::Start;
+    window.harness.event(egui::Event::Touch { device_id, id, phase, pos, force: None });
+    window.harness.hover_at(pos);
+    window.harness.drag_at(pos);
+    window.harness.run_steps(5);
+    assert!(!window.shows("Remove"));
+    window.harness.run_steps(20);
+    assert!(window.harness.query_by_label("Remove").is_some());
 }
 
 #[test]
