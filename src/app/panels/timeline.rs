@@ -20,6 +20,30 @@ const SHORTEST_CLIP: Millis = 100;
 
 pub fn show(ui: &mut Ui, view: &View<'_>, replay: &ReplayReport) -> Vec<Action> {
     let (mut timing, mut actions) = (view.clip.timing, Vec::new());
+    let sought = if view.compact {
+        // Handles for fingers would leave no track beside the clock.
+        ui.vertical(|ui| {
+            ui.horizontal(|ui| rate_and_clock(ui, replay, &mut timing));
+            track(ui, replay, &mut timing)
+        })
+    } else {
+        rate_and_clock(ui, replay, &mut timing);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let export = egui::Button::new(format!("Export {}…", clock(replay.clip)));
+            actions.extend(view.button(
+                ui,
+                export.min_size(target(ui, 104.0, 26.0)),
+                Action::Export,
+            ));
+            track(ui, replay, &mut timing)
+        })
+    };
+    actions.extend(sought.inner.map(|time| Action::Request(Request::Seek(time))));
+    actions.extend((timing != view.clip.timing).then_some(Action::Retime(timing)));
+    actions
+}
+
+fn rate_and_clock(ui: &mut Ui, replay: &ReplayReport, timing: &mut Timing) {
     let rates = egui::ComboBox::from_id_salt("replay speed").width(56.0);
     let rates = rates.selected_text(format!("{}×", timing.rate)).show_ui(ui, |ui| {
         RATES
@@ -27,22 +51,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>, replay: &ReplayReport) -> Vec<Action> 
             .for_each(|rate| _ = ui.selectable_value(&mut timing.rate, rate, format!("{rate}×")))
     });
     rates.response.accessible_name("Replay speed");
-    if !view.compact {
-        ui.toggle_value(&mut timing.skips_idle, "Skip idle")
-            .on_hover_text("Cuts each stretch in which nothing happens down to half a second");
-    }
+    ui.toggle_value(&mut timing.skips_idle, "Skip idle")
+        .on_hover_text("Cuts each stretch in which nothing happens down to half a second");
     ui.monospace(format!("{} / {}", clock(replay.time), clock(replay.duration)));
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        if !view.compact {
-            let export = egui::Button::new(format!("Export {}…", clock(replay.clip)));
-            actions.extend(view.button(ui, export.min_size(vec2(104.0, 26.0)), Action::Export));
-        }
-        actions.extend(
-            track(ui, replay, &mut timing).map(|time| Action::Request(Request::Seek(time))),
-        );
-    });
-    actions.extend((timing != view.clip.timing).then_some(Action::Retime(timing)));
-    actions
 }
 
 /// Returns a time to go to. A handle that is dragged shows the frame that it is at.
@@ -53,7 +64,8 @@ fn track(
 ) -> Option<Millis> {
     let (whole, _) =
         ui.allocate_exact_size(target(ui, ui.available_width().max(60.0), 24.0), Sense::hover());
-    let (rail, length) = (whole.shrink2(vec2(HANDLE_WIDTH, 0.0)), duration.max(1) as f32);
+    let grip = target(ui, HANDLE_WIDTH, 0.0).x;
+    let (rail, length) = (whole.shrink2(vec2(grip, 0.0)), duration.max(1) as f32);
     let x_of = |time: Millis| rail.left() + rail.width() * time.min(duration) as f32 / length;
     // `inset` is from the middle of a part to the edge that stands for its time.
     let part =
@@ -69,11 +81,10 @@ fn track(
         };
 
     let (from, to) = (timing.from, timing.to.unwrap_or(duration));
-    let handle = |left: f32| Rect::from_x_y_ranges(left..=left + HANDLE_WIDTH, whole.y_range());
+    let handle = |left: f32| Rect::from_x_y_ranges(left..=left + grip, whole.y_range());
     let (_, sought) = part(rail, "Timeline", time, 0.0);
-    let (start, new_from) =
-        part(handle(x_of(from) - HANDLE_WIDTH), "Clip start", from, HANDLE_WIDTH / 2.0);
-    let (end, new_to) = part(handle(x_of(to)), "Clip end", to, -HANDLE_WIDTH / 2.0);
+    let (start, new_from) = part(handle(x_of(from) - grip), "Clip start", from, grip / 2.0);
+    let (end, new_to) = part(handle(x_of(to)), "Clip end", to, -grip / 2.0);
     let new_from = new_from.map(|from| from.min(to.saturating_sub(SHORTEST_CLIP)));
     let new_to = new_to.map(|to| to.max(from + SHORTEST_CLIP));
     timing.from = new_from.unwrap_or(from);

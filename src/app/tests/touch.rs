@@ -90,6 +90,18 @@ fn so_is_every_target_in_a_dialog_or_a_message() {
 }
 
 #[test]
+fn and_so_are_a_replay_s_handles() {
+    for size in PHONES {
+        let mut window = phone(size);
+        let path = window.path("take.sporec");
+        std::fs::write(&path, "sporelife recording 1\n0 0 size 8x8\n8 - end\n").unwrap();
+        window.perform(Action::open(path.into()));
+        assert!(window.harness.get_by_label("Timeline").rect().width() > 200.0);
+        assert_fingers_fit(&window, 12);
+    }
+}
+
+#[test]
 fn a_long_press_stands_for_a_right_click() {
     let mut window = phone(PHONES[0]);
     [Action::SelectAll, Action::Keep("Mine".into()), Action::Patterns]
