@@ -7,6 +7,10 @@ use crate::render::PANEL_COLOR;
 /// The least side of what a finger is to hit, in points.
 pub const FINGER: f32 = 44.0;
 
+pub fn is_touch(style: &egui::Style) -> bool {
+    style.spacing.interact_size.y >= FINGER
+}
+
 pub fn apply(context: &egui::Context, is_touch: bool) {
     context.set_theme(egui::Theme::Dark);
     // egui times a click by its frames, and those of a huge board can be seconds apart.
@@ -25,7 +29,6 @@ pub fn apply(context: &egui::Context, is_touch: bool) {
             // No finger hovers, to bring out a bar that hides.
             style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.spacing.icon_width = FINGER / 2.0;
-            // Makes up the rest for a window's closing cross, which is an icon.
             style.interaction.interact_radius = FINGER / 4.0;
             style.visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
         }

@@ -4,29 +4,16 @@ use std::collections::BTreeSet;
 
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
-use super::style::FINGER;
+use super::style::{FINGER, is_touch};
 use crate::{conductor::Progress, record::Millis, render::Look, world::Color};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
 pub const VALUE_WIDTH: f32 = 40.0;
 
-/// A floating window that fits the screen.
-pub fn floating<'a>(context: &egui::Context, title: &str, width: f32) -> egui::Window<'a> {
-    let screen = context.content_rect();
-    let width = width.min(screen.width() - 32.0);
-    let place = egui::pos2(screen.center().x - width / 2.0 - 8.0, 48.0);
-    egui::Window::new(title.to_owned())
-        .collapsible(false)
-        .default_pos(place)
-        .default_width(width)
-        .max_width(width)
-}
-
 /// A control's size, or where fingers do the pointing, as much more as they need.
 pub fn target(ui: &Ui, width: f32, height: f32) -> Vec2 {
-    let is_touch = ui.spacing().interact_size.y >= FINGER;
-    Vec2::new(width, height).max(Vec2::splat(if is_touch { FINGER } else { 0.0 }))
+    Vec2::new(width, height).max(Vec2::splat(if is_touch(ui.style()) { FINGER } else { 0.0 }))
 }
 
 pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)) -> Response {

@@ -1,12 +1,13 @@
 //! A pattern's name and comments.
 
-use crate::{app::widgets::floating, formats::About};
+use super::floating::Floating;
+use crate::formats::About;
 
 /// Empties its slot when it is closed.
 pub fn show(slot: &mut Option<About>, context: &egui::Context) {
     let (Some(About { name, comments }), mut is_open) = (&slot, true) else { return };
     let height = (context.content_rect().height() - 160.0).min(420.0);
-    floating(context, "About this pattern", 620.0).open(&mut is_open).show(context, |ui| {
+    Floating::new(context, "About this pattern", 620.0).show(&mut is_open, |ui| {
         name.iter().for_each(|name| _ = ui.heading(name));
         // Comments hold tables and small pictures.
         let text = egui::Label::new(egui::RichText::new(comments.trim_end()).monospace());

@@ -2,11 +2,12 @@
 
 use std::{cell::Cell, path::Path};
 
+use super::floating::Floating;
 use crate::{
     app::{
         action::{Action, Errand},
         job::Job,
-        widgets::{floating, progress_bar},
+        widgets::progress_bar,
     },
     bench::{BenchError, Earlier, Plan, Report, Runner},
     conductor::{Progress, Request},
@@ -59,7 +60,7 @@ impl BenchmarkDialog {
         if self.job.is_some() {
             context.request_repaint_after_secs(0.5);
         }
-        floating(context, "Benchmark", 900.0).open(&mut self.open).show(context, |ui| {
+        Floating::new(context, "Benchmark", 900.0).show(&mut self.open, |ui| {
             ui.label("Runs fixed workloads on each engine that works here, and checks every result. Your world is paused meanwhile.");
             if let Some(job) = &self.job {
                 return progress_bar(ui, &job.progress);

@@ -9,13 +9,16 @@ use std::{
 use egui::{DragValue, Ui};
 use glam::UVec2;
 
-use super::clip::{self, field};
+use super::{
+    clip::{self, field},
+    floating::Floating,
+};
 use crate::{
     app::{
         action::{Action, Errand},
         job::Job,
         view::View,
-        widgets::{counted, floating, progress_bar},
+        widgets::{counted, progress_bar},
     },
     conductor::{Opening, Progress},
     engine::{Choice, Gpu, Lineup, gpu::Adapter},
@@ -123,13 +126,11 @@ impl ExportDialog {
         }
         // Over the settings and not the board, which shows what the frame will hold.
         let beside = context.content_rect().right_top() + egui::vec2(-320.0, 40.0);
-        floating(context, "Export a GIF or video", 300.0)
-            .default_pos(beside)
-            .open(&mut open)
-            .resizable(false)
-            .vscroll(view.is_touch)
-            .min_height(if view.is_touch { context.content_rect().height() * 0.65 } else { 0.0 })
-            .show(context, |ui| {
+        let height = if view.is_touch { context.content_rect().height() * 0.5 } else { 0.0 };
+        let scrolling = egui::ScrollArea::new([false, view.is_touch]).min_scrolled_height(height);
+        let window = Floating::new(context, "Export a GIF or video", 300.0);
+        window.shaped(|it| it.default_pos(beside).resizable(false)).show(&mut open, |ui| {
+            scrolling.show(ui, |ui| {
                 ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui, view));
                 ui.separator();
                 if let Some(job) = &self.job {
@@ -137,7 +138,8 @@ impl ExportDialog {
                 } else if ui.button("Choose a file and export…").clicked() {
                     action = Some(Action::AskPath(Errand::Export));
                 }
-            });
+            })
+        });
         self.open = open;
         action.or((self.options.timing != view.clip.timing)
             .then_some(Action::Retime(self.options.timing)))

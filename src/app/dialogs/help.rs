@@ -1,11 +1,8 @@
 use egui::{RichText, Sense, Ui};
 
+use super::floating::Floating;
 use crate::{
-    app::{
-        action::Action,
-        view::View,
-        widgets::{floating, swatch},
-    },
+    app::{action::Action, view::View, widgets::swatch},
     render::Look,
     world::{Color, Preset},
 };
@@ -48,20 +45,22 @@ const TIPS: [(&str, &str); 3] = [
 
 pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option<Action> {
     let height = context.content_rect().height() - 140.0;
-    let window = floating(context, "How Sporelife works", 460.0).open(open).vscroll(true);
-    let shown = window.default_height(height).show(context, |ui| {
-        rules(ui, view.look());
-        heading(ui, "Things to try");
-        let tried =
-            TIPS.map(|(text, preset)| tip(ui, view, text, Action::Try(Preset::named(preset)?)));
-        let mandala =
-            tip(ui, view, "Mirrored rings and boxes grow into mandalas.", Action::Mandala);
-        let explore = tip(ui, view, "There are billions of other rules.", Action::ToggleExplorer);
-        heading(ui, "Keys");
-        keys(ui, view);
-        tried.into_iter().flatten().next().or(mandala).or(explore)
-    });
-    shown?.inner?
+    let window = Floating::new(context, "How Sporelife works", 460.0);
+    let scrolling = egui::ScrollArea::vertical().auto_shrink(false);
+    window
+        .shaped(|it| it.default_height(height))
+        .show(open, |ui| scrolling.show(ui, |ui| page(ui, view)).inner)?
+}
+
+fn page(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    rules(ui, view.look());
+    heading(ui, "Things to try");
+    let tried = TIPS.map(|(text, preset)| tip(ui, view, text, Action::Try(Preset::named(preset)?)));
+    let mandala = tip(ui, view, "Mirrored rings and boxes grow into mandalas.", Action::Mandala);
+    let explore = tip(ui, view, "There are billions of other rules.", Action::ToggleExplorer);
+    heading(ui, "Keys");
+    keys(ui, view);
+    tried.into_iter().flatten().next().or(mandala).or(explore)
 }
 
 fn tip(ui: &mut Ui, view: &View<'_>, text: &str, action: Action) -> Option<Action> {

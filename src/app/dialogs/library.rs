@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
 
+use super::floating::Floating;
 use crate::{
     app::{
         action::{Action, Errand},
         view::View,
-        widgets::floating,
     },
     conductor::{Request, Shelving},
     formats::{Header, NamedPattern, Run, rle},
@@ -38,8 +38,9 @@ impl LibraryDialog {
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
         let Self { open, own, name, thumbnails } = self;
         let height = (context.content_rect().height() - 160.0).min(460.0);
-        let window = floating(context, "Patterns", 380.0).open(open).default_height(height);
-        let shown = window.show(context, |ui| {
+        let window =
+            Floating::new(context, "Patterns", 380.0).shaped(|it| it.default_height(height));
+        window.show(open, |ui| {
             let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 for (title, patterns) in
@@ -51,8 +52,7 @@ impl LibraryDialog {
                 }
             });
             choice
-        });
-        shown?.inner?
+        })?
     }
 }
 

@@ -7,6 +7,7 @@ mod download;
 mod errand;
 mod export;
 mod flashing;
+mod floating;
 mod help;
 mod library;
 mod listing;

@@ -1,7 +1,7 @@
 //! Asking for a line of text.
 
 use crate::{
-    app::action::Action,
+    app::{action::Action, widgets::target},
     conductor::{Edit, Request, Shelving},
     store::Favorite,
     world::Recipe,
@@ -70,8 +70,8 @@ impl Prompt {
         let (answer, entered) =
             (self.answer(), ui.input(|input| input.key_pressed(egui::Key::Enter)));
         ui.horizontal(|ui| {
-            let agreed =
-                ui.add_enabled(answer.is_some(), egui::Button::new(verb)).clicked() || entered;
+            let agree = egui::Button::new(verb).min_size(target(ui, 0.0, 0.0));
+            let agreed = ui.add_enabled(answer.is_some(), agree).clicked() || entered;
             if ui.button("Cancel").clicked() {
                 Some(None)
             } else {

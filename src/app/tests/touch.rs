@@ -90,6 +90,14 @@ fn so_is_every_target_in_a_dialog_or_a_message() {
 }
 
 #[test]
+fn a_finger_closes_a_dialog() {
+    let mut window = phone(PHONES[1]);
+    window.perform(Action::Help);
+    window.click("Close window");
+    assert!(!window.shows("Try it"));
+}
+
+#[test]
 fn and_so_are_a_replay_s_handles() {
     for size in PHONES {
         let mut window = phone(size);
@@ -104,9 +112,8 @@ fn and_so_are_a_replay_s_handles() {
 #[test]
 fn a_long_press_stands_for_a_right_click() {
     let mut window = phone(PHONES[0]);
-    [Action::SelectAll, Action::Keep("Mine".into()), Action::Patterns]
-        .into_iter()
-        .for_each(|action| window.perform(action));
+    window.perform(Action::SelectAll);
+    window.perform(Action::Keep("Mine".into()));
     window.until(|window| window.shows("Mine"));
     window.settle();
     let pos = window.harness.get_by_label("Mine").rect().center();

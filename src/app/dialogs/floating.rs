@@ -1,0 +1,49 @@
+//! A window that floats over the board, and fits the screen.
+
+use egui::{Context, Ui, Window};
+
+use crate::app::{style, widgets::target};
+
+pub struct Floating<'a> {
+    context: &'a Context,
+    title: &'a str,
+    window: Window<'a>,
+}
+
+impl<'a> Floating<'a> {
+    pub fn new(context: &'a Context, title: &'a str, width: f32) -> Self {
+        let screen = context.content_rect();
+        let width = width.min(screen.width() - 32.0);
+        let window = Window::new(title)
+            .collapsible(false)
+            .default_pos(egui::pos2(screen.center().x - width / 2.0 - 8.0, 48.0))
+            .default_width(width)
+            .max_width(width);
+        Self { context, title, window }
+    }
+
+    pub fn shaped(self, shape: impl FnOnce(Window<'a>) -> Window<'a>) -> Self {
+        Self { window: shape(self.window), ..self }
+    }
+
+    pub fn show<T>(self, open: &'a mut bool, content: impl FnOnce(&mut Ui) -> T) -> Option<T> {
+        if !style::is_touch(&self.context.global_style()) {
+            return self.window.open(open).show(self.context, content)?.inner;
+        }
+        // The cross in egui's own title bar is too small for a finger.
+        let window = open.then(|| self.window.title_bar(false))?;
+        let titled = |ui: &mut Ui| {
+            *open = !title_row(ui, self.title).clicked();
+            content(ui)
+        };
+        window.show(self.context, titled)?.inner
+    }
+}
+
+/// Returns its closing button.
+fn title_row(ui: &mut Ui, title: &str) -> egui::Response {
+    let close = egui::Button::new("🗙").min_size(target(ui, 0.0, 0.0));
+    let (_, close) = egui::Sides::new().show(ui, |ui| ui.heading(title), |ui| ui.add(close));
+    ui.separator();
+    close.accessible_name("Close window")
+}
