@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Fingerprint, StoreError};
 use crate::{
     formats::{FormatError, spore},
-    platform::Disk,
+    platform::{Disk, IS_BROWSER},
     session::{Care, Line},
     world::World,
 };
@@ -23,7 +23,8 @@ const KEPT_DRAWINGS: usize = 3;
 /// Worlds that somebody edited, from the last five sessions at least, and worlds that nobody did.
 /// Neither kind pushes out the other.
 const KEPT_EDITED: usize = 5 * (KEPT_DRAWINGS + 1);
-const KEPT_UNEDITED: usize = 2;
+/// More in a browser, where every open tab needs its own for a reload.
+const KEPT_UNEDITED: usize = if IS_BROWSER { 10 } else { 2 };
 const INDEX_VERSION: u64 = 1;
 
 /// `autosaves.json`. A world that it does not list counts as edited, so losing it loses nothing.

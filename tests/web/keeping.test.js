@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { PAGE, WEBGL } from "./browser.js";
-import { Tab, profiles, until } from "./support.js";
+import { Tab, folder, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
 
@@ -52,10 +54,7 @@ test("two tabs keep their own worlds and each other's favorites", async () => {
     await tab.page.bringToFront();
     await tab.stroke(120 + 200 * i);
     digests.push(await tab.digest());
-    await tab.press("Control+d");
-    await tab.page.keyboard.type(`<b>tab ${i}`);
-    await tab.press("Shift", "Enter");
-    await tab.says(/among the presets/);
+    await tab.star(`<b>tab ${i}`);
   }
   await until(() => tabs[0].stored("autosave-1.spore"));
   await until(async () => /<b>tab 0[^]*<b>tab 1/.test(await tabs[0].stored("favorites.json")));
@@ -65,6 +64,74 @@ test("two tabs keep their own worlds and each other's favorites", async () => {
     await tab.reload();
     assert.equal(await tab.digest(), digests[i]);
   }
+});
+
+test("a world that was only opened outlasts other tabs' visits", async () => {
+  const profile = await fresh({ reducedMotion: "reduce" });
+  const [tab, path] = [await Tab.open(profile), join(folder, "row.rle")];
+  writeFileSync(path, "7o!");
+  await tab.pick(path);
+  await tab.titled(/\b7 cells/);
+  await until(() => tab.stored("autosave.spore"));
+  for (const seed of [1, 2]) {
+    const newest = await tab.stored("autosave.spore");
+    const other = await Tab.open(profile, `#size=50x50&seed=${seed}`);
+    await other.press(" ");
+    await until(async () => (await other.stored("autosave.spore")) !== newest);
+    await other.page.close();
+  }
+  await tab.reload();
+  assert.equal(await tab.cells(), 7);
+});
+
+test("storage that opens slowly or too late loses nothing", async () => {
+  const profile = await fresh();
+  const star = async (name, delay) => {
+    const tab = new Tab(await profile.newPage());
+    await tab.page.addInitScript((delay) => {
+      const { set } = Object.getOwnPropertyDescriptor(IDBRequest.prototype, "onsuccess");
+      Object.defineProperty(IDBOpenDBRequest.prototype, "onsuccess", {
+        configurable: true,
+        set(handler) {
+          delete IDBOpenDBRequest.prototype.onsuccess;
+          const late = () => setTimeout(() => ((window.hasOpened = true), handler()), delay);
+          set.call(this, late);
+        },
+      });
+    }, delay);
+    await tab.page.goto(`${PAGE}#preset=conway`);
+    await tab.titled(/generation/);
+    await tab.star(name);
+    await tab.page.waitForFunction(() => window.hasOpened);
+    await tab.star(`${name} again`);
+    return tab;
+  };
+  for (const [name, delay] of [["first", 0], ["slow", 5000]]) {
+    const tab = await star(name, delay);
+    await until(async () => (await tab.stored("favorites.json")).includes(`${name} again`));
+    await tab.page.close();
+  }
+  const late = await star("late", 15_000);
+  await late.says(/does not answer/);
+  const { favorites } = JSON.parse(await late.stored("favorites.json"));
+  assert.deepEqual(favorites.map(({ name }) => name), ["first", "first again", "slow", "slow again"]);
+});
+
+test("a recording that does not fit keeps nothing else out of storage", async () => {
+  const profile = await fresh();
+  await profile.addInitScript(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (value, path) {
+      if (!path.endsWith(".sporec")) return put.call(this, value, path);
+      this.transaction.abort();
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  const tab = await Tab.open(profile, "#preset=conway");
+  await tab.press("Alt+Shift+R");
+  await tab.says(/is full/);
+  await tab.star("kept");
+  await until(async () => (await tab.stored("favorites.json")).includes("kept"));
 });
 
 test("storage that is refused or full is told once, and the page goes on", async () => {
@@ -82,10 +149,8 @@ test("storage that is refused or full is told once, and the page goes on", async
       await tab.page.mouse.click(573, y);
       await tab.settle();
     }
-    await tab.press("Control+d");
-    await tab.page.keyboard.type("kept");
-    await tab.press("Shift", "Enter");
-    assert.doesNotMatch((await tab.says(/among the presets/)).input, words);
+    await tab.star("kept");
+    assert.doesNotMatch(await tab.page.innerText("#messages"), words);
   }
 });
 

@@ -127,6 +127,14 @@ export class Tab {
     await this.settle();
   }
 
+  /** @param {string} name For the board, as a favorite. */
+  async star(name) {
+    await this.press("Control+d");
+    await this.page.keyboard.type(name);
+    await this.press("Shift", "Enter");
+    await this.says(new RegExp(`${name}” is now among the presets`));
+  }
+
   /** @param {string} key */
   async copy(key = "Alt+c") {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));

@@ -10,8 +10,8 @@ import { complain, reason } from "./trouble.js";
 /** The database's. `files` has the bytes by path, and `entries` an Entry. */
 const VERSION = 1;
 const STORES = ["files", "entries"];
-/** Milliseconds. A database that takes longer to open must not hold up the start. */
-const PATIENCE = 2000;
+/** Milliseconds. A database that takes longer to open must not hold up the start for ever. */
+const PATIENCE = 8000;
 /** Milliseconds between two transactions, so that a recording's many lines share one. */
 const REST = 100;
 
@@ -71,10 +71,9 @@ export function renameFile(from, to) {
   unwritten.add(to);
 }
 
-/** Ends when the copy has what is stored. */
+/** Ends when the copy has what is stored. A late database is not used: files made without it would replace its own. */
 export async function openStorage() {
-  const opened = connect().then((connection) => (database = connection), complainOnce);
-  await Promise.race([opened, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+  await connect().then((connection) => (database = connection), complainOnce);
   await new Promise((resolve) => inTransaction(() => resolve(undefined)));
 }
 
@@ -84,6 +83,7 @@ function connect() {
     const request = indexedDB.open("sporelife", VERSION);
     request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
     request.onerror = () => reject(request.error);
+    setTimeout(() => reject(new Error("it does not answer")), PATIENCE);
     request.onsuccess = () => {
       // A later release in another tab must be able to upgrade it.
       request.result.onversionchange = () => request.result.close();
@@ -107,6 +107,7 @@ async function work() {
     } catch (error) {
       complainOnce(error);
       runJobs();
+      if (database) await salvage(database).catch(() => {});
     }
     if (!document.hidden) await new Promise((resolve) => setTimeout(resolve, REST));
   }
@@ -117,14 +118,31 @@ const runJobs = () => jobs.splice(0).forEach((job) => job());
 
 /** @param {IDBTransaction} transaction */
 async function transact(transaction) {
-  const [contents, entries] = STORES.map((name) => transaction.objectStore(name));
-  const isCommitted = new Promise((resolve) => {
-    transaction.oncomplete = () => resolve(true);
-    transaction.onabort = () => resolve(false);
-  });
-  await refresh(contents, entries);
+  await refresh(transaction.objectStore("files"), transaction.objectStore("entries"));
   runJobs();
-  for (const path of unwritten) {
+  await commit(transaction, [...unwritten]);
+}
+
+/**
+ * Writes each folder by itself, so that a recording that does not fit keeps no world out.
+ * A folder's files stay together, because an autosave removes those that it replaces.
+ * @param {IDBDatabase} connection
+ */
+async function salvage(connection) {
+  const folderOf = (/** @type {string} */ path) => path.slice(0, path.lastIndexOf("/"));
+  for (const folder of new Set([...unwritten].map(folderOf))) {
+    const paths = [...unwritten].filter((path) => folderOf(path) === folder);
+    await commit(connection.transaction(STORES, "readwrite"), paths).catch(() => {});
+  }
+}
+
+/**
+ * @param {IDBTransaction} transaction
+ * @param {string[]} paths
+ */
+async function commit(transaction, paths) {
+  const [contents, entries] = STORES.map((name) => transaction.objectStore(name));
+  for (const path of paths) {
     const file = files.get(path);
     if (file) {
       contents.put(file.bytes, path);
@@ -135,8 +153,11 @@ async function transact(transaction) {
     }
   }
   transaction.commit();
-  if (!(await isCommitted)) throw transaction.error;
-  unwritten.clear();
+  await new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  paths.forEach((path) => unwritten.delete(path));
 }
 
 /**
