@@ -71,7 +71,7 @@ impl App {
 
     fn take_wall(&mut self, board: Size, generation: u64) {
         let text = format!(
-            "This pattern is from an unbounded plane. It touched a wall at generation {}, so from there it may run otherwise.",
+            "The pattern touched a wall at generation {}, so from there it may run otherwise than on an unbounded plane.",
             grouped(generation)
         );
         let larger = [4.0, 2.0].into_iter().find_map(|times| walls::roomier(board, times));

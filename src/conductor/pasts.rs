@@ -62,6 +62,15 @@ impl Pasts {
         self.lines.get(&session.line().start)?.source.clone()
     }
 
+    /// A pasted pattern is watched like an opened one, unless it lies in a soup or at a wall.
+    pub async fn note_paste(&mut self, session: &mut Session) -> Outcome {
+        let walls = &mut self.lines.entry(session.line().start).or_default().walls;
+        if walls.is_none() {
+            *walls = WallWatch::if_clear(session.simulation().await?).await?;
+        }
+        Ok(())
+    }
+
     /// Returns how many generations may pass before the next call.
     pub async fn watch_walls(&mut self, session: &mut Session) -> Outcome<u64> {
         let Some(Past { walls: Some(walls), source, .. }) =

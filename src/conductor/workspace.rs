@@ -202,7 +202,12 @@ impl Workspace {
     /// `progress` is told the share that is done of a journey through the history.
     pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
         match edit {
-            Edit::Command(command, gesture) => self.apply(&command, gesture).await?,
+            Edit::Command(command, gesture) => {
+                self.apply(&command, gesture).await?;
+                if matches!(command, Command::Paste { .. }) {
+                    self.pasts.note_paste(&mut self.session).await?;
+                }
+            }
             Edit::Toggle(path, color, symmetry, gesture) => {
                 self.toggle(path, color, symmetry, gesture).await?
             }

@@ -8,6 +8,7 @@ use super::{
 use crate::world::Color;
 
 const STRIP_ROWS: i64 = 5;
+const BEFORE_RULE: [char; 3] = ['/', ' ', '\t'];
 
 /// Its kind's letter, its number and the rest.
 fn parts(line: &str) -> Option<(char, &str, &str)> {
@@ -27,7 +28,7 @@ pub fn scan(
     header: &mut Header,
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
-    let (mut code, mut number) = (String::new(), 1);
+    let (mut code, mut number, mut is_wrapped) = (String::new(), 1, false);
     for (line_number, line) in text::lines(text) {
         match line.strip_prefix('#') {
             Some(comment) => header.about.add_tagged(comment),
@@ -37,12 +38,15 @@ pub fn scan(
                     "a second apgcode begins; open one at a time",
                 ));
             }
-            None => (code, number) = (code + line, line_number),
+            None => {
+                is_wrapped |= !line.is_empty() && !code.is_empty() && !code.contains(BEFORE_RULE);
+                (code, number) = (code + line, line_number);
+            }
         }
     }
     let refusal = |problem: &str| FormatError::at(number, problem);
     let (code, rule) =
-        code.split_once(['/', ' ', '\t']).map_or((&*code, None), |(code, rule)| (code, Some(rule)));
+        code.split_once(BEFORE_RULE).map_or((&*code, None), |(code, rule)| (code, Some(rule)));
     let (kind, stated, strips) = parts(code.trim()).ok_or_else(|| refusal("this is no apgcode"))?;
     header.rule = rule.map(|rule| rule.trim().into());
     header.about.name_it(code);
@@ -77,6 +81,10 @@ pub fn scan(
                 (x, cells) = (x + 1, cells + u64::from(column.count_ones()));
             }
         }
+    }
+    // Any word is a run of columns, so a remark cannot be told from the rest of a long code.
+    if is_wrapped {
+        header.warnings.push("the lines after the apgcode were read as more of its cells".into());
     }
     // A still life's number is its population.
     if kind == 's' && stated.parse() != Ok(cells) {

@@ -19,6 +19,11 @@ pub struct WallWatch {
 }
 
 impl WallWatch {
+    /// For a world that is at no wall yet.
+    pub async fn if_clear(simulation: &mut Simulation) -> Result<Option<Self>, EngineError> {
+        Ok((gap_to_walls(simulation).await? > 0).then(Self::default))
+    }
+
     /// For a world that has been changed by anything but generations.
     pub fn forget(&mut self) {
         self.clear_until = 0;

@@ -60,6 +60,21 @@ fn a_glider_that_has_hit_a_wall_flies_on_from_there_on_a_larger_board() {
 }
 
 #[test]
+fn a_pasted_glider_is_watched_unless_something_was_at_a_wall_already() {
+    for (board, is_told) in [("o!", false), ("!", true)] {
+        let mut window = Window::new(DEFAULT);
+        window.open(
+            "a.rle",
+            &format!("#CXRLE Pos=-20,-20\nx = 1, y = 1, rule = B3/S23:P40,40\n{board}"),
+        );
+        window.paste("xq4_153");
+        window.drag(at(20, 20), at(20, 20));
+        window.perform(Action::Request(Request::Edit(Edit::GoTo(200))));
+        assert_eq!(window.shows("touched a wall"), is_told);
+    }
+}
+
+#[test]
 fn a_patterns_notes_can_be_read_and_an_open_that_works_ends_an_old_error() {
     let mut window = Window::new(DEFAULT);
     window.open("a.rle", "o?!");

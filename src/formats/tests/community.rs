@@ -107,6 +107,11 @@ fn an_apgcode_has_strips_and_gaps() {
     let pattern = |text| read_pattern(text).unwrap().pattern;
     assert_eq!(pattern("xp2_1w1x1y01yz1z0g"), pattern("o2bo3bo4bo39bo9$bo!"));
     assert!(opened("xs4_33").warnings.is_empty() && !opened("xs4_3").warnings.is_empty());
+    for (text, is_doubtful) in
+        [("xq4_153\nglider", true), ("xq4_1\n53", true), ("#C a\n\nxq4_153\n\n#C b\n", false)]
+    {
+        assert_eq!(opened(text).warnings.len(), usize::from(is_doubtful), "{text}");
+    }
     for (text, words) in [
         ("xq4_", "before its cells"),
         ("xq4_1y", "middle"),
