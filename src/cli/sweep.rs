@@ -21,7 +21,12 @@ use crate::{
 /// A run's rows wait in memory until those before them are written.
 const MOST_ROWS: u64 = 1_000_000;
 /// Runs for each thread between two reports of progress.
-const BATCH: usize = 4;
+const BATCH: u64 = 4;
+
+/// Fewer of long runs, so that no thread holds more than [`MOST_ROWS`].
+fn runs_per_thread(rows: u64) -> usize {
+    (MOST_ROWS / rows.max(1)).clamp(1, BATCH) as usize
+}
 
 impl RuleText for Rules {
     const HELP: &str = "The rules, with choices in braces, as in 'B3/S{23,234}/R{5,10-12}/M'";
@@ -100,9 +105,10 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (interrupt, cores, progress) = (on_interrupt(|| ()), Cores::all(), Progress::new("runs"));
     let (mut tallies, mut charts) = (Vec::<Tally>::new(), Vec::new());
     let (total, mut done) = (rules.len() * seeds.len(), 0);
+    let batch_size = runs_per_thread(generations / every) * cores.threads();
     while done < total && !interrupt.is_raised() {
         let case = |run: usize| (rules[run / seeds.len()], seeds[run % seeds.len()]);
-        let batch = (done..total).take(BATCH * cores.threads()).map(case).collect();
+        let batch = (done..total).take(batch_size).map(case).collect();
         let runs = cores.map(batch, |(rule, seed)| {
             block_on(
                 interrupt.unless(async { Run::of(&start(rule, seed), generations, every).await }),
@@ -162,4 +168,14 @@ fn print_table(rules: &[Rule], tallies: &[Tally]) -> anyhow::Result<()> {
             ))
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_runs_come_in_smaller_batches() {
+        assert_eq!([0, 1000, 400_000, MOST_ROWS].map(runs_per_thread), [4, 4, 2, 1]);
+    }
 }
