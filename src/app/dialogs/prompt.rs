@@ -50,8 +50,11 @@ impl Prompt {
     /// Returns nothing while it stays open, and then the answer if there is one.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<Request>> {
         let (title, field, verb, hint) = match self.question {
-            Question::Name(recipe) => {
-                ("Keep as a favorite", "Name", "Keep", recipe.rule.to_string())
+            Question::Name(Recipe { rule, soup, .. }) => {
+                let (percent, seed) = (soup.percent, soup.seed);
+                let kept =
+                    format!("{rule}, from a {percent}% soup with seed {seed}, between walls");
+                ("Keep as a favorite", "Name", "Keep", kept)
             }
             Question::Generation => {
                 ("Go to generation", "Generation number", "Go", "A whole number".into())
