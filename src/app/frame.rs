@@ -77,7 +77,7 @@ impl App {
             autosaves: &self.heard.autosaves,
             favorites: &self.heard.favorites,
             recordings: &self.heard.recordings,
-            recent: &self.habits.recent,
+            recent: self.habits.recent.paths(),
             is_exploring: self.explorer.is_some(),
             appearance: &self.appearance,
             clip: self.dialogs.export.options,

@@ -12,11 +12,10 @@ use crate::{
     platform::IS_BROWSER,
     record::Speed,
     render::{Figure, Look},
-    store::Settings,
+    store::{Recent, Settings},
     world::Color,
 };
 
-const MOST_RECENT: usize = 10;
 const TOOLS: [(&str, Tool); 7] = [
     ("pen", Tool::Pen),
     ("toggle", Tool::Toggle),
@@ -34,9 +33,9 @@ pub struct Habits {
     stored: Settings,
     /// As they were last seen. What an option or a preset chose at the start is no habit.
     seen: Option<Settings>,
-    /// Files, newest first.
-    pub recent: Vec<PathBuf>,
-    has_new_recent: bool,
+    pub recent: Recent,
+    /// Those that have yet to be stored, oldest first.
+    pub new_files: Vec<PathBuf>,
 }
 
 fn name_of(speed: Speed) -> String {
@@ -45,8 +44,7 @@ fn name_of(speed: Speed) -> String {
 
 impl Habits {
     pub fn new(stored: Settings) -> Self {
-        let recent = stored.get("recent").and_then(|list| serde_json::from_str(list).ok());
-        Self { recent: recent.unwrap_or_default(), stored, ..Self::default() }
+        Self { recent: Recent::of(&stored), stored, ..Self::default() }
     }
 
     fn is(&self, name: &str, value: &str) -> bool {
@@ -86,10 +84,8 @@ impl Habits {
         if let Some(path) =
             std::path::absolute(path).ok().filter(|path| !IS_BROWSER && path.to_str().is_some())
         {
-            self.recent.retain(|other| *other != path);
-            self.recent.insert(0, path);
-            self.recent.truncate(MOST_RECENT);
-            self.has_new_recent = true;
+            self.recent.add(path.clone());
+            self.new_files.push(path);
         }
     }
 
@@ -114,9 +110,6 @@ impl Habits {
         let seen = self.seen.get_or_insert_with(|| changes.clone());
         changes.retain(|name, value| seen.get(name) != Some(value));
         seen.extend(changes.clone());
-        if std::mem::take(&mut self.has_new_recent) {
-            changes.extend(serde_json::to_string(&self.recent).map(|list| ("recent".into(), list)));
-        }
         changes
     }
 }

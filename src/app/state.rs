@@ -185,8 +185,11 @@ impl App {
                 &self.panels,
             ));
         }
-        if self.fixtures.keeps_settings && !changes.is_empty() {
-            self.link.send(Request::Shelve(Shelving::Remember(changes)));
+        let files =
+            std::mem::take(&mut self.habits.new_files).into_iter().map(Shelving::RememberFile);
+        if self.fixtures.keeps_settings {
+            let changes = (!changes.is_empty()).then_some(Shelving::Remember(changes));
+            files.chain(changes).for_each(|change| self.link.send(Request::Shelve(change)));
         }
     }
 

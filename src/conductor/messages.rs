@@ -82,6 +82,7 @@ pub enum Shelving {
     Star(Favorite),
     Unstar(Favorite),
     Remember(Settings),
+    RememberFile(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -54,6 +54,7 @@ impl Shelf {
                     return Ok(());
                 }
                 Shelving::Remember(changes) => return settings.set(changes),
+                Shelving::RememberFile(path) => return settings.add_recent(path),
                 Shelving::Add(patterns) => {
                     let (offered, added) = (patterns.len(), library.add(patterns)?);
                     outbox.tell(Notice::Added { added, known: offered - added });

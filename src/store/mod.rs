@@ -14,7 +14,7 @@ use std::{
 pub use autosave::{Autosave, Autosaves, replaces};
 pub use favorites::{Favorite, Favorites};
 pub use library::{Library, classics, specimens};
-pub use settings::{Settings, SettingsFile};
+pub use settings::{Recent, Settings, SettingsFile};
 
 use crate::{
     formats::{self, Document, FormatError, Output, Overrides, link},

@@ -17,6 +17,29 @@ use crate::platform::Disk;
 /// Values by name. Those that this release does not know stay in the file.
 pub type Settings = BTreeMap<String, String>;
 
+const RECENT: &str = "recent";
+const MOST_RECENT: usize = 10;
+
+/// Files, newest first.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Recent(Vec<PathBuf>);
+
+impl Recent {
+    pub fn of(settings: &Settings) -> Self {
+        settings.get(RECENT).and_then(|list| serde_json::from_str(list).ok()).unwrap_or_default()
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.0
+    }
+
+    pub fn add(&mut self, path: PathBuf) {
+        self.0.retain(|other| *other != path);
+        self.0.insert(0, path);
+        self.0.truncate(MOST_RECENT);
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setting {
     name: String,
@@ -48,7 +71,7 @@ impl SettingsFile {
     }
 
     pub fn read(&self) -> Result<Settings, StoreError> {
-        Ok(self.0.read()?.into_iter().map(|Setting { name, value }| (name, value)).collect())
+        self.0.read().map(by_name)
     }
 
     /// A damaged file is renamed, to make way for a new one. Returns its new name, and nothing if it is sound.
@@ -58,9 +81,46 @@ impl SettingsFile {
 
     /// The others stay as they are, because another window may have changed them.
     pub fn set(&self, changes: Settings) -> Result<(), StoreError> {
-        self.0.change(|settings| {
-            settings.retain(|setting| !changes.contains_key(&setting.name));
-            settings.extend(changes.into_iter().map(|(name, value)| Setting { name, value }));
+        self.change(|settings| settings.extend(changes))
+    }
+
+    /// In front of those that are stored, for the same reason.
+    pub fn add_recent(&self, path: PathBuf) -> Result<(), StoreError> {
+        self.change(|settings| {
+            let mut recent = Recent::of(settings);
+            recent.add(path);
+            settings.extend(serde_json::to_string(&recent).map(|list| (RECENT.into(), list)));
         })
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Settings)) -> Result<(), StoreError> {
+        self.0.change(|list| {
+            let mut settings = by_name(std::mem::take(list));
+            change(&mut settings);
+            list.extend(settings.into_iter().map(|(name, value)| Setting { name, value }));
+        })
+    }
+}
+
+fn by_name(list: Vec<Setting>) -> Settings {
+    list.into_iter().map(|Setting { name, value }| (name, value)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::Platform;
+
+    #[test]
+    fn two_windows_keep_each_others_recent_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let windows = [(); 2].map(|()| SettingsFile::new(Platform::system().disk, folder.path()));
+        for (window, name) in windows.iter().cycle().zip(["a", "b", "c", "a"]) {
+            window.add_recent(name.into()).unwrap();
+        }
+        assert_eq!(
+            Recent::of(&windows[0].read().unwrap()).paths(),
+            ["a", "c", "b"].map(PathBuf::from)
+        );
     }
 }

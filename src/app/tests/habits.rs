@@ -58,7 +58,9 @@ fn habits_and_recent_files_come_back_and_the_strobe_guard_is_on_again() {
         (app.appearance.own_look(), app.appearance.grid, app.appearance.has_strobe_guard),
         (Look::Age, false, true)
     );
-    assert!(app.habits.recent.iter().map(|it| it.file_name().unwrap()).eq(["b.rle", "a.rle"]));
+    assert!(
+        app.habits.recent.paths().iter().map(|it| it.file_name().unwrap()).eq(["b.rle", "a.rle"])
+    );
     window.click("File");
     window.harness.get_by_label_contains("Open recent").click();
     window.settle();
