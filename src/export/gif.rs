@@ -1,6 +1,9 @@
 //! Animated GIFs, streamed: only the frame before is kept.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use glam::UVec2;
 
@@ -62,6 +65,13 @@ impl<W: Write> GifEncoder<W> {
         let delay = (self.start(self.covered) - self.start(frame)).max(SHORTEST_DELAY) as u16;
         let changes = self.changes(image);
         self.encoder.write_frame(&gif::Frame { delay, ..changes }).map_err(io_error)
+    }
+
+    /// Keeps the last frame up for longer.
+    pub fn rest(&mut self, time: Duration) -> io::Result<()> {
+        let no_change = self.changes(&Image { size: UVec2::ZERO, pixels: Vec::new() });
+        let delay = (time.as_millis() / 10) as u16;
+        self.encoder.write_frame(&gif::Frame { delay, ..no_change }).map_err(io_error)
     }
 
     /// The rows that differ from what is shown, with the unchanged pixels transparent.

@@ -1,6 +1,7 @@
 //! Turns a world or a recording into a GIF or a video, one frame at a time.
 
 mod film;
+mod flashing;
 mod follow;
 mod format;
 mod gif;
@@ -19,6 +20,7 @@ use std::{
     time::Duration,
 };
 
+use flashing::FlashWatch;
 use format::Format;
 use glam::UVec2;
 pub use options::{
@@ -35,7 +37,7 @@ use crate::{
     engine::EngineError,
     platform::{AtomicFile, Draft, Stop},
     record::Mismatch,
-    render::{FlashMeter, Hardware, Image, Offscreen},
+    render::{Hardware, Image, Offscreen},
     session::SessionError,
     store::StoreError,
 };
@@ -175,19 +177,24 @@ impl<'a> Export<'a> {
             ),
         };
 
-        let (mut meter, mut flashes_at) = (FlashMeter::new(1.0), None);
+        let mut watch = FlashWatch::new(options.fps);
         for frame in 0..frames {
             if cancel.is_raised() {
                 return Err(ExportError::Cancelled);
             }
-            let time = Duration::from_secs(frame) / options.fps;
             let image = studio.shoot(frame).await?;
-            if flashes_at.is_none() && meter.see_image(time, &image) {
-                flashes_at = Some(time);
-            }
+            watch.see(&image);
             encoder.add(&image).await.map_err(failed)?;
             progress(frame + 1, frames);
         }
+        let flashes_at = match &mut encoder {
+            Encoder::Gif(gif) if options.calm && watch.looped(Duration::ZERO).is_some() => {
+                gif.rest(flashing::WINDOW).map_err(failed)?;
+                watch.looped(flashing::WINDOW)
+            }
+            Encoder::Gif(_) => watch.looped(Duration::ZERO),
+            Encoder::Video(_) => watch.flashes_at,
+        };
         encoder.finish(&self.file, cancel).await.map_err(failed)?;
         self.file.commit().map_err(StoreError::writing(self.path))?;
         let padding = if self.format == Format::Gif { UVec2::ZERO } else { size % 2 };

@@ -220,8 +220,9 @@ fn calm_keeps_mazes_and_birth_on_zero_from_flashing_and_leaves_the_rest_alone() 
         let options = Options { fps: 30, look: Some(look), ..sized(160, 160) };
         let [wild, calm] = [false, true].map(|calm| frames(source, Options { calm, ..options }));
         let is_warned = |frames: &[Image]| {
-            let mut meter = FlashMeter::new(1.0);
-            (0..).zip(frames).any(|(i, frame)| meter.see_image(Duration::from_secs(i) / 30, frame))
+            let mut watch = FlashWatch::new(30);
+            frames.iter().for_each(|frame| watch.see(frame));
+            watch.flashes_at.is_some()
         };
         let shares = [&wild, &calm].map(|frames| flashing_share(frames, 30));
         assert!(shares[0] > 0.25 && shares[1] < 0.25, "{name} in {look:?}: {shares:?}");

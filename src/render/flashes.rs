@@ -24,6 +24,17 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|level| egui::ecolor::linear_f32_from_gamma_u8(level as u8))
 });
 
+/// Row by row, where `sampled_pixel` in shaders/present.wgsl takes them.
+pub fn samples_of(Image { size, pixels }: &Image) -> Vec<[u8; 4]> {
+    let place = |along: usize, across: usize, side: u32| {
+        ((along as f64 + (across as f64 * 0.618).fract()) / SAMPLES as f64 * f64::from(side))
+            as usize
+    };
+    let sample = |x, y| pixels[place(y, x, size.y) * size.x as usize + place(x, y, size.x)];
+    (0..SAMPLES * SAMPLES).map(|i| sample(i % SAMPLES, i / SAMPLES)).collect()
+}
+
+#[derive(Clone)]
 pub struct FlashMeter {
     /// Luminance and red.
     signals: [Signal; 2],
@@ -53,14 +64,9 @@ impl FlashMeter {
         }
     }
 
-    /// Returns whether the last second has more flashes than WCAG allows.
-    pub fn see_image(&mut self, time: Duration, Image { size, pixels }: &Image) -> bool {
-        // As `sampled_pixel` in shaders/present.wgsl has them.
-        let place = |along: usize, across: usize, side: u32| {
-            ((along as f64 + (across as f64 * 0.618).fract()) / SAMPLES as f64 * f64::from(side))
-                as usize
-        };
-        self.see(time, |x, y| pixels[place(y, x, size.y) * size.x as usize + place(x, y, size.x)]);
+    /// Takes what [`samples_of`] gives. Returns whether the last second has more flashes than WCAG allows.
+    pub fn see_samples(&mut self, time: Duration, samples: &[[u8; 4]]) -> bool {
+        self.see(time, |x, y| samples[SAMPLES * y + x]);
         self.swings(time) > MOST_SWINGS_A_SECOND
     }
 
@@ -76,7 +82,7 @@ impl FlashMeter {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Signal {
     /// Since the view last swung, either way: of each sample, and of each block's mean.
     samples: Vec<Range>,
@@ -118,6 +124,7 @@ impl Signal {
     }
 }
 
+#[derive(Clone)]
 struct Range {
     low: f32,
     high: f32,

@@ -23,7 +23,7 @@ pub use camera::{Camera, Framing};
 pub use caption::Caption;
 pub use check::check;
 pub use fallback::Fallback;
-pub use flashes::FlashMeter;
+pub use flashes::{FlashMeter, samples_of};
 pub use hardware::Hardware;
 pub use look::{AGE_IDLE, AGE_RAMP, Look};
 pub use offscreen::{Image, Offscreen};
