@@ -1,7 +1,7 @@
 //! The populations over the generations.
 
 use egui::{Sense, Ui};
-use egui_plot::{Line, Plot, PlotBounds, Points, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, PlotBounds, Points, VLine};
 
 use crate::{
     app::{
@@ -39,6 +39,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
     let plot = Plot::new("population")
         .height(height)
         .y_axis_min_width(30.0)
+        .x_grid_spacer(few_marks)
+        .y_grid_spacer(few_marks)
         .x_axis_formatter(whole)
         .y_axis_formatter(whole)
         .show_x(false)
@@ -91,11 +93,36 @@ fn values(ui: &mut Ui, view: &View<'_>, sample: &Sample) {
     ui.label(counted(sample.movers, "spore"));
 }
 
+/// One to three round numbers. The plot hides labels that are close, and its own marks are ten times apart.
+fn few_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let most = (0.9 * (high - low)).max(1.0);
+    let steps = [5.0, 2.0, 1.0].map(|digit| digit * 10f64.powi(most.log10() as i32));
+    let step_size = steps.into_iter().find(|&step| step <= most).unwrap_or(most);
+    let values = (0..3).map(|i| ((low / step_size).ceil() + f64::from(i)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
+}
+
 /// An axis label. Generations and cells do not come in fractions or below zero.
-fn whole(mark: egui_plot::GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
+fn whole(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
     if mark.value >= 0.0 && mark.value.fract() == 0.0 {
         grouped(mark.value as u64)
     } else {
         String::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_axis_has_a_round_mark_besides_zero() {
+        let marks = |low, high| {
+            let marks = few_marks(GridInput { bounds: (low, high), base_step_size: 1.0 });
+            Vec::from_iter(marks.iter().map(|mark| mark.value))
+        };
+        assert_eq!(marks(0.0, 600.0), [0.0, 500.0]);
+        assert_eq!(marks(115.0, 157.0), [120.0, 140.0]);
+        assert!((1..20_000).all(|top| marks(-0.03 * f64::from(top), top.into()).len() > 1));
     }
 }
