@@ -19,10 +19,15 @@ const SURPRISE_EFFORT: usize = 30;
 const MUTATION_EFFORT: usize = 2;
 
 impl App {
+    /// As the controls have it.
+    pub fn fill_with(&self, seed: u32) -> Soup {
+        Soup { seed, symmetry: self.tools.symmetry, ..self.panels.soup() }
+    }
+
+    /// With the soup that the world came from, where that is known.
     pub fn current_recipe(&self, report: &Report) -> Recipe {
-        let soup =
-            Soup { seed: report.setup.seed, symmetry: self.tools.symmetry, ..self.panels.soup() };
-        Recipe::of_soup(report.setup.rule, soup)
+        let own = report.origin.map(|it| it.recipe).filter(|it| it.drawing.is_none());
+        own.unwrap_or(Recipe::of_soup(report.setup.rule, self.fill_with(report.setup.seed)))
     }
 
     pub fn open_explorer(&mut self, report: &Report) {

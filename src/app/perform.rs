@@ -17,7 +17,7 @@ use crate::{
     platform::{own_address, random_seed},
     render::{Figure, Look},
     session::Gesture,
-    world::{Command, Point, Preset, Soup, Symmetry},
+    world::{Command, Point, Preset, Symmetry},
 };
 
 impl App {
@@ -30,8 +30,7 @@ impl App {
             Action::Request(request) => self.request(request),
             Action::RandomFill => return self.perform(Action::Fill(random_seed()), report),
             Action::Fill(seed) => {
-                let soup = Soup { seed, ..self.current_recipe(report).soup };
-                self.command(Command::Fill(soup), Gesture::Begins)
+                self.command(Command::Fill(self.fill_with(seed)), Gesture::Begins)
             }
             Action::Preset(preset) => self.start(preset.recipe(random_seed()), preset, board),
             Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, board),

@@ -1,6 +1,6 @@
 //! The populations on the way to the present world, at evenly spaced generations.
 
-use std::sync::Arc;
+use std::{mem::replace, sync::Arc};
 
 use super::error::Outcome;
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
 
 /// With more, every other one is dropped and the rest are taken half as often.
 const MOST_SAMPLES: usize = 256;
+const MOST_LEFT: usize = 8;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Measured {
@@ -31,6 +32,8 @@ pub struct Chronicle {
     entries: Vec<Entry>,
     /// The logarithm of the generations from one to the next.
     halvings: u32,
+    /// The entries and halvings of the last worlds that were left for another, to which an undo may return.
+    left: Vec<(Vec<Entry>, u32)>,
     pub measured: Measured,
 }
 
@@ -84,12 +87,27 @@ impl Chronicle {
     /// Shows only what led to the session's present world.
     pub fn follow(&mut self, session: &Session) {
         let led_here = |entry: &Entry| session.came_through(entry.position);
+        if !self.entries.first().is_some_and(led_here) {
+            self.change_world(led_here);
+        }
         let count = match self.entries.last().is_some_and(led_here) {
             true => self.entries.len(),
             false => self.entries.partition_point(led_here),
         };
         if count != self.measured.samples.len() {
             self.publish(count);
+        }
+    }
+
+    fn change_world(&mut self, led_here: impl Fn(&Entry) -> bool) {
+        let known =
+            self.left.iter().position(|(entries, _)| entries.first().is_some_and(&led_here));
+        let (entries, halvings) = known.map(|place| self.left.remove(place)).unwrap_or_default();
+        let old = (replace(&mut self.entries, entries), replace(&mut self.halvings, halvings));
+        if !old.0.is_empty() {
+            self.left.insert(0, old);
+            self.left.truncate(MOST_LEFT);
+            self.publish(0);
         }
     }
 

@@ -52,8 +52,9 @@ impl Prompt {
         let (title, field, verb, hint) = match self.question {
             Question::Name(Recipe { rule, soup, .. }) => {
                 let (percent, seed) = (soup.percent, soup.seed);
-                let kept =
-                    format!("{rule}, from a {percent}% soup with seed {seed}, between walls");
+                let kept = format!(
+                    "It will start as a {percent}% soup with seed {seed} and walls, under {rule}."
+                );
                 ("Keep as a favorite", "Name", "Keep", kept)
             }
             Question::Generation => {

@@ -121,6 +121,20 @@ fn keys_surprise_and_mutate_and_a_seed_can_be_typed() {
 }
 
 #[test]
+fn undoing_a_preset_brings_back_the_plot_and_the_soup_that_a_star_would_keep() {
+    let mut window = Window::new(DEFAULT);
+    window.perform(Action::Fill(3));
+    go_to(&mut window, 20);
+    let (plot, recipe) = (plotted(&mut window), window.report().origin.unwrap().recipe);
+    window.perform(Action::Preset(crate::world::Preset::named("nebula").unwrap()));
+    go_to(&mut window, 5);
+    window.click("Undo");
+    let report = window.report();
+    assert_eq!((plotted(&mut window), plot.len()), (plot, 21));
+    assert_eq!(window.app().current_recipe(&report), recipe);
+}
+
+#[test]
 fn the_plot_has_evenly_what_led_to_this_world_and_going_back_keeps_the_drawing() {
     let mut window = Window::new("B3/S23");
     window.drag(at(5, 5), at(14, 5));
