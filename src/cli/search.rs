@@ -14,6 +14,8 @@ use crate::{
     world::{Edges, Rule, Size},
 };
 
+const USUAL_SIZE: &str = "128x128";
+
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
@@ -30,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "RULE", value_parser = spelling::rule)]
     around: Option<Rule>,
     /// The board that they are tried on
-    #[arg(long, value_name = "WxH", default_value = "128x128", allow_hyphen_values = true)]
+    #[arg(long, value_name = "WxH", default_value = USUAL_SIZE, allow_hyphen_values = true)]
     size: Size,
     /// What lies beyond it
     #[arg(long, value_name = "wall|wrap", default_value = "wall")]
@@ -93,11 +95,13 @@ impl Row {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (place, row @ Row { rule, score, edges, .. }) in (1..).zip(&self.results) {
+        for (place, row @ Row { rule, score, size, edges, .. }) in (1..).zip(&self.results) {
             let edges = if *edges == Edges::Wall.to_string() { "" } else { " --edges wrap" };
+            // The usual trial stands for the window's usual board.
+            let size = if size == USUAL_SIZE { String::new() } else { format!(" --size {size}") };
             writeln!(
                 f,
-                "{place:>3}  {score:.3}  sporelife --rule {rule} {}{edges}",
+                "{place:>3}  {score:.3}  sporelife --rule {rule} {}{size}{edges}",
                 row.soup_options()
             )?;
         }
@@ -128,7 +132,10 @@ pub fn search(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     } else if finalists.len() < top {
         say(
             "note",
-            format_args!("only {} stayed lively; a higher --count finds more", finalists.len()),
+            format_args!(
+                "only {} stayed lively; a higher --count, or a larger or longer trial, may find more",
+                finalists.len()
+            ),
         );
     }
 

@@ -1,6 +1,6 @@
 //! Many runs: each of some rules with each of some seeds.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{collections::HashSet, ops::RangeInclusive, str::FromStr};
 
 use super::{
     Runner,
@@ -113,7 +113,10 @@ impl FromStr for Seeds {
         let ranges: Vec<_> =
             text.split(',').map(read).collect::<Option<_>>().ok_or(SweepError::Seeds)?;
         let is_few = ranges.iter().map(length).sum::<u64>() <= MOST_RUNS;
-        is_few.then(|| Self(ranges.into_iter().flatten().collect())).ok_or(SweepError::TooMany)
+        // A seed that is named twice must not weigh double.
+        let mut seen = HashSet::new();
+        let seeds = ranges.into_iter().flatten().filter(|&seed| seen.insert(seed));
+        is_few.then(|| Self(seeds.collect())).ok_or(SweepError::TooMany)
     }
 }
 

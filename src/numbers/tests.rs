@@ -200,7 +200,7 @@ fn braces_and_ranges_are_spelled_out_and_too_many_are_refused_first() {
     assert!(rules("B3/S23/R{5,301}").unwrap_err().to_string().contains("B3/S23/R301"));
     assert_eq!(rules(&"{0-4294967295}".repeat(9)), Err(SweepError::TooMany));
 
-    assert_eq!("3, 7-9".parse(), Ok(Seeds(vec![3, 7, 8, 9])));
+    assert_eq!("3, 7-9, 8".parse(), Ok(Seeds(vec![3, 7, 8, 9])));
     assert_eq!("0-4294967295".parse::<Seeds>(), Err(SweepError::TooMany));
     for text in ["", "9-7", "-1", "1,", "4294967296"] {
         assert_eq!(text.parse::<Seeds>(), Err(SweepError::Seeds), "{text}");
