@@ -49,7 +49,7 @@ async function start() {
     (input) => !hasCrashed() && program.hear(JSON.stringify(input)),
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
-  addEventListener("hashchange", () => program.followLink());
+  addEventListener("hashchange", (event) => program.followLink(event.newURL));
   addEventListener("beforeunload", () => program.keepWorld());
   document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());
 }

@@ -230,9 +230,10 @@ pub fn open_file(name: String) {
     perform(Action::open(name.into()));
 }
 
+/// The page's own address may have been rewritten since.
 #[wasm_bindgen(js_name = followLink)]
-pub fn follow_link() {
-    visit::linked().into_iter().for_each(open_file);
+pub fn follow_link(address: &str) {
+    visit::link_in(address).into_iter().for_each(open_file);
 }
 
 #[wasm_bindgen]

@@ -106,9 +106,12 @@ impl Visit {
     }
 }
 
-/// The address, if that names a world.
-pub fn linked() -> Option<String> {
-    let address = screen::address();
+fn linked() -> Option<String> {
+    link_in(&screen::address())
+}
+
+/// Present if the address names a world.
+pub fn link_in(address: &str) -> Option<String> {
     address
         .split_once('#')
         .filter(|(_, fragment)| !fragment.is_empty())

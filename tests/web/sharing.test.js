@@ -25,6 +25,16 @@ test("a static host serves a soup by its link, which is copied as it came", asyn
   assert.deepEqual([basename(save), digestOf(save)], ["a_soup.spore", digestOf(link)]);
 });
 
+test("a link is followed even if the page rewrites its address at that moment", async () => {
+  const tab = await Tab.open(await fresh({ reducedMotion: "reduce" }), "#size=50x50&seed=1");
+  await tab.page.evaluate(() => {
+    const old = location.href;
+    location.hash = "size=50x50&seed=2";
+    history.replaceState(null, "", old);
+  });
+  await until(async () => (await tab.copy()).includes("seed=2&"));
+});
+
 test("a link, a page and a picture give an edited world to a fresh profile and to the desktop", async () => {
   const tab = await Tab.open(await fresh(), "#preset=conway");
   await tab.stroke();
