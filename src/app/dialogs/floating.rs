@@ -4,6 +4,9 @@ use egui::{Context, Ui, Window};
 
 use crate::app::{style, widgets::target};
 
+/// Just under the menu bar.
+const TOP: f32 = 48.0;
+
 pub struct Floating<'a> {
     context: &'a Context,
     title: &'a str,
@@ -16,7 +19,7 @@ impl<'a> Floating<'a> {
         let width = width.min(screen.width() - 32.0);
         let window = Window::new(title)
             .collapsible(false)
-            .default_pos(egui::pos2(screen.center().x - width / 2.0 - 8.0, 48.0))
+            .default_pos(egui::pos2(screen.center().x - width / 2.0 - 8.0, TOP))
             .default_width(width)
             .max_width(width);
         Self { context, title, window }
@@ -24,6 +27,18 @@ impl<'a> Floating<'a> {
 
     pub fn shaped(self, shape: impl FnOnce(Window<'a>) -> Window<'a>) -> Self {
         Self { window: shape(self.window), ..self }
+    }
+
+    /// As near to this height as the screen allows. A finger cannot resize it, so there it follows a rotation.
+    pub fn tall(self, height: f32) -> Self {
+        let room = self.context.content_rect().height() - TOP;
+        match style::is_touch(&self.context.global_style()) {
+            true => {
+                let height = height.min(room - 8.0);
+                self.shaped(|it| it.min_height(height).max_height(height))
+            }
+            false => self.shaped(|it| it.default_height(height.min(room - 92.0))),
+        }
     }
 
     pub fn show<T>(self, open: &'a mut bool, content: impl FnOnce(&mut Ui) -> T) -> Option<T> {

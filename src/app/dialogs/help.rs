@@ -44,12 +44,9 @@ const TIPS: [(&str, &str); 3] = [
 ];
 
 pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option<Action> {
-    let height = context.content_rect().height() - 140.0;
     let window = Floating::new(context, "How Sporelife works", 460.0);
     let scrolling = egui::ScrollArea::vertical().auto_shrink(false);
-    window
-        .shaped(|it| it.default_height(height))
-        .show(open, |ui| scrolling.show(ui, |ui| page(ui, view)).inner)?
+    window.tall(f32::INFINITY).show(open, |ui| scrolling.show(ui, |ui| page(ui, view)).inner)?
 }
 
 fn page(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
@@ -94,13 +91,16 @@ fn keys(ui: &mut Ui, view: &View<'_>) {
 }
 
 fn rules(ui: &mut Ui, look: Look) {
-    for (term, meaning) in RULES {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().interact_size.y = 0.0;
-            ui.strong(term);
-            ui.label(meaning);
-        });
-    }
+    ui.scope(|ui| {
+        // Or each first line would be as tall as a button.
+        ui.spacing_mut().interact_size.y = 0.0;
+        for (term, meaning) in RULES {
+            ui.horizontal_wrapped(|ui| {
+                ui.strong(term);
+                ui.label(meaning);
+            });
+        }
+    });
     heading(ui, "The order of the colors");
     egui::Grid::new("colors").show(ui, |ui| {
         for colors in Color::LIVING.chunks(3) {

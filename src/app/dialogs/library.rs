@@ -37,9 +37,7 @@ impl LibraryDialog {
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
         let Self { open, own, name, thumbnails } = self;
-        let height = (context.content_rect().height() - 160.0).min(460.0);
-        let window =
-            Floating::new(context, "Patterns", 380.0).shaped(|it| it.default_height(height));
+        let window = Floating::new(context, "Patterns", 380.0).tall(460.0);
         window.show(open, |ui| {
             let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
