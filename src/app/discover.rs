@@ -63,6 +63,7 @@ impl App {
 
     fn start_from(&mut self, origin: Origin, preset: &Preset) {
         self.toasts.forget(WORLD);
+        self.forget_paste();
         self.panels.fill_like(origin.recipe.soup);
         self.link.send(Request::Edit(Edit::Start(origin)));
         self.viewport.lens.goal.fit();

@@ -58,6 +58,7 @@ impl App {
 
     fn take_opened(&mut self, Source { path, about }: &Source) {
         path.iter().for_each(|path| self.habits.note_file(path));
+        self.forget_paste();
         self.offer_notes(WORLD, about);
     }
 

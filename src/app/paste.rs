@@ -52,17 +52,21 @@ impl App {
         let Some(outcome) = Job::finished(&mut self.jobs.paste).filter(|_| is_wanted) else {
             return;
         };
-        self.toasts.forget(PASTE);
-        self.toasts.forget(PASTED_NOTES);
+        self.forget_paste();
         match outcome {
             Ok(pasted) if pasted.pattern.is_blank() => {
-                self.toasts.info("The clipboard's pattern has no living cells.")
+                self.toasts.replace(PASTE, "The clipboard's pattern has no living cells.".into())
             }
             Ok(pasted) => self.offer_pasted(pasted),
             Err(error) => {
                 self.toasts.about(PASTE, |toasts| toasts.error(format!("Cannot paste: {error}")))
             }
         }
+    }
+
+    pub fn forget_paste(&mut self) {
+        self.toasts.forget(PASTE);
+        self.toasts.forget(PASTED_NOTES);
     }
 
     fn offer_pasted(&mut self, Pasted { pattern, rule, objection, warnings, about }: Pasted) {

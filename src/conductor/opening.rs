@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::messages::Region;
 use crate::{
-    formats::{Document, FormatError, NamedPattern, Opened, Overrides, link},
+    formats::{self, Document, FormatError, NamedPattern, Opened, Overrides},
     platform::Disk,
     record::Recording,
     store::{self, StoreError},
@@ -31,8 +31,7 @@ impl Opening {
     }
 
     pub fn of(document: Document, path: &Path) -> Result<Self, FormatError> {
-        let is_file =
-            path.to_str().is_none_or(|text| text != "-" && link::fragment(text).is_none());
+        let is_file = path.to_str().is_none_or(|text| text != "-" && !formats::is_inline(text));
         Ok(match document {
             Document::World(opened) => Self::World {
                 living: opened.world.living_bounds(),

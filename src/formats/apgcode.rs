@@ -32,7 +32,7 @@ pub fn scan(
     for (line_number, line) in text::lines(text) {
         match line.strip_prefix('#') {
             Some(comment) => header.about.add_tagged(comment),
-            None if is_code(line) && !code.is_empty() => {
+            None if line.split_whitespace().skip(code.is_empty().into()).any(is_code) => {
                 return Err(FormatError::at(
                     line_number,
                     "a second apgcode begins; open one at a time",

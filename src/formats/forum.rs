@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use super::text;
 
+const LABEL: &str = "Code: Select all";
+
 /// Without code tags, fences and quoting, or an apgcode's address. Its lines keep their numbers.
 pub fn unwrapped(text: &str) -> Cow<'_, str> {
     match text::lines(text).next() {
@@ -14,14 +16,25 @@ pub fn unwrapped(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A post, with empty lines for the words before its code.
+pub fn code_in(text: &str) -> Option<String> {
+    let opens_code = |line: &str| {
+        [LABEL, "[code]", "```"]
+            .iter()
+            .any(|it| text::strip_prefix_ignoring_case(line, it).is_some())
+    };
+    let (first, _) = text::lines(text).find(|(_, line)| opens_code(line))?;
+    let kept = |(number, line)| [if number < first { "" } else { bare(line) }, "\n"];
+    Some(text::raw_lines(text).flat_map(kept).collect())
+}
+
 fn bare(line: &str) -> &str {
     let line = line
         .trim_start()
         .strip_prefix('>')
         .map_or(line, |quoted| quoted.strip_prefix(' ').unwrap_or(quoted));
     let words = text::trimmed(line);
-    if words.eq_ignore_ascii_case("Code: Select all")
-        || words.starts_with("```") && !words.contains(['!', '_'])
+    if words.eq_ignore_ascii_case(LABEL) || words.starts_with("```") && !words.contains(['!', '_'])
     {
         return "";
     }

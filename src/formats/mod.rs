@@ -20,6 +20,8 @@ pub(crate) mod spore;
 mod tests;
 pub(crate) mod text;
 
+use std::borrow::Cow;
+
 pub(crate) use about::About;
 pub use error::FormatError;
 pub(crate) use error::excerpt;
@@ -147,8 +149,8 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
             browser::BrowserFile::Library(patterns) => Ok(Document::Library(patterns)),
         }
     } else {
-        let text = forum::unwrapped(&text);
-        let file = PatternFile::measure(&text, scanner_for(&text)?, overrides.keeps_history);
+        let (text, scanner) = pattern_in(&text)?;
+        let file = PatternFile::measure(&text, scanner, overrides.keeps_history);
         file.world(overrides).map(Document::World)
     }
 }
@@ -167,8 +169,25 @@ fn linked(
 
 /// A pattern in any of the text formats, read as a file of it would be.
 pub(crate) fn read_pattern(text: &str) -> Result<Pasted, FormatError> {
-    let text = forum::unwrapped(text);
-    PatternFile::measure(&text, scanner_for(&text)?, false).pasted()
+    let (text, scanner) = pattern_in(text)?;
+    PatternFile::measure(&text, scanner, false).pasted()
+}
+
+fn pattern_in(text: &str) -> Result<(Cow<'_, str>, Scanner), FormatError> {
+    let whole = forum::unwrapped(text);
+    match scanner_for(&whole) {
+        Ok(scanner) => Ok((whole, scanner)),
+        Err(error) => {
+            let code = forum::code_in(text).ok_or(error)?;
+            scanner_for(&code).map(|scanner| (code.into(), scanner))
+        }
+    }
+}
+
+/// Whether a name holds a world itself, as a link or an apgcode does.
+pub(crate) fn is_inline(name: &str) -> bool {
+    let code = forum::unwrapped(name);
+    link::fragment(name).is_some() || apgcode::is_code(&code) && !code.contains('.')
 }
 
 /// A saved world under the overrides. Another size is a resize.

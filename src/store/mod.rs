@@ -58,9 +58,10 @@ impl Fingerprint {
 
 /// Reads a file of any kind. The path `-` is standard input, and a link stands for itself.
 pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StoreError> {
-    match path.to_str().filter(|text| link::fragment(text).is_some() && !disk.exists(path)) {
-        Some(link) => formats::read(link.as_bytes(), overrides)
-            .map_err(StoreError::opening(Path::new("the link"))),
+    match path.to_str().filter(|text| formats::is_inline(text) && !disk.exists(path)) {
+        Some(text) => formats::read(text.as_bytes(), overrides).map_err(StoreError::opening(
+            link::fragment(text).map_or(path, |_| Path::new("the link")),
+        )),
         None => formats::read(&read(disk, path)?, overrides).map_err(StoreError::opening(path)),
     }
 }

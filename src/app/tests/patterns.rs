@@ -20,6 +20,17 @@ fn a_pasted_history_has_only_its_living_cells_and_offers_its_rule() {
 }
 
 #[test]
+fn what_is_said_of_a_paste_goes_with_the_next_paste_or_world() {
+    let mut window = Window::new(DEFAULT);
+    window.paste("x = 1, y = 1\nb!");
+    assert!(window.shows("no living cells"));
+    window.paste("xq4_153");
+    assert!(window.shows("made for") && !window.shows("no living cells"));
+    window.open("a.rle", "3o!");
+    assert!(!window.shows("made for"));
+}
+
+#[test]
 fn a_paste_for_a_foreign_rule_waits_to_be_wanted() {
     let mut window = Window::new(DEFAULT);
     window.paste("dear diary");
@@ -29,6 +40,18 @@ fn a_paste_for_a_foreign_rule_waits_to_be_wanted() {
     assert_eq!(window.app().tools.tool(), &Tool::Toggle);
     window.click("Paste its cells");
     assert!(matches!(window.app().tools.tool(), Tool::Paste(_)));
+}
+
+#[test]
+fn an_apgcode_or_its_address_opens_in_place_of_a_file() {
+    let mut window = Window::new(DEFAULT);
+    for (name, cells) in [("xq4_153", 5), ("https://catagolue.example.org/object/xs4_33/b3s23", 4)]
+    {
+        window.perform(Action::open(name.into()));
+        assert_eq!(window.report().census.1[0], cells);
+    }
+    window.perform(Action::open("xq4_153.rle".into()));
+    assert!(window.shows("Cannot read"));
 }
 
 #[test]

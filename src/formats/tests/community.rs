@@ -2,7 +2,7 @@
 
 use super::*;
 
-const GLIDERS: [&str; 20] = [
+const GLIDERS: [&str; 22] = [
     "x = 5, y = 4, rule = LifeHistory\n2BA2B$B2.AB$.3A$4B!",
     "x = 5, y = 3, rule = b3/s23history\nDC$2DE$CEA!",
     "x = 5, y = 3, rule = LifeSuper\n.IJ.N$2.M$OKp\nAT!",
@@ -23,6 +23,8 @@ const GLIDERS: [&str; 20] = [
     "> x = 3, y = 3\n> bo$2bo$\n> 3o!",
     "https://catagolue.example.org/object/xq4_456/b3s23",
     "`xq4_456 B3/S23`",
+    "Look at this:\nCode: Select all\n\nx = 3, y = 3\nbo$2bo$3o!\nNice, eh?",
+    "A glider, I think.\n[code]x = 3, y = 3\nbo$2bo$3o![/code]",
 ];
 
 fn opened(text: &str) -> Opened {
@@ -118,6 +120,7 @@ fn an_apgcode_has_strips_and_gaps() {
         ("xq4_1-", "`-`"),
         ("xq4_1_3", "Generations"),
         ("xq4_153\nxs4_33", "line 2"),
+        ("xq4_153 xs4_33", "a second apgcode"),
     ] {
         assert_refused(text, words);
     }
