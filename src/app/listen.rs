@@ -85,7 +85,7 @@ impl App {
         });
     }
 
-    fn take_notice(&mut self, notice: Notice) {
+    pub fn take_notice(&mut self, notice: Notice) {
         let import = |patterns| Action::Request(Request::Shelve(Shelving::Add(patterns)));
         match notice {
             Notice::Info(text) => self.toasts.info(text),

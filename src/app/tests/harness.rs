@@ -187,14 +187,18 @@ impl Window {
     /// Asked of the conductor behind the app's back.
     pub fn world(&mut self) -> World {
         self.settle();
-        let link = &mut self.app().link;
-        link.send(Request::Snapshot(Delivery::Invitation(Invitation::Command)));
+        let app = self.app();
+        app.link.send(Request::Snapshot(Delivery::Invitation(Invitation::Command)));
         let world = (0..30_000).find_map(|_| {
             std::thread::sleep(std::time::Duration::from_millis(1));
-            let Notice::Snapshot(world, _) = link.news().notices.pop()? else {
-                panic!("a notice was lost")
-            };
-            Some(world.unpacked())
+            let mut world = None;
+            for notice in app.link.news().notices {
+                match notice {
+                    Notice::Snapshot(packed, _) => world = Some(packed.unpacked()),
+                    other => app.take_notice(other),
+                }
+            }
+            world
         });
         self.app().toasts = Default::default();
         self.settle();

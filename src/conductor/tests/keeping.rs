@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::user::*;
 use crate::{
-    conductor::{Edit, Notice, Request},
+    conductor::{Edit, Request},
     engine::Engine,
     formats::Overrides,
     platform::fake::{FakeClock, Faults},
@@ -133,8 +133,8 @@ fn two_windows_each_keep_their_last_world_and_a_damaged_one_is_not_offered() {
 
     std::fs::write(machine.path("data/autosave.spore"), "half a save").unwrap();
     let mut user = machine.window(3);
-    let Some(Notice::Autosaves(kept)) = user.notices.pop() else { panic!() };
-    user.does([Request::Restore(kept[0].fingerprint)]);
+    let newest = user.offered().unwrap()[0].fingerprint;
+    user.does([Request::Restore(newest)]);
     assert_eq!(user.world(), first);
 }
 

@@ -15,7 +15,7 @@ use crate::{
     },
     render::Hardware,
     session::Gesture,
-    store::Autosaves,
+    store::{Autosave, Autosaves},
     testing::*,
     world::*,
 };
@@ -79,10 +79,7 @@ impl Machine {
         let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
         let mut user =
             User { link: Link::start(start, platform, || ()), clock, notices: Vec::new() };
-        user.until(|user, news| {
-            news.report.is_some()
-                && user.notices.iter().any(|it| matches!(it, Notice::Autosaves(_)))
-        });
+        user.until(|user, news| news.report.is_some() && user.offered().is_some());
         user
     }
 
@@ -143,6 +140,14 @@ impl User {
     pub fn waits_half_a_minute(&mut self) {
         self.clock.advance(Duration::from_secs(31));
         self.does([]);
+    }
+
+    /// What earlier windows kept. The autosaver's own queue tells it, in no fixed order with other notices.
+    pub fn offered(&self) -> Option<&[Autosave]> {
+        self.notices.iter().find_map(|notice| match notice {
+            Notice::Autosaves(kept) => Some(kept.as_slice()),
+            _ => None,
+        })
     }
 
     pub fn was_asked_for_a_path(&mut self) -> bool {
