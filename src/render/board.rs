@@ -78,8 +78,8 @@ impl BoardRenderer {
             .get_or_insert_with(|| Passes::new::<View>(gpu, module(lighting)));
         passes.set(&view);
         let details = match (&scene.board.details, lighting) {
-            (Details::Timers { planes, .. }, Some(Lighting::Age)) => Some(planes),
-            (Details::Traces(traces), Some(Lighting::Glow)) => Some(traces),
+            (Details::Timers { planes, .. }, Some(Lighting::Age)) => Some(&**planes),
+            (Details::Traces(traces), Some(Lighting::Glow)) => Some(&**traces),
             _ => None,
         };
         let words = Inputs { integers: [Some(&scene.board.cells), details], ..Inputs::default() };

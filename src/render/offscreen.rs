@@ -9,7 +9,10 @@ use glam::UVec2;
 
 use super::{Caption, Overlay, Painter, Scene, Staged, Subject, passes::COLOR_FORMAT};
 use crate::{
-    engine::{EngineError, Gpu, gpu::Readback},
+    engine::{
+        EngineError, Gpu,
+        gpu::{Owned, Readback},
+    },
     formats::picture,
     world::World,
 };
@@ -37,7 +40,7 @@ pub struct Offscreen {
     gpu: Gpu,
     painter: Painter,
     context: egui::Context,
-    target: wgpu::TextureView,
+    target: Owned<wgpu::TextureView>,
     size: UVec2,
 }
 

@@ -10,7 +10,7 @@ use crate::{
     engine::{
         Gpu,
         gpu::{
-            BoardHandle,
+            BoardHandle, Owned,
             kernels::{bind_group_layout, buffer_binding},
             route::SAMPLED,
             shaders::Module,
@@ -75,7 +75,7 @@ pub fn copy_area(
 
 /// A texture to draw to and read from, which is made again when its size changes.
 #[derive(Default)]
-pub struct Scratch(Option<TextureView>);
+pub struct Scratch(Option<Owned<TextureView>>);
 
 impl Scratch {
     pub fn sized(&mut self, gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
@@ -84,11 +84,12 @@ impl Scratch {
             DEPTH_FORMAT => TextureUsages::empty(),
             _ => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
         } | TextureUsages::RENDER_ATTACHMENT;
-        self.0.get_or_insert_with(|| gpu.texture("scratch", size.into(), format, usage)).clone()
+        let make = || gpu.texture("scratch", size.into(), format, usage);
+        TextureView::clone(self.0.get_or_insert_with(make))
     }
 
     pub fn get(&self) -> Option<&TextureView> {
-        self.0.as_ref()
+        self.0.as_deref()
     }
 }
 
@@ -154,10 +155,10 @@ pub struct Passes {
     gpu: Gpu,
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
-    uniform: wgpu::Buffer,
+    uniform: Owned<wgpu::Buffer>,
     sampler: wgpu::Sampler,
-    blank_integers: TextureView,
-    blank_colors: TextureView,
+    blank_integers: Owned<TextureView>,
+    blank_colors: Owned<TextureView>,
     pipelines: RefCell<HashMap<Pipeline, wgpu::RenderPipeline>>,
 }
 

@@ -433,7 +433,7 @@ impl Backend for GpuBackend {
         }
         let Ledger { status, mover_side, clock, .. } = self.ledger;
         let details = match (detail, &self.resources.traces) {
-            (Detail::Timers, _) => Details::Timers { clock, planes: &self.resources.timers },
+            (Detail::Timers, _) => Details::Timers { clock, planes: &*self.resources.timers },
             (Detail::Traces, Some(traces)) => Details::Traces(traces),
             _ => Details::None,
         };

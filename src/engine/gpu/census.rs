@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
 use super::{
-    Gpu, Readback,
+    Gpu, Owned, Readback,
     kernels::Stage,
     layout::Control,
     resources::{Dispatch, Resources},
@@ -15,7 +15,7 @@ use crate::world::Size;
 const CONTROL_BYTES: u64 = size_of::<Control>() as u64;
 
 /// Copies of the control block, one from after each census.
-pub struct Copies(Buffer);
+pub struct Copies(Owned<Buffer>);
 
 impl Copies {
     /// Records dispatches of which the last is a census.

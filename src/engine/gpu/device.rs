@@ -168,66 +168,6 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let label = Some(label);
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    /// A buffer to copy from, with each `row` of `bytes` padded to a length.
-    pub(super) fn staged(&self, bytes: &[u8], row: usize, padded: usize) -> wgpu::Buffer {
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("upload"),
-            size: (bytes.len() / row * padded) as u64,
-            usage: wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        });
-        // A failure here has been reported as the buffer was made.
-        if let Ok(mut view) = buffer.get_mapped_range_mut(..) {
-            for (start, row) in (0..).step_by(padded).zip(bytes.chunks(row)) {
-                view.slice(start..start + row.len()).copy_from_slice(row);
-            }
-            drop(view);
-            buffer.unmap();
-        }
-        buffer
-    }
-
-    pub(crate) fn texture(
-        &self,
-        label: &str,
-        extent: [u32; 2],
-        format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::TextureView {
-        self.layers(label, extent, 1, format, usage)
-    }
-
-    pub(super) fn layers(
-        &self,
-        label: &str,
-        [width, height]: [u32; 2],
-        layers: u32,
-        format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
-    ) -> wgpu::TextureView {
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        });
-        texture.create_view(&Default::default())
-    }
-
     /// Binds `resources` at bindings 0, 1, 2 and so on.
     pub(crate) fn bind<'a>(
         &self,

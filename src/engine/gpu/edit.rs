@@ -50,6 +50,7 @@ pub fn encode(
         let mut send = |bytes: &[u8], to, offset: usize| {
             let staged = gpu.staged(bytes, bytes.len(), bytes.len());
             encoder.copy_buffer_to_buffer(&staged, 0, to, offset as u64, staged.size());
+            staged.keep_for(&encoder);
         };
         send(bytemuck::cast_slice(patches), &resources.patches, 0);
         send(bytemuck::bytes_of(&count), &resources.params, offset_of!(Params, patch_count));

@@ -3,7 +3,7 @@
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::{
-    Gpu,
+    Gpu, Owned,
     kernels::TIMER_FORMAT,
     resources::Resources,
     route::Texture,
@@ -27,10 +27,10 @@ pub const TRACE_TEXELS: u32 = (size_of::<TraceWord>() / size_of::<Planes>()) as 
 pub struct BoardHandle {
     pub setup: Setup,
     pub generation: u64,
-    pub cells: wgpu::TextureView,
-    pub details: Details<wgpu::TextureView, wgpu::TextureView>,
+    pub cells: Owned<wgpu::TextureView>,
+    pub details: Details<Owned<wgpu::TextureView>, Owned<wgpu::TextureView>>,
     /// As instances.
-    pub movers: wgpu::Buffer,
+    pub movers: Owned<wgpu::Buffer>,
     pub mover_count: u32,
 }
 

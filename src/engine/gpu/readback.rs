@@ -7,14 +7,14 @@ use std::{
 
 use async_channel::Receiver;
 
-use super::{Gpu, device::SEAL};
+use super::{Gpu, Owned, device::SEAL};
 use crate::{engine::EngineError, platform::Instant};
 
 const SEAL_BYTES: u64 = SEAL.len() as u64;
 
 /// Bytes on their way to the host. They are the source's as of this point in the queue.
 pub struct Readback {
-    buffer: wgpu::Buffer,
+    buffer: Owned<wgpu::Buffer>,
     /// Closes when they have arrived, or never will.
     underway: Receiver<()>,
     arrival: Arc<OnceLock<Instant>>,
@@ -68,7 +68,7 @@ impl Readback {
     fn submit(
         gpu: &Gpu,
         mut encoder: wgpu::CommandEncoder,
-        buffer: wgpu::Buffer,
+        buffer: Owned<wgpu::Buffer>,
         row: (usize, usize),
     ) -> Self {
         #[cfg(test)]
@@ -133,7 +133,7 @@ impl Readback {
     }
 }
 
-fn staging(gpu: &Gpu, size: u64) -> wgpu::Buffer {
+fn staging(gpu: &Gpu, size: u64) -> Owned<wgpu::Buffer> {
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
     gpu.buffer("read-back", size + SEAL_BYTES, usage)
 }

@@ -2,10 +2,10 @@
 
 use std::{cell::RefCell, collections::HashMap};
 
-use wgpu::{BufferUsages, TextureUsages};
+use wgpu::{Buffer, BufferUsages, TextureUsages, TextureView};
 
 use super::{
-    Gpu,
+    Gpu, Owned,
     kernels::{Stage, TIMER_FORMAT},
     layout::{Control, Params, Patch, StripNotes, Tile},
     route::{Route, Texture},
@@ -123,17 +123,19 @@ impl Gpu {
 
 pub struct Resources {
     pub size: Size,
-    pub control: wgpu::Buffer,
-    pub movers: wgpu::Buffer,
-    pub params: wgpu::Buffer,
-    pub timers: wgpu::TextureView,
-    pub journal: wgpu::TextureView,
-    strips: wgpu::Buffer,
-    pub patches: wgpu::Buffer,
+    pub control: Owned<Buffer>,
+    pub movers: Owned<Buffer>,
+    pub params: Owned<Buffer>,
+    pub timers: Owned<TextureView>,
+    pub journal: Owned<TextureView>,
+    strips: Owned<Buffer>,
+    pub patches: Owned<Buffer>,
+    /// Only the shaders use these, through `state`.
+    _claims_and_tiles: [Owned<Buffer>; 3],
     pub traces: Option<TraceBuffer>,
     state: wgpu::BindGroup,
     /// By [`Texture`].
-    textures: [wgpu::TextureView; 4],
+    textures: [Owned<TextureView>; 4],
     /// The bind groups of the routes taken so far.
     routes: RefCell<HashMap<Route, wgpu::BindGroup>>,
 }
@@ -175,13 +177,13 @@ impl Resources {
             gpu.buffer("tiles", footprint.tiles, STORAGE),
             gpu.buffer("patches", PATCH_BYTES, STORAGE),
         ];
-        let buffers = all.iter().map(wgpu::Buffer::as_entire_binding);
+        let buffers = all.iter().map(|buffer| buffer.as_entire_binding());
         let state = gpu.bind(
             gpu.state_layout(),
-            buffers.chain([&journal, &timers].map(wgpu::BindingResource::TextureView)),
+            buffers.chain([&*journal, &*timers].map(wgpu::BindingResource::TextureView)),
         );
 
-        let [params, control, movers, .., strips, _, patches] = all;
+        let [params, control, movers, settled, struck, strips, tiles, patches] = all;
         Self {
             size,
             control,
@@ -191,6 +193,7 @@ impl Resources {
             journal,
             strips,
             patches,
+            _claims_and_tiles: [settled, struck, tiles],
             traces: None,
             state,
             textures,
@@ -198,11 +201,11 @@ impl Resources {
         }
     }
 
-    pub fn cells(&self) -> &wgpu::TextureView {
+    pub fn cells(&self) -> &TextureView {
         &self.textures[Texture::Board as usize]
     }
 
-    pub fn middle(&self) -> &wgpu::TextureView {
+    pub fn middle(&self) -> &TextureView {
         &self.textures[Texture::Middle as usize]
     }
 

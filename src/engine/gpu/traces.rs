@@ -1,13 +1,13 @@
 //! A board's traces on the device. They take memory only while they are kept.
 
-use super::{Gpu, resources::STORAGE};
+use super::{Gpu, Owned, resources::STORAGE};
 use crate::{
     engine::EngineError,
     world::{Size, packed::row_words, traces::TraceWord},
 };
 
 pub struct TraceBuffer {
-    pub buffer: wgpu::Buffer,
+    pub buffer: Owned<wgpu::Buffer>,
     pub binding: wgpu::BindGroup,
 }
 

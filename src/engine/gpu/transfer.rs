@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use futures_lite::future::yield_now;
 
 use super::{
-    Gpu, Readback,
+    Gpu, Owned, Readback,
     kernels::Stage,
     layout::{Control, Params},
     resources::{Dispatch, Resources},
@@ -73,6 +73,7 @@ impl<'a> Upload<'a> {
         if !bytes.is_empty() {
             let staged = self.stage(bytes, bytes.len(), bytes.len()).await?;
             self.encoder.copy_buffer_to_buffer(&staged, 0, buffer, 0, staged.size());
+            staged.keep_for(&self.encoder);
         }
         Ok(())
     }
@@ -95,6 +96,7 @@ impl<'a> Upload<'a> {
                 to,
                 extent,
             );
+            buffer.clone().keep_for(&self.encoder);
         }
         Ok(())
     }
@@ -104,7 +106,7 @@ impl<'a> Upload<'a> {
         bytes: &[u8],
         row: usize,
         padded: usize,
-    ) -> Result<wgpu::Buffer, EngineError> {
+    ) -> Result<Owned<wgpu::Buffer>, EngineError> {
         yield_now().await;
         self.gpu.allocate(self.size, || self.gpu.staged(bytes, row, padded)).await
     }
@@ -144,6 +146,7 @@ fn clear_texture(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &wgpu::Tex
         let zeros = wgpu::TexelCopyBufferInfo { buffer, layout: rows_of(row) };
         encoder.copy_buffer_to_texture(zeros, to, extent);
     }
+    buffer.clone().keep_for(encoder);
 }
 
 /// Sets every timer to 0.
