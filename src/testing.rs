@@ -36,7 +36,7 @@ pub fn gpu() -> &'static Gpu {
 /// A device of its own, with these faults.
 pub fn sabotaged(faults: &str) -> Gpu {
     let mut gpu = block_on(Gpu::on(&gpu().adapter)).unwrap();
-    gpu.adapter.sabotage = Sabotage::parse(faults, 0);
+    gpu.adapter.sabotage = Sabotage::parse(faults).unwrap();
     gpu
 }
 

@@ -24,7 +24,7 @@ use world_options::WorldOptions;
 
 pub use crate::platform::desktop::assume_runtime_folder;
 use crate::{
-    engine::{EngineError, Gpu},
+    engine::{EngineError, Gpu, gpu::sabotage::Sabotage},
     platform::{self, block_on},
 };
 
@@ -88,7 +88,10 @@ pub fn main() -> ExitCode {
         }
         console::say("error", &error);
         let is_usage = error.is::<UsageError>()
-            || matches!(error.downcast_ref(), Some(EngineError::UnknownAdapter { .. }));
+            || matches!(
+                error.downcast_ref(),
+                Some(EngineError::UnknownAdapter { .. } | EngineError::UnknownFault(_))
+            );
         ExitCode::from(if is_usage { 2 } else { 1 })
     })
 }
@@ -96,6 +99,7 @@ pub fn main() -> ExitCode {
 fn dispatch(
     Arguments { action, adapter, engine, look, world }: Arguments,
 ) -> anyhow::Result<ExitCode> {
+    Sabotage::from_environment()?;
     let adapter = adapter.as_deref();
     match action {
         None => window::open(&world, look.look, engine.choice, adapter, None)?,

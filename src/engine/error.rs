@@ -55,4 +55,11 @@ pub enum EngineError {
     /// The graphics stack refused a shader or a command, or panicked.
     #[error("the graphics stack failed: {0}")]
     Graphics(String),
+    /// `SPORELIFE_FAULTS` holds this, which is not a fault that can be injected.
+    #[error(
+        "`{}` in SPORELIFE_FAULTS is not a fault; the faults are skip:STAGE, garble:MODULE, \
+         panic:MODULE, lie:N, error:N, crash:N, noise:BYTES and latency:MS",
+        .0.escape_debug()
+    )]
+    UnknownFault(String),
 }

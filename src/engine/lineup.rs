@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{
     EngineError, Gpu,
-    gpu::{Adapter, Display},
+    gpu::{Adapter, Display, sabotage::Sabotage},
 };
 use crate::platform::IS_BROWSER;
 
@@ -23,6 +23,7 @@ pub struct Lineup {
 impl Lineup {
     /// The adapter with this index, or with this text in its name, alone; or else all, best first.
     pub async fn new(wanted: Option<&str>, display: Option<Display>) -> Result<Self, EngineError> {
+        Sabotage::from_environment()?;
         let all = Adapter::all(display.as_ref()).await;
         let lineup = match wanted {
             Some(wanted) if !all.is_empty() => return Ok(Self::of([Adapter::pick(&all, wanted)?])),

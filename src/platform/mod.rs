@@ -19,7 +19,7 @@ pub use clock::{Clock, Instant, SystemClock, date_and_time};
 pub use cores::Cores;
 pub use disk::{Disk, Tape, first_free};
 pub use host::*;
-pub use panic::{catch_panic, catch_panic_async, hush_caught_panics};
+pub use panic::{Panic, catch_panic, catch_panic_async, hush_caught_panics};
 /// For the edges of the program: its commands, its jobs and the public blocking calls.
 pub use pollster::block_on;
 pub use stop::Stop;

@@ -89,7 +89,7 @@ impl Presenter {
     /// Until the guard can see every frame so far. Its verdicts then depend on nothing but the frames.
     pub async fn catch_up(&self) {
         for (_, samples) in &self.unseen {
-            samples.arrival().await;
+            samples.reply.arrival().await;
         }
     }
 
@@ -100,7 +100,7 @@ impl Presenter {
         guarded_at: Option<Duration>,
     ) -> Result<(), EngineError> {
         while let Some((time, samples)) =
-            self.unseen.pop_front_if(|(_, samples)| samples.has_arrived())
+            self.unseen.pop_front_if(|(_, samples)| samples.reply.has_arrived())
         {
             let mut values = Vec::new();
             samples.append_arrived_to(&self.gpu, &mut values)?;

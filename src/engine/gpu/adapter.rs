@@ -85,8 +85,10 @@ impl Adapter {
         // Of the software drivers, SwiftShader is several times slower than the others.
         let is_slow = |adapter: &Self| adapter.summary().name.contains("SwiftShader");
         adapters.sort_by_key(|adapter| (adapter.rank_and_kind(), is_slow(adapter)));
+        // A lineup refuses an unknown fault before it opens any of these.
+        let sabotage = Sabotage::from_environment().unwrap_or_default();
         for (index, adapter) in (first_index..).zip(&mut adapters) {
-            (adapter.index, adapter.sabotage) = (index, Sabotage::from_environment(index));
+            (adapter.index, adapter.sabotage) = (index, sabotage.for_adapter(index));
         }
         adapters
     }

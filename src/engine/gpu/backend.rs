@@ -192,7 +192,7 @@ impl GpuBackend {
     /// Learns from the time that the device spent on a submission, which completed some generations.
     fn time(&mut self, submission: &Submission, completed: u64) {
         let started = self.free_at.map_or(submission.made_at, |free| free.max(submission.made_at));
-        self.free_at = submission.control.arrived_at();
+        self.free_at = submission.control.reply.arrived_at();
         if let Some(ended) = self.free_at.filter(|_| submission.work > 0) {
             // The rounds that floods took count for nothing, and so do the spare ones.
             self.stride.learn(
@@ -358,7 +358,7 @@ impl Backend for GpuBackend {
         self.gpu.check()?;
         while let Some(&Submission { path, generations, target, ref control, .. }) =
             self.in_flight.front()
-            && (may_wait || control.has_arrived())
+            && (may_wait || control.reply.has_arrived())
         {
             let (controls, before) = (control.values(&self.gpu).await?, self.status().generation);
             let (censuses, last) = controls.split_at(controls.len() - 1);

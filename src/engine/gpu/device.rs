@@ -5,10 +5,19 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use super::{Adapter, AdapterSummary, kernels::Kernels, shaders::Module, tuning::Tuning};
+use futures_lite::future::Boxed;
+use futures_util::future::OptionFuture;
+
+use super::{
+    Adapter, AdapterSummary,
+    kernels::Kernels,
+    reply::{Reply, RoundTrip},
+    shaders::Module,
+    tuning::Tuning,
+};
 use crate::{
     engine::EngineError,
-    platform::{Clock, SystemClock, Watcher, catch_panic, catch_panic_async},
+    platform::{Clock, Panic, SystemClock, Watcher, catch_panic, catch_panic_async},
 };
 
 /// Every read-back ends with these bytes, which show that its submission ran to the end.
@@ -21,7 +30,8 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) tuning: Tuning,
-    pub(super) clock: Arc<dyn Clock>,
+    pub(crate) clock: Arc<dyn Clock>,
+    pub(super) round_trip: Arc<RoundTrip>,
     pub(super) kernels: Arc<Kernels>,
     pub(super) seal: wgpu::Buffer,
     /// The first fault explains the rest, so it is the one that is kept.
@@ -79,6 +89,7 @@ impl Gpu {
         Ok(Self {
             adapter: adapter.clone(),
             clock: Arc::new(SystemClock),
+            round_trip: Arc::default(),
             kernels: Arc::default(),
             tuning: Tuning::for_adapter(&adapter.raw.get_info()),
             device,
@@ -139,22 +150,42 @@ impl Gpu {
             .unwrap_or_else(|panic| Err(self.fail(EngineError::Graphics(panic.to_string())).into()))
     }
 
-    /// Does some work whose errors are its own, and leave the device in use. Running out of memory
-    /// gives `None`: that also makes what uses the memory invalid, which is not worth telling.
-    pub(crate) async fn scoped<T>(
+    /// Does some work at once, whose errors are its own and leave the device in use. The future waits
+    /// for the device's verdict. Running out of memory gives `None`: that also makes what uses the
+    /// memory invalid, which is not worth telling.
+    pub(crate) fn scoped<T, W: FnOnce() -> T>(
+        &self,
+        work: W,
+    ) -> impl Future<Output = Result<Option<T>, EngineError>> + use<T, W> {
+        let (outcome, verdict) = self.in_scopes(work);
+        async move {
+            let has_room = verdict.await?;
+            let panicked = |panic| EngineError::Graphics(format!("{panic}"));
+            has_room.then(|| outcome.map_err(panicked)).transpose()
+        }
+    }
+
+    /// The outcome of some work, and whether the device had the memory for it.
+    pub(super) fn in_scopes<T>(
         &self,
         work: impl FnOnce() -> T,
-    ) -> Result<Option<T>, EngineError> {
+    ) -> (Result<T, Panic>, Boxed<Result<bool, EngineError>>) {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [internal, invalid, full] =
             [Internal, Validation, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let outcome = catch_panic(work);
         let [full, invalid, internal] = [full, invalid, internal].map(|scope| scope.pop());
-        match [full.await, invalid.await, internal.await] {
-            [Some(_), ..] => Ok(None),
-            [_, Some(error), _] | [.., Some(error)] => Err(complaint(error)),
-            _ => outcome.map(Some).map_err(|panic| EngineError::Graphics(panic.to_string())),
-        }
+        let latency = Some(self.adapter.sabotage.latency()).filter(|time| !time.is_zero());
+        let delay = latency.map(|time| self.clock.sleep_until(self.clock.now() + time));
+        let verdict = async move {
+            OptionFuture::from(delay).await;
+            match [full.await, invalid.await, internal.await] {
+                [Some(_), ..] => Ok(false),
+                [_, Some(error), _] | [.., Some(error)] => Err(complaint(error)),
+                _ => Ok(true),
+            }
+        };
+        (outcome, Box::pin(verdict))
     }
 
     pub(crate) fn compile(&self, module: Module) -> wgpu::ShaderModule {
@@ -217,16 +248,13 @@ impl Gpu {
             }
         };
         let shows_frames = self.shows_frames.load(Ordering::Relaxed);
-        self.watcher.watch((self.device.clone(), canvas, submission), shows_frames, is_over, then);
+        let watched = (self.device.clone(), self.queue.clone(), canvas, submission);
+        self.watcher.watch(watched, shows_frames, is_over, then);
     }
 
     /// Until the device has done all that it has been given, frames included.
     pub(crate) async fn drain(&self) -> Result<(), EngineError> {
-        let (sender, underway) = async_channel::bounded(1);
-        let (encoder, on_done) = (self.encoder(), sender.clone());
-        encoder.on_submitted_work_done(move || _ = on_done.close());
-        self.watch(self.submit(encoder), sender);
-        _ = underway.recv().await;
+        Reply::to(self, self.encoder(), None).arrival().await;
         self.check()
     }
 

@@ -83,6 +83,10 @@ impl Stage {
         }
     }
 
+    pub fn module_name(self) -> &'static str {
+        self.shared_module().unwrap_or(self.name())
+    }
+
     pub fn entry_point(self) -> &'static str {
         if self.shared_module().is_some() { self.name() } else { "main" }
     }
@@ -123,7 +127,7 @@ impl Stage {
         let reads_white = matches!(self, Self::Life | Self::Conway | Self::UnpackWhite);
         let source = if reads_white { Texture::White } else { Texture::Board };
         Module {
-            name: self.shared_module().unwrap_or(self.name()),
+            name: self.module_name(),
             source: shared + &reads.wgsl("source", 0, source) + &own,
         }
     }

@@ -14,6 +14,7 @@ pub(super) mod path;
 mod picture;
 mod profile;
 mod readback;
+mod reply;
 mod resources;
 pub(crate) mod route;
 pub(crate) mod sabotage;

@@ -1,23 +1,16 @@
 //! Bringing bytes back from the device.
 
-use std::{
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::ops::Range;
 
-use async_channel::Receiver;
-
-use super::{Gpu, Owned, device::SEAL};
-use crate::{engine::EngineError, platform::Instant};
+use super::{Gpu, Owned, device::SEAL, reply::Reply};
+use crate::engine::EngineError;
 
 const SEAL_BYTES: u64 = SEAL.len() as u64;
 
 /// Bytes on their way to the host. They are the source's as of this point in the queue.
 pub struct Readback {
     buffer: Owned<wgpu::Buffer>,
-    /// Closes when they have arrived, or never will.
-    underway: Receiver<()>,
-    arrival: Arc<OnceLock<Instant>>,
+    pub reply: Reply,
     /// Bytes in a row, without and with padding.
     row: (usize, usize),
 }
@@ -77,23 +70,7 @@ impl Readback {
             let end = buffer.size() - SEAL_BYTES;
             encoder.copy_buffer_to_buffer(&gpu.seal, 0, &buffer, end, SEAL_BYTES);
         }
-        let (sender, underway) = async_channel::bounded(1);
-        let arrival = Arc::new(OnceLock::new());
-        let (on_arrival, time, clock) = (sender.clone(), arrival.clone(), gpu.clock.clone());
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| {
-            _ = time.set(clock.now());
-            on_arrival.close();
-        });
-        gpu.watch(gpu.submit(encoder), sender);
-        Self { buffer, underway, arrival, row }
-    }
-
-    pub fn has_arrived(&self) -> bool {
-        self.underway.is_closed()
-    }
-
-    pub fn arrived_at(&self) -> Option<Instant> {
-        self.arrival.get().copied()
+        Self { reply: Reply::to(gpu, encoder, Some(&buffer)), buffer, row }
     }
 
     pub async fn values<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>, EngineError> {
@@ -101,16 +78,12 @@ impl Readback {
         self.append_to(gpu, &mut values).await.map(|()| values)
     }
 
-    pub async fn arrival(&self) {
-        _ = self.underway.recv().await;
-    }
-
     pub async fn append_to<T: bytemuck::Pod>(
         &self,
         gpu: &Gpu,
         values: &mut Vec<T>,
     ) -> Result<(), EngineError> {
-        self.arrival().await;
+        self.reply.arrival().await;
         self.append_arrived_to(gpu, values)
     }
 
@@ -125,10 +98,11 @@ impl Readback {
             self.buffer.get_mapped_range(..).map_err(|_| lost("a result could not be read"))?;
         // Metal reports work that it gave up on as done, and leaves the buffer as it was.
         let bytes = view.strip_suffix(&SEAL).ok_or_else(|| lost("it left some work undone"))?;
-        let (row, padded) = self.row;
+        let ((row, padded), start) = (self.row, values.len());
         bytes
             .chunks(padded)
             .for_each(|from| values.extend(bytemuck::cast_slice::<u8, T>(&from[..row])));
+        gpu.adapter.sabotage.spoil_read_back(bytemuck::cast_slice_mut(&mut values[start..]));
         Ok(())
     }
 }

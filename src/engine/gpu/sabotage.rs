@@ -1,43 +1,105 @@
 //! Faults on request, so that what follows a driver's fault can be tried on a sound one.
 //! docs/systems.md describes the text.
 
-/// The faults that one device has been given.
+use std::time::Duration;
+
+use super::kernels::Stage;
+use crate::engine::EngineError;
+
+const DRAWING_MODULES: [&str; 4] = ["draw", "glow", "age", "present"];
+const MOST_LATENCY: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Fault {
+    Skip(String),
+    Garble(String),
+    Panic(String),
+    /// These three begin at a generation.
+    Lie(u64),
+    Error(u64),
+    Crash(u64),
+    /// It spares the read-backs that have fewer bytes than this.
+    Noise(u64),
+    Latency(Duration),
+}
+
+impl Fault {
+    fn parse(text: &str) -> Option<Self> {
+        let (kind, place) = text.split_once(':')?;
+        let is_stage = Stage::ALL.iter().any(|stage| stage.name() == place);
+        let is_module = DRAWING_MODULES.contains(&place)
+            || Stage::ALL.iter().any(|stage| stage.module_name() == place);
+        let number = place.parse().ok();
+        match kind {
+            "skip" if is_stage || ["draw", "read_back"].contains(&place) => {
+                Some(Self::Skip(place.into()))
+            }
+            "garble" if is_module => Some(Self::Garble(place.into())),
+            "panic" if is_module => Some(Self::Panic(place.into())),
+            "lie" => number.map(Self::Lie),
+            "error" => number.map(Self::Error),
+            "crash" => number.map(Self::Crash),
+            "noise" => number.map(Self::Noise),
+            "latency" => number
+                .map(Duration::from_millis)
+                .filter(|&it| it <= MOST_LATENCY)
+                .map(Self::Latency),
+            _ => None,
+        }
+    }
+}
+
+/// Faults, each with the index of the adapter that it is confined to, if any.
 #[derive(Clone, Debug, Default)]
-pub struct Sabotage(Vec<(String, String)>);
+pub struct Sabotage(Vec<(Fault, Option<usize>)>);
 
 impl Sabotage {
-    pub fn from_environment(adapter: usize) -> Self {
-        Self::parse(&std::env::var("SPORELIFE_FAULTS").unwrap_or_default(), adapter)
+    pub fn from_environment() -> Result<Self, EngineError> {
+        Self::parse(&std::env::var_os("SPORELIFE_FAULTS").unwrap_or_default().to_string_lossy())
     }
 
-    /// Those of `KIND:PLACE[@ADAPTER],...` that are meant for the adapter with this index.
-    pub fn parse(faults: &str, adapter: usize) -> Self {
-        let ours = |fault: &str| {
-            let (fault, index) = fault.split_once('@').unwrap_or((fault, ""));
-            let (kind, place) = fault.split_once(':')?;
-            (index.is_empty() || index.parse() == Ok(adapter)).then(|| (kind.into(), place.into()))
+    /// From `KIND:PLACE[@ADAPTER],...`.
+    pub fn parse(faults: &str) -> Result<Self, EngineError> {
+        let one = |text: &str| match text.split_once('@') {
+            Some((fault, index)) => Some((Fault::parse(fault)?, Some(index.parse().ok()?))),
+            None => Some((Fault::parse(text)?, None)),
         };
-        Self(faults.split(',').filter_map(ours).collect())
+        let texts = faults.split(',').map(str::trim).filter(|text| !text.is_empty());
+        let faults =
+            texts.map(|text| one(text).ok_or_else(|| EngineError::UnknownFault(text.into())));
+        faults.collect::<Result<_, _>>().map(Self)
     }
 
-    fn places(&self, kind: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |fault| fault.0 == kind).map(|fault| fault.1.as_str())
+    /// Those that are meant for the adapter with this index.
+    pub fn for_adapter(&self, index: usize) -> Self {
+        let ours = self.0.iter().filter(|(_, only)| only.is_none_or(|only| only == index));
+        Self(ours.cloned().collect())
+    }
+
+    fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.0.iter().map(|(fault, _)| fault)
     }
 
     /// Whether a stage does nothing, without any error.
     pub fn skips(&self, stage: &str) -> bool {
-        self.has("skip", stage)
+        self.faults().any(|fault| matches!(fault, Fault::Skip(name) if name == stage))
     }
 
-    fn has(&self, kind: &str, name: &str) -> bool {
-        self.places(kind).any(|place| place == name)
+    /// How much later than it could every answer of the device arrives.
+    pub fn latency(&self) -> Duration {
+        self.faults()
+            .filter_map(|it| if let Fault::Latency(time) = it { Some(time) } else { None })
+            .sum()
     }
 
     /// Spoils a module's source, or panics as a shader translator would.
     pub fn compile(&self, module: &str, source: &mut String) {
-        assert!(!self.has("panic", module), "an injected panic");
-        if self.has("garble", module) {
-            source.push_str("garbled");
+        for fault in self.faults() {
+            match fault {
+                Fault::Panic(name) if name == module => panic!("an injected panic"),
+                Fault::Garble(name) if name == module => source.push_str("garbled"),
+                _ => {}
+            }
         }
     }
 
@@ -48,15 +110,53 @@ impl Sabotage {
         encoder: &mut wgpu::CommandEncoder,
         control: &wgpu::Buffer,
     ) {
-        let has_begun = |kind| {
-            self.places(kind).any(|place| place.parse().is_ok_and(|first: u64| last >= first))
-        };
-        assert!(!has_begun("crash"), "an injected panic");
-        if has_begun("error") {
-            encoder.clear_buffer(control, 1, None);
+        for fault in self.faults() {
+            match *fault {
+                Fault::Crash(first) if last >= first => panic!("an injected panic"),
+                Fault::Error(first) if last >= first => encoder.clear_buffer(control, 1, None),
+                Fault::Lie(first) if last >= first => encoder.clear_buffer(control, 0, None),
+                _ => {}
+            }
         }
-        if has_begun("lie") {
-            encoder.clear_buffer(control, 0, None);
+    }
+
+    /// Spoils the bytes of a read-back.
+    pub fn spoil_read_back(&self, bytes: &mut [u8]) {
+        let length = bytes.len() as u64;
+        if self.faults().any(|fault| matches!(*fault, Fault::Noise(least) if length >= least)) {
+            for (i, byte) in (1u32..).zip(bytes) {
+                *byte = (i.wrapping_mul(0x9e37_79b9) >> 24) as u8;
+            }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_that_would_do_nothing_is_refused_by_name() {
+        for text in [
+            "lateness:100",
+            "latency",
+            "latency:soon",
+            "latency:-1",
+            "latency:99999999999",
+            "skip:floods",
+            "garble:read_back",
+            "lie:5@first",
+        ] {
+            let refusal = Sabotage::parse(&format!("skip:fly,{text}")).err();
+            assert_eq!(refusal, Some(EngineError::UnknownFault(text.into())));
+        }
+    }
+
+    #[test]
+    fn a_fault_can_be_confined_to_an_adapter() {
+        let all = Sabotage::parse(" latency:100@1, skip:flood,").unwrap();
+        let seen = [0, 1].map(|index| all.for_adapter(index));
+        assert_eq!(seen.each_ref().map(|it| it.latency().as_millis()), [0, 100]);
+        assert!(seen.iter().all(|it| it.skips("flood") && !it.skips("fly")));
     }
 }

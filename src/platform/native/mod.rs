@@ -101,7 +101,7 @@ impl Watcher {
     /// Has wgpu run its callbacks until `is_over`, and then calls `then`, with the reason if the device is lost.
     pub fn watch(
         &self,
-        (device, _, submission): (wgpu::Device, Canvas, wgpu::SubmissionIndex),
+        (device, .., submission): (wgpu::Device, wgpu::Queue, Canvas, wgpu::SubmissionIndex),
         shows_frames: bool,
         is_over: impl Fn() -> bool + Send + 'static,
         then: impl FnOnce(Result<(), String>) + Send + 'static,
