@@ -1,6 +1,6 @@
 //! WebGPU and WebGL2.
 
-use std::time::Duration;
+use std::{cell::RefCell, time::Duration};
 
 use web_sys::HtmlCanvasElement;
 
@@ -40,28 +40,80 @@ pub async fn adapters_of(
     Vec::from_iter(instance.request_adapter(&wanted).await.map(|found| (found, canvas)))
 }
 
-/// WebGL finishes nothing unless it is asked.
+/// A submission that has not been answered.
+struct Watched {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    canvas: Canvas,
+    is_over: Box<dyn Fn() -> bool>,
+    then: Box<dyn FnOnce(Result<(), String>)>,
+}
+
+thread_local! {
+    /// Present while a task is polling them.
+    static WATCHED: RefCell<Option<Vec<Watched>>> = const { RefCell::new(None) };
+}
+
 #[derive(Default)]
 pub struct Watcher;
 
 impl Watcher {
     pub fn watch(
         &self,
-        (device, canvas, _): (wgpu::Device, Canvas, wgpu::SubmissionIndex),
+        (device, queue, canvas, _): (wgpu::Device, wgpu::Queue, Canvas, wgpu::SubmissionIndex),
         _shows_frames: bool,
         is_over: impl Fn() -> bool + 'static,
         then: impl FnOnce(Result<(), String>) + 'static,
     ) {
-        wasm_bindgen_futures::spawn_local(async move {
-            while !is_over() {
-                futures_timer::Delay::new(POLL).await;
-                if canvas.is_lost() {
-                    return then(Err("its context was lost".into()));
-                } else if let Err(error) = device.poll(wgpu::PollType::Poll) {
-                    return then(Err(error.to_string()));
-                }
-            }
-            then(Ok(()));
+        let (is_over, then) = (Box::new(is_over), Box::new(then));
+        WATCHED.with_borrow_mut(|all| {
+            let start_polling = || {
+                wasm_bindgen_futures::spawn_local(poll_while_watched());
+                Vec::new()
+            };
+            all.get_or_insert_with(start_polling).push(Watched {
+                device,
+                queue,
+                canvas,
+                is_over,
+                then,
+            });
         });
+    }
+}
+
+/// Polls each device once in a turn. A canvas stands for its device.
+async fn poll_while_watched() {
+    loop {
+        futures_timer::Delay::new(POLL).await;
+        let (mut polled, mut waiting) = (Vec::new(), Vec::new());
+        for watched in WATCHED.replace(Some(Vec::new())).unwrap_or_default() {
+            let mut outcome = Ok(());
+            if !(watched.is_over)() && !polled.contains(&watched.canvas.element) {
+                outcome = watched.poll().map(|()| polled.push(watched.canvas.element.clone()));
+            }
+            match outcome.is_err() || (watched.is_over)() {
+                true => (watched.then)(outcome),
+                false => waiting.push(watched),
+            }
+        }
+        waiting.extend(WATCHED.take().into_iter().flatten());
+        if waiting.is_empty() {
+            return;
+        }
+        WATCHED.set(Some(waiting));
+    }
+}
+
+impl Watched {
+    /// WebGL finishes nothing unless it is polled. Firefox's WebGPU looks for finished work whenever
+    /// something is submitted, and otherwise only ten times a second.
+    fn poll(&self) -> Result<(), String> {
+        if self.canvas.is_lost() {
+            return Err("its context was lost".into());
+        } else if !self.canvas.is_webgl {
+            self.queue.submit([]);
+        }
+        self.device.poll(wgpu::PollType::Poll).map(drop).map_err(|error| error.to_string())
     }
 }
