@@ -1,10 +1,14 @@
 //! The few primitives that a [`Simulation`](super::Simulation) builds every command from.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 
-use super::{EngineError, Gpu, gpu::BoardHandle};
+use super::{
+    Answer, EngineError, Gpu,
+    gpu::{BoardHandle, Pictures, Reply},
+    log::Log,
+};
 use crate::{
     platform::offload,
     world::{
@@ -65,14 +69,44 @@ pub struct Census {
     pub probed: Option<Cell>,
 }
 
+/// How many more generations an engine should be given, and when, for it to stay busy and still be
+/// quick to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Intake {
+    /// If the last of them are to leave traces, and if none is. They are 0 until an answer makes room.
+    pub traced: u64,
+    pub untraced: u64,
+    pub rest: Duration,
+}
+
 /// A method changes the world only after its last wait, so that it can be dropped at any. The
 /// defaults suit an engine that computes packed worlds, on the host, while it is asked to work.
 #[async_trait(?Send)]
 pub(super) trait Backend: Send {
     fn setup(&self) -> Setup;
     fn status(&self) -> Status;
-    fn set_target(&mut self, generation: u64) -> Result<(), EngineError>;
+    /// The traces need only be whole at `seen_at`, which is the target or later.
+    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError>;
     async fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
+
+    /// Takes in the answers that have arrived, and gives the device what they make room for.
+    fn take_replies(&mut self) -> Result<(), EngineError> {
+        Ok(())
+    }
+
+    fn next_reply(&self) -> Option<Reply> {
+        None
+    }
+
+    /// Absent if the caller can tell by timing its calls.
+    fn intake(&self) -> Option<Intake> {
+        None
+    }
+
+    /// The time that generations have taken outside the calls, since the last call of this.
+    fn take_device_time(&mut self) -> Duration {
+        Duration::ZERO
+    }
 
     fn check_room(&self, _: Size) -> Result<(), EngineError> {
         Ok(())
@@ -92,8 +126,7 @@ pub(super) trait Backend: Send {
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError>;
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError>;
-    /// While it is there, each generation adds its sample.
-    fn log(&mut self) -> &mut Option<Vec<Sample>>;
+    fn log(&mut self) -> &mut Option<Log>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 
@@ -108,18 +141,30 @@ pub(super) trait Backend: Send {
             .await
     }
 
-    // Reads, made only at rest. Their points are on the board.
-    async fn packed(&mut self) -> Result<PackedWorld, EngineError>;
+    // Reads, made only when all the generations up to the target have begun. A flood can leave what
+    // they see some generations short of it. Their points are on the board. At rest they give `Some`;
+    // otherwise `None` means that the movers have outgrown the room that was made for them.
+    async fn packed(&mut self) -> Answer<Option<PackedWorld>>;
     /// On `display`, which for the GPU engine is its own device.
-    async fn board(&mut self, display: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError>;
-    async fn population(&mut self) -> Result<[u64; 9], EngineError>;
-    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError>;
-    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError>;
+    async fn board(
+        &mut self,
+        display: &Gpu,
+        pictures: &mut Pictures,
+        detail: Detail,
+    ) -> Answer<Option<BoardHandle>>;
+    async fn sample(&mut self) -> Answer<Sample>;
+    async fn cell(&mut self, point: Point) -> Answer<Cell>;
+    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern>;
 
     async fn snapshot(&mut self) -> Result<World, EngineError> {
-        let world = self.packed().await?;
+        let world = at_rest(self.packed().await).await?;
         Ok(offload(world.size.cells(), move || world.unpacked()).await)
     }
+}
+
+/// Waits for a read that was made at rest.
+pub(super) async fn at_rest<T>(answer: Answer<Option<T>>) -> Result<T, EngineError> {
+    answer.await?.ok_or_else(|| EngineError::DeviceLost("it gained spores while at rest".into()))
 }
 
 pub async fn pack(world: Arc<World>) -> Arc<PackedWorld> {

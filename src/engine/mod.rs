@@ -1,6 +1,7 @@
 //! Engines hold a world and carry out [`Command`](crate::world::Command)s on it, on a GPU, in the
 //! CPU's vectors or one cell at a time, with the same result bit for bit.
 
+mod answer;
 mod backend;
 mod blocking;
 mod check;
@@ -8,6 +9,7 @@ pub(crate) mod cpu;
 mod error;
 pub(crate) mod gpu;
 mod lineup;
+mod log;
 mod polynomial;
 mod processor;
 mod reference;
@@ -15,8 +17,9 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use backend::pack;
+pub(crate) use answer::{Answer, Pending};
 pub use backend::{Census, Setup, Status};
+pub(crate) use backend::{Intake, pack};
 pub use blocking::Engine;
 pub(crate) use check::Check;
 pub use error::EngineError;

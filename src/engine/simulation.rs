@@ -1,12 +1,14 @@
 //! Commands and reads, built from a backend's primitives. Nothing here blocks.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::{
-    EngineError, Gpu, Processor, Setup, Status,
-    backend::{Backend, pack},
+    Answer, EngineError, Gpu, Intake, Processor, Setup, Status,
+    answer::answered,
+    backend::{Backend, at_rest, pack},
     cpu::{self, CpuBackend},
-    gpu::{BoardHandle, GpuBackend},
+    gpu::{BoardHandle, GpuBackend, Pictures, Reply},
+    log::Log,
     reference::ReferenceBackend,
 };
 use crate::{
@@ -21,17 +23,25 @@ use crate::{
 ///
 /// Any of its futures may be dropped. A command has then not happened at all, though an advance from
 /// before it may have got further.
+///
+/// A plain read waits until the world is at rest, and then for the device. One whose name begins with
+/// `ask` waits for neither: it is queued behind the generations so far, and more can follow it at once.
 pub struct Simulation {
     backend: Box<dyn Backend>,
+    pictures: Pictures,
 }
 
 impl Simulation {
+    fn on(backend: impl Backend + 'static) -> Self {
+        Self { backend: Box::new(backend), pictures: Pictures::default() }
+    }
+
     pub fn on_reference(world: Arc<World>) -> Self {
-        Self { backend: Box::new(ReferenceBackend::new(world)) }
+        Self::on(ReferenceBackend::new(world))
     }
 
     pub fn on_cpu(world: &PackedWorld, tuning: cpu::Tuning) -> Self {
-        Self { backend: Box::new(CpuBackend::new(world, tuning)) }
+        Self::on(CpuBackend::new(world, tuning))
     }
 
     /// On the CPU engine and the caller's own core, for when each core has a world.
@@ -46,7 +56,7 @@ impl Simulation {
     ) -> Result<Self, EngineError> {
         let cells = world.size.cells();
         let mut simulation = match processor.clone() {
-            Processor::Gpu(gpu) => Self { backend: Box::new(GpuBackend::new(&gpu, &world).await?) },
+            Processor::Gpu(gpu) => Self::on(GpuBackend::new(&gpu, &world).await?),
             Processor::Cpu(tuning) => {
                 offload(cells / 32, move || Self::on_cpu(&world, tuning)).await
             }
@@ -76,8 +86,7 @@ impl Simulation {
             let world = offload(size.cells(), move || World::soup(size, rule, edges, soup)).await;
             return Self::new(processor, world.into()).await;
         };
-        let mut simulation =
-            Self { backend: Box::new(GpuBackend::of_soup(gpu, setup, soup).await?) };
+        let mut simulation = Self::on(GpuBackend::of_soup(gpu, setup, soup).await?);
         simulation.finish().await.map(|_| simulation)
     }
 
@@ -89,11 +98,7 @@ impl Simulation {
         }
         let Setup { size, rule, edges, seed } = self.setup();
         let world = match *command {
-            Command::Advance(generations) => {
-                let target = self.status().target.checked_add(generations);
-                self.backend.set_target(target.ok_or(EngineError::EndOfTime)?)?;
-                return Ok(true);
-            }
+            Command::Advance(generations) => return self.aim(generations, 0).map(|()| true),
             Command::Paint { .. }
             | Command::Erase { .. }
             | Command::Paste { .. }
@@ -124,6 +129,13 @@ impl Simulation {
         self.backend.load(world).await.map(|()| true)
     }
 
+    /// [`Command::Advance`], for when `unseen` more generations will follow before anyone looks at the
+    /// traces. Then fewer generations need leave any.
+    pub fn aim(&mut self, generations: u64, unseen: u64) -> Result<(), EngineError> {
+        let target = self.status().target.checked_add(generations).ok_or(EngineError::EndOfTime)?;
+        self.backend.set_target(target, target.saturating_add(unseen))
+    }
+
     /// [`Command::Load`], for a world that is packed already.
     pub async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
         self.reach_target().await?;
@@ -145,16 +157,36 @@ impl Simulation {
         self.backend.keep_traces(keeps).await
     }
 
-    /// Has every generation from here on counted as it is computed, which needs no stop.
-    pub async fn keep_log(&mut self, keeps: bool) -> Result<(), EngineError> {
-        self.finish().await?;
-        *self.backend.log() = keeps.then(Vec::new);
+    /// Has a sample taken after `every` so many generations from here on, which needs no stop.
+    pub async fn keep_log(&mut self, every: Option<u64>) -> Result<(), EngineError> {
+        let first = self.finish().await?.generation;
+        *self.backend.log() = every.map(|every| Log::new(first, every));
         Ok(())
     }
 
     /// The samples since the last call, up to the [status](Self::status)'s generation.
     pub fn take_log(&mut self) -> Vec<Sample> {
-        self.backend.log().as_mut().map(std::mem::take).unwrap_or_default()
+        self.backend.log().as_mut().map(Log::take).unwrap_or_default()
+    }
+
+    /// Brings the status up to date with what a GPU has answered so far.
+    pub fn take_replies(&mut self) -> Result<(), EngineError> {
+        self.backend.take_replies()
+    }
+
+    /// What [`take_replies`](Self::take_replies) is waiting for, if anything.
+    pub fn next_reply(&self) -> Option<Reply> {
+        self.backend.next_reply()
+    }
+
+    /// Absent for an engine that computes during the calls to it, which the caller can time.
+    pub fn intake(&self) -> Option<Intake> {
+        self.backend.intake()
+    }
+
+    /// What a GPU has spent on generations since the last call.
+    pub fn take_device_time(&mut self) -> Duration {
+        self.backend.take_device_time()
     }
 
     pub async fn poll(&mut self) -> Result<Status, EngineError> {
@@ -172,7 +204,20 @@ impl Simulation {
         self.finish().await
     }
 
-    async fn reach_target(&mut self) -> Result<(), EngineError> {
+    /// Whether every generation up to the target has been computed, or been given to a GPU.
+    pub fn has_begun_all(&self) -> bool {
+        self.backend.soonest_stop() >= self.status().target
+    }
+
+    /// Until [that is so](Self::has_begun_all). A GPU is only waited for if it has enough to do.
+    pub async fn begin_all(&mut self) -> Result<(), EngineError> {
+        while !self.has_begun_all() {
+            self.wait().await?;
+        }
+        Ok(())
+    }
+
+    pub async fn reach_target(&mut self) -> Result<(), EngineError> {
         while self.status().is_busy() {
             self.wait().await?;
         }
@@ -187,9 +232,18 @@ impl Simulation {
         Ok(self.status())
     }
 
+    /// Gives up the generations after `floor` that have not begun, and returns the target that is left.
+    pub fn cut_short(&mut self, floor: u64) -> Result<u64, EngineError> {
+        let target = self.backend.soonest_stop().max(floor);
+        if target < self.status().target {
+            self.backend.set_target(target, target)?;
+        }
+        Ok(self.status().target)
+    }
+
     /// Gives up the target, and waits only for the generations that have begun.
     pub async fn halt(&mut self) -> Result<Status, EngineError> {
-        self.backend.set_target(self.backend.soonest_stop().min(self.status().target))?;
+        self.cut_short(0)?;
         self.finish().await
     }
 
@@ -201,7 +255,14 @@ impl Simulation {
     /// The whole world. From the fast engines this is a plain copy, and far quicker than a snapshot.
     pub async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
         self.finish().await?;
-        self.backend.packed().await
+        at_rest(self.backend.packed().await).await
+    }
+
+    /// A flood can leave its generation short of the target. `None` means that the movers have become
+    /// far more than were last reported, and that the caller should ask again.
+    pub async fn ask_packed(&mut self) -> Result<Answer<Option<PackedWorld>>, EngineError> {
+        self.begin_all().await?;
+        Ok(self.backend.packed().await)
     }
 
     /// The world as it is now, for `display` to draw. If a GPU computes, it must be that one.
@@ -211,7 +272,17 @@ impl Simulation {
         detail: Detail,
     ) -> Result<BoardHandle, EngineError> {
         self.finish().await?;
-        self.backend.board(display, detail).await
+        at_rest(self.ask_board(display, detail).await?).await
+    }
+
+    /// With the same reservations as [`ask_packed`](Self::ask_packed).
+    pub async fn ask_board(
+        &mut self,
+        display: &Gpu,
+        detail: Detail,
+    ) -> Result<Answer<Option<BoardHandle>>, EngineError> {
+        self.begin_all().await?;
+        Ok(self.backend.board(display, &mut self.pictures, detail).await)
     }
 
     /// As `display` gets them to draw.
@@ -221,30 +292,45 @@ impl Simulation {
 
     /// Cells of each living color, counted where they are.
     pub async fn population(&mut self) -> Result<[u64; 9], EngineError> {
-        self.finish().await?;
-        self.backend.population().await
+        Ok(self.sample().await?.population)
     }
 
     pub async fn sample(&mut self) -> Result<Sample, EngineError> {
-        let population = self.population().await?;
-        let Status { generation, movers, .. } = self.status();
-        Ok(Sample { generation, population, movers: movers as u64 })
+        self.finish().await?;
+        self.ask_sample().await?.await
+    }
+
+    /// A flood can leave its generation short of the target.
+    pub async fn ask_sample(&mut self) -> Result<Answer<Sample>, EngineError> {
+        self.begin_all().await?;
+        Ok(self.backend.sample().await)
     }
 
     /// Reads one word of the board.
     pub async fn cell(&mut self, point: Point) -> Result<Option<Cell>, EngineError> {
-        if self.setup().size.index(point).is_none() {
-            return Ok(None);
-        }
         self.finish().await?;
-        self.backend.cell(point).await.map(Some)
+        self.ask_cell(point).await?.await
+    }
+
+    pub async fn ask_cell(&mut self, point: Point) -> Result<Answer<Option<Cell>>, EngineError> {
+        if self.setup().size.index(point).is_none() {
+            return Ok(answered(None));
+        }
+        self.begin_all().await?;
+        let cell = self.backend.cell(point).await;
+        Ok(Box::pin(async { cell.await.map(Some) }))
     }
 
     /// Reads only the rectangle with these opposite corners, each moved onto the board.
     pub async fn region(&mut self, a: Point, b: Point) -> Result<Pattern, EngineError> {
         self.finish().await?;
+        self.ask_region(a, b).await?.await
+    }
+
+    pub async fn ask_region(&mut self, a: Point, b: Point) -> Result<Answer<Pattern>, EngineError> {
+        self.begin_all().await?;
         let size = self.setup().size;
         let (low, high) = size.nearest(a).corners(size.nearest(b));
-        self.backend.region(low, high).await
+        Ok(self.backend.region(low, high).await)
     }
 }

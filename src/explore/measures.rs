@@ -43,14 +43,14 @@ impl Measures {
     /// Of the last stretch of the next `generations`, of which there is at least one.
     pub async fn take(simulation: &mut Simulation, generations: u64) -> Result<Self, EngineError> {
         simulation.advance(generations.saturating_sub(WATCHED)).await?;
-        simulation.keep_log(true).await?;
+        simulation.keep_log(Some(1)).await?;
         simulation.advance(generations.min(WATCHED).saturating_sub(STRETCH)).await?;
         let earlier = blocks(&simulation.packed().await?);
         simulation.advance(generations.min(STRETCH) - 1).await?;
         let before = simulation.packed().await?;
         simulation.advance(1).await?;
         let (log, world) = (simulation.take_log(), simulation.packed().await?);
-        simulation.keep_log(false).await?;
+        simulation.keep_log(None).await?;
 
         let (cells, blocks) = (world.size.cells() as f64, blocks(&world));
         let whole: Histogram = std::array::from_fn(|state| blocks.iter().map(|it| it[state]).sum());

@@ -6,9 +6,6 @@ use crate::{
     world::{Command, Sample},
 };
 
-/// With samples this far apart, stopping for each costs less than counting every generation.
-const FAR_APART: u64 = 16;
-
 /// Its futures may be dropped, and [`finish`](Self::finish) then still gives all that was reached.
 pub struct Runner<'a> {
     pub simulation: &'a mut Simulation,
@@ -21,7 +18,6 @@ pub struct Runner<'a> {
 }
 
 struct Sampling<'a> {
-    every: u64,
     keep: &'a mut dyn FnMut(Sample),
     /// The generation of the last sample.
     last: u64,
@@ -45,8 +41,8 @@ impl<'a> Runner<'a> {
         keep: &'a mut dyn FnMut(Sample),
     ) -> Result<(), EngineError> {
         keep(self.simulation.sample().await?);
-        self.sampling = Some(Sampling { every, keep, last: self.first });
-        self.simulation.keep_log(every < FAR_APART).await
+        self.sampling = Some(Sampling { keep, last: self.first });
+        self.simulation.keep_log(Some(every)).await
     }
 
     /// Generations so far.
@@ -58,22 +54,17 @@ impl<'a> Runner<'a> {
         let status = self.simulation.status();
         status.generation.checked_add(generations).ok_or(EngineError::EndOfTime)?;
         let end = self.done() + generations;
-        let stops = self.sampling.as_ref().map(|it| it.every).filter(|&every| every >= FAR_APART);
         while self.done() < end {
-            let to_stop = stops.map_or(u64::MAX, |every| every - self.done() % every);
             let clear = match &mut self.walls {
                 Some(walls) => walls.look(self.simulation).await?,
                 None => u64::MAX,
             };
-            let stride = to_stop.min(clear).min(end - self.done());
+            let stride = clear.min(end - self.done());
             self.simulation.apply(&Command::Advance(stride)).await?;
             while self.simulation.status().is_busy() {
                 self.simulation.wait().await?;
                 self.pass_on_log();
                 (self.progress)(self.done());
-            }
-            if stops.is_some() && stride == to_stop {
-                self.sample_now().await?;
             }
         }
         Ok(())
@@ -84,16 +75,14 @@ impl<'a> Runner<'a> {
         self.simulation.halt().await?;
         self.pass_on_log();
         self.sample_now().await?;
-        self.simulation.keep_log(false).await.map(|()| self.done())
+        self.simulation.keep_log(None).await.map(|()| self.done())
     }
 
     fn pass_on_log(&mut self) {
-        let Some(Sampling { every, keep, last }) = &mut self.sampling else { return };
+        let Some(Sampling { keep, last }) = &mut self.sampling else { return };
         for sample in self.simulation.take_log() {
-            if sample.generation - *last == *every {
-                *last = sample.generation;
-                keep(sample);
-            }
+            *last = sample.generation;
+            keep(sample);
         }
     }
 

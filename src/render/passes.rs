@@ -227,9 +227,9 @@ impl Passes {
         geometry: Geometry,
         board: &BoardHandle,
     ) {
-        if board.mover_count > 0 && !self.gpu.adapter.sabotage.skips("draw") {
+        if let Some(movers) = board.movers().filter(|_| !self.gpu.adapter.sabotage.skips("draw")) {
             self.choose(pass, fragment, geometry, Inputs::default());
-            pass.raw.set_vertex_buffer(0, board.movers.slice(..));
+            pass.raw.set_vertex_buffer(0, movers);
             pass.raw.draw(0..4, 0..board.mover_count);
         }
     }

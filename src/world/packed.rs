@@ -138,6 +138,16 @@ pub fn living(cells: Planes) -> u32 {
     cells.iter().fold(0, |any, plane| any | plane)
 }
 
+/// Whether rows of words, which span these columns of a board, have only colors that exist, and no cell
+/// past the end of a row.
+pub fn are_possible(words: &[Planes], columns: Range<u32>, size: Size) -> bool {
+    let past_end = |x: u32| u32::MAX.checked_shl(size.width() - x * WORD_CELLS).unwrap_or(0);
+    let (last, beyond) = (columns.len() - 1, past_end(columns.end - 1));
+    let above_nine =
+        words.iter().fold(0, |any, [_, twos, fours, eights]| any | eights & (twos | fours));
+    above_nine == 0 && words.iter().skip(last).step_by(last + 1).all(|&it| living(it) & beyond == 0)
+}
+
 fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = std::num::NonZero::new(mask)?.trailing_zeros();
@@ -190,6 +200,15 @@ pub struct PackedMover {
     /// Heading, color and age, from the lowest byte up.
     pub traits: u32,
     pub id: u32,
+}
+
+impl PackedMover {
+    /// Whether a board of this size could have it.
+    pub fn is_possible(self, size: Size) -> bool {
+        let mover = Mover::from(self);
+        let is_valid = mover.color.is_alive() && mover.age <= Mover::ARMED_AGE;
+        is_valid && size.index(mover.at).is_some() && Self::from(&mover) == self
+    }
 }
 
 pub fn pack_place(point: Point) -> u32 {

@@ -93,9 +93,9 @@ impl Traces {
         }
     }
 
-    /// The generation up to which an advance to `target` goes without traces.
-    pub fn begin_at(&self, target: u64) -> u64 {
-        target.saturating_sub(if self.is_kept { TRACED_GENERATIONS } else { 0 })
+    /// The generation up to which none need be left, for them to be whole at `seen_at`.
+    pub fn begin_at(&self, seen_at: u64) -> u64 {
+        seen_at.saturating_sub(if self.is_kept { TRACED_GENERATIONS } else { 0 })
     }
 
     /// For another world, or after generations that were not traced.

@@ -8,9 +8,11 @@ use futures_lite::future::yield_now;
 use super::{Tuning, board::Board, life};
 use crate::{
     engine::{
-        EngineError, Gpu,
+        Answer, EngineError, Gpu,
+        answer::answered,
         backend::{Backend, Setup, Status},
-        gpu::BoardHandle,
+        gpu::{BoardHandle, Pictures},
+        log::Log,
         polynomial::Polynomials,
     },
     platform::offload,
@@ -29,8 +31,10 @@ pub struct CpuBackend {
     /// Shared only with a read in the background.
     board: Arc<Board>,
     traces: Traces,
-    log: Option<Vec<Sample>>,
+    log: Option<Log>,
     target: u64,
+    /// The generation at which the traces must be whole.
+    seen_at: u64,
     spawn_limited_generations: u64,
 }
 
@@ -43,6 +47,7 @@ impl CpuBackend {
             traces: Traces::default(),
             log: None,
             target: world.generation,
+            seen_at: world.generation,
             spawn_limited_generations: 0,
         }
     }
@@ -59,9 +64,11 @@ impl CpuBackend {
     fn run_batch(&mut self) {
         let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
         let polynomials = Polynomials::of(&board.setup.rule);
-        let (first_traced, traces) = (self.traces.begin_at(self.target), &mut self.traces);
-        let end = first_traced.min(board.generation.saturating_add(MAX_BATCH));
+        let (first_traced, traces) = (self.traces.begin_at(self.seen_at), &mut self.traces);
         let (limited, log) = (&mut self.spawn_limited_generations, &mut self.log);
+        let sparse = log.as_ref().filter(|log| !log.is_dense());
+        let most = sparse.map_or(MAX_BATCH, |log| log.until_due(board.generation).min(MAX_BATCH));
+        let end = first_traced.min(self.target).min(board.generation.saturating_add(most));
         let is_shared = board.bands.len() > 1;
         let mut batch = || {
             if board.generation >= end {
@@ -69,7 +76,7 @@ impl CpuBackend {
                     (board.narrowed(&board.cells), Conquests::none(board.setup.size));
                 let step = board.step(&polynomials, tuning, Some(&mut conquests));
                 *limited += u64::from(step.spawns_dropped);
-                log.iter_mut().for_each(|log| log.push(board.sample(tuning)));
+                sample_if_due(log, board, tuning);
                 return traces.note(&old, &board.narrowed(&board.cells), &conquests);
             }
             traces.forget();
@@ -77,17 +84,28 @@ impl CpuBackend {
                 let affordable = (tuning.batch_work * life::SPEED_UP / board.area()) as u64;
                 let generations =
                     affordable.max(4 * life::FEWEST_GENERATIONS).min(end - board.generation);
-                return board.advance_white(generations, &polynomials, tuning, log.as_mut());
+                if let Some(log) = log.as_mut().filter(|log| log.is_dense()) {
+                    let samples = Some(&mut log.samples);
+                    return board.advance_white(generations, &polynomials, tuning, samples);
+                }
+                board.advance_white(generations, &polynomials, tuning, None);
+                return sample_if_due(log, board, tuning);
             }
             let mut work = 0;
             while board.generation < end && work < tuning.batch_work {
                 let step = board.step(&polynomials, tuning, None);
-                log.iter_mut().for_each(|log| log.push(board.sample(tuning)));
+                sample_if_due(log, board, tuning);
                 work += step.work;
                 *limited += u64::from(step.spawns_dropped);
             }
         };
         if is_shared { tuning.cores.enter(batch) } else { batch() }
+    }
+}
+
+fn sample_if_due(log: &mut Option<Log>, board: &Board, tuning: &Tuning) {
+    if let Some(log) = log.as_mut().filter(|log| log.is_due(board.generation)) {
+        log.samples.push(board.sample(tuning));
     }
 }
 
@@ -106,8 +124,8 @@ impl Backend for CpuBackend {
         }
     }
 
-    fn set_target(&mut self, generation: u64) -> Result<(), EngineError> {
-        self.target = generation;
+    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError> {
+        (self.target, self.seen_at) = (generation, seen_at);
         Ok(())
     }
 
@@ -133,7 +151,7 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    fn log(&mut self) -> &mut Option<Vec<Sample>> {
+    fn log(&mut self) -> &mut Option<Log> {
         &mut self.log
     }
 
@@ -148,11 +166,16 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
-        Ok(self.consult(Board::packed).await)
+    async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
+        answered(Some(self.consult(Board::packed).await))
     }
 
-    async fn board(&mut self, display: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError> {
+    async fn board(
+        &mut self,
+        display: &Gpu,
+        pictures: &mut Pictures,
+        detail: Detail,
+    ) -> Answer<Option<BoardHandle>> {
         let parts = move |board: &Board| {
             let timers = (detail == Detail::Timers).then(|| board.narrowed(&board.timers));
             (board.narrowed(&board.cells), board.movers().collect(), timers)
@@ -164,21 +187,21 @@ impl Backend for CpuBackend {
             _ => Details::None,
         };
         let picture = Picture { cells, movers, details };
-        BoardHandle::uploaded(display, self.setup(), self.status(), &picture).await
+        pictures.upload(display, self.setup(), self.status().generation, &picture)
     }
 
-    async fn population(&mut self) -> Result<[u64; 9], EngineError> {
+    async fn sample(&mut self) -> Answer<Sample> {
         let tuning = self.tuning.clone();
-        Ok(self.consult(move |board| board.sample(&tuning).population).await)
+        answered(self.consult(move |board| board.sample(&tuning)).await)
     }
 
-    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {
-        Ok(self.board.cell(point))
+    async fn cell(&mut self, point: Point) -> Answer<Cell> {
+        answered(self.board.cell(point))
     }
 
-    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError> {
+    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern> {
         let board = self.board.clone();
         let cells = (high.x - low.x + 1) as usize * (high.y - low.y + 1) as usize;
-        Ok(offload(cells, move || board.region(low, high)).await)
+        answered(offload(cells, move || board.region(low, high)).await)
     }
 }

@@ -1,73 +1,54 @@
 //! Keeps the device supplied with short submissions, and queues edits between them.
 
-use std::{collections::VecDeque, mem::offset_of, sync::Arc};
+use std::{mem::offset_of, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 
 use super::{
-    BoardHandle, Gpu, Readback,
+    BoardHandle, Gpu, Pictures, Reply,
     census::{self, Copies},
     edit,
-    kernels::Stage,
     layout::{Control, Params},
     ledger::Ledger,
-    path::{self, Batch, Path},
+    path::{self, Path},
     profile::{StageTimes, Stopwatch},
+    reads::Reads,
     resources::{Dispatch, Resources},
-    route::{Route, Texture},
-    stride::Stride,
+    route::Texture,
+    submissions::{Content, Generations, Submission, Submissions},
     traces::TraceBuffer,
     transfer::{self, Upload},
     tuning::Tuning,
 };
 use crate::{
     engine::{
-        EngineError,
+        Answer, EngineError, Intake,
         backend::{Backend, Setup, Status},
+        log::Log,
     },
-    platform::{Instant, offload},
+    platform::offload,
     world::{
         Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Sample, Size, Soup, Span,
-        packed::{self, WORD_CELLS, row_words, words_between},
-        picture::{Detail, Details},
-        traces::TRACED_GENERATIONS,
+        picture::Detail, traces::TRACED_GENERATIONS,
     },
 };
-
-/// One batch of generations runs while the next is queued, so the device never waits for the host.
-const MAX_BATCHES: usize = 2;
-/// Edits queue up without waiting, but not without end.
-const MAX_SUBMISSIONS: usize = 16;
-
-struct Submission {
-    /// Absent for an edit or an upload.
-    path: Option<Path>,
-    generations: u64,
-    work: u64,
-    made_at: Instant,
-    /// The target as it was then.
-    target: u64,
-    /// The control block at its end, after one for each census in it.
-    control: Readback,
-}
 
 pub struct GpuBackend {
     gpu: Gpu,
     resources: Resources,
     setup: Setup,
     ledger: Ledger,
-    in_flight: VecDeque<Submission>,
+    submissions: Submissions,
     /// Two things that are certain when set, and that let faster paths run.
     all_white: bool,
     timers_zero: bool,
     /// Rounds until the timers must be wound.
     wound_for: u32,
-    stride: Stride,
-    /// When the device finished the last submission that has been taken in.
-    free_at: Option<Instant>,
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
-    log: Option<Vec<Sample>>,
+    /// The generation at which the traces must be whole.
+    seen_at: u64,
+    log: Option<Log>,
 }
 
 impl GpuBackend {
@@ -91,14 +72,13 @@ impl GpuBackend {
             resources: Resources::new(gpu, setup.size).await?,
             setup,
             ledger: Ledger::default(),
-            in_flight: VecDeque::new(),
+            submissions: Submissions::new(gpu),
             all_white: false,
             timers_zero: false,
             wound_for: 0,
-            stride: Stride::new(gpu.tuning.submission_work),
-            free_at: None,
             stopwatch: None,
             keeps_traces: false,
+            seen_at: 0,
             log: None,
         };
         // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
@@ -118,7 +98,8 @@ impl GpuBackend {
         }
         let mut backend = Self::new(gpu, world).await?;
         backend.stopwatch = Some(Stopwatch::default());
-        backend.set_target(world.generation.saturating_add(generations))?;
+        let target = world.generation.saturating_add(generations);
+        backend.set_target(target, target)?;
         let mut times = StageTimes::new();
         while !backend.is_at_rest() {
             backend.work(true).await?;
@@ -135,14 +116,17 @@ impl GpuBackend {
     /// The generations that are still to be submitted before the first that leaves traces.
     fn untraced(&self) -> u64 {
         let traced = if self.resources.traces.is_some() { TRACED_GENERATIONS } else { 0 };
-        self.status().target.saturating_sub(self.promised()).saturating_sub(traced)
+        self.seen_at
+            .saturating_sub(traced)
+            .min(self.status().target)
+            .saturating_sub(self.promised())
     }
 
-    /// For the next batch. Only rounds can leave traces, and fused generations cannot be counted.
-    fn path(&self) -> Path {
+    /// Only rounds can leave traces, and fused generations cannot be counted one by one.
+    fn path(&self, leaves_traces: bool) -> Path {
         match Path::choose(&self.setup, self.status().movers > 0, self.all_white) {
-            Path::Colors | Path::Life { .. } if self.untraced() == 0 => Path::Grounded,
-            Path::Life { .. } if self.log.is_some() => Path::Colors,
+            Path::Colors | Path::Life { .. } if leaves_traces => Path::Grounded,
+            Path::Life { .. } if self.log.as_ref().is_some_and(Log::is_dense) => Path::Colors,
             path => path,
         }
     }
@@ -151,8 +135,8 @@ impl GpuBackend {
     fn wind(&mut self) {
         if !self.timers_zero {
             let dispatches = path::wind(&self.gpu.tuning, self.setup.size, Texture::Board);
-            self.gpu.submit(self.encoded(&dispatches));
-            (self.ledger.steps_since_wind, self.wound_for) = (0, path::period(&self.setup.rule));
+            self.submit(Content::Other, self.encoded(&dispatches));
+            self.wound_for = path::period(&self.setup.rule);
         }
     }
 
@@ -172,65 +156,44 @@ impl GpuBackend {
         encoder
     }
 
-    fn submit(
-        &mut self,
-        encoder: wgpu::CommandEncoder,
-        batch: Option<(Path, &Batch)>,
-        copies: Option<Copies>,
-    ) {
-        let (made_at, target) = (self.gpu.clock.now(), self.status().target);
-        let control = match copies {
-            Some(copies) => copies.read(&self.gpu, encoder, &self.resources),
-            None => transfer::read_control(&self.gpu, encoder, &self.resources),
-        };
-        let (generations, work) =
-            batch.map_or((0, 0), |(_, batch)| (batch.generations, batch.work));
-        let path = batch.map(|(path, _)| path);
-        self.in_flight.push_back(Submission { path, generations, work, made_at, target, control });
+    fn submit(&mut self, content: Content, encoder: wgpu::CommandEncoder) {
+        self.submissions.push(content, transfer::read_control(&self.gpu, encoder, &self.resources));
     }
 
-    /// Learns from the time that the device spent on a submission, which completed some generations.
-    fn time(&mut self, submission: &Submission, completed: u64) {
-        let started = self.free_at.map_or(submission.made_at, |free| free.max(submission.made_at));
-        self.free_at = submission.control.reply.arrived_at();
-        if let Some(ended) = self.free_at.filter(|_| submission.work > 0) {
-            // The rounds that floods took count for nothing, and so do the spare ones.
-            self.stride.learn(
-                submission.work / submission.generations * completed.max(1),
-                ended - started,
-            );
+    fn promised(&self) -> u64 {
+        self.submissions.promised(self.status().generation)
+    }
+
+    /// Only movers make floods, and no other path is taken until they are known to be gone. So a path
+    /// on which the host counts the generations always starts from an exact count.
+    fn top_up(&mut self) {
+        while self.promised() < self.status().target && self.submissions.has_room_for_batch() {
+            self.submit_batch(self.path(self.untraced() == 0));
         }
     }
 
-    /// The generation that the submissions in flight reach if no flood holds them back.
-    fn promised(&self) -> u64 {
-        let in_flight: u64 = self.in_flight.iter().map(|submission| submission.generations).sum();
-        self.status().generation.saturating_add(in_flight)
-    }
-
-    fn batches(&self) -> impl Iterator<Item = Path> {
-        self.in_flight.iter().filter_map(|submission| submission.path)
-    }
-
-    fn top_up(&mut self) {
-        // A change of path waits for an exact generation count.
-        while self.batches().count() < MAX_BATCHES
-            && self.promised() < self.status().target
-            && self.batches().all(|other| other == self.path())
-        {
-            self.submit_batch(self.path());
+    /// The rounds or generations that the next batch should have, if it can afford them.
+    fn wanted(&self, path: Path) -> u64 {
+        let (promised, untraced) = (self.promised(), self.untraced());
+        let left = self.status().target - promised;
+        let wanted = if (1..left).contains(&untraced) { untraced } else { left };
+        match (path, &self.log) {
+            (Path::Full, _) if wanted == left => left.saturating_add(self.ledger.spare_rounds),
+            (Path::Full, _) => wanted,
+            (_, Some(log)) if !log.is_dense() => wanted.min(log.until_due(promised)),
+            _ => wanted,
         }
     }
 
     fn submit_batch(&mut self, path: Path) {
         let (gpu, resources, promised) = (&self.gpu, &self.resources, self.promised());
-        let spare = if path == Path::Full { self.ledger.spare_rounds } else { 0 };
-        let tuning = Tuning { submission_work: self.stride.work, ..gpu.tuning };
-        let (left, untraced) = (self.status().target - promised, self.untraced());
-        let wanted =
-            if (1..left).contains(&untraced) { untraced } else { left.saturating_add(spare) };
-        let mut batch =
-            path.batch(&tuning, &self.setup, self.status().movers, wanted, self.wound_for);
+        let (Status { generation: known, target, movers, .. }, untraced) =
+            (self.status(), self.untraced());
+        let start = self.submissions.start_batch();
+        let tuning =
+            Tuning { submission_work: self.submissions.throttle().batch_work(), ..gpu.tuning };
+        let mut batch = path.batch(&tuning, &self.setup, movers, self.wanted(path), self.wound_for);
+        let reached = promised.saturating_add(batch.generations);
 
         let has_timers = self.setup.rule.rate.is_some();
         let mut encoder = gpu.encoder();
@@ -242,16 +205,21 @@ impl GpuBackend {
             transfer::clear_timers(gpu, resources, &mut encoder);
         }
         if !path.runs_in_rounds() {
-            let reached = (promised + batch.generations) as u32;
             let counter = offset_of!(Control, status.generation) as u64;
-            gpu.queue.write_buffer(&resources.control, counter, &reached.to_le_bytes());
+            gpu.queue.write_buffer(&resources.control, counter, &(reached as u32).to_le_bytes());
         }
         self.write_params();
+        // Floods in the batches before it may have left it to begin at any unconfirmed generation.
+        let earliest = if path == Path::Full { known } else { promised };
+        let log = self.log.as_ref().filter(|log| log.due_until(reached) > log.due_until(earliest));
         let mut copies = None;
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.run(gpu, resources, &batch.dispatches);
-        } else if self.log.is_some() {
-            batch.count();
+        } else if let Some(log) = log {
+            match log.is_dense() || path == Path::Full {
+                true => batch.count(),
+                false => batch.count_at_end(tuning.strip_groups(self.setup.size)),
+            }
             copies = Some(Copies::encode(gpu, resources, &mut encoder, &batch.dispatches));
         } else {
             resources.encode(gpu, &mut encoder, &batch.dispatches, None);
@@ -259,15 +227,33 @@ impl GpuBackend {
         if batch.ends_in_middle() {
             transfer::copy_texture(&mut encoder, resources.middle(), resources.cells());
         }
-        gpu.adapter.sabotage.spoil_batch(
-            promised + batch.generations,
-            &mut encoder,
-            &resources.control,
-        );
+        gpu.adapter.sabotage.spoil_batch(reached, &mut encoder, &resources.control);
 
-        self.submit(encoder, Some((path, &batch)), copies);
+        let control = match copies {
+            Some(copies) => copies.read(gpu, encoder, resources),
+            None => transfer::read_control(gpu, encoder, resources),
+        };
+        let (count, work) = (batch.generations, batch.work);
+        self.submissions
+            .push(Content::Batch(Generations { path, count, work, target, start }), control);
         (self.timers_zero, self.wound_for) = (!has_timers, batch.wound_for);
         self.all_white &= self.setup.rule.keeps_white();
+    }
+
+    /// Takes in the answer to a submission, which has arrived.
+    fn absorb(&mut self, submission: &Submission) -> Result<(), EngineError> {
+        let (size, before, mut controls) = (self.setup.size, self.status().generation, Vec::new());
+        submission.control.append_arrived_to(&self.gpu, &mut controls)?;
+        let (censuses, last) = controls.split_at(controls.len() - 1);
+        let (count, target) = submission.batch().map_or((0, before), |it| (it.count, it.target));
+        let disbelieve = |what| self.gpu.disbelieve(what);
+        self.ledger.absorb(&last[0], size, count, target).map_err(disbelieve)?;
+        let (Some(batch), after) = (submission.batch(), self.ledger.status.generation) else {
+            return Ok(());
+        };
+        self.submissions.time(batch, &submission.control.reply, after - before);
+        let Some(log) = &mut self.log else { return Ok(()) };
+        census::enter_in_log(log, censuses, (batch.path, size), before..after).map_err(disbelieve)
     }
 
     async fn upload(&mut self, world: &PackedWorld) -> Result<(), EngineError> {
@@ -282,7 +268,7 @@ impl GpuBackend {
             }
         };
         let resources = resized.as_ref().unwrap_or(&self.resources);
-        let encoder = Upload::of_world(&self.gpu, resources, world).await?.encoder;
+        let encoder = Upload::of_world(&self.gpu, resources, world).await?;
 
         if let Some(resources) = resized {
             self.resources = resources;
@@ -295,33 +281,14 @@ impl GpuBackend {
 
     /// Submits what puts another world on the board.
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
-        self.in_flight.clear();
-        (self.wound_for, self.stride) = (0, Stride::new(self.gpu.tuning.submission_work));
-        self.submit(encoder, None, None);
+        (self.wound_for, self.submissions) = (0, Submissions::new(&self.gpu));
+        self.submit(Content::Other, encoder);
         self.gpu.check()
     }
 
-    /// The censuses of a batch that began at `generation`. A round that completed none repeats the last.
-    fn enter_in_log(
-        &mut self,
-        censuses: &[Control],
-        path: Option<Path>,
-        mut generation: u64,
-    ) -> Result<(), &'static str> {
-        let Some(log) = &mut self.log else { return Ok(()) };
-        let in_rounds = path.is_some_and(Path::runs_in_rounds);
-        for control in censuses {
-            if !in_rounds || control.status.generation != generation as u32 {
-                let population = census::population(control, self.setup.size)?;
-                generation = generation.saturating_add(1);
-                log.push(Sample { generation, population, movers: control.status.movers.into() });
-            }
-        }
-        (generation == self.status().generation).then_some(()).ok_or("generations with no census")
-    }
-
-    fn disbelieve(&self, what: &str) -> EngineError {
-        self.gpu.fail(EngineError::DeviceLost(format!("it reported {what}")))
+    fn reads(&self) -> Reads<'_> {
+        let Self { gpu, resources, setup, ledger, submissions, .. } = self;
+        Reads { gpu, resources, setup: *setup, ledger: *ledger, submissions }
     }
 }
 
@@ -340,42 +307,58 @@ impl Backend for GpuBackend {
     }
 
     fn is_at_rest(&self) -> bool {
-        !self.status().is_busy() && self.in_flight.is_empty()
+        !self.status().is_busy() && self.submissions.is_empty()
     }
 
     fn soonest_stop(&self) -> u64 {
-        self.promised().saturating_add((self.ledger.held && self.in_flight.is_empty()).into())
+        self.promised().saturating_add((self.ledger.held && self.submissions.is_empty()).into())
     }
 
-    fn set_target(&mut self, generation: u64) -> Result<(), EngineError> {
+    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError> {
         self.gpu.check()?;
-        self.ledger.status.target = generation;
+        (self.ledger.status.target, self.seen_at) = (generation, seen_at);
         self.top_up();
         Ok(())
     }
 
-    async fn work(&mut self, mut may_wait: bool) -> Result<(), EngineError> {
+    async fn work(&mut self, may_wait: bool) -> Result<(), EngineError> {
         self.gpu.check()?;
-        while let Some(&Submission { path, generations, target, ref control, .. }) =
-            self.in_flight.front()
-            && (may_wait || control.reply.has_arrived())
-        {
-            let (controls, before) = (control.values(&self.gpu).await?, self.status().generation);
-            let (censuses, last) = controls.split_at(controls.len() - 1);
-            let absorbed = self.ledger.absorb(&last[0], self.setup.size, generations, target);
-            let logged = absorbed.and_then(|()| self.enter_in_log(censuses, path, before));
-            logged.map_err(|what| self.disbelieve(what))?;
-            if let Some(submission) = self.in_flight.pop_front() {
-                self.time(&submission, self.status().generation - before);
-            }
-            may_wait &= path.is_none() && self.status().is_busy();
+        if may_wait {
+            self.submissions.wait().await;
         }
-        if !self.status().is_busy() {
-            // The batches that are left hold only spare rounds, which find nothing to do.
-            self.in_flight.retain(|submission| submission.path.is_none());
+        self.take_replies()
+    }
+
+    fn take_replies(&mut self) -> Result<(), EngineError> {
+        self.gpu.check()?;
+        while let Some(submission) = self.submissions.pop_answered() {
+            self.absorb(&submission)?;
         }
         self.top_up();
         Ok(())
+    }
+
+    fn next_reply(&self) -> Option<Reply> {
+        self.submissions.next_reply()
+    }
+
+    fn intake(&self) -> Option<Intake> {
+        let (throttle, has_room) =
+            (self.submissions.throttle(), self.submissions.has_room_for_batch());
+        let (work, traces) = (throttle.batch_work(), self.resources.traces.is_some());
+        let [plain, costly] = [false, traces]
+            .map(|it| self.path(it).work_each(self.setup.size, self.status().movers));
+        let traced = match work.checked_sub(TRACED_GENERATIONS * costly) {
+            Some(left) => TRACED_GENERATIONS + left / plain,
+            None => work / costly,
+        };
+        let [traced, untraced] =
+            [traced, work / plain].map(|it| if has_room { it.max(1) } else { 0 });
+        Some(Intake { traced, untraced, rest: throttle.rest(self.gpu.clock.now()) })
+    }
+
+    fn take_device_time(&mut self) -> Duration {
+        std::mem::take(&mut self.submissions.device_time)
     }
 
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
@@ -391,7 +374,7 @@ impl Backend for GpuBackend {
     }
 
     fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
-        self.stride = Stride::new(self.gpu.tuning.submission_work);
+        self.submissions.forget_speed();
         // The journal is for the old rate.
         (self.setup.rule, self.setup.edges, self.wound_for) = (rule, edges, 0);
         Ok(())
@@ -401,18 +384,19 @@ impl Backend for GpuBackend {
         let is_white = spans.iter().all(|span| span.color <= Color::White);
         let cells = spans.iter().map(|span| (span.end - span.start) as usize).sum();
         let patches = offload(cells, move || edit::patches(&spans)).await;
-        self.work(self.in_flight.len() >= MAX_SUBMISSIONS).await?;
+        self.work(self.submissions.is_full()).await?;
 
         self.all_white &= is_white;
         // The new cells may be stagnant before the period is over.
         self.wound_for = 0;
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
-        self.submit(edit::encode(&self.gpu, &self.resources, &patches, movers), None, None);
+        let content = if movers > 0 { Content::Erasure } else { Content::Other };
+        self.submit(content, edit::encode(&self.gpu, &self.resources, &patches, movers));
         self.gpu.check()
     }
 
-    fn log(&mut self) -> &mut Option<Vec<Sample>> {
+    fn log(&mut self) -> &mut Option<Log> {
         &mut self.log
     }
 
@@ -427,62 +411,33 @@ impl Backend for GpuBackend {
         Ok(())
     }
 
-    async fn board(&mut self, _: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError> {
+    async fn board(
+        &mut self,
+        _: &Gpu,
+        pictures: &mut Pictures,
+        detail: Detail,
+    ) -> Answer<Option<BoardHandle>> {
         if detail == Detail::Timers {
             self.wind();
         }
-        let Ledger { status, mover_side, clock, .. } = self.ledger;
-        let details = match (detail, &self.resources.traces) {
-            (Detail::Timers, _) => Details::Timers { clock, planes: &*self.resources.timers },
-            (Detail::Traces, Some(traces)) => Details::Traces(traces),
-            _ => Details::None,
-        };
-        BoardHandle::copied(&self.gpu, self.setup, status, (&self.resources, mover_side), details)
-            .await
+        self.reads().board(pictures, detail)
     }
 
-    async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
+    async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
         self.wind();
-        let (gpu, resources) = (&self.gpu, &self.resources);
-        let Setup { size, rule, edges, seed } = self.setup;
-        let Ledger { status: Status { generation, movers, .. }, mover_side, clock, .. } =
-            self.ledger;
-        let all = || [0..row_words(size), 0..size.height()];
-        let cells = transfer::read_cells(gpu, resources, all()).await?;
-        let timers = transfer::read_timers(gpu, resources, all()).await?;
-        let movers = transfer::read_movers(gpu, resources, mover_side, movers).await?;
-        Ok(PackedWorld { size, rule, edges, seed, generation, clock, cells, timers, movers })
+        self.reads().packed()
     }
 
-    async fn population(&mut self) -> Result<[u64; 9], EngineError> {
-        let (gpu, counts) = (&self.gpu, offset_of!(Control, population) as u64);
-        gpu.queue.write_buffer(&self.resources.control, counts, bytemuck::bytes_of(&[0u32; 9]));
-        let groups = gpu.tuning.strip_groups(self.setup.size);
-        let encoder =
-            self.encoded(&[Dispatch { stage: Stage::Census, route: Route::FORWARD, groups }]);
-        let control = transfer::read_control(gpu, encoder, &self.resources);
-        let control = control.values(gpu).await?[0];
-        census::population(&control, self.setup.size).map_err(|what| self.disbelieve(what))
+    async fn sample(&mut self) -> Answer<Sample> {
+        self.write_params();
+        self.reads().sample()
     }
 
-    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {
-        let word = || words_between(point, point);
-        let cells = transfer::read_cells(&self.gpu, &self.resources, word()).await?;
-        let timers = transfer::read_timers(&self.gpu, &self.resources, word()).await?;
-        let bit = point.x as usize % WORD_CELLS as usize;
-        let Ledger { clock, steps_since_wind: steps, .. } = self.ledger;
-        let stored = packed::cell_in(cells[0], &timers[0], clock, bit);
-        let young = transfer::read_young_timer(&self.gpu, &self.resources, point, steps).await?;
-        Ok(Cell {
-            timer: young.filter(|_| stored.color.is_alive()).unwrap_or(stored.timer),
-            ..stored
-        })
+    async fn cell(&mut self, point: Point) -> Answer<Cell> {
+        self.reads().cell(point)
     }
 
-    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError> {
-        let words =
-            transfer::read_cells(&self.gpu, &self.resources, words_between(low, high)).await?;
-        let cells = words.len() * WORD_CELLS as usize;
-        Ok(offload(cells, move || packed::pattern_in(&words, low, high)).await)
+    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern> {
+        self.reads().region(low, high)
     }
 }

@@ -50,7 +50,7 @@ impl Gpu {
         let mut times = [Duration::ZERO; 3];
         for (time, target) in times.iter_mut().zip([1, 17, 33]) {
             let started = gpu.clock.now();
-            backend.set_target(target)?;
+            backend.set_target(target, target)?;
             while !backend.is_at_rest() {
                 backend.work(true).await?;
             }

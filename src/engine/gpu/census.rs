@@ -1,6 +1,6 @@
 //! Counting cells on the device, once or after every generation of a batch.
 
-use std::mem::offset_of;
+use std::{mem::offset_of, ops::Range};
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
@@ -8,9 +8,13 @@ use super::{
     Gpu, Owned, Readback,
     kernels::Stage,
     layout::Control,
+    path::Path,
     resources::{Dispatch, Resources},
 };
-use crate::world::Size;
+use crate::{
+    engine::log::Log,
+    world::{Sample, Size},
+};
 
 const CONTROL_BYTES: u64 = size_of::<Control>() as u64;
 
@@ -45,9 +49,35 @@ impl Copies {
     }
 }
 
-/// Fails with what cannot be true of it.
-pub fn population(control: &Control, size: Size) -> Result<[u64; 9], &'static str> {
-    let population = control.population.map(u64::from);
-    let is_possible = population.iter().sum::<u64>() <= size.cells() as u64;
-    is_possible.then_some(population).ok_or("more cells than the board has")
+/// From the control block after a census of this generation. Fails with what cannot be true of it.
+pub fn sample(control: &Control, generation: u64, size: Size) -> Result<Sample, &'static str> {
+    let (population, movers) = (control.population.map(u64::from), control.status.movers.into());
+    let sample = Sample { generation, population, movers };
+    (sample.cells() <= size.cells() as u64).then_some(sample).ok_or("more cells than the board has")
+}
+
+/// Enters the censuses of a batch that completed these generations, and fails if one that is due is
+/// missing.
+pub fn enter_in_log(
+    log: &mut Log,
+    censuses: &[Control],
+    (path, size): (Path, Size),
+    Range { start, end }: Range<u64>,
+) -> Result<(), &'static str> {
+    let (mut last, mut entered) = (start, 0);
+    for (following, control) in (0..censuses.len() as u64).rev().zip(censuses) {
+        let generation = match path.runs_in_rounds() {
+            true => {
+                start.saturating_add(control.status.generation.wrapping_sub(start as u32).into())
+            }
+            false => end.saturating_sub(following),
+        };
+        // A round that completed no generation repeats the last census.
+        if generation > last && generation <= end && log.is_due(generation) {
+            log.samples.push(sample(control, generation, size)?);
+            (last, entered) = (generation, entered + 1);
+        }
+    }
+    let due = log.due_until(end) - log.due_until(start);
+    (entered == due).then_some(()).ok_or("generations with no census")
 }

@@ -135,6 +135,16 @@ impl Gpu {
         self.check().err().unwrap_or_else(|| first.clone())
     }
 
+    /// Ends all use of a device that has reported something that cannot be true.
+    pub(super) fn disbelieve(&self, what: &str) -> EngineError {
+        self.fail(EngineError::DeviceLost(format!("it reported {what}")))
+    }
+
+    /// Whether the two are clones.
+    pub(super) fn is_same_device(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.kernels, &other.kernels)
+    }
+
     /// Ends all use of a device that has failed a check.
     pub(crate) fn reject(&self, reason: impl ToString) -> EngineError {
         self.rejection.get_or_init(|| self.adapter.unsuitable(reason)).clone()

@@ -3,7 +3,7 @@
 use super::{layout::Control, shaders::WIND_PERIOD};
 use crate::{engine::Status, world::Size};
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Ledger {
     pub status: Status,
     /// The movers of the next generation have flown, so it must be completed.
@@ -59,7 +59,8 @@ impl Ledger {
         (self.held, self.mover_side, self.clock) =
             (control.held != 0, reported.mover_side, control.clock);
         self.steps_since_wind = steps;
-        self.spare_rounds = if self.status.is_busy() { 2 * (rounds - completed) } else { 0 };
+        let fell_short = self.status.generation < target;
+        self.spare_rounds = if fell_short { (rounds - completed).saturating_mul(2) } else { 0 };
         Ok(())
     }
 }

@@ -78,6 +78,12 @@ impl Batch {
         self.dispatches = self.dispatches.iter().flat_map(counted).flatten().collect();
     }
 
+    /// Has one census follow all of it.
+    pub fn count_at_end(&mut self, groups: u32) {
+        let route = Route::Between(self.ends_in, self.ends_in.partner());
+        self.dispatches.push(Dispatch { stage: Stage::Census, route, groups });
+    }
+
     /// Adds a dispatch that takes the cells on to `next`.
     fn add(&mut self, stage: Stage, groups: u32, next: Texture) {
         let route = Route::Between(std::mem::replace(&mut self.ends_in, next), next);
@@ -121,6 +127,17 @@ impl Path {
         matches!(self, Self::Full | Self::Grounded)
     }
 
+    /// The work of a generation, as [`Tuning::submission_work`] counts.
+    pub fn work_each(self, size: Size, movers: usize) -> u64 {
+        let words = u64::from(board_words(size));
+        // `colors` is about a third of a round, and a generation of `life` far less than that.
+        match self {
+            Self::Full | Self::Grounded => words + movers as u64,
+            Self::Colors => words.div_ceil(3),
+            Self::Life { .. } => words.div_ceil(32),
+        }
+    }
+
     /// Up to `wanted` rounds or generations: as many as keep the submission short. The timers
     /// are wound for `wound_for` more rounds.
     pub fn batch(
@@ -131,12 +148,11 @@ impl Path {
         wanted: u64,
         mut wound_for: u32,
     ) -> Batch {
-        let (words, fused) = (u64::from(board_words(size)), u64::from(LIFE_GENERATIONS));
-        // `colors` is about a third of a round, and a generation of `life` far less than that.
-        let (work_each, most) = match self {
-            Self::Full | Self::Grounded => (words + movers as u64, MAX_DISPATCHES / 5),
-            Self::Colors => (words.div_ceil(3), MAX_DISPATCHES),
-            Self::Life { .. } => (words.div_ceil(32), MAX_DISPATCHES * fused),
+        let (work_each, fused) = (self.work_each(size, movers), u64::from(LIFE_GENERATIONS));
+        let most = match self {
+            Self::Full | Self::Grounded => MAX_DISPATCHES / 5,
+            Self::Colors => MAX_DISPATCHES,
+            Self::Life { .. } => MAX_DISPATCHES * fused,
         };
         let affordable = (tuning.submission_work / work_each).clamp(1, most);
         let strips = tuning.strip_groups(size);

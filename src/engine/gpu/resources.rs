@@ -14,7 +14,7 @@ use super::{
     tuning::{Tuning, life_row_words, tiles},
 };
 use crate::{
-    engine::EngineError,
+    engine::{Answer, EngineError},
     world::{
         Size,
         packed::{PackedMover, Planes, TIMER_BITS, TimerPlanes, board_words, row_words},
@@ -109,9 +109,25 @@ impl Gpu {
         size: Size,
         make: impl FnOnce() -> T,
     ) -> Result<T, EngineError> {
+        let (made, verdict) = self.reserve(size, make)?;
+        verdict.await.map(|()| made)
+    }
+
+    /// Like [`allocate`](Self::allocate) without the wait. What it makes is valid only if the answer
+    /// says so.
+    pub(super) fn reserve<T>(
+        &self,
+        size: Size,
+        make: impl FnOnce() -> T,
+    ) -> Result<(T, Answer<()>), EngineError> {
         let mebibytes = Footprint::of(size, &self.tuning).bytes().div_ceil(1 << 20);
-        let made = self.scoped(make).await.map_err(|error| self.fail(error))?;
-        made.ok_or(EngineError::OutOfMemory { size, mebibytes })
+        let ((made, verdict), gpu) = (self.in_scopes(make), self.clone());
+        let made = made.map_err(|panic| self.fail(EngineError::Graphics(panic.to_string())))?;
+        let verdict = async move {
+            let has_room = verdict.await.map_err(|error| gpu.fail(error))?;
+            has_room.then_some(()).ok_or(EngineError::OutOfMemory { size, mebibytes })
+        };
+        Ok((made, Box::pin(verdict)))
     }
 
     /// The largest square board within the device's limits.

@@ -4,6 +4,7 @@ use std::{mem::offset_of, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use futures_lite::future::yield_now;
+use futures_util::future::try_join_all;
 
 use super::{
     Gpu, Owned, Readback,
@@ -13,13 +14,8 @@ use super::{
     route::Route,
 };
 use crate::{
-    engine::{EngineError, Setup},
-    world::{
-        PackedWorld, Point, Size, Soup,
-        packed::{
-            PackedMover, Planes, TIMER_BITS, TimerPlanes, WORD_CELLS, row_words, words_between,
-        },
-    },
+    engine::{Answer, EngineError, Setup},
+    world::{PackedWorld, Size, Soup, packed::row_words},
 };
 
 /// Boards travel in bands of about this many words, so that no buffer is large and no copy long.
@@ -30,30 +26,29 @@ fn bands(rows: Range<u32>, row_words: u32) -> impl Iterator<Item = Range<u32>> {
     rows.step_by(height as usize).map(move |top| top..(top + height).min(end))
 }
 
-/// Copies to a board that all happen in one submission, so that no frame shows only some of them.
+/// Copies to a board that all happen in one submission, so that giving them up leaves it as it was.
 pub struct Upload<'a> {
     gpu: &'a Gpu,
     size: Size,
-    pub encoder: wgpu::CommandEncoder,
+    encoder: wgpu::CommandEncoder,
+    /// Whether there was memory for each buffer that they copy from.
+    verdicts: Vec<Answer<()>>,
 }
 
 impl<'a> Upload<'a> {
-    pub fn new(gpu: &'a Gpu, size: Size) -> Self {
-        Self { gpu, size, encoder: gpu.encoder() }
-    }
-
     /// Of everything on an idle board of the world's size. Its claims are already clear.
     pub async fn of_world(
         gpu: &'a Gpu,
         resources: &Resources,
         world: &PackedWorld,
-    ) -> Result<Self, EngineError> {
+    ) -> Result<wgpu::CommandEncoder, EngineError> {
         let mut control = Control::zeroed();
         control.status.generation = world.generation as u32;
         control.status.movers = world.movers.len() as u32;
         (control.clock, control.wound_at) = (world.clock, world.clock);
 
-        let mut upload = Self::new(gpu, world.size);
+        let mut upload =
+            Self { gpu, size: world.size, encoder: gpu.encoder(), verdicts: Vec::new() };
         upload.fill_buffer(&resources.control, bytemuck::bytes_of(&control)).await?;
         upload.fill_buffer(&resources.movers, bytemuck::cast_slice(&world.movers)).await?;
         upload.fill_texture(resources.cells(), &world.cells).await?;
@@ -62,10 +57,10 @@ impl<'a> Upload<'a> {
         clear_texture(gpu, &mut upload.encoder, &resources.journal);
         resources.forget_equal_rows(&mut upload.encoder);
         resources.forget_traces(&mut upload.encoder);
-        Ok(upload)
+        try_join_all(upload.verdicts).await.map(|_| upload.encoder)
     }
 
-    pub async fn fill_buffer(
+    async fn fill_buffer(
         &mut self,
         buffer: &wgpu::Buffer,
         bytes: &[u8],
@@ -78,7 +73,7 @@ impl<'a> Upload<'a> {
         Ok(())
     }
 
-    pub async fn fill_texture<T: Pod>(
+    async fn fill_texture<T: Pod>(
         &mut self,
         view: &wgpu::TextureView,
         words: &[T],
@@ -102,13 +97,16 @@ impl<'a> Upload<'a> {
     }
 
     async fn stage(
-        &self,
+        &mut self,
         bytes: &[u8],
         row: usize,
         padded: usize,
     ) -> Result<Owned<wgpu::Buffer>, EngineError> {
         yield_now().await;
-        self.gpu.allocate(self.size, || self.gpu.staged(bytes, row, padded)).await
+        let (buffer, verdict) =
+            self.gpu.reserve(self.size, || self.gpu.staged(bytes, row, padded))?;
+        self.verdicts.push(verdict);
+        Ok(buffer)
     }
 }
 
@@ -185,74 +183,27 @@ pub fn encode_soup(
     encoder
 }
 
-/// Words of an idle board, by their columns and rows.
-pub async fn read_cells(
-    gpu: &Gpu,
-    resources: &Resources,
-    words: [Range<u32>; 2],
-) -> Result<Vec<Planes>, EngineError> {
-    read_words(gpu, resources.cells(), 1, words).await
-}
-
-/// The timer of a cell that has restarted in the `steps` since the last `wind`, by the journal.
-pub async fn read_young_timer(
-    gpu: &Gpu,
-    resources: &Resources,
-    cell: Point,
-    steps: u32,
-) -> Result<Option<u16>, EngineError> {
-    let [columns, rows] = words_between(cell, cell);
-    let texels = [columns, rows, 0..steps + 1];
-    let pages = Readback::of_texels(gpu, gpu.encoder(), resources.journal.texture(), texels);
-    let mut newest_first = pages.values::<u32>(gpu).await?.into_iter().rev();
-    Ok(newest_first
-        .position(|page| page >> (cell.x as u32 % WORD_CELLS) & 1 != 0)
-        .map(|age| age as u16))
-}
-
-/// As of the last `wind`.
-pub async fn read_timers(
-    gpu: &Gpu,
-    resources: &Resources,
-    words: [Range<u32>; 2],
-) -> Result<Vec<TimerPlanes>, EngineError> {
-    read_words(gpu, &resources.timers, TIMER_BITS, words).await
-}
-
-pub async fn read_words<T: Pod>(
+/// Words of a texture, by their columns and rows, as the work that is queued so far leaves them.
+pub fn read_words<T: Pod + Send>(
     gpu: &Gpu,
     view: &wgpu::TextureView,
     texels_a_word: u32,
     [columns, rows]: [Range<u32>; 2],
-) -> Result<Vec<T>, EngineError> {
-    let mut words = Vec::with_capacity(columns.len() * rows.len());
+) -> Answer<Vec<T>> {
+    let count = columns.len() * rows.len();
     let texels = columns.start * texels_a_word..columns.end * texels_a_word;
-    let mut underway = bands(rows, columns.len() as u32)
-        .map(|band| {
-            Readback::of_texels(gpu, gpu.encoder(), view.texture(), [texels.clone(), band, 0..1])
-        })
-        .peekable();
-    while let Some(band) = underway.next() {
-        // The device copies the next band while the host takes this one.
-        underway.peek();
-        band.append_to(gpu, &mut words).await?;
-    }
-    Ok(words)
-}
-
-/// The first `count` movers of one of an idle board's two lists.
-pub async fn read_movers(
-    gpu: &Gpu,
-    resources: &Resources,
-    side: u32,
-    count: usize,
-) -> Result<Vec<PackedMover>, EngineError> {
-    if count == 0 {
-        return Ok(Vec::new());
-    }
-    let offset = resources.mover_list(side);
-    let length = (count * size_of::<PackedMover>()) as u64;
-    Readback::of_buffer(gpu, gpu.encoder(), &resources.movers, offset, length).values(gpu).await
+    let read = |band| {
+        Readback::of_texels(gpu, gpu.encoder(), view.texture(), [texels.clone(), band, 0..1])
+    };
+    let (bands, gpu): (Vec<_>, _) =
+        (bands(rows, columns.len() as u32).map(read).collect(), gpu.clone());
+    Box::pin(async move {
+        let mut words = Vec::with_capacity(count);
+        for band in bands {
+            band.append_to(&gpu, &mut words).await?;
+        }
+        Ok(words)
+    })
 }
 
 /// Submits `encoder`, and reads the control block as it leaves it.

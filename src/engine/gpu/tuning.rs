@@ -33,10 +33,10 @@ impl Tuning {
         let (invocations, max_strip_rows, submission_work, flood_steps) = match device_type {
             wgpu::DeviceType::Cpu => {
                 let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get());
-                (WORKGROUP_SIZE * cores as u32, 32, 1 << 19, 1 << 14)
+                (WORKGROUP_SIZE * cores as u32, 32, 1 << 17, 1 << 14)
             }
-            wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 26, 1 << 10),
-            _ => (1 << 14, 16, 1 << 23, 1 << 10),
+            wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 24, 1 << 10),
+            _ => (1 << 14, 16, 1 << 21, 1 << 10),
         };
         Self { invocations, max_strip_rows, submission_work, flood_steps, reads: Reads::Sampled }
     }

@@ -8,9 +8,11 @@ use async_trait::async_trait;
 use futures_lite::future::yield_now;
 
 use super::{
-    EngineError, Gpu,
+    Answer, EngineError, Gpu,
+    answer::answered,
     backend::{Backend, Setup, Status},
-    gpu::BoardHandle,
+    gpu::{BoardHandle, Pictures},
+    log::Log,
 };
 use crate::{
     platform::offload,
@@ -25,8 +27,10 @@ use crate::{
 pub(super) struct ReferenceBackend {
     world: Arc<World>,
     traces: Traces,
-    log: Option<Vec<Sample>>,
+    log: Option<Log>,
     target: u64,
+    /// The generation at which the traces must be whole.
+    seen_at: u64,
     spawn_limited_generations: u64,
 }
 
@@ -34,6 +38,7 @@ impl ReferenceBackend {
     pub fn new(world: Arc<World>) -> Self {
         Self {
             target: world.generation,
+            seen_at: world.generation,
             world,
             traces: Traces::default(),
             log: None,
@@ -67,6 +72,11 @@ impl ReferenceBackend {
     }
 }
 
+fn sample_of(world: &World) -> Sample {
+    let (generation, movers) = (world.generation, world.movers().len() as u64);
+    Sample { generation, population: world.population(), movers }
+}
+
 #[async_trait(?Send)]
 impl Backend for ReferenceBackend {
     fn setup(&self) -> Setup {
@@ -82,8 +92,8 @@ impl Backend for ReferenceBackend {
         }
     }
 
-    fn set_target(&mut self, generation: u64) -> Result<(), EngineError> {
-        self.target = generation;
+    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError> {
+        (self.target, self.seen_at) = (generation, seen_at);
         Ok(())
     }
 
@@ -91,15 +101,14 @@ impl Backend for ReferenceBackend {
         if self.status().is_busy() {
             yield_now().await;
             let step = self.consult(generation::step).await;
-            match self.world.generation < self.traces.begin_at(self.target) {
+            match self.world.generation < self.traces.begin_at(self.seen_at) {
                 true => self.traces.forget(),
                 false => self.trace(&step),
             }
             self.world = step.world.into();
             self.spawn_limited_generations += u64::from(step.spawns_dropped);
-            if let (Some(log), world) = (&mut self.log, &self.world) {
-                let (generation, movers) = (world.generation, world.movers().len() as u64);
-                log.push(Sample { generation, population: world.population(), movers });
+            if let Some(log) = self.log.as_mut().filter(|log| log.is_due(self.world.generation)) {
+                log.samples.push(sample_of(&self.world));
             }
         }
         Ok(())
@@ -121,7 +130,7 @@ impl Backend for ReferenceBackend {
         Ok(())
     }
 
-    fn log(&mut self) -> &mut Option<Vec<Sample>> {
+    fn log(&mut self) -> &mut Option<Log> {
         &mut self.log
     }
 
@@ -150,30 +159,35 @@ impl Backend for ReferenceBackend {
         Ok(self.consult(World::clone).await)
     }
 
-    async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
-        Ok(self.consult(PackedWorld::of).await)
+    async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
+        answered(Some(self.consult(PackedWorld::of).await))
     }
 
-    async fn board(&mut self, display: &Gpu, detail: Detail) -> Result<BoardHandle, EngineError> {
-        let PackedWorld { cells, movers, clock, timers, .. } = self.packed().await?;
+    async fn board(
+        &mut self,
+        display: &Gpu,
+        pictures: &mut Pictures,
+        detail: Detail,
+    ) -> Answer<Option<BoardHandle>> {
+        let PackedWorld { cells, movers, clock, timers, .. } = self.consult(PackedWorld::of).await;
         let details = match (detail, self.traces.words()) {
             (Detail::Timers, _) => Details::Timers { clock, planes: timers },
             (Detail::Traces, Some(traces)) => Details::Traces(traces),
             _ => Details::None,
         };
         let picture = Picture { cells, movers, details };
-        BoardHandle::uploaded(display, self.setup(), self.status(), &picture).await
+        pictures.upload(display, self.setup(), self.status().generation, &picture)
     }
 
-    async fn population(&mut self) -> Result<[u64; 9], EngineError> {
-        Ok(self.consult(World::population).await)
+    async fn sample(&mut self) -> Answer<Sample> {
+        answered(self.consult(sample_of).await)
     }
 
-    async fn cell(&mut self, point: Point) -> Result<Cell, EngineError> {
-        Ok(self.world.cell(point).unwrap_or_default())
+    async fn cell(&mut self, point: Point) -> Answer<Cell> {
+        answered(self.world.cell(point).unwrap_or_default())
     }
 
-    async fn region(&mut self, low: Point, high: Point) -> Result<Pattern, EngineError> {
-        Ok(self.consult(move |world| world.region(low, high)).await)
+    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern> {
+        answered(self.consult(move |world| world.region(low, high)).await)
     }
 }

@@ -141,16 +141,16 @@ proptest! {
     }
 
     #[test]
-    fn the_log_has_each_generations_census_and_changes_no_world(world in any_world(), tuning in any_tuning(), generations in 1..50u64) {
+    fn the_log_has_each_census_that_is_due_and_changes_no_world(world in any_world(), tuning in any_tuning(), generations in 1..70u64, every in prop_oneof![Just(1), 1..30u64]) {
         block_on(async {
             let (mut reference, mut expected) = (Simulation::on_reference(world.clone().into()), Vec::new());
-            for _ in 0..generations {
+            for done in 1..=generations {
                 reference.advance(1).await?;
-                expected.push(reference.sample().await?);
+                expected.extend((done % every == 0).then_some(reference.sample().await?));
             }
             for processor in processors(tuning).into_iter().chain([Processor::Reference]) {
                 let mut simulation = Simulation::new(&processor, world.clone().into()).await?;
-                simulation.keep_log(true).await?;
+                simulation.keep_log(Some(every)).await?;
                 simulation.advance(generations).await?;
                 prop_assert_eq!(&simulation.take_log(), &expected, "on {}", name(&processor));
                 prop_assert_eq!(simulation.snapshot().await?, reference.snapshot().await?);

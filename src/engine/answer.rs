@@ -1,0 +1,72 @@
+//! Reads that have been asked for and have yet to come back.
+
+use std::{
+    collections::VecDeque,
+    pin::Pin,
+    task::{Context, Poll, Waker},
+};
+
+use futures_lite::future::{Boxed, poll_fn, ready};
+use futures_util::future::{MaybeDone, maybe_done};
+
+use super::EngineError;
+
+/// It is of the world as the work queued before it leaves that, whatever is done to the world later.
+pub type Answer<T> = Boxed<Result<T, EngineError>>;
+
+/// From an engine that has it at hand.
+pub fn answered<T: Send + 'static>(value: T) -> Answer<T> {
+    Box::pin(ready(Ok(value)))
+}
+
+/// Answers in the order of their questions, each with what the asker needs to remember of its question.
+pub struct Pending<Question, T>(VecDeque<(Question, MaybeDone<Answer<T>>)>);
+
+impl<Question, T> Default for Pending<Question, T> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<Question, T> Pending<Question, T> {
+    pub fn push(&mut self, question: Question, answer: Answer<T>) {
+        self.0.push_back((question, maybe_done(answer)));
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn last_question(&self) -> Option<&Question> {
+        self.0.back().map(|(question, _)| question)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Ready when the oldest has arrived, and never while there is none.
+    pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.0.front_mut().map_or(Poll::Pending, |(_, answer)| Pin::new(answer).poll(context))
+    }
+
+    /// The oldest, if it has arrived.
+    pub fn take_arrived(&mut self) -> Result<Option<(Question, T)>, EngineError> {
+        let has_arrived = self.poll_arrival(&mut Context::from_waker(Waker::noop())).is_ready();
+        let Some((question, mut answer)) = self.0.pop_front_if(|_| has_arrived) else {
+            return Ok(None);
+        };
+        Ok(Pin::new(&mut answer).take_output().transpose()?.map(|value| (question, value)))
+    }
+
+    /// Until the oldest has arrived, if there is one.
+    pub async fn arrival(&mut self) {
+        if !self.is_empty() {
+            poll_fn(|context| self.poll_arrival(context)).await;
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The submissions that the host has not yet taken in the answers to, oldest first.
+
+use std::{collections::VecDeque, time::Duration};
+
+use super::{Gpu, Readback, path::Path, reply::Reply, throttle::Throttle};
+use crate::platform::Instant;
+
+/// One batch runs while the next is queued, however long they take.
+const FEWEST_BATCHES: usize = 2;
+/// Short batches and edits queue up without waiting, but not without end.
+const MOST_SUBMISSIONS: usize = 128;
+
+/// Some generations, as they were submitted.
+pub struct Generations {
+    pub path: Path,
+    /// The most that can be completed.
+    pub count: u64,
+    pub work: u64,
+    /// The target as it was then, at which the device stops by itself.
+    pub target: u64,
+    pub start: Start,
+}
+
+/// An empty read-back just before a batch. Its reply is as late as the batch's own, and has waited
+/// behind the same frames, so the time between the two is what the batch took.
+pub struct Start {
+    mark: Readback,
+    /// When it was sent, if it was behind no generations.
+    sent_alone: Option<Instant>,
+}
+
+pub enum Content {
+    Batch(Generations),
+    /// An edit that may remove movers.
+    Erasure,
+    /// Anything that leaves the generation and the movers as the host knows them.
+    Other,
+}
+
+pub struct Submission {
+    pub content: Content,
+    /// The control block at its end, after one for each census in it.
+    pub control: Readback,
+}
+
+impl Submission {
+    pub fn batch(&self) -> Option<&Generations> {
+        if let Content::Batch(batch) = &self.content { Some(batch) } else { None }
+    }
+}
+
+pub struct Submissions {
+    gpu: Gpu,
+    in_flight: VecDeque<Submission>,
+    throttle: Throttle,
+    /// What the batches have taken, until it is taken.
+    pub device_time: Duration,
+}
+
+impl Submissions {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            in_flight: VecDeque::new(),
+            throttle: Throttle::new(gpu.tuning.submission_work),
+            device_time: Duration::ZERO,
+        }
+    }
+
+    /// For a world whose generations may cost anything.
+    pub fn forget_speed(&mut self) {
+        self.throttle = Throttle::new(self.gpu.tuning.submission_work);
+    }
+
+    pub fn throttle(&self) -> &Throttle {
+        &self.throttle
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.in_flight.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.in_flight.len() >= MOST_SUBMISSIONS
+    }
+
+    /// Whether any of them can change the generation or the movers.
+    pub fn may_change_status(&self) -> bool {
+        self.in_flight.iter().any(|submission| !matches!(submission.content, Content::Other))
+    }
+
+    fn batches(&self) -> impl Iterator<Item = &Generations> {
+        self.in_flight.iter().filter_map(Submission::batch)
+    }
+
+    fn work(&self) -> u64 {
+        self.batches().map(|batch| batch.work).sum()
+    }
+
+    /// The generation that they reach from `known` if no flood holds them back.
+    pub fn promised(&self, known: u64) -> u64 {
+        self.batches()
+            .fold(known, |from, it| from.saturating_add(it.count).min(it.target).max(from))
+    }
+
+    pub fn has_room_for_batch(&self) -> bool {
+        self.batches().count() < FEWEST_BATCHES
+            || !self.is_full() && self.throttle.allows_more(self.work(), self.gpu.round_trip.get())
+    }
+
+    /// To be called just before a batch is submitted.
+    pub fn start_batch(&self) -> Start {
+        let gpu = &self.gpu;
+        let sent_alone = self.batches().next().is_none().then(|| gpu.clock.now());
+        Start {
+            mark: Readback::of_buffer(gpu, gpu.encoder(), &gpu.seal, 0, gpu.seal.size()),
+            sent_alone,
+        }
+    }
+
+    pub fn push(&mut self, content: Content, control: Readback) {
+        if let Content::Batch(batch) = &content {
+            self.throttle.note_submitted(batch.work, self.gpu.clock.now());
+        }
+        self.in_flight.push_back(Submission { content, control });
+    }
+
+    pub fn next_reply(&self) -> Option<Reply> {
+        self.in_flight.front().map(|submission| submission.control.reply.clone())
+    }
+
+    /// Until the first batch has been answered, or without one the first submission.
+    pub async fn wait(&self) {
+        let first_batch = self.in_flight.iter().position(|it| it.batch().is_some());
+        for submission in self.in_flight.iter().take(first_batch.unwrap_or_default() + 1) {
+            submission.control.reply.arrival().await;
+        }
+    }
+
+    pub fn pop_answered(&mut self) -> Option<Submission> {
+        self.in_flight.pop_front_if(|submission| submission.control.reply.has_arrived())
+    }
+
+    /// Learns from the time that an answered batch took to complete some generations.
+    pub fn time(&mut self, batch: &Generations, reply: &Reply, completed: u64) {
+        let Some(ended) = reply.arrived_at() else { return };
+        let started = batch.start.mark.reply.arrived_at().unwrap_or(ended);
+        if let Some(sent) = batch.start.sent_alone {
+            self.gpu.round_trip.note_idle(started - sent);
+        }
+        // The rounds that floods took count for nothing, and so do the spare ones.
+        let done = (batch.work / batch.count * completed.max(1), ended - started);
+        self.device_time += done.1;
+        self.throttle.note_answered(done, self.work(), self.gpu.clock.now());
+    }
+}
