@@ -16,7 +16,7 @@ const TITLE_INTERVAL: Duration = Duration::from_millis(500);
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
 /// At full speed, frames that a software driver draws cost generations. Input still gets its own at once.
 const FLAT_OUT_INTERVALS: (Duration, Duration) =
-    (Duration::from_millis(92), Duration::from_secs(1));
+    (Duration::from_millis(70), Duration::from_secs(1));
 
 pub struct Shell {
     pub app: App,
@@ -139,7 +139,7 @@ impl Shell {
 
     /// If it is time to change it.
     pub fn new_title(&mut self) -> Option<&str> {
-        let report = self.app.heard.report.as_ref()?;
+        let report = self.app.heard.report.as_ref().filter(|report| !report.is_catching_up)?;
         let (generation, cells) = (report.census.0, report.census.1.iter().sum::<u64>());
         let state = if report.playing { "playing" } else { "paused" };
         let mode = if report.recording {

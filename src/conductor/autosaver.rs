@@ -4,6 +4,7 @@ use std::{
     collections::VecDeque,
     path::Path,
     sync::{Arc, Mutex},
+    task::{Context, Poll},
     time::Duration,
 };
 
@@ -13,6 +14,7 @@ use super::{
     outbox::{Outbox, lock},
 };
 use crate::{
+    engine::Pending,
     platform::{Instant, Platform, Queue, Task, means},
     session::{Line, Position, Session},
     store::{self, Autosaves, Fingerprint, StoreError},
@@ -32,6 +34,8 @@ pub struct Autosaver {
     /// Ends when the last world that was handed over has been dealt with.
     attempt: Option<Task<()>>,
     handed_over: Position,
+    /// A world on its way back from the engine, with where it was asked for and that generation.
+    pending: Pending<(Position, Line, u64), Option<PackedWorld>>,
     next: Instant,
     /// A sooner time, which each edit puts off again.
     hurried: Option<Instant>,
@@ -59,6 +63,7 @@ impl Autosaver {
             vault,
             attempt: None,
             handed_over: 0,
+            pending: Pending::default(),
             next,
             hurried: None,
             outbox,
@@ -84,40 +89,69 @@ impl Autosaver {
     }
 
     pub fn due(&self, session: &Session) -> Option<Instant> {
-        (self.handed_over != session.position())
+        (self.handed_over != session.position() && self.pending.is_empty())
             .then(|| self.next.min(self.hurried.unwrap_or(self.next)))
     }
 
-    pub async fn save_if_due(&mut self, session: &mut Session, now: Instant) -> Outcome {
+    /// Asks for the world without waiting for it. [`collect`](Self::collect) must follow.
+    pub async fn ask_if_due(&mut self, session: &mut Session, now: Instant) -> Outcome {
         if self.due(session).is_some_and(|due| due <= now) {
             // A disk that is slower than the interval is not given more.
             let is_free = self.attempt.as_ref().is_none_or(Task::is_done);
             (self.next, self.hurried) =
                 (now + interval(session), self.hurried.filter(|_| !is_free).map(|_| now + LULL));
             if is_free {
-                self.save(session).await?;
+                let world = session.under_way().await?.ask_packed().await?;
+                self.pending
+                    .push((session.position(), session.line(), session.generation()), world);
             }
+        }
+        Ok(())
+    }
+
+    pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.pending.poll_arrival(context)
+    }
+
+    /// Hands over the world that was asked for, if it has arrived.
+    pub fn collect(&mut self, now: Instant) -> Outcome {
+        match self.pending.take_arrived()? {
+            Some(((position, line, generation), Some(world))) => {
+                // A world that a flood held back is kept too, but the position is still due its own.
+                let position =
+                    if world.generation == generation { position } else { self.handed_over };
+                self.hand_over(position, line, world.into());
+            }
+            Some((_, None)) => self.next = now,
+            None => {}
         }
         Ok(())
     }
 
     /// Hands over the present world, if it has not been.
     pub async fn save(&mut self, session: &mut Session) -> Outcome {
+        self.pending.arrival().await;
+        // After a device's fault the session has been rebuilt, and has the world without this answer.
+        _ = self.collect(self.next);
         if self.handed_over != session.position() {
-            let (world, line, vault) =
-                (session.capture().await?, session.line(), self.vault.clone());
-            self.handed_over = session.position();
-            self.outbox.delegate(&self.queue, None, move |outbox| {
-                let mut vault = lock(&vault);
-                vault.add(line, world);
-                // A failure is told once, and not again until a save has worked.
-                let written = vault.write_all(outbox);
-                let is_news = !std::mem::replace(&mut vault.has_complained, written.is_err());
-                written.or_else(|error| if is_news { Err(error) } else { Ok(()) })
-            });
-            self.attempt = Some(self.queue.push(|| ()));
+            let world = session.capture().await?;
+            self.hand_over(session.position(), session.line(), world);
         }
         Ok(())
+    }
+
+    fn hand_over(&mut self, position: Position, line: Line, world: Arc<PackedWorld>) {
+        let vault = self.vault.clone();
+        self.handed_over = position;
+        self.outbox.delegate(&self.queue, None, move |outbox| {
+            let mut vault = lock(&vault);
+            vault.add(line, world);
+            // A failure is told once, and not again until a save has worked.
+            let written = vault.write_all(outbox);
+            let is_news = !std::mem::replace(&mut vault.has_complained, written.is_err());
+            written.or_else(|error| if is_news { Err(error) } else { Ok(()) })
+        });
+        self.attempt = Some(self.queue.push(|| ()));
     }
 
     /// Tries once more what has failed. Returns the generation of the last world that was written.

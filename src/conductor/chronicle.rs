@@ -1,9 +1,14 @@
 //! The populations on the way to the present world, at evenly spaced generations.
 
-use std::{mem::replace, sync::Arc};
+use std::{
+    mem::replace,
+    sync::Arc,
+    task::{Context, Poll},
+};
 
 use super::error::Outcome;
 use crate::{
+    engine::Pending,
     session::{Position, Session},
     world::Sample,
 };
@@ -26,8 +31,17 @@ struct Entry {
     follows_jump: bool,
 }
 
+/// Where a sample was asked for.
+#[derive(Clone, Copy)]
+struct Question {
+    position: Position,
+    generation: u64,
+    played_from: u64,
+}
+
 #[derive(Default)]
 pub struct Chronicle {
+    pending: Pending<Question, Sample>,
     /// Those beyond the `measured` ones lie ahead of a world that has been rewound.
     entries: Vec<Entry>,
     /// The logarithm of the generations from one to the next.
@@ -54,20 +68,57 @@ impl Chronicle {
         }
     }
 
-    /// Takes a sample if one is due. The world has played straight on since generation `played_from`.
+    /// Asks for a sample if one is due. The world has played straight on since generation `played_from`.
     pub async fn note(&mut self, session: &mut Session, played_from: u64) -> Outcome {
+        session.under_way().await?;
         self.follow(session);
-        let (position, generation) =
-            (session.position(), session.simulation().await?.status().generation);
-        let last = self.entries[..self.measured.samples.len()].last().copied();
-        let redrawn =
-            last.filter(|it| it.sample.generation == generation && it.position != position);
-        let is_due =
-            |last: Entry| last.sample.generation >> self.halvings < generation >> self.halvings;
-        if redrawn.is_none() && !last.is_none_or(is_due) {
-            return Ok(());
+        let (position, generation) = (session.position(), session.generation());
+        let asked = self.pending.last_question().filter(|it| session.came_through(it.position));
+        let entered = self.last().map(|entry| (entry.position, entry.sample.generation));
+        let is_due = |(then, last): (Position, u64)| {
+            last >> self.halvings < generation >> self.halvings
+                || last == generation && then != position
+        };
+        if asked.map(|it| (it.position, it.generation)).or(entered).is_none_or(is_due) {
+            let sample = session.under_way().await?.ask_sample().await?;
+            self.pending.push(Question { position, generation, played_from }, sample);
         }
-        let sample = session.simulation().await?.sample().await?;
+        self.collect(session).map(drop)
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.pending.poll_arrival(context)
+    }
+
+    /// Enters the samples that have arrived, and says whether there were any.
+    pub fn collect(&mut self, session: &Session) -> Outcome<bool> {
+        let mut is_news = false;
+        while let Some((question, sample)) = self.pending.take_arrived()? {
+            if session.came_through(question.position) {
+                self.enter(session, question, sample);
+            }
+            is_news = true;
+        }
+        Ok(is_news)
+    }
+
+    fn last(&self) -> Option<Entry> {
+        self.entries[..self.measured.samples.len()].last().copied()
+    }
+
+    fn enter(
+        &mut self,
+        session: &Session,
+        Question { position, played_from, .. }: Question,
+        sample: Sample,
+    ) {
+        self.follow(session);
+        let (generation, last) = (sample.generation, self.last());
+        let redrawn = last.filter(|it| it.sample.generation == generation);
         let has_jumped = |last: Entry| {
             played_from.min(generation).saturating_sub(last.sample.generation) >> self.halvings > 1
         };
@@ -81,7 +132,6 @@ impl Chronicle {
             self.entries.dedup_by_key(|entry| entry.sample.generation >> self.halvings);
         }
         self.publish(self.entries.len());
-        Ok(())
     }
 
     /// Shows only what led to the session's present world.

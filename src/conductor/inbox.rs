@@ -108,14 +108,18 @@ impl Inbox {
             .is_some_and(Request::is_rewind)
     }
 
-    /// Until a request, a nudge, the window's closing or `time`. Returns whether it was a nudge.
-    pub async fn rest_until(&mut self, time: Option<Instant>) -> bool {
+    /// Until a request, a nudge, the window's closing, `time` or `event`. Returns whether it was a nudge.
+    pub async fn rest_until(
+        &mut self,
+        time: Option<Instant>,
+        event: impl Future<Output = ()>,
+    ) -> bool {
         if self.gather() > 0 {
             return false;
         }
         let alarm = time.map(|time| self.clock.sleep_until(time));
         let alarm = async {
-            alarm.unwrap_or_else(|| Box::pin(future::pending())).await;
+            future::or(alarm.unwrap_or_else(|| Box::pin(future::pending())), event).await;
             false
         };
         let request = async {

@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use async_channel::Receiver;
 
-use super::{
-    error::Outcome,
-    screen::{Screen, Version},
-};
+use super::{error::Outcome, screen::Screen, version::Version};
 use crate::{
     engine::{Simulation, cpu::Tuning},
     numbers::settling,
@@ -41,7 +38,7 @@ impl Lookout {
 
     /// It holds for as long as only generations pass.
     pub fn outcome(&self, screen: &Screen) -> settling::Outcome {
-        let now = screen.session().shown().status().generation;
+        let now = screen.session().generation();
         let holds = |&((version, then), _): &(Moment, _)| {
             screen.steps_since(version).is_some_and(|steps| now.checked_sub(then) == Some(steps))
         };
@@ -75,11 +72,12 @@ impl Lookout {
             return Ok(false);
         }
 
-        let world = screen.session_mut().simulation().await?.packed().await?;
+        let world = screen.session_mut().under_way().await?.ask_packed().await?;
         let (tell, verdict) = async_channel::bounded(1);
         self.tried = Some(screen.version());
-        self.copy = Some(((screen.version(), world.generation), now, verdict));
+        self.copy = Some(((screen.version(), screen.session().generation()), now, verdict));
         run_apart(move || async move {
+            let Ok(Some(world)) = world.await else { return };
             let most = (EFFORT / world.size.cells()).min(*GENERATIONS.end()) as u64;
             let mut copy = Simulation::on_cpu(&world, Tuning::alone());
             _ = settling::look_ahead(&mut copy, most).await.map(|outcome| tell.try_send(outcome));

@@ -221,6 +221,8 @@ pub struct Report {
     pub status: Status,
     pub engine: &'static str,
     pub board: Option<BoardHandle>,
+    /// The world has stopped, and the picture and the numbers are still of a moment before.
+    pub is_catching_up: bool,
     /// With the generation at which it was taken.
     pub census: (u64, [u64; 9]),
     pub measured: Measured,

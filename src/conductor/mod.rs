@@ -14,7 +14,9 @@ mod opening;
 mod outbox;
 mod pace;
 mod pasts;
+mod pictures;
 mod playback;
+mod playing;
 mod requests;
 mod saver;
 mod screen;
@@ -26,6 +28,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod version;
 mod workspace;
 
 pub use chronicle::Measured;

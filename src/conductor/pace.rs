@@ -2,17 +2,14 @@
 
 use std::time::Duration;
 
-use crate::{platform::Instant, record::Speed};
+use crate::{engine::Intake, platform::Instant, record::Speed};
 
 /// The longest that the conductor goes without looking at its requests, if a generation allows.
 pub const SLICE: Duration = Duration::from_millis(16);
-/// The same at full speed where frames are rare anyway, because the cores draw them too. Each slice
-/// ends with the engine idle for a moment.
-const LONG_SLICE: Duration = Duration::from_millis(64);
 /// Faster speeds are met with several generations at a time.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
 /// How much lost time is made up for. A board that cannot keep up simply runs slower.
-const CATCH_UP_SECONDS: f64 = 0.2;
+const CATCH_UP_SECONDS: f64 = 0.3;
 
 /// The slider's stops: every speed up to 30, then larger steps, then no limit.
 pub fn speeds() -> Vec<Speed> {
@@ -33,48 +30,46 @@ pub fn next_speed(speed: Speed, faster: bool) -> Speed {
 
 pub struct Pace {
     pub speed: Speed,
-    pub has_rare_frames: bool,
     owed: f64,
     reckoned: Instant,
-    /// Generations that fit in a slice.
-    affordable: f64,
+    /// Generations that an engine on the host fits in a slice, without traces and with them.
+    affordable: [f64; 2],
 }
 
 impl Pace {
     pub fn new(now: Instant) -> Self {
-        Self {
-            speed: Speed::default(),
-            has_rare_frames: false,
-            owed: 0.0,
-            reckoned: now,
-            affordable: 1.0,
-        }
+        Self { speed: Speed::default(), owed: 0.0, reckoned: now, affordable: [1.0; 2] }
     }
 
     /// After a pause, or a change that may make generations dearer.
     pub fn restart(&mut self, now: Instant) {
-        *self = Self { speed: self.speed, has_rare_frames: self.has_rare_frames, ..Self::new(now) };
+        *self = Self { speed: self.speed, ..Self::new(now) };
+    }
+
+    /// That of an engine that has no [`Intake`] of its own.
+    pub fn intake(&self) -> Intake {
+        let [untraced, traced] = self.affordable.map(|generations| generations as u64);
+        Intake { traced, untraced: untraced.max(traced), rest: Duration::ZERO }
     }
 
     /// Generations to compute now, which may be none.
-    pub fn due(&mut self, now: Instant) -> u64 {
-        let Speed::PerSecond(speed) = self.speed else { return self.affordable as u64 };
-        let earned =
-            (now - std::mem::replace(&mut self.reckoned, now)).as_secs_f64() * f64::from(speed);
+    pub fn due(&mut self, now: Instant, most: u64) -> u64 {
+        let elapsed = now - std::mem::replace(&mut self.reckoned, now);
+        let Speed::PerSecond(speed) = self.speed else { return most };
+        let earned = elapsed.as_secs_f64() * f64::from(speed);
         self.owed = (self.owed + earned).min(1.0 + f64::from(speed) * CATCH_UP_SECONDS);
-        let due = self.owed.min(self.affordable).floor();
+        let due = self.owed.min(most as f64).floor();
         self.owed -= due;
         due as u64
     }
 
-    /// Learns what generations cost. A slice can be slow because it waited behind a frame, so bad
-    /// news is believed slowly, unless it is very bad.
-    pub fn took(&mut self, generations: u64, time: Duration) {
-        let is_long = self.has_rare_frames && self.speed == Speed::Unlimited;
-        let slice = if is_long { LONG_SLICE } else { SLICE };
-        let fitting = generations as f64 * slice.as_secs_f64() / time.as_secs_f64().max(1e-6);
-        let floor = (self.affordable * 0.9).min(fitting * 8.0);
-        self.affordable = fitting.clamp(floor, self.affordable * 4.0).max(1.0);
+    /// Learns what generations cost on the host. A slice can be slow because a frame took the cores,
+    /// so bad news is believed slowly, unless it is very bad.
+    pub fn took(&mut self, generations: u64, is_traced: bool, time: Duration) {
+        let affordable = &mut self.affordable[usize::from(is_traced)];
+        let fitting = generations as f64 * SLICE.as_secs_f64() / time.as_secs_f64().max(1e-6);
+        let floor = (*affordable * 0.9).min(fitting * 8.0);
+        *affordable = fitting.clamp(floor, affordable.max(generations as f64) * 4.0).max(1.0);
     }
 
     /// How long until the next generation is due.
@@ -123,10 +118,10 @@ mod tests {
         let (mut pace, mut now) = (Pace { speed, ..Pace::new(start) }, start);
         let (mut total, mut longest) = (0, Duration::ZERO);
         while now - start < Duration::from_secs(10) {
-            let due = pace.due(now);
+            let due = pace.due(now, pace.intake().traced);
             let time = generation * due as u32;
             if due > 0 {
-                pace.took(due, time);
+                pace.took(due, true, time);
             }
             (total, longest) = (total + due, longest.max(time));
             now += time + pace.rest(now + time);

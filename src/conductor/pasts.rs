@@ -83,7 +83,7 @@ impl Pasts {
         if self.watched_to != session.position() {
             watch.forget();
         }
-        let clear = watch.look(session.simulation().await?).await?;
+        let clear = watch.look(session.under_way().await?).await?;
         if watch.touched_at != walls.touched_at {
             (self.at_wall, self.is_at_wall_news) =
                 (Some((session.capture().await?, source.clone())), true);

@@ -115,7 +115,7 @@ impl Conductor {
             Some(playback) if forward => playback.seek(playback.time() + REPLAY_STEP),
             Some(playback) => playback.seek(playback.time().saturating_sub(REPLAY_STEP)),
             None if forward => {
-                self.screen.workspace.advance(1).await?;
+                self.screen.workspace.advance(1, 0).await?;
                 self.screen.workspace.note_generation().await?;
             }
             None => self.edit(Edit::Rewind(depth.saturating_sub(1)), progress).await?,

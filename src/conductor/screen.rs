@@ -1,25 +1,18 @@
 //! What is on screen: the user's own world, or a replay in front of it.
 
-use super::{chronicle::Chronicle, error::Outcome, playback::Playback, workspace::Workspace};
+use std::task::{Context, Poll};
+
+use super::{
+    chronicle::Chronicle, error::Outcome, pictures::Pictures, playback::Playback, version::Version,
+    workspace::Workspace,
+};
 use crate::{
-    engine::gpu::BoardHandle,
     platform::{Clock, Instant},
     record::Shot,
     render::Hardware,
-    session::{Position, Session},
+    session::Session,
     world::picture::Detail,
 };
-
-/// Making pictures takes at most one part in this many of a playing world's time.
-const SHARE: u32 = 4;
-
-/// Differs whenever the world on screen does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Version {
-    /// How often a replay has been opened or closed, or the pictures' detail has changed.
-    switches: u64,
-    position: Position,
-}
 
 pub struct Screen {
     pub workspace: Workspace,
@@ -28,20 +21,19 @@ pub struct Screen {
     switches: u64,
     /// What the look needs in a picture.
     detail: Detail,
-    picture: Option<Sent>,
-}
-
-/// A picture that the display has.
-struct Sent {
-    version: Version,
-    board: Option<BoardHandle>,
-    good_until: Instant,
+    pub pictures: Pictures,
 }
 
 impl Screen {
     pub async fn new(workspace: Workspace, hardware: Hardware, detail: Detail) -> Outcome<Self> {
-        let mut screen =
-            Self { workspace, hardware, playback: None, switches: 0, detail, picture: None };
+        let mut screen = Self {
+            workspace,
+            hardware,
+            playback: None,
+            switches: 0,
+            detail,
+            pictures: Pictures::default(),
+        };
         screen.prepare_for(detail).await.map(|()| screen)
     }
 
@@ -96,41 +88,61 @@ impl Screen {
         self.playback.as_ref().map_or(&self.workspace.chronicle, |playback| &playback.chronicle)
     }
 
-    /// As [`Chronicle::note`]. Without a generation, the world has just been put where it is.
-    pub async fn note_in_chronicle(&mut self, played_from: Option<u64>) -> Outcome {
-        let (chronicle, session) = match &mut self.playback {
+    fn chronicle_and_session(&mut self) -> (&mut Chronicle, &mut Session) {
+        match &mut self.playback {
             Some(playback) => (&mut playback.chronicle, &mut playback.replay.session),
             None => (&mut self.workspace.chronicle, &mut self.workspace.session),
-        };
+        }
+    }
+
+    /// As [`Chronicle::note`]. Without a generation, the world has just been put where it is.
+    pub async fn note_in_chronicle(&mut self, played_from: Option<u64>) -> Outcome {
+        let (chronicle, session) = self.chronicle_and_session();
         chronicle.note(session, played_from.unwrap_or(u64::MAX)).await
     }
 
-    pub fn board(&self) -> Option<BoardHandle> {
-        self.picture.as_ref()?.board.clone()
-    }
-
-    /// When the picture that the display has should give way to one of the world as it is now.
     pub fn picture_due(&self) -> Option<Instant> {
-        let is_stale =
-            |picture: &&Sent| picture.version != self.version() && !self.session().is_away();
-        self.picture.as_ref().filter(is_stale).map(|picture| picture.good_until)
+        self.pictures.due(self.session(), self.version())
     }
 
-    /// Gives the display a picture of the world, if one is due. Returns whether it did.
-    pub async fn update_picture(&mut self, is_moving: bool, clock: &dyn Clock) -> Outcome<bool> {
-        let (started, detail, setup) = (clock.now(), self.detail, self.session().shown().setup());
-        let may_wait = is_moving && self.board().is_none_or(|board| board.setup == setup);
-        let is_due = self.picture.is_none()
-            || self.picture_due().is_some_and(|due| !may_wait || started >= due);
-        let Some(display) = self.hardware.display.clone().filter(|_| is_due) else {
-            return Ok(false);
-        };
-        let board = self.session_mut().simulation().await?.board(&display, detail).await;
-        self.picture = Some(Sent {
-            version: self.version(),
-            board: board.clone().ok(),
-            good_until: started + clock.since(started) * SHARE,
-        });
-        Ok(board.map(|_| true)?)
+    /// Asks for a picture of the world, if one is due. A moving one gets none unless `may_show`.
+    pub async fn ask_for_picture(
+        &mut self,
+        is_moving: bool,
+        may_show: bool,
+        clock: &dyn Clock,
+    ) -> Outcome {
+        let (setup, board) = (self.session().shown().setup(), self.pictures.board.as_ref());
+        let may_wait = is_moving && board.is_none_or(|board| board.setup == setup);
+        let is_due = self.pictures.next().is_none()
+            || self.picture_due().is_some_and(|due| !may_wait || may_show && clock.now() >= due);
+        // The interface draws the last picture where the report says that the board is.
+        let is_misfit =
+            board.map_or(self.pictures.next().is_none(), |it| it.setup.size != setup.size);
+        if let Some(display) = self.hardware.display.as_ref().filter(|_| is_due) {
+            let (version, own) = (self.version(), &mut self.workspace.session);
+            let session = self.playback.as_mut().map_or(own, |it| &mut it.replay.session);
+            self.pictures.ask((session, version), (display, self.detail), clock).await?;
+        }
+        if is_misfit { self.pictures.flush().await } else { Ok(()) }
+    }
+
+    /// Whether what is shown is behind the world, and will catch up by itself.
+    pub fn is_waiting(&self) -> bool {
+        let is_busy = self.session().shown().next_reply().is_some();
+        is_busy || self.pictures.is_waiting() || self.chronicle().is_waiting()
+    }
+
+    pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        match self.pictures.poll_arrival(context) {
+            Poll::Pending => self.chronicle_and_session().0.poll_arrival(context),
+            ready => ready,
+        }
+    }
+
+    /// Takes in the samples that have arrived, and says whether there were any.
+    pub fn collect_samples(&mut self) -> Outcome<bool> {
+        let (chronicle, session) = self.chronicle_and_session();
+        chronicle.collect(session)
     }
 }

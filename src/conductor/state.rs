@@ -65,8 +65,6 @@ impl Conductor {
             Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;
         let (folder, now) = (data_folder.as_deref(), platform.clock.now());
         let autosaver = folder.map(|folder| Autosaver::new(&platform, folder, outbox.clone()));
-        let mut transport = Transport::new(now);
-        transport.pace.has_rare_frames = hardware.draws_on_cpu();
         let mut conductor = Self {
             screen: Screen::new(
                 Workspace::new(session, past, autosaver, look),
@@ -74,7 +72,7 @@ impl Conductor {
                 look.detail(),
             )
             .await?,
-            transport,
+            transport: Transport::new(now),
             tally: Tally::new(now),
             lookout: Lookout::new(now),
             saver: Saver::new(platform.disk.clone(), outbox.clone()),
@@ -89,6 +87,13 @@ impl Conductor {
         Ok(conductor)
     }
 
+    /// Whether the world has stopped, and the report does not show yet where.
+    pub fn is_catching_up(&self) -> bool {
+        let is_stale = self.screen.picture_due().or(self.tally.due(&self.screen)).is_some();
+        !self.transport.is_playing()
+            && (is_stale || self.screen.is_waiting() || self.tally.is_waiting())
+    }
+
     pub fn report(&self, handled: u64) -> Report {
         let (shown, own) = (self.screen.session().shown(), &self.screen.workspace.session);
         let replay = self.screen.playback().map(Playback::report);
@@ -97,7 +102,8 @@ impl Conductor {
             setup: shown.setup(),
             status: shown.status(),
             engine: self.screen.hardware.processor.title(),
-            board: self.screen.board(),
+            board: self.screen.pictures.board.clone(),
+            is_catching_up: self.is_catching_up(),
             census: self.tally.census,
             measured: self.screen.chronicle().measured.clone(),
             outcome: self.lookout.outcome(&self.screen),

@@ -1,6 +1,6 @@
 //! The conductor's life: starting, serving requests, keeping the pace, failing and closing.
 
-use std::time::Duration;
+use std::{task::Poll, time::Duration};
 
 use futures_lite::future;
 
@@ -69,7 +69,7 @@ async fn race<T>(
 
 impl Conductor {
     async fn serve(&mut self, inbox: &mut Inbox) -> Result<(), Breakdown> {
-        let mut is_news = true;
+        let (mut is_news, mut handled) = (true, 0);
         loop {
             // Those that arrive meanwhile wait for the next turn, so that playing goes on.
             for _ in 0..inbox.gather() {
@@ -93,14 +93,38 @@ impl Conductor {
             {
                 self.outbox.tell(Notice::AtWall(world.size, world.generation));
             }
-            if is_news {
-                self.outbox.publish(self.report(inbox.handled));
+            // A report of a world at rest answers for a request only once all that it shows is current.
+            if !self.is_catching_up() {
+                is_news |= std::mem::replace(&mut handled, inbox.handled) != handled;
             }
-            is_news = inbox.rest_until(self.next_chore()).await;
+            if is_news {
+                self.outbox.publish(self.report(handled));
+            }
+            is_news = inbox.rest_until(self.next_chore(), self.next_answer()).await;
+        }
+    }
+
+    /// Until there is something to take in from the engine.
+    async fn next_answer(&mut self) {
+        let reply = self.screen.session().shown().next_reply();
+        let read = future::poll_fn(|context| {
+            let autosaver = self.screen.workspace.autosaver.as_mut();
+            let has_arrived = autosaver.is_some_and(|it| it.poll_arrival(context).is_ready())
+                || self.screen.poll_arrival(context).is_ready()
+                || self.tally.poll_arrival(context).is_ready();
+            if has_arrived { Poll::Ready(()) } else { Poll::Pending }
+        });
+        match reply {
+            Some(reply) => future::or(reply.arrival(), read).await,
+            None => read.await,
         }
     }
 
     async fn handle(&mut self, request: Request, inbox: &mut Inbox) -> Result<(), Breakdown> {
+        if !matches!(request, Request::Watch(..)) {
+            let completed = self.complete_traces().await;
+            self.judge(completed)?;
+        }
         let (is_save, activity) =
             (request.is_save(), request.label().map(|label| self.outbox.begin(label)));
         let unlisted = || Progress::new("", self.platform.clock.now()).into();
@@ -148,70 +172,41 @@ impl Conductor {
 
     /// Does what is due, and says whether there is anything new to show.
     async fn work(&mut self) -> Outcome<bool> {
+        let was_catching_up = self.is_catching_up();
+        self.screen.session_mut().take_replies()?;
+        let mut is_news = self.collect()?;
         let has_moved = self.advance().await?;
         self.screen.workspace.sample();
-        let (clock, workspace) = (&*self.platform.clock, &mut self.screen.workspace);
+        let (clock, workspace) = (self.platform.clock.clone(), &mut self.screen.workspace);
         workspace.session.tidy().await?;
         if let Some(autosaver) = &mut workspace.autosaver {
-            autosaver.save_if_due(&mut workspace.session, clock.now()).await?;
+            autosaver.ask_if_due(&mut workspace.session, clock.now()).await?;
         }
         if self.screen.session().is_away() {
             return Ok(has_moved);
         }
         let is_moving = self.transport.is_playing() || has_moved && self.next_motion().is_some();
-        let has_sent = self.screen.update_picture(is_moving, clock).await?;
-        let has_settled = self.lookout.update(&mut self.screen, clock).await?;
-        let has_counted = self.tally.update(&mut self.screen, is_moving, clock).await?;
+        let (board, has_traces) =
+            (self.screen.pictures.board.clone(), self.transport.traces_owed == 0);
+        self.screen.ask_for_picture(is_moving, has_traces, &*clock).await?;
+        is_news |= self.lookout.update(&mut self.screen, &*clock).await?;
+        let has_counted = self.tally.ask(&mut self.screen, is_moving, &*clock).await?;
         if has_counted && !self.screen.playback().is_some_and(|playback| playback.is_seeking) {
             self.screen.note_in_chronicle(None).await?;
         }
-        Ok(has_moved || has_sent || has_settled || has_counted)
+        is_news |= self.collect()? || board != self.screen.pictures.board;
+        let has_changed =
+            has_moved && !self.has_rare_frames() || was_catching_up != self.is_catching_up();
+        Ok(is_news || has_changed)
     }
 
-    async fn advance(&mut self) -> Outcome<bool> {
-        let shown = self.screen.session().shown();
-        let (started, before) = (self.platform.clock.now(), shown.status().generation);
-        if self.transport.balks_at(&shown.setup().rule) {
-            self.play(false);
-            return Ok(true);
+    /// Takes in the reads that have arrived, and says whether they are worth a frame.
+    fn collect(&mut self) -> Outcome<bool> {
+        if let Some(autosaver) = &mut self.screen.workspace.autosaver {
+            autosaver.collect(self.platform.clock.now())?;
         }
-        let is_playing = self.transport.is_playing();
-        match self.screen.playback_mut() {
-            Some(playback) if is_playing || playback.is_catching_up() => {
-                let played_from = (!playback.is_seeking).then_some(before);
-                if !playback.work(is_playing).await? || playback.has_ended() {
-                    self.transport.set_playing(false, started);
-                }
-                if !playback.is_seeking && !playback.replay.session.is_away() {
-                    self.screen.note_in_chronicle(played_from).await?;
-                }
-            }
-            None if is_playing => {
-                let due = self.transport.pace.due(started);
-                if due == 0 {
-                    return Ok(false);
-                }
-                self.screen.workspace.advance(due).await?;
-                self.transport.pace.took(due, self.platform.clock.since(started));
-            }
-            _ => return Ok(false),
-        }
-        // Frames that queued up behind this slice should not be timed as part of the next.
-        if let Some(gpu) = self.screen.hardware.processor.gpu() {
-            gpu.drain().await?;
-        }
-        let advanced = self.screen.session().shown().status().generation.saturating_sub(before);
-        self.transport.meter.count(self.platform.clock.now(), advanced);
-        Ok(true)
-    }
-
-    fn next_motion(&self) -> Option<Instant> {
-        let (now, is_playing) = (self.platform.clock.now(), self.transport.is_playing());
-        match self.screen.playback() {
-            Some(playback) if playback.is_catching_up() => Some(now),
-            Some(_) => is_playing.then(|| now + SLICE / 2),
-            None => is_playing.then(|| now + self.transport.pace.rest(now)),
-        }
+        let has_numbers = self.tally.collect()? | self.screen.collect_samples()?;
+        Ok(self.screen.pictures.collect()? || has_numbers && !self.has_rare_frames())
     }
 
     /// Paused and untouched, nothing is ever due.
@@ -220,10 +215,9 @@ impl Conductor {
         let sample = workspace.has_shot_waiting().then(|| self.platform.clock.now() + SLICE);
         let autosave = workspace.autosaver.as_ref().and_then(|it| it.due(&workspace.session));
         let (census, lookout) = (self.tally.due(&self.screen), self.lookout.due(&self.screen));
-        [self.next_motion(), sample, census, lookout, self.screen.picture_due(), autosave]
-            .into_iter()
-            .flatten()
-            .min()
+        // A picture that lacks its traces waits for the generations, and not for the time.
+        let picture = self.screen.picture_due().filter(|_| self.transport.traces_owed == 0);
+        [self.next_motion(), sample, census, lookout, picture, autosave].into_iter().flatten().min()
     }
 
     /// Hands the last of the world to the recording and the autosave.

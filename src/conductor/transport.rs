@@ -6,6 +6,8 @@ use crate::{platform::Instant, world::Rule};
 pub struct Transport {
     pub pace: Pace,
     pub meter: Meter,
+    /// The generations that must still leave traces before a picture has all of its own.
+    pub traces_owed: u64,
     is_playing: bool,
     flashing: Flashing,
 }
@@ -23,6 +25,7 @@ impl Transport {
         Self {
             pace: Pace::new(now),
             meter: Meter::default(),
+            traces_owed: 0,
             is_playing: false,
             flashing: Flashing::Unasked,
         }
@@ -36,7 +39,7 @@ impl Transport {
     pub fn set_playing(&mut self, playing: bool, now: Instant) -> bool {
         let is_change = std::mem::replace(&mut self.is_playing, playing) != playing;
         if is_change {
-            self.meter = Meter::default();
+            (self.meter, self.traces_owed) = (Meter::default(), 0);
             self.pace.restart(now);
         }
         is_change

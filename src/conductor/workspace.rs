@@ -133,9 +133,9 @@ impl Workspace {
         if self.session.line().care == Care::DrawnOn { self.autosave().await } else { Ok(()) }
     }
 
-    /// Brings the simulation and the recording to the session's position.
+    /// Brings the simulation and the recording to the session's position, without waiting for a GPU.
     pub async fn catch_up(&mut self) -> Outcome {
-        self.session.simulation().await?;
+        self.session.under_way().await?;
         if let Some(take) = &mut self.take {
             let time = take.time();
             take.recorder.follow(time, &mut self.session).await?;
@@ -144,20 +144,24 @@ impl Workspace {
         Ok(())
     }
 
-    /// It stops wherever the chronicle is due a sample, or the walls a look.
-    pub async fn advance(&mut self, mut generations: u64) -> Outcome {
+    /// As [`Session::play`], in steps that end wherever the chronicle is due a sample, or the walls a look.
+    pub async fn advance(&mut self, mut generations: u64, unseen: u64) -> Outcome {
         self.chronicle.drop_future(&self.session);
         loop {
-            let generation = self.session.simulation().await?.status().generation;
+            self.catch_up().await?;
+            let generation = self.session.generation();
             self.chronicle.note(&mut self.session, generation).await?;
             let stride = generations.min(self.chronicle.until_due(generation));
             if stride == 0 {
                 break;
             }
             let stride = stride.min(self.pasts.watch_walls(&mut self.session).await?);
-            self.apply(&Command::Advance(stride), Gesture::Continues).await?;
-            self.pasts.watched_to = self.session.position();
             generations -= stride;
+            self.session.play(stride, unseen.saturating_add(generations)).await?;
+            self.record(|recorder, time, session| {
+                recorder.applied(time, &Command::Advance(stride), Gesture::Continues, session)
+            });
+            self.pasts.watched_to = self.session.position();
         }
         let is_due = self.take.as_ref().is_some_and(|take| take.recorder.is_tick_due(take.time()));
         if is_due { self.note_generation().await } else { Ok(()) }
@@ -232,14 +236,15 @@ impl Workspace {
     }
 
     async fn go_to(&mut self, goal: u64, progress: &dyn Fn(f32)) -> Outcome {
-        let first = self.session.simulation().await?.status().generation;
+        self.catch_up().await?;
+        let first = self.session.generation();
         if goal <= first {
             return Ok(self.session.rewind_by(first - goal, progress).await?);
         }
         let mut generation = first;
         while generation < goal {
             let stride = self.chronicle.until_due(generation).min(goal - generation);
-            self.advance(stride).await?;
+            self.advance(stride, 0).await?;
             self.session.tidy().await?;
             generation += stride;
             progress((generation - first) as f32 / (goal - first) as f32);

@@ -8,20 +8,22 @@ use crate::{
     world::{Edges, Point, Size},
 };
 
-/// Only this many cells along each wall are read.
-const DEPTH: u32 = 64;
+/// How many cells along each wall are read. Each look is twice as deep as the last gap, within these
+/// bounds: a shallow one is cheap, and a deep one allows many generations before the next.
+const DEPTHS: [u32; 2] = [16, 1024];
 
 #[derive(Clone, Copy, Default)]
 pub struct WallWatch {
     /// No cell can touch a wall before this generation.
     clear_until: u64,
+    last_gap: u32,
     pub touched_at: Option<u64>,
 }
 
 impl WallWatch {
     /// For a world that is at no wall yet.
     pub async fn if_clear(simulation: &mut Simulation) -> Result<Option<Self>, EngineError> {
-        Ok((gap_to_walls(simulation).await? > 0).then(Self::default))
+        Ok((gap_to_walls(simulation, 1).await? > 0).then(Self::default))
     }
 
     /// For a world that has been changed by anything but generations.
@@ -32,37 +34,45 @@ impl WallWatch {
     /// Returns how many generations may pass before the next call.
     pub async fn look(&mut self, simulation: &mut Simulation) -> Result<u64, EngineError> {
         let (Setup { rule, edges, .. }, generation) =
-            (simulation.setup(), simulation.status().generation);
+            (simulation.setup(), simulation.status().target);
         // Spores and birth on 0 reach the walls of any board.
         if self.touched_at.is_some() || edges == Edges::Wrap || rule.movers || rule.flashes() {
             return Ok(u64::MAX);
         }
         if generation >= self.clear_until {
-            let gap = gap_to_walls(simulation).await?;
+            let gap =
+                gap_to_walls(simulation, (2 * self.last_gap).clamp(DEPTHS[0], DEPTHS[1])).await?;
             if gap == 0 {
                 self.touched_at = Some(generation);
                 return Ok(u64::MAX);
             }
-            self.clear_until = generation.saturating_add(gap.into());
+            (self.clear_until, self.last_gap) = (generation.saturating_add(gap.into()), gap);
         }
         Ok((self.clear_until - generation).max(1))
     }
 }
 
-/// The empty cells between the walls and the nearest living one, up to [`DEPTH`].
-async fn gap_to_walls(simulation: &mut Simulation) -> Result<u32, EngineError> {
+/// The empty cells between the walls and the nearest living one at the target, up to `depth`.
+async fn gap_to_walls(simulation: &mut Simulation, depth: u32) -> Result<u32, EngineError> {
+    if simulation.setup().rule.movers || simulation.status().movers > 0 {
+        simulation.reach_target().await?;
+    }
     let size = simulation.setup().size;
-    let (width, height, mut gap) = (size.width(), size.height(), DEPTH);
-    let (inner_x, inner_y) = (width.saturating_sub(DEPTH), height.saturating_sub(DEPTH));
+    let (width, height, mut gap) = (size.width(), size.height(), depth);
+    let (inner_x, inner_y) = (width.saturating_sub(depth), height.saturating_sub(depth));
+    let mut bands = Vec::new();
     for [left, top, right, bottom] in [
-        [0, 0, width, DEPTH],
+        [0, 0, width, depth],
         [0, inner_y, width, height],
-        [0, 0, DEPTH, height],
+        [0, 0, depth, height],
         [inner_x, 0, width, height],
     ] {
         let (low, high) =
             (Point::new(left as i32, top as i32), Point::new(right as i32 - 1, bottom as i32 - 1));
-        for span in simulation.region(low, high).await?.own_spans() {
+        bands.push((left, top, simulation.ask_region(low, high).await?));
+    }
+    for (left, top, band) in bands {
+        for span in band.await?.own_spans() {
             let (start, end, y) = (left + span.start, left + span.end, top + span.y);
             gap = gap.min(start).min(width - end).min(y).min(height - 1 - y);
         }

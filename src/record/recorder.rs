@@ -96,7 +96,7 @@ impl Recorder {
     /// Takes note of where the last `steps` new positions have led.
     fn moved(&mut self, session: &Session, steps: u64) {
         self.position = Some(session.position());
-        self.generation = session.shown().status().generation;
+        self.generation = session.generation();
         if steps > 0 {
             let (end, before) = (session.position(), session.position().wrapping_sub(steps));
             let joins =
@@ -150,7 +150,7 @@ impl Recorder {
         if self.position == Some(position) {
             return Ok(());
         }
-        session.simulation().await?;
+        session.under_way().await?;
         let stretch = self
             .stretches
             .range(position..)

@@ -17,9 +17,9 @@ pub use keyframe::Keyframe;
 use schedule::Schedule;
 
 use crate::{
-    engine::{EngineError, Processor, Simulation, pack},
+    engine::{EngineError, Pending, Processor, Simulation, pack},
     formats::FormatError,
-    platform::{self, Clock},
+    platform::{self, Clock, Instant},
     world::{Command, Edges, PackedWorld, Rule, Size, World, traces::TRACED_GENERATIONS},
 };
 
@@ -40,6 +40,9 @@ type Outcome<T = ()> = Result<T, SessionError>;
 
 /// Any of its futures may be dropped. The [position](Self::position) moves only as one of them ends,
 /// and the simulation, which may have been left elsewhere, is brought back when it is next needed.
+///
+/// Generations count as done once a GPU has been given them, so the position can be ahead of the
+/// simulation's [status](Simulation::status). It is that of the status's target.
 pub struct Session {
     simulation: Simulation,
     history: History,
@@ -59,6 +62,8 @@ pub struct Session {
     schedule: Schedule,
     /// The last world that was read back, while anyone still holds it.
     captured: (Position, Weak<PackedWorld>),
+    /// A keyframe on its way back, with the position and the generation at which it was asked for.
+    keyframe: Pending<(Position, u64), Option<PackedWorld>>,
     generations_computed: u64,
     clock: Arc<dyn Clock>,
 }
@@ -102,6 +107,7 @@ impl Session {
             run_up: 0,
             schedule: Schedule::default(),
             captured: Default::default(),
+            keyframe: Pending::default(),
             generations_computed: 0,
             clock,
         }
@@ -138,16 +144,42 @@ impl Session {
         self.reached != Some(self.position) || self.advance.is_some()
     }
 
+    /// That of the position, unless the session [is away](Self::is_away).
+    pub fn generation(&self) -> u64 {
+        self.simulation.status().target
+    }
+
     /// The simulation at the present position, for reading. Changing it would put it at odds with
     /// the history.
     pub async fn simulation(&mut self) -> Outcome<&mut Simulation> {
+        self.under_way().await?.reach_target().await?;
+        Ok(&mut self.simulation)
+    }
+
+    /// Like [`simulation`](Self::simulation), but a GPU may still be on its way there. It is for
+    /// [asking](Simulation::ask_sample).
+    pub async fn under_way(&mut self) -> Outcome<&mut Simulation> {
         self.travel(self.position, &|_| {}).await?;
         Ok(&mut self.simulation)
     }
 
+    /// As [`Simulation::take_replies`].
+    pub fn take_replies(&mut self) -> Outcome {
+        Ok(self.simulation.take_replies()?)
+    }
+
+    /// Goes on with another engine, at the same position and with the same history.
+    pub async fn move_to(&mut self, processor: &Processor) -> Outcome {
+        processor.check_room(self.simulation.setup().size)?;
+        let mut simulation = Simulation::of_packed(processor, self.capture().await?).await?;
+        simulation.keep_traces(self.run_up > 0).await?;
+        self.simulation = simulation;
+        Ok(())
+    }
+
     /// As [`Simulation::keep_traces`].
     pub async fn keep_traces(&mut self, keeps: bool) -> Outcome {
-        self.halt().await?;
+        self.halt()?;
         self.simulation.keep_traces(keeps).await?;
         self.run_up = if keeps { TRACED_GENERATIONS } else { 0 };
         Ok(())
@@ -164,8 +196,9 @@ impl Session {
         {
             return Ok(world);
         }
-        self.simulation().await?;
-        let world = self.take_keyframe(self.position).await?;
+        let world = Arc::new(self.simulation().await?.packed().await?);
+        self.schedule.reset_work();
+        self.keep(self.position, world.clone());
         self.captured = (self.position, Arc::downgrade(&world));
         Ok(world)
     }
@@ -178,52 +211,68 @@ impl Session {
     /// Carries out a command and remembers it, unless it falls wholly beside the board. Returns which.
     /// [`tidy`](Self::tidy) should follow.
     pub async fn apply(&mut self, command: &Command, gesture: Gesture) -> Outcome<bool> {
-        self.simulation().await?;
-        let started = self.clock.now();
-        self.tip = match *command {
+        self.under_way().await?;
+        let position = match *command {
+            Command::Advance(generations) => return self.play(generations, 0).await.map(|()| true),
             Command::Load(ref world) => {
                 let packed = pack(world.clone()).await;
                 self.simulation.load_packed(packed.clone()).await?;
                 let keyframe = Keyframe::Packed(packed.clone());
                 let position = self.history.push_world(self.position, keyframe, gesture);
+                self.schedule.reset_work();
                 self.schedule.compress(position, packed);
                 position
             }
             _ => {
-                if !self.begin(command, None).await? {
+                self.simulation.reach_target().await?;
+                let started = self.clock.now();
+                if !self.simulation.apply(command).await? {
                     return Ok(false);
                 }
-                if self.advance.is_some() {
-                    self.simulation.finish().await?;
-                }
-                self.schedule.worked(self.clock.since(started));
+                self.note_work(started);
                 self.history.push(self.position, command, gesture)
             }
         };
-        (self.position, self.reached, self.advance) = (self.tip, Some(self.tip), None);
-        if !matches!(command, Command::Advance(_)) {
-            self.redo.clear();
-        }
+        self.extend_to(position);
+        self.redo.clear();
         Ok(true)
     }
 
-    /// Gives the simulation a command that leads to `end`.
-    async fn begin(&mut self, command: &Command, end: Option<Position>) -> Outcome<bool> {
-        let first = self.simulation.status().generation;
-        let did_something = self.simulation.apply(command).await?;
-        match *command {
-            Command::Advance(count) => {
-                self.advance = Some(Advance { generations: first..first + count, end })
-            }
-            _ => self.reached = end.or(self.reached),
-        }
-        Ok(did_something)
+    /// [Applies](Self::apply) an advance, as [`Simulation::aim`] describes it.
+    pub async fn play(&mut self, generations: u64, unseen: u64) -> Outcome {
+        self.under_way().await?;
+        let started = self.clock.now();
+        self.begin_advance(generations, unseen, None)?;
+        self.simulation.begin_all().await?;
+        self.note_work(started);
+        let command = Command::Advance(generations);
+        let position = self.history.push(self.position, &command, Gesture::Continues);
+        self.extend_to(position);
+        Ok(())
     }
 
-    /// Ends any advance, and works out where that leaves the simulation.
-    async fn halt(&mut self) -> Outcome {
+    /// For a position that has just been added to the history.
+    fn extend_to(&mut self, position: Position) {
+        (self.position, self.tip, self.reached, self.advance) =
+            (position, position, Some(position), None);
+    }
+
+    fn begin_advance(&mut self, generations: u64, unseen: u64, end: Option<Position>) -> Outcome {
+        let first = self.generation();
+        self.simulation.aim(generations, unseen)?;
+        self.advance = Some(Advance { generations: first..first + generations, end });
+        Ok(())
+    }
+
+    /// The host's time and a GPU's overlap, so the longer one counts.
+    fn note_work(&mut self, started: Instant) {
+        self.schedule.worked(self.clock.since(started).max(self.simulation.take_device_time()));
+    }
+
+    /// Ends any advance at the generations that have begun, and works out where they lead.
+    fn halt(&mut self) -> Outcome {
         if let Some(Advance { generations, end }) = &self.advance {
-            let generation = self.simulation.halt().await?.generation;
+            let generation = self.simulation.cut_short(generations.start)?;
             if generation > generations.start {
                 self.reached = end.map(|end| end - (generations.end - generation));
                 self.generations_computed += generation - generations.start;
@@ -240,10 +289,19 @@ impl Session {
 
     async fn tidy_on_way_to(&mut self, target: Position) -> Outcome {
         self.schedule.collect(&mut self.history);
-        if let Some(reached) =
-            self.reached.filter(|_| self.advance.is_none() && self.schedule.is_due())
-        {
-            self.take_keyframe(reached).await?;
+        let started = self.clock.now();
+        let is_due = self.advance.is_none() && self.keyframe.is_empty() && self.schedule.is_due();
+        if let Some(reached) = self.reached.filter(|_| is_due) {
+            self.keyframe.push((reached, self.generation()), self.simulation.ask_packed().await?);
+            self.schedule.reset_work();
+        }
+        if let Some(((position, generation), Some(world))) = self.keyframe.take_arrived()? {
+            self.schedule.learn_cost(self.clock.since(started));
+            // Only generations can lie between, because an edit waits until they are all complete.
+            let depth = self.history.depth(position).checked_sub(generation - world.generation);
+            if let Some(position) = depth.and_then(|depth| self.history.ancestor(position, depth)) {
+                self.keep(position, world.into());
+            }
             self.schedule.collect(&mut self.history);
         }
         if self.history.exceeds(self.budget) {
@@ -255,23 +313,18 @@ impl Session {
         Ok(())
     }
 
-    async fn take_keyframe(&mut self, position: Position) -> Outcome<Arc<PackedWorld>> {
-        self.simulation.finish().await?;
-        let started = self.clock.now();
-        let world = Arc::new(self.simulation.packed().await?);
-        self.schedule.learn_cost(self.clock.since(started));
-        self.schedule.reset_work();
+    /// Makes the world of a position its keyframe, unless it has one.
+    fn keep(&mut self, position: Position, world: Arc<PackedWorld>) {
         if !self.history.has_keyframe(position) {
             self.history.set_keyframe(position, Keyframe::Packed(world.clone()));
-            self.schedule.compress(position, world.clone());
+            self.schedule.compress(position, world);
         }
-        Ok(world)
     }
 
     /// Works toward a position for about `time`, and says whether the simulation got there.
     async fn stride(&mut self, target: Position, time: Duration) -> Outcome<bool> {
         let started = self.clock.now();
-        self.halt().await?;
+        self.halt()?;
         let way =
             self.history.way(self.reached, target, self.run_up).ok_or(SessionError::Forgotten)?;
         if let Some((position, keyframe)) = way.keyframe {
@@ -281,17 +334,24 @@ impl Session {
         }
         let loaded = self.clock.now();
         for (position, command) in way.commands {
-            self.begin(&command, Some(position)).await?;
-            while self.advance.is_some()
-                && self.simulation.wait().await?.is_busy()
-                && self.clock.since(started) < time
-            {}
-            self.halt().await?;
+            if let Command::Advance(generations) = command {
+                self.begin_advance(generations, 0, Some(position))?;
+                while !self.simulation.has_begun_all() {
+                    self.simulation.wait().await?;
+                    if self.clock.since(started) >= time {
+                        break;
+                    }
+                }
+                self.halt()?;
+            } else {
+                self.simulation.apply(&command).await?;
+                self.reached = Some(position);
+            }
             if self.clock.since(started) >= time {
                 break;
             }
         }
-        self.schedule.worked(self.clock.since(loaded));
+        self.note_work(loaded);
         Ok(self.reached == Some(target))
     }
 
@@ -339,6 +399,7 @@ impl Session {
         let blank = World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall);
         self.simulation = Simulation::new(&Processor::cpu(), blank.into()).await?;
         (self.reached, self.advance) = (None, None);
+        self.keyframe.clear();
         self.approach(self.position, time).await
     }
 

@@ -49,7 +49,6 @@ impl Schedule {
 
     /// For a world that has just become the history's keyframe at `position`.
     pub fn compress(&mut self, position: Position, world: Arc<PackedWorld>) {
-        self.reset_work();
         let task = platform::start(world.size.cells(), move || Compressed::of(&world));
         self.compressing.push((position, task));
     }
