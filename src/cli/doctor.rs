@@ -145,7 +145,7 @@ async fn examine(adapter: &Adapter, computing: &[Check]) -> AdapterReport {
         let timed = async || {
             let started = Instant::now();
             match (&device, check) {
-                (Ok(gpu), Some(check)) => check.on_gpu(gpu).await,
+                (Ok(gpu), Some(check)) => gpu.prove(&[check]).await,
                 (Ok(gpu), None) if computing.is_empty() => {
                     render::check(gpu, &Processor::cpu()).await
                 }

@@ -1,5 +1,7 @@
 //! The self-check: small built-in worlds that an adapter must get right before it is given a real one.
 
+use futures_util::future::try_join_all;
+
 use super::{
     EngineError, Gpu, Processor, Setup, Simulation,
     gpu::{path::Path, tuning::Tuning},
@@ -104,28 +106,17 @@ impl Check {
         }
     }
 
-    /// A device that fails is of no further use.
-    pub async fn on_gpu(self, gpu: &Gpu) -> Result<(), EngineError> {
-        // A GPU gives a small board many invocations of one row each, and a large one tall strips.
-        let tall_strips = Tuning { invocations: 16, ..gpu.tuning };
-        let both = async {
-            for (tuning, refills) in
-                [(tall_strips, false), (Tuning { invocations: 1 << 12, ..gpu.tuning }, true)]
-            {
-                let mut tuned = gpu.clone();
-                tuned.tuning = tuning;
-                if let Some(problem) = self.run(&Processor::Gpu(tuned), refills).await? {
-                    return Ok(Some(problem));
-                }
-            }
-            Ok::<_, EngineError>(None)
-        };
-        let problem = match gpu.shortcoming() {
-            Some(shortcoming) => Some(shortcoming),
-            None => (gpu.guard(both).await)
-                .unwrap_or_else(|error| Some(format!("in the `{}` check {error}", self.name()))),
-        };
-        problem.map_or(Ok(()), |problem| Err(gpu.reject(problem)))
+    /// What is wrong with its result, if anything. Fails with the reason if it has none.
+    async fn on_gpu(
+        self,
+        gpu: &Gpu,
+        invocations: u32,
+        refills: bool,
+    ) -> Result<Option<String>, String> {
+        let mut tuned = gpu.clone();
+        tuned.tuning = Tuning { invocations, ..gpu.tuning };
+        let outcome = gpu.guard(self.run(&Processor::Gpu(tuned), refills)).await;
+        outcome.map_err(|error| format!("in the `{}` check {error}", self.name()))
     }
 
     pub async fn passes_on_cpu(self) -> bool {
@@ -179,10 +170,19 @@ impl Check {
 }
 
 impl Gpu {
+    /// Runs the checks side by side, so that they wait for the device's answers together. A device that
+    /// fails is of no further use.
     pub(crate) async fn prove(&self, checks: &[Check]) -> Result<(), EngineError> {
-        for check in checks {
-            check.on_gpu(self).await?;
-        }
-        Ok(())
+        // A GPU gives a small board many invocations of one row each, and a large one tall strips.
+        let both =
+            |check: &Check| [check.on_gpu(self, 16, false), check.on_gpu(self, 1 << 12, true)];
+        let problem = match self.shortcoming() {
+            None => match try_join_all(checks.iter().flat_map(both)).await {
+                Ok(problems) => problems.into_iter().flatten().next(),
+                Err(reason) => Some(reason),
+            },
+            shortcoming => shortcoming,
+        };
+        problem.map_or(Ok(()), |problem| Err(self.reject(problem)))
     }
 }

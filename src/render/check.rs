@@ -1,5 +1,6 @@
 //! The self-check of drawing.
 
+use futures_lite::future::try_zip;
 use glam::UVec2;
 
 use super::{Camera, Look, Offscreen, Scene};
@@ -37,7 +38,7 @@ async fn draws_rightly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineE
         id: 0,
     }]);
 
-    for (world, frame) in [(with_mover, UVec2::new(80, 8)), (world, UVec2::new(20, 2))] {
+    let shows = async |world: World, frame: UVec2| {
         let colors = visible_colors(&world);
         let mut simulation = Simulation::new(processor, world.into()).await?;
         let board = simulation.board(gpu, Detail::None).await?;
@@ -49,9 +50,8 @@ async fn draws_rightly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineE
             let expected = colors[(cell.y * size.width() + cell.x) as usize].srgb();
             expected.iter().zip(pixel).all(|(a, b)| a.abs_diff(*b) <= 16)
         };
-        if !(0..).zip(&image.pixels).all(is_right) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+        Ok::<_, EngineError>((0..).zip(&image.pixels).all(is_right))
+    };
+    let both = try_zip(shows(with_mover, UVec2::new(80, 8)), shows(world, UVec2::new(20, 2)));
+    Ok(both.await? == (true, true))
 }
