@@ -5,10 +5,7 @@ use crate::world::Size;
 #[non_exhaustive]
 pub enum EngineError {
     /// The machine has no Vulkan, Metal or Direct3D 12 driver.
-    #[error(
-        "no graphics adapter was found: install your GPU's Vulkan driver, or a software one \
-         (`sudo apt install mesa-vulkan-drivers` on Debian and Ubuntu)"
-    )]
+    #[error("no graphics adapter was found: {}", driver_advice(std::env::consts::OS))]
     NoAdapter,
     /// No adapter has the name or index that was asked for.
     #[error("no adapter matches `{wanted}`; the choices are: {choices}")]
@@ -62,4 +59,36 @@ pub enum EngineError {
         .0.escape_debug()
     )]
     UnknownFault(String),
+}
+
+/// What gets a machine with this operating system an adapter.
+fn driver_advice(os: &str) -> &'static str {
+    match os {
+        "windows" => {
+            "install the current driver for your GPU, from Windows Update or from its maker"
+        }
+        "macos" => "this Mac offers no Metal device, as happens in some virtual machines",
+        "linux" => {
+            "install your GPU's Vulkan driver, or a software one (the package `mesa-vulkan-drivers` \
+             on Debian, Ubuntu and Fedora)"
+        }
+        // A web page's has no name.
+        "" => "turn on hardware acceleration in the browser's settings",
+        _ => "install your GPU's Vulkan driver, or Mesa's software one",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_system_is_told_of_its_own_drivers_alone() {
+        let words = ["Windows Update", "Metal", "mesa-vulkan-drivers", "browser"];
+        for (os, own) in ["windows", "macos", "linux", ""].into_iter().zip(words) {
+            let said: Vec<_> =
+                words.into_iter().filter(|it| driver_advice(os).contains(it)).collect();
+            assert_eq!(said, [own]);
+        }
+    }
 }
