@@ -1,7 +1,5 @@
 //! `--engine`, and running a command on what it allows.
 
-use std::io::IsTerminal;
-
 use super::console::{one_of, say};
 use crate::{
     engine::{Choice, Gpu, Lineup},
@@ -9,8 +7,8 @@ use crate::{
 };
 
 const CHOICES: [(&str, Choice, &str); 4] = [
-    ("auto", Choice::Auto, "The GPU, or the CPU on a machine without an adapter that works"),
-    ("gpu", Choice::Gpu, "Compute shaders"),
+    ("auto", Choice::Auto, "A real GPU that works, and else the CPU"),
+    ("gpu", Choice::Gpu, "Compute shaders, even on a software driver"),
     ("cpu", Choice::Cpu, "Vector instructions, on every core"),
     ("reference", Choice::Reference, "One cell at a time, to check the others by"),
 ];
@@ -29,17 +27,8 @@ impl EngineOption {
         adapter: Option<&str>,
         draws: bool,
         trial: impl AsyncFn(&Gpu) -> anyhow::Result<()>,
-        mut work: impl AsyncFnMut(&Hardware) -> anyhow::Result<T>,
+        work: impl AsyncFnMut(&Hardware) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let mut may_advise = std::io::stderr().is_terminal();
-        let work = async |hardware: &Hardware| {
-            if let Some(advice) = hardware.processor.advice()
-                && std::mem::take(&mut may_advise)
-            {
-                say("note", advice);
-            }
-            work(hardware).await
-        };
         Fallback { choice: self.choice, adapter, draws, note: &|note| say("note", note) }
             .run(Lineup::new(adapter, None), trial, work)
             .await

@@ -55,7 +55,7 @@ pub enum EngineError {
     /// `SPORELIFE_FAULTS` holds this, which is not a fault that can be injected.
     #[error(
         "`{}` in SPORELIFE_FAULTS is not a fault; the faults are skip:STAGE, garble:MODULE, \
-         panic:MODULE, lie:N, error:N, crash:N, noise:BYTES and latency:MS",
+         panic:MODULE, lie:N, error:N, crash:N, noise:BYTES, latency:MS and pose:gpu",
         .0.escape_debug()
     )]
     UnknownFault(String),

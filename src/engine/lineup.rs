@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{
-    EngineError, Gpu,
+    Choice, EngineError, Gpu,
     gpu::{Adapter, Display, sabotage::Sabotage},
 };
 use crate::platform::IS_BROWSER;
@@ -18,6 +18,9 @@ pub struct Lineup {
     /// How many there were at first, and whether those that can only draw may yet follow them.
     listed: usize,
     may_grow: bool,
+    /// Whether adapters that are slower than the CPU engine are passed over, and whether one has been.
+    skips_software: bool,
+    has_skipped: bool,
 }
 
 impl Lineup {
@@ -41,7 +44,23 @@ impl Lineup {
             display: None,
             wanted: None,
             may_grow: false,
+            skips_software: false,
+            has_skipped: false,
         }
+    }
+
+    /// Those of them that are to compute if the user asks for this.
+    pub fn for_computing(&self, choice: Choice) -> Self {
+        let mut lineup = Self { skips_software: choice == Choice::Auto, ..self.clone() };
+        lineup.waiting.retain(|adapter| choice.tries_gpu() && adapter.may_compute());
+        let able = lineup.waiting.len();
+        let is_slow = |it: &Adapter| it.is_slower_than_cpu(it.raw.get_info().device_type);
+        lineup.waiting.retain(|adapter| !(lineup.skips_software && is_slow(adapter)));
+        Self { has_skipped: lineup.waiting.len() < able, ..lineup }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
     }
 
     /// A window's adapter alone, for a job beside it.
@@ -74,11 +93,17 @@ impl Lineup {
         &mut self,
         mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
     ) -> Result<Option<(Gpu, T)>, E> {
-        let and_calibrate = async |gpu: &Gpu| {
+        let mut and_calibrate = async |gpu: &Gpu| {
             let value = trial(gpu).await?;
             Ok::<_, E>((gpu.clone().calibrated().await?, value))
         };
-        Ok(self.first(and_calibrate).await?.map(|(_, found)| found))
+        while let Some((_, (gpu, value))) = self.first(&mut and_calibrate).await? {
+            if !(self.skips_software && gpu.adapter.is_slower_than_cpu(gpu.kind)) {
+                return Ok(Some((gpu, value)));
+            }
+            self.has_skipped = true;
+        }
+        Ok(None)
     }
 
     async fn first<T, E: From<EngineError>>(
@@ -109,8 +134,9 @@ impl Lineup {
         fault.map(|failure| self.failures.push(failure)).is_some()
     }
 
-    pub fn has_failures(&self) -> bool {
-        !self.failures.is_empty()
+    /// Whether none was found only because the CPU engine is faster, which needs no excuse.
+    pub fn prefers_cpu(&self) -> bool {
+        self.has_skipped && self.failures.is_empty()
     }
 
     /// All that has gone wrong since the last call, as one error.

@@ -44,10 +44,12 @@ impl Processor {
         if let Self::Gpu(gpu) = self { Some(gpu) } else { None }
     }
 
-    /// What to tell a person at a terminal.
-    pub fn advice(&self) -> Option<&'static str> {
-        let is_emulated = self.gpu().is_some_and(|gpu| gpu.summary().software);
-        is_emulated.then_some("this adapter is a software driver, so `--engine cpu` is faster")
+    pub fn choice(&self) -> Choice {
+        match self {
+            Self::Gpu(_) => Choice::Gpu,
+            Self::Cpu(_) => Choice::Cpu,
+            Self::Reference => Choice::Reference,
+        }
     }
 
     pub fn check_room(&self, size: Size) -> Result<(), EngineError> {
@@ -58,7 +60,7 @@ impl Processor {
 /// What the user asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
-    /// The GPU, or the CPU if no adapter works.
+    /// A real GPU if one works, and else the CPU, which is faster than any software adapter.
     #[default]
     Auto,
     Gpu,
@@ -71,12 +73,16 @@ impl Choice {
         matches!(self, Self::Auto | Self::Gpu)
     }
 
-    /// What computes if no GPU does. Whoever names an adapter for it to compute on gets nothing else.
-    pub fn on_host(self, adapter: Option<&str>) -> Option<Processor> {
+    /// Whoever names an adapter and no engine wants that adapter to compute.
+    pub fn with_adapter(self, adapter: Option<&str>) -> Self {
+        if self == Self::Auto && adapter.is_some() { Self::Gpu } else { self }
+    }
+
+    /// What computes if no GPU does.
+    pub fn on_host(self) -> Option<Processor> {
         match self {
-            Self::Auto => adapter.is_none().then(Processor::cpu),
+            Self::Auto | Self::Cpu => Some(Processor::cpu()),
             Self::Gpu => None,
-            Self::Cpu => Some(Processor::cpu()),
             Self::Reference => Some(Processor::Reference),
         }
     }

@@ -26,9 +26,10 @@ impl Fallback<'_> {
         trial: impl AsyncFn(&Gpu) -> Result<(), E>,
         mut work: impl AsyncFnMut(&Hardware) -> Result<T, E>,
     ) -> Result<T, E> {
-        let tries_gpu = self.choice.tries_gpu();
+        let choice = self.choice.with_adapter(self.adapter);
+        let tries_gpu = choice.tries_gpu();
         let all = if tries_gpu || self.draws { lineup.await? } else { Lineup::of([]) };
-        let mut computers = if tries_gpu { all.clone() } else { Lineup::of([]) };
+        let mut computers = all.for_computing(choice);
         while let Some((gpu, ())) = computers.find(&trial).await? {
             computers.take_excuse(&gpu.adapter.title()).map(self.note);
             match gpu.guard(work(&Hardware::all_on(&gpu))).await {
@@ -36,10 +37,10 @@ impl Fallback<'_> {
                 outcome => return outcome,
             }
         }
-        let Some(processor) = self.choice.on_host(self.adapter) else {
+        let Some(processor) = choice.on_host() else {
             return Err(computers.into_error().into());
         };
-        let mut unexplained = tries_gpu.then_some(computers);
+        let mut unexplained = Some(computers).filter(|it| tries_gpu && !it.prefers_cpu());
 
         let mut displays = if self.draws { all } else { Lineup::of([]) };
         while let Some((gpu, ())) =

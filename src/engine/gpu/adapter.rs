@@ -132,6 +132,16 @@ impl Adapter {
         })
     }
 
+    /// Whether it is among [`all`](Self::all), and not a last resort.
+    pub fn may_compute(&self) -> bool {
+        wgpu::Backends::PRIMARY.with_env().contains(self.raw.get_info().backend.into())
+    }
+
+    /// Whether the CPU engine is the faster, if the adapter is of this kind.
+    pub fn is_slower_than_cpu(&self, kind: wgpu::DeviceType) -> bool {
+        kind == wgpu::DeviceType::Cpu && !self.sabotage.poses_as_gpu()
+    }
+
     pub fn summary(&self) -> AdapterSummary {
         let info = self.raw.get_info();
         AdapterSummary {

@@ -13,12 +13,9 @@ use crate::{
 impl Gpu {
     /// The same device, with the tuning that suits it.
     pub(crate) async fn calibrated(mut self) -> Result<Self, EngineError> {
-        if matches!(
-            self.adapter.raw.get_info().device_type,
-            DeviceType::Other | DeviceType::VirtualGpu
-        ) {
+        if matches!(self.kind, DeviceType::Other | DeviceType::VirtualGpu) {
             match self.measure_kind().await {
-                Ok(kind) => self.tuning = self.tuning_for(kind),
+                Ok(kind) => (self.kind, self.tuning) = (kind, self.tuning_for(kind)),
                 // It may have room for the user's board, and not for the large one here.
                 Err(_) => self.check()?,
             }

@@ -29,6 +29,8 @@ pub struct Gpu {
     pub(crate) adapter: Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    /// As the adapter says, or as it has been measured.
+    pub(crate) kind: wgpu::DeviceType,
     pub(crate) tuning: Tuning,
     pub(crate) clock: Arc<dyn Clock>,
     pub(super) round_trip: Arc<RoundTrip>,
@@ -91,6 +93,7 @@ impl Gpu {
             clock: Arc::new(SystemClock),
             round_trip: Arc::default(),
             kernels: Arc::default(),
+            kind: adapter.raw.get_info().device_type,
             tuning: Tuning::for_adapter(&adapter.raw.get_info()),
             device,
             queue,

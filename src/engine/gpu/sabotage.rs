@@ -21,6 +21,7 @@ enum Fault {
     /// It spares the read-backs that have fewer bytes than this.
     Noise(u64),
     Latency(Duration),
+    PoseAsGpu,
 }
 
 impl Fault {
@@ -44,6 +45,7 @@ impl Fault {
                 .map(Duration::from_millis)
                 .filter(|&it| it <= MOST_LATENCY)
                 .map(Self::Latency),
+            "pose" if place == "gpu" => Some(Self::PoseAsGpu),
             _ => None,
         }
     }
@@ -83,6 +85,11 @@ impl Sabotage {
     /// Whether a stage does nothing, without any error.
     pub fn skips(&self, stage: &str) -> bool {
         self.faults().any(|fault| matches!(fault, Fault::Skip(name) if name == stage))
+    }
+
+    /// Whether a software adapter is to be chosen as a real GPU would be.
+    pub fn poses_as_gpu(&self) -> bool {
+        self.faults().any(|fault| *fault == Fault::PoseAsGpu)
     }
 
     /// How much later than it could every answer of the device arrives.
