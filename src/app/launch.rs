@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     conductor::Opening,
+    engine::Choice,
     platform::{Platform, random_seed},
     render::Look,
     store::{Settings, SettingsFile, StoreError},
@@ -17,6 +18,7 @@ pub struct Launch {
     /// A file to start with, and what it holds.
     pub file: Option<(PathBuf, Opening)>,
     pub look: Option<Look>,
+    pub engine: Choice,
     pub record_to: Option<PathBuf>,
     /// With these, changes to them are kept too.
     pub settings: Option<Settings>,
@@ -48,6 +50,7 @@ impl Launch {
             seed: random_seed(),
             file: None,
             look: None,
+            engine: Choice::Cpu,
             record_to: None,
             settings,
             complaint,

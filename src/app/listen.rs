@@ -53,6 +53,7 @@ impl App {
         {
             self.habits.note_file(saved);
         }
+        self.dialogs.export.engine = report.engine.choice();
         self.appearance.note(report);
     }
 

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     conductor::{Link, Opening, Progress, Report, Request, Shelving, Start},
-    engine::Gpu,
+    engine::{Choice, Gpu},
     explore::Find,
     formats::Pasted,
     platform::{IS_BROWSER, Platform, wait_for},
@@ -149,6 +149,11 @@ impl App {
         if has_data_folder {
             app.link.send(Request::Shelve(Shelving::ListFavorites));
             app.link.send(Request::Shelve(Shelving::ListRecordings));
+        }
+        if launch.engine.tries_gpu() {
+            // A page has no error to exit with, and can as well go on.
+            let is_required = launch.engine == Choice::Gpu && !IS_BROWSER;
+            app.link.send(Request::Engine { choice: launch.engine, is_required });
         }
         if record_to.is_some() {
             app.link.send(Request::StartRecording(record_to));

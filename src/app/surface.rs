@@ -6,7 +6,7 @@ use super::error::AppError;
 use crate::{
     conductor::Notice,
     engine::{
-        Check, Choice, EngineError, Gpu, Lineup, Processor,
+        Choice, EngineError, Gpu, Lineup,
         gpu::{Adapter, Display},
     },
     render::{self, Hardware, Layer, Painter, Staged},
@@ -31,43 +31,29 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// On the best adapter that can both show a world and compute it, or only show it if the host is to
-    /// compute. Also returns why it is not the best that there is.
+    /// On the best adapter that can show a world. The host computes at first, even if that adapter is
+    /// to take over. Also returns why it is not the best that there is.
     pub async fn best(
         window: &Rc<dyn Pane>,
         choice: Choice,
         adapter: Option<&str>,
     ) -> Result<(Self, Hardware, Option<Notice>), AppError> {
         let mut displays = Lineup::new(adapter, window.display()).await?;
-        let mut computers = if choice.tries_gpu() { displays.clone() } else { Lineup::of([]) };
-        let show = async |gpu: &Gpu, processor: &Processor| {
-            render::check(gpu, processor).await.and_then(|()| Self::new(window, gpu))
+        let processor = choice.on_host().unwrap_or_default();
+        let show = async |gpu: &Gpu| {
+            render::check(gpu, &processor).await.and_then(|()| Self::new(window, gpu))
         };
-        let compute = async |gpu: &Gpu| {
-            gpu.prove(&Check::ALL).await?;
-            show(gpu, &Processor::Gpu(gpu.clone())).await
+        let Some((gpu, surface)) = displays.find_display(show).await? else {
+            return Err(displays.into_error().into());
         };
-        if let Some((gpu, surface)) = computers.find(compute).await? {
-            return Ok((
-                surface,
-                Hardware::all_on(&gpu),
-                computers.take_excuse(&gpu.adapter.title()).map(Notice::Error),
-            ));
-        }
-        let Some(processor) = choice.on_host(adapter) else {
-            return Err(match computers.into_error() {
-                EngineError::NoAdapter => AppError::NoGpuEngine,
-                error => error.into(),
-            });
-        };
-        let found = displays.find_display(async |gpu| show(gpu, &processor).await).await?;
-        let Some((gpu, surface)) = found else { return Err(displays.into_error().into()) };
-        let excuse = match choice.tries_gpu() {
-            true if computers.has_failures() => {
-                Some(Notice::Error(computers.into_excuse("the CPU engine")))
+        let passed_over = displays.take_excuse(&gpu.adapter.title()).map(Notice::Error);
+        let excuse = match choice {
+            _ if gpu.adapter.may_compute() => passed_over,
+            Choice::Gpu => return Err(AppError::NoGpuEngine),
+            Choice::Auto => {
+                passed_over.or(Some(Notice::Info(displays.into_excuse("the CPU engine"))))
             }
-            true => Some(Notice::Info(computers.into_excuse("the CPU engine"))),
-            false => displays.take_excuse(&gpu.adapter.title()).map(Notice::Error),
+            Choice::Cpu | Choice::Reference => passed_over,
         };
         Ok((surface, Hardware { processor, display: Some(gpu) }, excuse))
     }

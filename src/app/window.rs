@@ -1,11 +1,6 @@
 //! The winit loop. It draws only when something asks it to, and otherwise sleeps.
 
-use std::{
-    io::{IsTerminal, Write},
-    rc::Rc,
-    sync::Arc,
-    time::Duration,
-};
+use std::{io::Write, rc::Rc, sync::Arc, time::Duration};
 
 use winit::{
     application::ApplicationHandler,
@@ -24,10 +19,7 @@ use super::{
 };
 use crate::{
     conductor::Notice,
-    engine::{
-        Choice,
-        gpu::{Adapter, Display},
-    },
+    engine::gpu::{Adapter, Display},
     platform::{Instant, Visibility, block_on},
     store::Settings,
 };
@@ -44,7 +36,6 @@ enum Signal {
 /// Runs the window until it is closed. `on_start` is given a function that closes it.
 pub fn run(
     launch: Launch,
-    choice: Choice,
     adapter: Option<&str>,
     on_start: impl FnOnce(Box<dyn Fn() + Send + Sync>),
 ) -> Result<(), AppError> {
@@ -53,7 +44,6 @@ pub fn run(
     on_start(Box::new(move || _ = closer.send_event(Signal::Close)));
     let mut handler = Handler {
         launch: Some(launch),
-        choice,
         adapter,
         proxy: event_loop.create_proxy(),
         open: None,
@@ -75,7 +65,6 @@ fn no_display(error: impl ToString) -> AppError {
 
 struct Handler<'a> {
     launch: Option<Launch>,
-    choice: Choice,
     adapter: Option<&'a str>,
     proxy: EventLoopProxy<Signal>,
     open: Option<OpenWindow>,
@@ -84,9 +73,11 @@ struct Handler<'a> {
 
 impl ApplicationHandler<Signal> for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| {
-            OpenWindow::new(event_loop, launch, self.choice, self.adapter, self.proxy.clone())
-        }) {
+        match self
+            .launch
+            .take()
+            .map(|launch| OpenWindow::new(event_loop, launch, self.adapter, self.proxy.clone()))
+        {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => {
                 self.outcome = Err(error);
@@ -178,7 +169,6 @@ impl OpenWindow {
     fn new(
         event_loop: &ActiveEventLoop,
         launch: Launch,
-        choice: Choice,
         adapter: Option<&str>,
         proxy: EventLoopProxy<Signal>,
     ) -> Result<Self, AppError> {
@@ -203,12 +193,7 @@ impl OpenWindow {
             placement::restored(attributes, &settings, (screen, event_loop.available_monitors()));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
         let pane: Rc<dyn Pane> = Rc::new(window.clone());
-        let (surface, hardware, excuse) = block_on(Surface::best(&pane, choice, adapter))?;
-        if let Some(advice) =
-            hardware.processor.advice().filter(|_| std::io::stderr().is_terminal())
-        {
-            _ = writeln!(std::io::stderr(), "note: {advice}");
-        }
+        let (surface, hardware, excuse) = block_on(Surface::best(&pane, launch.engine, adapter))?;
 
         let (context, waker) = (egui::Context::default(), proxy.clone());
         context.set_request_repaint_callback(move |request| {

@@ -71,8 +71,8 @@ fn show(
     };
     let file = document.zip(options.file.as_deref()).map(open).transpose()?;
     let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());
-    let launch = Launch { file, look, record_to, ..usual };
-    match app::run(launch, choice, adapter, |close| drop(on_interrupt(close))) {
+    let launch = Launch { file, look, record_to, engine: choice.with_adapter(adapter), ..usual };
+    match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
         Err(app::AppError::Engine(error)) => Err(error.into()),
         outcome => Ok(outcome?),
     }

@@ -2,9 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{chronicle::Measured, pasts::Source};
+use super::{chronicle::Measured, engines::GpuEngine, pasts::Source};
 use crate::{
-    engine::{Setup, Status, gpu::BoardHandle},
+    engine::{Choice, Processor, Setup, Status, gpu::BoardHandle},
     formats::{FormatError, NamedPattern, Output, Overrides, link::Invitation},
     numbers::settling::Outcome,
     record::{Millis, Shot, Speed, Timing},
@@ -96,6 +96,12 @@ pub enum Request {
     ChangeSpeed {
         faster: bool,
     },
+    /// The world goes on with its history, on the old engine until the new one is ready.
+    Engine {
+        choice: Choice,
+        /// Whether the window is to close if that engine fails to start.
+        is_required: bool,
+    },
     /// One generation, or one moment of a replay.
     Step {
         forward: bool,
@@ -170,7 +176,7 @@ impl Request {
 pub enum Notice {
     Info(String),
     Error(String),
-    /// The conductor never started, and why, unless it was told not to.
+    /// The conductor, or the engine that was required, never started, and why, unless it was told not to.
     Ended(Option<String>),
     /// The simulation broke down, and the window must close.
     Lost(String),
@@ -219,7 +225,8 @@ pub struct Report {
     pub handled: u64,
     pub setup: Setup,
     pub status: Status,
-    pub engine: &'static str,
+    pub engine: Processor,
+    pub gpu_engine: GpuEngine,
     pub board: Option<BoardHandle>,
     /// The world has stopped, and the picture and the numbers are still of a moment before.
     pub is_catching_up: bool,

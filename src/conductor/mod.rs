@@ -5,6 +5,7 @@
 
 mod autosaver;
 mod chronicle;
+mod engines;
 mod error;
 mod inbox;
 mod link;
@@ -32,6 +33,7 @@ mod version;
 mod workspace;
 
 pub use chronicle::Measured;
+pub use engines::GpuEngine;
 pub use link::{Link, News};
 pub use messages::{
     Delivery, Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn,

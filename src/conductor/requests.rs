@@ -60,6 +60,9 @@ impl Conductor {
             (Request::ChangeSpeed { faster }, _) => {
                 self.set_speed(next_speed(self.transport.pace.speed, faster))
             }
+            (Request::Engine { choice, is_required }, _) => {
+                self.engines.choose(choice, is_required)
+            }
             (Request::Step { forward }, _) => self.step(forward, progress).await?,
             (Request::Watch(pointer, shot), _) => {
                 self.tally.point_at(pointer);

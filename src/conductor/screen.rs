@@ -7,6 +7,7 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
+    engine::Processor,
     platform::{Clock, Instant},
     record::Shot,
     render::Hardware,
@@ -52,6 +53,17 @@ impl Screen {
         let detail = shot.look.unwrap_or_default().detail();
         self.workspace.watch(shot);
         if detail == self.detail { Ok(()) } else { self.prepare_for(detail).await }
+    }
+
+    /// Has another engine go on with the world, and with any replay.
+    pub async fn move_to(&mut self, processor: Processor) -> Outcome {
+        self.workspace.session.move_to(&processor).await?;
+        self.hardware.processor = processor;
+        log::info!("computing on the {}", self.hardware.processor.title());
+        if let Some(playback) = &mut self.playback {
+            playback.replay.session.move_to(&self.hardware.processor).await?;
+        }
+        Ok(())
     }
 
     pub fn playback(&self) -> Option<&Playback> {

@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::{
     autosaver::Autosaver,
+    engines::Engines,
     error::Outcome,
     lookout::Lookout,
     messages::{Notice, Region, Report},
@@ -39,6 +40,7 @@ pub struct Start {
 
 pub struct Conductor {
     pub screen: Screen,
+    pub engines: Engines,
     pub transport: Transport,
     pub tally: Tally,
     pub lookout: Lookout,
@@ -66,6 +68,7 @@ impl Conductor {
         let (folder, now) = (data_folder.as_deref(), platform.clock.now());
         let autosaver = folder.map(|folder| Autosaver::new(&platform, folder, outbox.clone()));
         let mut conductor = Self {
+            engines: Engines::new(&hardware),
             screen: Screen::new(
                 Workspace::new(session, past, autosaver, look),
                 hardware,
@@ -101,7 +104,8 @@ impl Conductor {
             handled,
             setup: shown.setup(),
             status: shown.status(),
-            engine: self.screen.hardware.processor.title(),
+            engine: self.screen.hardware.processor.clone(),
+            gpu_engine: self.engines.gpu_engine(&self.screen.hardware),
             board: self.screen.pictures.board.clone(),
             is_catching_up: self.is_catching_up(),
             census: self.tally.census,
@@ -144,6 +148,23 @@ impl Conductor {
         {
             autosaver.hurry(self.platform.clock.now());
         }
+    }
+
+    /// As [`Engines::update`]. An engine that fails to start does not stop the one that is playing.
+    pub async fn update_engine(&mut self) -> bool {
+        let before = self.screen.hardware.processor.choice();
+        let outcome = self.engines.update(&mut self.screen).await;
+        if self.screen.hardware.processor.choice() != before {
+            self.transport.pace.restart(self.platform.clock.now());
+        }
+        let tell = |error| match self.engines.is_required {
+            true => self.outbox.tell(Notice::Ended(Some(format!("{error}")))),
+            false => {
+                let engine = self.screen.hardware.processor.title();
+                self.outbox.tell_error(format!("the {engine} goes on, because {error}"))
+            }
+        };
+        outcome.map_err(tell).unwrap_or(true)
     }
 
     /// Makes a world the user's own, paused, in a way that can be undone.

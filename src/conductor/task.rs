@@ -35,6 +35,7 @@ pub async fn run(start: Start, platform: Platform, mut inbox: Inbox, outbox: Out
         _ = catch_panic_async(conductor.rescue()).await;
     }
     let saved = conductor.finish_writing().await;
+    conductor.engines.finish().await;
     if let Some(Breakdown(reason)) = breakdown {
         let comfort = |generation| {
             let offer = if IS_BROWSER { "" } else { ", and the next start will offer it" };
@@ -111,6 +112,7 @@ impl Conductor {
             let autosaver = self.screen.workspace.autosaver.as_mut();
             let has_arrived = autosaver.is_some_and(|it| it.poll_arrival(context).is_ready())
                 || self.screen.poll_arrival(context).is_ready()
+                || self.engines.poll_arrival(context).is_ready()
                 || self.tally.poll_arrival(context).is_ready();
             if has_arrived { Poll::Ready(()) } else { Poll::Pending }
         });
@@ -174,7 +176,7 @@ impl Conductor {
     async fn work(&mut self) -> Outcome<bool> {
         let was_catching_up = self.is_catching_up();
         self.screen.session_mut().take_replies()?;
-        let mut is_news = self.collect()?;
+        let mut is_news = self.collect()? | self.update_engine().await;
         let has_moved = self.advance().await?;
         self.screen.workspace.sample();
         let (clock, workspace) = (self.platform.clock.clone(), &mut self.screen.workspace);

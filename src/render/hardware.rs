@@ -1,6 +1,7 @@
 //! What computes a world, and what draws it.
 
-use crate::engine::{Gpu, Processor};
+use super::check;
+use crate::engine::{Check, Choice, EngineError, Gpu, Lineup, Processor};
 
 #[derive(Clone, Default)]
 pub struct Hardware {
@@ -17,4 +18,29 @@ impl Hardware {
     pub fn draws_on_cpu(&self) -> bool {
         self.display.as_ref().is_some_and(|gpu| gpu.summary().software)
     }
+}
+
+/// Gets a device that is showing frames ready to compute too, which can take a slow compiler many
+/// seconds. Gives `None` if `choice` prefers the CPU engine to it.
+///
+/// A failed check ends a device, so the checks first run on a second one from the same adapter.
+pub async fn prepare_to_compute(
+    mut display: Gpu,
+    choice: Choice,
+) -> Result<Option<Gpu>, EngineError> {
+    if Lineup::of([display.adapter.clone()]).for_computing(choice).is_empty() {
+        return Ok(None);
+    }
+    let mut lineup = Lineup::apart_from(Some(display.adapter.clone())).await.for_computing(choice);
+    let trial = async |gpu: &Gpu| {
+        gpu.prove(&Check::ALL).await?;
+        check(gpu, &Processor::Gpu(gpu.clone())).await
+    };
+    let Some((proven, ())) = lineup.find(trial).await? else {
+        return if lineup.prefers_cpu() { Ok(None) } else { Err(lineup.into_error()) };
+    };
+    (display.kind, display.tuning) = (proven.kind, proven.tuning);
+    drop(proven);
+    // This compiles every stage, so that none keeps a playing world waiting.
+    display.prove(&Check::ALL).await.map(|()| Some(display))
 }

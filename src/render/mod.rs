@@ -24,7 +24,7 @@ pub use caption::Caption;
 pub use check::check;
 pub use fallback::Fallback;
 pub use flashes::{FlashMeter, samples_of};
-pub use hardware::Hardware;
+pub use hardware::{Hardware, prepare_to_compute};
 pub use look::{AGE_IDLE, AGE_RAMP, Look};
 pub use offscreen::{Image, Offscreen};
 pub use overlay::{Figure, Overlay, Preview, cell_at, place_of};

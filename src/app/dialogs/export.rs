@@ -42,11 +42,12 @@ pub struct ExportDialog {
     pub options: Options,
     job: Option<Job<String>>,
     adapter: Option<Adapter>,
-    choice: Choice,
+    /// That of the window.
+    pub engine: Choice,
 }
 
 impl ExportDialog {
-    pub fn new(adapter: Option<Adapter>, choice: Choice) -> Self {
+    pub fn new(adapter: Option<Adapter>) -> Self {
         Self {
             open: false,
             recording: None,
@@ -56,7 +57,7 @@ impl ExportDialog {
             options: Options { calm: adapter.is_some(), ..Options::default() },
             job: None,
             adapter,
-            choice,
+            engine: Choice::Cpu,
         }
     }
 
@@ -166,7 +167,9 @@ impl ExportDialog {
         path: PathBuf,
         source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static,
     ) {
-        let (adapter, choice, mut options) = (self.adapter.clone(), self.choice, self.options);
+        // An export's own device may fail where the window's has not.
+        let choice = if self.engine == Choice::Gpu { Choice::Auto } else { self.engine };
+        let (adapter, mut options) = (self.adapter.clone(), self.options);
         options.fills &= self.frame().is_some();
         if !self.from_recording {
             options.timing = Timing::default();

@@ -22,12 +22,7 @@ use super::{
     action::{Action, Errand},
     view::View,
 };
-use crate::{
-    engine::{Choice, Processor, gpu::Adapter},
-    formats::About,
-    platform::IS_BROWSER,
-    render::Hardware,
-};
+use crate::{engine::gpu::Adapter, formats::About, platform::IS_BROWSER, render::Hardware};
 
 pub struct Dialogs {
     pub help_open: bool,
@@ -48,18 +43,13 @@ impl Dialogs {
     /// not the window's.
     pub fn new(hardware: &Hardware) -> Self {
         let adapter = hardware.display.as_ref().map(|gpu| gpu.adapter.clone());
-        let choice = match hardware.processor {
-            Processor::Gpu(_) => Choice::Auto,
-            Processor::Cpu(_) => Choice::Cpu,
-            Processor::Reference => Choice::Reference,
-        };
         // WebGL has no compute shaders, and a page cannot catch the panic of trying.
         let may_compute =
             |adapter: &Adapter| !IS_BROWSER || adapter.raw.get_info().backend != wgpu::Backend::Gl;
         Self {
             help_open: false,
             about: None,
-            export: export::ExportDialog::new(adapter.clone(), choice),
+            export: export::ExportDialog::new(adapter.clone()),
             benchmark: benchmark::BenchmarkDialog::new(adapter.filter(may_compute)),
             library: Default::default(),
             has_system_dialogs: false,

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use egui::{Button, Color32, RichText, Ui};
+use egui::{Button, Color32, RadioButton, RichText, Ui};
 
 use crate::{
     app::{
@@ -8,7 +8,8 @@ use crate::{
         view::View,
         widgets::{grouped, menu, scrolling, target},
     },
-    conductor::{Request, Turn},
+    conductor::{GpuEngine, Report, Request, Turn},
+    engine::Choice,
     export::{FORMATS, FrameSize},
     platform::IS_BROWSER,
     render::Look,
@@ -45,6 +46,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             actions.extend(items(ui, view, &[&[A::CycleLook, A::StrobeGuard]]));
             ui.separator();
             ui.menu_button("Frame guide", |ui| actions.extend(frames(ui, view)));
+            ui.menu_button("Engine", |ui| actions.extend(engines(ui, view)));
             let camera = [A::ZoomIn, A::ZoomOut, A::Fit, A::Grid];
             actions.extend(items(
                 ui,
@@ -133,6 +135,19 @@ fn looks(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         entry.clicked().then_some(Action::Look(look))
     };
     Look::ALL.into_iter().filter_map(entry).collect()
+}
+
+fn engines(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    let Report { engine, gpu_engine, .. } = view.report;
+    let chosen = if *gpu_engine == GpuEngine::Preparing { Choice::Gpu } else { engine.choice() };
+    let entry = |name, choice| RadioButton::new(chosen == choice, name);
+    let gpu = ui
+        .add_enabled(*gpu_engine != GpuEngine::Unavailable, entry("GPU", Choice::Gpu))
+        .on_hover_text("The faster on a real GPU")
+        .on_disabled_hover_text("The graphics here can draw, but cannot compute");
+    let cpu = ui.add(entry("CPU", Choice::Cpu)).on_hover_text("The faster on a software driver");
+    let choice = gpu.clicked().then_some(Choice::Gpu).or(cpu.clicked().then_some(Choice::Cpu))?;
+    Some(Action::Request(Request::Engine { choice, is_required: false }))
 }
 
 fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {

@@ -4,6 +4,7 @@ use egui::{RichText, Ui};
 
 use crate::{
     app::{view::View, widgets::grouped},
+    conductor::GpuEngine,
     numbers::settling::Outcome,
 };
 
@@ -24,8 +25,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>) {
             if cell.color.is_alive() { format!(", timer {}", cell.timer) } else { String::new() };
         format!("{}, {}: {}{timer}", at.x, at.y, cell.color.name())
     });
-    let engine = web_graphics
-        .map_or(report.engine.into(), |graphics| format!("{}, {graphics}", report.engine));
+    let preparing = (report.gpu_engine == GpuEngine::Preparing).then_some("preparing the GPU");
+    let engine = [Some(report.engine.title()), preparing, web_graphics];
+    let engine = engine.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let world = format!("{}, seed {}, {engine}", report.setup.size, report.setup.seed);
     egui::Sides::new().shrink_right().truncate().show(
         ui,
