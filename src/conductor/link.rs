@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_channel::{Receiver, Sender};
+use futures_lite::future::BoxedLocal;
 
 use super::{
     inbox::Inbox,
@@ -37,17 +38,30 @@ impl Link {
         platform: Platform,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
+        let (link, conductor) = Self::new(start, platform, wake);
+        platform::run_apart(conductor);
+        link
+    }
+
+    /// With what gives the conductor's future, for the caller to run.
+    pub(super) fn new(
+        start: Start,
+        platform: Platform,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> (Self, impl FnOnce() -> BoxedLocal<()> + Send) {
         let (requests, arrivals) = async_channel::unbounded();
         let ((nudge, nudges), (alive, running)) =
             (async_channel::bounded(1), async_channel::bounded(1));
         let inbox = Inbox::new(arrivals, nudges, platform.clock.clone());
         let outbox = Outbox::new(Arc::new(wake), nudge, platform.clock.clone());
         let conductors = outbox.clone();
-        platform::run_apart(move || async move {
-            task::run(start, platform, inbox, conductors).await;
-            drop(alive);
-        });
-        Self { requests, sent: 0, outbox, running }
+        let conductor = move || -> BoxedLocal<()> {
+            Box::pin(async move {
+                task::run(start, platform, inbox, conductors).await;
+                drop(alive);
+            })
+        };
+        (Self { requests, sent: 0, outbox, running }, conductor)
     }
 
     pub fn send(&mut self, request: Request) {

@@ -254,7 +254,18 @@ mod tests {
             let packed = PackedWorld::of(&world);
             prop_assert_eq!(packed.is_all_white(), world.is_all_white());
             prop_assert_eq!(packed.has_blank_timers(), !world.has_running_timers());
+            prop_assert!(are_possible(&packed.cells, 0..row_words(world.size()), world.size()));
+            prop_assert!(packed.movers.iter().all(|mover| mover.is_possible(world.size())));
             prop_assert_eq!(packed.unpacked(), world);
         }
+    }
+
+    #[test]
+    fn a_tenth_color_or_a_cell_past_the_end_of_a_row_is_impossible() {
+        let with = |word| are_possible(&[[0; 4], [0; 4], [0; 4], word], 0..2, Size::clamped(40, 4));
+        assert_eq!(
+            [[1 << 7, 0, 0, 1 << 7], [1 << 8, 0, 0, 0], [0, 1, 0, 1]].map(with),
+            [true, false, false]
+        );
     }
 }

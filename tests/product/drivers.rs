@@ -12,7 +12,7 @@ const WORLD: &str = "--size 70x50 --rule B3/S23/E4/D5 --generations 3000";
 
 fn with_faults(desk: &Desk, arguments: &str, faults: &str) -> Command {
     let mut command = desk.sporelife(arguments);
-    command.on_drivers(BOTH).env("SPORELIFE_FAULTS", faults);
+    command.on_drivers(BOTH).with_faults(faults);
     command
 }
 
@@ -50,6 +50,7 @@ fn every_kind_of_fault_leads_to_the_next_adapter_and_then_the_cpu_in_one_line() 
         ("garble:colors", "garbled"),
         ("panic:colors", "injected panic"),
         ("lie:0", "it reported"),
+        ("noise:200", "cells that cannot exist"),
     ] {
         for (faults, adapter) in
             [(format!("{fault}@0"), json!(names[1])), (fault.into(), json!(null))]
@@ -124,18 +125,34 @@ fn every_engine_is_drawn_by_the_renderer_and_plain_opengl_can_draw() {
 }
 
 #[test]
-fn only_a_person_at_a_terminal_is_told_that_the_cpu_engine_beats_a_software_driver() {
+fn a_software_adapter_computes_only_when_it_is_asked_to_and_nothing_is_said() {
     let desk = Desk::new();
-    let told = |engine: &str| {
-        let run = format!(r#""$SPORELIFE" run --size 9x9 --generations 1 --engine {engine}"#);
-        let mut terminal = desk.program("script", "-qe /dev/null -c");
-        terminal
-            .arg(run)
-            .env("SPORELIFE", env!("CARGO_BIN_EXE_sporelife"))
-            .on_drivers(&[Driver::Lavapipe]);
-        text(&terminal.succeeds().stdout).matches("`--engine cpu` is faster").count()
+    let engine = |arguments: &str| {
+        let mut command = desk.sporelife(&format!("run --json {WORLD} {arguments}"));
+        let output = command.on_drivers(BOTH).env_remove("SPORELIFE_FAULTS").succeeds();
+        assert_eq!(text(&output.stderr), "");
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["engine"].clone()
     };
-    assert_eq!(["auto", "gpu", "cpu"].map(told), [1, 1, 0]);
+    assert_eq!(["", "--engine gpu", "--adapter 0"].map(engine), ["cpu", "gpu", "gpu"]);
+    assert_eq!(desk.run(WORLD)["engine"], "gpu", "it poses as a real GPU");
+
+    let export = "export --size 70x50 --generations 9 --resolution 100x90 --out a.gif";
+    with_faults(&desk, export, "").succeeds();
+    let right = desk.read("a.gif");
+    // The GPU engine would fail its check, and say so.
+    let output =
+        desk.sporelife(export).on_drivers(BOTH).env("SPORELIFE_FAULTS", "skip:live").succeeds();
+    assert!(text(&output.stderr).is_empty() && desk.read("a.gif") == right);
+}
+
+#[test]
+fn late_answers_change_no_result_and_an_unknown_fault_is_refused() {
+    let desk = Desk::new();
+    let world = "--size 70x50 --rule B3/S23/E4/D5/R9/M/F --generations 900";
+    let late = with_faults(&desk, &format!("run --json {world}"), "latency:30").json();
+    let right = desk.run(&format!("{world} --engine cpu"));
+    assert_eq!((&late["engine"], &late["digest"]), (&json!("gpu"), &right["digest"]));
+    with_faults(&desk, &format!("run {world} --engine cpu"), "latncy:30").fails(2, "`latncy:30`");
 }
 
 #[test]

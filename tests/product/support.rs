@@ -47,8 +47,10 @@ impl Desk {
         command
     }
 
+    /// As on a machine with a real GPU, where the GPU engine is the default.
     pub fn sporelife(&self, arguments: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_sporelife"), arguments);
+        command.with_faults("");
         command.env("SPORELIFE_DATA", self.path("data")).env_remove("XDG_RUNTIME_DIR");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
@@ -87,6 +89,8 @@ impl Driver {
 }
 
 pub trait CommandExt {
+    /// Beside the one that makes a software adapter the default engine.
+    fn with_faults(&mut self, faults: &str) -> &mut Self;
     /// As on a machine with no graphics driver.
     fn without_adapters(&mut self) -> &mut Self;
     /// As on a machine whose only driver is OpenGL ES 3.0, which is what WebGL2 has.
@@ -100,6 +104,10 @@ pub trait CommandExt {
 }
 
 impl CommandExt for Command {
+    fn with_faults(&mut self, faults: &str) -> &mut Self {
+        self.env("SPORELIFE_FAULTS", format!("pose:gpu,{faults}"))
+    }
+
     fn without_adapters(&mut self) -> &mut Self {
         self.env("WGPU_BACKEND", "vulkan")
             .env("VK_ICD_FILENAMES", "none")

@@ -47,13 +47,23 @@ impl Screen {
         Self { desk, display: format!(":{number}"), width, _server: server }
     }
 
+    /// Unless the arguments name an engine, it returns once the GPU engine has taken over.
     fn open(&self, arguments: &str) -> Window<'_> {
-        self.open_with_faults(arguments, "")
+        let (mut command, log) =
+            (self.desk.sporelife(arguments), tempfile::NamedTempFile::new().unwrap());
+        command.env("SPORELIFE_LOG", "sporelife::conductor=info").stderr(log.reopen().unwrap());
+        let window = self.launch(&mut command);
+        let is_on_gpu =
+            || text(&std::fs::read(&log).unwrap()).contains("computing on the GPU engine");
+        eventually("the GPU engine", || {
+            (arguments.contains("--engine") || is_on_gpu()).then_some(())
+        });
+        window
     }
 
     fn open_with_faults(&self, arguments: &str, faults: &str) -> Window<'_> {
         let mut command = self.desk.sporelife(arguments);
-        self.launch(command.env("SPORELIFE_FAULTS", faults))
+        self.launch(command.with_faults(faults))
     }
 
     fn launch(&self, command: &mut std::process::Command) -> Window<'_> {
@@ -371,7 +381,7 @@ fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
     window.quit();
     for (arguments, fault) in [("--adapter 0", "skip:colors"), ("", "skip:draw")] {
         let mut command = screen.desk.sporelife(arguments);
-        command.env("DISPLAY", &screen.display).env("SPORELIFE_FAULTS", fault).fails(1, " check ");
+        command.env("DISPLAY", &screen.display).with_faults(fault).fails(1, " check ");
     }
 }
 
@@ -383,7 +393,7 @@ fn the_hosts_engines_show_in_the_window_even_without_vulkan() {
             screen.desk.sporelife(&format!("--preset conway --look flat --engine {engine}"));
         // A GPU engine would fail its check, and the window with it, because the adapter is named.
         match has_vulkan {
-            true => command.arg("--adapter=0").env("SPORELIFE_FAULTS", "skip:colors"),
+            true => command.arg("--adapter=0").with_faults("skip:colors"),
             false => command.on_plain_opengl(),
         };
         let window = screen.launch(&mut command);
@@ -402,7 +412,7 @@ fn a_panic_in_the_simulation_saves_the_world_and_fails() {
     let screen = Screen::new(900, 700);
     let mut command = screen.desk.sporelife("--size 100x100 --seed 3");
     // With no PATH there is no program to show the alert, which would wait for a click.
-    command.env("DISPLAY", &screen.display).env("SPORELIFE_FAULTS", "crash:40").env("PATH", "");
+    command.env("DISPLAY", &screen.display).with_faults("crash:40").env("PATH", "");
     let mut process = Running(command.stderr(Stdio::piped()).spawn().unwrap());
     let status = eventually("the exit", || process.0.try_wait().unwrap());
     let said = std::io::read_to_string(process.0.stderr.take().unwrap()).unwrap();

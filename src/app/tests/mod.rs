@@ -387,7 +387,7 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         ("lie:100", "it reported"),
         ("crash:100", "injected panic"),
     ] {
-        let hardware = Hardware::all_on(&testing::sabotaged(fault));
+        let hardware = Hardware::all_on(&testing::sabotaged(&format!("pose:gpu,{fault}")));
         let mut window =
             Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
         window.perform(Action::Export);

@@ -1,4 +1,6 @@
+mod engines;
 mod keeping;
+mod late;
 mod model;
 mod telling;
 mod user;

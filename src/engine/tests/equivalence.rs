@@ -160,6 +160,33 @@ proptest! {
     }
 
     #[test]
+    fn reads_that_ride_along_are_of_the_generation_that_they_name(world in any_world(), tuning in any_tuning(), steps in vec(0..20u64, 1..6), probe in any_point()) {
+        let processor = processors(tuning).into_iter().find(|it| it.gpu().is_some()).unwrap();
+        block_on(async {
+            let mut simulation = Simulation::new(&processor, world.clone().into()).await?;
+            let mut asked = Vec::new();
+            for &step in &steps {
+                simulation.aim(step, 0)?;
+                let (packed, sample) = (simulation.ask_packed().await?, simulation.ask_sample().await?);
+                let (cell, board) = (simulation.ask_cell(probe).await?, simulation.ask_board(gpu(), picture::Detail::None).await?);
+                asked.push((simulation.status().target, packed, sample, cell, board));
+            }
+            let mut reference = Simulation::on_reference(world.clone().into());
+            for (target, packed, sample, cell, board) in asked {
+                let (packed, board) = (packed.await?.unwrap(), board.await?.unwrap());
+                prop_assert!(packed.generation <= target);
+                reference.advance(packed.generation - reference.status().generation).await?;
+                prop_assert_eq!(packed.unpacked(), reference.snapshot().await?);
+                prop_assert_eq!(sample.await?, reference.sample().await?);
+                prop_assert_eq!(cell.await?, reference.cell(probe).await?);
+                prop_assert_eq!((board.generation, board.mover_count as usize), (packed.generation, packed.movers.len()));
+            }
+            prop_assert_eq!(simulation.snapshot().await?, after(steps.iter().sum(), &world));
+            Ok(())
+        })?;
+    }
+
+    #[test]
     fn traces_are_alike_and_change_no_world(world in any_world(), tuning in any_tuning(), commands in vec(any_command(), 1..8)) {
         let observe = |processor: &Processor, stride: u64| block_on(async {
             let mut simulation = Simulation::new(processor, world.clone().into()).await?;

@@ -1,6 +1,7 @@
 //! A strike converts a whole group within its generation, whatever the group's shape.
 
 use super::*;
+use crate::engine::Simulation;
 
 fn shaped(width: u32, height: u32, edges: Edges, is_white: impl Fn(i32, i32) -> bool) -> World {
     let mut world = World::empty(Size::clamped(width, height), FROZEN.parse().unwrap(), edges);
@@ -54,6 +55,17 @@ fn a_diagonal_that_winds_around_a_torus_converts_whole() {
             shaped(width as u32, height as u32, Edges::Wrap, |x, y| diagonal.contains(&(x, y)));
         assert_converts_whole(world, at(0, 1));
     }
+}
+
+#[test]
+fn a_read_behind_a_held_generation_is_of_the_one_before() {
+    let world = shaped(500, 500, Edges::Wall, |x, y| on_snake(y, x, 500));
+    let world = with_movers(world, &[armed(at(1, 0), Heading::S, Color::Green)]);
+    let mut simulation = block_on(Simulation::new(&on_gpu(gpu()), world.clone().into())).unwrap();
+    simulation.aim(1, 0).unwrap();
+    let held = block_on(simulation.ask_packed()).unwrap();
+    assert_eq!(block_on(simulation.snapshot()).unwrap(), after(1, &world));
+    assert_eq!(block_on(held).unwrap().unwrap().unpacked(), world);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod edits;
 mod equivalence;
 mod groups;
+mod late;
 mod rules;
 mod trust;
 

@@ -71,6 +71,30 @@ fn a_status_that_cannot_be_true_is_a_lost_device_and_an_error_is_not() {
 }
 
 #[test]
+fn nonsense_that_is_read_back_is_a_lost_device_and_never_a_world() {
+    let crowd: Vec<_> =
+        (0..300).map(|i| armed(at(i % 20, i / 20), Heading::N, Color::Red)).collect();
+    // The board's cells are 320 bytes, its timers 720 and its movers 3600.
+    let world = with_movers(soup("20x20", "B3/S23/R5/M", 30, 9), &crowd);
+    for (fault, words) in [
+        ("noise:0", "it reported"),
+        ("noise:300", "cannot exist"),
+        ("noise:3000", "spores that cannot"),
+    ] {
+        let outcome = Engine::on_gpu(&sabotaged(fault), &world).and_then(|mut it| it.snapshot());
+        assert!(
+            matches!(&outcome, Err(EngineError::DeviceLost(why)) if why.contains(words)),
+            "{fault}"
+        );
+    }
+    let outcome =
+        Engine::on_gpu(&sabotaged("noise:300"), &with_movers(world, &[])).unwrap().snapshot();
+    assert_eq!(outcome, Err(EngineError::DeviceLost("it reported cells that cannot exist".into())));
+    let reason = block_on(sabotaged("noise:300").prove(&Check::ALL)).unwrap_err().to_string();
+    assert!(reason.contains("cannot exist"), "{reason}");
+}
+
+#[test]
 fn the_lineup_moves_on_after_a_fault_and_stops_at_any_other_error() {
     let mut lineup = Lineup::of(vec![gpu().adapter.clone(); 4]);
     let mut tried = 0;

@@ -1,5 +1,7 @@
 //! What the unit tests share.
 
+mod late;
+
 use std::sync::{Arc, OnceLock};
 
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
@@ -12,6 +14,7 @@ use crate::{
 };
 
 pub use crate::platform::block_on;
+pub use late::LateDevice;
 
 /// A property test that tries the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {

@@ -1,0 +1,45 @@
+//! A device that answers late costs a few round trips in all, and none for each batch or sample.
+
+use super::*;
+use crate::engine::{Check, EngineError, Processor, Simulation};
+
+#[test]
+fn a_read_takes_one_round_trip() {
+    let (late, world) = (LateDevice::new(), soup("64x64", "B3/S23/R5/M", 30, 2));
+    let (simulation, _) =
+        late.round_trips(Simulation::new(&on_gpu(&late.gpu), world.clone().into()));
+    let mut simulation = simulation.unwrap();
+    assert_eq!(late.round_trips(simulation.snapshot()), (Ok(world.clone()), 1));
+    assert_eq!(late.round_trips(simulation.cell(at(9, 9))), (Ok(world.cell(at(9, 9))), 1));
+    assert_eq!(late.round_trips(simulation.population()), (Ok(world.population()), 1));
+}
+
+#[test]
+fn the_self_checks_wait_for_their_answers_together() {
+    let late = LateDevice::new();
+    let (verdict, round_trips) = late.round_trips(late.gpu.prove(&Check::ALL));
+    assert!(verdict.is_ok() && (1..=12).contains(&round_trips), "{verdict:?} after {round_trips}");
+}
+
+#[test]
+fn a_long_advance_does_not_stop_for_its_samples() {
+    let late = LateDevice::new();
+    for rule in ["B3/S23/E4/D5/R9/M/F", "B3/S23/E4/R9/F", "B3/S23/E4", "B3/S23"] {
+        for every in [None, Some(1), Some(50)] {
+            let start = |processor: Processor| async move {
+                let mut simulation =
+                    Simulation::new(&processor, soup("64x48", rule, 30, 1).into()).await?;
+                simulation.keep_log(every).await.map(|()| simulation)
+            };
+            let run = async |mut simulation: Simulation| {
+                simulation.advance(1500).await?;
+                Ok::<_, EngineError>(simulation.take_log())
+            };
+            let expected = block_on(run(block_on(start(Processor::cpu())).unwrap())).unwrap();
+            assert_eq!(expected.len() as u64, every.map_or(0, |every| 1500 / every));
+            let simulation = late.round_trips(start(on_gpu(&late.gpu))).0.unwrap();
+            let (log, round_trips) = late.round_trips(run(simulation));
+            assert!(log == Ok(expected) && round_trips <= 2, "{rule}, {every:?}: {round_trips}");
+        }
+    }
+}
