@@ -3,6 +3,7 @@
 
 mod baseline;
 mod golly;
+mod playing;
 mod window;
 
 use std::time::Instant;
@@ -129,13 +130,14 @@ fn main() -> Result<()> {
             verdict(value >= floor)
         );
     }
-    if wanted("window") {
-        let [glow, flat] =
-            alternate([&|| window::frame_rate("glow"), &|| window::frame_rate("flat")])?;
-        let what = format!("frames a second with glow (flat: {flat:.1})");
-        println!("window     {what:<51}{glow:>6.1}  at least 30  {}", verdict(glow >= 30.0));
-    }
-    if wanted("history") { history() } else { Ok(()) }
+    type Group = fn() -> Result<()>;
+    let groups: [(&str, Group); 4] = [
+        ("window", playing::frame_rates),
+        ("max", playing::at_max),
+        ("latency", playing::with_latency),
+        ("history", history),
+    ];
+    groups.into_iter().filter(|(name, _)| wanted(name)).try_for_each(|(_, group)| group())
 }
 
 fn report_of(arguments: &str) -> Result<serde_json::Value> {

@@ -1,16 +1,35 @@
-//! The real window's frame rate, under Xvfb.
+//! The real window's frames and generations, under Xvfb.
 
 use std::{
     io::{BufRead, BufReader},
+    ops::Range,
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
 
-/// The default soup has its first spores after 100 generations, and plays 40 a second here.
-const LEAD_IN: Duration = Duration::from_secs(5);
 const MEASURED: Duration = Duration::from_secs(4);
+/// Each press of `+` about doubles the speed, which starts at 20.
+pub const PRESSES_TO_MAX: usize = 14;
+
+/// The default world, with all the window's panels, on a screen of 1280x800.
+#[derive(Clone, Copy)]
+pub struct Play {
+    pub engine: &'static str,
+    pub look: &'static str,
+    pub faults: &'static str,
+    pub presses: usize,
+    /// From those to the measuring.
+    pub lead_in: Duration,
+}
+
+pub struct Played {
+    pub seconds_to_first_frame: f64,
+    pub frames_per_second: f64,
+    pub generations_per_second: f64,
+    pub generations: Range<u64>,
+}
 
 struct Running(Child);
 
@@ -21,9 +40,17 @@ impl Drop for Running {
     }
 }
 
-/// With all its panels, on a screen of 1280x800, while the default world plays. A frame is drawn
-/// only for a new generation, so the most is about 40.
-pub fn frame_rate(look: &str) -> Result<f64> {
+impl Play {
+    pub const USUAL: Self = Self {
+        engine: "auto",
+        look: "glow",
+        faults: "",
+        presses: 0,
+        lead_in: Duration::from_secs(1),
+    };
+}
+
+pub fn measure(Play { engine, look, faults, presses, lead_in }: Play) -> Result<Played> {
     let server = Command::new("Xvfb")
         .args("-displayfd 1 -nolisten tcp -screen 0 1280x800x24".split(' '))
         .stdout(Stdio::piped())
@@ -34,24 +61,50 @@ pub fn frame_rate(look: &str) -> Result<f64> {
     BufReader::new(server.0.stdout.take().context("no pipe")?).read_line(&mut number)?;
 
     let (folder, display) = (tempfile::tempdir()?, format!(":{}", number.trim()));
+    let launched = Instant::now();
     let window = Command::new(env!("CARGO_BIN_EXE_sporelife"))
-        .args(["--seed", "1", "--look", look])
+        .args(["--seed", "1", "--look", look, "--engine", engine])
         .env("DISPLAY", &display)
         .env_remove("WAYLAND_DISPLAY")
         .env("SPORELIFE_DATA", folder.path())
+        .env("SPORELIFE_FAULTS", faults)
         .env("SPORELIFE_LOG", "sporelife::app::shell=trace")
         .stderr(Stdio::piped())
         .spawn();
     let mut window = Running(window?);
 
     let log = BufReader::new(window.0.stderr.take().context("no pipe")?).lines();
-    let frames = log.map_while(Result::ok).filter(|line| line.contains("drawing a frame"));
-    let mut times = frames.map(|_| Instant::now());
-    let start = times.next().context("the window drew nothing")? + LEAD_IN;
-    let speed_up = "search --sync --name ^Sporelife: windowfocus --sync key --window 0 plus";
-    let typist = Command::new("xdotool").args(speed_up.split(' ')).env("DISPLAY", display).status();
-    ensure!(typist.context("xdotool is not installed")?.success(), "the window took no key");
-    let counted =
-        times.skip_while(|&time| time < start).take_while(|&time| time < start + MEASURED);
-    Ok(counted.count() as f64 / MEASURED.as_secs_f64())
+    let mut frames = log.map_while(Result::ok).filter_map(|line| {
+        let (generation, name) =
+            line.split_once("drawing generation ")?.1.split_once(" of engine ")?;
+        Some((Instant::now(), generation.parse::<u64>().ok()?, [name, "auto"].contains(&engine)))
+    });
+    let (first_frame, ..) = frames.next().context("the window drew nothing")?;
+    frames.find(|&(.., is_ready)| is_ready).context("the engine never took over")?;
+    let keys = format!(
+        "search --sync --name ^Sporelife: windowfocus --sync{}",
+        " key --window 0 plus".repeat(presses)
+    );
+    let mut typist = Command::new("xdotool")
+        .args(keys.split(' '))
+        .env("DISPLAY", display)
+        .spawn()
+        .context("xdotool is not installed")?;
+    // The log is read all the while, so that each frame gets its own time.
+    frames.find(|_| !matches!(typist.try_wait(), Ok(None)));
+    ensure!(typist.wait()?.success(), "the window took no key");
+
+    let start = Instant::now() + lead_in;
+    let mut seen: Vec<_> =
+        frames.skip_while(|it| it.0 < start).take_while(|it| it.0 < start + MEASURED).collect();
+    // A frame that shows no new generation does not count.
+    seen.dedup_by_key(|&mut (_, generation, _)| generation);
+    let [first, .., last] = seen[..] else { anyhow::bail!("the window did not play") };
+    let seconds = (last.0 - first.0).as_secs_f64();
+    Ok(Played {
+        seconds_to_first_frame: (first_frame - launched).as_secs_f64(),
+        frames_per_second: (seen.len() - 1) as f64 / seconds,
+        generations_per_second: (last.1 - first.1) as f64 / seconds,
+        generations: first.1..last.1,
+    })
 }

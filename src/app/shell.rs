@@ -117,7 +117,9 @@ impl Shell {
     }
 
     fn draw(&mut self, layer: Layer) {
-        log::trace!("drawing a frame");
+        if let Some(Report { board: Some(board), engine, .. }) = &self.app.heard.report {
+            log::trace!("drawing generation {} of engine {}", board.generation, engine.name());
+        }
         self.frames.count(self.last_frame, 1);
         let staged = self.app.staged(self.last_frame - self.opened);
         let presented = catch_panic(|| self.surface.present(staged.as_ref(), layer));

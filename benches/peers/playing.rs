@@ -1,0 +1,102 @@
+//! What the window gets of an engine's speed, and what a device that answers late costs.
+
+use std::{
+    process::Command,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    ROUNDS, alternate, median, verdict,
+    window::{self, PRESSES_TO_MAX, Play},
+};
+
+const LATE: &str = "latency:100";
+
+fn print(name: &str, what: &str, value: f64, floor: f64) {
+    println!("{name:<11}{what:<51}{value:>6.2}  at least {floor:<3} {}", verdict(value >= floor));
+}
+
+/// Generations a second.
+fn run(arguments: &[&str], generations: u64, faults: &str) -> Result<f64> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sporelife"));
+    command.args(["run", "--json", "--generations", &generations.to_string()]).args(arguments);
+    let output = command.env("SPORELIFE_FAULTS", faults).output()?;
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    report["generations_per_second"].as_f64().context("the report has no rate")
+}
+
+/// At 40 generations a second, which is then the most frames that count.
+pub fn frame_rates() -> Result<()> {
+    // The default soup has its first spores after 100 generations.
+    let play = Play { presses: 1, lead_in: Duration::from_secs(4), ..Play::USUAL };
+    let rate = |look| Ok(window::measure(Play { look, ..play })?.frames_per_second);
+    let [glow, flat] = alternate([&|| rate("glow"), &|| rate("flat")])?;
+    print("window", &format!("frames a second with glow (flat: {flat:.1})"), glow, 30.0);
+    Ok(())
+}
+
+/// Against `run` over the very generations that the window went through.
+pub fn at_max() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let start = folder.path().join("start.spore");
+    let start = start.to_str().context("the temporary folder's name is not text")?;
+    for engine in ["gpu", "cpu"] {
+        let (mut shares, mut frames) = (Vec::new(), Vec::new());
+        for _ in 0..ROUNDS {
+            let played = window::measure(Play { engine, presses: PRESSES_TO_MAX, ..Play::USUAL })?;
+            let (first, last) = (played.generations.start, played.generations.end);
+            run(&["--seed", "1", "--engine", "cpu", "--out", start], first, "")?;
+            shares.push(
+                played.generations_per_second
+                    / run(&[start, "--engine", engine], last - first, "")?,
+            );
+            frames.push(played.frames_per_second);
+        }
+        print("max", &format!("the window's speed over `run`'s, on {engine}"), median(shares), 0.7);
+        print("max", "its frames a second", median(frames), 8.0);
+    }
+    Ok(())
+}
+
+/// Each figure is with every answer 100 ms late, against the same without.
+pub fn with_latency() -> Result<()> {
+    let (folder, on_gpu) = (tempfile::tempdir()?, ["--seed", "1", "--engine", "gpu"]);
+    let table = folder.path().join("counts.csv");
+    let table = table.to_str().context("the temporary folder's name is not text")?;
+    for (what, more) in
+        [("", &[][..]), (", sampled every 100", &["--every", "100", "--out", table])]
+    {
+        let rate = |faults| run(&[&on_gpu, more].concat(), 2000, faults);
+        let [late, prompt] = alternate([&|| rate(LATE), &|| rate("")])?;
+        print("latency", &format!("share of its speed that `run` keeps{what}"), late / prompt, 0.8);
+    }
+
+    let mut first_frames = [Vec::new(), Vec::new()];
+    for (speed, presses) in [("20", 0), ("300", 4), ("max", PRESSES_TO_MAX)] {
+        let mut rates = [Vec::new(), Vec::new()];
+        for (i, faults) in [LATE, ""].into_iter().enumerate().cycle().take(2 * ROUNDS) {
+            let played = window::measure(Play { engine: "gpu", faults, presses, ..Play::USUAL })?;
+            rates[i].push(played.generations_per_second);
+            first_frames[i].push(played.seconds_to_first_frame);
+        }
+        let [late, prompt] = rates.map(median);
+        let what = format!("the same of the window at {speed} ({late:.0} of {prompt:.0})");
+        print("latency", &what, late / prompt, 0.9);
+    }
+
+    let launch = |faults| {
+        let started = Instant::now();
+        run(&on_gpu, 1, faults).map(|_| started.elapsed().as_secs_f64())
+    };
+    let launches = alternate([&|| launch(LATE), &|| launch("")])?;
+    for (what, [late, prompt]) in [
+        ("the window's first frame", first_frames.map(median)),
+        ("one generation of `run`", launches),
+    ] {
+        let (what, more) = (format!("more seconds to {what}"), late - prompt);
+        println!("latency    {what:<51}{more:>6.2}  at most 2    {}", verdict(more <= 2.0));
+    }
+    Ok(())
+}
