@@ -23,6 +23,8 @@ pub struct Screen {
     /// What the look needs in a picture.
     detail: Detail,
     pub pictures: Pictures,
+    /// A request has changed the world since the last turn.
+    pub is_edited: bool,
 }
 
 impl Screen {
@@ -34,6 +36,7 @@ impl Screen {
             switches: 0,
             detail,
             pictures: Pictures::default(),
+            is_edited: false,
         };
         screen.prepare_for(detail).await.map(|()| screen)
     }

@@ -141,6 +141,7 @@ impl Conductor {
         };
         if self.screen.workspace.session.position() != before {
             self.hurry_autosave();
+            self.screen.is_edited = true;
         }
         match outcome {
             Ok(outcome) => _ = self.judge(outcome)?,
@@ -177,9 +178,14 @@ impl Conductor {
         let was_catching_up = self.is_catching_up();
         self.screen.session_mut().take_replies()?;
         let mut is_news = self.collect()? | self.update_engine().await;
+        let (clock, board) = (self.platform.clock.clone(), self.screen.pictures.board.clone());
+        // Behind more generations, the picture of an edit would be another round trip late.
+        if std::mem::take(&mut self.screen.is_edited) && !self.screen.session().is_away() {
+            self.screen.ask_for_picture(false, true, &*clock).await?;
+        }
         let has_moved = self.advance().await?;
         self.screen.workspace.sample();
-        let (clock, workspace) = (self.platform.clock.clone(), &mut self.screen.workspace);
+        let workspace = &mut self.screen.workspace;
         workspace.session.tidy().await?;
         if let Some(autosaver) = &mut workspace.autosaver {
             autosaver.ask_if_due(&mut workspace.session, clock.now()).await?;
@@ -188,9 +194,7 @@ impl Conductor {
             return Ok(has_moved);
         }
         let is_moving = self.transport.is_playing() || has_moved && self.next_motion().is_some();
-        let (board, has_traces) =
-            (self.screen.pictures.board.clone(), self.transport.traces_owed == 0);
-        self.screen.ask_for_picture(is_moving, has_traces, &*clock).await?;
+        self.screen.ask_for_picture(is_moving, self.transport.traces_owed == 0, &*clock).await?;
         is_news |= self.lookout.update(&mut self.screen, &*clock).await?;
         let has_counted = self.tally.ask(&mut self.screen, is_moving, &*clock).await?;
         if has_counted && !self.screen.playback().is_some_and(|playback| playback.is_seeking) {

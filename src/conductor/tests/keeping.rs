@@ -172,9 +172,11 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
     let stroke = Command::Paint { shape: Shape::Oval(at(3, 3), at(50, 40)), color: Color::Cyan };
     let commands =
         [Command::Advance(120), stroke, Command::SetEdges(Edges::Wrap), Command::Advance(80)];
-    for (fault, words) in
-        [("", "stopped working"), ("crash:201", "injected panic"), ("lie:201", "it reported")]
-    {
+    for (fault, words, steps) in [
+        ("", "stopped working", 0..=1),
+        ("crash:201", "injected panic", 0..=0),
+        ("lie:201", "it reported", 1..=1),
+    ] {
         let (machine, gpu) = (Machine::new(), sabotaged(fault));
         let mut user = machine.window_on(Hardware::all_on(&gpu), lively(), FakeClock::still());
         user.does(commands.clone().map(command).into_iter().chain([CLEAR, UNDO]));
@@ -183,16 +185,22 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
         }
         user.link.send(STEP);
         user.until(|user, _| !user.errors().is_empty());
+        // The step is in the history if the device took it before its fault came to light.
+        let [kept] = &machine.autosaves()[..] else { panic!() };
+        let (step, told) = (kept.generation - 200, format!("at generation {},", kept.generation));
+        assert!(steps.contains(&step), "{fault}");
         assert!(
-            matches!(user.errors()[..], [text] if text.contains(words) && text.contains("at generation 200,"))
+            matches!(user.errors()[..], [text] if text.contains(words) && text.contains(&told))
         );
-        assert_eq!(machine.autosaves(), [after(&commands)]);
+        assert_eq!(*kept, after(&[&commands[..], &[Command::Advance(step)]].concat()));
     }
 }
 
 #[test]
 fn a_rescue_that_runs_out_of_time_keeps_nothing_older_than_the_autosave_and_says_what_it_kept() {
-    let (machine, gpu) = (Machine::new(), sabotaged(""));
+    let (machine, mut gpu) = (Machine::new(), sabotaged(""));
+    // Generations that take no time call for no keyframe.
+    gpu.clock = FakeClock::still();
     let clock = FakeClock::ticking(Duration::from_millis(5));
     let mut user = machine.window_on(Hardware::all_on(&gpu), lively(), clock.clone());
     user.does([command(Command::Advance(2000))]);
