@@ -143,7 +143,7 @@ pub(super) trait Backend: Send {
 
     // Reads, made only when all the generations up to the target have begun. A flood can leave what
     // they see some generations short of it. Their points are on the board. At rest they give `Some`;
-    // otherwise `None` means that the movers have outgrown the room that was made for them.
+    // otherwise `None` means that there was no whole world to read, and that the caller should ask again.
     async fn packed(&mut self) -> Answer<Option<PackedWorld>>;
     /// On `display`, which for the GPU engine is its own device.
     async fn board(

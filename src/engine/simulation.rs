@@ -258,8 +258,8 @@ impl Simulation {
         at_rest(self.backend.packed().await).await
     }
 
-    /// A flood can leave its generation short of the target. `None` means that the movers have become
-    /// far more than were last reported, and that the caller should ask again.
+    /// A flood can leave its generation short of the target. With `None` the caller should ask again:
+    /// that happens, for one, when the movers have become far more than were last reported.
     pub async fn ask_packed(&mut self) -> Result<Answer<Option<PackedWorld>>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.packed().await)

@@ -42,6 +42,8 @@ pub struct GpuBackend {
     /// Two things that are certain when set, and that let faster paths run.
     all_white: bool,
     timers_zero: bool,
+    /// The generation from which a rule without timers last began, by clearing them.
+    timers_cleared_at: Option<u64>,
     /// Rounds until the timers must be wound.
     wound_for: u32,
     stopwatch: Option<Stopwatch>,
@@ -75,6 +77,7 @@ impl GpuBackend {
             submissions: Submissions::new(gpu),
             all_white: false,
             timers_zero: false,
+            timers_cleared_at: None,
             wound_for: 0,
             stopwatch: None,
             keeps_traces: false,
@@ -203,6 +206,7 @@ impl GpuBackend {
         }
         if !has_timers && !self.timers_zero {
             transfer::clear_timers(gpu, resources, &mut encoder);
+            self.timers_cleared_at = Some(promised);
         }
         if !path.runs_in_rounds() {
             let counter = offset_of!(Control, status.generation) as u64;
@@ -281,6 +285,7 @@ impl GpuBackend {
 
     /// Submits what puts another world on the board.
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
+        self.timers_cleared_at = None;
         (self.wound_for, self.submissions) = (0, Submissions::new(&self.gpu));
         self.submit(Content::Other, encoder);
         self.gpu.check()
@@ -425,7 +430,9 @@ impl Backend for GpuBackend {
 
     async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
         self.wind();
-        self.reads().packed()
+        let (world, cleared_at) = (self.reads().packed(), self.timers_cleared_at);
+        // A flood can hold the board at that generation, which has lost its timers by then.
+        Box::pin(async move { Ok(world.await?.filter(|it| Some(it.generation) != cleared_at)) })
     }
 
     async fn sample(&mut self) -> Answer<Sample> {

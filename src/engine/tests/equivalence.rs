@@ -173,7 +173,10 @@ proptest! {
             }
             let mut reference = Simulation::on_reference(world.clone().into());
             for (target, packed, sample, cell, board) in asked {
-                let (packed, board) = (packed.await?.unwrap(), board.await?.unwrap());
+                let (Some(packed), Some(board)) = (packed.await?, board.await?) else {
+                    prop_assert!(world.rule.rate.is_none() && !world.movers().is_empty());
+                    continue;
+                };
                 prop_assert!(packed.generation <= target);
                 reference.advance(packed.generation - reference.status().generation).await?;
                 prop_assert_eq!(packed.unpacked(), reference.snapshot().await?);
