@@ -1,15 +1,15 @@
 //! MP4 and WebM, by piping frames to ffmpeg.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs::File,
     io::{self, Read, Seek, Write},
-    process::{Child, Stdio},
+    process::{Child, ExitStatus, Stdio},
 };
 
 use glam::UVec2;
 
-use super::format::Container;
+use super::{ffmpeg_encoders::h264_options, format::Container};
 use crate::{
     platform::{AtomicFile, Stop, desktop::windowless},
     render::Image,
@@ -37,6 +37,19 @@ pub fn obstacle(_: Container) -> Option<&'static str> {
     )
 }
 
+fn list_encoders() -> io::Result<String> {
+    let arguments = ["-v", "error", "-encoders"];
+    let output = windowless("ffmpeg").args(arguments).stdin(Stdio::null()).output()?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into()),
+        false => Err(failure(output.status, &output.stderr)),
+    }
+}
+
+fn failure(status: ExitStatus, said: &[u8]) -> io::Error {
+    io::Error::other(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(said).trim()))
+}
+
 pub struct VideoEncoder {
     ffmpeg: Child,
     /// A file and not a pipe, which could fill up and stall ffmpeg.
@@ -51,14 +64,32 @@ impl VideoEncoder {
         fps: u32,
     ) -> io::Result<Self> {
         let codec = match container {
-            Container::Mp4 => "-c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4",
-            Container::WebM => "-c:v libvpx-vp9 -cpu-used 5 -row-mt 1 -crf 24 -b:v 0 -f webm",
+            Container::Mp4 => {
+                let trial = |options: &str| Self::try_one_frame(options, size, fps);
+                let options = h264_options(&list_encoders()?, (size, fps), trial);
+                format!("{} -movflags +faststart -f mp4", options.map_err(io::Error::other)?)
+            }
+            Container::WebM => {
+                "-c:v libvpx-vp9 -cpu-used 5 -row-mt 1 -crf 24 -b:v 0 -f webm".into()
+            }
         };
-        let input =
-            format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {fps} -i pipe:0", size.x, size.y);
         // With this prefix no part of the name can be taken for an option or a protocol.
         let mut output = OsString::from("file:");
         output.push(file.draft_path());
+        Self::start(&codec, size, fps, &output)
+    }
+
+    /// The frame has the clip's size, because each encoder has its own limits on that.
+    fn try_one_frame(codec: &str, size: UVec2, fps: u32) -> io::Result<()> {
+        let mut trial = Self::start(&format!("{codec} -f null"), size, fps, OsStr::new("-"))?;
+        let row = vec![0; 4 * size.x as usize];
+        (0..size.y).try_for_each(|_| trial.write(&row))?;
+        trial.wait(&Stop::default())
+    }
+
+    fn start(codec: &str, size: UVec2, fps: u32, output: &OsStr) -> io::Result<Self> {
+        let input =
+            format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {fps} -i pipe:0", size.x, size.y);
         let complaints = tempfile::tempfile()?;
         let ffmpeg = windowless("ffmpeg")
             .args(
@@ -75,11 +106,11 @@ impl VideoEncoder {
     }
 
     pub async fn add(&mut self, image: &Image) -> io::Result<()> {
-        let written = self
-            .ffmpeg
-            .stdin
-            .as_mut()
-            .map_or(Ok(()), |pipe| pipe.write_all(image.pixels.as_flattened()));
+        self.write(image.pixels.as_flattened())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let written = self.ffmpeg.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(bytes));
         // A broken pipe says less than ffmpeg does.
         written.or_else(|error| self.wait(&Stop::default()).and(Err(error)))
     }
@@ -107,10 +138,7 @@ impl VideoEncoder {
         if status.success() && !said.windows(5).any(|word| word == b"Error") {
             return Ok(());
         }
-        Err(io::Error::other(format!(
-            "ffmpeg failed ({status}): {}",
-            String::from_utf8_lossy(&said).trim()
-        )))
+        Err(failure(status, &said))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Turns a world or a recording into a GIF or a video, one frame at a time.
 
+#[cfg(not(target_family = "wasm"))]
+mod ffmpeg_encoders;
 mod film;
 mod flashing;
 mod follow;

@@ -98,6 +98,50 @@ fn videos_are_padded_tagged_and_true_to_the_colors_under_any_name() {
     }
 }
 
+/// Stands in for an ffmpeg that was built without libx264. It lists `$LISTED`, and of those only
+/// `$WORKING` can be opened. The real ffmpeg, next on the PATH, then does the encoding.
+#[cfg(target_os = "linux")]
+const FFMPEG_WITHOUT_X264: &str = r#"#!/bin/sh
+case " $* " in
+*" -encoders "*) for name in $LISTED; do echo " V....D $name  H.264, like libx264"; done; exit ;;
+*" -c:v libx264 "*) echo "Unknown encoder 'libx264'" >&2; exit 1 ;;
+*" -crf "*) echo "Unrecognized option 'crf'." >&2; exit 1 ;;
+*" -c:v $WORKING "* | " -version ") ;;
+*) echo "Error while opening encoder" >&2; exit 1 ;;
+esac
+for word; do
+    shift
+    [ "$word" = "$WORKING" ] && word=libx264
+    set -- "$@" "$word"
+done
+PATH=${PATH#*:} exec ffmpeg "$@"
+"#;
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_libx264_an_mp4_is_made_by_an_encoder_that_works() {
+    use std::os::unix::fs::PermissionsExt;
+    let (desk, tools) = (Desk::new(), Desk::new());
+    tools.write("ffmpeg", FFMPEG_WITHOUT_X264);
+    std::fs::set_permissions(tools.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", tools.path("").display(), std::env::var("PATH").unwrap());
+    let export = |listed: &str, working: &str| {
+        let mut export = desk.sporelife(&format!("export {WORLD} --generations 9 --out a.mp4"));
+        export.envs([("PATH", &*path), ("LISTED", listed), ("WORKING", working)]);
+        export
+    };
+    export("mpeg4", "mpeg4").fails(1, "no H.264 encoder that works");
+    export("libopenh264", "none").fails(1, "libopenh264: ffmpeg failed");
+    assert!(!desk.path("a.mp4").exists());
+    for working in ["libopenh264", "h264_qsv"] {
+        export("h264_nvenc h264_qsv libopenh264", working).succeeds();
+        let stream = probe(&desk, "a.mp4");
+        let fields = ["codec_name", "nb_read_frames", "color_space"].map(|field| &stream[field]);
+        assert_eq!(fields, ["h264", "10", "bt709"], "{working}");
+        std::fs::remove_file(desk.path("a.mp4")).unwrap();
+    }
+}
+
 #[test]
 fn a_recording_is_exported_with_its_timing_camera_and_pointer() {
     let desk = Desk::new();
