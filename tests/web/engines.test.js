@@ -2,19 +2,21 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 
-import { PAGE, WEBGL, WEBGPU } from "./browser.js";
-import { Tab, native, profiles, until } from "./support.js";
+import { PAGE, WEBGL } from "./browser.js";
+import { BROWSERS, Tab, native, profiles, until } from "./support.js";
 
 const SOUPS = JSON.parse(readFileSync("tests/data/soups.json", "utf8"));
 
 /** Lets a test take the graphics device away. */
 function keepDevices() {
-  if (!window.GPUAdapter) return;
-  const [request, devices] = [GPUAdapter.prototype.requestDevice, []];
-  GPUAdapter.prototype.requestDevice = async function (wanted) {
-    devices.push(await request.call(this, wanted));
-    return devices.at(-1);
-  };
+  const devices = [];
+  if (window.GPUAdapter) {
+    const request = GPUAdapter.prototype.requestDevice;
+    GPUAdapter.prototype.requestDevice = async function (wanted) {
+      devices.push(await request.call(this, wanted));
+      return devices.at(-1);
+    };
+  }
   window.loseDevice = () => {
     document.title = "";
     if (devices.length) devices[0].destroy();
@@ -22,12 +24,10 @@ function keepDevices() {
   };
 }
 
-for (const [name, flags, engine] of [
-  ["WebGPU", WEBGPU, "gpu"],
-  ["WebGL2", WEBGL, "cpu"],
-]) {
+for (const { name, hasWebGpu, profiles } of BROWSERS) {
   describe(name, () => {
-    const fresh = profiles(flags);
+    const fresh = profiles();
+    const engine = hasWebGpu ? "gpu" : "cpu";
 
     test("the conformance soups give their digests, in the desktop's report", async () => {
       const { page } = await Tab.open(await fresh(), "#preset=conway");
@@ -48,12 +48,15 @@ for (const [name, flags, engine] of [
       assert.deepEqual(ours, { ...theirs, seconds, generations_per_second });
     });
 
-    test("a stroke is drawn, plays, and outlasts a lost device and a reload", async () => {
+    // Once a canvas's WebGPU device is destroyed, Firefox gives that tab no more frames, even after a reload.
+    const losesDevice = name !== "Firefox with WebGPU";
+
+    test(`a stroke is drawn, plays, and outlasts ${losesDevice ? "a lost device and " : ""}a reload`, async () => {
       const profile = await fresh();
       await profile.addInitScript(keepDevices);
       const tab = await Tab.open(profile, "#preset=conway");
       assert.equal(await tab.engine(), engine.toUpperCase());
-      const board = () => tab.page.screenshot({ clip: { x: 280, y: 100, width: 120, height: 60 } });
+      const board = () => tab.screenshot({ x: 280, y: 100, width: 120, height: 60 });
       const blank = await board();
       await tab.stroke();
       assert.ok(!blank.equals(await board()));
@@ -61,11 +64,13 @@ for (const [name, flags, engine] of [
       await tab.titled(/generation 1,/);
       const digest = await tab.digest();
 
-      await tab.page.evaluate(() => window.loseDevice());
-      await tab.press("g");
-      await tab.says(/The world goes on/);
-      await tab.titled(/generation 1,/);
-      assert.deepEqual([await tab.engine(), await tab.digest()], ["CPU", digest]);
+      if (losesDevice) {
+        await tab.page.evaluate(() => window.loseDevice());
+        await tab.press("g");
+        await tab.says(/The world goes on/);
+        await tab.titled(/generation 1,/);
+        assert.deepEqual([await tab.engine(), await tab.digest()], ["CPU", digest]);
+      }
       await until(() => tab.stored("autosave.spore"));
       await tab.reload();
       assert.equal(await tab.digest(), digest);

@@ -74,11 +74,7 @@ test("a bad link, an oversized one and a strange file cost nothing", async () =>
 
 test("files are dropped, and patterns and links copied and pasted", async () => {
   const tab = await Tab.open(await fresh(), "#preset=conway");
-  await tab.page.evaluate(() => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(["bo$2bo$3o!"], "glider.rle"));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  });
+  await tab.drop("glider.rle", "bo$2bo$3o!");
   await tab.titled(/ 5 cells/);
   await tab.press("Control+a");
   assert.match(await tab.copy("Control+c"), /rule = B3\/S23/);

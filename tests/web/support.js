@@ -2,16 +2,19 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { after, afterEach } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { PAGE, launch } from "./browser.js";
+import { PAGE, WEBGL, WEBGPU, launch } from "./browser.js";
+import { FIREFOX_WEBGL, FIREFOX_WEBGPU, launchFirefox } from "./firefox.js";
 
 /** It only ends a test that would otherwise hang. */
 const LIMIT = 120_000;
+
+const VIEWPORT = { width: 900, height: 560 };
 
 const PROGRAM = join(process.env.CARGO_TARGET_DIR ?? "target", "debug", "sporelife");
 
@@ -40,7 +43,7 @@ export async function until(attempt) {
 }
 
 /**
- * Gives a maker of fresh profiles. A test fails if any of its tabs logs an error or asks for another address.
+ * Gives a maker of fresh profiles in Chromium. A test fails if any of its tabs logs an error or asks for another address.
  * @param {string[]} flags
  */
 export function profiles(flags) {
@@ -54,7 +57,7 @@ export function profiles(flags) {
   });
   /** @param {import("playwright-core").BrowserContextOptions} options */
   return async (options = {}) => {
-    const usual = { viewport: { width: 900, height: 560 }, permissions: ["clipboard-read", "clipboard-write"] };
+    const usual = { viewport: VIEWPORT, permissions: ["clipboard-read", "clipboard-write"] };
     const context = await (await browser).newContext({ ...usual, ...options });
     context.setDefaultTimeout(LIMIT);
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -64,17 +67,61 @@ export function profiles(flags) {
   };
 }
 
+/**
+ * Does for Firefox what `profiles` does for Chromium. A profile has `addInitScript` and `newPage`, and no options.
+ * @param {Record<string, unknown>} preferences
+ */
+export function firefoxProfiles(preferences) {
+  /** @type {ReturnType<typeof launchFirefox> | undefined} */
+  let browser;
+  const [faults, contexts] = [[], []];
+  after(async () => (await browser)?.close());
+  afterEach(async () => {
+    await Promise.all(contexts.splice(0).map((context) => context.close()));
+    assert.deepEqual(faults.splice(0), []);
+  });
+  return async () => {
+    browser ??= launchFirefox(preferences);
+    const context = await (await browser).createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: folder } });
+    contexts.push(context);
+    const scripts = [];
+    return {
+      addInitScript: async (...script) => void scripts.push(script),
+      async newPage() {
+        const page = await context.newPage();
+        page.setDefaultTimeout(LIMIT);
+        page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+        page.on("pageerror", (error) => faults.push(String(error)));
+        page.on("request", (it) => it.isNavigationRequest() || /^(blob|data):/.test(it.url()) || faults.push(it.url()));
+        await page.setViewport(VIEWPORT);
+        for (const script of scripts) await page.evaluateOnNewDocument(...script);
+        return page;
+      },
+    };
+  };
+}
+
+/** Each `profiles` is to be called inside a `describe`, at whose end its browser closes. */
+export const BROWSERS = [
+  { name: "Chromium with WebGPU", hasWebGpu: true, profiles: () => profiles(WEBGPU) },
+  { name: "Chromium with WebGL2", hasWebGpu: false, profiles: () => profiles(WEBGL) },
+  { name: "Firefox with WebGPU", hasWebGpu: true, profiles: () => firefoxProfiles(FIREFOX_WEBGPU) },
+  { name: "Firefox with WebGL2", hasWebGpu: false, profiles: () => firefoxProfiles(FIREFOX_WEBGL) },
+];
+
+/** It works in either browser. So do its page's `evaluate`, `waitForFunction`, `goto`, `url`, `mouse` and `keyboard`. */
 export class Tab {
-  /** @param {import("playwright-core").Page} page */
+  /** @param {import("playwright-core").Page | import("puppeteer-core").Page} page */
   constructor(page) {
     this.page = page;
+    this.isFirefox = "waitForFileChooser" in page;
     // Before any picker, which would otherwise be opened unseen.
-    page.on("filechooser", () => {});
+    if (!this.isFirefox) page.on("filechooser", () => {});
   }
 
   /**
    * @param {import("playwright-core").BrowserContext} profile
-   * @param {string} address Or just a fragment.
+   * @param {string} address Or just a query string or a fragment.
    */
   static async open(profile, address = "") {
     const tab = new Tab(await profile.newPage());
@@ -92,7 +139,7 @@ export class Tab {
   titled = (pattern) => until(async () => pattern.exec(await this.page.title()));
 
   /** @param {RegExp} pattern */
-  says = (pattern) => until(async () => pattern.exec(await this.page.innerText("#messages")));
+  says = (pattern) => until(async () => pattern.exec(await this.page.$eval("#messages", (it) => it.innerText)));
 
   /** @param {RegExp} pattern */
   async count(pattern) {
@@ -101,17 +148,25 @@ export class Tab {
 
   cells = () => this.count(/([\d,]+) cells?/);
   generation = () => this.count(/generation (\d+)/);
-  engine = async () => /on the (\w+) engine/.exec((await this.page.getAttribute("canvas", "aria-label")) ?? "")?.[1];
+  engine = async () => /on the (\w+) engine/.exec(await this.page.$eval("canvas", (it) => it.ariaLabel))?.[1];
+
+  /**
+   * As a PNG.
+   * @param {{ x: number, y: number, width: number, height: number }} [clip]
+   */
+  screenshot = async (clip) => Buffer.from(await this.page.screenshot({ clip }));
 
   /** Until the page has drawn what it has been sent. */
   async settle() {
     for (let frame = 0; frame < 4; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
-  /** @param {...string} keys */
+  /** @param {...string} keys Such as "n" or "Control+Shift+S". */
   async press(...keys) {
     for (const key of keys) {
-      await this.page.keyboard.press(key);
+      const chord = key.split(/\+(?=.)/);
+      for (const part of chord) await this.page.keyboard.down(part);
+      for (const part of chord.toReversed()) await this.page.keyboard.up(part);
       await this.settle();
     }
   }
@@ -135,25 +190,46 @@ export class Tab {
     await this.says(new RegExp(`${name}” is now among the presets`));
   }
 
+  clipboard = () => this.page.evaluate(() => (window.testersClipboard ?? navigator.clipboard).readText());
+
+  /** @param {string} text */
+  setClipboard = (text) => this.page.evaluate((it) => (window.testersClipboard ?? navigator.clipboard).writeText(it), text);
+
   /** @param {string} key */
   async copy(key = "Alt+c") {
-    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.setClipboard("");
     await this.press(key);
-    return until(() => this.page.evaluate(() => navigator.clipboard.readText()));
+    // Firefox refuses a read during which the clipboard changes.
+    return until(() => this.clipboard().catch(() => ""));
   }
 
   /** Of an edited world that is small enough for a link. */
   digest = async () => digestOf(await this.copy());
 
   /**
-   * Answers the dialog that is open. Gives the path of what is downloaded.
+   * Answers the dialog that is open.
    * @param {string} name
    */
-  async download(name) {
+  async name(name) {
     await this.page.waitForFunction(() => document.activeElement?.id === "keyboard");
     await this.page.keyboard.type(name);
     await this.settle();
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Enter")]);
+    await this.press("Enter");
+  }
+
+  /**
+   * Answers the dialog that is open. Gives the path of what is downloaded.
+   * @param {string} name In Firefox it must be the file's whole name, and a new one.
+   */
+  async download(name) {
+    if (this.isFirefox) {
+      await this.name(name);
+      const path = join(folder, name);
+      // Firefox holds the name with an empty file until the download is complete.
+      await until(() => existsSync(path) && statSync(path).size);
+      return path;
+    }
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.name(name)]);
     const path = join(folder, download.suggestedFilename());
     await download.saveAs(path);
     return path;
@@ -161,9 +237,24 @@ export class Tab {
 
   /** @param {string} path */
   async pick(path) {
-    const [picker] = await Promise.all([this.page.waitForEvent("filechooser"), this.press("Control+o")]);
-    await picker.setFiles(path);
+    const opened = this.isFirefox ? this.page.waitForFileChooser() : this.page.waitForEvent("filechooser");
+    const [picker] = await Promise.all([opened, this.settle().then(() => this.press("Control+o"))]);
+    await (this.isFirefox ? picker.accept([resolve(path)]) : picker.setFiles(path));
   }
+
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
+  drop = (name, text) =>
+    this.page.evaluate(
+      ([name, text]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      },
+      [name, text],
+    );
 
   /**
    * What IndexedDB has at a path, as Latin-1.
