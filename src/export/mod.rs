@@ -7,6 +7,8 @@ mod flashing;
 mod follow;
 mod format;
 mod gif;
+#[cfg(target_family = "wasm")]
+mod h264;
 mod options;
 mod palette;
 mod studio;
@@ -15,6 +17,8 @@ mod tests;
 #[cfg_attr(not(target_family = "wasm"), path = "ffmpeg.rs")]
 #[cfg_attr(target_family = "wasm", path = "web_codecs.rs")]
 mod video;
+#[cfg(target_family = "wasm")]
+mod yuv;
 
 use std::{
     io::{self, BufWriter},

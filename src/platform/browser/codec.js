@@ -5,6 +5,8 @@ const CODEC = "avc1.42e034";
 /** Sharp cells need far more than filmed video does. */
 const BITS_A_PIXEL = 0.4;
 const MOST_QUEUED = 2;
+/** @type {VideoColorSpaceInit} */
+const COLORS = { matrix: "bt709", primaries: "bt709", transfer: "bt709", fullRange: false };
 
 let canEncode = false;
 void supported(640, 360, 30).then((config) => (canEncode = Boolean(config)));
@@ -48,19 +50,20 @@ export async function openCodec(width, height, fps) {
   });
   encoder.configure(config);
   return {
-    /** @param {Uint8Array} pixels */
-    async add(pixels) {
+    /** @param {Uint8Array} planes Y, U and V, in COLORS. */
+    async add(planes) {
       while (!failure && encoder.encodeQueueSize > MOST_QUEUED) {
         await new Promise((resolve) => setTimeout(resolve, 2));
       }
       if (failure) throw failure;
       const timestamp = Math.round((frames * 1e6) / fps);
-      const frame = new VideoFrame(pixels, { format: "RGBX", codedWidth: width, codedHeight: height, timestamp });
+      const frame = new VideoFrame(planes, { format: "I420", colorSpace: COLORS, codedWidth: width, codedHeight: height, timestamp });
       encoder.encode(frame, { keyFrame: frames++ % (2 * fps) === 0 });
       frame.close();
     },
     async finish() {
-      await encoder.flush();
+      // A failed encoder is closed, and flushing it would only say so.
+      if (!failure) await encoder.flush();
       if (failure) throw failure;
       return chunks;
     },
