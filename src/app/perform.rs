@@ -14,7 +14,7 @@ use crate::{
     conductor::{Delivery, Edit, Purpose, Report, Request, Shelving},
     explore::Quest,
     formats::{Output, Overrides, link::Invitation},
-    platform::{own_address, random_seed},
+    platform::{own_address, random_seed, reserve_clipboard},
     render::{Figure, Look},
     session::Gesture,
     world::{Command, Point, Preset, Symmetry},
@@ -83,10 +83,10 @@ impl App {
                 self.tools.selection = Some((Point::default(), board.point(board.cells() - 1)));
             }
             Action::Cut => {
-                self.tools.copy(Purpose::Clipboard);
+                self.copy_selection();
                 self.tools.delete();
             }
-            Action::Copy => self.tools.copy(Purpose::Clipboard),
+            Action::Copy => self.copy_selection(),
             Action::Paste => self.wishes.paste = true,
             Action::Delete => self.tools.delete(),
             Action::Turn(turn) => {
@@ -165,6 +165,13 @@ impl App {
 
     fn command(&mut self, command: Command, gesture: Gesture) {
         self.request(Request::Edit(Edit::Command(command, gesture)));
+    }
+
+    fn copy_selection(&mut self) {
+        if self.tools.selection.is_some() {
+            reserve_clipboard();
+        }
+        self.tools.copy(Purpose::Clipboard);
     }
 
     fn set_up_mandala(&mut self) {

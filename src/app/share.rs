@@ -28,7 +28,12 @@ impl App {
             (Delivery::Page(path), _, Some(recording)) => {
                 self.save_page(path, move |disk| store::read(disk, &recording))
             }
-            (delivery, ..) => self.request(Request::Snapshot(delivery)),
+            (delivery, ..) => {
+                if matches!(delivery, Delivery::Invitation(_)) {
+                    platform::reserve_clipboard();
+                }
+                self.request(Request::Snapshot(delivery))
+            }
         }
     }
 

@@ -1,8 +1,9 @@
 // The browser's events, in the form that input.rs reads.
 
-import { drawNow, keyboard, screen, wantsText } from "./screen.js";
+import { keyboard, screen, wantsText } from "./screen.js";
 
 /** @typedef {(input: object | string) => boolean} Hear Returns whether the page has a use for it. */
+/** @typedef {() => unknown} Act Acts on what was heard at once, since Safari allows some things only during the event. */
 
 /** A first finger presses after this many milliseconds, unless a second has come to pinch with it. */
 const PINCH_PATIENCE = 120;
@@ -12,12 +13,13 @@ const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 /**
  * @param {Hear} hear
+ * @param {Act} act
  * @param {(file: File) => void} open
  */
-export function listen(hear, open) {
-  listenToMouse(hear);
-  listenToFingers(hear);
-  listenToKeys(hear);
+export function listen(hear, act, open) {
+  listenToMouse(hear, act);
+  listenToFingers(hear, act);
+  listenToKeys(hear, act);
   listenToText(hear);
   addEventListener("focus", () => hear({ focus: true }));
   addEventListener("blur", () => {
@@ -41,8 +43,11 @@ export function listen(hear, open) {
   }
 }
 
-/** @param {MouseEvent} event */
-const place = (event) => [event.clientX, event.clientY];
+/**
+ * The screen slides up while a phone's keyboard is open.
+ * @param {MouseEvent} event
+ */
+const place = (event) => [event.clientX, event.clientY - screen.getBoundingClientRect().top];
 
 /** @param {MouseEvent | KeyboardEvent} event */
 function modifiers({ altKey: alt, ctrlKey: ctrl, shiftKey: shift, metaKey }) {
@@ -55,8 +60,11 @@ function steps(event) {
   return all.length ? all : [event];
 }
 
-/** @param {Hear} hear */
-function listenToMouse(hear) {
+/**
+ * @param {Hear} hear
+ * @param {Act} act
+ */
+function listenToMouse(hear, act) {
   /** @param {PointerEvent} event */
   const onPointer = (event) => {
     if (event.pointerType === "touch") return;
@@ -66,6 +74,7 @@ function listenToMouse(hear) {
     if (event.button < 0) return;
     const isDown = Boolean(event.buttons & [1, 4, 2][event.button]);
     hear({ button: { at: place(event), number: event.button, isDown } });
+    if (!isDown) act();
   };
   screen.addEventListener("pointerdown", (event) => {
     // An embedded page gets no keys otherwise.
@@ -87,8 +96,9 @@ function listenToMouse(hear) {
 /**
  * One finger is the pointer too. With more there is no pointer, until all have been lifted.
  * @param {Hear} hear
+ * @param {Act} act
  */
-function listenToFingers(hear) {
+function listenToFingers(hear, act) {
   const fingers = new Set();
   /** @type {{ at: number[], held?: object[] } | undefined} `held` waits to be sent. */
   let pointer;
@@ -136,17 +146,19 @@ function listenToFingers(hear) {
   };
   on("pointercancel", "end", lift);
   on("pointerup", "end", (event) => {
-    const isTap = Boolean(pointer?.held);
     press();
     lift(event);
-    // Safari brings up its keyboard only while it is handling a touch. A tap takes two frames.
-    if (IS_APPLE && isTap) [0, 1].forEach(drawNow);
+    act();
+    // Safari brings up its keyboard only during a touch, so a field that got the focus by itself needs this.
     if (wantsText()) keyboard.focus({ preventScroll: true });
   });
 }
 
-/** @param {Hear} hear */
-function listenToKeys(hear) {
+/**
+ * @param {Hear} hear
+ * @param {Act} act
+ */
+function listenToKeys(hear, act) {
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
     if (event.isComposing || event.key === "Unidentified" || event.key === "Process") return;
@@ -157,7 +169,9 @@ function listenToKeys(hear) {
     const isText = [...key].length === 1 && !event.metaKey && (!event.ctrlKey || event.altKey);
     if (isText && document.activeElement === keyboard) return;
     if (isText && isDown && !event.altKey) hear({ text: key });
-    if (isOurs) event.preventDefault();
+    if (!isOurs) return;
+    event.preventDefault();
+    if (isDown && !repeat) act();
   };
   addEventListener("keydown", onKey);
   addEventListener("keyup", onKey);

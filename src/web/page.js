@@ -47,6 +47,7 @@ async function start() {
   onComplaint(program.complain);
   listen(
     (input) => !hasCrashed() && program.hear(JSON.stringify(input)),
+    () => hasCrashed() || program.actOnInput(),
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
   addEventListener("hashchange", (event) => program.followLink(event.newURL));

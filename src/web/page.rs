@@ -4,6 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use egui::{Event, Key, OutputCommand};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 
 use super::{
     input::Inbox,
@@ -114,7 +115,8 @@ impl Page {
         self.shell.show_news();
     }
 
-    fn frame(&mut self) {
+    /// During the user's event the interface takes its input and nothing is drawn.
+    fn frame(&mut self, is_in_event: bool) {
         let (size, ratio) = Screen::measure();
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
@@ -129,23 +131,27 @@ impl Page {
             self.shell.app.wishes.end.get_or_insert(Err(error));
             return;
         }
-        let output = self.shell.frame(input, false);
+        let output = self.shell.frame(input, is_in_event);
 
         screen::point_with(output.cursor_icon);
         screen::announce(&self.shell.app.toasts.texts().join("\n"));
+        if let Some(ime) = &output.ime {
+            screen::reveal_field(ime.rect.top(), ime.rect.bottom());
+        }
         screen::set_typing(output.ime.is_some());
         self.shell.new_title().into_iter().for_each(screen::set_title);
         for command in output.commands {
             if let OutputCommand::CopyText(text) = command {
-                screen::write_clipboard(&text);
+                js::write_clipboard(&text, is_in_event);
             }
         }
         if std::mem::take(&mut self.shell.app.wishes.toggle_full_screen) {
             screen::toggle_full_screen();
         }
         if std::mem::take(&mut self.shell.app.wishes.paste) {
+            let reading = JsFuture::from(js::read_clipboard());
             run_apart(|| async {
-                let text = screen::read_clipboard().await.as_string();
+                let text = reading.await.ok().and_then(|text| text.as_string());
                 with_page(|page| page.inbox.events.extend(text.map(Event::Paste)));
                 screen::request_frame(0.0);
             });
@@ -175,8 +181,8 @@ impl Page {
 
 #[wasm_bindgen]
 pub fn frame() {
-    let (started, shown) = (Instant::now(), wasm_bindgen_futures::JsFuture::from(js::next_task()));
-    with_page(Page::frame);
+    let (started, shown) = (Instant::now(), JsFuture::from(js::next_task()));
+    with_page(|page| page.frame(false));
     // A browser with no GPU goes on to draw the frame on this thread.
     wasm_bindgen_futures::spawn_local(async move {
         _ = shown.await;
@@ -188,6 +194,19 @@ pub fn frame() {
         screen::say("Starting again…");
         run_apart(|| page.end());
     }
+}
+
+/// Acts on the input that has been heard, while the browser is still in the user's event.
+///
+/// Safari allows the file picker, the clipboard, full screen and its keyboard only then.
+#[wasm_bindgen(js_name = actOnInput)]
+pub fn act_on_input() {
+    with_page(|page| {
+        // A release that came together with its press is held back for a second frame.
+        page.frame(true);
+        page.frame(true);
+    });
+    screen::request_frame(0.0);
 }
 
 /// Takes an [`Input`](super::input::Input) as JSON. Returns whether the browser should leave it to the page.

@@ -1,6 +1,7 @@
 // What the page needs of the browser's window. screen.rs declares the same functions.
 
-import { complain, reason } from "../platform/browser/trouble.js";
+import { complain } from "../platform/browser/trouble.js";
+import { avoidKeyboard } from "./viewport.js";
 
 /** The longest delay that a timer takes, in milliseconds. */
 const LONGEST_DELAY = 2 ** 31 - 1;
@@ -65,10 +66,6 @@ export function onFrame(frame) {
   new ResizeObserver(() => requestFrame(0)).observe(screen);
 }
 
-export function drawNow() {
-  if (!isCrashed) draw();
-}
-
 /** @param {number} delay In milliseconds. A hidden tab gets no frame until it is shown. */
 export function requestFrame(delay) {
   const time = performance.now() + delay;
@@ -78,7 +75,7 @@ export function requestFrame(delay) {
     due = -Infinity;
     requestAnimationFrame(() => {
       due = Infinity;
-      drawNow();
+      if (!isCrashed) draw();
     });
   };
   if (delay < 1) withNextRefresh();
@@ -87,6 +84,7 @@ export function requestFrame(delay) {
 
 let isTyping = false;
 export const wantsText = () => isTyping;
+export const revealField = avoidKeyboard(screen);
 
 /** @param {boolean} isWanted */
 export function setTyping(isWanted) {
@@ -101,25 +99,6 @@ export async function toggleFullScreen() {
     await (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
   } catch {
     complain("This browser does not let a page fill the screen.");
-  }
-}
-
-/** @param {string} text */
-export async function writeClipboard(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // As on a plain http:// host.
-    prompt("This browser did not let the page copy. Copy it from here:", text);
-  }
-}
-
-export async function readClipboard() {
-  try {
-    return await navigator.clipboard.readText();
-  } catch (error) {
-    complain(`This browser did not let the page read the clipboard (${reason(error)}). Ctrl+V pastes.`);
-    return undefined;
   }
 }
 

@@ -28,12 +28,11 @@ extern "C" {
     fn set_cursor(name: &str);
     #[wasm_bindgen(js_name = setTyping)]
     pub fn set_typing(is_typing: bool);
+    /// Keeps the field with this top and bottom, in CSS pixels, clear of a phone's keyboard.
+    #[wasm_bindgen(js_name = revealField)]
+    pub fn reveal_field(top: f32, bottom: f32);
     #[wasm_bindgen(js_name = toggleFullScreen)]
     pub fn toggle_full_screen();
-    #[wasm_bindgen(js_name = writeClipboard)]
-    pub fn write_clipboard(text: &str);
-    #[wasm_bindgen(js_name = readClipboard)]
-    pub async fn read_clipboard() -> JsValue;
     pub fn address() -> String;
     /// Without loading it, and without a step for the Back button.
     #[wasm_bindgen(js_name = setAddress)]

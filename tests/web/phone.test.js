@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { WEBGL } from "./browser.js";
+import { overlayKeyboard } from "./safari.js";
 import { Tab, native, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
@@ -52,4 +53,27 @@ test("the board is 100x150, and the rule is typed on the phone's keyboard", asyn
   await tab.press("Shift", "Enter");
   const { rule, width, height } = native("--generations", "0", await tab.copy());
   assert.deepEqual([rule, width, height], ["B36/S23", 100, 150]);
+});
+
+test("the page slides up so that Safari's keyboard does not cover the field, and taps still land", async () => {
+  const profile = await fresh({ ...PHONE, deviceScaleFactor: 1, viewport: { width: 390, height: 844 } });
+  await profile.addInitScript(overlayKeyboard);
+  const tab = await Tab.open(profile, "#soup=0");
+  const top = () => tab.page.evaluate(() => document.querySelector("canvas").getBoundingClientRect().top);
+  const isTyping = () => tab.page.evaluate(() => document.activeElement.id === "keyboard");
+  const [field, visible] = [385, 300];
+  await touch(tab, [[360, 27]]);
+  await touch(tab, [[340, field]]);
+  await until(isTyping);
+  await tab.page.evaluate((pixels) => window.coverWithKeyboard(pixels), 844 - visible);
+  const shown = field + (await top());
+  assert.ok(shown > 22 && shown < visible - 22, `the field is at ${shown}`);
+
+  await tab.press("Escape");
+  await until(async () => !(await isTyping()));
+  await touch(tab, [[340, shown]]);
+  await until(isTyping);
+  assert.equal(await tab.cells(), 0);
+  await tab.page.evaluate(() => window.coverWithKeyboard(0));
+  assert.equal(await top(), 0);
 });

@@ -1,5 +1,6 @@
 // What the program needs of a browser. js.rs declares the same functions.
 
+export { readClipboard, reserveClipboard, writeClipboard } from "./clipboard.js";
 export { encodesVideo, openCodec } from "./codec.js";
 export { download, pick, receive } from "./exchange.js";
 export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, writeFile } from "./storage.js";

@@ -42,10 +42,19 @@ extern "C" {
     pub fn stored_paths() -> Vec<String>;
     #[wasm_bindgen(js_name = inTransaction)]
     pub fn in_transaction(job: JsValue);
-    /// Gives the file's name, if one was picked.
-    pub async fn pick() -> JsValue;
+    /// Opens the picker at once. The promise gives the file's name, if one was picked.
+    pub fn pick() -> Promise;
     pub fn receive(name: &str, bytes: Uint8Array);
     pub fn download(name: &str, bytes: Uint8Array);
+
+    /// Call this during the user's event if the text to copy will only be ready after it.
+    #[wasm_bindgen(js_name = reserveClipboard)]
+    pub fn reserve_clipboard();
+    #[wasm_bindgen(js_name = writeClipboard)]
+    pub fn write_clipboard(text: &str, is_in_event: bool);
+    /// Asks at once. The promise gives the text, if the browser allows it.
+    #[wasm_bindgen(js_name = readClipboard)]
+    pub fn read_clipboard() -> Promise;
 
     pub type Codec;
     #[wasm_bindgen(js_name = encodesVideo)]
@@ -53,7 +62,7 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = openCodec)]
     pub async fn open_codec(width: u32, height: u32, fps: u32) -> Result<JsValue, js_sys::Error>;
     #[wasm_bindgen(catch, method)]
-    pub async fn add(this: &Codec, pixels: Uint8Array) -> Result<(), js_sys::Error>;
+    pub async fn add(this: &Codec, planes: Uint8Array) -> Result<(), js_sys::Error>;
     /// Gives an array of [`Chunk`]s.
     #[wasm_bindgen(catch, method)]
     pub async fn finish(this: &Codec) -> Result<JsValue, js_sys::Error>;

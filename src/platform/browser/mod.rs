@@ -10,7 +10,7 @@ use std::{path::PathBuf, pin::Pin, sync::LazyLock};
 pub(super) use files::FileSystem;
 pub use files::{AtomicFile, Draft, Worker, receive};
 pub use graphics::{Canvas, Watcher, adapters_of};
-pub use js::{describe_cpu, describe_os, random_seed};
+pub use js::{describe_cpu, describe_os, random_seed, reserve_clipboard};
 pub use turns::run_apart;
 pub(super) use turns::until_shown;
 
@@ -40,8 +40,11 @@ pub fn data_folder() -> Option<PathBuf> {
 /// The browser's picker. What it gives can be read under the path.
 pub fn ask_for_path(_: &str, _: &[&str]) -> Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>> {
     let (tell, choice) = async_channel::bounded(1);
+    // Safari opens the picker only during the user's event, so this cannot wait for the task below.
+    let picked = wasm_bindgen_futures::JsFuture::from(js::pick());
     wasm_bindgen_futures::spawn_local(async move {
-        _ = tell.try_send(js::pick().await.as_string().map(PathBuf::from));
+        let name = picked.await.ok().and_then(|name| name.as_string());
+        _ = tell.try_send(name.map(PathBuf::from));
     });
     Box::pin(async move { choice.recv().await.ok().flatten() })
 }

@@ -174,6 +174,9 @@ pub fn ask_for_path(
     Box::pin(async { choice.await.map(|file: rfd::FileHandle| file.path().to_owned()) })
 }
 
+/// A desktop's clipboard can be written at any time, so a copy that ends later needs no preparation.
+pub fn reserve_clipboard() {}
+
 /// The web page that the program is running in.
 pub fn own_page() -> Option<String> {
     None
