@@ -88,6 +88,9 @@ impl Visit {
 
     /// `origin` is that of the world on screen.
     pub fn note_kept(&mut self, (fingerprint, line): (Fingerprint, Line), origin: Option<Origin>) {
+        if line.care != Care::Untouched {
+            platform::js::ask_to_persist();
+        }
         let is_as_it_began = line == Line { start: 0, care: Care::Untouched };
         // A soup that was only watched is not gone back to, so that a reload gives a new one.
         let newest = (!(self.began_as_soup && is_as_it_began)).then_some(fingerprint);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { PAGE, WEBGL } from "./browser.js";
+import { loseConnections } from "./safari.js";
 import { Tab, folder, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
@@ -115,6 +116,58 @@ test("storage that opens slowly or too late loses nothing", async () => {
   await late.says(/does not answer/);
   const { favorites } = JSON.parse(await late.stored("favorites.json"));
   assert.deepEqual(favorites.map(({ name }) => name), ["first", "first again", "slow", "slow again"]);
+});
+
+test("a connection that the browser ends is opened again, and nothing is lost meanwhile", async () => {
+  const profile = await fresh();
+  await profile.addInitScript(loseConnections);
+  const tab = await Tab.open(profile, "#preset=conway");
+  const isStored = (name) => until(async () => (await tab.stored("favorites.json")).includes(name));
+  for (const how of ["closed", "lost"]) {
+    await tab.page.evaluate((how) => window.loseDatabase(how), how);
+    await tab.star(`after it was ${how}`);
+    await isStored(`after it was ${how}`);
+    assert.doesNotMatch(await tab.page.innerText("#messages"), /storage/);
+  }
+  await tab.page.evaluate(() => ((window.isDatabaseDown = true), window.loseDatabase("lost")));
+  await tab.star("while it was down");
+  await tab.says(/storage cannot be used/);
+  await tab.page.evaluate(() => (window.isDatabaseDown = false));
+  await isStored("while it was down");
+  assert.equal(JSON.parse(await tab.stored("favorites.json")).favorites.length, 3);
+});
+
+test("saving goes on after the site's data is cleared under an open tab", async () => {
+  const profile = await fresh();
+  const tab = await Tab.open(profile, "#preset=conway");
+  await tab.star("before");
+  await until(async () => (await tab.stored("favorites.json")).includes("before"));
+  await tab.page.evaluate(() => new Promise((resolve) => (indexedDB.deleteDatabase("sporelife").onsuccess = resolve)));
+  await tab.star("after");
+  await until(async () => (await tab.stored("favorites.json")).includes("after"));
+});
+
+test("persistent storage is asked for once, and only when the user has made something", async () => {
+  for (const make of [(tab) => tab.stroke(), (tab) => tab.star("mine")]) {
+    const profile = await fresh();
+    await profile.addInitScript(() => {
+      window.asked = 0;
+      if (navigator.storage) navigator.storage.persist = async () => (window.asked++, false);
+    });
+    const tab = await Tab.open(profile, "#size=100x100&seed=3");
+    const asked = () => tab.page.evaluate(() => window.asked);
+    await until(() => tab.stored("autosave.spore"));
+    await tab.press("4");
+    await until(() => tab.stored("settings.json"));
+    await tab.press(" ");
+    await tab.titled(/paused/);
+    assert.equal(await asked(), 0);
+    await make(tab);
+    await until(asked);
+    await tab.star("another");
+    await until(async () => (await tab.stored("favorites.json")).includes("another"));
+    assert.equal(await asked(), 1);
+  }
 });
 
 test("a recording that does not fit keeps nothing else out of storage", async () => {

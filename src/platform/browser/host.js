@@ -2,6 +2,7 @@
 
 export { readClipboard, reserveClipboard, writeClipboard } from "./clipboard.js";
 export { encodesVideo, openCodec } from "./codec.js";
+export { askToPersist } from "./database.js";
 export { download, pick, receive } from "./exchange.js";
 export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, writeFile } from "./storage.js";
 

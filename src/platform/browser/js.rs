@@ -42,6 +42,8 @@ extern "C" {
     pub fn stored_paths() -> Vec<String>;
     #[wasm_bindgen(js_name = inTransaction)]
     pub fn in_transaction(job: JsValue);
+    #[wasm_bindgen(js_name = askToPersist)]
+    pub fn ask_to_persist();
     /// Opens the picker at once. The promise gives the file's name, if one was picked.
     pub fn pick() -> Promise;
     pub fn receive(name: &str, bytes: Uint8Array);

@@ -3,17 +3,17 @@
 // Jobs run inside a transaction, after the copy has taken in what other tabs wrote. So two tabs that
 // change one file take turns. Where storage is refused or full, the copy alone serves this visit.
 
+import { askToPersist, beginTransaction, disconnect } from "./database.js";
 import { complain, reason } from "./trouble.js";
 
 /** @typedef {{ stamp: number, time: number }} Entry A stamp is random, and differs for each write. */
 
-/** The database's. `files` has the bytes by path, and `entries` an Entry. */
-const VERSION = 1;
-const STORES = ["files", "entries"];
-/** Milliseconds. A database that takes longer to open must not hold up the start for ever. */
-const PATIENCE = 8000;
 /** Milliseconds between two transactions, so that a recording's many lines share one. */
 const REST = 100;
+/** Milliseconds until a database that could not be reached is tried again. */
+const RETRY = 5000;
+/** The page writes these files by itself. Any other holds something that the user made. */
+const AUTOMATIC = /\/(autosave|settings)[^/]*$/;
 
 /** @type {Map<string, Entry & { bytes: Uint8Array }>} */
 const files = new Map();
@@ -21,8 +21,10 @@ const files = new Map();
 const unwritten = new Set();
 /** @type {(() => void)[]} */
 const jobs = [];
-/** @type {IDBDatabase | undefined} */
-let database;
+/** Whether the copy has ever had what is stored. */
+let hasLoaded = false;
+/** Whether jobs use the copy alone. */
+let isDetached = false;
 let isBusy = false;
 let hasComplained = false;
 
@@ -71,25 +73,9 @@ export function renameFile(from, to) {
   unwritten.add(to);
 }
 
-/** Ends when the copy has what is stored. A late database is not used: files made without it would replace its own. */
-export async function openStorage() {
-  await connect().then((connection) => (database = connection), complainOnce);
-  await new Promise((resolve) => inTransaction(() => resolve(undefined)));
-}
-
-/** @returns {Promise<IDBDatabase>} */
-function connect() {
-  return new Promise((resolve, reject) => {
-    const request = indexedDB.open("sporelife", VERSION);
-    request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
-    request.onerror = () => reject(request.error);
-    setTimeout(() => reject(new Error("it does not answer")), PATIENCE);
-    request.onsuccess = () => {
-      // A later release in another tab must be able to upgrade it.
-      request.result.onversionchange = () => request.result.close();
-      resolve(request.result);
-    };
-  });
+/** Ends when the copy has what is stored, or when the page must start without that. */
+export function openStorage() {
+  return new Promise((resolve) => inTransaction(() => resolve(undefined)));
 }
 
 /** @param {() => void} job */
@@ -102,12 +88,13 @@ export function inTransaction(job) {
 async function work() {
   while (jobs.length) {
     try {
-      if (database) await transact(database.transaction(STORES, "readwrite"));
-      else runJobs();
+      if (isDetached) runJobs();
+      else await transact().catch(transactAgain);
     } catch (error) {
       complainOnce(error);
       runJobs();
-      if (database) await salvage(database).catch(() => {});
+      if (hasLoaded && isFull(error)) await salvage();
+      else detach();
     }
     if (!document.hidden) await new Promise((resolve) => setTimeout(resolve, REST));
   }
@@ -116,23 +103,48 @@ async function work() {
 
 const runJobs = () => jobs.splice(0).forEach((job) => job());
 
-/** @param {IDBTransaction} transaction */
-async function transact(transaction) {
+/** @param {unknown} error */
+const isFull = (error) => error instanceof DOMException && error.name === "QuotaExceededError";
+
+async function transact() {
+  const transaction = await beginTransaction();
   await refresh(transaction.objectStore("files"), transaction.objectStore("entries"));
+  hasLoaded = true;
   runJobs();
   await commit(transaction, [...unwritten]);
 }
 
 /**
+ * A lost connection shows as one of several errors, and not always with a `close` event, so any failure gets a new one.
+ * @param {unknown} error
+ */
+function transactAgain(error) {
+  // The start does not wait twice for a database that is silent.
+  if (isFull(error) || !(error instanceof DOMException)) throw error;
+  disconnect();
+  return transact();
+}
+
+function detach() {
+  disconnect();
+  isDetached = true;
+  // A database that was never read is not used later, because files made without it would replace its own.
+  if (!hasLoaded) return;
+  setTimeout(() => {
+    isDetached = false;
+    inTransaction(() => {});
+  }, RETRY);
+}
+
+/**
  * Writes each folder by itself, so that a recording that does not fit keeps no world out.
  * A folder's files stay together, because an autosave removes those that it replaces.
- * @param {IDBDatabase} connection
  */
-async function salvage(connection) {
+async function salvage() {
   const folderOf = (/** @type {string} */ path) => path.slice(0, path.lastIndexOf("/"));
   for (const folder of new Set([...unwritten].map(folderOf))) {
     const paths = [...unwritten].filter((path) => folderOf(path) === folder);
-    await commit(connection.transaction(STORES, "readwrite"), paths).catch(() => {});
+    await beginTransaction().then((transaction) => commit(transaction, paths)).catch(() => {});
   }
 }
 
@@ -141,7 +153,7 @@ async function salvage(connection) {
  * @param {string[]} paths
  */
 async function commit(transaction, paths) {
-  const [contents, entries] = STORES.map((name) => transaction.objectStore(name));
+  const [contents, entries] = [transaction.objectStore("files"), transaction.objectStore("entries")];
   for (const path of paths) {
     const file = files.get(path);
     if (file) {
@@ -155,9 +167,10 @@ async function commit(transaction, paths) {
   transaction.commit();
   await new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
+    transaction.onabort = () => reject(transaction.error ?? new DOMException("a write was cut off", "AbortError"));
   });
   paths.forEach((path) => unwritten.delete(path));
+  if (paths.some((path) => !AUTOMATIC.test(path))) askToPersist();
 }
 
 /**
@@ -193,7 +206,6 @@ function result(request) {
 function complainOnce(error) {
   if (hasComplained) return;
   hasComplained = true;
-  const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-  const problem = isFull ? "is full" : `cannot be used (${reason(error)})`;
+  const problem = isFull(error) ? "is full" : `cannot be used (${reason(error)})`;
   complain(`This browser's storage ${problem}, so your work will not outlast this tab. File > Save as keeps it.`);
 }
