@@ -13,7 +13,10 @@ use super::{
 use crate::{
     conductor::{Delivery, Edit, Purpose, Report, Request, Shelving},
     explore::Quest,
-    formats::{Output, Overrides, link::Invitation},
+    formats::{
+        Output, Overrides,
+        link::{Invitation, split_off_engine},
+    },
     platform::{own_address, random_seed, reserve_clipboard},
     render::{Figure, Look},
     session::Gesture,
@@ -119,7 +122,8 @@ impl App {
             }
             Action::Chosen(errand, path) => self.run_errand(errand, path, report),
             Action::CopyLink => {
-                let link = Invitation::Link(own_address().unwrap_or_default());
+                // What suits this machine may not suit the one that opens the link.
+                let link = Invitation::Link(split_off_engine(&own_address().unwrap_or_default()).0);
                 self.share(Delivery::Invitation(link), report)
             }
             Action::CopyCommand => self.share(Delivery::Invitation(Invitation::Command), report),

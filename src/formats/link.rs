@@ -53,7 +53,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
     for (name, value) in pairs {
         let value = percent_decode_str(value).decode_utf8_lossy();
         match name {
-            "v" => {}
+            "v" | ENGINE => {}
             "world" => {
                 let save = URL_SAFE_NO_PAD.decode(value.trim_end_matches('='));
                 let save = save.map_err(|_| damaged("its world is cut short or changed".into()))?;
@@ -110,6 +110,25 @@ pub fn choose(choices: &mut Choices, name: &str, value: &str) -> Result<(), Stri
         format!("`{}`: {reason}", excerpt(&format!("{name}={value}")))
     };
     set().map_err(problem)
+}
+
+/// In a page's address it chooses the engine, which is no part of any world.
+const ENGINE: &str = "engine";
+
+/// An address without any choice of engine in its query or its fragment, and the last such choice.
+pub fn split_off_engine(address: &str) -> (String, Option<&str>) {
+    let (front, fragment) = address.split_once('#').unwrap_or((address, ""));
+    let (page, query) = front.split_once('?').unwrap_or((front, ""));
+    let (mut rest, mut engine) = (page.to_owned(), None);
+    for (mut separator, pairs) in [('?', query), ('#', fragment)] {
+        for pair in pairs.split('&').filter(|pair| !pair.is_empty()) {
+            match pair.split_once('=') {
+                Some((ENGINE, name)) => engine = Some(name),
+                _ => rest = format!("{rest}{}{pair}", std::mem::replace(&mut separator, '&')),
+            }
+        }
+    }
+    (rest, engine)
 }
 
 /// How a world is passed on as text.

@@ -9,11 +9,12 @@ use wasm_bindgen_futures::JsFuture;
 use super::{
     input::Inbox,
     screen::{self, Screen},
+    script::NO_WEBGPU,
     visit::{self, Arrival, Visit},
 };
 use crate::{
-    app::{Action, AppError, Pane, Shell, Surface, WORLD, is_small},
-    conductor::{Notice, Request},
+    app::{Action, AppError, Launch, Pane, Shell, Surface, WORLD, is_small},
+    conductor::Request,
     engine::Choice,
     platform::{Instant, js, run_apart},
     store::Fingerprint,
@@ -68,13 +69,16 @@ pub async fn start() {
 
 async fn open(mut visit: Visit, loss: Option<Loss>) {
     let pane: Rc<dyn Pane> = Rc::new(Screen);
-    let choice = if loss.is_some() { Choice::Cpu } else { Choice::Auto };
-    let (surface, hardware, excuse) = match Surface::best(&pane, choice, None).await {
+    let (surface, hardware, excuse) = match Surface::best(&pane, Choice::Cpu, None).await {
         Ok(best) => best,
         Err(AppError::NoAdapter) => return screen::say(NO_GRAPHICS),
         Err(error) => return screen::say(&format!("Sporelife cannot draw here: {error}")),
     };
-    screen::mount(&surface.gpu.adapter.canvas.element, hardware.processor.title());
+    screen::mount(&surface.gpu.adapter.canvas.element);
+    let wish = match if loss.is_some() { Ok(Choice::Cpu) } else { visit::engine() } {
+        Ok(Choice::Gpu) if !surface.gpu.adapter.may_compute() => Err(NO_WEBGPU),
+        wish => wish,
+    };
     let context = egui::Context::default();
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context
@@ -84,12 +88,12 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
         visit.arrive(loss.as_ref().and_then(|it| it.rescued));
     let (size, _) = Screen::measure();
     let is_small = is_small(size, launch.is_touch);
-    // That there is no WebGPU is for the status bar to say.
-    let excuse = excuse.filter(|excuse| matches!(excuse, Notice::Error(_)));
+    let launch = Launch { engine: wish.unwrap_or_default(), ..launch };
     let wake = || _ = with_page(Page::take_news);
     let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
 
     let toasts = &mut shell.app.toasts;
+    wish.err().into_iter().for_each(|problem| toasts.error(problem));
     match (&loss, unopened, resumed_at) {
         (Some(Loss { reason, .. }), ..) => {
             toasts.error(format!("{reason}. The world goes on, on the CPU engine."))
@@ -133,6 +137,9 @@ impl Page {
         }
         let output = self.shell.frame(input, is_in_event);
 
+        if let Some(report) = &self.shell.app.heard.report {
+            screen::name_engine(report.engine.title());
+        }
         screen::point_with(output.cursor_icon);
         screen::announce(&self.shell.app.toasts.texts().join("\n"));
         if let Some(ime) = &output.ime {

@@ -35,12 +35,14 @@ export function announce(text) {
   if (element("messages").textContent !== text) element("messages").textContent = text;
 }
 
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {string} engine
- */
-export function mount(canvas, engine) {
-  canvas.setAttribute("aria-label", `The board and its controls, on the ${engine}`);
+/** @param {string} engine */
+export function nameEngine(engine) {
+  const [canvas, label] = [screen.firstElementChild, `The board and its controls, on the ${engine}`];
+  if (canvas?.getAttribute("aria-label") !== label) canvas?.setAttribute("aria-label", label);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function mount(canvas) {
   canvas.addEventListener("webglcontextlost", () => requestFrame(0));
   screen.replaceChildren(canvas);
   element("words").textContent = "";

@@ -14,7 +14,10 @@ extern "C" {
     fn measure() -> Vec<f32>;
     /// Whether the browser has this media query.
     pub fn has(query: &str) -> bool;
-    pub fn mount(canvas: &web_sys::HtmlCanvasElement, engine: &str);
+    pub fn mount(canvas: &web_sys::HtmlCanvasElement);
+    /// For a screen reader.
+    #[wasm_bindgen(js_name = nameEngine)]
+    pub fn name_engine(engine: &str);
     /// The messages on screen, for a screen reader.
     pub fn announce(text: &str);
     /// In place of the program.

@@ -5,12 +5,14 @@ use std::{cell::RefCell, collections::BTreeMap, error::Error};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    engine::{Check, EngineError, Gpu, Lineup, Processor, Simulation},
+    engine::{Check, Choice, EngineError, Gpu, Lineup, Processor, Simulation},
     formats::link,
     numbers::Summary,
     platform::{Instant, start_apart},
     world::{Choices, Size},
 };
+
+pub const NO_WEBGPU: &str = "the GPU engine needs WebGPU, which this browser does not offer";
 
 thread_local! {
     /// Apart from the page's own, and kept because its self-check takes long.
@@ -33,8 +35,10 @@ async fn simulate(options: &str) -> Result<String, Box<dyn Error>> {
     let (engine, mut choices) = (options.remove("engine"), Choices::default());
     options.iter().try_for_each(|(name, value)| link::choose(&mut choices, name, value))?;
     let processor = match engine.as_deref() {
-        None | Some("auto") => proven_gpu().await.map_or_else(|_| Processor::cpu(), Processor::Gpu),
-        Some("gpu") => Processor::Gpu(proven_gpu().await?),
+        None | Some("auto") => {
+            proven_gpu(Choice::Auto).await.map_or_else(|_| Processor::cpu(), Processor::Gpu)
+        }
+        Some("gpu") => Processor::Gpu(proven_gpu(Choice::Gpu).await?),
         Some("cpu") => Processor::cpu(),
         Some("reference") => Processor::Reference,
         Some(_) => return Err("`engine` is auto, gpu, cpu or reference".into()),
@@ -49,16 +53,17 @@ async fn simulate(options: &str) -> Result<String, Box<dyn Error>> {
     Ok(serde_json::to_string(&summary)?)
 }
 
-async fn proven_gpu() -> Result<Gpu, Box<dyn Error>> {
-    if let Some(gpu) = PROVEN.with_borrow(Clone::clone).filter(|gpu| gpu.check().is_ok()) {
+async fn proven_gpu(choice: Choice) -> Result<Gpu, Box<dyn Error>> {
+    let suits = |gpu: &Gpu| choice == Choice::Gpu || !gpu.adapter.is_slower_than_cpu(gpu.kind);
+    if let Some(gpu) =
+        PROVEN.with_borrow(Clone::clone).filter(|gpu| gpu.check().is_ok() && suits(gpu))
+    {
         return Ok(gpu);
     }
-    let mut lineup = Lineup::new(None, None).await?;
+    let mut lineup = Lineup::new(None, None).await?.for_computing(choice);
     let Some((gpu, ())) = lineup.find(async |gpu: &Gpu| gpu.prove(&Check::ALL).await).await? else {
         return Err(match lineup.into_error() {
-            EngineError::NoAdapter => {
-                "the GPU engine needs WebGPU, which this browser does not offer".into()
-            }
+            EngineError::NoAdapter => NO_WEBGPU.into(),
             error => error.into(),
         });
     };

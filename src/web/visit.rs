@@ -9,7 +9,12 @@ use super::screen;
 use crate::{
     app::Launch,
     conductor::Opening,
-    formats::{Overrides, link::Invitation, page},
+    engine::Choice,
+    formats::{
+        Overrides,
+        link::{Invitation, split_off_engine},
+        page,
+    },
     platform::{self, Platform},
     session::{Care, Line},
     store::{Autosaves, Fingerprint, StoreError},
@@ -109,13 +114,24 @@ impl Visit {
     }
 }
 
+/// The engine that the address asks for. Fails with what to tell the user.
+pub fn engine() -> Result<Choice, &'static str> {
+    match split_off_engine(&screen::address()).1 {
+        None | Some("auto") => Ok(Choice::Auto),
+        Some("gpu") => Ok(Choice::Gpu),
+        Some("cpu") => Ok(Choice::Cpu),
+        Some(_) => Err("`engine` in the address is auto, gpu or cpu"),
+    }
+}
+
 fn linked() -> Option<String> {
     link_in(&screen::address())
 }
 
 /// Present if the address names a world.
 pub fn link_in(address: &str) -> Option<String> {
-    address
+    split_off_engine(address)
+        .0
         .split_once('#')
         .filter(|(_, fragment)| !fragment.is_empty())
         .map(|(_, fragment)| format!("https://#{fragment}"))

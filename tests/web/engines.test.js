@@ -34,7 +34,8 @@ for (const { name, hasWebGpu, profiles } of BROWSERS) {
       const run = (options) => page.evaluate((it) => window.sporelife.run(it), options);
       assert.ok(SOUPS.length > 30);
       for (const { name, args, expect, refuse } of SOUPS) {
-        const options = Object.fromEntries(args.flatMap((it, i) => (i % 2 ? [] : [[it.slice(2), args[i + 1]]])));
+        const given = args.flatMap((it, i) => (i % 2 ? [] : [[it.slice(2), args[i + 1]]]));
+        const options = { ...Object.fromEntries(given), engine };
         if (refuse) {
           await assert.rejects(run(options), new RegExp(refuse), name);
         } else {
@@ -42,11 +43,20 @@ for (const { name, hasWebGpu, profiles } of BROWSERS) {
           assert.deepEqual(report, { ...report, ...expect, engine }, name);
         }
       }
-      const ours = await run({ size: "50x40", seed: 3, generations: 150, engine: "cpu" });
+      const ours = await run({ size: "50x40", seed: 3, generations: 150 });
       const theirs = native("--size", "50x40", "--seed", "3", "--generations", "150");
       const { seconds, generations_per_second } = ours;
       assert.deepEqual(ours, { ...theirs, seconds, generations_per_second });
     });
+
+    if (!hasWebGpu) {
+      test("an address that asks for the GPU engine is told why the CPU engine plays", async () => {
+        const tab = await Tab.open(await fresh(), "?engine=gpu#size=50x50");
+        await tab.says(/needs WebGPU/);
+        await until(async () => (await tab.generation()) > 0);
+        assert.equal(await tab.engine(), "CPU");
+      });
+    }
 
     // Once a canvas's WebGPU device is destroyed, Firefox gives that tab no more frames, even after a reload.
     const losesDevice = name !== "Firefox with WebGPU";
@@ -54,8 +64,8 @@ for (const { name, hasWebGpu, profiles } of BROWSERS) {
     test(`a stroke is drawn, plays, and outlasts ${losesDevice ? "a lost device and " : ""}a reload`, async () => {
       const profile = await fresh();
       await profile.addInitScript(keepDevices);
-      const tab = await Tab.open(profile, "#preset=conway");
-      assert.equal(await tab.engine(), engine.toUpperCase());
+      const tab = await Tab.open(profile, `#preset=conway&engine=${engine}`);
+      await until(async () => (await tab.engine()) === engine.toUpperCase());
       const board = () => tab.screenshot({ x: 280, y: 100, width: 120, height: 60 });
       const blank = await board();
       await tab.stroke();

@@ -126,3 +126,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_choice_of_engine_is_taken_out_of_an_address_and_changes_no_world() {
+    for (address, rest, engine) in [
+        ("a.html?engine=gpu", "a.html", Some("gpu")),
+        ("a.html#engine=cpu", "a.html", Some("cpu")),
+        ("a.html?x=1&engine=gpu#engine=cpu&seed=7&soup=9", "a.html?x=1#seed=7&soup=9", Some("cpu")),
+        ("engine=gpu/a.html#seed=7", "engine=gpu/a.html#seed=7", None),
+    ] {
+        assert_eq!(link::split_off_engine(address), (rest.into(), engine));
+    }
+    let choices = |fragment| link::read(fragment).unwrap().choices;
+    assert_eq!(choices("seed=7&engine=gpu"), choices("seed=7"));
+}
