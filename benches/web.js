@@ -1,46 +1,125 @@
-// The page's speed in Chromium, beside its targets. Run scripts/build-web, and then `node benches/web.js`.
+// The page's speed in Chromium and Firefox, beside its targets. Run scripts/build-web, and then `node benches/web.js [WORD...]`.
+// With words, only the rows whose names hold them all are measured. The word `memory` measures ten minutes of play instead.
+
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { PAGE, WEBGL, WEBGPU, launch } from "../tests/web/browser.js";
+import { countMemory, delayReadBacks } from "../tests/web/device.js";
+import { FIREFOX_WEBGL, FIREFOX_WEBGPU, launchFirefox } from "../tests/web/firefox.js";
 
 const ROUNDS = 3;
 const viewport = { width: 1280, height: 800 };
+const words = process.argv.slice(2);
+
+/** @typedef {{ browser: { close(): Promise<void> }, page: any }} Opened A browser that has only just started, with empty caches. */
+
+/** @type {(flags: string[], script?: () => void) => Promise<Opened>} */
+async function chromium(flags, script) {
+  const browser = await launch(flags);
+  const page = await browser.newPage({ viewport });
+  if (script) await page.addInitScript(script);
+  return { browser, page };
+}
+
+/** @type {(preferences: Record<string, unknown>) => Promise<Opened>} */
+async function firefox(preferences) {
+  const browser = await launchFirefox(preferences);
+  const page = await browser.newPage();
+  await page.setViewport(viewport);
+  return { browser, page };
+}
+
+/** @type {[string, string, () => Promise<Opened>][]} */
+const ROWS = [
+  ["Chromium WebGL2", "auto", () => chromium(WEBGL)],
+  ["Chromium WebGPU", "auto", () => chromium(WEBGPU)],
+  ["Chromium WebGPU", "gpu", () => chromium(WEBGPU)],
+  ["Chromium WebGPU, 100 ms late", "gpu", () => chromium(WEBGPU, delayReadBacks)],
+  ["Firefox WebGL2", "auto", () => firefox(FIREFOX_WEBGL)],
+  ["Firefox WebGPU", "auto", () => firefox(FIREFOX_WEBGPU)],
+  ["Firefox WebGPU", "gpu", () => firefox(FIREFOX_WEBGPU)],
+];
 
 /** @param {number[]} values */
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /**
- * A browser that has only just started, with nothing in its caches.
- * @param {string[]} flags
+ * Gives the seconds to the first frame, once the engine has taken over.
+ * @param {any} page
+ * @param {string} engine
  */
-async function measure(flags) {
-  const browser = await launch(flags);
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
-  await page.goto(`${PAGE}#seed=1`, { waitUntil: "commit" });
+async function open(page, engine) {
+  await page.goto(`${PAGE}#seed=1&engine=${engine}`);
   // The title is set as the first frame with a board is handed over, and the next comes when that is shown.
-  await page.waitForFunction(() => document.title.includes("generation"), null, { timeout: 0 });
-  const first = await page.evaluate(() => new Promise((it) => requestAnimationFrame(() => it(performance.now() / 1000))));
-
-  const run = "sporelife.run({ seed: 1, generations: 1000 }).then((it) => it.generations_per_second)";
-  await page.evaluate(run);
-  const alone = Number(await page.evaluate(run));
-
-  for (const key of [..."+".repeat(14), " "]) await page.keyboard.press(key);
-  const now = async () => [Number(/\d+/.exec(await page.title())), performance.now() / 1000];
-  await page.waitForTimeout(2000);
-  const [from, started] = await now();
-  await page.waitForTimeout(5000);
-  const [to, ended] = await now();
-  await browser.close();
-  return [Number(first), alone, (to - from) / (ended - started)];
+  while (!(await page.title()).includes("generation")) await sleep(20);
+  const first = await page.evaluate("new Promise((it) => requestAnimationFrame(() => it(performance.now() / 1000)))");
+  const label = "document.querySelector('canvas').ariaLabel";
+  while (engine === "gpu" && !(await page.evaluate(label)).includes("GPU")) await sleep(100);
+  return Number(first);
 }
 
-for (const [name, flags] of Object.entries({ WebGL2: WEBGL, WebGPU: WEBGPU })) {
-  /** @type {number[][]} */
-  const rounds = [];
-  while (rounds.length < ROUNDS) rounds.push(await measure(flags));
-  const [first, alone, shown] = [0, 1, 2].map((i) => median(rounds.map((round) => round[i])));
-  const [most, least] = flags === WEBGL ? ["  at most 3", "  at least 1500"] : ["", ""];
-  console.log(`${name}  seconds to the first frame                ${first.toFixed(2).padStart(8)}${most}`);
-  console.log(`${name}  default, generations a second             ${alone.toFixed(0).padStart(8)}${least}`);
-  console.log(`${name}  the same on screen at "max", at 1280x800  ${shown.toFixed(0).padStart(8)}`);
+/**
+ * Generations a second, from one change of the title to another.
+ * @param {any} page
+ */
+async function rateOnScreen(page) {
+  const nextChange = async () => {
+    const old = await page.title();
+    for (let title = old; ; title = await page.title()) {
+      if (title !== old) return [Number(/\d+/.exec(title)), performance.now() / 1000];
+      await sleep(20);
+    }
+  };
+  await sleep(2000);
+  const [from, started] = await nextChange();
+  await sleep(6000);
+  const [to, ended] = await nextChange();
+  return (to - from) / (ended - started);
+}
+
+/** @type {(opened: Opened, engine: string) => Promise<number[]>} */
+async function measure({ browser, page }, engine) {
+  const first = await open(page, engine);
+  const usual = await rateOnScreen(page);
+  for (const key of "+".repeat(14)) await page.keyboard.press(key);
+  const most = await rateOnScreen(page);
+  await page.keyboard.press(" ");
+  const run = `sporelife.run({ seed: 1, generations: 1000, engine: "${engine}" }).then((it) => it.generations_per_second)`;
+  await page.evaluate(run);
+  const alone = Number(await page.evaluate(run));
+  await browser.close();
+  return [first, usual, most, alone];
+}
+
+/** @param {string} engine */
+async function measureMemory(engine) {
+  const { browser, page } = await chromium(WEBGPU, countMemory);
+  await open(page, engine);
+  for (let minute = 1; minute <= 10; minute++) {
+    for (const width of [1100, 900, 1200, 1280]) {
+      await page.setViewportSize({ ...viewport, width });
+      await page.mouse.click(width / 2, 300 + minute * 10);
+      await sleep(15_000);
+    }
+    const { made, held } = await page.evaluate("memory");
+    console.log(`engine=${engine}, minute ${minute}: ${(held / 1e6).toFixed(1)} MB held, of ${(made / 1e6).toFixed(0)} MB made`);
+  }
+  await browser.close();
+}
+
+if (words.includes("memory")) {
+  await Promise.all(["auto", "gpu"].map(measureMemory));
+} else {
+  const line = (/** @type {string} */ name, /** @type {string[]} */ cells) =>
+    console.log(name.padEnd(44) + cells.map((cell) => cell.padStart(16)).join(""));
+  line("generations a second", ["first frame, s", "at 20", 'at "max"', "by a script"]);
+  line("the targets, with no option", ["at most 3", "20", "", "at least 1500"]);
+  for (const [browser, engine, start] of ROWS) {
+    const name = `${browser}, engine=${engine}`;
+    if (!words.every((word) => name.includes(word))) continue;
+    /** @type {number[][]} */
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push(await measure(await start(), engine));
+    line(name, [1, 1, 0, 0].map((digits, i) => median(rounds.map((round) => round[i])).toFixed(digits)));
+  }
 }
