@@ -27,6 +27,7 @@ struct Wave {
     steps: u32,
 }
 
+// These do not start as zeros, because FXC takes many seconds over the code that would clear the ring.
 var<workgroup> ring: array<Lead, RING_LENGTH>;
 var<workgroup> ring_end: atomic<u32>;
 var<workgroup> most_steps: atomic<u32>;
@@ -210,6 +211,10 @@ fn main(
     @builtin(workgroup_id) group: vec3<u32>,
     @builtin(num_workgroups) groups: vec3<u32>,
 ) {
+    if lane == 0u {
+        atomicStore(&ring_end, 0u);
+        atomicStore(&most_steps, 0u);
+    }
     var ring_start = 0u;
     // The queue is dealt out to the workgroups in turn. This is the next entry for this one.
     var entry = group.x;

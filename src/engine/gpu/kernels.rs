@@ -211,7 +211,11 @@ impl Gpu {
                 layout: Some(&layout),
                 module: &self.compile(stage.module(self.tuning.reads)),
                 entry_point: Some(stage.entry_point()),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    // FXC takes many seconds over clearing `flood`'s ring, which needs no clearing.
+                    zero_initialize_workgroup_memory: stage != Stage::Flood,
+                    ..Default::default()
+                },
                 cache: None,
             })
         })
