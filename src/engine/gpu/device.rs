@@ -205,7 +205,13 @@ impl Gpu {
         let Module { name, mut source } = module;
         self.adapter.sabotage.compile(name, &mut source);
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
+        // The counter that naga adds to every loop makes FXC up to twice as slow. It stays on the other
+        // back ends, because lavapipe and SwiftShader compute wrong worlds without it.
+        let force_loop_bounding = self.device.adapter_info().backend != wgpu::Backend::Dx12;
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..Default::default() };
+        // SAFETY: Only our own shaders are compiled, and all their loops end. Bounds are still checked.
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
