@@ -33,9 +33,11 @@ fn settle(cell: vec2<u32>, color: u32) {
 // A stage cannot read the texture that it writes. So a word with a fight's victim goes to `commit` by way
 // of `struck`, which is idle by then. Whoever does this for a word stores the same.
 fn set_aside(word: vec2<u32>, cells: Planes) {
-    for (var plane = 0u; plane < 4u; plane++) {
-        atomicStore(&struck[claim_slot(word, 1u) + plane], cells[plane]);
-    }
+    let first = claim_slot(word, 1u);
+    atomicStore(&struck[first], cells.x);
+    atomicStore(&struck[first + 1u], cells.y);
+    atomicStore(&struck[first + 2u], cells.z);
+    atomicStore(&struck[first + 3u], cells.w);
 }
 
 fn take_set_aside(word: vec2<u32>) -> Planes {
