@@ -76,7 +76,7 @@ pub fn measure(Play { engine, look, faults, presses, lead_in }: Play) -> Result<
     let log = BufReader::new(window.0.stderr.take().context("no pipe")?).lines();
     let mut frames = log.map_while(Result::ok).filter_map(|line| {
         let (generation, name) =
-            line.split_once("drawing generation ")?.1.split_once(" of engine ")?;
+            line.split_once("a frame of generation ")?.1.split_once(" from engine ")?;
         Some((Instant::now(), generation.parse::<u64>().ok()?, [name, "auto"].contains(&engine)))
     });
     let (first_frame, ..) = frames.next().context("the window drew nothing")?;

@@ -118,7 +118,11 @@ impl Shell {
 
     fn draw(&mut self, layer: Layer) {
         if let Some(Report { board: Some(board), engine, .. }) = &self.app.heard.report {
-            log::trace!("drawing generation {} of engine {}", board.generation, engine.name());
+            log::trace!(
+                "drawing a frame of generation {} from engine {}",
+                board.generation,
+                engine.name()
+            );
         }
         self.frames.count(self.last_frame, 1);
         let staged = self.app.staged(self.last_frame - self.opened);

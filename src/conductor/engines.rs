@@ -2,21 +2,12 @@
 
 use std::task::{Context, Poll};
 
-use super::{error::Outcome, screen::Screen};
+use super::{error::Outcome, messages::GpuEngine, screen::Screen};
 use crate::{
     engine::{Choice, EngineError, Gpu, Pending, Processor},
     platform::{Stop, start_apart},
     render::{Hardware, prepare_to_compute},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GpuEngine {
-    /// The display can only draw.
-    Unavailable,
-    Available,
-    /// It is to take over once it has passed its checks.
-    Preparing,
-}
 
 #[derive(Default)]
 pub struct Engines {

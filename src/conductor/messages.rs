@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{chronicle::Measured, engines::GpuEngine, pasts::Source};
+use super::{chronicle::Measured, pasts::Source};
 use crate::{
     engine::{Choice, Processor, Setup, Status, gpu::BoardHandle},
     formats::{FormatError, NamedPattern, Output, Overrides, link::Invitation},
@@ -216,6 +216,15 @@ pub enum Notice {
     /// This line of the history has no file to be saved to, and why, if it had one.
     NeedsPath(Option<String>),
     Recorded(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GpuEngine {
+    /// The display can only draw.
+    Unavailable,
+    Available,
+    /// It is to take over once it has passed its checks.
+    Preparing,
 }
 
 /// How things stand.

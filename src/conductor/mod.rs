@@ -33,10 +33,10 @@ mod version;
 mod workspace;
 
 pub use chronicle::Measured;
-pub use engines::GpuEngine;
 pub use link::{Link, News};
 pub use messages::{
-    Delivery, Edit, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving, Turn,
+    Delivery, Edit, GpuEngine, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving,
+    Turn,
 };
 pub use opening::Opening;
 pub use outbox::Progress;

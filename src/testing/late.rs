@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use super::sabotaged;
+use super::{block_on, sabotaged};
 use crate::{
     engine::Gpu,
     platform::{Clock, fake::FakeClock},
@@ -19,6 +19,8 @@ use crate::{
 
 pub struct LateDevice {
     pub gpu: Gpu,
+    /// The same device without the latency, which tells when it has done all its work.
+    prompt: Gpu,
     pub clock: Arc<FakeClock>,
 }
 
@@ -39,7 +41,9 @@ impl LateDevice {
         let mut gpu = sabotaged(&format!("latency:{}", Self::LATENCY.as_millis()));
         let clock = FakeClock::still();
         gpu.clock = clock.clone();
-        Self { gpu, clock }
+        let mut prompt = gpu.clone();
+        prompt.adapter.sabotage = Default::default();
+        Self { gpu, prompt, clock }
     }
 
     /// Lets the work go on until it ends, or until it needs the clock to move.
@@ -51,7 +55,7 @@ impl LateDevice {
                 return Some(outcome);
             }
             if !woken.0.load(SeqCst) {
-                self.gpu.wait_until_idle();
+                block_on(self.prompt.drain()).unwrap();
             }
             woken.0.swap(false, SeqCst).then_some(())?;
         }

@@ -68,14 +68,6 @@ impl Reply {
     }
 }
 
-#[cfg(test)]
-impl Gpu {
-    /// Blocks until the device has done all its work, however long its replies are then held back.
-    pub(crate) fn wait_until_idle(&self) {
-        _ = Reply::to(self, self.encoder(), None).underway.recv_blocking();
-    }
-}
-
 /// This many slow replies in a row from an idle device mean that replies have become slower.
 const SLOW_REPLIES: u32 = 8;
 
