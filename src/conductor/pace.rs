@@ -46,6 +46,14 @@ impl Pace {
         *self = Self { speed: self.speed, ..Self::new(now) };
     }
 
+    /// Whether the engine needs all the time that it can get.
+    pub fn is_flat_out(&self) -> bool {
+        match self.speed {
+            Speed::PerSecond(speed) => self.owed > 1.0 + f64::from(speed) * CATCH_UP_SECONDS / 4.0,
+            Speed::Unlimited => true,
+        }
+    }
+
     /// That of an engine that has no [`Intake`] of its own.
     pub fn intake(&self) -> Intake {
         let [untraced, traced] = self.affordable.map(|generations| generations as u64);

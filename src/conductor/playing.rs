@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use super::{error::Outcome, pace::SLICE, state::Conductor};
-use crate::{engine::Intake, platform::Instant, record::Speed, world::traces::TRACED_GENERATIONS};
+use crate::{engine::Intake, platform::Instant, world::traces::TRACED_GENERATIONS};
 
-/// At full speed, frames that a software driver draws cost generations, so they come this far apart.
-const RARE_PICTURES: Duration = Duration::from_millis(100);
+/// Frames that a software driver draws cost generations. Where those are short, they come this far apart.
+const RARE_PICTURES: Duration = Duration::from_millis(110);
 /// Traces are left out only while those of a picture can be made up for in this many slices.
 const MOST_SLICES_OF_TRACES: u64 = 4;
 
 impl Conductor {
     pub fn has_rare_frames(&self) -> bool {
-        let is_flat_out =
-            self.transport.is_playing() && self.transport.pace.speed == Speed::Unlimited;
+        let is_flat_out = self.transport.is_playing() && self.transport.pace.is_flat_out();
         is_flat_out && self.screen.playback().is_none() && self.screen.hardware.draws_on_cpu()
     }
 

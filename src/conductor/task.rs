@@ -201,9 +201,13 @@ impl Conductor {
             self.screen.note_in_chronicle(None).await?;
         }
         is_news |= self.collect()? || board != self.screen.pictures.board;
-        let has_changed =
-            has_moved && !self.has_rare_frames() || was_catching_up != self.is_catching_up();
-        Ok(is_news || has_changed)
+        // Generations that will get a picture are news when that arrives.
+        let is_unpictured =
+            self.screen.pictures.board.is_none() || self.screen.playback().is_some();
+        let has_stopped = !self.transport.is_playing();
+        Ok(is_news
+            || has_moved && (is_unpictured || has_stopped)
+            || was_catching_up != self.is_catching_up())
     }
 
     /// Takes in the reads that have arrived, and says whether they are worth a frame.

@@ -192,7 +192,6 @@ impl GpuBackend {
         let (gpu, resources, promised) = (&self.gpu, &self.resources, self.promised());
         let (Status { generation: known, target, movers, .. }, untraced) =
             (self.status(), self.untraced());
-        let start = self.submissions.start_batch();
         let tuning =
             Tuning { submission_work: self.submissions.throttle().batch_work(), ..gpu.tuning };
         let mut batch = path.batch(&tuning, &self.setup, movers, self.wanted(path), self.wound_for);
@@ -233,10 +232,13 @@ impl GpuBackend {
         }
         gpu.adapter.sabotage.spoil_batch(reached, &mut encoder, &resources.control);
 
-        let control = match copies {
-            Some(copies) => copies.read(gpu, encoder, resources),
-            None => transfer::read_control(gpu, encoder, resources),
-        };
+        let (start, control) = gpu.in_one_turn(|gpu| {
+            let start = self.submissions.start_batch(gpu);
+            match copies {
+                Some(copies) => (start, copies.read(gpu, encoder, resources)),
+                None => (start, transfer::read_control(gpu, encoder, resources)),
+            }
+        });
         let (count, work) = (batch.generations, batch.work);
         self.submissions
             .push(Content::Batch(Generations { path, count, work, target, start }), control);

@@ -244,6 +244,12 @@ impl Gpu {
         self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Makes several submissions through the handle that `work` is given, with no frame between them.
+    pub(super) fn in_one_turn<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
+        let _turn = self.hold_submissions();
+        work(&Self { submitting: Arc::default(), ..self.clone() })
+    }
+
     /// From now on nothing may wait inside wgpu, which would hold up a frame.
     pub(crate) fn will_show_frames(&self) {
         self.shows_frames.store(true, Ordering::Relaxed);

@@ -108,9 +108,8 @@ impl Submissions {
             || !self.is_full() && self.throttle.allows_more(self.work(), self.gpu.round_trip.get())
     }
 
-    /// To be called just before a batch is submitted.
-    pub fn start_batch(&self) -> Start {
-        let gpu = &self.gpu;
+    /// To be called in the same turn as the batch's own submission.
+    pub fn start_batch(&self, gpu: &Gpu) -> Start {
         let sent_alone = self.batches().next().is_none().then(|| gpu.clock.now());
         Start {
             mark: Readback::of_buffer(gpu, gpu.encoder(), &gpu.seal, 0, gpu.seal.size()),
