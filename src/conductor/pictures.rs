@@ -46,7 +46,12 @@ impl Pictures {
         let affordable = MOST_CELLS / session.shown().setup().size.cells();
         let has_room =
             self.pending.len() < affordable.clamp(*MOST_PENDING.start(), *MOST_PENDING.end());
-        let is_stale = |asked: &&Asked| asked.version != Some(version) && !session.is_away();
+        let (engine, shown) = (session.shown(), self.board.as_ref().filter(|_| !self.is_waiting()));
+        let has_erased_movers = engine.next_reply().is_none()
+            && shown.is_some_and(|board| board.mover_count as usize != engine.status().movers);
+        let is_stale = |asked: &&Asked| {
+            (asked.version != Some(version) || has_erased_movers) && !session.is_away()
+        };
         self.asked.as_ref().filter(is_stale).filter(|_| has_room).map(|asked| asked.good_until)
     }
 

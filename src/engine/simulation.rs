@@ -275,7 +275,8 @@ impl Simulation {
         at_rest(self.ask_board(display, detail).await?).await
     }
 
-    /// With the same reservations as [`ask_packed`](Self::ask_packed).
+    /// With the same reservations as [`ask_packed`](Self::ask_packed). Like the status, it may still
+    /// have an eraser's movers.
     pub async fn ask_board(
         &mut self,
         display: &Gpu,

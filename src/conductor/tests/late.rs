@@ -97,7 +97,7 @@ fn every_speed_holds_with_its_pictures_its_census_and_its_plot() {
 #[test]
 fn a_pause_a_stroke_and_a_change_of_rule_show_within_a_round_trip_and_50_ms() {
     let mut window = Window::playing("B3/S23/E4/D5/R9/M/F", 1000);
-    let rule = "B36/S23/R9/M".parse().unwrap();
+    let rule = "B3/S23/E4/D5/R7/M/F".parse().unwrap();
     window.sees(command(Command::SetRule(rule)), |report| {
         report.board.as_ref().unwrap().setup.rule == rule
     });
@@ -108,10 +108,20 @@ fn a_pause_a_stroke_and_a_change_of_rule_show_within_a_round_trip_and_50_ms() {
     window.sees(dot(at(1, 1)), has_caught_up);
 
     window.reports_during(Duration::from_millis(300));
+    let erase = |diameter| command(Command::Erase { path: vec![at(32, 24)], diameter });
+    let before = window.reports_during(Duration::from_millis(300)).pop().unwrap();
+    assert!(before.status.movers > 0);
+    window
+        .sees(erase(5), |report| report.board.as_ref().unwrap().generation >= before.status.target);
+
+    window.reports_during(Duration::from_millis(300));
     let paused = window.sees(Request::Play(false), |report| !report.playing);
     let (board, generation) = (paused.board.unwrap(), paused.status.target);
     assert_eq!([paused.status.generation, paused.census.0, board.generation], [generation; 3]);
 
     let drawn = window.sees(dot(at(5, 5)), |report| report.board.as_ref() != Some(&board));
     assert_eq!(drawn.pointed, Some((at(5, 5), Cell::fresh(Color::Red))));
+
+    let erased = window.sees(erase(51), |report| report.status.movers < drawn.status.movers);
+    assert_eq!(erased.board.unwrap().mover_count as usize, erased.status.movers);
 }

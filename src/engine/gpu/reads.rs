@@ -60,12 +60,12 @@ impl Reads<'_> {
     }
 
     /// The part of the movers' buffer that will hold the current list.
-    fn mover_lists(&self) -> MoverLists {
+    fn mover_lists(&self, is_known: bool) -> MoverLists {
         let Ledger { status, mover_side, .. } = self.ledger;
-        match self.submissions.may_change_status() {
-            false => MoverLists { sides: mover_side..mover_side + 1, length: status.movers },
-            true if !self.setup.rule.movers => MoverLists { sides: 0..2, length: status.movers },
-            true => {
+        match is_known {
+            true => MoverLists { sides: mover_side..mover_side + 1, length: status.movers },
+            false if !self.setup.rule.movers => MoverLists { sides: 0..2, length: status.movers },
+            false => {
                 let room = (2 * status.movers).max(LEAST_MOVER_ROOM);
                 MoverLists { sides: 0..2, length: room.min(self.setup.size.mover_limit()) }
             }
@@ -91,14 +91,16 @@ impl Reads<'_> {
     pub fn packed(&self) -> Answer<Option<PackedWorld>> {
         let (gpu, Setup { size, rule, edges, seed }) = (self.gpu.clone(), self.setup);
         let all = || [0..packed::row_words(size), 0..size.height()];
-        let (cells, timers, lists) = (self.cells(all()), self.timers(all()), self.mover_lists());
+        let is_known = !self.submissions.may_change_status();
+        let (cells, timers, lists) =
+            (self.cells(all()), self.timers(all()), self.mover_lists(is_known));
         let read_list = |side| {
             let (movers, offset) = (&self.resources.movers, self.resources.mover_list(side));
             (side, Readback::of_buffer(&gpu, gpu.encoder(), movers, offset, lists.bytes_each()))
         };
         let sides: Vec<_> =
             lists.sides.clone().filter(|_| lists.length > 0).map(read_list).collect();
-        let ledger = self.ledger(!self.submissions.may_change_status());
+        let ledger = self.ledger(is_known);
         Box::pin(async move {
             let Ledger { status, mover_side, clock, .. } = ledger.await?;
             if status.movers > lists.length {
@@ -130,8 +132,11 @@ impl Reads<'_> {
 
     /// For [`Detail::Timers`], the timers must have just been wound.
     pub fn board(&self, pictures: &mut Pictures, detail: Detail) -> Answer<Option<BoardHandle>> {
-        let ledger = self.ledger(!self.submissions.may_change_status());
-        pictures.copy(self.gpu, (self.setup, self.resources), detail, self.mover_lists(), ledger)
+        // An eraser shows without waiting for its answer. The last known list still has every mover
+        // that is left, beside some that are not.
+        let is_known = !self.submissions.has_batches();
+        let (lists, ledger) = (self.mover_lists(is_known), self.ledger(is_known));
+        pictures.copy(self.gpu, (self.setup, self.resources), detail, lists, ledger)
     }
 
     /// The parameters must have been written.

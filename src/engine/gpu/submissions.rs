@@ -89,6 +89,10 @@ impl Submissions {
         self.in_flight.iter().any(|submission| !matches!(submission.content, Content::Other))
     }
 
+    pub fn has_batches(&self) -> bool {
+        self.batches().next().is_some()
+    }
+
     fn batches(&self) -> impl Iterator<Item = &Generations> {
         self.in_flight.iter().filter_map(Submission::batch)
     }
@@ -110,7 +114,7 @@ impl Submissions {
 
     /// To be called in the same turn as the batch's own submission.
     pub fn start_batch(&self, gpu: &Gpu) -> Start {
-        let sent_alone = self.batches().next().is_none().then(|| gpu.clock.now());
+        let sent_alone = (!self.has_batches()).then(|| gpu.clock.now());
         Start {
             mark: Readback::of_buffer(gpu, gpu.encoder(), &gpu.seal, 0, gpu.seal.size()),
             sent_alone,
