@@ -73,13 +73,13 @@ pub fn with_latency() -> Result<()> {
         print("latency", &format!("share of its speed that `run` keeps{what}"), late / prompt, 0.8);
     }
 
-    let mut first_frames = [Vec::new(), Vec::new()];
+    let mut starts = [Vec::new(), Vec::new()];
     for (speed, presses) in [("20", 0), ("300", 4), ("max", PRESSES_TO_MAX)] {
         let mut rates = [Vec::new(), Vec::new()];
         for (i, faults) in [LATE, ""].into_iter().enumerate().cycle().take(2 * ROUNDS) {
             let played = window::measure(Play { engine: "gpu", faults, presses, ..Play::USUAL })?;
             rates[i].push(played.generations_per_second);
-            first_frames[i].push(played.seconds_to_first_frame);
+            starts[i].push(played.seconds_to_start);
         }
         let [late, prompt] = rates.map(median);
         let what = format!("the same of the window at {speed} ({late:.0} of {prompt:.0})");
@@ -91,8 +91,11 @@ pub fn with_latency() -> Result<()> {
         run(&on_gpu, 1, faults).map(|_| started.elapsed().as_secs_f64())
     };
     let launches = alternate([&|| launch(LATE), &|| launch("")])?;
+    let start =
+        |i: usize| starts.each_ref().map(|all| median(all.iter().map(|it| it[i]).collect()));
     for (what, [late, prompt]) in [
-        ("the window's first frame", first_frames.map(median)),
+        ("the window's first frame", start(0)),
+        ("its first from the GPU engine", start(1)),
         ("one generation of `run`", launches),
     ] {
         let (what, more) = (format!("more seconds to {what}"), late - prompt);

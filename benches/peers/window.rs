@@ -25,7 +25,8 @@ pub struct Play {
 }
 
 pub struct Played {
-    pub seconds_to_first_frame: f64,
+    /// From the launch to the first frame, and to the first from the engine that was asked for.
+    pub seconds_to_start: [f64; 2],
     pub frames_per_second: f64,
     pub generations_per_second: f64,
     pub generations: Range<u64>,
@@ -80,7 +81,8 @@ pub fn measure(Play { engine, look, faults, presses, lead_in }: Play) -> Result<
         Some((Instant::now(), generation.parse::<u64>().ok()?, [name, "auto"].contains(&engine)))
     });
     let (first_frame, ..) = frames.next().context("the window drew nothing")?;
-    frames.find(|&(.., is_ready)| is_ready).context("the engine never took over")?;
+    let (takeover, ..) =
+        frames.find(|&(.., is_ready)| is_ready).context("the engine never took over")?;
     let keys = format!(
         "search --sync --name ^Sporelife: windowfocus --sync{}",
         " key --window 0 plus".repeat(presses)
@@ -102,7 +104,7 @@ pub fn measure(Play { engine, look, faults, presses, lead_in }: Play) -> Result<
     let [first, .., last] = seen[..] else { anyhow::bail!("the window did not play") };
     let seconds = (last.0 - first.0).as_secs_f64();
     Ok(Played {
-        seconds_to_first_frame: (first_frame - launched).as_secs_f64(),
+        seconds_to_start: [first_frame, takeover].map(|time| (time - launched).as_secs_f64()),
         frames_per_second: (seen.len() - 1) as f64 / seconds,
         generations_per_second: (last.1 - first.1) as f64 / seconds,
         generations: first.1..last.1,

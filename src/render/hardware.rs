@@ -1,5 +1,7 @@
 //! What computes a world, and what draws it.
 
+use futures_lite::future::try_zip;
+
 use super::check;
 use crate::engine::{Check, Choice, EngineError, Gpu, Lineup, Processor};
 
@@ -33,14 +35,11 @@ pub async fn prepare_to_compute(
     }
     let mut lineup = Lineup::apart_from(Some(display.adapter.clone())).await.for_computing(choice);
     let trial = async |gpu: &Gpu| {
-        gpu.prove(&Check::ALL).await?;
-        check(gpu, &Processor::Gpu(gpu.clone())).await
+        try_zip(gpu.prove(&Check::ALL), check(gpu, &Processor::Gpu(gpu.clone()))).await.map(drop)
     };
     let Some((proven, ())) = lineup.find(trial).await? else {
         return if lineup.prefers_cpu() { Ok(None) } else { Err(lineup.into_error()) };
     };
-    (display.kind, display.tuning) = (proven.kind, proven.tuning);
-    drop(proven);
-    // This compiles every stage, so that none keeps a playing world waiting.
-    display.prove(&Check::ALL).await.map(|()| Some(display))
+    // The checks have reached every stage, so none is left to keep a playing world waiting.
+    display.follow(&proven).await.map(|()| Some(display))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use futures_lite::future::yield_now;
 use wgpu::{StorageTextureAccess as Access, TextureViewDimension as Dimension};
 
 use super::{
@@ -9,6 +10,7 @@ use super::{
     route::{Reads, Route, Texture, storage_texture},
     shaders::{Module, WORKGROUP_SIZE, wgsl},
 };
+use crate::engine::EngineError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -142,8 +144,8 @@ pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 pub struct Kernels {
     state: OnceLock<wgpu::BindGroupLayout>,
     traces: OnceLock<wgpu::BindGroupLayout>,
-    /// By [`Reads`] and [`Stage`].
-    pipelines: [[OnceLock<wgpu::ComputePipeline>; Stage::ALL.len()]; 2],
+    /// By [`Reads`] and [`Stage`], each with the first route that it took.
+    pipelines: [[OnceLock<(wgpu::ComputePipeline, Route)>; Stage::ALL.len()]; 2],
 }
 
 impl Gpu {
@@ -197,7 +199,7 @@ impl Gpu {
 
     /// All the routes that a stage takes have the same layout.
     pub(super) fn pipeline(&self, stage: Stage, route: Route) -> &wgpu::ComputePipeline {
-        self.kernels.pipelines[self.tuning.reads as usize][stage as usize].get_or_init(|| {
+        let compile = || {
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &[
                     Some(self.state_layout()),
@@ -218,7 +220,23 @@ impl Gpu {
                 },
                 cache: None,
             })
-        })
+        };
+        let pipelines = &self.kernels.pipelines[self.tuning.reads as usize];
+        &pipelines[stage as usize].get_or_init(|| (compile(), route)).0
+    }
+
+    /// Takes on the tuning of another device of the same adapter, and compiles the stages that it has.
+    pub(crate) async fn follow(&mut self, other: &Self) -> Result<(), EngineError> {
+        (self.kind, self.tuning) = (other.kind, other.tuning);
+        for stage in Stage::ALL {
+            if let Some(&(_, route)) =
+                other.kernels.pipelines[self.tuning.reads as usize][stage as usize].get()
+            {
+                self.pipeline(stage, route);
+                yield_now().await;
+            }
+        }
+        self.check()
     }
 }
 
