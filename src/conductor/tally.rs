@@ -20,6 +20,9 @@ const SHARE: u32 = 12;
 /// With this many on their way, the next question waits for an answer.
 const MOST_PENDING: usize = 8;
 
+/// The world and the generation that an answer is to be of, and where the pointer was.
+type Question = (Version, u64, Option<Point>);
+
 pub struct Tally {
     /// The generation at which it was taken, and the cells of each living color.
     pub census: (u64, [u64; 9]),
@@ -29,8 +32,7 @@ pub struct Tally {
     counted: Option<Version>,
     pointer_has_moved: bool,
     next: Instant,
-    /// With the world and the generation that each is to be of, and where the pointer was.
-    pending: Pending<(Version, u64, Option<Point>), (Option<Sample>, Option<Cell>)>,
+    pending: Pending<Question, (Option<Sample>, Option<Cell>)>,
 }
 
 impl Tally {

@@ -17,7 +17,7 @@ pub use keyframe::Keyframe;
 use schedule::Schedule;
 
 use crate::{
-    engine::{EngineError, Pending, Processor, Simulation, pack},
+    engine::{EngineError, Pending, Processor, Simulation, Status, pack},
     formats::FormatError,
     platform::{self, Clock, Instant},
     world::{Command, Edges, PackedWorld, Rule, Size, World, traces::TRACED_GENERATIONS},
@@ -146,7 +146,8 @@ impl Session {
 
     /// That of the position, unless the session [is away](Self::is_away).
     pub fn generation(&self) -> u64 {
-        self.simulation.status().target
+        let Status { target, .. } = self.simulation.status();
+        target
     }
 
     /// The simulation at the present position, for reading. Changing it would put it at odds with

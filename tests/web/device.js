@@ -1,7 +1,9 @@
 // Scripts that watch or slow a page's WebGPU device. Each is run in the page, before its own.
+// They also run in the blank page that a tab starts with, which has no WebGPU.
 
 /** Keeps `window.memory`: the bytes of all buffers and textures that have been made, and of those not destroyed since. */
 export function countMemory() {
+  if (!("GPUBuffer" in globalThis)) return;
   const memory = { made: 0, held: 0 };
   const sizes = new WeakMap();
   /** @type {Record<string, number>} */
@@ -35,6 +37,7 @@ export function countMemory() {
 
 /** Has every read-back arrive 100 ms late. */
 export function delayReadBacks() {
+  if (!("GPUBuffer" in globalThis)) return;
   const buffers = /** @type {any} */ (globalThis).GPUBuffer.prototype;
   const map = buffers.mapAsync;
   buffers.mapAsync = async function (/** @type {number[]} */ ...range) {
