@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::{error::Outcome, pace::SLICE, state::Conductor};
-use crate::{engine::Intake, platform::Instant, world::traces::TRACED_GENERATIONS};
+use crate::{engine::Intake, platform::Instant, record::Speed, world::traces::TRACED_GENERATIONS};
 
 /// Frames that a software driver draws cost generations. Where those are short, they come this far apart.
 const RARE_PICTURES: Duration = Duration::from_millis(110);
-/// Traces are left out only while those of a picture can be made up for in this many slices.
+/// Traces are left out only while those of a picture can be made up for in this many slices, both at
+/// the engine's speed and at the user's.
 const MOST_SLICES_OF_TRACES: u64 = 4;
 
 impl Conductor {
@@ -56,8 +57,12 @@ impl Conductor {
     /// Traces are costly, so only the generations just before a picture leave any.
     async fn play_slice(&mut self, started: Instant) -> Outcome<bool> {
         let (intake, owed) = (self.intake(), self.transport.traces_owed);
+        let wanted = match self.transport.pace.speed {
+            Speed::PerSecond(speed) => (f64::from(speed) * SLICE.as_secs_f64()) as u64,
+            Speed::Unlimited => u64::MAX,
+        };
         let is_traced = !self.screen.keeps_traces()
-            || intake.traced * MOST_SLICES_OF_TRACES < TRACED_GENERATIONS
+            || intake.traced.min(wanted) * MOST_SLICES_OF_TRACES < TRACED_GENERATIONS
             || self.screen.pictures.next().is_none_or(|next| next <= started + SLICE);
         let most = match is_traced {
             _ if !intake.rest.is_zero() => 0,

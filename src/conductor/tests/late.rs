@@ -95,6 +95,21 @@ fn every_speed_holds_with_its_pictures_its_census_and_its_plot() {
 }
 
 #[test]
+fn a_stall_at_a_low_speed_is_followed_by_no_freeze_and_no_leap() {
+    let mut window = Window::playing("B3/S23/E4/D5/R9/M/F", 20);
+    let first = window.tick().unwrap().status.target;
+    // On a software driver, falling behind makes pictures rare.
+    window.device.clock.advance(Duration::from_millis(250));
+    window.reports_during(Duration::from_millis(250));
+    let paused = window.sees(Request::Play(false), |report| !report.playing);
+    assert!(
+        (9..=11).contains(&(paused.status.generation - first)),
+        "{}",
+        paused.status.generation - first
+    );
+}
+
+#[test]
 fn a_pause_a_stroke_and_a_change_of_rule_show_within_a_round_trip_and_50_ms() {
     let mut window = Window::playing("B3/S23/E4/D5/R9/M/F", 1000);
     let rule = "B3/S23/E4/D5/R7/M/F".parse().unwrap();
