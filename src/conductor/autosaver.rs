@@ -114,12 +114,11 @@ impl Autosaver {
     }
 
     /// Hands over the world that was asked for, if it has arrived.
-    pub fn collect(&mut self, now: Instant) -> Outcome {
+    pub fn collect(&mut self, session: &Session, now: Instant) -> Outcome {
         match self.pending.take_arrived()? {
             Some(((position, line, generation), Some(world))) => {
-                // A world that a flood held back is kept too, but the position is still due its own.
                 let position =
-                    if world.generation == generation { position } else { self.handed_over };
+                    session.position_read((position, generation), &world).unwrap_or_default();
                 self.hand_over(position, line, world.into());
             }
             Some((_, None)) => self.next = now,
@@ -132,7 +131,7 @@ impl Autosaver {
     pub async fn save(&mut self, session: &mut Session) -> Outcome {
         self.pending.arrival().await;
         // After a device's fault the session has been rebuilt, and has the world without this answer.
-        _ = self.collect(self.next);
+        _ = self.collect(session, self.next);
         if self.handed_over != session.position() {
             let world = session.capture().await?;
             self.hand_over(session.position(), session.line(), world);

@@ -192,6 +192,8 @@ impl Conductor {
                 let mut replay =
                     Replay::new(*recording, &self.screen.hardware.processor, clock.clone()).await?;
                 replay.session.keep_traces(self.screen.keeps_traces()).await?;
+                // Behind the replay nothing takes in the answers for the user's own world.
+                self.screen.workspace.session.simulation().await?.finish().await?;
                 self.play(false);
                 self.screen.set_playback(Some(Playback::new(replay, clock, self.outbox.clone())));
                 self.play(true);

@@ -213,7 +213,7 @@ impl Conductor {
     /// Takes in the reads that have arrived, and says whether they are worth a frame.
     fn collect(&mut self) -> Outcome<bool> {
         if let Some(autosaver) = &mut self.screen.workspace.autosaver {
-            autosaver.collect(self.platform.clock.now())?;
+            autosaver.collect(&self.screen.workspace.session, self.platform.clock.now())?;
         }
         let has_numbers = self.tally.collect()? | self.screen.collect_samples()?;
         Ok(self.screen.pictures.collect()? || has_numbers && !self.has_rare_frames())

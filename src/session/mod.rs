@@ -174,7 +174,7 @@ impl Session {
         processor.check_room(self.simulation.setup().size)?;
         let mut simulation = Simulation::of_packed(processor, self.capture().await?).await?;
         simulation.keep_traces(self.run_up > 0).await?;
-        self.simulation = simulation;
+        (self.simulation, self.reached, self.advance) = (simulation, Some(self.position), None);
         Ok(())
     }
 
@@ -298,9 +298,7 @@ impl Session {
         }
         if let Some(((position, generation), Some(world))) = self.keyframe.take_arrived()? {
             self.schedule.learn_cost(self.clock.since(started));
-            // Only generations can lie between, because an edit waits until they are all complete.
-            let depth = self.history.depth(position).checked_sub(generation - world.generation);
-            if let Some(position) = depth.and_then(|depth| self.history.ancestor(position, depth)) {
+            if let Some(position) = self.position_read((position, generation), &world) {
                 self.keep(position, world.into());
             }
             self.schedule.collect(&mut self.history);
@@ -312,6 +310,17 @@ impl Session {
             self.history.trim(self.budget, &wanted.into_iter().flatten().collect::<Vec<_>>());
         }
         Ok(())
+    }
+
+    /// The position of a world that was asked for at this position and generation, unless that is
+    /// forgotten. Only generations can lie between the two, because an edit waits until all are complete.
+    pub fn position_read(
+        &self,
+        (position, generation): (Position, u64),
+        world: &PackedWorld,
+    ) -> Option<Position> {
+        let depth = self.history.depth(position).checked_sub(generation - world.generation)?;
+        self.history.ancestor(position, depth)
     }
 
     /// Makes the world of a position its keyframe, unless it has one.
