@@ -2,7 +2,7 @@
 
 use super::walls::WallWatch;
 use crate::{
-    engine::{EngineError, Simulation},
+    engine::{EngineError, Pending, Simulation},
     world::{Command, Sample},
 };
 
@@ -19,6 +19,8 @@ pub struct Runner<'a> {
 
 struct Sampling<'a> {
     keep: &'a mut dyn FnMut(Sample),
+    /// The first sample, until it has arrived. The generations do not wait for it.
+    first: Pending<(), Sample>,
     /// The generation of the last sample.
     last: u64,
 }
@@ -34,15 +36,17 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Gives `keep` a sample now, one after `every` so many generations, and one at the finish.
+    /// Gives `keep` a sample of now, one after `every` so many generations, and one at the finish.
     pub async fn sample(
         &mut self,
         every: u64,
         keep: &'a mut dyn FnMut(Sample),
     ) -> Result<(), EngineError> {
-        keep(self.simulation.sample().await?);
-        self.sampling = Some(Sampling { keep, last: self.first });
-        self.simulation.keep_log(Some(every)).await
+        self.simulation.keep_log(Some(every)).await?;
+        let mut first = Pending::default();
+        first.push((), self.simulation.ask_sample().await?);
+        self.sampling = Some(Sampling { keep, first, last: self.first });
+        Ok(())
     }
 
     /// Generations so far.
@@ -63,7 +67,7 @@ impl<'a> Runner<'a> {
             self.simulation.apply(&Command::Advance(stride)).await?;
             while self.simulation.status().is_busy() {
                 self.simulation.wait().await?;
-                self.pass_on_log();
+                self.pass_on_log().await?;
                 (self.progress)(self.done());
             }
         }
@@ -73,17 +77,20 @@ impl<'a> Runner<'a> {
     /// Gives up what is left of an advance, and returns the generations that were computed.
     pub async fn finish(mut self) -> Result<u64, EngineError> {
         self.simulation.halt().await?;
-        self.pass_on_log();
+        self.pass_on_log().await?;
         self.sample_now().await?;
         self.simulation.keep_log(None).await.map(|()| self.done())
     }
 
-    fn pass_on_log(&mut self) {
-        let Some(Sampling { keep, last }) = &mut self.sampling else { return };
-        for sample in self.simulation.take_log() {
+    async fn pass_on_log(&mut self) -> Result<(), EngineError> {
+        let Some(Sampling { keep, first, last }) = &mut self.sampling else { return Ok(()) };
+        first.arrival().await;
+        let first = first.take_arrived()?.map(|((), sample)| sample);
+        for sample in first.into_iter().chain(self.simulation.take_log()) {
             *last = sample.generation;
             keep(sample);
         }
+        Ok(())
     }
 
     async fn sample_now(&mut self) -> Result<(), EngineError> {
