@@ -117,26 +117,23 @@ fn a_pause_a_stroke_and_a_change_of_rule_show_within_a_round_trip_and_50_ms() {
         report.board.as_ref().unwrap().setup.rule == rule
     });
 
-    let before = window.reports_during(Duration::from_millis(300)).pop().unwrap();
-    let has_caught_up =
-        |report: &Report| report.board.as_ref().unwrap().generation >= before.status.target;
-    window.sees(dot(at(1, 1)), has_caught_up);
-
-    window.reports_during(Duration::from_millis(300));
     let erase = |diameter| command(Command::Erase { path: vec![at(32, 24)], diameter });
-    let before = window.reports_during(Duration::from_millis(300)).pop().unwrap();
-    assert!(before.status.movers > 0);
-    window
-        .sees(erase(5), |report| report.board.as_ref().unwrap().generation >= before.status.target);
+    for edit in [dot(at(1, 1)), erase(5)] {
+        let before = window.reports_during(Duration::from_millis(300)).pop().unwrap().status;
+        window.sees(edit, |report| report.board.as_ref().unwrap().generation >= before.target);
+    }
 
     window.reports_during(Duration::from_millis(300));
     let paused = window.sees(Request::Play(false), |report| !report.playing);
     let (board, generation) = (paused.board.unwrap(), paused.status.target);
     assert_eq!([paused.status.generation, paused.census.0, board.generation], [generation; 3]);
 
-    let drawn = window.sees(dot(at(5, 5)), |report| report.board.as_ref() != Some(&board));
-    assert_eq!(drawn.pointed, Some((at(5, 5), Cell::fresh(Color::Red))));
+    // As in the window, each picture is let go once the next has come, so that its memory is used again.
+    let Report { pointed, status, .. } =
+        window.sees(dot(at(5, 5)), move |report| report.board.as_ref() != Some(&board));
+    assert_eq!(pointed, Some((at(5, 5), Cell::fresh(Color::Red))));
 
-    let erased = window.sees(erase(51), |report| report.status.movers < drawn.status.movers);
+    assert!(status.movers > 0);
+    let erased = window.sees(erase(51), |report| report.status.movers < status.movers);
     assert_eq!(erased.board.unwrap().mover_count as usize, erased.status.movers);
 }
