@@ -21,6 +21,8 @@ struct Control {
     wound_at: u32,
     // The census: a count for each living color.
     population: array<atomic<u32>, 9>,
+    // How far the living cells reach from the left, the top, the right and the bottom, or 0 with none.
+    reach: array<atomic<u32>, 4>,
 }
 
 // What the stages tell each other about a strip, so that they can skip most of its rows. Bit i of a

@@ -6,14 +6,12 @@ use super::{
     job::Job,
     state::App,
     toasts::{LAST_WORLD, WORLD},
-    widgets::{counted, grouped},
+    widgets::counted,
 };
 use crate::{
     conductor::{News, Notice, Report, Request, Shelving, Source},
     formats::{About, FormatError},
-    numbers::walls,
     platform::IS_BROWSER,
-    world::Size,
 };
 
 impl App {
@@ -69,21 +67,6 @@ impl App {
             let read = Action::About(Some(about.clone()));
             self.toasts.about(topic, |toasts| toasts.offer(text, "Read them", read));
         }
-    }
-
-    fn take_wall(&mut self, board: Size, generation: u64) {
-        let text = format!(
-            "The pattern touched a wall at generation {}, so from there it may run otherwise than on an unbounded plane.",
-            grouped(generation)
-        );
-        let larger = [4.0, 2.0].into_iter().find_map(|times| walls::roomier(board, times));
-        self.toasts.about(WORLD, |toasts| match larger {
-            Some(size) => {
-                let text = format!("{text} It can go on from that generation on {size}.");
-                toasts.ask(text, "Use a larger board", Action::Request(Request::Enlarge(size)))
-            }
-            None => toasts.info(text),
-        });
     }
 
     pub fn take_notice(&mut self, notice: Notice) {
@@ -166,7 +149,6 @@ impl App {
                 });
             }
             Notice::Opened(source) => self.take_opened(&source),
-            Notice::AtWall(board, generation) => self.take_wall(board, generation),
             Notice::NeedsPath(reason) => {
                 self.dialogs.ask_for_path(Errand::Save, reason, &self.fixtures.context)
             }

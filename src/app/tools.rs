@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use crate::{
-    conductor::{Edit, Purpose, Region, Request, Turn},
+    conductor::{Edit, Purpose, Request, Turn},
     render::{Figure, Overlay, Preview},
     session::Gesture,
-    world::{Color, Command, Pattern, Point, Shape, Size, Symmetry},
+    world::{Color, Command, Pattern, Point, Region, Shape, Size, Symmetry},
 };
 
 const ERASER_DIAMETERS: [u8; 3] = [5, 25, 51];

@@ -9,10 +9,9 @@ use super::{
     widgets::to_pixels,
 };
 use crate::{
-    conductor::Region,
     record::Shot,
     render::{Camera, Framing, Look, Overlay, cell_at, place_of},
-    world::{Point, Size},
+    world::{Point, Region, Size},
 };
 
 /// A stroke may stray this many pixels from the points that the pointer reported.

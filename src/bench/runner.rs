@@ -119,7 +119,7 @@ impl Runner<'_> {
                 }
             }
             Plan::Custom { world, generations } => {
-                let (name, world) = ("custom".to_owned(), pack(world).await);
+                let (name, world) = ("custom".to_owned(), pack(world, Default::default()).await);
                 (self.announce)(&name);
                 self.in_detail(
                     &Case { name, world, generations, stored_digest: None },

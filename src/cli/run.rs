@@ -19,10 +19,9 @@ use crate::{
     numbers::{
         CSV_COLUMNS, Chart, CsvRow, Ending, Runner, Series, Sheet, Summary,
         settling::{self, Outcome, Watched},
-        walls::{self, WallWatch},
     },
     platform::{Platform, Stop},
-    record::{Mismatch, Replay},
+    record::Replay,
     render::Hardware,
     session::SessionError,
     store,
@@ -68,9 +67,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         Some((setup, soup)) => Plan::Soup(setup, soup),
         None => {
             let options = arguments.world.clone();
-            let (start, is_unbounded) =
-                aside("reading", &interrupt, move || options.start_and_plane()).await??;
-            Plan::Given { start, is_unbounded }
+            Plan::Given(aside("reading", &interrupt, move || options.start()).await??)
         }
     };
     plan.judge(arguments)?;
@@ -88,7 +85,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let work = async |hardware: &Hardware| {
         simulate(&plan, arguments, &hardware.processor, &interrupt).await
     };
-    let Ran { world, summary, mismatch, sheets, series } =
+    let Ran { world, summary, failure, sheets, series } =
         arguments.engine.run(adapter, false, trial, work).await?;
     let limited = summary.spawn_limited_generations;
     if limited > 0 {
@@ -109,14 +106,15 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let write = move || write_all(&world, &outputs) & sheets.finish(&heading, &[chart]);
     let all_written = aside("writing", &Stop::default(), write).await?;
     print(if arguments.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
-    mismatch.map_or(Ok(()), Err)?;
+    failure.map_or(Ok(()), Err)?;
     Ok(exit_code(all_written, summary.interrupted))
 }
 
 struct Ran {
     world: Arc<World>,
     summary: Summary,
-    mismatch: Option<Mismatch>,
+    /// It is told once the world has been written.
+    failure: Option<anyhow::Error>,
     sheets: Sheets,
     series: Series,
 }
@@ -124,35 +122,31 @@ struct Ran {
 /// What is known of the start before an adapter is chosen.
 enum Plan {
     Soup(Setup, Soup),
-    Given {
-        start: Start,
-        /// It was made for a plane without end.
-        is_unbounded: bool,
-    },
+    Given(Start),
 }
 
 impl Plan {
     fn size(&self) -> Size {
         match self {
             Self::Soup(setup, _) => setup.size,
-            Self::Given { start: Start::World(world), .. } => world.size(),
-            Self::Given { start: Start::Recording(_), .. } => Size::default(),
+            Self::Given(Start::World(world)) => world.size(),
+            Self::Given(Start::Recording(_)) => Size::default(),
         }
     }
 
     fn checks(&self) -> Vec<Check> {
         match self {
             Self::Soup(setup, _) => Check::for_advancing(setup, false),
-            Self::Given { start, .. } => start.checks(),
+            Self::Given(start) => start.checks(),
         }
     }
 
     /// Refuses the arguments that cannot go with this start.
     fn judge(&self, arguments: &Arguments) -> anyhow::Result<()> {
         match (self, arguments.generations) {
-            (Self::Given { start: Start::Recording(_), .. }, _) | (Self::Soup(..), Some(_)) => {}
+            (Self::Given(Start::Recording(_)), _) | (Self::Soup(..), Some(_)) => {}
             (_, None) => return Err(usage("`run` needs --generations N, how many to advance")),
-            (Self::Given { start: Start::World(world), .. }, Some(generations)) => {
+            (Self::Given(Start::World(world)), Some(generations)) => {
                 let last = world.generation.checked_add(generations);
                 last.ok_or_else(|| usage(EngineError::EndOfTime))?;
             }
@@ -179,13 +173,13 @@ async fn simulate(
             let simulation = patiently("filling the board", interrupt, filling).await??;
             (Instant::now(), simulation)
         }
-        Plan::Given { start: Start::World(world), .. } => {
+        Plan::Given(Start::World(world)) => {
             let simulation =
                 patiently("loading", interrupt, Simulation::new(processor, world.clone()))
                     .await??;
             (Instant::now(), simulation)
         }
-        Plan::Given { start: Start::Recording(recording), .. } => {
+        Plan::Given(Start::Recording(recording)) => {
             let mut replay =
                 Replay::new(*recording.clone(), processor, Platform::system().clock).await?;
             let started = Instant::now();
@@ -204,9 +198,8 @@ async fn simulate(
         sheets.add_row(CsvRow(&sample));
         series.add(sample);
     };
-    let walls = matches!(plan, Plan::Given { is_unbounded: true, .. }).then(WallWatch::default);
-    let (more, watched) =
-        advance(&mut simulation, arguments, walls, is_sampled.then_some(keep), interrupt).await?;
+    let (more, watched, outgrown) =
+        advance(&mut simulation, arguments, is_sampled.then_some(keep), interrupt).await?;
     advanced += more;
     let seconds = started.elapsed().as_secs_f64();
 
@@ -222,7 +215,8 @@ async fn simulate(
     let counted = aside("counting", &never, count).await?;
     let summary =
         Summary { interrupted: interrupt.is_raised(), digests_checked, ending, ..counted };
-    Ok(Ran { world, summary, mismatch, sheets, series })
+    let failure = mismatch.map(Into::into).or(outgrown.map(Into::into));
+    Ok(Ran { world, summary, failure, sheets, series })
 }
 
 fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
@@ -247,20 +241,18 @@ async fn replay_all(replay: &mut Replay) -> Result<(), SessionError> {
     Ok(())
 }
 
-/// Returns how many generations were computed, and what was seen of their settling.
+/// Returns how many generations were computed, what was seen of their settling, and why the board could
+/// not grow if that ended them.
 async fn advance(
     simulation: &mut Simulation,
     arguments: &Arguments,
-    walls: Option<WallWatch>,
     keep: Option<&mut dyn FnMut(Sample)>,
     interrupt: &Stop,
-) -> Result<(u64, Watched), EngineError> {
+) -> Result<(u64, Watched, Option<EngineError>), EngineError> {
     let (generations, bar) =
         (arguments.generations.unwrap_or_default(), Progress::new("generations"));
     let progress = |done| bar.show(done, generations);
-    let (board, first) = (simulation.setup().size, simulation.status().generation);
     let mut runner = Runner::new(simulation, &progress);
-    runner.walls = walls;
     if let Some(keep) = keep {
         runner.sample(arguments.every, keep).await?;
     }
@@ -270,24 +262,11 @@ async fn advance(
             false => runner.advance(generations).await.map(|()| Watched::NOTHING),
         }
     };
-    let watched = interrupt.unless(work).await.transpose()?.unwrap_or(Watched::NOTHING);
-    let touched_at = runner.walls.and_then(|walls| walls.touched_at);
-    let done = runner.finish().await?;
-    drop(bar);
-    if let Some(generation) = touched_at {
-        let times =
-            if generation > first { done as f64 / (generation - first) as f64 } else { 2.0 };
-        let advice =
-            walls::roomier(board, times).map(|size| format!("; --size {size} gives it more room"));
-        say(
-            "warning",
-            format_args!(
-                "the pattern is from an unbounded plane and touched a wall at generation {generation}, so from there it may run otherwise{}",
-                advice.unwrap_or_default()
-            ),
-        );
-    }
-    Ok((done, watched))
+    let (watched, outgrown) = match interrupt.unless(work).await.transpose() {
+        Err(error @ EngineError::Outgrown { .. }) => (None, Some(error)),
+        watched => (watched?, None),
+    };
+    Ok((runner.finish().await?, watched.unwrap_or(Watched::NOTHING), outgrown))
 }
 
 /// The simulation is left anywhere.

@@ -82,7 +82,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Some(Document::Soup(linked)) => Some(linked),
         Some(_) => None,
     };
-    let (Start::World(first), _) = options.start_from(document)? else {
+    let Start::World(first) = options.start_from(document)? else {
         return Err(usage("`sweep` starts from a world, and not from a recording"));
     };
     first.generation.checked_add(generations).ok_or_else(|| usage(EngineError::EndOfTime))?;

@@ -105,7 +105,7 @@ impl WorldOptions {
     pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
         let Origin { recipe: Recipe { rule, soup, drawing }, size, edges } = self.origin();
         (self.file.is_none() && drawing.is_none())
-            .then_some((Setup { size, rule, edges, seed: soup.seed }, soup))
+            .then_some((Setup::new(size, rule, edges, soup.seed), soup))
     }
 
     /// What FILE holds, under the other options.
@@ -139,30 +139,25 @@ impl WorldOptions {
 
     /// Where a command without a window starts. Says any warnings.
     pub fn start(&self) -> anyhow::Result<Start> {
-        self.start_and_plane().map(|(start, _)| start)
-    }
-
-    /// And whether it is a pattern that was made for a plane without end.
-    pub fn start_and_plane(&self) -> anyhow::Result<(Start, bool)> {
         self.start_from(self.document()?)
     }
 
     /// Likewise, for a [document](Self::document) that has been read already.
-    pub fn start_from(&self, document: Option<Document>) -> anyhow::Result<(Start, bool)> {
+    pub fn start_from(&self, document: Option<Document>) -> anyhow::Result<Start> {
         let Some((document, path)) = document.zip(self.file.as_deref()) else {
-            return Ok((Start::World(self.origin().world().into()), false));
+            return Ok(Start::World(self.origin().world().into()));
         };
-        let (warnings, start, is_unbounded) = match document {
+        let (warnings, start) = match document {
             Document::Recording(text) => {
                 let recording = Recording::parse(&text).map_err(StoreError::opening(path))?;
-                (recording.warnings.clone(), Start::Recording(recording.into()), false)
+                (recording.warnings.clone(), Start::Recording(recording.into()))
             }
             document => {
                 let opened = document.into_world().map_err(StoreError::opening(path))?;
-                (opened.warnings, Start::World(opened.world.into()), opened.is_unbounded)
+                (opened.warnings, Start::World(opened.world.into()))
             }
         };
         warnings.iter().for_each(|warning| say("warning", warning));
-        Ok((start, is_unbounded))
+        Ok(start)
     }
 }

@@ -10,11 +10,8 @@ use crate::{
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
     store::{Autosave, Favorite, Fingerprint, Settings},
-    world::{Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Size, Symmetry},
+    world::{Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Symmetry},
 };
-
-/// A rectangle of cells, by its top-left and bottom-right corners.
-pub type Region = (Point, Point);
 
 /// A change to the user's own world. Those that depend on what the cells are now become commands in
 /// the conductor, which alone knows.
@@ -113,8 +110,6 @@ pub enum Request {
     Open(PathBuf, Overrides),
     /// An autosave.
     Restore(Fingerprint),
-    /// Goes back to where a pattern [touched a wall](Notice::AtWall), and on from there on this board.
-    Enlarge(Size),
     /// Now, because a page may be closed without another word.
     #[cfg(target_family = "wasm")]
     Autosave,
@@ -149,7 +144,6 @@ impl Request {
                 | Self::Edit(Undo | Redo | Rewind(_) | GoTo(_))
                 | Self::Open(..)
                 | Self::Restore(_)
-                | Self::Enlarge(_)
         )
     }
 
@@ -160,7 +154,7 @@ impl Request {
             Self::Edit(Edit::Redo) => "Redoing",
             Self::Edit(Edit::Rewind(_)) | Self::Step { forward: false } => "Rewinding",
             Self::Edit(Edit::GoTo(_)) => "Going there",
-            Self::Edit(Edit::Command(Command::Resize(_), _)) | Self::Enlarge(_) => "Resizing",
+            Self::Edit(Edit::Command(Command::Resize(_), _)) => "Resizing",
             Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Start(..)) => "Filling",
             Self::Edit(_) => "Editing",
             Self::Step { forward: true } => "Stepping",
@@ -211,8 +205,6 @@ pub enum Notice {
     /// The file would open under another rule or with other edges, as the error says.
     Foreign(PathBuf, FormatError),
     Opened(Arc<Source>),
-    /// A pattern from an unbounded plane has touched a wall of this board, at this generation.
-    AtWall(Size, u64),
     /// This line of the history has no file to be saved to, and why, if it had one.
     NeedsPath(Option<String>),
     Recorded(PathBuf),

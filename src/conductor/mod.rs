@@ -35,8 +35,7 @@ mod workspace;
 pub use chronicle::Measured;
 pub use link::{Link, News};
 pub use messages::{
-    Delivery, Edit, GpuEngine, Notice, Purpose, Region, ReplayReport, Report, Request, Shelving,
-    Turn,
+    Delivery, Edit, GpuEngine, Notice, Purpose, ReplayReport, Report, Request, Shelving, Turn,
 };
 pub use opening::Opening;
 pub use outbox::Progress;

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::messages::Region;
 use crate::{
     formats::{self, Document, FormatError, NamedPattern, Opened, Overrides},
     platform::Disk,
     record::Recording,
     store::{self, StoreError},
-    world::{Choices, World},
+    world::{Choices, Region, World},
 };
 
 /// A file, read and ready.

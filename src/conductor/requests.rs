@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{
     error::{ConductorError, NO_DATA_FOLDER, Outcome},
-    messages::{Edit, Notice, Purpose, Region, Request, Shelving},
+    messages::{Edit, Notice, Purpose, Request, Shelving},
     opening::Opening,
     pace::next_speed,
     pasts::Past,
@@ -17,7 +17,7 @@ use crate::{
     platform::{HEAVY, offload},
     record::{Millis, Speed},
     store::StoreError,
-    world::Size,
+    world::Region,
 };
 
 const REPLAY_STEP: Millis = 50;
@@ -82,7 +82,6 @@ impl Conductor {
             }
             #[cfg(target_family = "wasm")]
             (Request::Autosave, _) => self.screen.workspace.autosave().await?,
-            (Request::Enlarge(size), _) => self.enlarge(size).await?,
             (Request::Save, Some(_)) => self.outbox.tell(Notice::NeedsPath(None)),
             (Request::Save, None) => self.save(Destination::Again(line)).await?,
             (Request::SaveAs(path, output), _) => {
@@ -185,19 +184,6 @@ impl Conductor {
             }
             Err(error) => self.outbox.tell(Notice::Unopened(error.to_string())),
         }
-        Ok(())
-    }
-
-    async fn enlarge(&mut self, size: Size) -> Outcome {
-        let Some((world, source)) = self.screen.workspace.pasts.at_wall.clone() else {
-            return Ok(());
-        };
-        let was_playing = self.transport.is_playing();
-        let world = offload(size.cells(), move || world.unpacked().centered_on(size)).await;
-        let living = world.living_bounds();
-        self.load(world, Past { origin: None, source, walls: Some(Default::default()) }).await?;
-        living.into_iter().for_each(|living| self.outbox.tell_with_report(Notice::Living(living)));
-        self.play(was_playing);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::{
     engines::Engines,
     error::Outcome,
     lookout::Lookout,
-    messages::{Notice, Region, Report},
+    messages::{Notice, Report},
     opening::Opening,
     outbox::Outbox,
     pasts::{Past, Source},
@@ -25,7 +25,7 @@ use crate::{
     record::Replay,
     render::{Hardware, Look},
     session::{Gesture, Session},
-    world::{Command, Origin, World},
+    world::{Command, Origin, Region, World},
 };
 
 /// What a conductor starts with.
@@ -212,13 +212,9 @@ fn unwrapped(
     living: Option<Region>,
     path: Option<PathBuf>,
 ) -> (World, Past, Vec<Notice>) {
-    let Opened { world, warnings, about, is_unbounded } = opened;
+    let Opened { world, warnings, about } = opened;
     let source = Arc::new(Source { path, about });
     let mut notices = vec![Notice::Opened(source.clone())];
     notices.extend(warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living)));
-    (
-        world,
-        Past { origin: None, source: Some(source), walls: is_unbounded.then(Default::default) },
-        notices,
-    )
+    (world, Past { origin: None, source: Some(source) }, notices)
 }

@@ -88,12 +88,6 @@ impl Conductor {
                 let outcome = worked.unwrap_or(Ok(false)).inspect_err(|_| self.play(false));
                 is_news |= self.judge(outcome)?.unwrap_or(true);
             }
-            let pasts = &mut self.screen.workspace.pasts;
-            if let Some((world, _)) =
-                pasts.at_wall.as_ref().filter(|_| std::mem::take(&mut pasts.is_at_wall_news))
-            {
-                self.outbox.tell(Notice::AtWall(world.size, world.generation));
-            }
             // A report of a world at rest answers for a request only once all that it shows is current.
             if !self.is_catching_up() {
                 is_news |= std::mem::replace(&mut handled, inbox.handled) != handled;

@@ -144,7 +144,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// As [`Session::play`], in steps that end wherever the chronicle is due a sample, or the walls a look.
+    /// As [`Session::play`], in steps that end wherever the chronicle is due a sample.
     pub async fn advance(&mut self, mut generations: u64, unseen: u64) -> Outcome {
         self.chronicle.drop_future(&self.session);
         loop {
@@ -155,13 +155,16 @@ impl Workspace {
             if stride == 0 {
                 break;
             }
-            let stride = stride.min(self.pasts.watch_walls(&mut self.session).await?);
             generations -= stride;
-            self.session.play(stride, unseen.saturating_add(generations)).await?;
-            self.record(|recorder, time, session| {
-                recorder.applied(time, &Command::Advance(stride), Gesture::Continues, session)
-            });
-            self.pasts.watched_to = self.session.position();
+            let played = self.session.play(stride, unseen.saturating_add(generations)).await;
+            // A board that cannot grow ends the stride early.
+            if !self.session.is_away() {
+                let done = Command::Advance(self.session.generation() - generation);
+                self.record(|recorder, time, session| {
+                    recorder.applied(time, &done, Gesture::Continues, session)
+                });
+            }
+            played?;
         }
         let is_due = self.take.as_ref().is_some_and(|take| take.recorder.is_tick_due(take.time()));
         if is_due { self.note_generation().await } else { Ok(()) }
@@ -206,12 +209,7 @@ impl Workspace {
     /// `progress` is told the share that is done of a journey through the history.
     pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
         match edit {
-            Edit::Command(command, gesture) => {
-                self.apply(&command, gesture).await?;
-                if matches!(command, Command::Paste { .. }) {
-                    self.pasts.note_paste(&mut self.session).await?;
-                }
-            }
+            Edit::Command(command, gesture) => self.apply(&command, gesture).await?,
             Edit::Toggle(path, color, symmetry, gesture) => {
                 self.toggle(path, color, symmetry, gesture).await?
             }

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use glam::IVec2;
 
 use super::{
     Answer, EngineError, Gpu,
@@ -12,12 +13,12 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Sample, Size, Soup, Span, World,
+        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span, World,
         picture::Detail,
     },
 };
 
-/// The parts of a world that only commands change.
+/// The parts of a world that only commands change, and that growing edges do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -26,15 +27,27 @@ pub struct Setup {
     pub rule: Rule,
     pub edges: Edges,
     pub seed: u32,
+    pub(crate) offset: IVec2,
 }
 
 impl Setup {
-    pub(crate) fn of(world: &World) -> Self {
-        Self { size: world.size(), rule: world.rule, edges: world.edges, seed: world.seed }
+    /// Where the board's top-left cell lies on the plane. It begins at 0, and only [`Edges::Grow`] changes
+    /// it: a cell's coordinates plus the offset stay the same as the board grows.
+    pub fn offset(&self) -> [i32; 2] {
+        self.offset.into()
     }
 
-    pub(crate) fn of_packed(&PackedWorld { size, rule, edges, seed, .. }: &PackedWorld) -> Self {
-        Self { size, rule, edges, seed }
+    pub(crate) fn new(size: Size, rule: Rule, edges: Edges, seed: u32) -> Self {
+        Self { size, rule, edges, seed, offset: IVec2::ZERO }
+    }
+
+    pub(crate) fn of(world: &World) -> Self {
+        Self::new(world.size(), world.rule, world.edges, world.seed)
+    }
+
+    pub(crate) fn of_packed(world: &PackedWorld) -> Self {
+        let &PackedWorld { size, rule, edges, seed, offset, .. } = world;
+        Self { size, rule, edges, seed, offset }
     }
 }
 
@@ -124,15 +137,16 @@ pub(super) trait Backend: Send {
 
     // Changes, made only when the target is reached.
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
-    fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError>;
+    fn set_laws(&mut self, rule: Rule, edges: Edges);
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError>;
     fn log(&mut self) -> &mut Option<Log>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 
+    /// It keeps the offset.
     async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
         self.check_room(world.size())?;
-        self.load_packed(pack(world).await).await
+        self.load_packed(pack(world, self.setup().offset).await).await
     }
 
     async fn fill(&mut self, soup: Soup) -> Result<(), EngineError> {
@@ -153,6 +167,8 @@ pub(super) trait Backend: Send {
         detail: Detail,
     ) -> Answer<Option<BoardHandle>>;
     async fn sample(&mut self) -> Answer<Sample>;
+    /// Unlike the others, it may be asked at any time, and is of the [soonest stop](Self::soonest_stop).
+    async fn living_bounds(&mut self) -> Answer<Option<Region>>;
     async fn cell(&mut self, point: Point) -> Answer<Cell>;
     async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern>;
 
@@ -167,6 +183,7 @@ pub(super) async fn at_rest<T>(answer: Answer<Option<T>>) -> Result<T, EngineErr
     answer.await?.ok_or_else(|| EngineError::DeviceLost("it gained spores while at rest".into()))
 }
 
-pub async fn pack(world: Arc<World>) -> Arc<PackedWorld> {
-    offload(world.size().cells(), move || PackedWorld::of(&world).into()).await
+pub async fn pack(world: Arc<World>, offset: IVec2) -> Arc<PackedWorld> {
+    offload(world.size().cells(), move || PackedWorld { offset, ..PackedWorld::of(&world) }.into())
+        .await
 }

@@ -6,10 +6,13 @@ use super::{
     EngineError, Gpu, Processor, Setup, Simulation,
     gpu::{path::Path, tuning::Tuning},
 };
-use crate::world::{Color, Command, Edges, Heading, Mover, Point, Shape, Size, Soup, World};
+use crate::world::{
+    Color, Command, Edges, Heading, Mover, Point, Region, Shape, Size, Soup, World,
+};
 
 /// Several words and tiles each way, with a part of one left over.
 const BOARD: Size = Size::clamped(100, 70);
+const INNER: Region = (Point { x: 37, y: 9 }, Point { x: 70, y: 66 });
 /// Far more submissions than any check takes. It ends one whose flood never would.
 const PATIENCE: usize = 500;
 
@@ -17,7 +20,7 @@ const PATIENCE: usize = 500;
 pub enum Check {
     /// One of the ways to compute a generation.
     Advance(Path),
-    /// Painting, erasing and counting.
+    /// Painting, erasing, counting, and finding the living cells.
     Edits,
     /// What the looks with effects draw from.
     Traces,
@@ -40,7 +43,10 @@ impl Check {
             [(has_movers, false), (false, false), (false, true)].map(|(has_movers, all_white)| {
                 Self::Advance(Path::choose(setup, has_movers, all_white))
             });
-        Self::ALL.into_iter().filter(|check| paths.contains(check)).collect()
+        let is_needed = |check: &Self| {
+            paths.contains(check) || (*check, setup.edges) == (Self::Edits, Edges::Grow)
+        };
+        Self::ALL.into_iter().filter(is_needed).collect()
     }
 
     pub fn for_world(world: &World) -> Vec<Self> {
@@ -151,8 +157,11 @@ impl Check {
         let digest = world.digest().to_string();
         let parts = digest.split('-').zip(expected.split('-')).zip(["colors", "timers", "spores"]);
         let mut wrong: Vec<_> = parts.filter(|((a, b), _)| a != b).map(|(_, part)| part).collect();
-        if self == Self::Edits && simulation.population().await? != world.population() {
-            wrong.push("counts");
+        if self == Self::Edits {
+            let counts = simulation.ask_sample().await?;
+            let (bounds, counts) = (inner_bounds(&mut simulation).await?, counts.await?.population);
+            wrong.extend((counts != world.population()).then_some("counts"));
+            wrong.extend((bounds != Some(INNER)).then_some("bounds"));
         }
         if let Some(gpu) = processor.gpu().filter(|_| self == Self::Traces) {
             let mut witness = Simulation::new(&Processor::cpu(), self.start().into()).await?;
@@ -167,6 +176,15 @@ impl Check {
         Ok((!wrong.is_empty())
             .then(|| format!("the `{name}` check gave wrong {}", wrong.join(" and "))))
     }
+}
+
+/// Of a board that is emptied but for a rectangle.
+async fn inner_bounds(simulation: &mut Simulation) -> Result<Option<Region>, EngineError> {
+    let whole = (Point::default(), BOARD.point(BOARD.cells() - 1));
+    for ((low, high), color) in [(whole, Color::Empty), (INNER, Color::Purple)] {
+        simulation.apply(&Command::Paint { shape: Shape::Block(low, high), color }).await?;
+    }
+    simulation.living_bounds().await
 }
 
 impl Gpu {

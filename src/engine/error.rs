@@ -1,4 +1,4 @@
-use crate::world::Size;
+use crate::world::{Size, ValueError};
 
 /// Why an engine could not start or go on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,6 +46,17 @@ pub enum EngineError {
     /// The device was lost, or reported something that cannot be true. Nothing more can run on it.
     #[error("the graphics device stopped working: {0}")]
     DeviceLost(String),
+    /// A board with growing edges cannot be enlarged. The world is still right, and can be read.
+    #[error("the world stops at generation {generation}, because its board cannot grow: {reason}")]
+    Outgrown {
+        /// The last one that was computed.
+        generation: u64,
+        /// What the board would need.
+        reason: String,
+    },
+    /// The command cannot go with the world's rule.
+    #[error(transparent)]
+    Refused(#[from] ValueError),
     /// The generation counter would overflow.
     #[error("the generation cannot go beyond {}", u64::MAX)]
     EndOfTime,

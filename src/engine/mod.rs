@@ -8,6 +8,7 @@ mod check;
 pub(crate) mod cpu;
 mod error;
 pub(crate) mod gpu;
+mod growth;
 mod lineup;
 mod log;
 mod polynomial;

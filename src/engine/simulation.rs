@@ -8,14 +8,15 @@ use super::{
     backend::{Backend, at_rest, pack},
     cpu::{self, CpuBackend},
     gpu::{BoardHandle, GpuBackend, Pictures, Reply},
+    growth::Growth,
     log::Log,
     reference::ReferenceBackend,
 };
 use crate::{
     platform::offload,
     world::{
-        Cell, Command, PackedWorld, Pattern, Point, Sample, Soup, World, picture::Detail,
-        traces::TraceWord,
+        Cell, Command, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Soup, World,
+        picture::Detail, traces::TraceWord,
     },
 };
 
@@ -29,15 +30,32 @@ use crate::{
 pub struct Simulation {
     backend: Box<dyn Backend>,
     pictures: Pictures,
+    /// With growing edges, the backend's own target can be short of this.
+    target: u64,
+    /// The generation at which the traces must be whole.
+    seen_at: u64,
+    growth: Growth,
 }
 
 impl Simulation {
     fn on(backend: impl Backend + 'static) -> Self {
-        Self { backend: Box::new(backend), pictures: Pictures::default() }
+        let (backend, pictures, growth) =
+            (Box::new(backend), Pictures::default(), Growth::default());
+        let mut simulation = Self { backend, pictures, target: 0, seen_at: 0, growth };
+        simulation.note_new_world();
+        simulation
+    }
+
+    fn note_new_world(&mut self) {
+        (self.target, self.growth) = (self.backend.status().generation, Growth::default());
+        let Setup { rule, edges, .. } = self.setup();
+        if edges.under(rule) != edges {
+            self.backend.set_laws(rule, edges.under(rule));
+        }
     }
 
     pub fn on_reference(world: Arc<World>) -> Self {
-        Self::on(ReferenceBackend::new(world))
+        Self::on(ReferenceBackend::new(world, Default::default()))
     }
 
     pub fn on_cpu(world: &PackedWorld, tuning: cpu::Tuning) -> Self {
@@ -61,7 +79,9 @@ impl Simulation {
                 offload(cells / 32, move || Self::on_cpu(&world, tuning)).await
             }
             Processor::Reference => {
-                offload(cells, move || Self::on_reference(world.unpacked().into())).await
+                let reference =
+                    move || ReferenceBackend::new(world.unpacked().into(), world.offset);
+                Self::on(offload(cells, reference).await)
             }
         };
         simulation.finish().await.map(|_| simulation)
@@ -71,7 +91,7 @@ impl Simulation {
         processor.check_room(world.size())?;
         match processor {
             Processor::Reference => Ok(Self::on_reference(world)),
-            _ => Self::of_packed(processor, pack(world).await).await,
+            _ => Self::of_packed(processor, pack(world, Default::default()).await).await,
         }
     }
 
@@ -96,50 +116,99 @@ impl Simulation {
         if !matches!(command, Command::Advance(_)) {
             self.reach_target().await?;
         }
-        let Setup { size, rule, edges, seed } = self.setup();
-        let world = match *command {
-            Command::Advance(generations) => return self.aim(generations, 0).map(|()| true),
+        let Setup { rule, edges, seed, .. } = self.setup();
+        match *command {
+            Command::Advance(generations) => self.aim(generations, 0)?,
             Command::Paint { .. }
             | Command::Erase { .. }
             | Command::Paste { .. }
-            | Command::Mirrored { .. } => {
-                // Each point of a path may cost as much as a board's height of rows.
-                let (weight, edit) = (command.bytes() * size.height() as usize, command.clone());
-                let spans = offload(weight, move || edit.spans(size)).await;
-                let touches = !spans.is_empty();
-                if touches {
-                    self.backend.write(spans, command.removes_movers()).await?;
-                }
-                return Ok(touches);
-            }
-            Command::SetRule(rule) => return self.backend.set_laws(rule, edges).map(|()| true),
-            Command::SetEdges(edges) => return self.backend.set_laws(rule, edges).map(|()| true),
+            | Command::Mirrored { .. } => return self.draw(command).await,
+            Command::SetRule(rule) => self.set_laws(rule, edges.under(rule)).await?,
+            Command::SetEdges(edges) => self.set_laws(rule, edges.chosen_under(rule)?).await?,
             Command::Resize(size) => {
                 self.backend.check_room(size)?;
                 let world = self.snapshot().await?;
                 let cells = size.cells().max(world.size().cells());
-                offload(cells, move || world.resized(size)).await.into()
+                self.load(offload(cells, move || world.resized(size)).await.into()).await?
             }
-            Command::Fill(soup) => return self.backend.fill(soup).await.map(|()| true),
-            Command::Clear => {
-                return self.backend.fill(Soup::of(0, 1, seed)).await.map(|()| true);
-            }
-            Command::Load(ref world) => world.clone(),
-        };
-        self.backend.load(world).await.map(|()| true)
+            Command::Fill(soup) => self.fill(soup).await?,
+            Command::Clear => self.fill(Soup::of(0, 1, seed)).await?,
+            Command::Load(ref world) => self.load(world.clone()).await?,
+        }
+        Ok(true)
+    }
+
+    /// Returns whether any of it is on the board.
+    async fn draw(&mut self, command: &Command) -> Result<bool, EngineError> {
+        let (size, edit) = (self.setup().size, command.clone());
+        // Each point of a path may cost as much as a board's height of rows.
+        let spans = offload(edit.bytes() * size.height() as usize, move || edit.spans(size)).await;
+        let touches = !spans.is_empty();
+        if touches {
+            self.growth.note_edit(size, self.target, &spans);
+            self.backend.write(spans, command.removes_movers()).await?;
+        }
+        Ok(touches)
+    }
+
+    async fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+        if edges == Edges::Grow && self.status().movers > 0 {
+            let world = PackedWorld { movers: Vec::new(), ..self.packed().await? };
+            self.backend.load_packed(world.into()).await?;
+        }
+        if edges != self.setup().edges {
+            self.growth = Growth::default();
+        }
+        self.backend.set_laws(rule, edges);
+        Ok(())
+    }
+
+    async fn fill(&mut self, soup: Soup) -> Result<(), EngineError> {
+        self.backend.fill(soup).await.map(|()| self.note_new_world())
+    }
+
+    async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
+        self.backend.load(world).await.map(|()| self.note_new_world())
     }
 
     /// [`Command::Advance`], for when `unseen` more generations will follow before anyone looks at the
     /// traces. Then fewer generations need leave any.
     pub fn aim(&mut self, generations: u64, unseen: u64) -> Result<(), EngineError> {
-        let target = self.status().target.checked_add(generations).ok_or(EngineError::EndOfTime)?;
-        self.backend.set_target(target, target.saturating_add(unseen))
+        let target = self.target.checked_add(generations).ok_or(EngineError::EndOfTime)?;
+        self.set_target(target, target.saturating_add(unseen))
+    }
+
+    fn set_target(&mut self, target: u64, seen_at: u64) -> Result<(), EngineError> {
+        let limit = match self.setup().edges {
+            Edges::Grow => self.growth.limit.max(self.backend.soonest_stop()),
+            _ => target,
+        };
+        self.backend.set_target(target.min(limit), seen_at)?;
+        (self.target, self.seen_at) = (target, seen_at);
+        Ok(())
+    }
+
+    /// As [`Growth::update`]. If the board cannot grow, the rest of the advance is given up.
+    async fn grow(&mut self, may_wait: bool) -> Result<bool, EngineError> {
+        if self.setup().edges != Edges::Grow {
+            return Ok(false);
+        }
+        let is_freed = self.growth.update(&mut *self.backend, self.target, may_wait).await;
+        if let Err(EngineError::Outgrown { generation, .. }) = is_freed {
+            self.target = generation;
+        }
+        self.set_target(self.target, self.seen_at).and(is_freed)
+    }
+
+    async fn work(&mut self, may_wait: bool) -> Result<Status, EngineError> {
+        let is_freed = self.grow(may_wait).await?;
+        self.backend.work(may_wait && !is_freed).await.map(|()| self.status())
     }
 
     /// [`Command::Load`], for a world that is packed already.
     pub async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
         self.reach_target().await?;
-        self.backend.load_packed(world).await
+        self.backend.load_packed(world).await.map(|()| self.note_new_world())
     }
 
     pub fn setup(&self) -> Setup {
@@ -148,7 +217,7 @@ impl Simulation {
 
     /// As of the last wait. Until the next, an eraser's movers are still counted.
     pub fn status(&self) -> Status {
-        self.backend.status()
+        Status { target: self.target, ..self.backend.status() }
     }
 
     /// Whether the last generations of each advance leave [traces](crate::world::traces) from now on.
@@ -190,12 +259,12 @@ impl Simulation {
     }
 
     pub async fn poll(&mut self) -> Result<Status, EngineError> {
-        self.backend.work(false).await.map(|()| self.status())
+        self.work(false).await
     }
 
     /// Waits for one short batch of generations.
     pub async fn wait(&mut self) -> Result<Status, EngineError> {
-        self.backend.work(true).await.map(|()| self.status())
+        self.work(true).await
     }
 
     /// Computes more generations, and waits for them.
@@ -214,7 +283,7 @@ impl Simulation {
         while !self.has_begun_all() {
             self.wait().await?;
         }
-        Ok(())
+        self.grow(false).await.map(drop)
     }
 
     pub async fn reach_target(&mut self) -> Result<(), EngineError> {
@@ -226,7 +295,7 @@ impl Simulation {
 
     /// Waits until the target is reached and the device has finished.
     pub async fn finish(&mut self) -> Result<Status, EngineError> {
-        while !self.backend.is_at_rest() {
+        while self.status().is_busy() || !self.backend.is_at_rest() {
             self.wait().await?;
         }
         Ok(self.status())
@@ -234,11 +303,11 @@ impl Simulation {
 
     /// Gives up the generations after `floor` that have not begun, and returns the target that is left.
     pub fn cut_short(&mut self, floor: u64) -> Result<u64, EngineError> {
-        let target = self.backend.soonest_stop().max(floor);
-        if target < self.status().target {
-            self.backend.set_target(target, target)?;
+        let target = self.backend.soonest_stop().max(self.growth.committed).max(floor);
+        if target < self.target {
+            self.set_target(target, target)?;
         }
-        Ok(self.status().target)
+        Ok(self.target)
     }
 
     /// Gives up the target, and waits only for the generations that have begun.
@@ -305,6 +374,11 @@ impl Simulation {
     pub async fn ask_sample(&mut self) -> Result<Answer<Sample>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.sample().await)
+    }
+
+    pub(super) async fn living_bounds(&mut self) -> Result<Option<Region>, EngineError> {
+        self.begin_all().await?;
+        self.backend.living_bounds().await.await
     }
 
     /// Reads one word of the board.

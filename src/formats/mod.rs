@@ -62,13 +62,11 @@ pub struct Opened {
     /// What its user should be told.
     pub warnings: Vec<String>,
     pub(crate) about: About,
-    /// It is a pattern that names no board, so it was made for a plane without end.
-    pub(crate) is_unbounded: bool,
 }
 
 impl Opened {
     pub(crate) fn plain(world: World) -> Self {
-        Self { world, warnings: Vec::new(), about: About::default(), is_unbounded: false }
+        Self { world, warnings: Vec::new(), about: About::default() }
     }
 }
 

@@ -224,7 +224,7 @@ impl<'a> PatternFile<'a> {
         world.seed = overrides.seed.unwrap_or_default();
         self.spans(extent, corner, |span| world.write([span]))?;
         let about = self.header.about.clone();
-        Ok(Opened { world, warnings, about, is_unbounded: suffix.is_none() })
+        Ok(Opened { world, warnings, about })
     }
 }
 

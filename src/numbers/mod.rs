@@ -8,7 +8,6 @@ mod summary;
 pub mod sweep;
 #[cfg(test)]
 mod tests;
-pub mod walls;
 
 pub use plot::{Chart, MOST_CHARTS, ceiling, write_svg};
 pub use runner::Runner;

@@ -1,6 +1,5 @@
 //! Advancing a simulation while it is sampled.
 
-use super::walls::WallWatch;
 use crate::{
     engine::{EngineError, Pending, Simulation},
     world::{Command, Sample},
@@ -9,8 +8,6 @@ use crate::{
 /// Its futures may be dropped, and [`finish`](Self::finish) then still gives all that was reached.
 pub struct Runner<'a> {
     pub simulation: &'a mut Simulation,
-    /// If the walls are to be watched.
-    pub walls: Option<WallWatch>,
     first: u64,
     sampling: Option<Sampling<'a>>,
     /// Is told the generations so far.
@@ -27,13 +24,7 @@ struct Sampling<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(simulation: &'a mut Simulation, progress: &'a dyn Fn(u64)) -> Self {
-        Self {
-            first: simulation.status().generation,
-            simulation,
-            walls: None,
-            sampling: None,
-            progress,
-        }
+        Self { first: simulation.status().generation, simulation, sampling: None, progress }
     }
 
     /// Gives `keep` a sample of now, one after `every` so many generations, and one at the finish.
@@ -55,21 +46,11 @@ impl<'a> Runner<'a> {
     }
 
     pub async fn advance(&mut self, generations: u64) -> Result<(), EngineError> {
-        let status = self.simulation.status();
-        status.generation.checked_add(generations).ok_or(EngineError::EndOfTime)?;
-        let end = self.done() + generations;
-        while self.done() < end {
-            let clear = match &mut self.walls {
-                Some(walls) => walls.look(self.simulation).await?,
-                None => u64::MAX,
-            };
-            let stride = clear.min(end - self.done());
-            self.simulation.apply(&Command::Advance(stride)).await?;
-            while self.simulation.status().is_busy() {
-                self.simulation.wait().await?;
-                self.pass_on_log().await?;
-                (self.progress)(self.done());
-            }
+        self.simulation.apply(&Command::Advance(generations)).await?;
+        while self.simulation.status().is_busy() {
+            self.simulation.wait().await?;
+            self.pass_on_log().await?;
+            (self.progress)(self.done());
         }
         Ok(())
     }

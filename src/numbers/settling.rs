@@ -143,8 +143,10 @@ pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcom
     }
     let mark = Mark::new(simulation, sample).await?;
     for _ in 0..most.min(u64::MAX - sample.generation) {
-        if simulation.advance(1).await?.movers > 0 {
-            break;
+        match simulation.advance(1).await {
+            Ok(status) if status.movers == 0 => {}
+            Ok(_) | Err(EngineError::Outgrown { .. }) => break,
+            Err(error) => return Err(error),
         }
         let sample = simulation.sample().await?;
         if let Some(outcome) = mark.closed_by(simulation, sample).await? {

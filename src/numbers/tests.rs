@@ -206,32 +206,3 @@ fn braces_and_ranges_are_spelled_out_and_too_many_are_refused_first() {
         assert_eq!(text.parse::<Seeds>(), Err(SweepError::Seeds), "{text}");
     }
 }
-
-#[test]
-fn a_wall_is_touched_in_the_very_generation_that_the_reference_has_a_cell_on_it() {
-    let ships = ["bo$2bo$3o!", "3o$o$bo!", "bo2bo$o$o3bo$4o!", "bobo$o$o$o2bo$3o!"];
-    for (cells, rule) in ships.map(|it| (it, "B3/S23")).into_iter().chain([("2o$2o!", "B2/S")]) {
-        let overrides = crate::formats::Overrides {
-            size: "200x170".parse().ok(),
-            rule: rule.parse().ok(),
-            ..Default::default()
-        };
-        let world = crate::formats::read_world(cells.as_bytes(), &overrides).unwrap().world;
-        let mut reference = Simulation::on_reference(world.clone().into());
-        let is_at_wall = |_: &u64| {
-            block_on(reference.advance(1)).unwrap();
-            let (low, high) = block_on(reference.snapshot()).unwrap().living_bounds().unwrap();
-            low.x.min(low.y) == 0 || high.x == 199 || high.y == 169
-        };
-        let expected = (1..400).find(is_at_wall);
-        assert!(expected.is_some(), "{cells}");
-        for processor in [Processor::cpu(), on_gpu(gpu())] {
-            let mut simulation =
-                block_on(Simulation::new(&processor, world.clone().into())).unwrap();
-            let mut runner = Runner::new(&mut simulation, &|_| {});
-            runner.walls = Some(Default::default());
-            block_on(runner.advance(400)).unwrap();
-            assert_eq!(runner.walls.unwrap().touched_at, expected, "{cells}");
-        }
-    }
-}

@@ -109,7 +109,7 @@ pub struct View {
 impl View {
     pub fn of(scene: &Scene) -> Self {
         let (camera, scale) = (scene.camera, scene.camera.scale());
-        let Setup { size, rule, edges, seed } = scene.board.setup;
+        let Setup { size, rule, edges, seed, .. } = scene.board.setup;
         let anchor = camera.to_board(DVec2::ZERO).floor().max(DVec2::ZERO);
         let (detailed, (comet_radius, comet_step)) = (scale >= DETAIL_SCALE, scene.comet());
         let (clock, rate) = match scene.board.details {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::IVec2;
+
 use crate::{
     formats::{FormatError, spore},
     platform::{HEAVY, offload},
@@ -20,8 +22,8 @@ pub enum Keyframe {
     /// Only until it has been compressed in the background.
     Packed(Arc<PackedWorld>),
     Compressed(Arc<Compressed>),
-    /// A `.spore`, from a recording.
-    Save(Arc<[u8]>),
+    /// A `.spore`, from a recording, and its board's offset.
+    Save(Arc<[u8]>, IVec2),
 }
 
 impl Keyframe {
@@ -30,7 +32,7 @@ impl Keyframe {
         match self {
             Self::Packed(_) => 0,
             Self::Compressed(compressed) => compressed.bytes(),
-            Self::Save(save) => save.len(),
+            Self::Save(save, _) => save.len(),
         }
     }
 
@@ -41,8 +43,9 @@ impl Keyframe {
                 offload(compressed.rest.size.cells(), move || compressed.expanded().map(Arc::new))
                     .await
             }
-            Self::Save(save) => {
-                offload(HEAVY, move || Ok(Arc::new(PackedWorld::of(&spore::read(&save)?)))).await
+            Self::Save(save, offset) => {
+                let pack = move |world| Arc::new(PackedWorld { offset, ..PackedWorld::of(&world) });
+                offload(HEAVY, move || spore::read(&save).map(pack)).await
             }
         }
     }

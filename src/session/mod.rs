@@ -83,7 +83,7 @@ impl Session {
         clock: Arc<dyn Clock>,
     ) -> Outcome<Self> {
         processor.check_room(world.size())?;
-        let packed = pack(world).await;
+        let packed = pack(world, Default::default()).await;
         let simulation = Simulation::of_packed(processor, packed.clone()).await?;
         let history = History::new(Keyframe::Packed(packed.clone()));
         let mut session = Self::replaying(simulation, history, clock);
@@ -216,7 +216,7 @@ impl Session {
         let position = match *command {
             Command::Advance(generations) => return self.play(generations, 0).await.map(|()| true),
             Command::Load(ref world) => {
-                let packed = pack(world.clone()).await;
+                let packed = pack(world.clone(), self.simulation.setup().offset).await;
                 self.simulation.load_packed(packed.clone()).await?;
                 let keyframe = Keyframe::Packed(packed.clone());
                 let position = self.history.push_world(self.position, keyframe, gesture);
@@ -239,17 +239,20 @@ impl Session {
         Ok(true)
     }
 
-    /// [Applies](Self::apply) an advance, as [`Simulation::aim`] describes it.
+    /// [Applies](Self::apply) an advance, as [`Simulation::aim`] describes it. If the board cannot grow,
+    /// it fails, and the generations until then are kept.
     pub async fn play(&mut self, generations: u64, unseen: u64) -> Outcome {
         self.under_way().await?;
-        let started = self.clock.now();
+        let (started, first) = (self.clock.now(), self.generation());
         self.begin_advance(generations, unseen, None)?;
-        self.simulation.begin_all().await?;
-        self.note_work(started);
-        let command = Command::Advance(generations);
-        let position = self.history.push(self.position, &command, Gesture::Continues);
-        self.extend_to(position);
-        Ok(())
+        let begun = self.simulation.begin_all().await;
+        if let Ok(()) | Err(EngineError::Outgrown { .. }) = begun {
+            self.note_work(started);
+            let command = Command::Advance(self.generation() - first);
+            let position = self.history.push(self.position, &command, Gesture::Continues);
+            self.extend_to(position);
+        }
+        Ok(begun?)
     }
 
     /// For a position that has just been added to the history.

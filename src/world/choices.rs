@@ -1,6 +1,6 @@
 //! The world options, which the command line, a link and a page's script all have.
 
-use super::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, World};
+use super::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, ValueError, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Named {
@@ -37,6 +37,12 @@ impl Choices {
 
     pub fn describes_soup(&self) -> bool {
         self.soup.is_some() || self.colors.is_some() || self.symmetry.is_some()
+    }
+
+    /// Fails if the edges cannot go with the soup's rule.
+    pub fn check(&self) -> Result<(), ValueError> {
+        let Origin { recipe, edges, .. } = self.origin(Size::default(), 0);
+        edges.chosen_under(recipe.rule).map(drop)
     }
 
     pub fn origin(&self, default_size: Size, default_seed: u32) -> Origin {

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use glam::IVec2;
+
 use super::{
     Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, Span, Symmetry, World,
     shape::eraser_spans,
@@ -36,9 +38,11 @@ pub enum Command {
         /// Where its top-left corner goes.
         at: Point,
     },
-    /// Changes the rule, and leaves cells, timers and movers.
+    /// Changes the rule, and leaves cells, timers and movers. Growing edges become walls if the rule
+    /// forbids them.
     SetRule(Rule),
-    /// Changes the edges, and leaves cells, timers and movers.
+    /// Changes the edges, and leaves cells and timers. Growing edges remove the movers, and are refused
+    /// under a rule that forbids them.
     SetEdges(Edges),
     /// Changes the board's size, keeping its top-left corner.
     Resize(Size),
@@ -63,6 +67,23 @@ impl Command {
         match symmetry {
             Symmetry::None => self,
             _ => Self::Mirrored { symmetry, edit: self.into() },
+        }
+    }
+
+    /// Adds `by` to each of its points.
+    pub(crate) fn shift(&mut self, by: IVec2) {
+        let shift = |point: &mut Point| *point = point.shifted(by);
+        match self {
+            Self::Paint { shape: Shape::Path(path), .. } | Self::Erase { path, .. } => {
+                path.iter_mut().for_each(shift)
+            }
+            Self::Paint {
+                shape: Shape::Rectangle(a, b) | Shape::Oval(a, b) | Shape::Block(a, b),
+                ..
+            } => [a, b].into_iter().for_each(shift),
+            Self::Paste { at, .. } => shift(at),
+            Self::Mirrored { edit, .. } => edit.shift(by),
+            _ => {}
         }
     }
 

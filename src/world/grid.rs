@@ -2,7 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Color, Heading, ValueError};
+use glam::IVec2;
+
+use super::{Color, Heading, Rule, ValueError};
 use crate::platform;
 
 /// A board's width and height, each from [`Size::MIN_SIDE`] to [`Size::MAX_SIDE`].
@@ -99,7 +101,7 @@ impl Size {
         let to = Point { x: from.x + dx, y: from.y + dy };
         match (self.index(to), edges) {
             (Some(_), _) => Some(to),
-            (None, Edges::Wall) => None,
+            (None, Edges::Wall | Edges::Grow) => None,
             (None, Edges::Wrap) => Some(Point {
                 x: to.x.rem_euclid(self.width as i32),
                 y: to.y.rem_euclid(self.height as i32),
@@ -134,12 +136,38 @@ impl FromStr for Size {
 
 /// What lies beyond the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Edges {
     /// Nothing, not even empty cells.
     #[default]
     Wall,
     /// The opposite side: the board is a torus.
     Wrap,
+    /// A plane without end: the board is enlarged before any cell could feel a side. Under a rule with
+    /// movers or with birth on 0, an engine makes these edges walls.
+    Grow,
+}
+
+impl Edges {
+    /// Fails if they cannot be chosen under this rule.
+    pub(crate) fn chosen_under(self, rule: Rule) -> Result<Self, ValueError> {
+        let obstacle = match self {
+            Self::Grow if rule.movers => "its spores would fly on for ever",
+            Self::Grow if rule.flashes() => "its birth on 0 would fill the plane",
+            _ => return Ok(self),
+        };
+        Err(ValueError(format!("the board cannot grow under {rule}, because {obstacle}")))
+    }
+
+    /// What they become with a change to this rule.
+    pub(crate) fn under(self, rule: Rule) -> Self {
+        self.chosen_under(rule).unwrap_or(Self::Wall)
+    }
+
+    /// What to tell of a change to this rule, if it changes them.
+    pub(crate) fn change_under(self, rule: Rule) -> Option<String> {
+        self.chosen_under(rule).err().map(|why| format!("the edges are now walls: {why}"))
+    }
 }
 
 impl fmt::Display for Edges {
@@ -147,6 +175,7 @@ impl fmt::Display for Edges {
         f.write_str(match self {
             Self::Wall => "wall",
             Self::Wrap => "wrap",
+            Self::Grow => "grow",
         })
     }
 }
@@ -158,7 +187,8 @@ impl FromStr for Edges {
         match text.to_ascii_lowercase().as_str() {
             "wall" => Ok(Self::Wall),
             "wrap" => Ok(Self::Wrap),
-            _ => Err(ValueError(format!("edges are `wall` or `wrap`, not `{text}`"))),
+            "grow" => Ok(Self::Grow),
+            _ => Err(ValueError(format!("edges are `wall`, `wrap` or `grow`, not `{text}`"))),
         }
     }
 }
@@ -189,11 +219,23 @@ impl Point {
         self.y
     }
 
+    pub(crate) fn shifted(self, by: IVec2) -> Self {
+        Self::new(self.x.saturating_add(by.x), self.y.saturating_add(by.y))
+    }
+
     /// The top-left and bottom-right cells of the rectangle with these two opposite corners.
     pub(crate) fn corners(self, other: Self) -> (Self, Self) {
         let low = Self { x: self.x.min(other.x), y: self.y.min(other.y) };
         (low, Self { x: self.x.max(other.x), y: self.y.max(other.y) })
     }
+}
+
+/// A rectangle of cells, by its top-left and bottom-right corners.
+pub(crate) type Region = (Point, Point);
+
+/// The smallest rectangle around some others, unless there are none.
+pub(crate) fn bounds_of(regions: impl IntoIterator<Item = Region>) -> Option<Region> {
+    regions.into_iter().reduce(|a, b| (a.0.corners(b.0).0, a.1.corners(b.1).1))
 }
 
 /// Cells `start..end` of row `y`, all on the board, and the color that an edit gives them.
@@ -211,6 +253,11 @@ impl Span {
         let (start, end) = (first.max(0), (last + 1).min(size.width as i32));
         let visible = (0..size.height as i32).contains(&y) && start < end;
         visible.then_some(Self { y: y as u32, start: start as u32, end: end as u32, color })
+    }
+
+    pub fn region(self) -> Region {
+        let y = self.y as i32;
+        (Point::new(self.start as i32, y), Point::new(self.end as i32 - 1, y))
     }
 
     /// The column of each word of up to 64 cells that it touches, and its cells there.

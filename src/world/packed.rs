@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use glam::IVec2;
 
-use super::{Cell, Color, Edges, Heading, Mover, Pattern, Point, Rule, Size, Span, World};
+use super::{
+    Cell, Color, Edges, Heading, Mover, Pattern, Point, Region, Rule, Size, Span, World, bounds_of,
+};
 
 /// A *word* is this many cells of a row, the leftmost in the lowest bit.
 pub const WORD_CELLS: u32 = 32;
@@ -38,6 +41,8 @@ pub struct PackedWorld {
     pub rule: Rule,
     pub edges: Edges,
     pub seed: u32,
+    /// See [`Setup::offset`](crate::engine::Setup::offset).
+    pub offset: IVec2,
     pub generation: u64,
     /// Rises with each generation in which timers run, so that a survivor's bits stay as they are.
     pub clock: u32,
@@ -65,6 +70,7 @@ impl PackedWorld {
             rule,
             edges,
             seed,
+            offset: IVec2::ZERO,
             generation,
             clock: 0,
             cells: words(size, colors).map(|word| to_planes(word.iter().copied())).collect(),
@@ -89,8 +95,34 @@ impl PackedWorld {
         world
     }
 
-    /// Whether the two have the same colors and timers, whatever their clocks.
+    /// The smallest rectangle around the living cells.
+    pub fn living_bounds(&self) -> Option<Region> {
+        let rows = self.cells.chunks(row_words(self.size) as usize);
+        bounds_of_rows(rows.map(|row| row.iter().map(|&word| living(word).into())), WORD_CELLS)
+    }
+
+    /// On another board, with `shift` added to each cell's coordinates, and with no movers. Every living
+    /// cell must land on that board.
+    pub fn moved(&self, size: Size, shift: IVec2) -> Self {
+        Self {
+            size,
+            offset: self.offset.wrapping_sub(shift),
+            cells: moved_planes(&self.cells, self.size, size, shift),
+            timers: moved_planes(&self.timers, self.size, size, shift),
+            movers: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// Whether the two have the same colors and timers in the same places on the plane, whatever their
+    /// clocks and their boards.
     pub fn has_same_cells(&self, other: &Self) -> bool {
+        if (self.size, self.offset) != (other.size, other.offset) {
+            let shift = self.offset.wrapping_sub(other.offset);
+            let bounds = self.living_bounds().map(|it| (it.0.shifted(shift), it.1.shifted(shift)));
+            return bounds == other.living_bounds()
+                && self.moved(other.size, shift).has_same_cells(other);
+        }
         let same_timers = |(&cells, (ours, theirs))| {
             set_bits(living(cells)).all(|bit| {
                 cell_in(cells, ours, self.clock, bit) == cell_in(cells, theirs, other.clock, bit)
@@ -110,6 +142,43 @@ impl PackedWorld {
     pub fn has_blank_timers(&self) -> bool {
         self.clock == 0 && self.timers.iter().all(|planes| *planes == TimerPlanes::default())
     }
+}
+
+/// The smallest rectangle around the set bits of some rows of words, each of `word_cells` bits.
+pub fn bounds_of_rows<Row>(rows: impl Iterator<Item = Row>, word_cells: u32) -> Option<Region>
+where
+    Row: DoubleEndedIterator<Item = u64> + ExactSizeIterator,
+{
+    bounds_of((0..).zip(rows).filter_map(|(y, row)| {
+        let mut words = row.enumerate().filter(|&(_, word)| word != 0);
+        let first = words.next()?;
+        let last = words.next_back().unwrap_or(first);
+        let cell = |x: usize, bit: u32| Point::new((x as u32 * word_cells + bit) as i32, y);
+        Some((cell(first.0, first.1.trailing_zeros()), cell(last.0, last.1.ilog2())))
+    }))
+}
+
+fn moved_planes<const N: usize>(
+    words: &[[u32; N]],
+    from: Size,
+    to: Size,
+    shift: IVec2,
+) -> Vec<[u32; N]> {
+    let mut moved = vec![[0; N]; board_words(to) as usize];
+    let (skipped, bits) =
+        ((-shift.x).div_euclid(WORD_CELLS as i32), (-shift.x).rem_euclid(WORD_CELLS as i32));
+    let new_rows = moved.chunks_mut(row_words(to) as usize).skip(shift.y.max(0) as usize);
+    let old_rows = words.chunks(row_words(from) as usize).skip((-shift.y).max(0) as usize);
+    for (new, old) in new_rows.zip(old_rows) {
+        let word = |x: i32| old.get(x as usize).unwrap_or(const { &[0; N] });
+        for (x, planes) in (skipped..).zip(new) {
+            let (low, high) = (word(x), word(x + 1));
+            *planes = std::array::from_fn(|i| {
+                ((u64::from(high[i]) << WORD_CELLS | u64::from(low[i])) >> bits) as u32
+            });
+        }
+    }
+    moved
 }
 
 fn words<T>(size: Size, values: &[T]) -> impl Iterator<Item = &[T]> {
@@ -256,7 +325,22 @@ mod tests {
             prop_assert_eq!(packed.has_blank_timers(), !world.has_running_timers());
             prop_assert!(are_possible(&packed.cells, 0..row_words(world.size()), world.size()));
             prop_assert!(packed.movers.iter().all(|mover| mover.is_possible(world.size())));
+            prop_assert_eq!(packed.living_bounds(), world.living_bounds());
             prop_assert_eq!(packed.unpacked(), world);
+        }
+
+        #[test]
+        fn a_world_that_is_moved_and_moved_back_keeps_its_cells(world in any_world(), x in 0..70, y in 0..9) {
+            let (packed, shift) = (PackedWorld::of(&world), IVec2::new(x, y));
+            let moved = packed.moved(Size::clamped(220, 90), shift);
+            let plain = moved.unpacked();
+            for point in (0..world.size().cells()).map(|i| world.size().point(i)) {
+                prop_assert_eq!(plain.cell(point.shifted(shift)), world.cell(point));
+            }
+            prop_assert_eq!(plain.population(), world.population());
+            prop_assert!(moved.has_same_cells(&packed) && packed.has_same_cells(&moved));
+            let elsewhere = PackedWorld { offset: moved.offset + 1, ..moved };
+            prop_assert_eq!(elsewhere.has_same_cells(&packed), world.living_bounds().is_none());
         }
     }
 

@@ -1,7 +1,7 @@
 //! The whole state of a simulation.
 
 use super::{
-    Color, Edges, Mover, Pattern, Point, Rule, Size, Span, Symmetry, ValueError,
+    Color, Edges, Mover, Pattern, Point, Region, Rule, Size, Span, Symmetry, ValueError, bounds_of,
     random::{Dice, Stream},
 };
 
@@ -189,31 +189,15 @@ impl World {
 
     /// This world on a board of another size, keeping the top-left corner.
     pub(crate) fn resized(&self, size: Size) -> Self {
-        self.moved_to(size, [0, 0])
-    }
-
-    /// This world in the middle of a larger board.
-    pub(crate) fn centered_on(&self, size: Size) -> Self {
-        let margin = |side: fn(Size) -> u32| side(size).saturating_sub(side(self.size)) / 2;
-        self.moved_to(size, [margin(Size::width), margin(Size::height)])
-    }
-
-    /// With its top-left corner on this cell of another board.
-    fn moved_to(&self, size: Size, [left, top]: [u32; 2]) -> Self {
         let empty = Self::empty(size, self.rule, self.edges);
         let mut world = Self { seed: self.seed, generation: self.generation, ..empty };
-        let kept = self.size.width().min(size.width() - left) as usize;
-        for y in 0..self.size.height().min(size.height() - top) {
-            let from = (y * self.size.width()) as usize;
-            let to = ((top + y) * size.width() + left) as usize;
+        let kept = self.size.width().min(size.width()) as usize;
+        for y in 0..self.size.height().min(size.height()) {
+            let (from, to) = ((y * self.size.width()) as usize, (y * size.width()) as usize);
             world.colors[to..][..kept].copy_from_slice(&self.colors[from..][..kept]);
             world.timers[to..][..kept].copy_from_slice(&self.timers[from..][..kept]);
         }
-        let moved = |mover: &Mover| Mover {
-            at: Point::new(mover.at.x + left as i32, mover.at.y + top as i32),
-            ..*mover
-        };
-        world.set_movers(self.movers.iter().map(moved).collect());
+        world.set_movers(self.movers.clone());
         world
     }
 
@@ -226,15 +210,14 @@ impl World {
         })
     }
 
-    /// The top-left and bottom-right corners of the smallest rectangle around the living cells.
-    pub(crate) fn living_bounds(&self) -> Option<(Point, Point)> {
+    /// The smallest rectangle around the living cells.
+    pub(crate) fn living_bounds(&self) -> Option<Region> {
         let rows = (0..).zip(self.colors.chunks(self.size.width() as usize));
-        rows.filter_map(|(y, row)| {
+        bounds_of(rows.filter_map(|(y, row)| {
             let first = row.iter().position(|color| color.is_alive())?;
             let last = row.iter().rposition(|color| color.is_alive())?;
             Some((Point::new(first as i32, y), Point::new(last as i32, y)))
-        })
-        .reduce(|(low, high), (first, last)| (low.corners(first).0, high.corners(last).1))
+        }))
     }
 }
 

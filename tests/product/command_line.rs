@@ -49,7 +49,7 @@ fn a_bad_argument_names_its_range_and_exits_with_2() {
         ("run --generations 1 --colors 10", "from 1 to 9"),
         ("run --generations 1 --seed 4294967296", "from 0 to 4294967295"),
         ("run --generations 1 --size 500", "from 4 to 16384"),
-        ("run --generations 1 --edges klein", "`wall` or `wrap`"),
+        ("run --generations 1 --edges klein", "`wall`, `wrap` or `grow`"),
         ("run --generations 1 --preset none", "conway"),
         ("run --generations 1 --scale 200 --out a.png", "from 1 to 131"),
         ("run --generations 1 --out a.txt", ".spore, .rle, .cells, .png, .csv or .svg"),

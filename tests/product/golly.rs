@@ -141,21 +141,3 @@ fn on_a_bounded_board_every_format_is_placed_as_golly_places_it() {
         }
     }
 }
-
-#[test]
-fn a_gun_that_reaches_a_wall_is_told_of_a_board_on_which_it_runs_as_in_golly() {
-    let desk = Desk::new();
-    let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
-    desk.write("gun.rle", gun);
-    let run = |options: &str| {
-        let output = desk
-            .sporelife(&format!("run gun.rle --engine cpu --json --generations 10000 {options}"))
-            .succeeds();
-        (cells(&serde_json::from_slice(&output.stdout).unwrap()), text(&output.stderr))
-    };
-    let (walled, warning) = run("");
-    assert!(walled == 213 && warning.contains("touched a wall at generation"), "{warning}");
-    let advice = &warning[warning.find("--size").unwrap()..warning.find(" gives").unwrap()];
-    assert_eq!(run(advice), (1713, String::new()));
-    assert_eq!(run("--edges wrap").1, "");
-}

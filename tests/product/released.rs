@@ -58,7 +58,8 @@ fn the_worlds_data() -> Result<(), Box<dyn Error>> {
     use Heading::*;
     let (Empty | White | Red | Orange | Yellow | Green | Cyan | Blue | Purple | Magenta) = Red;
     let (N | NE | E | SE | S | SW | W | NW) = N;
-    let (Edges::Wall | Edges::Wrap) = "wrap".parse()?;
+    // The changelog gives the upgrade step for a match on the edges, which are no longer only two.
+    assert!(matches!("wrap".parse()?, Edges::Wall | Edges::Wrap));
     assert_eq!((Color::LIVING[8], Color::from_number(2), Red as u8), (Magenta, Some(Red), 2));
     assert_eq!((Red.is_alive(), Red.name(), Red.srgb()), (true, "red", [255, 0, 0]));
     assert_eq!((Heading::ALL[2], E.offset(), E as u8), (E, (1, 0), 2));

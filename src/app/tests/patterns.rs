@@ -1,10 +1,7 @@
 //! Pasting and opening other programs' patterns.
 
 use super::*;
-use crate::{
-    app::action::Errand,
-    conductor::{Edit, Request},
-};
+use crate::app::action::Errand;
 
 #[test]
 fn a_pasted_history_has_only_its_living_cells_and_offers_its_rule() {
@@ -60,41 +57,6 @@ fn a_foreign_topology_opens_with_our_edges_under_its_own_rule() {
     window.open("a.rle", "x = 2, y = 1, rule = HighLife:K20,20\n2o!");
     window.click("Open with the current edges");
     assert_eq!(window.rule(), "B36/S23");
-}
-
-#[test]
-fn a_glider_that_has_hit_a_wall_flies_on_from_there_on_a_larger_board() {
-    let mut window = Window::new(DEFAULT);
-    window.open("a.rle", "bo$2bo$3o!");
-    let go_to = |generation| Action::Request(Request::Edit(Edit::GoTo(generation)));
-    window.perform(go_to(900));
-    assert!(!window.shows("touched a wall"));
-    window.perform(go_to(1100));
-    assert!(window.shows("touched a wall at generation 993") && window.report().census.1[0] == 4);
-    window.click("Use a larger board");
-    let report = window.report();
-    assert_eq!((report.setup.size, report.status.generation), (Size::clamped(2100, 2100), 993));
-    window.perform(go_to(1100));
-    assert_eq!(window.world().living_bounds(), Some((at(1323, 1323), at(1325, 1325))));
-
-    window.open("b.rle", "x = 3, y = 3, rule = B3/S23:P20,20\nbo$2bo$3o!");
-    window.perform(go_to(100));
-    assert!(!window.shows("touched a wall"));
-}
-
-#[test]
-fn a_pasted_glider_is_watched_unless_something_was_at_a_wall_already() {
-    for (board, is_told) in [("o!", false), ("!", true)] {
-        let mut window = Window::new(DEFAULT);
-        window.open(
-            "a.rle",
-            &format!("#CXRLE Pos=-20,-20\nx = 1, y = 1, rule = B3/S23:P40,40\n{board}"),
-        );
-        window.paste("xq4_153");
-        window.drag(at(20, 20), at(20, 20));
-        window.perform(Action::Request(Request::Edit(Edit::GoTo(200))));
-        assert_eq!(window.shows("touched a wall"), is_told);
-    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::{
     },
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Sample, Span,
+        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span,
         picture::{Detail, Details, Picture},
         traces::{Conquests, Traces},
     },
@@ -145,10 +145,9 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+    fn set_laws(&mut self, rule: Rule, edges: Edges) {
         let setup = &mut Arc::make_mut(&mut self.board).setup;
         (setup.rule, setup.edges) = (rule, edges);
-        Ok(())
     }
 
     fn log(&mut self) -> &mut Option<Log> {
@@ -193,6 +192,10 @@ impl Backend for CpuBackend {
     async fn sample(&mut self) -> Answer<Sample> {
         let tuning = self.tuning.clone();
         answered(self.consult(move |board| board.sample(&tuning)).await)
+    }
+
+    async fn living_bounds(&mut self) -> Answer<Option<Region>> {
+        answered(self.consult(Board::living_bounds).await)
     }
 
     async fn cell(&mut self, point: Point) -> Answer<Cell> {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     engine::Setup,
     world::{
-        Cell, Color, PackedWorld, Pattern, Point, Span,
+        Cell, Color, PackedWorld, Pattern, Point, Region, Span,
         packed::{self, PackedMover, row_words, unpack_place},
     },
 };
@@ -73,10 +73,11 @@ impl Board {
     }
 
     pub fn packed(&self) -> PackedWorld {
-        let Self { setup: Setup { size, rule, edges, seed }, generation, clock, .. } = *self;
+        let Self { setup: Setup { size, rule, edges, seed, offset }, generation, clock, .. } =
+            *self;
         let (cells, timers) = (self.narrowed(&self.cells), self.narrowed(&self.timers));
         let movers = self.movers().collect();
-        PackedWorld { size, rule, edges, seed, generation, clock, cells, timers, movers }
+        PackedWorld { size, rule, edges, seed, offset, generation, clock, cells, timers, movers }
     }
 
     pub fn narrowed<const N: usize>(&self, planes: &Planes<N>) -> Vec<[u32; N]> {
@@ -125,6 +126,13 @@ impl Board {
         let [color, offset] =
             [number_at(self.cells.word(word), bit), number_at(self.timers.word(word), bit)];
         packed::cell_of(color, offset, self.clock)
+    }
+
+    pub fn living_bounds(&self) -> Option<Region> {
+        let (cells, words) = (&self.cells, Grid::of(&self.setup).row_words);
+        let living = |x, y| cells.word(Word { x, y }).into_iter().fold(0, |any, plane| any | plane);
+        let rows = cells.range().map(|y| (0..words).map(move |x| living(x, y)));
+        packed::bounds_of_rows(rows, WORD_CELLS as u32)
     }
 
     pub fn region(&self, low: Point, high: Point) -> Pattern {

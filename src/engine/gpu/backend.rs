@@ -28,7 +28,7 @@ use crate::{
     },
     platform::offload,
     world::{
-        Cell, Color, Edges, PackedWorld, Pattern, Point, Rule, Sample, Size, Soup, Span,
+        Cell, Color, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span,
         picture::Detail, traces::TRACED_GENERATIONS,
     },
 };
@@ -380,11 +380,10 @@ impl Backend for GpuBackend {
         self.start_over(encoder)
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+    fn set_laws(&mut self, rule: Rule, edges: Edges) {
         self.submissions.forget_speed();
         // The journal is for the old rate.
         (self.setup.rule, self.setup.edges, self.wound_for) = (rule, edges, 0);
-        Ok(())
     }
 
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
@@ -440,6 +439,11 @@ impl Backend for GpuBackend {
     async fn sample(&mut self) -> Answer<Sample> {
         self.write_params();
         self.reads().sample()
+    }
+
+    async fn living_bounds(&mut self) -> Answer<Option<Region>> {
+        self.write_params();
+        self.reads().living_bounds()
     }
 
     async fn cell(&mut self, point: Point) -> Answer<Cell> {

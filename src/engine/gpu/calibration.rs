@@ -42,7 +42,7 @@ impl Gpu {
         let mut gpu = self.clone();
         gpu.tuning = self.tuning_for(kind);
         let rule = Rule { rate: None, movers: false, fights: false, ..Rule::default() };
-        let setup = Setup { size: Size::clamped(side, side), rule, edges: Edges::Wall, seed: 0 };
+        let setup = Setup::new(Size::clamped(side, side), rule, Edges::Wall, 0);
         let mut backend = GpuBackend::of_soup(&gpu, setup, Soup::of(30, 2, 0)).await?;
         let mut times = [Duration::ZERO; 3];
         for (time, target) in times.iter_mut().zip([1, 17, 33]) {

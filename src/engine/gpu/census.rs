@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     engine::log::Log,
-    world::{Sample, Size},
+    world::{Point, Region, Sample, Size},
 };
 
 const CONTROL_BYTES: u64 = size_of::<Control>() as u64;
@@ -54,6 +54,20 @@ pub fn sample(control: &Control, generation: u64, size: Size) -> Result<Sample, 
     let (population, movers) = (control.population.map(u64::from), control.status.movers.into());
     let sample = Sample { generation, population, movers };
     (sample.cells() <= size.cells() as u64).then_some(sample).ok_or("more cells than the board has")
+}
+
+/// Likewise, the smallest rectangle around the living cells.
+pub fn living_bounds(control: &Control, size: Size) -> Result<Option<Region>, &'static str> {
+    let [right, bottom, left, top] = control.reach;
+    let along = |side: u32, from_start: u32, from_end: u32| {
+        let first = side.checked_sub(from_end)?;
+        (first < from_start && from_start <= side).then(|| (first as i32, from_start as i32 - 1))
+    };
+    match along(size.width(), right, left).zip(along(size.height(), bottom, top)) {
+        Some((x, y)) => Ok(Some((Point::new(x.0, y.0), Point::new(x.1, y.1)))),
+        None if control.reach == [0; 4] => Ok(None),
+        None => Err("cells beyond the board"),
+    }
 }
 
 /// Enters the censuses of a batch that completed these generations, and fails if one that is due is

@@ -44,7 +44,11 @@ pub struct Params {
 }
 
 impl Params {
-    pub fn new(&Setup { size, rule, edges, seed }: &Setup, tuning: &Tuning, stop_at: u32) -> Self {
+    pub fn new(
+        &Setup { size, rule, edges, seed, .. }: &Setup,
+        tuning: &Tuning,
+        stop_at: u32,
+    ) -> Self {
         let flag = |on: bool| if on { u32::MAX } else { 0 };
         let Polynomials { birth, survival, evolution } = Polynomials::of(&rule);
         Self {
@@ -95,6 +99,7 @@ pub struct Control {
     pub next_clock: u32,
     pub wound_at: u32,
     pub population: [u32; 9],
+    pub reach: [u32; 4],
 }
 
 /// Only the shaders look inside these.

@@ -115,7 +115,7 @@ impl Path {
         } else if rule.rate.is_some() {
             Self::Grounded
         } else if all_white && rule.keeps_white() {
-            let ends_evenly = edges == Edges::Wall || size.width().is_multiple_of(WORD_CELLS / 2);
+            let ends_evenly = edges != Edges::Wrap || size.width().is_multiple_of(WORD_CELLS / 2);
             Self::Life { is_conway: rule.plays_conway() && ends_evenly }
         } else {
             Self::Colors

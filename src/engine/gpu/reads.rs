@@ -19,7 +19,7 @@ use crate::{
     engine::{Answer, EngineError, Setup, answer::answered},
     platform::offload,
     world::{
-        Cell, PackedWorld, Pattern, Point, Sample,
+        Cell, PackedWorld, Pattern, Point, Region, Sample, Size,
         packed::{self, PackedMover, Planes, TIMER_BITS, TimerPlanes, WORD_CELLS, words_between},
         picture::Detail,
     },
@@ -89,14 +89,14 @@ impl Reads<'_> {
 
     /// The timers must have just been wound.
     pub fn packed(&self) -> Answer<Option<PackedWorld>> {
-        let (gpu, Setup { size, rule, edges, seed }) = (self.gpu.clone(), self.setup);
+        let (gpu, Setup { size, rule, edges, seed, offset }) = (self.gpu.clone(), self.setup);
         let all = || [0..packed::row_words(size), 0..size.height()];
         let is_known = !self.submissions.may_change_status();
         let (cells, timers, lists) =
             (self.cells(all()), self.timers(all()), self.mover_lists(is_known));
         let read_list = |side| {
-            let (movers, offset) = (&self.resources.movers, self.resources.mover_list(side));
-            (side, Readback::of_buffer(&gpu, gpu.encoder(), movers, offset, lists.bytes_each()))
+            let (movers, start) = (&self.resources.movers, self.resources.mover_list(side));
+            (side, Readback::of_buffer(&gpu, gpu.encoder(), movers, start, lists.bytes_each()))
         };
         let sides: Vec<_> =
             lists.sides.clone().filter(|_| lists.length > 0).map(read_list).collect();
@@ -121,6 +121,7 @@ impl Reads<'_> {
                 rule,
                 edges,
                 seed,
+                offset,
                 generation,
                 clock,
                 cells,
@@ -141,6 +142,19 @@ impl Reads<'_> {
 
     /// The parameters must have been written.
     pub fn sample(&self) -> Answer<Sample> {
+        self.census(census::sample)
+    }
+
+    /// The parameters must have been written.
+    pub fn living_bounds(&self) -> Answer<Option<Region>> {
+        self.census(|control, _, size| census::living_bounds(control, size))
+    }
+
+    /// `read` gets the control block after a census, with its generation.
+    fn census<T: 'static>(
+        &self,
+        read: fn(&Control, u64, Size) -> Result<T, &'static str>,
+    ) -> Answer<T> {
         let (gpu, size, mut encoder) = (self.gpu.clone(), self.setup.size, self.gpu.encoder());
         encoder.clear_buffer(&self.resources.control, offset_of!(Control, population) as u64, None);
         let groups = gpu.tuning.strip_groups(size);
@@ -149,8 +163,7 @@ impl Reads<'_> {
         let control = self.control(encoder);
         Box::pin(async move {
             let (control, ledger) = control.await?;
-            census::sample(&control, ledger.status.generation, size)
-                .map_err(|what| gpu.disbelieve(what))
+            read(&control, ledger.status.generation, size).map_err(|what| gpu.disbelieve(what))
         })
     }
 

@@ -93,7 +93,7 @@ fn steer(old: &World, mover: Mover) -> (Heading, Point) {
         3..=5 => -1,
         _ => 0,
     });
-    if old.edges == Edges::Wall {
+    if old.edges != Edges::Wrap {
         let bounce =
             |at: i32, step: i32, side: u32| if (at + step) as u32 >= side { -step } else { step };
         let (dx, dy) = heading.offset();

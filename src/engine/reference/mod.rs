@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_lite::future::yield_now;
+use glam::IVec2;
 
 use super::{
     Answer, EngineError, Gpu,
@@ -17,7 +18,7 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Rule, Sample, Span, World,
+        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
         packed::WORD_CELLS,
         picture::{Detail, Details, Picture},
         traces::{Conquest, Conquests, Traces},
@@ -26,6 +27,7 @@ use crate::{
 
 pub(super) struct ReferenceBackend {
     world: Arc<World>,
+    offset: IVec2,
     traces: Traces,
     log: Option<Log>,
     target: u64,
@@ -35,11 +37,12 @@ pub(super) struct ReferenceBackend {
 }
 
 impl ReferenceBackend {
-    pub fn new(world: Arc<World>) -> Self {
+    pub fn new(world: Arc<World>, offset: IVec2) -> Self {
         Self {
             target: world.generation,
             seen_at: world.generation,
             world,
+            offset,
             traces: Traces::default(),
             log: None,
             spawn_limited_generations: 0,
@@ -80,7 +83,7 @@ fn sample_of(world: &World) -> Sample {
 #[async_trait(?Send)]
 impl Backend for ReferenceBackend {
     fn setup(&self) -> Setup {
-        Setup::of(&self.world)
+        Setup { offset: self.offset, ..Setup::of(&self.world) }
     }
 
     fn status(&self) -> Status {
@@ -121,13 +124,15 @@ impl Backend for ReferenceBackend {
     }
 
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
-        self.load(offload(world.size.cells(), move || world.unpacked()).await.into()).await
+        let offset = world.offset;
+        self.load(offload(world.size.cells(), move || world.unpacked()).await.into()).await?;
+        self.offset = offset;
+        Ok(())
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+    fn set_laws(&mut self, rule: Rule, edges: Edges) {
         let world = Arc::make_mut(&mut self.world);
         (world.rule, world.edges) = (rule, edges);
-        Ok(())
     }
 
     fn log(&mut self) -> &mut Option<Log> {
@@ -160,7 +165,7 @@ impl Backend for ReferenceBackend {
     }
 
     async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
-        answered(Some(self.consult(PackedWorld::of).await))
+        answered(Some(PackedWorld { offset: self.offset, ..self.consult(PackedWorld::of).await }))
     }
 
     async fn board(
@@ -181,6 +186,10 @@ impl Backend for ReferenceBackend {
 
     async fn sample(&mut self) -> Answer<Sample> {
         answered(self.consult(sample_of).await)
+    }
+
+    async fn living_bounds(&mut self) -> Answer<Option<Region>> {
+        answered(self.consult(World::living_bounds).await)
     }
 
     async fn cell(&mut self, point: Point) -> Answer<Cell> {

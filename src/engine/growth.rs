@@ -1,0 +1,108 @@
+//! Growing edges, for all three engines. A backend treats them as walls, and is only let go as far as no
+//! cell can reach one. Looks at the living cells' bounds move that limit on, or enlarge the board.
+
+use super::{
+    EngineError, Pending, Setup,
+    backend::{Backend, at_rest},
+};
+use crate::{
+    platform::offload,
+    world::{
+        Region, Size, Span, bounds_of,
+        growth::{self, Enlargement, PERIOD},
+    },
+};
+
+/// The default knows nothing of the board, so it looks before the next generation.
+#[derive(Default)]
+pub struct Growth {
+    /// The backend may compute up to this generation.
+    pub limit: u64,
+    /// The board has been enlarged for the step to this generation, so that step must be computed.
+    pub committed: u64,
+    /// A look from here on can be answered before the limit is reached, so that a GPU need not wait.
+    next_look: u64,
+    /// With the generation that it is of.
+    look: Pending<u64, Option<Region>>,
+}
+
+impl Growth {
+    /// For an edit of a world that is at rest.
+    pub fn note_edit(&mut self, size: Size, generation: u64, spans: &[Span]) {
+        let living = spans.iter().filter(|span| span.color.is_alive()).map(|span| span.region());
+        self.limit = self.limit.min(growth::earliest(size, generation, bounds_of(living)));
+        self.next_look = self.next_look.min(self.limit);
+        self.look.clear();
+    }
+
+    /// Asks for a look if one is due, and acts on one that has arrived. It waits only if `may_wait`, and
+    /// only if the backend is at the limit with `target` still ahead. Returns whether it has freed it.
+    pub async fn update(
+        &mut self,
+        backend: &mut dyn Backend,
+        target: u64,
+        may_wait: bool,
+    ) -> Result<bool, EngineError> {
+        let begun = backend.soonest_stop();
+        let is_held = begun >= self.limit && begun < target;
+        if self.look.is_empty() && (is_held || (self.next_look..self.limit).contains(&begun)) {
+            self.look.push(begun, backend.living_bounds().await);
+        }
+        if is_held && may_wait {
+            self.look.arrival().await;
+        }
+        let Some((generation, living)) = self.look.take_arrived()? else { return Ok(false) };
+        let earliest = growth::earliest(backend.setup().size, generation, living);
+        // Only a world that was loaded with movers has any.
+        let is_ready = earliest > generation && backend.status().movers == 0;
+        if is_ready {
+            self.allow(generation, earliest);
+        } else if is_held && generation == begun {
+            let living = enlarge(backend, generation, living).await?;
+            self.committed = generation + 1;
+            let earliest = growth::earliest(backend.setup().size, generation, living);
+            self.allow(generation, earliest.max(self.committed));
+        } else {
+            self.next_look = self.limit;
+        }
+        Ok(is_held && begun < self.limit)
+    }
+
+    /// After a look at `generation`.
+    fn allow(&mut self, generation: u64, limit: u64) {
+        self.limit = self.limit.max(limit);
+        let is_far = self.limit - generation >= PERIOD;
+        self.next_look = if is_far { generation.midpoint(self.limit) } else { self.limit };
+    }
+}
+
+/// Readies the board for the step from `generation`, and returns where the living cells are then.
+async fn enlarge(
+    backend: &mut dyn Backend,
+    generation: u64,
+    living: Option<Region>,
+) -> Result<Option<Region>, EngineError> {
+    let Setup { size: old, .. } = backend.setup();
+    let outgrown = |reason: String| EngineError::Outgrown { generation, reason };
+    let same = Enlargement { size: old, shift: Default::default() };
+    let grown = living.map_or(Some(same), |living| growth::enlargement(old, generation, living));
+    let grown @ Enlargement { size, shift } =
+        grown.ok_or_else(|| outgrown(format!("a side has at most {} cells", Size::MAX_SIDE)))?;
+    if grown != same || backend.status().movers > 0 {
+        size.affordable().map_err(|error| outgrown(error.to_string()))?;
+        let blame = |error| match error {
+            EngineError::TooLarge { .. } | EngineError::OutOfMemory { .. } => {
+                outgrown(error.to_string())
+            }
+            _ => error,
+        };
+        backend.check_room(size).map_err(blame)?;
+        while !backend.is_at_rest() {
+            backend.work(true).await?;
+        }
+        let world = at_rest(backend.packed().await).await?;
+        let world = offload(size.cells() / 8, move || world.moved(size, shift)).await;
+        backend.load_packed(world.into()).await.map_err(blame)?;
+    }
+    Ok(living.map(|(low, high)| (low.shifted(shift), high.shifted(shift))))
+}
