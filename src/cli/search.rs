@@ -16,6 +16,11 @@ use crate::{
 
 const USUAL_SIZE: &str = "128x128";
 
+fn bounded_edges(text: &str) -> Result<Edges, &'static str> {
+    let edges = text.parse().ok().filter(|&edges| edges != Edges::Grow);
+    edges.ok_or("a search's edges are `wall` or `wrap`, because a board cannot grow under spores")
+}
+
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
@@ -35,7 +40,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WxH", default_value = USUAL_SIZE, allow_hyphen_values = true)]
     size: Size,
     /// What lies beyond it
-    #[arg(long, value_name = "wall|wrap", default_value = "wall")]
+    #[arg(long, value_name = "wall|wrap", default_value = "wall", value_parser = bounded_edges)]
     edges: Edges,
     /// How long each runs; the best then run three times as long
     #[arg(long, value_name = "N", default_value = "500", value_parser = within(1..=1_000_000_000u64))]

@@ -15,7 +15,7 @@ use crate::{
         sweep::{MOST_RUNS, Rules, Run, Seeds, SweepError, Tally},
     },
     platform::{Cores, block_on},
-    world::{Choices, Rule, Size, World},
+    world::{Choices, Edges, Rule, Size, World},
 };
 
 /// A run's rows wait in memory until those before them are written.
@@ -55,13 +55,21 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Those that `--rule` names.
+    fn rules(&self) -> &[Rule] {
+        self.world.rule.as_ref().map_or(&[], |rules| &rules.all)
+    }
+
     fn judge(&self) -> anyhow::Result<()> {
         if let Some(path) = self.out.iter().find(|path| Sheet::for_path(path).is_none()) {
             return Err(usage(format!("--out {} must end in .csv or .svg", path.display())));
         }
-        let rules = self.world.rule.as_ref().map_or(1, |rules| rules.all.len());
+        let rules = self.rules().len().max(1);
         if rules as u64 * self.seeds.as_ref().map_or(1, |seeds| seeds.0.len() as u64) > MOST_RUNS {
             return Err(usage(SweepError::TooMany));
+        }
+        for (edges, &rule) in self.world.edges.iter().cycle().zip(self.rules()) {
+            edges.chosen_under(rule).map_err(usage)?;
         }
         if !self.out.is_empty() && self.generations / self.every > MOST_ROWS {
             return Err(usage("that is more than a million rows for each run: raise --every"));
@@ -73,7 +81,11 @@ impl Arguments {
 pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     arguments.judge()?;
     let (generations, given) = (arguments.generations, arguments.world.rule.clone());
-    let first_rule = |it: &Rules| OneRule { rule: it.all[0], keeps_history: it.keeps_history };
+    // A pattern is read once, so it must be under a rule that lets it grow, if any does.
+    let first_rule = |Rules { all, keeps_history }: &Rules| {
+        let growing = all.iter().find(|&&rule| Edges::Grow.chosen_under(rule).is_ok());
+        OneRule { rule: *growing.unwrap_or(&all[0]), keeps_history: *keeps_history }
+    };
     let options = arguments.world.clone().under(given.as_ref().map(first_rule));
     let document = options.document()?;
     // Each seed makes a soup of its own, where a saved world's seed only steers its spores.
@@ -87,6 +99,9 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     first.generation.checked_add(generations).ok_or_else(|| usage(EngineError::EndOfTime))?;
     let rules = given.map_or(vec![first.rule], |rules| rules.all);
+    if let Some(change) = rules.iter().find_map(|&rule| first.edges.change_under(rule)) {
+        say("warning", format_args!("for some of the rules {change}"));
+    }
     let Seeds(seeds) = arguments.seeds.clone().unwrap_or(Seeds(vec![first.seed]));
     let start = |rule: Rule, seed: u32| {
         let mut world: World = match soup {

@@ -50,9 +50,9 @@ pub struct WorldOptions<R: RuleText = OneRule> {
     /// A rule with a start that suits it: one of these, or of your favorites
     #[arg(long, value_name = "NAME", value_parser = NamedParser)]
     preset: Option<Named>,
-    /// What lies beyond the board [default: wall]
-    #[arg(long, value_name = "wall|wrap")]
-    edges: Option<Edges>,
+    /// What lies beyond the board [default: wall; grow for a pattern that names no board]
+    #[arg(long, value_name = "wall|wrap|grow")]
+    pub edges: Option<Edges>,
     /// The share of cells alive at the start, 0 to 100 [default: 15]
     #[arg(long, value_name = "PERCENT", value_parser = within(0..=100u8), allow_negative_numbers = true)]
     soup: Option<u8>,
@@ -104,14 +104,14 @@ impl WorldOptions {
     /// The soup that a command without a window starts from, unless a FILE or a preset gives more.
     pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
         let Origin { recipe: Recipe { rule, soup, drawing }, size, edges } = self.origin();
-        (self.file.is_none() && drawing.is_none())
+        (self.file.is_none() && drawing.is_none() && self.choices().check().is_ok())
             .then_some((Setup::new(size, rule, edges, soup.seed), soup))
     }
 
     /// What FILE holds, under the other options.
     pub fn document(&self) -> anyhow::Result<Option<Document>> {
-        let Some(path) = &self.file else { return Ok(None) };
         let choices = self.choices();
+        let Some(path) = &self.file else { return choices.check().map(|()| None).map_err(usage) };
         if choices.describes_soup() {
             return Err(usage(
                 "--soup, --colors and --symmetry make a random board, so they cannot go with a FILE",

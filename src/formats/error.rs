@@ -1,4 +1,4 @@
-use crate::world::Size;
+use crate::world::{Size, ValueError};
 
 /// Why a file could not be understood.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,6 +57,9 @@ pub enum FormatError {
         /// What it is.
         kind: &'static str,
     },
+    /// It cannot be opened with these choices, or on this machine.
+    #[error(transparent)]
+    Refused(#[from] ValueError),
     /// Its living cells span more than any board.
     #[error(
         "the pattern spans {width}x{height} cells, and a board has at most {} a side",

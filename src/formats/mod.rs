@@ -161,7 +161,10 @@ fn linked(
     let (edges, seed) = (overrides.edges.or(choices.edges), overrides.seed.or(choices.seed));
     match world {
         Some(world) => overridden(world, &Overrides { size, rule, edges, seed, ..*overrides }),
-        None => Ok(Document::Soup(Choices { size, rule, edges, seed, ..choices })),
+        None => {
+            let choices = Choices { size, rule, edges, seed, ..choices };
+            Ok(choices.check().map(|()| Document::Soup(choices))?)
+        }
     }
 }
 
@@ -200,9 +203,15 @@ fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, Forma
         world = world.resized(board);
     }
     world.rule = overrides.rule.unwrap_or(world.rule);
-    world.edges = overrides.edges.unwrap_or(world.edges);
     world.seed = overrides.seed.unwrap_or(world.seed);
-    Ok(Document::World(Opened::plain(world)))
+    let chosen = overrides.edges.map(|edges| edges.chosen_under(world.rule)).transpose()?;
+    let edges = chosen.unwrap_or(world.edges);
+    let warnings = Vec::from_iter(edges.change_under(world.rule));
+    world.edges = edges.under(world.rule);
+    if world.edges == Edges::Grow {
+        world.set_movers(Vec::new());
+    }
+    Ok(Document::World(Opened { warnings, ..Opened::plain(world) }))
 }
 
 fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {

@@ -4,7 +4,7 @@ use std::{
 };
 
 use super::{picture, plaintext, rle, spore};
-use crate::world::{Rule, World};
+use crate::world::{Edges, Rule, World};
 
 /// A format that a world can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Output {
                     (movers, "spores"),
                     (world.rule != Rule::CONWAY, "the rule"),
                     (world.generation != 0, "the generation"),
-                    (true, "the board's size and edges"),
+                    (world.edges != Edges::Grow, "the board's size and edges"),
                 ],
             ),
         };

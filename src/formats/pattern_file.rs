@@ -200,14 +200,14 @@ impl<'a> PatternFile<'a> {
                 (None, Ok(Edges::Wall))
             }
             Some(bounds) => bounds.map(|bounds| (bounds.size, bounds.edges))?,
-            None => (None, Ok(Edges::Wall)),
+            None if overrides.size.is_some() => (None, Ok(Edges::Wall)),
+            None => (None, Ok(Edges::Grow.under(rule))),
         };
-        let edges = overrides.edges.map_or(edges, Ok)?;
+        let edges = overrides.edges.map_or(edges, Ok)?.chosen_under(rule)?;
 
         let extent = self.extent.clone()?;
         let roomy = Size::clamped((extent.width + 100).max(500), (extent.height + 100).max(500));
-        let size = overrides.size.or(bounds).unwrap_or(roomy).affordable();
-        let size = size.map_err(|error| FormatError::Damaged(error.to_string()))?;
+        let size = overrides.size.or(bounds).unwrap_or(roomy).affordable()?;
         let mut warnings = self.warnings(Some(rule));
         let implied = self.header.implied_position(size).filter(|_| bounds == Some(size));
         let corner = match (self.header.position.filter(|_| bounds.is_some()), implied) {

@@ -206,10 +206,9 @@ impl Cursor {
     }
 }
 
-/// The living cells, with the rule, the board and their place on it, and the generation.
+/// The living cells, with the rule and the generation. Unless the board grows, with that and their place on it.
 pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
-    let size = world.size();
-    let bounds = world.living_bounds();
+    let (size, bounds, mut rule) = (world.size(), world.living_bounds(), world.rule.to_string());
     let pattern = bounds.map(|(low, high)| world.region(low, high)).unwrap_or_default();
     let (x, y) = bounds.map_or((0, 0), |(low, _)| {
         (low.x - size.width() as i32 / 2, low.y - size.height() as i32 / 2)
@@ -218,8 +217,10 @@ pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
     if world.generation > 0 {
         write!(out, " Gen={}", world.generation)?;
     }
-    let topology = if world.edges == Edges::Wrap { 'T' } else { 'P' };
-    let rule = format!("{}:{topology}{},{}", world.rule, size.width(), size.height());
+    if world.edges != Edges::Grow {
+        let topology = if world.edges == Edges::Wrap { 'T' } else { 'P' };
+        rule += &format!(":{topology}{},{}", size.width(), size.height());
+    }
     writeln!(out, "\n{}", size_line(&pattern, &rule))?;
     out.write_all(wrapped(&body(pattern.own_spans())).as_bytes())
 }

@@ -8,17 +8,22 @@ use super::FormatError;
 use crate::world::{Cell, Color, Edges, Heading, Mover, Rule, Size, World};
 
 pub const MAGIC: &[u8] = b"\x89SPORE\r\n";
-const VERSION: u32 = 1;
+/// Version 2 only adds growing edges, so other worlds are written as version 1.
+const VERSION: u32 = 2;
+/// By their numbers in a file.
+const EDGES: [Edges; 3] = [Edges::Wall, Edges::Wrap, Edges::Grow];
 
 pub fn write(world: &World, out: &mut impl Write, compression: Compression) -> io::Result<()> {
     let (size, rule) = (world.size(), world.rule.to_string());
     let mut out = CrcWriter::new(out);
     out.write_all(MAGIC)?;
-    for number in [VERSION, size.width(), size.height(), world.seed, world.movers().len() as u32] {
+    let version = if world.edges == Edges::Grow { VERSION } else { 1 };
+    for number in [version, size.width(), size.height(), world.seed, world.movers().len() as u32] {
         out.write_all(&number.to_le_bytes())?;
     }
     out.write_all(&world.generation.to_le_bytes())?;
-    out.write_all(&[(world.edges == Edges::Wrap).into(), rule.len() as u8])?;
+    let edges = EDGES.iter().position(|&edges| edges == world.edges).unwrap_or_default();
+    out.write_all(&[edges as u8, rule.len() as u8])?;
     out.write_all(rule.as_bytes())?;
 
     let mut body =
@@ -88,7 +93,7 @@ fn checked(bytes: &[u8]) -> Result<&[u8], FormatError> {
     }
     let mut crc = Crc::new();
     crc.update(content);
-    if version != VERSION || crc.sum() != u32::from_le_bytes(*checksum) {
+    if version == 0 || crc.sum() != u32::from_le_bytes(*checksum) {
         return Err(damaged("its checksum is wrong, so it was cut short or changed"));
     }
     Ok(rest)
@@ -110,7 +115,7 @@ fn read_head(rest: &mut &[u8]) -> io::Result<Head> {
     ensure((mover_count as usize <= size.mover_limit()).then_some(()), "the number of spores")?;
     let generation = u64::from_le_bytes(take(rest)?);
     let [edges, rule_length] = take(rest)?;
-    let edges = ensure([Edges::Wall, Edges::Wrap].get(usize::from(edges)), "the kind of edges")?;
+    let edges = ensure(EDGES.get(usize::from(edges)), "the kind of edges")?;
     let rule = ensure(rest.split_off(..rule_length.into()), "the rule's length")?;
     let rule = String::from_utf8_lossy(rule).parse().map_err(io::Error::other)?;
     Ok(Head { size, rule, generation, edges: *edges, seed, mover_count })

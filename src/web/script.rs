@@ -34,6 +34,7 @@ async fn simulate(options: &str) -> Result<String, Box<dyn Error>> {
         generations.ok_or("`generations` must say how many to advance, from 0")?;
     let (engine, mut choices) = (options.remove("engine"), Choices::default());
     options.iter().try_for_each(|(name, value)| link::choose(&mut choices, name, value))?;
+    choices.check()?;
     let processor = match engine.as_deref() {
         None | Some("auto") => {
             proven_gpu(Choice::Auto).await.map_or_else(|_| Processor::cpu(), Processor::Gpu)
