@@ -159,7 +159,8 @@ impl<'a> PatternFile<'a> {
     fn warnings(&self, rule: Option<Rule>) -> Vec<String> {
         let flashing = "this rule has birth on 0: here every color can be born from 0 neighbors, so \
         the pattern will not run as in two-state Life";
-        let flashes = self.is_all_white && rule.is_some_and(|rule| rule.flashes());
+        let is_new_and_flashes = |rule: Rule| rule.flashes() && self.rule() != Ok(rule);
+        let flashes = self.is_all_white && rule.is_some_and(is_new_and_flashes);
         let colored =
             "its states above 1 have become living colors, whatever they meant under its own rule";
         let own = [(flashes, flashing), (!self.is_all_white && self.rule().is_err(), colored)];

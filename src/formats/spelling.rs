@@ -44,7 +44,8 @@ fn respelled(text: &str) -> Option<String> {
     }
 }
 
-/// Like [`rule`]. In a file, a name that we do not know is that of a table which Golly keeps apart.
+/// Like [`rule`]. In a file, a name that we do not know is that of a table which Golly keeps apart,
+/// and birth on 0 with none of our own parts is Golly's two-state rule.
 pub fn file_rule(text: &str) -> Result<Rule, FormatError> {
     let is_ours = |c: char| c.is_ascii_digit() || "bsedrmfp/_ ".contains(c.to_ascii_lowercase());
     let reason = |error| match error {
@@ -54,7 +55,19 @@ pub fn file_rule(text: &str) -> Result<Rule, FormatError> {
         }
         _ => excerpt(&error.to_string()),
     };
-    rule(text).map_err(|error| FormatError::Rule { rule: excerpt(text), reason: reason(error) })
+    let refusal = |reason| FormatError::Rule { rule: excerpt(text), reason };
+    match rule(text).map_err(|error| refusal(reason(error)))? {
+        rule if rule.flashes() && text.split('/').count() <= 2 => {
+            Err(refusal("a two-state rule with birth on 0".into()))
+        }
+        rule => Ok(rule),
+    }
+}
+
+/// What [`file_rule`] reads as this rule. Birth on 0 needs one of our own parts, and `D9` changes nothing.
+pub fn for_file(rule: Rule) -> String {
+    let is_ambiguous = rule.flashes() && rule == Rule::life_like(rule.birth, rule.survival);
+    format!("{rule}{}", if is_ambiguous { "/D9" } else { "" })
 }
 
 /// The board that a suffix such as `:T40,30` asks for.
