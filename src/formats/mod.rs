@@ -103,7 +103,7 @@ impl Document {
     }
 }
 
-/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, a macrocell file, an apgcode, a game saved by
+/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, David Bell's format, a macrocell file, an apgcode, a game saved by
 /// the browser game, or a picture, page or link that Sporelife made.
 ///
 /// ```
@@ -238,12 +238,6 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
         return Err(FormatError::Foreign("a web page with no world in it"));
     }
     let mut body = lines.clone().filter(|line| !line.starts_with('#'));
-    let could_be_rle = |c: char| {
-        c.is_ascii_digit()
-            || c.is_ascii_uppercase()
-            || c.is_whitespace()
-            || "bopqrstuvwxy.$".contains(c)
-    };
     Ok(match body.clone().next() {
         Some(line) if rle::is_size_line(line) => rle::scan,
         Some(line) if apgcode::is_code(line) => apgcode::scan,
@@ -252,8 +246,11 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
             return Err(FormatError::Damaged(rle::CUT_OFF.into()));
         }
         _ if starts_with("#Life 1.0") => plaintext::scan_life,
+        Some(_) if rle::header_line(text).is_some() => rle::scan,
         None => return Err(FormatError::Foreign("text with only comments in it")),
-        Some(line) if line.starts_with('!') => plaintext::scan_cells,
+        Some(line) if line.starts_with('!') || plaintext::is_bell_move(line) => {
+            plaintext::scan_cells
+        }
         Some(line) if coordinates(line).is_some() => plaintext::scan_life,
         Some(_) if body.all(|line| plaintext::is_row(line) || line.starts_with('!')) => {
             if lines.any(|line| line.starts_with("#P")) {
@@ -264,11 +261,7 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
         }
         // With a stray character further down, a file of rows is still not RLE.
         Some(line) if line.contains(['O', '*']) && plaintext::is_row(line) => plaintext::scan_cells,
-        Some(line)
-            if line.chars().take_while(|&c| c != '!').all(could_be_rle) || line.contains('$') =>
-        {
-            rle::scan
-        }
+        Some(line) if rle::could_be_cells(line) || line.contains('$') => rle::scan,
         Some(_) => return Err(FormatError::Foreign("not a pattern or a save")),
     })
 }

@@ -1,11 +1,11 @@
-//! The formats with one character or one line for a cell: `.cells`, Life 1.05 and Life 1.06.
+//! The formats with one character or one line for a cell: `.cells`, David Bell's, Life 1.05 and Life 1.06.
 
 use std::io::{self, Write};
 
 use super::{
     FormatError,
     error::excerpt,
-    pattern_file::{Header, Run, coordinates},
+    pattern_file::{Header, MAX_COORDINATE, Run, coordinates},
     text,
 };
 use crate::world::{Color, World};
@@ -21,28 +21,39 @@ fn cell(x: i64, y: i64) -> Run {
     Run { x, y, length: 1, color: Color::White }
 }
 
+/// Whether a line of David Bell's format only moves the cursor, as `2k1h@!` does. It has no cells.
+pub fn is_bell_move(line: &str) -> bool {
+    let moves = line.strip_suffix("@!").or(line.strip_suffix('@'));
+    moves.is_some_and(|it| it.chars().all(|c| c.is_ascii_digit() || "hjkl ".contains(c)))
+}
+
+/// A number before a cell repeats it, as in David Bell's format.
 fn scan_row(
     number: usize,
     row: &str,
-    (left, y): (i64, i64),
+    (mut x, y): (i64, i64),
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
-    for (x, c) in (left..).zip(row.chars()) {
-        match c {
-            '.' => {}
-            _ if LIVING.contains(&c) => report(cell(x, y)),
+    for run in row.split_inclusive(|c: char| !c.is_ascii_digit()) {
+        let (count, letter) = run.split_at(run.bytes().take_while(u8::is_ascii_digit).count());
+        let length = if count.is_empty() { Some(1) } else { count.parse().ok() };
+        let length = length.filter(|length| (1..MAX_COORDINATE).contains(length));
+        match (length, letter.chars().next()) {
+            (Some(length), Some('.')) => x += length,
+            (Some(length), Some(c)) if LIVING.contains(&c) => {
+                report(Run { length, ..cell(x, y) });
+                x += length;
+            }
             _ => {
-                return Err(FormatError::at(
-                    number,
-                    format!("`{}` is not a cell: use `.` and `O`", c.escape_debug()),
-                ));
+                let problem = format!("`{}` is not a cell: use `.` and `O`", excerpt(run));
+                return Err(FormatError::at(number, problem));
             }
         }
     }
     Ok(())
 }
 
-/// `.cells`, in which a blank line is an empty row.
+/// `.cells` and David Bell's format, in which a blank line is an empty row.
 pub fn scan_cells(
     text: &str,
     header: &mut Header,
@@ -59,6 +70,7 @@ pub fn scan_cells(
     // A space stands for an empty cell, which also reads an evenly indented pattern rightly.
     (0..).zip(rows).try_for_each(|(y, (number, line))| {
         let row = line.trim_end_matches(text::is_blank);
+        let row = if is_bell_move(text::trimmed(row)) { "" } else { row };
         scan_row(number, &row.replace(char::is_whitespace, "."), (0, y), report)
     })
 }

@@ -21,6 +21,36 @@ pub fn is_size_line(line: &str) -> bool {
         && fields(line).iter().any(is_known)
 }
 
+/// Whether a line has only what RLE's cells are written with, up to any `!`.
+pub fn could_be_cells(line: &str) -> bool {
+    line.chars().take_while(|&c| c != '!').all(|c| {
+        c.is_ascii_digit()
+            || c.is_ascii_uppercase()
+            || c.is_whitespace()
+            || "bopqrstuvwxy.$".contains(c)
+    })
+}
+
+/// The number of the first line that gives both sides, unless cells come before it. Any sentences before
+/// that line are comments.
+pub fn header_line(text: &str) -> Option<usize> {
+    let is_header = |line: &str| {
+        let has = |side: &str| {
+            let gives_it = |(key, value): &(&str, &str)| {
+                key.eq_ignore_ascii_case(side) && value.parse::<i64>().is_ok()
+            };
+            fields(line).iter().any(gives_it)
+        };
+        line.contains('=') && is_size_line(line) && has("x") && has("y")
+    };
+    let is_cells = |line: &str| {
+        could_be_cells(line) && (line.contains('$') || line.ends_with("o!") && !line.contains(' '))
+    };
+    let mut lines = text::lines(text).filter(|(_, line)| !line.starts_with('#'));
+    let (number, line) = lines.find(|(_, line)| is_header(line) || is_cells(line))?;
+    is_header(line).then_some(number)
+}
+
 /// Keys and their values. A rule can have commas of its own, so a key is what stands before an `=`.
 fn fields(line: &str) -> Vec<(&str, &str)> {
     let mut pieces = line.split('=').peekable();
@@ -49,10 +79,13 @@ pub fn scan(
 ) -> Result<(), FormatError> {
     header.stated_size = Some([0, 0]);
     let mut cursor = Cursor::default();
-    let mut last_line = 0;
+    let (mut last_line, header_line) = (0, header_line(text).unwrap_or_default());
     for (number, line) in text::lines(text) {
         let outcome = if let Some(comment) = line.strip_prefix('#') {
             read_comment(comment, header)
+        } else if number < header_line && !is_rule_line(line) {
+            header.about.add(line);
+            Ok(())
         } else if !cursor.has_begun && is_size_line(line) {
             read_size_line(line, header)
         } else {
@@ -76,6 +109,11 @@ pub fn scan(
     }
     header.warnings.push("the pattern does not end in `!`, so the file may be cut short".into());
     Ok(())
+}
+
+/// Whether a line is `rule = TEXT` and no sentence.
+fn is_rule_line(line: &str) -> bool {
+    matches!(fields(line)[..], [(key, rule)] if key.eq_ignore_ascii_case("rule") && !rule.contains(' '))
 }
 
 /// Older collections have their notes after the `!`.
