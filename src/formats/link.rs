@@ -22,16 +22,13 @@ pub struct Link {
     pub world: Option<World>,
 }
 
-/// What follows the `#`, if the text is an address or begins like a fragment of ours.
+/// What follows the `#`, if that names one of our options. Before it may stand any address, or none.
 pub fn fragment(text: &str) -> Option<&str> {
     let (address, fragment) = text::trimmed(text).split_once('#')?;
-    let has_scheme = |scheme| text::strip_prefix_ignoring_case(address, scheme).is_some();
     let is_ours = |(name, _)| matches!(name, "v" | "world") || OPTIONS.contains(&name);
-    let is_link = match address {
-        "" => fragment.split_once('=').is_some_and(is_ours),
-        _ => ["https://", "http://", "file://"].into_iter().any(has_scheme),
-    };
-    is_link.then_some(fragment)
+    let mut pairs = fragment.split(char::is_whitespace).next()?.split('&');
+    let is_link = pairs.any(|pair| pair.split_once('=').is_some_and(is_ours));
+    (is_link && !address.contains(['\n', '\r'])).then_some(fragment)
 }
 
 pub fn read(fragment: &str) -> Result<Link, FormatError> {

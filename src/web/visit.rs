@@ -12,7 +12,7 @@ use crate::{
     engine::Choice,
     formats::{
         Overrides,
-        link::{Invitation, split_off_engine},
+        link::{self, Invitation, split_off_engine},
         page,
     },
     platform::{self, Platform},
@@ -130,11 +130,7 @@ fn linked() -> Option<String> {
 
 /// Present if the address names a world.
 pub fn link_in(address: &str) -> Option<String> {
-    split_off_engine(address)
-        .0
-        .split_once('#')
-        .filter(|(_, fragment)| !fragment.is_empty())
-        .map(|(_, fragment)| format!("https://#{fragment}"))
+    link::fragment(&split_off_engine(address).0).map(|fragment| format!("#{fragment}"))
 }
 
 /// What to open for the world that the address or the page holds, if either does.
