@@ -2,11 +2,11 @@
 
 use super::{ExportError, Options, Source};
 use crate::{
-    engine::{Processor, Simulation},
+    engine::{Processor, Setup, Simulation},
     platform::Platform,
     record::{Millis, Replay, Retiming, Shot},
     render::Framing,
-    world::{Command, Size},
+    world::{Command, Edges, Size},
 };
 
 /// Without it, a quotient that should be whole can land on the wrong side of itself.
@@ -19,7 +19,14 @@ pub struct Film {
 }
 
 enum Reel {
-    World { simulation: Simulation, first: u64, generations: u64, speed: f64, shot: Shot },
+    World {
+        simulation: Simulation,
+        /// The generation and the board that it begins with.
+        first: (u64, Size),
+        generations: u64,
+        speed: f64,
+        shot: Shot,
+    },
     Recording(Box<Replay>),
 }
 
@@ -33,7 +40,7 @@ impl Film {
             (options.timing, f64::from(options.fps), source.needs_traces(options));
         let (reel, duration, idle) = match source {
             Source::World { world, generations, speed, shot } => {
-                let (first, speed) = (world.generation, speed.unwrap_or(fps));
+                let (first, speed) = ((world.generation, world.size()), speed.unwrap_or(fps));
                 let mut simulation = Simulation::new(processor, world).await?;
                 simulation.keep_traces(traces).await?;
                 let duration = generations as f64 / speed * 1000.0;
@@ -70,9 +77,12 @@ impl Film {
         self.retiming.source_time(time.max(0.0)).min(self.retiming.end)
     }
 
-    /// At any time, even beyond the clip's ends.
-    pub fn framing(&self, time: f64, board: Size) -> Framing {
+    /// At any time, even beyond the clip's ends, in the coordinates of this board.
+    pub fn framing(&self, time: f64, board: Setup) -> Framing {
         match &self.reel {
+            Reel::World { shot, first: (_, first), .. } if board.edges == Edges::Grow => {
+                shot.framing.fixed_on(*first).shifted(-board.offset)
+            }
             Reel::World { shot, .. } => shot.framing,
             Reel::Recording(replay) => {
                 replay.timeline().framing((self.source_time(time) + NUDGE) as Millis, board)
@@ -86,7 +96,7 @@ impl Film {
         match &mut self.reel {
             Reel::World { simulation, first, generations, speed, shot } => {
                 let wanted = ((time / 1000.0 * *speed + NUDGE) as u64).min(*generations);
-                let done = simulation.status().generation - *first;
+                let done = simulation.status().generation - first.0;
                 simulation.apply(&Command::Advance(wanted.saturating_sub(done))).await?;
                 simulation.finish().await?;
                 Ok((simulation, shot.clone()))

@@ -1,11 +1,11 @@
 //! A camera that finds the action. It looks at the world at fixed times, so it goes the same way at any
 //! frame rate.
 
-use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 
 use crate::{
     render::Framing,
-    world::{Color, Size, World},
+    world::{Color, Edges, Size, World},
 };
 
 /// Between one look and the next, in milliseconds.
@@ -26,7 +26,7 @@ const LEAST_CELLS: f64 = 48.0;
 /// Of the spring that pulls the camera, in radians a millisecond.
 const STIFFNESS: f64 = 0.0022;
 
-/// A view's center, and the logarithm of the cells across its shorter side.
+/// A view's center on the plane, and the logarithm of the cells across its shorter side.
 type Aim = DVec3;
 
 pub struct Follower {
@@ -42,6 +42,7 @@ pub struct Follower {
 
 struct Seen {
     size: Size,
+    offset: IVec2,
     colors: Vec<Color>,
     /// Cells along a square's side, and squares along the board's.
     side: u32,
@@ -62,18 +63,25 @@ impl Follower {
         }
     }
 
-    /// Takes the world as it is at [`next_look`](Self::next_look).
-    pub fn look_at(&mut self, world: &World) {
+    /// Takes the world as it is at [`next_look`](Self::next_look), with its board's offset.
+    pub fn look_at(&mut self, world: &World, offset: IVec2) {
         (self.place, self.velocity) = self.after(INTERVAL);
         self.next_look += INTERVAL;
-        self.seen.take_if(|seen| seen.size != world.size());
-        let is_first = self.seen.is_none();
-        let seen = self.seen.get_or_insert_with(|| Seen::blank(world.size()));
+        let old = self.seen.take_if(|seen| (seen.size, seen.offset) != (world.size(), offset));
+        let has_grown = old.is_some() && world.edges == Edges::Grow;
+        let is_first = self.seen.is_none() && !has_grown;
+        let seen = self.seen.get_or_insert_with(|| Seen::blank(world.size(), offset));
         seen.compare(world);
+        if has_grown {
+            // Against a blank board every living cell looks new, so the camera keeps its goal for now.
+            return seen.action.fill(0.0);
+        }
 
         let board = DVec2::new(world.size().width().into(), world.size().height().into());
+        let offset = offset.as_dvec2();
         let aim = |center: DVec2, extent: DVec2| {
-            center.extend((extent.min(board) / self.shape).max_element().max(LEAST_CELLS).ln())
+            (center + offset)
+                .extend((extent.min(board) / self.shape).max_element().max(LEAST_CELLS).ln())
         };
         if is_first {
             self.goal = aim(board / 2.0, board);
@@ -84,14 +92,17 @@ impl Follower {
             Some((low, high)) if ((high - low) / board).max_element() < EVERYWHERE => {
                 // The camera trails what moves, and must hold it all the same.
                 let center = low.midpoint(high);
-                let lag =
-                    if is_first { 0.0 } else { (center - self.place.xy()).abs().max_element() };
+                let lag = if is_first {
+                    0.0
+                } else {
+                    (center + offset - self.place.xy()).abs().max_element()
+                };
                 self.goal = aim(center, (high - low) * 1.5 + 4.0 * lag);
                 self.place = if is_first { self.goal } else { self.place };
             }
             Some(_) => {
                 let extent = self.shape * (board.min_element() * CLOSE_UP).max(LEAST_CELLS);
-                self.goal = aim(seen.liveliest(extent.min(board), self.goal.xy()), extent);
+                self.goal = aim(seen.liveliest(extent.min(board), self.goal.xy() - offset), extent);
             }
         }
     }
@@ -106,7 +117,7 @@ impl Follower {
         )
     }
 
-    /// For a time between the last look and the next.
+    /// On the plane, for a time between the last look and the next.
     pub fn framing(&self, time: f64) -> Framing {
         let (aim, _) = self.after(time - (self.next_look - INTERVAL));
         Framing::Part { center: aim.xy(), extent: self.shape * aim.z.exp() }
@@ -114,11 +125,11 @@ impl Follower {
 }
 
 impl Seen {
-    fn blank(size: Size) -> Self {
+    fn blank(size: Size, offset: IVec2) -> Self {
         let side = size.width().max(size.height()).div_ceil(SQUARES);
         let squares = UVec2::new(size.width(), size.height()).map(|cells| cells.div_ceil(side));
         let action = vec![0.0; squares.element_product() as usize];
-        Self { size, colors: vec![Color::Empty; size.cells()], side, squares, action }
+        Self { size, offset, colors: vec![Color::Empty; size.cells()], side, squares, action }
     }
 
     fn compare(&mut self, world: &World) {

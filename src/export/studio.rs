@@ -9,7 +9,7 @@ use crate::{
     engine::{Gpu, Simulation},
     formats::picture::visible_colors,
     render::{Camera, Caption, Framing, Hardware, Image, Look, Offscreen, Overlay, Scene},
-    world::{Rule, World},
+    world::{Edges, Rule, World},
 };
 
 pub const MAX_FRAMES: u64 = 1_000_000_000;
@@ -77,24 +77,30 @@ impl Studio {
         let time = frame as f64 * 1000.0 / f64::from(options.fps);
         while options.camera == CameraWork::Follow && self.follower.next_look <= time {
             let (simulation, _) = self.film.seek(self.follower.next_look).await?;
-            self.follower.look_at(&simulation.snapshot().await?);
+            self.follower.look_at(&simulation.snapshot().await?, simulation.setup().offset);
         }
-        let diamonds = self.film.view() != Some(Framing::WholeBoard);
-        let (simulation, shot) = self.film.seek(time).await?;
-        let look = options.look.or(shot.look).unwrap_or_default();
+        let (view, (simulation, shot)) = (self.film.view(), self.film.seek(time).await?);
+        let (look, setup) = (options.look.or(shot.look).unwrap_or_default(), simulation.setup());
+        let whole = Camera::fitting(setup.size, self.size.as_dvec2())
+            .filling(options.fills)
+            .over_growing_board(setup.edges == Edges::Grow);
         let Some((gpu, offscreen)) = &mut self.display else {
-            return Ok(draw_on_cpu(&simulation.snapshot().await?, look, self.size));
+            let world = simulation.snapshot().await?;
+            let is_fixed = view.is_some() && options.camera == CameraWork::Recorded;
+            let camera =
+                if is_fixed { whole.showing(self.film.framing(time, setup)) } else { whole };
+            return Ok(draw_on_cpu(&world, look, camera));
         };
         let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
         let board = simulation.board(gpu, look.detail()).await?;
-        let whole = Camera::fitting(board.setup.size, self.size.as_dvec2()).filling(options.fills);
-        let recorded = |time| whole.showing(self.film.framing(time, whole.board()));
+        let recorded = |time| whole.showing(self.film.framing(time, setup));
         let camera = match options.camera {
             CameraWork::Fit => whole,
             CameraWork::Recorded => recorded(time),
             CameraWork::Smooth => whole.showing(smoothed(time, recorded)),
-            CameraWork::Follow => whole.showing(self.follower.framing(time)),
+            CameraWork::Follow => whole.showing(self.follower.framing(time).shifted(-setup.offset)),
         };
+        let diamonds = view != Some(Framing::WholeBoard);
         let scene = Scene { grid: shot.grid, diamonds, ..Scene::plain(board, camera, look) };
         let overlay = if options.pointer { shot.overlay } else { Overlay::default() };
         let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
@@ -131,21 +137,19 @@ fn caption(simulation: &Simulation, last: &mut Option<(Rule, Option<f64>)>, time
     }
 }
 
-/// The whole board, centered and flat, without a GPU. At a whole scale it equals the renderer's picture.
-fn draw_on_cpu(world: &World, look: Look, size: UVec2) -> Image {
+/// Flat, without a GPU. At a whole scale it equals the renderer's picture.
+fn draw_on_cpu(world: &World, look: Look, camera: Camera) -> Image {
     let board = UVec2::new(world.size().width(), world.size().height());
-    let scale = (size.as_dvec2() / board.as_dvec2()).min_element();
-    let cells_along = |pixels: u32, cells: u32| -> Vec<Option<usize>> {
-        let margin = ((f64::from(pixels) - f64::from(cells) * scale) / 2.0).round();
-        let cell = |pixel| ((f64::from(pixel) + 0.5 - margin) / scale).floor();
-        (0..pixels)
-            .map(cell)
-            .map(|cell| (0.0..f64::from(cells)).contains(&cell).then_some(cell as usize))
-            .collect()
+    let size = camera.viewport().as_uvec2();
+    let cells_along = |axis: usize| -> Vec<Option<usize>> {
+        let cell = |pixel| camera.to_board(DVec2::splat(f64::from(pixel) + 0.5))[axis].floor();
+        let on_board =
+            |cell| (0.0..f64::from(board[axis])).contains(&cell).then_some(cell as usize);
+        (0..size[axis]).map(cell).map(on_board).collect()
     };
-    let (columns, colors) = (cells_along(size.x, board.x), visible_colors(world));
+    let (columns, colors) = (cells_along(0), visible_colors(world));
     let mut pixels = Vec::with_capacity(size.element_product() as usize);
-    for row in cells_along(size.y, board.y) {
+    for row in cells_along(1) {
         pixels.extend(columns.iter().map(|column| {
             let [red, green, blue] = column
                 .zip(row)

@@ -7,7 +7,7 @@ use std::{
 };
 
 use base64::{Engine as _, engine::general_purpose::STANDARD as BASE64};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::Millis;
 use crate::{
@@ -42,6 +42,8 @@ pub enum Event {
     /// A whole world, as a `.spore`.
     World(Vec<u8>),
     Restore(Position),
+    /// Where the board's top-left cell lies on the plane from now on.
+    Offset(IVec2),
     Play(bool),
     Speed(Speed),
     Tick,
@@ -154,6 +156,7 @@ impl fmt::Display for Event {
             Self::To(path) => write!(f, "to{}", points(path)),
             Self::World(save) => write!(f, "world {}", BASE64.encode(save)),
             Self::Restore(position) => write!(f, "restore {position}"),
+            Self::Offset(IVec2 { x, y }) => write!(f, "offset {x},{y}"),
             Self::Play(playing) => f.write_str(if *playing { "play" } else { "pause" }),
             Self::Speed(Speed::PerSecond(speed)) => write!(f, "speed {speed}"),
             Self::Speed(Speed::Unlimited) => write!(f, "speed max"),
@@ -303,7 +306,7 @@ impl<'a> Words<'a> {
             "rule" => Command::SetRule(
                 spelling::rule(self.read("a rule", Some)?).map_err(|e| excerpt(&e.to_string()))?,
             ),
-            "edges" => Command::SetEdges(self.value("`wall` or `wrap`")?),
+            "edges" => Command::SetEdges(self.value("`wall`, `wrap` or `grow`")?),
             "size" => Command::Resize(self.value("a size from 4x4 to 16384x16384")?),
             "fill" => {
                 let soup = Soup::new(
@@ -371,6 +374,7 @@ impl<'a> Words<'a> {
                 Event::World(self.read("a save in Base64", |word| BASE64.decode(word).ok())?)
             }
             "restore" => Event::Restore(self.value("a position")?),
+            "offset" => Event::Offset(self.place()?.as_ivec2()),
             "play" => Event::Play(true),
             "pause" => Event::Play(false),
             "speed" if self.skip("max") => Event::Speed(Speed::Unlimited),

@@ -17,7 +17,7 @@ pub use replay::{Mismatch, Replay};
 pub use timeline::Shot;
 pub use timing::{Retiming, Timing};
 
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 pub const EXTENSION: &str = "sporec";
 
 /// Milliseconds since a recording began.

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use glam::IVec2;
+
 use super::{
     Millis, Shot, VERSION,
     event::{Event, SAMPLE_MILLIS, Seconds, Speed, path_mut},
@@ -39,6 +41,8 @@ pub struct Recorder {
     stretches: BTreeMap<Position, (u64, Position)>,
     newest: Position,
     stroke: Option<(Command, Millis)>,
+    /// The board's, as it was last written.
+    offset: IVec2,
     shot: Shot,
     sampled: Option<Millis>,
     ticked: Millis,
@@ -56,6 +60,7 @@ impl Recorder {
             stretches: BTreeMap::new(),
             newest: 0,
             stroke: None,
+            offset: IVec2::ZERO,
             shot: Shot::default(),
             sampled: None,
             ticked: 0,
@@ -93,6 +98,14 @@ impl Recorder {
         self.entries.push(Box::new(move || format!("{when} {}\n", event())));
     }
 
+    /// For before an edit or a world, which are the lines that depend on it.
+    fn note_offset(&mut self, time: Millis, session: &Session) {
+        let offset = session.shown().setup().offset;
+        if std::mem::replace(&mut self.offset, offset) != offset {
+            self.write(time, Event::Offset(offset));
+        }
+    }
+
     /// Takes note of where the last `steps` new positions have led.
     fn moved(&mut self, session: &Session, steps: u64) {
         self.position = Some(session.position());
@@ -120,6 +133,7 @@ impl Recorder {
         if let Command::Advance(generations) = *command {
             return self.moved(session, generations);
         }
+        self.note_offset(time, session);
         match self.continuation(time, command).filter(|_| gesture == Gesture::Continues) {
             Some(event) => self.write(time, event),
             None => {
@@ -161,6 +175,7 @@ impl Recorder {
             self.moved(session, 0);
         } else {
             let world = session.capture().await?;
+            self.note_offset(time, session);
             self.write_later(time, false, move || Event::World(spore::to_bytes(&world.unpacked())));
             self.moved(session, 1);
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use glam::IVec2;
+
 use super::{
     Millis, VERSION,
     event::{Event, Seconds, Speed, Words, path_mut},
@@ -43,8 +45,8 @@ impl Recording {
             }
         }
         // The recorder begins with a world and ends every line; a person may do neither.
-        let is_recorded =
-            lines.peek().is_some_and(|(_, line)| line.split_whitespace().nth(2) == Some("world"));
+        let action = lines.peek().and_then(|(_, line)| line.split_whitespace().nth(2));
+        let is_recorded = matches!(action, Some("world" | "offset"));
         let ends_midway = is_recorded && !text.ends_with(['\n', '\r']);
 
         let mut reader = Reader::new();
@@ -77,6 +79,7 @@ struct Reader {
     /// Thousandths of a generation that the pace has earned and no line has used.
     owed: u64,
     stroke: Option<Command>,
+    offset: IVec2,
     /// The color of a figure's preview, unless it has its own.
     pen: Color,
     ended: bool,
@@ -96,6 +99,7 @@ impl Reader {
             speed: Speed::default(),
             owed: 0,
             stroke: None,
+            offset: IVec2::ZERO,
             pen: Color::Red,
             ended: false,
         }
@@ -173,7 +177,11 @@ impl Reader {
         let restarts = matches!(command, Command::Clear | Command::Fill(_));
         self.apply(&command, gesture, if restarts { 0 } else { self.generation });
         if let Some(&last) = path_mut(&mut command).and_then(|path| path.last()) {
-            self.timeline.pointer.push(time, 0, Some(place_of(last) + 0.5));
+            self.timeline.pointer.push(
+                time,
+                0,
+                Some(place_of(last) + self.offset.as_dvec2() + 0.5),
+            );
             self.stroke = Some(command);
         }
     }
@@ -193,7 +201,7 @@ impl Reader {
                 let generation = spore::read(&save).map_err(|error| error.to_string())?.generation;
                 let position = self.history.push_world(
                     self.position,
-                    Keyframe::Save(save.into()),
+                    Keyframe::Save(save.into(), self.offset),
                     Gesture::Begins,
                 );
                 self.arrive(position, generation);
@@ -204,6 +212,7 @@ impl Reader {
                     stretch.ok_or_else(|| format!("position {position} has not happened yet"))?;
                 self.arrive(position, generation - (end - position));
             }
+            Event::Offset(offset) => self.offset = offset,
             Event::Play(playing) => self.playing = playing,
             Event::Speed(speed) => self.speed = speed,
             Event::Tick => {}

@@ -48,7 +48,7 @@ impl Replay {
     }
 
     pub fn shot(&self, time: Millis) -> Shot {
-        self.timeline.shot(time, self.session.shown().setup().size)
+        self.timeline.shot(time, self.session.shown().setup())
     }
 
     /// The first digest that was wrong.

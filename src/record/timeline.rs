@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::Millis;
 use crate::{
+    engine::Setup,
     render::{Framing, Look, Overlay, Preview},
     session::Position,
-    world::{Digest, Size, Symmetry},
+    world::{Digest, Symmetry},
 };
 
 /// Everything but the world that a frame shows.
@@ -19,6 +20,13 @@ pub struct Shot {
     pub grid: bool,
     /// Absent if a recording does not say.
     pub look: Option<Look>,
+}
+
+impl Shot {
+    /// With `by` added to each of its places.
+    pub fn shifted(self, by: IVec2) -> Self {
+        Self { overlay: self.overlay.shifted(by), framing: self.framing.shifted(by), ..self }
+    }
 }
 
 /// A line's place in time and in the history.
@@ -72,6 +80,7 @@ impl<T: Clone + Default> Track<T> {
     }
 }
 
+/// Its places are on the plane, so they stay on their cells as a board grows.
 #[derive(Clone, Default)]
 pub struct Timeline {
     pub moments: Vec<Moment>,
@@ -101,20 +110,20 @@ impl Timeline {
         }
     }
 
-    pub fn framing(&self, time: Millis, board: Size) -> Framing {
+    /// In the coordinates of this board.
+    pub fn framing(&self, time: Millis, board: Setup) -> Framing {
         let (old, new, share) = self.camera.change_at(time);
-        old.toward(new, share, board)
+        old.shifted(-board.offset).toward(new.shifted(-board.offset), share, board.size)
     }
 
-    pub fn shot(&self, time: Millis, board: Size) -> Shot {
+    /// In the coordinates of this board.
+    pub fn shot(&self, time: Millis, board: Setup) -> Shot {
         let (old_pointer, pointer, share) = self.pointer.change_at(time);
         let pointer = pointer.map(|new| old_pointer.map_or(new, |old| old.lerp(new, share)));
+        let overlay =
+            Overlay { pointer, preview: self.tool.at(time), symmetry: self.guides.at(time) };
         Shot {
-            overlay: Overlay {
-                pointer,
-                preview: self.tool.at(time),
-                symmetry: self.guides.at(time),
-            },
+            overlay: overlay.shifted(-board.offset),
             framing: self.framing(time, board),
             grid: self.grid.at(time),
             look: self.look.at(time),

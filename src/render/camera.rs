@@ -1,6 +1,6 @@
 //! Which part of the board a viewport shows. Lengths are in physical pixels and in cells.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use crate::world::Size;
 
@@ -25,6 +25,19 @@ impl Framing {
         }
     }
 
+    /// The cells that it shows of this board, which stay the same on a board that has grown.
+    pub fn fixed_on(self, board: Size) -> Self {
+        let (center, extent) = self.center_and_extent(board);
+        Self::Part { center, extent }
+    }
+
+    pub fn shifted(self, by: IVec2) -> Self {
+        match self {
+            Self::WholeBoard => self,
+            Self::Part { center, extent } => Self::Part { center: center + by.as_dvec2(), extent },
+        }
+    }
+
     /// Part of the way to `other`.
     pub fn toward(self, other: Self, share: f64, board: Size) -> Self {
         if share >= 1.0 {
@@ -44,7 +57,8 @@ fn extent_of(board: Size) -> DVec2 {
 }
 
 /// Zoom and pan stop at the board's edges: along each axis the board either fills the viewport or
-/// is centered in it.
+/// is centered in it. A board that grows is only kept under the viewport's center, because growing on one
+/// side must not move its cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     board: Size,
@@ -55,6 +69,7 @@ pub struct Camera {
     snaps: bool,
     /// Whether it zooms out only until the board fills the viewport.
     fills: bool,
+    board_grows: bool,
 }
 
 impl Camera {
@@ -66,6 +81,7 @@ impl Camera {
             zoom: 0.0,
             snaps: true,
             fills: false,
+            board_grows: false,
         }
     }
 
@@ -75,9 +91,25 @@ impl Camera {
         self
     }
 
+    pub fn over_growing_board(mut self, board_grows: bool) -> Self {
+        self.board_grows = board_grows;
+        self.look_at(self.center);
+        self
+    }
+
+    /// Stays on the same cells of a board whose size has changed, with `shift` added to their coordinates.
+    pub fn follow_cells(&mut self, board: Size, shift: IVec2) {
+        if self.zoom <= self.fit_scale() {
+            (self.zoom, self.snaps) = (self.scale(), false);
+        }
+        self.board = board;
+        self.look_at(self.center + shift.as_dvec2());
+    }
+
     /// Shows `framing` at exactly the scale that this takes: all of it, or if it fills, nothing else.
     pub fn showing(self, framing: Framing) -> Self {
-        let mut camera = Self::fitting(self.board, self.viewport).filling(self.fills);
+        let mut camera = Self { zoom: 0.0, snaps: true, ..self };
+        camera.look_at(extent_of(self.board) / 2.0);
         if let Framing::Part { center, extent } = framing {
             (camera.zoom, camera.snaps) = (camera.scale_for(extent), false);
             camera.look_at(center);
@@ -142,12 +174,11 @@ impl Camera {
     }
 
     pub fn framing(&self) -> Framing {
-        if self.scale() == self.fit_scale() && !self.fills {
-            return Framing::WholeBoard;
-        }
-        Framing::Part {
-            center: self.center,
-            extent: (self.viewport / self.scale()).min(extent_of(self.board)),
+        let (center, extent) = (self.center, self.viewport / self.scale());
+        match self.board_grows {
+            true => Framing::Part { center, extent },
+            false if self.scale() == self.fit_scale() && !self.fills => Framing::WholeBoard,
+            false => Framing::Part { center, extent: extent.min(extent_of(self.board)) },
         }
     }
 
@@ -191,7 +222,10 @@ impl Camera {
 
     fn look_at(&mut self, center: DVec2) {
         let board = extent_of(self.board);
-        let margin = (self.viewport / self.scale()).min(board) / 2.0;
+        let margin = match self.board_grows && self.zoom > 0.0 {
+            true => DVec2::ZERO,
+            false => (self.viewport / self.scale()).min(board) / 2.0,
+        };
         self.center = center.max(margin).min(board - margin);
     }
 }

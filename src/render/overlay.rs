@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::{Camera, Look};
 use crate::world::{Color, Pattern, Point, Shape, Size, Span, Symmetry};
@@ -73,6 +73,18 @@ fn mirror_lines(symmetry: Symmetry, board: Size) -> impl Iterator<Item = [DVec2;
 }
 
 impl Overlay {
+    /// With `by` added to each of its places.
+    pub fn shifted(self, by: IVec2) -> Self {
+        let preview = match self.preview {
+            Preview::Figure(figure, start, color) => {
+                Preview::Figure(figure, start.shifted(by), color)
+            }
+            Preview::Selection(a, b) => Preview::Selection(a.shifted(by), b.shifted(by)),
+            other => other,
+        };
+        Self { pointer: self.pointer.map(|place| place + by.as_dvec2()), preview, ..self }
+    }
+
     /// `corner` is the viewport's top-left, in points. A live window has the system's own arrow.
     pub fn paint(
         &self,
