@@ -36,9 +36,11 @@ pub enum Action {
     Preset(&'static Preset),
     /// A preset's rule and soup, on the board as it is.
     Try(&'static Preset),
-    /// With the present edges, and under the present rule too unless it `keeps_rule`.
+    /// Under the present rule, or if it `keeps_rule` with the present edges.
     OpenAnyway {
         path: PathBuf,
+        /// Those that it has been tried with.
+        overrides: Overrides,
         keeps_rule: bool,
     },
     /// An empty board, and all that it takes to draw one.

@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{
     conductor::{Edit, Report, Request},
+    engine::Setup,
     explore::{Finder, Quest},
     platform::{Cores, random_seed},
     session::Gesture,
-    world::{Choices, Command, Edges, Origin, Preset, Recipe, Rule, Size, Soup},
+    world::{Choices, Command, Edges, Origin, Preset, Recipe, Rule, Soup},
 };
 
 /// Rules that a surprise is the best of, and that a mutation is.
@@ -47,9 +48,15 @@ impl App {
         }
     }
 
-    /// A preset without a size of its own keeps the board's, unless that was another preset's.
-    pub fn start(&mut self, recipe: Recipe, preset: &Preset, board: Size) {
-        let is_own = Preset::ALL.iter().all(|other| other.size() != Some(board));
+    /// A preset without a size of its own keeps the board's, unless that was another preset's or has grown.
+    pub fn start(
+        &mut self,
+        recipe: Recipe,
+        preset: &Preset,
+        Setup { size: board, edges, .. }: Setup,
+    ) {
+        let is_own =
+            edges != Edges::Grow && Preset::ALL.iter().all(|other| other.size() != Some(board));
         let size = preset.size().unwrap_or(if is_own { board } else { self.fixtures.default_size });
         self.start_from(Origin { recipe, size, edges: Edges::Wall }, preset);
     }
@@ -88,7 +95,7 @@ impl App {
 
     pub fn take_find(&mut self) {
         let is_wanted = self.jobs.find.as_ref().is_some_and(|job| !job.progress.cancel.is_raised());
-        let board = self.heard.report.as_ref().map(|report| report.setup.size);
+        let board = self.heard.report.as_ref().map(|report| report.setup);
         match Job::finished(&mut self.jobs.find).filter(|_| is_wanted).zip(board) {
             Some((Ok(find), board)) if find.change.is_empty() => {
                 self.start(find.recipe, Preset::DEFAULT, board);

@@ -1,7 +1,10 @@
 //! One frame of the interface.
 
 use super::{action::Action, keys, launch::is_small, state::App, view::View};
-use crate::conductor::{Report, Request};
+use crate::{
+    conductor::{Report, Request},
+    engine::Setup,
+};
 
 impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
@@ -94,8 +97,8 @@ impl App {
     }
 
     fn show_board(&mut self, ui: &mut egui::Ui, report: &Report) {
-        let board = report.setup.size;
-        self.viewport.lay_out(ui, board, self.dialogs.export.frame());
+        let setup @ Setup { size: board, .. } = report.setup_on_screen();
+        self.viewport.lay_out(ui, setup, self.dialogs.export.frame());
         self.viewport.interact(ui, report.replay.is_none().then_some(&mut self.tools));
         self.send_tool_requests();
         let overlay = self.tools.overlay(self.viewport.place(), board);

@@ -12,6 +12,7 @@ use crate::{
     conductor::{News, Notice, Report, Request, Shelving, Source},
     formats::{About, FormatError},
     platform::IS_BROWSER,
+    world::Edges,
 };
 
 impl App {
@@ -34,11 +35,27 @@ impl App {
         self.take_invitation();
     }
 
-    fn take_report(&mut self, report: &Report) {
-        let before = self.heard.report.as_ref();
-        if before.is_some_and(|before| before.setup.size != report.setup.size) {
+    /// The view and the tools stay on their cells as a board grows. Any other change of size starts afresh.
+    fn follow_board(&mut self, report: &Report) {
+        let Some(before) = &self.heard.report else { return };
+        let (old, new) = (before.setup_on_screen(), report.setup_on_screen());
+        let shift = old.offset.wrapping_sub(new.offset);
+        let is_on_one_plane =
+            before.world == report.world && [old.edges, new.edges].contains(&Edges::Grow);
+        if (old.size, old.offset) == (new.size, new.offset) {
+            return;
+        } else if is_on_one_plane {
+            self.tools.follow_cells(new.size, shift);
+            self.viewport.lens.jump(|camera| camera.follow_cells(new.size, shift));
+        } else {
             self.tools.selection = None;
         }
+        self.link.send(Request::Offset(new.offset));
+    }
+
+    fn take_report(&mut self, report: &Report) {
+        self.follow_board(report);
+        let before = self.heard.report.as_ref();
         let was_limited = before.is_some_and(|before| before.status.spawn_limited_generations > 0);
         if report.status.spawn_limited_generations > 0 && !was_limited {
             self.toasts
@@ -132,7 +149,7 @@ impl App {
                 self.link.send(Request::Retime(self.dialogs.export.options.timing));
             }
             Notice::Living(region) => self.viewport.focus = Some(region),
-            Notice::Foreign(path, cause) => {
+            Notice::Foreign(path, overrides, cause) => {
                 let keeps_rule = matches!(cause, FormatError::Topology { .. });
                 let button = if keeps_rule {
                     "Open with the current edges"
@@ -145,7 +162,7 @@ impl App {
                     cause.foreign_need().unwrap_or_default()
                 );
                 self.toasts.about(WORLD, |toasts| {
-                    toasts.offer(text, button, Action::OpenAnyway { path, keeps_rule })
+                    toasts.offer(text, button, Action::OpenAnyway { path, overrides, keeps_rule })
                 });
             }
             Notice::Opened(source) => self.take_opened(&source),

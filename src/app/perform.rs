@@ -25,7 +25,7 @@ use crate::{
 
 impl App {
     pub fn perform(&mut self, action: Action, report: &Report) {
-        let board = report.setup.size;
+        let board = report.setup_on_screen().size;
         if !action.needs_no_board() {
             self.close_explorer();
         }
@@ -35,8 +35,10 @@ impl App {
             Action::Fill(seed) => {
                 self.command(Command::Fill(self.fill_with(seed)), Gesture::Begins)
             }
-            Action::Preset(preset) => self.start(preset.recipe(random_seed()), preset, board),
-            Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, board),
+            Action::Preset(preset) => {
+                self.start(preset.recipe(random_seed()), preset, report.setup)
+            }
+            Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, report.setup),
             Action::TakeRule(rule) => self.take_rule(rule),
             Action::Surprise => self.look_for(Quest::Surprises),
             Action::Mutate => self.look_for(Quest::Neighbors(self.current_recipe(report))),
@@ -54,13 +56,12 @@ impl App {
                 self.request(Request::Play(true));
                 self.viewport.lens.goal.fit();
             }
-            Action::OpenAnyway { path, keeps_rule } => {
-                let (rule, edges) =
-                    (Some(report.setup.rule).filter(|_| !keeps_rule), Some(report.setup.edges));
-                self.request(Request::Open(
-                    path,
-                    Overrides { rule, edges, ..Overrides::default() },
-                ));
+            Action::OpenAnyway { path, mut overrides, keeps_rule } => {
+                match keeps_rule {
+                    true => overrides.edges = Some(report.setup.edges),
+                    false => overrides.rule = Some(report.setup.rule),
+                }
+                self.request(Request::Open(path, overrides));
             }
             Action::Mandala => self.set_up_mandala(),
             Action::Retime(timing) => {

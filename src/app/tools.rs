@@ -147,6 +147,21 @@ impl Tools {
         }
     }
 
+    /// For a board whose size has changed, with `shift` added to its cells' coordinates.
+    pub fn follow_cells(&mut self, board: Size, shift: IVec2) {
+        let points = match &mut self.drag {
+            Drag::None => &mut [],
+            Drag::Stroke(path) => &mut path[..],
+            Drag::Anchor(at) | Drag::Selecting(at) | Drag::Carrying { grab: at, .. } => {
+                std::slice::from_mut(at)
+            }
+        };
+        points.iter_mut().for_each(|point| *point = point.shifted(shift));
+        let moved = self.selection.map(|(low, high)| (low.shifted(shift), high.shifted(shift)));
+        self.selection =
+            moved.filter(|&(low, high)| board.index(low).and(board.index(high)).is_some());
+    }
+
     pub fn end_drag(&mut self) {
         self.flush(0.0);
         self.drag = Drag::None;

@@ -9,9 +9,10 @@ use super::{
     widgets::to_pixels,
 };
 use crate::{
+    engine::Setup,
     record::Shot,
     render::{Camera, Framing, Look, Overlay, cell_at, place_of},
-    world::{Point, Region, Size},
+    world::{Edges, Point, Region, Size},
 };
 
 /// A stroke may stray this many pixels from the points that the pointer reported.
@@ -83,7 +84,7 @@ impl Viewport {
 
     /// Takes the room that is left in `ui`. With a `frame`, an export's size and whether the board fills
     /// it, the board's area gets that shape, so that it shows just what the export will.
-    pub fn lay_out(&mut self, ui: &egui::Ui, board: Size, frame: Option<(UVec2, bool)>) {
+    pub fn lay_out(&mut self, ui: &egui::Ui, board: Setup, frame: Option<(UVec2, bool)>) {
         self.room = ui.available_rect_before_wrap();
         self.rect = frame.map_or(self.room, |(size, _)| {
             let size = egui::Vec2::from(size.as_vec2().to_array());
@@ -95,7 +96,8 @@ impl Viewport {
         let size = to_pixels(self.rect.max, ui).round() - corner;
         self.corner = corner.as_uvec2();
         self.lens.jump(|camera| {
-            camera.adapt(board, size);
+            camera.adapt(board.size, size);
+            *camera = camera.over_growing_board(board.edges == Edges::Grow);
             *camera = camera.filling(frame.is_some_and(|(_, fills)| fills));
         });
         if let Some((low, high)) = self.focus.take() {

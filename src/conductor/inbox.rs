@@ -104,7 +104,7 @@ impl Inbox {
     pub fn has_rewind_next(&self) -> bool {
         self.waiting
             .iter()
-            .find(|request| !matches!(request, Request::Watch(..)))
+            .find(|request| !request.only_tells_of_view())
             .is_some_and(Request::is_rewind)
     }
 

@@ -2,7 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{chronicle::Measured, pasts::Source};
+use glam::IVec2;
+
+use super::{chronicle::Measured, pasts::Source, version::WorldId};
 use crate::{
     engine::{Choice, Processor, Setup, Status, gpu::BoardHandle},
     formats::{FormatError, NamedPattern, Output, Overrides, link::Invitation},
@@ -29,6 +31,19 @@ pub enum Edit {
     Rewind(u64),
     /// To a generation: by computing, or back through the history as far as that has this world.
     GoTo(u64),
+}
+
+impl Edit {
+    /// Adds `by` to each of its points.
+    pub(super) fn shift(&mut self, by: IVec2) {
+        let shift = |point: &mut Point| *point = point.shifted(by);
+        match self {
+            Self::Command(command, _) => command.shift(by),
+            Self::Toggle(path, ..) => path.iter_mut().for_each(shift),
+            Self::Move((low, high), _, at) => [low, high, at].into_iter().for_each(shift),
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +118,9 @@ pub enum Request {
     Step {
         forward: bool,
     },
+    /// The points in the requests that follow are on the board that had this offset. A growing board
+    /// may have moved on by the time that they are served.
+    Offset(IVec2),
     /// The cell under the pointer, and how the world is shown.
     Watch(Option<Point>, Shot),
     Copy(Region, Purpose),
@@ -129,6 +147,10 @@ pub enum Request {
 impl Request {
     pub(super) fn is_rewind(&self) -> bool {
         matches!(self, Self::Edit(Edit::Rewind(_)))
+    }
+
+    pub(super) fn only_tells_of_view(&self) -> bool {
+        matches!(self, Self::Watch(..) | Self::Offset(_))
     }
 
     pub(super) fn is_save(&self) -> bool {
@@ -203,7 +225,7 @@ pub enum Notice {
     /// Why a file or a link did not open.
     Unopened(String),
     /// The file would open under another rule or with other edges, as the error says.
-    Foreign(PathBuf, FormatError),
+    Foreign(PathBuf, Overrides, FormatError),
     Opened(Arc<Source>),
     /// This line of the history has no file to be saved to, and why, if it had one.
     NeedsPath(Option<String>),
@@ -224,6 +246,7 @@ pub enum GpuEngine {
 pub struct Report {
     /// How many requests it takes into account.
     pub handled: u64,
+    pub world: WorldId,
     pub setup: Setup,
     pub status: Status,
     pub engine: Processor,
@@ -253,6 +276,13 @@ pub struct Report {
     pub origin: Option<Origin>,
     pub source: Option<Arc<Source>>,
     pub replay: Option<ReplayReport>,
+}
+
+impl Report {
+    /// That of the picture, which can be a moment behind a board that grows.
+    pub fn setup_on_screen(&self) -> Setup {
+        self.board.as_ref().map_or(self.setup, |board| board.setup)
+    }
 }
 
 #[derive(Clone)]

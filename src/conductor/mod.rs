@@ -42,3 +42,4 @@ pub use outbox::Progress;
 pub use pace::{Meter, speeds};
 pub use pasts::Source;
 pub use state::Start;
+pub use version::WorldId;

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use glam::IVec2;
+
 use super::{
     error::{ConductorError, NO_DATA_FOLDER, Outcome},
     messages::{Edit, Notice, Purpose, Request, Shelving},
@@ -17,7 +19,7 @@ use crate::{
     platform::{HEAVY, offload},
     record::{Millis, Speed},
     store::StoreError,
-    world::Region,
+    world::{Command, Region},
 };
 
 const REPLAY_STEP: Millis = 50;
@@ -64,9 +66,11 @@ impl Conductor {
                 self.engines.choose(choice, is_required)
             }
             (Request::Step { forward }, _) => self.step(forward, progress).await?,
+            (Request::Offset(offset), _) => self.sender_offset = offset,
             (Request::Watch(pointer, shot), _) => {
-                self.tally.point_at(pointer);
-                self.screen.watch(shot).await?;
+                let shift = self.shift_from_sender();
+                self.tally.point_at(pointer.map(|cell| cell.shifted(shift)));
+                self.screen.watch(shot.shifted(self.sender_offset)).await?;
             }
             (Request::Copy(region, purpose), _) => self.copy(region, purpose).await?,
             (Request::Snapshot(delivery), _) => {
@@ -104,6 +108,11 @@ impl Conductor {
         Ok(())
     }
 
+    /// What turns a request's point into the same cell of the board as it is now.
+    fn shift_from_sender(&self) -> IVec2 {
+        self.sender_offset.wrapping_sub(self.screen.session().shown().setup().offset)
+    }
+
     fn set_speed(&mut self, speed: Speed) {
         if std::mem::replace(&mut self.transport.pace.speed, speed) != speed {
             self.screen.workspace.record(|recorder, time, _| recorder.paced(time, speed));
@@ -125,12 +134,20 @@ impl Conductor {
         Ok(())
     }
 
-    async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
+    async fn edit(&mut self, mut edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
         if matches!(edit, Edit::Undo | Edit::Redo | Edit::Rewind(_) | Edit::GoTo(_)) {
             self.play(false);
+        } else {
+            self.screen.workspace.catch_up().await?;
+            edit.shift(self.shift_from_sender());
         }
         let before = self.screen.session().shown().setup();
+        let change_of_edges = match edit {
+            Edit::Command(Command::SetRule(rule), _) => before.edges.change_under(rule),
+            _ => None,
+        };
         self.screen.workspace.edit(edit, progress).await?;
+        change_of_edges.into_iter().for_each(|text| self.outbox.tell(Notice::Info(text)));
         if self.screen.session().shown().setup() != before {
             self.transport.pace.restart(self.platform.clock.now());
         }
@@ -138,6 +155,8 @@ impl Conductor {
     }
 
     async fn copy(&mut self, (low, high): Region, purpose: Purpose) -> Outcome {
+        self.screen.session_mut().under_way().await?;
+        let [low, high] = [low, high].map(|corner| corner.shifted(self.shift_from_sender()));
         let simulation = self.screen.session_mut().simulation().await?;
         let (rule, pattern) = (simulation.setup().rule, simulation.region(low, high).await?);
         match purpose {
@@ -180,7 +199,7 @@ impl Conductor {
                 }
             }
             Err(StoreError::Format { cause, .. }) if cause.foreign_need().is_some() => {
-                self.outbox.tell(Notice::Foreign(path, cause))
+                self.outbox.tell(Notice::Foreign(path, overrides, cause))
             }
             Err(error) => self.outbox.tell(Notice::Unopened(error.to_string())),
         }

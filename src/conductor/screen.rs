@@ -131,7 +131,7 @@ impl Screen {
         let may_wait = is_moving && board.is_none_or(|board| board.setup == setup);
         let is_due = self.pictures.next().is_none()
             || self.picture_due().is_some_and(|due| !may_wait || may_show && clock.now() >= due);
-        // The interface draws the last picture where the report says that the board is.
+        // The interface fits its camera to a board of a new size, so that must come with its picture.
         let is_misfit =
             board.map_or(self.pictures.next().is_none(), |it| it.setup.size != setup.size);
         if let Some(display) = self.hardware.display.as_ref().filter(|_| is_due) {

@@ -2,6 +2,8 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use glam::IVec2;
+
 use super::{
     autosaver::Autosaver,
     engines::Engines,
@@ -17,6 +19,7 @@ use super::{
     shelf::Shelf,
     tally::Tally,
     transport::Transport,
+    version::WorldId,
     workspace::Workspace,
 };
 use crate::{
@@ -48,6 +51,8 @@ pub struct Conductor {
     /// Absent without a data folder.
     pub shelf: Option<Shelf>,
     pub data_folder: Option<PathBuf>,
+    /// As the last [`Request::Offset`](super::Request::Offset) gave it.
+    pub sender_offset: IVec2,
     pub platform: Platform,
     pub outbox: Outbox,
 }
@@ -81,6 +86,7 @@ impl Conductor {
             saver: Saver::new(platform.disk.clone(), outbox.clone()),
             shelf: folder.map(|folder| Shelf::new(&platform, folder, outbox.clone())),
             data_folder,
+            sender_offset: IVec2::ZERO,
             platform,
             outbox,
         };
@@ -102,6 +108,10 @@ impl Conductor {
         let replay = self.screen.playback().map(Playback::report);
         Report {
             handled,
+            world: WorldId {
+                is_replay: replay.is_some(),
+                start: self.screen.session().line().start,
+            },
             setup: shown.setup(),
             status: shown.status(),
             engine: self.screen.hardware.processor.clone(),

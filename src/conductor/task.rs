@@ -117,7 +117,7 @@ impl Conductor {
     }
 
     async fn handle(&mut self, request: Request, inbox: &mut Inbox) -> Result<(), Breakdown> {
-        if !matches!(request, Request::Watch(..)) {
+        if !request.only_tells_of_view() {
             let completed = self.complete_traces().await;
             self.judge(completed)?;
         }

@@ -9,3 +9,11 @@ pub struct Version {
     pub switches: u64,
     pub position: Position,
 }
+
+/// Stays the same through generations and edits, and changes with a clear, a fill, a preset or a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WorldId {
+    pub is_replay: bool,
+    /// Of its line of the history.
+    pub start: Position,
+}

@@ -33,7 +33,7 @@ impl RulesPanel {
         if let Some((rule, edges, _)) = self.asked {
             (old.rule, old.edges) = (rule, edges);
         }
-        let (mut rule, mut wraps) = (old.rule, old.edges == Edges::Wrap);
+        let (mut rule, mut edges) = (old.rule, old.edges);
         // First, where it is in sight without scrolling, and above a phone's keyboard.
         if view.is_touch {
             text(ui, &mut self.text, &mut rule);
@@ -58,12 +58,11 @@ impl RulesPanel {
             }
             ui.checkbox(&mut rule.evolution_first, "Evolution first")
                 .on_hover_text("Where a cell could survive or evolve, it evolves");
-            ui.end_row();
-            ui.checkbox(&mut wraps, "Wrapping edges");
-            if ui.button("Reset to defaults").clicked() {
-                (rule, wraps, self.text) = (Rule::default(), false, None);
-            }
         });
+        row(ui, "Edges", |ui| choose_edges(ui, &mut edges, rule));
+        if ui.button("Reset to defaults").clicked() {
+            (rule, edges, self.text) = (Rule::default(), Edges::default(), None);
+        }
         if !rule.evolution.is_empty() {
             self.evolution = Some(rule.evolution);
         }
@@ -80,7 +79,7 @@ impl RulesPanel {
 
         let mut gesture = if self.is_dragging { Gesture::Continues } else { Gesture::Begins };
         self.is_dragging = (slid || self.is_dragging) && ui.input(|input| input.pointer.any_down());
-        let (edges, mut actions) = (if wraps { Edges::Wrap } else { Edges::Wall }, Vec::new());
+        let mut actions = Vec::new();
         if rule != old.rule {
             actions.push(Action::command(
                 Command::SetRule(rule),
@@ -91,9 +90,29 @@ impl RulesPanel {
             actions.push(Action::command(Command::SetEdges(edges), gesture));
         }
         if !actions.is_empty() {
-            self.asked = Some((rule, edges, None));
+            self.asked = Some((rule, edges.under(rule), None));
         }
         actions
+    }
+}
+
+fn choose_edges(ui: &mut Ui, edges: &mut Edges, rule: Rule) {
+    for (choice, name, summary) in [
+        (Edges::Wall, "Walls", "Nothing lies beyond the board"),
+        (Edges::Wrap, "Wrap", "Each side joins the opposite one"),
+        (
+            Edges::Grow,
+            "Grow",
+            "The board is enlarged as cells come near a side. Spores in flight go",
+        ),
+    ] {
+        let obstacle = choice.chosen_under(rule).err().map(|error| format!("Not now: {error}"));
+        let button =
+            egui::Button::selectable(*edges == choice, name).min_size(target(ui, 0.0, 0.0));
+        let button = ui.add_enabled(obstacle.is_none(), button).on_hover_text(summary);
+        if button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+            *edges = choice;
+        }
     }
 }
 

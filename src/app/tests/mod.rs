@@ -73,9 +73,7 @@ fn ranges_open_both_ways_and_each_end_pushes_the_other() {
 #[test]
 fn the_toggles_change_the_rule_and_keep_the_timers_running() {
     let mut window = Window::new("B3/S23/E45/R100/M/F");
-    for label in
-        ["Moving Cells", "Neighbors Fight", "Color evolution", "Evolution first", "Wrapping edges"]
-    {
+    for label in ["Moving Cells", "Neighbors Fight", "Color evolution", "Evolution first", "Wrap"] {
         window.click(label);
     }
     assert_eq!((window.rule().as_str(), window.world().edges), ("B3/S23/R100/P", Edges::Wrap));
