@@ -60,9 +60,12 @@ pub struct Arguments {
     /// Show the rule and the generation, and announce each new rule
     #[arg(long)]
     caption: bool,
-    /// Ease large changes, so that nothing flashes more than three times a second
-    #[arg(long)]
+    /// Ease large changes, so that nothing flashes more than three times a second [default]
+    #[arg(long, overrides_with = "no_calm")]
     calm: bool,
+    /// Show every frame as it is, even if the clip then flashes
+    #[arg(long)]
+    no_calm: bool,
     /// Leave out a recording's pointer and tool previews
     #[arg(long)]
     no_pointer: bool,
@@ -88,7 +91,7 @@ fn resolution(text: &str) -> Result<UVec2, String> {
 
 impl Arguments {
     fn options(&self) -> Options {
-        let Self { fps, look, camera, rate, calm, caption, .. } = *self;
+        let Self { fps, look, camera, rate, caption, .. } = *self;
         let [from, to] = [self.from, self.to]
             .map(|time| time.map(|seconds| (seconds * 1000.0).round() as Millis));
         let size = self.resolution.map(FrameSize::Exactly).or(self.scale.map(FrameSize::Scale));
@@ -99,7 +102,7 @@ impl Arguments {
             camera,
             timing: Timing { from: from.unwrap_or_default(), to, rate, skips_idle: self.skip_idle },
             look,
-            calm,
+            calm: self.calm || !self.no_calm,
             caption,
             pointer: !self.no_pointer,
         }
@@ -151,7 +154,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         size.y
     ))?;
     if let Some(time) = flashes_at {
-        say("warning", format_args!("{}; --calm eases that", export::flash_warning(time)));
+        say("warning", export::flash_warning(time));
     }
     Ok(())
 }

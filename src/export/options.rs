@@ -150,7 +150,7 @@ impl Default for Options {
             camera: CameraWork::Recorded,
             timing: Timing::default(),
             look: None,
-            calm: false,
+            calm: true,
             caption: false,
             pointer: true,
         }

@@ -8,7 +8,9 @@ use super::{CameraWork, ExportError, Options, Source, film::Film, follow::Follow
 use crate::{
     engine::{Gpu, Simulation},
     formats::picture::visible_colors,
-    render::{Camera, Caption, Framing, Hardware, Image, Look, Offscreen, Overlay, Scene},
+    render::{
+        Camera, Caption, Framing, Hardware, Image, ImageGuard, Look, Offscreen, Overlay, Scene,
+    },
     world::{Edges, Rule, World},
 };
 
@@ -25,6 +27,8 @@ pub struct Studio {
     pub size: UVec2,
     /// Absent without an adapter.
     display: Option<(Gpu, Offscreen)>,
+    /// For frames that are drawn without one.
+    guard: ImageGuard,
     follower: Follower,
     /// The last frame's, and when it changed.
     rule: Option<(Rule, Option<f64>)>,
@@ -39,7 +43,6 @@ impl Studio {
         if hardware.display.is_none() {
             let wishes = [
                 (options.look.is_some_and(|look| look.lighting().is_some()), "that look"),
-                (options.calm, "the strobe guard"),
                 (options.caption, "a caption"),
                 (options.fills, "filling the frame"),
                 (matches!(options.camera, CameraWork::Smooth | CameraWork::Follow), "that camera"),
@@ -63,6 +66,7 @@ impl Studio {
             options,
             size,
             display,
+            guard: ImageGuard::default(),
             follower: Follower::new(size.as_dvec2()),
             rule: None,
         })
@@ -84,12 +88,17 @@ impl Studio {
         let whole = Camera::fitting(setup.size, self.size.as_dvec2())
             .filling(options.fills)
             .over_growing_board(setup.edges == Edges::Grow);
+        let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
         let Some((gpu, offscreen)) = &mut self.display else {
             let world = simulation.snapshot().await?;
             let is_fixed = view.is_some() && options.camera == CameraWork::Recorded;
             let camera =
                 if is_fixed { whole.showing(self.film.framing(time, setup)) } else { whole };
-            return Ok(draw_on_cpu(&world, look, camera));
+            let image = draw_on_cpu(&world, look, camera);
+            return Ok(match guarded_at {
+                Some(time) => self.guard.pass(time, image),
+                None => image,
+            });
         };
         let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
         let board = simulation.board(gpu, look.detail()).await?;
@@ -103,7 +112,6 @@ impl Studio {
         let diamonds = view != Some(Framing::WholeBoard);
         let scene = Scene { grid: shot.grid, diamonds, ..Scene::plain(board, camera, look) };
         let overlay = if options.pointer { shot.overlay } else { Overlay::default() };
-        let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
         Ok(offscreen.film(scene, &overlay, caption.as_ref(), guarded_at).await?)
     }
 }

@@ -186,7 +186,7 @@ fn a_clip_is_trimmed_sped_up_and_sized_for_posting() {
 }
 
 #[test]
-fn an_export_that_flashes_says_so_unless_it_is_calm() {
+fn an_export_flashes_only_with_no_calm_and_then_says_so() {
     let desk = Desk::new();
     for (world, flashes) in [
         ("--preset mazes --size 200x200 --generations 240 --speed 60", true),
@@ -196,9 +196,9 @@ fn an_export_that_flashes_says_so_unless_it_is_calm() {
         ("--rule B0/S --soup 0 --size 16x16 --generations 1", true),
         ("--rule B0/S --soup 0 --size 16x16 --generations 3", true),
     ] {
-        for (option, is_warned) in [("", flashes), ("--calm", false)] {
+        for (option, is_warned) in [("--no-calm", flashes), ("", false), ("--calm", false)] {
             let output = desk.sporelife(&format!("export {world} --out a.gif {option}")).succeeds();
-            assert_eq!(text(&output.stderr).contains("--calm"), is_warned, "{world} {option}");
+            assert_eq!(text(&output.stderr).contains("flashes"), is_warned, "{world} {option}");
         }
     }
 }
@@ -208,7 +208,7 @@ fn a_calm_gif_rests_before_it_loops_only_if_it_would_flash() {
     let desk = Desk::new();
     for (rule, expected) in [("B0/S", [10, 10, 100].as_slice()), ("B3/S23", &[10, 10])] {
         let world = format!("--rule {rule} --soup 0 --size 16x16 --generations 1");
-        desk.sporelife(&format!("export {world} --fps 10 --calm --out a.gif")).succeeds();
+        desk.sporelife(&format!("export {world} --fps 10 --out a.gif")).succeeds();
         let file = std::fs::File::open(desk.path("a.gif")).unwrap();
         let frames = gif::DecodeOptions::new().read_info(file).unwrap().into_iter();
         assert_eq!(frames.map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), expected);

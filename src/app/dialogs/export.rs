@@ -54,7 +54,7 @@ impl ExportDialog {
             from_recording: false,
             generations: export::DEFAULT_GENERATIONS,
             speed: export::DEFAULT_FPS,
-            options: Options { calm: adapter.is_some(), ..Options::default() },
+            options: Options::default(),
             job: None,
             adapter,
             engine: Choice::Cpu,

@@ -1,0 +1,43 @@
+//! The strobe guard for frames that are drawn on the CPU. It mixes them as shaders/present.wgsl does.
+
+use std::time::Duration;
+
+use super::{
+    Image,
+    flashes::samples_of,
+    guard::{Guard, Verdict},
+};
+
+#[derive(Default)]
+pub struct ImageGuard {
+    guard: Guard,
+    /// The last frame as it was drawn.
+    drawn: Option<Image>,
+    /// The square of each channel that was last shown, while that lags behind.
+    eased: Option<Vec<f32>>,
+}
+
+impl ImageGuard {
+    /// Gives what to show for the frame at this time. All frames must have one size.
+    pub fn pass(&mut self, time: Duration, frame: Image) -> Image {
+        let light = |level: &u8| f32::from(*level).powi(2);
+        let verdict = self.guard.judge(time, 0, self.drawn.as_ref() != Some(&frame));
+        let last = self.drawn.replace(frame.clone());
+        let (mut shown, mut samples) = (frame.clone(), samples_of(&frame));
+        match last.filter(|_| verdict != Verdict::Show) {
+            None => self.eased = None,
+            Some(last) => {
+                let share = if let Verdict::Ease(share) = verdict { share } else { 0.0 };
+                let from_last = || last.pixels.as_flattened().iter().map(light).collect();
+                let eased = self.eased.get_or_insert_with(from_last);
+                for (level, eased) in shown.pixels.as_flattened_mut().iter_mut().zip(eased) {
+                    *eased += (light(level) - *eased) * share;
+                    *level = eased.sqrt().round() as u8;
+                }
+                samples.extend(samples_of(&shown));
+            }
+        }
+        self.guard.see(time, &samples);
+        shown
+    }
+}
