@@ -14,8 +14,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::{
+    numbers::mover_limit_warning,
     platform::{HEAVY, Platform, Stop, desktop, offload},
     render::Look,
+    world::Size,
 };
 
 /// A terminal that is closed hangs up twice: once itself, and once through its shell. A signal this
@@ -67,6 +69,12 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 
 pub fn say(kind: &str, text: impl Display) {
     _ = writeln!(io::stderr(), "{kind}: {text}");
+}
+
+pub fn warn_of_mover_limit(limited_generations: u64, board: Size) {
+    if let Some(warning) = mover_limit_warning(limited_generations, board) {
+        say("warning", warning);
+    }
 }
 
 /// A bar on standard error, if that is a terminal, that appears once the work proves long.

@@ -144,7 +144,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         let show = |done, total| progress.show(done, total);
         export.run(source.clone(), options, hardware, &cancel, show).await.map_err(blame)
     };
-    let Exported { frames, size, flashes_at } =
+    let Exported { frames, size, warnings } =
         arguments.engine.run(adapter, true, trial, work).await?;
     let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
     print(format_args!(
@@ -153,8 +153,6 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         size.x,
         size.y
     ))?;
-    if let Some(time) = flashes_at {
-        say("warning", export::flash_warning(time));
-    }
+    warnings.iter().for_each(|warning| say("warning", warning));
     Ok(())
 }

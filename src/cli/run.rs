@@ -8,7 +8,10 @@ use std::{
 };
 
 use super::{
-    console::{Progress, aside, exit_code, on_interrupt, patiently, print, say, usage, within},
+    console::{
+        Progress, aside, exit_code, on_interrupt, patiently, print, say, usage,
+        warn_of_mover_limit, within,
+    },
     engine::EngineOption,
     sheets::{Sheets, check_writable},
     world_options::{Start, WorldOptions},
@@ -87,16 +90,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     };
     let Ran { world, summary, failure, sheets, series } =
         arguments.engine.run(adapter, false, trial, work).await?;
-    let limited = summary.spawn_limited_generations;
-    if limited > 0 {
-        let limit = world.size().mover_limit();
-        say(
-            "warning",
-            format_args!(
-                "in {limited} generations all new spores were dropped at the limit of {limit}"
-            ),
-        );
-    }
+    warn_of_mover_limit(summary.spawn_limited_generations, world.size());
     if summary.interrupted {
         say("note", format_args!("interrupted at generation {}", world.generation));
     }

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use super::{
-    console::{Progress, exit_code, on_interrupt, print, say, usage, within},
+    console::{Progress, exit_code, on_interrupt, print, say, usage, warn_of_mover_limit, within},
     sheets::{Sheets, check_writable},
     world_options::{OneRule, RuleText, Start, WorldOptions},
 };
@@ -119,7 +119,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let every = if sheets.is_empty() { u64::MAX } else { arguments.every };
     let (interrupt, cores, progress) = (on_interrupt(|| ()), Cores::all(), Progress::new("runs"));
     let (mut tallies, mut charts) = (Vec::<Tally>::new(), Vec::new());
-    let (total, mut done) = (rules.len() * seeds.len(), 0);
+    let (total, mut done, mut limited) = (rules.len() * seeds.len(), 0, 0);
     let batch_size = runs_per_thread(generations / every) * cores.threads();
     while done < total && !interrupt.is_raised() {
         let case = |run: usize| (rules[run / seeds.len()], seeds[run % seeds.len()]);
@@ -136,6 +136,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                 charts.extend((place < MOST_CHARTS).then(|| Chart::new(rule.to_string())));
             }
             tallies[place].add(&run);
+            limited += run.spawn_limited_generations;
             run.samples
                 .iter()
                 .for_each(|it| sheets.add_row(format_args!("{rule},{seed},{}", CsvRow(it))));
@@ -148,6 +149,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     drop(progress);
 
+    warn_of_mover_limit(limited, first.size());
     if done < total {
         say("note", format_args!("interrupted after {done} of {total} runs"));
     }

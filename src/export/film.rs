@@ -20,7 +20,7 @@ pub struct Film {
 
 enum Reel {
     World {
-        simulation: Simulation,
+        simulation: Box<Simulation>,
         /// The generation and the board that it begins with.
         first: (u64, Size),
         generations: u64,
@@ -41,7 +41,7 @@ impl Film {
         let (reel, duration, idle) = match source {
             Source::World { world, generations, speed, shot } => {
                 let (first, speed) = ((world.generation, world.size()), speed.unwrap_or(fps));
-                let mut simulation = Simulation::new(processor, world).await?;
+                let mut simulation = Box::new(Simulation::new(processor, world).await?);
                 simulation.keep_traces(traces).await?;
                 let duration = generations as f64 / speed * 1000.0;
                 (Reel::World { simulation, first, generations, speed, shot }, duration, Vec::new())
@@ -71,6 +71,13 @@ impl Film {
     /// What a world is seen through. A recording has a camera of its own.
     pub fn view(&self) -> Option<Framing> {
         if let Reel::World { shot, .. } = &self.reel { Some(shot.framing) } else { None }
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        match &self.reel {
+            Reel::World { simulation, .. } => simulation,
+            Reel::Recording(replay) => replay.session.shown(),
+        }
     }
 
     fn source_time(&self, time: f64) -> f64 {

@@ -78,11 +78,12 @@ pub enum ExportError {
 pub struct Exported {
     pub frames: u64,
     pub size: UVec2,
-    /// When it first has more than three flashes in a second, if ever.
-    pub flashes_at: Option<Duration>,
+    /// What its user should be told.
+    pub warnings: Vec<String>,
 }
 
-pub fn flash_warning(time: Duration) -> String {
+/// For a clip that first has more than three flashes in a second at this time.
+fn flash_warning(time: Duration) -> String {
     format!(
         "the clip flashes more than three times a second, first at {:.1} s, which can cause seizures",
         time.as_secs_f64()
@@ -204,6 +205,8 @@ impl<'a> Export<'a> {
         encoder.finish(&self.file, cancel).await.map_err(failed)?;
         self.file.commit().map_err(StoreError::writing(self.path))?;
         let padding = if self.format == Format::Gif { UVec2::ZERO } else { size % 2 };
-        Ok(Exported { frames, size: size + padding, flashes_at })
+        let warnings =
+            flashes_at.map(flash_warning).into_iter().chain(studio.mover_limit_warning());
+        Ok(Exported { frames, size: size + padding, warnings: warnings.collect() })
     }
 }

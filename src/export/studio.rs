@@ -8,6 +8,7 @@ use super::{CameraWork, ExportError, Options, Source, film::Film, follow::Follow
 use crate::{
     engine::{Gpu, Simulation},
     formats::picture::visible_colors,
+    numbers::mover_limit_warning,
     render::{
         Camera, Caption, Framing, Hardware, Image, ImageGuard, Look, Offscreen, Overlay, Scene,
     },
@@ -74,6 +75,12 @@ impl Studio {
 
     pub fn frames(&self) -> u64 {
         self.film.frames
+    }
+
+    /// What to tell if the generations so far have met the mover limit.
+    pub fn mover_limit_warning(&self) -> Option<String> {
+        let simulation = self.film.simulation();
+        mover_limit_warning(simulation.status().spawn_limited_generations, simulation.setup().size)
     }
 
     pub async fn shoot(&mut self, frame: u64) -> Result<Image, ExportError> {

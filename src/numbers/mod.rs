@@ -12,4 +12,4 @@ mod tests;
 pub use plot::{Chart, MOST_CHARTS, ceiling, write_svg};
 pub use runner::Runner;
 pub use series::{CSV_COLUMNS, CsvRow, Series, Sheet};
-pub use summary::{Ending, Summary};
+pub use summary::{Ending, Summary, mover_limit_warning};

@@ -5,7 +5,7 @@ use std::fmt;
 use super::settling::Outcome;
 use crate::{
     engine::Processor,
-    world::{Color, World},
+    world::{Color, Size, World},
 };
 
 #[derive(serde::Serialize)]
@@ -59,6 +59,14 @@ impl Summary {
             ending: None,
         }
     }
+}
+
+/// What to tell of generations that met the mover limit, if any did.
+pub fn mover_limit_warning(generations: u64, board: Size) -> Option<String> {
+    let limit = board.mover_limit();
+    (generations > 0).then(|| {
+        format!("in {generations} generations all new spores were dropped at the limit of {limit}")
+    })
 }
 
 /// What `--until-settled` adds.

@@ -124,6 +124,7 @@ pub struct Run {
     /// It ends with the last generation.
     pub samples: Vec<Sample>,
     pub outcome: Outcome,
+    pub spawn_limited_generations: u64,
 }
 
 impl Run {
@@ -136,7 +137,9 @@ impl Run {
         let watched = settling::watch(&mut runner, generations).await?;
         runner.advance(generations - runner.done()).await?;
         runner.finish().await?;
-        Ok(Self { samples, outcome: watched.confirm(&mut simulation).await? })
+        let spawn_limited_generations = simulation.status().spawn_limited_generations;
+        let outcome = watched.confirm(&mut simulation).await?;
+        Ok(Self { samples, outcome, spawn_limited_generations })
     }
 }
 

@@ -217,13 +217,12 @@ async fn export(
     let note = &|note: String| *notes.borrow_mut() += &format!(", {note}");
     let exported =
         Fallback { choice, adapter: None, draws: true, note }.run(lineup, trial, work).await?;
-    let warning =
-        exported.flashes_at.map(|time| format!(". Take care: {}.", export::flash_warning(time)));
+    let warnings = exported.warnings.iter().map(|warning| format!(". Take care: {warning}"));
     Ok(format!(
         "Exported {} to {}{}{}",
         counted(exported.frames, "frame"),
         path.display(),
         notes.take(),
-        warning.unwrap_or_default()
+        warnings.collect::<String>()
     ))
 }
