@@ -21,7 +21,7 @@ use crate::{
     conductor::Notice,
     engine::gpu::{Adapter, Display},
     platform::{Instant, Visibility, block_on},
-    store::Settings,
+    store::{self, Settings},
 };
 
 const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
@@ -269,7 +269,7 @@ impl OpenWindow {
                     outcome = outcome.and(Err(AppError::Failed(text)))
                 }
                 Notice::Recorded(path) => {
-                    _ = writeln!(std::io::stderr(), "recorded {}", path.display())
+                    _ = writeln!(std::io::stderr(), "recorded {}", store::shown(&path))
                 }
                 _ => {}
             }

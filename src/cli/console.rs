@@ -1,4 +1,5 @@
-//! Talking to a terminal, or to whatever stands in for one. Nothing here panics on a closed pipe.
+//! Talking to a terminal, or to whatever stands in for one. Nothing here panics on a closed pipe,
+//! and no control character but a line feed gets through.
 
 use std::{
     fmt::Display,
@@ -14,6 +15,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::{
+    formats::escaped_lines,
     numbers::mover_limit_warning,
     platform::{HEAVY, Platform, Stop, desktop, offload},
     render::Look,
@@ -59,6 +61,11 @@ where
 }
 
 pub fn print(text: impl Display) -> anyhow::Result<()> {
+    print_verbatim(&escaped_lines(&text.to_string()))
+}
+
+/// For text that holds nothing from a user or a file.
+pub fn print_verbatim(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             anyhow::bail!("cannot write to standard output: {error}")
@@ -68,7 +75,7 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 }
 
 pub fn say(kind: &str, text: impl Display) {
-    _ = writeln!(io::stderr(), "{kind}: {text}");
+    _ = writeln!(io::stderr(), "{kind}: {}", escaped_lines(&text.to_string()));
 }
 
 pub fn warn_of_mover_limit(limited_generations: u64, board: Size) {

@@ -14,6 +14,7 @@ use crate::{
     export::{self, CameraWork, Export, ExportError, Exported, FrameSize, Options, Source},
     record::{Millis, Shot, Timing},
     render::{Hardware, Look, Offscreen},
+    store,
 };
 
 #[derive(clap::Args)]
@@ -149,7 +150,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
     print(format_args!(
         "{}: {frames} frame{plural} of {}x{}, {seconds:.2} s",
-        arguments.out.display(),
+        store::shown(&arguments.out),
         size.x,
         size.y
     ))?;

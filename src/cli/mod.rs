@@ -17,7 +17,7 @@ mod world_options;
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::{INTERRUPTED, Interrupted, UsageError, print, usage};
+use console::{INTERRUPTED, Interrupted, UsageError, print, print_verbatim, usage};
 use engine::EngineOption;
 use window::LookOption;
 use world_options::WorldOptions;
@@ -81,7 +81,7 @@ enum Action {
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SPORELIFE_LOG", "off")).init();
     platform::hush_caught_panics();
-    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+    Arguments::try_parse().map_err(refusal).and_then(dispatch).unwrap_or_else(|error| {
         if error.is::<Interrupted>() {
             console::say("note", error);
             return INTERRUPTED.into();
@@ -94,6 +94,15 @@ pub fn main() -> ExitCode {
             );
         ExitCode::from(if is_usage { 2 } else { 1 })
     })
+}
+
+/// clap's errors quote the arguments, so they must be printed as any other error is. Help ends the program.
+fn refusal(error: clap::Error) -> anyhow::Error {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    let text = error.to_string();
+    usage(text.strip_prefix("error: ").unwrap_or(&text).trim_end())
 }
 
 fn dispatch(
@@ -131,7 +140,7 @@ fn dispatch(
         Some(Action::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sporelife", &mut script);
-            print(String::from_utf8_lossy(&script).trim_end())?;
+            print_verbatim(String::from_utf8_lossy(&script).trim_end())?;
         }
     }
     Ok(ExitCode::SUCCESS)

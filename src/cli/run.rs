@@ -220,7 +220,7 @@ fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
         None => Err(usage(format!(
             "--out {} must end in .spore, .rle, .cells, .png, .csv or .svg; `sporelife export` makes \
                  GIFs and videos",
-            path.display()
+            store::shown(path)
         ))),
     }
 }
@@ -287,7 +287,7 @@ fn write_all(world: &World, outputs: &[(PathBuf, Output)]) -> bool {
             say("error", error);
             all_written = false;
         } else if let Some(losses) = output.losses(world) {
-            say("note", format_args!("{}: {losses}", path.display()));
+            say("note", format_args!("{}: {losses}", store::shown(path)));
         }
     }
     all_written

@@ -100,10 +100,25 @@ impl FormatError {
     }
 }
 
+/// With each control character spelled out, as in `\u{1b}`, so that no terminal obeys it.
+pub(crate) fn escaped(text: &str) -> String {
+    text.chars().fold(String::new(), |mut shown, c| {
+        match c.is_control() {
+            true => shown.extend(c.escape_default()),
+            false => shown.push(c),
+        }
+        shown
+    })
+}
+
+/// Likewise, for a message that has lines of its own.
+pub(crate) fn escaped_lines(text: &str) -> String {
+    text.split('\n').map(escaped).collect::<Vec<_>>().join("\n")
+}
+
 /// The start of some text from a file, short and safe enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    let mut shown: String =
-        text.chars().take(60).map(|c| if c.is_control() { '?' } else { c }).collect();
+    let mut shown = escaped(&text.chars().take(60).collect::<String>());
     if text.chars().nth(60).is_some() {
         shown.push('…');
     }

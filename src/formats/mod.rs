@@ -24,7 +24,7 @@ use std::borrow::Cow;
 
 pub(crate) use about::About;
 pub use error::FormatError;
-pub(crate) use error::excerpt;
+pub(crate) use error::{escaped, escaped_lines, excerpt};
 pub use output::Output;
 pub(crate) use pattern_file::{Header, Pasted, Run};
 use pattern_file::{PatternFile, Scanner, coordinates};

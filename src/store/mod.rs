@@ -24,12 +24,17 @@ use crate::{
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("cannot read {}: {cause}", .path.display())]
+    #[error("cannot read {}: {cause}", shown(.path))]
     Read { path: PathBuf, cause: io::Error },
-    #[error("cannot open {}: {cause}", .path.display())]
+    #[error("cannot open {}: {cause}", shown(.path))]
     Format { path: PathBuf, cause: FormatError },
-    #[error("cannot write {}: {cause}", .path.display())]
+    #[error("cannot write {}: {cause}", shown(.path))]
     Write { path: PathBuf, cause: io::Error },
+}
+
+/// A path for a message. Even a line feed in it is spelled out.
+pub fn shown(path: &Path) -> String {
+    formats::escaped(&path.to_string_lossy())
 }
 
 impl StoreError {
