@@ -22,7 +22,7 @@ use engine::EngineOption;
 use window::LookOption;
 use world_options::WorldOptions;
 
-pub use crate::platform::desktop::assume_runtime_folder;
+pub use crate::platform::{Allocator, desktop::assume_runtime_folder};
 use crate::{
     engine::{EngineError, Gpu, gpu::sabotage::Sabotage},
     platform::{self, block_on},

@@ -145,7 +145,7 @@ impl WorldOptions {
     /// Likewise, for a [document](Self::document) that has been read already.
     pub fn start_from(&self, document: Option<Document>) -> anyhow::Result<Start> {
         let Some((document, path)) = document.zip(self.file.as_deref()) else {
-            return Ok(Start::World(self.origin().world().into()));
+            return Ok(Start::World(self.origin().checked_world()?.into()));
         };
         let (warnings, start) = match document {
             Document::Recording(text) => {

@@ -1,4 +1,4 @@
-use crate::{engine::EngineError, session::SessionError, store::StoreError};
+use crate::{engine::EngineError, session::SessionError, store::StoreError, world::ValueError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConductorError {
@@ -8,6 +8,8 @@ pub enum ConductorError {
     Session(#[from] SessionError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Value(#[from] ValueError),
     #[error("{0}")]
     Refused(&'static str),
 }

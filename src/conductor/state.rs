@@ -66,7 +66,11 @@ impl Conductor {
                 notices.into_iter().for_each(|notice| outbox.tell_with_report(notice));
                 (world, past, None)
             }
-            other => (offload(HEAVY, move || origin.world()).await, Past::of_soup(origin), other),
+            other => (
+                offload(HEAVY, move || origin.checked_world()).await?,
+                Past::of_soup(origin),
+                other,
+            ),
         };
         let session =
             Session::new(&hardware.processor, world.into(), platform.clock.clone()).await?;

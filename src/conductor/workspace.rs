@@ -221,7 +221,7 @@ impl Workspace {
                 self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
             }
             Edit::Start(origin) => {
-                let world = offload(origin.size.cells(), move || origin.world()).await;
+                let world = offload(origin.size.cells(), move || origin.checked_world()).await?;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
                 self.pasts.note(&self.session, Past::of_soup(origin));
             }

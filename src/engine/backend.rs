@@ -121,8 +121,8 @@ pub(super) trait Backend: Send {
         Duration::ZERO
     }
 
-    fn check_room(&self, _: Size) -> Result<(), EngineError> {
-        Ok(())
+    fn check_room(&self, size: Size) -> Result<(), EngineError> {
+        Ok(size.check_memory()?)
     }
 
     /// Whether the target is reached, and the status takes every edit into account.

@@ -54,7 +54,7 @@ pub enum EngineError {
         /// What the board would need.
         reason: String,
     },
-    /// The command cannot go with the world's rule.
+    /// The command cannot go with the world's rule, or the host has no memory for its board.
     #[error(transparent)]
     Refused(#[from] ValueError),
     /// The generation counter would overflow.

@@ -89,11 +89,10 @@ async fn enlarge(
     let grown @ Enlargement { size, shift } =
         grown.ok_or_else(|| outgrown(format!("a side has at most {} cells", Size::MAX_SIDE)))?;
     if grown != same || backend.status().movers > 0 {
-        size.affordable().map_err(|error| outgrown(error.to_string()))?;
         let blame = |error| match error {
-            EngineError::TooLarge { .. } | EngineError::OutOfMemory { .. } => {
-                outgrown(error.to_string())
-            }
+            EngineError::TooLarge { .. }
+            | EngineError::OutOfMemory { .. }
+            | EngineError::Refused(_) => outgrown(error.to_string()),
             _ => error,
         };
         backend.check_room(size).map_err(blame)?;

@@ -53,7 +53,8 @@ impl Processor {
     }
 
     pub fn check_room(&self, size: Size) -> Result<(), EngineError> {
-        self.gpu().map_or(Ok(()), |gpu| gpu.check_room(size))
+        self.gpu().map_or(Ok(()), |gpu| gpu.check_room(size))?;
+        Ok(size.check_memory()?)
     }
 }
 

@@ -101,6 +101,7 @@ impl Simulation {
         setup: Setup,
         soup: Soup,
     ) -> Result<Self, EngineError> {
+        processor.check_room(setup.size)?;
         let Some(gpu) = processor.gpu() else {
             let Setup { size, rule, edges, .. } = setup;
             let world = offload(size.cells(), move || World::soup(size, rule, edges, soup)).await;

@@ -92,7 +92,9 @@ impl Document {
     pub fn into_world(self) -> Result<Opened, FormatError> {
         match self {
             Self::World(opened) => Ok(opened),
-            Self::Soup(choices) => Ok(Opened::plain(choices.origin(Size::default(), 0).world())),
+            Self::Soup(choices) => {
+                Ok(Opened::plain(choices.origin(Size::default(), 0).checked_world()?))
+            }
             Self::Library(_) => Err(FormatError::Damaged(
                 "this is a pattern library, not a world: open it in the window to import it".into(),
             )),
@@ -200,6 +202,7 @@ fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, Forma
             let (width, height) = (high.x.abs_diff(low.x) + 1, high.y.abs_diff(low.y) + 1);
             return Err(FormatError::Cropped { width, height, placed: true, board });
         }
+        board.check_memory()?;
         world = world.resized(board);
     }
     world.rule = overrides.rule.unwrap_or(world.rule);

@@ -208,7 +208,8 @@ impl<'a> PatternFile<'a> {
 
         let extent = self.extent.clone()?;
         let roomy = Size::clamped((extent.width + 100).max(500), (extent.height + 100).max(500));
-        let size = overrides.size.or(bounds).unwrap_or(roomy).affordable()?;
+        let size = overrides.size.or(bounds).unwrap_or(roomy);
+        size.check_memory()?;
         let mut warnings = self.warnings(Some(rule));
         let implied = self.header.implied_position(size).filter(|_| bounds == Some(size));
         let corner = match (self.header.position.filter(|_| bounds.is_some()), implied) {

@@ -70,7 +70,9 @@ fn damaged(problem: impl std::fmt::Display) -> FormatError {
 
 pub fn read(bytes: &[u8]) -> Result<World, FormatError> {
     let mut rest = checked(bytes)?;
-    read_head(&mut rest).and_then(|head| read_body(head, rest)).map_err(damaged)
+    let head = read_head(&mut rest).map_err(damaged)?;
+    head.size.check_memory()?;
+    read_body(head, rest).map_err(damaged)
 }
 
 /// The head of a save whose checksum is right.

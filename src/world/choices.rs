@@ -72,6 +72,11 @@ impl Origin {
         world
     }
 
+    /// Fails if there is no memory for it.
+    pub fn checked_world(self) -> Result<World, ValueError> {
+        self.size.check_memory().map(|()| self.world())
+    }
+
     /// The names and values of options that lead to it, whatever the defaults are.
     pub fn options(self) -> Vec<(&'static str, String)> {
         let Recipe { rule, soup, drawing } = self.recipe;

@@ -41,6 +41,18 @@ impl Size {
         Ok(self)
     }
 
+    /// Fails if the host has no memory now for such a board, with the copies that reading and saving it make.
+    pub(crate) fn check_memory(self) -> Result<(), ValueError> {
+        const BYTES_A_CELL: usize = 10;
+        let bytes = self.affordable()?.cells().saturating_mul(BYTES_A_CELL);
+        platform::has_memory_for(bytes).then_some(()).ok_or_else(|| {
+            let needed = bytes.div_ceil(1 << 20);
+            ValueError(format!(
+                "a {self} board needs {needed} MiB of memory, which is more than is free"
+            ))
+        })
+    }
+
     /// The allowed size nearest to these sides.
     pub(crate) const fn clamped(width: u32, height: u32) -> Self {
         const fn clamp(side: u32) -> u32 {

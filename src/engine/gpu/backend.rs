@@ -310,7 +310,8 @@ impl Backend for GpuBackend {
     }
 
     fn check_room(&self, size: Size) -> Result<(), EngineError> {
-        self.gpu.check_room(size)
+        self.gpu.check_room(size)?;
+        Ok(size.check_memory()?)
     }
 
     fn is_at_rest(&self) -> bool {

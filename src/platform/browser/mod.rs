@@ -25,6 +25,11 @@ pub fn means() -> Means {
     Means { largest_square, history_bytes, may_vanish: true }
 }
 
+/// A page's memory never shrinks, so asking would take it. [`Means::largest_square`] is its limit.
+pub fn has_memory_for(_: usize) -> bool {
+    true
+}
+
 /// After the caller has yielded.
 pub(super) fn spawn(job: Job) {
     run_apart(|| async { job() });

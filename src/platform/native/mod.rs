@@ -3,6 +3,7 @@
 mod atomic;
 pub mod desktop;
 mod files;
+mod memory;
 mod visibility;
 
 use std::{
@@ -17,6 +18,7 @@ use std::{
 pub use atomic::{AtomicFile, Draft};
 use etcetera::BaseStrategy;
 pub(super) use files::FileSystem;
+pub use memory::{Allocator, has_memory_for};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use visibility::Visibility;
