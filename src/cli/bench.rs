@@ -7,14 +7,14 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{
     console::{print, say, usage, within},
+    outputs::check_outputs,
     world_options::{Start, WorldOptions},
 };
 use crate::{
     bench::{Earlier, Plan, Runner, Workload},
     engine::{Choice, EngineError, Lineup, Processor},
-    platform::{AtomicFile, Platform},
+    platform::Platform,
     render::{Fallback, Hardware},
-    store::StoreError,
 };
 
 #[derive(clap::Args)]
@@ -77,8 +77,8 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
     };
     let disk = Platform::system().disk;
     let earlier = arguments.compare.as_ref().map(|path| Earlier::read(&*disk, path)).transpose()?;
-    if let Some(path) = &arguments.out {
-        AtomicFile::create(path).map_err(StoreError::writing(path))?;
+    for input in [&arguments.world.file, &arguments.compare] {
+        check_outputs(arguments.out.as_slice(), input.as_deref())?;
     }
 
     let (Arguments { runs, verify, .. }, only) = (arguments, arguments.engine.as_deref());

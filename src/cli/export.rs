@@ -7,6 +7,7 @@ use glam::UVec2;
 use super::{
     console::{Progress, aside, looks, on_interrupt, one_of, print, say, usage, within},
     engine::EngineOption,
+    outputs::check_outputs,
     world_options::{Start, WorldOptions},
 };
 use crate::{
@@ -121,6 +122,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     };
     let cancel = on_interrupt(|| ());
     Export::to(&arguments.out).map_err(blame)?;
+    check_outputs(std::slice::from_ref(&arguments.out), arguments.world.file.as_deref())?;
     let options = arguments.world.clone();
     let start = aside("reading", &cancel, move || options.start()).await;
     let source = match start.map_err(|_| ExportError::Cancelled)?? {

@@ -5,6 +5,7 @@ mod console;
 mod doctor;
 mod engine;
 mod export;
+mod outputs;
 mod preset;
 mod run;
 mod search;

@@ -13,7 +13,8 @@ use super::{
         warn_of_mover_limit, within,
     },
     engine::EngineOption,
-    sheets::{Sheets, check_writable},
+    outputs::check_outputs,
+    sheets::Sheets,
     world_options::{Start, WorldOptions},
 };
 use crate::{
@@ -74,7 +75,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         }
     };
     plan.judge(arguments)?;
-    check_writable(&arguments.out)?;
+    check_outputs(&arguments.out, arguments.world.file.as_deref())?;
 
     let trial = async |gpu: &Gpu| {
         let room = gpu.check_room(plan.size());

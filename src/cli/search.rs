@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf, process::ExitCode, time::Instant};
 
 use super::{
     console::{Progress, exit_code, on_interrupt, print, say, usage, within},
-    sheets::check_writable,
+    outputs::check_outputs,
 };
 use crate::{
     explore::{CONFIRMATION, Finalist, Search, contact_sheet},
@@ -123,7 +123,7 @@ pub fn search(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     {
         return Err(usage(format!("--out {} must end in .png", path.display())));
     }
-    check_writable(out.as_slice())?;
+    check_outputs(out.as_slice(), None)?;
 
     let (interrupt, progress, started) =
         (on_interrupt(|| ()), Progress::new("rules"), Instant::now());

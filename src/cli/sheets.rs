@@ -73,10 +73,3 @@ impl Sheets {
         all_written
     }
 }
-
-/// Fails now for whatever can be known to fail later.
-pub fn check_writable(paths: &[PathBuf]) -> Result<(), StoreError> {
-    paths
-        .iter()
-        .try_for_each(|path| AtomicFile::create(path).map(drop).map_err(StoreError::writing(path)))
-}

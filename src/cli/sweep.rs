@@ -4,7 +4,8 @@ use std::{path::PathBuf, process::ExitCode};
 
 use super::{
     console::{Progress, exit_code, on_interrupt, print, say, usage, warn_of_mover_limit, within},
-    sheets::{Sheets, check_writable},
+    outputs::check_outputs,
+    sheets::Sheets,
     world_options::{OneRule, RuleText, Start, WorldOptions},
 };
 use crate::{
@@ -114,7 +115,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         world
     };
 
-    check_writable(&arguments.out)?;
+    check_outputs(&arguments.out, arguments.world.file.as_deref())?;
     let mut sheets = Sheets::create(&arguments.out, &format!("rule,seed,{CSV_COLUMNS}"))?;
     let every = if sheets.is_empty() { u64::MAX } else { arguments.every };
     let (interrupt, cores, progress) = (on_interrupt(|| ()), Cores::all(), Progress::new("runs"));
