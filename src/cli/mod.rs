@@ -102,7 +102,9 @@ fn refusal(error: clap::Error) -> anyhow::Error {
     if !error.use_stderr() {
         error.exit();
     }
-    let text = error.to_string();
+    // Without styles, the only escape sequences in the text are those of the arguments.
+    let plain = Arguments::command().styles(clap::builder::Styles::plain()).try_get_matches();
+    let text = plain.err().unwrap_or(error).render().ansi().to_string();
     usage(text.strip_prefix("error: ").unwrap_or(&text).trim_end())
 }
 
