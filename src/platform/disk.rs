@@ -29,6 +29,16 @@ pub trait Disk: Send + Sync {
     fn names_in(&self, folder: &Path) -> io::Result<Vec<String>>;
     /// Makes the folder, and keeps other processes from claiming it until the result is dropped.
     fn claim(&self, folder: &Path) -> io::Result<Box<dyn Any>>;
+    /// Marks a name as in use until the result is dropped or the process ends, however it ends.
+    fn hold(&self, name: &Path) -> Box<dyn Any + Send>;
+    /// Whether another window or tab holds it.
+    fn is_held(&self, name: &Path) -> bool;
+
+    /// Tells `then` whether what has just been written in a folder will outlast the program. A browser
+    /// finds that out only after the writes have returned.
+    fn when_stored(&self, _folder: &Path, then: Box<dyn FnOnce(bool) + Send>) {
+        then(true)
+    }
 }
 
 /// A file that grows.

@@ -152,4 +152,12 @@ impl Disk for FaultyDisk {
     fn claim(&self, folder: &Path) -> io::Result<Box<dyn Any>> {
         FileSystem.claim(folder)
     }
+
+    fn hold(&self, name: &Path) -> Box<dyn Any + Send> {
+        FileSystem.hold(name)
+    }
+
+    fn is_held(&self, name: &Path) -> bool {
+        FileSystem.is_held(name)
+    }
 }

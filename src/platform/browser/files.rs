@@ -100,6 +100,27 @@ impl Disk for FileSystem {
     fn claim(&self, _: &Path) -> io::Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }
+
+    fn hold(&self, name: &Path) -> Box<dyn Any + Send> {
+        Box::new(Held(js::hold(&name.to_string_lossy())))
+    }
+
+    fn is_held(&self, name: &Path) -> bool {
+        js::is_held(&name.to_string_lossy())
+    }
+
+    fn when_stored(&self, folder: &Path, then: Box<dyn FnOnce(bool) + Send>) {
+        js::when_stored(&folder.to_string_lossy(), Closure::once_into_js(then));
+    }
+}
+
+/// The number of a lock.
+struct Held(u32);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        js::release(self.0);
+    }
 }
 
 struct Growing(String);

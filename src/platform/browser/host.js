@@ -4,7 +4,8 @@ export { readClipboard, reserveClipboard, writeClipboard } from "./clipboard.js"
 export { encodesVideo, openCodec } from "./codec.js";
 export { askToPersist } from "./database.js";
 export { download, pick, receive } from "./exchange.js";
-export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, writeFile } from "./storage.js";
+export { hold, isHeld, release } from "./locks.js";
+export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, whenStored, writeFile } from "./storage.js";
 
 import { readReceived } from "./exchange.js";
 import { readStored } from "./storage.js";

@@ -42,6 +42,13 @@ extern "C" {
     pub fn stored_paths() -> Vec<String>;
     #[wasm_bindgen(js_name = inTransaction)]
     pub fn in_transaction(job: JsValue);
+    #[wasm_bindgen(js_name = whenStored)]
+    pub fn when_stored(folder: &str, then: JsValue);
+    /// Gives the number to release it by.
+    pub fn hold(name: &str) -> u32;
+    pub fn release(number: u32);
+    #[wasm_bindgen(js_name = isHeld)]
+    pub fn is_held(name: &str) -> bool;
     #[wasm_bindgen(js_name = askToPersist)]
     pub fn ask_to_persist();
     /// Opens the picker at once. The promise gives the file's name, if one was picked.

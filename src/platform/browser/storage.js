@@ -4,6 +4,7 @@
 // change one file take turns. Where storage is refused or full, the copy alone serves this visit.
 
 import { askToPersist, beginTransaction, disconnect } from "./database.js";
+import { refreshHolds } from "./locks.js";
 import { complain, reason } from "./trouble.js";
 
 /** @typedef {{ stamp: number, time: number }} Entry A stamp is random, and differs for each write. */
@@ -21,6 +22,8 @@ const files = new Map();
 const unwritten = new Set();
 /** @type {(() => void)[]} */
 const jobs = [];
+/** @type {(() => void)[]} What waits for the end of the transaction that is running. */
+const verdicts = [];
 /** Whether the copy has ever had what is stored. */
 let hasLoaded = false;
 /** Whether jobs use the copy alone. */
@@ -73,6 +76,18 @@ export function renameFile(from, to) {
   unwritten.add(to);
 }
 
+/**
+ * For a job to call.
+ * @param {string} folder
+ * @param {(isStored: boolean) => void} then
+ */
+export function whenStored(folder, then) {
+  verdicts.push(() => then(![...unwritten].some((path) => folderOf(path) === folder)));
+}
+
+/** @param {string} path */
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/"));
+
 /** Ends when the copy has what is stored, or when the page must start without that. */
 export function openStorage() {
   return new Promise((resolve) => inTransaction(() => resolve(undefined)));
@@ -96,6 +111,7 @@ async function work() {
       if (hasLoaded && isFull(error)) await salvage();
       else detach();
     }
+    verdicts.splice(0).forEach((tell) => tell());
     if (!document.hidden) await new Promise((resolve) => setTimeout(resolve, REST));
   }
   isBusy = false;
@@ -107,6 +123,7 @@ const runJobs = () => jobs.splice(0).forEach((job) => job());
 const isFull = (error) => error instanceof DOMException && error.name === "QuotaExceededError";
 
 async function transact() {
+  await refreshHolds();
   const transaction = await beginTransaction();
   await refresh(transaction.objectStore("files"), transaction.objectStore("entries"));
   hasLoaded = true;
@@ -141,7 +158,6 @@ function detach() {
  * A folder's files stay together, because an autosave removes those that it replaces.
  */
 async function salvage() {
-  const folderOf = (/** @type {string} */ path) => path.slice(0, path.lastIndexOf("/"));
   for (const folder of new Set([...unwritten].map(folderOf))) {
     const paths = [...unwritten].filter((path) => folderOf(path) === folder);
     await beginTransaction().then((transaction) => commit(transaction, paths)).catch(() => {});

@@ -101,6 +101,33 @@ impl Disk for FileSystem {
         _ = lock.lock();
         Ok(Box::new(lock))
     }
+
+    fn hold(&self, name: &Path) -> Box<dyn Any + Send> {
+        let file = File::create(name).ok().filter(|file| file.try_lock().is_ok());
+        Box::new(file.map(|file| Held { path: name.into(), _lock: file }))
+    }
+
+    fn is_held(&self, name: &Path) -> bool {
+        let is_locked = |file: File| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        let is_held = File::options().write(true).open(name).is_ok_and(is_locked);
+        if !is_held {
+            // A process that was killed leaves its file behind.
+            _ = fs::remove_file(name);
+        }
+        is_held
+    }
+}
+
+/// An empty file that is locked.
+struct Held {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.path);
+    }
 }
 
 #[cfg(test)]
