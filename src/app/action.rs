@@ -11,6 +11,7 @@ use crate::{
     record::Timing,
     render::Look,
     session::Gesture,
+    store::Autosave,
     world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry},
 };
 
@@ -95,6 +96,8 @@ pub enum Action {
     Say(String),
     Complain(String),
     Quit,
+    QuitDespiteExport,
+    QuitUnsaved,
 }
 
 /// What Explore shows.
@@ -110,6 +113,8 @@ pub enum Topic {
 pub enum Errand {
     Open,
     Save,
+    /// What could not be autosaved, before the window closes.
+    KeepElsewhere,
     Page,
     /// A copy of the last one.
     Recording,
@@ -135,7 +140,7 @@ impl Action {
     pub fn needs_no_board(&self) -> bool {
         matches!(
             self,
-            Self::Request(Request::Shelve(_))
+            Self::Request(Request::Shelve(_) | Request::Thumbnail(_))
                 | Self::Star(_)
                 | Self::ToggleExplorer
                 | Self::Explore(_)
@@ -153,6 +158,10 @@ impl Action {
 
     pub fn command(command: Command, gesture: Gesture) -> Self {
         Self::Request(Request::Edit(Edit::Command(command, gesture)))
+    }
+
+    pub fn restore(autosave: &Autosave) -> Self {
+        Self::Request(Request::Restore(autosave.slot.id, autosave.moment))
     }
 
     pub fn open(path: PathBuf) -> Self {

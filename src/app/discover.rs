@@ -27,8 +27,8 @@ impl App {
 
     /// With the soup that the world came from, where that is known.
     pub fn current_recipe(&self, report: &Report) -> Recipe {
-        let own = report.origin.map(|it| it.recipe).filter(|it| it.drawing.is_none());
-        own.unwrap_or(Recipe::of_soup(report.setup.rule, self.fill_with(report.setup.seed)))
+        let soup = report.soup.filter(|soup| soup.percent > 0);
+        Recipe::of_soup(report.setup.rule, soup.unwrap_or(self.fill_with(report.setup.seed)))
     }
 
     pub fn open_explorer(&mut self, report: &Report) {

@@ -13,7 +13,13 @@ impl App {
         let mut area = ui.max_rect();
         if let Some(report) = self.heard.report.clone() {
             let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
-            self.viewport.is_covered = is_modal || egui::Popup::is_any_open(&context);
+            let is_covered = is_modal || egui::Popup::is_any_open(&context);
+            let was_covered = std::mem::replace(&mut self.viewport.is_covered, is_covered);
+            let has_gained_focus =
+                context.input(|it| it.events.contains(&egui::Event::WindowFocused(true)));
+            if has_gained_focus || is_covered && !was_covered {
+                self.refresh_lists();
+            }
             self.take_keys_and_drops(&report);
             let mut actions = self.show_controls(ui, &report, frames_per_second);
             if self.explorer.is_none() {
@@ -77,7 +83,7 @@ impl App {
             sent: self.link.sent(),
             tools: &self.tools,
             bindings: &self.fixtures.bindings,
-            autosaves: &self.heard.autosaves,
+            earlier: &self.heard.earlier,
             favorites: &self.heard.favorites,
             recordings: &self.heard.recordings,
             recent: self.habits.recent.paths(),
@@ -93,6 +99,7 @@ impl App {
         let mut actions = self.panels.show(ui, &view);
         actions.extend(self.explorer.as_mut().and_then(|explorer| explorer.show(ui, &view)));
         actions.extend(self.dialogs.show(ui.ctx(), &view));
+        actions.extend(self.quitting.show(ui.ctx()));
         actions
     }
 

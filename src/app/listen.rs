@@ -4,6 +4,7 @@ use super::{
     action::{Action, Errand},
     error::AppError,
     job::Job,
+    quitting::Quitting,
     state::App,
     toasts::{LAST_WORLD, WORLD},
     widgets::counted,
@@ -12,6 +13,7 @@ use crate::{
     conductor::{News, Notice, Report, Request, Shelving, Source},
     formats::{About, FormatError},
     platform::IS_BROWSER,
+    store::Autosave,
     world::Edges,
 };
 
@@ -72,8 +74,21 @@ impl App {
         self.appearance.note(report);
     }
 
-    fn take_opened(&mut self, Source { path, about }: &Source) {
-        path.iter().for_each(|path| self.habits.note_file(path));
+    fn take_autosaves(&mut self, autosaves: Vec<Autosave>) {
+        let is_offered = self.heard.earlier.set(autosaves) && self.fixtures.is_fresh;
+        if let Some(restore) =
+            self.heard.earlier.last_session().filter(|_| is_offered).map(Action::restore)
+        {
+            let text = "The world of your last session was saved.";
+            self.toasts.about(LAST_WORLD, |toasts| toasts.ask(text, "Restore it", restore));
+        }
+    }
+
+    fn take_opened(&mut self, Source { from, about }: &Source) {
+        from.path().into_iter().for_each(|path| self.habits.note_file(path));
+        if let Some(soup) = self.heard.report.as_ref().and_then(|report| report.soup) {
+            self.panels.fill_like(soup);
+        }
         self.forget_paste();
         self.offer_notes(WORLD, about);
     }
@@ -90,23 +105,27 @@ impl App {
         let import = |patterns| Action::Request(Request::Shelve(Shelving::Add(patterns)));
         match notice {
             Notice::Info(text) => self.toasts.info(text),
-            Notice::Error(text) => self.toasts.error(text),
+            Notice::Error(text) => {
+                // It may be about a save, so the window stays open for it to be read.
+                if self.quitting == Quitting::Waiting {
+                    (self.quitting, self.wishes.attention) = (Quitting::No, true);
+                }
+                self.toasts.error(text)
+            }
             Notice::Ended(reason) => {
                 self.wishes.end = Some(reason.map(AppError::Failed).map_or(Ok(()), Err))
             }
             Notice::Lost(text) => self.wishes.end = Some(Err(AppError::Lost(text))),
-            Notice::Autosaves(autosaves) => {
-                if let Some(last) = autosaves.first().filter(|_| self.fixtures.is_fresh) {
-                    let restore = Action::Request(Request::Restore(last.fingerprint));
-                    self.toasts.about(LAST_WORLD, |toasts| {
-                        toasts.ask(
-                            "The world of your last session was saved.",
-                            "Restore it",
-                            restore,
-                        )
-                    });
-                }
-                self.heard.autosaves = autosaves;
+            Notice::Autosaves(autosaves) => self.take_autosaves(autosaves),
+            Notice::Thumbnail(file, picture) => {
+                self.heard.earlier.set_picture(&self.fixtures.context, file, picture)
+            }
+            Notice::Closable(Ok(())) if self.quitting == Quitting::Waiting => {
+                self.close_as_agreed()
+            }
+            Notice::Closable(Ok(())) => {}
+            Notice::Closable(Err(problem)) => {
+                (self.quitting, self.wishes.attention) = (Quitting::AskingAboutWorld(problem), true)
             }
             Notice::Copied(text) => self.fixtures.context.copy_text(text),
             Notice::Carried(pattern) => self.tools.carry(pattern),

@@ -8,6 +8,7 @@ mod action;
 mod appearance;
 mod dialogs;
 mod discover;
+mod earlier;
 mod error;
 mod explorer;
 mod frame;
@@ -23,6 +24,7 @@ mod perform;
 #[cfg(not(target_family = "wasm"))]
 mod placement;
 mod plot_file;
+mod quitting;
 mod screenshot;
 mod share;
 mod shell;

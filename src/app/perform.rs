@@ -6,6 +6,7 @@ use super::{
     action::{Action, Errand},
     dialogs::Question,
     plot_file,
+    quitting::Quitting,
     state::App,
     toasts::{LAST_WORLD, WORLD},
     tools::Tool,
@@ -143,17 +144,31 @@ impl App {
             Action::Benchmark => self.dialogs.benchmark.open = true,
             Action::Say(text) => self.toasts.info(text),
             Action::Complain(text) => self.toasts.error(text),
-            Action::Quit => _ = self.wishes.end.get_or_insert(Ok(())),
+            Action::Quit if self.dialogs.export.is_running() => {
+                (self.quitting, self.wishes.attention) = (Quitting::AskingAboutExport, true)
+            }
+            Action::Quit | Action::QuitDespiteExport => {
+                self.link.send(self.quitting.wait_for(None))
+            }
+            Action::QuitUnsaved => self.close_as_agreed(),
         }
         self.send_tool_requests();
         self.fixtures.context.request_repaint();
     }
 
+    pub fn close_as_agreed(&mut self) {
+        self.quitting = Quitting::Agreed;
+        self.wishes.end.get_or_insert(Ok(()));
+    }
+
     pub fn request(&mut self, request: Request) {
-        if matches!(request, Request::Open(..) | Request::Restore(_)) {
+        if let Request::Thumbnail(autosave) = &request {
+            self.heard.earlier.await_picture(autosave.fingerprint);
+        }
+        if matches!(request, Request::Open(..) | Request::Restore(..)) {
             self.toasts.forget(WORLD);
         }
-        if matches!(request, Request::Restore(_)) {
+        if matches!(request, Request::Restore(..)) {
             self.toasts.forget(LAST_WORLD);
         }
         // A stroke cannot go on in another world than it began in.
@@ -209,6 +224,7 @@ impl App {
                 let output = Output::for_path(&path).unwrap_or(Output::Spore);
                 self.request(Request::SaveAs(path, output));
             }
+            Errand::KeepElsewhere => self.link.send(self.quitting.wait_for(Some(path))),
             Errand::Screenshot => self.share(Delivery::Screenshot(path), report),
             Errand::Page => self.share(Delivery::Page(path), report),
             Errand::Recording => self.save_recording(path),

@@ -156,7 +156,7 @@ impl Shell {
             ""
         };
         let opened =
-            report.source.as_ref().and_then(|source| source.path.as_ref()).or(self.app.replayed());
+            report.source.as_ref().and_then(|source| source.from.path()).or(self.app.replayed());
         let file =
             report.file.as_ref().map(|path| ("", path)).or(opened.map(|path| ("from ", path)));
         let file =

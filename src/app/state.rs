@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use super::{
     appearance::Appearance,
     dialogs::Dialogs,
+    earlier::EarlierWorlds,
     error::AppError,
     explorer::Explorer,
     habits::Habits,
@@ -12,6 +13,7 @@ use super::{
     keys::{self, Binding},
     launch::{Launch, default_size},
     panels::Panels,
+    quitting::Quitting,
     style,
     toasts::{LAST_WORLD, Toasts},
     tools::{Tool, Tools},
@@ -25,7 +27,7 @@ use crate::{
     formats::Pasted,
     platform::{IS_BROWSER, Platform, wait_for},
     render::{BACKDROP, Hardware, Scene, Staged, Subject},
-    store::{Autosave, Favorite, Settings},
+    store::{Favorite, Settings},
     world::{Preset, Size},
 };
 
@@ -34,6 +36,8 @@ use crate::{
 pub struct Wishes {
     pub paste: bool,
     pub toggle_full_screen: bool,
+    /// There is a question that the user must see, even if the window is minimized.
+    pub attention: bool,
     /// The window must close, and how that came about.
     pub end: Option<Result<(), AppError>>,
 }
@@ -44,7 +48,7 @@ pub struct Heard {
     /// Absent until the first world is there.
     pub report: Option<Report>,
     pub under_way: Vec<Arc<Progress>>,
-    pub autosaves: Vec<Autosave>,
+    pub earlier: EarlierWorlds,
     pub favorites: Vec<Favorite>,
     pub recordings: Vec<PathBuf>,
 }
@@ -71,6 +75,7 @@ pub struct Fixtures {
     /// No file was named, so the last session's world is offered.
     pub is_fresh: bool,
     pub is_touch: bool,
+    pub has_data_folder: bool,
     pub keeps_settings: bool,
 }
 
@@ -88,6 +93,7 @@ pub struct App {
     pub under_way: UnderWay,
     pub jobs: Jobs,
     pub wishes: Wishes,
+    pub quitting: Quitting,
     pub habits: Habits,
 }
 
@@ -115,6 +121,7 @@ impl App {
             default_size: default_size(small_screen),
             is_fresh: file.is_none(),
             is_touch: launch.is_touch,
+            has_data_folder: data_folder.is_some(),
             keeps_settings: launch.settings.is_some(),
         };
         let (size, mut dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
@@ -127,7 +134,6 @@ impl App {
             (Appearance::new(look, habits.look()), file.map(|(_, opening)| opening));
         let origin = choices.origin(size, seed);
         let soup = origin.recipe.soup;
-        let has_data_folder = data_folder.is_some();
         let start = Start { hardware, origin, opening, look: appearance.own_look(), data_folder };
         let mut app = Self {
             link: Link::start(start, platform, wake),
@@ -142,14 +148,12 @@ impl App {
             under_way: UnderWay::default(),
             jobs: Jobs::default(),
             wishes: Wishes::default(),
+            quitting: Quitting::default(),
             habits,
             fixtures,
         };
         app.tools.symmetry = soup.symmetry;
-        if has_data_folder {
-            app.link.send(Request::Shelve(Shelving::ListFavorites));
-            app.link.send(Request::Shelve(Shelving::ListRecordings));
-        }
+        app.refresh_lists();
         if launch.engine.tries_gpu() {
             // A page has no error to exit with, and can as well go on.
             let is_required = launch.engine == Choice::Gpu && !IS_BROWSER;
@@ -167,6 +171,15 @@ impl App {
         app.take_up_habits(choices.preset());
         launch.complaint.into_iter().for_each(|complaint| app.toasts.error(complaint));
         app
+    }
+
+    /// Another window may have changed them, so this is for whenever a menu opens or the window gets the focus.
+    pub fn refresh_lists(&mut self) {
+        if self.fixtures.has_data_folder {
+            self.link.send(Request::Shelve(Shelving::ListFavorites));
+            self.link.send(Request::Shelve(Shelving::ListRecordings));
+            self.link.send(Request::ListAutosaves);
+        }
     }
 
     fn take_up_habits(&mut self, preset: &Preset) {

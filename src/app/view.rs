@@ -7,6 +7,7 @@ use egui::{Button, Response, Ui};
 use super::{
     action::{Action, Errand},
     appearance::Appearance,
+    earlier::EarlierWorlds,
     keys::Binding,
     tools::Tools,
 };
@@ -14,7 +15,7 @@ use crate::{
     conductor::{Edit, Report, Request},
     export::Options,
     render::Look,
-    store::{Autosave, Favorite},
+    store::Favorite,
 };
 
 pub struct View<'a> {
@@ -23,8 +24,7 @@ pub struct View<'a> {
     pub sent: u64,
     pub tools: &'a Tools,
     pub bindings: &'a [Binding],
-    /// The worlds of earlier sessions, newest first.
-    pub autosaves: &'a [Autosave],
+    pub earlier: &'a EarlierWorlds,
     pub favorites: &'a [Favorite],
     pub recordings: &'a [PathBuf],
     /// Files that were opened or saved, newest first.

@@ -11,9 +11,11 @@ use winit::{
 };
 
 use super::{
+    action::Action,
     error::AppError,
     launch::{Launch, is_small},
     placement,
+    quitting::Quitting,
     shell::Shell,
     surface::{Pane, Surface},
 };
@@ -103,7 +105,11 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         }
         open.is_destroyed |= event == WindowEvent::Destroyed;
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => match open.shell.app.heard.report.clone() {
+                Some(report) => open.shell.app.perform(Action::Quit, &report),
+                None => event_loop.exit(),
+            },
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => open.frame(),
             WindowEvent::Occluded(is_occluded) => {
                 open.visibility.is_occluded = is_occluded;
@@ -242,6 +248,10 @@ impl OpenWindow {
         if std::mem::take(&mut shell.app.wishes.toggle_full_screen) {
             window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
         }
+        if std::mem::take(&mut shell.app.wishes.attention) {
+            window.set_minimized(false);
+            window.focus_window();
+        }
         if std::mem::take(&mut shell.app.wishes.paste) {
             shell.app.paste(input.clipboard_text().unwrap_or_default());
             shell.repaint_at(Instant::now());
@@ -261,12 +271,12 @@ impl OpenWindow {
         let app = &mut self.shell.app;
         app.keep_habits(self.placement);
         app.close();
-        let mut outcome = app.wishes.end.take().unwrap_or(Ok(()));
+        let (mut outcome, mut errors) = (app.wishes.end.take().unwrap_or(Ok(())), Vec::new());
         for notice in app.link.news().notices {
             match notice {
                 Notice::Lost(text) => outcome = Err(AppError::Lost(text)),
-                Notice::Error(text) | Notice::Ended(Some(text)) => {
-                    outcome = outcome.and(Err(AppError::Failed(text)))
+                Notice::Error(text) | Notice::Ended(Some(text)) if !errors.contains(&text) => {
+                    errors.push(text)
                 }
                 Notice::Recorded(path) => {
                     _ = writeln!(std::io::stderr(), "recorded {}", store::shown(&path))
@@ -274,6 +284,9 @@ impl OpenWindow {
                 _ => {}
             }
         }
-        outcome
+        match errors.is_empty() || app.quitting == Quitting::Agreed {
+            true => outcome,
+            false => outcome.and(Err(AppError::Failed(errors.join("\n")))),
+        }
     }
 }

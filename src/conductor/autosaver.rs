@@ -1,186 +1,231 @@
-//! Keeping the world for later, in the background.
+//! When the world is read for an autosave, and when that is written.
 
 use std::{
-    collections::VecDeque,
     path::Path,
-    sync::{Arc, Mutex},
+    sync::Arc,
     task::{Context, Poll},
     time::Duration,
 };
 
-use super::{
-    error::Outcome,
-    messages::Notice,
-    outbox::{Outbox, lock},
-};
+use super::{archive::Archive, error::Outcome, outbox::Outbox};
 use crate::{
     engine::Pending,
-    platform::{Instant, Platform, Queue, Task, means},
+    platform::{Clock, Instant, Platform, means},
     session::{Line, Position, Session},
-    store::{self, Autosaves, Fingerprint, StoreError},
-    world::{PackedWorld, World},
+    store::Slot,
+    world::{PackedWorld, Size},
 };
 
 const INTERVAL: Duration = Duration::from_secs(30);
-/// After the last of some edits, in a hurry.
-const LULL: Duration = Duration::from_millis(700);
-/// Worlds that wait in memory for a disk that fails.
-const MAX_UNWRITTEN: usize = 5;
+/// What the user has done is written this soon, together with whatever follows meanwhile.
+const LEAST_DELAY: Duration = Duration::from_millis(400);
+/// A board of up to this many cells is read after every edit. A larger one is read at intervals while
+/// edits keep coming, so a stroke on a playing world may be kept from a few generations later.
+const MOST_CELLS_READ_AT_ONCE: usize = 1 << 20;
+const MOST_PENDING: usize = 16;
+
+/// Where a world was asked for.
+struct Question {
+    position: Position,
+    line: Line,
+    generation: u64,
+    is_edit: bool,
+    /// From its arrival to its writing.
+    delay: Duration,
+}
 
 pub struct Autosaver {
-    queue: Queue,
-    /// Only the queue's work locks it.
-    vault: Arc<Mutex<Vault>>,
-    /// Ends when the last world that was handed over has been dealt with.
-    attempt: Option<Task<()>>,
-    handed_over: Position,
-    /// A world on its way back from the engine, with where it was asked for and that generation.
-    pending: Pending<(Position, Line, u64), Option<PackedWorld>>,
-    next: Instant,
-    /// A sooner time, which each edit puts off again.
-    hurried: Option<Instant>,
+    pub archive: Archive,
+    /// Worlds on their way back from the engine.
+    pending: Pending<Question, Option<PackedWorld>>,
+    /// That of the last world that was asked for, or that need not be.
+    asked: Option<Position>,
+    /// That of the last world that arrived.
+    read: Position,
+    /// The world has been edited since it was last asked for.
+    has_unread_edit: bool,
+    /// The user has done something since then.
+    is_urgent: bool,
+    /// When to ask next: if it is urgent, and if not.
+    next_asks: [Instant; 2],
+    next_write: Option<Instant>,
+    clock: Arc<dyn Clock>,
     outbox: Outbox,
 }
 
-struct Vault {
-    autosaves: Autosaves,
-    /// Oldest first.
-    unwritten: VecDeque<(Line, Arc<PackedWorld>)>,
-    /// The generation of the last world that was written.
-    written: Option<u64>,
-    has_complained: bool,
-}
-
 impl Autosaver {
-    /// Also tells what earlier sessions kept.
     pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
-        let autosaves = Autosaves::new(platform.disk.clone(), folder);
-        let vault =
-            Vault { autosaves, unwritten: VecDeque::new(), written: None, has_complained: false };
-        let (vault, next) = (Arc::new(Mutex::new(vault)), platform.clock.now() + INTERVAL);
-        let autosaver = Self {
-            queue: Queue::default(),
-            vault,
-            attempt: None,
-            handed_over: 0,
+        let now = platform.clock.now();
+        Self {
+            archive: Archive::new(platform, folder, outbox.clone()),
             pending: Pending::default(),
-            next,
-            hurried: None,
+            asked: Some(0),
+            read: 0,
+            has_unread_edit: false,
+            is_urgent: false,
+            next_asks: [now, now + INTERVAL],
+            next_write: None,
+            clock: platform.clock.clone(),
             outbox,
-        };
-        let (vault, outbox) = (autosaver.vault.clone(), autosaver.outbox.clone());
-        autosaver.queue.push(move || outbox.tell(Notice::Autosaves(lock(&vault).autosaves.list())));
-        autosaver
+        }
     }
 
-    pub async fn open(&self, fingerprint: Fingerprint) -> Result<World, StoreError> {
-        let vault = self.vault.clone();
-        let opening = self.queue.push(move || lock(&vault).autosaves.open(fingerprint));
-        opening.outcome().await.unwrap_or_else(|panic| panic.resume())
+    /// For a line that has just begun. A restored world is saved at once, which tells other windows
+    /// that it is open.
+    pub fn begin(&mut self, line: Line, slot: Slot) {
+        *self.outbox.backlog().slot(line) = slot;
+        if slot.seen.is_some() {
+            (self.asked, self.is_urgent) = (None, true);
+        }
     }
 
-    /// The position of the last world that it was given.
+    /// The position of the last world that it has read.
     pub fn position(&self) -> Position {
-        self.handed_over
+        self.read
     }
 
-    pub fn hurry(&mut self, now: Instant) {
-        self.hurried = Some(now + LULL);
+    pub fn hurry(&mut self) {
+        self.is_urgent = true;
+    }
+
+    pub fn note_edit(&mut self) {
+        (self.has_unread_edit, self.is_urgent) = (true, true);
+        self.outbox.backlog().lacks_edit = true;
+    }
+
+    /// Whether a line's world has been edited, in this window or before it was restored.
+    pub fn keeps_as_edited(&self, line: Line) -> bool {
+        line.is_edited || self.outbox.backlog().slot(line).edited.is_some()
+    }
+
+    pub fn has_unread_edit(&self) -> bool {
+        self.has_unread_edit
+    }
+
+    fn ask_due(&self, session: &Session) -> Option<Instant> {
+        let is_large = session.shown().setup().size.cells() > MOST_CELLS_READ_AT_ONCE;
+        let has_room = self.pending.len() < if is_large { 1 } else { MOST_PENDING };
+        let [urgent, usual] = self.next_asks;
+        (self.asked != Some(session.position()) && has_room).then_some(if self.is_urgent {
+            urgent
+        } else {
+            usual
+        })
     }
 
     pub fn due(&self, session: &Session) -> Option<Instant> {
-        (self.handed_over != session.position() && self.pending.is_empty())
-            .then(|| self.next.min(self.hurried.unwrap_or(self.next)))
+        self.ask_due(session).into_iter().chain(self.next_write).min()
     }
 
-    /// Asks for the world without waiting for it. [`collect`](Self::collect) must follow.
-    pub async fn ask_if_due(&mut self, session: &mut Session, now: Instant) -> Outcome {
-        if self.due(session).is_some_and(|due| due <= now) {
-            // A disk that is slower than the interval is not given more.
-            let is_free = self.attempt.as_ref().is_none_or(Task::is_done);
-            (self.next, self.hurried) =
-                (now + interval(session), self.hurried.filter(|_| !is_free).map(|_| now + LULL));
-            if is_free {
-                let world = session.under_way().await?.ask_packed().await?;
-                self.pending
-                    .push((session.position(), session.line(), session.generation()), world);
+    /// Asks for the world if that is due, without waiting for it, and writes what is due.
+    pub async fn update(&mut self, session: &mut Session) -> Outcome {
+        let now = self.clock.now();
+        if self.ask_due(session).is_some_and(|due| due <= now) {
+            self.ask(session).await?;
+        }
+        self.collect(session)?;
+        if self.next_write.take_if(|due| *due <= now).is_some() {
+            match self.archive.is_writing() {
+                // A disk that is slow is not given more.
+                true => self.next_write = Some(now + LEAST_DELAY),
+                false => self.archive.write(),
             }
         }
         Ok(())
+    }
+
+    /// Does not wait for the world.
+    pub async fn ask(&mut self, session: &mut Session) -> Outcome {
+        let world = session.under_way().await?.ask_packed().await?;
+        let question = self.question(session);
+        self.pending.push(question, world);
+        Ok(())
+    }
+
+    /// Takes note that the present world has been asked for.
+    fn question(&mut self, session: &Session) -> Question {
+        let (now, size) = (self.clock.now(), session.shown().setup().size);
+        let rest = if size.cells() > MOST_CELLS_READ_AT_ONCE { cost(size) } else { Duration::ZERO };
+        (self.asked, self.next_asks) =
+            (Some(session.position()), [now + rest, now + interval(size)]);
+        let is_urgent = std::mem::take(&mut self.is_urgent);
+        Question {
+            position: session.position(),
+            line: session.line(),
+            generation: session.generation(),
+            is_edit: std::mem::take(&mut self.has_unread_edit),
+            delay: if is_urgent { LEAST_DELAY.max(2 * cost(size)) } else { Duration::ZERO },
+        }
     }
 
     pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.pending.poll_arrival(context)
     }
 
-    /// Hands over the world that was asked for, if it has arrived.
-    pub fn collect(&mut self, session: &Session, now: Instant) -> Outcome {
-        match self.pending.take_arrived()? {
-            Some(((position, line, generation), Some(world))) => {
-                let position =
-                    session.position_read((position, generation), &world).unwrap_or_default();
-                self.hand_over(position, line, world.into());
+    /// Adds the worlds that have arrived to the backlog.
+    fn collect(&mut self, session: &Session) -> Outcome {
+        while let Some((question, world)) = self.pending.take_arrived()? {
+            match world {
+                Some(world) => self.add(session, question, world.into()),
+                None => self.ask_again(question.is_edit),
             }
-            Some((_, None)) => self.next = now,
-            None => {}
         }
         Ok(())
     }
 
-    /// Hands over the present world, if it has not been.
+    fn ask_again(&mut self, is_edit: bool) {
+        (self.asked, self.is_urgent) = (None, true);
+        self.has_unread_edit |= is_edit;
+    }
+
+    fn add(&mut self, session: &Session, question: Question, world: Arc<PackedWorld>) {
+        let Question { position, line, generation, is_edit, delay } = question;
+        self.read = session.position_read((position, generation), &world).unwrap_or_default();
+        if self.pending.is_empty() && self.asked.is_some() {
+            // A flood may have held the world short of where it was asked for.
+            self.asked = Some(self.read);
+        }
+        let due = self.clock.now() + delay;
+        self.next_write = Some(self.next_write.map_or(due, |next| next.min(due)));
+        let mut backlog = self.outbox.backlog();
+        backlog.add(line, world, is_edit);
+        backlog.lacks_edit = self.has_unread_edit || self.pending.questions().any(|it| it.is_edit);
+    }
+
+    /// Waits until the present world is in the backlog.
+    pub async fn read_now(&mut self, session: &mut Session) -> Outcome {
+        while !self.pending.is_empty() {
+            self.pending.arrival().await;
+            let is_edit = self.pending.questions().any(|it| it.is_edit);
+            // After a device's fault the session has been rebuilt, and has the world without these answers.
+            if self.collect(session).is_err() {
+                self.ask_again(is_edit);
+            }
+        }
+        if self.asked != Some(session.position()) {
+            let (world, question) = (session.capture().await?, self.question(session));
+            self.add(session, question, world);
+        }
+        Ok(())
+    }
+
+    /// Has the present world written now, without waiting for the disk.
     pub async fn save(&mut self, session: &mut Session) -> Outcome {
-        self.pending.arrival().await;
-        // After a device's fault the session has been rebuilt, and has the world without this answer.
-        _ = self.collect(session, self.next);
-        if self.handed_over != session.position() {
-            let world = session.capture().await?;
-            self.hand_over(session.position(), session.line(), world);
+        self.read_now(session).await?;
+        if self.next_write.take().is_some() {
+            self.archive.write();
         }
         Ok(())
     }
+}
 
-    fn hand_over(&mut self, position: Position, line: Line, world: Arc<PackedWorld>) {
-        let vault = self.vault.clone();
-        self.handed_over = position;
-        self.outbox.delegate(&self.queue, None, move |outbox| {
-            let mut vault = lock(&vault);
-            vault.add(line, world);
-            // A failure is told once, and not again until a save has worked.
-            let written = vault.write_all(outbox);
-            let is_news = !std::mem::replace(&mut vault.has_complained, written.is_err());
-            written.or_else(|error| if is_news { Err(error) } else { Ok(()) })
-        });
-        self.attempt = Some(self.queue.push(|| ()));
-    }
-
-    /// Tries once more what has failed. Returns the generation of the last world that was written.
-    pub async fn finish(&self) -> Option<u64> {
-        let (vault, again) = (self.vault.clone(), self.vault.clone());
-        self.outbox.delegate(&self.queue, None, move |outbox| lock(&again).write_all(outbox));
-        self.queue.push(move || lock(&vault).written).outcome().await.ok().flatten()
-    }
+/// About what it takes to read and to encode a board.
+fn cost(size: Size) -> Duration {
+    Duration::from_nanos(16 * size.cells() as u64)
 }
 
 /// Where there may be no last autosave, they come as often as they can unnoticed.
-fn interval(session: &Session) -> Duration {
-    let unnoticed = Duration::from_micros(12 * session.shown().setup().size.cells() as u64);
+fn interval(size: Size) -> Duration {
+    let unnoticed = Duration::from_micros(12 * size.cells() as u64);
     if means().may_vanish { unnoticed.clamp(Duration::from_secs(2), INTERVAL) } else { INTERVAL }
-}
-
-impl Vault {
-    fn add(&mut self, line: Line, world: Arc<PackedWorld>) {
-        self.unwritten.retain(|(other, _)| !store::replaces(line, *other));
-        self.unwritten.push_back((line, world));
-        self.unwritten.drain(..self.unwritten.len().saturating_sub(MAX_UNWRITTEN));
-    }
-
-    fn write_all(&mut self, outbox: &Outbox) -> Result<(), StoreError> {
-        while let Some((line, world)) = self.unwritten.front() {
-            let fingerprint = self.autosaves.save(&world.unpacked(), *line)?;
-            outbox.note_kept(fingerprint, *line);
-            self.written = Some(world.generation);
-            self.unwritten.pop_front();
-        }
-        Ok(())
-    }
 }

@@ -73,7 +73,8 @@ impl Chronicle {
         session.under_way().await?;
         self.follow(session);
         let (position, generation) = (session.position(), session.generation());
-        let asked = self.pending.last_question().filter(|it| session.came_through(it.position));
+        let asked =
+            self.pending.questions().next_back().filter(|it| session.came_through(it.position));
         let entered = self.last().map(|entry| (entry.position, entry.sample.generation));
         let is_due = |(then, last): (Position, u64)| {
             last >> self.halvings < generation >> self.halvings

@@ -79,6 +79,7 @@ impl Inbox {
                 || (request.only_moves_about() && is_late);
             if !is_needless {
                 self.is_rewinding = request.is_rewind();
+                self.closed.take_if(|_| request == Request::PrepareToClose);
                 return Some(request);
             }
         }
@@ -92,9 +93,13 @@ impl Inbox {
         self.waiting.iter().any(Request::is_save)
     }
 
-    /// When work must end, if the window has closed.
+    fn is_closing(&self) -> bool {
+        self.is_closed() || self.waiting.contains(&Request::PrepareToClose)
+    }
+
+    /// When work must end, if the window has closed or is waiting to.
     fn deadline(&mut self) -> Option<Instant> {
-        let is_closed = self.is_closed();
+        let is_closed = self.is_closing();
         let closed = is_closed.then(|| *self.closed.get_or_insert_with(|| self.clock.now()))?;
         self.gather();
         Some(closed + if self.has_save() { CLOSING_TIME_BEFORE_A_SAVE } else { CLOSING_TIME })
@@ -136,6 +141,9 @@ impl Inbox {
             if self.is_rewinding && self.has_rewind_next() {
                 self.clock.sleep_until(started + REWIND_TIME).await;
                 return Interruption::Overtaken;
+            }
+            if self.is_closing() {
+                break;
             }
             match self.requests.recv().await {
                 Ok(request) => self.waiting.push_back(request),

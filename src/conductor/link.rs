@@ -79,16 +79,15 @@ impl Link {
         News { report: mail.report.clone(), notices, under_way: mail.under_way.clone() }
     }
 
-    /// The last autosave, and the line of the history that it is from.
+    /// For a page, which can be closed before the conductor has had another turn.
     #[cfg(target_family = "wasm")]
-    pub fn kept(&self) -> Option<(crate::store::Fingerprint, crate::session::Line)> {
-        self.outbox.mail().kept
+    pub fn backlog(&self) -> std::sync::MutexGuard<'_, super::backlog::Backlog> {
+        self.outbox.backlog()
     }
 
-    /// That of the latest report.
     #[cfg(target_family = "wasm")]
-    pub fn origin(&self) -> Option<crate::world::Origin> {
-        self.outbox.mail().report.as_ref()?.origin
+    pub fn report(&self) -> Option<Report> {
+        self.outbox.mail().report.clone()
     }
 
     /// Until the conductor has finished its requests, its saves, its recording and its autosave.

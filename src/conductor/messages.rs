@@ -4,15 +4,17 @@ use std::{path::PathBuf, sync::Arc};
 
 use glam::IVec2;
 
-use super::{chronicle::Measured, pasts::Source, version::WorldId};
+use super::{chronicle::Measured, pasts::Source, thumbnail::Thumbnail, version::WorldId};
 use crate::{
     engine::{Choice, Processor, Setup, Status, gpu::BoardHandle},
     formats::{FormatError, NamedPattern, Output, Overrides, link::Invitation},
     numbers::settling::Outcome,
     record::{Millis, Shot, Speed, Timing},
     session::Gesture,
-    store::{Autosave, Favorite, Fingerprint, Settings},
-    world::{Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Symmetry},
+    store::{Autosave, Favorite, Fingerprint, Moment, Settings, SlotId},
+    world::{
+        Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Soup, Symmetry,
+    },
 };
 
 /// A change to the user's own world. Those that depend on what the cells are now become commands in
@@ -34,6 +36,11 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Whether it goes through the history or ahead of it, and changes no cell by hand.
+    pub fn moves_in_time(&self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Rewind(_) | Self::GoTo(_))
+    }
+
     /// Adds `by` to each of its points.
     pub(super) fn shift(&mut self, by: IVec2) {
         let shift = |point: &mut Point| *point = point.shifted(by);
@@ -127,10 +134,17 @@ pub enum Request {
     Snapshot(Delivery),
     Open(PathBuf, Overrides),
     /// An autosave.
-    Restore(Fingerprint),
+    Restore(SlotId, Moment),
+    ListAutosaves,
+    Thumbnail(Box<Autosave>),
     /// Now, because a page may be closed without another word.
     #[cfg(target_family = "wasm")]
     Autosave,
+    /// Keeps all that the window has, and [tells](Notice::Closable) whether it may close. Work before it
+    /// is cut short as it is by the closing itself.
+    PrepareToClose,
+    /// Likewise, but writes the worlds that could not be autosaved to this file, and to numbered ones beside it.
+    KeepElsewhere(PathBuf),
     /// To the file of this line of the history, if it has one.
     Save,
     SaveAs(PathBuf, Output),
@@ -159,14 +173,10 @@ impl Request {
 
     /// Whether it makes nothing that could be lost.
     pub(super) fn only_moves_about(&self) -> bool {
-        use Edit::{GoTo, Redo, Rewind, Undo};
-        matches!(
-            self,
-            Self::Step { .. }
-                | Self::Edit(Undo | Redo | Rewind(_) | GoTo(_))
-                | Self::Open(..)
-                | Self::Restore(_)
-        )
+        match self {
+            Self::Edit(edit) => edit.moves_in_time(),
+            _ => matches!(self, Self::Step { .. } | Self::Open(..) | Self::Restore(..)),
+        }
     }
 
     /// What to call it while it takes long, if it can.
@@ -181,8 +191,10 @@ impl Request {
             Self::Edit(_) => "Editing",
             Self::Step { forward: true } => "Stepping",
             Self::Copy(..) | Self::Snapshot(_) | Self::TakeOver => "Copying",
-            Self::Open(..) | Self::Restore(_) => "Opening",
-            Self::Save | Self::SaveAs(..) => "Saving",
+            Self::Open(..) | Self::Restore(..) => "Opening",
+            Self::Save | Self::SaveAs(..) | Self::PrepareToClose | Self::KeepElsewhere(_) => {
+                "Saving"
+            }
             Self::StartRecording(_) | Self::StopRecording => "Recording",
             _ => return None,
         })
@@ -196,8 +208,11 @@ pub enum Notice {
     Ended(Option<String>),
     /// The simulation broke down, and the window must close.
     Lost(String),
-    /// What earlier sessions left, newest first.
+    /// Newest first. The first such notice has only those of other sessions.
     Autosaves(Vec<Autosave>),
+    Thumbnail(Fingerprint, Thumbnail),
+    /// Or why closing now would lose a world.
+    Closable(Result<(), String>),
     /// Text for the clipboard.
     Copied(String),
     Carried(Arc<Pattern>),
@@ -274,6 +289,10 @@ pub struct Report {
     pub file: Option<PathBuf>,
     /// Present if nothing but generations has changed the world on screen since.
     pub origin: Option<Origin>,
+    /// What it began as, however it has been edited or restored since.
+    pub soup: Option<Soup>,
+    /// Since it was started or opened.
+    pub is_edited: bool,
     pub source: Option<Arc<Source>>,
     pub replay: Option<ReplayReport>,
 }

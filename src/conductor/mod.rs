@@ -3,8 +3,11 @@
 //! It never blocks. It waits for the device, the clock and background work, and whatever it is
 //! waiting for can be given up. Each of its chores is a part of its own.
 
+mod archive;
 mod autosaver;
+mod backlog;
 mod chronicle;
+mod closing;
 mod engines;
 mod error;
 mod inbox;
@@ -28,6 +31,7 @@ mod tally;
 mod task;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 mod transport;
 mod version;
 mod workspace;
@@ -37,9 +41,10 @@ pub use link::{Link, News};
 pub use messages::{
     Delivery, Edit, GpuEngine, Notice, Purpose, ReplayReport, Report, Request, Shelving, Turn,
 };
-pub use opening::Opening;
+pub use opening::{Opening, Provenance};
 pub use outbox::Progress;
 pub use pace::{Meter, speeds};
 pub use pasts::Source;
 pub use state::Start;
+pub use thumbnail::Thumbnail;
 pub use version::WorldId;

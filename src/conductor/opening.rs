@@ -3,21 +3,40 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    formats::{self, Document, FormatError, NamedPattern, Opened, Overrides},
+    formats::{self, Document, FormatError, NamedPattern, Opened, Overrides, link},
     platform::Disk,
     record::Recording,
-    store::{self, StoreError},
+    store::{self, Slot, StoreError},
     world::{Choices, Region, World},
 };
 
+/// Where an opened world came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    File(PathBuf),
+    /// With its fragment.
+    Link(String),
+    Autosave(Slot),
+    /// Such as standard input or an apgcode.
+    Unnamed,
+}
+
+impl Provenance {
+    fn of(path: &Path) -> Self {
+        match path.to_str().filter(|&text| text == "-" || formats::is_inline(text)) {
+            Some(text) => link::fragment(text).map_or(Self::Unnamed, |it| Self::Link(it.into())),
+            None => Self::File(path.into()),
+        }
+    }
+
+    pub fn path(&self) -> Option<&PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
 /// A file, read and ready.
 pub enum Opening {
-    /// It has no path if it comes from a link, an autosave or standard input.
-    World {
-        opened: Opened,
-        living: Option<Region>,
-        path: Option<PathBuf>,
-    },
+    World { opened: Box<Opened>, living: Option<Region>, from: Provenance },
     Soup(Choices),
     Recording(Box<Recording>),
     Library(Vec<NamedPattern>),
@@ -30,12 +49,11 @@ impl Opening {
     }
 
     pub fn of(document: Document, path: &Path) -> Result<Self, FormatError> {
-        let is_file = path.to_str().is_none_or(|text| text != "-" && !formats::is_inline(text));
         Ok(match document {
             Document::World(opened) => Self::World {
                 living: opened.world.living_bounds(),
-                opened,
-                path: is_file.then(|| path.into()),
+                opened: opened.into(),
+                from: Provenance::of(path),
             },
             Document::Soup(choices) => Self::Soup(choices),
             Document::Library(patterns) => Self::Library(patterns),
@@ -43,7 +61,8 @@ impl Opening {
         })
     }
 
-    pub fn of_world(world: World) -> Self {
-        Self::World { living: world.living_bounds(), opened: Opened::plain(world), path: None }
+    pub fn of_autosave((world, slot): (World, Slot)) -> Self {
+        let (living, from) = (world.living_bounds(), Provenance::Autosave(slot));
+        Self::World { living, opened: Opened::plain(world).into(), from }
     }
 }

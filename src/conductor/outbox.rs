@@ -4,12 +4,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_channel::Sender;
 
-use super::messages::{Notice, Report};
-use crate::{
-    platform::{Clock, Instant, Queue, Stop, catch_panic},
-    session::Line,
-    store::Fingerprint,
+use super::{
+    backlog::Backlog,
+    messages::{Notice, Report},
 };
+use crate::platform::{Clock, Instant, Queue, Stop, catch_panic};
 
 /// Something that is under way, and the means to cancel it.
 pub struct Progress {
@@ -52,13 +51,12 @@ pub struct Mail {
     /// Notices that make sense only beside the next report.
     held_back: Vec<Notice>,
     pub under_way: Vec<Arc<Progress>>,
-    /// The last autosave, and the line that it is from.
-    pub kept: Option<(Fingerprint, Line)>,
 }
 
 #[derive(Clone)]
 pub struct Outbox {
     mail: Arc<Mutex<Mail>>,
+    backlog: Arc<Mutex<Backlog>>,
     wake_interface: Arc<dyn Fn() + Send + Sync>,
     nudge_conductor: Sender<()>,
     clock: Arc<dyn Clock>,
@@ -70,16 +68,31 @@ impl Outbox {
         nudge_conductor: Sender<()>,
         clock: Arc<dyn Clock>,
     ) -> Self {
-        Self { mail: Arc::default(), wake_interface, nudge_conductor, clock }
+        Self {
+            mail: Arc::default(),
+            backlog: Arc::default(),
+            wake_interface,
+            nudge_conductor,
+            clock,
+        }
     }
 
     pub fn mail(&self) -> MutexGuard<'_, Mail> {
         lock(&self.mail)
     }
 
+    pub fn backlog(&self) -> MutexGuard<'_, Backlog> {
+        lock(&self.backlog)
+    }
+
+    /// No lock may be held, because a page's interface acts at once.
+    pub fn wake(&self) {
+        (self.wake_interface)();
+    }
+
     fn change(&self, change: impl FnOnce(&mut Mail)) {
         change(&mut self.mail());
-        (self.wake_interface)();
+        self.wake();
     }
 
     pub fn publish(&self, report: Report) {
@@ -96,10 +109,6 @@ impl Outbox {
     /// Tells of a world that the interface has not seen yet, at the moment that it does.
     pub fn tell_with_report(&self, notice: Notice) {
         self.mail().held_back.push(notice);
-    }
-
-    pub fn note_kept(&self, fingerprint: Fingerprint, line: Line) {
-        self.change(|mail| mail.kept = Some((fingerprint, line)));
     }
 
     pub fn tell_error(&self, error: impl ToString) {

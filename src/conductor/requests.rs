@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use glam::IVec2;
 
 use super::{
+    archive::Archive,
     error::{ConductorError, NO_DATA_FOLDER, Outcome},
     messages::{Edit, Notice, Purpose, Request, Shelving},
     opening::Opening,
@@ -29,6 +30,9 @@ impl Conductor {
     pub async fn carry_out(&mut self, request: Request, progress: &dyn Fn(f32)) -> Outcome {
         let line = self.screen.workspace.session.line().start;
         let own_line = self.screen.playback().is_none().then_some(line);
+        if matches!(request, Request::Play(_) | Request::PlayOrPause | Request::Step { .. }) {
+            self.screen.workspace.keep_edit().await?;
+        }
         match (request, self.screen.playback_mut()) {
             (Request::Edit(Edit::Undo) | Request::CloseReplay, Some(_)) => {
                 self.play(false);
@@ -44,14 +48,7 @@ impl Conductor {
             (Request::Edit(_) | Request::StartRecording(_), Some(_)) => {
                 return Err(ConductorError::Refused("this is a replay: take over from here first"));
             }
-            (Request::Edit(edit), None) => {
-                // The slider can leave a drawing far behind, where no undo was meant.
-                let (depth, last) = self.screen.workspace.session.rewind_range();
-                if matches!(edit, Edit::Rewind(_) | Edit::GoTo(_)) && depth == last {
-                    self.screen.workspace.autosave_drawing().await?;
-                }
-                self.edit(edit, progress).await?;
-            }
+            (Request::Edit(edit), None) => self.edit(edit, progress).await?,
             (Request::Play(playing), _) => self.play(playing),
             (Request::PlayOrPause, _) => self.play(!self.transport.is_playing()),
             (Request::AcceptFlashing(accepted), _) => {
@@ -78,12 +75,17 @@ impl Conductor {
                 self.outbox.tell(Notice::Snapshot(world, delivery));
             }
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
-            (Request::Restore(fingerprint), _) => {
-                let autosaver = self.screen.workspace.autosaver.as_ref().ok_or(NO_DATA_FOLDER)?;
-                let world = autosaver.open(fingerprint).await?;
-                let cells = world.size().cells();
-                self.take_in(offload(cells, || Opening::of_world(world)).await).await?;
+            (Request::Restore(id, moment), _) => {
+                // It may be the slot of this very world, which must be up to date before it is read.
+                self.screen.workspace.autosave().await?;
+                let restored = self.archive()?.open(id, moment).await?;
+                let cells = restored.0.size().cells();
+                self.take_in(offload(cells, || Opening::of_autosave(restored)).await).await?;
             }
+            (Request::ListAutosaves, _) => self.archive().into_iter().for_each(Archive::list),
+            (Request::Thumbnail(autosave), _) => self.archive()?.make_thumbnail(*autosave),
+            (Request::PrepareToClose, _) => self.prepare_to_close().await?,
+            (Request::KeepElsewhere(path), _) => self.keep_elsewhere(path).await?,
             #[cfg(target_family = "wasm")]
             (Request::Autosave, _) => self.screen.workspace.autosave().await?,
             (Request::Save, Some(_)) => self.outbox.tell(Notice::NeedsPath(None)),
@@ -135,7 +137,7 @@ impl Conductor {
     }
 
     async fn edit(&mut self, mut edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
-        if matches!(edit, Edit::Undo | Edit::Redo | Edit::Rewind(_) | Edit::GoTo(_)) {
+        if edit.moves_in_time() {
             self.play(false);
         } else {
             self.screen.workspace.catch_up().await?;
@@ -174,6 +176,10 @@ impl Conductor {
             }
         }
         Ok(())
+    }
+
+    fn archive(&self) -> Outcome<&Archive> {
+        self.screen.workspace.autosaver.as_ref().map(|it| &it.archive).ok_or(NO_DATA_FOLDER)
     }
 
     fn shelve(&self, change: Shelving) -> Outcome {

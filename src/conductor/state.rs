@@ -10,7 +10,7 @@ use super::{
     error::Outcome,
     lookout::Lookout,
     messages::{Notice, Report},
-    opening::Opening,
+    opening::{Opening, Provenance},
     outbox::Outbox,
     pasts::{Past, Source},
     playback::Playback,
@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     formats::Opened,
-    platform::{HEAVY, Platform, means, offload},
+    platform::{HEAVY, Platform, offload},
     record::Replay,
     render::{Hardware, Look},
     session::{Gesture, Session},
@@ -61,8 +61,8 @@ impl Conductor {
     pub async fn new(start: Start, platform: Platform, outbox: Outbox) -> Outcome<Self> {
         let Start { hardware, origin, opening, look, data_folder } = start;
         let (world, past, opening) = match opening {
-            Some(Opening::World { opened, living, path }) => {
-                let (world, past, notices) = unwrapped(opened, living, path);
+            Some(Opening::World { opened, living, from }) => {
+                let (world, past, notices) = unwrapped(*opened, living, from);
                 notices.into_iter().for_each(|notice| outbox.tell_with_report(notice));
                 (world, past, None)
             }
@@ -136,6 +136,9 @@ impl Conductor {
             recording: self.screen.workspace.is_recording(),
             file: self.saver.file_of(own.line().start).filter(|_| replay.is_none()),
             origin: self.screen.workspace.pasts.origin(own).filter(|_| replay.is_none()),
+            soup: self.screen.workspace.pasts.soup(own).filter(|_| replay.is_none()),
+            #[cfg(target_family = "wasm")]
+            is_edited: own.line().is_edited,
             source: self.screen.workspace.pasts.source(own).filter(|_| replay.is_none()),
             replay,
         }
@@ -155,13 +158,9 @@ impl Conductor {
         }
     }
 
-    /// Where the program can vanish without warning, what the user has just done is kept within seconds.
+    /// What the user has just done is kept within moments.
     pub fn hurry_autosave(&mut self) {
-        if let Some(autosaver) = &mut self.screen.workspace.autosaver
-            && means().may_vanish
-        {
-            autosaver.hurry(self.platform.clock.now());
-        }
+        self.screen.workspace.autosaver.iter_mut().for_each(Autosaver::hurry);
     }
 
     /// As [`Engines::update`]. An engine that fails to start does not stop the one that is playing.
@@ -185,7 +184,7 @@ impl Conductor {
     pub async fn load(&mut self, world: World, past: Past) -> Outcome {
         let workspace = &mut self.screen.workspace;
         workspace.apply(&Command::Load(world.into()), Gesture::Begins).await?;
-        workspace.pasts.note(&workspace.session, past);
+        workspace.note_past(past);
         self.play(false);
         self.screen.set_playback(None);
         Ok(())
@@ -195,8 +194,8 @@ impl Conductor {
         match opening {
             Opening::Soup(choices) => self.outbox.tell(Notice::Soup(choices)),
             Opening::Library(patterns) => self.outbox.tell(Notice::Library(patterns)),
-            Opening::World { opened, living, path } => {
-                let (world, past, notices) = unwrapped(opened, living, path);
+            Opening::World { opened, living, from } => {
+                let (world, past, notices) = unwrapped(*opened, living, from);
                 self.load(world, past).await?;
                 notices.into_iter().for_each(|notice| self.outbox.tell_with_report(notice));
             }
@@ -224,10 +223,10 @@ impl Conductor {
 fn unwrapped(
     opened: Opened,
     living: Option<Region>,
-    path: Option<PathBuf>,
+    from: Provenance,
 ) -> (World, Past, Vec<Notice>) {
     let Opened { world, warnings, about } = opened;
-    let source = Arc::new(Source { path, about });
+    let source = Arc::new(Source { from, about });
     let mut notices = vec![Notice::Opened(source.clone())];
     notices.extend(warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living)));
     (world, Past { origin: None, source: Some(source) }, notices)

@@ -177,13 +177,13 @@ impl Conductor {
         if std::mem::take(&mut self.screen.is_edited) && !self.screen.session().is_away() {
             self.screen.ask_for_picture(false, true, &*clock).await?;
         }
+        let workspace = &mut self.screen.workspace;
+        if let Some(autosaver) = &mut workspace.autosaver {
+            autosaver.update(&mut workspace.session).await?;
+        }
         let has_moved = self.advance().await?;
         self.screen.workspace.sample();
-        let workspace = &mut self.screen.workspace;
-        workspace.session.tidy().await?;
-        if let Some(autosaver) = &mut workspace.autosaver {
-            autosaver.ask_if_due(&mut workspace.session, clock.now()).await?;
-        }
+        self.screen.workspace.session.tidy().await?;
         if self.screen.session().is_away() {
             return Ok(has_moved);
         }
@@ -206,9 +206,6 @@ impl Conductor {
 
     /// Takes in the reads that have arrived, and says whether they are worth a frame.
     fn collect(&mut self) -> Outcome<bool> {
-        if let Some(autosaver) = &mut self.screen.workspace.autosaver {
-            autosaver.collect(&self.screen.workspace.session, self.platform.clock.now())?;
-        }
         let has_numbers = self.tally.collect()? | self.screen.collect_samples()?;
         Ok(self.screen.pictures.collect()? || has_numbers && !self.has_rare_frames())
     }
@@ -241,7 +238,8 @@ impl Conductor {
         if let Some(shelf) = &self.shelf {
             shelf.flush().await;
         }
-        self.screen.workspace.autosaver.as_ref()?.finish().await
+        let flushed = self.screen.workspace.autosaver.as_ref()?.archive.flush().await;
+        flushed.inspect_err(|problem| self.outbox.tell_error(problem)).ok()?
     }
 
     /// Autosaves what the history can rebuild, unless that is older than the autosave.

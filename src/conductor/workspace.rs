@@ -16,7 +16,7 @@ use crate::{
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, Shot},
     render::Look,
-    session::{Care, Gesture, Session},
+    session::{Gesture, Session},
     world::{Color, Command, Origin, Point, Recipe, Shape, Symmetry},
 };
 
@@ -41,20 +41,28 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(session: Session, past: Past, autosaver: Option<Autosaver>, look: Look) -> Self {
-        let mut pasts = Pasts::default();
-        pasts.note(&session, past);
-        Self {
+        let mut workspace = Self {
             session,
             chronicle: Chronicle::default(),
             autosaver,
-            pasts,
+            pasts: Pasts::default(),
             take: None,
             tape_queue: Queue::default(),
             shot: Shot { look: Some(look), ..Shot::default() },
             shot_waits: false,
             toggled_to: Color::Empty,
             gesture_waits: false,
+        };
+        workspace.note_past(past);
+        workspace
+    }
+
+    /// For the line that the session has just started.
+    pub fn note_past(&mut self, past: Past) {
+        if let Some(autosaver) = &mut self.autosaver {
+            autosaver.begin(self.session.line(), past.slot());
         }
+        self.pasts.note(&self.session, past);
     }
 
     pub fn is_recording(&self) -> bool {
@@ -128,9 +136,23 @@ impl Workspace {
         }
     }
 
-    /// Before it is left for another world.
-    pub async fn autosave_drawing(&mut self) -> Outcome {
-        if self.session.line().care == Care::DrawnOn { self.autosave().await } else { Ok(()) }
+    /// For before generations or a rewind, so that the world is kept as the last edit left it.
+    pub async fn keep_edit(&mut self) -> Outcome {
+        match self.autosaver.as_mut().filter(|autosaver| autosaver.has_unread_edit()) {
+            Some(autosaver) => autosaver.ask(&mut self.session).await,
+            None => Ok(()),
+        }
+    }
+
+    /// For before the world may be left for another, so that an edited one is kept as it was last seen.
+    async fn keep_before_leaving(&mut self) -> Outcome {
+        let (line, (depth, last)) = (self.session.line(), self.session.rewind_range());
+        match &mut self.autosaver {
+            Some(autosaver) if depth == last && autosaver.keeps_as_edited(line) => {
+                autosaver.read_now(&mut self.session).await
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Brings the simulation and the recording to the session's position, without waiting for a GPU.
@@ -182,10 +204,12 @@ impl Workspace {
 
     pub async fn apply(&mut self, command: &Command, mut gesture: Gesture) -> Outcome {
         self.catch_up().await?;
-        if command.starts_over() {
-            self.autosave_drawing().await?;
-        }
         let is_edit = !matches!(command, Command::Advance(_));
+        if command.starts_over() {
+            self.keep_before_leaving().await?;
+        } else if !is_edit {
+            self.keep_edit().await?;
+        }
         if is_edit && self.gesture_waits {
             gesture = Gesture::Begins;
         }
@@ -196,9 +220,14 @@ impl Workspace {
         if let Command::Fill(soup) = *command {
             let Setup { size, rule, edges, .. } = self.session.shown().setup();
             let origin = Origin { recipe: Recipe::of_soup(rule, soup), size, edges };
-            self.pasts.note(&self.session, Past::of_soup(origin));
+            self.note_past(Past::of_soup(origin));
         }
         if did_something {
+            if let Some(autosaver) =
+                self.autosaver.as_mut().filter(|_| is_edit && !command.starts_over())
+            {
+                autosaver.note_edit();
+            }
             self.record(|recorder, time, session| {
                 recorder.applied(time, command, gesture, session)
             });
@@ -208,6 +237,9 @@ impl Workspace {
 
     /// `progress` is told the share that is done of a journey through the history.
     pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
+        if edit.moves_in_time() {
+            self.keep_before_leaving().await?;
+        }
         match edit {
             Edit::Command(command, gesture) => self.apply(&command, gesture).await?,
             Edit::Toggle(path, color, symmetry, gesture) => {
@@ -223,7 +255,7 @@ impl Workspace {
             Edit::Start(origin) => {
                 let world = offload(origin.size.cells(), move || origin.checked_world()).await?;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
-                self.pasts.note(&self.session, Past::of_soup(origin));
+                self.note_past(Past::of_soup(origin));
             }
             Edit::Undo => self.session.undo(progress).await?,
             Edit::Redo => self.session.redo(progress).await?,

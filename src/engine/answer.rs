@@ -41,8 +41,9 @@ impl<Question, T> Pending<Question, T> {
         self.0.is_empty()
     }
 
-    pub fn last_question(&self) -> Option<&Question> {
-        self.0.back().map(|(question, _)| question)
+    /// Oldest first.
+    pub fn questions(&self) -> impl DoubleEndedIterator<Item = &Question> {
+        self.0.iter().map(|(question, _)| question)
     }
 
     pub fn clear(&mut self) {

@@ -27,12 +27,17 @@ pub use task::{HEAVY, Queue, Task, offload, start, start_apart};
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
+/// Fifty worlds of 500x500 fit in it twice over, however dense and colorful.
+pub const LEAST_AUTOSAVE_BYTES: u64 = 64 << 20;
+
 /// What the machine can afford.
 #[derive(Clone, Copy)]
 pub struct Means {
     /// No board has more cells than a square with this side.
     pub largest_square: u32,
     pub history_bytes: usize,
+    /// For the autosaves of edited worlds.
+    pub autosave_bytes: u64,
     /// The program can be ended without a last autosave.
     pub may_vanish: bool,
 }

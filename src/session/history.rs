@@ -29,17 +29,8 @@ pub enum Gesture {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Line {
     pub start: Position,
-    pub care: Care,
-}
-
-/// The most that has been done to a line's world by hand.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Care {
-    #[default]
-    Untouched,
-    /// Its rule, its edges or its size has been changed.
-    Adjusted,
-    DrawnOn,
+    /// Its cells, its rule, its edges or its size have been changed by hand.
+    pub is_edited: bool,
 }
 
 /// One command, or a stretch of generations, filed under the position at its end.
@@ -222,15 +213,10 @@ impl History {
         begins_edit: bool,
     ) -> Position {
         self.split(parent);
-        let with =
-            |care: Care| Line { care: care.max(self.line(parent).care), ..self.line(parent) };
         let line = match &command {
             Some(Command::Advance(_)) => self.line(parent),
-            Some(Command::SetRule(_) | Command::SetEdges(_) | Command::Resize(_)) => {
-                with(Care::Adjusted)
-            }
-            Some(edit) if !edit.starts_over() => with(Care::DrawnOn),
-            _ => Line { start: self.newest + 1, care: Care::Untouched },
+            Some(edit) if !edit.starts_over() => Line { is_edited: true, ..self.line(parent) },
+            _ => Line { start: self.newest + 1, is_edited: false },
         };
         let depth = self.depth(parent);
         let mut node = Node { parent, command, keyframe, begins_edit, line, depth };

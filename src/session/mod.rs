@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-pub use history::{Care, Gesture, History, Line, Position};
+pub use history::{Gesture, History, Line, Position};
 pub use keyframe::Keyframe;
 use schedule::Schedule;
 

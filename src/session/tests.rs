@@ -82,20 +82,20 @@ fn a_world_that_is_returned_to_has_its_own_traces_and_no_others() {
 }
 
 #[test]
-fn a_line_begins_at_a_clear_a_fill_or_a_load_and_knows_what_was_done_to_it() {
+fn a_line_begins_at_a_clear_a_fill_or_a_load_and_knows_whether_it_was_edited() {
     let mut session = session();
     let (load, wrap) = (Command::Load(session.world().into()), Command::SetEdges(Edges::Wrap));
-    for (command, start, care) in [
-        (Command::Advance(2), 0, Care::Untouched),
-        (wrap.clone(), 0, Care::Adjusted),
-        (dot(1), 0, Care::DrawnOn),
-        (wrap, 0, Care::DrawnOn),
-        (Command::Clear, 6, Care::Untouched),
-        (Command::Fill(Soup::new(9, 1, 1).unwrap()), 7, Care::Untouched),
-        (load, 8, Care::Untouched),
+    for (command, start, is_edited) in [
+        (Command::Advance(2), 0, false),
+        (wrap.clone(), 0, true),
+        (dot(1), 0, true),
+        (wrap, 0, true),
+        (Command::Clear, 6, false),
+        (Command::Fill(Soup::new(9, 1, 1).unwrap()), 7, false),
+        (load, 8, false),
     ] {
         session.does(&command, Gesture::Begins);
-        assert_eq!(session.line(), Line { start, care });
+        assert_eq!(session.line(), Line { start, is_edited });
     }
 }
 

@@ -5,16 +5,20 @@ mod favorites;
 mod library;
 mod list;
 mod settings;
+mod slot;
+#[cfg(test)]
+mod tests;
 
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-pub use autosave::{Autosave, Autosaves, replaces};
+pub use autosave::{Autosave, Autosaves, Moment};
 pub use favorites::{Favorite, Favorites};
 pub use library::{Library, classics, specimens};
 pub use settings::{Recent, Settings, SettingsFile};
+pub use slot::{Slot, SlotId};
 
 use crate::{
     formats::{self, Document, FormatError, Output, Overrides, link},
@@ -48,12 +52,16 @@ impl StoreError {
 }
 
 /// Tells one save from another, whatever it is called: its length and its checksum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Fingerprint(u64, u32);
 
 impl Fingerprint {
     pub fn of_file(disk: &dyn Disk, path: &Path) -> io::Result<Self> {
         disk.read_end(path, size_of::<u32>() as u64).map(|(length, end)| Self::new(length, &end))
+    }
+
+    fn of(bytes: &[u8]) -> Self {
+        Self::new(bytes.len() as u64, bytes)
     }
 
     fn new(length: u64, end: &[u8]) -> Self {

@@ -4,4 +4,5 @@ mod input;
 mod page;
 mod screen;
 mod script;
+mod stash;
 mod visit;

@@ -51,7 +51,9 @@ async function start() {
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
   addEventListener("hashchange", (event) => program.followLink(event.newURL));
-  addEventListener("beforeunload", () => program.keepWorld());
+  // To prevent it is to have the browser ask the user.
+  addEventListener("beforeunload", (event) => hasCrashed() || program.keepWorld() || event.preventDefault());
+  addEventListener("pagehide", () => hasCrashed() || program.keepWorld());
   document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());
 }
 

@@ -10,6 +10,7 @@ use super::{
     input::Inbox,
     screen::{self, Screen},
     script::NO_WEBGPU,
+    stash::Stash,
     visit::{self, Arrival, Visit},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     conductor::Request,
     engine::Choice,
     platform::{Instant, js, run_apart},
-    store::Fingerprint,
+    store::SlotId,
     world::Preset,
 };
 
@@ -33,6 +34,7 @@ thread_local! {
 struct Page {
     shell: Shell,
     visit: Visit,
+    stash: Stash,
     inbox: Inbox,
     losses: u32,
 }
@@ -40,7 +42,7 @@ struct Page {
 /// Why the page starts again, and from what.
 struct Loss {
     reason: String,
-    rescued: Option<Fingerprint>,
+    rescued: Option<SlotId>,
     count: u32,
 }
 
@@ -85,7 +87,7 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
         .set_request_repaint_callback(|it| screen::request_frame(it.delay.as_secs_f64() * 1000.0));
 
     let Arrival { launch, resumed_at, unopened } =
-        visit.arrive(loss.as_ref().and_then(|it| it.rescued));
+        visit.arrive(loss.as_ref().and_then(|it| it.rescued)).await;
     let (size, _) = Screen::measure();
     let is_small = is_small(size, launch.is_touch);
     let launch = Launch { engine: wish.unwrap_or_default(), ..launch };
@@ -106,16 +108,14 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
         (None, None, None) => {}
     }
     let losses = loss.map_or(0, |loss| loss.count);
-    PAGE.set(Some(Page { shell, visit, inbox: Inbox::default(), losses }));
+    PAGE.set(Some(Page { shell, visit, stash: Stash::default(), inbox: Inbox::default(), losses }));
     screen::request_frame(0.0);
 }
 
 impl Page {
     fn take_news(&mut self) {
-        let app = &self.shell.app;
-        if let Some(kept) = app.link.kept() {
-            self.visit.note_kept(kept, app.link.origin());
-        }
+        self.visit.follow(&self.shell.app.link);
+        self.stash.empty_if_saved(&self.shell.app.link);
         self.shell.show_news();
     }
 
@@ -172,7 +172,11 @@ impl Page {
         };
         self.shell.app.link.close().await;
         let Self { shell, mut visit, losses, .. } = self;
-        let kept = shell.app.link.kept().inspect(|&kept| visit.note_kept(kept, None));
+        visit.follow(&shell.app.link);
+        let rescued = {
+            let mut backlog = shell.app.link.backlog();
+            backlog.newest.map(|line| backlog.slot(line).id)
+        };
         // wgpu panics as it clears up after a lost WebGL context.
         std::mem::forget(shell.surface);
         let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
@@ -181,7 +185,6 @@ impl Page {
                 "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
             ));
         }
-        let rescued = kept.map(|(fingerprint, _)| fingerprint);
         open(visit, Some(Loss { reason, rescued, count: losses + 1 })).await;
     }
 }
@@ -267,8 +270,14 @@ pub fn complain(text: String) {
     perform(Action::Complain(text));
 }
 
-/// For when the page is hidden, which may be the last that it hears.
+/// For when the page is hidden or is about to close, which may be the last that it hears. Returns whether
+/// closing would lose nothing.
 #[wasm_bindgen(js_name = keepWorld)]
-pub fn keep_world() {
-    with_page(|page| page.shell.app.link.send(Request::Autosave));
+pub fn keep_world() -> bool {
+    let keep = |Page { shell: Shell { app, .. }, visit, stash, .. }: &mut Page| {
+        app.link.send(Request::Autosave);
+        visit.follow(&app.link);
+        stash.fill(&app.link) && !app.dialogs.export.is_running()
+    };
+    with_page(keep).unwrap_or(true)
 }

@@ -3,6 +3,8 @@
 import { complain } from "../platform/browser/trouble.js";
 import { avoidKeyboard } from "./viewport.js";
 
+export { allStashed, setStashed } from "./stash.js";
+
 /** The longest delay that a timer takes, in milliseconds. */
 const LONGEST_DELAY = 2 ** 31 - 1;
 const NOTE = "sporelife";

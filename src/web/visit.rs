@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::screen;
+use super::{screen, stash};
 use crate::{
     app::Launch,
-    conductor::Opening,
+    conductor::{Link, Opening, Provenance, Report, WorldId},
     engine::Choice,
     formats::{
         Overrides,
@@ -16,27 +16,30 @@ use crate::{
         page,
     },
     platform::{self, Platform},
-    session::{Care, Line},
-    store::{Autosaves, Fingerprint, StoreError},
-    world::{Choices, Origin},
+    store::{Autosaves, Moment, SlotId, StoreError},
+    world::Choices,
 };
 
-const NOTE_VERSION: u64 = 1;
+const NOTE_VERSION: u64 = 2;
 /// What a saved page's contents are read as.
 const OWN_FILE: &str = "this page";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Note {
     version: u64,
     address: String,
-    /// This tab's last two autosaves, because a reload may cut off the writing of the last.
-    kept: [Option<Fingerprint>; 2],
+    /// That of this tab's world.
+    slot: Option<SlotId>,
 }
 
 pub struct Visit {
     note: Note,
     seed: u32,
     began_as_soup: bool,
+    /// The world that the address was last set for, and whether it had been edited.
+    addressed: Option<(WorldId, bool)>,
+    /// As it was then. One that the user has typed since is not this world's.
+    address: String,
 }
 
 /// How a visit starts, and what to say about it.
@@ -52,23 +55,31 @@ impl Visit {
     pub fn new() -> Self {
         let note = screen::read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
         let note = note.filter(|note| note.version == NOTE_VERSION).unwrap_or_default();
-        Self { note, seed: platform::random_seed(), began_as_soup: false }
+        Self {
+            note,
+            seed: platform::random_seed(),
+            began_as_soup: false,
+            addressed: None,
+            address: screen::address(),
+        }
     }
 
-    /// With an autosave, it goes on from that.
-    pub fn arrive(&mut self, rescued: Option<Fingerprint>) -> Arrival {
+    /// With a slot, it goes on from that.
+    pub async fn arrive(&mut self, rescued: Option<SlotId>) -> Arrival {
+        self.addressed = None;
+        self.note.slot = stash::recover(self.note.slot).await;
         let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
-        let autosaves = Autosaves::new(platform.disk.clone(), &folder);
+        let autosaves = || Autosaves::new(platform.disk.clone(), &folder);
         let mut unopened = None;
-        let open = |kept: Option<Fingerprint>| {
-            Some((Default::default(), Opening::of_world(autosaves.open(kept?).ok()?)))
+        let open = |id: Option<SlotId>| {
+            let restored = autosaves().open(id?, Moment::LastSeen).ok()?;
+            Some((Default::default(), Opening::of_autosave(restored)))
         };
-        let own = || self.note.kept.into_iter().find_map(open);
-        let newest =
-            || open(autosaves.list().first().filter(|it| it.is_edited).map(|it| it.fingerprint));
+        let own = || open(self.note.slot);
+        let newest = || open(autosaves().newest().filter(|it| it.edited.is_some()).map(|it| it.id));
 
         let reloaded =
-            open(rescued).or_else(|| own().filter(|_| self.note.address == screen::address()));
+            open(rescued).or_else(|| (self.note.address == screen::address()).then(own)?);
         let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
             let opening = Opening::read(&*platform.disk, Path::new(&name), &Overrides::default());
             Some((name.into(), opening.map_err(|error| unopened = Some(error)).ok()?))
@@ -91,25 +102,41 @@ impl Visit {
         Arrival { launch, resumed_at, unopened }
     }
 
-    /// `origin` is that of the world on screen.
-    pub fn note_kept(&mut self, (fingerprint, line): (Fingerprint, Line), origin: Option<Origin>) {
-        if line.care != Care::Untouched {
+    /// Brings the address and the note for a reload up to date with the world on screen.
+    pub fn follow(&mut self, link: &Link) {
+        let Some(report) = link.report().filter(|it| !it.world.is_replay) else { return };
+        let is_as_it_began = report.world.start == 0 && !report.is_edited;
+        let state = (report.world, report.is_edited);
+        if self.addressed.replace(state).map_or(!is_as_it_began, |old| old != state) {
+            address_of(&report).into_iter().for_each(|address| screen::set_address(&address));
+            self.address = screen::address();
+        }
+        if report.is_edited {
             platform::js::ask_to_persist();
         }
-        let is_as_it_began = line == Line { start: 0, care: Care::Untouched };
+        let mut backlog = link.backlog();
+        let Some(line) = backlog.newest.filter(|line| line.start == report.world.start) else {
+            return;
+        };
         // A soup that was only watched is not gone back to, so that a reload gives a new one.
-        let newest = (!(self.began_as_soup && is_as_it_began)).then_some(fingerprint);
-        if newest != self.note.kept[0] {
-            // Whoever copies the address must not send a world that is no longer on screen.
-            if let Some(page) =
-                platform::own_address().filter(|_| !is_as_it_began && linked().is_some())
-            {
-                let link = origin.map(|origin| Invitation::Link(page.clone()).to_soup(origin));
-                screen::set_address(&link.unwrap_or(page));
-            }
-            let kept = [newest, newest.and(self.note.kept[0])];
-            self.note = Note { version: NOTE_VERSION, address: screen::address(), kept };
-            screen::write_note(&serde_json::to_string(&self.note).unwrap_or_default());
+        let slot = (!(self.began_as_soup && is_as_it_began)).then_some(backlog.slot(line).id);
+        let note = Note { version: NOTE_VERSION, address: self.address.clone(), slot };
+        if note != self.note {
+            screen::write_note(&serde_json::to_string(&note).unwrap_or_default());
+            self.note = note;
+        }
+    }
+}
+
+/// What the address must become for this world, if it must change. Whoever copies it must not send a
+/// world that is no longer on screen.
+fn address_of(report: &Report) -> Option<String> {
+    let page = platform::own_address()?;
+    match report.source.as_ref().map(|source| &source.from) {
+        Some(Provenance::Link(fragment)) if !report.is_edited => Some(format!("{page}#{fragment}")),
+        _ => {
+            let soup = report.origin.map(|origin| Invitation::Link(page.clone()).to_soup(origin));
+            linked().map(|_| soup.unwrap_or(page))
         }
     }
 }

@@ -10,6 +10,7 @@ impl Errand {
         match self {
             Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),
             Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
+            Self::KeepElsewhere => ("Save the world, and quit", "Save", &["spore"]),
             Self::Page => ("Save as a page", "Save", &["html"]),
             Self::Recording => ("Save the recording", "Save", &["sporec"]),
             Self::Screenshot => ("Save a screenshot", "Save", &["png"]),

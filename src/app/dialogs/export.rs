@@ -61,6 +61,10 @@ impl ExportDialog {
         }
     }
 
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
     /// A view is played on as fast as it plays now, where that can be told.
     pub fn open_at(&mut self, speed: Speed) {
         if let (false, Speed::PerSecond(speed)) = (self.open, speed) {

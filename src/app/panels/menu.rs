@@ -2,18 +2,19 @@ use std::path::PathBuf;
 
 use egui::{Button, Color32, RadioButton, RichText, Ui};
 
+use super::earlier;
 use crate::{
     app::{
         action::{Action, Errand},
         view::View,
-        widgets::{grouped, menu, scrolling, target},
+        widgets::{menu, scrolling, target},
     },
     conductor::{GpuEngine, Report, Request, Turn},
     engine::Choice,
     export::{FORMATS, FrameSize},
     platform::IS_BROWSER,
     render::Look,
-    store::{Autosave, Favorite},
+    store::Favorite,
     world::Preset,
 };
 
@@ -85,7 +86,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
     actions
 }
 
-fn file(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     use Action as A;
     let opened = items(ui, view, &[&[A::AskPath(Errand::Open)]]);
     let opened = opened.or((!IS_BROWSER).then(|| files(ui, "Open recent", view.recent)).flatten());
@@ -100,11 +101,10 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     let chosen =
         items(ui, view, &[&saving, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
     ui.separator();
-    opened
-        .or(chosen)
-        .or(earlier_worlds(ui, view.autosaves))
-        .or(files(ui, "Recordings", view.recordings))
-        .or(items(ui, view, &[last]))
+    let mut actions = earlier::show(ui, view);
+    actions.extend(opened.or(chosen).or(files(ui, "Recordings", view.recordings)));
+    actions.extend(items(ui, view, &[last]));
+    actions
 }
 
 fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
@@ -161,28 +161,6 @@ fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             .then_some(Action::Frame(size))
     };
     [("No frame".into(), FrameSize::Automatic)].into_iter().chain(exact).filter_map(entry).collect()
-}
-
-fn earlier_worlds(ui: &mut Ui, autosaves: &[Autosave]) -> Option<Action> {
-    let last = ui.add_enabled(!autosaves.is_empty(), Button::new("Restore the last session"));
-    let mut chosen = autosaves.first().filter(|_| last.clicked());
-    ui.add_enabled_ui(!autosaves.is_empty(), |ui| {
-        let entries = |ui: &mut Ui| {
-            for world @ Autosave { head, is_edited, age, .. } in autosaves {
-                let edited = if *is_edited { ", edited" } else { "" };
-                let age = age
-                    .map(|age| format!("  ({} earlier)", indicatif::HumanDuration(age)))
-                    .unwrap_or_default();
-                let label =
-                    format!("{}, generation {}{edited}{age}", head.size, grouped(head.generation));
-                if ui.button(label).on_hover_text(head.rule.to_string()).clicked() {
-                    chosen = Some(world);
-                }
-            }
-        };
-        ui.menu_button("Earlier worlds", |ui| scrolling(ui, entries))
-    });
-    chosen.map(|world| Action::Request(Request::Restore(world.fingerprint)))
 }
 
 fn files(ui: &mut Ui, title: &str, paths: &[PathBuf]) -> Option<Action> {

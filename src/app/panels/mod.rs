@@ -2,6 +2,7 @@
 //! returns actions.
 
 mod board;
+mod earlier;
 mod menu;
 mod plot;
 mod population;

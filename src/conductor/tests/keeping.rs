@@ -103,8 +103,7 @@ fn a_failed_autosave_is_told_once_and_tried_again_at_exit() {
     for x in 0..3 {
         user.does([dot(at(x, 1))]);
         user.waits_half_a_minute();
-        // This waits behind the autosave, and finds none.
-        user.does([Request::Restore(serde_json::from_str("[0, 0]").unwrap())]);
+        assert_eq!(user.lists_autosaves(), []);
     }
     assert_eq!(user.errors().iter().filter(|error| error.contains("no storage space")).count(), 1);
     assert_eq!(machine.autosaves(), []);
@@ -133,8 +132,8 @@ fn two_windows_each_keep_their_last_world_and_a_damaged_one_is_not_offered() {
 
     std::fs::write(machine.path("data/autosave.spore"), "half a save").unwrap();
     let mut user = machine.window(3);
-    let newest = user.offered().unwrap()[0].fingerprint;
-    user.does([Request::Restore(newest)]);
+    let newest = restore(&user.offered().unwrap()[0]);
+    user.does([newest]);
     assert_eq!(user.world(), first);
 }
 
@@ -186,7 +185,7 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
         user.link.send(STEP);
         user.until(|user, _| !user.errors().is_empty());
         // The step is in the history if the device took it before its fault came to light.
-        let [kept] = &machine.autosaves()[..] else { panic!() };
+        let kept = &machine.autosaves()[0];
         let (step, told) = (kept.generation - 200, format!("at generation {},", kept.generation));
         assert!(steps.contains(&step), "{fault}");
         assert!(

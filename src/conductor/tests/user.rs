@@ -7,7 +7,9 @@ use std::{
 };
 
 use crate::{
-    conductor::{Delivery, Edit, Link, News, Notice, Opening, Report, Request, Start},
+    conductor::{
+        Delivery, Edit, Link, News, Notice, Opening, Report, Request, Start, opening::Provenance,
+    },
     formats::{Opened, Output, link::Invitation, spore},
     platform::{
         Platform,
@@ -15,7 +17,7 @@ use crate::{
     },
     render::Hardware,
     session::Gesture,
-    store::{Autosave, Autosaves},
+    store::{Autosave, Autosaves, Moment},
     testing::*,
     world::*,
 };
@@ -33,6 +35,10 @@ pub fn dot(cell: Point) -> Request {
     command(Command::Paint { shape: Shape::Path(vec![cell]), color: Color::Red })
 }
 
+pub fn restore(autosave: &Autosave) -> Request {
+    Request::Restore(autosave.slot.id, autosave.moment)
+}
+
 pub fn save_as(path: &Path) -> Request {
     Request::SaveAs(path.into(), Output::Spore)
 }
@@ -41,7 +47,11 @@ pub fn start_with(world: World) -> Start {
     Start {
         hardware: Hardware::default(),
         origin: Choices::default().origin(Size::default(), 0),
-        opening: Some(Opening::World { opened: Opened::plain(world), living: None, path: None }),
+        opening: Some(Opening::World {
+            opened: Opened::plain(world).into(),
+            living: None,
+            from: Provenance::Unnamed,
+        }),
         look: Default::default(),
         data_folder: None,
     }
@@ -85,8 +95,9 @@ impl Machine {
 
     /// Newest first.
     pub fn autosaves(&self) -> Vec<World> {
-        let autosaves = Autosaves::new(self.disk.clone(), &self.path("data"));
-        autosaves.list().iter().map(|kept| autosaves.open(kept.fingerprint).unwrap()).collect()
+        let mut autosaves = Autosaves::new(self.disk.clone(), &self.path("data"));
+        let all = autosaves.list();
+        all.iter().map(|kept| autosaves.open(kept.slot.id, kept.moment).unwrap().0).collect()
     }
 }
 
@@ -142,6 +153,27 @@ impl User {
         self.does([]);
     }
 
+    /// The autosaves as they are now. Their queue has then done all that it was given.
+    pub fn lists_autosaves(&mut self) -> Vec<Autosave> {
+        // Nothing has this id, and the refusal comes from behind all else in the queue.
+        self.does([Request::ListAutosaves, Request::Restore(0, Moment::LastSeen)]);
+        let refusal = self.notices.iter().rposition(|it| matches!(it, Notice::WorldError(_)));
+        self.notices.remove(refusal.unwrap());
+        let listed = |notice: &Notice| match notice {
+            Notice::Autosaves(kept) => Some(kept.clone()),
+            _ => None,
+        };
+        self.notices.iter().rev().find_map(listed).unwrap()
+    }
+
+    /// Whether the window may close, or why not.
+    pub fn asks_to_close(&mut self, request: Request) -> Result<(), String> {
+        self.does([request]);
+        let answer = self.notices.iter().rposition(|it| matches!(it, Notice::Closable(_)));
+        let Notice::Closable(answer) = self.notices.remove(answer.unwrap()) else { unreachable!() };
+        answer
+    }
+
     /// What earlier windows kept. The autosaver's own queue tells it, in no fixed order with other notices.
     pub fn offered(&self) -> Option<&[Autosave]> {
         self.notices.iter().find_map(|notice| match notice {
@@ -156,7 +188,7 @@ impl User {
 
     pub fn errors(&self) -> Vec<&str> {
         let text = |notice| match notice {
-            &Notice::Error(ref text) | &Notice::Lost(ref text) | &Notice::Unopened(ref text) => {
+            &Notice::Error(ref text) | &Notice::Lost(ref text) | &Notice::WorldError(ref text) => {
                 Some(text.as_str())
             }
             _ => None,

@@ -14,7 +14,7 @@ pub use js::{describe_cpu, describe_os, random_seed, reserve_clipboard};
 pub use turns::run_apart;
 pub(super) use turns::until_shown;
 
-use super::Means;
+use super::{LEAST_AUTOSAVE_BYTES, Means};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -22,7 +22,7 @@ pub fn means() -> Means {
     static IS_SMALL: LazyLock<bool> = LazyLock::new(js::has_little_memory);
     let (largest_square, history_bytes) =
         if *IS_SMALL { (2048, 64 << 20) } else { (4096, 256 << 20) };
-    Means { largest_square, history_bytes, may_vanish: true }
+    Means { largest_square, history_bytes, autosave_bytes: LEAST_AUTOSAVE_BYTES, may_vanish: true }
 }
 
 /// A page's memory never shrinks, so asking would take it. [`Means::largest_square`] is its limit.

@@ -23,12 +23,17 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use visibility::Visibility;
 
-use super::{Means, panic::catch_panic};
+use super::{LEAST_AUTOSAVE_BYTES, Means, panic::catch_panic};
 
 type Job = Box<dyn FnOnce() + Send>;
 
 pub const fn means() -> Means {
-    Means { largest_square: 1 << 14, history_bytes: 512 << 20, may_vanish: false }
+    Means {
+        largest_square: 1 << 14,
+        history_bytes: 512 << 20,
+        autosave_bytes: 4 * LEAST_AUTOSAVE_BYTES,
+        may_vanish: false,
+    }
 }
 
 /// Blocks until some clearing up is done.

@@ -1,0 +1,49 @@
+//! File > Earlier worlds: the autosaves, each with a picture.
+
+use egui::{Button, Image, Ui};
+
+use crate::{
+    app::{
+        action::Action,
+        view::View,
+        widgets::{grouped, scrolling},
+    },
+    conductor::{Request, Thumbnail},
+    store::{Autosave, Moment},
+};
+
+pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let last = view.earlier.last_session();
+    let button = ui.add_enabled(last.is_some(), Button::new("Restore the last session"));
+    let mut actions = Vec::from_iter(last.filter(|_| button.clicked()).map(Action::restore));
+    let entries = |ui: &mut Ui| {
+        actions.extend(view.earlier.all().iter().filter_map(|autosave| entry(ui, view, autosave)))
+    };
+    ui.add_enabled_ui(!view.earlier.all().is_empty(), |ui| {
+        ui.menu_button("Earlier worlds", |ui| scrolling(ui, entries))
+    });
+    actions
+}
+
+fn entry(ui: &mut Ui, view: &View<'_>, autosave: &Autosave) -> Option<Action> {
+    let Autosave { slot, moment, fingerprint, head, age } = *autosave;
+    let state = match (moment, slot.edited) {
+        (_, None) => "watched",
+        (Moment::LastSeen, Some(edited)) if edited != fingerprint => "as last seen",
+        _ => "as last edited",
+    };
+    let age = age.map(|age| format!(", {} ago", indicatif::HumanDuration(age))).unwrap_or_default();
+    let text = format!("{}, generation {}\n{state}{age}", head.size, grouped(head.generation));
+    let size = egui::Vec2::from(Thumbnail::SIZE.map(|side| side as f32));
+    let picture = view.earlier.picture(fingerprint);
+    let image: egui::Atom<'_> = match picture.and_then(Option::as_ref) {
+        Some(texture) => Image::new((texture.id(), size)).into(),
+        None => egui::AtomExt::atom_size("", size),
+    };
+    let button = ui.add(Button::new((image, text)).wrap_mode(egui::TextWrapMode::Extend));
+    let wants_picture = picture.is_none() && ui.is_rect_visible(button.rect);
+    match button.on_hover_text(head.rule.to_string()).clicked() {
+        true => Some(Action::restore(autosave)),
+        false => wants_picture.then(|| Action::Request(Request::Thumbnail((*autosave).into()))),
+    }
+}

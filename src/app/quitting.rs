@@ -1,0 +1,64 @@
+//! Closing the window, once nothing would be lost by it or the user has said so.
+
+use std::path::PathBuf;
+
+use super::action::{Action, Errand};
+use crate::conductor::Request;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub enum Quitting {
+    #[default]
+    No,
+    AskingAboutExport,
+    /// For the conductor to say whether the window may close.
+    Waiting,
+    /// With why the world could not be kept.
+    AskingAboutWorld(String),
+    /// The user knows of all that has failed, so none of it is reported again.
+    Agreed,
+}
+
+impl Quitting {
+    /// Gives the request to wait for.
+    pub fn wait_for(&mut self, elsewhere: Option<PathBuf>) -> Request {
+        *self = Self::Waiting;
+        elsewhere.map_or(Request::PrepareToClose, Request::KeepElsewhere)
+    }
+
+    /// Shows any question.
+    pub fn show(&mut self, context: &egui::Context) -> Option<Action> {
+        let (title, text, answers) = match self {
+            Self::AskingAboutExport => (
+                "An export is running",
+                "Quitting cancels it, and leaves no file.".into(),
+                vec![("Quit anyway", Action::QuitDespiteExport)],
+            ),
+            Self::AskingAboutWorld(problem) => (
+                "The world could not be saved",
+                format!("Quitting now would lose it: {problem}."),
+                vec![
+                    ("Save it elsewhere…", Action::AskPath(Errand::KeepElsewhere)),
+                    ("Quit without saving", Action::QuitUnsaved),
+                ],
+            ),
+            _ => return None,
+        };
+        let modal = egui::Modal::new(egui::Id::unique("quitting")).show(context, |ui| {
+            ui.set_width((context.content_rect().width() - 48.0).min(380.0));
+            ui.heading(title);
+            ui.label(text);
+            let answers = answers.into_iter().map(|(label, action)| (label, Some(action)));
+            ui.horizontal_wrapped(|ui| {
+                let buttons = answers.chain([("Stay", None)]);
+                buttons
+                    .filter_map(|(label, action)| ui.button(label).clicked().then_some(action))
+                    .last()
+            })
+            .inner
+        });
+        if modal.inner.is_some() || modal.should_close() {
+            *self = Self::No;
+        }
+        modal.inner?
+    }
+}

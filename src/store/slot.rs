@@ -1,0 +1,81 @@
+//! A world's place among the autosaves, and which places there is room for.
+
+use serde::{Deserialize, Serialize};
+
+use super::Fingerprint;
+use crate::{platform, world::Soup};
+
+/// However small its files, a world counts for this share of the room, which bounds their number.
+const MOST_EDITED: u64 = 256;
+/// Worlds that were only watched have a room of their own, this many times smaller.
+const WATCHED_SHARE: u64 = 4;
+
+/// Below 2^53, so that any reader of JSON keeps it exact.
+pub type SlotId = u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Slot {
+    pub id: SlotId,
+    /// The world as it was last seen. It is absent until the first save.
+    pub seen: Option<Fingerprint>,
+    /// The world just after its last edit, if it has had one.
+    pub edited: Option<Fingerprint>,
+    soup: Option<StoredSoup>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct StoredSoup {
+    soup: u8,
+    colors: u8,
+    symmetry: u8,
+    seed: u32,
+}
+
+impl Slot {
+    /// For a new world, with the soup that it began as.
+    pub fn new(soup: Option<Soup>) -> Self {
+        let id = u64::from(platform::random_seed()) << 21 ^ u64::from(platform::random_seed());
+        let store = |Soup { percent, colors, seed, symmetry }| StoredSoup {
+            soup: percent,
+            colors,
+            symmetry: symmetry as u8,
+            seed,
+        };
+        Self { id, seen: None, edited: None, soup: soup.map(store) }
+    }
+
+    /// For a file that no slot lists. Its id is the same each time that it is found.
+    pub(super) fn of_file(
+        file @ Fingerprint(length, checksum): Fingerprint,
+        is_edited: bool,
+    ) -> Self {
+        let id = (length % (1 << 21)) << 32 | u64::from(checksum);
+        Self { id, seen: Some(file), edited: is_edited.then_some(file), soup: None }
+    }
+
+    pub fn soup(&self) -> Option<Soup> {
+        let StoredSoup { soup, colors, symmetry, seed } = self.soup?;
+        Some(Soup::new(soup, colors, seed).ok()?.with_symmetry(symmetry.to_string().parse().ok()?))
+    }
+
+    /// The last seen first, and none twice.
+    pub(super) fn files(self) -> impl Iterator<Item = Fingerprint> {
+        self.seen.into_iter().chain(self.edited.filter(|&edited| Some(edited) != self.seen))
+    }
+}
+
+/// Drops the oldest of the first slot's kind, edited or watched, that go beyond that kind's room.
+/// `room` is the bytes for edited worlds. The slots are newest first.
+pub(super) fn make_room(slots: &mut Vec<Slot>, room: u64, is_open: impl Fn(SlotId) -> bool) {
+    let is_edited = slots.first().is_some_and(|slot| slot.edited.is_some());
+    let mut left = if is_edited { room } else { room / WATCHED_SHARE };
+    slots.retain(|slot| {
+        if slot.edited.is_some() != is_edited {
+            return true;
+        }
+        let bytes = slot.files().map(|Fingerprint(length, _)| length).sum::<u64>();
+        let rest = left.checked_sub(bytes.max(room / MOST_EDITED));
+        left = rest.unwrap_or(left);
+        rest.is_some() || is_open(slot.id)
+    });
+}
