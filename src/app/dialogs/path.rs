@@ -11,6 +11,9 @@ use crate::{
 /// A system dialog that ends sooner than a person could cancel it never appeared.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
 
+/// Whether the system's dialog is sure to have asked before it gives the name of a file that exists.
+const SYSTEM_ASKS: bool = cfg!(any(windows, target_os = "macos"));
+
 pub struct PathDialog {
     errand: Errand,
     /// Why it has come up, if the user would not expect it.
@@ -59,8 +62,11 @@ impl PathDialog {
         let mut dialog = slot.take()?;
         let errand = dialog.errand;
         match dialog.system.as_ref().and_then(|system| system.try_recv().ok()) {
-            // The system has already asked about replacing a file of exactly this name.
-            Some(Some(path)) if errand.accepts(&path) => return Some(Action::Chosen(errand, path)),
+            Some(Some(path))
+                if errand.accepts(&path) && (errand.reads() || SYSTEM_ASKS || !path.exists()) =>
+            {
+                return Some(Action::Chosen(errand, path));
+            }
             Some(Some(path)) => dialog.text = path.display().to_string(),
             Some(None) if dialog.text.is_empty() => return None,
             _ => {}

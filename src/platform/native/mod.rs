@@ -8,7 +8,7 @@ mod visibility;
 
 use std::{
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
+    path::{Path, PathBuf},
     pin::Pin,
     sync::mpsc,
     thread::{self, JoinHandle},
@@ -23,7 +23,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use visibility::Visibility;
 
-use super::{LEAST_AUTOSAVE_BYTES, Means, panic::catch_panic};
+use super::{LEAST_AUTOSAVE_BYTES, Means, first_free, panic::catch_panic};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -175,10 +175,25 @@ pub fn ask_for_path(
     let dialog = rfd::AsyncFileDialog::new().set_title(title);
     let dialog = extensions.iter().fold(dialog, |dialog, &one| dialog.add_filter(one, &[one]));
     let choice: Pin<Box<dyn Future<Output = _> + Send>> = match extensions.first() {
-        Some(usual) => Box::pin(dialog.set_file_name(format!("sporelife.{usual}")).save_file()),
+        Some(usual) => {
+            let folder = std::env::current_dir().unwrap_or_default();
+            let name = unused_name(&folder, extensions);
+            Box::pin(
+                dialog.set_directory(folder).set_file_name(format!("{name}.{usual}")).save_file(),
+            )
+        }
         None => Box::pin(dialog.pick_file()),
     };
     Box::pin(async { choice.await.map(|file: rfd::FileHandle| file.path().to_owned()) })
+}
+
+/// `sporelife`, or else `sporelife-2` and so on: the first that no file has with any of the extensions.
+fn unused_name(folder: &Path, extensions: &[&str]) -> String {
+    let name =
+        |number| if number == 1 { "sporelife".into() } else { format!("sporelife-{number}") };
+    let is_taken =
+        |name: &Path| extensions.iter().any(|it| folder.join(name).with_extension(it).exists());
+    first_free(is_taken, |number| name(number).into()).display().to_string()
 }
 
 /// A desktop's clipboard can be written at any time, so a copy that ends later needs no preparation.
@@ -192,4 +207,19 @@ pub fn own_page() -> Option<String> {
 /// That page's address, without a fragment.
 pub fn own_address() -> Option<String> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_proposed_name_is_that_of_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(unused_name(folder.path(), &["gif", "mp4"]), "sporelife");
+        for name in ["sporelife.gif", "sporelife-2.mp4", "sporelife-3.png"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        assert_eq!(unused_name(folder.path(), &["gif", "mp4"]), "sporelife-3");
+    }
 }
