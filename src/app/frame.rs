@@ -1,6 +1,12 @@
 //! One frame of the interface.
 
-use super::{action::Action, keys, launch::is_small, state::App, view::View};
+use super::{
+    action::Action,
+    keys::{self, Focus},
+    launch::is_small,
+    state::App,
+    view::View,
+};
 use crate::{
     conductor::{Report, Request},
     engine::Setup,
@@ -43,6 +49,7 @@ impl App {
             self.jobs.files.iter().map(|job| &job.progress).chain(jobs.into_iter().flatten());
         let all: Vec<_> = self.heard.under_way.iter().chain(jobs).cloned().collect();
         self.under_way.show(&context, area, &all);
+        self.focus = Focus::of(&context);
     }
 
     fn take_keys_and_drops(&mut self, report: &Report) {
@@ -52,7 +59,7 @@ impl App {
         if let Some(path) = dropped {
             self.perform(Action::open(path), report);
         }
-        if context.text_edit_focused() || self.viewport.is_covered {
+        if self.focus == Focus::Text || context.text_edit_focused() || self.viewport.is_covered {
             return;
         }
         for event in context.input(|input| input.events.clone()) {
@@ -61,9 +68,8 @@ impl App {
                 self.take_pasted();
             }
         }
-        for action in
-            keys::actions(&context, &self.fixtures.bindings, !self.heard.under_way.is_empty())
-        {
+        let is_busy = !self.heard.under_way.is_empty();
+        for action in keys::actions(&context, &self.fixtures.bindings, self.focus, is_busy) {
             let finds_a_world = matches!(action, Action::Surprise | Action::Mutate);
             if self.explorer.is_none() || action.needs_no_board() || finds_a_world {
                 self.perform(action, report);

@@ -19,6 +19,30 @@ pub struct Binding {
     pub keys: Vec<KeyboardShortcut>,
 }
 
+/// What has the keyboard.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Board,
+    /// One that Tab has led to. It gets the keys that work a control, and the others stay shortcuts.
+    Control,
+    Text,
+}
+
+impl Focus {
+    pub fn of(context: &egui::Context) -> Self {
+        match context.memory(|memory| memory.focused()) {
+            None => Self::Board,
+            Some(_) if context.text_edit_focused() => Self::Text,
+            Some(_) => Self::Control,
+        }
+    }
+
+    fn takes(self, key: Key) -> bool {
+        let is_arrow = matches!(key, Key::ArrowLeft | Key::ArrowRight);
+        self != Self::Board && (is_arrow || matches!(key, Key::Enter | Key::Space | Key::Escape))
+    }
+}
+
 #[rustfmt::skip]
 const DIGITS: [Key; 9] = [
     Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9,
@@ -152,13 +176,19 @@ fn bound_to(bindings: &[Binding], key: Key, modifiers: Modifiers) -> Option<&Act
 /// The actions that this frame's keys ask for, in the order typed. Their events are used up.
 ///
 /// A key that is held down repeats only while nothing `is_busy`, or its work would pile up.
-pub fn actions(context: &egui::Context, bindings: &[Binding], is_busy: bool) -> Vec<Action> {
+pub fn actions(
+    context: &egui::Context,
+    bindings: &[Binding],
+    focus: Focus,
+    is_busy: bool,
+) -> Vec<Action> {
     let mut actions = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
             let action = match *event {
                 egui::Event::Cut => Some(&Action::Cut),
                 egui::Event::Copy => Some(&Action::Copy),
+                egui::Event::Key { key, .. } if focus.takes(key) => None,
                 egui::Event::Key { repeat: true, .. } if is_busy => return false,
                 egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                     let key = digit_under(key, physical_key, modifiers).unwrap_or(key);

@@ -13,6 +13,7 @@ mod error;
 mod explorer;
 mod frame;
 mod habits;
+mod input_queue;
 mod job;
 mod keys;
 mod launch;

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::{error::AppError, launch::Launch, state::App, surface::Surface, widgets::counted};
+use super::{
+    error::AppError, input_queue::InputQueue, launch::Launch, state::App, surface::Surface,
+    widgets::counted,
+};
 use crate::{
     conductor::{Meter, Notice, Report},
     engine::EngineError,
@@ -33,8 +36,7 @@ pub struct Shell {
     opened: Instant,
     last_frame: Instant,
     frames: Meter,
-    /// Input that waits for the next frame.
-    deferred: Vec<egui::Event>,
+    pub input: InputQueue,
     title: (String, Instant),
 }
 
@@ -68,7 +70,7 @@ impl Shell {
             opened: now,
             last_frame: now,
             frames: Meter::default(),
-            deferred: Vec::new(),
+            input: InputQueue::default(),
             title: (String::new(), now),
         }
     }
@@ -96,8 +98,7 @@ impl Shell {
         (self.last_frame, self.next_frame, self.is_hidden) = (Instant::now(), None, is_hidden);
         input.time = Some((self.last_frame - self.opened).as_secs_f64());
         input.max_texture_side = Some(self.max_texture_side);
-        input.events.splice(..0, self.deferred.drain(..));
-        self.deferred = split_off_quick_release(&mut input.events);
+        input.events = self.input.next_frame(input.events);
 
         let context = self.app.fixtures.context.clone();
         let mut output = context.run_ui(input, |ui| self.app.frame(ui, self.frames.rate()));
@@ -107,7 +108,7 @@ impl Shell {
             self.repaint_at(time);
         }
         // Not every system tells when a hidden window is shown again.
-        if is_hidden || !self.deferred.is_empty() {
+        if is_hidden || !self.input.is_empty() {
             self.repaint_at(self.last_frame);
         }
         if !is_hidden {
@@ -173,16 +174,4 @@ impl Shell {
             self.title.0.as_str()
         })
     }
-}
-
-/// A slider ignores a tap whose press and release fall in one frame, so the release waits for the next.
-fn split_off_quick_release(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
-    let mut is_pressed = false;
-    let release = events.iter().position(|event| match *event {
-        egui::Event::PointerButton { pressed, .. } => {
-            std::mem::replace(&mut is_pressed, pressed) && !pressed
-        }
-        _ => false,
-    });
-    events.split_off(release.unwrap_or(events.len()))
 }

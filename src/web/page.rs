@@ -26,6 +26,7 @@ const NO_GRAPHICS: &str = "Sporelife draws through WebGPU or WebGL2, and this br
     Turn on hardware acceleration in its settings, or try a current Chrome, Edge, Firefox or Safari.";
 /// A device that is lost more often than this is not worth another try.
 const MOST_LOSSES: u32 = 3;
+const MOST_FRAMES_IN_EVENT: u32 = 8;
 
 thread_local! {
     static PAGE: RefCell<Option<Page>> = const { RefCell::new(None) };
@@ -212,8 +213,13 @@ pub fn frame() {
 #[wasm_bindgen(js_name = actOnInput)]
 pub fn act_on_input() {
     with_page(|page| {
-        // A release that came together with its press is held back for a second frame.
-        page.frame(true);
+        // A click is shared out over several frames, and what it sets off may need one more.
+        for _ in 0..MOST_FRAMES_IN_EVENT {
+            page.frame(true);
+            if page.shell.input.is_empty() {
+                break;
+            }
+        }
         page.frame(true);
     });
     screen::request_frame(0.0);

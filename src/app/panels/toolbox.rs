@@ -68,7 +68,7 @@ fn color(ui: &mut Ui, view: &View<'_>, color: Color) -> Option<Action> {
     response.widget_info(|| {
         egui::WidgetInfo::selected(egui::Role::RadioButton, true, chosen, color.name())
     });
-    if chosen || response.hovered() {
+    if chosen || response.hovered() || response.has_focus() {
         let ring = Stroke::new(1.5, if chosen { Color32::WHITE } else { Color32::GRAY });
         ui.painter().rect_stroke(response.rect, 6.0, ring, StrokeKind::Inside);
     }
