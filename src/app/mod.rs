@@ -37,6 +37,7 @@ mod tests;
 mod toasts;
 mod tools;
 mod under_way;
+mod values;
 mod view;
 mod viewport;
 mod widgets;

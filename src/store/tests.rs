@@ -7,6 +7,7 @@ use crate::{
     formats::spore,
     platform::fake::{Faults, FaultyDisk},
     testing::soup,
+    world::random::{Dice, Stream},
 };
 
 struct Folder(tempfile::TempDir, Arc<FaultyDisk>);
@@ -109,7 +110,9 @@ fn a_browser_has_room_for_fifty_dense_worlds_of_500x500_in_both_their_states() {
     let folder = Folder::new();
     let mut world = soup("500x500", "B3/S23/R300", 100, 9);
     let timers = world.board_mut().1.iter_mut().zip(0..);
-    timers.for_each(|(timer, i)| *timer = (crate::world::random::mix(i) % 301) as u16);
+    timers.for_each(|(timer, i)| {
+        *timer = (Dice { seed: 1, generation: 0 }.draw(Stream::Explore, i) % 301) as u16
+    });
     for number in 0..50 {
         let [seen, edited] = [1, 0].map(|later| {
             world.generation = 2 * number + later;

@@ -118,6 +118,8 @@ function listenToFingers(hear, act) {
   const on = (name, phase, then) =>
     screen.addEventListener(name, (event) => {
       if (event.pointerType !== "touch") return;
+      // The press must come while the finger is still down, or it would be taken for a mouse's.
+      if (name === "pointerup") press();
       hear({ touch: { at: place(event), id: event.pointerId >>> 0, phase } });
       then(event);
     });
@@ -146,7 +148,6 @@ function listenToFingers(hear, act) {
   };
   on("pointercancel", "end", lift);
   on("pointerup", "end", (event) => {
-    press();
     lift(event);
     act();
     // Safari brings up its keyboard only during a touch, so a field that got the focus by itself needs this.

@@ -1,9 +1,10 @@
 //! The export dialog's form for how a clip is finished.
 
-use egui::{ComboBox, DragValue, Response, Ui};
+use egui::{ComboBox, Response, Ui};
 use glam::UVec2;
 
 use crate::{
+    app::values::number,
     app::widgets::clock,
     export::{self, CameraWork, FrameSize, Options},
     record::{Millis, Timing},
@@ -22,8 +23,8 @@ pub fn timing(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, clip: 
     let seconds = |ui: &mut Ui, time: &mut Millis| {
         let mut seconds = *time as f64 / 1000.0;
         let range = 0.0..=duration.map_or(1e7, |duration| duration as f64 / 1000.0);
-        let value = DragValue::new(&mut seconds).range(range).speed(0.05).max_decimals(2);
-        let response = ui.add(value.suffix(" s"));
+        let response =
+            number(ui, &mut seconds, |it| it.range(range).speed(0.05).max_decimals(2).suffix(" s"));
         if response.changed() {
             *time = (seconds * 1000.0).round() as Millis;
         }
@@ -42,9 +43,9 @@ pub fn timing(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, clip: 
     });
     field(ui, "Rate", |ui| {
         let row = |ui: &mut Ui| {
-            let rate =
-                DragValue::new(&mut timing.rate).range(export::RATES).speed(0.02).max_decimals(2);
-            let response = ui.add(rate.suffix("×"));
+            let response = number(ui, &mut timing.rate, |it| {
+                it.range(export::RATES).speed(0.02).max_decimals(2).suffix("×")
+            });
             ui.checkbox(&mut timing.skips_idle, "Skip idle stretches");
             response
         };
@@ -58,15 +59,14 @@ pub fn timing(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, clip: 
 /// `own_look` names the look that the source has.
 pub fn picture(ui: &mut Ui, options: &mut Options, own_look: &str) {
     field(ui, "Frames a second", |ui| {
-        ui.add(DragValue::new(&mut options.fps).range(1..=export::MAX_FPS))
+        number(ui, &mut options.fps, |it| it.range(1..=export::MAX_FPS))
     });
     field(ui, "Size", |ui| size_choice(ui, &mut options.size));
     if let FrameSize::Exactly(size) = &mut options.size {
         ui.label("");
         ui.horizontal(|ui| {
             for (side, name) in [(&mut size.x, "Frame width"), (&mut size.y, "Frame height")] {
-                let value = DragValue::new(side).range(1..=Offscreen::MAX_SIDE);
-                ui.add(value.update_while_editing(false)).accessible_name(name);
+                number(ui, side, |it| it.range(1..=Offscreen::MAX_SIDE)).accessible_name(name);
             }
             ui.selectable_value(&mut options.fills, false, "Fit")
                 .on_hover_text("All of the view, with black bars");

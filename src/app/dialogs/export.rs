@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use egui::{DragValue, Ui};
+use egui::Ui;
 use glam::UVec2;
 
 use super::{
@@ -17,6 +17,7 @@ use crate::{
     app::{
         action::{Action, Errand},
         job::Job,
+        values::number,
         view::View,
         widgets::{counted, progress_bar},
     },
@@ -103,10 +104,10 @@ impl ExportDialog {
                 clip::timing(ui, &mut options.timing, duration, length);
             } else {
                 field(ui, "Generations", |ui| {
-                    ui.add(DragValue::new(&mut self.generations).range(0..=1_000_000_000))
+                    number(ui, &mut self.generations, |it| it.range(0..=1_000_000_000))
                 });
                 field(ui, "Generations a second", |ui| {
-                    ui.add(DragValue::new(&mut self.speed).range(1..=1_000_000))
+                    number(ui, &mut self.speed, |it| it.range(1..=1_000_000))
                 });
             }
             clip::picture(

@@ -105,8 +105,8 @@ impl Explorer {
             if matches!(self.topic, Topic::Found(_)) {
                 self.seed = self.seed.wrapping_add(ui.button("Twelve more").clicked().into());
                 ui.label("Seed");
-                let seed = egui::DragValue::new(&mut self.seed).update_while_editing(false);
-                ui.add(seed).accessible_name("Seed of the grid");
+                super::values::number(ui, &mut self.seed, |it| it)
+                    .accessible_name("Seed of the grid");
             } else if pages > 1
                 && ui.button(format!("Page {} of {pages} ⏵", self.page + 1)).clicked()
             {

@@ -1,10 +1,11 @@
 //! The board's size, and what a random fill puts on it.
 
-use egui::{Slider, Ui};
+use egui::Ui;
 
 use crate::{
     app::{
         action::Action,
+        values::{number, slider},
         view::View,
         widgets::{menu, row, target},
     },
@@ -53,20 +54,18 @@ impl BoardPanel {
         });
         let soup = &mut self.soup;
         row(ui, "Fill density", |ui| {
-            ui.add(Slider::new(&mut soup.percent, 0..=100).show_value(false).smart_aim(false))
-                .accessible_name("Fill percent");
+            slider(ui, &mut soup.percent, 0..=100, true).accessible_name("Fill percent");
             ui.label(format!("{}%", soup.percent));
         });
         row(ui, "Fill colors", |ui| {
-            ui.add(Slider::new(&mut soup.colors, 1..=9).show_value(false))
-                .accessible_name("Colors in a fill");
+            slider(ui, &mut soup.colors, 1..=9, true).accessible_name("Colors in a fill");
             ui.label(soup.colors.to_string());
         });
         if self.world_seed.replace(view.report.setup.seed) != Some(view.report.setup.seed) {
             self.seed = view.report.setup.seed;
         }
         row(ui, "Seed", |ui| {
-            ui.add(egui::DragValue::new(&mut self.seed))
+            number(ui, &mut self.seed, |it| it)
                 .accessible_name("Seed of a fill")
                 .on_hover_text("Click to type");
             if ui.button("Fill with it").clicked() {
@@ -93,12 +92,11 @@ impl BoardPanel {
 
 /// A number to type, with a dropdown of the usual ones.
 fn side(ui: &mut Ui, name: &str, value: &mut u32) {
-    let field = egui::DragValue::new(value)
-        .range(Size::MIN_SIDE..=Size::MAX_SIDE)
-        .clamp_existing_to_range(false);
-    ui.add(field)
-        .accessible_name(name)
-        .on_hover_text(format!("{name}: click to type, from 4 to 16384"));
+    number(ui, value, |it| {
+        it.range(Size::MIN_SIDE..=Size::MAX_SIDE).clamp_existing_to_range(false)
+    })
+    .accessible_name(name)
+    .on_hover_text(format!("{name}: click to type, from 4 to 16384"));
     let dropdown = menu(ui, egui::Button::new("⏷"), |ui| {
         for choice in SIDES {
             ui.selectable_value(value, choice, choice.to_string());

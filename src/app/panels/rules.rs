@@ -1,10 +1,11 @@
 //! The rule, as sliders, toggles and text.
 
-use egui::{Slider, Ui};
+use egui::Ui;
 
 use crate::{
     app::{
         action::Action,
+        values::slider,
         view::View,
         widgets::{VALUE_WIDTH, row, target},
     },
@@ -134,10 +135,7 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
         }
     }
     row(ui, "Death", |ui| {
-        let slider = ui.add(
-            Slider::new(&mut rule.death, 1..=Rule::NO_DEATH).show_value(false).trailing_fill(false),
-        );
-        slider
+        slider(ui, &mut rule.death, 1..=Rule::NO_DEATH, false)
             .accessible_name("Death threshold")
             .on_hover_text("Cells die with this many neighbors of their color, or more");
         ui.label(if rule.death == Rule::NO_DEATH {
@@ -152,8 +150,7 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
     ui.horizontal(|ui| {
         let mut rate = rule.rate.unwrap_or(Rule::DEFAULT_RATE);
         ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH;
-        let slider =
-            ui.add(Slider::new(&mut rate, 1..=Cell::MAX_TIMER).show_value(false).smart_aim(false));
+        let slider = slider(ui, &mut rate, 1..=Cell::MAX_TIMER, true);
         if slider.accessible_name("Expansion rate").changed() {
             rule.rate = Some(rate);
         }
@@ -170,9 +167,7 @@ fn range(ui: &mut Ui, label: &str, counts: &mut Counts) -> Option<u8> {
             (ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0;
         let mut slider = |value: &mut u8, end: &str| {
             let name = format!("{label} {end}");
-            let slider =
-                Slider::new(value, 0..=8).show_value(false).smart_aim(false).trailing_fill(false);
-            ui.add(slider).accessible_name(&name).on_hover_text(name).changed()
+            slider(ui, value, 0..=8, false).accessible_name(&name).on_hover_text(name).changed()
         };
         // Each end pushes the other ahead of it.
         let low_moved = slider(&mut low, "minimum");
