@@ -1,11 +1,12 @@
 //! The part of the window that shows the board: its camera, and the pointer on it.
 
-use egui::{CursorIcon, Event, PointerButton, Pos2, Rect};
+use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, TouchPhase};
 use glam::{DVec2, UVec2};
 
 use super::{
     lens::Lens,
     tools::{Tool, Tools},
+    values::TAP_SLOP,
     widgets::to_pixels,
 };
 use crate::{
@@ -43,6 +44,9 @@ pub struct Viewport {
     pointer: Option<DVec2>,
     /// The button that went down here and is still down.
     held: Option<PointerButton>,
+    /// Where a finger landed that has neither moved nor lifted. It does nothing yet, because a second
+    /// one may come to pinch with it.
+    resting_finger: Option<Pos2>,
     flushed: f64,
     /// The cell under the pointer and the shot, as they were last told.
     told: (Option<Point>, Shot),
@@ -61,6 +65,7 @@ impl Viewport {
             focus: None,
             pointer: None,
             held: None,
+            resting_finger: None,
             flushed: 0.0,
             told: Default::default(),
             replay_camera: None,
@@ -121,34 +126,15 @@ impl Viewport {
             .accessible_name("Board");
         let (to_pixels, corner) = (|point| to_pixels(point, ui), self.corner.as_dvec2());
 
-        // Events one by one, and not the frame's summary, so that a slow frame loses no corner.
         let context = ui.ctx();
-        let is_free = |at: Pos2| {
-            self.rect.contains(at)
-                && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-        };
-        let (events, now, touches) =
-            context.input(|input| (input.events.clone(), input.time, input.multi_touch()));
-        let events: Vec<_> = events
-            .into_iter()
-            .filter_map(|event| match event {
-                Event::PointerMoved(at) => Some((Some(at), is_free(at), None)),
-                Event::PointerButton { pos, button, pressed, .. } => {
-                    Some((Some(pos), is_free(pos), Some((button, pressed))))
-                }
-                Event::PointerGone => Some((None, false, None)),
-                _ => None,
-            })
-            .collect();
-        for (at, is_free, button) in events {
-            let pixel = at
-                .map(|at| to_pixels(at) - corner)
-                .filter(|_| self.held.is_some() || (is_free && !self.is_covered));
-            self.pointer_event(pixel, button, tools.as_deref_mut());
+        let (now, touches) = context.input(|input| (input.time, input.multi_touch()));
+        self.take_pointer_events(ui, tools.as_deref_mut());
+        if response.drag_started() {
+            context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
         }
 
         if let Some(touches) = touches.filter(|touches| self.rect.contains(touches.start_pos)) {
-            self.held = None;
+            (self.held, self.resting_finger) = (None, None);
             tools.as_deref_mut().map(Tools::end_drag);
             self.lens.jump(|camera| {
                 camera.pan(to_pixels(touches.translation_delta.to_pos2()));
@@ -179,6 +165,51 @@ impl Viewport {
             Some(Tool::ZoomOut) => CursorIcon::ZoomOut,
             Some(_) => CursorIcon::Crosshair,
         });
+    }
+
+    /// One by one, and not as the frame's summary, so that a slow frame loses no corner of a stroke.
+    fn take_pointer_events(&mut self, ui: &egui::Ui, mut tools: Option<&mut Tools>) {
+        let (rect, corner, is_covered) = (self.rect, self.corner.as_dvec2(), self.is_covered);
+        let is_free = |at: Pos2| {
+            let is_on_top = ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
+            rect.contains(at) && is_on_top && !is_covered
+        };
+        let (events, is_touching) = ui.input(|input| (input.events.clone(), input.any_touches()));
+        for event in events {
+            let (mut at, mut button) = match event {
+                Event::PointerMoved(at) => (Some(at), None),
+                Event::PointerButton { pos, button, pressed, .. } => {
+                    (Some(pos), Some((button, pressed)))
+                }
+                Event::PointerGone => (None, None),
+                Event::Touch { phase: TouchPhase::Start | TouchPhase::Cancel, .. } => {
+                    self.resting_finger = None;
+                    continue;
+                }
+                _ => continue,
+            };
+            let has_left = |start: Pos2| at.is_some_and(|at| at.distance(start) > TAP_SLOP);
+            if is_touching && matches!(button, Some((_, true))) {
+                (self.resting_finger, button) = (at.filter(|&at| is_free(at)), None);
+            } else if let Some(start) =
+                self.resting_finger.take_if(|start| button.is_some() || has_left(*start))
+            {
+                let press = Some((PointerButton::Primary, true));
+                self.pointer_event(
+                    Some(to_pixels(start, ui) - corner),
+                    press,
+                    tools.as_deref_mut(),
+                );
+                // A tap is at one place, however the finger rolls.
+                at = if has_left(start) { at } else { Some(start) };
+            }
+            let at = at.filter(|&at| self.held.is_some() || is_free(at));
+            self.pointer_event(
+                at.map(|at| to_pixels(at, ui) - corner),
+                button,
+                tools.as_deref_mut(),
+            );
+        }
     }
 
     fn pointer_event(
