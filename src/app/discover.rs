@@ -72,7 +72,8 @@ impl App {
         self.toasts.forget(WORLD);
         self.forget_paste();
         self.panels.fill_like(origin.recipe.soup);
-        self.link.send(Request::Edit(Edit::Start(origin)));
+        self.request(Request::Edit(Edit::Start(origin)));
+        self.tools.mirror(origin.recipe.soup.symmetry);
         self.viewport.lens.goal.fit();
         self.set_up_for(preset);
     }

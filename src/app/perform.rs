@@ -171,11 +171,10 @@ impl App {
         if matches!(request, Request::Restore(..)) {
             self.toasts.forget(LAST_WORLD);
         }
-        // A stroke cannot go on in another world than it began in.
+        // A stroke or a figure cannot go on in another world than it began in.
         if matches!(
             request,
-            Request::Step { .. }
-                | Request::Edit(Edit::Undo | Edit::Redo | Edit::Rewind(_) | Edit::GoTo(_))
+            Request::Step { .. } | Request::Edit(_) | Request::Open(..) | Request::Restore(..)
         ) {
             self.tools.end_drag();
         }

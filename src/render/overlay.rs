@@ -10,6 +10,8 @@ use crate::world::{Color, Pattern, Point, Shape, Size, Span, Symmetry};
 
 /// A larger pattern is previewed by its outline alone.
 const MAX_PREVIEW_CELLS: usize = 1 << 17;
+/// Points between a figure's first cell and the frame that marks it.
+const ANCHOR_MARGIN: f32 = 6.0;
 const GUIDE_COLOR: Color32 = Color32::from_rgba_premultiplied(70, 78, 110, 110);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,8 +159,13 @@ impl Overlay {
                     );
                 }
             }
-            (&Preview::Figure(figure, start, color), Some(cell)) => {
-                fill(figure.between(start, cell).spans(board, color), 1.0);
+            (&Preview::Figure(figure, start, color), cell) => {
+                let end = cell.unwrap_or(start);
+                fill(figure.between(start, end).spans(board, color), 1.0);
+                // One cell may be a single pixel, and a finger that has lifted leaves no pointer.
+                if end == start {
+                    outline(cells(start, start).expand(ANCHOR_MARGIN), look.color32(color));
+                }
             }
             (Preview::Paste(pattern), Some(cell)) => {
                 let at = pattern.corner_around(cell);
