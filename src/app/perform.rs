@@ -29,6 +29,7 @@ impl App {
         let board = report.setup_on_screen().size;
         if !action.needs_no_board() {
             self.close_explorer();
+            self.panels.drop_bad_text();
         }
         match action {
             Action::Request(request) => self.request(request),

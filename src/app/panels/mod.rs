@@ -56,6 +56,11 @@ impl Panels {
         (self.board.soup.percent, self.board.soup.colors) = (percent, colors);
     }
 
+    /// Lets the rule's field show the world's rule again.
+    pub fn drop_bad_text(&mut self) {
+        self.rules.drop_bad_text();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         if self.are_hidden {
             return view.is_touch.then(|| way_back(ui)).flatten().into_iter().collect();

@@ -28,6 +28,10 @@ pub struct RulesPanel {
 }
 
 impl RulesPanel {
+    pub fn drop_bad_text(&mut self) {
+        self.text.take_if(|text| spelling::rule(text).is_err());
+    }
+
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         self.asked.take_if(|(.., number)| *number.get_or_insert(view.sent) <= view.report.handled);
         let mut old = view.report.setup;
