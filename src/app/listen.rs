@@ -14,7 +14,7 @@ use crate::{
     formats::{About, FormatError},
     platform::IS_BROWSER,
     store::Autosave,
-    world::Edges,
+    world::{Edges, Region},
 };
 
 impl App {
@@ -53,6 +53,15 @@ impl App {
             self.tools.selection = None;
         }
         self.link.send(Request::Offset(new.offset));
+    }
+
+    fn follow_selection(&mut self, (low, high): Region) {
+        if let Some((report, selection)) =
+            self.heard.report.as_ref().zip(self.tools.selection.as_mut())
+        {
+            let to_board = -report.setup_on_screen().offset;
+            *selection = (low.shifted(to_board), high.shifted(to_board));
+        }
     }
 
     fn take_report(&mut self, report: &Report) {
@@ -129,6 +138,7 @@ impl App {
             }
             Notice::Copied(text) => self.fixtures.context.copy_text(text),
             Notice::Carried(pattern) => self.tools.carry(pattern),
+            Notice::Selected(region) => self.follow_selection(region),
             Notice::Snapshot(world, delivery) => self.deliver(world, delivery),
             Notice::Soup(choices) => self.start_linked(choices),
             Notice::Library(patterns) => {

@@ -216,6 +216,8 @@ pub enum Notice {
     /// Text for the clipboard.
     Copied(String),
     Carried(Arc<Pattern>),
+    /// Where on the plane an undo or a redo has put cells that were moved.
+    Selected(Region),
     Snapshot(Arc<PackedWorld>, Delivery),
     /// An opened link turned out to name a soup.
     Soup(Choices),

@@ -14,6 +14,7 @@ mod inbox;
 mod link;
 mod lookout;
 mod messages;
+mod moves;
 mod opening;
 mod outbox;
 mod pace;
@@ -41,7 +42,9 @@ pub use link::{Link, News};
 pub use messages::{
     Delivery, Edit, GpuEngine, Notice, Purpose, ReplayReport, Report, Request, Shelving, Turn,
 };
-pub use opening::{Opening, Provenance};
+pub use opening::Opening;
+#[cfg(target_family = "wasm")]
+pub use opening::Provenance;
 pub use outbox::Progress;
 pub use pace::{Meter, speeds};
 pub use pasts::Source;

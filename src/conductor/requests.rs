@@ -148,7 +148,14 @@ impl Conductor {
             Edit::Command(Command::SetRule(rule), _) => before.edges.change_under(rule),
             _ => None,
         };
-        self.screen.workspace.edit(edit, progress).await?;
+        let workspace = &mut self.screen.workspace;
+        let moves = edit.moves_in_time().then(|| workspace.moves.made(&workspace.session));
+        workspace.edit(edit, progress).await?;
+        if let Some(region) =
+            moves.and_then(|made| workspace.moves.selection_since(&made, &workspace.session))
+        {
+            self.outbox.tell_with_report(Notice::Selected(region));
+        }
         change_of_edges.into_iter().for_each(|text| self.outbox.tell(Notice::Info(text)));
         if self.screen.session().shown().setup() != before {
             self.transport.pace.restart(self.platform.clock.now());

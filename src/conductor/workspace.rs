@@ -6,7 +6,8 @@ use super::{
     autosaver::Autosaver,
     chronicle::Chronicle,
     error::Outcome,
-    messages::Edit,
+    messages::{Edit, Turn},
+    moves::{Move, Moves},
     outbox::Outbox,
     pasts::{Past, Pasts},
     take::{Take, Target},
@@ -17,7 +18,7 @@ use crate::{
     record::{Millis, Recorder, Shot},
     render::Look,
     session::{Gesture, Session},
-    world::{Color, Command, Origin, Point, Recipe, Shape, Symmetry},
+    world::{Color, Command, Origin, Point, Recipe, Region, Shape, Symmetry},
 };
 
 pub struct Workspace {
@@ -26,6 +27,7 @@ pub struct Workspace {
     /// Absent without a data folder.
     pub autosaver: Option<Autosaver>,
     pub pasts: Pasts,
+    pub moves: Moves,
     take: Option<Take>,
     /// Outlives a take, whose last lines may still be on their way.
     tape_queue: Queue,
@@ -46,6 +48,7 @@ impl Workspace {
             chronicle: Chronicle::default(),
             autosaver,
             pasts: Pasts::default(),
+            moves: Moves::default(),
             take: None,
             tape_queue: Queue::default(),
             shot: Shot { look: Some(look), ..Shot::default() },
@@ -245,13 +248,7 @@ impl Workspace {
             Edit::Toggle(path, color, symmetry, gesture) => {
                 self.toggle(path, color, symmetry, gesture).await?
             }
-            Edit::Move((low, high), turn, at) => {
-                let lifted = self.session.simulation().await?.region(low, high).await?;
-                let pattern = Arc::new(offload(lifted.area(), move || turn.of(&lifted)).await);
-                let hole = Command::Paint { shape: Shape::Block(low, high), color: Color::Empty };
-                self.apply(&hole, Gesture::Begins).await?;
-                self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
-            }
+            Edit::Move(region, turn, at) => self.move_cells(region, turn, at).await?,
             Edit::Start(origin) => {
                 let world = offload(origin.size.cells(), move || origin.checked_world()).await?;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
@@ -262,6 +259,24 @@ impl Workspace {
             Edit::Rewind(depth) => self.session.rewind_to(depth, progress).await?,
             Edit::GoTo(generation) => self.go_to(generation, progress).await?,
         }
+        Ok(())
+    }
+
+    async fn move_cells(&mut self, (low, high): Region, turn: Turn, at: Point) -> Outcome {
+        let lifted = self.session.simulation().await?.region(low, high).await?;
+        let pattern = Arc::new(offload(lifted.area(), move || turn.of(&lifted)).await);
+        let end = Point::new(at.x + pattern.width() as i32 - 1, at.y + pattern.height() as i32 - 1);
+        let hole = Command::Paint { shape: Shape::Block(low, high), color: Color::Empty };
+        self.apply(&hole, Gesture::Begins).await?;
+        self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
+
+        let offset = self.session.shown().setup().offset;
+        let [low, high, at, end] = [low, high, at, end].map(|corner| corner.shifted(offset));
+        self.moves.note(Move {
+            position: self.session.position(),
+            from: (low, high),
+            to: (at, end),
+        });
         Ok(())
     }
 
