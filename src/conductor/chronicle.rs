@@ -26,6 +26,8 @@ pub struct Measured {
 
 #[derive(Clone, Copy)]
 struct Entry {
+    /// That of the first sample of its generation. Edits replace the sample, and undoing them keeps the entry.
+    first: Position,
     position: Position,
     sample: Sample,
     follows_jump: bool,
@@ -124,29 +126,40 @@ impl Chronicle {
             played_from.min(generation).saturating_sub(last.sample.generation) >> self.halvings > 1
         };
         let follows_jump = redrawn.map_or(last.is_some_and(has_jumped), |it| it.follows_jump);
+        let first = redrawn.map_or(position, |it| it.first);
 
-        self.drop_future(session);
-        self.entries.pop_if(|_| redrawn.is_some());
-        self.entries.push(Entry { position, sample, follows_jump });
+        // The entries ahead stay for a redo, unless this one begins to fill a gap before them.
+        let count = self.measured.samples.len();
+        if self.entries.get(count).is_some_and(|next| next.follows_jump) {
+            self.drop_future(session);
+        }
+        let entry = Entry { first, position, sample, follows_jump };
+        self.entries.splice(count - usize::from(redrawn.is_some())..count, [entry]);
         if self.entries.len() > MOST_SAMPLES {
             self.halvings += 1;
             self.entries.dedup_by_key(|entry| entry.sample.generation >> self.halvings);
         }
-        self.publish(self.entries.len());
+        self.publish(self.count_behind(session));
     }
 
     /// Shows only what led to the session's present world.
     pub fn follow(&mut self, session: &Session) {
-        let led_here = |entry: &Entry| session.came_through(entry.position);
+        let led_here = |entry: &Entry| session.came_through(entry.first);
         if !self.entries.first().is_some_and(led_here) {
             self.change_world(led_here);
         }
-        let count = match self.entries.last().is_some_and(led_here) {
-            true => self.entries.len(),
-            false => self.entries.partition_point(led_here),
-        };
+        let count = self.count_behind(session);
         if count != self.measured.samples.len() {
             self.publish(count);
+        }
+    }
+
+    /// How many entries led to the session's present world.
+    fn count_behind(&self, session: &Session) -> usize {
+        let led_here = |entry: &Entry| session.came_through(entry.first);
+        match self.entries.last().is_some_and(led_here) {
+            true => self.entries.len(),
+            false => self.entries.partition_point(led_here),
         }
     }
 
