@@ -34,6 +34,7 @@ impl App {
                 self.show_board(ui, &report);
                 area = self.viewport.room;
             }
+            self.toasts.follow_world(&report, self.link.sent());
             actions.extend(self.toasts.show(&context, area));
             actions.into_iter().for_each(|action| self.perform(action, &report));
             if report.handled == self.link.sent()

@@ -112,15 +112,15 @@ impl App {
 
     pub fn take_notice(&mut self, notice: Notice) {
         let import = |patterns| Action::Request(Request::Shelve(Shelving::Add(patterns)));
+        // It may be about a save, so the window stays open for it to be read.
+        if matches!(notice, Notice::Error(_) | Notice::WorldError(_))
+            && self.quitting == Quitting::Waiting
+        {
+            (self.quitting, self.wishes.attention) = (Quitting::No, true);
+        }
         match notice {
             Notice::Info(text) => self.toasts.info(text),
-            Notice::Error(text) => {
-                // It may be about a save, so the window stays open for it to be read.
-                if self.quitting == Quitting::Waiting {
-                    (self.quitting, self.wishes.attention) = (Quitting::No, true);
-                }
-                self.toasts.error(text)
-            }
+            Notice::Error(text) => self.toasts.error(text),
             Notice::Ended(reason) => {
                 self.wishes.end = Some(reason.map(AppError::Failed).map_or(Ok(()), Err))
             }
@@ -163,7 +163,7 @@ impl App {
             ),
             Notice::Favorites(favorites) => self.heard.favorites = favorites,
             Notice::Recordings(recordings) => self.heard.recordings = recordings,
-            Notice::Unopened(text) => self.toasts.about(WORLD, |toasts| toasts.error(text)),
+            Notice::WorldError(text) => self.toasts.about(WORLD, |toasts| toasts.error(text)),
             Notice::Starred(name) => {
                 self.toasts.info(format!("“{name}” is now among the presets."))
             }

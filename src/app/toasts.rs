@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Rect};
 
 use super::{action::Action, widgets::target};
+use crate::conductor::{Report, WorldId};
 
 /// The topic of what holds only until another world is opened or started.
 pub const WORLD: &str = "world";
@@ -22,6 +23,16 @@ struct Toast {
     topic: Option<&'static str>,
     /// When it was first shown, on egui's clock.
     shown: Option<f64>,
+    world: Subject,
+}
+
+/// Which world a message was said of. It may be one that has been asked for and is not on screen yet.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Unknown,
+    /// The world that this many requests lead to.
+    After(u64),
+    Known(WorldId),
 }
 
 #[derive(Default)]
@@ -47,6 +58,21 @@ impl Toasts {
 
     pub fn forget(&mut self, topic: &'static str) {
         self.0.retain(|toast| toast.topic != Some(topic));
+    }
+
+    /// Drops what was said of a world that is gone. Errors and offers on other topics stay.
+    pub fn follow_world(&mut self, report: &Report, sent: u64) {
+        self.0.retain_mut(|toast| {
+            if toast.world == Subject::Unknown {
+                toast.world = Subject::After(sent);
+            }
+            if matches!(toast.world, Subject::After(requests) if requests <= report.handled) {
+                toast.world = Subject::Known(report.world);
+            }
+            let is_of_world =
+                toast.topic == Some(WORLD) || !toast.is_error && toast.offer.is_none();
+            !(is_of_world && matches!(toast.world, Subject::Known(world) if world != report.world))
+        });
     }
 
     /// Stays until it is dismissed.
@@ -75,7 +101,15 @@ impl Toasts {
             first.make_ascii_uppercase();
         }
         self.0.retain(|toast| toast.text != text);
-        self.0.push(Toast { text, is_error, stays: is_error, offer, topic: None, shown: None });
+        self.0.push(Toast {
+            text,
+            is_error,
+            stays: is_error,
+            offer,
+            topic: None,
+            shown: None,
+            world: Subject::Unknown,
+        });
         if self.0.len() > Self::MOST {
             let is_question = |toast: &Toast| toast.stays && toast.offer.is_some();
             self.0.remove(self.0.iter().position(|toast| !is_question(toast)).unwrap_or_default());

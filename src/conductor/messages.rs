@@ -239,8 +239,9 @@ pub enum Notice {
     Replaying(PathBuf),
     /// Where an opened world's living cells are.
     Living(Region),
-    /// Why a file or a link did not open.
-    Unopened(String),
+    /// An error that holds only while this world is on screen, such as why it cannot grow, or why a file
+    /// did not take its place.
+    WorldError(String),
     /// The file would open under another rule or with other edges, as the error says.
     Foreign(PathBuf, Overrides, FormatError),
     Opened(Arc<Source>),
@@ -294,6 +295,7 @@ pub struct Report {
     /// What it began as, however it has been edited or restored since.
     pub soup: Option<Soup>,
     /// Since it was started or opened.
+    #[cfg(target_family = "wasm")]
     pub is_edited: bool,
     pub source: Option<Arc<Source>>,
     pub replay: Option<ReplayReport>,

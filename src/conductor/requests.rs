@@ -214,7 +214,7 @@ impl Conductor {
             Err(StoreError::Format { cause, .. }) if cause.foreign_need().is_some() => {
                 self.outbox.tell(Notice::Foreign(path, overrides, cause))
             }
-            Err(error) => self.outbox.tell(Notice::Unopened(error.to_string())),
+            Err(error) => self.outbox.tell(Notice::WorldError(error.to_string())),
         }
         Ok(())
     }

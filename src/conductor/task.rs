@@ -164,7 +164,9 @@ impl Conductor {
         if let Some(Err(fault)) = self.screen.hardware.display.as_ref().map(|gpu| gpu.check()) {
             return Err(Breakdown(fault.to_string()));
         }
-        Ok(outcome.inspect_err(|error| self.outbox.tell_error(error)).ok())
+        Ok(outcome
+            .inspect_err(|error| self.outbox.tell(Notice::WorldError(error.to_string())))
+            .ok())
     }
 
     /// Does what is due, and says whether there is anything new to show.
