@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     chronicle::Chronicle,
     error::Outcome,
-    messages::ReplayReport,
+    messages::{Notice, ReplayReport},
     outbox::{Activity, Outbox},
     pace::SLICE,
 };
@@ -108,7 +108,7 @@ impl Playback {
             self.catching_up = Some(activity);
         }
         if let Some(mismatch) = self.replay.mismatch().filter(|_| was_right) {
-            self.outbox.tell_error(mismatch);
+            self.outbox.tell(Notice::WorldError(mismatch.to_string()));
         }
         Ok(true)
     }

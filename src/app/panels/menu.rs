@@ -18,14 +18,15 @@ use crate::{
     world::Preset,
 };
 
-/// And for the buttons after it. The View menu has it too.
-const ROOM_FOR_HELP: f32 = 160.0;
+/// In the compact layout. The Presets menu has it too.
+const EXPLORE_WIDTH: f32 = 66.0;
+const SMALL_BUTTON_WIDTH: f32 = 32.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
     use Action as A;
     let mut actions = Vec::new();
     egui::MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = if view.compact { 6.0 } else { 12.0 };
+        ui.spacing_mut().item_spacing.x = if view.compact { 3.0 } else { 12.0 };
         let square = target(ui, 0.0, 0.0);
         menu(ui, Button::new("File"), |ui| actions.extend(file(ui, view)));
         menu(ui, Button::new("Edit"), |ui| {
@@ -59,25 +60,41 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             actions.extend(presets(ui, view));
             ui.separator();
             actions.extend(favorites(ui, view));
-            let others = [A::Surprise, A::Mutate, A::Mandala];
+            let others = [A::ToggleExplorer, A::Surprise, A::Mutate, A::Mandala];
             actions.extend(items(ui, view, &[&[A::StarBoard], &others]));
         });
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        if ui.available_width() >= ROOM_FOR_HELP + 2.0 * square.x {
+        // On a narrow screen the buttons give way in turn: Record unless it is lit, Explore, and Help.
+        let (gap, is_recording) = (ui.spacing().item_spacing.x, view.report.recording);
+        let small = square.x.max(SMALL_BUTTON_WIDTH);
+        let mut room = ui.available_width() - small;
+        let mut fits = |width: f32| {
+            room -= width + gap;
+            !view.compact || room >= 0.0
+        };
+        let has_stop = is_recording && fits(small);
+        let (has_help, has_explore) = (fits(small), fits(EXPLORE_WIDTH));
+        let has_record = has_stop || fits(small);
+        if has_help {
             actions.extend(view.button(ui, Button::new("Help").min_size(square), A::Help));
         }
-        let explore = RichText::new(if view.compact { " Explore " } else { "  🔭 Explore  " });
-        let explore =
-            Button::new(explore.color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
-        actions.extend(view.button(ui, explore, A::ToggleExplorer));
+        if has_explore {
+            let explore =
+                RichText::new(if view.compact { " Explore " } else { "  🔭 Explore  " });
+            let explore =
+                Button::new(explore.color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
+            actions.extend(view.button(ui, explore, A::ToggleExplorer));
+        }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let settings = Button::selectable(shows_settings, "⚙").min_size(square);
             if view.compact && ui.add(settings).accessible_name("Settings").clicked() {
                 actions.push(A::Settings);
             }
-            actions.extend(view.button(ui, record_button(view).min_size(square), A::Record));
+            if has_record {
+                actions.extend(view.button(ui, record_button(view).min_size(square), A::Record));
+            }
             if !view.compact {
                 menu(ui, Button::new("Frame"), |ui| actions.extend(frames(ui, view)));
             }

@@ -1,6 +1,6 @@
 //! Colors and tools: a column beside the board, or rows under it in the compact layout.
 
-use egui::{Button, Color32, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Button, Color32, FontId, Response, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use crate::{
     app::{
@@ -13,6 +13,9 @@ use crate::{
     render::Figure,
     world::{Color, Symmetry},
 };
+
+/// Six fit across the narrowest phone.
+const CAPTIONED_WIDTH: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut actions = Vec::new();
@@ -93,7 +96,9 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     };
     let mirror = match view.tools.symmetry {
         Symmetry::None => ("❄", "Mirror".into(), false, Action::CycleMirror),
-        symmetry if view.compact => ("", symmetry.to_string(), true, Action::CycleMirror),
+        symmetry if view.compact && !view.is_touch => {
+            ("", symmetry.to_string(), true, Action::CycleMirror)
+        }
         symmetry => ("❄", format!("{symmetry}-fold"), true, Action::CycleMirror),
     };
     for (icon, label, chosen, action) in [
@@ -108,10 +113,13 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         zoom,
         mirror,
     ] {
+        if view.compact && view.is_touch {
+            actions.extend(view.attach(captioned(ui, icon, &label, chosen), action));
+            continue;
+        }
         // Icons differ in width, so each gets a slot of the same size and the labels line up.
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));
         let button = match (view.compact, chosen) {
-            (true, false) if view.is_touch => Button::new(egui::RichText::new(icon).size(20.0)),
             (true, false) => Button::new(icon),
             (true, true) if icon.is_empty() => Button::new(label),
             (true, true) => Button::new((icon, label)),
@@ -122,6 +130,18 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         actions.extend(view.button(ui, button, action));
     }
     actions
+}
+
+/// A finger brings up no tooltip, so the name stands under the icon.
+fn captioned(ui: &mut Ui, icon: &str, name: &str, is_chosen: bool) -> Response {
+    let button = Button::new("").selected(is_chosen).frame_when_inactive(is_chosen);
+    let response = ui.add(button.min_size(target(ui, CAPTIONED_WIDTH, 0.0)));
+    let color = ui.style().interact_selectable(&response, is_chosen).text_color();
+    for (text, down, size) in [(icon, -7.0, 19.0), (name, 13.0, 10.0)] {
+        let center = response.rect.center() + vec2(0.0, down);
+        ui.painter().text(center, Align2::CENTER_CENTER, text, FontId::proportional(size), color);
+    }
+    response
 }
 
 /// In the compact layout the Edit menu has these, and only a selection brings them out.
