@@ -8,7 +8,7 @@ use crate::{
     record::{Recording, Shot, Timing},
     render::{Framing, Look},
     testing::*,
-    world::{Preset, Size, World},
+    world::{Cell, Color, Edges, Preset, Size, World},
 };
 
 const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -232,4 +232,21 @@ fn calm_keeps_mazes_and_birth_on_zero_from_flashing_and_leaves_the_rest_alone() 
     let source = run(Preset::named("default").unwrap().world(size, 1), 200, 30.0);
     let options = Options { fps: 30, look: Some(Look::Glow), ..sized(160, 160) };
     assert!(frames(&source, Options { calm: true, ..options }) == frames(&source, options));
+}
+
+#[test]
+fn a_frame_keeps_its_size_and_its_cells_as_the_board_grows() {
+    let mut world =
+        drawn("B3/S23", &["555.", "5...", ".5..", "...."]).resized(Size::clamped(80, 80));
+    let block = [(68, 68), (68, 69), (69, 68), (69, 69)];
+    block.into_iter().for_each(|(x, y)| world.set_cell(at(x, y), Cell::fresh(Color::Green)));
+    world.edges = Edges::Grow;
+    let options = Options { fps: 1, look: Some(Look::Flat), ..Options::default() };
+    let frames = frames(&run(world, 400, 100.0), options);
+    assert!(frames.iter().all(|frame| frame.size == frames[0].size));
+    let (last, scale) = (&frames[4], frames[0].size.x as usize / 80);
+    assert_eq!(
+        (count(last, GREEN), last.pixels[68 * scale * (80 * scale + 1)]),
+        (4 * scale * scale, GREEN)
+    );
 }

@@ -46,6 +46,7 @@ fn well_known_patterns_have_their_periods() {
         ("B3/S23:T20,30", "bo$2bo$3o!", Outcome::Cycle(4 * 60), 0),
         ("B3/S23:P30,30", "2o$o!", Outcome::Cycle(1), 1),
         ("B3/S23:P80,80", "6bo$2o$bo3b3o!", Outcome::Extinct, 130),
+        ("B3/S23", "3o!", Outcome::Cycle(2), 0),
         // The middle cell's timer is part of the world, and stops at 300.
         ("B3/S23/E4/D5/R100/M/F:P30,30", "3o!", Outcome::Cycle(2), 300),
     ] {
@@ -204,5 +205,15 @@ fn braces_and_ranges_are_spelled_out_and_too_many_are_refused_first() {
     assert_eq!("0-4294967295".parse::<Seeds>(), Err(SweepError::TooMany));
     for text in ["", "9-7", "-1", "1,", "4294967296"] {
         assert_eq!(text.parse::<Seeds>(), Err(SweepError::Seeds), "{text}");
+    }
+}
+
+#[test]
+fn a_spaceship_on_a_growing_board_never_settles() {
+    let overrides =
+        Overrides { size: "20x20".parse().ok(), edges: Some(Edges::Grow), ..Default::default() };
+    let world = read_world(b"bo$2bo$3o!", &overrides).unwrap().world;
+    for processor in [Processor::cpu(), on_gpu(gpu())] {
+        assert_eq!(settle(&processor, &world, 1500), (Outcome::Running, None));
     }
 }

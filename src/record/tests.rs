@@ -252,3 +252,22 @@ fn vast_pastes_take_the_memory_of_their_living_cells() {
     assert!(!Recording::parse(&text).unwrap().history.exceeds(1 << 20));
     assert_eq!(Player::of(&text).at(0).population()[0], 1);
 }
+
+#[test]
+fn a_growing_board_is_replayed_with_its_edits_and_undos_on_the_same_cells() {
+    let mut world =
+        drawn("B3/S23", &["111.", "1...", ".1..", "...."]).resized(Size::clamped(90, 90));
+    world.edges = Edges::Grow;
+    let (advance, stroke) =
+        (Action::Apply(Command::Advance(70)), Action::Stroke(vec![at(1, 1), at(9, 1)]));
+    let actions = [advance.clone(), stroke, advance, Action::Undo, Action::Redo];
+    for before in [0, 200] {
+        let (text, worlds) = recorded(world.clone(), &[Command::Advance(before)], &actions);
+        assert!(text.contains(" offset -256,-256") && worlds[3].size() != worlds[1].size());
+        let mut player = Player::of(&text);
+        for (second, world) in worlds.iter().enumerate().rev() {
+            assert_eq!(player.at(1000 * second as Millis), *world, "{second}");
+        }
+        assert!(player.0.mismatch().is_none());
+    }
+}

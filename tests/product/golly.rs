@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use sporelife::formats::{FormatError, Overrides, read_world};
+use sporelife::{
+    formats::{FormatError, Opened, Overrides, read_world},
+    world::World,
+};
 
 use crate::support::*;
 
@@ -38,40 +41,44 @@ fn every_file_of_the_collection_opens_or_is_refused_for_what_it_is() {
     assert!(opened >= 140, "{opened} opened");
 }
 
+/// The cells of an RLE without their place, which bgolly does not write.
+fn shape_in(desk: &Desk, name: &str) -> World {
+    let cells: String =
+        text(&desk.read(name)).lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
+    read_world(cells.as_bytes(), &Overrides::default()).unwrap().world
+}
+
 #[test]
-fn a_sample_of_the_collection_has_bgollys_population_after_64_generations() {
+fn a_sample_of_the_collection_has_bgollys_cells_after_2000_generations_with_no_option() {
     let desk = Desk::new();
     let mut paths = files_under(&collection());
     paths.sort();
     let is_plain = |path: &PathBuf| {
         let bytes = std::fs::read(path).unwrap();
+        let is_small =
+            |opened: Opened| opened.world.size().cells() <= 1 << 20 && opened.world.generation == 0;
         // bgolly counts the trail of a History rule among the living.
         !text(&bytes).contains("= LifeHistory")
-            && read_world(&bytes, &Overrides::default()).is_ok_and(|opened| {
-                opened.world.size().cells() <= 1 << 20
-                    && !opened.world.rule.to_string().starts_with("B0")
-            })
+            && read_world(&bytes, &Overrides::default()).is_ok_and(is_small)
     };
     let sample: Vec<_> = paths.into_iter().step_by(3).filter(is_plain).collect();
     assert!(sample.len() >= 30);
+    let mut grown = 0;
     for path in sample {
-        let ours = cells(&desk.sporelife("run --generations 64 --json").arg(&path).json());
-        let algorithm = if text(&std::fs::read(&path).unwrap()).starts_with("[M2]") {
-            "HashLife"
-        } else {
-            "QuickLife"
+        let size = |generations| {
+            let run = format!("run --engine cpu --json --out ours.rle --generations {generations}");
+            let report = desk.sporelife(&run).arg(&path).json();
+            [report["width"].clone(), report["height"].clone()]
         };
-        let log = text(
-            &desk
-                .program("bgolly", &format!("-a {algorithm} -m 64 -i 1"))
-                .arg(&path)
-                .succeeds()
-                .stdout,
-        );
-        let theirs =
-            log.lines().find_map(|line| line.strip_prefix("64: ")).unwrap().replace(',', "");
-        assert_eq!(ours.to_string(), theirs, "{}", path.display());
+        grown += usize::from(size(0) != size(2000));
+        let is_macrocell = text(&std::fs::read(&path).unwrap()).starts_with("[M2]");
+        let algorithm = if is_macrocell { "HashLife" } else { "QuickLife" };
+        desk.program("bgolly", &format!("-a {algorithm} -m 2000 -q -q -o theirs.rle"))
+            .arg(&path)
+            .succeeds();
+        assert!(shape_in(&desk, "ours.rle") == shape_in(&desk, "theirs.rle"), "{}", path.display());
     }
+    assert!(grown >= 5, "{grown}");
 }
 
 /// Our RLE goes to bgolly, and bgolly's comes back. `rename` names the rule for it.
@@ -80,19 +87,14 @@ fn compare_with_bgolly(desk: &Desk, world: &str, rule: &str, bgolly: &str, renam
     desk.write("start.rle", text(&desk.read("start.rle")).replace(rule, rename));
     desk.program("bgolly", &format!("{bgolly} -m 150 -q -q -o end.rle start.rle")).succeeds();
     desk.run(&format!("{world} --rule {rule} --generations 150 --out ours.rle"));
-    // bgolly does not write a position, so both results are compared by their cells alone.
-    let [ours, theirs] = ["ours.rle", "end.rle"].map(|name| {
-        let cells: String =
-            text(&desk.read(name)).lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
-        read_world(cells.as_bytes(), &Overrides::default()).unwrap().world
-    });
+    let [ours, theirs] = ["ours.rle", "end.rle"].map(|name| shape_in(desk, name));
     assert!(ours.population().iter().sum::<u64>() > 100);
     assert_eq!(ours, theirs);
 }
 
 #[test]
 fn golly_continues_our_white_life_identically() {
-    for edges in ["wall", "wrap"] {
+    for edges in ["wall", "wrap", "grow"] {
         compare_with_bgolly(
             &Desk::new(),
             &format!("--size 101x76 --soup 35 --edges {edges}"),
@@ -140,4 +142,37 @@ fn on_a_bounded_board_every_format_is_placed_as_golly_places_it() {
             assert!(log.lines().any(|line| line == format!("{generation}: {ours}")), "{pattern}");
         }
     }
+}
+
+#[test]
+fn a_pattern_has_its_plane_in_a_run_a_resumed_save_and_a_sweep_unless_a_board_is_named() {
+    let desk = Desk::new();
+    desk.write("r.rle", "b2o$2o$bo!");
+    let run = |arguments: &str| cells(&desk.run(&format!("{arguments} --engine cpu")));
+    assert_eq!(run("r.rle --generations 1200"), 116);
+    assert_eq!(run("r.rle --generations 1200 --edges wall"), 110);
+    for half in ["half.spore", "half.rle", "half.png"] {
+        run(&format!("r.rle --generations 600 --out {half}"));
+        assert_eq!(run(&format!("{half} --generations 600")), 116, "{half}");
+    }
+    let sweep = desk.sporelife("sweep r.rle --seeds 1 --generations 1200 --json").succeeds();
+    assert!(text(&sweep.stdout).contains("116"), "{}", text(&sweep.stdout));
+    for board in ["--size 90x90", "--preset conway", "--rule B3/S23/R9/M"] {
+        assert_eq!(
+            desk.run(&format!("r.rle {board} --generations 0 --engine cpu"))["edges"],
+            "wall"
+        );
+    }
+    desk.sporelife("run --edges grow --generations 1").fails(2, "spores would fly on");
+}
+
+#[test]
+fn golly_refuses_our_birth_on_0_and_we_refuse_its() {
+    let desk = Desk::new();
+    desk.write("theirs.rle", "x = 3, y = 3, rule = B017/S1:T20,20\nb2o$2o$bo!");
+    desk.sporelife("run theirs.rle --generations 1").fails(1, "two-state rule with birth on 0");
+    let ours = desk.run("--size 20x20 --rule B017/S1 --generations 1 --engine cpu --out ours.rle");
+    assert_eq!(desk.run("ours.rle --generations 0 --engine cpu")["digest"], ours["digest"]);
+    let golly = desk.program("bgolly", "-m 1 ours.rle").output().unwrap();
+    assert!(!golly.status.success(), "{}", text(&golly.stdout));
 }

@@ -1,7 +1,11 @@
 //! Pasting and opening other programs' patterns.
 
 use super::*;
-use crate::app::action::Errand;
+use crate::{
+    app::action::Errand,
+    conductor::{Edit, Request},
+    render::place_of,
+};
 
 #[test]
 fn a_pasted_history_has_only_its_living_cells_and_offers_its_rule() {
@@ -93,4 +97,42 @@ fn open_lists_a_folder_and_goes_into_another() {
     window.settle();
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(window.report().census.1[0], 5);
+}
+
+#[test]
+fn the_view_the_selection_and_the_next_stroke_stay_on_their_cells_as_the_board_grows() {
+    let mut window = Window::new(DEFAULT);
+    window.open("a.rle", "3o$o$bo4$8b2o$8b2o!");
+    let corner = |window: &mut Window| window.world().living_bounds().unwrap().1;
+    let pixel =
+        |window: &mut Window, cell| window.app().viewport.lens.shown.to_pixel(place_of(cell));
+    let block = corner(&mut window);
+    window.click("Select");
+    window.drag(at(block.x - 1, block.y - 1), block);
+    let (before, size) = (pixel(&mut window, block), window.report().setup.size);
+
+    window.perform(Action::Request(Request::Edit(Edit::GoTo(1100))));
+    let moved = corner(&mut window);
+    assert!(moved != block && window.report().setup.size != size);
+    assert!(pixel(&mut window, moved).distance(before) < 0.01);
+    assert_eq!(window.app().tools.selection, Some((at(moved.x - 1, moved.y - 1), moved)));
+    window.perform(Action::Delete);
+    assert_eq!(window.world().population()[0], 5);
+
+    window.click("Undo");
+    window.perform(Action::BACK_TO_START);
+    assert_eq!(window.app().tools.selection, Some((at(block.x - 1, block.y - 1), block)));
+}
+
+#[test]
+fn spores_turn_growing_edges_into_walls_and_say_so() {
+    let mut window = Window::new("B3/S23");
+    window.click("Grow");
+    assert_eq!(window.world().edges, Edges::Grow);
+    window.click("Moving Cells");
+    assert!(window.shows("The edges are now walls"));
+    window.click("Grow");
+    assert_eq!(window.world().edges, Edges::Wall);
+    window.click("Undo");
+    assert_eq!(window.world().edges, Edges::Grow);
 }

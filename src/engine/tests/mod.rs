@@ -1,6 +1,7 @@
 mod edits;
 mod equivalence;
 mod groups;
+mod growing;
 mod late;
 mod rules;
 mod trust;
