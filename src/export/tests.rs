@@ -27,8 +27,11 @@ fn sized(width: u32, height: u32) -> Options {
 }
 
 fn frames_on(processor: Processor, source: &Source, options: Options) -> Vec<Image> {
-    let hardware = Hardware { processor, display: Some(gpu().clone()) };
-    let mut studio = block_on(Studio::new(source.clone(), options, &hardware)).unwrap();
+    frames_with(&Hardware { processor, display: Some(gpu().clone()) }, source, options)
+}
+
+fn frames_with(hardware: &Hardware, source: &Source, options: Options) -> Vec<Image> {
+    let mut studio = block_on(Studio::new(source.clone(), options, hardware)).unwrap();
     (0..studio.frames()).map(|frame| block_on(studio.shoot(frame)).unwrap()).collect()
 }
 
@@ -226,12 +229,16 @@ fn calm_keeps_mazes_and_birth_on_zero_from_flashing_and_leaves_the_rest_alone() 
         };
         let shares = [&wild, &calm].map(|frames| flashing_share(frames, 30));
         assert!(shares[0] > 0.25 && shares[1] < 0.25, "{name} in {look:?}: {shares:?}");
+        if look == Look::Flat {
+            let without_adapter = frames_with(&Hardware::default(), source, options);
+            assert!(flashing_share(&without_adapter, 30) < 0.25, "{name} by default");
+        }
         assert!(is_warned(&wild) && !is_warned(&calm), "{name} in {look:?}");
     }
 
     let source = run(Preset::named("default").unwrap().world(size, 1), 200, 30.0);
     let options = Options { fps: 30, look: Some(Look::Glow), ..sized(160, 160) };
-    assert!(frames(&source, Options { calm: true, ..options }) == frames(&source, options));
+    assert!(frames(&source, Options { calm: false, ..options }) == frames(&source, options));
 }
 
 #[test]

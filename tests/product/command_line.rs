@@ -104,3 +104,59 @@ fn completions_name_the_commands_and_presets() {
         assert!(script.contains("export") && script.contains("crystals"));
     }
 }
+
+#[test]
+fn no_control_character_from_an_argument_a_name_or_a_file_reaches_the_terminal() {
+    let desk = Desk::new();
+    desk.write("rule.rle", "x = 1, y = 1, rule = \x1b[2J\no!");
+    desk.write("cell.cells", "!\n.\u{9b}2J");
+    desk.write("take", "sporelife recording 1\n0 0 \x1b[2J\n");
+    desk.write("game", r#"{"gridWidth": "\u001b[2J", "grid": []}"#);
+    for arguments in [
+        "#rule=%1b[2J",
+        "#preset=%1b[2J",
+        "#seed=1&%1b[2J=1",
+        "\x1b[2J.rle",
+        "rule.rle",
+        "cell.cells",
+        "take",
+        "game",
+        "--rule \x1b[2J",
+        "--\x1b[2J",
+        "--size 9x9 --out \x1b[2J/a.rle",
+        "--adapter \x1b[2J",
+    ] {
+        let output = desk.sporelife(&format!("run --generations 0 {arguments}")).output().unwrap();
+        let said = text(&[output.stdout, output.stderr].concat());
+        assert!(said.contains("\\u{"), "{arguments:?}: {said:?}");
+        assert!(!said.contains(|c: char| c.is_control() && c != '\n'), "{said:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_board_that_does_not_fit_in_memory_is_an_error() {
+    let desk = Desk::new();
+    desk.write("a.rle", "x = 1, y = 1, rule = B3/S23:P16384,16384\no!");
+    desk.write("take", "sporelife recording 1\n0 0 size 16384x16384\n");
+    for arguments in [
+        "run --size 16384x16384 --generations 1 --engine cpu",
+        "run a.rle --generations 1 --engine cpu",
+        "run take --engine reference",
+        "sweep --size 16384x16384 --seeds 1 --generations 1",
+        "export --size 16384x16384 --engine cpu --resolution 720p --out a.gif",
+    ] {
+        let mut limited = desk.program("sh", "-c");
+        limited.args([r#"ulimit -d 400000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_sporelife")]);
+        limited.args(arguments.split(' ')).fails(1, "memory");
+    }
+}
+
+#[test]
+fn every_command_tells_of_the_mover_limit() {
+    let world = "--size 200x200 --soup 100 --rule B/S012345678/R1/M --generations 12";
+    for command in ["run --engine cpu", "sweep --seeds 1", "export --engine cpu --out a.gif"] {
+        let output = Desk::new().sporelife(&format!("{command} {world}")).succeeds();
+        assert!(text(&output.stderr).contains("spores were dropped"), "{command}");
+    }
+}

@@ -187,3 +187,22 @@ fn a_history_rule_on_the_command_line_says_how_to_read_a_pattern_without_a_heade
     assert_eq!(["LifeHistory", "B3/S23Super", "Life"].map(run), [5, 5, 9]);
     desk.sporelife("run --rule random --generations 0").fails(2, "`random` is not a rule");
 }
+
+#[test]
+fn out_writes_over_the_input_only_if_that_loses_nothing_but_its_generation() {
+    let desk = Desk::new();
+    desk.write("notes.rle", "#C Found in a soup.\n3o!");
+    desk.write("plain.rle", "3o!");
+    desk.write("take.spore", "sporelife recording 1\n0 0 size 9x9\n");
+    desk.run("--size 9x9 --generations 0 --engine cpu --out a.spore --out a.png");
+    for name in ["notes.rle", "take.spore", "a.png"] {
+        let before = desk.read(name);
+        desk.sporelife(&format!("run {name} --generations 1 --out ./{name}"))
+            .fails(2, "also the input");
+        assert!(desk.read(name) == before);
+    }
+    for name in ["plain.rle", "a.spore"] {
+        desk.run(&format!("{name} --generations 1 --engine cpu --out {name}"));
+        assert_eq!(desk.run(&format!("{name} --generations 0 --engine cpu"))["generation"], 1);
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const GLIDERS: [&str; 22] = [
+const GLIDERS: [&str; 28] = [
     "x = 5, y = 4, rule = LifeHistory\n2BA2B$B2.AB$.3A$4B!",
     "x = 5, y = 3, rule = b3/s23history\nDC$2DE$CEA!",
     "x = 5, y = 3, rule = LifeSuper\n.IJ.N$2.M$OKp\nAT!",
@@ -24,6 +24,12 @@ const GLIDERS: [&str; 22] = [
     "https://catagolue.example.org/object/xq4_456/b3s23",
     "`xq4_456 B3/S23`",
     "Look at this:\nCode: Select all\n\nx = 3, y = 3\nbo$2bo$3o!\nNice, eh?",
+    "Found it, at last!\nIt costs $3 = 2 beers.\n\nx = 3, y = 3\nbo$2bo$3o!",
+    "LOOK\n#C a glider\nx = 0, y = 0, rule = B3/S23\nbo$2bo$3o!",
+    "!!! A glider\nx = 3, y = 3\nbo$2bo$3o!",
+    "! A glider\n1k1h@!\n.O\n2.O\n3O",
+    "12k 7h@!\n.o\n..o\n3o\n",
+    "! A glider\n.*\n..*\n3*\n",
     "A glider, I think.\n[code]x = 3, y = 3\nbo$2bo$3o![/code]",
 ];
 

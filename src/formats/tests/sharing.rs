@@ -140,3 +140,15 @@ fn a_choice_of_engine_is_taken_out_of_an_address_and_changes_no_world() {
     let choices = |fragment| link::read(fragment).unwrap().choices;
     assert_eq!(choices("seed=7&engine=gpu"), choices("seed=7"));
 }
+
+#[test]
+fn an_address_is_a_link_only_if_it_names_one_of_our_options() {
+    for address in ["index.html", "./my page.html", "https://example.org/life/?a=1", ""] {
+        let link = format!("{address}#preset=microbes");
+        assert!(
+            matches!(read(link.as_bytes(), &Overrides::default()), Ok(Document::Soup(_))),
+            "{link}"
+        );
+        assert!(!is_inline(&format!("{address}#History")) && is_inline(&link));
+    }
+}
