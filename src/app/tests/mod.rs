@@ -3,6 +3,7 @@
 mod exploring;
 mod habits;
 mod harness;
+mod keeping;
 mod patterns;
 mod sharing;
 mod showing;
@@ -220,19 +221,6 @@ fn files_are_saved_and_opened_by_typed_path_and_a_failed_open_changes_nothing() 
 }
 
 #[test]
-fn the_next_start_offers_the_last_world() {
-    let mut window = Window::new("B3/S23");
-    window.click("Random fill");
-    let world = window.world();
-    let Window { harness, folder } = window;
-    drop(harness);
-    let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
-    window.until(|window| window.shows("Restore it"));
-    window.click("Restore it");
-    assert_eq!(window.world(), world);
-}
-
-#[test]
 fn a_recording_is_made_replayed_exported_and_taken_over() {
     let mut window = Window::new("B3/S23");
     window.click("Record or stop");
@@ -435,23 +423,6 @@ fn a_click_counts_however_long_the_frame_between_press_and_release() {
         window.harness.step();
     }
     assert_eq!(window.world().generation, 1);
-}
-
-#[test]
-fn an_older_drawing_is_restored_from_the_menu() {
-    let mut window = Window::new("B3/S23");
-    window.drag(at(0, 0), at(9, 0));
-    let drawing = window.world();
-    window.click("Clear");
-    let Window { harness, folder } = window;
-    drop(harness);
-    let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
-    window.until(|window| window.shows("Restore it"));
-    window.click("File");
-    window.harness.get_by_label_contains("Earlier worlds").hover();
-    window.until(|window| window.shows("60x40, generation 0, edited"));
-    window.harness.get_by_label_contains("60x40, generation 0, edited").click();
-    assert_eq!(window.world(), drawing);
 }
 
 #[test]

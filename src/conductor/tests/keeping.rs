@@ -103,7 +103,6 @@ fn a_failed_autosave_is_told_once_and_tried_again_at_exit() {
     for x in 0..3 {
         user.does([dot(at(x, 1))]);
         user.waits_half_a_minute();
-        assert_eq!(user.lists_autosaves(), []);
     }
     assert_eq!(user.errors().iter().filter(|error| error.contains("no storage space")).count(), 1);
     assert_eq!(machine.autosaves(), []);
@@ -112,6 +111,23 @@ fn a_failed_autosave_is_told_once_and_tried_again_at_exit() {
     machine.disk.set(Faults::default());
     user.quits();
     assert_eq!(machine.autosaves(), [world]);
+}
+
+#[test]
+fn a_window_may_not_close_until_its_world_is_kept_here_or_elsewhere() {
+    let machine = Machine::new();
+    let (mut user, path) = (machine.window(1), machine.path("mine.spore"));
+    assert_eq!(user.asks_to_close(Request::PrepareToClose), Ok(()));
+    machine.disk.set(Faults { is_full: true, ..Default::default() });
+    user.does([dot(at(1, 1))]);
+    let edited = user.world();
+    user.does([STEP]);
+    for request in [Request::PrepareToClose, Request::KeepElsewhere(path.clone())] {
+        assert!(user.asks_to_close(request).unwrap_err().contains("no storage space"));
+    }
+    machine.disk.set(Faults::default());
+    assert_eq!(user.asks_to_close(Request::KeepElsewhere(path.clone())), Ok(()));
+    assert_eq!([saved(&path), saved(&machine.path("mine-1.spore"))], [user.world(), edited]);
 }
 
 #[test]

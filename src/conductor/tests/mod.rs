@@ -2,6 +2,7 @@ mod engines;
 mod keeping;
 mod late;
 mod model;
+mod slots;
 mod telling;
 mod user;
 mod waiting;

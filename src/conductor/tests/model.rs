@@ -11,9 +11,6 @@ use crate::{
     world::*,
 };
 
-/// The autosaves of this many sessions are always kept.
-const SESSIONS: usize = 5;
-
 #[derive(Clone, Debug)]
 enum Deed {
     Draw,
@@ -57,8 +54,8 @@ struct Window {
     user: User,
     /// Each red dot, with the work that it was drawn in.
     dots: Vec<((u32, bool), Point)>,
-    /// The last drawing that was left for another world, and what has been made of it since.
-    left: Vec<World>,
+    /// Each drawing that was left for another world, and what has been made of it since.
+    left: Vec<Vec<World>>,
 }
 
 impl Window {
@@ -68,10 +65,9 @@ impl Window {
     }
 
     fn may_autosave(&mut self, world: &World) {
-        if self.has_drawn_on(world)
-            && self.left.first().is_some_and(|left| work_of(left) == work_of(world))
-        {
-            self.left.push(world.clone());
+        if self.has_drawn_on(world) {
+            let same = self.left.iter_mut().filter(|left| work_of(&left[0]) == work_of(world));
+            same.for_each(|left| left.push(world.clone()));
         }
     }
 
@@ -82,7 +78,7 @@ impl Window {
         machine.disk.set(Faults::default());
         self.user.quits();
         let last = self.has_drawn_on(&last).then(|| vec![last]);
-        last.into_iter().chain(Some(self.left).filter(|left| !left.is_empty())).collect()
+        last.into_iter().chain(self.left).collect()
     }
 }
 
@@ -92,7 +88,7 @@ fn play(deeds: Vec<(bool, Deed)>) -> Result<(), TestCaseError> {
     let mut windows = [open(1001), open(1002)];
     let paths = ["a.spore", "b.spore"].map(|name| machine.path(name));
     let files = || paths.each_ref().map(|path| path.exists().then(|| saved(path)));
-    let (mut owed, mut sessions) = (Vec::new(), windows.len());
+    let mut owed = Vec::new();
 
     for (second, deed) in deeds {
         let (window, number) = (&mut windows[usize::from(second)], numbers.next().unwrap());
@@ -119,12 +115,10 @@ fn play(deeds: Vec<(bool, Deed)>) -> Result<(), TestCaseError> {
                 window.user.waits_half_a_minute();
                 continue;
             }
-            Deed::Restart if sessions < SESSIONS => {
+            Deed::Restart => {
                 owed.extend(std::mem::replace(window, open(number)).quit(&machine));
-                sessions += 1;
                 continue;
             }
-            Deed::Restart => continue,
             Deed::Disk(faults) => {
                 machine.disk.set(faults);
                 continue;
@@ -137,7 +131,7 @@ fn play(deeds: Vec<(bool, Deed)>) -> Result<(), TestCaseError> {
             && now != before
             && window.has_drawn_on(&before)
         {
-            window.left = vec![before.clone()];
+            window.left.push(vec![before.clone()]);
         }
 
         let has_failed = window.user.errors().len() > errors_before;

@@ -17,7 +17,7 @@ use crate::{
     },
     render::Hardware,
     session::Gesture,
-    store::{Autosave, Autosaves, Moment},
+    store::{Autosave, Autosaves},
     testing::*,
     world::*,
 };
@@ -95,9 +95,15 @@ impl Machine {
 
     /// Newest first.
     pub fn autosaves(&self) -> Vec<World> {
+        self.kept().into_iter().map(|(_, world)| world).collect()
+    }
+
+    pub fn kept(&self) -> Vec<(Autosave, World)> {
         let mut autosaves = Autosaves::new(self.disk.clone(), &self.path("data"));
         let all = autosaves.list();
-        all.iter().map(|kept| autosaves.open(kept.slot.id, kept.moment).unwrap().0).collect()
+        all.iter()
+            .map(|kept| (*kept, autosaves.open(kept.slot.id, kept.moment).unwrap().0))
+            .collect()
     }
 }
 
@@ -147,23 +153,27 @@ impl User {
         world.unpacked()
     }
 
-    /// Lets an autosave fall due, and waits until it has been handed to the background.
-    pub fn waits_half_a_minute(&mut self) {
-        self.clock.advance(Duration::from_secs(31));
+    /// Lets the clock move on, and waits for any autosave that falls due.
+    pub fn waits(&mut self, time: Duration) {
+        self.waits_for_archive();
+        self.clock.advance(time);
         self.does([]);
+        self.waits_for_archive();
     }
 
-    /// The autosaves as they are now. Their queue has then done all that it was given.
-    pub fn lists_autosaves(&mut self) -> Vec<Autosave> {
-        // Nothing has this id, and the refusal comes from behind all else in the queue.
-        self.does([Request::ListAutosaves, Request::Restore(0, Moment::LastSeen)]);
-        let refusal = self.notices.iter().rposition(|it| matches!(it, Notice::WorldError(_)));
-        self.notices.remove(refusal.unwrap());
-        let listed = |notice: &Notice| match notice {
-            Notice::Autosaves(kept) => Some(kept.clone()),
-            _ => None,
+    pub fn waits_half_a_minute(&mut self) {
+        self.waits(Duration::from_secs(31));
+    }
+
+    /// Until the archive's queue has done all that it was given. Each write tells a list too, and at most
+    /// two are queued, so the third list is one that was asked for here.
+    fn waits_for_archive(&mut self) {
+        let lists = |user: &Self| {
+            user.notices.iter().filter(|it| matches!(it, Notice::Autosaves(_))).count()
         };
-        self.notices.iter().rev().find_map(listed).unwrap()
+        let before = lists(self);
+        self.asks([const { Request::ListAutosaves }; 3]);
+        self.until(|user, _| lists(user) >= before + 3);
     }
 
     /// Whether the window may close, or why not.
