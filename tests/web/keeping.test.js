@@ -8,6 +8,7 @@ import { loseConnections } from "./safari.js";
 import { Tab, folder, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
+const NOT_STORED = /only until this tab closes/;
 
 test("a stroke and the settings outlast a killed tab", async () => {
   const profile = await fresh();
@@ -24,6 +25,66 @@ test("a stroke and the settings outlast a killed tab", async () => {
   assert.equal(await next.digest(), digest);
   await next.press("v");
   await next.says(/Flat:/);
+});
+
+test("a stroke outlasts a reload that follows at once, round after round, and so does another tab's", async () => {
+  const profile = await fresh();
+  const other = await Tab.open(profile, "#preset=conway");
+  await other.stroke(400);
+  const [theirs, tab] = [await other.digest(), await Tab.open(profile, "#preset=conway")];
+  for (const y of [80, 130, 180]) {
+    await tab.stroke(y);
+    const cells = await tab.cells();
+    await tab.reload();
+    assert.equal(await tab.cells(), cells);
+  }
+  await other.page.bringToFront();
+  await other.reload();
+  assert.equal(await other.digest(), theirs);
+});
+
+test("a second tab that shows a drawing still has it after a reload", async () => {
+  const profile = await fresh();
+  const first = await Tab.open(profile, "#preset=conway");
+  await first.stroke();
+  await until(() => first.stored("autosave.spore"));
+  const second = await Tab.open(profile);
+  const digest = await second.digest();
+  await first.page.bringToFront();
+  const before = await first.stored("autosave.spore");
+  await first.stroke(300);
+  await until(async () => (await first.stored("autosave.spore")) !== before);
+  await second.page.bringToFront();
+  await second.reload();
+  assert.equal(await second.digest(), digest);
+});
+
+test("a world's link stays in the address until an edit, and another `#` is no link", async () => {
+  const profile = await fresh();
+  const maker = await Tab.open(profile, "#preset=conway");
+  await maker.stroke();
+  const link = await maker.copy();
+  const tab = await Tab.open(await fresh(), link);
+  await tab.press("n");
+  await tab.titled(/generation 1/);
+  await until(() => tab.stored("autosave.spore"));
+  assert.equal(tab.page.url(), link);
+  await tab.stroke(300);
+  await until(() => tab.page.url() === PAGE);
+
+  const visitor = await Tab.open(await fresh(), "#History");
+  assert.doesNotMatch(await visitor.page.innerText("#messages"), /link/);
+});
+
+test("reloading asks first while an export runs", async () => {
+  const tab = await Tab.open(await fresh(), "#preset=conway");
+  const isHeldUp = () => tab.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  assert.equal(await isHeldUp(), false);
+  await tab.drop("long.sporec", "sporelife recording 2\n0 0 fill 30 1 1\n0 0 play\n3000 - end\n");
+  await tab.titled(/replay/);
+  await tab.askToExport();
+  await tab.name("long.gif");
+  await until(isHeldUp);
 });
 
 test("a playing world is kept as it goes, and the address never names another", async () => {
@@ -102,9 +163,10 @@ test("storage that opens slowly or too late loses nothing", async () => {
     }, delay);
     await tab.page.goto(`${PAGE}#preset=conway`);
     await tab.titled(/generation/);
-    await tab.star(name);
+    const answer = delay > 10_000 ? NOT_STORED : undefined;
+    await tab.star(name, answer);
     await tab.page.waitForFunction(() => window.hasOpened);
-    await tab.star(`${name} again`);
+    await tab.star(`${name} again`, answer);
     return tab;
   };
   for (const [name, delay] of [["first", 0], ["slow", 5000]]) {
@@ -130,7 +192,7 @@ test("a connection that the browser ends is opened again, and nothing is lost me
     assert.doesNotMatch(await tab.page.innerText("#messages"), /storage/);
   }
   await tab.page.evaluate(() => ((window.isDatabaseDown = true), window.loseDatabase("lost")));
-  await tab.star("while it was down");
+  await tab.star("while it was down", NOT_STORED);
   await tab.says(/storage cannot be used/);
   await tab.page.evaluate(() => (window.isDatabaseDown = false));
   await isStored("while it was down");
@@ -202,7 +264,7 @@ test("storage that is refused or full is told once, and the page goes on", async
       await tab.page.mouse.click(573, y);
       await tab.settle();
     }
-    await tab.star("kept");
+    await tab.star("kept", NOT_STORED);
     assert.doesNotMatch(await tab.page.innerText("#messages"), words);
   }
 });

@@ -183,11 +183,17 @@ export class Tab {
   }
 
   /** @param {string} name For the board, as a favorite. */
-  async star(name) {
+  async star(name, answer = new RegExp(`${name}” is now among the presets`)) {
     await this.press("Control+d");
     await this.page.keyboard.type(name);
     await this.press("Shift", "Enter");
-    await this.says(new RegExp(`${name}” is now among the presets`));
+    await this.says(answer);
+  }
+
+  /** For the replay that is on screen, up to the question of the file's name. */
+  async askToExport() {
+    await this.press("Control+e");
+    await this.page.mouse.click(660, 433);
   }
 
   clipboard = () => this.page.evaluate(() => (window.testersClipboard ?? navigator.clipboard).readText());

@@ -32,20 +32,15 @@ async function openBands(profile) {
   return tab;
 }
 
-async function askToExport(tab) {
-  await tab.press("Control+e");
-  await tab.page.mouse.click(660, 433);
-}
-
 for (const { name, profiles } of BROWSERS.filter((it) => !it.hasWebGpu)) {
   describe(name, () => {
     const fresh = profiles();
 
     test("an MP4 declares BT.709, and has the colors of the GIF", async () => {
       const tab = await openBands(await fresh());
-      await askToExport(tab);
+      await tab.askToExport();
       const gif = await tab.download(`${name}.gif`);
-      await askToExport(tab);
+      await tab.askToExport();
       const mp4 = await tab.download(`${name}.mp4`);
       const stream = probe(mp4);
       const tags = [stream.color_space, stream.color_primaries, stream.color_transfer, stream.color_range];
@@ -96,7 +91,7 @@ describe("an encoder that gives bad frames", () => {
       [(bytes, number) => number !== 2 && bytes, /gave \d+ of the clip's \d+ frames/],
     ]) {
       await tab.page.evaluate(`void (window.spoil = ${spoil})`);
-      await askToExport(tab);
+      await tab.askToExport();
       await tab.name("bad.mp4");
       await tab.says(words);
     }

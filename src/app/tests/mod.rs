@@ -1,5 +1,6 @@
 //! The panels, driven through egui_kittest against a real conductor on the CPU engine.
 
+mod controls;
 mod exploring;
 mod habits;
 mod harness;

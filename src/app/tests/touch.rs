@@ -5,7 +5,7 @@ use egui_kittest::kittest::NodeT;
 use super::*;
 use crate::app::{Launch, action::Errand, style::FINGER};
 
-const PHONES: [[f32; 2]; 2] = [[390.0, 844.0], [844.0, 390.0]];
+const PHONES: [[f32; 2]; 4] = [[390.0, 844.0], [844.0, 390.0], [320.0, 568.0], [568.0, 320.0]];
 
 fn phone(size: [f32; 2]) -> Window {
     let folder = tempfile::tempdir().unwrap();
@@ -44,6 +44,19 @@ fn the_board_and_its_controls_are_on_screen_together() {
         assert!(board.area() > 0.45 * screen.area(), "{board}");
         for (name, rect) in targets(&window) {
             assert!(screen.contains_rect(rect) && !board.shrink(1.0).intersects(rect), "{name}");
+        }
+    }
+}
+
+#[test]
+fn no_two_controls_overlap_and_help_is_in_sight() {
+    for size in PHONES {
+        let window = phone(size);
+        let all = targets(&window);
+        assert!(all.iter().any(|(name, _)| name == "Help"), "{size:?}");
+        for (i, (name, rect)) in all.iter().enumerate() {
+            let other = all[..i].iter().find(|(_, other)| other.shrink(0.5).intersects(*rect));
+            assert_eq!(other, None, "{name} at {size:?}");
         }
     }
 }
