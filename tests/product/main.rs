@@ -10,6 +10,8 @@ mod export;
 mod files;
 mod golly;
 mod released;
+#[cfg(target_os = "linux")]
+mod screen;
 mod shaders;
 mod sharing;
 mod structure;
