@@ -3,6 +3,7 @@
 use std::{mem::offset_of, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use futures_lite::future::yield_now;
 
 use super::{
     BoardHandle, Gpu, Pictures, Reply,
@@ -332,6 +333,8 @@ impl Backend for GpuBackend {
     async fn work(&mut self, may_wait: bool) -> Result<(), EngineError> {
         self.gpu.check()?;
         if may_wait {
+            // With a device that keeps up, a loop of waits would never yield, and could not be cancelled.
+            yield_now().await;
             self.submissions.wait().await;
         }
         self.take_replies()

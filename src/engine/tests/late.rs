@@ -15,6 +15,17 @@ fn a_read_takes_one_round_trip() {
 }
 
 #[test]
+fn a_wait_yields_even_if_its_answer_has_come_so_that_it_can_be_cancelled() {
+    for processor in [on_gpu(gpu()), Processor::cpu(), Processor::Reference] {
+        let world = soup("64x64", "B3/S23", 30, 2).into();
+        let mut simulation = block_on(Simulation::new(&processor, world)).unwrap();
+        simulation.aim(1, 0).unwrap();
+        _ = gpu().device.poll(wgpu::PollType::wait_indefinitely());
+        assert!(block_on(futures_lite::future::poll_once(simulation.wait())).is_none());
+    }
+}
+
+#[test]
 fn the_self_checks_wait_for_their_answers_together() {
     let late = LateDevice::new();
     let (verdict, round_trips) = late.round_trips(late.gpu.prove(&Check::ALL));
