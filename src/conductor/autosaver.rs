@@ -1,6 +1,7 @@
 //! When the world is read for an autosave, and when that is written.
 
 use std::{
+    collections::HashMap,
     path::Path,
     sync::Arc,
     task::{Context, Poll},
@@ -42,6 +43,8 @@ pub struct Autosaver {
     asked: Option<Position>,
     /// That of the last world that arrived.
     read: Position,
+    /// By the start of each line, the position of the edit that its slot is to hold.
+    last_edits: HashMap<Position, Position>,
     /// The world has been edited since it was last asked for.
     has_unread_edit: bool,
     /// The user has done something since then.
@@ -61,6 +64,7 @@ impl Autosaver {
             pending: Pending::default(),
             asked: Some(0),
             read: 0,
+            last_edits: HashMap::new(),
             has_unread_edit: false,
             is_urgent: false,
             next_asks: [now, now + INTERVAL],
@@ -88,7 +92,27 @@ impl Autosaver {
         self.is_urgent = true;
     }
 
-    pub fn note_edit(&mut self) {
+    /// The position of the line's last edit, if the session has gone back to before it.
+    pub fn edit_left_behind(&self, session: &Session) -> Option<Position> {
+        let last = *self.last_edits.get(&session.line().start)?;
+        (!session.came_through(last)).then_some(last)
+    }
+
+    /// For before an edit. If the last one has been left behind, the line goes on in a new slot, so that
+    /// the old one keeps that.
+    pub async fn prepare_for_edit(&mut self, session: &mut Session) -> Outcome {
+        if let Some(last) = self.edit_left_behind(session) {
+            self.read_now(session).await?;
+            // No write may be under way as slots change hands. One that fails is tried again later.
+            _ = self.archive.flush().await;
+            self.outbox.backlog().detach(session.line(), last);
+            self.last_edits.remove(&session.line().start);
+        }
+        Ok(())
+    }
+
+    pub fn note_edit(&mut self, session: &Session) {
+        self.last_edits.insert(session.line().start, session.position());
         (self.has_unread_edit, self.is_urgent) = (true, true);
         self.outbox.backlog().lacks_edit = true;
     }

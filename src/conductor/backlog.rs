@@ -49,6 +49,15 @@ impl Backlog {
         self.slots.entry(line.start).or_insert_with(|| Slot::new(None))
     }
 
+    /// Gives a line a new slot. Its old one, and what is still to be written to it, go under `key`, which
+    /// must be the start of no line.
+    pub fn detach(&mut self, line: Line, key: Position) {
+        let old = *self.slot(line);
+        self.slots.extend([(key, old), (line.start, Slot::new(old.soup()))]);
+        let unwritten = self.worlds.iter_mut().filter(|world| world.line.start == line.start);
+        unwritten.for_each(|world| world.line.start = key);
+    }
+
     pub fn add(&mut self, line: Line, seen: Arc<PackedWorld>, is_edit: bool) {
         let earlier = self.worlds.extract_if(.., |it| it.line.start == line.start).last();
         let edited = is_edit.then(|| seen.clone()).or(earlier.and_then(|it| it.edited));

@@ -212,6 +212,8 @@ impl Workspace {
             self.keep_before_leaving().await?;
         } else if !is_edit {
             self.keep_edit().await?;
+        } else if let Some(autosaver) = &mut self.autosaver {
+            autosaver.prepare_for_edit(&mut self.session).await?;
         }
         if is_edit && self.gesture_waits {
             gesture = Gesture::Begins;
@@ -229,7 +231,7 @@ impl Workspace {
             if let Some(autosaver) =
                 self.autosaver.as_mut().filter(|_| is_edit && !command.starts_over())
             {
-                autosaver.note_edit();
+                autosaver.note_edit(&self.session);
             }
             self.record(|recorder, time, session| {
                 recorder.applied(time, command, gesture, session)
@@ -254,11 +256,28 @@ impl Workspace {
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
                 self.note_past(Past::of_soup(origin));
             }
-            Edit::Undo => self.session.undo(progress).await?,
-            Edit::Redo => self.session.redo(progress).await?,
+            Edit::Undo | Edit::Redo => {
+                self.undo_or_redo(matches!(edit, Edit::Undo), progress).await?
+            }
             Edit::Rewind(depth) => self.session.rewind_to(depth, progress).await?,
             Edit::GoTo(generation) => self.go_to(generation, progress).await?,
         }
+        Ok(())
+    }
+
+    /// One that only takes back the last edit, or puts it back, counts as an edit itself. Any other goes
+    /// through time, as a rewind does.
+    async fn undo_or_redo(&mut self, is_undo: bool, progress: &dyn Fn(f32)) -> Outcome {
+        let moment = |session: &Session| (session.line().start, session.generation());
+        let (before, position) = (moment(&self.session), self.session.position());
+        let autosaver =
+            self.autosaver.as_mut().filter(|it| it.edit_left_behind(&self.session).is_none());
+        match is_undo {
+            true => self.session.undo(progress).await?,
+            false => self.session.redo(progress).await?,
+        }
+        let is_edit = self.session.position() != position && moment(&self.session) == before;
+        autosaver.filter(|_| is_edit).into_iter().for_each(|it| it.note_edit(&self.session));
         Ok(())
     }
 

@@ -96,6 +96,32 @@ fn a_drawing_that_is_rewound_from_is_autosaved_first() {
 }
 
 #[test]
+fn an_edit_after_going_back_past_a_drawing_is_another_world() {
+    for way_back in [Request::Edit(Edit::Rewind(0)), UNDO] {
+        let machine = Machine::new();
+        let mut user = machine.window(0);
+        user.does([dot(at(1, 1))]);
+        let drawing = user.world();
+        user.does([STEP, way_back, dot(at(2, 2))]);
+        let other = user.world();
+        user.quits();
+        assert!([drawing, other].iter().all(|world| machine.autosaves().contains(world)));
+    }
+}
+
+#[test]
+fn an_edit_that_is_undone_at_once_leaves_no_trace_in_the_autosaves() {
+    let machine = Machine::new();
+    let mut user = machine.window(0);
+    user.does([dot(at(1, 1)), dot(at(2, 2)), UNDO, dot(at(3, 3)), dot(at(4, 4)), UNDO]);
+    let drawing = user.world();
+    user.does([STEP]);
+    let played = user.world();
+    user.quits();
+    assert_eq!(machine.autosaves(), [played, drawing]);
+}
+
+#[test]
 fn a_failed_autosave_is_told_once_and_tried_again_at_exit() {
     let machine = Machine::new();
     let mut user = machine.window(1);
@@ -213,18 +239,17 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
 
 #[test]
 fn a_rescue_that_runs_out_of_time_keeps_nothing_older_than_the_autosave_and_says_what_it_kept() {
-    let (machine, mut gpu) = (Machine::new(), sabotaged(""));
+    let (machine, mut gpu) = (Machine::new(), sabotaged("lie:4000"));
     // Generations that take no time call for no keyframe.
     gpu.clock = FakeClock::still();
     let clock = FakeClock::ticking(Duration::from_millis(5));
     let mut user = machine.window_on(Hardware::all_on(&gpu), lively(), clock.clone());
     user.does([command(Command::Advance(2000))]);
     user.waits_half_a_minute();
-    user.does([command(Command::Advance(2000))]);
     // The CPU engine's time is up after a batch or two.
     clock.set_tick(Duration::from_secs(1));
-    gpu.device.destroy();
-    user.quits();
+    user.link.send(command(Command::Advance(2000)));
+    user.until(|user, _| !user.errors().is_empty());
 
     let [kept] = &machine.autosaves()[..] else { panic!() };
     assert!(

@@ -64,8 +64,9 @@ impl Window {
         self.dots.iter().any(|&(work, cell)| work == work_of(world) && is_there(cell))
     }
 
-    fn may_autosave(&mut self, world: &World) {
-        if self.has_drawn_on(world) {
+    /// With `is_undone`, the user has taken an edit back, and so may have left nothing of a drawing.
+    fn may_autosave(&mut self, world: &World, is_undone: bool) {
+        if is_undone || self.has_drawn_on(world) {
             let same = self.left.iter_mut().filter(|left| work_of(&left[0]) == work_of(world));
             same.for_each(|left| left.push(world.clone()));
         }
@@ -74,7 +75,7 @@ impl Window {
     /// Returns sets of worlds, one of each of which must be among the autosaves from now on.
     fn quit(mut self, machine: &Machine) -> Vec<Vec<World>> {
         let last = self.user.world();
-        self.may_autosave(&last);
+        self.may_autosave(&last, false);
         machine.disk.set(Faults::default());
         self.user.quits();
         let last = self.has_drawn_on(&last).then(|| vec![last]);
@@ -111,7 +112,7 @@ fn play(deeds: Vec<(bool, Deed)>) -> Result<(), TestCaseError> {
             Deed::Save => Request::Save,
             Deed::SaveAs(file) => save_as(&paths[file]),
             Deed::Wait => {
-                window.may_autosave(&before);
+                window.may_autosave(&before, false);
                 window.user.waits_half_a_minute();
                 continue;
             }
@@ -126,7 +127,9 @@ fn play(deeds: Vec<(bool, Deed)>) -> Result<(), TestCaseError> {
         };
         window.user.does([request]);
         let now = window.user.world();
-        window.may_autosave(&now);
+        let is_undo = matches!(deed, Deed::Travel(Request::Edit(Edit::Undo)));
+        let moments = [&before, &now].map(|world| (work_of(world), world.generation));
+        window.may_autosave(&now, is_undo && moments[0] == moments[1]);
         if matches!(deed, Deed::Clear | Deed::Fill | Deed::Open(_))
             && now != before
             && window.has_drawn_on(&before)
