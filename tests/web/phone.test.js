@@ -37,7 +37,7 @@ const upright = async (address) =>
 const ruleOf = async (tab) => native("--generations", "0", await tab.copy()).rule;
 
 /** Places on an upright phone, the last three with the settings open. */
-const [SETTINGS, RULE_FIELD, BIRTH_MAXIMUM, SURVIVAL_MAXIMUM] = [[360, 27], [340, 385], [250, 470], [250, 520]];
+const [SETTINGS, RULE_FIELD, BIRTH_MAXIMUM, SURVIVAL_MAXIMUM] = [[360, 27], [340, 385], [256, 466], [256, 514]];
 
 for (const [width, height] of [[390, 844], [844, 390]]) {
   test(`at ${width}x${height} one finger draws and two zoom the board, and never the page`, async () => {

@@ -20,9 +20,14 @@ const GAP: f32 = 8.0;
 const TEXT_HEIGHT: f32 = 32.0;
 const BUTTON_HEIGHT: f32 = 24.0;
 
-/// The squares for the boards, as large as they can be.
-pub fn squares(area: Rect, is_touch: bool) -> Vec<Rect> {
-    let beside = vec2(GAP, GAP + if is_touch { FINGER } else { TEXT_HEIGHT + BUTTON_HEIGHT });
+/// The squares for the boards, as large as they can be, and whether there is room for their labels.
+pub fn layout(area: Rect, is_touch: bool) -> (Vec<Rect>, bool) {
+    let labeled = squares(area, if is_touch { FINGER } else { TEXT_HEIGHT + BUTTON_HEIGHT });
+    if labeled[0].width() >= FINGER { (labeled, true) } else { (squares(area, 0.0), false) }
+}
+
+fn squares(area: Rect, label_height: f32) -> Vec<Rect> {
+    let beside = vec2(GAP, GAP + label_height);
     let grid = |columns: usize| vec2(columns as f32, TILES.div_ceil(columns) as f32);
     let side = |columns| ((area.size() - Vec2::splat(GAP)) / grid(columns) - beside).min_elem();
     let columns =
@@ -33,7 +38,13 @@ pub fn squares(area: Rect, is_touch: bool) -> Vec<Rect> {
     (0..TILES).map(|i| Rect::from_min_size((first + place(i)).round(), square)).collect()
 }
 
-pub fn card(ui: &mut Ui, view: &View<'_>, square: Rect, tile: &Tile) -> Option<Action> {
+pub fn card(
+    ui: &mut Ui,
+    view: &View<'_>,
+    square: Rect,
+    tile: &Tile,
+    has_label: bool,
+) -> Option<Action> {
     let (recipe, rule) = (tile.recipe, tile.recipe.rule.to_string());
     let preset = Preset::named(&tile.title);
     let board = ui.interact(square, ui.scope_id().with(square.min.to_string()), Sense::click());
@@ -55,6 +66,9 @@ pub fn card(ui: &mut Ui, view: &View<'_>, square: Rect, tile: &Tile) -> Option<A
     let tip = [tile.title.as_str(), about, &rule, "Click to play it on the board"].join("\n");
     let board = board.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(tip.trim_start());
     let mut action = board.clicked().then(|| preset.map_or(Action::Start(recipe), Action::Preset));
+    if !has_label {
+        return action;
+    }
 
     let below = Rect::from_min_size(square.left_bottom(), vec2(square.width(), TEXT_HEIGHT));
     let (painter, visuals) = (ui.painter_at(below), ui.visuals());

@@ -123,8 +123,8 @@ impl Explorer {
 
     fn grid(&mut self, ui: &mut Ui, view: &View<'_>, shown: &Shown) -> Option<Action> {
         let area = ui.available_rect_before_wrap();
-        let (squares, corner) =
-            (grid::squares(area, view.is_touch), to_pixels(area.min, ui).round());
+        let (squares, have_labels) = grid::layout(area, view.is_touch);
+        let corner = to_pixels(area.min, ui).round();
         // One size for all, so that they are drawn through the same textures.
         let side = DVec2::splat(to_pixels(squares[0].size().to_pos2(), ui).x.floor().max(1.0));
         let scene = |(square, tile): (&Rect, &tiles::Tile)| {
@@ -150,6 +150,8 @@ impl Explorer {
             _ => {}
         }
         let cards = squares.into_iter().zip(&shown.tiles);
-        cards.fold(None, |action, (square, tile)| grid::card(ui, view, square, tile).or(action))
+        cards.fold(None, |action, (square, tile)| {
+            grid::card(ui, view, square, tile, have_labels).or(action)
+        })
     }
 }

@@ -24,7 +24,9 @@ use super::{
 use crate::world::Soup;
 
 const PHONE_WIDTH: f32 = 360.0;
-const LEAST_WIDTH_BESIDE: f32 = 560.0;
+const LEAST_WIDTH_BESIDE: f32 = 540.0;
+/// With less height than this, the tools make way for the settings.
+const ROOM_FOR_BOTH: f32 = 600.0;
 
 pub struct Panels {
     pub are_hidden: bool,
@@ -76,16 +78,24 @@ impl Panels {
         let room = ui.available_size();
         if view.compact && view.is_touch && room.x > room.y && room.x > LEAST_WIDTH_BESIDE {
             // A phone on its side has no height to spare.
-            fixed(Panel::right("beside")).exact_size(PHONE_WIDTH).show(ui, |ui| {
-                actions.extend(match self.shows_settings {
-                    true => self.settings(ui, view),
-                    false => egui::ScrollArea::vertical().show(ui, |ui| controls(ui, view)).inner,
-                })
-            });
+            fixed(Panel::right("beside")).exact_size(PHONE_WIDTH.min(0.58 * room.x)).show(
+                ui,
+                |ui| {
+                    actions.extend(match self.shows_settings {
+                        true => self.settings(ui, view),
+                        false => {
+                            egui::ScrollArea::vertical()
+                                .show(ui, |ui| controls(ui, view, true))
+                                .inner
+                        }
+                    })
+                },
+            );
             return actions;
         }
         let bottom = Panel::bottom(if view.compact { "compact controls" } else { "controls" });
-        fixed(bottom).show(ui, |ui| actions.extend(controls(ui, view)));
+        let has_tools = view.compact && !(self.shows_settings && room.y < ROOM_FOR_BOTH);
+        fixed(bottom).show(ui, |ui| actions.extend(controls(ui, view, has_tools)));
         let settings = if view.compact {
             let height = (ui.available_height() * 0.55).min(320.0);
             self.shows_settings.then(|| fixed(Panel::bottom("compact settings")).exact_size(height))
@@ -125,8 +135,8 @@ impl Panels {
     }
 }
 
-fn controls(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let mut actions = if view.compact { toolbox::show(ui, view) } else { Vec::new() };
+fn controls(ui: &mut Ui, view: &View<'_>, has_tools: bool) -> Vec<Action> {
+    let mut actions = if has_tools { toolbox::show(ui, view) } else { Vec::new() };
     actions.extend(transport::show(ui, view));
     status::show(ui, view);
     actions

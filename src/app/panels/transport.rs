@@ -16,6 +16,8 @@ use crate::{
 
 /// With less width than this, a timeline gets a row of its own.
 const ROOM_FOR_A_TIMELINE: f32 = 1000.0;
+/// With less width than this, buttons for fingers leave Play only its symbol.
+const ROOM_FOR_PLAYS_NAME: f32 = 330.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let (report, mut actions) = (view.report, Vec::new());
@@ -34,7 +36,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         let button = |label, width: f32| {
             Button::new(label).min_size(egui::vec2(width.max(least.x), least.y))
         };
-        let play = button(if report.playing { "⏸ Pause" } else { "▶ Play" }, 72.0);
+        let play = match ui.available_width() < ROOM_FOR_PLAYS_NAME && view.is_touch {
+            true => button(if report.playing { "⏸" } else { "▶" }, 56.0),
+            false => button(if report.playing { "⏸ Pause" } else { "▶ Play" }, 72.0),
+        };
         actions.extend(view.button(ui, button("⏮", 30.0), Action::STEP_BACK));
         actions.extend(view.button(
             ui,
