@@ -51,7 +51,9 @@ const LIVELY: &str =
 fn frames_of_one_time_agree_across_frame_rates_engines_and_trims() {
     let sources = [run(soup("90x60", "B3/S23/E4/D5/R4/M/F", 30, 2), 80, 20.0), script(LIVELY)];
     for (source, look) in sources.iter().flat_map(|it| [(it, Look::Glow), (it, Look::Age)]) {
-        let options = Options { look: Some(look), camera: CameraWork::Follow, ..sized(150, 100) };
+        // Easing depends on the frames before.
+        let options = Options { calm: false, ..sized(150, 100) };
+        let options = Options { look: Some(look), camera: CameraWork::Follow, ..options };
         let each_second = frames(source, Options { fps: 1, ..options });
         assert!(each_second.len() == 5 && each_second.windows(2).all(|pair| pair[0] != pair[1]));
         for (processor, fps) in [(on_gpu(gpu()), 1), (on_gpu(gpu()), 25), (Processor::Reference, 7)]

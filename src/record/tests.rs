@@ -178,7 +178,7 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
         assert!(message.contains(words), "{message}");
     }
     assert!(
-        Recording::parse("sporelife recording 3\n").err().unwrap().to_string().contains("newer")
+        Recording::parse("sporelife recording 4\n").err().unwrap().to_string().contains("newer")
     );
 }
 
@@ -258,9 +258,9 @@ fn a_growing_board_is_replayed_with_its_edits_and_undos_on_the_same_cells() {
     let mut world =
         drawn("B3/S23", &["111.", "1...", ".1..", "...."]).resized(Size::clamped(90, 90));
     world.edges = Edges::Grow;
-    let (advance, stroke) =
-        (Action::Apply(Command::Advance(70)), Action::Stroke(vec![at(1, 1), at(9, 1)]));
-    let actions = [advance.clone(), stroke, advance, Action::Undo, Action::Redo];
+    let advance = Action::Apply(Command::Advance(70));
+    let block = Command::Paint { shape: Shape::Block(at(1, 1), at(2, 2)), color: Color::White };
+    let actions = [advance.clone(), Action::Apply(block), advance, Action::Undo, Action::Redo];
     for before in [0, 200] {
         let (text, worlds) = recorded(world.clone(), &[Command::Advance(before)], &actions);
         assert!(text.contains(" offset -256,-256") && worlds[3].size() != worlds[1].size());

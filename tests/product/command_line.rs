@@ -1,4 +1,8 @@
 use serde_json::json;
+use sporelife::{
+    formats::Output,
+    world::{Color, Edges, Heading, Mover, Point, Size, Soup, World},
+};
 
 use crate::support::*;
 
@@ -115,7 +119,7 @@ fn no_control_character_from_an_argument_a_name_or_a_file_reaches_the_terminal()
     for arguments in [
         "#rule=%1b[2J",
         "#preset=%1b[2J",
-        "#seed=1&%1b[2J=1",
+        "#seed=1&\x1b[2J=1",
         "\x1b[2J.rle",
         "rule.rle",
         "cell.cells",
@@ -144,7 +148,7 @@ fn a_board_that_does_not_fit_in_memory_is_an_error() {
         "run a.rle --generations 1 --engine cpu",
         "run take --engine reference",
         "sweep --size 16384x16384 --seeds 1 --generations 1",
-        "export --size 16384x16384 --engine cpu --resolution 720p --out a.gif",
+        "export --size 16384x16384 --engine cpu --resolution 64x64 --out a.gif",
     ] {
         let mut limited = desk.program("sh", "-c");
         limited.args([r#"ulimit -d 400000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_sporelife")]);
@@ -154,9 +158,21 @@ fn a_board_that_does_not_fit_in_memory_is_an_error() {
 
 #[test]
 fn every_command_tells_of_the_mover_limit() {
-    let world = "--size 200x200 --soup 100 --rule B/S012345678/R1/M --generations 12";
+    let (desk, size) = (Desk::new(), Size::new(64, 64).unwrap());
+    let rule = "B/S012345678/R1/M".parse().unwrap();
+    let mut world = World::soup(size, rule, Edges::Wall, Soup::new(30, 1, 1).unwrap());
+    // As many as the limit allows fly in a clear corner, so no cell can spawn one more.
+    for (x, y) in (0..9).flat_map(|x| (0..9).map(move |y| (x, y))) {
+        world.set_cell(Point::new(x, y), Default::default());
+    }
+    let mover =
+        Mover { at: Point::new(4, 4), heading: Heading::N, color: Color::Red, age: 0, id: 0 };
+    world.set_movers(vec![mover; size.mover_limit()]);
+    let mut save = Vec::new();
+    Output::Spore.write(&world, &mut save).unwrap();
+    desk.write("a.spore", save);
     for command in ["run --engine cpu", "sweep --seeds 1", "export --engine cpu --out a.gif"] {
-        let output = Desk::new().sporelife(&format!("{command} {world}")).succeeds();
+        let output = desk.sporelife(&format!("{command} a.spore --generations 3")).succeeds();
         assert!(text(&output.stderr).contains("spores were dropped"), "{command}");
     }
 }

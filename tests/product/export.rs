@@ -32,7 +32,7 @@ fn picture(desk: &Desk, generations: u32, scale: u32) -> Vec<u8> {
 #[test]
 fn a_gif_has_the_exact_boards_from_first_to_last_and_loops() {
     let desk = Desk::new();
-    let export = format!("export {WORLD} --generations 20 --fps 30 --scale 3 --out");
+    let export = format!("export {WORLD} --generations 20 --fps 30 --scale 3 --no-calm --out");
     desk.sporelife(&export).arg("a.gif").succeeds();
     let stream = probe(&desk, "a.gif");
     assert_eq!([&stream["width"], &stream["height"]], [111, 69]);

@@ -150,7 +150,7 @@ fn a_pattern_has_its_plane_in_a_run_a_resumed_save_and_a_sweep_unless_a_board_is
     desk.write("r.rle", "b2o$2o$bo!");
     let run = |arguments: &str| cells(&desk.run(&format!("{arguments} --engine cpu")));
     assert_eq!(run("r.rle --generations 1200"), 116);
-    assert_eq!(run("r.rle --generations 1200 --edges wall"), 110);
+    assert_eq!(run("r.rle --generations 2000 --edges wall"), 110);
     for half in ["half.spore", "half.rle", "half.png"] {
         run(&format!("r.rle --generations 600 --out {half}"));
         assert_eq!(run(&format!("{half} --generations 600")), 116, "{half}");

@@ -299,9 +299,13 @@ fn two_windows_one_over_the_other_each_keep_their_drawing() {
         screen.xdotool(&format!("windowfocus --sync {}", window.id));
         window.quit();
     }
-    let kept = ["autosave", "autosave-1"]
-        .map(|name| cells(&screen.desk.run(&format!("data/{name}.spore --generations 0"))));
-    assert_eq!(kept, [12, 8]);
+    let paths = std::fs::read_dir(screen.desk.path("data")).unwrap().map(|it| it.unwrap().path());
+    let saves = paths.filter(|path| path.extension().is_some_and(|it| it == "spore"));
+    let run =
+        |path: std::path::PathBuf| screen.desk.run(&format!("{} --generations 0", path.display()));
+    let mut kept: Vec<_> = saves.map(|path| cells(&run(path))).collect();
+    kept.sort_unstable();
+    assert_eq!(kept, [8, 12]);
 }
 
 #[test]
@@ -324,4 +328,36 @@ fn the_title_names_the_opened_file_and_the_next_window_has_this_ones_size_and_pl
     window.quit();
     let next = screen.open("--preset conway --engine cpu");
     eventually("the same geometry", || has_geometry(&next.id));
+}
+
+#[test]
+fn a_board_that_does_not_fit_in_memory_leaves_the_window_its_world() {
+    let screen = Screen::new(1200, 800);
+    for name in ["first.rle", "small.rle"] {
+        screen.desk.write(name, "x = 60, y = 1, rule = B3/S23:T60,40\n60o!");
+    }
+    screen.desk.write("huge.rle", "x = 3, y = 1, rule = B3/S23:T16384,16384\n3o!");
+    let mut limited = screen.desk.program("sh", "-c");
+    let script = r#"ulimit -d 2000000; exec "$0" first.rle --look flat --engine cpu"#;
+    limited.args([script, env!("CARGO_BIN_EXE_sporelife")]);
+    limited.env("SPORELIFE_DATA", screen.desk.path("data")).env_remove("WAYLAND_DISPLAY");
+    let window = screen.launch(limited.env("DBUS_SESSION_BUS_ADDRESS", "disabled:"));
+    // A dialog dims the board.
+    let expect_dialog = |is_open: bool| {
+        let is_dim = || !screen.pixels().iter().skip(10).step_by(1200).any(|&it| it == WHITE);
+        eventually("the dialog to open or close", || (is_dim() == is_open).then_some(()))
+    };
+    window.keys("h");
+    for name in ["small.rle", "huge.rle"] {
+        expect_dialog(false);
+        window.keys("ctrl+o");
+        expect_dialog(true);
+        screen.xdotool(&format!("type {name}"));
+        window.keys("Return");
+        window.expect_title("from small.rle");
+    }
+    expect_dialog(false);
+    window.keys("Right");
+    window.expect_title("generation 1, 180 cells, paused, from small.rle");
+    window.quit();
 }

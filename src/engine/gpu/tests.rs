@@ -48,7 +48,8 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             clock,
             next_clock,
             wound_at,
-            population
+            population,
+            reach
         }
     );
     assert_same_layout!(

@@ -297,7 +297,8 @@ fn halting_stops_soon_at_a_whole_generation() {
         engine.wait().unwrap();
         engine.poll().unwrap();
         let generation = engine.halt().unwrap().generation;
-        assert!((1..2000).contains(&generation));
+        // A batch lasts some milliseconds, so its generations depend on the machine.
+        assert!((1..100_000).contains(&generation), "{generation}");
         assert_eq!(engine.snapshot().unwrap(), after(generation, &world));
     }
 }

@@ -9,11 +9,6 @@ use crate::{
     formats::spore,
 };
 
-fn growing(mut world: World) -> World {
-    world.edges = Edges::Grow;
-    world
-}
-
 /// The living cells with their timers, by their places from this origin.
 fn living(world: &World, origin: IVec2) -> Vec<(Point, Cell)> {
     let points = (0..world.size().cells()).map(|i| world.size().point(i));
@@ -78,7 +73,11 @@ proptest! {
 
 /// Going toward the bottom right, in a board's middle.
 fn glider(size: Size) -> World {
-    growing(drawn("B3/S23", &[".1..", "..1.", "111.", "...."]).resized(size))
+    let glider = PackedWorld::of(&drawn("B3/S23", &[".1..", "..1.", "111.", "...."]));
+    let middle = IVec2::new(size.width() as i32, size.height() as i32) / 2;
+    let mut world = glider.moved(size, middle - 2).unpacked();
+    world.edges = Edges::Grow;
+    world
 }
 
 #[test]

@@ -72,7 +72,9 @@ fn a_paste_has_the_objections_and_the_warnings_of_a_file() {
     let pasted = |rule: &str| read_pattern(&format!("x = 1, y = 1, rule = {rule}\no")).unwrap();
     assert!(matches!(pasted("345/2/4").objection, Some(FormatError::Rule { .. })));
     assert!(matches!(pasted("B3/S23:K9,9").objection, Some(FormatError::Topology { .. })));
-    assert_eq!(pasted("B03/S23").warnings, opened("x = 1, y = 1, rule = B03/S23\no").warnings);
+    assert!(matches!(pasted("B03/S23").objection, Some(FormatError::Rule { .. })));
+    let warnings = opened("x = 1, y = 1, rule = B36/S23\no").warnings;
+    assert!(!warnings.is_empty() && pasted("B36/S23").warnings == warnings);
     assert_eq!(read_pattern("AB!").unwrap().rule, None);
 }
 

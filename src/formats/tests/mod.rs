@@ -195,7 +195,9 @@ fn bad_patterns_are_refused_with_the_cause_and_the_line() {
 fn doubtful_patterns_open_with_a_warning() {
     let warnings =
         |text: &str| read_world(text.as_bytes(), &Overrides::default()).unwrap().warnings.concat();
-    assert!(warnings("x = 1, y = 1, rule = B013/S01\no!").contains("birth on 0"));
+    let flashing = Overrides { rule: "B013/S01".parse().ok(), ..Overrides::default() };
+    let opened = read_world(GLIDER.as_bytes(), &flashing).unwrap();
+    assert!(opened.warnings.concat().contains("birth on 0"));
     assert!(warnings("bo$2bo$3o").contains("cut short"));
     assert_eq!(warnings(GLIDER), "");
 }
@@ -267,7 +269,7 @@ fn both_kinds_of_library_are_read_and_are_not_worlds() {
 #[test]
 fn white_life_is_written_as_standard_rle() {
     let text = String::from_utf8(written(Output::Rle, &open(GLIDER))).unwrap();
-    assert_eq!(text, "#CXRLE Pos=-2,-2\nx = 3, y = 3, rule = B3/S23:P500,500\nbo$2bo$3o!\n");
+    assert_eq!(text, "#CXRLE Pos=-2,-2\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
 }
 
 #[test]
@@ -285,8 +287,8 @@ fn an_export_says_what_it_drops() {
 #[test]
 fn a_save_from_a_newer_version_is_refused_as_such() {
     let mut bytes = written(Output::Spore, &open(GAME));
-    bytes[spore::MAGIC.len()] = 2;
-    assert_refused(bytes, "version 2, from a newer Sporelife");
+    bytes[spore::MAGIC.len()] = 3;
+    assert_refused(bytes, "version 3, from a newer Sporelife");
 }
 
 fn samples() -> Vec<Vec<u8>> {

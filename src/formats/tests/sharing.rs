@@ -57,7 +57,7 @@ fn a_bad_link_says_what_is_wrong_with_it() {
         ("#preset=<b>", "rainbow, swarm"),
         ("#v=1&sede=4", "the world options are"),
         ("#v=2&novelty", "newer"),
-        ("https://example.org/#", "names no world"),
+        ("https://example.org/#v=1", "names no world"),
         ("#world=%%", "cut short"),
         (&whole[..whole.len() - 8], "cut short"),
         (&format!("{whole}&soup=5"), "both"),
