@@ -9,6 +9,7 @@ import { Tab, folder, profiles, until } from "./support.js";
 
 const fresh = profiles(WEBGL);
 const NOT_STORED = /only until this tab closes/;
+const [PATTERNS, PATTERN_NAME] = [[213, 15], [340, 99]];
 
 test("a stroke and the settings outlast a killed tab", async () => {
   const profile = await fresh();
@@ -118,7 +119,7 @@ test("two tabs keep their own worlds and each other's favorites", async () => {
     digests.push(await tab.digest());
     await tab.star(`<b>tab ${i}`);
   }
-  await until(() => tabs[0].stored("autosave-1.spore"));
+  await until(async () => (await tabs[0].stored("autosaves.json")).match(/"edited":\[/g)?.length === 2);
   await until(async () => /<b>tab 0[^]*<b>tab 1/.test(await tabs[0].stored("favorites.json")));
   assert.notEqual(digests[0], digests[1]);
   for (const [i, tab] of tabs.entries()) {
@@ -265,6 +266,14 @@ test("storage that is refused or full is told once, and the page goes on", async
       await tab.settle();
     }
     await tab.star("kept", NOT_STORED);
+    await tab.press("Control+a");
+    for (const [x, y] of [PATTERNS, PATTERN_NAME]) {
+      await tab.page.mouse.click(x, y);
+      await tab.settle();
+    }
+    await tab.name("mine");
+    await tab.says(/in the library only until/);
+    assert.doesNotMatch(await tab.page.innerText("#messages"), /Added/);
     assert.doesNotMatch(await tab.page.innerText("#messages"), words);
   }
 });
