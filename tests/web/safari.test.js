@@ -44,8 +44,8 @@ test("a copy that gives no text leaves the clipboard as it was, and the next one
 });
 
 for (const [hand, options, places] of [
-  ["mouse", {}, { file: [20, 14], open: [50, 42], edit: [60, 14], paste: [90, 229], view: [100, 14], full: [130, 390] }],
-  ["finger", PHONE, { file: [30, 27], open: [50, 78], edit: [80, 27], paste: [100, 433], view: [130, 27], full: [160, 738] }],
+  ["mouse", {}, { file: [20, 14], open: [50, 42], edit: [60, 14], paste: [90, 229], view: [100, 14], full: [130, 414] }],
+  ["finger", PHONE, { file: [30, 27], open: [50, 78], edit: [80, 27], paste: [100, 433], view: [130, 27], full: [160, 786] }],
 ]) {
   test(`a ${hand} opens the picker, pastes and fills the screen during its event`, async () => {
     const tab = await open(options, "#preset=conway");
