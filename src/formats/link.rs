@@ -3,7 +3,7 @@
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 
-use super::{FormatError, excerpt, spelling, spore, text};
+use super::{FormatError, excerpt, rle, spelling, spore, text};
 use crate::world::{Choices, Named, Origin, Preset, Soup, World};
 
 const VERSION: u64 = 1;
@@ -28,7 +28,8 @@ pub fn fragment(text: &str) -> Option<&str> {
     let is_ours = |(name, _)| matches!(name, "v" | "world") || OPTIONS.contains(&name);
     let mut pairs = fragment.split(char::is_whitespace).next()?.split('&');
     let is_link = pairs.any(|pair| pair.split_once('=').is_some_and(is_ours));
-    (is_link && !address.contains(['\n', '\r'])).then_some(fragment)
+    let is_remark = || address.contains(['\n', '\r']) || rle::header_line(text).is_some();
+    (is_link && !is_remark()).then_some(fragment)
 }
 
 pub fn read(fragment: &str) -> Result<Link, FormatError> {

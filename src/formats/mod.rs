@@ -136,14 +136,14 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
     }
     let text = text::decoded(&bytes);
     let start = text::trimmed(&text);
+    let first = text::lines(start).find(|(_, line)| !line.starts_with('#'));
+    // Anything may stand before an RLE's header.
+    let is_rle = || rle::header_line(start).is_some();
     if let Some(fragment) = link::fragment(start) {
         linked(link::read(fragment)?, overrides)
-    } else if text::lines(start)
-        .find(|(_, line)| !line.starts_with('#'))
-        .is_some_and(|(_, line)| line.starts_with(RECORDING_MAGIC))
-    {
+    } else if first.is_some_and(|(_, line)| line.starts_with(RECORDING_MAGIC)) && !is_rle() {
         Ok(Document::Recording(text.into_owned()))
-    } else if start.starts_with('{') {
+    } else if start.starts_with('{') && !is_rle() {
         match browser::read(&text)? {
             browser::BrowserFile::Game(world) => overridden(world, overrides),
             browser::BrowserFile::Library(patterns) => Ok(Document::Library(patterns)),
@@ -233,14 +233,16 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
     let mut lines = text::lines(text).map(|(_, line)| line);
     let first = lines.clone().next().ok_or(FormatError::Empty)?;
     let starts_with = |prefix| text::strip_prefix_ignoring_case(first, prefix).is_some();
-    if starts_with(macrocell::MAGIC) {
-        return Ok(macrocell::scan);
-    } else if starts_with("#MCell") {
+    if starts_with("#MCell") {
         return Err(FormatError::Foreign("an MCell file"));
     } else if starts_with("<!doctype html") {
         return Err(FormatError::Foreign("a web page with no world in it"));
+    } else if rle::header_line(text).is_some() {
+        return Ok(rle::scan);
+    } else if starts_with(macrocell::MAGIC) {
+        return Ok(macrocell::scan);
     }
-    let mut body = lines.clone().filter(|line| !line.starts_with('#'));
+    let body = lines.clone().filter(|line| !line.starts_with('#'));
     Ok(match body.clone().next() {
         Some(line) if rle::is_size_line(line) => rle::scan,
         Some(line) if apgcode::is_code(line) => apgcode::scan,
@@ -249,19 +251,19 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
             return Err(FormatError::Damaged(rle::CUT_OFF.into()));
         }
         _ if starts_with("#Life 1.0") => plaintext::scan_life,
-        Some(_) if rle::header_line(text).is_some() => rle::scan,
         None => return Err(FormatError::Foreign("text with only comments in it")),
         Some(line) if line.starts_with('!') || plaintext::is_bell_move(line) => {
             plaintext::scan_cells
         }
         Some(line) if coordinates(line).is_some() => plaintext::scan_life,
-        Some(_) if body.all(|line| plaintext::is_row(line) || line.starts_with('!')) => {
+        Some(_) if body.clone().all(|line| plaintext::is_row(line) || line.starts_with('!')) => {
             if lines.any(|line| line.starts_with("#P")) {
                 plaintext::scan_life
             } else {
                 plaintext::scan_cells
             }
         }
+        Some(_) if plaintext::are_bell_rows(body.clone()) => plaintext::scan_cells,
         // With a stray character further down, a file of rows is still not RLE.
         Some(line) if line.contains(['O', '*']) && plaintext::is_row(line) => plaintext::scan_cells,
         Some(line) if rle::could_be_cells(line) || line.contains('$') => rle::scan,

@@ -17,6 +17,12 @@ pub fn is_row(line: &str) -> bool {
     line.chars().all(|c| c == '.' || c == ' ' || LIVING.contains(&c))
 }
 
+/// Whether lines are rows with counts in them. RLE has no `.` beside `o`, and ends its rows with `$`.
+pub fn are_bell_rows<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |letter: char| lines.clone().any(|line| line.contains(letter));
+    has('.') && has('o') && lines.all(|line| line.split(|c: char| c.is_ascii_digit()).all(is_row))
+}
+
 fn cell(x: i64, y: i64) -> Run {
     Run { x, y, length: 1, color: Color::White }
 }

@@ -2,7 +2,14 @@
 
 use super::*;
 
-const GLIDERS: [&str; 28] = [
+const GLIDERS: [&str; 35] = [
+    "https://catagolue.example.org/object/xq4_153/b3s23\nx = 3, y = 3\nbo$2bo$3o!",
+    "xs4_33 next to a glider\nx = 3, y = 3\nbo$2bo$3o!",
+    "See index.html#preset=microbes for more\nx = 3, y = 3\nbo$2bo$3o!",
+    "{quote} a nice find\nx = 3, y = 3\nbo$2bo$3o!",
+    "[M2] was its format\nx = 3, y = 3\nbo$2bo$3o!",
+    "sporelife recording is neat\nx = 3, y = 3\nbo$2bo$3o!",
+    ".o\n2.o\n3o\n",
     "x = 5, y = 4, rule = LifeHistory\n2BA2B$B2.AB$.3A$4B!",
     "x = 5, y = 3, rule = b3/s23history\nDC$2DE$CEA!",
     "x = 5, y = 3, rule = LifeSuper\n.IJ.N$2.M$OKp\nAT!",
