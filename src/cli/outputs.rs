@@ -31,6 +31,7 @@ fn may_be_rewritten(path: &Path) -> bool {
         Ok(Document::World(opened)) => {
             opened.about.is_empty()
                 && opened.warnings.is_empty()
+                && !opened.has_marks
                 && output.losses(&opened.world).is_none()
         }
         _ => false,

@@ -225,7 +225,7 @@ fn unwrapped(
     living: Option<Region>,
     from: Provenance,
 ) -> (World, Past, Vec<Notice>) {
-    let Opened { world, warnings, about } = opened;
+    let Opened { world, warnings, about, .. } = opened;
     let source = Arc::new(Source { from, about });
     let mut notices = vec![Notice::Opened(source.clone())];
     notices.extend(warnings.into_iter().map(Notice::Info).chain(living.map(Notice::Living)));

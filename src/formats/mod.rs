@@ -62,11 +62,13 @@ pub struct Opened {
     /// What its user should be told.
     pub warnings: Vec<String>,
     pub(crate) about: About,
+    /// The file has the trails or the marks of a History or Super rule, which the world lacks.
+    pub(crate) has_marks: bool,
 }
 
 impl Opened {
     pub(crate) fn plain(world: World) -> Self {
-        Self { world, warnings: Vec::new(), about: About::default() }
+        Self { world, warnings: Vec::new(), about: About::default(), has_marks: false }
     }
 }
 

@@ -39,6 +39,7 @@ pub struct Header {
     /// Whatever the file's own rule is.
     keeps_history: bool,
     has_boundaries: bool,
+    has_marks: bool,
 }
 
 impl Header {
@@ -58,6 +59,7 @@ impl Header {
     pub(super) fn color_of(&mut self, state: u32) -> Result<Color, String> {
         let keeps_history = || rule_names::keeps_history(self.rule_and_suffix().0);
         if state > 1 && (self.keeps_history || keeps_history()) {
+            self.has_marks = true;
             self.has_boundaries |= state == BOUNDARY_STATE;
             return Ok(if state % 2 == 1 { Color::White } else { Color::Empty });
         }
@@ -226,7 +228,7 @@ impl<'a> PatternFile<'a> {
         world.seed = overrides.seed.unwrap_or_default();
         self.spans(extent, corner, |span| world.write([span]))?;
         let about = self.header.about.clone();
-        Ok(Opened { world, warnings, about })
+        Ok(Opened { world, warnings, about, has_marks: self.header.has_marks })
     }
 }
 

@@ -192,10 +192,11 @@ fn a_history_rule_on_the_command_line_says_how_to_read_a_pattern_without_a_heade
 fn out_writes_over_the_input_only_if_that_loses_nothing_but_its_generation() {
     let desk = Desk::new();
     desk.write("notes.rle", "#C Found in a soup.\n3o!");
+    desk.write("marks.rle", "x = 3, y = 1, rule = LifeHistory\nBAC!");
     desk.write("plain.rle", "3o!");
     desk.write("take.spore", "sporelife recording 1\n0 0 size 9x9\n");
     desk.run("--size 9x9 --generations 0 --engine cpu --out a.spore --out a.png");
-    for name in ["notes.rle", "take.spore", "a.png"] {
+    for name in ["notes.rle", "marks.rle", "take.spore", "a.png"] {
         let before = desk.read(name);
         desk.sporelife(&format!("run {name} --generations 1 --out ./{name}"))
             .fails(2, "also the input");
