@@ -45,6 +45,8 @@ pub struct Autosaver {
     read: Position,
     /// By the start of each line, the position of the edit that its slot is to hold.
     last_edits: HashMap<Position, Position>,
+    /// The world after the last edit of an earlier generation, and after the last of all.
+    edits: [Option<(Position, Arc<PackedWorld>)>; 2],
     /// The world has been edited since it was last asked for.
     has_unread_edit: bool,
     /// The user has done something since then.
@@ -64,6 +66,7 @@ impl Autosaver {
             pending: Pending::default(),
             asked: Some(0),
             read: 0,
+            edits: [None, None],
             last_edits: HashMap::new(),
             has_unread_edit: false,
             is_urgent: false,
@@ -92,23 +95,38 @@ impl Autosaver {
         self.is_urgent = true;
     }
 
-    /// The position of the line's last edit, if the session has gone back to before it.
-    pub fn edit_left_behind(&self, session: &Session) -> Option<Position> {
-        let last = *self.last_edits.get(&session.line().start)?;
-        (!session.came_through(last)).then_some(last)
+    /// Whether the session has gone back to before its line's last edit.
+    pub fn has_left_last_edit(&self, session: &Session) -> bool {
+        self.last_edits.get(&session.line().start).is_some_and(|&last| !session.came_through(last))
     }
 
-    /// For before an edit. If the last one has been left behind, the line goes on in a new slot, so that
-    /// the old one keeps that.
-    pub async fn prepare_for_edit(&mut self, session: &mut Session) -> Outcome {
-        if let Some(last) = self.edit_left_behind(session) {
+    /// For before an edit. If that would cost the slot a drawing, because it `crops` the board or follows a
+    /// rewind, the line goes on in a new slot.
+    pub async fn prepare_for_edit(&mut self, session: &mut Session, crops: bool) -> Outcome {
+        if self.has_left_last_edit(session) || crops && self.keeps_as_edited(session.line()) {
             self.read_now(session).await?;
             // No write may be under way as slots change hands. One that fails is tried again later.
             _ = self.archive.flush().await;
-            self.outbox.backlog().detach(session.line(), last);
+            self.outbox.backlog().detach(session.line());
             self.last_edits.remove(&session.line().start);
         }
         Ok(())
+    }
+
+    /// For an undo or a redo that stayed in its generation. If that leaves the generation with no edit, the
+    /// one from before is the last again.
+    pub fn note_undo(&mut self, session: &Session) {
+        let is_last_again = |(position, world): &(Position, Arc<PackedWorld>)| {
+            let played = session.generation().checked_sub(world.generation);
+            played.is_some() && session.steps_since(*position) == played
+        };
+        let Some((position, world)) = self.edits[0].clone().filter(is_last_again) else {
+            return self.note_edit(session);
+        };
+        self.last_edits.insert(session.line().start, position);
+        self.edits[1] = Some((position, world.clone()));
+        self.outbox.backlog().add(session.line(), world, true);
+        self.ask_again(false);
     }
 
     pub fn note_edit(&mut self, session: &Session) {
@@ -208,6 +226,11 @@ impl Autosaver {
         if self.pending.is_empty() && self.asked.is_some() {
             // A flood may have held the world short of where it was asked for.
             self.asked = Some(self.read);
+        }
+        if is_edit {
+            let last = self.edits[1].replace((position, world.clone()));
+            let earlier = last.filter(|(_, last)| last.generation != world.generation);
+            self.edits[0] = earlier.or(self.edits[0].take());
         }
         let due = self.clock.now() + delay;
         self.next_write = Some(self.next_write.map_or(due, |next| next.min(due)));

@@ -49,9 +49,10 @@ impl Backlog {
         self.slots.entry(line.start).or_insert_with(|| Slot::new(None))
     }
 
-    /// Gives a line a new slot. Its old one, and what is still to be written to it, go under `key`, which
-    /// must be the start of no line.
-    pub fn detach(&mut self, line: Line, key: Position) {
+    /// Gives a line a new slot. The old one still gets what has been read for it.
+    pub fn detach(&mut self, line: Line) {
+        // No line starts this late.
+        let key = Position::MAX - self.slots.len() as Position;
         let old = *self.slot(line);
         self.slots.extend([(key, old), (line.start, Slot::new(old.soup()))]);
         let unwritten = self.worlds.iter_mut().filter(|world| world.line.start == line.start);

@@ -18,7 +18,7 @@ use crate::{
     record::{Millis, Recorder, Shot},
     render::Look,
     session::{Gesture, Session},
-    world::{Color, Command, Origin, Point, Recipe, Region, Shape, Symmetry},
+    world::{Color, Command, Origin, Point, Recipe, Region, Shape, Size, Symmetry},
 };
 
 pub struct Workspace {
@@ -213,7 +213,10 @@ impl Workspace {
         } else if !is_edit {
             self.keep_edit().await?;
         } else if let Some(autosaver) = &mut self.autosaver {
-            autosaver.prepare_for_edit(&mut self.session).await?;
+            let old = self.session.shown().setup().size;
+            let is_smaller = |new: Size| new.width() < old.width() || new.height() < old.height();
+            let crops = matches!(*command, Command::Resize(new) if is_smaller(new));
+            autosaver.prepare_for_edit(&mut self.session, crops).await?;
         }
         if is_edit && self.gesture_waits {
             gesture = Gesture::Begins;
@@ -270,14 +273,13 @@ impl Workspace {
     async fn undo_or_redo(&mut self, is_undo: bool, progress: &dyn Fn(f32)) -> Outcome {
         let moment = |session: &Session| (session.line().start, session.generation());
         let (before, position) = (moment(&self.session), self.session.position());
-        let autosaver =
-            self.autosaver.as_mut().filter(|it| it.edit_left_behind(&self.session).is_none());
+        let autosaver = self.autosaver.as_mut().filter(|it| !it.has_left_last_edit(&self.session));
         match is_undo {
             true => self.session.undo(progress).await?,
             false => self.session.redo(progress).await?,
         }
         let is_edit = self.session.position() != position && moment(&self.session) == before;
-        autosaver.filter(|_| is_edit).into_iter().for_each(|it| it.note_edit(&self.session));
+        autosaver.filter(|_| is_edit).into_iter().for_each(|it| it.note_undo(&self.session));
         Ok(())
     }
 

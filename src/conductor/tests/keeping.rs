@@ -122,6 +122,22 @@ fn an_edit_that_is_undone_at_once_leaves_no_trace_in_the_autosaves() {
 }
 
 #[test]
+fn a_drawing_that_has_played_on_outlasts_an_edit_that_is_undone_and_a_smaller_board() {
+    let crop = command(Command::Resize(Size::clamped(4, 4)));
+    for later in [vec![dot(at(2, 2)), UNDO], vec![dot(at(2, 2)), UNDO, REDO, UNDO], vec![crop]] {
+        let machine = Machine::new();
+        let mut user = machine.window(0);
+        user.does([dot(at(9, 9))]);
+        let drawing = user.world();
+        user.does([STEP]);
+        let played = user.world();
+        later.into_iter().for_each(|request| _ = user.does([request]));
+        user.quits();
+        assert!(machine.autosaves().ends_with(&[played, drawing]));
+    }
+}
+
+#[test]
 fn a_failed_autosave_is_told_once_and_tried_again_at_exit() {
     let machine = Machine::new();
     let mut user = machine.window(1);
