@@ -26,6 +26,8 @@ pub struct News {
 pub struct Link {
     requests: Sender<Request>,
     sent: u64,
+    /// The number of the last request that was an edit.
+    last_edit: u64,
     outbox: Outbox,
     /// Closes when the conductor has finished.
     running: Receiver<()>,
@@ -61,11 +63,13 @@ impl Link {
                 drop(alive);
             })
         };
-        (Self { requests, sent: 0, outbox, running }, conductor)
+        (Self { requests, sent: 0, last_edit: 0, outbox, running }, conductor)
     }
 
     pub fn send(&mut self, request: Request) {
+        let is_edit = matches!(request, Request::Edit(_));
         self.sent += u64::from(self.requests.try_send(request).is_ok());
+        self.last_edit = if is_edit { self.sent } else { self.last_edit };
     }
 
     /// A report that has [handled](Report::handled) this many takes every request into account.
@@ -83,6 +87,11 @@ impl Link {
     #[cfg(target_family = "wasm")]
     pub fn backlog(&self) -> std::sync::MutexGuard<'_, super::backlog::Backlog> {
         self.outbox.backlog()
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn has_edit_under_way(&self) -> bool {
+        self.report().is_some_and(|report| report.handled < self.last_edit)
     }
 
     #[cfg(target_family = "wasm")]

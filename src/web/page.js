@@ -51,6 +51,8 @@ async function start() {
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
   addEventListener("hashchange", (event) => program.followLink(event.newURL));
+  // The program's own tasks run between two listeners, so the last input has taken effect by the second.
+  addEventListener("beforeunload", () => void (hasCrashed() || program.actOnInput()));
   // To prevent it is to have the browser ask the user.
   addEventListener("beforeunload", (event) => hasCrashed() || program.keepWorld() || event.preventDefault());
   addEventListener("pagehide", () => hasCrashed() || program.keepWorld());

@@ -38,8 +38,8 @@ pub struct Stash(Vec<SlotId>);
 impl Stash {
     /// Stashes the backlog. Returns whether every edit would now outlast the tab.
     pub fn fill(&mut self, link: &Link) -> bool {
-        let mut backlog = link.backlog();
-        let mut is_safe = !backlog.lacks_edit;
+        let (is_under_way, mut backlog) = (link.has_edit_under_way(), link.backlog());
+        let mut is_safe = !(is_under_way || backlog.lacks_edit);
         for world in backlog.worlds.clone() {
             let slot = *backlog.slot(world.line);
             let is_stashed = world.seen.size.cells() <= MOST_CELLS && {
