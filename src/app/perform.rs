@@ -172,6 +172,9 @@ impl App {
         if matches!(request, Request::Restore(..)) {
             self.toasts.forget(LAST_WORLD);
         }
+        if matches!(request, Request::Edit(Edit::Undo)) {
+            self.toasts.forget_remarks();
+        }
         // A stroke or a figure cannot go on in another world than it began in.
         if matches!(
             request,

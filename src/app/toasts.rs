@@ -60,6 +60,11 @@ impl Toasts {
         self.0.retain(|toast| toast.topic != Some(topic));
     }
 
+    /// For an undo, after which they may no longer be true.
+    pub fn forget_remarks(&mut self) {
+        self.0.retain(|toast| toast.is_error || toast.offer.is_some());
+    }
+
     /// Drops what was said of a world that is gone. Errors and offers on other topics stay.
     pub fn follow_world(&mut self, report: &Report, sent: u64) {
         self.0.retain_mut(|toast| {

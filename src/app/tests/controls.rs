@@ -163,3 +163,13 @@ fn a_new_world_drops_the_mirrors_a_figures_first_point_and_what_was_said_of_the_
     window.perform(Action::Preset(Preset::named("conway").unwrap()));
     assert_eq!(window.app().tools.symmetry, Symmetry::None);
 }
+
+#[test]
+fn the_news_that_the_edges_are_walls_goes_with_an_undo() {
+    let mut window = Window::new("B3/S23");
+    window.click("Grow");
+    window.click("Moving Cells");
+    assert!(window.shows("edges are now walls"));
+    window.click("Undo");
+    assert!(window.report().setup.edges == Edges::Grow && !window.shows("edges are now walls"));
+}
