@@ -157,3 +157,25 @@ fn files_without_an_index_count_as_edited_and_a_damaged_one_is_passed_over() {
     assert_eq!((Ok(world), folder.worlds().len()), (spore::read(save), 65));
     assert!(folder.0.path().join("autosave-04.spore").exists());
 }
+
+#[test]
+fn autosaves_with_an_index_of_version_1_keep_their_order_and_which_were_edited() {
+    let folder = Folder::new();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/autosaves-v1");
+    for entry in fs::read_dir(sample).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+    }
+    let kept = || {
+        let describe = |Autosave { slot, moment, .. }| {
+            let (world, _) = folder.window().open(slot.id, moment).unwrap();
+            (world.generation, world.population()[0], slot.edited.is_some())
+        };
+        folder.window().list().into_iter().map(describe).collect::<Vec<_>>()
+    };
+    let stored = [(3, 3, false), (0, 12, true), (0, 8, true)];
+    assert_eq!(kept(), stored);
+    folder.window().draws(new(), 7);
+    assert_eq!(kept()[1..], stored);
+    (0..70).for_each(|generation| _ = folder.window().watches(new(), generation));
+    assert!(kept().ends_with(&stored[1..]) && !kept().contains(&stored[0]));
+}
