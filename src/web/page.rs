@@ -17,7 +17,7 @@ use crate::{
     app::{Action, AppError, Launch, Pane, Shell, Surface, WORLD, is_small},
     conductor::Request,
     engine::Choice,
-    platform::{Instant, js, run_apart},
+    platform::{Instant, grant_last_slice, js, run_apart},
     store::SlotId,
     world::Preset,
 };
@@ -274,6 +274,14 @@ pub fn follow_link(address: &str) {
 #[wasm_bindgen]
 pub fn complain(text: String) {
     perform(Action::Complain(text));
+}
+
+/// Has the last input take effect, and its world read, as soon as the caller returns to the browser.
+#[wasm_bindgen(js_name = prepareToClose)]
+pub fn prepare_to_close() {
+    act_on_input();
+    with_page(|page| page.shell.app.link.send(Request::Autosave));
+    grant_last_slice();
 }
 
 /// For when the page is hidden or is about to close, which may be the last that it hears. Returns whether

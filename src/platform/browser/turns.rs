@@ -17,6 +17,7 @@ use super::js;
 use crate::platform::Instant;
 
 const SLICE: Duration = Duration::from_millis(10);
+const LAST_SLICE: Duration = Duration::from_millis(250);
 
 thread_local! {
     /// The end of the present slice, and those that wait for the next.
@@ -36,18 +37,34 @@ pub fn run_apart<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + 's
 
 /// If not, it is woken for the next slice.
 fn has_time(waker: &Waker) -> bool {
+    with_turn(|end, waiting| {
+        let has_time = Instant::now() < *end;
+        waiting.extend((!has_time).then(|| waker.clone()));
+        has_time
+    })
+}
+
+/// For a page that is closing, and so may have no next task. All work goes on now, for a while.
+pub fn grant_last_slice() {
+    let waiting = with_turn(|end, waiting| {
+        *end = Instant::now() + LAST_SLICE;
+        std::mem::take(waiting)
+    });
+    waiting.into_iter().for_each(Waker::wake);
+}
+
+/// Begins a slice if there is none.
+fn with_turn<T>(work: impl FnOnce(&mut Instant, &mut Vec<Waker>) -> T) -> T {
     TURN.with_borrow_mut(|turn| {
-        let now = Instant::now();
         let (end, waiting) = turn.get_or_insert_with(|| {
             let next_task = JsFuture::from(js::next_task());
             spawn_local(async {
                 _ = next_task.await;
                 TURN.take().into_iter().flat_map(|(_, waiting)| waiting).for_each(Waker::wake);
             });
-            (now + SLICE, Vec::new())
+            (Instant::now() + SLICE, Vec::new())
         });
-        waiting.extend((now >= *end).then(|| waker.clone()));
-        now < *end
+        work(end, waiting)
     })
 }
 
