@@ -155,7 +155,7 @@ fn a_pattern_has_its_plane_in_a_run_a_resumed_save_and_a_sweep_unless_a_board_is
         run(&format!("r.rle --generations 600 --out {half}"));
         assert_eq!(run(&format!("{half} --generations 600")), 116, "{half}");
     }
-    let sweep = desk.sporelife("sweep r.rle --seeds 1 --generations 1200 --json").succeeds();
+    let sweep = desk.sporelife("sweep r.rle --seeds 1 --generations 1200").succeeds();
     assert!(text(&sweep.stdout).contains("116"), "{}", text(&sweep.stdout));
     for board in ["--size 90x90", "--preset conway", "--rule B3/S23/R9/M"] {
         assert_eq!(
