@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
                 }
             }
         });
-    plot::show(ui, view, (ui.available_height() - 36.0).clamp(90.0, 200.0));
+    plot::show(ui, view, (ui.available_height() - 36.0).clamp(72.0, 200.0));
     let buttons = [
         ("To the start", Action::BACK_TO_START),
         ("Go to…", Action::AskGeneration),
