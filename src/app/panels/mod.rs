@@ -25,7 +25,7 @@ use crate::world::Soup;
 
 const PHONE_WIDTH: f32 = 360.0;
 const LEAST_WIDTH_BESIDE: f32 = 540.0;
-/// With less height than this, the tools make way for the settings.
+/// With less height than this, tools for fingers make way for the settings.
 const ROOM_FOR_BOTH: f32 = 600.0;
 
 pub struct Panels {
@@ -94,7 +94,8 @@ impl Panels {
             return actions;
         }
         let bottom = Panel::bottom(if view.compact { "compact controls" } else { "controls" });
-        let has_tools = view.compact && !(self.shows_settings && room.y < ROOM_FOR_BOTH);
+        let is_short = view.is_touch && room.y < ROOM_FOR_BOTH;
+        let has_tools = view.compact && !(self.shows_settings && is_short);
         fixed(bottom).show(ui, |ui| actions.extend(controls(ui, view, has_tools)));
         let settings = if view.compact {
             let height = (ui.available_height() * 0.55).min(320.0);
