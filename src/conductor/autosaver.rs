@@ -25,6 +25,9 @@ const LEAST_DELAY: Duration = Duration::from_millis(400);
 const MOST_CELLS_READ_AT_ONCE: usize = 1 << 20;
 const MOST_PENDING: usize = 16;
 
+/// A world just after an edit, with its position.
+type EditedWorld = (Position, Arc<PackedWorld>);
+
 /// Where a world was asked for.
 struct Question {
     position: Position,
@@ -45,14 +48,16 @@ pub struct Autosaver {
     read: Position,
     /// By the start of each line, the position of the edit that its slot is to hold.
     last_edits: HashMap<Position, Position>,
-    /// The world after the last edit of an earlier generation, and after the last of all.
-    edits: [Option<(Position, Arc<PackedWorld>)>; 2],
+    /// The last edited world that arrived.
+    newest_edit: Option<EditedWorld>,
+    /// The last one from another generation than that. An undo can make it the last edit again.
+    earlier_edit: Option<EditedWorld>,
     /// The world has been edited since it was last asked for.
     has_unread_edit: bool,
     /// The user has done something since then.
     is_urgent: bool,
-    /// When to ask next: if it is urgent, and if not.
-    next_asks: [Instant; 2],
+    next_urgent_ask: Instant,
+    next_periodic_ask: Instant,
     next_write: Option<Instant>,
     clock: Arc<dyn Clock>,
     outbox: Outbox,
@@ -66,11 +71,13 @@ impl Autosaver {
             pending: Pending::default(),
             asked: Some(0),
             read: 0,
-            edits: [None, None],
+            newest_edit: None,
+            earlier_edit: None,
             last_edits: HashMap::new(),
             has_unread_edit: false,
             is_urgent: false,
-            next_asks: [now, now + INTERVAL],
+            next_urgent_ask: now,
+            next_periodic_ask: now + INTERVAL,
             next_write: None,
             clock: platform.clock.clone(),
             outbox,
@@ -116,15 +123,15 @@ impl Autosaver {
     /// For an undo or a redo that stayed in its generation. If that leaves the generation with no edit, the
     /// one from before is the last again.
     pub fn note_undo(&mut self, session: &Session) {
-        let is_last_again = |(position, world): &(Position, Arc<PackedWorld>)| {
+        let is_last_again = |(position, world): &EditedWorld| {
             let played = session.generation().checked_sub(world.generation);
             played.is_some() && session.steps_since(*position) == played
         };
-        let Some((position, world)) = self.edits[0].clone().filter(is_last_again) else {
+        let Some((position, world)) = self.earlier_edit.clone().filter(is_last_again) else {
             return self.note_edit(session);
         };
         self.last_edits.insert(session.line().start, position);
-        self.edits[1] = Some((position, world.clone()));
+        self.newest_edit = Some((position, world.clone()));
         self.outbox.backlog().add(session.line(), world, true);
         self.ask_again(false);
     }
@@ -145,14 +152,9 @@ impl Autosaver {
     }
 
     fn ask_due(&self, session: &Session) -> Option<Instant> {
-        let is_large = session.shown().setup().size.cells() > MOST_CELLS_READ_AT_ONCE;
-        let has_room = self.pending.len() < if is_large { 1 } else { MOST_PENDING };
-        let [urgent, usual] = self.next_asks;
-        (self.asked != Some(session.position()) && has_room).then_some(if self.is_urgent {
-            urgent
-        } else {
-            usual
-        })
+        let most_pending = if is_large(session.shown().setup().size) { 1 } else { MOST_PENDING };
+        let due = if self.is_urgent { self.next_urgent_ask } else { self.next_periodic_ask };
+        (self.asked != Some(session.position()) && self.pending.len() < most_pending).then_some(due)
     }
 
     pub fn due(&self, session: &Session) -> Option<Instant> {
@@ -187,9 +189,9 @@ impl Autosaver {
     /// Takes note that the present world has been asked for.
     fn question(&mut self, session: &Session) -> Question {
         let (now, size) = (self.clock.now(), session.shown().setup().size);
-        let rest = if size.cells() > MOST_CELLS_READ_AT_ONCE { cost(size) } else { Duration::ZERO };
-        (self.asked, self.next_asks) =
-            (Some(session.position()), [now + rest, now + interval(size)]);
+        self.asked = Some(session.position());
+        self.next_urgent_ask = if is_large(size) { now + cost(size) } else { now };
+        self.next_periodic_ask = now + interval(size);
         let is_urgent = std::mem::take(&mut self.is_urgent);
         Question {
             position: session.position(),
@@ -228,9 +230,9 @@ impl Autosaver {
             self.asked = Some(self.read);
         }
         if is_edit {
-            let last = self.edits[1].replace((position, world.clone()));
+            let last = self.newest_edit.replace((position, world.clone()));
             let earlier = last.filter(|(_, last)| last.generation != world.generation);
-            self.edits[0] = earlier.or(self.edits[0].take());
+            self.earlier_edit = earlier.or(self.earlier_edit.take());
         }
         let due = self.clock.now() + delay;
         self.next_write = Some(self.next_write.map_or(due, |next| next.min(due)));
@@ -264,6 +266,10 @@ impl Autosaver {
         }
         Ok(())
     }
+}
+
+fn is_large(size: Size) -> bool {
+    size.cells() > MOST_CELLS_READ_AT_ONCE
 }
 
 /// About what it takes to read and to encode a board.
