@@ -8,22 +8,22 @@
 // Much serves only `cli`, and a browser has no command line.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
+mod analysis;
 mod app;
 pub mod bench;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
-mod conductor;
+mod controller;
 pub mod engine;
-mod explore;
 mod export;
 pub mod formats;
-mod numbers;
 mod platform;
 mod record;
 mod render;
+mod search;
 mod session;
-mod store;
+mod storage;
 #[cfg(test)]
 mod testing;
 #[cfg(target_family = "wasm")]

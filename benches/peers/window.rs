@@ -69,7 +69,7 @@ pub fn measure(Play { engine, look, faults, presses, lead_in }: Play) -> Result<
         .env_remove("WAYLAND_DISPLAY")
         .env("SPORELIFE_DATA", folder.path())
         .env("SPORELIFE_FAULTS", faults)
-        .env("SPORELIFE_LOG", "sporelife::app::shell=trace")
+        .env("SPORELIFE_LOG", "sporelife::app::runner=trace")
         .stderr(Stdio::piped())
         .spawn();
     let mut window = Running(window?);

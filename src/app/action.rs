@@ -4,14 +4,14 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::tools::Tool;
 use crate::{
-    conductor::{Edit, Request, Turn},
-    explore::Quest,
+    controller::{Edit, Request, Turn},
     export::FrameSize,
     formats::{About, NamedPattern, Overrides},
     record::Timing,
     render::Look,
+    search::Quest,
     session::Gesture,
-    store::Autosave,
+    storage::Autosave,
     world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry},
 };
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{conductor::Report, render::Look};
+use crate::{controller::Report, render::Look};
 
 /// The guard also steps in for a moment when the user changes looks or worlds quickly. That needs no word.
 const EASING_TO_TELL_OF: Duration = Duration::from_millis(1500);

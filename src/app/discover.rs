@@ -7,10 +7,10 @@ use super::{
     toasts::WORLD,
 };
 use crate::{
-    conductor::{Edit, Report, Request},
+    controller::{Edit, Report, Request},
     engine::Setup,
-    explore::{Finder, Quest},
     platform::{Cores, random_seed},
+    search::{Finder, Quest},
     session::Gesture,
     world::{Choices, Command, Edges, Origin, Preset, Recipe, Rule, Soup},
 };

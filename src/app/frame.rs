@@ -2,14 +2,14 @@
 
 use super::{
     action::Action,
+    inputs,
     keys::{self, Focus},
     launch::is_small,
     state::App,
-    values,
     view::View,
 };
 use crate::{
-    conductor::{Report, Request},
+    controller::{Report, Request},
     engine::Setup,
 };
 
@@ -17,7 +17,7 @@ impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
         self.listen();
         let context = self.fixtures.context.clone();
-        values::follow_swipe(&context);
+        inputs::follow_swipe(&context);
         let mut area = ui.max_rect();
         if let Some(report) = self.heard.report.clone() {
             let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    conductor::Progress,
+    controller::Progress,
     platform::{self, Instant, Task, block_on},
 };
 

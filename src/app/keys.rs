@@ -7,7 +7,7 @@ use super::{
     tools::Tool,
 };
 use crate::{
-    conductor::{Request, Turn},
+    controller::{Request, Turn},
     platform::IS_BROWSER,
     render::Figure,
     world::Color,

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use crate::{
-    conductor::Opening,
+    controller::Opening,
     engine::Choice,
     platform::{Platform, random_seed},
     render::Look,
-    store::{Settings, SettingsFile, StoreError},
+    storage::{Settings, SettingsFile, StoreError},
     world::{Choices, Size},
 };
 

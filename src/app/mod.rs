@@ -1,34 +1,36 @@
 //! The window, on a desktop or in a page.
 //!
-//! It runs egui and never waits for the world, which the [conductor](crate::conductor) owns.
+//! It runs egui and never waits for the world, which the [conductor](crate::controller) owns.
 //! Each frame it takes the conductor's report, shows it through panels and dialogs that return
 //! actions, and turns the actions into requests.
 
 mod action;
 mod appearance;
+mod autosave_list;
+mod camera_animation;
 mod dialogs;
 mod discover;
-mod earlier;
 mod error;
 mod explorer;
 mod frame;
-mod habits;
 mod input_queue;
+mod inputs;
 mod job;
 mod keys;
 mod launch;
-mod lens;
-mod listen;
+mod notices;
 mod panels;
 mod paste;
 mod perform;
 #[cfg(not(target_family = "wasm"))]
 mod placement;
 mod plot_file;
+mod preferences;
+mod progress;
 mod quitting;
+mod runner;
 mod screenshot;
 mod share;
-mod shell;
 mod state;
 mod style;
 mod surface;
@@ -36,8 +38,6 @@ mod surface;
 mod tests;
 mod toasts;
 mod tools;
-mod under_way;
-mod values;
 mod view;
 mod viewport;
 mod widgets;
@@ -52,7 +52,7 @@ pub use window::run;
 pub use {
     action::Action,
     launch::is_small,
-    shell::Shell,
+    runner::Shell,
     surface::{Pane, Surface},
     toasts::WORLD,
 };

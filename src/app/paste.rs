@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{action::Action, job::Job, state::App, tools::Tool};
 use crate::{
-    conductor::Request,
-    formats::{self, FormatError, NamedPattern, Pasted, link, spelling},
+    controller::Request,
+    formats::{self, FormatError, NamedPattern, Pasted, link, rule_syntax},
     session::Gesture,
     world::{Command, Pattern},
 };
@@ -27,7 +27,7 @@ impl App {
     pub fn pick(&mut self, NamedPattern { name, rule, cells }: NamedPattern) {
         self.dialogs.library.open = false;
         self.read_pattern(cells.len(), move || {
-            let rule = spelling::for_file(rule);
+            let rule = rule_syntax::for_file(rule);
             let mut pasted = formats::read_pattern(&format!("x = 0, rule = {rule}\n{cells}"))?;
             pasted.about.name = Some(name);
             Ok(pasted)

@@ -12,14 +12,14 @@ use super::{
     tools::Tool,
 };
 use crate::{
-    conductor::{Delivery, Edit, Purpose, Report, Request, Shelving},
-    explore::Quest,
+    controller::{Delivery, Edit, Purpose, Report, Request, Shelving},
     formats::{
         Output, Overrides,
         link::{Invitation, split_off_engine},
     },
     platform::{own_address, random_seed, reserve_clipboard},
     render::{Figure, Look},
+    search::Quest,
     session::Gesture,
     world::{Command, Point, Preset, Symmetry},
 };

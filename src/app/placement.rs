@@ -6,7 +6,7 @@ use winit::{
     window::{Window, WindowAttributes},
 };
 
-use crate::store::Settings;
+use crate::storage::Settings;
 
 /// So much of the title bar, in pixels, must be on a screen for the window to be put there again.
 const GRIP: i32 = 48;

@@ -3,10 +3,10 @@
 use std::{io::Write, path::Path};
 
 use crate::{
-    conductor::Report,
-    numbers::{CSV_COLUMNS, Chart, CsvRow, Sheet, write_svg},
+    analysis::{CSV_COLUMNS, Chart, CsvRow, Sheet, write_svg},
+    controller::Report,
     platform::Disk,
-    store::StoreError,
+    storage::StoreError,
 };
 
 pub fn save(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::action::{Action, Errand};
-use crate::conductor::Request;
+use crate::controller::Request;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub enum Quitting {

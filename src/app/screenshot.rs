@@ -9,7 +9,7 @@ use crate::{
     engine::Gpu,
     platform::Disk,
     render::{Offscreen, Scene},
-    store::StoreError,
+    storage::StoreError,
     world::PackedWorld,
 };
 

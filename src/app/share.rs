@@ -12,10 +12,10 @@ use super::{
     state::App,
 };
 use crate::{
-    conductor::{Delivery, Report, Request},
+    controller::{Delivery, Report, Request},
     formats::{page, spore},
     platform::{self, Disk, HEAVY, IS_BROWSER},
-    store::{self, StoreError},
+    storage::{self, StoreError},
     world::PackedWorld,
 };
 
@@ -26,7 +26,7 @@ impl App {
                 self.hand_over(invitation.to_soup(origin), "this world from its start")
             }
             (Delivery::Page(path), _, Some(recording)) => {
-                self.save_page(path, move |disk| store::read(disk, &recording))
+                self.save_page(path, move |disk| storage::read(disk, &recording))
             }
             (delivery, ..) => {
                 if matches!(delivery, Delivery::Invitation(_)) {
@@ -85,7 +85,7 @@ impl App {
     pub fn save_recording(&mut self, path: PathBuf) {
         let Some(recording) = self.dialogs.export.recording.clone() else { return };
         self.save_file(path, move |disk, path| {
-            store::write(disk, path, &store::read(disk, &recording)?)
+            storage::write(disk, path, &storage::read(disk, &recording)?)
         });
     }
 

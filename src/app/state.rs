@@ -4,30 +4,30 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
     appearance::Appearance,
+    autosave_list::EarlierWorlds,
     dialogs::Dialogs,
-    earlier::EarlierWorlds,
     error::AppError,
     explorer::Explorer,
-    habits::Habits,
     job::Job,
     keys::{self, Binding, Focus},
     launch::{Launch, default_size},
     panels::Panels,
+    preferences::Habits,
+    progress::UnderWay,
     quitting::Quitting,
     style,
     toasts::{LAST_WORLD, Toasts},
     tools::{Tool, Tools},
-    under_way::UnderWay,
     viewport::Viewport,
 };
 use crate::{
-    conductor::{Link, Opening, Progress, Report, Request, Shelving, Start},
+    controller::{Link, Opening, Progress, Report, Request, Shelving, Start},
     engine::{Choice, Gpu},
-    explore::Find,
     formats::Pasted,
     platform::{IS_BROWSER, Platform, wait_for},
     render::{BACKDROP, Hardware, Scene, Staged, Subject},
-    store::{Favorite, Settings},
+    search::Find,
+    storage::{Favorite, Settings},
     world::{Preset, Size},
 };
 

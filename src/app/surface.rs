@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::error::AppError;
 use crate::{
-    conductor::Notice,
+    controller::Notice,
     engine::{
         Choice, EngineError, Gpu, Lineup,
         gpu::{Adapter, Display},

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Rect};
 
 use super::{action::Action, widgets::target};
-use crate::conductor::{Report, WorldId};
+use crate::controller::{Report, WorldId};
 
 /// The topic of what holds only until another world is opened or started.
 pub const WORLD: &str = "world";

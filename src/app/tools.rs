@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use crate::{
-    conductor::{Edit, Purpose, Request, Turn},
+    controller::{Edit, Purpose, Request, Turn},
     render::{Figure, Overlay, Preview},
     session::Gesture,
     world::{Color, Command, Pattern, Point, Region, Shape, Size, Symmetry},

@@ -7,15 +7,15 @@ use egui::{Button, Response, Ui};
 use super::{
     action::{Action, Errand},
     appearance::Appearance,
-    earlier::EarlierWorlds,
+    autosave_list::EarlierWorlds,
     keys::Binding,
     tools::Tools,
 };
 use crate::{
-    conductor::{Edit, Report, Request},
+    controller::{Edit, Report, Request},
     export::Options,
     render::Look,
-    store::Favorite,
+    storage::Favorite,
 };
 
 pub struct View<'a> {

@@ -4,9 +4,9 @@ use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, TouchPhase};
 use glam::{DVec2, UVec2};
 
 use super::{
-    lens::Lens,
+    camera_animation::Lens,
+    inputs::TAP_SLOP,
     tools::{Tool, Tools},
-    values::TAP_SLOP,
     widgets::to_pixels,
 };
 use crate::{

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
 use super::style::{FINGER, is_touch};
-use crate::{conductor::Progress, record::Millis, render::Look, world::Color};
+use crate::{controller::Progress, record::Millis, render::Look, world::Color};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;

@@ -16,14 +16,14 @@ use super::{
     launch::{Launch, is_small},
     placement,
     quitting::Quitting,
-    shell::Shell,
+    runner::Shell,
     surface::{Pane, Surface},
 };
 use crate::{
-    conductor::Notice,
+    controller::Notice,
     engine::gpu::{Adapter, Display},
     platform::{Instant, Visibility, block_on},
-    store::{self, Settings},
+    storage::{self, Settings},
 };
 
 const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
@@ -279,7 +279,7 @@ impl OpenWindow {
                     errors.push(text)
                 }
                 Notice::Recorded(path) => {
-                    _ = writeln!(std::io::stderr(), "recorded {}", store::shown(&path))
+                    _ = writeln!(std::io::stderr(), "recorded {}", storage::shown(&path))
                 }
                 _ => {}
             }

@@ -8,7 +8,7 @@ use super::report::{FORMAT_VERSION, Report, Results, Score, overall};
 use crate::{
     formats::FormatError,
     platform::Disk,
-    store::{self, StoreError},
+    storage::{self, StoreError},
 };
 
 /// As much of a report as ratios need. What `--json` printed before reports had a version will do.
@@ -48,7 +48,7 @@ struct Rate {
 
 impl Earlier {
     pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self, StoreError> {
-        Self::parse(&store::read(disk, path)?).map_err(StoreError::opening(path))
+        Self::parse(&storage::read(disk, path)?).map_err(StoreError::opening(path))
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, FormatError> {

@@ -8,7 +8,7 @@ use super::Workload;
 use crate::{
     engine::{AdapterSummary, Processor},
     platform::{self, Disk},
-    store::StoreError,
+    storage::StoreError,
 };
 
 pub const FORMAT_VERSION: u64 = 1;

@@ -14,7 +14,7 @@ use crate::{
     engine::{Check, EngineError, Gpu, Processor, Simulation, gpu::GpuBackend, pack},
     platform::{HEAVY, Instant, offload},
     render::{self, Camera, Look, Offscreen, Scene},
-    world::{Command, PackedWorld, World, picture::Detail},
+    world::{Command, PackedWorld, World, draw_data::Detail},
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::{
     console::{print, say, usage, within},
     outputs::check_outputs,
-    world_options::{Start, WorldOptions},
+    world_arguments::{Start, WorldOptions},
 };
 use crate::{
     bench::{Earlier, Plan, Runner, Workload},

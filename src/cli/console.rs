@@ -15,8 +15,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::{
+    analysis::mover_limit_warning,
     formats::escaped_lines,
-    numbers::mover_limit_warning,
     platform::{HEAVY, Platform, Stop, desktop, offload},
     render::Look,
     world::Size,

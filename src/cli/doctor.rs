@@ -14,12 +14,12 @@ use super::console::{print, say};
 use crate::{
     engine::{
         AdapterSummary, Check, EngineError, Gpu, Processor,
-        gpu::{Adapter, kernels::Stage, route::Reads},
+        gpu::{Adapter, kernels::Stage, texture_pair::Reads},
     },
     export,
     platform::{self, Platform},
     render,
-    store::{self, StoreError},
+    storage::{self, StoreError},
 };
 
 #[derive(clap::Args)]
@@ -126,7 +126,7 @@ fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
     std::fs::create_dir_all(folder).map_err(StoreError::writing(folder))?;
     for (name, source) in &modules {
         let path = folder.join(name).with_extension("wgsl");
-        store::write(&*Platform::system().disk, &path, source.as_bytes())?;
+        storage::write(&*Platform::system().disk, &path, source.as_bytes())?;
     }
     Ok(modules.len())
 }

@@ -8,14 +8,14 @@ use super::{
     console::{Progress, aside, looks, on_interrupt, one_of, print, say, usage, within},
     engine::EngineOption,
     outputs::check_outputs,
-    world_options::{Start, WorldOptions},
+    world_arguments::{Start, WorldOptions},
 };
 use crate::{
     engine::Gpu,
     export::{self, CameraWork, Export, ExportError, Exported, FrameSize, Options, Source},
     record::{Millis, Shot, Timing},
     render::{Hardware, Look, Offscreen},
-    store,
+    storage,
 };
 
 #[derive(clap::Args)]
@@ -152,7 +152,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
     print(format_args!(
         "{}: {frames} frame{plural} of {}x{}, {seconds:.2} s",
-        store::shown(&arguments.out),
+        storage::shown(&arguments.out),
         size.x,
         size.y
     ))?;

@@ -9,11 +9,11 @@ mod outputs;
 mod preset;
 mod run;
 mod search;
-mod sheets;
+mod tables;
 
 mod sweep;
 mod window;
-mod world_options;
+mod world_arguments;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -21,11 +21,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use console::{INTERRUPTED, Interrupted, UsageError, print, print_verbatim, usage};
 use engine::EngineOption;
 use window::LookOption;
-use world_options::WorldOptions;
+use world_arguments::WorldOptions;
 
 pub use crate::platform::{Allocator, desktop::assume_runtime_folder};
 use crate::{
-    engine::{EngineError, Gpu, gpu::sabotage::Sabotage},
+    engine::{EngineError, Gpu, gpu::fault_injection::Sabotage},
     platform::{self, block_on},
 };
 

@@ -6,7 +6,7 @@ use super::console::usage;
 use crate::{
     formats::{self, Document, Output, Overrides, spore},
     platform::{AtomicFile, Platform},
-    store::{self, StoreError},
+    storage::{self, StoreError},
 };
 
 /// Fails now for whatever can be known to fail later, and for a path that would spoil the `input`.
@@ -16,7 +16,7 @@ pub fn check_outputs(paths: &[PathBuf], input: Option<&Path>) -> anyhow::Result<
         if input.is_some() && path.canonicalize().ok() == input && !may_be_rewritten(path) {
             return Err(usage(format!(
                 "--out {} is also the input, and writing it would lose what that holds; choose another name",
-                store::shown(path)
+                storage::shown(path)
             )));
         }
         AtomicFile::create(path).map_err(StoreError::writing(path))?;
@@ -26,7 +26,7 @@ pub fn check_outputs(paths: &[PathBuf], input: Option<&Path>) -> anyhow::Result<
 
 /// Whether a file holds nothing but a world, all of which the format of its name keeps.
 fn may_be_rewritten(path: &Path) -> bool {
-    let Ok(bytes) = store::read(&*Platform::system().disk, path) else { return false };
+    let Ok(bytes) = storage::read(&*Platform::system().disk, path) else { return false };
     let is_plain = |output: Output| match formats::read(&bytes, &Overrides::default()) {
         Ok(Document::World(opened)) => {
             opened.about.is_empty()

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use crate::{
     platform::{self, Platform},
-    store::Favorites,
+    storage::Favorites,
     world::{Named, Preset},
 };
 

@@ -14,21 +14,21 @@ use super::{
     },
     engine::EngineOption,
     outputs::check_outputs,
-    sheets::Sheets,
-    world_options::{Start, WorldOptions},
+    tables::Sheets,
+    world_arguments::{Start, WorldOptions},
 };
 use crate::{
-    engine::{Check, EngineError, Gpu, Processor, Setup, Simulation},
-    formats::Output,
-    numbers::{
+    analysis::{
         CSV_COLUMNS, Chart, CsvRow, Ending, Runner, Series, Sheet, Summary,
         settling::{self, Outcome, Watched},
     },
+    engine::{Check, EngineError, Gpu, Processor, Setup, Simulation},
+    formats::Output,
     platform::{Platform, Stop},
     record::Replay,
     render::Hardware,
     session::SessionError,
-    store,
+    storage,
     world::{PackedWorld, Sample, Size, Soup, World},
 };
 
@@ -221,7 +221,7 @@ fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
         None => Err(usage(format!(
             "--out {} must end in .spore, .rle, .cells, .png, .csv or .svg; `sporelife export` makes \
                  GIFs and videos",
-            store::shown(path)
+            storage::shown(path)
         ))),
     }
 }
@@ -283,12 +283,12 @@ fn write_all(world: &World, outputs: &[(PathBuf, Output)]) -> bool {
     let mut all_written = true;
     for (path, output) in outputs {
         if let Err(error) =
-            store::save(&*Platform::system().disk, world, *output, path, &Stop::default())
+            storage::save(&*Platform::system().disk, world, *output, path, &Stop::default())
         {
             say("error", error);
             all_written = false;
         } else if let Some(losses) = output.losses(world) {
-            say("note", format_args!("{}: {losses}", store::shown(path)));
+            say("note", format_args!("{}: {losses}", storage::shown(path)));
         }
     }
     all_written

@@ -7,10 +7,10 @@ use super::{
     outputs::check_outputs,
 };
 use crate::{
-    explore::{CONFIRMATION, Finalist, Search, contact_sheet},
-    formats::{Output, spelling},
+    formats::{Output, rule_syntax},
     platform::{AtomicFile, Cores},
-    store::StoreError,
+    search::{CONFIRMATION, Finalist, Search, contact_sheet},
+    storage::StoreError,
     world::{Edges, Rule, Size},
 };
 
@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "0", value_parser = within(0..=u32::MAX))]
     seed: u32,
     /// Try only rules that are one to three changes from this one
-    #[arg(long, value_name = "RULE", value_parser = spelling::rule)]
+    #[arg(long, value_name = "RULE", value_parser = rule_syntax::rule)]
     around: Option<Rule>,
     /// The board that they are tried on
     #[arg(long, value_name = "WxH", default_value = USUAL_SIZE, allow_hyphen_values = true)]

@@ -5,16 +5,16 @@ use std::{path::PathBuf, process::ExitCode};
 use super::{
     console::{Progress, exit_code, on_interrupt, print, say, usage, warn_of_mover_limit, within},
     outputs::check_outputs,
-    sheets::Sheets,
-    world_options::{OneRule, RuleText, Start, WorldOptions},
+    tables::Sheets,
+    world_arguments::{OneRule, RuleText, Start, WorldOptions},
 };
 use crate::{
-    engine::EngineError,
-    formats::Document,
-    numbers::{
+    analysis::{
         CSV_COLUMNS, Chart, CsvRow, MOST_CHARTS, Series, Sheet,
         sweep::{MOST_RUNS, Rules, Run, Seeds, SweepError, Tally},
     },
+    engine::EngineError,
+    formats::Document,
     platform::{Cores, block_on},
     world::{Choices, Edges, Rule, Size, World},
 };

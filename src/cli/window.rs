@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::{
     console::{looks, on_interrupt, usage},
-    world_options::WorldOptions,
+    world_arguments::WorldOptions,
 };
 use crate::{
     app::{self, Launch},
-    conductor::Opening,
+    controller::Opening,
     engine::Choice,
     formats::Document,
     platform::{self, AtomicFile, Platform, desktop},
     render::Look,
-    store::StoreError,
+    storage::StoreError,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]

@@ -8,13 +8,13 @@ use glam::IVec2;
 use super::{
     Answer, EngineError, Gpu,
     gpu::{BoardHandle, Pictures, Reply},
-    log::Log,
+    sample_log::Log,
 };
 use crate::{
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span, World,
-        picture::Detail,
+        draw_data::Detail,
     },
 };
 

@@ -4,19 +4,19 @@ use std::{sync::Arc, time::Duration};
 
 use super::{
     Answer, EngineError, Gpu, Intake, Processor, Setup, Status,
-    answer::answered,
     backend::{Backend, at_rest, pack},
     cpu::{self, CpuBackend},
     gpu::{BoardHandle, GpuBackend, Pictures, Reply},
     growth::Growth,
-    log::Log,
+    read_future::answered,
     reference::ReferenceBackend,
+    sample_log::Log,
 };
 use crate::{
     platform::offload,
     world::{
         Cell, Command, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Soup, World,
-        picture::Detail, traces::TraceWord,
+        draw_data::Detail, traces::TraceWord,
     },
 };
 

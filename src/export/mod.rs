@@ -2,16 +2,16 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod ffmpeg_encoders;
-mod film;
 mod flashing;
 mod follow;
 mod format;
+mod frames;
 mod gif;
 #[cfg(target_family = "wasm")]
 mod h264;
 mod options;
 mod palette;
-mod studio;
+mod source;
 #[cfg(test)]
 mod tests;
 #[cfg_attr(not(target_family = "wasm"), path = "ffmpeg.rs")]
@@ -28,12 +28,12 @@ use std::{
 
 use flashing::FlashWatch;
 use format::Format;
+use frames::{MAX_FRAMES, Studio};
 use glam::UVec2;
 pub use options::{
     CameraWork, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
     Source,
 };
-use studio::{MAX_FRAMES, Studio};
 use video::VideoEncoder;
 #[cfg(not(target_family = "wasm"))]
 pub use video::ffmpeg_version;
@@ -45,7 +45,7 @@ use crate::{
     record::Mismatch,
     render::{Hardware, Image, Offscreen},
     session::SessionError,
-    store::StoreError,
+    storage::StoreError,
 };
 
 #[derive(Debug, thiserror::Error)]

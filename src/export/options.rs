@@ -9,7 +9,7 @@ use crate::{
     engine::{Check, EngineError, Gpu, Processor},
     record::{Recording, Shot, Timing},
     render::{self, Framing, Look, Offscreen},
-    world::{Size, World, picture::Detail},
+    world::{Size, World, draw_data::Detail},
 };
 
 pub const DEFAULT_FPS: u32 = 30;

@@ -3,7 +3,7 @@
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 
-use super::{FormatError, excerpt, rle, spelling, spore, text};
+use super::{FormatError, excerpt, rle, rule_syntax, spore, text};
 use crate::world::{Choices, Named, Origin, Preset, Soup, World};
 
 const VERSION: u64 = 1;
@@ -83,7 +83,7 @@ pub fn choose(choices: &mut Choices, name: &str, value: &str) -> Result<(), Stri
                     Preset::named(value).ok_or(format!("the presets are {}", names.join(", ")))?;
                 choices.preset = Some(Named::Preset(preset));
             }
-            "rule" => choices.rule = Some(spelling::rule(value)?),
+            "rule" => choices.rule = Some(rule_syntax::rule(value)?),
             "size" => choices.size = Some(value.parse()?),
             "edges" => choices.edges = Some(value.parse()?),
             "symmetry" => choices.symmetry = Some(value.parse()?),

@@ -1,8 +1,7 @@
 //! Files: bytes in and a world out, and back. A file's kind is told from its content.
 
-mod about;
 mod apgcode;
-mod browser;
+mod browser_game;
 mod error;
 mod forum;
 pub(crate) mod link;
@@ -10,11 +9,12 @@ mod macrocell;
 mod output;
 pub(crate) mod page;
 mod pattern_file;
-pub(crate) mod picture;
+mod pattern_info;
 mod plaintext;
+pub(crate) mod png_file;
 pub(crate) mod rle;
 pub(crate) mod rule_names;
-pub(crate) mod spelling;
+pub(crate) mod rule_syntax;
 pub(crate) mod spore;
 #[cfg(test)]
 mod tests;
@@ -22,12 +22,12 @@ pub(crate) mod text;
 
 use std::borrow::Cow;
 
-pub(crate) use about::About;
 pub use error::FormatError;
 pub(crate) use error::{escaped, escaped_lines, excerpt};
 pub use output::Output;
 pub(crate) use pattern_file::{Header, Pasted, Run};
 use pattern_file::{PatternFile, Scanner, coordinates};
+pub(crate) use pattern_info::About;
 
 use crate::world::{Choices, Edges, Rule, Size, World};
 
@@ -127,7 +127,7 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
     }
     let in_page = page::contents(bytes).transpose()?;
     let bytes = text::gunzipped(in_page.as_deref().unwrap_or(bytes))?;
-    if let Some(save) = picture::embedded(&bytes) {
+    if let Some(save) = png_file::embedded(&bytes) {
         return overridden(spore::read(save)?, overrides);
     }
     if bytes.starts_with(&spore::MAGIC[..6]) {
@@ -146,9 +146,9 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
     } else if first.is_some_and(|(_, line)| line.starts_with(RECORDING_MAGIC)) && !is_rle() {
         Ok(Document::Recording(text.into_owned()))
     } else if start.starts_with('{') && !is_rle() {
-        match browser::read(&text)? {
-            browser::BrowserFile::Game(world) => overridden(world, overrides),
-            browser::BrowserFile::Library(patterns) => Ok(Document::Library(patterns)),
+        match browser_game::read(&text)? {
+            browser_game::BrowserFile::Game(world) => overridden(world, overrides),
+            browser_game::BrowserFile::Library(patterns) => Ok(Document::Library(patterns)),
         }
     } else {
         let (text, scanner) = pattern_in(&text)?;

@@ -3,7 +3,7 @@ use std::{
     path::Path,
 };
 
-use super::{picture, plaintext, rle, spore};
+use super::{plaintext, png_file, rle, spore};
 use crate::world::{Edges, Rule, World};
 
 /// A format that a world can be written in.
@@ -41,7 +41,7 @@ impl Output {
             Self::Spore => spore::write(world, out, flate2::Compression::default()),
             Self::Rle => rle::write_world(world, out),
             Self::Cells => plaintext::write_cells(world, out),
-            Self::Png { scale } => picture::write_png(world, scale, out),
+            Self::Png { scale } => png_file::write_png(world, scale, out),
         }
     }
 

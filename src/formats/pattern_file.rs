@@ -1,6 +1,6 @@
 //! What the Life pattern formats have in common: runs of cells, and placing them on a board.
 
-use super::{About, FormatError, Opened, Overrides, excerpt, rule_names, spelling};
+use super::{About, FormatError, Opened, Overrides, excerpt, rule_names, rule_syntax};
 use crate::world::{Color, Edges, Pattern, Point, Rule, Size, Span, World};
 
 /// Coordinates and run lengths stay below this, so that sums of them cannot overflow.
@@ -154,7 +154,7 @@ impl<'a> PatternFile<'a> {
     fn rule(&self) -> Result<Rule, FormatError> {
         match self.header.rule_and_suffix().0 {
             "" => Ok(Rule::CONWAY),
-            text => spelling::file_rule(text),
+            text => rule_syntax::file_rule(text),
         }
     }
 
@@ -182,7 +182,7 @@ impl<'a> PatternFile<'a> {
         let mut spans = Vec::with_capacity(self.runs);
         self.spans(extent, Point::default(), |span| spans.push(span))?;
         spans.sort_unstable();
-        let topology = suffix.and_then(|suffix| spelling::bounds(suffix).ok()?.edges.err());
+        let topology = suffix.and_then(|suffix| rule_syntax::bounds(suffix).ok()?.edges.err());
         let objection = rule.clone().err().or(topology);
         let rule = rule.ok().filter(|_| self.is_all_white || !rule_text.is_empty());
         Ok(Pasted {
@@ -197,7 +197,7 @@ impl<'a> PatternFile<'a> {
     pub fn world(&self, overrides: &Overrides) -> Result<Opened, FormatError> {
         let (rule, suffix) =
             (overrides.rule.map_or_else(|| self.rule(), Ok)?, self.header.rule_and_suffix().1);
-        let (bounds, edges) = match suffix.map(spelling::bounds) {
+        let (bounds, edges) = match suffix.map(rule_syntax::bounds) {
             // Both overrides together leave nothing of the suffix that matters.
             Some(Err(_)) if overrides.size.is_some() && overrides.edges.is_some() => {
                 (None, Ok(Edges::Wall))

@@ -6,7 +6,7 @@ use super::{
     FormatError,
     error::excerpt,
     pattern_file::{Header, MAX_COORDINATE, Run, coordinates},
-    spelling, text,
+    rule_syntax, text,
 };
 use crate::world::{Color, Edges, Pattern, Rule, Size, Span, World};
 
@@ -247,7 +247,7 @@ impl Cursor {
 /// The living cells, with the rule and the generation. Unless the board grows, with that and their place on it.
 pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
     let (size, bounds, mut rule) =
-        (world.size(), world.living_bounds(), spelling::for_file(world.rule));
+        (world.size(), world.living_bounds(), rule_syntax::for_file(world.rule));
     let pattern = bounds.map(|(low, high)| world.region(low, high)).unwrap_or_default();
     let (x, y) = bounds.map_or((0, 0), |(low, _)| {
         (low.x - size.width() as i32 / 2, low.y - size.height() as i32 / 2)
@@ -268,7 +268,7 @@ pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
 pub fn pattern_text(pattern: &Pattern, rule: Rule) -> String {
     format!(
         "{}\n{}",
-        size_line(pattern, &spelling::for_file(rule)),
+        size_line(pattern, &rule_syntax::for_file(rule)),
         wrapped(&body(pattern.own_spans()))
     )
 }

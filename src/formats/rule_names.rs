@@ -116,13 +116,15 @@ pub fn foreign_family(text: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{formats::spelling, world::Rule};
+    use crate::{formats::rule_syntax, world::Rule};
 
     #[test]
     fn every_name_gives_its_own_rule() {
         for (rule, names) in LIFE_LIKE {
             assert_eq!(rule.parse::<Rule>().unwrap().to_string(), rule);
-            names.iter().for_each(|name| assert_eq!(spelling::rule(name), rule.parse(), "{name}"));
+            names
+                .iter()
+                .for_each(|name| assert_eq!(rule_syntax::rule(name), rule.parse(), "{name}"));
         }
     }
 }

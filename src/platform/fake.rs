@@ -11,10 +11,10 @@ use std::{
 use futures_lite::{FutureExt, future::Boxed};
 
 use super::{
+    cancel::Stop,
     clock::{Clock, Instant},
     disk::{Disk, Tape},
     host::FileSystem,
-    stop::Stop,
 };
 
 pub struct FakeClock(Mutex<Face>);

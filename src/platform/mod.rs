@@ -1,6 +1,7 @@
 //! The seam between the program and the machine. Time, storage and background work come in here and
 //! nowhere else, so that a browser, or a test, can supply its own.
 
+mod cancel;
 mod clock;
 mod cores;
 mod disk;
@@ -10,11 +11,11 @@ pub mod fake;
 #[cfg_attr(target_family = "wasm", path = "browser/mod.rs")]
 mod host;
 mod panic;
-mod stop;
 mod task;
 
 use std::sync::Arc;
 
+pub use cancel::Stop;
 pub use clock::{Clock, Instant, SystemClock, date_and_time};
 pub use cores::Cores;
 pub use disk::{Disk, Tape, first_free};
@@ -22,7 +23,6 @@ pub use host::*;
 pub use panic::{Panic, catch_panic, catch_panic_async, hush_caught_panics};
 /// For the edges of the program: its commands, its jobs and the public blocking calls.
 pub use pollster::block_on;
-pub use stop::Stop;
 pub use task::{HEAVY, Queue, Task, offload, start, start_apart};
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");

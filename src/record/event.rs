@@ -11,7 +11,7 @@ use glam::{DVec2, IVec2};
 
 use super::Millis;
 use crate::{
-    formats::{self, FormatError, Header, Run, excerpt, rle, spelling, spore},
+    formats::{self, FormatError, Header, Run, excerpt, rle, rule_syntax, spore},
     render::{Figure, Framing, Look, Preview},
     session::Position,
     world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup, Span, Symmetry},
@@ -304,7 +304,8 @@ impl<'a> Words<'a> {
             "erase" => Command::Erase { diameter: self.diameter()?, path: self.path()? },
             "paste" => Command::Paste { at: self.point()?, pattern: self.pattern()? },
             "rule" => Command::SetRule(
-                spelling::rule(self.read("a rule", Some)?).map_err(|e| excerpt(&e.to_string()))?,
+                rule_syntax::rule(self.read("a rule", Some)?)
+                    .map_err(|e| excerpt(&e.to_string()))?,
             ),
             "edges" => Command::SetEdges(self.value("`wall`, `wrap` or `grow`")?),
             "size" => Command::Resize(self.value("a size from 4x4 to 16384x16384")?),

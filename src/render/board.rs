@@ -17,7 +17,7 @@ use crate::{
         },
     },
     world::{
-        picture::Details,
+        draw_data::Details,
         traces::{AFTERGLOW_GENERATIONS, FLASH_GENERATIONS},
     },
 };

@@ -6,8 +6,8 @@ use glam::UVec2;
 use super::{Camera, Look, Offscreen, Scene};
 use crate::{
     engine::{EngineError, Gpu, Processor, Simulation},
-    formats::picture::visible_colors,
-    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, picture::Detail},
+    formats::png_file::visible_colors,
+    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, draw_data::Detail},
 };
 
 /// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Image,
     flashes::samples_of,
-    guard::{Guard, Verdict},
+    strobe_guard::{Guard, Verdict},
 };
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use egui::Color32;
 
-use crate::world::{Color, ValueError, picture::Detail};
+use crate::world::{Color, ValueError, draw_data::Detail};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Look {

@@ -6,7 +6,6 @@ mod caption;
 mod check;
 mod fallback;
 mod flashes;
-mod guard;
 mod hardware;
 mod image_guard;
 mod look;
@@ -17,6 +16,7 @@ mod panels;
 mod passes;
 mod presenter;
 mod scene;
+mod strobe_guard;
 #[cfg(test)]
 mod tests;
 

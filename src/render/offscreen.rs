@@ -13,7 +13,7 @@ use crate::{
         EngineError, Gpu,
         gpu::{Owned, Readback},
     },
-    formats::picture,
+    formats::png_file,
     world::World,
 };
 
@@ -30,7 +30,7 @@ impl Image {
         let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;
-        world.map(|world| picture::embed(world, &mut writer)).transpose()?;
+        world.map(|world| png_file::embed(world, &mut writer)).transpose()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         Ok(writer.finish()?)
     }

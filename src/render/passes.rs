@@ -12,8 +12,8 @@ use crate::{
         gpu::{
             BoardHandle, Owned,
             kernels::{bind_group_layout, buffer_binding},
-            route::SAMPLED,
             shaders::Module,
+            texture_pair::SAMPLED,
         },
     },
     world::packed::PackedMover,

@@ -10,8 +10,8 @@ use super::{
     Camera, PANEL_COLOR, Subject,
     board::BoardRenderer,
     flashes::SAMPLES,
-    guard::{Guard, Verdict},
     passes::{COLOR_FORMAT, Inputs, Pass, Passes, Scratch, copy_area, size_of_view},
+    strobe_guard::{Guard, Verdict},
 };
 use crate::engine::{
     EngineError, Gpu,

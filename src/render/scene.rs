@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2};
 use super::{Camera, Look};
 use crate::{
     engine::{Setup, gpu::BoardHandle},
-    world::{Color, Edges, picture::Details},
+    world::{Color, Edges, draw_data::Details},
 };
 
 /// What surrounds the board in the window, so that it cannot be taken for empty cells.

@@ -54,7 +54,7 @@ fn a_world_that_is_returned_to_has_its_own_traces_and_no_others() {
         let traces = |session: &mut Session| {
             let read = async {
                 let simulation = session.simulation().await.unwrap();
-                simulation.board(gpu(), picture::Detail::Traces).await?.read_traces(gpu()).await
+                simulation.board(gpu(), draw_data::Detail::Traces).await?.read_traces(gpu()).await
             };
             let mut words = block_on(read).unwrap();
             words.retain(|word| *word != bytemuck::Zeroable::zeroed());

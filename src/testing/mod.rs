@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
 use crate::{
-    engine::{Gpu, Processor, gpu::sabotage::Sabotage},
+    engine::{Gpu, Processor, gpu::fault_injection::Sabotage},
     platform::fake::FakeClock,
     session::{Gesture, Session},
     world::*,

@@ -4,5 +4,5 @@ mod input;
 mod page;
 mod screen;
 mod script;
+mod startup_world;
 mod stash;
-mod visit;

@@ -10,15 +10,15 @@ use super::{
     input::Inbox,
     screen::{self, Screen},
     script::NO_WEBGPU,
+    startup_world::{self, Arrival, Visit},
     stash::Stash,
-    visit::{self, Arrival, Visit},
 };
 use crate::{
     app::{Action, AppError, Launch, Pane, Shell, Surface, WORLD, is_small},
-    conductor::Request,
+    controller::Request,
     engine::Choice,
     platform::{Instant, grant_last_slice, js, run_apart},
-    store::SlotId,
+    storage::SlotId,
     world::Preset,
 };
 
@@ -78,7 +78,7 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
         Err(error) => return screen::say(&format!("Sporelife cannot draw here: {error}")),
     };
     screen::mount(&surface.gpu.adapter.canvas.element);
-    let wish = match if loss.is_some() { Ok(Choice::Cpu) } else { visit::engine() } {
+    let wish = match if loss.is_some() { Ok(Choice::Cpu) } else { startup_world::engine() } {
         Ok(Choice::Gpu) if !surface.gpu.adapter.may_compute() => Err(NO_WEBGPU),
         wish => wish,
     };
@@ -268,7 +268,7 @@ pub fn open_file(name: String) {
 /// The page's own address may have been rewritten since.
 #[wasm_bindgen(js_name = followLink)]
 pub fn follow_link(address: &str) {
-    visit::link_in(address).into_iter().for_each(open_file);
+    startup_world::link_in(address).into_iter().for_each(open_file);
 }
 
 #[wasm_bindgen]

@@ -5,9 +5,9 @@ use std::{cell::RefCell, collections::BTreeMap, error::Error};
 use wasm_bindgen::prelude::*;
 
 use crate::{
+    analysis::Summary,
     engine::{Check, Choice, EngineError, Gpu, Lineup, Processor, Simulation},
     formats::link,
-    numbers::Summary,
     platform::{Instant, start_apart},
     world::{Choices, Size},
 };

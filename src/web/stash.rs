@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    conductor::Link,
+    controller::Link,
     platform::{self, Platform, Queue},
-    store::{Autosaves, Slot, SlotId},
+    storage::{Autosaves, Slot, SlotId},
 };
 
 const VERSION: u64 = 1;

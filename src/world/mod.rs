@@ -1,15 +1,15 @@
 //! Worlds and the commands that change them, as plain data: no GPU and no I/O.
 
-mod choices;
 mod color;
 mod command;
 mod digest;
+pub(crate) mod draw_data;
 mod grid;
 pub(crate) mod growth;
 mod mover;
+mod options;
 pub(crate) mod packed;
 mod pattern;
-pub(crate) mod picture;
 mod preset;
 pub(crate) mod random;
 mod recipe;
@@ -21,13 +21,13 @@ mod state;
 mod symmetry;
 pub(crate) mod traces;
 
-pub(crate) use choices::{Choices, Named, Origin};
 pub use color::Color;
 pub use command::Command;
 pub use digest::Digest;
 pub use grid::{Edges, Point, Size};
 pub(crate) use grid::{Region, Span, bounds_of};
 pub use mover::{Heading, Mover};
+pub(crate) use options::{Choices, Named, Origin};
 pub(crate) use packed::PackedWorld;
 pub use pattern::Pattern;
 pub(crate) use preset::Preset;

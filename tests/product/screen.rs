@@ -51,7 +51,7 @@ impl Screen {
     pub fn open(&self, arguments: &str) -> Window<'_> {
         let (mut command, log) =
             (self.desk.sporelife(arguments), tempfile::NamedTempFile::new().unwrap());
-        command.env("SPORELIFE_LOG", "sporelife::conductor=info").stderr(log.reopen().unwrap());
+        command.env("SPORELIFE_LOG", "sporelife::controller=info").stderr(log.reopen().unwrap());
         let window = self.launch(&mut command);
         let is_on_gpu =
             || text(&std::fs::read(&log).unwrap()).contains("computing on the GPU engine");

@@ -13,15 +13,15 @@ const LAYERS: [&str; 16] = [
     "world",
     "engine",
     "formats",
-    "numbers",
+    "analysis",
     "render",
-    "explore",
+    "search",
     "session",
-    "store",
+    "storage",
     "record",
     "export",
     "bench",
-    "conductor",
+    "controller",
     "app",
     "cli",
     "web",
@@ -97,7 +97,7 @@ fn layers_import_only_from_those_below() {
 
 #[test]
 fn the_app_and_the_conductor_have_no_circle_of_imports() {
-    for all in ["app", "conductor"].map(modules) {
+    for all in ["app", "controller"].map(modules) {
         let owner = |path: Vec<String>| all.keys().filter(|module| path.starts_with(module)).max();
         let needs = |(module, code): (&Vec<String>, &String)| {
             let children = all.keys().filter(|other| other.split_last().unwrap().1 == *module);
@@ -133,7 +133,7 @@ fn the_core_never_blocks_and_meets_the_machine_only_through_the_platform() {
         "_blocking(",
         "Platform::system",
     ];
-    for (module, code) in ["engine", "numbers", "session", "record", "store", "conductor"]
+    for (module, code) in ["engine", "analysis", "session", "record", "storage", "controller"]
         .into_iter()
         .flat_map(modules)
     {

@@ -272,7 +272,7 @@ fn a_hidden_window_plays_on_and_draws_nothing() {
     let screen = Screen::new(900, 700);
     let mut command = screen.desk.sporelife("--size 100x100");
     let log = std::fs::File::create(screen.desk.path("log")).unwrap();
-    command.env("SPORELIFE_LOG", "sporelife::app::shell=trace").stderr(log);
+    command.env("SPORELIFE_LOG", "sporelife::app::runner=trace").stderr(log);
     let window = screen.launch(&mut command);
     let frames = || text(&screen.desk.read("log")).matches("drawing a frame").count();
     window.play_until(10);

@@ -10,10 +10,10 @@ use crate::{
         widgets::progress_bar,
     },
     bench::{BenchError, Earlier, Plan, Report, Runner},
-    conductor::{Progress, Request},
+    controller::{Progress, Request},
     engine::{Gpu, Lineup, Processor, gpu::Adapter},
     platform::Disk,
-    store::StoreError,
+    storage::StoreError,
 };
 
 pub struct BenchmarkDialog {

@@ -4,7 +4,7 @@ use egui::{ComboBox, Response, Ui};
 use glam::UVec2;
 
 use crate::{
-    app::values::number,
+    app::inputs::number,
     app::widgets::clock,
     export::{self, CameraWork, FrameSize, Options},
     record::{Millis, Timing},

@@ -16,19 +16,19 @@ use super::{
 use crate::{
     app::{
         action::{Action, Errand},
+        inputs::number,
         job::Job,
-        values::number,
         view::View,
         widgets::{counted, progress_bar},
     },
-    conductor::{Opening, Progress},
+    controller::{Opening, Progress},
     engine::{Choice, Gpu, Lineup, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     platform::{Disk, HEAVY, offload},
     record::{Shot, Speed, Timing},
     render::{Fallback, Hardware},
-    store::StoreError,
+    storage::StoreError,
     world::PackedWorld,
 };
 

@@ -1,6 +1,6 @@
 //! The question before a rule with birth on 0 plays.
 
-use crate::{app::action::Action, conductor::Request};
+use crate::{app::action::Action, controller::Request};
 
 pub fn show(context: &egui::Context) -> Option<Action> {
     let modal = egui::Modal::new(egui::Id::unique("flash warning")).show(context, |ui| {

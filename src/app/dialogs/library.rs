@@ -10,10 +10,10 @@ use crate::{
         action::{Action, Errand},
         view::View,
     },
-    conductor::{Request, Shelving},
+    controller::{Request, Shelving},
     formats::{Header, NamedPattern, Run, rle},
     render::Look,
-    store::{classics, specimens},
+    storage::{classics, specimens},
 };
 
 const THUMBNAIL: i64 = 64;

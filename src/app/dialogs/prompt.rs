@@ -2,8 +2,8 @@
 
 use crate::{
     app::{action::Action, widgets::target},
-    conductor::{Edit, Request, Shelving},
-    store::Favorite,
+    controller::{Edit, Request, Shelving},
+    storage::Favorite,
     world::Recipe,
 };
 

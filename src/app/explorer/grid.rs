@@ -10,8 +10,8 @@ use crate::{
         view::View,
         widgets::counted,
     },
-    conductor::{Request, Shelving},
-    explore::Quest,
+    controller::{Request, Shelving},
+    search::Quest,
     world::Preset,
 };
 

@@ -14,8 +14,8 @@ use super::{
     widgets::to_pixels,
 };
 use crate::{
-    explore::{Quest, TILE_SIZE},
     render::{Camera, Scene, Subject},
+    search::{Quest, TILE_SIZE},
     world::{Preset, Recipe},
 };
 
@@ -105,7 +105,7 @@ impl Explorer {
             if matches!(self.topic, Topic::Found(_)) {
                 self.seed = self.seed.wrapping_add(ui.button("Twelve more").clicked().into());
                 ui.label("Seed");
-                super::values::number(ui, &mut self.seed, |it| it)
+                super::inputs::number(ui, &mut self.seed, |it| it)
                     .accessible_name("Seed of the grid");
             } else if pages > 1
                 && ui.button(format!("Page {} of {pages} ⏵", self.page + 1)).clicked()

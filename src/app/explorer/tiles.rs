@@ -9,9 +9,9 @@ use async_channel::{Receiver, Sender};
 
 use crate::{
     engine::{EngineError, Gpu, Simulation, cpu::Tuning, gpu::BoardHandle},
-    explore::{Find, Finder, Quest, TILE_SIZE},
     platform::{self, Clock, Cores, IS_BROWSER, Stop},
-    world::{PackedWorld, Recipe, picture::Detail},
+    search::{Find, Finder, Quest, TILE_SIZE},
+    world::{PackedWorld, Recipe, draw_data::Detail},
 };
 
 pub const TILES: usize = 12;

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::{
     app::{
         action::Action,
-        values::{number, slider},
+        inputs::{number, slider},
         view::View,
         widgets::{menu, row, target},
     },

@@ -8,8 +8,8 @@ use crate::{
         view::View,
         widgets::{grouped, scrolling},
     },
-    conductor::{Request, Thumbnail},
-    store::{Autosave, Moment},
+    controller::{Request, Thumbnail},
+    storage::{Autosave, Moment},
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {

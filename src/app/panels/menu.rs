@@ -9,12 +9,12 @@ use crate::{
         view::View,
         widgets::{menu, scrolling, target},
     },
-    conductor::{GpuEngine, Report, Request, Turn},
+    controller::{GpuEngine, Report, Request, Turn},
     engine::Choice,
     export::{FORMATS, FrameSize},
     platform::IS_BROWSER,
     render::Look,
-    store::Favorite,
+    storage::Favorite,
     world::Preset,
 };
 

@@ -4,12 +4,12 @@ use egui::{Sense, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotBounds, Points, VLine};
 
 use crate::{
+    analysis::ceiling,
     app::{
         view::View,
         widgets::{counted, grouped, swatch},
     },
-    conductor::Measured,
-    numbers::ceiling,
+    controller::Measured,
     world::{Color, Sample},
 };
 

@@ -5,11 +5,11 @@ use egui::Ui;
 use crate::{
     app::{
         action::Action,
-        values::slider,
+        inputs::slider,
         view::View,
         widgets::{VALUE_WIDTH, row, target},
     },
-    formats::spelling,
+    formats::rule_syntax,
     session::Gesture,
     world::{Cell, Command, Counts, Edges, Rule},
 };
@@ -29,7 +29,7 @@ pub struct RulesPanel {
 
 impl RulesPanel {
     pub fn drop_bad_text(&mut self) {
-        self.text.take_if(|text| spelling::rule(text).is_err());
+        self.text.take_if(|text| rule_syntax::rule(text).is_err());
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
@@ -208,7 +208,7 @@ fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule) {
     if field.changed() {
         *draft = Some(text);
     }
-    match draft.as_deref().map(spelling::rule) {
+    match draft.as_deref().map(rule_syntax::rule) {
         _ if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) => {
             *draft = None
         }

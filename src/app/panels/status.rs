@@ -3,9 +3,9 @@
 use egui::{RichText, Ui};
 
 use crate::{
+    analysis::settling::Outcome,
     app::{view::View, widgets::grouped},
-    conductor::GpuEngine,
-    numbers::settling::Outcome,
+    controller::GpuEngine,
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) {

@@ -8,7 +8,7 @@ use crate::{
         view::View,
         widgets::{clock, target},
     },
-    conductor::{ReplayReport, Request},
+    controller::{ReplayReport, Request},
     record::{Millis, Timing},
 };
 

@@ -9,7 +9,7 @@ use crate::{
         view::View,
         widgets::{menu, swatch, target},
     },
-    conductor::Turn,
+    controller::Turn,
     render::Figure,
     world::{Color, Symmetry},
 };

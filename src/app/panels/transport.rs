@@ -6,11 +6,11 @@ use super::timeline;
 use crate::{
     app::{
         action::Action,
-        values,
+        inputs,
         view::View,
         widgets::{grouped, target},
     },
-    conductor::{Edit, Report, Request, speeds},
+    controller::{Edit, Report, Request, speeds},
     record::Speed,
 };
 
@@ -81,7 +81,7 @@ fn speed_and_rewind(ui: &mut Ui, report: &Report) -> Option<Request> {
     let mut stop = stops.iter().position(|&speed| speed == report.speed).unwrap_or_default();
     ui.label("Speed");
     ui.spacing_mut().slider_width = ((ui.available_width() - 130.0) * 0.5).clamp(40.0, 260.0);
-    let slider = values::slider(ui, &mut stop, 0..=stops.len() - 1, true);
+    let slider = inputs::slider(ui, &mut stop, 0..=stops.len() - 1, true);
     let slider =
         slider.accessible_name("Speed slider").on_hover_text("Generations a second  (+ or -)");
     let speed = slider.changed().then_some(Request::Speed(stops[stop]));
@@ -94,7 +94,7 @@ fn speed_and_rewind(ui: &mut Ui, report: &Report) -> Option<Request> {
     let (mut step, last) = report.rewind;
     ui.label("Rewind");
     ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-    let slider = |ui: &mut Ui| values::slider(ui, &mut step, 0..=last.max(1), false);
+    let slider = |ui: &mut Ui| inputs::slider(ui, &mut step, 0..=last.max(1), false);
     let slider = ui.add_enabled(last > 0, slider).accessible_name("Rewind slider");
     // A slider that is held still asks again on every frame until the report has caught up.
     let (asked, is_held) = (slider.changed().then_some(step), slider.is_pointer_button_down_on());

@@ -1,7 +1,7 @@
 //! Explore, favorites, the plot, and going to a generation.
 
 use super::*;
-use crate::{conductor::Request, numbers::settling::Outcome, render::Subject};
+use crate::{analysis::settling::Outcome, controller::Request, render::Subject};
 
 /// The rules on the tiles, once there are so many.
 fn tiles(window: &mut Window, count: usize) -> Vec<String> {

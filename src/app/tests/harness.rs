@@ -5,7 +5,7 @@ use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
     app::{Launch, action::Action, state::App},
-    conductor::{Delivery, Notice, Report, Request},
+    controller::{Delivery, Notice, Report, Request},
     formats::link::Invitation,
     platform::Platform,
     render::Hardware,

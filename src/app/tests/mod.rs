@@ -2,12 +2,12 @@
 
 mod controls;
 mod exploring;
-mod habits;
 mod harness;
-mod keeping;
+mod looks;
 mod patterns;
+mod preferences;
+mod saving;
 mod sharing;
-mod showing;
 mod touch;
 
 use egui::{Key, Modifiers, Role};

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     app::action::Errand,
-    conductor::{Edit, Request},
+    controller::{Edit, Request},
     render::place_of,
 };
 

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     app::action::Errand,
-    conductor::Delivery,
+    controller::Delivery,
     formats::{Overrides, link::Invitation, read_world},
 };
 

@@ -9,16 +9,16 @@ use super::{Tuning, board::Board, life};
 use crate::{
     engine::{
         Answer, EngineError, Gpu,
-        answer::answered,
         backend::{Backend, Setup, Status},
         gpu::{BoardHandle, Pictures},
-        log::Log,
         polynomial::Polynomials,
+        read_future::answered,
+        sample_log::Log,
     },
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span,
-        picture::{Detail, Details, Picture},
+        draw_data::{Detail, Details, Picture},
         traces::{Conquests, Traces},
     },
 };

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::sabotage::Sabotage;
+use super::fault_injection::Sabotage;
 use crate::{
     engine::EngineError,
     platform::{Canvas, IS_BROWSER, adapters_of, catch_panic_async},

@@ -7,16 +7,16 @@ use futures_lite::future::yield_now;
 
 use super::{
     BoardHandle, Gpu, Pictures, Reply,
+    board_reader::Reads,
     census::{self, Copies},
+    device_status::Ledger,
     edit,
     layout::{Control, Params},
-    ledger::Ledger,
     path::{self, Path},
     profile::{StageTimes, Stopwatch},
-    reads::Reads,
     resources::{Dispatch, Resources},
-    route::Texture,
     submissions::{Content, Generations, Submission, Submissions},
+    texture_pair::Texture,
     traces::TraceBuffer,
     transfer::{self, Upload},
     tuning::Tuning,
@@ -25,12 +25,12 @@ use crate::{
     engine::{
         Answer, EngineError, Intake,
         backend::{Backend, Setup, Status},
-        log::Log,
+        sample_log::Log,
     },
     platform::offload,
     world::{
         Cell, Color, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span,
-        picture::Detail, traces::TRACED_GENERATIONS,
+        draw_data::Detail, traces::TRACED_GENERATIONS,
     },
 };
 

@@ -12,7 +12,7 @@ use super::{
     resources::{Dispatch, Resources},
 };
 use crate::{
-    engine::log::Log,
+    engine::sample_log::Log,
     world::{Point, Region, Sample, Size},
 };
 

@@ -10,8 +10,8 @@ use futures_util::future::OptionFuture;
 
 use super::{
     Adapter, AdapterSummary,
+    completion::{Reply, RoundTrip},
     kernels::Kernels,
-    reply::{Reply, RoundTrip},
     shaders::Module,
     tuning::Tuning,
 };

@@ -9,7 +9,7 @@ use super::{
     kernels::Stage,
     layout::{Params, Patch},
     resources::{Dispatch, MAX_PATCHES, Resources},
-    route::{Route, Texture},
+    texture_pair::{Route, Texture},
     tuning,
 };
 use crate::world::{

@@ -7,8 +7,8 @@ use wgpu::{StorageTextureAccess as Access, TextureViewDimension as Dimension};
 
 use super::{
     Gpu,
-    route::{Reads, Route, Texture, storage_texture},
     shaders::{Module, WORKGROUP_SIZE, wgsl},
+    texture_pair::{Reads, Route, Texture, storage_texture},
 };
 use crate::engine::EngineError;
 

@@ -3,8 +3,8 @@
 use super::{
     kernels::Stage,
     resources::Dispatch,
-    route::{Route, Texture},
     shaders::{LIFE_GENERATIONS, WIND_PERIOD},
+    texture_pair::{Route, Texture},
     tuning::Tuning,
 };
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Gpu, Owned, device::SEAL, reply::Reply};
+use super::{Gpu, Owned, completion::Reply, device::SEAL};
 use crate::engine::EngineError;
 
 const SEAL_BYTES: u64 = SEAL.len() as u64;

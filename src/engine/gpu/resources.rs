@@ -8,8 +8,8 @@ use super::{
     Gpu, Owned,
     kernels::{Stage, TIMER_FORMAT},
     layout::{Control, Params, Patch, StripNotes, Tile},
-    route::{Route, Texture},
     shaders::WIND_PERIOD,
+    texture_pair::{Route, Texture},
     traces::TraceBuffer,
     tuning::{Tuning, life_row_words, tiles},
 };

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use super::{Gpu, Readback, path::Path, reply::Reply, throttle::Throttle};
+use super::{Gpu, Readback, completion::Reply, path::Path, throttle::Throttle};
 use crate::platform::Instant;
 
 /// One batch runs while the next is queued, however long they take.

@@ -7,7 +7,7 @@ use super::{
     kernels::Stage,
     layout::*,
     resources::{Footprint, Resources},
-    route::Reads,
+    texture_pair::Reads,
     tuning::Tuning,
 };
 use crate::{
@@ -144,7 +144,7 @@ fn a_cancelled_upload_leaves_the_old_world_and_none_changes_a_picture() {
     let (old, new) = (PackedWorld::of(&old), PackedWorld::of(&soup("4096x4096", "B3/S23", 3, 9)));
     let mut simulation =
         block_on(Simulation::of_packed(&on_gpu(&gpu), old.clone().into())).unwrap();
-    let cells = block_on(simulation.board(&gpu, picture::Detail::None)).unwrap().cells;
+    let cells = block_on(simulation.board(&gpu, draw_data::Detail::None)).unwrap().cells;
     let shown = || {
         let all =
             Readback::of_texels(&gpu, gpu.encoder(), cells.texture(), [0..128, 0..4096, 0..1]);

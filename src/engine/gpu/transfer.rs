@@ -11,7 +11,7 @@ use super::{
     kernels::Stage,
     layout::{Control, Params},
     resources::{Dispatch, Resources},
-    route::Route,
+    texture_pair::Route,
 };
 use crate::{
     engine::{Answer, EngineError, Setup},

@@ -1,8 +1,8 @@
 //! How work is cut into invocations and submissions. None of it changes a result.
 
 use super::{
-    route::Reads,
     shaders::{FLOOD_LANES, LIFE_GENERATIONS, LIFE_WORDS, TILE_ROWS, WORKGROUP_SIZE},
+    texture_pair::Reads,
 };
 use crate::world::{
     Size,

@@ -10,17 +10,17 @@ use glam::IVec2;
 
 use super::{
     Answer, EngineError, Gpu,
-    answer::answered,
     backend::{Backend, Setup, Status},
     gpu::{BoardHandle, Pictures},
-    log::Log,
+    read_future::answered,
+    sample_log::Log,
 };
 use crate::{
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
+        draw_data::{Detail, Details, Picture},
         packed::WORD_CELLS,
-        picture::{Detail, Details, Picture},
         traces::{Conquest, Conquests, Traces},
     },
 };

@@ -9,7 +9,7 @@ use super::*;
 use crate::{
     engine::{
         Processor, Simulation, cpu,
-        gpu::{route::Reads, tuning::Tuning},
+        gpu::{texture_pair::Reads, tuning::Tuning},
     },
     platform::Cores,
 };
@@ -168,7 +168,7 @@ proptest! {
             for &step in &steps {
                 simulation.aim(step, 0)?;
                 let (packed, sample) = (simulation.ask_packed().await?, simulation.ask_sample().await?);
-                let (cell, board) = (simulation.ask_cell(probe).await?, simulation.ask_board(gpu(), picture::Detail::None).await?);
+                let (cell, board) = (simulation.ask_cell(probe).await?, simulation.ask_board(gpu(), draw_data::Detail::None).await?);
                 asked.push((simulation.status().target, packed, sample, cell, board));
             }
             let mut reference = Simulation::on_reference(world.clone().into());

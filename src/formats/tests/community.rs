@@ -71,7 +71,7 @@ fn what_may_not_be_meant_is_warned_of() {
         opened(&GLIDER.repeat(3)).warnings.concat().ends_with("follows the first, and is left out")
     );
     assert_refused("x = 3, y = 3, rule = B36/S23 bo$2bo$3o!", "on a line of its own");
-    assert_eq!(spelling::rule("B3/S23:T20,20"), Err(RuleError::HasBoard));
+    assert_eq!(rule_syntax::rule("B3/S23:T20,20"), Err(RuleError::HasBoard));
 }
 
 #[test]
@@ -168,13 +168,13 @@ fn rules_go_by_their_names_and_other_families_are_refused_by_theirs() {
         ("W110", "one-dimensional"),
     ] {
         assert_refused(format!("x = 1, y = 1, rule = {rule}\no!"), family);
-        assert!(spelling::rule(rule).unwrap_err().to_string().contains(family), "{rule}");
+        assert!(rule_syntax::rule(rule).unwrap_err().to_string().contains(family), "{rule}");
     }
     for word in ["random", "default", "soup", "banana", "easy"] {
-        assert_eq!(spelling::rule(word), Err(RuleError::UnknownName(word.into())));
+        assert_eq!(rule_syntax::rule(word), Err(RuleError::UnknownName(word.into())));
     }
-    assert_eq!(spelling::rule("B3/S23/E9"), Err(RuleError::BadCounts("E9".into())));
-    assert_eq!(spelling::rule("B3/S23/R0"), Err(RuleError::BadRate("R0".into())));
+    assert_eq!(rule_syntax::rule("B3/S23/E9"), Err(RuleError::BadCounts("E9".into())));
+    assert_eq!(rule_syntax::rule("B3/S23/R0"), Err(RuleError::BadRate("R0".into())));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod files;
 mod graphics;
 pub mod js;
-mod turns;
+mod time_slices;
 
 use std::{path::PathBuf, pin::Pin, sync::LazyLock};
 
@@ -11,8 +11,8 @@ pub(super) use files::FileSystem;
 pub use files::{AtomicFile, Draft, Worker, receive};
 pub use graphics::{Canvas, Watcher, adapters_of};
 pub use js::{describe_cpu, describe_os, random_seed, reserve_clipboard};
-pub(super) use turns::until_shown;
-pub use turns::{grant_last_slice, run_apart};
+pub(super) use time_slices::until_shown;
+pub use time_slices::{grant_last_slice, run_apart};
 
 use super::{LEAST_AUTOSAVE_BYTES, Means};
 

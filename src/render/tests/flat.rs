@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::*;
 use crate::{
     engine::{Engine, Gpu},
-    formats::picture::visible_colors,
+    formats::png_file::visible_colors,
 };
 
 fn capture(world: &World, size: [u32; 2], framing: Framing, details: bool) -> Image {

@@ -1,0 +1,59 @@
+//! What the interface knows of the autosaves.
+
+use std::collections::HashMap;
+
+use egui::TextureHandle;
+
+use crate::{
+    controller::Thumbnail,
+    storage::{Autosave, Fingerprint, SlotId},
+};
+
+#[derive(Default)]
+pub struct EarlierWorlds {
+    /// Newest first. Absent until they have been listed.
+    all: Option<Vec<Autosave>>,
+    /// The one that was newest as this window opened.
+    last_session: Option<SlotId>,
+    /// One that has been asked for and has not come is `None`.
+    pictures: HashMap<Fingerprint, Option<TextureHandle>>,
+}
+
+impl EarlierWorlds {
+    /// Returns whether this is the first list.
+    pub fn set(&mut self, all: Vec<Autosave>) -> bool {
+        if self.all.is_none() {
+            self.last_session = all.first().map(|newest| newest.slot.id);
+        }
+        self.pictures.retain(|file, _| all.iter().any(|it| it.fingerprint == *file));
+        self.all.replace(all).is_none()
+    }
+
+    pub fn all(&self) -> &[Autosave] {
+        self.all.as_deref().unwrap_or_default()
+    }
+
+    pub fn last_session(&self) -> Option<&Autosave> {
+        self.all().iter().find(|it| Some(it.slot.id) == self.last_session)
+    }
+
+    /// Absent if it has not been asked for.
+    pub fn picture(&self, file: Fingerprint) -> Option<&Option<TextureHandle>> {
+        self.pictures.get(&file)
+    }
+
+    pub fn await_picture(&mut self, file: Fingerprint) {
+        self.pictures.insert(file, None);
+    }
+
+    pub fn set_picture(
+        &mut self,
+        context: &egui::Context,
+        file: Fingerprint,
+        Thumbnail(pixels): Thumbnail,
+    ) {
+        let image = egui::ColorImage::from_rgb(Thumbnail::SIZE, pixels.as_flattened());
+        let texture = context.load_texture("thumbnail", image, egui::TextureOptions::NEAREST);
+        self.pictures.insert(file, Some(texture));
+    }
+}

@@ -1,0 +1,115 @@
+//! The settings that outlast a session. The strobe guard is not among them: each starts with it on.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    appearance::Appearance,
+    panels::Panels,
+    tools::{Tool, Tools},
+};
+use crate::{
+    controller::speeds,
+    platform::IS_BROWSER,
+    record::Speed,
+    render::{Figure, Look},
+    storage::{Recent, Settings},
+    world::Color,
+};
+
+const TOOLS: [(&str, Tool); 7] = [
+    ("pen", Tool::Pen),
+    ("toggle", Tool::Toggle),
+    ("line", Tool::Figure(Figure::Line)),
+    ("rectangle", Tool::Figure(Figure::Rectangle)),
+    ("oval", Tool::Figure(Figure::Oval)),
+    ("select", Tool::Select),
+    ("pan", Tool::Pan),
+];
+
+/// A value that means nothing here is passed over.
+#[derive(Default)]
+pub struct Habits {
+    /// As they were at the start.
+    stored: Settings,
+    /// As they were last seen. What an option or a preset chose at the start is no habit.
+    seen: Option<Settings>,
+    pub recent: Recent,
+    /// Those that have yet to be stored, oldest first.
+    pub new_files: Vec<PathBuf>,
+}
+
+fn name_of(speed: Speed) -> String {
+    if let Speed::PerSecond(speed) = speed { speed.to_string() } else { "max".into() }
+}
+
+impl Habits {
+    pub fn new(stored: Settings) -> Self {
+        Self { recent: Recent::of(&stored), stored, ..Self::default() }
+    }
+
+    fn is(&self, name: &str, value: &str) -> bool {
+        self.stored.get(name).is_some_and(|it| it == value)
+    }
+
+    pub fn look(&self) -> Option<Look> {
+        Look::ALL.into_iter().find(|look| self.is("look", look.name()))
+    }
+
+    pub fn speed(&self) -> Option<Speed> {
+        speeds().into_iter().find(|&speed| self.is("speed", &name_of(speed)))
+    }
+
+    pub fn color(&self) -> Option<Color> {
+        Color::LIVING.into_iter().find(|color| self.is("color", color.name()))
+    }
+
+    pub fn tool(&self) -> Option<Tool> {
+        TOOLS.into_iter().find(|(name, _)| self.is("tool", name)).map(|(_, tool)| tool)
+    }
+
+    pub fn grid(&self) -> bool {
+        self.is("grid", "true")
+    }
+
+    pub fn folded(&self) -> impl Iterator<Item = String> {
+        self.stored
+            .get("folded")
+            .into_iter()
+            .flat_map(|titles| titles.split_whitespace())
+            .map(String::from)
+    }
+
+    /// A page cannot read a file again by its name.
+    pub fn note_file(&mut self, path: &Path) {
+        if let Some(path) =
+            std::path::absolute(path).ok().filter(|path| !IS_BROWSER && path.to_str().is_some())
+        {
+            self.recent.add(path.clone());
+            self.new_files.push(path);
+        }
+    }
+
+    /// What has changed since the last call.
+    pub fn changes(
+        &mut self,
+        speed: Speed,
+        appearance: &Appearance,
+        tools: &Tools,
+        panels: &Panels,
+    ) -> Settings {
+        let tool = TOOLS.into_iter().find(|(_, tool)| tool == tools.tool());
+        let now = [
+            ("look", appearance.own_look().name().into()),
+            ("grid", appearance.grid.to_string()),
+            ("speed", name_of(speed)),
+            ("color", tools.color.name().into()),
+            ("folded", Vec::from_iter(panels.folded.iter().map(String::as_str)).join(" ")),
+        ];
+        let now = now.into_iter().chain(tool.map(|(name, _)| ("tool", name.into())));
+        let mut changes: Settings = now.map(|(name, value)| (name.into(), value)).collect();
+        let seen = self.seen.get_or_insert_with(|| changes.clone());
+        changes.retain(|name, value| seen.get(name) != Some(value));
+        seen.extend(changes.clone());
+        changes
+    }
+}

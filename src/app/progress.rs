@@ -1,0 +1,50 @@
+//! Progress bars, over the board, for whatever proves to take long.
+
+use std::{sync::Arc, time::Duration};
+
+use egui::{Align2, Rect};
+
+use super::widgets::progress_bar;
+use crate::{controller::Progress, platform::Stop};
+
+/// How long work takes before it gets a bar, and then between two frames of the bar. On a software
+/// driver each frame slows the work.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+#[derive(Default)]
+pub struct UnderWay {
+    /// Cancels the work with a bar that the world is waiting for.
+    in_the_way: Option<Stop>,
+}
+
+impl UnderWay {
+    /// Returns whether there was any. A stray key must not cancel a save.
+    pub fn cancel_what_is_in_the_way(&self) -> bool {
+        self.in_the_way.as_ref().map(Stop::raise).is_some()
+    }
+
+    pub fn show(&mut self, context: &egui::Context, area: Rect, all: &[Arc<Progress>]) {
+        let mut long = Vec::new();
+        for progress in all {
+            let left = PATIENCE.checked_sub(progress.started.elapsed());
+            context.request_repaint_after(left.unwrap_or(PATIENCE));
+            long.extend(left.is_none().then_some(progress));
+        }
+        self.in_the_way = long.iter().rfind(|it| it.holds_up_world).map(|it| it.cancel.clone());
+        if long.is_empty() {
+            return;
+        }
+        let place = egui::Area::new(egui::Id::unique("under way"))
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(area.center_top() + egui::vec2(0.0, 8.0));
+        place.order(egui::Order::Foreground).fade_in(false).accessible_name("Under way").show(
+            context,
+            |ui| {
+                egui::Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
+                    ui.set_width((area.width() - 32.0).clamp(200.0, 300.0));
+                    long.into_iter().for_each(|progress| progress_bar(ui, progress));
+                })
+            },
+        );
+    }
+}

@@ -1,0 +1,75 @@
+//! The .csv and .svg files of `run` and `sweep`. A table is written as its rows come, however many.
+
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use super::console::say;
+use crate::{
+    analysis::{Chart, Sheet, write_svg},
+    platform::AtomicFile,
+    storage::StoreError,
+};
+
+pub struct Sheets {
+    tables: Vec<Table>,
+    plots: Vec<PathBuf>,
+}
+
+struct Table {
+    path: PathBuf,
+    /// Or the first thing that went wrong.
+    rows: io::Result<BufWriter<File>>,
+    file: AtomicFile,
+}
+
+impl Sheets {
+    /// For those of the paths that are such files.
+    pub fn create(paths: &[PathBuf], columns: &str) -> Result<Self, StoreError> {
+        let of_kind = |kind| paths.iter().filter(move |path| Sheet::for_path(path) == Some(kind));
+        let table = |path: &PathBuf| {
+            let file = AtomicFile::create(path).map_err(StoreError::writing(path))?;
+            Ok(Table {
+                path: path.clone(),
+                rows: file.file().try_clone().map(BufWriter::new),
+                file,
+            })
+        };
+        let tables = of_kind(Sheet::Csv).map(table).collect::<Result<_, _>>()?;
+        let mut sheets = Self { tables, plots: of_kind(Sheet::Svg).cloned().collect() };
+        sheets.add_row(columns);
+        Ok(sheets)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tables.is_empty() && self.plots.is_empty()
+    }
+
+    pub fn add_row(&mut self, row: impl Display) {
+        for Table { rows, .. } in &mut self.tables {
+            if let Ok(Err(error)) = rows.as_mut().map(|rows| writeln!(rows, "{row}")) {
+                *rows = Err(error);
+            }
+        }
+    }
+
+    /// Says what fails, and returns whether all were written.
+    pub fn finish(self, heading: &str, charts: &[Chart]) -> bool {
+        let told = |path: &Path, outcome: io::Result<()>| {
+            outcome.map_err(|error| say("error", StoreError::writing(path)(error))).is_ok()
+        };
+        let mut all_written = true;
+        for Table { path, rows, file } in self.tables {
+            all_written &=
+                told(&path, rows.and_then(|mut rows| rows.flush()).and_then(|()| file.commit()));
+        }
+        for path in self.plots {
+            all_written &=
+                told(&path, AtomicFile::write(&path, |out| write_svg(heading, charts, out)));
+        }
+        all_written
+    }
+}

@@ -1,8 +1,0 @@
-mod engines;
-mod keeping;
-mod late;
-mod model;
-mod slots;
-mod telling;
-mod user;
-mod waiting;

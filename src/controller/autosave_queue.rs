@@ -1,0 +1,89 @@
+//! The worlds that have been read for an autosave and are not yet safe in storage.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{
+    formats::spore,
+    session::{Line, Position},
+    storage::Slot,
+    world::PackedWorld,
+};
+
+/// On a disk that keeps failing, the oldest worlds beyond this many cells are given up.
+const MOST_CELLS: usize = 1 << 28;
+
+#[derive(Clone)]
+pub struct Unwritten {
+    pub line: Line,
+    pub seen: Arc<PackedWorld>,
+    /// Present if there has been an edit since the line was last written.
+    pub edited: Option<Arc<PackedWorld>>,
+}
+
+impl Unwritten {
+    /// As last seen and as last edited, each as a `.spore`.
+    pub fn encoded(&self) -> (Vec<u8>, Option<Vec<u8>>) {
+        let encode = |world: &PackedWorld| spore::to_bytes(&world.unpacked());
+        let seen = encode(&self.seen);
+        let edited = (self.edited.as_ref()).map(|edited| {
+            if Arc::ptr_eq(edited, &self.seen) { seen.clone() } else { encode(edited) }
+        });
+        (seen, edited)
+    }
+}
+
+#[derive(Default)]
+pub struct Backlog {
+    /// Oldest first, and at most one of each line.
+    pub worlds: Vec<Unwritten>,
+    /// By the start of each line, its slot as this window last knew it.
+    slots: HashMap<Position, Slot>,
+    /// That of the last world that was added.
+    pub newest: Option<Line>,
+    /// There has been an edit whose world has not been added yet.
+    pub lacks_edit: bool,
+}
+
+impl Backlog {
+    pub fn slot(&mut self, line: Line) -> &mut Slot {
+        self.slots.entry(line.start).or_insert_with(|| Slot::new(None))
+    }
+
+    /// Gives a line a new slot. The old one still gets what has been read for it.
+    pub fn detach(&mut self, line: Line) {
+        // No line starts this late.
+        let key = Position::MAX - self.slots.len() as Position;
+        let old = *self.slot(line);
+        self.slots.extend([(key, old), (line.start, Slot::new(old.soup()))]);
+        let unwritten = self.worlds.iter_mut().filter(|world| world.line.start == line.start);
+        unwritten.for_each(|world| world.line.start = key);
+    }
+
+    pub fn add(&mut self, line: Line, seen: Arc<PackedWorld>, is_edit: bool) {
+        let earlier = self.worlds.extract_if(.., |it| it.line.start == line.start).last();
+        let edited = is_edit.then(|| seen.clone()).or(earlier.and_then(|it| it.edited));
+        // A world that was only watched, and then left at once, is not worth a slot.
+        let is_edited = |it: &Unwritten| {
+            it.edited.is_some()
+                || self.slots.get(&it.line.start).is_some_and(|it| it.edited.is_some())
+        };
+        self.worlds.retain(is_edited);
+        self.worlds.push(Unwritten { line, seen, edited });
+        self.newest = Some(line);
+        while self.worlds.iter().rev().skip(1).map(|it| it.seen.size.cells()).sum::<usize>()
+            > MOST_CELLS
+        {
+            self.worlds.remove(0);
+        }
+    }
+
+    /// For worlds that are now in storage. What has been added to their line since then stays.
+    pub fn remove(&mut self, written: &Unwritten) {
+        self.worlds.retain(|it| !Arc::ptr_eq(&it.seen, &written.seen));
+        for world in &mut self.worlds {
+            world
+                .edited
+                .take_if(|it| written.edited.as_ref().is_some_and(|old| Arc::ptr_eq(it, old)));
+        }
+    }
+}

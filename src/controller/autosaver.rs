@@ -1,0 +1,284 @@
+//! When the world is read for an autosave, and when that is written.
+
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::Arc,
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use super::{autosave_writer::Archive, error::Outcome, outbox::Outbox};
+use crate::{
+    engine::Pending,
+    platform::{Clock, Instant, Platform, means},
+    session::{Line, Position, Session},
+    storage::Slot,
+    world::{PackedWorld, Size},
+};
+
+const INTERVAL: Duration = Duration::from_secs(30);
+/// What the user has done is written this soon, together with whatever follows meanwhile.
+const LEAST_DELAY: Duration = Duration::from_millis(400);
+/// A board of up to this many cells is read after every edit. A larger one is read at intervals while
+/// edits keep coming, so a stroke on a playing world may be kept from a few generations later.
+const MOST_CELLS_READ_AT_ONCE: usize = 1 << 20;
+const MOST_PENDING: usize = 16;
+
+/// A world just after an edit, with its position.
+type EditedWorld = (Position, Arc<PackedWorld>);
+
+/// Where a world was asked for.
+struct Question {
+    position: Position,
+    line: Line,
+    generation: u64,
+    is_edit: bool,
+    /// From its arrival to its writing.
+    delay: Duration,
+}
+
+pub struct Autosaver {
+    pub archive: Archive,
+    /// Worlds on their way back from the engine.
+    pending: Pending<Question, Option<PackedWorld>>,
+    /// That of the last world that was asked for, or that need not be.
+    asked: Option<Position>,
+    /// That of the last world that arrived.
+    read: Position,
+    /// By the start of each line, the position of the edit that its slot is to hold.
+    last_edits: HashMap<Position, Position>,
+    /// The last edited world that arrived.
+    newest_edit: Option<EditedWorld>,
+    /// The last one from another generation than that. An undo can make it the last edit again.
+    earlier_edit: Option<EditedWorld>,
+    /// The world has been edited since it was last asked for.
+    has_unread_edit: bool,
+    /// The user has done something since then.
+    is_urgent: bool,
+    next_urgent_ask: Instant,
+    next_periodic_ask: Instant,
+    next_write: Option<Instant>,
+    clock: Arc<dyn Clock>,
+    outbox: Outbox,
+}
+
+impl Autosaver {
+    pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
+        let now = platform.clock.now();
+        Self {
+            archive: Archive::new(platform, folder, outbox.clone()),
+            pending: Pending::default(),
+            asked: Some(0),
+            read: 0,
+            newest_edit: None,
+            earlier_edit: None,
+            last_edits: HashMap::new(),
+            has_unread_edit: false,
+            is_urgent: false,
+            next_urgent_ask: now,
+            next_periodic_ask: now + INTERVAL,
+            next_write: None,
+            clock: platform.clock.clone(),
+            outbox,
+        }
+    }
+
+    /// For a line that has just begun. A restored world is saved at once, which tells other windows
+    /// that it is open.
+    pub fn begin(&mut self, line: Line, slot: Slot) {
+        *self.outbox.backlog().slot(line) = slot;
+        if slot.seen.is_some() {
+            (self.asked, self.is_urgent) = (None, true);
+        }
+    }
+
+    /// The position of the last world that it has read.
+    pub fn position(&self) -> Position {
+        self.read
+    }
+
+    pub fn hurry(&mut self) {
+        self.is_urgent = true;
+    }
+
+    /// Whether the session has gone back to before its line's last edit.
+    pub fn has_left_last_edit(&self, session: &Session) -> bool {
+        self.last_edits.get(&session.line().start).is_some_and(|&last| !session.came_through(last))
+    }
+
+    /// For before an edit. If that would cost the slot a drawing, because it `crops` the board or follows a
+    /// rewind, the line goes on in a new slot.
+    pub async fn prepare_for_edit(&mut self, session: &mut Session, crops: bool) -> Outcome {
+        if self.has_left_last_edit(session) || crops && self.keeps_as_edited(session.line()) {
+            self.read_now(session).await?;
+            // No write may be under way as slots change hands. One that fails is tried again later.
+            _ = self.archive.flush().await;
+            self.outbox.backlog().detach(session.line());
+            self.last_edits.remove(&session.line().start);
+        }
+        Ok(())
+    }
+
+    /// For an undo or a redo that stayed in its generation. If that leaves the generation with no edit, the
+    /// one from before is the last again.
+    pub fn note_undo(&mut self, session: &Session) {
+        let is_last_again = |(position, world): &EditedWorld| {
+            let played = session.generation().checked_sub(world.generation);
+            played.is_some() && session.steps_since(*position) == played
+        };
+        let Some((position, world)) = self.earlier_edit.clone().filter(is_last_again) else {
+            return self.note_edit(session);
+        };
+        self.last_edits.insert(session.line().start, position);
+        self.newest_edit = Some((position, world.clone()));
+        self.outbox.backlog().add(session.line(), world, true);
+        self.ask_again(false);
+    }
+
+    pub fn note_edit(&mut self, session: &Session) {
+        self.last_edits.insert(session.line().start, session.position());
+        (self.has_unread_edit, self.is_urgent) = (true, true);
+        self.outbox.backlog().lacks_edit = true;
+    }
+
+    /// Whether a line's world has been edited, in this window or before it was restored.
+    pub fn keeps_as_edited(&self, line: Line) -> bool {
+        line.is_edited || self.outbox.backlog().slot(line).edited.is_some()
+    }
+
+    pub fn has_unread_edit(&self) -> bool {
+        self.has_unread_edit
+    }
+
+    fn ask_due(&self, session: &Session) -> Option<Instant> {
+        let most_pending = if is_large(session.shown().setup().size) { 1 } else { MOST_PENDING };
+        let due = if self.is_urgent { self.next_urgent_ask } else { self.next_periodic_ask };
+        (self.asked != Some(session.position()) && self.pending.len() < most_pending).then_some(due)
+    }
+
+    pub fn due(&self, session: &Session) -> Option<Instant> {
+        self.ask_due(session).into_iter().chain(self.next_write).min()
+    }
+
+    /// Asks for the world if that is due, without waiting for it, and writes what is due.
+    pub async fn update(&mut self, session: &mut Session) -> Outcome {
+        let now = self.clock.now();
+        if self.ask_due(session).is_some_and(|due| due <= now) {
+            self.ask(session).await?;
+        }
+        self.collect(session)?;
+        if self.next_write.take_if(|due| *due <= now).is_some() {
+            match self.archive.is_writing() {
+                // A disk that is slow is not given more.
+                true => self.next_write = Some(now + LEAST_DELAY),
+                false => self.archive.write(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Does not wait for the world.
+    pub async fn ask(&mut self, session: &mut Session) -> Outcome {
+        let world = session.under_way().await?.ask_packed().await?;
+        let question = self.question(session);
+        self.pending.push(question, world);
+        Ok(())
+    }
+
+    /// Takes note that the present world has been asked for.
+    fn question(&mut self, session: &Session) -> Question {
+        let (now, size) = (self.clock.now(), session.shown().setup().size);
+        self.asked = Some(session.position());
+        self.next_urgent_ask = if is_large(size) { now + cost(size) } else { now };
+        self.next_periodic_ask = now + interval(size);
+        let is_urgent = std::mem::take(&mut self.is_urgent);
+        Question {
+            position: session.position(),
+            line: session.line(),
+            generation: session.generation(),
+            is_edit: std::mem::take(&mut self.has_unread_edit),
+            delay: if is_urgent { LEAST_DELAY.max(2 * cost(size)) } else { Duration::ZERO },
+        }
+    }
+
+    pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.pending.poll_arrival(context)
+    }
+
+    /// Adds the worlds that have arrived to the backlog.
+    fn collect(&mut self, session: &Session) -> Outcome {
+        while let Some((question, world)) = self.pending.take_arrived()? {
+            match world {
+                Some(world) => self.add(session, question, world.into()),
+                None => self.ask_again(question.is_edit),
+            }
+        }
+        Ok(())
+    }
+
+    fn ask_again(&mut self, is_edit: bool) {
+        (self.asked, self.is_urgent) = (None, true);
+        self.has_unread_edit |= is_edit;
+    }
+
+    fn add(&mut self, session: &Session, question: Question, world: Arc<PackedWorld>) {
+        let Question { position, line, generation, is_edit, delay } = question;
+        self.read = session.position_read((position, generation), &world).unwrap_or_default();
+        if self.pending.is_empty() && self.asked.is_some() {
+            // A flood may have held the world short of where it was asked for.
+            self.asked = Some(self.read);
+        }
+        if is_edit {
+            let last = self.newest_edit.replace((position, world.clone()));
+            let earlier = last.filter(|(_, last)| last.generation != world.generation);
+            self.earlier_edit = earlier.or(self.earlier_edit.take());
+        }
+        let due = self.clock.now() + delay;
+        self.next_write = Some(self.next_write.map_or(due, |next| next.min(due)));
+        let mut backlog = self.outbox.backlog();
+        backlog.add(line, world, is_edit);
+        backlog.lacks_edit = self.has_unread_edit || self.pending.questions().any(|it| it.is_edit);
+    }
+
+    /// Waits until the present world is in the backlog.
+    pub async fn read_now(&mut self, session: &mut Session) -> Outcome {
+        while !self.pending.is_empty() {
+            self.pending.arrival().await;
+            let is_edit = self.pending.questions().any(|it| it.is_edit);
+            // After a device's fault the session has been rebuilt, and has the world without these answers.
+            if self.collect(session).is_err() {
+                self.ask_again(is_edit);
+            }
+        }
+        if self.asked != Some(session.position()) {
+            let (world, question) = (session.capture().await?, self.question(session));
+            self.add(session, question, world);
+        }
+        Ok(())
+    }
+
+    /// Has the present world written now, without waiting for the disk.
+    pub async fn save(&mut self, session: &mut Session) -> Outcome {
+        self.read_now(session).await?;
+        if self.next_write.take().is_some() {
+            self.archive.write();
+        }
+        Ok(())
+    }
+}
+
+fn is_large(size: Size) -> bool {
+    size.cells() > MOST_CELLS_READ_AT_ONCE
+}
+
+/// About what it takes to read and to encode a board.
+fn cost(size: Size) -> Duration {
+    Duration::from_nanos(16 * size.cells() as u64)
+}
+
+/// Where there may be no last autosave, they come as often as they can unnoticed.
+fn interval(size: Size) -> Duration {
+    let unnoticed = Duration::from_micros(12 * size.cells() as u64);
+    if means().may_vanish { unnoticed.clamp(Duration::from_secs(2), INTERVAL) } else { INTERVAL }
+}

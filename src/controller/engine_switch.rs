@@ -1,0 +1,93 @@
+//! Changing the engine under a world, and getting the GPU engine ready while another one plays.
+
+use std::task::{Context, Poll};
+
+use super::{error::Outcome, foreground::Screen, messages::GpuEngine};
+use crate::{
+    engine::{Choice, EngineError, Gpu, Pending, Processor},
+    platform::{Stop, start_apart},
+    render::{Hardware, prepare_to_compute},
+};
+
+#[derive(Default)]
+pub struct Engines {
+    /// The display, once it has shown that it computes rightly.
+    proven: Option<Gpu>,
+    /// With what was asked for as it began.
+    trial: Pending<Choice, Option<Gpu>>,
+    stop_trial: Stop,
+    /// An engine that has yet to take over.
+    wanted: Option<Choice>,
+    /// If it cannot, the window is to close with the reason.
+    pub is_required: bool,
+}
+
+impl Engines {
+    pub fn new(hardware: &Hardware) -> Self {
+        Self { proven: hardware.processor.gpu().cloned(), ..Self::default() }
+    }
+
+    /// It takes effect in a later [`update`](Self::update).
+    pub fn choose(&mut self, choice: Choice, is_required: bool) {
+        (self.wanted, self.is_required) = (Some(choice), is_required);
+    }
+
+    pub fn gpu_engine(&self, hardware: &Hardware) -> GpuEngine {
+        match &hardware.display {
+            Some(_) if self.wanted.is_some() && !self.trial.is_empty() => GpuEngine::Preparing,
+            Some(display) if display.adapter.may_compute() => GpuEngine::Available,
+            _ => GpuEngine::Unavailable,
+        }
+    }
+
+    pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.trial.poll_arrival(context)
+    }
+
+    /// Moves the world to the engine that is wanted, if that is ready. Returns whether there is anything
+    /// new. After an error the world goes on where it was.
+    pub async fn update(&mut self, screen: &mut Screen) -> Outcome<bool> {
+        let verdict = self.trial.take_arrived().inspect_err(|_| self.wanted = None)?;
+        let is_news = verdict.is_some();
+        match verdict {
+            Some((_, Some(gpu))) => self.proven = Some(gpu),
+            Some((choice, None)) => _ = self.wanted.take_if(|wanted| *wanted == choice),
+            None => {}
+        }
+        let Some(choice) = self.wanted else { return Ok(is_news) };
+        let processor = match (&self.proven, &screen.hardware.display) {
+            _ if !choice.tries_gpu() => choice.on_host().unwrap_or_default(),
+            (Some(gpu), _) => Processor::Gpu(gpu.clone()),
+            (None, Some(display)) if self.trial.is_empty() => {
+                self.start_trial(display.clone(), choice);
+                return Ok(true);
+            }
+            (None, _) => return Ok(is_news),
+        };
+        self.wanted = None;
+        if processor.choice() != screen.hardware.processor.choice() {
+            screen.move_to(processor).await?;
+        }
+        Ok(true)
+    }
+
+    fn start_trial(&mut self, display: Gpu, choice: Choice) {
+        let stop = self.stop_trial.clone();
+        let task =
+            start_apart(
+                move || async move { stop.unless(prepare_to_compute(display, choice)).await },
+            );
+        let verdict = async move {
+            let outcome =
+                task.outcome().await.map_err(|panic| EngineError::Graphics(panic.to_string()));
+            outcome?.unwrap_or(Ok(None))
+        };
+        self.trial.push(choice, Box::pin(verdict));
+    }
+
+    /// A driver can crash if the program exits while another thread is inside it.
+    pub async fn finish(&mut self) {
+        self.stop_trial.raise();
+        self.trial.arrival().await;
+    }
+}

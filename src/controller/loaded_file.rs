@@ -1,0 +1,68 @@
+//! Reading a file into something that the conductor can take in.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    formats::{self, Document, FormatError, NamedPattern, Opened, Overrides, link},
+    platform::Disk,
+    record::Recording,
+    storage::{self, Slot, StoreError},
+    world::{Choices, Region, World},
+};
+
+/// Where an opened world came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    File(PathBuf),
+    /// With its fragment.
+    Link(String),
+    Autosave(Slot),
+    /// Such as standard input or an apgcode.
+    Unnamed,
+}
+
+impl Provenance {
+    fn of(path: &Path) -> Self {
+        match path.to_str().filter(|&text| text == "-" || formats::is_inline(text)) {
+            Some(text) => link::fragment(text).map_or(Self::Unnamed, |it| Self::Link(it.into())),
+            None => Self::File(path.into()),
+        }
+    }
+
+    pub fn path(&self) -> Option<&PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
+/// A file, read and ready.
+pub enum Opening {
+    World { opened: Box<Opened>, living: Option<Region>, from: Provenance },
+    Soup(Choices),
+    Recording(Box<Recording>),
+    Library(Vec<NamedPattern>),
+}
+
+impl Opening {
+    /// Waits for the disk, so it is for the background.
+    pub fn read(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Self, StoreError> {
+        Self::of(storage::open(disk, path, overrides)?, path).map_err(StoreError::opening(path))
+    }
+
+    pub fn of(document: Document, path: &Path) -> Result<Self, FormatError> {
+        Ok(match document {
+            Document::World(opened) => Self::World {
+                living: opened.world.living_bounds(),
+                opened: opened.into(),
+                from: Provenance::of(path),
+            },
+            Document::Soup(choices) => Self::Soup(choices),
+            Document::Library(patterns) => Self::Library(patterns),
+            Document::Recording(text) => Self::Recording(Recording::parse(&text)?.into()),
+        })
+    }
+
+    pub fn of_autosave((world, slot): (World, Slot)) -> Self {
+        let (living, from) = (world.living_bounds(), Provenance::Autosave(slot));
+        Self::World { living, opened: Opened::plain(world).into(), from }
+    }
+}

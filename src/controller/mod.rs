@@ -1,0 +1,53 @@
+//! Owns the world on behalf of the window: one asynchronous task that takes requests and gives reports.
+//!
+//! It never blocks. It waits for the device, the clock and background work, and whatever it is
+//! waiting for can be given up. Each of its chores is a part of its own.
+
+mod advance;
+mod autosave_queue;
+mod autosave_writer;
+mod autosaver;
+mod board_updates;
+mod census;
+mod closing;
+mod engine_switch;
+mod error;
+mod foreground;
+mod handle;
+mod inbox;
+mod loaded_file;
+mod main_loop;
+mod messages;
+mod outbox;
+mod pacer;
+mod play_state;
+mod playback;
+mod population_history;
+mod provenance;
+mod recording_writer;
+mod requests;
+mod saver;
+mod selection_moves;
+mod settle_detector;
+mod state;
+#[cfg(test)]
+mod tests;
+mod thumbnail;
+mod user_data;
+mod version;
+mod workspace;
+
+pub use handle::{Link, News};
+pub use loaded_file::Opening;
+#[cfg(target_family = "wasm")]
+pub use loaded_file::Provenance;
+pub use messages::{
+    Delivery, Edit, GpuEngine, Notice, Purpose, ReplayReport, Report, Request, Shelving, Turn,
+};
+pub use outbox::Progress;
+pub use pacer::{Meter, speeds};
+pub use population_history::Measured;
+pub use provenance::Source;
+pub use state::Start;
+pub use thumbnail::Thumbnail;
+pub use version::WorldId;

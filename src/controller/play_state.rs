@@ -1,0 +1,66 @@
+//! Playing and pausing.
+
+use super::pacer::{Meter, Pace};
+use crate::{platform::Instant, world::Rule};
+
+pub struct Transport {
+    pub pace: Pace,
+    pub meter: Meter,
+    /// The generations that must still leave traces before a picture has all of its own.
+    pub traces_owed: u64,
+    is_playing: bool,
+    flashing: Flashing,
+}
+
+/// Where the user stands on a rule with birth on 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flashing {
+    Unasked,
+    Asking,
+    Accepted,
+}
+
+impl Transport {
+    pub fn new(now: Instant) -> Self {
+        Self {
+            pace: Pace::new(now),
+            meter: Meter::default(),
+            traces_owed: 0,
+            is_playing: false,
+            flashing: Flashing::Unasked,
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    /// Returns whether that is a change.
+    pub fn set_playing(&mut self, playing: bool, now: Instant) -> bool {
+        let is_change = std::mem::replace(&mut self.is_playing, playing) != playing;
+        if is_change {
+            (self.meter, self.traces_owed) = (Meter::default(), 0);
+            self.pace.restart(now);
+        }
+        is_change
+    }
+
+    pub fn warns_of_flashing(&self) -> bool {
+        self.flashing == Flashing::Asking
+    }
+
+    pub fn accept_flashing(&mut self, accepted: bool) {
+        self.flashing = if accepted { Flashing::Accepted } else { Flashing::Unasked };
+    }
+
+    /// Whether playing must stop before this rule until the user has been asked.
+    pub fn balks_at(&mut self, rule: &Rule) -> bool {
+        let balks = rule.flashes() && self.is_playing && self.flashing != Flashing::Accepted;
+        if balks {
+            self.flashing = Flashing::Asking;
+        } else if !rule.flashes() {
+            self.flashing = Flashing::Unasked;
+        }
+        balks
+    }
+}

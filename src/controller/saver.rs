@@ -1,0 +1,109 @@
+//! Saving, in the background, and which file belongs to which line of the history.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
+
+use super::{
+    messages::Notice,
+    outbox::{Outbox, lock},
+};
+use crate::{
+    formats::Output,
+    platform::{Disk, Queue},
+    session::Position,
+    storage::{self, Fingerprint, StoreError},
+    world::PackedWorld,
+};
+
+/// By the start of a line: its file, and what was last written to it.
+type Files = HashMap<Position, (PathBuf, Fingerprint)>;
+
+pub struct Saver {
+    queue: Queue,
+    files: Arc<Mutex<Files>>,
+    disk: Arc<dyn Disk>,
+    outbox: Outbox,
+}
+
+pub enum Destination {
+    /// The line's own file.
+    Again(Position),
+    /// Becomes the line's file, if there is a line and the format keeps everything.
+    Chosen(PathBuf, Output, Option<Position>),
+}
+
+impl Saver {
+    pub fn new(disk: Arc<dyn Disk>, outbox: Outbox) -> Self {
+        Self { queue: Queue::default(), files: Arc::default(), disk, outbox }
+    }
+
+    pub fn file_of(&self, line: Position) -> Option<PathBuf> {
+        lock(&self.files).get(&line).map(|(path, _)| path.clone())
+    }
+
+    pub fn save(&self, world: Arc<PackedWorld>, destination: Destination) {
+        let (files, disk, activity) =
+            (self.files.clone(), self.disk.clone(), self.outbox.begin_in_background("Saving"));
+        let cancel = activity.progress.cancel.clone();
+        self.outbox.delegate(&self.queue, Some(activity), move |outbox| {
+            // Decided only now, because a save before this one may have taken the file.
+            let (path, output, line) = match settle(destination, &files, &*disk) {
+                Ok(settled) => settled,
+                Err(reason) => {
+                    outbox.tell(Notice::NeedsPath(reason));
+                    return Ok(());
+                }
+            };
+            let world = world.unpacked();
+            match storage::save(&*disk, &world, output, &path, &cancel) {
+                Err(_) if cancel.is_raised() => {
+                    outbox
+                        .tell(Notice::Info(format!("Cancelled; {} is as it was.", path.display())));
+                    return Ok(());
+                }
+                saved => saved?,
+            }
+            let own = line
+                .filter(|_| output == Output::Spore)
+                .zip(Fingerprint::of_file(&*disk, &path).ok());
+            let mut files = lock(&files);
+            files.retain(|_, (other, _)| *other != path);
+            files.extend(own.map(|(line, fingerprint)| (line, (path.clone(), fingerprint))));
+            drop(files);
+            outbox.tell(Notice::Info(format!("Saved {}", path.display())));
+            if let Some(losses) = output.losses(&world) {
+                outbox.tell(Notice::Info(losses));
+            }
+            Ok::<_, StoreError>(())
+        });
+    }
+
+    pub async fn flush(&self) {
+        self.queue.flush().await;
+    }
+}
+
+/// Where to write, or else why the user must be asked. A line's file is written unasked only while it
+/// holds what that line put there.
+fn settle(
+    destination: Destination,
+    files: &Mutex<Files>,
+    disk: &dyn Disk,
+) -> Result<(PathBuf, Output, Option<Position>), Option<String>> {
+    let line = match destination {
+        Destination::Chosen(path, output, line) => return Ok((path, output, line)),
+        Destination::Again(line) => line,
+    };
+    let (path, written) = lock(files).get(&line).cloned().ok_or(None)?;
+    if Fingerprint::of_file(disk, &path).is_ok_and(|now| now != written) {
+        lock(files).remove(&line);
+        return Err(Some(format!(
+            "Something else has written {} since your last save.",
+            path.display()
+        )));
+    }
+    Ok((path, Output::Spore, Some(line)))
+}

@@ -1,0 +1,218 @@
+//! Someone at the other end of a conductor, with a clock and a disk in hand.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    controller::{
+        Delivery, Edit, Link, News, Notice, Opening, Report, Request, Start,
+        loaded_file::Provenance,
+    },
+    formats::{Opened, Output, link::Invitation, spore},
+    platform::{
+        Platform,
+        fake::{FakeClock, FaultyDisk},
+    },
+    render::Hardware,
+    session::Gesture,
+    storage::{Autosave, Autosaves},
+    testing::*,
+    world::*,
+};
+
+pub const UNDO: Request = Request::Edit(Edit::Undo);
+pub const REDO: Request = Request::Edit(Edit::Redo);
+pub const CLEAR: Request = Request::Edit(Edit::Command(Command::Clear, Gesture::Begins));
+pub const STEP: Request = Request::Step { forward: true };
+
+pub fn command(command: Command) -> Request {
+    Request::Edit(Edit::Command(command, Gesture::Begins))
+}
+
+pub fn dot(cell: Point) -> Request {
+    command(Command::Paint { shape: Shape::Path(vec![cell]), color: Color::Red })
+}
+
+pub fn restore(autosave: &Autosave) -> Request {
+    Request::Restore(autosave.slot.id, autosave.moment)
+}
+
+pub fn save_as(path: &Path) -> Request {
+    Request::SaveAs(path.into(), Output::Spore)
+}
+
+pub fn start_with(world: World) -> Start {
+    Start {
+        hardware: Hardware::default(),
+        origin: Choices::default().origin(Size::default(), 0),
+        opening: Some(Opening::World {
+            opened: Opened::plain(world).into(),
+            living: None,
+            from: Provenance::Unnamed,
+        }),
+        look: Default::default(),
+        data_folder: None,
+    }
+}
+
+pub fn saved(path: &Path) -> World {
+    spore::read(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// One computer, on which windows come and go.
+pub struct Machine {
+    folder: tempfile::TempDir,
+    pub disk: Arc<FaultyDisk>,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), disk: Arc::default() }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// On a small board whose cells never change, told from others by its seed.
+    pub fn window(&self, seed: u32) -> User {
+        let (size, soup) = (Size::clamped(16, 16), Soup::of(10, 1, seed));
+        let world = World::soup(size, "B/S012345678".parse().unwrap(), Edges::Wall, soup);
+        self.window_on(Hardware::default(), world, FakeClock::still())
+    }
+
+    pub fn window_on(&self, hardware: Hardware, world: World, clock: Arc<FakeClock>) -> User {
+        let data_folder = Some(self.path("data"));
+        let start = Start { hardware, data_folder, ..start_with(world) };
+        let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
+        let mut user =
+            User { link: Link::start(start, platform, || ()), clock, notices: Vec::new() };
+        user.until(|user, news| news.report.is_some() && user.offered().is_some());
+        user
+    }
+
+    /// Newest first.
+    pub fn autosaves(&self) -> Vec<World> {
+        self.kept().into_iter().map(|(_, world)| world).collect()
+    }
+
+    pub fn kept(&self) -> Vec<(Autosave, World)> {
+        let mut autosaves = Autosaves::new(self.disk.clone(), &self.path("data"));
+        let all = autosaves.list();
+        all.iter()
+            .map(|kept| (*kept, autosaves.open(kept.slot.id, kept.moment).unwrap().0))
+            .collect()
+    }
+}
+
+pub struct User {
+    pub link: Link,
+    pub clock: Arc<FakeClock>,
+    pub notices: Vec<Notice>,
+}
+
+impl User {
+    /// The limit only ends a test that would otherwise hang.
+    #[track_caller]
+    pub fn until(&mut self, done: impl Fn(&Self, &News) -> bool) -> News {
+        let started = Instant::now();
+        loop {
+            let mut news = self.link.news();
+            self.notices.append(&mut news.notices);
+            if done(self, &news) {
+                return news;
+            }
+            assert!(started.elapsed() < Duration::from_secs(90), "the conductor never got there");
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    /// Waits for the requests, though not for what they leave to the background.
+    #[track_caller]
+    pub fn asks(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
+        requests.into_iter().for_each(|request| self.link.send(request));
+        let is_current =
+            |user: &Self, news: &News| news.report.as_ref().unwrap().handled == user.link.sent();
+        self.until(is_current).report.unwrap()
+    }
+
+    /// Waits for all of it, and for a report from after that.
+    #[track_caller]
+    pub fn does(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
+        self.asks(requests);
+        self.until(|_, news| news.under_way.is_empty());
+        self.asks([Request::Watch(None, Default::default())])
+    }
+
+    pub fn world(&mut self) -> World {
+        self.asks([Request::Snapshot(Delivery::Invitation(Invitation::Command))]);
+        let last = self.notices.iter().rposition(|notice| matches!(notice, Notice::Snapshot(..)));
+        let Notice::Snapshot(world, _) = self.notices.remove(last.unwrap()) else { unreachable!() };
+        world.unpacked()
+    }
+
+    /// Lets the clock move on, and waits for any autosave that falls due.
+    pub fn waits(&mut self, time: Duration) {
+        self.waits_for_archive();
+        self.clock.advance(time);
+        self.does([]);
+        self.waits_for_archive();
+    }
+
+    pub fn waits_half_a_minute(&mut self) {
+        self.waits(Duration::from_secs(31));
+    }
+
+    /// Until the archive's queue has done all that it was given. Each write tells a list too, and at most
+    /// two are queued, so the third list is one that was asked for here.
+    fn waits_for_archive(&mut self) {
+        let lists = |user: &Self| {
+            user.notices.iter().filter(|it| matches!(it, Notice::Autosaves(_))).count()
+        };
+        let before = lists(self);
+        self.asks([const { Request::ListAutosaves }; 3]);
+        self.until(|user, _| lists(user) >= before + 3);
+    }
+
+    /// Whether the window may close, or why not.
+    pub fn asks_to_close(&mut self, request: Request) -> Result<(), String> {
+        self.does([request]);
+        let answer = self.notices.iter().rposition(|it| matches!(it, Notice::Closable(_)));
+        let Notice::Closable(answer) = self.notices.remove(answer.unwrap()) else { unreachable!() };
+        answer
+    }
+
+    /// What earlier windows kept. The autosaver's own queue tells it, in no fixed order with other notices.
+    pub fn offered(&self) -> Option<&[Autosave]> {
+        self.notices.iter().find_map(|notice| match notice {
+            Notice::Autosaves(kept) => Some(kept.as_slice()),
+            _ => None,
+        })
+    }
+
+    pub fn was_asked_for_a_path(&mut self) -> bool {
+        self.notices.extract_if(.., |notice| matches!(notice, Notice::NeedsPath(_))).count() > 0
+    }
+
+    pub fn errors(&self) -> Vec<&str> {
+        let text = |notice| match notice {
+            &Notice::Error(ref text) | &Notice::Lost(ref text) | &Notice::WorldError(ref text) => {
+                Some(text.as_str())
+            }
+            _ => None,
+        };
+        self.notices.iter().filter_map(text).collect()
+    }
+
+    #[track_caller]
+    pub fn quits(&mut self) {
+        let closed = std::cell::RefCell::new(Box::pin(self.link.close()));
+        self.until(|_, _| {
+            block_on(futures_lite::future::poll_once(&mut *closed.borrow_mut())).is_some()
+        });
+        self.notices.append(&mut self.link.news().notices);
+    }
+}

@@ -1,0 +1,172 @@
+//! Going down the list of adapters until one works.
+
+use std::collections::VecDeque;
+
+use super::{
+    Choice, EngineError, Gpu,
+    gpu::{Adapter, Display, fault_injection::Sabotage},
+};
+use crate::platform::IS_BROWSER;
+
+/// The adapters that have yet to be tried, and why the others were passed over.
+#[derive(Clone)]
+pub struct Lineup {
+    waiting: VecDeque<Adapter>,
+    failures: Vec<(Adapter, EngineError)>,
+    display: Option<Display>,
+    wanted: Option<String>,
+    /// How many there were at first, and whether those that can only draw may yet follow them.
+    listed: usize,
+    may_grow: bool,
+    /// Whether adapters that are slower than the CPU engine are passed over, and whether one has been.
+    skips_software: bool,
+    has_skipped: bool,
+}
+
+impl Lineup {
+    /// The adapter with this index, or with this text in its name, alone; or else all, best first.
+    pub async fn new(wanted: Option<&str>, display: Option<Display>) -> Result<Self, EngineError> {
+        Sabotage::from_environment()?;
+        let all = Adapter::all(display.as_ref()).await;
+        let lineup = match wanted {
+            Some(wanted) if !all.is_empty() => return Ok(Self::of([Adapter::pick(&all, wanted)?])),
+            _ => Self::of(all),
+        };
+        Ok(Self { display, wanted: wanted.map(String::from), may_grow: true, ..lineup })
+    }
+
+    pub fn of(adapters: impl IntoIterator<Item = Adapter>) -> Self {
+        let waiting: VecDeque<_> = adapters.into_iter().collect();
+        Self {
+            listed: waiting.len(),
+            waiting,
+            failures: Vec::new(),
+            display: None,
+            wanted: None,
+            may_grow: false,
+            skips_software: false,
+            has_skipped: false,
+        }
+    }
+
+    /// Those of them that are to compute if the user asks for this.
+    pub fn for_computing(&self, choice: Choice) -> Self {
+        let mut lineup = Self { skips_software: choice == Choice::Auto, ..self.clone() };
+        lineup.waiting.retain(|adapter| choice.tries_gpu() && adapter.may_compute());
+        let able = lineup.waiting.len();
+        let is_slow = |it: &Adapter| it.is_slower_than_cpu(it.raw.get_info().device_type);
+        lineup.waiting.retain(|adapter| !(lineup.skips_software && is_slow(adapter)));
+        Self { has_skipped: lineup.waiting.len() < able, ..lineup }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// A window's adapter alone, for a job beside it.
+    pub async fn apart_from(window: Option<Adapter>) -> Self {
+        let Some(adapter) = window else { return Self::of([]) };
+        Self::of(adapter.apart().await)
+    }
+
+    /// Like [`find`](Self::find) for a trial that only draws, so that OpenGL will do in the end.
+    pub async fn find_display<T>(
+        &mut self,
+        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, EngineError>,
+    ) -> Result<Option<(Gpu, T)>, EngineError> {
+        match self.first(&mut trial).await? {
+            None if std::mem::take(&mut self.may_grow) => {
+                let rest = Adapter::last_resorts(self.display.as_ref(), self.listed).await;
+                self.waiting = match &self.wanted {
+                    Some(wanted) if !rest.is_empty() => [Adapter::pick(&rest, wanted)?].into(),
+                    _ => rest.into(),
+                };
+                self.first(trial).await
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// Opens adapters until `trial` succeeds on one, and gives `None` when they run out. An error
+    /// that is no fault of the device ends the search.
+    pub async fn find<T, E: From<EngineError>>(
+        &mut self,
+        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
+    ) -> Result<Option<(Gpu, T)>, E> {
+        let mut and_calibrate = async |gpu: &Gpu| {
+            let value = trial(gpu).await?;
+            Ok::<_, E>((gpu.clone().calibrated().await?, value))
+        };
+        while let Some((_, (gpu, value))) = self.first(&mut and_calibrate).await? {
+            if !(self.skips_software && gpu.adapter.is_slower_than_cpu(gpu.kind)) {
+                return Ok(Some((gpu, value)));
+            }
+            self.has_skipped = true;
+        }
+        Ok(None)
+    }
+
+    async fn first<T, E: From<EngineError>>(
+        &mut self,
+        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
+    ) -> Result<Option<(Gpu, T)>, E> {
+        while let Some(adapter) = self.waiting.pop_front() {
+            match Gpu::on(&adapter).await {
+                Ok(gpu) => match gpu.guard(trial(&gpu)).await {
+                    Ok(value) => return Ok(Some((gpu, value))),
+                    Err(_) if self.blames(&gpu) => {}
+                    Err(error) => return Err(error),
+                },
+                Err(error) => self.failures.push((adapter, error)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Why none was found.
+    pub fn into_error(mut self) -> EngineError {
+        self.take_failure().unwrap_or(EngineError::NoAdapter)
+    }
+
+    /// Whether the device has had a fault, which is then noted.
+    pub fn blames(&mut self, gpu: &Gpu) -> bool {
+        let fault = gpu.check().err().map(|fault| (gpu.adapter.clone(), fault));
+        fault.map(|failure| self.failures.push(failure)).is_some()
+    }
+
+    /// Whether none was found only because the CPU engine is faster, which needs no excuse.
+    pub fn prefers_cpu(&self) -> bool {
+        self.has_skipped && self.failures.is_empty()
+    }
+
+    /// All that has gone wrong since the last call, as one error.
+    pub(super) fn take_failure(&mut self) -> Option<EngineError> {
+        let mut failures = self.failures.drain(..).map(|(adapter, error)| match error {
+            EngineError::Unsuitable { reason, .. } => (adapter, reason),
+            error => (adapter, error.to_string()),
+        });
+        let (first, reason) = failures.next()?;
+        let add = |reasons, (adapter, reason): (Adapter, _)| {
+            format!("{reasons}; nor can {}: {reason}", adapter.title())
+        };
+        Some(first.unsuitable(failures.fold(reason, add)))
+    }
+
+    /// The line that tells of a fall back to `instead`, because none was found.
+    pub fn into_excuse(mut self, instead: &str) -> String {
+        let lack = if IS_BROWSER {
+            "this browser has no WebGPU"
+        } else {
+            "no Vulkan, Metal or Direct3D 12 driver was found"
+        };
+        let no_adapter = || format!("falling back to {instead}, because {lack}");
+        self.take_excuse(instead).unwrap_or_else(no_adapter)
+    }
+
+    /// The line that tells of a fall back to `instead`, if anything was passed over.
+    pub fn take_excuse(&mut self, instead: &str) -> Option<String> {
+        let failure = self.take_failure()?;
+        let more = if IS_BROWSER { "" } else { "; `sporelife doctor` says more" };
+        Some(format!("falling back to {instead}, because {failure}{more}"))
+    }
+}

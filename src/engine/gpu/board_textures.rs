@@ -1,0 +1,251 @@
+//! What a renderer draws from: a world as it was at one moment, on the device that draws.
+
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+use wgpu::{Buffer, BufferUsages, TextureUsages, TextureView};
+
+use super::{
+    Gpu, Owned, device_status::Ledger, kernels::TIMER_FORMAT, resources::Resources,
+    texture_pair::Texture, traces::TraceBuffer, transfer,
+};
+use crate::{
+    engine::{Answer, EngineError, Setup, read_future::answered},
+    world::{
+        Size,
+        draw_data::{Detail, Details, Picture},
+        packed::{PackedMover, Planes, TIMER_BITS, row_words},
+        traces::TraceWord,
+    },
+};
+
+/// Texels that a word's traces take, in the board's format.
+pub const TRACE_TEXELS: u32 = (size_of::<TraceWord>() / size_of::<Planes>()) as u32;
+const MOVER_BYTES: u64 = size_of::<PackedMover>() as u64;
+/// Pictures are let go of in bursts, so more than one is kept for those to come.
+const MOST_SPARE: usize = 2;
+
+/// It never changes, and it needs no more than WebGL2 has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoardHandle {
+    pub setup: Setup,
+    pub generation: u64,
+    pub cells: Owned<TextureView>,
+    pub details: Details<Owned<TextureView>, Owned<TextureView>>,
+    movers: Owned<Buffer>,
+    /// Where the movers begin in their buffer, in bytes.
+    mover_offset: u64,
+    pub mover_count: u32,
+}
+
+impl BoardHandle {
+    /// As instances, if there are any.
+    pub fn movers(&self) -> Option<wgpu::BufferSlice<'_>> {
+        (self.mover_count > 0).then(|| self.movers.slice(self.mover_offset..))
+    }
+
+    /// Back on the host, to be compared with another engine's. Empty if there are none.
+    pub async fn read_traces(&self, gpu: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
+        let Details::Traces(view) = &self.details else { return Ok(Vec::new()) };
+        let size = self.setup.size;
+        transfer::read_words(gpu, view, TRACE_TEXELS, [0..row_words(size), 0..size.height()]).await
+    }
+}
+
+/// The start of one or both of a board's two lists of movers.
+pub struct MoverLists {
+    pub sides: Range<u32>,
+    pub length: usize,
+}
+
+impl MoverLists {
+    pub fn bytes_each(&self) -> u64 {
+        self.length as u64 * MOVER_BYTES
+    }
+}
+
+/// The memory of one picture.
+#[derive(Clone)]
+struct Storage {
+    gpu: Gpu,
+    size: Size,
+    cells: Owned<TextureView>,
+    detail: Detail,
+    details: Option<Owned<TextureView>>,
+    movers: Owned<Buffer>,
+    /// Set once the device has said that it had the memory.
+    is_valid: Arc<OnceLock<()>>,
+}
+
+impl Storage {
+    fn new(gpu: &Gpu, size: Size, detail: Detail, mover_bytes: u64) -> Self {
+        let texture = |label, texels_a_word, format| {
+            let usage =
+                TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST | TextureUsages::COPY_SRC;
+            gpu.texture(label, [row_words(size) * texels_a_word, size.height()], format, usage)
+        };
+        let (words, usage) =
+            (Texture::Board.format(), BufferUsages::VERTEX | BufferUsages::COPY_DST);
+        Self {
+            gpu: gpu.clone(),
+            size,
+            cells: texture("shown cells", 1, words),
+            detail,
+            details: match detail {
+                Detail::None => None,
+                Detail::Timers => Some(texture("shown timers", TIMER_BITS, TIMER_FORMAT)),
+                Detail::Traces => Some(texture("shown traces", TRACE_TEXELS, words)),
+            },
+            // It has room for more, so that it can be used again as their number changes.
+            movers: gpu.buffer("shown movers", mover_bytes.max(1 << 12).next_power_of_two(), usage),
+            is_valid: Arc::default(),
+        }
+    }
+
+    /// With no movers.
+    fn into_handle(self, setup: Setup, generation: u64, clock: u32) -> BoardHandle {
+        let details = match (self.detail, self.details) {
+            (Detail::Timers, Some(planes)) => Details::Timers { clock, planes },
+            (Detail::Traces, Some(traces)) => Details::Traces(traces),
+            _ => Details::None,
+        };
+        let Self { cells, movers, .. } = self;
+        BoardHandle { setup, generation, cells, details, movers, mover_offset: 0, mover_count: 0 }
+    }
+}
+
+/// Makes a simulation's pictures. It uses the memory of those that nobody holds any more, because new
+/// memory cannot be used until the device has answered that it has it.
+#[derive(Default)]
+pub struct Pictures(Vec<Storage>);
+
+impl Pictures {
+    /// Has `fill` submit a picture's contents. Details that the device has no room for are left out.
+    fn make(
+        &mut self,
+        gpu: &Gpu,
+        (size, mut detail, mover_bytes): (Size, Detail, u64),
+        fill: impl FnOnce(&Storage),
+    ) -> Result<Answer<Storage>, EngineError> {
+        let most = gpu.device.limits().max_texture_dimension_2d;
+        if size.height() > most {
+            let needed = format!("a texture side of {}", size.height());
+            return Err(EngineError::TooLarge { size, needed, available: most.to_string() });
+        }
+        if row_words(size) * if detail == Detail::Timers { TIMER_BITS } else { TRACE_TEXELS } > most
+        {
+            detail = Detail::None;
+        }
+        let mut spare = 0;
+        self.0.retain(|it| {
+            let fits = it.gpu.is_same_device(gpu)
+                && (it.size, it.detail) == (size, detail)
+                && it.movers.size() >= mover_bytes;
+            let is_spare = fits && !it.cells.is_shared() && it.is_valid.get().is_some();
+            spare += usize::from(is_spare);
+            fits && it.cells.is_shared() || is_spare && spare <= MOST_SPARE
+        });
+        if let Some(storage) =
+            self.0.iter().find(|it| !it.cells.is_shared() && it.is_valid.get().is_some())
+        {
+            fill(storage);
+            return gpu.check().map(|()| answered(storage.clone()));
+        }
+        let (storage, verdict) = gpu.reserve(size, || {
+            let storage = Storage::new(gpu, size, detail, mover_bytes);
+            fill(&storage);
+            storage
+        })?;
+        self.0.push(storage.clone());
+        Ok(Box::pin(async move {
+            verdict.await?;
+            _ = storage.is_valid.set(());
+            storage.gpu.check().map(|()| storage)
+        }))
+    }
+
+    /// Of a world that the host holds.
+    pub(in crate::engine) fn upload(
+        &mut self,
+        gpu: &Gpu,
+        setup: Setup,
+        generation: u64,
+        Picture { cells, movers, details }: &Picture<'_>,
+    ) -> Answer<Option<BoardHandle>> {
+        let (detail, clock, detail_bytes): (_, _, &[u8]) = match details {
+            Details::None => (Detail::None, 0, &[]),
+            Details::Timers { clock, planes } => {
+                (Detail::Timers, *clock, bytemuck::cast_slice(planes))
+            }
+            Details::Traces(words) => (Detail::Traces, 0, bytemuck::cast_slice(words)),
+        };
+        let write = |view: &TextureView, bytes: &[u8]| {
+            let (texture, row) = (view.texture(), bytes.len() / setup.size.height() as usize);
+            let layout = transfer::rows_of(row as u32);
+            gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+        };
+        let storage =
+            self.make(gpu, (setup.size, detail, size_of_val(&movers[..]) as u64), |storage| {
+                write(&storage.cells, bytemuck::cast_slice(cells));
+                storage.details.iter().for_each(|view| write(view, detail_bytes));
+                gpu.queue.write_buffer(&storage.movers, 0, bytemuck::cast_slice(movers));
+                // The writes take memory until the next submission, which a hidden window never makes.
+                gpu.submit(gpu.encoder());
+            });
+        let mover_count = movers.len() as u32;
+        Box::pin(async move {
+            let board = storage?.await?.into_handle(setup, generation, clock);
+            Ok(Some(BoardHandle { mover_count, ..board }))
+        })
+    }
+
+    /// Of a board on the same device, as `ledger` will describe it. Nothing goes by way of the host.
+    pub(super) fn copy(
+        &mut self,
+        gpu: &Gpu,
+        (setup, resources): (Setup, &Resources),
+        detail: Detail,
+        lists: MoverLists,
+        ledger: Answer<Ledger>,
+    ) -> Answer<Option<BoardHandle>> {
+        let lacks_traces = detail == Detail::Traces && resources.traces.is_none();
+        let (detail, each) = (if lacks_traces { Detail::None } else { detail }, lists.bytes_each());
+        let storage =
+            self.make(gpu, (setup.size, detail, each * lists.sides.len() as u64), |storage| {
+                let mut encoder = gpu.encoder();
+                for (place, side) in (0..).zip(lists.sides.clone()) {
+                    let (from, list) = (&resources.movers, resources.mover_list(side));
+                    encoder.copy_buffer_to_buffer(from, list, &storage.movers, place * each, each);
+                }
+                transfer::copy_texture(&mut encoder, resources.cells(), &storage.cells);
+                match (&storage.details, &resources.traces) {
+                    (Some(view), Some(TraceBuffer { buffer, .. })) if detail == Detail::Traces => {
+                        let (texture, layout) =
+                            (view.texture(), transfer::rows_of(TraceBuffer::row_bytes(setup.size)));
+                        let from = wgpu::TexelCopyBufferInfo { buffer, layout };
+                        encoder.copy_buffer_to_texture(
+                            from,
+                            texture.as_image_copy(),
+                            texture.size(),
+                        );
+                    }
+                    (Some(view), _) => {
+                        transfer::copy_texture(&mut encoder, &resources.timers, view)
+                    }
+                    (None, _) => {}
+                }
+                gpu.submit(encoder);
+            });
+        Box::pin(async move {
+            let storage = storage?.await?;
+            let Ledger { status, mover_side, clock, .. } = ledger.await?;
+            Ok((status.movers <= lists.length).then(|| BoardHandle {
+                mover_offset: u64::from(mover_side - lists.sides.start) * each,
+                mover_count: status.movers as u32,
+                ..storage.into_handle(setup, status.generation, clock)
+            }))
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! Makes a clip's frames, in order.
+
+use std::time::Duration;
+
+use glam::{DVec2, UVec2};
+
+use super::{CameraWork, ExportError, Options, Source, follow::Follower, source::Film};
+use crate::{
+    analysis::mover_limit_warning,
+    engine::{Gpu, Simulation},
+    formats::png_file::visible_colors,
+    render::{
+        Camera, Caption, Framing, Hardware, Image, ImageGuard, Look, Offscreen, Overlay, Scene,
+    },
+    world::{Edges, Rule, World},
+};
+
+pub const MAX_FRAMES: u64 = 1_000_000_000;
+/// A smoothed camera is the recorded one under a bell curve with this deviation, sampled this often.
+/// All times here are in milliseconds.
+const SMOOTHING: f64 = 350.0;
+const SMOOTHING_STEP: f64 = 10.0;
+const ANNOUNCEMENT: f64 = 2500.0;
+
+pub struct Studio {
+    film: Film,
+    options: Options,
+    pub size: UVec2,
+    /// Absent without an adapter.
+    display: Option<(Gpu, Offscreen)>,
+    /// For frames that are drawn without one.
+    guard: ImageGuard,
+    follower: Follower,
+    /// The last frame's, and when it changed.
+    rule: Option<(Rule, Option<f64>)>,
+}
+
+impl Studio {
+    pub async fn new(
+        source: Source,
+        options: Options,
+        hardware: &Hardware,
+    ) -> Result<Self, ExportError> {
+        if hardware.display.is_none() {
+            let wishes = [
+                (options.look.is_some_and(|look| look.lighting().is_some()), "that look"),
+                (options.caption, "a caption"),
+                (options.fills, "filling the frame"),
+                (matches!(options.camera, CameraWork::Smooth | CameraWork::Follow), "that camera"),
+            ];
+            if let Some((_, what)) = wishes.into_iter().find(|&(is_wished, _)| is_wished) {
+                return Err(ExportError::NeedsAdapter(what));
+            }
+        }
+        let mut film = Film::new(source, &hardware.processor, &options).await?;
+        if film.frames > MAX_FRAMES {
+            return Err(ExportError::TooLong(film.frames));
+        }
+        let board = film.seek(0.0).await?.0.setup().size;
+        let view = film
+            .view()
+            .map(|view| if options.camera == CameraWork::Fit { Framing::WholeBoard } else { view });
+        let size = options.size.for_board(board, view)?;
+        let display = hardware.display.as_ref().map(|gpu| (gpu.clone(), Offscreen::new(gpu, size)));
+        Ok(Self {
+            film,
+            options,
+            size,
+            display,
+            guard: ImageGuard::default(),
+            follower: Follower::new(size.as_dvec2()),
+            rule: None,
+        })
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.film.frames
+    }
+
+    /// What to tell if the generations so far have met the mover limit.
+    pub fn mover_limit_warning(&self) -> Option<String> {
+        let simulation = self.film.simulation();
+        mover_limit_warning(simulation.status().spawn_limited_generations, simulation.setup().size)
+    }
+
+    pub async fn shoot(&mut self, frame: u64) -> Result<Image, ExportError> {
+        let options = self.options;
+        let time = frame as f64 * 1000.0 / f64::from(options.fps);
+        while options.camera == CameraWork::Follow && self.follower.next_look <= time {
+            let (simulation, _) = self.film.seek(self.follower.next_look).await?;
+            self.follower.look_at(&simulation.snapshot().await?, simulation.setup().offset);
+        }
+        let (view, (simulation, shot)) = (self.film.view(), self.film.seek(time).await?);
+        let (look, setup) = (options.look.or(shot.look).unwrap_or_default(), simulation.setup());
+        let whole = Camera::fitting(setup.size, self.size.as_dvec2())
+            .filling(options.fills)
+            .over_growing_board(setup.edges == Edges::Grow);
+        let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
+        let Some((gpu, offscreen)) = &mut self.display else {
+            let world = simulation.snapshot().await?;
+            let is_fixed = view.is_some() && options.camera == CameraWork::Recorded;
+            let camera =
+                if is_fixed { whole.showing(self.film.framing(time, setup)) } else { whole };
+            let image = draw_on_cpu(&world, look, camera);
+            return Ok(match guarded_at {
+                Some(time) => self.guard.pass(time, image),
+                None => image,
+            });
+        };
+        let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
+        let board = simulation.board(gpu, look.detail()).await?;
+        let recorded = |time| whole.showing(self.film.framing(time, setup));
+        let camera = match options.camera {
+            CameraWork::Fit => whole,
+            CameraWork::Recorded => recorded(time),
+            CameraWork::Smooth => whole.showing(smoothed(time, recorded)),
+            CameraWork::Follow => whole.showing(self.follower.framing(time).shifted(-setup.offset)),
+        };
+        let diamonds = view != Some(Framing::WholeBoard);
+        let scene = Scene { grid: shot.grid, diamonds, ..Scene::plain(board, camera, look) };
+        let overlay = if options.pointer { shot.overlay } else { Overlay::default() };
+        Ok(offscreen.film(scene, &overlay, caption.as_ref(), guarded_at).await?)
+    }
+}
+
+/// The mean of the views around a time. A place that stays put in them all stays put in this one.
+fn smoothed(time: f64, camera_at: impl Fn(f64) -> Camera) -> Framing {
+    let (nearest, reach) =
+        ((time / SMOOTHING_STEP).round(), (4.0 * SMOOTHING / SMOOTHING_STEP) as i32);
+    let (mut center, mut extent, mut total) = (DVec2::ZERO, DVec2::ZERO, 0.0);
+    for sampled in (-reach..=reach).map(|step| (nearest + f64::from(step)) * SMOOTHING_STEP) {
+        let (camera, weight) =
+            (camera_at(sampled), (-0.5 * ((sampled - time) / SMOOTHING).powi(2)).exp());
+        center += camera.center() * weight;
+        extent += camera.viewport() / camera.scale() * weight;
+        total += weight;
+    }
+    Framing::Part { center: center / total, extent: extent / total }
+}
+
+fn caption(simulation: &Simulation, last: &mut Option<(Rule, Option<f64>)>, time: f64) -> Caption {
+    let (rule, generation) = (simulation.setup().rule, simulation.status().generation);
+    let changed_at =
+        last.and_then(|(old, changed_at)| if old == rule { changed_at } else { Some(time) });
+    *last = Some((rule, changed_at));
+    Caption {
+        rule: rule.to_string(),
+        generation: format!("generation {}", indicatif::HumanCount(generation)),
+        announcement: changed_at
+            .filter(|then| time < then + ANNOUNCEMENT)
+            .map(|_| format!("New rule: {rule}")),
+    }
+}
+
+/// Flat, without a GPU. At a whole scale it equals the renderer's picture.
+fn draw_on_cpu(world: &World, look: Look, camera: Camera) -> Image {
+    let board = UVec2::new(world.size().width(), world.size().height());
+    let size = camera.viewport().as_uvec2();
+    let cells_along = |axis: usize| -> Vec<Option<usize>> {
+        let cell = |pixel| camera.to_board(DVec2::splat(f64::from(pixel) + 0.5))[axis].floor();
+        let on_board =
+            |cell| (0.0..f64::from(board[axis])).contains(&cell).then_some(cell as usize);
+        (0..size[axis]).map(cell).map(on_board).collect()
+    };
+    let (columns, colors) = (cells_along(0), visible_colors(world));
+    let mut pixels = Vec::with_capacity(size.element_product() as usize);
+    for row in cells_along(1) {
+        pixels.extend(columns.iter().map(|column| {
+            let [red, green, blue] = column
+                .zip(row)
+                .map_or([0; 3], |(x, y)| look.srgb(colors[y * board.x as usize + x]));
+            [red, green, blue, 255]
+        }));
+    }
+    Image { size, pixels }
+}

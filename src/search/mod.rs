@@ -1,0 +1,15 @@
+//! Finding rules that are worth watching: making them up, measuring them, and keeping a varied best.
+
+mod assess;
+mod contact_sheet;
+mod diversity;
+mod finder;
+mod generate;
+mod measures;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub use contact_sheet::contact_sheet;
+pub use finder::{Find, Finder, Quest, TILE_SIZE};
+pub use search::{CONFIRMATION, Finalist, Search};

@@ -1,0 +1,120 @@
+//! Scores many rules, and confirms a varied best of them. No result depends on the number of threads.
+
+use super::{
+    assess::assess,
+    diversity::{Entry, take_next},
+    generate::Luck,
+};
+use crate::{
+    engine::{EngineError, Simulation},
+    platform::{Cores, Stop, block_on},
+    world::{Edges, Recipe, Rule, Size, World},
+};
+
+/// A finalist runs this many times as long.
+pub const CONFIRMATION: u64 = 3;
+/// And must then have this much of its score left.
+const LEAST_SHARE_KEPT: f64 = 0.25;
+/// For each place, this many of the best are kept to choose from.
+const RESERVE: usize = 20;
+/// Candidates for each thread between two reports of progress.
+const BATCH: usize = 64;
+
+pub struct Search {
+    pub count: u32,
+    pub top: usize,
+    pub seed: u32,
+    pub around: Option<Rule>,
+    pub size: Size,
+    pub edges: Edges,
+    pub generations: u64,
+}
+
+pub struct Finalist {
+    pub recipe: Recipe,
+    pub score: f64,
+    /// After the search's generations.
+    pub world: World,
+    pub is_confirmed: bool,
+}
+
+impl Search {
+    /// Returns how many were scored, and the finalists, best first. Once `stop` is raised, they are
+    /// the best so far, unconfirmed.
+    pub fn run(
+        &self,
+        cores: &Cores,
+        stop: &Stop,
+        progress: impl Fn(u32),
+    ) -> Result<(u32, Vec<Finalist>), EngineError> {
+        let (mut reserve, mut scored, mut candidates) = (Vec::new(), 0, 0..self.count);
+        while !candidates.is_empty() && !stop.is_raised() {
+            let batch = candidates.by_ref().take(BATCH * cores.threads()).collect();
+            let entries =
+                cores.map(batch, |candidate| block_on(stop.unless(self.score(candidate))));
+            for entry in entries.into_iter().flatten() {
+                reserve.extend(entry?);
+                scored += 1;
+            }
+            reserve.sort_by(|a, b| b.score.total_cmp(&a.score));
+            reserve.truncate(RESERVE * self.top);
+            progress(scored);
+        }
+
+        let (mut chosen, mut finalists) = (Vec::new(), Vec::new());
+        while chosen.len() < self.top && !reserve.is_empty() {
+            let confirmed = chosen.len();
+            while let Some(next) =
+                (chosen.len() < self.top).then(|| take_next(&mut reserve, &chosen)).flatten()
+            {
+                chosen.push(next);
+            }
+            let wave = chosen.split_off(confirmed);
+            let verdicts =
+                cores.map(wave.iter().collect(), |entry| block_on(self.confirm(entry, stop)));
+            for (entry, verdict) in wave.into_iter().zip(verdicts) {
+                if let Some(finalist) = verdict? {
+                    finalists.push(finalist);
+                    chosen.push(entry);
+                }
+            }
+        }
+        finalists.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok((scored, finalists))
+    }
+
+    fn start(&self, recipe: Recipe) -> Simulation {
+        let mut world = recipe.world(self.size);
+        world.edges = self.edges;
+        Simulation::alone(&world)
+    }
+
+    async fn score(&self, candidate: u32) -> Result<Option<Entry<Recipe>>, EngineError> {
+        let mut luck = Luck::new(self.seed, candidate);
+        let rule = match self.around {
+            Some(rule) => luck.stray(rule, 1..=3).rule,
+            None => luck.rule(),
+        };
+        let item = Recipe::of_soup(rule, luck.soup(self.seed));
+        let measures = assess(&mut self.start(item), self.generations).await?;
+        Ok(measures.ok().map(|measures| Entry { rule, measures, score: measures.score(), item }))
+    }
+
+    async fn confirm(
+        &self,
+        entry: &Entry<Recipe>,
+        stop: &Stop,
+    ) -> Result<Option<Finalist>, EngineError> {
+        let mut simulation = self.start(entry.item);
+        simulation.advance(self.generations).await?;
+        let world = simulation.snapshot().await?;
+        let later = stop.unless(assess(&mut simulation, self.generations * CONFIRMATION)).await;
+        let (score, is_confirmed) = match later.transpose()? {
+            Some(Err(_)) => return Ok(None),
+            Some(Ok(later)) if later.score() < entry.score * LEAST_SHARE_KEPT => return Ok(None),
+            Some(Ok(later)) => ((entry.score * later.score()).sqrt(), true),
+            None => (entry.score, false),
+        };
+        Ok(Some(Finalist { recipe: entry.item, score, world, is_confirmed }))
+    }
+}

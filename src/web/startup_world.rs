@@ -1,0 +1,170 @@
+//! Which world a tab starts with: the one that it had before a reload; else that of its link or its
+//! page; else the newest in storage, if somebody edited that; else a new soup.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{screen, stash};
+use crate::{
+    app::Launch,
+    controller::{Link, Opening, Provenance, Report, WorldId},
+    engine::Choice,
+    formats::{
+        Overrides,
+        link::{self, Invitation, split_off_engine},
+        page,
+    },
+    platform::{self, Platform},
+    storage::{Autosaves, Moment, SlotId, StoreError},
+    world::Choices,
+};
+
+const NOTE_VERSION: u64 = 2;
+/// What a saved page's contents are read as.
+const OWN_FILE: &str = "this page";
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Note {
+    version: u64,
+    address: String,
+    /// That of this tab's world.
+    slot: Option<SlotId>,
+}
+
+pub struct Visit {
+    note: Note,
+    seed: u32,
+    began_as_soup: bool,
+    /// The world that the address was last set for, and whether it had been edited.
+    addressed: Option<(WorldId, bool)>,
+    /// As it was then. One that the user has typed since is not this world's.
+    address: String,
+}
+
+/// How a visit starts, and what to say about it.
+pub struct Arrival {
+    pub launch: Launch,
+    /// The generation of a world that comes from storage.
+    pub resumed_at: Option<u64>,
+    /// Why the link's or the page's world did not open.
+    pub unopened: Option<StoreError>,
+}
+
+impl Visit {
+    pub fn new() -> Self {
+        let note = screen::read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
+        let note = note.filter(|note| note.version == NOTE_VERSION).unwrap_or_default();
+        Self {
+            note,
+            seed: platform::random_seed(),
+            began_as_soup: false,
+            addressed: None,
+            address: screen::address(),
+        }
+    }
+
+    /// With a slot, it goes on from that.
+    pub async fn arrive(&mut self, rescued: Option<SlotId>) -> Arrival {
+        self.addressed = None;
+        self.note.slot = stash::recover(self.note.slot).await;
+        let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
+        let autosaves = || Autosaves::new(platform.disk.clone(), &folder);
+        let mut unopened = None;
+        let open = |id: Option<SlotId>| {
+            let restored = autosaves().open(id?, Moment::LastSeen).ok()?;
+            Some((Default::default(), Opening::of_autosave(restored)))
+        };
+        let own = || open(self.note.slot);
+        let newest = || open(autosaves().newest().filter(|it| it.edited.is_some()).map(|it| it.id));
+
+        let reloaded =
+            open(rescued).or_else(|| (self.note.address == screen::address()).then(own)?);
+        let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
+            let opening = Opening::read(&*platform.disk, Path::new(&name), &Overrides::default());
+            Some((name.into(), opening.map_err(|error| unopened = Some(error)).ok()?))
+        });
+        let is_given = given.is_some();
+        let file = reloaded.or(given).or_else(own).or_else(newest);
+        self.began_as_soup = matches!(file, None | Some((_, Opening::Soup(_))));
+
+        let resumed_at = match &file {
+            Some((_, Opening::World { opened, .. })) if !is_given => Some(opened.world.generation),
+            _ => None,
+        };
+        let launch = Launch {
+            seed: self.seed,
+            file,
+            is_touch: screen::has("(pointer: coarse)"),
+            is_still: screen::has("(prefers-reduced-motion: reduce)"),
+            ..Launch::new(Choices::default(), platform, Some(folder))
+        };
+        Arrival { launch, resumed_at, unopened }
+    }
+
+    /// Brings the address and the note for a reload up to date with the world on screen.
+    pub fn follow(&mut self, link: &Link) {
+        let Some(report) = link.report().filter(|it| !it.world.is_replay) else { return };
+        let is_as_it_began = report.world.start == 0 && !report.is_edited;
+        let state = (report.world, report.is_edited);
+        if self.addressed.replace(state).map_or(!is_as_it_began, |old| old != state) {
+            address_of(&report).into_iter().for_each(|address| screen::set_address(&address));
+            self.address = screen::address();
+        }
+        if report.is_edited {
+            platform::js::ask_to_persist();
+        }
+        let mut backlog = link.backlog();
+        let Some(line) = backlog.newest.filter(|line| line.start == report.world.start) else {
+            return;
+        };
+        // A soup that was only watched is not gone back to, so that a reload gives a new one.
+        let slot = (!(self.began_as_soup && is_as_it_began)).then_some(backlog.slot(line).id);
+        let note = Note { version: NOTE_VERSION, address: self.address.clone(), slot };
+        if note != self.note {
+            screen::write_note(&serde_json::to_string(&note).unwrap_or_default());
+            self.note = note;
+        }
+    }
+}
+
+/// What the address must become for this world, if it must change. Whoever copies it must not send a
+/// world that is no longer on screen.
+fn address_of(report: &Report) -> Option<String> {
+    let page = platform::own_address()?;
+    match report.source.as_ref().map(|source| &source.from) {
+        Some(Provenance::Link(fragment)) if !report.is_edited => Some(format!("{page}#{fragment}")),
+        _ => {
+            let soup = report.origin.map(|origin| Invitation::Link(page.clone()).to_soup(origin));
+            linked().map(|_| soup.unwrap_or(page))
+        }
+    }
+}
+
+/// The engine that the address asks for. Fails with what to tell the user.
+pub fn engine() -> Result<Choice, &'static str> {
+    match split_off_engine(&screen::address()).1 {
+        None | Some("auto") => Ok(Choice::Auto),
+        Some("gpu") => Ok(Choice::Gpu),
+        Some("cpu") => Ok(Choice::Cpu),
+        Some(_) => Err("`engine` in the address is auto, gpu or cpu"),
+    }
+}
+
+fn linked() -> Option<String> {
+    link_in(&screen::address())
+}
+
+/// Present if the address names a world.
+pub fn link_in(address: &str) -> Option<String> {
+    link::fragment(&split_off_engine(address).0).map(|fragment| format!("#{fragment}"))
+}
+
+/// What to open for the world that the address or the page holds, if either does.
+fn given_name() -> Option<String> {
+    linked().or_else(|| {
+        let own = platform::own_page().filter(|own| page::contents(own.as_bytes()).is_some())?;
+        platform::receive(OWN_FILE, own.as_bytes());
+        Some(OWN_FILE.into())
+    })
+}
