@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::{
+    dom::{self, Screen},
     input::Inbox,
-    screen::{self, Screen},
     script::NO_WEBGPU,
     startup_world::{self, Arrival, Visit},
     stash::Stash,
@@ -54,7 +54,7 @@ fn with_page<T>(work: impl FnOnce(&mut Page) -> T) -> Option<T> {
         let page = page.as_mut()?;
         let outcome = work(page);
         if let Some(time) = page.shell.next_frame {
-            screen::request_frame((time - Instant::now()).as_secs_f64() * 1000.0);
+            dom::request_frame((time - Instant::now()).as_secs_f64() * 1000.0);
         }
         Some(outcome)
     })
@@ -62,7 +62,7 @@ fn with_page<T>(work: impl FnOnce(&mut Page) -> T) -> Option<T> {
 
 #[wasm_bindgen(start)]
 fn tell_of_panics() {
-    std::panic::set_hook(Box::new(|panic| screen::crash(&panic.to_string())));
+    std::panic::set_hook(Box::new(|panic| dom::crash(&panic.to_string())));
 }
 
 #[wasm_bindgen]
@@ -74,18 +74,17 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     let pane: Rc<dyn Pane> = Rc::new(Screen);
     let (surface, hardware, excuse) = match Surface::best(&pane, Choice::Cpu, None).await {
         Ok(best) => best,
-        Err(AppError::NoAdapter) => return screen::say(NO_GRAPHICS),
-        Err(error) => return screen::say(&format!("Sporelife cannot draw here: {error}")),
+        Err(AppError::NoAdapter) => return dom::say(NO_GRAPHICS),
+        Err(error) => return dom::say(&format!("Sporelife cannot draw here: {error}")),
     };
-    screen::mount(&surface.gpu.adapter.canvas.element);
+    dom::mount(&surface.gpu.adapter.canvas.element);
     let wish = match if loss.is_some() { Ok(Choice::Cpu) } else { startup_world::engine() } {
         Ok(Choice::Gpu) if !surface.gpu.adapter.may_compute() => Err(NO_WEBGPU),
         wish => wish,
     };
     let context = egui::Context::default();
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    context
-        .set_request_repaint_callback(|it| screen::request_frame(it.delay.as_secs_f64() * 1000.0));
+    context.set_request_repaint_callback(|it| dom::request_frame(it.delay.as_secs_f64() * 1000.0));
 
     let Arrival { launch, resumed_at, unopened } =
         visit.arrive(loss.as_ref().and_then(|it| it.rescued)).await;
@@ -110,7 +109,7 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
     }
     let losses = loss.map_or(0, |loss| loss.count);
     PAGE.set(Some(Page { shell, visit, stash: Stash::default(), inbox: Inbox::default(), losses }));
-    screen::request_frame(0.0);
+    dom::request_frame(0.0);
 }
 
 impl Page {
@@ -139,29 +138,29 @@ impl Page {
         let output = self.shell.frame(input, is_in_event);
 
         if let Some(report) = &self.shell.app.heard.report {
-            screen::name_engine(report.engine.title());
+            dom::name_engine(report.engine.title());
         }
-        screen::point_with(output.cursor_icon);
-        screen::announce(&self.shell.app.toasts.texts().join("\n"));
+        dom::point_with(output.cursor_icon);
+        dom::announce(&self.shell.app.toasts.texts().join("\n"));
         if let Some(ime) = &output.ime {
-            screen::reveal_field(ime.rect.top(), ime.rect.bottom());
+            dom::reveal_field(ime.rect.top(), ime.rect.bottom());
         }
-        screen::set_typing(output.ime.is_some());
-        self.shell.new_title().into_iter().for_each(screen::set_title);
+        dom::set_typing(output.ime.is_some());
+        self.shell.new_title().into_iter().for_each(dom::set_title);
         for command in output.commands {
             if let OutputCommand::CopyText(text) = command {
                 js::write_clipboard(&text, is_in_event);
             }
         }
         if std::mem::take(&mut self.shell.app.wishes.toggle_full_screen) {
-            screen::toggle_full_screen();
+            dom::toggle_full_screen();
         }
         if std::mem::take(&mut self.shell.app.wishes.paste) {
             let reading = JsFuture::from(js::read_clipboard());
             run_apart(|| async {
                 let text = reading.await.ok().and_then(|text| text.as_string());
                 with_page(|page| page.inbox.events.extend(text.map(Event::Paste)));
-                screen::request_frame(0.0);
+                dom::request_frame(0.0);
             });
         }
     }
@@ -169,7 +168,7 @@ impl Page {
     /// The conductor rebuilds the world without the device, and keeps it.
     async fn end(mut self) {
         let Some(Err(error)) = self.shell.app.wishes.end.take() else {
-            return screen::say("Sporelife has stopped. Reload the page to start it again.");
+            return dom::say("Sporelife has stopped. Reload the page to start it again.");
         };
         self.shell.app.link.close().await;
         let Self { shell, mut visit, losses, .. } = self;
@@ -182,7 +181,7 @@ impl Page {
         std::mem::forget(shell.surface);
         let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
         if losses == MOST_LOSSES {
-            return screen::say(&format!(
+            return dom::say(&format!(
                 "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
             ));
         }
@@ -202,7 +201,7 @@ pub fn frame() {
     let ended =
         PAGE.with_borrow_mut(|page| page.take_if(|page| page.shell.app.wishes.end.is_some()));
     if let Some(page) = ended {
-        screen::say("Starting again…");
+        dom::say("Starting again…");
         run_apart(|| page.end());
     }
 }
@@ -222,7 +221,7 @@ pub fn act_on_input() {
         }
         page.frame(true);
     });
-    screen::request_frame(0.0);
+    dom::request_frame(0.0);
 }
 
 /// Takes an [`Input`](super::input::Input) as JSON. Returns whether the browser should leave it to the page.

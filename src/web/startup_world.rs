@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{screen, stash};
+use super::{dom, stash};
 use crate::{
     app::Launch,
     controller::{Link, Opening, Provenance, Report, WorldId},
@@ -53,14 +53,14 @@ pub struct Arrival {
 
 impl Visit {
     pub fn new() -> Self {
-        let note = screen::read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
+        let note = dom::read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
         let note = note.filter(|note| note.version == NOTE_VERSION).unwrap_or_default();
         Self {
             note,
             seed: platform::random_seed(),
             began_as_soup: false,
             addressed: None,
-            address: screen::address(),
+            address: dom::address(),
         }
     }
 
@@ -78,8 +78,7 @@ impl Visit {
         let own = || open(self.note.slot);
         let newest = || open(autosaves().newest().filter(|it| it.edited.is_some()).map(|it| it.id));
 
-        let reloaded =
-            open(rescued).or_else(|| (self.note.address == screen::address()).then(own)?);
+        let reloaded = open(rescued).or_else(|| (self.note.address == dom::address()).then(own)?);
         let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
             let opening = Opening::read(&*platform.disk, Path::new(&name), &Overrides::default());
             Some((name.into(), opening.map_err(|error| unopened = Some(error)).ok()?))
@@ -95,8 +94,8 @@ impl Visit {
         let launch = Launch {
             seed: self.seed,
             file,
-            is_touch: screen::has("(pointer: coarse)"),
-            is_still: screen::has("(prefers-reduced-motion: reduce)"),
+            is_touch: dom::has("(pointer: coarse)"),
+            is_still: dom::has("(prefers-reduced-motion: reduce)"),
             ..Launch::new(Choices::default(), platform, Some(folder))
         };
         Arrival { launch, resumed_at, unopened }
@@ -108,8 +107,8 @@ impl Visit {
         let is_as_it_began = report.world.start == 0 && !report.is_edited;
         let state = (report.world, report.is_edited);
         if self.addressed.replace(state).map_or(!is_as_it_began, |old| old != state) {
-            address_of(&report).into_iter().for_each(|address| screen::set_address(&address));
-            self.address = screen::address();
+            address_of(&report).into_iter().for_each(|address| dom::set_address(&address));
+            self.address = dom::address();
         }
         if report.is_edited {
             platform::js::ask_to_persist();
@@ -122,7 +121,7 @@ impl Visit {
         let slot = (!(self.began_as_soup && is_as_it_began)).then_some(backlog.slot(line).id);
         let note = Note { version: NOTE_VERSION, address: self.address.clone(), slot };
         if note != self.note {
-            screen::write_note(&serde_json::to_string(&note).unwrap_or_default());
+            dom::write_note(&serde_json::to_string(&note).unwrap_or_default());
             self.note = note;
         }
     }
@@ -143,7 +142,7 @@ fn address_of(report: &Report) -> Option<String> {
 
 /// The engine that the address asks for. Fails with what to tell the user.
 pub fn engine() -> Result<Choice, &'static str> {
-    match split_off_engine(&screen::address()).1 {
+    match split_off_engine(&dom::address()).1 {
         None | Some("auto") => Ok(Choice::Auto),
         Some("gpu") => Ok(Choice::Gpu),
         Some("cpu") => Ok(Choice::Cpu),
@@ -152,7 +151,7 @@ pub fn engine() -> Result<Choice, &'static str> {
 }
 
 fn linked() -> Option<String> {
-    link_in(&screen::address())
+    link_in(&dom::address())
 }
 
 /// Present if the address names a world.

@@ -14,7 +14,7 @@ const VERSION: u64 = 1;
 /// A larger world would hold up the closing, and seldom fit.
 const MOST_CELLS: usize = 1 << 22;
 
-#[wasm_bindgen(raw_module = "#screen")]
+#[wasm_bindgen(raw_module = "#dom")]
 extern "C" {
     #[wasm_bindgen(js_name = setStashed)]
     fn set_stashed(name: &str, text: Option<String>) -> bool;

@@ -1,4 +1,4 @@
-//! What `screen.js` does for the page.
+//! What `dom.js` does for the page.
 
 use egui::CursorIcon;
 use wasm_bindgen::prelude::*;
@@ -8,7 +8,7 @@ use crate::{
     engine::gpu::{Adapter, Display},
 };
 
-#[wasm_bindgen(raw_module = "#screen")]
+#[wasm_bindgen(raw_module = "#dom")]
 extern "C" {
     /// The width and the height in CSS pixels, and the pixel ratio.
     fn measure() -> Vec<f32>;

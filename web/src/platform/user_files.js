@@ -1,6 +1,6 @@
 // The user's own files: picked, dropped and downloaded.
 
-import { complain, reason } from "./trouble.js";
+import { complain, reason } from "./errors.js";
 
 const MOST_BYTES = 256 << 20;
 /** A file is read again to open it under another rule, or to export it. */

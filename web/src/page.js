@@ -3,11 +3,11 @@
 import load, * as program from "#wasm";
 import loadUnpacker, { decompress } from "brotli-dec-wasm/web";
 
-import { take } from "../platform/browser/exchange.js";
-import { openStorage } from "../platform/browser/storage.js";
-import { onComplaint, reason } from "../platform/browser/trouble.js";
+import { take } from "./platform/user_files.js";
+import { openStorage } from "./platform/storage.js";
+import { onComplaint, reason } from "./platform/errors.js";
 import { listen } from "./input.js";
-import { element, hasCrashed, onFrame, say } from "./screen.js";
+import { element, hasCrashed, onFrame, say } from "./dom.js";
 
 const loaded = unpack().then((module_or_path) => load({ module_or_path }));
 const stored = openStorage();

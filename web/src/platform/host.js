@@ -3,11 +3,11 @@
 export { readClipboard, reserveClipboard, writeClipboard } from "./clipboard.js";
 export { encodesVideo, openCodec } from "./codec.js";
 export { askToPersist } from "./database.js";
-export { download, pick, receive } from "./exchange.js";
+export { download, pick, receive } from "./user_files.js";
 export { hold, isHeld, release } from "./locks.js";
 export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, whenStored, writeFile } from "./storage.js";
 
-import { readReceived } from "./exchange.js";
+import { readReceived } from "./user_files.js";
 import { readStored } from "./storage.js";
 
 // Taken before anything has changed it.

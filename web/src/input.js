@@ -1,6 +1,6 @@
 // The browser's events, in the form that input.rs reads.
 
-import { keyboard, screen, wantsText } from "./screen.js";
+import { keyboard, screen, wantsText } from "./dom.js";
 
 /** @typedef {(input: object | string) => boolean} Hear Returns whether the page has a use for it. */
 /** @typedef {() => unknown} Act Acts on what was heard at once, since Safari allows some things only during the event. */

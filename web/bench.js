@@ -1,11 +1,11 @@
-// The page's speed in Chromium and Firefox, beside its targets. Run scripts/build-web, and then `node benches/web.js [WORD...]`.
+// The page's speed in Chromium and Firefox, beside its targets. Run scripts/build-web, and then `node web/bench.js [WORD...]`.
 // With words, only the rows whose names hold them all are measured. The word `memory` measures ten minutes of play instead.
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { PAGE, WEBGL, WEBGPU, launch } from "../tests/web/browser.js";
-import { countMemory, delayReadBacks } from "../tests/web/device.js";
-import { FIREFOX_WEBGL, FIREFOX_WEBGPU, launchFirefox } from "../tests/web/firefox.js";
+import { PAGE, WEBGL, WEBGPU, launch } from "./tests/browser.js";
+import { countMemory, delayReadBacks } from "./tests/device.js";
+import { FIREFOX_WEBGL, FIREFOX_WEBGPU, launchFirefox } from "./tests/firefox.js";
 
 const ROUNDS = 3;
 const viewport = { width: 1280, height: 800 };

@@ -5,7 +5,7 @@
 
 import { askToPersist, beginTransaction, disconnect } from "./database.js";
 import { refreshHolds } from "./locks.js";
-import { complain, reason } from "./trouble.js";
+import { complain, reason } from "./errors.js";
 
 /** @typedef {{ stamp: number, time: number }} Entry A stamp is random, and differs for each write. */
 

@@ -1,6 +1,6 @@
 // The clipboard, which Safari lets a page use only during the user's event.
 
-import { complain, reason } from "./trouble.js";
+import { complain, reason } from "./errors.js";
 
 /** @type {{ fill: (text: string) => Promise<void>, cancel: () => void } | undefined} */
 let reservation;

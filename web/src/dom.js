@@ -1,7 +1,7 @@
-// What the page needs of the browser's window. screen.rs declares the same functions.
+// What the page needs of the browser's window. dom.rs declares the same functions.
 
-import { complain } from "../platform/browser/trouble.js";
-import { avoidKeyboard } from "./viewport.js";
+import { complain } from "./platform/errors.js";
+import { avoidKeyboard } from "./keyboard.js";
 
 export { allStashed, setStashed } from "./stash.js";
 

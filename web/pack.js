@@ -9,7 +9,7 @@ import { buildSync } from "esbuild";
 const MOST_BYTES = 5_000_000;
 
 const bundle = buildSync({
-  entryPoints: ["src/web/page.js"],
+  entryPoints: ["web/src/page.js"],
   bundle: true,
   minify: true,
   write: false,
@@ -21,9 +21,9 @@ const script = bundle.outputFiles[0].text;
 // Browsers unpack only gzip by themselves, and with that the page would be a fifth larger than it is with its own unpacker.
 const unpacker = readFileSync(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm")));
 const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
-const program = brotliCompressSync(readFileSync("target/web-build/bindings/sporelife_bg.wasm"), { params });
+const program = brotliCompressSync(readFileSync("web/bindings/sporelife_bg.wasm"), { params });
 
-const page = readFileSync("src/web/index.html", "utf8")
+const page = readFileSync("web/src/index.html", "utf8")
   .replace("{script hash}", createHash("sha256").update(script).digest("base64"))
   .replace("{unpacker}", unpacker.toString("base64"))
   .replace("{program}", program.toString("base64"))
