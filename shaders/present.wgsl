@@ -1,6 +1,6 @@
 // Takes a board's frame to its place in the target, eased if it would flash there.
 
-struct Showing {
+struct PresentUniform {
     // The frame's top-left pixel in the target.
     corner: vec2<f32>,
     // A pixel's place on the board was at this times its position, plus that, in the eased frame.
@@ -12,7 +12,7 @@ struct Showing {
     padding: vec2<f32>,
 }
 
-@group(0) @binding(0) var<uniform> showing: Showing;
+@group(0) @binding(0) var<uniform> showing: PresentUniform;
 // Light, in 16 bits, because each frame may move it by very little.
 @group(0) @binding(1) var eased: texture_2d<u32>;
 @group(0) @binding(3) var frame: texture_2d<f32>;

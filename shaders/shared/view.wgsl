@@ -1,7 +1,7 @@
 // What the passes that draw a board share. Those that end in a frame write sRGB-encoded values, to a
 // target that stores them as they are.
 
-struct View {
+struct SceneUniform {
     // A cell near the view, and the pixel position of its corner. Measuring from there keeps floats
     // precise at any zoom on any board.
     anchor_cell: vec2<i32>,
@@ -32,7 +32,7 @@ struct View {
     comet_step: f32,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> view: SceneUniform;
 @group(0) @binding(1) var board: texture_2d<u32>;
 // Its timers or its traces.
 @group(0) @binding(2) var details: texture_2d<u32>;

@@ -10,6 +10,6 @@ pub mod sweep;
 mod tests;
 
 pub use plot::{Chart, MOST_CHARTS, ceiling, write_svg};
-pub use runner::Runner;
-pub use series::{CSV_COLUMNS, CsvRow, Series, Sheet};
-pub use summary::{Ending, Summary, mover_limit_warning};
+pub use runner::SamplingRunner;
+pub use series::{CSV_COLUMNS, CsvRow, SampleFormat, Series};
+pub use summary::{Ending, RunSummary, mover_limit_warning};

@@ -12,8 +12,8 @@ pub const MOST_CHARTS: usize = 36;
 
 /// The nine colors, and the spores.
 const LINES: usize = 10;
-const PAPER: RGBColor = RGBColor(0x18, 0x19, 0x1e);
-const INK: RGBColor = RGBColor(0xc8, 0xc8, 0xc8);
+const BACKGROUND: RGBColor = RGBColor(0x18, 0x19, 0x1e);
+const FOREGROUND: RGBColor = RGBColor(0xc8, 0xc8, 0xc8);
 const SPORES: RGBColor = RGBColor(0x88, 0x8c, 0x98);
 /// Pixels above and below the charts.
 const BANNER: u32 = 40;
@@ -101,8 +101,8 @@ impl Chart {
             .x_labels(6)
             .y_labels(6)
             .max_light_lines(0)
-            .bold_line_style(INK.mix(0.1))
-            .axis_style(INK.mix(0.5))
+            .bold_line_style(FOREGROUND.mix(0.1))
+            .axis_style(FOREGROUND.mix(0.5))
             .label_style(text(12))
             .x_desc("generation")
             .x_label_formatter(&|&since| whole(first, since))
@@ -126,8 +126,9 @@ impl Chart {
                     let band: Vec<_> = part.iter().map(|it| place(it, 1.0)).chain(below).collect();
                     chart.draw_series([Polygon::new(band, color.mix(0.18))])?;
                 }
-                let means = LineSeries::new(part.iter().map(|it| place(it, 0.0)), color.filled());
-                chart.draw_series(means.point_size(if part.len() == 1 { 2 } else { 0 }))?;
+                let host_limits =
+                    LineSeries::new(part.iter().map(|it| place(it, 0.0)), color.filled());
+                chart.draw_series(host_limits.point_size(if part.len() == 1 { 2 } else { 0 }))?;
             }
         }
         Ok(())
@@ -138,7 +139,7 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
 fn text(size: u32) -> TextStyle<'static> {
-    ("sans-serif", size).into_font().color(&INK)
+    ("sans-serif", size).into_font().color(&FOREGROUND)
 }
 
 fn key(line: usize) -> (&'static str, RGBColor) {
@@ -169,17 +170,17 @@ pub fn write_svg(heading: &str, charts: &[Chart], out: &mut dyn Write) -> io::Re
     let (mut svg, size) =
         (String::new(), (width * columns as u32, height * rows as u32 + 2 * BANNER));
     let mut draw = || -> Drawn {
-        let paper = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        paper.fill(&PAPER)?;
-        paper.draw(&Text::new(heading.as_str(), (16, 14), text(14)))?;
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        area.fill(&BACKGROUND)?;
+        area.draw(&Text::new(heading.as_str(), (16, 14), text(14)))?;
         for (x, (name, color)) in (80..).step_by(80).zip((0..LINES).map(key)) {
             let y = (size.1 - BANNER + 10) as i32;
-            paper.draw(&Rectangle::new([(x, y), (x + 10, y + 10)], color.filled()))?;
-            paper.draw(&Text::new(name, (x + 15, y), text(13)))?;
+            area.draw(&Rectangle::new([(x, y), (x + 10, y + 10)], color.filled()))?;
+            area.draw(&Text::new(name, (x + 15, y), text(13)))?;
         }
-        let areas = paper.margin(BANNER, BANNER, 0, 0).split_evenly((rows, columns));
+        let areas = area.margin(BANNER, BANNER, 0, 0).split_evenly((rows, columns));
         charts.iter().zip(&areas).try_for_each(|(chart, area)| chart.draw(area, top))?;
-        paper.present()
+        area.present()
     };
     draw().map_err(io::Error::other)?;
     out.write_all(svg.as_bytes())

@@ -1,12 +1,12 @@
 //! Advancing a simulation while it is sampled.
 
 use crate::{
-    engine::{EngineError, Pending, Simulation},
+    engine::{EngineError, PendingReads, Simulation},
     world::{Command, Sample},
 };
 
 /// Its futures may be dropped, and [`finish`](Self::finish) then still gives all that was reached.
-pub struct Runner<'a> {
+pub struct SamplingRunner<'a> {
     pub simulation: &'a mut Simulation,
     first: u64,
     sampling: Option<Sampling<'a>>,
@@ -17,12 +17,12 @@ pub struct Runner<'a> {
 struct Sampling<'a> {
     keep: &'a mut dyn FnMut(Sample),
     /// The first sample, until it has arrived. The generations do not wait for it.
-    first: Pending<(), Sample>,
+    first: PendingReads<(), Sample>,
     /// The generation of the last sample.
     last: u64,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> SamplingRunner<'a> {
     pub fn new(simulation: &'a mut Simulation, progress: &'a dyn Fn(u64)) -> Self {
         Self { first: simulation.status().generation, simulation, sampling: None, progress }
     }
@@ -33,9 +33,9 @@ impl<'a> Runner<'a> {
         every: u64,
         keep: &'a mut dyn FnMut(Sample),
     ) -> Result<(), EngineError> {
-        self.simulation.keep_log(Some(every)).await?;
-        let mut first = Pending::default();
-        first.push((), self.simulation.ask_sample().await?);
+        self.simulation.set_sample_log(Some(every)).await?;
+        let mut first = PendingReads::default();
+        first.push((), self.simulation.queue_sample().await?);
         self.sampling = Some(Sampling { keep, first, last: self.first });
         Ok(())
     }
@@ -60,14 +60,14 @@ impl<'a> Runner<'a> {
         self.simulation.halt().await?;
         self.pass_on_log().await?;
         self.sample_now().await?;
-        self.simulation.keep_log(None).await.map(|()| self.done())
+        self.simulation.set_sample_log(None).await.map(|()| self.done())
     }
 
     async fn pass_on_log(&mut self) -> Result<(), EngineError> {
         let Some(Sampling { keep, first, last }) = &mut self.sampling else { return Ok(()) };
         first.arrival().await;
         let first = first.take_arrived()?.map(|((), sample)| sample);
-        for sample in first.into_iter().chain(self.simulation.take_log()) {
+        for sample in first.into_iter().chain(self.simulation.take_samples()) {
             *last = sample.generation;
             keep(sample);
         }

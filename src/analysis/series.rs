@@ -12,12 +12,12 @@ const MOST_SAMPLES: usize = 1600;
 
 /// A kind of file for samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sheet {
+pub enum SampleFormat {
     Csv,
     Svg,
 }
 
-impl Sheet {
+impl SampleFormat {
     pub fn for_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "csv" => Some(Self::Csv),

@@ -5,7 +5,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::Runner;
+use super::SamplingRunner;
 use crate::{
     engine::{EngineError, Simulation},
     platform::offload,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// While movers fly no cycle has begun, so it is enough to look this often.
-const STRIDE: u64 = 32;
+const CHECK_INTERVAL: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -54,18 +54,18 @@ impl fmt::Display for Outcome {
 }
 
 /// A world with no movers, to compare later ones with.
-struct Mark {
+struct Checkpoint {
     sample: Sample,
     world: Arc<PackedWorld>,
 }
 
-impl Mark {
+impl Checkpoint {
     async fn new(simulation: &mut Simulation, sample: Sample) -> Result<Self, EngineError> {
         Ok(Self { sample, world: simulation.packed().await?.into() })
     }
 
     /// The cycle that the simulation's world, with this sample, completes.
-    async fn closed_by(
+    async fn cycle_with(
         &self,
         simulation: &mut Simulation,
         sample: Sample,
@@ -86,13 +86,13 @@ fn is_extinct(simulation: &Simulation, sample: Sample) -> bool {
 
 /// What [`watch`] saw.
 #[derive(Clone, Copy)]
-pub struct Watched {
+pub struct Observation {
     pub outcome: Outcome,
     /// No cycle that the run has been through can be longer.
     longest_period: u64,
 }
 
-impl Watched {
+impl Observation {
     pub const NOTHING: Self = Self { outcome: Outcome::Running, longest_period: 0 };
 
     /// The watch is slow to see a long cycle, so this looks ahead from where it ended.
@@ -106,30 +106,38 @@ impl Watched {
 
 /// Advances up to `generations`, and stops once it has seen the world repeat. This is Brent's method:
 /// one world is kept, and is replaced after twice as long each time.
-pub async fn watch(runner: &mut Runner<'_>, generations: u64) -> Result<Watched, EngineError> {
-    let (mut mark, mut patience, mut movers_seen_at) = (None::<Mark>, 1u64, 0);
+pub async fn watch(
+    runner: &mut SamplingRunner<'_>,
+    generations: u64,
+) -> Result<Observation, EngineError> {
+    let (mut checkpoint, mut checkpoint_interval, mut movers_seen_at) =
+        (None::<Checkpoint>, 1u64, 0);
     loop {
         let (done, simulation) = (runner.done(), &mut *runner.simulation);
-        let (mut outcome, mut stride) = (None, 1);
+        let (mut outcome, mut step) = (None, 1);
         let sample = simulation.sample().await?;
         if is_extinct(simulation, sample) {
             outcome = Some(Outcome::Extinct);
         } else if sample.movers > 0 {
-            (mark, patience, movers_seen_at, stride) = (None, 1, done, STRIDE);
+            (checkpoint, checkpoint_interval, movers_seen_at, step) =
+                (None, 1, done, CHECK_INTERVAL);
         } else {
-            if let Some(mark) = &mark {
-                outcome = mark.closed_by(simulation, sample).await?;
+            if let Some(checkpoint) = &checkpoint {
+                outcome = checkpoint.cycle_with(simulation, sample).await?;
             }
-            if mark.as_ref().is_none_or(|it| sample.generation - it.sample.generation >= patience) {
-                mark = Some(Mark::new(simulation, sample).await?);
-                patience = patience.saturating_mul(2);
+            if checkpoint
+                .as_ref()
+                .is_none_or(|it| sample.generation - it.sample.generation >= checkpoint_interval)
+            {
+                checkpoint = Some(Checkpoint::new(simulation, sample).await?);
+                checkpoint_interval = checkpoint_interval.saturating_mul(2);
             }
         }
         if outcome.is_some() || done == generations {
             let outcome = outcome.unwrap_or(Outcome::Running);
-            return Ok(Watched { outcome, longest_period: done - movers_seen_at });
+            return Ok(Observation { outcome, longest_period: done - movers_seen_at });
         }
-        runner.advance(stride.min(generations - done)).await?;
+        runner.advance(step.min(generations - done)).await?;
     }
 }
 
@@ -141,7 +149,7 @@ pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcom
     } else if sample.movers > 0 {
         return Ok(Outcome::Running);
     }
-    let mark = Mark::new(simulation, sample).await?;
+    let checkpoint = Checkpoint::new(simulation, sample).await?;
     for _ in 0..most.min(u64::MAX - sample.generation) {
         match simulation.advance(1).await {
             Ok(status) if status.movers == 0 => {}
@@ -149,7 +157,7 @@ pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcom
             Err(error) => return Err(error),
         }
         let sample = simulation.sample().await?;
-        if let Some(outcome) = mark.closed_by(simulation, sample).await? {
+        if let Some(outcome) = checkpoint.cycle_with(simulation, sample).await? {
             return Ok(outcome);
         }
     }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(serde::Serialize)]
-pub struct Summary {
+pub struct RunSummary {
     pub generation: u64,
     pub width: u32,
     pub height: u32,
@@ -31,7 +31,7 @@ pub struct Summary {
     pub ending: Option<Ending>,
 }
 
-impl Summary {
+impl RunSummary {
     /// Of a run that ended with `world`, after it `advanced` so many generations. It reads every cell.
     pub fn new(
         world: &World,
@@ -85,7 +85,7 @@ impl Ending {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for RunSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { generation, width, height, rule, edges, seed, movers, digest, seconds, .. } =
             self;

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ops::RangeInclusive, str::FromStr};
 
 use super::{
-    Runner,
+    SamplingRunner,
     settling::{self, Outcome},
 };
 use crate::{
@@ -48,16 +48,16 @@ impl FromStr for Rules {
             if rest.contains('}') {
                 return Err(SweepError::Braces);
             }
-            groups.push((choices.split(',').map(Choice::of).collect::<Vec<_>>(), rest));
+            groups.push((choices.split(',').map(Alternative::of).collect::<Vec<_>>(), rest));
         }
-        let counts = groups.iter().map(|(choices, _)| choices.iter().map(Choice::count).sum());
+        let counts = groups.iter().map(|(choices, _)| choices.iter().map(Alternative::count).sum());
         if counts.fold(1, u64::saturating_mul) > MOST_RUNS {
             return Err(SweepError::TooMany);
         }
 
         let mut texts = vec![String::new()];
         for (choices, rest) in groups {
-            let words: Vec<_> = choices.into_iter().flat_map(Choice::words).collect();
+            let words: Vec<_> = choices.into_iter().flat_map(Alternative::words).collect();
             let extended = |start| words.iter().map(move |word| format!("{start}{word}{rest}"));
             texts = texts.into_iter().flat_map(extended).collect();
         }
@@ -70,12 +70,12 @@ impl FromStr for Rules {
     }
 }
 
-enum Choice<'a> {
+enum Alternative<'a> {
     Word(&'a str),
     Numbers(RangeInclusive<u32>),
 }
 
-impl<'a> Choice<'a> {
+impl<'a> Alternative<'a> {
     fn of(text: &'a str) -> Self {
         range(text).map_or(Self::Word(text.trim()), Self::Numbers)
     }
@@ -130,22 +130,22 @@ pub struct Run {
 impl Run {
     /// On one core. A world that settles goes on to the end all the same, so that all runs have the same rows.
     pub async fn of(world: &World, generations: u64, every: u64) -> Result<Self, EngineError> {
-        let (mut simulation, mut samples) = (Simulation::alone(world), Vec::new());
+        let (mut simulation, mut samples) = (Simulation::single_threaded(world), Vec::new());
         let mut keep = |sample| samples.push(sample);
-        let mut runner = Runner::new(&mut simulation, &|_| {});
+        let mut runner = SamplingRunner::new(&mut simulation, &|_| {});
         runner.sample(every, &mut keep).await?;
-        let watched = settling::watch(&mut runner, generations).await?;
+        let observation = settling::watch(&mut runner, generations).await?;
         runner.advance(generations - runner.done()).await?;
         runner.finish().await?;
         let spawn_limited_generations = simulation.status().spawn_limited_generations;
-        let outcome = watched.confirm(&mut simulation).await?;
+        let outcome = observation.confirm(&mut simulation).await?;
         Ok(Self { samples, outcome, spawn_limited_generations })
     }
 }
 
 /// How the runs of one rule ended.
 #[derive(Default)]
-pub struct Tally {
+pub struct RuleTotals {
     pub runs: u64,
     pub extinct: u64,
     pub cycle: u64,
@@ -154,7 +154,7 @@ pub struct Tally {
     total: Sample,
 }
 
-impl Tally {
+impl RuleTotals {
     pub fn add(&mut self, run: &Run) {
         self.runs += 1;
         match run.outcome {

@@ -22,8 +22,9 @@ fn processors() -> [Processor; 3] {
 fn settle(processor: &Processor, world: &World, generations: u64) -> (Outcome, Option<u64>) {
     let work = async {
         let mut simulation = Simulation::new(processor, world.clone().into()).await?;
-        let watched = watch(&mut Runner::new(&mut simulation, &|_| {}), generations).await?;
-        let outcome = watched.confirm(&mut simulation).await?;
+        let observation =
+            watch(&mut SamplingRunner::new(&mut simulation, &|_| {}), generations).await?;
+        let outcome = observation.confirm(&mut simulation).await?;
         let start = Arc::new(PackedWorld::of(world));
         anyhow::Ok((outcome, settled_at(&mut simulation, start, outcome).await?))
     };
@@ -132,10 +133,10 @@ proptest! {
             let mut samples = Vec::new();
             block_on(async {
                 let (mut simulation, mut keep) = (Simulation::new(&processor, world.clone().into()).await?, |it| samples.push(it));
-                let mut runner = Runner::new(&mut simulation, &|_| {});
+                let mut runner = SamplingRunner::new(&mut simulation, &|_| {});
                 runner.sample(every, &mut keep).await?;
-                for &stride in &strides {
-                    runner.advance(stride).await?;
+                for &step in &strides {
+                    runner.advance(step).await?;
                 }
                 runner.finish().await
             })?;

@@ -4,12 +4,12 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::tools::Tool;
 use crate::{
-    controller::{Edit, Request, Turn},
+    controller::{Edit, Request, Transform},
     export::FrameSize,
-    formats::{About, NamedPattern, Overrides},
+    formats::{NamedPattern, Overrides, PatternInfo},
     record::Timing,
     render::Look,
-    search::Quest,
+    search::SearchGoal,
     session::Gesture,
     storage::Autosave,
     world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry},
@@ -28,11 +28,11 @@ pub enum Action {
     Surprise,
     Mutate,
     /// Asks for a name to keep it under.
-    Star(Recipe),
+    AddFavorite(Recipe),
     /// Likewise, for the board's rule and seed, and the fill's soup.
-    StarBoard,
+    AddBoardToFavorites,
     ToggleExplorer,
-    Explore(Topic),
+    Explore(ExplorerTab),
     AskGeneration,
     Preset(&'static Preset),
     /// A preset's rule and soup, on the board as it is.
@@ -64,12 +64,12 @@ pub enum Action {
     Copy,
     Paste,
     Delete,
-    Turn(Turn),
+    Transform(Transform),
     /// The selection, in the library under this name.
-    Keep(String),
-    Pick(NamedPattern),
+    AddToLibrary(String),
+    PickPattern(NamedPattern),
     /// Takes it in hand, to be put down.
-    Hold(Arc<Pattern>),
+    StartPasting(Arc<Pattern>),
 
     ZoomIn,
     ZoomOut,
@@ -83,18 +83,18 @@ pub enum Action {
     /// In the compact layout.
     Settings,
 
-    AskPath(Errand),
-    Chosen(Errand, PathBuf),
+    AskPath(FilePurpose),
+    Chosen(FilePurpose, PathBuf),
     CopyLink,
     CopyCommand,
     Export,
     Patterns,
     Help,
     /// Without one, of the pattern that was opened.
-    About(Option<About>),
+    About(Option<PatternInfo>),
     Benchmark,
-    Say(String),
-    Complain(String),
+    Inform(String),
+    ShowError(String),
     Quit,
     QuitDespiteExport,
     QuitUnsaved,
@@ -102,19 +102,19 @@ pub enum Action {
 
 /// What Explore shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
-    Found(Quest),
+pub enum ExplorerTab {
+    Found(SearchGoal),
     Presets,
     Favorites,
 }
 
 /// Why a path is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum FilePurpose {
     Open,
     Save,
     /// What could not be autosaved, before the window closes.
-    KeepElsewhere,
+    SaveElsewhere,
     Page,
     /// A copy of the last one.
     Recording,
@@ -140,8 +140,8 @@ impl Action {
     pub fn needs_no_board(&self) -> bool {
         matches!(
             self,
-            Self::Request(Request::Shelve(_) | Request::Thumbnail(_))
-                | Self::Star(_)
+            Self::Request(Request::UserData(_) | Request::Thumbnail(_))
+                | Self::AddFavorite(_)
                 | Self::ToggleExplorer
                 | Self::Explore(_)
                 | Self::Cancel
@@ -150,8 +150,8 @@ impl Action {
                 | Self::StrobeGuard
                 | Self::FullScreen
                 | Self::Help
-                | Self::Say(_)
-                | Self::Complain(_)
+                | Self::Inform(_)
+                | Self::ShowError(_)
                 | Self::Quit
         )
     }
@@ -161,7 +161,7 @@ impl Action {
     }
 
     pub fn restore(autosave: &Autosave) -> Self {
-        Self::Request(Request::Restore(autosave.slot.id, autosave.moment))
+        Self::Request(Request::Restore(autosave.slot.id, autosave.state))
     }
 
     pub fn open(path: PathBuf) -> Self {

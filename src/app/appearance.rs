@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{controller::Report, render::Look};
+use crate::{controller::StatusReport, render::Look};
 
 /// The guard also steps in for a moment when the user changes looks or worlds quickly. That needs no word.
 const EASING_TO_TELL_OF: Duration = Duration::from_millis(1500);
@@ -20,9 +20,9 @@ pub struct Appearance {
 }
 
 impl Appearance {
-    pub fn new(asked_for: Option<Look>, habit: Option<Look>) -> Self {
+    pub fn new(asked_for: Option<Look>, preferred: Option<Look>) -> Self {
         Self {
-            look: asked_for.or(habit).unwrap_or(Look::Glow),
+            look: asked_for.or(preferred).unwrap_or(Look::Glow),
             overrides_replay: asked_for.is_some(),
             grid: false,
             has_strobe_guard: true,
@@ -35,16 +35,16 @@ impl Appearance {
         self.look
     }
 
-    pub fn look(&self, report: &Report) -> Look {
+    pub fn look(&self, report: &StatusReport) -> Look {
         let replayed = report.replay.as_ref().filter(|_| !self.overrides_replay);
-        replayed.and_then(|replay| replay.shot.look).unwrap_or(self.look)
+        replayed.and_then(|replay| replay.view_state.look).unwrap_or(self.look)
     }
 
     pub fn choose(&mut self, look: Look) {
         (self.look, self.overrides_replay) = (look, true);
     }
 
-    pub fn note(&mut self, report: &Report) {
+    pub fn note(&mut self, report: &StatusReport) {
         self.overrides_replay &= report.replay.is_some();
     }
 

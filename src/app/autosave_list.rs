@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct EarlierWorlds {
+pub struct AutosaveList {
     /// Newest first. Absent until they have been listed.
     all: Option<Vec<Autosave>>,
     /// The one that was newest as this window opened.
@@ -19,7 +19,7 @@ pub struct EarlierWorlds {
     pictures: HashMap<Fingerprint, Option<TextureHandle>>,
 }
 
-impl EarlierWorlds {
+impl AutosaveList {
     /// Returns whether this is the first list.
     pub fn set(&mut self, all: Vec<Autosave>) -> bool {
         if self.all.is_none() {

@@ -5,16 +5,16 @@ use glam::DVec2;
 use crate::{render::Camera, world::Size};
 
 /// The time in which a glide goes about two thirds of the way that is left.
-const GLIDE_SECONDS: f64 = 0.075;
+const TIME_CONSTANT: f64 = 0.075;
 
-pub struct Lens {
+pub struct CameraAnimation {
     /// What is on screen, and so what the pointer points at.
     pub shown: Camera,
     /// Change this to glide.
     pub goal: Camera,
 }
 
-impl Lens {
+impl CameraAnimation {
     pub fn new(board: Size) -> Self {
         let camera = Camera::fitting(board, DVec2::ONE);
         Self { shown: camera, goal: camera }
@@ -26,11 +26,11 @@ impl Lens {
         change(&mut self.goal);
     }
 
-    pub fn is_gliding(&self) -> bool {
+    pub fn is_animating(&self) -> bool {
         self.shown != self.goal
     }
 
-    pub fn glide(&mut self, seconds: f64) {
-        self.shown = self.shown.toward(self.goal, 1.0 - (-seconds / GLIDE_SECONDS).exp());
+    pub fn animate(&mut self, seconds: f64) {
+        self.shown = self.shown.toward(self.goal, 1.0 - (-seconds / TIME_CONSTANT).exp());
     }
 }

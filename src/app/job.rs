@@ -32,7 +32,7 @@ impl<T: Send + 'static> Job<T> {
     ) -> Self {
         let progress = Arc::new(Progress::new(label, Instant::now()));
         let shared = progress.clone();
-        Self { progress, task: platform::start_apart(move || async move { work(&shared).await }) }
+        Self { progress, task: platform::start_future(move || async move { work(&shared).await }) }
     }
 
     /// Takes the outcome of a job that has ended, and empties its slot.
@@ -54,7 +54,7 @@ impl<T: Send + 'static> Job<T> {
 
 impl<T: Send + 'static> Drop for Job<T> {
     fn drop(&mut self) {
-        self.progress.cancel.raise();
+        self.progress.cancel.request();
         platform::wait_for(self.task.outcome());
     }
 }

@@ -3,11 +3,11 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
-    action::{Action, Errand},
+    action::{Action, FilePurpose},
     tools::Tool,
 };
 use crate::{
-    controller::{Request, Turn},
+    controller::{Request, Transform},
     platform::IS_BROWSER,
     render::Figure,
     world::Color,
@@ -67,8 +67,8 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::ToggleExplorer, "Explore", &[(plain, Key::D)]),
         bind(A::Surprise, "Surprise me", &[(plain, Key::U)]),
         bind(A::Mutate, "Mutate the rule", &[(plain, Key::W)]),
-        bind(A::StarBoard, "Keep as a favorite…", &[(command, Key::D)]),
-        bind(A::AskPath(Errand::Plot), "Export the plot…", &[]),
+        bind(A::AddBoardToFavorites, "Keep as a favorite…", &[(command, Key::D)]),
+        bind(A::AskPath(FilePurpose::Plot), "Export the plot…", &[]),
         bind(A::Record, "Record or stop", &[(shifted, Key::R)]),
         bind(A::CLEAR, "Clear", &[(command, Key::N)]),
         bind(A::RandomFill, "Random fill", &[(command, Key::R)]),
@@ -91,9 +91,9 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Copy, "Copy", &[(command, Key::C)]),
         bind(A::Paste, "Paste", &[(command, Key::V)]),
         bind(A::Delete, "Delete", &[(plain, Key::Delete), (plain, Key::Backspace)]),
-        bind(A::Turn(Turn::Clockwise), "Rotate", &[(plain, Key::Period)]),
-        bind(A::Turn(Turn::LeftToRight), "Flip left to right", &[(plain, Key::X)]),
-        bind(A::Turn(Turn::TopToBottom), "Flip top to bottom", &[(plain, Key::Y)]),
+        bind(A::Transform(Transform::Clockwise), "Rotate", &[(plain, Key::Period)]),
+        bind(A::Transform(Transform::LeftToRight), "Flip left to right", &[(plain, Key::X)]),
+        bind(A::Transform(Transform::TopToBottom), "Flip top to bottom", &[(plain, Key::Y)]),
         bind(A::ZoomIn, "Zoom in", &[(plain, Key::CloseBracket)]),
         bind(A::ZoomOut, "Zoom out", &[(plain, Key::OpenBracket)]),
         bind(A::Fit, "Fit the board", &[(plain, Key::F)]),
@@ -102,14 +102,14 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::StrobeGuard, "Strobe guard", &[]),
         bind(A::HideOverlay, "Hide the controls", &[(plain, Key::H)]),
         bind(A::FullScreen, "Full screen", &[(plain, Key::F11)]),
-        bind(A::AskPath(Errand::Open), "Open…", &[(command, Key::O)]),
-        bind(A::AskPath(Errand::Save), "Save as…", &[(shifted, Key::S)]),
+        bind(A::AskPath(FilePurpose::Open), "Open…", &[(command, Key::O)]),
+        bind(A::AskPath(FilePurpose::Save), "Save as…", &[(shifted, Key::S)]),
         bind(A::SAVE, "Save", &[(command, Key::S)]),
-        bind(A::AskPath(Errand::Recording), "Save the recording…", &[]),
+        bind(A::AskPath(FilePurpose::Recording), "Save the recording…", &[]),
         bind(A::About(None), "About this pattern…", &[(plain, Key::I)]),
         bind(A::CopyCommand, "Copy as a command", &[(alt | Modifiers::SHIFT, Key::C)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
-        bind(A::AskPath(Errand::Screenshot), "Screenshot…", &[(plain, Key::F12)]),
+        bind(A::AskPath(FilePurpose::Screenshot), "Screenshot…", &[(plain, Key::F12)]),
         bind(A::Patterns, "Pattern library", &[(command, Key::L)]),
         bind(A::Help, "Help", &[(plain, Key::F1)]),
         bind(A::Benchmark, "Benchmark…", &[]),
@@ -122,7 +122,7 @@ pub fn bindings() -> Vec<Binding> {
             (A::RandomFill, Some((alt, Key::R))),
             (A::Record, Some((alt | Modifiers::SHIFT, Key::R))),
             (A::Patterns, Some((alt, Key::L))),
-            (A::AskPath(Errand::Screenshot), Some((alt, Key::P))),
+            (A::AskPath(FilePurpose::Screenshot), Some((alt, Key::P))),
             (A::FullScreen, None),
         ];
         bindings.retain(|binding| binding.action != A::Quit);
@@ -132,7 +132,7 @@ pub fn bindings() -> Vec<Binding> {
             }
         }
         bindings.push(bind(A::CopyLink, "Copy link", &[(alt, Key::C)]));
-        bindings.push(bind(A::AskPath(Errand::Page), "Save as a page…", &[(alt, Key::S)]));
+        bindings.push(bind(A::AskPath(FilePurpose::Page), "Save as a page…", &[(alt, Key::S)]));
     }
     bindings.extend(Color::LIVING.into_iter().zip(DIGITS).map(|(color, key)| bind(A::Color(color), color.name(), &[(plain, key)])));
     bindings

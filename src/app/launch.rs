@@ -3,46 +3,46 @@
 use std::path::PathBuf;
 
 use crate::{
-    controller::Opening,
-    engine::Choice,
+    controller::LoadedFile,
+    engine::EngineChoice,
     platform::{Platform, random_seed},
     render::Look,
-    storage::{Settings, SettingsFile, StoreError},
-    world::{Choices, Size},
+    storage::{Settings, SettingsFile, StorageError},
+    world::{Size, WorldOptions},
 };
 
 pub struct Launch {
-    pub choices: Choices,
+    pub choices: WorldOptions,
     /// Unless they have one.
     pub seed: u32,
     /// A file to start with, and what it holds.
-    pub file: Option<(PathBuf, Opening)>,
+    pub file: Option<(PathBuf, LoadedFile)>,
     pub look: Option<Look>,
-    pub engine: Choice,
+    pub engine: EngineChoice,
     pub record_to: Option<PathBuf>,
     /// With these, changes to them are kept too.
     pub settings: Option<Settings>,
     /// What was wrong with their file.
-    pub complaint: Option<String>,
+    pub settings_error: Option<String>,
     pub is_touch: bool,
     /// Nothing moves until the user says so.
-    pub is_still: bool,
+    pub starts_paused: bool,
     pub data_folder: Option<PathBuf>,
     pub platform: Platform,
 }
 
 impl Launch {
     /// Reads the settings. Nothing that is wrong with them stops a start.
-    pub fn new(choices: Choices, platform: Platform, data_folder: Option<PathBuf>) -> Self {
+    pub fn new(choices: WorldOptions, platform: Platform, data_folder: Option<PathBuf>) -> Self {
         let read = |file: SettingsFile| {
             let aside = file.set_aside_if_damaged()?;
-            let complaint = aside
+            let settings_error = aside
                 .map(|path| format!("The settings were damaged, and are now {}", path.display()));
-            Ok::<_, StoreError>((Some(file.read()?), complaint))
+            Ok::<_, StorageError>((Some(file.read()?), settings_error))
         };
         let file =
             data_folder.as_ref().map(|folder| SettingsFile::new(platform.disk.clone(), folder));
-        let (settings, complaint) = file
+        let (settings, settings_error) = file
             .map_or(Ok((None, None)), read)
             .unwrap_or_else(|error| (None, Some(error.to_string())));
         Self {
@@ -50,12 +50,12 @@ impl Launch {
             seed: random_seed(),
             file: None,
             look: None,
-            engine: Choice::Cpu,
+            engine: EngineChoice::Cpu,
             record_to: None,
             settings,
-            complaint,
+            settings_error,
             is_touch: false,
-            is_still: false,
+            starts_paused: false,
             data_folder,
             platform,
         }

@@ -52,7 +52,7 @@ pub use window::run;
 pub use {
     action::Action,
     launch::is_small,
-    runner::Shell,
-    surface::{Pane, Surface},
+    runner::AppRunner,
+    surface::{Surface, WindowHandle},
     toasts::WORLD,
 };

@@ -1,7 +1,7 @@
 //! Taking in what the conductor and the jobs have to say.
 
 use super::{
-    action::{Action, Errand},
+    action::{Action, FilePurpose},
     error::AppError,
     job::Job,
     quitting::Quitting,
@@ -10,8 +10,8 @@ use super::{
     widgets::counted,
 };
 use crate::{
-    controller::{News, Notice, Report, Request, Shelving, Source},
-    formats::{About, FormatError},
+    controller::{Notice, OpenedFile, Request, StatusReport, Updates, UserDataRequest},
+    formats::{FormatError, PatternInfo},
     platform::IS_BROWSER,
     storage::Autosave,
     world::{Edges, Region},
@@ -19,11 +19,11 @@ use crate::{
 
 impl App {
     pub fn listen(&mut self) {
-        let News { report, notices, under_way } = self.link.news();
+        let Updates { report, notices, in_progress } = self.controller.updates();
         if let Some(report) = &report {
             self.take_report(report);
         }
-        (self.heard.report, self.heard.under_way) = (report, under_way);
+        (self.latest.report, self.latest.in_progress) = (report, in_progress);
         notices.into_iter().for_each(|notice| self.take_notice(notice));
 
         for outcome in Job::all_finished(&mut self.jobs.files) {
@@ -38,8 +38,8 @@ impl App {
     }
 
     /// The view and the tools stay on their cells as a board grows. Any other change of size starts afresh.
-    fn follow_board(&mut self, report: &Report) {
-        let Some(before) = &self.heard.report else { return };
+    fn follow_board(&mut self, report: &StatusReport) {
+        let Some(before) = &self.latest.report else { return };
         let (old, new) = (before.setup_on_screen(), report.setup_on_screen());
         let shift = old.offset.wrapping_sub(new.offset);
         let is_on_one_plane =
@@ -48,25 +48,25 @@ impl App {
             return;
         } else if is_on_one_plane {
             self.tools.follow_cells(new.size, shift);
-            self.viewport.lens.jump(|camera| camera.follow_cells(new.size, shift));
+            self.viewport.camera.jump(|camera| camera.follow_cells(new.size, shift));
         } else {
             self.tools.selection = None;
         }
-        self.link.send(Request::Offset(new.offset));
+        self.controller.send(Request::Offset(new.offset));
     }
 
     fn follow_selection(&mut self, (low, high): Region) {
         if let Some((report, selection)) =
-            self.heard.report.as_ref().zip(self.tools.selection.as_mut())
+            self.latest.report.as_ref().zip(self.tools.selection.as_mut())
         {
             let to_board = -report.setup_on_screen().offset;
             *selection = (low.shifted(to_board), high.shifted(to_board));
         }
     }
 
-    fn take_report(&mut self, report: &Report) {
+    fn take_report(&mut self, report: &StatusReport) {
         self.follow_board(report);
-        let before = self.heard.report.as_ref();
+        let before = self.latest.report.as_ref();
         let was_limited = before.is_some_and(|before| before.status.spawn_limited_generations > 0);
         if report.status.spawn_limited_generations > 0 && !was_limited {
             self.toasts
@@ -77,32 +77,32 @@ impl App {
             .as_ref()
             .filter(|&file| before.is_none_or(|it| it.file.as_ref() != Some(file)))
         {
-            self.habits.note_file(saved);
+            self.preferences.note_file(saved);
         }
         self.dialogs.export.engine = report.engine.choice();
         self.appearance.note(report);
     }
 
     fn take_autosaves(&mut self, autosaves: Vec<Autosave>) {
-        let is_offered = self.heard.earlier.set(autosaves) && self.fixtures.is_fresh;
+        let is_offered = self.latest.earlier.set(autosaves) && self.environment.is_fresh;
         if let Some(restore) =
-            self.heard.earlier.last_session().filter(|_| is_offered).map(Action::restore)
+            self.latest.earlier.last_session().filter(|_| is_offered).map(Action::restore)
         {
             let text = "The world of your last session was saved.";
             self.toasts.about(LAST_WORLD, |toasts| toasts.ask(text, "Restore it", restore));
         }
     }
 
-    fn take_opened(&mut self, Source { from, about }: &Source) {
-        from.path().into_iter().for_each(|path| self.habits.note_file(path));
-        if let Some(soup) = self.heard.report.as_ref().and_then(|report| report.soup) {
+    fn take_opened(&mut self, OpenedFile { from, about }: &OpenedFile) {
+        from.path().into_iter().for_each(|path| self.preferences.note_file(path));
+        if let Some(soup) = self.latest.report.as_ref().and_then(|report| report.soup) {
             self.panels.fill_like(soup);
         }
         self.forget_paste();
         self.offer_notes(WORLD, about);
     }
 
-    pub fn offer_notes(&mut self, topic: &'static str, about: &About) {
+    pub fn offer_notes(&mut self, topic: &'static str, about: &PatternInfo) {
         if !about.comments.trim().is_empty() {
             let text = format!("{} comes with notes.", about.title());
             let read = Action::About(Some(about.clone()));
@@ -111,32 +111,33 @@ impl App {
     }
 
     pub fn take_notice(&mut self, notice: Notice) {
-        let import = |patterns| Action::Request(Request::Shelve(Shelving::Add(patterns)));
+        let import = |patterns| Action::Request(Request::UserData(UserDataRequest::Add(patterns)));
         // It may be about a save, so the window stays open for it to be read.
         if matches!(notice, Notice::Error(_) | Notice::WorldError(_))
             && self.quitting == Quitting::Waiting
         {
-            (self.quitting, self.wishes.attention) = (Quitting::No, true);
+            (self.quitting, self.window_commands.attention) = (Quitting::No, true);
         }
         match notice {
             Notice::Info(text) => self.toasts.info(text),
             Notice::Error(text) => self.toasts.error(text),
             Notice::Ended(reason) => {
-                self.wishes.end = Some(reason.map(AppError::Failed).map_or(Ok(()), Err))
+                self.window_commands.end = Some(reason.map(AppError::Failed).map_or(Ok(()), Err))
             }
-            Notice::Lost(text) => self.wishes.end = Some(Err(AppError::Lost(text))),
+            Notice::Lost(text) => self.window_commands.end = Some(Err(AppError::Lost(text))),
             Notice::Autosaves(autosaves) => self.take_autosaves(autosaves),
             Notice::Thumbnail(file, picture) => {
-                self.heard.earlier.set_picture(&self.fixtures.context, file, picture)
+                self.latest.earlier.set_picture(&self.environment.context, file, picture)
             }
             Notice::Closable(Ok(())) if self.quitting == Quitting::Waiting => {
                 self.close_as_agreed()
             }
             Notice::Closable(Ok(())) => {}
             Notice::Closable(Err(problem)) => {
-                (self.quitting, self.wishes.attention) = (Quitting::AskingAboutWorld(problem), true)
+                (self.quitting, self.window_commands.attention) =
+                    (Quitting::AskingAboutWorld(problem), true)
             }
-            Notice::Copied(text) => self.fixtures.context.copy_text(text),
+            Notice::Copied(text) => self.environment.context.copy_text(text),
             Notice::Carried(pattern) => self.tools.carry(pattern),
             Notice::Selected(region) => self.follow_selection(region),
             Notice::Snapshot(world, delivery) => self.deliver(world, delivery),
@@ -161,21 +162,21 @@ impl App {
                 "Put it back",
                 import(vec![pattern]),
             ),
-            Notice::Favorites(favorites) => self.heard.favorites = favorites,
-            Notice::Recordings(recordings) => self.heard.recordings = recordings,
+            Notice::Favorites(favorites) => self.latest.favorites = favorites,
+            Notice::Recordings(recordings) => self.latest.recordings = recordings,
             Notice::WorldError(text) => self.toasts.about(WORLD, |toasts| toasts.error(text)),
-            Notice::Starred(name) => {
+            Notice::FavoriteAdded(name) => {
                 self.toasts.info(format!("“{name}” is now among the presets."))
             }
-            Notice::Unstarred(favorite) => self.toasts.offer(
+            Notice::FavoriteRemoved(favorite) => self.toasts.offer(
                 format!("Removed “{}”.", favorite.name),
                 "Put it back",
-                Action::Request(Request::Shelve(Shelving::Star(favorite))),
+                Action::Request(Request::UserData(UserDataRequest::AddFavorite(favorite))),
             ),
             Notice::Replaying(path) => {
-                self.habits.note_file(&path);
+                self.preferences.note_file(&path);
                 self.dialogs.export.offer_recording(path);
-                self.link.send(Request::Retime(self.dialogs.export.options.timing));
+                self.controller.send(Request::Retime(self.dialogs.export.options.timing));
             }
             Notice::Living(region) => self.viewport.focus = Some(region),
             Notice::Foreign(path, overrides, cause) => {
@@ -188,7 +189,7 @@ impl App {
                 let text = format!(
                     "Cannot open {}: it needs {}.",
                     path.display(),
-                    cause.foreign_need().unwrap_or_default()
+                    cause.unsupported_feature().unwrap_or_default()
                 );
                 self.toasts.about(WORLD, |toasts| {
                     toasts.offer(text, button, Action::OpenAnyway { path, overrides, keeps_rule })
@@ -196,7 +197,7 @@ impl App {
             }
             Notice::Opened(source) => self.take_opened(&source),
             Notice::NeedsPath(reason) => {
-                self.dialogs.ask_for_path(Errand::Save, reason, &self.fixtures.context)
+                self.dialogs.ask_for_path(FilePurpose::Save, reason, &self.environment.context)
             }
             Notice::Recorded(path) => {
                 let text = match IS_BROWSER {
@@ -204,8 +205,8 @@ impl App {
                     false => format!("Recorded {}", path.display()),
                 };
                 self.toasts.offer(text, "Replay", Action::open(path.clone()));
-                self.heard.recordings.retain(|other| *other != path);
-                self.heard.recordings.insert(0, path.clone());
+                self.latest.recordings.retain(|other| *other != path);
+                self.latest.recordings.insert(0, path.clone());
                 self.dialogs.export.offer_recording(path);
             }
         }

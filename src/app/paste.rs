@@ -40,7 +40,9 @@ impl App {
         read: impl FnOnce() -> Result<Pasted, FormatError> + Send + 'static,
     ) {
         let say = |error: FormatError| {
-            error.foreign_need().map_or(error.to_string(), |need| format!("it needs {need}."))
+            error
+                .unsupported_feature()
+                .map_or(error.to_string(), |need| format!("it needs {need}."))
         };
         self.jobs
             .paste
@@ -49,7 +51,7 @@ impl App {
 
     pub fn take_pasted(&mut self) {
         let is_wanted =
-            self.jobs.paste.as_ref().is_some_and(|job| !job.progress.cancel.is_raised());
+            self.jobs.paste.as_ref().is_some_and(|job| !job.progress.cancel.is_requested());
         let Some(outcome) = Job::finished(&mut self.jobs.paste).filter(|_| is_wanted) else {
             return;
         };
@@ -71,7 +73,7 @@ impl App {
     }
 
     fn offer_pasted(&mut self, Pasted { pattern, rule, objection, warnings, about }: Pasted) {
-        let Some(setup) = self.heard.report.as_ref().map(|report| report.setup) else { return };
+        let Some(setup) = self.latest.report.as_ref().map(|report| report.setup) else { return };
         let name = about.title();
         warnings.into_iter().for_each(|warning| self.toasts.info(warning));
         let (width, height, pattern) = (pattern.width(), pattern.height(), Arc::new(pattern));
@@ -81,13 +83,13 @@ impl App {
             ));
         }
         self.offer_notes(PASTED_NOTES, &about);
-        if let Some(need) = objection.and_then(|error| error.foreign_need()) {
+        if let Some(need) = objection.and_then(|error| error.unsupported_feature()) {
             let text = format!("{name} needs {need}, so it cannot run here as it was meant to.");
             return self.toasts.about(PASTE, |toasts| {
-                toasts.offer(text, "Paste its cells", Action::Hold(pattern))
+                toasts.offer(text, "Paste its cells", Action::StartPasting(pattern))
             });
         }
-        self.hold(pattern);
+        self.start_pasting(pattern);
         if let Some(rule) = rule.filter(|&rule| rule != setup.rule) {
             let use_rule = Action::command(Command::SetRule(rule), Gesture::Begins);
             let text = format!("{name} was made for {rule}.");
@@ -95,9 +97,9 @@ impl App {
         }
     }
 
-    pub fn hold(&mut self, pattern: Arc<Pattern>) {
+    pub fn start_pasting(&mut self, pattern: Arc<Pattern>) {
         self.tools.choose(Tool::Paste(pattern));
-        if self.fixtures.is_touch {
+        if self.environment.is_touch {
             self.toasts.info("Tap the board to place it, and then pick a tool.");
         }
     }

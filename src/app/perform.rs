@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    action::{Action, Errand},
+    action::{Action, FilePurpose},
     dialogs::Question,
     plot_file,
     quitting::Quitting,
@@ -12,20 +12,20 @@ use super::{
     tools::Tool,
 };
 use crate::{
-    controller::{Delivery, Edit, Purpose, Report, Request, Shelving},
+    controller::{CopyPurpose, Delivery, Edit, Request, StatusReport, UserDataRequest},
     formats::{
         Output, Overrides,
-        link::{Invitation, split_off_engine},
+        link::{ShareFormat, split_off_engine},
     },
     platform::{own_address, random_seed, reserve_clipboard},
     render::{Figure, Look},
-    search::Quest,
+    search::SearchGoal,
     session::Gesture,
     world::{Command, Point, Preset, Symmetry},
 };
 
 impl App {
-    pub fn perform(&mut self, action: Action, report: &Report) {
+    pub fn perform(&mut self, action: Action, report: &StatusReport) {
         let board = report.setup_on_screen().size;
         if !action.needs_no_board() {
             self.close_explorer();
@@ -42,10 +42,12 @@ impl App {
             }
             Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, report.setup),
             Action::TakeRule(rule) => self.take_rule(rule),
-            Action::Surprise => self.look_for(Quest::Surprises),
-            Action::Mutate => self.look_for(Quest::Neighbors(self.current_recipe(report))),
-            Action::Star(recipe) => self.dialogs.ask(Question::Name(recipe)),
-            Action::StarBoard => self.dialogs.ask(Question::Name(self.current_recipe(report))),
+            Action::Surprise => self.look_for(SearchGoal::Surprises),
+            Action::Mutate => self.look_for(SearchGoal::Neighbors(self.current_recipe(report))),
+            Action::AddFavorite(recipe) => self.dialogs.ask(Question::Name(recipe)),
+            Action::AddBoardToFavorites => {
+                self.dialogs.ask(Question::Name(self.current_recipe(report)))
+            }
             Action::ToggleExplorer if self.explorer.is_some() => self.close_explorer(),
             Action::ToggleExplorer if report.replay.is_some() => {}
             Action::ToggleExplorer => self.open_explorer(report),
@@ -56,7 +58,7 @@ impl App {
                 self.command(Command::Fill(soup), Gesture::Begins);
                 self.command(Command::SetRule(preset.rule()), Gesture::Continues);
                 self.request(Request::Play(true));
-                self.viewport.lens.goal.fit();
+                self.viewport.camera.goal.fit();
             }
             Action::OpenAnyway { path, mut overrides, keeps_rule } => {
                 match keeps_rule {
@@ -81,7 +83,7 @@ impl App {
             Action::CycleMirror => self.tools.cycle_mirror(),
             Action::CycleZoom => self.tools.cycle_zoom(),
             Action::Cancel
-                if self.under_way.cancel_what_is_in_the_way() || self.dialogs.close_one() => {}
+                if self.in_progress.cancel_blocking_work() || self.dialogs.close_one() => {}
             Action::Cancel if self.explorer.is_some() => self.close_explorer(),
             Action::Cancel => self.tools.cancel(),
             Action::SelectAll => {
@@ -93,48 +95,49 @@ impl App {
                 self.tools.delete();
             }
             Action::Copy => self.copy_selection(),
-            Action::Paste => self.wishes.paste = true,
+            Action::Paste => self.window_commands.paste = true,
             Action::Delete => self.tools.delete(),
-            Action::Turn(turn) => {
-                if !self.tools.turn(turn, board) {
+            Action::Transform(transform) => {
+                if !self.tools.transform(transform, board) {
                     self.toasts.info("Turned, the selection would not fit on the board.");
                 }
             }
-            Action::Keep(name) => self.tools.copy(Purpose::Library(name)),
-            Action::Pick(pattern) => self.pick(pattern),
-            Action::Hold(pattern) => self.hold(pattern),
+            Action::AddToLibrary(name) => self.tools.copy(CopyPurpose::Library(name)),
+            Action::PickPattern(pattern) => self.pick(pattern),
+            Action::StartPasting(pattern) => self.start_pasting(pattern),
 
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
-            Action::Fit => self.viewport.lens.goal.fit(),
+            Action::Fit => self.viewport.camera.goal.fit(),
             Action::Grid => self.appearance.grid ^= true,
             Action::Look(look) => self.choose_look(look, report),
             Action::CycleLook => self.choose_look(self.appearance.look(report).next(), report),
             Action::StrobeGuard => self.appearance.has_strobe_guard ^= true,
             Action::HideOverlay => {
                 self.panels.are_hidden ^= true;
-                if self.panels.are_hidden && !self.fixtures.is_touch {
+                if self.panels.are_hidden && !self.environment.is_touch {
                     self.toasts.info("H brings the controls back.");
                 }
             }
-            Action::FullScreen => self.wishes.toggle_full_screen = true,
+            Action::FullScreen => self.window_commands.toggle_full_screen = true,
             Action::Settings => self.panels.shows_settings ^= true,
 
-            Action::AskPath(errand) => {
-                self.dialogs.ask_for_path(errand, None, &self.fixtures.context)
+            Action::AskPath(purpose) => {
+                self.dialogs.ask_for_path(purpose, None, &self.environment.context)
             }
-            Action::Chosen(errand, path) => self.run_errand(errand, path, report),
+            Action::Chosen(purpose, path) => self.use_chosen_file(purpose, path, report),
             Action::CopyLink => {
                 // What suits this machine may not suit the one that opens the link.
-                let link = Invitation::Link(split_off_engine(&own_address().unwrap_or_default()).0);
-                self.share(Delivery::Invitation(link), report)
+                let link =
+                    ShareFormat::Link(split_off_engine(&own_address().unwrap_or_default()).0);
+                self.share(Delivery::ShareFormat(link), report)
             }
-            Action::CopyCommand => self.share(Delivery::Invitation(Invitation::Command), report),
+            Action::CopyCommand => self.share(Delivery::ShareFormat(ShareFormat::Command), report),
             Action::Export => self.dialogs.export.open_at(report.speed),
             Action::Patterns => {
                 self.dialogs.library.open ^= true;
                 if self.dialogs.library.open {
-                    self.request(Request::Shelve(Shelving::List));
+                    self.request(Request::UserData(UserDataRequest::List));
                 }
             }
             Action::About(about) => {
@@ -143,28 +146,29 @@ impl App {
             }
             Action::Help => self.dialogs.help_open ^= true,
             Action::Benchmark => self.dialogs.benchmark.open = true,
-            Action::Say(text) => self.toasts.info(text),
-            Action::Complain(text) => self.toasts.error(text),
+            Action::Inform(text) => self.toasts.info(text),
+            Action::ShowError(text) => self.toasts.error(text),
             Action::Quit if self.dialogs.export.is_running() => {
-                (self.quitting, self.wishes.attention) = (Quitting::AskingAboutExport, true)
+                (self.quitting, self.window_commands.attention) =
+                    (Quitting::AskingAboutExport, true)
             }
             Action::Quit | Action::QuitDespiteExport => {
-                self.link.send(self.quitting.wait_for(None))
+                self.controller.send(self.quitting.wait_for(None))
             }
             Action::QuitUnsaved => self.close_as_agreed(),
         }
         self.send_tool_requests();
-        self.fixtures.context.request_repaint();
+        self.environment.context.request_repaint();
     }
 
     pub fn close_as_agreed(&mut self) {
         self.quitting = Quitting::Agreed;
-        self.wishes.end.get_or_insert(Ok(()));
+        self.window_commands.end.get_or_insert(Ok(()));
     }
 
     pub fn request(&mut self, request: Request) {
         if let Request::Thumbnail(autosave) = &request {
-            self.heard.earlier.await_picture(autosave.fingerprint);
+            self.latest.earlier.await_picture(autosave.fingerprint);
         }
         if matches!(request, Request::Open(..) | Request::Restore(..)) {
             self.toasts.forget(WORLD);
@@ -183,7 +187,7 @@ impl App {
             self.tools.end_drag();
         }
         self.send_tool_requests();
-        self.link.send(request);
+        self.controller.send(request);
     }
 
     fn command(&mut self, command: Command, gesture: Gesture) {
@@ -194,7 +198,7 @@ impl App {
         if self.tools.selection.is_some() {
             reserve_clipboard();
         }
-        self.tools.copy(Purpose::Clipboard);
+        self.tools.copy(CopyPurpose::Clipboard);
     }
 
     fn set_up_mandala(&mut self) {
@@ -203,12 +207,12 @@ impl App {
         self.set_up_for(Preset::CRYSTALS);
         self.tools.choose(Tool::Figure(Figure::Oval));
         self.tools.mirror(Symmetry::Eightfold);
-        self.viewport.lens.goal.fit();
+        self.viewport.camera.goal.fit();
         self.toasts
             .info("Drag out some rings and boxes, and watch them grow. Try other colors too.");
     }
 
-    fn choose_look(&mut self, look: Look, report: &Report) {
+    fn choose_look(&mut self, look: Look, report: &StatusReport) {
         self.appearance.choose(look);
         self.dialogs.export.options.look = report.replay.as_ref().map(|_| look);
         self.toasts.replace(
@@ -220,41 +224,43 @@ impl App {
         );
     }
 
-    fn run_errand(&mut self, errand: Errand, path: PathBuf, report: &Report) {
-        match errand {
-            Errand::Open => self.request(Request::Open(path, Overrides::default())),
-            Errand::Save => {
+    fn use_chosen_file(&mut self, purpose: FilePurpose, path: PathBuf, report: &StatusReport) {
+        match purpose {
+            FilePurpose::Open => self.request(Request::Open(path, Overrides::default())),
+            FilePurpose::Save => {
                 let output = Output::for_path(&path).unwrap_or(Output::Spore);
                 self.request(Request::SaveAs(path, output));
             }
-            Errand::KeepElsewhere => self.link.send(self.quitting.wait_for(Some(path))),
-            Errand::Screenshot => self.share(Delivery::Screenshot(path), report),
-            Errand::Page => self.share(Delivery::Page(path), report),
-            Errand::Recording => self.save_recording(path),
-            Errand::Plot => match plot_file::save(&*self.fixtures.platform.disk, &path, report) {
-                Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
-                Err(error) => self.toasts.error(error.to_string()),
-            },
-            Errand::SaveReport => {
-                match self.dialogs.benchmark.save(&*self.fixtures.platform.disk, &path) {
+            FilePurpose::SaveElsewhere => self.controller.send(self.quitting.wait_for(Some(path))),
+            FilePurpose::Screenshot => self.share(Delivery::Screenshot(path), report),
+            FilePurpose::Page => self.share(Delivery::Page(path), report),
+            FilePurpose::Recording => self.save_recording(path),
+            FilePurpose::Plot => {
+                match plot_file::save(&*self.environment.platform.disk, &path, report) {
                     Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
                     Err(error) => self.toasts.error(error.to_string()),
                 }
             }
-            Errand::CompareReport => {
+            FilePurpose::SaveReport => {
+                match self.dialogs.benchmark.save(&*self.environment.platform.disk, &path) {
+                    Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
+                    Err(error) => self.toasts.error(error.to_string()),
+                }
+            }
+            FilePurpose::CompareReport => {
                 if let Err(error) =
-                    self.dialogs.benchmark.compare_with(&*self.fixtures.platform.disk, &path)
+                    self.dialogs.benchmark.compare_with(&*self.environment.platform.disk, &path)
                 {
                     self.toasts.error(error.to_string());
                 }
             }
-            Errand::Export => {
+            FilePurpose::Export => {
                 let export = &mut self.dialogs.export;
                 match export.chosen_recording() {
                     Some(take) => {
-                        export.export_recording(take, path, self.fixtures.platform.disk.clone())
+                        export.export_recording(take, path, self.environment.platform.disk.clone())
                     }
-                    None => self.share(Delivery::Export(path, self.viewport.shot()), report),
+                    None => self.share(Delivery::Export(path, self.viewport.view_state()), report),
                 }
             }
         }

@@ -3,22 +3,22 @@
 use std::{io::Write, path::Path};
 
 use crate::{
-    analysis::{CSV_COLUMNS, Chart, CsvRow, Sheet, write_svg},
-    controller::Report,
+    analysis::{CSV_COLUMNS, Chart, CsvRow, SampleFormat, write_svg},
+    controller::StatusReport,
     platform::Disk,
-    storage::StoreError,
+    storage::StorageError,
 };
 
 pub fn save(
     disk: &dyn Disk,
     path: &Path,
-    Report { measured, setup, .. }: &Report,
-) -> Result<(), StoreError> {
+    StatusReport { plot, setup, .. }: &StatusReport,
+) -> Result<(), StorageError> {
     let mut fill = |out: &mut dyn Write| {
-        if Sheet::for_path(path) == Some(Sheet::Svg) {
+        if SampleFormat::for_path(path) == Some(SampleFormat::Svg) {
             let mut chart = Chart::new(setup.rule.to_string());
-            chart.add(&measured.samples);
-            chart.breaks.clone_from(&measured.breaks);
+            chart.add(&plot.samples);
+            chart.breaks.clone_from(&plot.breaks);
             return write_svg(
                 &format!("{}, {}, seed {}.", setup.size, setup.edges, setup.seed),
                 &[chart],
@@ -26,7 +26,7 @@ pub fn save(
             );
         }
         writeln!(out, "{CSV_COLUMNS}")?;
-        measured.samples.iter().try_for_each(|sample| writeln!(out, "{}", CsvRow(sample)))
+        plot.samples.iter().try_for_each(|sample| writeln!(out, "{}", CsvRow(sample)))
     };
-    disk.replace(path, &mut fill).map_err(StoreError::writing(path))
+    disk.replace(path, &mut fill).map_err(StorageError::writing(path))
 }

@@ -28,7 +28,7 @@ const TOOLS: [(&str, Tool); 7] = [
 
 /// A value that means nothing here is passed over.
 #[derive(Default)]
-pub struct Habits {
+pub struct Preferences {
     /// As they were at the start.
     stored: Settings,
     /// As they were last seen. What an option or a preset chose at the start is no habit.
@@ -42,7 +42,7 @@ fn name_of(speed: Speed) -> String {
     if let Speed::PerSecond(speed) = speed { speed.to_string() } else { "max".into() }
 }
 
-impl Habits {
+impl Preferences {
     pub fn new(stored: Settings) -> Self {
         Self { recent: Recent::of(&stored), stored, ..Self::default() }
     }

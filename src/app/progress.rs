@@ -5,32 +5,32 @@ use std::{sync::Arc, time::Duration};
 use egui::{Align2, Rect};
 
 use super::widgets::progress_bar;
-use crate::{controller::Progress, platform::Stop};
+use crate::{controller::Progress, platform::CancelToken};
 
 /// How long work takes before it gets a bar, and then between two frames of the bar. On a software
 /// driver each frame slows the work.
-const PATIENCE: Duration = Duration::from_millis(300);
+const BAR_DELAY: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
-pub struct UnderWay {
+pub struct ProgressBars {
     /// Cancels the work with a bar that the world is waiting for.
-    in_the_way: Option<Stop>,
+    blocking_work: Option<CancelToken>,
 }
 
-impl UnderWay {
+impl ProgressBars {
     /// Returns whether there was any. A stray key must not cancel a save.
-    pub fn cancel_what_is_in_the_way(&self) -> bool {
-        self.in_the_way.as_ref().map(Stop::raise).is_some()
+    pub fn cancel_blocking_work(&self) -> bool {
+        self.blocking_work.as_ref().map(CancelToken::request).is_some()
     }
 
     pub fn show(&mut self, context: &egui::Context, area: Rect, all: &[Arc<Progress>]) {
         let mut long = Vec::new();
         for progress in all {
-            let left = PATIENCE.checked_sub(progress.started.elapsed());
-            context.request_repaint_after(left.unwrap_or(PATIENCE));
+            let left = BAR_DELAY.checked_sub(progress.started.elapsed());
+            context.request_repaint_after(left.unwrap_or(BAR_DELAY));
             long.extend(left.is_none().then_some(progress));
         }
-        self.in_the_way = long.iter().rfind(|it| it.holds_up_world).map(|it| it.cancel.clone());
+        self.blocking_work = long.iter().rfind(|it| it.holds_up_world).map(|it| it.cancel.clone());
         if long.is_empty() {
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::action::{Action, Errand};
+use super::action::{Action, FilePurpose};
 use crate::controller::Request;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Quitting {
     /// Gives the request to wait for.
     pub fn wait_for(&mut self, elsewhere: Option<PathBuf>) -> Request {
         *self = Self::Waiting;
-        elsewhere.map_or(Request::PrepareToClose, Request::KeepElsewhere)
+        elsewhere.map_or(Request::PrepareToClose, Request::SaveElsewhere)
     }
 
     /// Shows any question.
@@ -37,7 +37,7 @@ impl Quitting {
                 "The world could not be saved",
                 format!("Quitting now would lose it: {problem}."),
                 vec![
-                    ("Save it elsewhere…", Action::AskPath(Errand::KeepElsewhere)),
+                    ("Save it elsewhere…", Action::AskPath(FilePurpose::SaveElsewhere)),
                     ("Quit without saving", Action::QuitUnsaved),
                 ],
             ),

@@ -7,7 +7,7 @@ use super::{
     widgets::counted,
 };
 use crate::{
-    controller::{Meter, Notice, Report},
+    controller::{Notice, RateMeter, StatusReport},
     engine::EngineError,
     platform::{Instant, catch_panic},
     record::Speed,
@@ -18,10 +18,10 @@ const TITLE_INTERVAL: Duration = Duration::from_millis(500);
 /// A window that nobody sees draws nothing. This often, it still takes keys and keeps its title.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
 /// At full speed, frames that a software driver draws cost generations. Input still gets its own at once.
-const FLAT_OUT_INTERVALS: (Duration, Duration) =
+const FULL_SPEED_INTERVALS: (Duration, Duration) =
     (Duration::from_millis(70), Duration::from_secs(1));
 
-pub struct Shell {
+pub struct AppRunner {
     pub app: App,
     pub surface: Surface,
     /// As of the last frame.
@@ -35,23 +35,23 @@ pub struct Shell {
     max_texture_side: usize,
     opened: Instant,
     last_frame: Instant,
-    frames: Meter,
+    frames: RateMeter,
     pub input: InputQueue,
     title: (String, Instant),
 }
 
-impl Shell {
-    /// Takes what [`Surface::best`] gives. `wake` should lead to [`Self::show_news`].
+impl AppRunner {
+    /// Takes what [`Surface::best`] gives. `wake` should lead to [`Self::show_updates`].
     pub fn new(
         context: &egui::Context,
-        (surface, hardware, excuse): (Surface, Hardware, Option<Notice>),
+        (surface, hardware, fallback_note): (Surface, Hardware, Option<Notice>),
         launch: Launch,
         small_screen: bool,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let (draws_on_cpu, now) = (hardware.draws_on_cpu(), Instant::now());
         let mut app = App::new(context, hardware, launch, small_screen, wake);
-        match excuse {
+        match fallback_note {
             Some(Notice::Error(text)) => app.toasts.error(text),
             Some(Notice::Info(text)) => app.toasts.info(text),
             _ => {}
@@ -69,7 +69,7 @@ impl Shell {
             draws_on_cpu,
             opened: now,
             last_frame: now,
-            frames: Meter::default(),
+            frames: RateMeter::default(),
             input: InputQueue::default(),
             title: (String::new(), now),
         }
@@ -83,14 +83,15 @@ impl Shell {
     }
 
     /// Whether frames take their time from the generations.
-    fn spares_cores(&self) -> bool {
-        let is_flat_out = |report: &Report| report.playing && report.speed == Speed::Unlimited;
-        self.draws_on_cpu && self.app.heard.report.as_ref().is_some_and(is_flat_out)
+    fn limits_frame_rate(&self) -> bool {
+        let is_at_full_speed =
+            |report: &StatusReport| report.playing && report.speed == Speed::Unlimited;
+        self.draws_on_cpu && self.app.latest.report.as_ref().is_some_and(is_at_full_speed)
     }
 
-    pub fn show_news(&mut self) {
-        let interval = (3 * self.frame_cost).clamp(FLAT_OUT_INTERVALS.0, FLAT_OUT_INTERVALS.1);
-        let wait = if self.spares_cores() { interval } else { Duration::ZERO };
+    pub fn show_updates(&mut self) {
+        let interval = (3 * self.frame_cost).clamp(FULL_SPEED_INTERVALS.0, FULL_SPEED_INTERVALS.1);
+        let wait = if self.limits_frame_rate() { interval } else { Duration::ZERO };
         self.repaint_at(self.last_frame + wait);
     }
 
@@ -100,7 +101,7 @@ impl Shell {
         input.max_texture_side = Some(self.max_texture_side);
         input.events = self.input.next_frame(input.events);
 
-        let context = self.app.fixtures.context.clone();
+        let context = self.app.environment.context.clone();
         let mut output = context.run_ui(input, |ui| self.app.frame(ui, self.frames.rate()));
         let layer = self.surface.painter.prepare(&context, &mut output);
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
@@ -118,7 +119,7 @@ impl Shell {
     }
 
     fn draw(&mut self, layer: Layer) {
-        if let Some(Report { board: Some(board), engine, .. }) = &self.app.heard.report {
+        if let Some(StatusReport { board: Some(board), engine, .. }) = &self.app.latest.report {
             log::trace!(
                 "drawing a frame of generation {} from engine {}",
                 board.generation,
@@ -126,27 +127,27 @@ impl Shell {
             );
         }
         self.frames.count(self.last_frame, 1);
-        let staged = self.app.staged(self.last_frame - self.opened);
-        let presented = catch_panic(|| self.surface.present(staged.as_ref(), layer));
+        let placed = self.app.placed(self.last_frame - self.opened);
+        let presented = catch_panic(|| self.surface.present(placed.as_ref(), layer));
         let is_easing = self.surface.painter.presenter.is_easing();
         if is_easing != self.app.appearance.easing_since.is_some() {
             self.repaint_at(self.last_frame);
         }
         self.app.note_easing(is_easing, self.last_frame - self.opened);
         match presented.unwrap_or_else(|panic| Err(EngineError::Graphics(panic.to_string()))) {
-            Ok(true) => self.show_news(),
+            Ok(true) => self.show_updates(),
             Ok(false) => {}
             // The conductor finds the device gone as it closes, and rescues the world.
             Err(error) => {
                 let fault = self.surface.gpu.fail(error);
-                self.app.wishes.end.get_or_insert(Err(AppError::Lost(fault.to_string())));
+                self.app.window_commands.end.get_or_insert(Err(AppError::Lost(fault.to_string())));
             }
         }
     }
 
     /// If it is time to change it.
     pub fn new_title(&mut self) -> Option<&str> {
-        let report = self.app.heard.report.as_ref().filter(|report| !report.is_catching_up)?;
+        let report = self.app.latest.report.as_ref().filter(|report| !report.is_catching_up)?;
         let (generation, cells) = (report.census.0, report.census.1.iter().sum::<u64>());
         let state = if report.playing { "playing" } else { "paused" };
         let mode = if report.recording {

@@ -9,7 +9,7 @@ use crate::{
     engine::Gpu,
     platform::Disk,
     render::{Offscreen, Scene},
-    storage::StoreError,
+    storage::StorageError,
     world::PackedWorld,
 };
 
@@ -28,11 +28,11 @@ pub fn start(
         let capture = capture.map_err(|error| error.to_string())?;
         let capture = capture.ok_or("there is not enough graphics memory for a screenshot")?;
         let image = capture.await.map_err(|error| error.to_string())?;
-        if progress.cancel.is_raised() {
+        if progress.cancel.is_requested() {
             return Ok("The screenshot was cancelled.".into());
         }
         let written = disk.replace(&path, &mut |out| image.write_png(Some(&world.unpacked()), out));
-        written.map_err(|error| StoreError::writing(&path)(error).to_string())?;
+        written.map_err(|error| StorageError::writing(&path)(error).to_string())?;
         Ok(format!("Saved {}", path.display()))
     })
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
     appearance::Appearance,
-    autosave_list::EarlierWorlds,
+    autosave_list::AutosaveList,
     dialogs::Dialogs,
     error::AppError,
     explorer::Explorer,
@@ -12,8 +12,8 @@ use super::{
     keys::{self, Binding, Focus},
     launch::{Launch, default_size},
     panels::Panels,
-    preferences::Habits,
-    progress::UnderWay,
+    preferences::Preferences,
+    progress::ProgressBars,
     quitting::Quitting,
     style,
     toasts::{LAST_WORLD, Toasts},
@@ -21,19 +21,21 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    controller::{Link, Opening, Progress, Report, Request, Shelving, Start},
-    engine::{Choice, Gpu},
+    controller::{
+        ControllerHandle, LoadedFile, Progress, Request, Start, StatusReport, UserDataRequest,
+    },
+    engine::{EngineChoice, Gpu},
     formats::Pasted,
     platform::{IS_BROWSER, Platform, wait_for},
-    render::{BACKDROP, Hardware, Scene, Staged, Subject},
-    search::Find,
+    render::{BACKDROP, FrameContent, Hardware, PlacedContent, Scene},
+    search::FoundRule,
     storage::{Favorite, Settings},
     world::{Preset, Size},
 };
 
 /// What only the real window can do.
 #[derive(Default)]
-pub struct Wishes {
+pub struct WindowCommands {
     pub paste: bool,
     pub toggle_full_screen: bool,
     /// There is a question that the user must see, even if the window is minimized.
@@ -44,11 +46,11 @@ pub struct Wishes {
 
 /// What the conductor has said.
 #[derive(Default)]
-pub struct Heard {
+pub struct ControllerState {
     /// Absent until the first world is there.
-    pub report: Option<Report>,
-    pub under_way: Vec<Arc<Progress>>,
-    pub earlier: EarlierWorlds,
+    pub report: Option<StatusReport>,
+    pub in_progress: Vec<Arc<Progress>>,
+    pub earlier: AutosaveList,
     pub favorites: Vec<Favorite>,
     pub recordings: Vec<PathBuf>,
 }
@@ -58,13 +60,13 @@ pub struct Jobs {
     /// Their outcomes are what to tell the user.
     pub files: Vec<Job<String>>,
     /// Its outcome is the text, unless that is too long.
-    pub invitation: Option<Job<Option<String>>>,
+    pub share_format: Option<Job<Option<String>>>,
     pub paste: Option<Job<Pasted>>,
-    pub find: Option<Job<Find>>,
+    pub find: Option<Job<FoundRule>>,
 }
 
 /// What the app was started with.
-pub struct Fixtures {
+pub struct Environment {
     pub context: egui::Context,
     pub platform: Platform,
     pub gpu: Option<Gpu>,
@@ -80,9 +82,9 @@ pub struct Fixtures {
 }
 
 pub struct App {
-    pub fixtures: Fixtures,
-    pub link: Link,
-    pub heard: Heard,
+    pub environment: Environment,
+    pub controller: ControllerHandle,
+    pub latest: ControllerState,
     pub tools: Tools,
     pub viewport: Viewport,
     pub appearance: Appearance,
@@ -90,13 +92,13 @@ pub struct App {
     pub explorer: Option<Explorer>,
     pub dialogs: Dialogs,
     pub toasts: Toasts,
-    pub under_way: UnderWay,
+    pub in_progress: ProgressBars,
     pub jobs: Jobs,
     /// As the last frame ended, since Esc takes the focus away before the next begins.
     pub focus: Focus,
-    pub wishes: Wishes,
+    pub window_commands: WindowCommands,
     pub quitting: Quitting,
-    pub habits: Habits,
+    pub preferences: Preferences,
 }
 
 impl App {
@@ -111,10 +113,10 @@ impl App {
         let Launch { mut choices, seed, mut file, look, record_to, data_folder, platform, .. } =
             launch;
         style::apply(context, launch.is_touch);
-        if let Some((_, Opening::Soup(linked))) = file {
+        if let Some((_, LoadedFile::Soup(linked))) = file {
             (choices, file) = (linked, None);
         }
-        let fixtures = Fixtures {
+        let environment = Environment {
             context: context.clone(),
             platform: platform.clone(),
             gpu: hardware.display.clone(),
@@ -126,20 +128,20 @@ impl App {
             has_data_folder: data_folder.is_some(),
             keeps_settings: launch.settings.is_some(),
         };
-        let (size, mut dialogs) = (fixtures.default_size, Dialogs::new(&hardware));
-        let mut habits = Habits::new(launch.settings.unwrap_or_default());
-        if let Some((path, Opening::Recording(_))) = &file {
-            habits.note_file(path);
+        let (size, mut dialogs) = (environment.default_size, Dialogs::new(&hardware));
+        let mut preferences = Preferences::new(launch.settings.unwrap_or_default());
+        if let Some((path, LoadedFile::Recording(_))) = &file {
+            preferences.note_file(path);
             dialogs.export.offer_recording(path.clone());
         }
-        let (appearance, opening) =
-            (Appearance::new(look, habits.look()), file.map(|(_, opening)| opening));
+        let (appearance, loaded) =
+            (Appearance::new(look, preferences.look()), file.map(|(_, loaded)| loaded));
         let origin = choices.origin(size, seed);
         let soup = origin.recipe.soup;
-        let start = Start { hardware, origin, opening, look: appearance.own_look(), data_folder };
+        let start = Start { hardware, origin, loaded, look: appearance.own_look(), data_folder };
         let mut app = Self {
-            link: Link::start(start, platform, wake),
-            heard: Heard::default(),
+            controller: ControllerHandle::start(start, platform, wake),
+            latest: ControllerState::default(),
             tools: Tools::new(),
             viewport: Viewport::new(size),
             appearance,
@@ -147,70 +149,77 @@ impl App {
             explorer: None,
             dialogs,
             toasts: Toasts::default(),
-            under_way: UnderWay::default(),
+            in_progress: ProgressBars::default(),
             jobs: Jobs::default(),
             focus: Focus::Board,
-            wishes: Wishes::default(),
+            window_commands: WindowCommands::default(),
             quitting: Quitting::default(),
-            habits,
-            fixtures,
+            preferences,
+            environment,
         };
         app.tools.symmetry = soup.symmetry;
         app.refresh_lists();
         if launch.engine.tries_gpu() {
             // A page has no error to exit with, and can as well go on.
-            let is_required = launch.engine == Choice::Gpu && !IS_BROWSER;
-            app.link.send(Request::Engine { choice: launch.engine, is_required });
+            let is_required = launch.engine == EngineChoice::Gpu && !IS_BROWSER;
+            app.controller.send(Request::Engine { choice: launch.engine, is_required });
         }
         if record_to.is_some() {
-            app.link.send(Request::StartRecording(record_to));
+            app.controller.send(Request::StartRecording(record_to));
         }
-        if app.fixtures.is_fresh {
+        if app.environment.is_fresh {
             app.set_up_for(choices.preset());
         }
-        if launch.is_still {
-            app.link.send(Request::Play(false));
+        if launch.starts_paused {
+            app.controller.send(Request::Play(false));
         }
-        app.take_up_habits(choices.preset());
-        launch.complaint.into_iter().for_each(|complaint| app.toasts.error(complaint));
+        app.apply_preferences(choices.preset());
+        launch
+            .settings_error
+            .into_iter()
+            .for_each(|settings_error| app.toasts.error(settings_error));
         app
     }
 
     /// Another window may have changed them, so this is for whenever a menu opens or the window gets the focus.
     pub fn refresh_lists(&mut self) {
-        if self.fixtures.has_data_folder {
-            self.link.send(Request::Shelve(Shelving::ListFavorites));
-            self.link.send(Request::Shelve(Shelving::ListRecordings));
-            self.link.send(Request::ListAutosaves);
+        if self.environment.has_data_folder {
+            self.controller.send(Request::UserData(UserDataRequest::ListFavorites));
+            self.controller.send(Request::UserData(UserDataRequest::ListRecordings));
+            self.controller.send(Request::ListAutosaves);
         }
     }
 
-    fn take_up_habits(&mut self, preset: &Preset) {
-        self.tools.color = self.habits.color().unwrap_or(self.tools.color);
-        self.panels.folded.extend(self.habits.folded());
-        self.habits.speed().into_iter().for_each(|speed| self.link.send(Request::Speed(speed)));
+    fn apply_preferences(&mut self, preset: &Preset) {
+        self.tools.color = self.preferences.color().unwrap_or(self.tools.color);
+        self.panels.folded.extend(self.preferences.folded());
+        self.preferences
+            .speed()
+            .into_iter()
+            .for_each(|speed| self.controller.send(Request::Speed(speed)));
         // That preset has its own.
         if !preset.is_classic() {
-            self.appearance.grid = self.habits.grid();
-            self.habits.tool().into_iter().for_each(|tool| self.tools.choose(tool));
+            self.appearance.grid = self.preferences.grid();
+            self.preferences.tool().into_iter().for_each(|tool| self.tools.choose(tool));
         }
     }
 
     /// Has those that have changed written, with any others.
-    pub fn keep_habits(&mut self, mut changes: Settings) {
-        if let Some(report) = &self.heard.report {
-            changes.extend(self.habits.changes(
+    pub fn save_preferences(&mut self, mut changes: Settings) {
+        if let Some(report) = &self.latest.report {
+            changes.extend(self.preferences.changes(
                 report.speed,
                 &self.appearance,
                 &self.tools,
                 &self.panels,
             ));
         }
-        let files =
-            std::mem::take(&mut self.habits.new_files).into_iter().map(Shelving::RememberFile);
-        if self.fixtures.keeps_settings {
-            let changes = (!changes.is_empty()).then_some(Shelving::Remember(changes));
-            files.chain(changes).for_each(|change| self.link.send(Request::Shelve(change)));
+        let files = std::mem::take(&mut self.preferences.new_files)
+            .into_iter()
+            .map(UserDataRequest::AddRecentFile);
+        if self.environment.keeps_settings {
+            let changes = (!changes.is_empty()).then_some(UserDataRequest::SaveSettings(changes));
+            files.chain(changes).for_each(|change| self.controller.send(Request::UserData(change)));
         }
     }
 
@@ -218,7 +227,7 @@ impl App {
     pub fn set_up_for(&mut self, preset: &Preset) {
         self.appearance.grid = preset.is_classic();
         self.tools.choose(if preset.is_classic() { Tool::Toggle } else { Tool::Pen });
-        self.link.send(Request::Play(!preset.is_classic()));
+        self.controller.send(Request::Play(!preset.is_classic()));
     }
 
     pub fn send_tool_requests(&mut self) {
@@ -226,36 +235,36 @@ impl App {
             if matches!(request, Request::Edit(_)) {
                 self.toasts.forget(LAST_WORLD);
             }
-            self.link.send(request);
+            self.controller.send(request);
         }
     }
 
     /// The file of the recording that is on screen.
     pub fn replayed(&self) -> Option<&PathBuf> {
-        self.heard.report.as_ref()?.replay.as_ref().and(self.dialogs.export.recording.as_ref())
+        self.latest.report.as_ref()?.replay.as_ref().and(self.dialogs.export.recording.as_ref())
     }
 
     pub fn scene(&self) -> Option<Scene> {
-        let report = self.heard.report.as_ref()?;
+        let report = self.latest.report.as_ref()?;
         Some(Scene {
             board: report.board.clone()?,
-            camera: self.viewport.lens.shown,
+            camera: self.viewport.camera.shown,
             look: self.appearance.look(report),
             grid: self.appearance.grid
-                || report.replay.as_ref().is_some_and(|replay| replay.shot.grid),
+                || report.replay.as_ref().is_some_and(|replay| replay.view_state.grid),
             diamonds: true,
             backdrop: BACKDROP,
         })
     }
 
     /// For a frame at this time, by any clock.
-    pub fn staged(&self, now: Duration) -> Option<Staged> {
+    pub fn placed(&self, now: Duration) -> Option<PlacedContent> {
         let guarded_at = self.appearance.has_strobe_guard.then_some(now);
-        let (subject, corner) = match self.explorer.as_ref().and_then(|it| it.subject.clone()) {
+        let (content, corner) = match self.explorer.as_ref().and_then(|it| it.content.clone()) {
             Some(grid) => grid,
-            None => (Subject::Board(self.scene()?.into()), self.viewport.corner),
+            None => (FrameContent::Board(self.scene()?.into()), self.viewport.corner),
         };
-        Some(Staged { subject, corner, guarded_at })
+        Some(PlacedContent { content, corner, guarded_at })
     }
 
     pub fn note_easing(&mut self, is_easing: bool, now: Duration) {
@@ -267,8 +276,8 @@ impl App {
 
     /// Lets the conductor finish, while the jobs are cancelled.
     pub fn close(&mut self) {
-        self.keep_habits(Settings::new());
-        let closed = self.link.close();
+        self.save_preferences(Settings::new());
+        let closed = self.controller.close();
         self.explorer = None;
         (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());
         wait_for(closed);

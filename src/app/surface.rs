@@ -6,14 +6,14 @@ use super::error::AppError;
 use crate::{
     controller::Notice,
     engine::{
-        Choice, EngineError, Gpu, Lineup,
+        AdapterQueue, EngineChoice, EngineError, Gpu,
         gpu::{Adapter, Display},
     },
-    render::{self, Hardware, Layer, Painter, Staged},
+    render::{self, Hardware, Layer, Painter, PlacedContent},
 };
 
 /// A window, or a page.
-pub trait Pane {
+pub trait WindowHandle {
     /// In pixels.
     fn size(&self) -> [u32; 2];
     fn display(&self) -> Option<Display>;
@@ -24,7 +24,7 @@ pub trait Pane {
 pub struct Surface {
     pub gpu: Gpu,
     pub painter: Painter,
-    window: Rc<dyn Pane>,
+    window: Rc<dyn WindowHandle>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -34,11 +34,11 @@ impl Surface {
     /// On the best adapter that can show a world. The host computes at first, even if that adapter is
     /// to take over. Also returns why it is not the best that there is.
     pub async fn best(
-        window: &Rc<dyn Pane>,
-        choice: Choice,
+        window: &Rc<dyn WindowHandle>,
+        choice: EngineChoice,
         adapter: Option<&str>,
     ) -> Result<(Self, Hardware, Option<Notice>), AppError> {
-        let mut displays = Lineup::new(adapter, window.display()).await?;
+        let mut displays = AdapterQueue::new(adapter, window.display()).await?;
         let processor = choice.on_host().unwrap_or_default();
         let show = async |gpu: &Gpu| {
             render::check(gpu, &processor).await.and_then(|()| Self::new(window, gpu))
@@ -46,19 +46,19 @@ impl Surface {
         let Some((gpu, surface)) = displays.find_display(show).await? else {
             return Err(displays.into_error().into());
         };
-        let passed_over = displays.take_excuse(&gpu.adapter.title()).map(Notice::Error);
-        let excuse = match choice {
+        let passed_over = displays.take_fallback_note(&gpu.adapter.title()).map(Notice::Error);
+        let fallback_note = match choice {
             _ if gpu.adapter.may_compute() => passed_over,
-            Choice::Gpu => return Err(AppError::NoGpuEngine),
-            Choice::Auto => {
-                passed_over.or(Some(Notice::Info(displays.into_excuse("the CPU engine"))))
+            EngineChoice::Gpu => return Err(AppError::NoGpuEngine),
+            EngineChoice::Auto => {
+                passed_over.or(Some(Notice::Info(displays.into_fallback_note("the CPU engine"))))
             }
-            Choice::Cpu | Choice::Reference => passed_over,
+            EngineChoice::Cpu | EngineChoice::Reference => passed_over,
         };
-        Ok((surface, Hardware { processor, display: Some(gpu) }, excuse))
+        Ok((surface, Hardware { processor, display: Some(gpu) }, fallback_note))
     }
 
-    fn new(window: &Rc<dyn Pane>, gpu: &Gpu) -> Result<Self, EngineError> {
+    fn new(window: &Rc<dyn WindowHandle>, gpu: &Gpu) -> Result<Self, EngineError> {
         let Adapter { instance, raw: adapter, .. } = &gpu.adapter;
         let surface = instance
             .create_surface(window.target(&gpu.adapter))
@@ -102,7 +102,7 @@ impl Surface {
         let fits = size == (self.configuration.width, self.configuration.height);
         if has_room && !(fits && self.is_configured) {
             (self.configuration.width, self.configuration.height) = size;
-            let _turn = self.gpu.hold_submissions();
+            let _lock = self.gpu.lock_submissions();
             self.surface.configure(&self.gpu.device, &self.configuration);
             self.is_configured = true;
         }
@@ -110,7 +110,11 @@ impl Surface {
     }
 
     /// Shows a frame if the window can take one. Returns whether another should follow at once.
-    pub fn present(&mut self, staged: Option<&Staged>, layer: Layer) -> Result<bool, EngineError> {
+    pub fn present(
+        &mut self,
+        placed: Option<&PlacedContent>,
+        layer: Layer,
+    ) -> Result<bool, EngineError> {
         use wgpu::CurrentSurfaceTexture as Current;
         self.gpu.check()?;
         if !self.fit_window()? {
@@ -138,7 +142,7 @@ impl Surface {
         let target = frame
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        self.gpu.submit(self.painter.paint(&target, staged, layer)?);
+        self.gpu.submit(self.painter.paint(&target, placed, layer)?);
         self.window.will_present();
         self.gpu.queue.present(frame);
         Ok(self.painter.presenter.is_easing())

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Rect};
 
 use super::{action::Action, widgets::target};
-use crate::controller::{Report, WorldId};
+use crate::controller::{StatusReport, WorldId};
 
 /// The topic of what holds only until another world is opened or started.
 pub const WORLD: &str = "world";
@@ -66,7 +66,7 @@ impl Toasts {
     }
 
     /// Drops what was said of a world that is gone. Errors and offers on other topics stay.
-    pub fn follow_world(&mut self, report: &Report, sent: u64) {
+    pub fn follow_world(&mut self, report: &StatusReport, sent: u64) {
         self.0.retain_mut(|toast| {
             if toast.world == Subject::Unknown {
                 toast.world = Subject::After(sent);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use crate::{
-    controller::{Edit, Purpose, Request, Turn},
+    controller::{CopyPurpose, Edit, Request, Transform},
     render::{Figure, Overlay, Preview},
     session::Gesture,
     world::{Color, Command, Pattern, Point, Region, Shape, Size, Symmetry},
@@ -49,7 +49,7 @@ pub struct Tools {
     pub symmetry: Symmetry,
     tool: Tool,
     /// What turning off the eraser, the zoom or a paste returns to.
-    resting_tool: Tool,
+    previous_tool: Tool,
     drag: Drag,
     pub selection: Option<Region>,
     requests: Vec<Request>,
@@ -80,7 +80,7 @@ impl Tools {
             color: Color::White,
             symmetry: Symmetry::None,
             tool: Tool::Pen,
-            resting_tool: Tool::Pen,
+            previous_tool: Tool::Pen,
             drag: Drag::None,
             selection: None,
             requests: Vec::new(),
@@ -101,7 +101,7 @@ impl Tools {
             .selection
             .filter(|_| matches!(tool, Tool::Select | Tool::ZoomIn | Tool::ZoomOut | Tool::Pan));
         if !matches!(tool, Tool::Eraser(_) | Tool::Paste(_) | Tool::ZoomIn | Tool::ZoomOut) {
-            self.resting_tool = tool.clone();
+            self.previous_tool = tool.clone();
         }
         self.tool = tool;
     }
@@ -117,7 +117,7 @@ impl Tools {
     pub fn cycle_eraser(&mut self) {
         let current = if let Tool::Eraser(diameter) = self.tool { diameter } else { 0 };
         let next = ERASER_DIAMETERS.into_iter().find(|&diameter| diameter > current);
-        self.choose(next.map_or(self.resting_tool.clone(), Tool::Eraser));
+        self.choose(next.map_or(self.previous_tool.clone(), Tool::Eraser));
     }
 
     pub fn mirror(&mut self, symmetry: Symmetry) {
@@ -133,7 +133,7 @@ impl Tools {
     pub fn cycle_zoom(&mut self) {
         self.choose(match self.tool {
             Tool::ZoomIn => Tool::ZoomOut,
-            Tool::ZoomOut => self.resting_tool.clone(),
+            Tool::ZoomOut => self.previous_tool.clone(),
             _ => Tool::ZoomIn,
         });
     }
@@ -143,7 +143,7 @@ impl Tools {
         if !matches!(self.drag, Drag::None) {
             self.end_drag();
         } else if self.selection.take().is_none() {
-            self.choose(self.resting_tool.clone());
+            self.choose(self.previous_tool.clone());
         }
     }
 
@@ -198,7 +198,7 @@ impl Tools {
             (Tool::Select, _) => {
                 self.selection = self.selection.filter(in_selection);
                 self.requests
-                    .extend(self.selection.map(|region| Request::Copy(region, Purpose::Carry)));
+                    .extend(self.selection.map(|region| Request::Copy(region, CopyPurpose::Carry)));
                 self.drag = if self.selection.is_some() {
                     Drag::Carrying { grab: cell, cells: None }
                 } else {
@@ -243,7 +243,7 @@ impl Tools {
                 let moved =
                     kept_on(board, vector(region.0) + vector(cell) - vector(grab), extent(region));
                 if moved != region {
-                    self.requests.push(Request::Edit(Edit::Move(region, Turn::None, moved.0)));
+                    self.requests.push(Request::Edit(Edit::Move(region, Transform::None, moved.0)));
                     self.selection = Some(moved);
                 }
             }
@@ -258,29 +258,30 @@ impl Tools {
         }
     }
 
-    pub fn can_turn(&self) -> bool {
+    pub fn can_transform(&self) -> bool {
         self.selection.is_some() || matches!(self.tool, Tool::Paste(_))
     }
 
     /// Turns what is being pasted, or else the selection about its center. Returns false, and does
     /// nothing, if the turned selection would not fit on the board.
-    pub fn turn(&mut self, turn: Turn, board: Size) -> bool {
+    pub fn transform(&mut self, transform: Transform, board: Size) -> bool {
         if let Tool::Paste(pattern) = &mut self.tool {
-            *pattern = turn.of(pattern).into();
+            *pattern = transform.of(pattern).into();
         } else if let Some(region) = self.selection {
             let old = extent(region);
-            let new = if turn == Turn::Clockwise { IVec2::new(old.y, old.x) } else { old };
+            let new =
+                if transform == Transform::Clockwise { IVec2::new(old.y, old.x) } else { old };
             let turned = kept_on(board, vector(region.0) + old / 2 - new / 2, new);
             if extent(turned) != new {
                 return false;
             }
-            self.requests.push(Request::Edit(Edit::Move(region, turn, turned.0)));
+            self.requests.push(Request::Edit(Edit::Move(region, transform, turned.0)));
             self.selection = Some(turned);
         }
         true
     }
 
-    pub fn copy(&mut self, purpose: Purpose) {
+    pub fn copy(&mut self, purpose: CopyPurpose) {
         self.requests.extend(self.selection.map(|region| Request::Copy(region, purpose)));
     }
 
@@ -397,7 +398,7 @@ mod tests {
     fn a_selection_is_clipped_to_the_board_and_stays_on_it_when_moved() {
         let mut tools = with(Tool::Select);
         drag(&mut tools, at(4, 2), at(-5, -5));
-        let moved = Request::Edit(Edit::Move((at(0, 0), at(4, 2)), Turn::None, at(95, 10)));
+        let moved = Request::Edit(Edit::Move((at(0, 0), at(4, 2)), Transform::None, at(95, 10)));
         assert_eq!(drag(&mut tools, at(1, 1), at(500, 11)).last(), Some(&moved));
         drag(&mut tools, at(3, 3), at(3, 3));
         assert_eq!(tools.selection, None);
@@ -407,7 +408,7 @@ mod tests {
     fn four_quarter_turns_bring_a_selection_back() {
         let mut tools = with(Tool::Select);
         drag(&mut tools, at(20, 20), at(27, 22));
-        assert!((0..4).all(|_| tools.turn(Turn::Clockwise, BOARD)));
+        assert!((0..4).all(|_| tools.transform(Transform::Clockwise, BOARD)));
         assert_eq!(tools.selection, Some((at(20, 20), at(27, 22))));
     }
 

@@ -5,26 +5,26 @@ use std::path::PathBuf;
 use egui::{Button, Response, Ui};
 
 use super::{
-    action::{Action, Errand},
+    action::{Action, FilePurpose},
     appearance::Appearance,
-    autosave_list::EarlierWorlds,
+    autosave_list::AutosaveList,
     keys::Binding,
     tools::Tools,
 };
 use crate::{
-    controller::{Edit, Report, Request},
+    controller::{Edit, Request, StatusReport},
     export::Options,
     render::Look,
     storage::Favorite,
 };
 
 pub struct View<'a> {
-    pub report: &'a Report,
-    /// How many requests have been sent, to compare with [`Report::handled`].
+    pub report: &'a StatusReport,
+    /// How many requests have been sent, to compare with [`StatusReport::handled`].
     pub sent: u64,
     pub tools: &'a Tools,
     pub bindings: &'a [Binding],
-    pub earlier: &'a EarlierWorlds,
+    pub earlier: &'a AutosaveList,
     pub favorites: &'a [Favorite],
     pub recordings: &'a [PathBuf],
     /// Files that were opened or saved, newest first.
@@ -73,7 +73,7 @@ impl View<'_> {
             Action::Cut | Action::Copy | Action::Delete => {
                 self.can_edit() && self.tools.selection.is_some()
             }
-            Action::Turn(_) => self.can_edit() && self.tools.can_turn(),
+            Action::Transform(_) => self.can_edit() && self.tools.can_transform(),
             Action::Request(Request::Edit(_))
             | Action::RandomFill
             | Action::Fill(_)
@@ -87,7 +87,7 @@ impl View<'_> {
             | Action::SelectAll
             | Action::Preset(_)
             | Action::Try(_) => self.can_edit(),
-            Action::AskPath(Errand::Recording) => self.has_recording,
+            Action::AskPath(FilePurpose::Recording) => self.has_recording,
             Action::About(None) => {
                 self.report.source.as_ref().is_some_and(|it| !it.about.is_empty())
             }

@@ -4,14 +4,14 @@ use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, TouchPhase};
 use glam::{DVec2, UVec2};
 
 use super::{
-    camera_animation::Lens,
+    camera_animation::CameraAnimation,
     inputs::TAP_SLOP,
     tools::{Tool, Tools},
     widgets::to_pixels,
 };
 use crate::{
     engine::Setup,
-    record::Shot,
+    record::ViewState,
     render::{Camera, Framing, Look, Overlay, cell_at, place_of},
     world::{Edges, Point, Region, Size},
 };
@@ -26,11 +26,11 @@ const CLICK_ZOOM: f64 = 2.0;
 /// Points around a frame guide.
 const GUIDE_MARGIN: f32 = 8.0;
 /// A frame that comes later than this after the last moves a glide no further.
-const LONGEST_GLIDE_STEP: f32 = 0.1;
+const LONGEST_ANIMATION_STEP: f32 = 0.1;
 const WHEEL_POINTS_TO_DOUBLE: f64 = 120.0;
 
 pub struct Viewport {
-    pub lens: Lens,
+    pub camera: CameraAnimation,
     /// The top-left pixel in the window.
     pub corner: UVec2,
     /// What the panels leave, and the part of it that shows the board.
@@ -49,7 +49,7 @@ pub struct Viewport {
     resting_finger: Option<Pos2>,
     flushed: f64,
     /// The cell under the pointer and the shot, as they were last told.
-    told: (Option<Point>, Shot),
+    last_sent: (Option<Point>, ViewState),
     /// The camera that a replay last asked for. Until it asks for another, the viewer may look around.
     replay_camera: Option<Camera>,
 }
@@ -57,7 +57,7 @@ pub struct Viewport {
 impl Viewport {
     pub fn new(board: Size) -> Self {
         Self {
-            lens: Lens::new(board),
+            camera: CameraAnimation::new(board),
             corner: UVec2::ZERO,
             room: Rect::NOTHING,
             rect: Rect::NOTHING,
@@ -67,24 +67,24 @@ impl Viewport {
             held: None,
             resting_finger: None,
             flushed: 0.0,
-            told: Default::default(),
+            last_sent: Default::default(),
             replay_camera: None,
         }
     }
 
     /// The place on the board under the pointer.
     pub fn place(&self) -> Option<DVec2> {
-        self.pointer.map(|pixel| self.lens.shown.to_board(pixel))
+        self.pointer.map(|pixel| self.camera.shown.to_board(pixel))
     }
 
     /// Zooms about the pointer, or else the middle.
     pub fn zoom_by(&mut self, factor: f64) {
-        self.lens.goal.zoom_by(factor, self.pointer.unwrap_or(self.lens.goal.viewport() / 2.0));
+        self.camera.goal.zoom_by(factor, self.pointer.unwrap_or(self.camera.goal.viewport() / 2.0));
     }
 
     /// As the last frame showed it.
-    pub fn shot(&self) -> Shot {
-        Shot { overlay: Overlay::default(), ..self.told.1.clone() }
+    pub fn view_state(&self) -> ViewState {
+        ViewState { overlay: Overlay::default(), ..self.last_sent.1.clone() }
     }
 
     /// Takes the room that is left in `ui`. With a `frame`, an export's size and whether the board fills
@@ -100,7 +100,7 @@ impl Viewport {
         let corner = to_pixels(self.rect.min, ui).round();
         let size = to_pixels(self.rect.max, ui).round() - corner;
         self.corner = corner.as_uvec2();
-        self.lens.jump(|camera| {
+        self.camera.jump(|camera| {
             camera.adapt(board.size, size);
             *camera = camera.over_growing_board(board.edges == Edges::Grow);
             *camera = camera.filling(frame.is_some_and(|(_, fills)| fills));
@@ -108,12 +108,12 @@ impl Viewport {
         if let Some((low, high)) = self.focus.take() {
             let [low, high] = [low, high].map(place_of);
             let (center, extent) = ((low + high + 1.0) / 2.0, (high - low) * 1.5 + FOCUS_MARGIN);
-            self.lens.jump(|camera| {
+            self.camera.jump(|camera| {
                 *camera = camera.showing(Framing::Part { center, extent });
                 camera.zoom_by(1.0, size / 2.0);
             });
         }
-        self.lens.glide(ui.input(|input| input.stable_dt).min(LONGEST_GLIDE_STEP).into());
+        self.camera.animate(ui.input(|input| input.stable_dt).min(LONGEST_ANIMATION_STEP).into());
         if let Some((size, _)) = frame {
             show_guide(ui, self.rect, size);
         }
@@ -136,7 +136,7 @@ impl Viewport {
         if let Some(touches) = touches.filter(|touches| self.rect.contains(touches.start_pos)) {
             (self.held, self.resting_finger) = (None, None);
             tools.as_deref_mut().map(Tools::end_drag);
-            self.lens.jump(|camera| {
+            self.camera.jump(|camera| {
                 camera.pan(to_pixels(touches.translation_delta.to_pos2()));
                 camera.zoom_by(touches.zoom_delta.into(), to_pixels(touches.center_pos) - corner);
             });
@@ -150,13 +150,13 @@ impl Viewport {
 
         if let Some(tools) = tools.as_deref_mut().filter(|_| self.held.is_some()) {
             if now >= self.flushed + STROKE_SECONDS {
-                tools.flush(STROKE_TOLERANCE / self.lens.shown.scale());
+                tools.flush(STROKE_TOLERANCE / self.camera.shown.scale());
                 self.flushed = now;
             } else {
                 context.request_repaint_after_secs(STROKE_SECONDS as f32);
             }
         }
-        if self.lens.is_gliding() {
+        if self.camera.is_animating() {
             context.request_repaint();
         }
         response.on_hover_cursor(match tools.as_deref().map(Tools::tool) {
@@ -220,7 +220,7 @@ impl Viewport {
     ) {
         let before = std::mem::replace(&mut self.pointer, pixel);
         let Some(pixel) = pixel else { return };
-        let (cell, board) = (cell_at(self.lens.shown.to_board(pixel)), self.lens.shown.board());
+        let (cell, board) = (cell_at(self.camera.shown.to_board(pixel)), self.camera.shown.board());
         let active = self.held.or(button.map(|(button, _)| button));
         let tools = tools
             .filter(|tools| active == Some(PointerButton::Primary) && *tools.tool() != Tool::Pan);
@@ -242,7 +242,7 @@ impl Viewport {
             }
             (Some(_), None, Some(tools)) => tools.drag_to(cell, board),
             (Some(_), None, None) => {
-                self.lens.jump(|camera| camera.pan(pixel - before.unwrap_or(pixel)))
+                self.camera.jump(|camera| camera.pan(pixel - before.unwrap_or(pixel)))
             }
             _ => {}
         }
@@ -255,22 +255,29 @@ impl Viewport {
         ui: &egui::Ui,
         overlay: Overlay,
         (look, grid): (Look, bool),
-        replayed: Option<&Shot>,
-    ) -> Option<(Option<Point>, Shot)> {
-        let wanted = replayed.map(|shot| self.lens.goal.showing(shot.framing));
+        replayed: Option<&ViewState>,
+    ) -> Option<(Option<Point>, ViewState)> {
+        let wanted = replayed.map(|view_state| self.camera.goal.showing(view_state.framing));
         if let Some(wanted) = wanted.filter(|_| wanted != self.replay_camera) {
-            self.lens.jump(|camera| *camera = wanted);
+            self.camera.jump(|camera| *camera = wanted);
         }
         self.replay_camera = wanted;
-        let shot = Shot { overlay, framing: self.lens.shown.framing(), grid, look: Some(look) };
+        let view_state =
+            ViewState { overlay, framing: self.camera.shown.framing(), grid, look: Some(look) };
         let corner = Pos2::from(self.corner.as_vec2().to_array()) / ui.pixels_per_point();
-        let overlay = &replayed.unwrap_or(&shot).overlay;
-        overlay.paint(&ui.painter_at(self.rect), self.lens.shown, look, corner, replayed.is_some());
+        let overlay = &replayed.unwrap_or(&view_state).overlay;
+        overlay.paint(
+            &ui.painter_at(self.rect),
+            self.camera.shown,
+            look,
+            corner,
+            replayed.is_some(),
+        );
 
-        let news = (self.place().map(cell_at), shot);
-        (news != self.told).then(|| {
-            self.told = news.clone();
-            news
+        let updates = (self.place().map(cell_at), view_state);
+        (updates != self.last_sent).then(|| {
+            self.last_sent = updates.clone();
+            updates
         })
     }
 }

@@ -35,8 +35,8 @@ pub fn progress_bar(ui: &mut Ui, progress: &Progress) {
     let done = done.unwrap_or_else(|| format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
     let bar = egui::ProgressBar::new(share.unwrap_or_default()).text(format!("{label}, {done}"));
     ui.horizontal(|ui| {
-        if ui.add_enabled(!progress.cancel.is_raised(), egui::Button::new("Cancel")).clicked() {
-            progress.cancel.raise();
+        if ui.add_enabled(!progress.cancel.is_requested(), egui::Button::new("Cancel")).clicked() {
+            progress.cancel.request();
         }
         ui.add(bar).accessible_name(label);
     });

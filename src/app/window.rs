@@ -16,8 +16,8 @@ use super::{
     launch::{Launch, is_small},
     placement,
     quitting::Quitting,
-    runner::Shell,
-    surface::{Pane, Surface},
+    runner::AppRunner,
+    surface::{Surface, WindowHandle},
 };
 use crate::{
     controller::Notice,
@@ -31,7 +31,7 @@ const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
 enum Signal {
     RepaintAt(Instant),
     /// The conductor has something new to show.
-    News,
+    Updates,
     Close,
 }
 
@@ -91,9 +91,9 @@ impl ApplicationHandler<Signal> for Handler<'_> {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         match (signal, &mut self.open) {
-            (Signal::RepaintAt(time), Some(open)) => open.shell.repaint_at(time),
-            (Signal::News, Some(open)) => open.shell.show_news(),
-            (Signal::RepaintAt(_) | Signal::News, None) => {}
+            (Signal::RepaintAt(time), Some(open)) => open.runner.repaint_at(time),
+            (Signal::Updates, Some(open)) => open.runner.show_updates(),
+            (Signal::RepaintAt(_) | Signal::Updates, None) => {}
             (Signal::Close, _) => event_loop.exit(),
         }
     }
@@ -105,8 +105,8 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         }
         open.is_destroyed |= event == WindowEvent::Destroyed;
         match event {
-            WindowEvent::CloseRequested => match open.shell.app.heard.report.clone() {
-                Some(report) => open.shell.app.perform(Action::Quit, &report),
+            WindowEvent::CloseRequested => match open.runner.app.latest.report.clone() {
+                Some(report) => open.runner.app.perform(Action::Quit, &report),
                 None => event_loop.exit(),
             },
             WindowEvent::Destroyed => event_loop.exit(),
@@ -116,7 +116,7 @@ impl ApplicationHandler<Signal> for Handler<'_> {
                 open.window.request_redraw();
             }
             _ if open.input.on_window_event(&open.window, &event).repaint => {
-                open.shell.repaint_at(Instant::now())
+                open.runner.repaint_at(Instant::now())
             }
             _ => {}
         }
@@ -124,15 +124,15 @@ impl ApplicationHandler<Signal> for Handler<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
-        if open.shell.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
+        if open.runner.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
             // Some systems never ask a hidden window to draw.
-            if open.shell.is_hidden { open.frame() } else { open.window.request_redraw() }
+            if open.runner.is_hidden { open.frame() } else { open.window.request_redraw() }
         }
-        if open.shell.app.wishes.end.is_some() {
+        if open.runner.app.window_commands.end.is_some() {
             event_loop.exit();
         }
         event_loop.set_control_flow(
-            open.shell.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+            open.runner.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
         );
     }
 
@@ -143,7 +143,7 @@ impl ApplicationHandler<Signal> for Handler<'_> {
     }
 }
 
-impl Pane for Arc<Window> {
+impl WindowHandle for Arc<Window> {
     fn size(&self) -> [u32; 2] {
         self.inner_size().into()
     }
@@ -162,7 +162,7 @@ impl Pane for Arc<Window> {
 }
 
 struct OpenWindow {
-    shell: Shell,
+    runner: AppRunner,
     input: egui_winit::State,
     window: Arc<Window>,
     visibility: Visibility,
@@ -198,8 +198,9 @@ impl OpenWindow {
         let attributes =
             placement::restored(attributes, &settings, (screen, event_loop.available_monitors()));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let pane: Rc<dyn Pane> = Rc::new(window.clone());
-        let (surface, hardware, excuse) = block_on(Surface::best(&pane, launch.engine, adapter))?;
+        let handle: Rc<dyn WindowHandle> = Rc::new(window.clone());
+        let (surface, hardware, fallback_note) =
+            block_on(Surface::best(&handle, launch.engine, adapter))?;
 
         let (context, waker) = (egui::Context::default(), proxy.clone());
         context.set_request_repaint_callback(move |request| {
@@ -218,21 +219,22 @@ impl OpenWindow {
             None,
         );
 
-        let wake = move || _ = waker.send_event(Signal::News);
+        let wake = move || _ = waker.send_event(Signal::Updates);
 
-        if let Some(Notice::Error(text) | Notice::Info(text)) = &excuse {
+        if let Some(Notice::Error(text) | Notice::Info(text)) = &fallback_note {
             _ = writeln!(std::io::stderr(), "note: {text}");
         }
         let is_small = is_small(egui::vec2(screen.width, screen.height), false);
-        let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
+        let mut runner =
+            AppRunner::new(&context, (surface, hardware, fallback_note), launch, is_small, wake);
 
         let millihertz = monitor
             .and_then(|monitor| monitor.refresh_rate_millihertz())
             .unwrap_or_default()
             .max(60_000);
-        shell.shortest_frame = Duration::from_secs(950) / millihertz;
+        runner.shortest_frame = Duration::from_secs(950) / millihertz;
         Ok(Self {
-            shell,
+            runner,
             input,
             visibility: Visibility::of(&window),
             window,
@@ -242,21 +244,21 @@ impl OpenWindow {
     }
 
     fn frame(&mut self) {
-        let Self { shell, input, window, visibility, .. } = self;
-        let output = shell.frame(input.take_egui_input(window), visibility.is_hidden(window));
+        let Self { runner, input, window, visibility, .. } = self;
+        let output = runner.frame(input.take_egui_input(window), visibility.is_hidden(window));
         input.handle_platform_output(window, output);
-        if std::mem::take(&mut shell.app.wishes.toggle_full_screen) {
+        if std::mem::take(&mut runner.app.window_commands.toggle_full_screen) {
             window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
         }
-        if std::mem::take(&mut shell.app.wishes.attention) {
+        if std::mem::take(&mut runner.app.window_commands.attention) {
             window.set_minimized(false);
             window.focus_window();
         }
-        if std::mem::take(&mut shell.app.wishes.paste) {
-            shell.app.paste(input.clipboard_text().unwrap_or_default());
-            shell.repaint_at(Instant::now());
+        if std::mem::take(&mut runner.app.window_commands.paste) {
+            runner.app.paste(input.clipboard_text().unwrap_or_default());
+            runner.repaint_at(Instant::now());
         }
-        if let Some(title) = shell.new_title() {
+        if let Some(title) = runner.new_title() {
             window.set_title(title);
         }
     }
@@ -268,11 +270,12 @@ impl OpenWindow {
             self.placement.extend(placement::of(&self.window));
         }
         self.window.set_visible(false);
-        let app = &mut self.shell.app;
-        app.keep_habits(self.placement);
+        let app = &mut self.runner.app;
+        app.save_preferences(self.placement);
         app.close();
-        let (mut outcome, mut errors) = (app.wishes.end.take().unwrap_or(Ok(())), Vec::new());
-        for notice in app.link.news().notices {
+        let (mut outcome, mut errors) =
+            (app.window_commands.end.take().unwrap_or(Ok(())), Vec::new());
+        for notice in app.controller.updates().notices {
             match notice {
                 Notice::Lost(text) => outcome = Err(AppError::Lost(text)),
                 Notice::Error(text) | Notice::Ended(Some(text)) if !errors.contains(&text) => {

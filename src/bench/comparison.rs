@@ -4,19 +4,19 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::report::{FORMAT_VERSION, Report, Results, Score, overall};
+use super::report::{BenchReport, FORMAT_VERSION, Results, Score, overall};
 use crate::{
     formats::FormatError,
     platform::Disk,
-    storage::{self, StoreError},
+    storage::{self, StorageError},
 };
 
 /// As much of a report as ratios need. What `--json` printed before reports had a version will do.
 #[derive(Clone, Deserialize)]
-pub struct Earlier {
+pub struct SavedReport {
     date: Option<String>,
     cpu: Option<String>,
-    adapter: Option<Named>,
+    adapter: Option<PresetChoice>,
     #[serde(flatten)]
     gpu_engine: Rates,
     #[serde(default)]
@@ -26,7 +26,7 @@ pub struct Earlier {
 }
 
 #[derive(Clone, Deserialize)]
-struct Named {
+struct PresetChoice {
     name: String,
 }
 
@@ -46,9 +46,9 @@ struct Rate {
     generations_per_second: f64,
 }
 
-impl Earlier {
-    pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self, StoreError> {
-        Self::parse(&storage::read(disk, path)?).map_err(StoreError::opening(path))
+impl SavedReport {
+    pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self, StorageError> {
+        Self::parse(&storage::read(disk, path)?).map_err(StorageError::opening(path))
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
@@ -87,8 +87,8 @@ impl Results {
     }
 }
 
-impl Report {
-    pub fn compare_with(&mut self, earlier: &Earlier) {
+impl BenchReport {
+    pub fn compare_with(&mut self, earlier: &SavedReport) {
         self.gpu_engine.compare_with(&earlier.gpu_engine);
         self.cpu_engine.compare_with(&earlier.cpu_engine);
         for (ours, theirs) in

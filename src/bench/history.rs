@@ -24,7 +24,7 @@ pub async fn time(processor: &Processor, size: Size) -> Result<HistoryTime, Benc
     let commands = generations.clone().chain([Command::Paint { shape: stroke, color: Color::Red }]);
     for command in commands.chain(generations) {
         session.apply(&command, Gesture::Begins).await?;
-        session.tidy().await?;
+        session.maintain().await?;
     }
 
     let mut seconds = Vec::new();
@@ -36,7 +36,7 @@ pub async fn time(processor: &Processor, size: Size) -> Result<HistoryTime, Benc
         }
         session.simulation().await?.finish().await?;
         seconds.push(started.elapsed().as_secs_f64());
-        session.tidy().await?;
+        session.maintain().await?;
     }
 
     let actual = session.into_simulation().await?.snapshot().await?.digest().to_string();

@@ -8,8 +8,8 @@ mod runner;
 mod text;
 mod workload;
 
-pub(crate) use comparison::Earlier;
+pub(crate) use comparison::SavedReport;
 pub(crate) use error::BenchError;
-pub(crate) use report::Report;
-pub(crate) use runner::{Plan, Runner};
+pub(crate) use report::BenchReport;
+pub(crate) use runner::{BenchRunner, Plan};
 pub use workload::Workload;

@@ -8,13 +8,13 @@ use super::Workload;
 use crate::{
     engine::{AdapterSummary, Processor},
     platform::{self, Disk},
-    storage::StoreError,
+    storage::StorageError,
 };
 
 pub const FORMAT_VERSION: u64 = 1;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Report {
+pub struct BenchReport {
     pub sporelife_bench: u64,
     pub date: String,
     pub version: &'static str,
@@ -38,7 +38,7 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-impl Report {
+impl BenchReport {
     pub fn of(processors: &[Processor]) -> Self {
         let cpu_setup = |processor: &Processor| match processor {
             Processor::Cpu(tuning) => Some(tuning.describe()),
@@ -73,12 +73,12 @@ impl Report {
         parts.into_iter().flatten().flatten().chain(&self.frames).chain(&self.glow_frames)
     }
 
-    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
+    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StorageError> {
         let write = &mut |out: &mut dyn std::io::Write| {
             serde_json::to_writer(&mut *out, self)?;
             writeln!(out)
         };
-        disk.replace(path, write).map_err(StoreError::writing(path))
+        disk.replace(path, write).map_err(StorageError::writing(path))
     }
 }
 

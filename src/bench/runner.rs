@@ -8,13 +8,13 @@ use super::{
     Workload,
     error::BenchError,
     history,
-    report::{PassTime, Report, Score, overall},
+    report::{BenchReport, PassTime, Score, overall},
 };
 use crate::{
-    engine::{Check, EngineError, Gpu, Processor, Simulation, gpu::GpuBackend, pack},
+    engine::{EngineError, Gpu, Processor, SelfCheck, Simulation, gpu::GpuBackend, pack},
     platform::{HEAVY, Instant, offload},
     render::{self, Camera, Look, Offscreen, Scene},
-    world::{Command, PackedWorld, World, draw_data::Detail},
+    world::{Command, PackedWorld, World, draw_data::DrawDetail},
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);
@@ -25,7 +25,7 @@ const NOISY_SPREAD: f64 = 0.2;
 pub enum Plan {
     /// The named workloads, the two size sweeps, and frames a second.
     Everything,
-    Named(Vec<Workload>),
+    PresetChoice(Vec<Workload>),
     Custom {
         world: Arc<World>,
         generations: u64,
@@ -36,10 +36,10 @@ pub enum Plan {
 
 impl Plan {
     /// The self-checks of a device that is to be measured.
-    pub async fn try_out(&self, gpu: &Gpu) -> Result<(), EngineError> {
+    pub async fn self_check(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
-            Self::Custom { world, .. } => gpu.prove(&Check::for_world(world)).await,
-            _ => gpu.prove(&Check::ALL).await,
+            Self::Custom { world, .. } => gpu.self_check(&SelfCheck::for_world(world)).await,
+            _ => gpu.self_check(&SelfCheck::ALL).await,
         }
     }
 }
@@ -93,7 +93,7 @@ impl Expected {
 }
 
 /// To cancel a run, drop it.
-pub struct Runner<'a> {
+pub struct BenchRunner<'a> {
     /// A GPU, the CPU, or both in that order.
     pub processors: &'a [Processor],
     pub runs: u32,
@@ -103,17 +103,17 @@ pub struct Runner<'a> {
     pub announce: &'a dyn Fn(&str),
 }
 
-impl Runner<'_> {
+impl BenchRunner<'_> {
     pub const DEFAULT_RUNS: u32 = 3;
     /// How many workloads [`Plan::Everything`] has.
     pub const ALL: usize =
         Workload::NAMED.len() + Workload::SWEEP.len() + Workload::STEADY.len() + 1;
 
-    pub async fn run(&self, plan: Plan) -> Result<Report, BenchError> {
-        let mut report = Report::of(self.processors);
+    pub async fn run(&self, plan: Plan) -> Result<BenchReport, BenchError> {
+        let mut report = BenchReport::of(self.processors);
         match plan {
             Plan::Everything => self.everything(&mut report).await?,
-            Plan::Named(workloads) => {
+            Plan::PresetChoice(workloads) => {
                 for workload in &workloads {
                     self.in_detail(&self.case(workload).await?, &mut report).await?;
                 }
@@ -146,7 +146,7 @@ impl Runner<'_> {
         Case::of(workload).await
     }
 
-    async fn in_detail(&self, case: &Case, report: &mut Report) -> Result<(), BenchError> {
+    async fn in_detail(&self, case: &Case, report: &mut BenchReport) -> Result<(), BenchError> {
         let mut expected = self.expect(case).await?;
         for processor in self.processors {
             let score = self.score(case, processor, &mut expected, advance).await?;
@@ -158,12 +158,12 @@ impl Runner<'_> {
         }
     }
 
-    async fn everything(&self, report: &mut Report) -> Result<(), BenchError> {
+    async fn everything(&self, report: &mut BenchReport) -> Result<(), BenchError> {
         for workload in Workload::NAMED {
             self.in_detail(&self.case(workload).await?, report).await?;
         }
         for workload in Workload::SWEEP.iter().chain(Workload::STEADY) {
-            if let Err(error) = workload.size().affordable() {
+            if let Err(error) = workload.size().check_host_limit() {
                 report.notes.push(format!("Left out of the sweep: {error}."));
                 continue;
             }
@@ -252,7 +252,7 @@ impl Runner<'_> {
 }
 
 /// In a run of its own, because timing each pass slows the whole.
-async fn time_passes(gpu: &Gpu, case: &Case, report: &mut Report) -> Result<(), BenchError> {
+async fn time_passes(gpu: &Gpu, case: &Case, report: &mut BenchReport) -> Result<(), BenchError> {
     let generations = case.generations.min(1000);
     let Some(times) = GpuBackend::time_stages(gpu, &case.world, generations).await? else {
         report.notes =
@@ -279,7 +279,7 @@ async fn animate(
     look: Look,
     frames: u64,
 ) -> Result<(), EngineError> {
-    simulation.keep_traces(look.detail() == Detail::Traces).await?;
+    simulation.keep_traces(look.detail() == DrawDetail::Traces).await?;
     for _ in 0..frames {
         advance(simulation, 1).await?;
         let board = simulation.board(gpu, look.detail()).await?;
@@ -315,10 +315,11 @@ mod tests {
     fn a_wrong_result_is_a_failure_and_not_a_score() {
         for processor in [Processor::Gpu(gpu().clone()), Processor::cpu()] {
             let (title, processors) = (processor.title(), &[processor]);
-            let runner = Runner { processors, runs: 1, verify: false, announce: &|_| {} };
+            let runner = BenchRunner { processors, runs: 1, verify: false, announce: &|_| {} };
             let one_too_few =
                 Case { generations: 119, ..block_on(Case::of(&Workload::FRAMES)).unwrap() };
-            let outcome = block_on(runner.in_detail(&one_too_few, &mut Report::of(processors)));
+            let outcome =
+                block_on(runner.in_detail(&one_too_few, &mut BenchReport::of(processors)));
             assert!(matches!(outcome, Err(BenchError::Wrong { engine, .. }) if engine == title));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use super::report::{HistoryTime, Report, Results, Score};
+use super::report::{BenchReport, HistoryTime, Results, Score};
 use crate::engine::AdapterSummary;
 
 /// Three significant digits or more, and never an exponent.
@@ -24,7 +24,7 @@ fn times(ratio: Option<f64>) -> String {
     ratio.map_or("-".into(), |ratio| format!("{ratio:.2}x"))
 }
 
-impl Report {
+impl BenchReport {
     /// Those that were measured.
     fn engines(&self) -> Vec<(&'static str, &Results)> {
         let both = [("GPU", &self.gpu_engine), ("CPU", &self.cpu_engine)];
@@ -107,7 +107,7 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for BenchReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.heading(f)?;
         self.table(f, "workload", |results| &results.workloads)?;

@@ -8,11 +8,11 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::{
     console::{print, say, usage, within},
     outputs::check_outputs,
-    world_arguments::{Start, WorldOptions},
+    world_arguments::{Start, WorldArguments},
 };
 use crate::{
-    bench::{Earlier, Plan, Runner, Workload},
-    engine::{Choice, EngineError, Lineup, Processor},
+    bench::{BenchRunner, Plan, SavedReport, Workload},
+    engine::{AdapterQueue, EngineChoice, EngineError, Processor},
     platform::Platform,
     render::{Fallback, Hardware},
 };
@@ -26,13 +26,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = within(1..=u64::MAX), allow_negative_numbers = true)]
     generations: Option<u64>,
     /// Timed runs of each workload, after a warm-up
-    #[arg(long, value_name = "N", default_value_t = Runner::DEFAULT_RUNS, value_parser = within(1..=1000u32), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = BenchRunner::DEFAULT_RUNS, value_parser = within(1..=1000u32), allow_negative_numbers = true)]
     runs: u32,
     /// Also compute each result on the reference engine, which is slow, and compare
     #[arg(long)]
     verify: bool,
     /// Time undoing and stepping back on large boards, instead
-    #[arg(long, conflicts_with_all = ["workload", "generations", "runs", "verify", "WorldOptions"])]
+    #[arg(long, conflicts_with_all = ["workload", "generations", "runs", "verify", "WorldArguments"])]
     history: bool,
     /// Measure only this engine [default: both]
     #[arg(long, value_name = "ENGINE", value_parser = ["gpu", "cpu"])]
@@ -47,17 +47,19 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldArguments,
 }
 
 pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
-    let is_custom = arguments.world != WorldOptions::default() || arguments.generations.is_some();
+    let is_custom = arguments.world != WorldArguments::default() || arguments.generations.is_some();
     let is_chosen =
         |workload: &&Workload| arguments.workload.iter().any(|name| name == workload.name());
     let plan = match (is_custom, arguments.workload.is_empty()) {
         _ if arguments.history => Plan::History,
         (false, true) => Plan::Everything,
-        (false, false) => Plan::Named(Workload::NAMED.iter().filter(is_chosen).copied().collect()),
+        (false, false) => {
+            Plan::PresetChoice(Workload::NAMED.iter().filter(is_chosen).copied().collect())
+        }
         (true, false) => {
             return Err(usage(
                 "a named workload is fixed, so world options and --generations cannot go with it",
@@ -76,7 +78,8 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
         },
     };
     let disk = Platform::system().disk;
-    let earlier = arguments.compare.as_ref().map(|path| Earlier::read(&*disk, path)).transpose()?;
+    let earlier =
+        arguments.compare.as_ref().map(|path| SavedReport::read(&*disk, path)).transpose()?;
     for input in [&arguments.world.file, &arguments.compare] {
         check_outputs(arguments.out.as_slice(), input.as_deref())?;
     }
@@ -87,12 +90,13 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
         processors.extend((only.is_none() && !arguments.history).then(Processor::cpu));
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let announce = &|name: &str| spinner.set_message(format!("measuring {name}"));
-        let runner = Runner { processors: &processors, runs: *runs, verify: *verify, announce };
+        let runner =
+            BenchRunner { processors: &processors, runs: *runs, verify: *verify, announce };
         anyhow::Ok(runner.run(plan.clone()).await?)
     };
-    let choice = if only == Some("cpu") { Choice::Cpu } else { Choice::Gpu };
+    let choice = if only == Some("cpu") { EngineChoice::Cpu } else { EngineChoice::Gpu };
     let mut report = Fallback { choice, adapter, draws: false, note: &|note| say("note", note) }
-        .run(Lineup::new(adapter, None), async |gpu| Ok(plan.try_out(gpu).await?), measure)
+        .run(AdapterQueue::new(adapter, None), async |gpu| Ok(plan.self_check(gpu).await?), measure)
         .await
         .map_err(|error| match error.downcast_ref() {
             Some(EngineError::NoAdapter) => anyhow::anyhow!("{error}; `--engine cpu` needs none"),

@@ -17,14 +17,14 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use crate::{
     analysis::mover_limit_warning,
     formats::escaped_lines,
-    platform::{HEAVY, Platform, Stop, desktop, offload},
+    platform::{CancelToken, HEAVY, Platform, desktop, offload},
     render::Look,
     world::Size,
 };
 
 /// A terminal that is closed hangs up twice: once itself, and once through its shell. A signal this
 /// soon after the first is no second Ctrl-C.
-const ECHO: Duration = Duration::from_millis(250);
+const DUPLICATE_SIGNAL_TIME: Duration = Duration::from_millis(250);
 
 /// The shell's convention for a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -120,15 +120,15 @@ impl Progress {
 pub struct Interrupted;
 
 /// Does some work with a spinner, if it proves long. After Ctrl-C it gets only a moment more.
-pub async fn patiently<T>(
+pub async fn with_spinner<T>(
     what: &'static str,
-    interrupt: &Stop,
+    interrupt: &CancelToken,
     work: impl Future<Output = T>,
 ) -> Result<T, Interrupted> {
     let (spinner, clock) = (Progress::spinner(what), Platform::system().clock);
     let waiting = async {
         let mut grace = 0..5;
-        while !interrupt.is_raised() || grace.next().is_some() {
+        while !interrupt.is_requested() || grace.next().is_some() {
             clock.sleep_until(clock.now() + Duration::from_millis(100)).await;
             spinner.show(0, 0);
         }
@@ -137,26 +137,26 @@ pub async fn patiently<T>(
     futures_lite::future::or(async { Ok(work.await) }, waiting).await
 }
 
-/// [`patiently`], for work that does not wait but blocks.
-pub async fn aside<T: Send + 'static>(
+/// [`with_spinner`], for work that does not wait but blocks.
+pub async fn offload_with_spinner<T: Send + 'static>(
     what: &'static str,
-    interrupt: &Stop,
+    interrupt: &CancelToken,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Interrupted> {
-    patiently(what, interrupt, offload(HEAVY, work)).await
+    with_spinner(what, interrupt, offload(HEAVY, work)).await
 }
 
 /// A flag that Ctrl-C or a termination signal sets, after which `then` runs. A second one ends the
 /// program at once.
-pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> Stop {
-    let interrupted = Stop::default();
+pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> CancelToken {
+    let interrupted = CancelToken::default();
     let (flag, first) = (interrupted.clone(), OnceLock::<Instant>::new());
     let handler = move || match first.set(Instant::now()) {
         Ok(()) => {
-            flag.raise();
+            flag.request();
             then();
         }
-        Err(now) if first.get().is_some_and(|&first| now < first + ECHO) => {}
+        Err(now) if first.get().is_some_and(|&first| now < first + DUPLICATE_SIGNAL_TIME) => {}
         Err(_) => std::process::exit(INTERRUPTED.into()),
     };
     if let Err(error) = desktop::on_interrupt(handler) {

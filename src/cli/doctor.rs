@@ -13,13 +13,13 @@ use serde::Serialize;
 use super::console::{print, say};
 use crate::{
     engine::{
-        AdapterSummary, Check, EngineError, Gpu, Processor,
-        gpu::{Adapter, kernels::Stage, texture_pair::Reads},
+        AdapterSummary, EngineError, Gpu, Processor, SelfCheck,
+        gpu::{Adapter, kernels::Stage, texture_pair::TextureAccess},
     },
     export,
     platform::{self, Platform},
     render,
-    storage::{self, StoreError},
+    storage::{self, StorageError},
 };
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct DoctorReport {
     version: &'static str,
     os: String,
     cpu: String,
@@ -84,18 +84,18 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     }
     let (mut examined, mut cpu_is_right) = (Vec::new(), true);
     for adapter in &adapters {
-        examined.push(examine(adapter, &Check::ALL).await);
+        examined.push(examine(adapter, &SelfCheck::ALL).await);
     }
     let mut opengl = Vec::new();
     if adapters.is_empty() {
-        for adapter in &Adapter::last_resorts(None, 0).await {
+        for adapter in &Adapter::draw_only(None, 0).await {
             opengl.push(examine(adapter, &[]).await);
         }
     }
-    for check in Check::ALL {
+    for check in SelfCheck::ALL {
         cpu_is_right &= check.passes_on_cpu().await;
     }
-    let report = Report {
+    let report = DoctorReport {
         version: env!("CARGO_PKG_VERSION"),
         os: platform::describe_os(),
         cpu: platform::describe_cpu(),
@@ -112,18 +112,19 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
+fn write_shaders(folder: &Path) -> Result<usize, StorageError> {
     let stages = |reads, suffix| {
         Stage::ALL
             .map(|stage| stage.module(reads))
             .map(|it| (it.name.to_owned() + suffix, it.source))
     };
-    let modules: BTreeMap<_, _> = [stages(Reads::Sampled, ""), stages(Reads::Storage, "-storage")]
-        .into_iter()
-        .flatten()
-        .chain(render::modules().map(|it| (it.name.into(), it.source)))
-        .collect();
-    std::fs::create_dir_all(folder).map_err(StoreError::writing(folder))?;
+    let modules: BTreeMap<_, _> =
+        [stages(TextureAccess::Sampled, ""), stages(TextureAccess::Storage, "-storage")]
+            .into_iter()
+            .flatten()
+            .chain(render::modules().map(|it| (it.name.into(), it.source)))
+            .collect();
+    std::fs::create_dir_all(folder).map_err(StorageError::writing(folder))?;
     for (name, source) in &modules {
         let path = folder.join(name).with_extension("wgsl");
         storage::write(&*Platform::system().disk, &path, source.as_bytes())?;
@@ -131,7 +132,7 @@ fn write_shaders(folder: &Path) -> Result<usize, StoreError> {
     Ok(modules.len())
 }
 
-async fn examine(adapter: &Adapter, computing: &[Check]) -> AdapterReport {
+async fn examine(adapter: &Adapter, computing: &[SelfCheck]) -> AdapterReport {
     let mut device = Gpu::on(adapter).await;
     let largest_board =
         device.as_ref().ok().filter(|_| !computing.is_empty()).and_then(Gpu::largest_board);
@@ -145,7 +146,7 @@ async fn examine(adapter: &Adapter, computing: &[Check]) -> AdapterReport {
         let timed = async || {
             let started = Instant::now();
             match (&device, check) {
-                (Ok(gpu), Some(check)) => gpu.prove(&[check]).await,
+                (Ok(gpu), Some(check)) => gpu.self_check(&[check]).await,
                 (Ok(gpu), None) if computing.is_empty() => {
                     render::check(gpu, &Processor::cpu()).await
                 }
@@ -164,7 +165,7 @@ async fn examine(adapter: &Adapter, computing: &[Check]) -> AdapterReport {
             error => error.to_string(),
         });
         checks.push(Finding {
-            name: check.map_or("drawing", Check::name),
+            name: check.map_or("drawing", SelfCheck::name),
             problem,
             first_seconds,
             seconds,
@@ -189,7 +190,7 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for DoctorReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ffmpeg = self.ffmpeg.as_deref().unwrap_or("not found; only MP4 and WebM need it");
         let folder = self.data_folder.as_deref().unwrap_or("none; set SPORELIFE_DATA");

@@ -2,22 +2,22 @@
 
 use super::console::{one_of, say};
 use crate::{
-    engine::{Choice, Gpu, Lineup},
+    engine::{AdapterQueue, EngineChoice, Gpu},
     render::{Fallback, Hardware},
 };
 
-const CHOICES: [(&str, Choice, &str); 4] = [
-    ("auto", Choice::Auto, "A real GPU that works, and else the CPU"),
-    ("gpu", Choice::Gpu, "Compute shaders, even on a software driver"),
-    ("cpu", Choice::Cpu, "Vector instructions, on every core"),
-    ("reference", Choice::Reference, "One cell at a time, to check the others by"),
+const CHOICES: [(&str, EngineChoice, &str); 4] = [
+    ("auto", EngineChoice::Auto, "A real GPU that works, and else the CPU"),
+    ("gpu", EngineChoice::Gpu, "Compute shaders, even on a software driver"),
+    ("cpu", EngineChoice::Cpu, "Vector instructions, on every core"),
+    ("reference", EngineChoice::Reference, "One cell at a time, to check the others by"),
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
 pub struct EngineOption {
     /// What computes the world
     #[arg(long = "engine", value_name = "ENGINE", default_value = "auto", value_parser = one_of(CHOICES))]
-    pub choice: Choice,
+    pub choice: EngineChoice,
 }
 
 impl EngineOption {
@@ -30,7 +30,7 @@ impl EngineOption {
         work: impl AsyncFnMut(&Hardware) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
         Fallback { choice: self.choice, adapter, draws, note: &|note| say("note", note) }
-            .run(Lineup::new(adapter, None), trial, work)
+            .run(AdapterQueue::new(adapter, None), trial, work)
             .await
     }
 }

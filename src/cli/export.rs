@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::{
-    console::{Progress, aside, looks, on_interrupt, one_of, print, say, usage, within},
+    console::{
+        Progress, looks, offload_with_spinner, on_interrupt, one_of, print, say, usage, within,
+    },
     engine::EngineOption,
     outputs::check_outputs,
-    world_arguments::{Start, WorldOptions},
+    world_arguments::{Start, WorldArguments},
 };
 use crate::{
     engine::Gpu,
-    export::{self, CameraWork, Export, ExportError, Exported, FrameSize, Options, Source},
-    record::{Millis, Shot, Timing},
+    export::{self, CameraMode, Export, ExportError, Exported, FrameSize, Options, Source},
+    record::{Millis, Timing, ViewState},
     render::{Hardware, Look, Offscreen},
     storage,
 };
@@ -45,8 +47,8 @@ pub struct Arguments {
     #[arg(long, value_name = "LOOK", value_parser = looks())]
     look: Option<Look>,
     /// Where the view goes
-    #[arg(long, value_name = "CAMERA", default_value = "recorded", value_parser = one_of(CameraWork::ALL.map(|it| (it.name(), it, it.summary()))))]
-    camera: CameraWork,
+    #[arg(long, value_name = "CAMERA", default_value = "recorded", value_parser = one_of(CameraMode::ALL.map(|it| (it.name(), it, it.summary()))))]
+    camera: CameraMode,
     /// Begin this far into the recording or the run
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9), allow_negative_numbers = true)]
     from: Option<f64>,
@@ -74,7 +76,7 @@ pub struct Arguments {
     #[command(flatten)]
     engine: EngineOption,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldArguments,
 }
 
 fn resolution(text: &str) -> Result<UVec2, String> {
@@ -113,7 +115,7 @@ impl Arguments {
 
 pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
     let Arguments { generations, speed, fps, .. } = *arguments;
-    let blame = |error| match error {
+    let classify = |error| match error {
         ExportError::UnknownFormat
         | ExportError::FrameSize(..)
         | ExportError::TooLong(_)
@@ -121,16 +123,16 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         _ => error.into(),
     };
     let cancel = on_interrupt(|| ());
-    Export::to(&arguments.out).map_err(blame)?;
+    Export::to(&arguments.out).map_err(classify)?;
     check_outputs(std::slice::from_ref(&arguments.out), arguments.world.file.as_deref())?;
     let options = arguments.world.clone();
-    let start = aside("reading", &cancel, move || options.start()).await;
+    let start = offload_with_spinner("reading", &cancel, move || options.start()).await;
     let source = match start.map_err(|_| ExportError::Cancelled)?? {
         Start::World(world) => Source::World {
             world,
             generations: generations.unwrap_or(export::DEFAULT_GENERATIONS),
             speed,
-            shot: Shot::default(),
+            view_state: ViewState::default(),
         },
         Start::Recording(_) if generations.is_some() || speed.is_some() => {
             return Err(usage(
@@ -141,11 +143,11 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     };
     let options = arguments.options();
 
-    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu, &options).await?);
+    let trial = async |gpu: &Gpu| Ok(source.self_check(gpu, &options).await?);
     let work = async |hardware: &Hardware| {
         let (export, progress) = (Export::to(&arguments.out)?, Progress::new("frames"));
         let show = |done, total| progress.show(done, total);
-        export.run(source.clone(), options, hardware, &cancel, show).await.map_err(blame)
+        export.run(source.clone(), options, hardware, &cancel, show).await.map_err(classify)
     };
     let Exported { frames, size, warnings } =
         arguments.engine.run(adapter, true, trial, work).await?;

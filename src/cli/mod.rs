@@ -21,11 +21,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use console::{INTERRUPTED, Interrupted, UsageError, print, print_verbatim, usage};
 use engine::EngineOption;
 use window::LookOption;
-use world_arguments::WorldOptions;
+use world_arguments::WorldArguments;
 
 pub use crate::platform::{Allocator, desktop::assume_runtime_folder};
 use crate::{
-    engine::{EngineError, Gpu, gpu::fault_injection::Sabotage},
+    engine::{EngineError, Gpu, gpu::fault_injection::InjectedFaults},
     platform::{self, block_on},
 };
 
@@ -43,7 +43,7 @@ struct Arguments {
     #[command(flatten)]
     look: LookOption,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldArguments,
 }
 
 #[derive(Subcommand)]
@@ -60,7 +60,7 @@ enum Action {
         #[command(flatten)]
         look: LookOption,
         #[command(flatten)]
-        world: WorldOptions,
+        world: WorldArguments,
     },
     /// Make a GIF, MP4 or WebM of a world or a recording
     Export(export::Arguments),
@@ -81,8 +81,8 @@ enum Action {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SPORELIFE_LOG", "off")).init();
-    platform::hush_caught_panics();
-    Arguments::try_parse().map_err(refusal).and_then(dispatch).unwrap_or_else(|error| {
+    platform::log_caught_panics();
+    Arguments::try_parse().map_err(usage_error).and_then(dispatch).unwrap_or_else(|error| {
         if error.is::<Interrupted>() {
             console::say("note", error);
             return INTERRUPTED.into();
@@ -98,7 +98,7 @@ pub fn main() -> ExitCode {
 }
 
 /// clap's errors quote the arguments, so they must be printed as any other error is. Help ends the program.
-fn refusal(error: clap::Error) -> anyhow::Error {
+fn usage_error(error: clap::Error) -> anyhow::Error {
     if !error.use_stderr() {
         error.exit();
     }
@@ -111,11 +111,11 @@ fn refusal(error: clap::Error) -> anyhow::Error {
 fn dispatch(
     Arguments { action, adapter, engine, look, world }: Arguments,
 ) -> anyhow::Result<ExitCode> {
-    Sabotage::from_environment()?;
+    InjectedFaults::from_environment()?;
     let adapter = adapter.as_deref();
     match action {
         None => window::open(&world, look.look, engine.choice, adapter, None)?,
-        Some(_) if world != WorldOptions::default() => {
+        Some(_) if world != WorldArguments::default() => {
             return Err(usage(
                 "world options go after the command, as in `sporelife run --size 100x100`",
             ));

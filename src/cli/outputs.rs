@@ -6,7 +6,7 @@ use super::console::usage;
 use crate::{
     formats::{self, Document, Output, Overrides, spore},
     platform::{AtomicFile, Platform},
-    storage::{self, StoreError},
+    storage::{self, StorageError},
 };
 
 /// Fails now for whatever can be known to fail later, and for a path that would spoil the `input`.
@@ -19,7 +19,7 @@ pub fn check_outputs(paths: &[PathBuf], input: Option<&Path>) -> anyhow::Result<
                 storage::shown(path)
             )));
         }
-        AtomicFile::create(path).map_err(StoreError::writing(path))?;
+        AtomicFile::create(path).map_err(StorageError::writing(path))?;
     }
     Ok(())
 }

@@ -7,21 +7,21 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use crate::{
     platform::{self, Platform},
     storage::Favorites,
-    world::{Named, Preset},
+    world::{Preset, PresetChoice},
 };
 
 #[derive(Clone)]
 pub struct NamedParser;
 
 impl TypedValueParser for NamedParser {
-    type Value = Named;
+    type Value = PresetChoice;
 
     fn parse_ref(
         &self,
         command: &clap::Command,
         argument: Option<&clap::Arg>,
         name: &OsStr,
-    ) -> Result<Named, clap::Error> {
+    ) -> Result<PresetChoice, clap::Error> {
         StringValueParser::new().try_map(look_up).parse_ref(command, argument, name)
     }
 
@@ -30,15 +30,15 @@ impl TypedValueParser for NamedParser {
     }
 }
 
-fn look_up(name: String) -> anyhow::Result<Named> {
+fn look_up(name: String) -> anyhow::Result<PresetChoice> {
     if let Some(preset) = Preset::named(&name) {
-        return Ok(Named::Preset(preset));
+        return Ok(PresetChoice::Preset(preset));
     }
     let favorites =
         platform::data_folder().map(|it| Favorites::new(Platform::system().disk, &it).all());
     let favorites = favorites.transpose()?.unwrap_or_default();
     if let Some(favorite) = favorites.iter().find(|favorite| favorite.is_called(&name)) {
-        return Ok(Named::Favorite(favorite.recipe));
+        return Ok(PresetChoice::Favorite(favorite.recipe));
     }
     let presets = Preset::ALL.iter().map(|preset| preset.name.to_owned());
     let names: Vec<_> =

@@ -9,22 +9,22 @@ use std::{
 
 use super::{
     console::{
-        Progress, aside, exit_code, on_interrupt, patiently, print, say, usage,
-        warn_of_mover_limit, within,
+        Progress, exit_code, offload_with_spinner, on_interrupt, print, say, usage,
+        warn_of_mover_limit, with_spinner, within,
     },
     engine::EngineOption,
     outputs::check_outputs,
-    tables::Sheets,
-    world_arguments::{Start, WorldOptions},
+    tables::SampleFiles,
+    world_arguments::{Start, WorldArguments},
 };
 use crate::{
     analysis::{
-        CSV_COLUMNS, Chart, CsvRow, Ending, Runner, Series, Sheet, Summary,
-        settling::{self, Outcome, Watched},
+        CSV_COLUMNS, Chart, CsvRow, Ending, RunSummary, SampleFormat, SamplingRunner, Series,
+        settling::{self, Observation, Outcome},
     },
-    engine::{Check, EngineError, Gpu, Processor, Setup, Simulation},
+    engine::{EngineError, Gpu, Processor, SelfCheck, Setup, Simulation},
     formats::Output,
-    platform::{Platform, Stop},
+    platform::{CancelToken, Platform},
     record::Replay,
     render::Hardware,
     session::SessionError,
@@ -58,23 +58,26 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldArguments,
 }
 
 pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
-    let outputs: Vec<_> = (arguments.out.iter().filter(|path| Sheet::for_path(path).is_none()))
-        .map(|path| Ok((path.clone(), output_for(path, arguments.scale)?)))
-        .collect::<anyhow::Result<_>>()?;
+    let outputs: Vec<_> =
+        (arguments.out.iter().filter(|path| SampleFormat::for_path(path).is_none()))
+            .map(|path| Ok((path.clone(), output_for(path, arguments.scale)?)))
+            .collect::<anyhow::Result<_>>()?;
     let interrupt = on_interrupt(|| ());
     // A file is judged before any driver is loaded, and a soup can be refused before it is made.
     let plan = match arguments.world.plain_soup() {
         Some((setup, soup)) => Plan::Soup(setup, soup),
         None => {
             let options = arguments.world.clone();
-            Plan::Given(aside("reading", &interrupt, move || options.start()).await??)
+            Plan::Given(
+                offload_with_spinner("reading", &interrupt, move || options.start()).await??,
+            )
         }
     };
-    plan.judge(arguments)?;
+    plan.validate(arguments)?;
     check_outputs(&arguments.out, arguments.world.file.as_deref())?;
 
     let trial = async |gpu: &Gpu| {
@@ -83,13 +86,15 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         // The check of edits is that of the census too.
         let counts = arguments.until_settled || outputs.len() < arguments.out.len();
         Ok(gpu
-            .prove(&[plan.checks(), counts.then_some(Check::Edits).into_iter().collect()].concat())
+            .self_check(
+                &[plan.checks(), counts.then_some(SelfCheck::Edits).into_iter().collect()].concat(),
+            )
             .await?)
     };
     let work = async |hardware: &Hardware| {
         simulate(&plan, arguments, &hardware.processor, &interrupt).await
     };
-    let Ran { world, summary, failure, sheets, series } =
+    let RunResult { world, summary, failure, sample_files, series } =
         arguments.engine.run(adapter, false, trial, work).await?;
     warn_of_mover_limit(summary.spawn_limited_generations, world.size());
     if summary.interrupted {
@@ -98,19 +103,19 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let mut chart = Chart::new(world.rule.to_string());
     chart.add(&series.into_samples());
     let heading = format!("{}, {}, seed {}.", world.size(), world.edges, world.seed);
-    let write = move || write_all(&world, &outputs) & sheets.finish(&heading, &[chart]);
-    let all_written = aside("writing", &Stop::default(), write).await?;
+    let write = move || write_all(&world, &outputs) & sample_files.finish(&heading, &[chart]);
+    let all_written = offload_with_spinner("writing", &CancelToken::default(), write).await?;
     print(if arguments.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
     failure.map_or(Ok(()), Err)?;
     Ok(exit_code(all_written, summary.interrupted))
 }
 
-struct Ran {
+struct RunResult {
     world: Arc<World>,
-    summary: Summary,
+    summary: RunSummary,
     /// It is told once the world has been written.
     failure: Option<anyhow::Error>,
-    sheets: Sheets,
+    sample_files: SampleFiles,
     series: Series,
 }
 
@@ -129,15 +134,15 @@ impl Plan {
         }
     }
 
-    fn checks(&self) -> Vec<Check> {
+    fn checks(&self) -> Vec<SelfCheck> {
         match self {
-            Self::Soup(setup, _) => Check::for_advancing(setup, false),
+            Self::Soup(setup, _) => SelfCheck::for_advancing(setup, false),
             Self::Given(start) => start.checks(),
         }
     }
 
     /// Refuses the arguments that cannot go with this start.
-    fn judge(&self, arguments: &Arguments) -> anyhow::Result<()> {
+    fn validate(&self, arguments: &Arguments) -> anyhow::Result<()> {
         match (self, arguments.generations) {
             (Self::Given(Start::Recording(_)), _) | (Self::Soup(..), Some(_)) => {}
             (_, None) => return Err(usage("`run` needs --generations N, how many to advance")),
@@ -159,18 +164,18 @@ async fn simulate(
     plan: &Plan,
     arguments: &Arguments,
     processor: &Processor,
-    interrupt: &Stop,
-) -> anyhow::Result<Ran> {
+    interrupt: &CancelToken,
+) -> anyhow::Result<RunResult> {
     let (mut advanced, mut digests_checked, mut mismatch) = (0, None, None);
     let (started, mut simulation) = match plan {
         &Plan::Soup(setup, soup) => {
             let filling = Simulation::of_soup(processor, setup, soup);
-            let simulation = patiently("filling the board", interrupt, filling).await??;
+            let simulation = with_spinner("filling the board", interrupt, filling).await??;
             (Instant::now(), simulation)
         }
         Plan::Given(Start::World(world)) => {
             let simulation =
-                patiently("loading", interrupt, Simulation::new(processor, world.clone()))
+                with_spinner("loading", interrupt, Simulation::new(processor, world.clone()))
                     .await??;
             (Instant::now(), simulation)
         }
@@ -186,32 +191,32 @@ async fn simulate(
         }
     };
     let start = if arguments.until_settled { Some(simulation.packed().await?) } else { None };
-    let (mut sheets, mut series) =
-        (Sheets::create(&arguments.out, CSV_COLUMNS)?, Series::default());
-    let is_sampled = !sheets.is_empty();
+    let (mut sample_files, mut series) =
+        (SampleFiles::create(&arguments.out, CSV_COLUMNS)?, Series::default());
+    let is_sampled = !sample_files.is_empty();
     let keep: &mut dyn FnMut(Sample) = &mut |sample| {
-        sheets.add_row(CsvRow(&sample));
+        sample_files.add_row(CsvRow(&sample));
         series.add(sample);
     };
-    let (more, watched, outgrown) =
+    let (more, observation, outgrown) =
         advance(&mut simulation, arguments, is_sampled.then_some(keep), interrupt).await?;
     advanced += more;
     let seconds = started.elapsed().as_secs_f64();
 
-    let (limited, never) = (simulation.status().spawn_limited_generations, Stop::default());
-    let world = Arc::new(patiently("reading the board", &never, simulation.snapshot()).await??);
+    let (limited, never) = (simulation.status().spawn_limited_generations, CancelToken::default());
+    let world = Arc::new(with_spinner("reading the board", &never, simulation.snapshot()).await??);
     let ending = match start {
-        Some(start) => Some(ending(&mut simulation, start.into(), watched, interrupt).await?),
+        Some(start) => Some(ending(&mut simulation, start.into(), observation, interrupt).await?),
         None => None,
     };
     drop(simulation);
     let (end, processor) = (world.clone(), processor.clone());
-    let count = move || Summary::new(&end, &processor, (advanced, seconds), limited);
-    let counted = aside("counting", &never, count).await?;
+    let count = move || RunSummary::new(&end, &processor, (advanced, seconds), limited);
+    let counted = offload_with_spinner("counting", &never, count).await?;
     let summary =
-        Summary { interrupted: interrupt.is_raised(), digests_checked, ending, ..counted };
+        RunSummary { interrupted: interrupt.is_requested(), digests_checked, ending, ..counted };
     let failure = mismatch.map(Into::into).or(outgrown.map(Into::into));
-    Ok(Ran { world, summary, failure, sheets, series })
+    Ok(RunResult { world, summary, failure, sample_files, series })
 }
 
 fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
@@ -242,39 +247,39 @@ async fn advance(
     simulation: &mut Simulation,
     arguments: &Arguments,
     keep: Option<&mut dyn FnMut(Sample)>,
-    interrupt: &Stop,
-) -> Result<(u64, Watched, Option<EngineError>), EngineError> {
+    interrupt: &CancelToken,
+) -> Result<(u64, Observation, Option<EngineError>), EngineError> {
     let (generations, bar) =
         (arguments.generations.unwrap_or_default(), Progress::new("generations"));
     let progress = |done| bar.show(done, generations);
-    let mut runner = Runner::new(simulation, &progress);
+    let mut runner = SamplingRunner::new(simulation, &progress);
     if let Some(keep) = keep {
         runner.sample(arguments.every, keep).await?;
     }
     let work = async {
         match arguments.until_settled {
             true => settling::watch(&mut runner, generations).await,
-            false => runner.advance(generations).await.map(|()| Watched::NOTHING),
+            false => runner.advance(generations).await.map(|()| Observation::NOTHING),
         }
     };
-    let (watched, outgrown) = match interrupt.unless(work).await.transpose() {
+    let (observation, outgrown) = match interrupt.unless(work).await.transpose() {
         Err(error @ EngineError::Outgrown { .. }) => (None, Some(error)),
-        watched => (watched?, None),
+        observation => (observation?, None),
     };
-    Ok((runner.finish().await?, watched.unwrap_or(Watched::NOTHING), outgrown))
+    Ok((runner.finish().await?, observation.unwrap_or(Observation::NOTHING), outgrown))
 }
 
 /// The simulation is left anywhere.
 async fn ending(
     simulation: &mut Simulation,
     start: Arc<PackedWorld>,
-    watched: Watched,
-    interrupt: &Stop,
+    observation: Observation,
+    interrupt: &CancelToken,
 ) -> Result<Ending, EngineError> {
-    let outcome = patiently("looking ahead", interrupt, watched.confirm(simulation)).await;
+    let outcome = with_spinner("looking ahead", interrupt, observation.confirm(simulation)).await;
     let outcome = outcome.unwrap_or(Ok(Outcome::Running))?;
     let first = settling::settled_at(simulation, start, outcome);
-    let first = patiently("finding where it settled", interrupt, first).await;
+    let first = with_spinner("finding where it settled", interrupt, first).await;
     Ok(Ending::new(outcome, first.unwrap_or(Ok(None))?))
 }
 
@@ -283,7 +288,7 @@ fn write_all(world: &World, outputs: &[(PathBuf, Output)]) -> bool {
     let mut all_written = true;
     for (path, output) in outputs {
         if let Err(error) =
-            storage::save(&*Platform::system().disk, world, *output, path, &Stop::default())
+            storage::save(&*Platform::system().disk, world, *output, path, &CancelToken::default())
         {
             say("error", error);
             all_written = false;

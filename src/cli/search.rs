@@ -10,7 +10,7 @@ use crate::{
     formats::{Output, rule_syntax},
     platform::{AtomicFile, Cores},
     search::{CONFIRMATION, Finalist, Search, contact_sheet},
-    storage::StoreError,
+    storage::StorageError,
     world::{Edges, Rule, Size},
 };
 
@@ -54,7 +54,7 @@ pub struct Arguments {
 }
 
 #[derive(serde::Serialize)]
-struct Report {
+struct SearchReport {
     scored: u32,
     seconds: f64,
     rules_per_second: f64,
@@ -98,7 +98,7 @@ impl Row {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for SearchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (place, row @ Row { rule, score, size, edges, .. }) in (1..).zip(&self.results) {
             let edges = if *edges == Edges::Wall.to_string() { "" } else { " --edges wrap" };
@@ -130,7 +130,7 @@ pub fn search(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let search = Search { count, top, seed, around, size, edges, generations };
     let (scored, finalists) = search
         .run(&Cores::all(), &interrupt, |scored| progress.show(scored.into(), count.into()))?;
-    let (seconds, interrupted) = (started.elapsed().as_secs_f64(), interrupt.is_raised());
+    let (seconds, interrupted) = (started.elapsed().as_secs_f64(), interrupt.is_requested());
     drop(progress);
     if interrupted {
         say("note", "interrupted: these are the best so far");
@@ -151,10 +151,10 @@ pub fn search(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         let worlds: Vec<_> =
             labelled.map(|(place, (it, row))| (&it.world, label(place, row))).collect();
         AtomicFile::write(path, |out| contact_sheet(&worlds).write_png(None, out))
-            .map_err(StoreError::writing(path))
+            .map_err(StorageError::writing(path))
     });
     let rules_per_second = f64::from(scored) / seconds.max(1e-9);
-    let report = Report { scored, seconds, rules_per_second, interrupted, results };
+    let report = SearchReport { scored, seconds, rules_per_second, interrupted, results };
     print(if json { serde_json::to_string(&report)? } else { report.to_string() })?;
     written?;
     Ok(exit_code(true, interrupted))

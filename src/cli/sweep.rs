@@ -5,18 +5,18 @@ use std::{path::PathBuf, process::ExitCode};
 use super::{
     console::{Progress, exit_code, on_interrupt, print, say, usage, warn_of_mover_limit, within},
     outputs::check_outputs,
-    tables::Sheets,
-    world_arguments::{OneRule, RuleText, Start, WorldOptions},
+    tables::SampleFiles,
+    world_arguments::{OneRule, RuleText, Start, WorldArguments},
 };
 use crate::{
     analysis::{
-        CSV_COLUMNS, Chart, CsvRow, MOST_CHARTS, Series, Sheet,
-        sweep::{MOST_RUNS, Rules, Run, Seeds, SweepError, Tally},
+        CSV_COLUMNS, Chart, CsvRow, MOST_CHARTS, SampleFormat, Series,
+        sweep::{MOST_RUNS, RuleTotals, Rules, Run, Seeds, SweepError},
     },
     engine::EngineError,
     formats::Document,
     platform::{Cores, block_on},
-    world::{Choices, Edges, Rule, Size, World},
+    world::{Edges, Rule, Size, World, WorldOptions},
 };
 
 /// A run's rows wait in memory until those before them are written.
@@ -52,7 +52,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     #[command(flatten)]
-    world: WorldOptions<Rules>,
+    world: WorldArguments<Rules>,
 }
 
 impl Arguments {
@@ -61,8 +61,8 @@ impl Arguments {
         self.world.rule.as_ref().map_or(&[], |rules| &rules.all)
     }
 
-    fn judge(&self) -> anyhow::Result<()> {
-        if let Some(path) = self.out.iter().find(|path| Sheet::for_path(path).is_none()) {
+    fn validate(&self) -> anyhow::Result<()> {
+        if let Some(path) = self.out.iter().find(|path| SampleFormat::for_path(path).is_none()) {
             return Err(usage(format!("--out {} must end in .csv or .svg", path.display())));
         }
         let rules = self.rules().len().max(1);
@@ -70,7 +70,7 @@ impl Arguments {
             return Err(usage(SweepError::TooMany));
         }
         for (edges, &rule) in self.world.edges.iter().cycle().zip(self.rules()) {
-            edges.chosen_under(rule).map_err(usage)?;
+            edges.check_for_rule(rule).map_err(usage)?;
         }
         if !self.out.is_empty() && self.generations / self.every > MOST_ROWS {
             return Err(usage("that is more than a million rows for each run: raise --every"));
@@ -80,11 +80,11 @@ impl Arguments {
 }
 
 pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    arguments.judge()?;
+    arguments.validate()?;
     let (generations, given) = (arguments.generations, arguments.world.rule.clone());
     // A pattern is read once, so it must be under a rule that lets it grow, if any does.
     let first_rule = |Rules { all, keeps_history }: &Rules| {
-        let growing = all.iter().find(|&&rule| Edges::Grow.chosen_under(rule).is_ok());
+        let growing = all.iter().find(|&&rule| Edges::Grow.check_for_rule(rule).is_ok());
         OneRule { rule: *growing.unwrap_or(&all[0]), keeps_history: *keeps_history }
     };
     let options = arguments.world.clone().under(given.as_ref().map(first_rule));
@@ -100,14 +100,14 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     first.generation.checked_add(generations).ok_or_else(|| usage(EngineError::EndOfTime))?;
     let rules = given.map_or(vec![first.rule], |rules| rules.all);
-    if let Some(change) = rules.iter().find_map(|&rule| first.edges.change_under(rule)) {
+    if let Some(change) = rules.iter().find_map(|&rule| first.edges.change_message(rule)) {
         say("warning", format_args!("for some of the rules {change}"));
     }
     let Seeds(seeds) = arguments.seeds.clone().unwrap_or(Seeds(vec![first.seed]));
     let start = |rule: Rule, seed: u32| {
         let mut world: World = match soup {
             Some(soup) => {
-                Choices { seed: Some(seed), ..soup }.origin(Size::default(), seed).world()
+                WorldOptions { seed: Some(seed), ..soup }.origin(Size::default(), seed).world()
             }
             None => (*first).clone(),
         };
@@ -116,13 +116,14 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
 
     check_outputs(&arguments.out, arguments.world.file.as_deref())?;
-    let mut sheets = Sheets::create(&arguments.out, &format!("rule,seed,{CSV_COLUMNS}"))?;
-    let every = if sheets.is_empty() { u64::MAX } else { arguments.every };
+    let mut sample_files =
+        SampleFiles::create(&arguments.out, &format!("rule,seed,{CSV_COLUMNS}"))?;
+    let every = if sample_files.is_empty() { u64::MAX } else { arguments.every };
     let (interrupt, cores, progress) = (on_interrupt(|| ()), Cores::all(), Progress::new("runs"));
-    let (mut tallies, mut charts) = (Vec::<Tally>::new(), Vec::new());
+    let (mut all_totals, mut charts) = (Vec::<RuleTotals>::new(), Vec::new());
     let (total, mut done, mut limited) = (rules.len() * seeds.len(), 0, 0);
     let batch_size = runs_per_thread(generations / every) * cores.threads();
-    while done < total && !interrupt.is_raised() {
+    while done < total && !interrupt.is_requested() {
         let case = |run: usize| (rules[run / seeds.len()], seeds[run % seeds.len()]);
         let batch = (done..total).take(batch_size).map(case).collect();
         let runs = cores.map(batch, |(rule, seed)| {
@@ -132,15 +133,15 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         });
         for run in runs.into_iter().map_while(|run| run) {
             let (run, (rule, seed), place) = (run?, case(done), done / seeds.len());
-            if place == tallies.len() {
-                tallies.push(Tally::default());
+            if place == all_totals.len() {
+                all_totals.push(RuleTotals::default());
                 charts.extend((place < MOST_CHARTS).then(|| Chart::new(rule.to_string())));
             }
-            tallies[place].add(&run);
+            all_totals[place].add(&run);
             limited += run.spawn_limited_generations;
             run.samples
                 .iter()
-                .for_each(|it| sheets.add_row(format_args!("{rule},{seed},{}", CsvRow(it))));
+                .for_each(|it| sample_files.add_row(format_args!("{rule},{seed},{}", CsvRow(it))));
             if let Some(chart) = charts.get_mut(place) {
                 chart.add(&Series::from_iter(run.samples).into_samples());
             }
@@ -163,24 +164,24 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             seeds.len()
         ),
     };
-    if charts.len() < tallies.len() {
-        heading += &format!(" The first {MOST_CHARTS} of {} rules.", tallies.len());
+    if charts.len() < all_totals.len() {
+        heading += &format!(" The first {MOST_CHARTS} of {} rules.", all_totals.len());
     }
-    let all_written = sheets.finish(&heading, &charts);
-    print_table(&rules, &tallies)?;
+    let all_written = sample_files.finish(&heading, &charts);
+    print_table(&rules, &all_totals)?;
     Ok(exit_code(all_written, done < total))
 }
 
-fn print_table(rules: &[Rule], tallies: &[Tally]) -> anyhow::Result<()> {
+fn print_table(rules: &[Rule], all_totals: &[RuleTotals]) -> anyhow::Result<()> {
     let width = rules.iter().map(|rule| rule.to_string().len()).max().unwrap_or_default();
     print(format_args!("{:width$}  mean cells  leading color  extinct    cycle  running", "rule"))?;
-    rules.iter().zip(tallies).try_for_each(
-        |(rule, tally @ Tally { extinct, cycle, running, .. })| {
-            let leader = tally
+    rules.iter().zip(all_totals).try_for_each(
+        |(rule, totals @ RuleTotals { extinct, cycle, running, .. })| {
+            let leader = totals
                 .leader()
                 .map(|(color, share)| format!("{} {:.0}%", color.name(), share * 100.0));
             let (rule, cells, leader) =
-                (rule.to_string(), tally.mean_cells(), leader.unwrap_or("none".into()));
+                (rule.to_string(), totals.mean_cells(), leader.unwrap_or("none".into()));
             print(format_args!(
                 "{rule:width$}  {cells:>10.0}  {leader:<13}  {extinct:>7}  {cycle:>7}  {running:>7}"
             ))

@@ -9,12 +9,12 @@ use std::{
 
 use super::console::say;
 use crate::{
-    analysis::{Chart, Sheet, write_svg},
+    analysis::{Chart, SampleFormat, write_svg},
     platform::AtomicFile,
-    storage::StoreError,
+    storage::StorageError,
 };
 
-pub struct Sheets {
+pub struct SampleFiles {
     tables: Vec<Table>,
     plots: Vec<PathBuf>,
 }
@@ -26,22 +26,24 @@ struct Table {
     file: AtomicFile,
 }
 
-impl Sheets {
+impl SampleFiles {
     /// For those of the paths that are such files.
-    pub fn create(paths: &[PathBuf], columns: &str) -> Result<Self, StoreError> {
-        let of_kind = |kind| paths.iter().filter(move |path| Sheet::for_path(path) == Some(kind));
+    pub fn create(paths: &[PathBuf], columns: &str) -> Result<Self, StorageError> {
+        let of_kind =
+            |kind| paths.iter().filter(move |path| SampleFormat::for_path(path) == Some(kind));
         let table = |path: &PathBuf| {
-            let file = AtomicFile::create(path).map_err(StoreError::writing(path))?;
+            let file = AtomicFile::create(path).map_err(StorageError::writing(path))?;
             Ok(Table {
                 path: path.clone(),
                 rows: file.file().try_clone().map(BufWriter::new),
                 file,
             })
         };
-        let tables = of_kind(Sheet::Csv).map(table).collect::<Result<_, _>>()?;
-        let mut sheets = Self { tables, plots: of_kind(Sheet::Svg).cloned().collect() };
-        sheets.add_row(columns);
-        Ok(sheets)
+        let tables = of_kind(SampleFormat::Csv).map(table).collect::<Result<_, _>>()?;
+        let mut sample_files =
+            Self { tables, plots: of_kind(SampleFormat::Svg).cloned().collect() };
+        sample_files.add_row(columns);
+        Ok(sample_files)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -58,17 +60,19 @@ impl Sheets {
 
     /// Says what fails, and returns whether all were written.
     pub fn finish(self, heading: &str, charts: &[Chart]) -> bool {
-        let told = |path: &Path, outcome: io::Result<()>| {
-            outcome.map_err(|error| say("error", StoreError::writing(path)(error))).is_ok()
+        let last_sent = |path: &Path, outcome: io::Result<()>| {
+            outcome.map_err(|error| say("error", StorageError::writing(path)(error))).is_ok()
         };
         let mut all_written = true;
         for Table { path, rows, file } in self.tables {
-            all_written &=
-                told(&path, rows.and_then(|mut rows| rows.flush()).and_then(|()| file.commit()));
+            all_written &= last_sent(
+                &path,
+                rows.and_then(|mut rows| rows.flush()).and_then(|()| file.commit()),
+            );
         }
         for path in self.plots {
             all_written &=
-                told(&path, AtomicFile::write(&path, |out| write_svg(heading, charts, out)));
+                last_sent(&path, AtomicFile::write(&path, |out| write_svg(heading, charts, out)));
         }
         all_written
     }

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::{
     console::{looks, on_interrupt, usage},
-    world_arguments::WorldOptions,
+    world_arguments::WorldArguments,
 };
 use crate::{
     app::{self, Launch},
-    controller::Opening,
-    engine::Choice,
+    controller::LoadedFile,
+    engine::EngineChoice,
     formats::Document,
     platform::{self, AtomicFile, Platform, desktop},
     render::Look,
-    storage::StoreError,
+    storage::StorageError,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
@@ -24,9 +24,9 @@ pub struct LookOption {
 }
 
 pub fn open(
-    options: &WorldOptions,
+    options: &WorldArguments,
     look: Option<Look>,
-    choice: Choice,
+    choice: EngineChoice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
@@ -41,9 +41,9 @@ pub fn open(
 }
 
 fn show(
-    options: &WorldOptions,
+    options: &WorldArguments,
     look: Option<Look>,
-    choice: Choice,
+    choice: EngineChoice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
@@ -62,12 +62,12 @@ fn show(
                 "`record` starts from a world; to go on from a recording, open it and take over",
             ));
         }
-        AtomicFile::create(path).map_err(StoreError::writing(path))?;
+        AtomicFile::create(path).map_err(StorageError::writing(path))?;
     }
     let open = |(document, path): (_, &Path)| {
-        Opening::of(document, path)
+        LoadedFile::of(document, path)
             .map(|opening| (path.to_owned(), opening))
-            .map_err(StoreError::opening(path))
+            .map_err(StorageError::opening(path))
     };
     let file = document.zip(options.file.as_deref()).map(open).transpose()?;
     let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());

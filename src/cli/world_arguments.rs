@@ -7,12 +7,12 @@ use super::{
     preset::NamedParser,
 };
 use crate::{
-    engine::{Check, Setup},
+    engine::{SelfCheck, Setup},
     formats::{self, Document, Overrides, rule_names, rule_syntax},
     platform::Platform,
     record::Recording,
-    storage::{self, StoreError},
-    world::{Choices, Edges, Named, Origin, Recipe, Rule, Size, Soup, Symmetry, World},
+    storage::{self, StorageError},
+    world::{Edges, Origin, PresetChoice, Recipe, Rule, Size, Soup, Symmetry, World, WorldOptions},
 };
 
 /// What `--rule` is read as.
@@ -39,7 +39,7 @@ impl RuleText for OneRule {
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "World options")]
-pub struct WorldOptions<R: RuleText = OneRule> {
+pub struct WorldArguments<R: RuleText = OneRule> {
     /// A save, pattern, recording, picture, page or link to start from; `-` is standard input
     pub file: Option<PathBuf>,
     /// The board, 4 to 16384 a side [default: 500x500]
@@ -49,7 +49,7 @@ pub struct WorldOptions<R: RuleText = OneRule> {
     pub rule: Option<R>,
     /// A rule with a start that suits it: one of these, or of your favorites
     #[arg(long, value_name = "NAME", value_parser = NamedParser)]
-    preset: Option<Named>,
+    preset: Option<PresetChoice>,
     /// What lies beyond the board [default: wall; grow for a pattern that names no board]
     #[arg(long, value_name = "wall|wrap|grow")]
     pub edges: Option<Edges>,
@@ -75,26 +75,35 @@ pub enum Start {
 
 impl Start {
     /// What an adapter must pass before it plays this.
-    pub fn checks(&self) -> Vec<Check> {
+    pub fn checks(&self) -> Vec<SelfCheck> {
         match self {
-            Self::World(world) => Check::for_world(world),
-            Self::Recording(_) => Check::ALL.into(),
+            Self::World(world) => SelfCheck::for_world(world),
+            Self::Recording(_) => SelfCheck::ALL.into(),
         }
     }
 }
 
-impl<R: RuleText> WorldOptions<R> {
-    pub fn under(self, rule: Option<OneRule>) -> WorldOptions {
+impl<R: RuleText> WorldArguments<R> {
+    pub fn under(self, rule: Option<OneRule>) -> WorldArguments {
         let Self { file, size, preset, edges, soup, colors, symmetry, seed, .. } = self;
-        WorldOptions { file, size, rule, preset, edges, soup, colors, symmetry, seed }
+        WorldArguments { file, size, rule, preset, edges, soup, colors, symmetry, seed }
     }
 }
 
-impl WorldOptions {
+impl WorldArguments {
     /// Leaving any FILE aside.
-    pub fn choices(&self) -> Choices {
+    pub fn choices(&self) -> WorldOptions {
         let Self { size, rule, preset, edges, soup, colors, symmetry, seed, .. } = *self;
-        Choices { preset, rule: rule.map(|it| it.rule), size, edges, soup, colors, symmetry, seed }
+        WorldOptions {
+            preset,
+            rule: rule.map(|it| it.rule),
+            size,
+            edges,
+            soup,
+            colors,
+            symmetry,
+            seed,
+        }
     }
 
     fn origin(&self) -> Origin {
@@ -128,11 +137,9 @@ impl WorldOptions {
             Ok(Document::Recording(_)) if overrides != Overrides::default() => Err(usage(
                 "a recording decides its own world, so no other world option can go with it",
             )),
-            Err(error @ StoreError::Format { cause: formats::FormatError::Cropped { .. }, .. })
-                if overrides.size.is_some() =>
-            {
-                Err(usage(error))
-            }
+            Err(
+                error @ StorageError::Format { cause: formats::FormatError::Cropped { .. }, .. },
+            ) if overrides.size.is_some() => Err(usage(error)),
             document => Ok(Some(document?)),
         }
     }
@@ -149,11 +156,11 @@ impl WorldOptions {
         };
         let (warnings, start) = match document {
             Document::Recording(text) => {
-                let recording = Recording::parse(&text).map_err(StoreError::opening(path))?;
+                let recording = Recording::parse(&text).map_err(StorageError::opening(path))?;
                 (recording.warnings.clone(), Start::Recording(recording.into()))
             }
             document => {
-                let opened = document.into_world().map_err(StoreError::opening(path))?;
+                let opened = document.into_world().map_err(StorageError::opening(path))?;
                 (opened.warnings, Start::World(opened.world.into()))
             }
         };

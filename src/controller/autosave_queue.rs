@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use crate::{
     formats::spore,
-    session::{Line, Position},
+    session::{Lineage, Position},
     storage::Slot,
     world::PackedWorld,
 };
@@ -13,14 +13,14 @@ use crate::{
 const MOST_CELLS: usize = 1 << 28;
 
 #[derive(Clone)]
-pub struct Unwritten {
-    pub line: Line,
+pub struct QueuedAutosave {
+    pub lineage: Lineage,
     pub seen: Arc<PackedWorld>,
     /// Present if there has been an edit since the line was last written.
     pub edited: Option<Arc<PackedWorld>>,
 }
 
-impl Unwritten {
+impl QueuedAutosave {
     /// As last seen and as last edited, each as a `.spore`.
     pub fn encoded(&self) -> (Vec<u8>, Option<Vec<u8>>) {
         let encode = |world: &PackedWorld| spore::to_bytes(&world.unpacked());
@@ -33,43 +33,43 @@ impl Unwritten {
 }
 
 #[derive(Default)]
-pub struct Backlog {
+pub struct AutosaveQueue {
     /// Oldest first, and at most one of each line.
-    pub worlds: Vec<Unwritten>,
+    pub worlds: Vec<QueuedAutosave>,
     /// By the start of each line, its slot as this window last knew it.
     slots: HashMap<Position, Slot>,
     /// That of the last world that was added.
-    pub newest: Option<Line>,
+    pub newest: Option<Lineage>,
     /// There has been an edit whose world has not been added yet.
     pub lacks_edit: bool,
 }
 
-impl Backlog {
-    pub fn slot(&mut self, line: Line) -> &mut Slot {
-        self.slots.entry(line.start).or_insert_with(|| Slot::new(None))
+impl AutosaveQueue {
+    pub fn slot(&mut self, lineage: Lineage) -> &mut Slot {
+        self.slots.entry(lineage.start).or_insert_with(|| Slot::new(None))
     }
 
     /// Gives a line a new slot. The old one still gets what has been read for it.
-    pub fn detach(&mut self, line: Line) {
+    pub fn detach(&mut self, lineage: Lineage) {
         // No line starts this late.
         let key = Position::MAX - self.slots.len() as Position;
-        let old = *self.slot(line);
-        self.slots.extend([(key, old), (line.start, Slot::new(old.soup()))]);
-        let unwritten = self.worlds.iter_mut().filter(|world| world.line.start == line.start);
-        unwritten.for_each(|world| world.line.start = key);
+        let old = *self.slot(lineage);
+        self.slots.extend([(key, old), (lineage.start, Slot::new(old.soup()))]);
+        let unwritten = self.worlds.iter_mut().filter(|world| world.lineage.start == lineage.start);
+        unwritten.for_each(|world| world.lineage.start = key);
     }
 
-    pub fn add(&mut self, line: Line, seen: Arc<PackedWorld>, is_edit: bool) {
-        let earlier = self.worlds.extract_if(.., |it| it.line.start == line.start).last();
+    pub fn add(&mut self, lineage: Lineage, seen: Arc<PackedWorld>, is_edit: bool) {
+        let earlier = self.worlds.extract_if(.., |it| it.lineage.start == lineage.start).last();
         let edited = is_edit.then(|| seen.clone()).or(earlier.and_then(|it| it.edited));
         // A world that was only watched, and then left at once, is not worth a slot.
-        let is_edited = |it: &Unwritten| {
+        let is_edited = |it: &QueuedAutosave| {
             it.edited.is_some()
-                || self.slots.get(&it.line.start).is_some_and(|it| it.edited.is_some())
+                || self.slots.get(&it.lineage.start).is_some_and(|it| it.edited.is_some())
         };
         self.worlds.retain(is_edited);
-        self.worlds.push(Unwritten { line, seen, edited });
-        self.newest = Some(line);
+        self.worlds.push(QueuedAutosave { lineage, seen, edited });
+        self.newest = Some(lineage);
         while self.worlds.iter().rev().skip(1).map(|it| it.seen.size.cells()).sum::<usize>()
             > MOST_CELLS
         {
@@ -78,7 +78,7 @@ impl Backlog {
     }
 
     /// For worlds that are now in storage. What has been added to their line since then stays.
-    pub fn remove(&mut self, written: &Unwritten) {
+    pub fn remove(&mut self, written: &QueuedAutosave) {
         self.worlds.retain(|it| !Arc::ptr_eq(&it.seen, &written.seen));
         for world in &mut self.worlds {
             world

@@ -12,20 +12,20 @@ use super::{
 };
 use crate::{
     platform::{Disk, Platform, Queue, Task},
-    storage::{Autosave, Autosaves, Moment, Slot, SlotId, StoreError},
+    storage::{Autosave, Autosaves, Slot, SlotId, SlotState, StorageError},
     world::World,
 };
 
-pub struct Archive {
+pub struct AutosaveWriter {
     queue: Queue,
     /// Only the queue's work locks it.
-    writer: Arc<Mutex<Writer>>,
+    writer: Arc<Mutex<Storage>>,
     /// Ends when the last write has been dealt with.
     attempt: Option<Task<()>>,
     outbox: Outbox,
 }
 
-struct Writer {
+struct Storage {
     autosaves: Autosaves,
     disk: Arc<dyn Disk>,
     folder: PathBuf,
@@ -34,43 +34,48 @@ struct Writer {
     has_complained: bool,
 }
 
-impl Archive {
+impl AutosaveWriter {
     /// Also tells what earlier sessions kept.
     pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
         let (disk, autosaves) =
             (platform.disk.clone(), Autosaves::new(platform.disk.clone(), folder));
-        let writer =
-            Writer { autosaves, disk, folder: folder.into(), written: None, has_complained: false };
+        let writer = Storage {
+            autosaves,
+            disk,
+            folder: folder.into(),
+            written: None,
+            has_complained: false,
+        };
         let writer = Arc::new(Mutex::new(writer));
-        let archive = Self { queue: Queue::default(), writer, attempt: None, outbox };
-        archive.list();
-        archive
+        let writer = Self { queue: Queue::default(), writer, attempt: None, outbox };
+        writer.list();
+        writer
     }
 
     fn push<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Writer, &Outbox) -> T + Send + 'static,
+        work: impl FnOnce(&mut Storage, &Outbox) -> T + Send + 'static,
     ) -> Task<T> {
         let (writer, outbox) = (self.writer.clone(), self.outbox.clone());
         self.queue.push(move || work(&mut lock(&writer), &outbox))
     }
 
     pub fn list(&self) {
-        self.push(|writer, outbox| outbox.tell(Notice::Autosaves(writer.autosaves.list())));
+        self.push(|writer, outbox| outbox.notify(Notice::Autosaves(writer.autosaves.list())));
     }
 
     /// Tells nothing if the autosave is gone or cannot be read.
-    pub fn make_thumbnail(&self, Autosave { slot, moment, fingerprint, .. }: Autosave) {
+    pub fn make_thumbnail(&self, Autosave { slot, state, fingerprint, .. }: Autosave) {
         self.push(move |writer, outbox| {
-            if let Ok((world, _)) = writer.autosaves.open(slot.id, moment) {
-                outbox.tell(Notice::Thumbnail(fingerprint, Thumbnail::of(&world)));
+            if let Ok((world, _)) = writer.autosaves.open(slot.id, state) {
+                outbox.notify(Notice::Thumbnail(fingerprint, Thumbnail::of(&world)));
             }
         });
     }
 
-    pub async fn open(&self, id: SlotId, moment: Moment) -> Result<(World, Slot), StoreError> {
-        let opening = self.push(move |writer, _| writer.autosaves.open(id, moment));
-        opening.outcome().await.unwrap_or_else(|panic| panic.resume())
+    pub async fn open(&self, id: SlotId, state: SlotState) -> Result<(World, Slot), StorageError> {
+        let loaded = self.push(move |writer, _| writer.autosaves.open(id, state));
+        loaded.outcome().await.unwrap_or_else(|panic| panic.resume())
     }
 
     pub fn is_writing(&self) -> bool {
@@ -80,12 +85,12 @@ impl Archive {
     /// Writes the backlog. A failure is told once, and not again until a write has worked.
     pub fn write(&mut self) {
         let writer = self.writer.clone();
-        self.outbox.delegate(&self.queue, None, move |outbox| {
+        self.outbox.run_in_background(&self.queue, None, move |outbox| {
             let mut writer = lock(&writer);
-            let written = writer.write_backlog(outbox);
-            outbox.tell(Notice::Autosaves(writer.autosaves.list()));
-            let is_news = !std::mem::replace(&mut writer.has_complained, written.is_err());
-            written.or_else(|error| if is_news { Err(error) } else { Ok(()) })
+            let written = writer.write_queued(outbox);
+            outbox.notify(Notice::Autosaves(writer.autosaves.list()));
+            let has_changed = !std::mem::replace(&mut writer.has_complained, written.is_err());
+            written.or_else(|error| if has_changed { Err(error) } else { Ok(()) })
         });
         self.attempt = Some(self.queue.push(|| ()));
     }
@@ -93,22 +98,22 @@ impl Archive {
     /// Writes the backlog and waits for that. Returns the generation of the last world that was written.
     pub async fn flush(&self) -> Result<Option<u64>, String> {
         let flushed =
-            self.push(|writer, outbox| writer.write_backlog(outbox).map(|()| writer.written));
+            self.push(|writer, outbox| writer.write_queued(outbox).map(|()| writer.written));
         let written =
             flushed.outcome().await.map_err(|panic| format!("the autosave ended with {panic}"));
         written?.map_err(|error| error.to_string())
     }
 }
 
-impl Writer {
+impl Storage {
     /// One world that fails does not keep the others out.
-    fn write_backlog(&mut self, outbox: &Outbox) -> Result<(), StoreError> {
-        let (worlds, mut outcome) = (outbox.backlog().worlds.clone(), Ok(()));
+    fn write_queued(&mut self, outbox: &Outbox) -> Result<(), StorageError> {
+        let (worlds, mut outcome) = (outbox.autosave_queue().worlds.clone(), Ok(()));
         for world in worlds {
-            let slot = *outbox.backlog().slot(world.line);
+            let slot = *outbox.autosave_queue().slot(world.lineage);
             let (seen, edited) = world.encoded();
             match self.autosaves.save(slot, &seen, edited.as_deref()) {
-                Ok(slot) => *outbox.backlog().slot(world.line) = slot,
+                Ok(slot) => *outbox.autosave_queue().slot(world.lineage) = slot,
                 Err(error) => {
                     outcome = Err(error);
                     continue;
@@ -118,7 +123,7 @@ impl Writer {
             let outbox = outbox.clone();
             let note = move |is_stored| {
                 if is_stored {
-                    outbox.backlog().remove(&world);
+                    outbox.autosave_queue().remove(&world);
                     outbox.wake();
                 }
             };

@@ -8,11 +8,11 @@ use std::{
     time::Duration,
 };
 
-use super::{autosave_writer::Archive, error::Outcome, outbox::Outbox};
+use super::{autosave_writer::AutosaveWriter, error::ControllerResult, outbox::Outbox};
 use crate::{
-    engine::Pending,
-    platform::{Clock, Instant, Platform, means},
-    session::{Line, Position, Session},
+    engine::PendingReads,
+    platform::{Clock, Instant, Platform, host_limits},
+    session::{Lineage, Position, Session},
     storage::Slot,
     world::{PackedWorld, Size},
 };
@@ -29,9 +29,9 @@ const MOST_PENDING: usize = 16;
 type EditedWorld = (Position, Arc<PackedWorld>);
 
 /// Where a world was asked for.
-struct Question {
+struct ReadTag {
     position: Position,
-    line: Line,
+    lineage: Lineage,
     generation: u64,
     is_edit: bool,
     /// From its arrival to its writing.
@@ -39,9 +39,9 @@ struct Question {
 }
 
 pub struct Autosaver {
-    pub archive: Archive,
+    pub writer: AutosaveWriter,
     /// Worlds on their way back from the engine.
-    pending: Pending<Question, Option<PackedWorld>>,
+    pending: PendingReads<ReadTag, Option<PackedWorld>>,
     /// That of the last world that was asked for, or that need not be.
     asked: Option<Position>,
     /// That of the last world that arrived.
@@ -67,8 +67,8 @@ impl Autosaver {
     pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
         let now = platform.clock.now();
         Self {
-            archive: Archive::new(platform, folder, outbox.clone()),
-            pending: Pending::default(),
+            writer: AutosaveWriter::new(platform, folder, outbox.clone()),
+            pending: PendingReads::default(),
             asked: Some(0),
             read: 0,
             newest_edit: None,
@@ -86,8 +86,8 @@ impl Autosaver {
 
     /// For a line that has just begun. A restored world is saved at once, which tells other windows
     /// that it is open.
-    pub fn begin(&mut self, line: Line, slot: Slot) {
-        *self.outbox.backlog().slot(line) = slot;
+    pub fn begin(&mut self, lineage: Lineage, slot: Slot) {
+        *self.outbox.autosave_queue().slot(lineage) = slot;
         if slot.seen.is_some() {
             (self.asked, self.is_urgent) = (None, true);
         }
@@ -104,18 +104,24 @@ impl Autosaver {
 
     /// Whether the session has gone back to before its line's last edit.
     pub fn has_left_last_edit(&self, session: &Session) -> bool {
-        self.last_edits.get(&session.line().start).is_some_and(|&last| !session.came_through(last))
+        self.last_edits
+            .get(&session.lineage().start)
+            .is_some_and(|&last| !session.descends_from(last))
     }
 
     /// For before an edit. If that would cost the slot a drawing, because it `crops` the board or follows a
     /// rewind, the line goes on in a new slot.
-    pub async fn prepare_for_edit(&mut self, session: &mut Session, crops: bool) -> Outcome {
-        if self.has_left_last_edit(session) || crops && self.keeps_as_edited(session.line()) {
+    pub async fn prepare_for_edit(
+        &mut self,
+        session: &mut Session,
+        crops: bool,
+    ) -> ControllerResult {
+        if self.has_left_last_edit(session) || crops && self.keeps_as_edited(session.lineage()) {
             self.read_now(session).await?;
             // No write may be under way as slots change hands. One that fails is tried again later.
-            _ = self.archive.flush().await;
-            self.outbox.backlog().detach(session.line());
-            self.last_edits.remove(&session.line().start);
+            _ = self.writer.flush().await;
+            self.outbox.autosave_queue().detach(session.lineage());
+            self.last_edits.remove(&session.lineage().start);
         }
         Ok(())
     }
@@ -130,21 +136,21 @@ impl Autosaver {
         let Some((position, world)) = self.earlier_edit.clone().filter(is_last_again) else {
             return self.note_edit(session);
         };
-        self.last_edits.insert(session.line().start, position);
+        self.last_edits.insert(session.lineage().start, position);
         self.newest_edit = Some((position, world.clone()));
-        self.outbox.backlog().add(session.line(), world, true);
+        self.outbox.autosave_queue().add(session.lineage(), world, true);
         self.ask_again(false);
     }
 
     pub fn note_edit(&mut self, session: &Session) {
-        self.last_edits.insert(session.line().start, session.position());
+        self.last_edits.insert(session.lineage().start, session.position());
         (self.has_unread_edit, self.is_urgent) = (true, true);
-        self.outbox.backlog().lacks_edit = true;
+        self.outbox.autosave_queue().lacks_edit = true;
     }
 
     /// Whether a line's world has been edited, in this window or before it was restored.
-    pub fn keeps_as_edited(&self, line: Line) -> bool {
-        line.is_edited || self.outbox.backlog().slot(line).edited.is_some()
+    pub fn keeps_as_edited(&self, lineage: Lineage) -> bool {
+        lineage.is_edited || self.outbox.autosave_queue().slot(lineage).edited.is_some()
     }
 
     pub fn has_unread_edit(&self) -> bool {
@@ -152,7 +158,7 @@ impl Autosaver {
     }
 
     fn ask_due(&self, session: &Session) -> Option<Instant> {
-        let most_pending = if is_large(session.shown().setup().size) { 1 } else { MOST_PENDING };
+        let most_pending = if is_large(session.engine().setup().size) { 1 } else { MOST_PENDING };
         let due = if self.is_urgent { self.next_urgent_ask } else { self.next_periodic_ask };
         (self.asked != Some(session.position()) && self.pending.len() < most_pending).then_some(due)
     }
@@ -162,40 +168,40 @@ impl Autosaver {
     }
 
     /// Asks for the world if that is due, without waiting for it, and writes what is due.
-    pub async fn update(&mut self, session: &mut Session) -> Outcome {
+    pub async fn update(&mut self, session: &mut Session) -> ControllerResult {
         let now = self.clock.now();
         if self.ask_due(session).is_some_and(|due| due <= now) {
             self.ask(session).await?;
         }
         self.collect(session)?;
         if self.next_write.take_if(|due| *due <= now).is_some() {
-            match self.archive.is_writing() {
+            match self.writer.is_writing() {
                 // A disk that is slow is not given more.
                 true => self.next_write = Some(now + LEAST_DELAY),
-                false => self.archive.write(),
+                false => self.writer.write(),
             }
         }
         Ok(())
     }
 
     /// Does not wait for the world.
-    pub async fn ask(&mut self, session: &mut Session) -> Outcome {
-        let world = session.under_way().await?.ask_packed().await?;
-        let question = self.question(session);
-        self.pending.push(question, world);
+    pub async fn ask(&mut self, session: &mut Session) -> ControllerResult {
+        let world = session.sync().await?.queue_packed().await?;
+        let tag = self.tag(session);
+        self.pending.push(tag, world);
         Ok(())
     }
 
     /// Takes note that the present world has been asked for.
-    fn question(&mut self, session: &Session) -> Question {
-        let (now, size) = (self.clock.now(), session.shown().setup().size);
+    fn tag(&mut self, session: &Session) -> ReadTag {
+        let (now, size) = (self.clock.now(), session.engine().setup().size);
         self.asked = Some(session.position());
         self.next_urgent_ask = if is_large(size) { now + cost(size) } else { now };
         self.next_periodic_ask = now + interval(size);
         let is_urgent = std::mem::take(&mut self.is_urgent);
-        Question {
+        ReadTag {
             position: session.position(),
-            line: session.line(),
+            lineage: session.lineage(),
             generation: session.generation(),
             is_edit: std::mem::take(&mut self.has_unread_edit),
             delay: if is_urgent { LEAST_DELAY.max(2 * cost(size)) } else { Duration::ZERO },
@@ -207,11 +213,11 @@ impl Autosaver {
     }
 
     /// Adds the worlds that have arrived to the backlog.
-    fn collect(&mut self, session: &Session) -> Outcome {
-        while let Some((question, world)) = self.pending.take_arrived()? {
+    fn collect(&mut self, session: &Session) -> ControllerResult {
+        while let Some((tag, world)) = self.pending.take_arrived()? {
             match world {
-                Some(world) => self.add(session, question, world.into()),
-                None => self.ask_again(question.is_edit),
+                Some(world) => self.add(session, tag, world.into()),
+                None => self.ask_again(tag.is_edit),
             }
         }
         Ok(())
@@ -222,8 +228,8 @@ impl Autosaver {
         self.has_unread_edit |= is_edit;
     }
 
-    fn add(&mut self, session: &Session, question: Question, world: Arc<PackedWorld>) {
-        let Question { position, line, generation, is_edit, delay } = question;
+    fn add(&mut self, session: &Session, tag: ReadTag, world: Arc<PackedWorld>) {
+        let ReadTag { position, lineage, generation, is_edit, delay } = tag;
         self.read = session.position_read((position, generation), &world).unwrap_or_default();
         if self.pending.is_empty() && self.asked.is_some() {
             // A flood may have held the world short of where it was asked for.
@@ -236,33 +242,34 @@ impl Autosaver {
         }
         let due = self.clock.now() + delay;
         self.next_write = Some(self.next_write.map_or(due, |next| next.min(due)));
-        let mut backlog = self.outbox.backlog();
-        backlog.add(line, world, is_edit);
-        backlog.lacks_edit = self.has_unread_edit || self.pending.questions().any(|it| it.is_edit);
+        let mut autosave_queue = self.outbox.autosave_queue();
+        autosave_queue.add(lineage, world, is_edit);
+        autosave_queue.lacks_edit =
+            self.has_unread_edit || self.pending.tags().any(|it| it.is_edit);
     }
 
     /// Waits until the present world is in the backlog.
-    pub async fn read_now(&mut self, session: &mut Session) -> Outcome {
+    pub async fn read_now(&mut self, session: &mut Session) -> ControllerResult {
         while !self.pending.is_empty() {
             self.pending.arrival().await;
-            let is_edit = self.pending.questions().any(|it| it.is_edit);
+            let is_edit = self.pending.tags().any(|it| it.is_edit);
             // After a device's fault the session has been rebuilt, and has the world without these answers.
             if self.collect(session).is_err() {
                 self.ask_again(is_edit);
             }
         }
         if self.asked != Some(session.position()) {
-            let (world, question) = (session.capture().await?, self.question(session));
-            self.add(session, question, world);
+            let (world, tag) = (session.capture().await?, self.tag(session));
+            self.add(session, tag, world);
         }
         Ok(())
     }
 
     /// Has the present world written now, without waiting for the disk.
-    pub async fn save(&mut self, session: &mut Session) -> Outcome {
+    pub async fn save(&mut self, session: &mut Session) -> ControllerResult {
         self.read_now(session).await?;
         if self.next_write.take().is_some() {
-            self.archive.write();
+            self.writer.write();
         }
         Ok(())
     }
@@ -280,5 +287,9 @@ fn cost(size: Size) -> Duration {
 /// Where there may be no last autosave, they come as often as they can unnoticed.
 fn interval(size: Size) -> Duration {
     let unnoticed = Duration::from_micros(12 * size.cells() as u64);
-    if means().may_vanish { unnoticed.clamp(Duration::from_secs(2), INTERVAL) } else { INTERVAL }
+    if host_limits().may_end_without_warning {
+        unnoticed.clamp(Duration::from_secs(2), INTERVAL)
+    } else {
+        INTERVAL
+    }
 }

@@ -5,12 +5,12 @@ use std::{
     time::Duration,
 };
 
-use super::{error::Outcome, version::Version};
+use super::{error::ControllerResult, version::Version};
 use crate::{
-    engine::{Gpu, Pending, gpu::BoardHandle},
+    engine::{Gpu, PendingReads, gpu::BoardTextures},
     platform::{Clock, Instant},
     session::Session,
-    world::draw_data::Detail,
+    world::draw_data::DrawDetail,
 };
 
 /// Making pictures takes at most one part in this many of a playing world's time.
@@ -20,13 +20,13 @@ const MOST_CELLS: usize = 1 << 27;
 const MOST_PENDING: std::ops::RangeInclusive<usize> = 1..=32;
 
 #[derive(Default)]
-pub struct Pictures {
-    pub board: Option<BoardHandle>,
+pub struct BoardUpdates {
+    pub board: Option<BoardTextures>,
     /// A playing world gets no picture sooner than this after the last.
     pub interval: Duration,
     asked: Option<Asked>,
     /// With the world and the generation that each is to be of.
-    pending: Pending<(Version, u64), Option<BoardHandle>>,
+    pending: PendingReads<(Version, u64), Option<BoardTextures>>,
 }
 
 struct Asked {
@@ -35,7 +35,7 @@ struct Asked {
     good_until: Instant,
 }
 
-impl Pictures {
+impl BoardUpdates {
     /// When a playing world is to get its next.
     pub fn next(&self) -> Option<Instant> {
         self.asked.as_ref().map(|asked| asked.good_until)
@@ -43,14 +43,15 @@ impl Pictures {
 
     /// When the last picture should give way to one of this version of the session's world.
     pub fn due(&self, session: &Session, version: Version) -> Option<Instant> {
-        let affordable = MOST_CELLS / session.shown().setup().size.cells();
+        let affordable = MOST_CELLS / session.engine().setup().size.cells();
         let has_room =
             self.pending.len() < affordable.clamp(*MOST_PENDING.start(), *MOST_PENDING.end());
-        let (engine, shown) = (session.shown(), self.board.as_ref().filter(|_| !self.is_waiting()));
-        let has_erased_movers = engine.next_reply().is_none()
+        let (engine, shown) =
+            (session.engine(), self.board.as_ref().filter(|_| !self.is_waiting()));
+        let has_erased_movers = engine.next_completion().is_none()
             && shown.is_some_and(|board| board.mover_count as usize != engine.status().movers);
         let is_stale = |asked: &&Asked| {
-            (asked.version != Some(version) || has_erased_movers) && !session.is_away()
+            (asked.version != Some(version) || has_erased_movers) && !session.is_out_of_sync()
         };
         self.asked.as_ref().filter(is_stale).filter(|_| has_room).map(|asked| asked.good_until)
     }
@@ -58,11 +59,11 @@ impl Pictures {
     pub async fn ask(
         &mut self,
         (session, version): (&mut Session, Version),
-        (display, detail): (&Gpu, Detail),
+        (display, detail): (&Gpu, DrawDetail),
         clock: &dyn Clock,
-    ) -> Outcome {
+    ) -> ControllerResult {
         let started = clock.now();
-        let picture = session.under_way().await?.ask_board(display, detail).await?;
+        let picture = session.sync().await?.queue_board(display, detail).await?;
         self.pending.push((version, session.generation()), picture);
         let good_until = started + self.interval.max(clock.since(started) * SHARE);
         self.asked = Some(Asked { version: Some(version), good_until });
@@ -78,8 +79,8 @@ impl Pictures {
     }
 
     /// Takes in those that have arrived, and says whether there were any. One that fails leaves no board.
-    pub fn collect(&mut self) -> Outcome<bool> {
-        let mut is_news = false;
+    pub fn collect(&mut self) -> ControllerResult<bool> {
+        let mut has_changed = false;
         while let Some(((version, generation), board)) =
             self.pending.take_arrived().inspect_err(|_| self.board = None)?
         {
@@ -88,13 +89,13 @@ impl Pictures {
             {
                 asked.version.take_if(|asked| *asked == version);
             }
-            (self.board, is_news) = (board.or(self.board.take()), true);
+            (self.board, has_changed) = (board.or(self.board.take()), true);
         }
-        Ok(is_news)
+        Ok(has_changed)
     }
 
     /// Waits for all that are on their way.
-    pub async fn flush(&mut self) -> Outcome {
+    pub async fn flush(&mut self) -> ControllerResult {
         while self.is_waiting() {
             self.pending.arrival().await;
             self.collect()?;

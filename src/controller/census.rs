@@ -7,9 +7,9 @@ use std::{
 
 use futures_util::future::OptionFuture;
 
-use super::{error::Outcome, foreground::Screen, version::Version};
+use super::{error::ControllerResult, foreground::Foreground, version::Version};
 use crate::{
-    engine::Pending,
+    engine::PendingReads,
     platform::{Clock, Instant},
     world::{Cell, Point, Sample},
 };
@@ -21,9 +21,9 @@ const SHARE: u32 = 12;
 const MOST_PENDING: usize = 8;
 
 /// The world and the generation that an answer is to be of, and where the pointer was.
-type Question = (Version, u64, Option<Point>);
+type ReadTag = (Version, u64, Option<Point>);
 
-pub struct Tally {
+pub struct CensusPoller {
     /// The generation at which it was taken, and the cells of each living color.
     pub census: (u64, [u64; 9]),
     pub pointed: Option<(Point, Cell)>,
@@ -32,10 +32,10 @@ pub struct Tally {
     counted: Option<Version>,
     pointer_has_moved: bool,
     next: Instant,
-    pending: Pending<Question, (Option<Sample>, Option<Cell>)>,
+    pending: PendingReads<ReadTag, (Option<Sample>, Option<Cell>)>,
 }
 
-impl Tally {
+impl CensusPoller {
     pub fn new(now: Instant) -> Self {
         Self {
             census: Default::default(),
@@ -44,7 +44,7 @@ impl Tally {
             counted: None,
             pointer_has_moved: false,
             next: now,
-            pending: Pending::default(),
+            pending: PendingReads::default(),
         }
     }
 
@@ -53,38 +53,39 @@ impl Tally {
     }
 
     /// A replay that was stopped before its first moment has no world to count.
-    pub fn due(&self, screen: &Screen) -> Option<Instant> {
-        let is_stale = self.counted != Some(screen.version()) && !screen.session().is_away();
+    pub fn due(&self, foreground: &Foreground) -> Option<Instant> {
+        let is_stale =
+            self.counted != Some(foreground.version()) && !foreground.session().is_out_of_sync();
         (is_stale && self.pending.len() < MOST_PENDING).then_some(self.next)
     }
 
     /// Returns whether it asked for a census. A moved pointer alone counts nothing.
     pub async fn ask(
         &mut self,
-        screen: &mut Screen,
+        foreground: &mut Foreground,
         is_moving: bool,
         clock: &dyn Clock,
-    ) -> Outcome<bool> {
+    ) -> ControllerResult<bool> {
         let started = clock.now();
-        let counts = self.due(screen).is_some_and(|due| !is_moving || started >= due);
+        let counts = self.due(foreground).is_some_and(|due| !is_moving || started >= due);
         if !(counts || self.pointer_has_moved && self.pending.len() < MOST_PENDING) {
             return Ok(false);
         }
-        let question = (screen.version(), screen.session().generation(), self.pointer);
-        let simulation = screen.session_mut().under_way().await?;
-        let sample = if counts { Some(simulation.ask_sample().await?) } else { None };
+        let tag = (foreground.version(), foreground.session().generation(), self.pointer);
+        let simulation = foreground.session_mut().sync().await?;
+        let sample = if counts { Some(simulation.queue_sample().await?) } else { None };
         let cell = match self.pointer {
-            Some(point) => Some(simulation.ask_cell(point).await?),
+            Some(point) => Some(simulation.queue_cell(point).await?),
             None => None,
         };
         let both = async {
             let sample = OptionFuture::from(sample).await.transpose()?;
             Ok((sample, OptionFuture::from(cell).await.transpose()?.flatten()))
         };
-        self.pending.push(question, Box::pin(both));
+        self.pending.push(tag, Box::pin(both));
         self.pointer_has_moved = false;
         if counts {
-            self.counted = Some(question.0);
+            self.counted = Some(tag.0);
             self.next = started + INTERVAL.max(clock.since(started) * SHARE);
         }
         Ok(counts)
@@ -99,8 +100,8 @@ impl Tally {
     }
 
     /// Takes in the answers that have arrived, and says whether there were any.
-    pub fn collect(&mut self) -> Outcome<bool> {
-        let mut is_news = false;
+    pub fn collect(&mut self) -> ControllerResult<bool> {
+        let mut has_changed = false;
         while let Some(((version, generation, pointer), (sample, cell))) =
             self.pending.take_arrived()?
         {
@@ -109,8 +110,8 @@ impl Tally {
                 self.counted
                     .take_if(|counted| *counted == version && sample.generation != generation);
             }
-            (self.pointed, is_news) = (pointer.zip(cell), true);
+            (self.pointed, has_changed) = (pointer.zip(cell), true);
         }
-        Ok(is_news)
+        Ok(has_changed)
     }
 }

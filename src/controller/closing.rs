@@ -3,50 +3,55 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    autosave_queue::Unwritten,
-    error::{NO_DATA_FOLDER, Outcome},
+    autosave_queue::QueuedAutosave,
+    error::{ControllerResult, NO_DATA_FOLDER},
     messages::Notice,
-    state::Conductor,
+    state::Controller,
 };
 use crate::{
     platform::{Disk, HEAVY, first_free, offload},
-    storage::{self, StoreError},
+    storage::{self, StorageError},
 };
 
-impl Conductor {
-    pub async fn prepare_to_close(&mut self) -> Outcome {
+impl Controller {
+    pub async fn prepare_to_close(&mut self) -> ControllerResult {
         self.play(false);
         self.saver.flush().await;
-        let workspace = &mut self.screen.workspace;
+        let workspace = &mut self.foreground.workspace;
         let kept = match &mut workspace.autosaver {
             Some(autosaver) => {
                 autosaver.read_now(&mut workspace.session).await?;
-                autosaver.archive.flush().await.map(drop)
+                autosaver.writer.flush().await.map(drop)
             }
-            None if workspace.session.line().is_edited => {
+            None if workspace.session.lineage().is_edited => {
                 let world = workspace.session.capture().await?;
-                self.outbox.backlog().add(workspace.session.line(), world, false);
+                self.outbox.autosave_queue().add(workspace.session.lineage(), world, false);
                 Err(NO_DATA_FOLDER.to_string())
             }
             None => Ok(()),
         };
-        self.outbox.tell(Notice::Closable(kept));
+        self.outbox.notify(Notice::Closable(kept));
         Ok(())
     }
 
-    pub async fn keep_elsewhere(&mut self, path: PathBuf) -> Outcome {
-        let (disk, worlds) = (self.platform.disk.clone(), self.outbox.backlog().worlds.clone());
+    pub async fn save_elsewhere(&mut self, path: PathBuf) -> ControllerResult {
+        let (disk, worlds) =
+            (self.platform.disk.clone(), self.outbox.autosave_queue().worlds.clone());
         let written = offload(HEAVY, move || write_beside(&*disk, &path, &worlds)).await;
         if written.is_ok() {
-            self.outbox.backlog().worlds.clear();
+            self.outbox.autosave_queue().worlds.clear();
         }
-        self.outbox.tell(Notice::Closable(written.map_err(|error| error.to_string())));
+        self.outbox.notify(Notice::Closable(written.map_err(|error| error.to_string())));
         Ok(())
     }
 }
 
 /// The newest world gets the path, and each other state the first free one of `NAME-1.spore` and so on.
-fn write_beside(disk: &dyn Disk, path: &Path, worlds: &[Unwritten]) -> Result<(), StoreError> {
+fn write_beside(
+    disk: &dyn Disk,
+    path: &Path,
+    worlds: &[QueuedAutosave],
+) -> Result<(), StorageError> {
     let saves = worlds.iter().rev().flat_map(|world| {
         let (seen, edited) = world.encoded();
         [edited.filter(|edited| *edited != seen), Some(seen)].into_iter().rev().flatten()

@@ -2,33 +2,33 @@
 
 use std::task::{Context, Poll};
 
-use super::{error::Outcome, foreground::Screen, messages::GpuEngine};
+use super::{error::ControllerResult, foreground::Foreground, messages::GpuEngine};
 use crate::{
-    engine::{Choice, EngineError, Gpu, Pending, Processor},
-    platform::{Stop, start_apart},
+    engine::{EngineChoice, EngineError, Gpu, PendingReads, Processor},
+    platform::{CancelToken, start_future},
     render::{Hardware, prepare_to_compute},
 };
 
 #[derive(Default)]
-pub struct Engines {
+pub struct EngineSwitch {
     /// The display, once it has shown that it computes rightly.
     proven: Option<Gpu>,
     /// With what was asked for as it began.
-    trial: Pending<Choice, Option<Gpu>>,
-    stop_trial: Stop,
+    trial: PendingReads<EngineChoice, Option<Gpu>>,
+    stop_trial: CancelToken,
     /// An engine that has yet to take over.
-    wanted: Option<Choice>,
+    wanted: Option<EngineChoice>,
     /// If it cannot, the window is to close with the reason.
     pub is_required: bool,
 }
 
-impl Engines {
+impl EngineSwitch {
     pub fn new(hardware: &Hardware) -> Self {
         Self { proven: hardware.processor.gpu().cloned(), ..Self::default() }
     }
 
     /// It takes effect in a later [`update`](Self::update).
-    pub fn choose(&mut self, choice: Choice, is_required: bool) {
+    pub fn choose(&mut self, choice: EngineChoice, is_required: bool) {
         (self.wanted, self.is_required) = (Some(choice), is_required);
     }
 
@@ -46,35 +46,35 @@ impl Engines {
 
     /// Moves the world to the engine that is wanted, if that is ready. Returns whether there is anything
     /// new. After an error the world goes on where it was.
-    pub async fn update(&mut self, screen: &mut Screen) -> Outcome<bool> {
+    pub async fn update(&mut self, foreground: &mut Foreground) -> ControllerResult<bool> {
         let verdict = self.trial.take_arrived().inspect_err(|_| self.wanted = None)?;
-        let is_news = verdict.is_some();
+        let has_changed = verdict.is_some();
         match verdict {
             Some((_, Some(gpu))) => self.proven = Some(gpu),
             Some((choice, None)) => _ = self.wanted.take_if(|wanted| *wanted == choice),
             None => {}
         }
-        let Some(choice) = self.wanted else { return Ok(is_news) };
-        let processor = match (&self.proven, &screen.hardware.display) {
+        let Some(choice) = self.wanted else { return Ok(has_changed) };
+        let processor = match (&self.proven, &foreground.hardware.display) {
             _ if !choice.tries_gpu() => choice.on_host().unwrap_or_default(),
             (Some(gpu), _) => Processor::Gpu(gpu.clone()),
             (None, Some(display)) if self.trial.is_empty() => {
                 self.start_trial(display.clone(), choice);
                 return Ok(true);
             }
-            (None, _) => return Ok(is_news),
+            (None, _) => return Ok(has_changed),
         };
         self.wanted = None;
-        if processor.choice() != screen.hardware.processor.choice() {
-            screen.move_to(processor).await?;
+        if processor.choice() != foreground.hardware.processor.choice() {
+            foreground.move_to(processor).await?;
         }
         Ok(true)
     }
 
-    fn start_trial(&mut self, display: Gpu, choice: Choice) {
+    fn start_trial(&mut self, display: Gpu, choice: EngineChoice) {
         let stop = self.stop_trial.clone();
         let task =
-            start_apart(
+            start_future(
                 move || async move { stop.unless(prepare_to_compute(display, choice)).await },
             );
         let verdict = async move {
@@ -87,7 +87,7 @@ impl Engines {
 
     /// A driver can crash if the program exits while another thread is inside it.
     pub async fn finish(&mut self) {
-        self.stop_trial.raise();
+        self.stop_trial.request();
         self.trial.arrival().await;
     }
 }

@@ -1,20 +1,20 @@
-use crate::{engine::EngineError, session::SessionError, storage::StoreError, world::ValueError};
+use crate::{engine::EngineError, session::SessionError, storage::StorageError, world::ValueError};
 
 #[derive(Debug, thiserror::Error)]
-pub enum ConductorError {
+pub enum ControllerError {
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]
     Session(#[from] SessionError),
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Store(#[from] StorageError),
     #[error(transparent)]
     Value(#[from] ValueError),
     #[error("{0}")]
     Refused(&'static str),
 }
 
-pub type Outcome<T = ()> = Result<T, ConductorError>;
+pub type ControllerResult<T = ()> = Result<T, ControllerError>;
 
-pub const NO_DATA_FOLDER: ConductorError =
-    ConductorError::Refused("there is no data folder; set SPORELIFE_DATA");
+pub const NO_DATA_FOLDER: ControllerError =
+    ControllerError::Refused("there is no data folder; set SPORELIFE_DATA");

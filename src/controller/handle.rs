@@ -8,22 +8,22 @@ use futures_lite::future::BoxedLocal;
 use super::{
     inbox::Inbox,
     main_loop,
-    messages::{Notice, Report, Request},
+    messages::{Notice, Request, StatusReport},
     outbox::{Outbox, Progress},
     state::Start,
 };
 use crate::platform::{self, Platform};
 
 /// How things stand, and what has happened since the last look.
-pub struct News {
+pub struct Updates {
     /// Absent until the first world is there.
-    pub report: Option<Report>,
+    pub report: Option<StatusReport>,
     pub notices: Vec<Notice>,
-    pub under_way: Vec<Arc<Progress>>,
+    pub in_progress: Vec<Arc<Progress>>,
 }
 
 /// Dropping it lets the conductor finish by itself. To wait for that, [close](Self::close) it.
-pub struct Link {
+pub struct ControllerHandle {
     requests: Sender<Request>,
     sent: u64,
     /// The number of the last request that was an edit.
@@ -33,15 +33,15 @@ pub struct Link {
     running: Receiver<()>,
 }
 
-impl Link {
+impl ControllerHandle {
     /// Starts the conductor, which calls `wake` whenever there is something new to show.
     pub fn start(
         start: Start,
         platform: Platform,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let (link, conductor) = Self::new(start, platform, wake);
-        platform::run_apart(conductor);
+        let (link, controller) = Self::new(start, platform, wake);
+        platform::spawn_future(controller);
         link
     }
 
@@ -52,18 +52,18 @@ impl Link {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> (Self, impl FnOnce() -> BoxedLocal<()> + Send) {
         let (requests, arrivals) = async_channel::unbounded();
-        let ((nudge, nudges), (alive, running)) =
+        let ((wakeup, wakeups), (alive, running)) =
             (async_channel::bounded(1), async_channel::bounded(1));
-        let inbox = Inbox::new(arrivals, nudges, platform.clock.clone());
-        let outbox = Outbox::new(Arc::new(wake), nudge, platform.clock.clone());
-        let conductors = outbox.clone();
-        let conductor = move || -> BoxedLocal<()> {
+        let inbox = Inbox::new(arrivals, wakeups, platform.clock.clone());
+        let outbox = Outbox::new(Arc::new(wake), wakeup, platform.clock.clone());
+        let controller_outbox = outbox.clone();
+        let controller = move || -> BoxedLocal<()> {
             Box::pin(async move {
-                main_loop::run(start, platform, inbox, conductors).await;
+                main_loop::run(start, platform, inbox, controller_outbox).await;
                 drop(alive);
             })
         };
-        (Self { requests, sent: 0, last_edit: 0, outbox, running }, conductor)
+        (Self { requests, sent: 0, last_edit: 0, outbox, running }, controller)
     }
 
     pub fn send(&mut self, request: Request) {
@@ -72,21 +72,23 @@ impl Link {
         self.last_edit = if is_edit { self.sent } else { self.last_edit };
     }
 
-    /// A report that has [handled](Report::handled) this many takes every request into account.
+    /// A report that has [handled](StatusReport::handled) this many takes every request into account.
     pub fn sent(&self) -> u64 {
         self.sent
     }
 
-    pub fn news(&self) -> News {
-        let mut mail = self.outbox.mail();
-        let notices = std::mem::take(&mut mail.notices);
-        News { report: mail.report.clone(), notices, under_way: mail.under_way.clone() }
+    pub fn updates(&self) -> Updates {
+        let mut shared = self.outbox.shared();
+        let notices = std::mem::take(&mut shared.notices);
+        Updates { report: shared.report.clone(), notices, in_progress: shared.in_progress.clone() }
     }
 
     /// For a page, which can be closed before the conductor has had another turn.
     #[cfg(target_family = "wasm")]
-    pub fn backlog(&self) -> std::sync::MutexGuard<'_, super::autosave_queue::Backlog> {
-        self.outbox.backlog()
+    pub fn autosave_queue(
+        &self,
+    ) -> std::sync::MutexGuard<'_, super::autosave_queue::AutosaveQueue> {
+        self.outbox.autosave_queue()
     }
 
     #[cfg(target_family = "wasm")]
@@ -95,8 +97,8 @@ impl Link {
     }
 
     #[cfg(target_family = "wasm")]
-    pub fn report(&self) -> Option<Report> {
-        self.outbox.mail().report.clone()
+    pub fn report(&self) -> Option<StatusReport> {
+        self.outbox.shared().report.clone()
     }
 
     /// Until the conductor has finished its requests, its saves, its recording and its autosave.

@@ -19,7 +19,7 @@ const REWIND_TIME: Duration = Duration::from_millis(400);
 pub struct Inbox {
     requests: Receiver<Request>,
     /// Background work has changed something that the report shows.
-    nudges: Receiver<()>,
+    wakeups: Receiver<()>,
     waiting: VecDeque<Request>,
     /// The request that is being served is a rewind.
     is_rewinding: bool,
@@ -41,10 +41,10 @@ pub enum Interruption {
 }
 
 impl Inbox {
-    pub fn new(requests: Receiver<Request>, nudges: Receiver<()>, clock: Arc<dyn Clock>) -> Self {
+    pub fn new(requests: Receiver<Request>, wakeups: Receiver<()>, clock: Arc<dyn Clock>) -> Self {
         Self {
             requests,
-            nudges,
+            wakeups,
             waiting: VecDeque::new(),
             is_rewinding: false,
             closed: None,
@@ -59,7 +59,7 @@ impl Inbox {
     }
 
     /// Whether no request will ever come.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.is_closed() && self.requests.is_empty() && self.waiting.is_empty()
     }
 
@@ -76,7 +76,7 @@ impl Inbox {
             let is_late =
                 self.deadline().is_some_and(|end| self.clock.now() > end) && !self.has_save();
             let is_needless = (request.is_rewind() && self.has_rewind_next())
-                || (request.only_moves_about() && is_late);
+                || (request.only_navigates() && is_late);
             if !is_needless {
                 self.is_rewinding = request.is_rewind();
                 self.closed.take_if(|_| request == Request::PrepareToClose);
@@ -85,7 +85,7 @@ impl Inbox {
         }
     }
 
-    pub fn has_served(&mut self) {
+    pub fn finish_request(&mut self) {
         self.is_rewinding = false;
     }
 
@@ -109,12 +109,12 @@ impl Inbox {
     pub fn has_rewind_next(&self) -> bool {
         self.waiting
             .iter()
-            .find(|request| !request.only_tells_of_view())
+            .find(|request| !request.only_describes_view())
             .is_some_and(Request::is_rewind)
     }
 
     /// Until a request, a nudge, the window's closing, `time` or `event`. Returns whether it was a nudge.
-    pub async fn rest_until(
+    pub async fn wait_until(
         &mut self,
         time: Option<Instant>,
         event: impl Future<Output = ()>,
@@ -131,7 +131,7 @@ impl Inbox {
             self.waiting.extend(self.requests.recv().await);
             false
         };
-        future::or(future::or(async { self.nudges.recv().await.is_ok() }, request), alarm).await
+        future::or(future::or(async { self.wakeups.recv().await.is_ok() }, request), alarm).await
     }
 
     /// Takes in requests until the work that has just begun should be dropped.

@@ -6,13 +6,13 @@ use crate::{
     formats::{self, Document, FormatError, NamedPattern, Opened, Overrides, link},
     platform::Disk,
     record::Recording,
-    storage::{self, Slot, StoreError},
-    world::{Choices, Region, World},
+    storage::{self, Slot, StorageError},
+    world::{Region, World, WorldOptions},
 };
 
 /// Where an opened world came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Provenance {
+pub enum OpenedFrom {
     File(PathBuf),
     /// With its fragment.
     Link(String),
@@ -21,7 +21,7 @@ pub enum Provenance {
     Unnamed,
 }
 
-impl Provenance {
+impl OpenedFrom {
     fn of(path: &Path) -> Self {
         match path.to_str().filter(|&text| text == "-" || formats::is_inline(text)) {
             Some(text) => link::fragment(text).map_or(Self::Unnamed, |it| Self::Link(it.into())),
@@ -35,17 +35,17 @@ impl Provenance {
 }
 
 /// A file, read and ready.
-pub enum Opening {
-    World { opened: Box<Opened>, living: Option<Region>, from: Provenance },
-    Soup(Choices),
+pub enum LoadedFile {
+    World { opened: Box<Opened>, living: Option<Region>, from: OpenedFrom },
+    Soup(WorldOptions),
     Recording(Box<Recording>),
     Library(Vec<NamedPattern>),
 }
 
-impl Opening {
+impl LoadedFile {
     /// Waits for the disk, so it is for the background.
-    pub fn read(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Self, StoreError> {
-        Self::of(storage::open(disk, path, overrides)?, path).map_err(StoreError::opening(path))
+    pub fn read(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Self, StorageError> {
+        Self::of(storage::open(disk, path, overrides)?, path).map_err(StorageError::opening(path))
     }
 
     pub fn of(document: Document, path: &Path) -> Result<Self, FormatError> {
@@ -53,7 +53,7 @@ impl Opening {
             Document::World(opened) => Self::World {
                 living: opened.world.living_bounds(),
                 opened: opened.into(),
-                from: Provenance::of(path),
+                from: OpenedFrom::of(path),
             },
             Document::Soup(choices) => Self::Soup(choices),
             Document::Library(patterns) => Self::Library(patterns),
@@ -62,7 +62,7 @@ impl Opening {
     }
 
     pub fn of_autosave((world, slot): (World, Slot)) -> Self {
-        let (living, from) = (world.living_bounds(), Provenance::Autosave(slot));
+        let (living, from) = (world.living_bounds(), OpenedFrom::Autosave(slot));
         Self::World { living, opened: Opened::plain(world).into(), from }
     }
 }

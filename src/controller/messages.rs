@@ -5,17 +5,18 @@ use std::{path::PathBuf, sync::Arc};
 use glam::IVec2;
 
 use super::{
-    population_history::Measured, provenance::Source, thumbnail::Thumbnail, version::WorldId,
+    population_history::PlotData, provenance::OpenedFile, thumbnail::Thumbnail, version::WorldId,
 };
 use crate::{
     analysis::settling::Outcome,
-    engine::{Choice, Processor, Setup, Status, gpu::BoardHandle},
-    formats::{FormatError, NamedPattern, Output, Overrides, link::Invitation},
-    record::{Millis, Shot, Speed, Timing},
+    engine::{EngineChoice, Processor, Setup, Status, gpu::BoardTextures},
+    formats::{FormatError, NamedPattern, Output, Overrides, link::ShareFormat},
+    record::{Millis, Speed, Timing, ViewState},
     session::Gesture,
-    storage::{Autosave, Favorite, Fingerprint, Moment, Settings, SlotId},
+    storage::{Autosave, Favorite, Fingerprint, Settings, SlotId, SlotState},
     world::{
-        Cell, Choices, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Soup, Symmetry,
+        Cell, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Soup, Symmetry,
+        WorldOptions,
     },
 };
 
@@ -27,11 +28,11 @@ pub enum Edit {
     /// The first cell of a gesture flips between empty and this color, and the rest follow it.
     Toggle(Vec<Point>, Color, Symmetry, Gesture),
     /// Lifts a region's cells, and puts them down changed with their top-left corner at a point.
-    Move(Region, Turn, Point),
+    Move(Region, Transform, Point),
     Start(Origin),
     Undo,
     Redo,
-    /// To a step of [`Report::rewind`].
+    /// To a step of [`StatusReport::rewind`].
     Rewind(u64),
     /// To a generation: by computing, or back through the history as far as that has this world.
     GoTo(u64),
@@ -56,14 +57,14 @@ impl Edit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum Transform {
     None,
     Clockwise,
     LeftToRight,
     TopToBottom,
 }
 
-impl Turn {
+impl Transform {
     pub fn of(self, pattern: &Pattern) -> Pattern {
         match self {
             Self::None => pattern.clone(),
@@ -76,7 +77,7 @@ impl Turn {
 
 /// Why the interface wants a region's cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum CopyPurpose {
     Clipboard,
     Carry,
     Library(String),
@@ -87,23 +88,23 @@ pub enum Purpose {
 pub enum Delivery {
     Screenshot(PathBuf),
     Page(PathBuf),
-    Invitation(Invitation),
+    ShareFormat(ShareFormat),
     /// Played on from there, and seen like this.
-    Export(PathBuf, Shot),
+    Export(PathBuf, ViewState),
 }
 
 /// Something to do with what the data folder holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shelving {
+pub enum UserDataRequest {
     List,
     Add(Vec<NamedPattern>),
     Remove(NamedPattern),
     ListFavorites,
     ListRecordings,
-    Star(Favorite),
-    Unstar(Favorite),
-    Remember(Settings),
-    RememberFile(PathBuf),
+    AddFavorite(Favorite),
+    RemoveFavorite(Favorite),
+    SaveSettings(Settings),
+    AddRecentFile(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -119,7 +120,7 @@ pub enum Request {
     },
     /// The world goes on with its history, on the old engine until the new one is ready.
     Engine {
-        choice: Choice,
+        choice: EngineChoice,
         /// Whether the window is to close if that engine fails to start.
         is_required: bool,
     },
@@ -131,12 +132,12 @@ pub enum Request {
     /// may have moved on by the time that they are served.
     Offset(IVec2),
     /// The cell under the pointer, and how the world is shown.
-    Watch(Option<Point>, Shot),
-    Copy(Region, Purpose),
+    Watch(Option<Point>, ViewState),
+    Copy(Region, CopyPurpose),
     Snapshot(Delivery),
     Open(PathBuf, Overrides),
     /// An autosave.
-    Restore(SlotId, Moment),
+    Restore(SlotId, SlotState),
     ListAutosaves,
     Thumbnail(Box<Autosave>),
     /// Now, because a page may be closed without another word.
@@ -146,11 +147,11 @@ pub enum Request {
     /// is cut short as it is by the closing itself.
     PrepareToClose,
     /// Likewise, but writes the worlds that could not be autosaved to this file, and to numbered ones beside it.
-    KeepElsewhere(PathBuf),
+    SaveElsewhere(PathBuf),
     /// To the file of this line of the history, if it has one.
     Save,
     SaveAs(PathBuf, Output),
-    Shelve(Shelving),
+    UserData(UserDataRequest),
     /// Without a path, to a new file in the data folder.
     StartRecording(Option<PathBuf>),
     StopRecording,
@@ -165,7 +166,7 @@ impl Request {
         matches!(self, Self::Edit(Edit::Rewind(_)))
     }
 
-    pub(super) fn only_tells_of_view(&self) -> bool {
+    pub(super) fn only_describes_view(&self) -> bool {
         matches!(self, Self::Watch(..) | Self::Offset(_))
     }
 
@@ -174,7 +175,7 @@ impl Request {
     }
 
     /// Whether it makes nothing that could be lost.
-    pub(super) fn only_moves_about(&self) -> bool {
+    pub(super) fn only_navigates(&self) -> bool {
         match self {
             Self::Edit(edit) => edit.moves_in_time(),
             _ => matches!(self, Self::Step { .. } | Self::Open(..) | Self::Restore(..)),
@@ -194,7 +195,7 @@ impl Request {
             Self::Step { forward: true } => "Stepping",
             Self::Copy(..) | Self::Snapshot(_) | Self::TakeOver => "Copying",
             Self::Open(..) | Self::Restore(..) => "Opening",
-            Self::Save | Self::SaveAs(..) | Self::PrepareToClose | Self::KeepElsewhere(_) => {
+            Self::Save | Self::SaveAs(..) | Self::PrepareToClose | Self::SaveElsewhere(_) => {
                 "Saving"
             }
             Self::StartRecording(_) | Self::StopRecording => "Recording",
@@ -222,7 +223,7 @@ pub enum Notice {
     Selected(Region),
     Snapshot(Arc<PackedWorld>, Delivery),
     /// An opened link turned out to name a soup.
-    Soup(Choices),
+    Soup(WorldOptions),
     /// An opened file turned out to be a library.
     Library(Vec<NamedPattern>),
     /// What the user's library holds.
@@ -236,8 +237,8 @@ pub enum Notice {
     /// Those in the data folder, newest first.
     Recordings(Vec<PathBuf>),
     /// With the name that it got.
-    Starred(String),
-    Unstarred(Favorite),
+    FavoriteAdded(String),
+    FavoriteRemoved(Favorite),
     Replaying(PathBuf),
     /// Where an opened world's living cells are.
     Living(Region),
@@ -246,7 +247,7 @@ pub enum Notice {
     WorldError(String),
     /// The file would open under another rule or with other edges, as the error says.
     Foreign(PathBuf, Overrides, FormatError),
-    Opened(Arc<Source>),
+    Opened(Arc<OpenedFile>),
     /// This line of the history has no file to be saved to, and why, if it had one.
     NeedsPath(Option<String>),
     Recorded(PathBuf),
@@ -263,7 +264,7 @@ pub enum GpuEngine {
 
 /// How things stand.
 #[derive(Clone)]
-pub struct Report {
+pub struct StatusReport {
     /// How many requests it takes into account.
     pub handled: u64,
     pub world: WorldId,
@@ -271,12 +272,12 @@ pub struct Report {
     pub status: Status,
     pub engine: Processor,
     pub gpu_engine: GpuEngine,
-    pub board: Option<BoardHandle>,
+    pub board: Option<BoardTextures>,
     /// The world has stopped, and the picture and the numbers are still of a moment before.
     pub is_catching_up: bool,
     /// With the generation at which it was taken.
     pub census: (u64, [u64; 9]),
-    pub measured: Measured,
+    pub plot: PlotData,
     pub outcome: Outcome,
     /// The cell under the pointer.
     pub pointed: Option<(Point, Cell)>,
@@ -299,11 +300,11 @@ pub struct Report {
     /// Since it was started or opened.
     #[cfg(target_family = "wasm")]
     pub is_edited: bool,
-    pub source: Option<Arc<Source>>,
+    pub source: Option<Arc<OpenedFile>>,
     pub replay: Option<ReplayReport>,
 }
 
-impl Report {
+impl StatusReport {
     /// That of the picture, which can be a moment behind a board that grows.
     pub fn setup_on_screen(&self) -> Setup {
         self.board.as_ref().map_or(self.setup, |board| board.setup)
@@ -316,5 +317,5 @@ pub struct ReplayReport {
     pub duration: Millis,
     /// How long the clip is that its timing makes of it.
     pub clip: Millis,
-    pub shot: Shot,
+    pub view_state: ViewState,
 }

@@ -37,17 +37,18 @@ mod user_data;
 mod version;
 mod workspace;
 
-pub use handle::{Link, News};
-pub use loaded_file::Opening;
+pub use handle::{ControllerHandle, Updates};
+pub use loaded_file::LoadedFile;
 #[cfg(target_family = "wasm")]
-pub use loaded_file::Provenance;
+pub use loaded_file::OpenedFrom;
 pub use messages::{
-    Delivery, Edit, GpuEngine, Notice, Purpose, ReplayReport, Report, Request, Shelving, Turn,
+    CopyPurpose, Delivery, Edit, GpuEngine, Notice, ReplayReport, Request, StatusReport, Transform,
+    UserDataRequest,
 };
 pub use outbox::Progress;
-pub use pacer::{Meter, speeds};
-pub use population_history::Measured;
-pub use provenance::Source;
+pub use pacer::{RateMeter, speeds};
+pub use population_history::PlotData;
+pub use provenance::OpenedFile;
 pub use state::Start;
 pub use thumbnail::Thumbnail;
 pub use version::WorldId;

@@ -5,16 +5,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_channel::Sender;
 
 use super::{
-    autosave_queue::Backlog,
-    messages::{Notice, Report},
+    autosave_queue::AutosaveQueue,
+    messages::{Notice, StatusReport},
 };
-use crate::platform::{Clock, Instant, Queue, Stop, catch_panic};
+use crate::platform::{CancelToken, Clock, Instant, Queue, catch_panic};
 
 /// Something that is under way, and the means to cancel it.
 pub struct Progress {
     /// What to call it, and how much of it is done if that can be known.
     state: Mutex<(String, Option<f32>)>,
-    pub cancel: Stop,
+    pub cancel: CancelToken,
     pub started: Instant,
     /// The world waits for it, as it does not for a save.
     pub holds_up_world: bool,
@@ -24,7 +24,7 @@ impl Progress {
     pub fn new(label: impl Into<String>, started: Instant) -> Self {
         Self {
             state: Mutex::new((label.into(), None)),
-            cancel: Stop::default(),
+            cancel: CancelToken::default(),
             started,
             holds_up_world: false,
         }
@@ -44,45 +44,45 @@ impl Progress {
 }
 
 #[derive(Default)]
-pub struct Mail {
+pub struct Shared {
     /// Absent until the first world is there.
-    pub report: Option<Report>,
+    pub report: Option<StatusReport>,
     pub notices: Vec<Notice>,
     /// Notices that make sense only beside the next report.
     held_back: Vec<Notice>,
-    pub under_way: Vec<Arc<Progress>>,
+    pub in_progress: Vec<Arc<Progress>>,
 }
 
 #[derive(Clone)]
 pub struct Outbox {
-    mail: Arc<Mutex<Mail>>,
-    backlog: Arc<Mutex<Backlog>>,
+    shared: Arc<Mutex<Shared>>,
+    autosave_queue: Arc<Mutex<AutosaveQueue>>,
     wake_interface: Arc<dyn Fn() + Send + Sync>,
-    nudge_conductor: Sender<()>,
+    wake_controller: Sender<()>,
     clock: Arc<dyn Clock>,
 }
 
 impl Outbox {
     pub fn new(
         wake_interface: Arc<dyn Fn() + Send + Sync>,
-        nudge_conductor: Sender<()>,
+        wake_controller: Sender<()>,
         clock: Arc<dyn Clock>,
     ) -> Self {
         Self {
-            mail: Arc::default(),
-            backlog: Arc::default(),
+            shared: Arc::default(),
+            autosave_queue: Arc::default(),
             wake_interface,
-            nudge_conductor,
+            wake_controller,
             clock,
         }
     }
 
-    pub fn mail(&self) -> MutexGuard<'_, Mail> {
-        lock(&self.mail)
+    pub fn shared(&self) -> MutexGuard<'_, Shared> {
+        lock(&self.shared)
     }
 
-    pub fn backlog(&self) -> MutexGuard<'_, Backlog> {
-        lock(&self.backlog)
+    pub fn autosave_queue(&self) -> MutexGuard<'_, AutosaveQueue> {
+        lock(&self.autosave_queue)
     }
 
     /// No lock may be held, because a page's interface acts at once.
@@ -90,29 +90,29 @@ impl Outbox {
         (self.wake_interface)();
     }
 
-    fn change(&self, change: impl FnOnce(&mut Mail)) {
-        change(&mut self.mail());
+    fn change(&self, change: impl FnOnce(&mut Shared)) {
+        change(&mut self.shared());
         self.wake();
     }
 
-    pub fn publish(&self, report: Report) {
-        self.change(|mail| {
-            mail.report = Some(report);
-            mail.notices.append(&mut mail.held_back);
+    pub fn publish(&self, report: StatusReport) {
+        self.change(|shared| {
+            shared.report = Some(report);
+            shared.notices.append(&mut shared.held_back);
         });
     }
 
-    pub fn tell(&self, notice: Notice) {
-        self.change(|mail| mail.notices.push(notice));
+    pub fn notify(&self, notice: Notice) {
+        self.change(|shared| shared.notices.push(notice));
     }
 
     /// Tells of a world that the interface has not seen yet, at the moment that it does.
-    pub fn tell_with_report(&self, notice: Notice) {
-        self.mail().held_back.push(notice);
+    pub fn notify_with_report(&self, notice: Notice) {
+        self.shared().held_back.push(notice);
     }
 
-    pub fn tell_error(&self, error: impl ToString) {
-        self.tell(Notice::Error(error.to_string()));
+    pub fn notify_error(&self, error: impl ToString) {
+        self.notify(Notice::Error(error.to_string()));
     }
 
     /// Lists something as under way until the result is dropped.
@@ -126,26 +126,26 @@ impl Outbox {
 
     fn list(&self, progress: Progress) -> Activity {
         let progress = Arc::new(progress);
-        self.change(|mail| mail.under_way.push(progress.clone()));
+        self.change(|shared| shared.in_progress.push(progress.clone()));
         Activity { progress, outbox: self.clone() }
     }
 
     /// Has a queue do a chore. Its failure or its panic is told, its activity ends, and a new report follows.
-    pub fn delegate<E: ToString>(
+    pub fn run_in_background<E: ToString>(
         &self,
         queue: &Queue,
         activity: Option<Activity>,
-        chore: impl FnOnce(&Self) -> Result<(), E> + Send + 'static,
+        work: impl FnOnce(&Self) -> Result<(), E> + Send + 'static,
     ) {
         let outbox = self.clone();
         queue.push(move || {
-            match catch_panic(|| chore(&outbox)) {
+            match catch_panic(|| work(&outbox)) {
                 Ok(Ok(())) => {}
-                Ok(Err(error)) => outbox.tell_error(error),
-                Err(panic) => outbox.tell_error(format!("work on a file ended with {panic}")),
+                Ok(Err(error)) => outbox.notify_error(error),
+                Err(panic) => outbox.notify_error(format!("work on a file ended with {panic}")),
             }
             drop(activity);
-            _ = outbox.nudge_conductor.try_send(());
+            _ = outbox.wake_controller.try_send(());
         });
     }
 }
@@ -157,8 +157,9 @@ pub struct Activity {
 
 impl Drop for Activity {
     fn drop(&mut self) {
-        self.outbox
-            .change(|mail| mail.under_way.retain(|other| !Arc::ptr_eq(other, &self.progress)));
+        self.outbox.change(|shared| {
+            shared.in_progress.retain(|other| !Arc::ptr_eq(other, &self.progress))
+        });
     }
 }
 

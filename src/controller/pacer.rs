@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{engine::Intake, platform::Instant, record::Speed};
+use crate::{engine::Capacity, platform::Instant, record::Speed};
 
 /// The longest that the conductor goes without looking at its requests, if a generation allows.
 pub const SLICE: Duration = Duration::from_millis(16);
@@ -28,17 +28,17 @@ pub fn next_speed(speed: Speed, faster: bool) -> Speed {
     speeds().into_iter().min_by_key(|&stop| number(stop).abs_diff(wanted)).unwrap_or(speed)
 }
 
-pub struct Pace {
+pub struct Pacer {
     pub speed: Speed,
     owed: f64,
-    reckoned: Instant,
+    last_update: Instant,
     /// Generations that an engine on the host fits in a slice, without traces and with them.
     affordable: [f64; 2],
 }
 
-impl Pace {
+impl Pacer {
     pub fn new(now: Instant) -> Self {
-        Self { speed: Speed::default(), owed: 0.0, reckoned: now, affordable: [1.0; 2] }
+        Self { speed: Speed::default(), owed: 0.0, last_update: now, affordable: [1.0; 2] }
     }
 
     /// After a pause, or a change that may make generations dearer.
@@ -47,22 +47,22 @@ impl Pace {
     }
 
     /// Whether the engine needs all the time that it can get.
-    pub fn is_flat_out(&self) -> bool {
+    pub fn is_at_full_speed(&self) -> bool {
         match self.speed {
             Speed::PerSecond(speed) => self.owed > 1.0 + f64::from(speed) * CATCH_UP_SECONDS / 4.0,
             Speed::Unlimited => true,
         }
     }
 
-    /// That of an engine that has no [`Intake`] of its own.
-    pub fn intake(&self) -> Intake {
+    /// That of an engine that has no [`Capacity`] of its own.
+    pub fn capacity(&self) -> Capacity {
         let [untraced, traced] = self.affordable.map(|generations| generations as u64);
-        Intake { traced, untraced: untraced.max(traced), rest: Duration::ZERO }
+        Capacity { traced, untraced: untraced.max(traced), rest: Duration::ZERO }
     }
 
     /// Generations to compute now, which may be none.
     pub fn due(&mut self, now: Instant, most: u64) -> u64 {
-        let elapsed = now - std::mem::replace(&mut self.reckoned, now);
+        let elapsed = now - std::mem::replace(&mut self.last_update, now);
         let Speed::PerSecond(speed) = self.speed else { return most };
         let earned = elapsed.as_secs_f64() * f64::from(speed);
         self.owed = (self.owed + earned).min(1.0 + f64::from(speed) * CATCH_UP_SECONDS);
@@ -85,7 +85,7 @@ impl Pace {
         match self.speed {
             Speed::PerSecond(speed) if self.owed < 1.0 => {
                 let wait = Duration::from_secs_f64((1.0 - self.owed) / f64::from(speed.max(1)));
-                wait.max(SHORTEST_PAUSE).saturating_sub(now - self.reckoned)
+                wait.max(SHORTEST_PAUSE).saturating_sub(now - self.last_update)
             }
             _ => Duration::ZERO,
         }
@@ -94,9 +94,9 @@ impl Pace {
 
 /// Events a second, over the last second or two.
 #[derive(Default)]
-pub struct Meter(std::collections::VecDeque<(Instant, u64)>);
+pub struct RateMeter(std::collections::VecDeque<(Instant, u64)>);
 
-impl Meter {
+impl RateMeter {
     pub fn count(&mut self, now: Instant, events: u64) {
         self.0.push_back((now, events));
         while self
@@ -123,16 +123,16 @@ mod tests {
     /// Generations in ten seconds on a made-up clock, and the longest slice.
     fn simulate(speed: Speed, generation: Duration) -> (u64, Duration) {
         let start = Instant::now();
-        let (mut pace, mut now) = (Pace { speed, ..Pace::new(start) }, start);
+        let (mut pacer, mut now) = (Pacer { speed, ..Pacer::new(start) }, start);
         let (mut total, mut longest) = (0, Duration::ZERO);
         while now - start < Duration::from_secs(10) {
-            let due = pace.due(now, pace.intake().traced);
+            let due = pacer.due(now, pacer.capacity().traced);
             let time = generation * due as u32;
             if due > 0 {
-                pace.took(due, true, time);
+                pacer.took(due, true, time);
             }
             (total, longest) = (total + due, longest.max(time));
-            now += time + pace.rest(now + time);
+            now += time + pacer.rest(now + time);
         }
         (total, longest)
     }

@@ -1,11 +1,11 @@
 //! Playing and pausing.
 
-use super::pacer::{Meter, Pace};
+use super::pacer::{Pacer, RateMeter};
 use crate::{platform::Instant, world::Rule};
 
-pub struct Transport {
-    pub pace: Pace,
-    pub meter: Meter,
+pub struct PlayState {
+    pub pacer: Pacer,
+    pub meter: RateMeter,
     /// The generations that must still leave traces before a picture has all of its own.
     pub traces_owed: u64,
     is_playing: bool,
@@ -20,11 +20,11 @@ enum Flashing {
     Accepted,
 }
 
-impl Transport {
+impl PlayState {
     pub fn new(now: Instant) -> Self {
         Self {
-            pace: Pace::new(now),
-            meter: Meter::default(),
+            pacer: Pacer::new(now),
+            meter: RateMeter::default(),
             traces_owed: 0,
             is_playing: false,
             flashing: Flashing::Unasked,
@@ -39,8 +39,8 @@ impl Transport {
     pub fn set_playing(&mut self, playing: bool, now: Instant) -> bool {
         let is_change = std::mem::replace(&mut self.is_playing, playing) != playing;
         if is_change {
-            (self.meter, self.traces_owed) = (Meter::default(), 0);
-            self.pace.restart(now);
+            (self.meter, self.traces_owed) = (RateMeter::default(), 0);
+            self.pacer.restart(now);
         }
         is_change
     }
@@ -54,7 +54,7 @@ impl Transport {
     }
 
     /// Whether playing must stop before this rule until the user has been asked.
-    pub fn balks_at(&mut self, rule: &Rule) -> bool {
+    pub fn must_ask_before(&mut self, rule: &Rule) -> bool {
         let balks = rule.flashes() && self.is_playing && self.flashing != Flashing::Accepted;
         if balks {
             self.flashing = Flashing::Asking;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    error::Outcome,
+    error::ControllerResult,
     messages::{Notice, ReplayReport},
     outbox::{Activity, Outbox},
     pacer::SLICE,
-    population_history::Chronicle,
+    population_history::PopulationHistory,
 };
 use crate::{
     platform::{Clock, Instant},
@@ -16,7 +16,7 @@ use crate::{
 
 pub struct Playback {
     pub replay: Replay,
-    pub chronicle: Chronicle,
+    pub population_history: PopulationHistory,
     /// The world is on its way to a time that the user chose, and not just playing.
     pub is_seeking: bool,
     retiming: Retiming,
@@ -37,7 +37,7 @@ impl Playback {
         let retiming = Retiming::new(Timing::default(), replay.duration() as f64, &[]);
         let mut playback = Self {
             replay,
-            chronicle: Chronicle::default(),
+            population_history: PopulationHistory::default(),
             is_seeking: true,
             retiming,
             time: 0.0,
@@ -81,7 +81,7 @@ impl Playback {
 
     /// Does a slice of the work. Returns false if the user cancelled it, which turns the replay back
     /// to the last moment that it showed.
-    pub async fn work(&mut self, is_playing: bool) -> Outcome<bool> {
+    pub async fn work(&mut self, is_playing: bool) -> ControllerResult<bool> {
         if !self.is_catching_up() {
             let passed = self.clock.since(self.ticked).min(SLICE * 8);
             if is_playing {
@@ -108,7 +108,7 @@ impl Playback {
             self.catching_up = Some(activity);
         }
         if let Some(mismatch) = self.replay.mismatch().filter(|_| was_right) {
-            self.outbox.tell(Notice::WorldError(mismatch.to_string()));
+            self.outbox.notify(Notice::WorldError(mismatch.to_string()));
         }
         Ok(true)
     }
@@ -119,7 +119,7 @@ impl Playback {
             time,
             duration,
             clip: self.retiming.length() as Millis,
-            shot: self.replay.shot(time),
+            view_state: self.replay.view_state(time),
         }
     }
 }

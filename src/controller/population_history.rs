@@ -6,9 +6,9 @@ use std::{
     task::{Context, Poll},
 };
 
-use super::error::Outcome;
+use super::error::ControllerResult;
 use crate::{
-    engine::Pending,
+    engine::PendingReads,
     session::{Position, Session},
     world::Sample,
 };
@@ -18,7 +18,7 @@ const MOST_SAMPLES: usize = 256;
 const MOST_LEFT: usize = 8;
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Measured {
+pub struct PlotData {
     pub samples: Arc<[Sample]>,
     /// The generations of the samples that follow a stretch in which nothing was measured.
     pub breaks: Vec<u64>,
@@ -35,25 +35,25 @@ struct Entry {
 
 /// Where a sample was asked for.
 #[derive(Clone, Copy)]
-struct Question {
+struct ReadTag {
     position: Position,
     generation: u64,
     played_from: u64,
 }
 
 #[derive(Default)]
-pub struct Chronicle {
-    pending: Pending<Question, Sample>,
+pub struct PopulationHistory {
+    pending: PendingReads<ReadTag, Sample>,
     /// Those beyond the `measured` ones lie ahead of a world that has been rewound.
     entries: Vec<Entry>,
     /// The logarithm of the generations from one to the next.
     halvings: u32,
     /// The entries and halvings of the last worlds that were left for another, to which an undo may return.
     left: Vec<(Vec<Entry>, u32)>,
-    pub measured: Measured,
+    pub plot: PlotData,
 }
 
-impl Chronicle {
+impl PopulationHistory {
     /// The generations from this one to the next that is due.
     pub fn until_due(&self, generation: u64) -> u64 {
         let every = 1 << self.halvings;
@@ -63,28 +63,27 @@ impl Chronicle {
     /// For a world that takes a new course from here.
     pub fn drop_future(&mut self, session: &Session) {
         self.follow(session);
-        if self.entries.drain(self.measured.samples.len()..).count() > 0 {
-            let ends = self.measured.samples.first().zip(self.measured.samples.last());
+        if self.entries.drain(self.plot.samples.len()..).count() > 0 {
+            let ends = self.plot.samples.first().zip(self.plot.samples.last());
             let span = ends.map_or(0, |(first, last)| last.generation - first.generation);
             self.halvings = (span / MOST_SAMPLES as u64).checked_ilog2().map_or(0, |log| log + 1);
         }
     }
 
     /// Asks for a sample if one is due. The world has played straight on since generation `played_from`.
-    pub async fn note(&mut self, session: &mut Session, played_from: u64) -> Outcome {
-        session.under_way().await?;
+    pub async fn note(&mut self, session: &mut Session, played_from: u64) -> ControllerResult {
+        session.sync().await?;
         self.follow(session);
         let (position, generation) = (session.position(), session.generation());
-        let asked =
-            self.pending.questions().next_back().filter(|it| session.came_through(it.position));
+        let asked = self.pending.tags().next_back().filter(|it| session.descends_from(it.position));
         let entered = self.last().map(|entry| (entry.position, entry.sample.generation));
         let is_due = |(then, last): (Position, u64)| {
             last >> self.halvings < generation >> self.halvings
                 || last == generation && then != position
         };
         if asked.map(|it| (it.position, it.generation)).or(entered).is_none_or(is_due) {
-            let sample = session.under_way().await?.ask_sample().await?;
-            self.pending.push(Question { position, generation, played_from }, sample);
+            let sample = session.sync().await?.queue_sample().await?;
+            self.pending.push(ReadTag { position, generation, played_from }, sample);
         }
         self.collect(session).map(drop)
     }
@@ -98,25 +97,25 @@ impl Chronicle {
     }
 
     /// Enters the samples that have arrived, and says whether there were any.
-    pub fn collect(&mut self, session: &Session) -> Outcome<bool> {
-        let mut is_news = false;
-        while let Some((question, sample)) = self.pending.take_arrived()? {
-            if session.came_through(question.position) {
-                self.enter(session, question, sample);
+    pub fn collect(&mut self, session: &Session) -> ControllerResult<bool> {
+        let mut has_changed = false;
+        while let Some((tag, sample)) = self.pending.take_arrived()? {
+            if session.descends_from(tag.position) {
+                self.enter(session, tag, sample);
             }
-            is_news = true;
+            has_changed = true;
         }
-        Ok(is_news)
+        Ok(has_changed)
     }
 
     fn last(&self) -> Option<Entry> {
-        self.entries[..self.measured.samples.len()].last().copied()
+        self.entries[..self.plot.samples.len()].last().copied()
     }
 
     fn enter(
         &mut self,
         session: &Session,
-        Question { position, played_from, .. }: Question,
+        ReadTag { position, played_from, .. }: ReadTag,
         sample: Sample,
     ) {
         self.follow(session);
@@ -129,7 +128,7 @@ impl Chronicle {
         let first = redrawn.map_or(position, |it| it.first);
 
         // The entries ahead stay for a redo, unless this one begins to fill a gap before them.
-        let count = self.measured.samples.len();
+        let count = self.plot.samples.len();
         if self.entries.get(count).is_some_and(|next| next.follows_jump) {
             self.drop_future(session);
         }
@@ -144,19 +143,19 @@ impl Chronicle {
 
     /// Shows only what led to the session's present world.
     pub fn follow(&mut self, session: &Session) {
-        let led_here = |entry: &Entry| session.came_through(entry.first);
+        let led_here = |entry: &Entry| session.descends_from(entry.first);
         if !self.entries.first().is_some_and(led_here) {
             self.change_world(led_here);
         }
         let count = self.count_behind(session);
-        if count != self.measured.samples.len() {
+        if count != self.plot.samples.len() {
             self.publish(count);
         }
     }
 
     /// How many entries led to the session's present world.
     fn count_behind(&self, session: &Session) -> usize {
-        let led_here = |entry: &Entry| session.came_through(entry.first);
+        let led_here = |entry: &Entry| session.descends_from(entry.first);
         match self.entries.last().is_some_and(led_here) {
             true => self.entries.len(),
             false => self.entries.partition_point(led_here),
@@ -178,7 +177,7 @@ impl Chronicle {
     fn publish(&mut self, count: usize) {
         let entries = self.entries[..count].iter();
         let breaks = entries.clone().filter(|it| it.follows_jump).map(|it| it.sample.generation);
-        self.measured =
-            Measured { breaks: breaks.collect(), samples: entries.map(|it| it.sample).collect() };
+        self.plot =
+            PlotData { breaks: breaks.collect(), samples: entries.map(|it| it.sample).collect() };
     }
 }

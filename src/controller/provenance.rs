@@ -2,9 +2,9 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::loaded_file::Provenance;
+use super::loaded_file::OpenedFrom;
 use crate::{
-    formats::About,
+    formats::PatternInfo,
     session::{Position, Session},
     storage::Slot,
     world::{Origin, Soup},
@@ -12,26 +12,26 @@ use crate::{
 
 /// What was opened.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Source {
-    pub from: Provenance,
-    pub about: About,
+pub struct OpenedFile {
+    pub from: OpenedFrom,
+    pub about: PatternInfo,
 }
 
 #[derive(Default)]
-pub struct Past {
+pub struct Provenance {
     /// Of a soup or a preset.
     pub origin: Option<Origin>,
-    pub source: Option<Arc<Source>>,
+    pub source: Option<Arc<OpenedFile>>,
 }
 
-impl Past {
+impl Provenance {
     pub fn of_soup(origin: Origin) -> Self {
         Self { origin: Some(origin), ..Self::default() }
     }
 
     /// The one that it was restored from.
     fn own_slot(&self) -> Option<Slot> {
-        if let Provenance::Autosave(slot) = self.source.as_ref()?.from { Some(slot) } else { None }
+        if let OpenedFrom::Autosave(slot) = self.source.as_ref()?.from { Some(slot) } else { None }
     }
 
     fn soup(&self) -> Option<Soup> {
@@ -45,28 +45,28 @@ impl Past {
 }
 
 #[derive(Default)]
-pub struct Pasts {
+pub struct ProvenanceMap {
     /// By the start of the line.
-    lines: HashMap<Position, Past>,
+    lineages: HashMap<Position, Provenance>,
 }
 
-impl Pasts {
+impl ProvenanceMap {
     /// For the line that the session has just started.
-    pub fn note(&mut self, session: &Session, past: Past) {
-        self.lines.insert(session.line().start, past);
+    pub fn note(&mut self, session: &Session, provenance: Provenance) {
+        self.lineages.insert(session.lineage().start, provenance);
     }
 
     /// Present while nothing but generations has changed the world.
     pub fn origin(&self, session: &Session) -> Option<Origin> {
-        self.lines.get(&session.line().start)?.origin.filter(|_| !session.line().is_edited)
+        self.lineages.get(&session.lineage().start)?.origin.filter(|_| !session.lineage().is_edited)
     }
 
     /// What the world began as, however it has been edited or restored since.
     pub fn soup(&self, session: &Session) -> Option<Soup> {
-        self.lines.get(&session.line().start)?.soup()
+        self.lineages.get(&session.lineage().start)?.soup()
     }
 
-    pub fn source(&self, session: &Session) -> Option<Arc<Source>> {
-        self.lines.get(&session.line().start)?.source.clone()
+    pub fn source(&self, session: &Session) -> Option<Arc<OpenedFile>> {
+        self.lineages.get(&session.lineage().start)?.source.clone()
     }
 }

@@ -7,15 +7,15 @@ use std::{
 };
 
 use super::{
-    error::Outcome,
+    error::ControllerResult,
     messages::Notice,
     outbox::{Activity, Outbox, lock},
 };
 use crate::{
-    platform::{Clock, Disk, Instant, Platform, Queue, Stop, Tape, first_free},
+    platform::{AppendFile, CancelToken, Clock, Disk, Instant, Platform, Queue, first_free},
     record::{self, Entry, Millis, Recorder},
     session::Session,
-    storage::{self, StoreError},
+    storage::{self, StorageError},
 };
 
 pub fn folder_in(data_folder: &Path) -> PathBuf {
@@ -37,43 +37,43 @@ pub enum Target {
     Folder(PathBuf),
 }
 
-type File = (PathBuf, Box<dyn Tape>);
+type File = (PathBuf, Box<dyn AppendFile>);
 
-pub struct Take {
+pub struct RecordingWriter {
     pub recorder: Recorder,
     started: Instant,
     clock: Arc<dyn Clock>,
     /// Only the queue's work locks it. Absent before the file is made, and after a failure.
     file: Arc<Mutex<Option<File>>>,
     /// What was written before a failure still plays.
-    failed: Stop,
+    failed: CancelToken,
     outbox: Outbox,
 }
 
-impl Take {
+impl RecordingWriter {
     pub async fn start(
         target: Target,
         session: &mut Session,
         queue: &Queue,
         platform: &Platform,
         outbox: &Outbox,
-    ) -> Outcome<Self> {
-        let mut take = Self {
+    ) -> ControllerResult<Self> {
+        let mut recording = Self {
             recorder: Recorder::start(session).await?,
             started: platform.clock.now(),
             clock: platform.clock.clone(),
             file: Arc::default(),
-            failed: Stop::default(),
+            failed: CancelToken::default(),
             outbox: outbox.clone(),
         };
-        let (file, disk, opening) =
-            (take.file.clone(), platform.disk.clone(), take.recorder.take_entries());
-        take.on_file(queue, None, move |outbox| {
+        let (file, disk, loaded) =
+            (recording.file.clone(), platform.disk.clone(), recording.recorder.take_entries());
+        recording.on_file(queue, None, move |outbox| {
             // An old file gives way only to one that holds the starting world.
-            *lock(&file) = Some(create(&*disk, target, &text_of(opening), outbox)?);
+            *lock(&file) = Some(create(&*disk, target, &text_of(loaded), outbox)?);
             Ok(())
         });
-        Ok(take)
+        Ok(recording)
     }
 
     pub fn time(&self) -> Millis {
@@ -81,20 +81,20 @@ impl Take {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.failed.is_raised()
+        self.failed.is_requested()
     }
 
     fn on_file(
         &self,
         queue: &Queue,
         activity: Option<Activity>,
-        work: impl FnOnce(&Outbox) -> Result<(), StoreError> + Send + 'static,
+        work: impl FnOnce(&Outbox) -> Result<(), StorageError> + Send + 'static,
     ) {
         let failed = self.failed.clone();
-        self.outbox.delegate(queue, activity, move |outbox| match failed.is_raised() {
+        self.outbox.run_in_background(queue, activity, move |outbox| match failed.is_requested() {
             true => Ok(()),
             false => work(outbox)
-                .inspect_err(|_| failed.raise())
+                .inspect_err(|_| failed.request())
                 .map_err(|error| format!("the recording stopped: {error}")),
         });
     }
@@ -104,7 +104,7 @@ impl Take {
         let (entries, file) = (self.recorder.take_entries(), self.file.clone());
         if !entries.is_empty() {
             self.on_file(queue, None, move |_| {
-                on_tape(&file, |tape| tape.write_all(&text_of(entries))).map(drop)
+                on_open_file(&file, |open_file| open_file.write_all(&text_of(entries))).map(drop)
             });
         }
     }
@@ -115,8 +115,8 @@ impl Take {
         let (file, activity) =
             (self.file.clone(), self.outbox.begin_in_background("Finishing the recording"));
         self.on_file(queue, Some(activity), move |outbox| {
-            if let Some(path) = on_tape(&file, |tape| tape.sync())? {
-                outbox.tell(Notice::Recorded(path));
+            if let Some(path) = on_open_file(&file, |open_file| open_file.sync())? {
+                outbox.notify(Notice::Recorded(path));
             }
             Ok(())
         });
@@ -128,12 +128,12 @@ fn text_of(entries: Vec<Entry>) -> Vec<u8> {
 }
 
 /// Returns the file's path.
-fn on_tape(
+fn on_open_file(
     file: &Mutex<Option<File>>,
-    work: impl FnOnce(&mut dyn Tape) -> io::Result<()>,
-) -> Result<Option<PathBuf>, StoreError> {
-    let done = |(path, tape): &mut File| {
-        work(&mut **tape).map(|()| path.clone()).map_err(StoreError::writing(path))
+    work: impl FnOnce(&mut dyn AppendFile) -> io::Result<()>,
+) -> Result<Option<PathBuf>, StorageError> {
+    let done = |(path, open_file): &mut File| {
+        work(&mut **open_file).map(|()| path.clone()).map_err(StorageError::writing(path))
     };
     lock(file).as_mut().map(done).transpose()
 }
@@ -141,20 +141,21 @@ fn on_tape(
 fn create(
     disk: &dyn Disk,
     target: Target,
-    opening: &[u8],
+    loaded: &[u8],
     outbox: &Outbox,
-) -> Result<File, StoreError> {
-    let (path, _turn) = match target {
+) -> Result<File, StorageError> {
+    let (path, _lock) = match target {
         Target::File(path) => (path, None),
         Target::Folder(folder) => {
-            let turn = disk.claim(&folder).map_err(StoreError::writing(&folder))?;
+            let lock = disk.lock_folder(&folder).map_err(StorageError::writing(&folder))?;
             let name = |number| folder.join(format!("take-{number}.{}", record::EXTENSION));
-            (first_free(|path: &Path| disk.exists(path), name), Some(turn))
+            (first_free(|path: &Path| disk.exists(path), name), Some(lock))
         }
     };
-    if let Some(old) = storage::write_keeping_old(disk, &path, opening)? {
-        outbox.tell(Notice::Info(format!("The file that had this name is now {}", old.display())));
+    if let Some(old) = storage::write_keeping_old(disk, &path, loaded)? {
+        outbox
+            .notify(Notice::Info(format!("The file that had this name is now {}", old.display())));
     }
-    let tape = disk.append_to(&path).map_err(StoreError::writing(&path))?;
-    Ok((path, tape))
+    let open_file = disk.append_to(&path).map_err(StorageError::writing(&path))?;
+    Ok((path, open_file))
 }

@@ -5,102 +5,105 @@ use std::path::PathBuf;
 use glam::IVec2;
 
 use super::{
-    autosave_writer::Archive,
-    error::{ConductorError, NO_DATA_FOLDER, Outcome},
-    loaded_file::Opening,
-    messages::{Edit, Notice, Purpose, Request, Shelving},
+    autosave_writer::AutosaveWriter,
+    error::{ControllerError, ControllerResult, NO_DATA_FOLDER},
+    loaded_file::LoadedFile,
+    messages::{CopyPurpose, Edit, Notice, Request, UserDataRequest},
     pacer::next_speed,
-    provenance::Past,
+    provenance::Provenance,
     recording_writer::{self, Target},
     saver::Destination,
-    state::Conductor,
+    state::Controller,
 };
 use crate::{
     formats::{NamedPattern, Overrides, rle},
     platform::{HEAVY, offload},
     record::{Millis, Speed},
-    storage::StoreError,
+    storage::StorageError,
     world::{Command, Region},
 };
 
 const REPLAY_STEP: Millis = 50;
 
-impl Conductor {
+impl Controller {
     /// `progress` is told the share that is done, where that can be known.
-    pub async fn carry_out(&mut self, request: Request, progress: &dyn Fn(f32)) -> Outcome {
-        let line = self.screen.workspace.session.line().start;
-        let own_line = self.screen.playback().is_none().then_some(line);
+    pub async fn execute(&mut self, request: Request, progress: &dyn Fn(f32)) -> ControllerResult {
+        let lineage = self.foreground.workspace.session.lineage().start;
+        let own_lineage = self.foreground.playback().is_none().then_some(lineage);
         if matches!(request, Request::Play(_) | Request::PlayOrPause | Request::Step { .. }) {
-            self.screen.workspace.keep_edit().await?;
+            self.foreground.workspace.keep_edit().await?;
         }
-        match (request, self.screen.playback_mut()) {
+        match (request, self.foreground.playback_mut()) {
             (Request::Edit(Edit::Undo) | Request::CloseReplay, Some(_)) => {
                 self.play(false);
-                self.screen.set_playback(None);
-                self.outbox.tell(Notice::Info(
+                self.foreground.set_playback(None);
+                self.outbox.notify(Notice::Info(
                     "Closed the replay. This is the world from before it.".into(),
                 ));
             }
             (Request::Edit(start @ Edit::Start(_)), Some(_)) => {
-                self.screen.set_playback(None);
+                self.foreground.set_playback(None);
                 self.edit(start, progress).await?;
             }
             (Request::Edit(_) | Request::StartRecording(_), Some(_)) => {
-                return Err(ConductorError::Refused("this is a replay: take over from here first"));
+                return Err(ControllerError::Refused(
+                    "this is a replay: take over from here first",
+                ));
             }
             (Request::Edit(edit), None) => self.edit(edit, progress).await?,
             (Request::Play(playing), _) => self.play(playing),
-            (Request::PlayOrPause, _) => self.play(!self.transport.is_playing()),
+            (Request::PlayOrPause, _) => self.play(!self.play_state.is_playing()),
             (Request::AcceptFlashing(accepted), _) => {
-                self.transport.accept_flashing(accepted);
+                self.play_state.accept_flashing(accepted);
                 self.play(accepted);
             }
             (Request::Speed(speed), _) => self.set_speed(speed),
             (Request::ChangeSpeed { faster }, _) => {
-                self.set_speed(next_speed(self.transport.pace.speed, faster))
+                self.set_speed(next_speed(self.play_state.pacer.speed, faster))
             }
             (Request::Engine { choice, is_required }, _) => {
-                self.engines.choose(choice, is_required)
+                self.engine_switch.choose(choice, is_required)
             }
             (Request::Step { forward }, _) => self.step(forward, progress).await?,
             (Request::Offset(offset), _) => self.sender_offset = offset,
-            (Request::Watch(pointer, shot), _) => {
+            (Request::Watch(pointer, view_state), _) => {
                 let shift = self.shift_from_sender();
-                self.tally.point_at(pointer.map(|cell| cell.shifted(shift)));
-                self.screen.watch(shot.shifted(self.sender_offset)).await?;
+                self.census_poller.point_at(pointer.map(|cell| cell.shifted(shift)));
+                self.foreground.watch(view_state.shifted(self.sender_offset)).await?;
             }
             (Request::Copy(region, purpose), _) => self.copy(region, purpose).await?,
             (Request::Snapshot(delivery), _) => {
-                let world = self.screen.session_mut().capture().await?;
-                self.outbox.tell(Notice::Snapshot(world, delivery));
+                let world = self.foreground.session_mut().capture().await?;
+                self.outbox.notify(Notice::Snapshot(world, delivery));
             }
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
-            (Request::Restore(id, moment), _) => {
+            (Request::Restore(id, state), _) => {
                 // It may be the slot of this very world, which must be up to date before it is read.
-                self.screen.workspace.autosave().await?;
-                let restored = self.archive()?.open(id, moment).await?;
+                self.foreground.workspace.autosave().await?;
+                let restored = self.writer()?.open(id, state).await?;
                 let cells = restored.0.size().cells();
-                self.take_in(offload(cells, || Opening::of_autosave(restored)).await).await?;
+                self.open_loaded(offload(cells, || LoadedFile::of_autosave(restored)).await)
+                    .await?;
             }
-            (Request::ListAutosaves, _) => self.archive().into_iter().for_each(Archive::list),
-            (Request::Thumbnail(autosave), _) => self.archive()?.make_thumbnail(*autosave),
+            (Request::ListAutosaves, _) => self.writer().into_iter().for_each(AutosaveWriter::list),
+            (Request::Thumbnail(autosave), _) => self.writer()?.make_thumbnail(*autosave),
             (Request::PrepareToClose, _) => self.prepare_to_close().await?,
-            (Request::KeepElsewhere(path), _) => self.keep_elsewhere(path).await?,
+            (Request::SaveElsewhere(path), _) => self.save_elsewhere(path).await?,
             #[cfg(target_family = "wasm")]
-            (Request::Autosave, _) => self.screen.workspace.autosave().await?,
-            (Request::Save, Some(_)) => self.outbox.tell(Notice::NeedsPath(None)),
-            (Request::Save, None) => self.save(Destination::Again(line)).await?,
+            (Request::Autosave, _) => self.foreground.workspace.autosave().await?,
+            (Request::Save, Some(_)) => self.outbox.notify(Notice::NeedsPath(None)),
+            (Request::Save, None) => self.save(Destination::Again(lineage)).await?,
             (Request::SaveAs(path, output), _) => {
-                self.save(Destination::Chosen(path, output, own_line)).await?
+                self.save(Destination::Chosen(path, output, own_lineage)).await?
             }
-            (Request::Shelve(change), _) => self.shelve(change)?,
+            (Request::UserData(change), _) => self.change_user_data(change)?,
             (Request::StartRecording(path), None) => self.start_recording(path).await?,
-            (Request::StopRecording, _) => self.screen.workspace.stop_recording().await?,
+            (Request::StopRecording, _) => self.foreground.workspace.stop_recording().await?,
             (Request::Seek(time), Some(playback)) => playback.seek(time),
             (Request::Retime(timing), Some(playback)) => playback.retime(timing),
             (Request::TakeOver, Some(playback)) => {
                 let world = playback.replay.session.simulation().await?.snapshot().await?;
-                self.load(world, Past::default()).await?;
+                self.load(world, Provenance::default()).await?;
             }
             (
                 Request::Seek(_) | Request::Retime(_) | Request::TakeOver | Request::CloseReplay,
@@ -112,115 +115,119 @@ impl Conductor {
 
     /// What turns a request's point into the same cell of the board as it is now.
     fn shift_from_sender(&self) -> IVec2 {
-        self.sender_offset.wrapping_sub(self.screen.session().shown().setup().offset)
+        self.sender_offset.wrapping_sub(self.foreground.session().engine().setup().offset)
     }
 
     fn set_speed(&mut self, speed: Speed) {
-        if std::mem::replace(&mut self.transport.pace.speed, speed) != speed {
-            self.screen.workspace.record(|recorder, time, _| recorder.paced(time, speed));
+        if std::mem::replace(&mut self.play_state.pacer.speed, speed) != speed {
+            self.foreground.workspace.record(|recorder, time, _| recorder.paced(time, speed));
         }
     }
 
-    async fn step(&mut self, forward: bool, progress: &dyn Fn(f32)) -> Outcome {
+    async fn step(&mut self, forward: bool, progress: &dyn Fn(f32)) -> ControllerResult {
         self.play(false);
-        let (depth, _) = self.screen.workspace.session.rewind_range();
-        match self.screen.playback_mut() {
+        let (depth, _) = self.foreground.workspace.session.rewind_range();
+        match self.foreground.playback_mut() {
             Some(playback) if forward => playback.seek(playback.time() + REPLAY_STEP),
             Some(playback) => playback.seek(playback.time().saturating_sub(REPLAY_STEP)),
             None if forward => {
-                self.screen.workspace.advance(1, 0).await?;
-                self.screen.workspace.note_generation().await?;
+                self.foreground.workspace.advance(1, 0).await?;
+                self.foreground.workspace.note_generation().await?;
             }
             None => self.edit(Edit::Rewind(depth.saturating_sub(1)), progress).await?,
         }
         Ok(())
     }
 
-    async fn edit(&mut self, mut edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
+    async fn edit(&mut self, mut edit: Edit, progress: &dyn Fn(f32)) -> ControllerResult {
         if edit.moves_in_time() {
             self.play(false);
         } else {
-            self.screen.workspace.catch_up().await?;
+            self.foreground.workspace.catch_up().await?;
             edit.shift(self.shift_from_sender());
         }
-        let before = self.screen.session().shown().setup();
+        let before = self.foreground.session().engine().setup();
         let change_of_edges = match edit {
-            Edit::Command(Command::SetRule(rule), _) => before.edges.change_under(rule),
+            Edit::Command(Command::SetRule(rule), _) => before.edges.change_message(rule),
             _ => None,
         };
-        let workspace = &mut self.screen.workspace;
+        let workspace = &mut self.foreground.workspace;
         let moves = edit.moves_in_time().then(|| workspace.moves.made(&workspace.session));
         workspace.edit(edit, progress).await?;
         if let Some(region) =
             moves.and_then(|made| workspace.moves.selection_since(&made, &workspace.session))
         {
-            self.outbox.tell_with_report(Notice::Selected(region));
+            self.outbox.notify_with_report(Notice::Selected(region));
         }
-        change_of_edges.into_iter().for_each(|text| self.outbox.tell(Notice::Info(text)));
-        if self.screen.session().shown().setup() != before {
-            self.transport.pace.restart(self.platform.clock.now());
+        change_of_edges.into_iter().for_each(|text| self.outbox.notify(Notice::Info(text)));
+        if self.foreground.session().engine().setup() != before {
+            self.play_state.pacer.restart(self.platform.clock.now());
         }
         Ok(())
     }
 
-    async fn copy(&mut self, (low, high): Region, purpose: Purpose) -> Outcome {
-        self.screen.session_mut().under_way().await?;
+    async fn copy(&mut self, (low, high): Region, purpose: CopyPurpose) -> ControllerResult {
+        self.foreground.session_mut().sync().await?;
         let [low, high] = [low, high].map(|corner| corner.shifted(self.shift_from_sender()));
-        let simulation = self.screen.session_mut().simulation().await?;
+        let simulation = self.foreground.session_mut().simulation().await?;
         let (rule, pattern) = (simulation.setup().rule, simulation.region(low, high).await?);
         match purpose {
-            Purpose::Carry => self.outbox.tell(Notice::Carried(pattern.into())),
-            Purpose::Clipboard => {
+            CopyPurpose::Carry => self.outbox.notify(Notice::Carried(pattern.into())),
+            CopyPurpose::Clipboard => {
                 let text = offload(pattern.area(), move || rle::pattern_text(&pattern, rule)).await;
-                self.outbox.tell(Notice::Copied(text));
+                self.outbox.notify(Notice::Copied(text));
             }
-            Purpose::Library(_) if pattern.is_blank() => {
-                return Err(ConductorError::Refused("the selection has no living cells"));
+            CopyPurpose::Library(_) if pattern.is_blank() => {
+                return Err(ControllerError::Refused("the selection has no living cells"));
             }
-            Purpose::Library(name) => {
+            CopyPurpose::Library(name) => {
                 let cells = offload(pattern.area(), move || rle::body(pattern.own_spans())).await;
-                self.shelve(Shelving::Add(vec![NamedPattern { name, rule, cells }]))?;
+                self.change_user_data(UserDataRequest::Add(vec![NamedPattern {
+                    name,
+                    rule,
+                    cells,
+                }]))?;
             }
         }
         Ok(())
     }
 
-    fn archive(&self) -> Outcome<&Archive> {
-        self.screen.workspace.autosaver.as_ref().map(|it| &it.archive).ok_or(NO_DATA_FOLDER)
+    fn writer(&self) -> ControllerResult<&AutosaveWriter> {
+        self.foreground.workspace.autosaver.as_ref().map(|it| &it.writer).ok_or(NO_DATA_FOLDER)
     }
 
-    fn shelve(&self, change: Shelving) -> Outcome {
-        self.shelf.as_ref().map(|shelf| shelf.change(change)).ok_or(NO_DATA_FOLDER)
+    fn change_user_data(&self, change: UserDataRequest) -> ControllerResult {
+        self.user_data.as_ref().map(|user_data| user_data.change(change)).ok_or(NO_DATA_FOLDER)
     }
 
-    async fn save(&mut self, destination: Destination) -> Outcome {
-        let world = self.screen.session_mut().capture().await?;
+    async fn save(&mut self, destination: Destination) -> ControllerResult {
+        let world = self.foreground.session_mut().capture().await?;
         self.saver.save(world, destination);
         Ok(())
     }
 
-    async fn open(&mut self, path: PathBuf, overrides: Overrides) -> Outcome {
+    async fn open(&mut self, path: PathBuf, overrides: Overrides) -> ControllerResult {
         // It may be the very file that is being saved.
         self.saver.flush().await;
         let (disk, wanted) = (self.platform.disk.clone(), path.clone());
-        match offload(HEAVY, move || Opening::read(&*disk, &wanted, &overrides)).await {
-            Ok(opening) => {
-                let is_recording = matches!(opening, Opening::Recording(_));
-                self.take_in(opening).await?;
+        match offload(HEAVY, move || LoadedFile::read(&*disk, &wanted, &overrides)).await {
+            Ok(loaded) => {
+                let is_recording = matches!(loaded, LoadedFile::Recording(_));
+                self.open_loaded(loaded).await?;
                 if is_recording {
-                    self.outbox.tell(Notice::Replaying(path));
+                    self.outbox.notify(Notice::Replaying(path));
                 }
             }
-            Err(StoreError::Format { cause, .. }) if cause.foreign_need().is_some() => {
-                self.outbox.tell(Notice::Foreign(path, overrides, cause))
+            Err(StorageError::Format { cause, .. }) if cause.unsupported_feature().is_some() => {
+                self.outbox.notify(Notice::Foreign(path, overrides, cause))
             }
-            Err(error) => self.outbox.tell(Notice::WorldError(error.to_string())),
+            Err(error) => self.outbox.notify(Notice::WorldError(error.to_string())),
         }
         Ok(())
     }
 
-    async fn start_recording(&mut self, path: Option<PathBuf>) -> Outcome {
-        let workspace = &mut self.screen.workspace;
+    async fn start_recording(&mut self, path: Option<PathBuf>) -> ControllerResult {
+        let workspace = &mut self.foreground.workspace;
         if workspace.is_recording() {
             return Ok(());
         }
@@ -229,8 +236,8 @@ impl Conductor {
         let target = path.map(Target::File).or_else(in_data_folder).ok_or(NO_DATA_FOLDER)?;
         workspace.start_recording(target, &self.platform, &self.outbox).await?;
         workspace.record(|recorder, _, _| {
-            recorder.paced(0, self.transport.pace.speed);
-            recorder.played(0, self.transport.is_playing());
+            recorder.paced(0, self.play_state.pacer.speed);
+            recorder.played(0, self.play_state.is_playing());
         });
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::{
     formats::Output,
     platform::{Disk, Queue},
     session::Position,
-    storage::{self, Fingerprint, StoreError},
+    storage::{self, Fingerprint, StorageError},
     world::PackedWorld,
 };
 
@@ -40,44 +40,46 @@ impl Saver {
         Self { queue: Queue::default(), files: Arc::default(), disk, outbox }
     }
 
-    pub fn file_of(&self, line: Position) -> Option<PathBuf> {
-        lock(&self.files).get(&line).map(|(path, _)| path.clone())
+    pub fn file_of(&self, lineage: Position) -> Option<PathBuf> {
+        lock(&self.files).get(&lineage).map(|(path, _)| path.clone())
     }
 
     pub fn save(&self, world: Arc<PackedWorld>, destination: Destination) {
         let (files, disk, activity) =
             (self.files.clone(), self.disk.clone(), self.outbox.begin_in_background("Saving"));
         let cancel = activity.progress.cancel.clone();
-        self.outbox.delegate(&self.queue, Some(activity), move |outbox| {
+        self.outbox.run_in_background(&self.queue, Some(activity), move |outbox| {
             // Decided only now, because a save before this one may have taken the file.
-            let (path, output, line) = match settle(destination, &files, &*disk) {
+            let (path, output, lineage) = match settle(destination, &files, &*disk) {
                 Ok(settled) => settled,
                 Err(reason) => {
-                    outbox.tell(Notice::NeedsPath(reason));
+                    outbox.notify(Notice::NeedsPath(reason));
                     return Ok(());
                 }
             };
             let world = world.unpacked();
             match storage::save(&*disk, &world, output, &path, &cancel) {
-                Err(_) if cancel.is_raised() => {
-                    outbox
-                        .tell(Notice::Info(format!("Cancelled; {} is as it was.", path.display())));
+                Err(_) if cancel.is_requested() => {
+                    outbox.notify(Notice::Info(format!(
+                        "Cancelled; {} is as it was.",
+                        path.display()
+                    )));
                     return Ok(());
                 }
                 saved => saved?,
             }
-            let own = line
+            let own = lineage
                 .filter(|_| output == Output::Spore)
                 .zip(Fingerprint::of_file(&*disk, &path).ok());
             let mut files = lock(&files);
             files.retain(|_, (other, _)| *other != path);
-            files.extend(own.map(|(line, fingerprint)| (line, (path.clone(), fingerprint))));
+            files.extend(own.map(|(lineage, fingerprint)| (lineage, (path.clone(), fingerprint))));
             drop(files);
-            outbox.tell(Notice::Info(format!("Saved {}", path.display())));
+            outbox.notify(Notice::Info(format!("Saved {}", path.display())));
             if let Some(losses) = output.losses(&world) {
-                outbox.tell(Notice::Info(losses));
+                outbox.notify(Notice::Info(losses));
             }
-            Ok::<_, StoreError>(())
+            Ok::<_, StorageError>(())
         });
     }
 
@@ -93,17 +95,17 @@ fn settle(
     files: &Mutex<Files>,
     disk: &dyn Disk,
 ) -> Result<(PathBuf, Output, Option<Position>), Option<String>> {
-    let line = match destination {
-        Destination::Chosen(path, output, line) => return Ok((path, output, line)),
-        Destination::Again(line) => line,
+    let lineage = match destination {
+        Destination::Chosen(path, output, lineage) => return Ok((path, output, lineage)),
+        Destination::Again(lineage) => lineage,
     };
-    let (path, written) = lock(files).get(&line).cloned().ok_or(None)?;
+    let (path, written) = lock(files).get(&lineage).cloned().ok_or(None)?;
     if Fingerprint::of_file(disk, &path).is_ok_and(|now| now != written) {
-        lock(files).remove(&line);
+        lock(files).remove(&lineage);
         return Err(Some(format!(
             "Something else has written {} since your last save.",
             path.display()
         )));
     }
-    Ok((path, Output::Spore, Some(line)))
+    Ok((path, Output::Spore, Some(lineage)))
 }

@@ -32,7 +32,7 @@ impl Moves {
 
     /// Those on the way to the session's present world.
     pub fn made(&self, session: &Session) -> Vec<Move> {
-        self.0.iter().copied().filter(|it| session.came_through(it.position)).collect()
+        self.0.iter().copied().filter(|it| session.descends_from(it.position)).collect()
     }
 
     /// Where the selection belongs, if a move has been undone or redone since these were [made](Self::made).

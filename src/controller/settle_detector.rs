@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use async_channel::Receiver;
 
-use super::{error::Outcome, foreground::Screen, version::Version};
+use super::{error::ControllerResult, foreground::Foreground, version::Version};
 use crate::{
     analysis::settling,
     engine::{Simulation, cpu::Tuning},
-    platform::{Clock, Instant, run_apart},
+    platform::{Clock, Instant, spawn_future},
 };
 
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -20,46 +20,52 @@ const EFFORT: usize = 1 << 29;
 const GENERATIONS: std::ops::RangeInclusive<usize> = 30..=5000;
 
 /// A world on screen, and its generation.
-type Moment = (Version, u64);
+type VersionAndGeneration = (Version, u64);
 
-pub struct Lookout {
-    found: Option<(Moment, settling::Outcome)>,
+pub struct SettleDetector {
+    found: Option<(VersionAndGeneration, settling::Outcome)>,
     /// The last world that was tried.
     tried: Option<Version>,
     /// With when it began.
-    copy: Option<(Moment, Instant, Receiver<settling::Outcome>)>,
+    copy: Option<(VersionAndGeneration, Instant, Receiver<settling::Outcome>)>,
     next: Instant,
 }
 
-impl Lookout {
+impl SettleDetector {
     pub fn new(now: Instant) -> Self {
         Self { found: None, tried: None, copy: None, next: now }
     }
 
     /// It holds for as long as only generations pass.
-    pub fn outcome(&self, screen: &Screen) -> settling::Outcome {
-        let now = screen.session().generation();
-        let holds = |&((version, then), _): &(Moment, _)| {
-            screen.steps_since(version).is_some_and(|steps| now.checked_sub(then) == Some(steps))
+    pub fn outcome(&self, foreground: &Foreground) -> settling::Outcome {
+        let now = foreground.session().generation();
+        let holds = |&((version, then), _): &(VersionAndGeneration, _)| {
+            foreground
+                .steps_since(version)
+                .is_some_and(|steps| now.checked_sub(then) == Some(steps))
         };
         self.found.filter(holds).map_or(settling::Outcome::Running, |(_, outcome)| outcome)
     }
 
-    pub fn due(&self, screen: &Screen) -> Option<Instant> {
-        let (session, shown) = (screen.session(), screen.session().shown());
-        let last_sample = screen.chronicle().measured.samples.last();
-        let is_worth_trying = self.tried != Some(screen.version())
-            && !session.is_away()
+    pub fn due(&self, foreground: &Foreground) -> Option<Instant> {
+        let (session, shown) = (foreground.session(), foreground.session().engine());
+        let last_sample = foreground.population_history().plot.samples.last();
+        let should_check = self.tried != Some(foreground.version())
+            && !session.is_out_of_sync()
             && (shown.status().movers == 0 || last_sample.is_some_and(|it| it.cells() == 0))
             && EFFORT / shown.setup().size.cells() >= *GENERATIONS.start()
-            && self.outcome(screen) == settling::Outcome::Running;
-        (self.copy.is_some() || is_worth_trying).then_some(self.next)
+            && self.outcome(foreground) == settling::Outcome::Running;
+        (self.copy.is_some() || should_check).then_some(self.next)
     }
 
     /// Returns whether there is anything new.
-    pub async fn update(&mut self, screen: &mut Screen, clock: &dyn Clock) -> Outcome<bool> {
+    pub async fn update(
+        &mut self,
+        foreground: &mut Foreground,
+        clock: &dyn Clock,
+    ) -> ControllerResult<bool> {
         let now = clock.now();
-        if self.due(screen).is_none_or(|due| now < due) {
+        if self.due(foreground).is_none_or(|due| now < due) {
             return Ok(false);
         }
         self.next = now + POLL;
@@ -72,15 +78,15 @@ impl Lookout {
             return Ok(false);
         }
 
-        let world = screen.session_mut().under_way().await?.ask_packed().await?;
-        let (tell, verdict) = async_channel::bounded(1);
-        self.tried = Some(screen.version());
-        self.copy = Some(((screen.version(), screen.session().generation()), now, verdict));
-        run_apart(move || async move {
+        let world = foreground.session_mut().sync().await?.queue_packed().await?;
+        let (notify, verdict) = async_channel::bounded(1);
+        self.tried = Some(foreground.version());
+        self.copy = Some(((foreground.version(), foreground.session().generation()), now, verdict));
+        spawn_future(move || async move {
             let Ok(Some(world)) = world.await else { return };
             let most = (EFFORT / world.size.cells()).min(*GENERATIONS.end()) as u64;
-            let mut copy = Simulation::on_cpu(&world, Tuning::alone());
-            _ = settling::look_ahead(&mut copy, most).await.map(|outcome| tell.try_send(outcome));
+            let mut copy = Simulation::on_cpu(&world, Tuning::single_threaded());
+            _ = settling::look_ahead(&mut copy, most).await.map(|outcome| notify.try_send(outcome));
         });
         Ok(false)
     }

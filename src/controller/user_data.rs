@@ -7,16 +7,16 @@ use std::{
 };
 
 use super::{
-    messages::{Notice, Shelving},
+    messages::{Notice, UserDataRequest},
     outbox::Outbox,
     recording_writer,
 };
 use crate::{
     platform::{Disk, Platform, Queue},
-    storage::{Favorites, Library, SettingsFile, StoreError},
+    storage::{Favorites, Library, SettingsFile, StorageError},
 };
 
-pub struct Shelf {
+pub struct UserData {
     queue: Queue,
     library: Library,
     favorites: Favorites,
@@ -26,7 +26,7 @@ pub struct Shelf {
     outbox: Outbox,
 }
 
-impl Shelf {
+impl UserData {
     pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
         Self {
             queue: Queue::default(),
@@ -40,53 +40,53 @@ impl Shelf {
     }
 
     /// Tells what was done, and what the list then holds.
-    pub fn change(&self, change: Shelving) {
+    pub fn change(&self, change: UserDataRequest) {
         let (library, favorites) = (self.library.clone(), self.favorites.clone());
         let (settings, disk, folder) =
             (self.settings.clone(), self.disk.clone(), self.folder.clone());
         let activity = self.outbox.begin_in_background("Reading the library");
         let cancel = activity.progress.cancel.clone();
-        self.outbox.delegate(&self.queue, Some(activity), move |outbox| {
+        self.outbox.run_in_background(&self.queue, Some(activity), move |outbox| {
             let is_of_patterns =
-                matches!(change, Shelving::List | Shelving::Add(_) | Shelving::Remove(_));
+                matches!(change, UserDataRequest::List | UserDataRequest::Add(_) | UserDataRequest::Remove(_));
             let confirm = |notice: Notice, list: &'static str| {
                 let outbox = outbox.clone();
-                let tell = move |is_stored| match is_stored {
-                    true => outbox.tell(notice),
-                    false => outbox.tell_error(format!(
+                let notify = move |is_stored| match is_stored {
+                    true => outbox.notify(notice),
+                    false => outbox.notify_error(format!(
                         "the browser did not store it, so it is in {list} only until this tab closes"
                     )),
                 };
-                disk.when_stored(&folder, Box::new(tell));
+                disk.when_stored(&folder, Box::new(notify));
             };
             match change {
-                _ if cancel.is_raised() => return Ok(()),
-                Shelving::List | Shelving::ListFavorites => {}
-                Shelving::ListRecordings => {
-                    outbox.tell(Notice::Recordings(recording_writer::list(&*disk, &recording_writer::folder_in(&folder))));
+                _ if cancel.is_requested() => return Ok(()),
+                UserDataRequest::List | UserDataRequest::ListFavorites => {}
+                UserDataRequest::ListRecordings => {
+                    outbox.notify(Notice::Recordings(recording_writer::list(&*disk, &recording_writer::folder_in(&folder))));
                     return Ok(());
                 }
-                Shelving::Remember(changes) => return settings.set(changes),
-                Shelving::RememberFile(path) => return settings.add_recent(path),
-                Shelving::Add(patterns) => {
+                UserDataRequest::SaveSettings(changes) => return settings.set(changes),
+                UserDataRequest::AddRecentFile(path) => return settings.add_recent(path),
+                UserDataRequest::Add(patterns) => {
                     let (offered, added) = (patterns.len(), library.add(patterns)?);
                     confirm(Notice::Added { added, known: offered - added }, "the library");
                 }
-                Shelving::Remove(pattern) => {
+                UserDataRequest::Remove(pattern) => {
                     library.remove(&pattern)?;
-                    outbox.tell(Notice::Removed(pattern));
+                    outbox.notify(Notice::Removed(pattern));
                 }
-                Shelving::Star(favorite) => confirm(Notice::Starred(favorites.add(favorite)?), "the presets"),
-                Shelving::Unstar(favorite) => {
+                UserDataRequest::AddFavorite(favorite) => confirm(Notice::FavoriteAdded(favorites.add(favorite)?), "the presets"),
+                UserDataRequest::RemoveFavorite(favorite) => {
                     favorites.remove(&favorite)?;
-                    outbox.tell(Notice::Unstarred(favorite));
+                    outbox.notify(Notice::FavoriteRemoved(favorite));
                 }
             }
-            outbox.tell(match is_of_patterns {
+            outbox.notify(match is_of_patterns {
                 true => Notice::Patterns(library.patterns()?),
                 false => Notice::Favorites(favorites.all()?),
             });
-            Ok::<_, StoreError>(())
+            Ok::<_, StorageError>(())
         });
     }
 

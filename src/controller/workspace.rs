@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use super::{
     autosaver::Autosaver,
-    error::Outcome,
-    messages::{Edit, Turn},
+    error::ControllerResult,
+    messages::{Edit, Transform},
     outbox::Outbox,
-    population_history::Chronicle,
-    provenance::{Past, Pasts},
-    recording_writer::{Take, Target},
+    population_history::PopulationHistory,
+    provenance::{Provenance, ProvenanceMap},
+    recording_writer::{RecordingWriter, Target},
     selection_moves::{Move, Moves},
 };
 use crate::{
     engine::Setup,
     platform::{Platform, Queue, offload},
-    record::{Millis, Recorder, Shot},
+    record::{Millis, Recorder, ViewState},
     render::Look,
     session::{Gesture, Session},
     world::{Color, Command, Origin, Point, Recipe, Region, Shape, Size, Symmetry},
@@ -23,16 +23,16 @@ use crate::{
 
 pub struct Workspace {
     pub session: Session,
-    pub chronicle: Chronicle,
+    pub population_history: PopulationHistory,
     /// Absent without a data folder.
     pub autosaver: Option<Autosaver>,
-    pub pasts: Pasts,
+    pub provenance_map: ProvenanceMap,
     pub moves: Moves,
-    take: Option<Take>,
-    /// Outlives a take, whose last lines may still be on their way.
-    tape_queue: Queue,
+    recording: Option<RecordingWriter>,
+    /// Outlives a recording, whose last lines may still be on their way.
+    recording_queue: Queue,
     /// What a recording should show.
-    shot: Shot,
+    view_state: ViewState,
     /// The recorder has yet to sample it.
     shot_waits: bool,
     /// What the toggle gesture in progress paints.
@@ -42,43 +42,48 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(session: Session, past: Past, autosaver: Option<Autosaver>, look: Look) -> Self {
+    pub fn new(
+        session: Session,
+        provenance: Provenance,
+        autosaver: Option<Autosaver>,
+        look: Look,
+    ) -> Self {
         let mut workspace = Self {
             session,
-            chronicle: Chronicle::default(),
+            population_history: PopulationHistory::default(),
             autosaver,
-            pasts: Pasts::default(),
+            provenance_map: ProvenanceMap::default(),
             moves: Moves::default(),
-            take: None,
-            tape_queue: Queue::default(),
-            shot: Shot { look: Some(look), ..Shot::default() },
+            recording: None,
+            recording_queue: Queue::default(),
+            view_state: ViewState { look: Some(look), ..ViewState::default() },
             shot_waits: false,
             toggled_to: Color::Empty,
             gesture_waits: false,
         };
-        workspace.note_past(past);
+        workspace.set_provenance(provenance);
         workspace
     }
 
     /// For the line that the session has just started.
-    pub fn note_past(&mut self, past: Past) {
+    pub fn set_provenance(&mut self, provenance: Provenance) {
         if let Some(autosaver) = &mut self.autosaver {
-            autosaver.begin(self.session.line(), past.slot());
+            autosaver.begin(self.session.lineage(), provenance.slot());
         }
-        self.pasts.note(&self.session, past);
+        self.provenance_map.note(&self.session, provenance);
     }
 
     pub fn is_recording(&self) -> bool {
-        self.take.as_ref().is_some_and(|take| !take.has_failed())
+        self.recording.as_ref().is_some_and(|recording| !recording.has_failed())
     }
 
     /// Tells the recorder, if there is one.
-    pub fn record(&mut self, tell: impl FnOnce(&mut Recorder, Millis, &Session)) {
-        self.take.take_if(|take| take.has_failed());
-        if let Some(take) = &mut self.take {
-            let time = take.time();
-            tell(&mut take.recorder, time, &self.session);
-            take.write(&self.tape_queue);
+    pub fn record(&mut self, notify: impl FnOnce(&mut Recorder, Millis, &Session)) {
+        self.recording.take_if(|recording| recording.has_failed());
+        if let Some(recording) = &mut self.recording {
+            let time = recording.time();
+            notify(&mut recording.recorder, time, &self.session);
+            recording.write(&self.recording_queue);
         }
     }
 
@@ -87,18 +92,24 @@ impl Workspace {
         target: Target,
         platform: &Platform,
         outbox: &Outbox,
-    ) -> Outcome {
-        let mut take =
-            Take::start(target, &mut self.session, &self.tape_queue, platform, outbox).await?;
-        take.recorder.sample(0, &self.shot);
-        self.take = Some(take);
+    ) -> ControllerResult {
+        let mut recording = RecordingWriter::start(
+            target,
+            &mut self.session,
+            &self.recording_queue,
+            platform,
+            outbox,
+        )
+        .await?;
+        recording.recorder.sample(0, &self.view_state);
+        self.recording = Some(recording);
         Ok(())
     }
 
-    pub async fn stop_recording(&mut self) -> Outcome {
-        if let Some(take) = &mut self.take {
-            let time = take.time();
-            take.recorder.finish(time, &mut self.session).await?;
+    pub async fn stop_recording(&mut self) -> ControllerResult {
+        if let Some(recording) = &mut self.recording {
+            let time = recording.time();
+            recording.recorder.finish(time, &mut self.session).await?;
         }
         self.cut_recording();
         Ok(())
@@ -106,17 +117,17 @@ impl Workspace {
 
     /// Ends the file where it is, without asking anything of the session.
     pub fn cut_recording(&mut self) {
-        if let Some(take) = self.take.take() {
-            take.close(&self.tape_queue);
+        if let Some(recording) = self.recording.take() {
+            recording.close(&self.recording_queue);
         }
     }
 
     pub async fn flush_recording(&self) {
-        self.tape_queue.flush().await;
+        self.recording_queue.flush().await;
     }
 
-    pub fn watch(&mut self, shot: Shot) {
-        (self.shot, self.shot_waits) = (shot, true);
+    pub fn watch(&mut self, view_state: ViewState) {
+        (self.view_state, self.shot_waits) = (view_state, true);
     }
 
     pub fn has_shot_waiting(&self) -> bool {
@@ -126,13 +137,13 @@ impl Workspace {
     /// Gives the recorder the shot, unless it is too soon.
     pub fn sample(&mut self) {
         if std::mem::take(&mut self.shot_waits) {
-            let (shot, mut waits) = (self.shot.clone(), false);
-            self.record(|recorder, time, _| waits = recorder.sample(time, &shot));
+            let (view_state, mut waits) = (self.view_state.clone(), false);
+            self.record(|recorder, time, _| waits = recorder.sample(time, &view_state));
             self.shot_waits = waits;
         }
     }
 
-    pub async fn autosave(&mut self) -> Outcome {
+    pub async fn autosave(&mut self) -> ControllerResult {
         match &mut self.autosaver {
             Some(autosaver) => autosaver.save(&mut self.session).await,
             None => Ok(()),
@@ -140,7 +151,7 @@ impl Workspace {
     }
 
     /// For before generations or a rewind, so that the world is kept as the last edit left it.
-    pub async fn keep_edit(&mut self) -> Outcome {
+    pub async fn keep_edit(&mut self) -> ControllerResult {
         match self.autosaver.as_mut().filter(|autosaver| autosaver.has_unread_edit()) {
             Some(autosaver) => autosaver.ask(&mut self.session).await,
             None => Ok(()),
@@ -148,10 +159,10 @@ impl Workspace {
     }
 
     /// For before the world may be left for another, so that an edited one is kept as it was last seen.
-    async fn keep_before_leaving(&mut self) -> Outcome {
-        let (line, (depth, last)) = (self.session.line(), self.session.rewind_range());
+    async fn keep_before_leaving(&mut self) -> ControllerResult {
+        let (lineage, (depth, last)) = (self.session.lineage(), self.session.rewind_range());
         match &mut self.autosaver {
-            Some(autosaver) if depth == last && autosaver.keeps_as_edited(line) => {
+            Some(autosaver) if depth == last && autosaver.keeps_as_edited(lineage) => {
                 autosaver.read_now(&mut self.session).await
             }
             _ => Ok(()),
@@ -159,31 +170,31 @@ impl Workspace {
     }
 
     /// Brings the simulation and the recording to the session's position, without waiting for a GPU.
-    pub async fn catch_up(&mut self) -> Outcome {
-        self.session.under_way().await?;
-        if let Some(take) = &mut self.take {
-            let time = take.time();
-            take.recorder.follow(time, &mut self.session).await?;
-            take.write(&self.tape_queue);
+    pub async fn catch_up(&mut self) -> ControllerResult {
+        self.session.sync().await?;
+        if let Some(recording) = &mut self.recording {
+            let time = recording.time();
+            recording.recorder.follow(time, &mut self.session).await?;
+            recording.write(&self.recording_queue);
         }
         Ok(())
     }
 
     /// As [`Session::play`], in steps that end wherever the chronicle is due a sample.
-    pub async fn advance(&mut self, mut generations: u64, unseen: u64) -> Outcome {
-        self.chronicle.drop_future(&self.session);
+    pub async fn advance(&mut self, mut generations: u64, unseen: u64) -> ControllerResult {
+        self.population_history.drop_future(&self.session);
         loop {
             self.catch_up().await?;
             let generation = self.session.generation();
-            self.chronicle.note(&mut self.session, generation).await?;
-            let stride = generations.min(self.chronicle.until_due(generation));
+            self.population_history.note(&mut self.session, generation).await?;
+            let stride = generations.min(self.population_history.until_due(generation));
             if stride == 0 {
                 break;
             }
             generations -= stride;
             let played = self.session.play(stride, unseen.saturating_add(generations)).await;
             // A board that cannot grow ends the stride early.
-            if !self.session.is_away() {
+            if !self.session.is_out_of_sync() {
                 let done = Command::Advance(self.session.generation() - generation);
                 self.record(|recorder, time, session| {
                     recorder.applied(time, &done, Gesture::Continues, session)
@@ -191,21 +202,24 @@ impl Workspace {
             }
             played?;
         }
-        let is_due = self.take.as_ref().is_some_and(|take| take.recorder.is_tick_due(take.time()));
+        let is_due = self
+            .recording
+            .as_ref()
+            .is_some_and(|recording| recording.recorder.is_tick_due(recording.time()));
         if is_due { self.note_generation().await } else { Ok(()) }
     }
 
     /// In the recording, if there is one.
-    pub async fn note_generation(&mut self) -> Outcome {
-        if let Some(take) = &mut self.take {
-            let time = take.time();
-            take.recorder.tick(time, &mut self.session).await?;
-            take.write(&self.tape_queue);
+    pub async fn note_generation(&mut self) -> ControllerResult {
+        if let Some(recording) = &mut self.recording {
+            let time = recording.time();
+            recording.recorder.tick(time, &mut self.session).await?;
+            recording.write(&self.recording_queue);
         }
         Ok(())
     }
 
-    pub async fn apply(&mut self, command: &Command, mut gesture: Gesture) -> Outcome {
+    pub async fn apply(&mut self, command: &Command, mut gesture: Gesture) -> ControllerResult {
         self.catch_up().await?;
         let is_edit = !matches!(command, Command::Advance(_));
         if command.starts_over() {
@@ -213,7 +227,7 @@ impl Workspace {
         } else if !is_edit {
             self.keep_edit().await?;
         } else if let Some(autosaver) = &mut self.autosaver {
-            let old = self.session.shown().setup().size;
+            let old = self.session.engine().setup().size;
             let is_smaller = |new: Size| new.width() < old.width() || new.height() < old.height();
             let crops = matches!(*command, Command::Resize(new) if is_smaller(new));
             autosaver.prepare_for_edit(&mut self.session, crops).await?;
@@ -226,9 +240,9 @@ impl Workspace {
             self.gesture_waits = !did_something && gesture == Gesture::Begins;
         }
         if let Command::Fill(soup) = *command {
-            let Setup { size, rule, edges, .. } = self.session.shown().setup();
+            let Setup { size, rule, edges, .. } = self.session.engine().setup();
             let origin = Origin { recipe: Recipe::of_soup(rule, soup), size, edges };
-            self.note_past(Past::of_soup(origin));
+            self.set_provenance(Provenance::of_soup(origin));
         }
         if did_something {
             if let Some(autosaver) =
@@ -244,7 +258,7 @@ impl Workspace {
     }
 
     /// `progress` is told the share that is done of a journey through the history.
-    pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> Outcome {
+    pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> ControllerResult {
         if edit.moves_in_time() {
             self.keep_before_leaving().await?;
         }
@@ -253,11 +267,11 @@ impl Workspace {
             Edit::Toggle(path, color, symmetry, gesture) => {
                 self.toggle(path, color, symmetry, gesture).await?
             }
-            Edit::Move(region, turn, at) => self.move_cells(region, turn, at).await?,
+            Edit::Move(region, transform, at) => self.move_cells(region, transform, at).await?,
             Edit::Start(origin) => {
                 let world = offload(origin.size.cells(), move || origin.checked_world()).await?;
                 self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
-                self.note_past(Past::of_soup(origin));
+                self.set_provenance(Provenance::of_soup(origin));
             }
             Edit::Undo | Edit::Redo => {
                 self.undo_or_redo(matches!(edit, Edit::Undo), progress).await?
@@ -270,8 +284,8 @@ impl Workspace {
 
     /// One that only takes back the last edit, or puts it back, counts as an edit itself. Any other goes
     /// through time, as a rewind does.
-    async fn undo_or_redo(&mut self, is_undo: bool, progress: &dyn Fn(f32)) -> Outcome {
-        let moment = |session: &Session| (session.line().start, session.generation());
+    async fn undo_or_redo(&mut self, is_undo: bool, progress: &dyn Fn(f32)) -> ControllerResult {
+        let moment = |session: &Session| (session.lineage().start, session.generation());
         let (before, position) = (moment(&self.session), self.session.position());
         let autosaver = self.autosaver.as_mut().filter(|it| !it.has_left_last_edit(&self.session));
         match is_undo {
@@ -283,15 +297,20 @@ impl Workspace {
         Ok(())
     }
 
-    async fn move_cells(&mut self, (low, high): Region, turn: Turn, at: Point) -> Outcome {
+    async fn move_cells(
+        &mut self,
+        (low, high): Region,
+        transform: Transform,
+        at: Point,
+    ) -> ControllerResult {
         let lifted = self.session.simulation().await?.region(low, high).await?;
-        let pattern = Arc::new(offload(lifted.area(), move || turn.of(&lifted)).await);
+        let pattern = Arc::new(offload(lifted.area(), move || transform.of(&lifted)).await);
         let end = Point::new(at.x + pattern.width() as i32 - 1, at.y + pattern.height() as i32 - 1);
         let hole = Command::Paint { shape: Shape::Block(low, high), color: Color::Empty };
         self.apply(&hole, Gesture::Begins).await?;
         self.apply(&Command::Paste { pattern, at }, Gesture::Continues).await?;
 
-        let offset = self.session.shown().setup().offset;
+        let offset = self.session.engine().setup().offset;
         let [low, high, at, end] = [low, high, at, end].map(|corner| corner.shifted(offset));
         self.moves.note(Move {
             position: self.session.position(),
@@ -301,7 +320,7 @@ impl Workspace {
         Ok(())
     }
 
-    async fn go_to(&mut self, goal: u64, progress: &dyn Fn(f32)) -> Outcome {
+    async fn go_to(&mut self, goal: u64, progress: &dyn Fn(f32)) -> ControllerResult {
         self.catch_up().await?;
         let first = self.session.generation();
         if goal <= first {
@@ -309,9 +328,9 @@ impl Workspace {
         }
         let mut generation = first;
         while generation < goal {
-            let stride = self.chronicle.until_due(generation).min(goal - generation);
+            let stride = self.population_history.until_due(generation).min(goal - generation);
             self.advance(stride, 0).await?;
-            self.session.tidy().await?;
+            self.session.maintain().await?;
             generation += stride;
             progress((generation - first) as f32 / (goal - first) as f32);
         }
@@ -324,7 +343,7 @@ impl Workspace {
         color: Color,
         symmetry: Symmetry,
         gesture: Gesture,
-    ) -> Outcome {
+    ) -> ControllerResult {
         if let Some(&first) = path.first().filter(|_| gesture == Gesture::Begins) {
             let first = self.session.simulation().await?.cell(first).await?;
             self.toggled_to =

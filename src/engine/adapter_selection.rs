@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use super::{
-    Choice, EngineError, Gpu,
-    gpu::{Adapter, Display, fault_injection::Sabotage},
+    EngineChoice, EngineError, Gpu,
+    gpu::{Adapter, Display, fault_injection::InjectedFaults},
 };
 use crate::platform::IS_BROWSER;
 
 /// The adapters that have yet to be tried, and why the others were passed over.
 #[derive(Clone)]
-pub struct Lineup {
+pub struct AdapterQueue {
     waiting: VecDeque<Adapter>,
     failures: Vec<(Adapter, EngineError)>,
     display: Option<Display>,
@@ -23,16 +23,16 @@ pub struct Lineup {
     has_skipped: bool,
 }
 
-impl Lineup {
+impl AdapterQueue {
     /// The adapter with this index, or with this text in its name, alone; or else all, best first.
     pub async fn new(wanted: Option<&str>, display: Option<Display>) -> Result<Self, EngineError> {
-        Sabotage::from_environment()?;
+        InjectedFaults::from_environment()?;
         let all = Adapter::all(display.as_ref()).await;
-        let lineup = match wanted {
+        let adapters = match wanted {
             Some(wanted) if !all.is_empty() => return Ok(Self::of([Adapter::pick(&all, wanted)?])),
             _ => Self::of(all),
         };
-        Ok(Self { display, wanted: wanted.map(String::from), may_grow: true, ..lineup })
+        Ok(Self { display, wanted: wanted.map(String::from), may_grow: true, ..adapters })
     }
 
     pub fn of(adapters: impl IntoIterator<Item = Adapter>) -> Self {
@@ -50,13 +50,13 @@ impl Lineup {
     }
 
     /// Those of them that are to compute if the user asks for this.
-    pub fn for_computing(&self, choice: Choice) -> Self {
-        let mut lineup = Self { skips_software: choice == Choice::Auto, ..self.clone() };
-        lineup.waiting.retain(|adapter| choice.tries_gpu() && adapter.may_compute());
-        let able = lineup.waiting.len();
+    pub fn for_computing(&self, choice: EngineChoice) -> Self {
+        let mut adapters = Self { skips_software: choice == EngineChoice::Auto, ..self.clone() };
+        adapters.waiting.retain(|adapter| choice.tries_gpu() && adapter.may_compute());
+        let able = adapters.waiting.len();
         let is_slow = |it: &Adapter| it.is_slower_than_cpu(it.raw.get_info().device_type);
-        lineup.waiting.retain(|adapter| !(lineup.skips_software && is_slow(adapter)));
-        Self { has_skipped: lineup.waiting.len() < able, ..lineup }
+        adapters.waiting.retain(|adapter| !(adapters.skips_software && is_slow(adapter)));
+        Self { has_skipped: adapters.waiting.len() < able, ..adapters }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,9 +64,9 @@ impl Lineup {
     }
 
     /// A window's adapter alone, for a job beside it.
-    pub async fn apart_from(window: Option<Adapter>) -> Self {
+    pub async fn for_second_device(window: Option<Adapter>) -> Self {
         let Some(adapter) = window else { return Self::of([]) };
-        Self::of(adapter.apart().await)
+        Self::of(adapter.for_second_device().await)
     }
 
     /// Like [`find`](Self::find) for a trial that only draws, so that OpenGL will do in the end.
@@ -76,7 +76,7 @@ impl Lineup {
     ) -> Result<Option<(Gpu, T)>, EngineError> {
         match self.first(&mut trial).await? {
             None if std::mem::take(&mut self.may_grow) => {
-                let rest = Adapter::last_resorts(self.display.as_ref(), self.listed).await;
+                let rest = Adapter::draw_only(self.display.as_ref(), self.listed).await;
                 self.waiting = match &self.wanted {
                     Some(wanted) if !rest.is_empty() => [Adapter::pick(&rest, wanted)?].into(),
                     _ => rest.into(),
@@ -114,7 +114,7 @@ impl Lineup {
             match Gpu::on(&adapter).await {
                 Ok(gpu) => match gpu.guard(trial(&gpu)).await {
                     Ok(value) => return Ok(Some((gpu, value))),
-                    Err(_) if self.blames(&gpu) => {}
+                    Err(_) if self.note_failure(&gpu) => {}
                     Err(error) => return Err(error),
                 },
                 Err(error) => self.failures.push((adapter, error)),
@@ -129,7 +129,7 @@ impl Lineup {
     }
 
     /// Whether the device has had a fault, which is then noted.
-    pub fn blames(&mut self, gpu: &Gpu) -> bool {
+    pub fn note_failure(&mut self, gpu: &Gpu) -> bool {
         let fault = gpu.check().err().map(|fault| (gpu.adapter.clone(), fault));
         fault.map(|failure| self.failures.push(failure)).is_some()
     }
@@ -153,18 +153,18 @@ impl Lineup {
     }
 
     /// The line that tells of a fall back to `instead`, because none was found.
-    pub fn into_excuse(mut self, instead: &str) -> String {
+    pub fn into_fallback_note(mut self, instead: &str) -> String {
         let lack = if IS_BROWSER {
             "this browser has no WebGPU"
         } else {
             "no Vulkan, Metal or Direct3D 12 driver was found"
         };
         let no_adapter = || format!("falling back to {instead}, because {lack}");
-        self.take_excuse(instead).unwrap_or_else(no_adapter)
+        self.take_fallback_note(instead).unwrap_or_else(no_adapter)
     }
 
     /// The line that tells of a fall back to `instead`, if anything was passed over.
-    pub fn take_excuse(&mut self, instead: &str) -> Option<String> {
+    pub fn take_fallback_note(&mut self, instead: &str) -> Option<String> {
         let failure = self.take_failure()?;
         let more = if IS_BROWSER { "" } else { "; `sporelife doctor` says more" };
         Some(format!("falling back to {instead}, because {failure}{more}"))

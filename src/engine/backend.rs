@@ -6,15 +6,15 @@ use async_trait::async_trait;
 use glam::IVec2;
 
 use super::{
-    Answer, EngineError, Gpu,
-    gpu::{BoardHandle, Pictures, Reply},
-    sample_log::Log,
+    EngineError, Gpu, ReadFuture,
+    gpu::{BoardTexturePool, BoardTextures, Completion},
+    sample_log::SampleLog,
 };
 use crate::{
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span, World,
-        draw_data::Detail,
+        draw_data::DrawDetail,
     },
 };
 
@@ -85,7 +85,7 @@ pub struct Census {
 /// How many more generations an engine should be given, and when, for it to stay busy and still be
 /// quick to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Intake {
+pub struct Capacity {
     /// If the last of them are to leave traces, and if none is. They are 0 until an answer makes room.
     pub traced: u64,
     pub untraced: u64,
@@ -98,21 +98,21 @@ pub struct Intake {
 pub(super) trait Backend: Send {
     fn setup(&self) -> Setup;
     fn status(&self) -> Status;
-    /// The traces need only be whole at `seen_at`, which is the target or later.
-    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError>;
+    /// The traces need only be whole at `traces_needed_at`, which is the target or later.
+    fn set_target(&mut self, generation: u64, traces_needed_at: u64) -> Result<(), EngineError>;
     async fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
 
     /// Takes in the answers that have arrived, and gives the device what they make room for.
-    fn take_replies(&mut self) -> Result<(), EngineError> {
+    fn process_completions(&mut self) -> Result<(), EngineError> {
         Ok(())
     }
 
-    fn next_reply(&self) -> Option<Reply> {
+    fn next_completion(&self) -> Option<Completion> {
         None
     }
 
     /// Absent if the caller can tell by timing its calls.
-    fn intake(&self) -> Option<Intake> {
+    fn capacity(&self) -> Option<Capacity> {
         None
     }
 
@@ -131,15 +131,15 @@ pub(super) trait Backend: Send {
     }
 
     /// The lowest target that the work already begun allows.
-    fn soonest_stop(&self) -> u64 {
+    fn earliest_stop(&self) -> u64 {
         self.status().generation
     }
 
     // Changes, made only when the target is reached.
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
-    fn set_laws(&mut self, rule: Rule, edges: Edges);
+    fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges);
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError>;
-    fn log(&mut self) -> &mut Option<Log>;
+    fn log(&mut self) -> &mut Option<SampleLog>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 
@@ -158,19 +158,19 @@ pub(super) trait Backend: Send {
     // Reads, made only when all the generations up to the target have begun. A flood can leave what
     // they see some generations short of it. Their points are on the board. At rest they give `Some`;
     // otherwise `None` means that there was no whole world to read, and that the caller should ask again.
-    async fn packed(&mut self) -> Answer<Option<PackedWorld>>;
+    async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>>;
     /// On `display`, which for the GPU engine is its own device.
     async fn board(
         &mut self,
         display: &Gpu,
-        pictures: &mut Pictures,
-        detail: Detail,
-    ) -> Answer<Option<BoardHandle>>;
-    async fn sample(&mut self) -> Answer<Sample>;
-    /// Unlike the others, it may be asked at any time, and is of the [soonest stop](Self::soonest_stop).
-    async fn living_bounds(&mut self) -> Answer<Option<Region>>;
-    async fn cell(&mut self, point: Point) -> Answer<Cell>;
-    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern>;
+        texture_pool: &mut BoardTexturePool,
+        detail: DrawDetail,
+    ) -> ReadFuture<Option<BoardTextures>>;
+    async fn sample(&mut self) -> ReadFuture<Sample>;
+    /// Unlike the others, it may be asked at any time, and is of the [soonest stop](Self::earliest_stop).
+    async fn living_bounds(&mut self) -> ReadFuture<Option<Region>>;
+    async fn cell(&mut self, point: Point) -> ReadFuture<Cell>;
+    async fn region(&mut self, low: Point, high: Point) -> ReadFuture<Pattern>;
 
     async fn snapshot(&mut self) -> Result<World, EngineError> {
         let world = at_rest(self.packed().await).await?;
@@ -179,7 +179,7 @@ pub(super) trait Backend: Send {
 }
 
 /// Waits for a read that was made at rest.
-pub(super) async fn at_rest<T>(answer: Answer<Option<T>>) -> Result<T, EngineError> {
+pub(super) async fn at_rest<T>(answer: ReadFuture<Option<T>>) -> Result<T, EngineError> {
     answer.await?.ok_or_else(|| EngineError::DeviceLost("it gained spores while at rest".into()))
 }
 

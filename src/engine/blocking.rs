@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::gpu::{Adapter, AdapterSummary};
-use super::{Census, Check, EngineError, Gpu, Lineup, Processor, Setup, Simulation, Status, cpu};
+use super::{
+    AdapterQueue, Census, EngineError, Gpu, Processor, SelfCheck, Setup, Simulation, Status, cpu,
+};
 use crate::{
     platform::block_on,
     world::{Command, PackedWorld, Point, World},
@@ -111,9 +113,9 @@ impl Gpu {
     /// works. It must first compute some small built-in worlds exactly.
     pub fn open(wanted: Option<&str>) -> Result<Self, EngineError> {
         block_on(async {
-            let mut lineup = Lineup::new(wanted, None).await?;
-            let found = lineup.find(async |gpu| gpu.prove(&Check::ALL).await).await?;
-            found.map(|(gpu, ())| gpu).ok_or_else(|| lineup.into_error())
+            let mut adapters = AdapterQueue::new(wanted, None).await?;
+            let found = adapters.find(async |gpu| gpu.self_check(&SelfCheck::ALL).await).await?;
+            found.map(|(gpu, ())| gpu).ok_or_else(|| adapters.into_error())
         })
     }
 }

@@ -2,7 +2,7 @@
 //! cell can reach one. Looks at the living cells' bounds move that limit on, or enlarge the board.
 
 use super::{
-    EngineError, Pending, Setup,
+    EngineError, PendingReads, Setup,
     backend::{Backend, at_rest},
 };
 use crate::{
@@ -21,9 +21,9 @@ pub struct Growth {
     /// The board has been enlarged for the step to this generation, so that step must be computed.
     pub committed: u64,
     /// A look from here on can be answered before the limit is reached, so that a GPU need not wait.
-    next_look: u64,
+    next_bounds_read: u64,
     /// With the generation that it is of.
-    look: Pending<u64, Option<Region>>,
+    bounds_read: PendingReads<u64, Option<Region>>,
 }
 
 impl Growth {
@@ -31,8 +31,8 @@ impl Growth {
     pub fn note_edit(&mut self, size: Size, generation: u64, spans: &[Span]) {
         let living = spans.iter().filter(|span| span.color.is_alive()).map(|span| span.region());
         self.limit = self.limit.min(growth::earliest(size, generation, bounds_of(living)));
-        self.next_look = self.next_look.min(self.limit);
-        self.look.clear();
+        self.next_bounds_read = self.next_bounds_read.min(self.limit);
+        self.bounds_read.clear();
     }
 
     /// Asks for a look if one is due, and acts on one that has arrived. It waits only if `may_wait`, and
@@ -43,15 +43,17 @@ impl Growth {
         target: u64,
         may_wait: bool,
     ) -> Result<bool, EngineError> {
-        let begun = backend.soonest_stop();
+        let begun = backend.earliest_stop();
         let is_held = begun >= self.limit && begun < target;
-        if self.look.is_empty() && (is_held || (self.next_look..self.limit).contains(&begun)) {
-            self.look.push(begun, backend.living_bounds().await);
+        if self.bounds_read.is_empty()
+            && (is_held || (self.next_bounds_read..self.limit).contains(&begun))
+        {
+            self.bounds_read.push(begun, backend.living_bounds().await);
         }
         if is_held && may_wait {
-            self.look.arrival().await;
+            self.bounds_read.arrival().await;
         }
-        let Some((generation, living)) = self.look.take_arrived()? else { return Ok(false) };
+        let Some((generation, living)) = self.bounds_read.take_arrived()? else { return Ok(false) };
         let earliest = growth::earliest(backend.setup().size, generation, living);
         // Only a world that was loaded with movers has any.
         let is_ready = earliest > generation && backend.status().movers == 0;
@@ -63,7 +65,7 @@ impl Growth {
             let earliest = growth::earliest(backend.setup().size, generation, living);
             self.allow(generation, earliest.max(self.committed));
         } else {
-            self.next_look = self.limit;
+            self.next_bounds_read = self.limit;
         }
         Ok(is_held && begun < self.limit)
     }
@@ -72,7 +74,7 @@ impl Growth {
     fn allow(&mut self, generation: u64, limit: u64) {
         self.limit = self.limit.max(limit);
         let is_far = self.limit - generation >= PERIOD;
-        self.next_look = if is_far { generation.midpoint(self.limit) } else { self.limit };
+        self.next_bounds_read = if is_far { generation.midpoint(self.limit) } else { self.limit };
     }
 }
 

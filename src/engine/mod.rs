@@ -18,13 +18,13 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adapter_selection::Lineup;
+pub(crate) use adapter_selection::AdapterQueue;
+pub(crate) use backend::{Capacity, pack};
 pub use backend::{Census, Setup, Status};
-pub(crate) use backend::{Intake, pack};
 pub use blocking::Engine;
 pub use error::EngineError;
 pub use gpu::{AdapterSummary, Gpu};
-pub(crate) use processor::{Choice, Processor};
-pub(crate) use read_future::{Answer, Pending};
-pub(crate) use self_check::Check;
+pub(crate) use processor::{EngineChoice, Processor};
+pub(crate) use read_future::{PendingReads, ReadFuture};
+pub(crate) use self_check::SelfCheck;
 pub(crate) use simulation::Simulation;

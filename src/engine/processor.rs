@@ -44,11 +44,11 @@ impl Processor {
         if let Self::Gpu(gpu) = self { Some(gpu) } else { None }
     }
 
-    pub fn choice(&self) -> Choice {
+    pub fn choice(&self) -> EngineChoice {
         match self {
-            Self::Gpu(_) => Choice::Gpu,
-            Self::Cpu(_) => Choice::Cpu,
-            Self::Reference => Choice::Reference,
+            Self::Gpu(_) => EngineChoice::Gpu,
+            Self::Cpu(_) => EngineChoice::Cpu,
+            Self::Reference => EngineChoice::Reference,
         }
     }
 
@@ -60,7 +60,7 @@ impl Processor {
 
 /// What the user asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Choice {
+pub enum EngineChoice {
     /// A real GPU if one works, and else the CPU, which is faster than any software adapter.
     #[default]
     Auto,
@@ -69,7 +69,7 @@ pub enum Choice {
     Reference,
 }
 
-impl Choice {
+impl EngineChoice {
     pub fn tries_gpu(self) -> bool {
         matches!(self, Self::Auto | Self::Gpu)
     }

@@ -12,25 +12,25 @@ use futures_util::future::{MaybeDone, maybe_done};
 use super::EngineError;
 
 /// It is of the world as the work queued before it leaves that, whatever is done to the world later.
-pub type Answer<T> = Boxed<Result<T, EngineError>>;
+pub type ReadFuture<T> = Boxed<Result<T, EngineError>>;
 
 /// From an engine that has it at hand.
-pub fn answered<T: Send + 'static>(value: T) -> Answer<T> {
+pub fn ready_read<T: Send + 'static>(value: T) -> ReadFuture<T> {
     Box::pin(ready(Ok(value)))
 }
 
 /// Answers in the order of their questions, each with what the asker needs to remember of its question.
-pub struct Pending<Question, T>(VecDeque<(Question, MaybeDone<Answer<T>>)>);
+pub struct PendingReads<Tag, T>(VecDeque<(Tag, MaybeDone<ReadFuture<T>>)>);
 
-impl<Question, T> Default for Pending<Question, T> {
+impl<Tag, T> Default for PendingReads<Tag, T> {
     fn default() -> Self {
         Self(VecDeque::new())
     }
 }
 
-impl<Question, T> Pending<Question, T> {
-    pub fn push(&mut self, question: Question, answer: Answer<T>) {
-        self.0.push_back((question, maybe_done(answer)));
+impl<Tag, T> PendingReads<Tag, T> {
+    pub fn push(&mut self, tag: Tag, answer: ReadFuture<T>) {
+        self.0.push_back((tag, maybe_done(answer)));
     }
 
     pub fn len(&self) -> usize {
@@ -42,8 +42,8 @@ impl<Question, T> Pending<Question, T> {
     }
 
     /// Oldest first.
-    pub fn questions(&self) -> impl DoubleEndedIterator<Item = &Question> {
-        self.0.iter().map(|(question, _)| question)
+    pub fn tags(&self) -> impl DoubleEndedIterator<Item = &Tag> {
+        self.0.iter().map(|(tag, _)| tag)
     }
 
     pub fn clear(&mut self) {
@@ -56,12 +56,12 @@ impl<Question, T> Pending<Question, T> {
     }
 
     /// The oldest, if it has arrived.
-    pub fn take_arrived(&mut self) -> Result<Option<(Question, T)>, EngineError> {
+    pub fn take_arrived(&mut self) -> Result<Option<(Tag, T)>, EngineError> {
         let has_arrived = self.poll_arrival(&mut Context::from_waker(Waker::noop())).is_ready();
-        let Some((question, mut answer)) = self.0.pop_front_if(|_| has_arrived) else {
+        let Some((tag, mut answer)) = self.0.pop_front_if(|_| has_arrived) else {
             return Ok(None);
         };
-        Ok(Pin::new(&mut answer).take_output().transpose()?.map(|value| (question, value)))
+        Ok(Pin::new(&mut answer).take_output().transpose()?.map(|value| (tag, value)))
     }
 
     /// Until the oldest has arrived, if there is one.

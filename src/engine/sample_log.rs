@@ -5,14 +5,14 @@ use crate::world::Sample;
 /// With samples this far apart, cutting the work at each costs less than counting every generation.
 const FAR_APART: u64 = 16;
 
-pub struct Log {
+pub struct SampleLog {
     first: u64,
     every: u64,
     /// In order. An engine may add samples that are not due.
     pub samples: Vec<Sample>,
 }
 
-impl Log {
+impl SampleLog {
     /// A sample is due after `every` so many generations from `first`.
     pub fn new(first: u64, every: u64) -> Self {
         Self { first, every, samples: Vec::new() }

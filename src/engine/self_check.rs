@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 
 use super::{
     EngineError, Gpu, Processor, Setup, Simulation,
-    gpu::{path::Path, tuning::Tuning},
+    gpu::{path::ComputePath, tuning::Tuning},
 };
 use crate::world::{
     Color, Command, Edges, Heading, Mover, Point, Region, Shape, Size, Soup, World,
@@ -14,25 +14,25 @@ use crate::world::{
 const BOARD: Size = Size::clamped(100, 70);
 const INNER: Region = (Point { x: 37, y: 9 }, Point { x: 70, y: 66 });
 /// Far more submissions than any check takes. It ends one whose flood never would.
-const PATIENCE: usize = 500;
+const MAX_WAITS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Check {
+pub enum SelfCheck {
     /// One of the ways to compute a generation.
-    Advance(Path),
+    Advance(ComputePath),
     /// Painting, erasing, counting, and finding the living cells.
     Edits,
     /// What the looks with effects draw from.
     Traces,
 }
 
-impl Check {
+impl SelfCheck {
     pub const ALL: [Self; 7] = [
-        Self::Advance(Path::Full),
-        Self::Advance(Path::Grounded),
-        Self::Advance(Path::Colors),
-        Self::Advance(Path::Life { is_conway: false }),
-        Self::Advance(Path::Life { is_conway: true }),
+        Self::Advance(ComputePath::Full),
+        Self::Advance(ComputePath::NoMovers),
+        Self::Advance(ComputePath::Colors),
+        Self::Advance(ComputePath::Life { is_conway: false }),
+        Self::Advance(ComputePath::Life { is_conway: true }),
         Self::Edits,
         Self::Traces,
     ];
@@ -41,7 +41,7 @@ impl Check {
     pub fn for_advancing(setup: &Setup, has_movers: bool) -> Vec<Self> {
         let paths =
             [(has_movers, false), (false, false), (false, true)].map(|(has_movers, all_white)| {
-                Self::Advance(Path::choose(setup, has_movers, all_white))
+                Self::Advance(ComputePath::choose(setup, has_movers, all_white))
             });
         let is_needed = |check: &Self| {
             paths.contains(check) || (*check, setup.edges) == (Self::Edits, Edges::Grow)
@@ -61,11 +61,11 @@ impl Check {
     #[rustfmt::skip]
     fn recipe(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Advance(Path::Full) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
-            Self::Advance(Path::Grounded) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
-            Self::Advance(Path::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
-            Self::Advance(Path::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
-            Self::Advance(Path::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
+            Self::Advance(ComputePath::Full) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
+            Self::Advance(ComputePath::NoMovers) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
+            Self::Advance(ComputePath::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
+            Self::Advance(ComputePath::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
+            Self::Advance(ComputePath::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
             Self::Traces => ("traces", "B3/S2345/E456/R3/M/F", "1ccd43fbb4fb898c-6a1884624414b447-5000cc486f647b33"),
             Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
         }
@@ -73,7 +73,7 @@ impl Check {
 
     fn soup(self) -> (Size, Soup) {
         match self {
-            Self::Advance(Path::Life { is_conway }) => {
+            Self::Advance(ComputePath::Life { is_conway }) => {
                 (Size::clamped(if is_conway { 128 } else { 117 }, 40), Soup::of(35, 1, 1))
             }
             _ => (BOARD, Soup::of(85, 9, 1)),
@@ -146,7 +146,7 @@ impl Check {
         let (name, _, expected) = self.recipe();
         for command in self.commands() {
             simulation.apply(&command).await?;
-            let mut waits = 0..PATIENCE;
+            let mut waits = 0..MAX_WAITS;
             while simulation.wait().await?.is_busy() {
                 if waits.next().is_none() {
                     return Ok(Some(format!("the `{name}` check never ended")));
@@ -158,18 +158,19 @@ impl Check {
         let parts = digest.split('-').zip(expected.split('-')).zip(["colors", "timers", "spores"]);
         let mut wrong: Vec<_> = parts.filter(|((a, b), _)| a != b).map(|(_, part)| part).collect();
         if self == Self::Edits {
-            let counts = simulation.ask_sample().await?;
+            let counts = simulation.queue_sample().await?;
             let (bounds, counts) = (inner_bounds(&mut simulation).await?, counts.await?.population);
             wrong.extend((counts != world.population()).then_some("counts"));
             wrong.extend((bounds != Some(INNER)).then_some("bounds"));
         }
         if let Some(gpu) = processor.gpu().filter(|_| self == Self::Traces) {
-            let mut witness = Simulation::new(&Processor::cpu(), self.start().into()).await?;
-            witness.keep_traces(true).await?;
+            let mut cpu_simulation =
+                Simulation::new(&Processor::cpu(), self.start().into()).await?;
+            cpu_simulation.keep_traces(true).await?;
             for command in self.commands() {
-                witness.apply(&command).await?;
+                cpu_simulation.apply(&command).await?;
             }
-            if simulation.traces(gpu).await? != witness.traces(gpu).await? {
+            if simulation.traces(gpu).await? != cpu_simulation.traces(gpu).await? {
                 wrong.push("traces");
             }
         }
@@ -190,16 +191,16 @@ async fn inner_bounds(simulation: &mut Simulation) -> Result<Option<Region>, Eng
 impl Gpu {
     /// Runs the checks side by side, so that they wait for the device's answers together. A device that
     /// fails is of no further use.
-    pub(crate) async fn prove(&self, checks: &[Check]) -> Result<(), EngineError> {
+    pub(crate) async fn self_check(&self, checks: &[SelfCheck]) -> Result<(), EngineError> {
         // A GPU gives a small board many invocations of one row each, and a large one tall strips.
         let both =
-            |check: &Check| [check.on_gpu(self, 16, false), check.on_gpu(self, 1 << 12, true)];
-        let problem = match self.shortcoming() {
+            |check: &SelfCheck| [check.on_gpu(self, 16, false), check.on_gpu(self, 1 << 12, true)];
+        let problem = match self.missing_limit() {
             None => match try_join_all(checks.iter().flat_map(both)).await {
                 Ok(problems) => problems.into_iter().flatten().next(),
                 Err(reason) => Some(reason),
             },
-            shortcoming => shortcoming,
+            missing_limit => missing_limit,
         };
         problem.map_or(Ok(()), |problem| Err(self.reject(problem)))
     }

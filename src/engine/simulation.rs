@@ -3,20 +3,20 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{
-    Answer, EngineError, Gpu, Intake, Processor, Setup, Status,
+    Capacity, EngineError, Gpu, Processor, ReadFuture, Setup, Status,
     backend::{Backend, at_rest, pack},
     cpu::{self, CpuBackend},
-    gpu::{BoardHandle, GpuBackend, Pictures, Reply},
+    gpu::{BoardTexturePool, BoardTextures, Completion, GpuBackend},
     growth::Growth,
-    read_future::answered,
+    read_future::ready_read,
     reference::ReferenceBackend,
-    sample_log::Log,
+    sample_log::SampleLog,
 };
 use crate::{
     platform::offload,
     world::{
         Cell, Command, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Soup, World,
-        draw_data::Detail, traces::TraceWord,
+        draw_data::DrawDetail, traces::TraceWord,
     },
 };
 
@@ -29,19 +29,19 @@ use crate::{
 /// `ask` waits for neither: it is queued behind the generations so far, and more can follow it at once.
 pub struct Simulation {
     backend: Box<dyn Backend>,
-    pictures: Pictures,
+    texture_pool: BoardTexturePool,
     /// With growing edges, the backend's own target can be short of this.
     target: u64,
     /// The generation at which the traces must be whole.
-    seen_at: u64,
+    traces_needed_at: u64,
     growth: Growth,
 }
 
 impl Simulation {
     fn on(backend: impl Backend + 'static) -> Self {
-        let (backend, pictures, growth) =
-            (Box::new(backend), Pictures::default(), Growth::default());
-        let mut simulation = Self { backend, pictures, target: 0, seen_at: 0, growth };
+        let (backend, texture_pool, growth) =
+            (Box::new(backend), BoardTexturePool::default(), Growth::default());
+        let mut simulation = Self { backend, texture_pool, target: 0, traces_needed_at: 0, growth };
         simulation.note_new_world();
         simulation
     }
@@ -50,7 +50,7 @@ impl Simulation {
         (self.target, self.growth) = (self.backend.status().generation, Growth::default());
         let Setup { rule, edges, .. } = self.setup();
         if edges.under(rule) != edges {
-            self.backend.set_laws(rule, edges.under(rule));
+            self.backend.set_rule_and_edges(rule, edges.under(rule));
         }
     }
 
@@ -63,8 +63,8 @@ impl Simulation {
     }
 
     /// On the CPU engine and the caller's own core, for when each core has a world.
-    pub fn alone(world: &World) -> Self {
-        Self::on_cpu(&PackedWorld::of(world), cpu::Tuning::alone())
+    pub fn single_threaded(world: &World) -> Self {
+        Self::on_cpu(&PackedWorld::of(world), cpu::Tuning::single_threaded())
     }
 
     /// Ready, with any upload finished.
@@ -119,13 +119,15 @@ impl Simulation {
         }
         let Setup { rule, edges, seed, .. } = self.setup();
         match *command {
-            Command::Advance(generations) => self.aim(generations, 0)?,
+            Command::Advance(generations) => self.advance_target(generations, 0)?,
             Command::Paint { .. }
             | Command::Erase { .. }
             | Command::Paste { .. }
             | Command::Mirrored { .. } => return self.draw(command).await,
-            Command::SetRule(rule) => self.set_laws(rule, edges.under(rule)).await?,
-            Command::SetEdges(edges) => self.set_laws(rule, edges.chosen_under(rule)?).await?,
+            Command::SetRule(rule) => self.set_rule_and_edges(rule, edges.under(rule)).await?,
+            Command::SetEdges(edges) => {
+                self.set_rule_and_edges(rule, edges.check_for_rule(rule)?).await?
+            }
             Command::Resize(size) => {
                 self.backend.check_room(size)?;
                 let world = self.snapshot().await?;
@@ -152,7 +154,7 @@ impl Simulation {
         Ok(touches)
     }
 
-    async fn set_laws(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
+    async fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {
         if edges == Edges::Grow && self.status().movers > 0 {
             let world = PackedWorld { movers: Vec::new(), ..self.packed().await? };
             self.backend.load_packed(world.into()).await?;
@@ -160,7 +162,7 @@ impl Simulation {
         if edges != self.setup().edges {
             self.growth = Growth::default();
         }
-        self.backend.set_laws(rule, edges);
+        self.backend.set_rule_and_edges(rule, edges);
         Ok(())
     }
 
@@ -174,18 +176,18 @@ impl Simulation {
 
     /// [`Command::Advance`], for when `unseen` more generations will follow before anyone looks at the
     /// traces. Then fewer generations need leave any.
-    pub fn aim(&mut self, generations: u64, unseen: u64) -> Result<(), EngineError> {
+    pub fn advance_target(&mut self, generations: u64, unseen: u64) -> Result<(), EngineError> {
         let target = self.target.checked_add(generations).ok_or(EngineError::EndOfTime)?;
         self.set_target(target, target.saturating_add(unseen))
     }
 
-    fn set_target(&mut self, target: u64, seen_at: u64) -> Result<(), EngineError> {
+    fn set_target(&mut self, target: u64, traces_needed_at: u64) -> Result<(), EngineError> {
         let limit = match self.setup().edges {
-            Edges::Grow => self.growth.limit.max(self.backend.soonest_stop()),
+            Edges::Grow => self.growth.limit.max(self.backend.earliest_stop()),
             _ => target,
         };
-        self.backend.set_target(target.min(limit), seen_at)?;
-        (self.target, self.seen_at) = (target, seen_at);
+        self.backend.set_target(target.min(limit), traces_needed_at)?;
+        (self.target, self.traces_needed_at) = (target, traces_needed_at);
         Ok(())
     }
 
@@ -198,7 +200,7 @@ impl Simulation {
         if let Err(EngineError::Outgrown { generation, .. }) = is_freed {
             self.target = generation;
         }
-        self.set_target(self.target, self.seen_at).and(is_freed)
+        self.set_target(self.target, self.traces_needed_at).and(is_freed)
     }
 
     async fn work(&mut self, may_wait: bool) -> Result<Status, EngineError> {
@@ -228,30 +230,30 @@ impl Simulation {
     }
 
     /// Has a sample taken after `every` so many generations from here on, which needs no stop.
-    pub async fn keep_log(&mut self, every: Option<u64>) -> Result<(), EngineError> {
+    pub async fn set_sample_log(&mut self, every: Option<u64>) -> Result<(), EngineError> {
         let first = self.finish().await?.generation;
-        *self.backend.log() = every.map(|every| Log::new(first, every));
+        *self.backend.log() = every.map(|every| SampleLog::new(first, every));
         Ok(())
     }
 
     /// The samples since the last call, up to the [status](Self::status)'s generation.
-    pub fn take_log(&mut self) -> Vec<Sample> {
-        self.backend.log().as_mut().map(Log::take).unwrap_or_default()
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        self.backend.log().as_mut().map(SampleLog::take).unwrap_or_default()
     }
 
     /// Brings the status up to date with what a GPU has answered so far.
-    pub fn take_replies(&mut self) -> Result<(), EngineError> {
-        self.backend.take_replies()
+    pub fn process_completions(&mut self) -> Result<(), EngineError> {
+        self.backend.process_completions()
     }
 
-    /// What [`take_replies`](Self::take_replies) is waiting for, if anything.
-    pub fn next_reply(&self) -> Option<Reply> {
-        self.backend.next_reply()
+    /// What [`process_completions`](Self::process_completions) is waiting for, if anything.
+    pub fn next_completion(&self) -> Option<Completion> {
+        self.backend.next_completion()
     }
 
     /// Absent for an engine that computes during the calls to it, which the caller can time.
-    pub fn intake(&self) -> Option<Intake> {
-        self.backend.intake()
+    pub fn capacity(&self) -> Option<Capacity> {
+        self.backend.capacity()
     }
 
     /// What a GPU has spent on generations since the last call.
@@ -276,7 +278,7 @@ impl Simulation {
 
     /// Whether every generation up to the target has been computed, or been given to a GPU.
     pub fn has_begun_all(&self) -> bool {
-        self.backend.soonest_stop() >= self.status().target
+        self.backend.earliest_stop() >= self.status().target
     }
 
     /// Until [that is so](Self::has_begun_all). A GPU is only waited for if it has enough to do.
@@ -303,8 +305,8 @@ impl Simulation {
     }
 
     /// Gives up the generations after `floor` that have not begun, and returns the target that is left.
-    pub fn cut_short(&mut self, floor: u64) -> Result<u64, EngineError> {
-        let target = self.backend.soonest_stop().max(self.growth.committed).max(floor);
+    pub fn lower_target(&mut self, floor: u64) -> Result<u64, EngineError> {
+        let target = self.backend.earliest_stop().max(self.growth.committed).max(floor);
         if target < self.target {
             self.set_target(target, target)?;
         }
@@ -313,7 +315,7 @@ impl Simulation {
 
     /// Gives up the target, and waits only for the generations that have begun.
     pub async fn halt(&mut self) -> Result<Status, EngineError> {
-        self.cut_short(0)?;
+        self.lower_target(0)?;
         self.finish().await
     }
 
@@ -330,7 +332,7 @@ impl Simulation {
 
     /// A flood can leave its generation short of the target. With `None` the caller should ask again:
     /// that happens, for one, when the movers have become far more than were last reported.
-    pub async fn ask_packed(&mut self) -> Result<Answer<Option<PackedWorld>>, EngineError> {
+    pub async fn queue_packed(&mut self) -> Result<ReadFuture<Option<PackedWorld>>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.packed().await)
     }
@@ -339,26 +341,26 @@ impl Simulation {
     pub async fn board(
         &mut self,
         display: &Gpu,
-        detail: Detail,
-    ) -> Result<BoardHandle, EngineError> {
+        detail: DrawDetail,
+    ) -> Result<BoardTextures, EngineError> {
         self.finish().await?;
-        at_rest(self.ask_board(display, detail).await?).await
+        at_rest(self.queue_board(display, detail).await?).await
     }
 
-    /// With the same reservations as [`ask_packed`](Self::ask_packed). Like the status, it may still
+    /// With the same reservations as [`queue_packed`](Self::queue_packed). Like the status, it may still
     /// have an eraser's movers.
-    pub async fn ask_board(
+    pub async fn queue_board(
         &mut self,
         display: &Gpu,
-        detail: Detail,
-    ) -> Result<Answer<Option<BoardHandle>>, EngineError> {
+        detail: DrawDetail,
+    ) -> Result<ReadFuture<Option<BoardTextures>>, EngineError> {
         self.begin_all().await?;
-        Ok(self.backend.board(display, &mut self.pictures, detail).await)
+        Ok(self.backend.board(display, &mut self.texture_pool, detail).await)
     }
 
     /// As `display` gets them to draw.
     pub(super) async fn traces(&mut self, display: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
-        self.board(display, Detail::Traces).await?.read_traces(display).await
+        self.board(display, DrawDetail::Traces).await?.read_traces(display).await
     }
 
     /// Cells of each living color, counted where they are.
@@ -368,11 +370,11 @@ impl Simulation {
 
     pub async fn sample(&mut self) -> Result<Sample, EngineError> {
         self.finish().await?;
-        self.ask_sample().await?.await
+        self.queue_sample().await?.await
     }
 
     /// A flood can leave its generation short of the target.
-    pub async fn ask_sample(&mut self) -> Result<Answer<Sample>, EngineError> {
+    pub async fn queue_sample(&mut self) -> Result<ReadFuture<Sample>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.sample().await)
     }
@@ -385,12 +387,15 @@ impl Simulation {
     /// Reads one word of the board.
     pub async fn cell(&mut self, point: Point) -> Result<Option<Cell>, EngineError> {
         self.finish().await?;
-        self.ask_cell(point).await?.await
+        self.queue_cell(point).await?.await
     }
 
-    pub async fn ask_cell(&mut self, point: Point) -> Result<Answer<Option<Cell>>, EngineError> {
+    pub async fn queue_cell(
+        &mut self,
+        point: Point,
+    ) -> Result<ReadFuture<Option<Cell>>, EngineError> {
         if self.setup().size.index(point).is_none() {
-            return Ok(answered(None));
+            return Ok(ready_read(None));
         }
         self.begin_all().await?;
         let cell = self.backend.cell(point).await;
@@ -400,10 +405,14 @@ impl Simulation {
     /// Reads only the rectangle with these opposite corners, each moved onto the board.
     pub async fn region(&mut self, a: Point, b: Point) -> Result<Pattern, EngineError> {
         self.finish().await?;
-        self.ask_region(a, b).await?.await
+        self.queue_region(a, b).await?.await
     }
 
-    pub async fn ask_region(&mut self, a: Point, b: Point) -> Result<Answer<Pattern>, EngineError> {
+    pub async fn queue_region(
+        &mut self,
+        a: Point,
+        b: Point,
+    ) -> Result<ReadFuture<Pattern>, EngineError> {
         self.begin_all().await?;
         let size = self.setup().size;
         let (low, high) = size.nearest(a).corners(size.nearest(b));

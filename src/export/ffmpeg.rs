@@ -11,7 +11,7 @@ use glam::UVec2;
 
 use super::{ffmpeg_encoders::h264_options, format::Container};
 use crate::{
-    platform::{AtomicFile, Stop, desktop::windowless},
+    platform::{AtomicFile, CancelToken, desktop::windowless},
     render::Image,
 };
 
@@ -84,7 +84,7 @@ impl VideoEncoder {
         let mut trial = Self::start(&format!("{codec} -f null"), size, fps, OsStr::new("-"))?;
         let row = vec![0; 4 * size.x as usize];
         (0..size.y).try_for_each(|_| trial.write(&row))?;
-        trial.wait(&Stop::default())
+        trial.wait(&CancelToken::default())
     }
 
     fn start(codec: &str, size: UVec2, fps: u32, output: &OsStr) -> io::Result<Self> {
@@ -112,18 +112,18 @@ impl VideoEncoder {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         let written = self.ffmpeg.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(bytes));
         // A broken pipe says less than ffmpeg does.
-        written.or_else(|error| self.wait(&Stop::default()).and(Err(error)))
+        written.or_else(|error| self.wait(&CancelToken::default()).and(Err(error)))
     }
 
-    pub async fn finish(mut self, _: &AtomicFile, cancel: &Stop) -> io::Result<()> {
+    pub async fn finish(mut self, _: &AtomicFile, cancel: &CancelToken) -> io::Result<()> {
         self.wait(cancel)
     }
 
-    fn wait(&mut self, cancel: &Stop) -> io::Result<()> {
+    fn wait(&mut self, cancel: &CancelToken) -> io::Result<()> {
         self.ffmpeg.stdin = None;
         // It may still have many large frames to encode.
         let status = loop {
-            if cancel.is_raised() {
+            if cancel.is_requested() {
                 self.ffmpeg.kill()?;
             }
             match self.ffmpeg.try_wait()? {

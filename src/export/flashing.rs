@@ -7,7 +7,7 @@ use crate::render::{FlashMeter, Image, samples_of};
 /// The time over which flashes are counted.
 pub const WINDOW: Duration = Duration::from_secs(1);
 
-pub struct FlashWatch {
+pub struct FlashDetector {
     meter: FlashMeter,
     fps: u32,
     frames: u64,
@@ -16,7 +16,7 @@ pub struct FlashWatch {
     pub flashes_at: Option<Duration>,
 }
 
-impl FlashWatch {
+impl FlashDetector {
     pub fn new(fps: u32) -> Self {
         Self { meter: FlashMeter::new(1.0), fps, frames: 0, opening: Vec::new(), flashes_at: None }
     }

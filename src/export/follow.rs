@@ -15,7 +15,7 @@ const SQUARES: u32 = 96;
 /// The share of the action that is remembered from one look to the next.
 const MEMORY: f64 = 0.6;
 /// A cell that takes another color counts this much more than one that is born or dies.
-const CONQUEST: f64 = 3.0;
+const CONVERSION_WEIGHT: f64 = 3.0;
 /// The share of the action on each side that may be left out of view.
 const STRAYS: f64 = 0.01;
 /// Action that spans this much of the board is everywhere, and then a part of it is picked.
@@ -29,7 +29,7 @@ const STIFFNESS: f64 = 0.0022;
 /// A view's center on the plane, and the logarithm of the cells across its shorter side.
 type Aim = DVec3;
 
-pub struct Follower {
+pub struct FollowCamera {
     /// The frame's sides, over its shorter one.
     shape: DVec2,
     pub next_look: f64,
@@ -50,7 +50,7 @@ struct Seen {
     action: Vec<f64>,
 }
 
-impl Follower {
+impl FollowCamera {
     pub fn new(frame: DVec2) -> Self {
         let shape = frame / frame.min_element();
         Self {
@@ -139,7 +139,7 @@ impl Seen {
             let cell = self.size.point(i);
             let square = UVec2::new(cell.x as u32, cell.y as u32) / self.side;
             self.action[(square.y * self.squares.x + square.x) as usize] +=
-                if old.is_alive() && new.is_alive() { CONQUEST } else { 1.0 };
+                if old.is_alive() && new.is_alive() { CONVERSION_WEIGHT } else { 1.0 };
             *old = new;
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::{DVec2, UVec2};
 
-use super::{CameraWork, ExportError, Options, Source, follow::Follower, source::Film};
+use super::{CameraMode, ExportError, Options, Source, follow::FollowCamera, source::SourcePlayer};
 use crate::{
     analysis::mover_limit_warning,
     engine::{Gpu, Simulation},
@@ -22,20 +22,20 @@ const SMOOTHING: f64 = 350.0;
 const SMOOTHING_STEP: f64 = 10.0;
 const ANNOUNCEMENT: f64 = 2500.0;
 
-pub struct Studio {
-    film: Film,
+pub struct FrameRenderer {
+    player: SourcePlayer,
     options: Options,
     pub size: UVec2,
     /// Absent without an adapter.
     display: Option<(Gpu, Offscreen)>,
     /// For frames that are drawn without one.
     guard: ImageGuard,
-    follower: Follower,
+    follow_camera: FollowCamera,
     /// The last frame's, and when it changed.
     rule: Option<(Rule, Option<f64>)>,
 }
 
-impl Studio {
+impl FrameRenderer {
     pub async fn new(
         source: Source,
         options: Options,
@@ -46,61 +46,62 @@ impl Studio {
                 (options.look.is_some_and(|look| look.lighting().is_some()), "that look"),
                 (options.caption, "a caption"),
                 (options.fills, "filling the frame"),
-                (matches!(options.camera, CameraWork::Smooth | CameraWork::Follow), "that camera"),
+                (matches!(options.camera, CameraMode::Smooth | CameraMode::Follow), "that camera"),
             ];
             if let Some((_, what)) = wishes.into_iter().find(|&(is_wished, _)| is_wished) {
                 return Err(ExportError::NeedsAdapter(what));
             }
         }
-        let mut film = Film::new(source, &hardware.processor, &options).await?;
-        if film.frames > MAX_FRAMES {
-            return Err(ExportError::TooLong(film.frames));
+        let mut player = SourcePlayer::new(source, &hardware.processor, &options).await?;
+        if player.frames > MAX_FRAMES {
+            return Err(ExportError::TooLong(player.frames));
         }
-        let board = film.seek(0.0).await?.0.setup().size;
-        let view = film
+        let board = player.seek(0.0).await?.0.setup().size;
+        let view = player
             .view()
-            .map(|view| if options.camera == CameraWork::Fit { Framing::WholeBoard } else { view });
+            .map(|view| if options.camera == CameraMode::Fit { Framing::WholeBoard } else { view });
         let size = options.size.for_board(board, view)?;
         let display = hardware.display.as_ref().map(|gpu| (gpu.clone(), Offscreen::new(gpu, size)));
         Ok(Self {
-            film,
+            player,
             options,
             size,
             display,
             guard: ImageGuard::default(),
-            follower: Follower::new(size.as_dvec2()),
+            follow_camera: FollowCamera::new(size.as_dvec2()),
             rule: None,
         })
     }
 
     pub fn frames(&self) -> u64 {
-        self.film.frames
+        self.player.frames
     }
 
     /// What to tell if the generations so far have met the mover limit.
     pub fn mover_limit_warning(&self) -> Option<String> {
-        let simulation = self.film.simulation();
+        let simulation = self.player.simulation();
         mover_limit_warning(simulation.status().spawn_limited_generations, simulation.setup().size)
     }
 
-    pub async fn shoot(&mut self, frame: u64) -> Result<Image, ExportError> {
+    pub async fn render(&mut self, frame: u64) -> Result<Image, ExportError> {
         let options = self.options;
         let time = frame as f64 * 1000.0 / f64::from(options.fps);
-        while options.camera == CameraWork::Follow && self.follower.next_look <= time {
-            let (simulation, _) = self.film.seek(self.follower.next_look).await?;
-            self.follower.look_at(&simulation.snapshot().await?, simulation.setup().offset);
+        while options.camera == CameraMode::Follow && self.follow_camera.next_look <= time {
+            let (simulation, _) = self.player.seek(self.follow_camera.next_look).await?;
+            self.follow_camera.look_at(&simulation.snapshot().await?, simulation.setup().offset);
         }
-        let (view, (simulation, shot)) = (self.film.view(), self.film.seek(time).await?);
-        let (look, setup) = (options.look.or(shot.look).unwrap_or_default(), simulation.setup());
+        let (view, (simulation, view_state)) = (self.player.view(), self.player.seek(time).await?);
+        let (look, setup) =
+            (options.look.or(view_state.look).unwrap_or_default(), simulation.setup());
         let whole = Camera::fitting(setup.size, self.size.as_dvec2())
             .filling(options.fills)
             .over_growing_board(setup.edges == Edges::Grow);
         let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
         let Some((gpu, offscreen)) = &mut self.display else {
             let world = simulation.snapshot().await?;
-            let is_fixed = view.is_some() && options.camera == CameraWork::Recorded;
+            let is_fixed = view.is_some() && options.camera == CameraMode::Recorded;
             let camera =
-                if is_fixed { whole.showing(self.film.framing(time, setup)) } else { whole };
+                if is_fixed { whole.showing(self.player.framing(time, setup)) } else { whole };
             let image = draw_on_cpu(&world, look, camera);
             return Ok(match guarded_at {
                 Some(time) => self.guard.pass(time, image),
@@ -109,17 +110,19 @@ impl Studio {
         };
         let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
         let board = simulation.board(gpu, look.detail()).await?;
-        let recorded = |time| whole.showing(self.film.framing(time, setup));
+        let recorded = |time| whole.showing(self.player.framing(time, setup));
         let camera = match options.camera {
-            CameraWork::Fit => whole,
-            CameraWork::Recorded => recorded(time),
-            CameraWork::Smooth => whole.showing(smoothed(time, recorded)),
-            CameraWork::Follow => whole.showing(self.follower.framing(time).shifted(-setup.offset)),
+            CameraMode::Fit => whole,
+            CameraMode::Recorded => recorded(time),
+            CameraMode::Smooth => whole.showing(smoothed(time, recorded)),
+            CameraMode::Follow => {
+                whole.showing(self.follow_camera.framing(time).shifted(-setup.offset))
+            }
         };
         let diamonds = view != Some(Framing::WholeBoard);
-        let scene = Scene { grid: shot.grid, diamonds, ..Scene::plain(board, camera, look) };
-        let overlay = if options.pointer { shot.overlay } else { Overlay::default() };
-        Ok(offscreen.film(scene, &overlay, caption.as_ref(), guarded_at).await?)
+        let scene = Scene { grid: view_state.grid, diamonds, ..Scene::plain(board, camera, look) };
+        let overlay = if options.pointer { view_state.overlay } else { Overlay::default() };
+        Ok(offscreen.clip_frame(scene, &overlay, caption.as_ref(), guarded_at).await?)
     }
 }
 

@@ -26,12 +26,12 @@ use std::{
     time::Duration,
 };
 
-use flashing::FlashWatch;
+use flashing::FlashDetector;
 use format::Format;
-use frames::{MAX_FRAMES, Studio};
+use frames::{FrameRenderer, MAX_FRAMES};
 use glam::UVec2;
 pub use options::{
-    CameraWork, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
+    CameraMode, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
     Source,
 };
 use video::VideoEncoder;
@@ -41,11 +41,11 @@ pub use video::ffmpeg_version;
 use self::gif::GifEncoder;
 use crate::{
     engine::EngineError,
-    platform::{AtomicFile, Draft, Stop},
+    platform::{AtomicFile, CancelToken, Draft},
     record::Mismatch,
     render::{Hardware, Image, Offscreen},
     session::SessionError,
-    storage::StoreError,
+    storage::StorageError,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -71,7 +71,7 @@ pub enum ExportError {
     #[error(transparent)]
     Session(#[from] SessionError),
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Store(#[from] StorageError),
 }
 
 /// What was written.
@@ -110,7 +110,7 @@ impl Encoder<'_> {
         }
     }
 
-    async fn finish(self, file: &AtomicFile, cancel: &Stop) -> io::Result<()> {
+    async fn finish(self, file: &AtomicFile, cancel: &CancelToken) -> io::Result<()> {
         match self {
             Self::Gif(gif) => gif.finish(),
             Self::Video(video) => video.finish(file, cancel).await,
@@ -135,7 +135,7 @@ impl<'a> Export<'a> {
         Ok(Self {
             format: check_format(path)?,
             path,
-            file: AtomicFile::create(path).map_err(StoreError::writing(path))?,
+            file: AtomicFile::create(path).map_err(StorageError::writing(path))?,
         })
     }
 
@@ -146,7 +146,7 @@ impl<'a> Export<'a> {
         source: Source,
         options: Options,
         hardware: &Hardware,
-        cancel: &Stop,
+        cancel: &CancelToken,
         progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
         let work = self.encode(source, options, hardware, cancel, progress);
@@ -158,19 +158,19 @@ impl<'a> Export<'a> {
         source: Source,
         options: Options,
         hardware: &Hardware,
-        cancel: &Stop,
+        cancel: &CancelToken,
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
         // Ctrl-C also reaches ffmpeg, whose complaint is then beside the point.
         let failed = |error| {
-            if cancel.is_raised() {
+            if cancel.is_requested() {
                 ExportError::Cancelled
             } else {
-                StoreError::writing(self.path)(error).into()
+                StorageError::writing(self.path)(error).into()
             }
         };
-        let mut studio = Studio::new(source, options, hardware).await?;
-        let (frames, size) = (studio.frames(), studio.size);
+        let mut renderer = FrameRenderer::new(source, options, hardware).await?;
+        let (frames, size) = (renderer.frames(), renderer.size);
         let mut encoder = match self.format {
             Format::Gif => Encoder::Gif(
                 GifEncoder::new(BufWriter::new(self.file.file()), size, options.fps, frames)
@@ -184,12 +184,12 @@ impl<'a> Export<'a> {
             ),
         };
 
-        let mut watch = FlashWatch::new(options.fps);
+        let mut watch = FlashDetector::new(options.fps);
         for frame in 0..frames {
-            if cancel.is_raised() {
+            if cancel.is_requested() {
                 return Err(ExportError::Cancelled);
             }
-            let image = studio.shoot(frame).await?;
+            let image = renderer.render(frame).await?;
             watch.see(&image);
             encoder.add(&image).await.map_err(failed)?;
             progress(frame + 1, frames);
@@ -203,10 +203,10 @@ impl<'a> Export<'a> {
             Encoder::Video(_) => watch.flashes_at,
         };
         encoder.finish(&self.file, cancel).await.map_err(failed)?;
-        self.file.commit().map_err(StoreError::writing(self.path))?;
+        self.file.commit().map_err(StorageError::writing(self.path))?;
         let padding = if self.format == Format::Gif { UVec2::ZERO } else { size % 2 };
         let warnings =
-            flashes_at.map(flash_warning).into_iter().chain(studio.mover_limit_warning());
+            flashes_at.map(flash_warning).into_iter().chain(renderer.mover_limit_warning());
         Ok(Exported { frames, size: size + padding, warnings: warnings.collect() })
     }
 }

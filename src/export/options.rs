@@ -6,10 +6,10 @@ use glam::{DVec2, U64Vec2, UVec2};
 
 use super::ExportError;
 use crate::{
-    engine::{Check, EngineError, Gpu, Processor},
-    record::{Recording, Shot, Timing},
+    engine::{EngineError, Gpu, Processor, SelfCheck},
+    record::{Recording, Timing, ViewState},
     render::{self, Framing, Look, Offscreen},
-    world::{Size, World, draw_data::Detail},
+    world::{Size, World, draw_data::DrawDetail},
 };
 
 pub const DEFAULT_FPS: u32 = 30;
@@ -30,7 +30,7 @@ pub enum Source {
         generations: u64,
         /// In generations a second. Without it, each frame is one.
         speed: Option<f64>,
-        shot: Shot,
+        view_state: ViewState,
     },
     Recording(Box<Recording>),
 }
@@ -40,22 +40,22 @@ impl Source {
     pub(super) fn looks(&self, options: &Options) -> Vec<Look> {
         match (options.look, self) {
             (Some(look), _) => vec![look],
-            (None, Self::World { shot, .. }) => shot.look.into_iter().collect(),
+            (None, Self::World { view_state, .. }) => view_state.look.into_iter().collect(),
             (None, Self::Recording(recording)) => recording.timeline.looks().collect(),
         }
     }
 
     pub(super) fn needs_traces(&self, options: &Options) -> bool {
-        self.looks(options).iter().any(|look| look.detail() == Detail::Traces)
+        self.looks(options).iter().any(|look| look.detail() == DrawDetail::Traces)
     }
 
     /// The self-checks of a device that is to compute and draw this.
-    pub async fn try_out(&self, gpu: &Gpu, options: &Options) -> Result<(), EngineError> {
+    pub async fn self_check(&self, gpu: &Gpu, options: &Options) -> Result<(), EngineError> {
         match self {
             Self::World { world, .. } if !self.needs_traces(options) => {
-                gpu.prove(&Check::for_world(world)).await
+                gpu.self_check(&SelfCheck::for_world(world)).await
             }
-            _ => gpu.prove(&Check::ALL).await,
+            _ => gpu.self_check(&SelfCheck::ALL).await,
         }?;
         render::check(gpu, &Processor::Gpu(gpu.clone())).await
     }
@@ -99,7 +99,7 @@ impl FrameSize {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum CameraWork {
+pub enum CameraMode {
     Fit,
     #[default]
     Recorded,
@@ -107,7 +107,7 @@ pub enum CameraWork {
     Follow,
 }
 
-impl CameraWork {
+impl CameraMode {
     pub const ALL: [Self; 4] = [Self::Fit, Self::Recorded, Self::Smooth, Self::Follow];
 
     pub fn name(self) -> &'static str {
@@ -130,7 +130,7 @@ pub struct Options {
     pub size: FrameSize,
     /// Whether the view is cropped to fill the frame, and not fitted into it.
     pub fills: bool,
-    pub camera: CameraWork,
+    pub camera: CameraMode,
     pub timing: Timing,
     /// Without it, the source's own, or else flat.
     pub look: Option<Look>,
@@ -147,7 +147,7 @@ impl Default for Options {
             fps: DEFAULT_FPS,
             size: FrameSize::Automatic,
             fills: false,
-            camera: CameraWork::Recorded,
+            camera: CameraMode::Recorded,
             timing: Timing::default(),
             look: None,
             calm: true,

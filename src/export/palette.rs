@@ -9,7 +9,7 @@ use crate::{render::Look, world::Color};
 /// One more entry is for pixels that do not change.
 const ENTRIES: usize = 255;
 /// The quantizer learns from about this many pixels.
-const LESSONS: usize = 20_000;
+const TRAINING_PIXELS: usize = 20_000;
 
 pub type Rgb = [u8; 3];
 
@@ -45,9 +45,10 @@ fn index_exactly(pixels: &[Rgb]) -> Option<(Vec<Rgb>, Vec<u8>)> {
 fn quantize(pixels: &[Rgb], exact: &[Rgb]) -> (Vec<Rgb>, Vec<u8>) {
     let opaque = |&[red, green, blue]: &Rgb| [red, green, blue, 255];
     // It learns badly from few pixels, so those are shown to it again.
-    let lessons = pixels.iter().step_by(pixels.len().div_ceil(LESSONS)).cycle().take(LESSONS);
+    let training =
+        pixels.iter().step_by(pixels.len().div_ceil(TRAINING_PIXELS)).cycle().take(TRAINING_PIXELS);
     let quantizer =
-        NeuQuant::new(1, ENTRIES - exact.len(), &lessons.flat_map(opaque).collect::<Vec<_>>());
+        NeuQuant::new(1, ENTRIES - exact.len(), &training.flat_map(opaque).collect::<Vec<_>>());
     let mut palette = quantizer.color_map_rgb().as_chunks().0.to_vec();
     let learned = palette.len();
     palette.extend(exact);

@@ -4,7 +4,7 @@ use super::{ExportError, Options, Source};
 use crate::{
     engine::{Processor, Setup, Simulation},
     platform::Platform,
-    record::{Millis, Replay, Retiming, Shot},
+    record::{Millis, Replay, Retiming, ViewState},
     render::Framing,
     world::{Command, Edges, Size},
 };
@@ -12,25 +12,25 @@ use crate::{
 /// Without it, a quotient that should be whole can land on the wrong side of itself.
 const NUDGE: f64 = 1e-6;
 
-pub struct Film {
-    reel: Reel,
+pub struct SourcePlayer {
+    playing: Playing,
     retiming: Retiming,
     pub frames: u64,
 }
 
-enum Reel {
+enum Playing {
     World {
         simulation: Box<Simulation>,
         /// The generation and the board that it begins with.
         first: (u64, Size),
         generations: u64,
         speed: f64,
-        shot: Shot,
+        view_state: ViewState,
     },
     Recording(Box<Replay>),
 }
 
-impl Film {
+impl SourcePlayer {
     pub async fn new(
         source: Source,
         processor: &Processor,
@@ -38,13 +38,17 @@ impl Film {
     ) -> Result<Self, ExportError> {
         let (timing, fps, traces) =
             (options.timing, f64::from(options.fps), source.needs_traces(options));
-        let (reel, duration, idle) = match source {
-            Source::World { world, generations, speed, shot } => {
+        let (playing, duration, idle) = match source {
+            Source::World { world, generations, speed, view_state } => {
                 let (first, speed) = ((world.generation, world.size()), speed.unwrap_or(fps));
                 let mut simulation = Box::new(Simulation::new(processor, world).await?);
                 simulation.keep_traces(traces).await?;
                 let duration = generations as f64 / speed * 1000.0;
-                (Reel::World { simulation, first, generations, speed, shot }, duration, Vec::new())
+                (
+                    Playing::World { simulation, first, generations, speed, view_state },
+                    duration,
+                    Vec::new(),
+                )
             }
             Source::Recording(recording) => {
                 let (duration, idle) =
@@ -52,7 +56,7 @@ impl Film {
                 let mut replay =
                     Replay::new(*recording, processor, Platform::system().clock).await?;
                 replay.session.keep_traces(traces).await?;
-                (Reel::Recording(replay.into()), duration, idle)
+                (Playing::Recording(replay.into()), duration, idle)
             }
         };
         let retiming = Retiming::new(timing, duration, &idle);
@@ -65,18 +69,22 @@ impl Film {
         // A trim ends just before its time, so that it has its exact length. Else the last board is shown too.
         let before_end = (retiming.length() / 1000.0 * fps - NUDGE).ceil() as u64;
         let frames = before_end.saturating_add(timing.to.is_none().into()).max(1);
-        Ok(Self { reel, retiming, frames })
+        Ok(Self { playing, retiming, frames })
     }
 
     /// What a world is seen through. A recording has a camera of its own.
     pub fn view(&self) -> Option<Framing> {
-        if let Reel::World { shot, .. } = &self.reel { Some(shot.framing) } else { None }
+        if let Playing::World { view_state, .. } = &self.playing {
+            Some(view_state.framing)
+        } else {
+            None
+        }
     }
 
     pub fn simulation(&self) -> &Simulation {
-        match &self.reel {
-            Reel::World { simulation, .. } => simulation,
-            Reel::Recording(replay) => replay.session.shown(),
+        match &self.playing {
+            Playing::World { simulation, .. } => simulation,
+            Playing::Recording(replay) => replay.session.engine(),
         }
     }
 
@@ -86,34 +94,34 @@ impl Film {
 
     /// At any time, even beyond the clip's ends, in the coordinates of this board.
     pub fn framing(&self, time: f64, board: Setup) -> Framing {
-        match &self.reel {
-            Reel::World { shot, first: (_, first), .. } if board.edges == Edges::Grow => {
-                shot.framing.fixed_on(*first).shifted(-board.offset)
+        match &self.playing {
+            Playing::World { view_state, first: (_, first), .. } if board.edges == Edges::Grow => {
+                view_state.framing.fixed_on(*first).shifted(-board.offset)
             }
-            Reel::World { shot, .. } => shot.framing,
-            Reel::Recording(replay) => {
+            Playing::World { view_state, .. } => view_state.framing,
+            Playing::Recording(replay) => {
                 replay.timeline().framing((self.source_time(time) + NUDGE) as Millis, board)
             }
         }
     }
 
     /// Brings the simulation to a time, which is no earlier than the last.
-    pub async fn seek(&mut self, time: f64) -> Result<(&mut Simulation, Shot), ExportError> {
+    pub async fn seek(&mut self, time: f64) -> Result<(&mut Simulation, ViewState), ExportError> {
         let time = self.source_time(time);
-        match &mut self.reel {
-            Reel::World { simulation, first, generations, speed, shot } => {
+        match &mut self.playing {
+            Playing::World { simulation, first, generations, speed, view_state } => {
                 let wanted = ((time / 1000.0 * *speed + NUDGE) as u64).min(*generations);
                 let done = simulation.status().generation - first.0;
                 simulation.apply(&Command::Advance(wanted.saturating_sub(done))).await?;
                 simulation.finish().await?;
-                Ok((simulation, shot.clone()))
+                Ok((simulation, view_state.clone()))
             }
-            Reel::Recording(replay) => {
+            Playing::Recording(replay) => {
                 let time = (time + NUDGE) as Millis;
                 replay.seek(time, |_| {}).await?;
                 replay.mismatch().cloned().map_or(Ok(()), Err)?;
-                let shot = replay.shot(time);
-                Ok((replay.session.simulation().await?, shot))
+                let view_state = replay.view_state(time);
+                Ok((replay.session.simulation().await?, view_state))
             }
         }
     }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::*;
 use crate::{
     engine::Processor,
-    record::{Recording, Shot, Timing},
+    record::{Recording, Timing, ViewState},
     render::{Framing, Look},
     testing::*,
     world::{Cell, Color, Edges, Preset, Size, World},
@@ -15,7 +15,12 @@ const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
 fn run(world: World, generations: u64, speed: f64) -> Source {
-    Source::World { world: world.into(), generations, speed: Some(speed), shot: Shot::default() }
+    Source::World {
+        world: world.into(),
+        generations,
+        speed: Some(speed),
+        view_state: ViewState::default(),
+    }
 }
 
 fn script(lines: &str) -> Source {
@@ -31,8 +36,8 @@ fn frames_on(processor: Processor, source: &Source, options: Options) -> Vec<Ima
 }
 
 fn frames_with(hardware: &Hardware, source: &Source, options: Options) -> Vec<Image> {
-    let mut studio = block_on(Studio::new(source.clone(), options, hardware)).unwrap();
-    (0..studio.frames()).map(|frame| block_on(studio.shoot(frame)).unwrap()).collect()
+    let mut renderer = block_on(FrameRenderer::new(source.clone(), options, hardware)).unwrap();
+    (0..renderer.frames()).map(|frame| block_on(renderer.render(frame)).unwrap()).collect()
 }
 
 fn frames(source: &Source, options: Options) -> Vec<Image> {
@@ -53,7 +58,7 @@ fn frames_of_one_time_agree_across_frame_rates_engines_and_trims() {
     for (source, look) in sources.iter().flat_map(|it| [(it, Look::Glow), (it, Look::Age)]) {
         // Easing depends on the frames before.
         let options = Options { calm: false, ..sized(150, 100) };
-        let options = Options { look: Some(look), camera: CameraWork::Follow, ..options };
+        let options = Options { look: Some(look), camera: CameraMode::Follow, ..options };
         let each_second = frames(source, Options { fps: 1, ..options });
         assert!(each_second.len() == 5 && each_second.windows(2).all(|pair| pair[0] != pair[1]));
         for (processor, fps) in [(on_gpu(gpu()), 1), (on_gpu(gpu()), 25), (Processor::Reference, 7)]
@@ -62,7 +67,7 @@ fn frames_of_one_time_agree_across_frame_rates_engines_and_trims() {
             assert!(frames.iter().step_by(fps as usize).eq(&each_second), "{look:?} at {fps}");
         }
 
-        let whole = Options { fps: 2, camera: CameraWork::Fit, ..options };
+        let whole = Options { fps: 2, camera: CameraMode::Fit, ..options };
         let timing = Timing { from: 2500, to: Some(4000), ..Timing::default() };
         assert!(frames(source, Options { timing, ..whole }) == frames(source, whole)[5..8]);
     }
@@ -88,7 +93,8 @@ fn trims_rates_and_skipped_idling_give_the_right_length() {
     }
     for (from, to) in [(15_000, None), (3000, Some(3000)), (3000, Some(2000))] {
         let options = Options { timing: Timing { from, to, ..whole }, ..sized(8, 8) };
-        let refusal = block_on(Studio::new(source.clone(), options, &Hardware::default())).err();
+        let refusal =
+            block_on(FrameRenderer::new(source.clone(), options, &Hardware::default())).err();
         assert!(matches!(refusal, Some(ExportError::NothingLeft { .. })));
     }
 }
@@ -106,8 +112,8 @@ fn a_board_fits_between_black_bars_or_fills_the_frame() {
 fn a_view_keeps_its_camera_and_its_look() {
     let world = drawn("B/S012345678", &["5.......", "........", "........", "........"]);
     let framing = Framing::Part { center: DVec2::ONE, extent: DVec2::splat(2.0) };
-    let shot = Shot { framing, look: Some(Look::Colorblind), ..Shot::default() };
-    let source = Source::World { world: world.into(), generations: 0, speed: None, shot };
+    let view_state = ViewState { framing, look: Some(Look::Colorblind), ..ViewState::default() };
+    let source = Source::World { world: world.into(), generations: 0, speed: None, view_state };
     let [red, green, blue] = Look::Colorblind.srgb(crate::world::Color::Green);
     assert_eq!(count(&frames(&source, sized(80, 80))[0], [red, green, blue, 255]), 40 * 40);
 }
@@ -127,7 +133,7 @@ fn a_smooth_camera_makes_one_glide_of_three_clicks() {
     let starts =
         |steps: &[f64]| steps.windows(2).filter(|it| it[0] < 0.05 && it[1] >= 0.05).count();
     let [recorded, smooth, fit] =
-        [CameraWork::Recorded, CameraWork::Smooth, CameraWork::Fit].map(growth);
+        [CameraMode::Recorded, CameraMode::Smooth, CameraMode::Fit].map(growth);
     assert_eq!([starts(&recorded), starts(&smooth), starts(&fit)], [3, 1, 0]);
     assert!((smooth.iter().sum::<f64>() - 16f64.ln()).abs() < 0.02, "it ends where they do");
     assert!(smooth.iter().all(|&step| step < 0.4));
@@ -135,7 +141,7 @@ fn a_smooth_camera_makes_one_glide_of_three_clicks() {
 
 #[test]
 fn the_following_camera_keeps_a_glider_large_in_view() {
-    let options = Options { fps: 2, camera: CameraWork::Follow, ..sized(480, 270) };
+    let options = Options { fps: 2, camera: CameraMode::Follow, ..sized(480, 270) };
     for (speed, least_scale) in [(20, 3), (60, 2)] {
         let source = script(&format!(
             "0 0 size 500x500\n0 0 rule B3/S23\n0 0 paste 20,20 3x3 .E$2.E$3E!\n\
@@ -225,7 +231,7 @@ fn calm_keeps_mazes_and_birth_on_zero_from_flashing_and_leaves_the_rest_alone() 
         let options = Options { fps: 30, look: Some(look), ..sized(160, 160) };
         let [wild, calm] = [false, true].map(|calm| frames(source, Options { calm, ..options }));
         let is_warned = |frames: &[Image]| {
-            let mut watch = FlashWatch::new(30);
+            let mut watch = FlashDetector::new(30);
             frames.iter().for_each(|frame| watch.see(frame));
             watch.flashes_at.is_some()
         };

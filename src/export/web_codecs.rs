@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 
 use super::{format::Container, h264, yuv};
 use crate::{
-    platform::{AtomicFile, Stop, js},
+    platform::{AtomicFile, CancelToken, js},
     render::Image,
 };
 
@@ -56,7 +56,7 @@ impl VideoEncoder {
         self.codec.add(planes.as_slice().into()).await.map_err(failure)
     }
 
-    pub async fn finish(self, file: &AtomicFile, _: &Stop) -> io::Result<()> {
+    pub async fn finish(self, file: &AtomicFile, _: &CancelToken) -> io::Result<()> {
         let chunks: js_sys::Array = self.codec.finish().await.map_err(failure)?.unchecked_into();
         // The frames are timed by their order, so a missing one would shorten the clip unnoticed.
         if chunks.length() != self.frames {

@@ -87,7 +87,7 @@ pub enum FormatError {
 
 impl FormatError {
     /// What the file needs that Sporelife lacks, if it would open under another rule or with other edges.
-    pub(crate) fn foreign_need(&self) -> Option<String> {
+    pub(crate) fn unsupported_feature(&self) -> Option<String> {
         match self {
             Self::Rule { rule, reason } => Some(format!("the rule {rule} ({reason})")),
             Self::Topology { kind, .. } => Some((*kind).into()),

@@ -4,7 +4,7 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 
 use super::{FormatError, excerpt, rle, rule_syntax, spore, text};
-use crate::world::{Choices, Named, Origin, Preset, Soup, World};
+use crate::world::{Origin, Preset, PresetChoice, Soup, World, WorldOptions};
 
 const VERSION: u64 = 1;
 /// Chat programs and mail cut longer links, and Windows longer commands.
@@ -18,7 +18,7 @@ const OPTIONS: [&str; 8] =
 
 /// The options of a soup, or a world with options that go before its own.
 pub struct Link {
-    pub choices: Choices,
+    pub choices: WorldOptions,
     pub world: Option<World>,
 }
 
@@ -47,7 +47,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
             return Err(FormatError::Newer { kind: "link", found, known: VERSION });
         }
     }
-    let mut link = Link { choices: Choices::default(), world: None };
+    let mut link = Link { choices: WorldOptions::default(), world: None };
     for (name, value) in pairs {
         let value = percent_decode_str(value).decode_utf8_lossy();
         match name {
@@ -61,7 +61,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         }
     }
     match link {
-        Link { world: None, choices } if choices == Choices::default() => {
+        Link { world: None, choices } if choices == WorldOptions::default() => {
             Err(damaged("it names no world".into()))
         }
         Link { world: Some(_), choices }
@@ -74,14 +74,14 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
 }
 
 /// Sets an option by its name on the command line.
-pub fn choose(choices: &mut Choices, name: &str, value: &str) -> Result<(), String> {
+pub fn choose(choices: &mut WorldOptions, name: &str, value: &str) -> Result<(), String> {
     let mut set = || -> Result<(), Box<dyn std::error::Error>> {
         match name {
             "preset" => {
                 let names: Vec<_> = Preset::ALL.iter().map(|preset| preset.name).collect();
                 let preset =
                     Preset::named(value).ok_or(format!("the presets are {}", names.join(", ")))?;
-                choices.preset = Some(Named::Preset(preset));
+                choices.preset = Some(PresetChoice::Preset(preset));
             }
             "rule" => choices.rule = Some(rule_syntax::rule(value)?),
             "size" => choices.size = Some(value.parse()?),
@@ -131,14 +131,14 @@ pub fn split_off_engine(address: &str) -> (String, Option<&str>) {
 
 /// How a world is passed on as text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Invitation {
+pub enum ShareFormat {
     /// To the page at this address.
     Link(String),
     /// It reads the same in a Unix shell, in cmd and in PowerShell.
     Command,
 }
 
-impl Invitation {
+impl ShareFormat {
     pub fn to_soup(&self, origin: Origin) -> String {
         let options = origin.options();
         match self {

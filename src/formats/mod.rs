@@ -27,9 +27,9 @@ pub(crate) use error::{escaped, escaped_lines, excerpt};
 pub use output::Output;
 pub(crate) use pattern_file::{Header, Pasted, Run};
 use pattern_file::{PatternFile, Scanner, coordinates};
-pub(crate) use pattern_info::About;
+pub(crate) use pattern_info::PatternInfo;
 
-use crate::world::{Choices, Edges, Rule, Size, World};
+use crate::world::{Edges, Rule, Size, World, WorldOptions};
 
 /// The most that a file may hold, both as it is and after decompression.
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -61,14 +61,14 @@ pub struct Opened {
     pub world: World,
     /// What its user should be told.
     pub warnings: Vec<String>,
-    pub(crate) about: About,
+    pub(crate) about: PatternInfo,
     /// The file has the trails or the marks of a History or Super rule, which the world lacks.
     pub(crate) has_marks: bool,
 }
 
 impl Opened {
     pub(crate) fn plain(world: World) -> Self {
-        Self { world, warnings: Vec::new(), about: About::default(), has_marks: false }
+        Self { world, warnings: Vec::new(), about: PatternInfo::default(), has_marks: false }
     }
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct NamedPattern {
 pub(crate) enum Document {
     World(Opened),
     /// From a link, which may leave the size and the seed to whoever opens it.
-    Soup(Choices),
+    Soup(WorldOptions),
     Library(Vec<NamedPattern>),
     Recording(String),
 }
@@ -166,7 +166,7 @@ fn linked(
     match world {
         Some(world) => overridden(world, &Overrides { size, rule, edges, seed, ..*overrides }),
         None => {
-            let choices = Choices { size, rule, edges, seed, ..choices };
+            let choices = WorldOptions { size, rule, edges, seed, ..choices };
             Ok(choices.check().map(|()| Document::Soup(choices))?)
         }
     }
@@ -209,9 +209,9 @@ fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, Forma
     }
     world.rule = overrides.rule.unwrap_or(world.rule);
     world.seed = overrides.seed.unwrap_or(world.seed);
-    let chosen = overrides.edges.map(|edges| edges.chosen_under(world.rule)).transpose()?;
+    let chosen = overrides.edges.map(|edges| edges.check_for_rule(world.rule)).transpose()?;
     let edges = chosen.unwrap_or(world.edges);
-    let warnings = Vec::from_iter(edges.change_under(world.rule));
+    let warnings = Vec::from_iter(edges.change_message(world.rule));
     world.edges = edges.under(world.rule);
     if world.edges == Edges::Grow {
         world.set_movers(Vec::new());

@@ -1,6 +1,6 @@
 //! What the Life pattern formats have in common: runs of cells, and placing them on a board.
 
-use super::{About, FormatError, Opened, Overrides, excerpt, rule_names, rule_syntax};
+use super::{FormatError, Opened, Overrides, PatternInfo, excerpt, rule_names, rule_syntax};
 use crate::world::{Color, Edges, Pattern, Point, Rule, Size, Span, World};
 
 /// Coordinates and run lengths stay below this, so that sums of them cannot overflow.
@@ -35,7 +35,7 @@ pub struct Header {
     pub is_absolute: bool,
     pub generation: u64,
     pub warnings: Vec<String>,
-    pub about: About,
+    pub about: PatternInfo,
     /// Whatever the file's own rule is.
     keeps_history: bool,
     has_boundaries: bool,
@@ -101,7 +101,7 @@ pub struct Pasted {
     /// Why it would not open as a file, if that is for its rule or its topology.
     pub objection: Option<FormatError>,
     pub warnings: Vec<String>,
-    pub about: About,
+    pub about: PatternInfo,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -206,7 +206,7 @@ impl<'a> PatternFile<'a> {
             None if overrides.size.is_some() => (None, Ok(Edges::Wall)),
             None => (None, Ok(Edges::Grow.under(rule))),
         };
-        let edges = overrides.edges.map_or(edges, Ok)?.chosen_under(rule)?;
+        let edges = overrides.edges.map_or(edges, Ok)?.check_for_rule(rule)?;
 
         let extent = self.extent.clone()?;
         let roomy = Size::clamped((extent.width + 100).max(500), (extent.height + 100).max(500));

@@ -4,13 +4,13 @@
 const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct About {
+pub struct PatternInfo {
     pub name: Option<String>,
     /// Each line ends with a line feed.
     pub comments: String,
 }
 
-impl About {
+impl PatternInfo {
     pub fn is_empty(&self) -> bool {
         self.name.is_none() && self.comments.trim().is_empty()
     }

@@ -20,7 +20,7 @@ pub trait Disk: Send + Sync {
         path: &Path,
         fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()>;
-    fn append_to(&self, path: &Path) -> io::Result<Box<dyn Tape>>;
+    fn append_to(&self, path: &Path) -> io::Result<Box<dyn AppendFile>>;
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     fn remove(&self, path: &Path) -> io::Result<()>;
     fn exists(&self, path: &Path) -> bool;
@@ -28,7 +28,7 @@ pub trait Disk: Send + Sync {
     fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
     fn names_in(&self, folder: &Path) -> io::Result<Vec<String>>;
     /// Makes the folder, and keeps other processes from claiming it until the result is dropped.
-    fn claim(&self, folder: &Path) -> io::Result<Box<dyn Any>>;
+    fn lock_folder(&self, folder: &Path) -> io::Result<Box<dyn Any>>;
     /// Marks a name as in use until the result is dropped or the process ends, however it ends.
     fn hold(&self, name: &Path) -> Box<dyn Any + Send>;
     /// Whether another window or tab holds it.
@@ -42,7 +42,7 @@ pub trait Disk: Send + Sync {
 }
 
 /// A file that grows.
-pub trait Tape: Write + Send {
+pub trait AppendFile: Write + Send {
     fn sync(&mut self) -> io::Result<()>;
 }
 

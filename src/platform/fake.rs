@@ -11,24 +11,24 @@ use std::{
 use futures_lite::{FutureExt, future::Boxed};
 
 use super::{
-    cancel::Stop,
+    cancel::CancelToken,
     clock::{Clock, Instant},
-    disk::{Disk, Tape},
+    disk::{AppendFile, Disk},
     host::FileSystem,
 };
 
-pub struct FakeClock(Mutex<Face>);
+pub struct FakeClock(Mutex<ClockState>);
 
-struct Face {
+struct ClockState {
     now: Instant,
     /// How far it moves each time that it is read.
     tick: Duration,
-    alarms: Vec<(Instant, Stop)>,
+    alarms: Vec<(Instant, CancelToken)>,
 }
 
 impl FakeClock {
     pub fn ticking(tick: Duration) -> Arc<Self> {
-        Arc::new(Self(Mutex::new(Face { now: Instant::now(), tick, alarms: Vec::new() })))
+        Arc::new(Self(Mutex::new(ClockState { now: Instant::now(), tick, alarms: Vec::new() })))
     }
 
     pub fn still() -> Arc<Self> {
@@ -43,7 +43,7 @@ impl FakeClock {
         let mut face = self.0.lock().unwrap();
         face.now += time;
         let now = face.now;
-        face.alarms.extract_if(.., |(time, _)| *time <= now).for_each(|(_, alarm)| alarm.raise());
+        face.alarms.extract_if(.., |(time, _)| *time <= now).for_each(|(_, alarm)| alarm.request());
         now
     }
 }
@@ -55,10 +55,10 @@ impl Clock for FakeClock {
     }
 
     fn sleep_until(&self, time: Instant) -> Boxed<()> {
-        let alarm = Stop::default();
+        let alarm = CancelToken::default();
         self.0.lock().unwrap().alarms.push((time, alarm.clone()));
         self.advance(Duration::ZERO);
-        async move { alarm.raised().await }.boxed()
+        async move { alarm.requested().await }.boxed()
     }
 }
 
@@ -125,7 +125,7 @@ impl Disk for FaultyDisk {
         FileSystem.replace(path, &mut |out| fill(out).and_then(|()| self.change(true)))
     }
 
-    fn append_to(&self, path: &Path) -> io::Result<Box<dyn Tape>> {
+    fn append_to(&self, path: &Path) -> io::Result<Box<dyn AppendFile>> {
         self.change(true).and_then(|()| FileSystem.append_to(path))
     }
 
@@ -149,8 +149,8 @@ impl Disk for FaultyDisk {
         FileSystem.names_in(folder)
     }
 
-    fn claim(&self, folder: &Path) -> io::Result<Box<dyn Any>> {
-        FileSystem.claim(folder)
+    fn lock_folder(&self, folder: &Path) -> io::Result<Box<dyn Any>> {
+        FileSystem.lock_folder(folder)
     }
 
     fn hold(&self, name: &Path) -> Box<dyn Any + Send> {

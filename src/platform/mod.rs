@@ -15,15 +15,15 @@ mod task;
 
 use std::sync::Arc;
 
-pub use cancel::Stop;
+pub use cancel::CancelToken;
 pub use clock::{Clock, Instant, SystemClock, date_and_time};
 pub use cores::Cores;
-pub use disk::{Disk, Tape, first_free};
+pub use disk::{AppendFile, Disk, first_free};
 pub use host::*;
-pub use panic::{Panic, catch_panic, catch_panic_async, hush_caught_panics};
+pub use panic::{Panic, catch_panic, catch_panic_async, log_caught_panics};
 /// For the edges of the program: its commands, its jobs and the public blocking calls.
 pub use pollster::block_on;
-pub use task::{HEAVY, Queue, Task, offload, start, start_apart};
+pub use task::{HEAVY, Queue, Task, offload, start, start_future};
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
@@ -32,14 +32,14 @@ pub const LEAST_AUTOSAVE_BYTES: u64 = 64 << 20;
 
 /// What the machine can afford.
 #[derive(Clone, Copy)]
-pub struct Means {
+pub struct HostLimits {
     /// No board has more cells than a square with this side.
     pub largest_square: u32,
     pub history_bytes: usize,
     /// For the autosaves of edited worlds.
     pub autosave_bytes: u64,
     /// The program can be ended without a last autosave.
-    pub may_vanish: bool,
+    pub may_end_without_warning: bool,
 }
 
 #[derive(Clone)]

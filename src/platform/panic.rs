@@ -49,11 +49,11 @@ pub async fn catch_panic_async<T>(work: impl Future<Output = T>) -> Result<T, Pa
 }
 
 /// From now on, a panic that will be caught goes to the log and not to standard error.
-pub fn hush_caught_panics() {
-    let shout = panic::take_hook();
+pub fn log_caught_panics() {
+    let default_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !IS_CATCHING.get() {
-            return shout(panic);
+            return default_hook(panic);
         }
         log::error!("{panic}\n{}", std::backtrace::Backtrace::capture());
         PLACE.set(panic.location().map(|place| {

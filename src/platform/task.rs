@@ -51,11 +51,11 @@ pub fn start<T: Send + 'static>(
 }
 
 /// Starts the future that `make` gives. Where it waits, a page gets its turn.
-pub fn start_apart<T: Send + 'static, F: Future<Output = T> + 'static>(
+pub fn start_future<T: Send + 'static, F: Future<Output = T> + 'static>(
     make: impl FnOnce() -> F + Send + 'static,
 ) -> Task<T> {
     let (sender, receiver) = async_channel::bounded(1);
-    host::run_apart(move || async move { _ = sender.try_send(catch_panic_async(make()).await) });
+    host::spawn_future(move || async move { _ = sender.try_send(catch_panic_async(make()).await) });
     Task(receiver)
 }
 

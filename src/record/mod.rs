@@ -14,7 +14,7 @@ pub use event::Speed;
 pub use recorder::{Entry, Recorder};
 pub use recording::Recording;
 pub use replay::{Mismatch, Replay};
-pub use timeline::Shot;
+pub use timeline::ViewState;
 pub use timing::{Retiming, Timing};
 
 const VERSION: u64 = 3;

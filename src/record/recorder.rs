@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::IVec2;
 
 use super::{
-    Millis, Shot, VERSION,
+    Millis, VERSION, ViewState,
     event::{Event, SAMPLE_MILLIS, Seconds, Speed, path_mut},
 };
 use crate::{
@@ -20,7 +20,7 @@ const TICK_MILLIS: Millis = 1000;
 const DIGEST_MILLIS: Millis = 10_000;
 const DIGEST_CELLS_PER_MILLI: usize = 400;
 
-type Outcome = Result<(), SessionError>;
+type RecorderResult = Result<(), SessionError>;
 
 /// Makes one whole line. One that holds a world or its digest takes a while, so it is left to
 /// whoever writes it.
@@ -43,7 +43,7 @@ pub struct Recorder {
     stroke: Option<(Command, Millis)>,
     /// The board's, as it was last written.
     offset: IVec2,
-    shot: Shot,
+    view_state: ViewState,
     sampled: Option<Millis>,
     ticked: Millis,
     digested: Millis,
@@ -61,7 +61,7 @@ impl Recorder {
             newest: 0,
             stroke: None,
             offset: IVec2::ZERO,
-            shot: Shot::default(),
+            view_state: ViewState::default(),
             sampled: None,
             ticked: 0,
             digested: 0,
@@ -100,7 +100,7 @@ impl Recorder {
 
     /// For before an edit or a world, which are the lines that depend on it.
     fn note_offset(&mut self, time: Millis, session: &Session) {
-        let offset = session.shown().setup().offset;
+        let offset = session.engine().setup().offset;
         if std::mem::replace(&mut self.offset, offset) != offset {
             self.write(time, Event::Offset(offset));
         }
@@ -159,12 +159,12 @@ impl Recorder {
     }
 
     /// Writes down any undo, redo or rewind. A world from before the recording is written out whole.
-    pub async fn follow(&mut self, time: Millis, session: &mut Session) -> Outcome {
+    pub async fn follow(&mut self, time: Millis, session: &mut Session) -> RecorderResult {
         let position = session.position();
         if self.position == Some(position) {
             return Ok(());
         }
-        session.under_way().await?;
+        session.sync().await?;
         let stretch = self
             .stretches
             .range(position..)
@@ -196,10 +196,10 @@ impl Recorder {
     }
 
     /// Writes down the generation, and now and then a digest.
-    pub async fn tick(&mut self, time: Millis, session: &mut Session) -> Outcome {
+    pub async fn tick(&mut self, time: Millis, session: &mut Session) -> RecorderResult {
         self.ticked = time;
         self.write(time, Event::Tick);
-        let cells = session.shown().setup().size.cells();
+        let cells = session.engine().setup().size.cells();
         if time >= self.digested + DIGEST_MILLIS.max((cells / DIGEST_CELLS_PER_MILLI) as Millis) {
             self.digest(time, session.capture().await?);
         }
@@ -213,19 +213,21 @@ impl Recorder {
 
     /// Writes what has changed in the shot, at most 20 times a second. Returns whether some of it
     /// has to wait for a later call.
-    pub fn sample(&mut self, time: Millis, shot: &Shot) -> bool {
-        if *shot == self.shot || self.sampled.is_some_and(|last| time < last + SAMPLE_MILLIS) {
-            return *shot != self.shot;
+    pub fn sample(&mut self, time: Millis, view_state: &ViewState) -> bool {
+        if *view_state == self.view_state
+            || self.sampled.is_some_and(|last| time < last + SAMPLE_MILLIS)
+        {
+            return *view_state != self.view_state;
         }
-        let old = std::mem::replace(&mut self.shot, shot.clone());
-        let Overlay { pointer, ref preview, symmetry } = shot.overlay;
+        let old = std::mem::replace(&mut self.view_state, view_state.clone());
+        let Overlay { pointer, ref preview, symmetry } = view_state.overlay;
         // A stroke's own points say where the pointer is.
         let is_drawing =
             self.stroke.as_ref().is_some_and(|&(_, last)| time < last + 2 * SAMPLE_MILLIS);
         let changes = [
-            (shot.framing != old.framing, Event::Camera(shot.framing, SAMPLE_MILLIS)),
-            (shot.grid != old.grid, Event::Grid(shot.grid)),
-            (shot.look != old.look, Event::Look(shot.look.unwrap_or_default())),
+            (view_state.framing != old.framing, Event::Camera(view_state.framing, SAMPLE_MILLIS)),
+            (view_state.grid != old.grid, Event::Grid(view_state.grid)),
+            (view_state.look != old.look, Event::Look(view_state.look.unwrap_or_default())),
             (symmetry != old.overlay.symmetry, Event::Guides(symmetry)),
             (*preview != old.overlay.preview, Event::Tool(preview.clone())),
             (
@@ -239,7 +241,7 @@ impl Recorder {
         false
     }
 
-    pub async fn finish(&mut self, time: Millis, session: &mut Session) -> Outcome {
+    pub async fn finish(&mut self, time: Millis, session: &mut Session) -> RecorderResult {
         self.follow(time, session).await?;
         self.digest(time, session.capture().await?);
         self.write(time, Event::End);

@@ -7,7 +7,7 @@ use glam::IVec2;
 use super::{
     Millis, VERSION,
     event::{Event, Seconds, Speed, Words, path_mut},
-    timeline::{Checkpoint, Moment, Timeline},
+    timeline::{Checkpoint, Timeline, TimelineEntry},
 };
 use crate::{
     formats::{FormatError, RECORDING_MAGIC, spore, text},
@@ -130,7 +130,7 @@ impl Reader {
         self.apply(&Command::Advance(generations), Gesture::Continues, generation);
         let evenly = self.playing;
         self.act(event, time, number)?;
-        self.timeline.moments.push(Moment {
+        self.timeline.moments.push(TimelineEntry {
             time,
             advanced: start..end,
             evenly,

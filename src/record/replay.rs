@@ -1,6 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
-use super::{Millis, Recording, Shot, timeline::Timeline};
+use super::{Millis, Recording, ViewState, timeline::Timeline};
 use crate::{
     engine::{EngineError, Processor, Simulation},
     platform::{Clock, offload},
@@ -47,8 +47,8 @@ impl Replay {
         self.timeline.duration()
     }
 
-    pub fn shot(&self, time: Millis) -> Shot {
-        self.timeline.shot(time, self.session.shown().setup())
+    pub fn view_state(&self, time: Millis) -> ViewState {
+        self.timeline.view_state(time, self.session.engine().setup())
     }
 
     /// The first digest that was wrong.

@@ -196,7 +196,7 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
     ];
     let shots: Vec<_> = (0..)
         .zip(previews)
-        .map(|(i, preview)| Shot {
+        .map(|(i, preview)| ViewState {
             overlay: Overlay {
                 pointer: (i % 3 > 0).then_some(DVec2::new(i.into(), 2.25)),
                 preview,
@@ -207,13 +207,13 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
             look: Some(Look::ALL[i as usize % 5]),
         })
         .collect();
-    for (time, shot) in (0..).step_by(100).zip(&shots) {
-        assert!(!recorder.sample(time, shot));
-        assert!(recorder.sample(time + 49, &Shot::default()), "too soon for another sample");
+    for (time, view_state) in (0..).step_by(100).zip(&shots) {
+        assert!(!recorder.sample(time, view_state));
+        assert!(recorder.sample(time + 49, &ViewState::default()), "too soon for another sample");
     }
     let player = Player::of(&finished(recorder, 600, &mut session));
-    for (time, shot) in (50..).step_by(100).zip(&shots) {
-        assert_eq!(player.0.shot(time), *shot);
+    for (time, view_state) in (50..).step_by(100).zip(&shots) {
+        assert_eq!(player.0.view_state(time), *view_state);
     }
 }
 
@@ -237,7 +237,7 @@ fn ten_minutes_of_drawing_on_a_soup_take_under_a_megabyte() {
             preview: Preview::Pen(Color::Magenta),
             ..Overlay::default()
         };
-        recorder.sample(time, &Shot { overlay, ..Shot::default() });
+        recorder.sample(time, &ViewState { overlay, ..ViewState::default() });
         if frame % 60 == 0 {
             block_on(recorder.tick(time, &mut session)).unwrap();
         }

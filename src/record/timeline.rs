@@ -14,7 +14,7 @@ use crate::{
 
 /// Everything but the world that a frame shows.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shot {
+pub struct ViewState {
     pub overlay: Overlay,
     pub framing: Framing,
     pub grid: bool,
@@ -22,7 +22,7 @@ pub struct Shot {
     pub look: Option<Look>,
 }
 
-impl Shot {
+impl ViewState {
     /// With `by` added to each of its places.
     pub fn shifted(self, by: IVec2) -> Self {
         Self { overlay: self.overlay.shifted(by), framing: self.framing.shifted(by), ..self }
@@ -31,7 +31,7 @@ impl Shot {
 
 /// A line's place in time and in the history.
 #[derive(Clone)]
-pub struct Moment {
+pub struct TimelineEntry {
     pub time: Millis,
     /// The generations since the line before, as positions.
     pub advanced: Range<Position>,
@@ -83,7 +83,7 @@ impl<T: Clone + Default> Track<T> {
 /// Its places are on the plane, so they stay on their cells as a board grows.
 #[derive(Clone, Default)]
 pub struct Timeline {
-    pub moments: Vec<Moment>,
+    pub moments: Vec<TimelineEntry>,
     pub checkpoints: Vec<Checkpoint>,
     pub pointer: Track<Option<DVec2>>,
     pub camera: Track<Framing>,
@@ -117,12 +117,12 @@ impl Timeline {
     }
 
     /// In the coordinates of this board.
-    pub fn shot(&self, time: Millis, board: Setup) -> Shot {
+    pub fn view_state(&self, time: Millis, board: Setup) -> ViewState {
         let (old_pointer, pointer, share) = self.pointer.change_at(time);
         let pointer = pointer.map(|new| old_pointer.map_or(new, |old| old.lerp(new, share)));
         let overlay =
             Overlay { pointer, preview: self.tool.at(time), symmetry: self.guides.at(time) };
-        Shot {
+        ViewState {
             overlay: overlay.shifted(-board.offset),
             framing: self.framing(time, board),
             grid: self.grid.at(time),

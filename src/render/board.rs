@@ -6,7 +6,7 @@ use wgpu::{CommandEncoder, TextureView};
 use super::{
     look::{AGE_IDLE, AGE_RAMP, Lighting},
     passes::{Area, COLOR_FORMAT, DEPTH_FORMAT, Inputs, Pass, Passes, Scratch},
-    scene::{Scene, View},
+    scene::{Scene, SceneUniform},
 };
 use crate::{
     engine::{
@@ -17,7 +17,7 @@ use crate::{
         },
     },
     world::{
-        draw_data::Details,
+        draw_data::DetailPlanes,
         traces::{AFTERGLOW_GENERATIONS, FLASH_GENERATIONS},
     },
 };
@@ -73,13 +73,13 @@ impl BoardRenderer {
 
     /// `frame` has the scene's size. One submission can hold only one scene.
     pub fn draw(&mut self, encoder: &mut CommandEncoder, frame: &TextureView, scene: &Scene) {
-        let (gpu, lighting, view) = (&self.gpu, scene.look.lighting(), View::of(scene));
+        let (gpu, lighting, view) = (&self.gpu, scene.look.lighting(), SceneUniform::of(scene));
         let passes = self.passes[lighting.map_or(0, |lighting| 1 + lighting as usize)]
-            .get_or_insert_with(|| Passes::new::<View>(gpu, module(lighting)));
+            .get_or_insert_with(|| Passes::new::<SceneUniform>(gpu, module(lighting)));
         passes.set(&view);
         let details = match (&scene.board.details, lighting) {
-            (Details::Timers { planes, .. }, Some(Lighting::Age)) => Some(&**planes),
-            (Details::Traces(traces), Some(Lighting::Glow)) => Some(&**traces),
+            (DetailPlanes::Timers { planes, .. }, Some(Lighting::Age)) => Some(&**planes),
+            (DetailPlanes::Traces(traces), Some(Lighting::Glow)) => Some(&**traces),
             _ => None,
         };
         let words = Inputs { integers: [Some(&scene.board.cells), details], ..Inputs::default() };
@@ -127,7 +127,7 @@ impl BoardRenderer {
 }
 
 /// From the anchor on.
-fn cells_in_view(scene: &Scene, view: &View) -> Area {
+fn cells_in_view(scene: &Scene, view: &SceneUniform) -> Area {
     let last = scene.camera.to_board(scene.camera.viewport()).floor();
     let end = (last + 1.0).min(DVec2::from(view.board_size.map(f64::from)));
     (UVec2::ZERO, (end - DVec2::from(view.anchor_cell.map(f64::from))).as_uvec2())

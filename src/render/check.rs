@@ -7,13 +7,13 @@ use super::{Camera, Look, Offscreen, Scene};
 use crate::{
     engine::{EngineError, Gpu, Processor, Simulation},
     formats::png_file::visible_colors,
-    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, draw_data::Detail},
+    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, draw_data::DrawDetail},
 };
 
 /// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that
 /// fails is of no further use.
 pub async fn check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> {
-    let problem = match gpu.guard(draws_rightly(gpu, processor)).await {
+    let problem = match gpu.guard(draws_correctly(gpu, processor)).await {
         Ok(true) => return Ok(()),
         Ok(false) => "the `drawing` check gave a wrong picture".into(),
         Err(error) => format!("in the `drawing` check {error}"),
@@ -21,7 +21,7 @@ pub async fn check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> 
     Err(gpu.reject(problem))
 }
 
-async fn draws_rightly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineError> {
+async fn draws_correctly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineError> {
     // Bands of each color, two cells wide and across a word's end, so that shrinking mixes nothing.
     let size = Size::clamped(40, 4);
     let mut world = World::empty(size, Rule::default(), Edges::Wall);
@@ -41,7 +41,7 @@ async fn draws_rightly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineE
     let shows = async |world: World, frame: UVec2| {
         let colors = visible_colors(&world);
         let mut simulation = Simulation::new(processor, world.into()).await?;
-        let board = simulation.board(gpu, Detail::None).await?;
+        let board = simulation.board(gpu, DrawDetail::None).await?;
         let scene = Scene::plain(board, Camera::fitting(size, frame.as_dvec2()), Look::Flat);
         let image = Offscreen::new(gpu, frame).capture(scene).await?;
         // Floating point differs a little from one GPU to the next.

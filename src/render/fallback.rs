@@ -1,14 +1,14 @@
 //! Doing a job without a window on the best hardware that works.
 
 use super::{Hardware, check};
-use crate::engine::{Choice, EngineError, Gpu, Lineup};
+use crate::engine::{AdapterQueue, EngineChoice, EngineError, Gpu};
 
 /// How frames come out when no adapter can draw.
 const PLAIN_FRAMES: &str = "the whole board without camera or pointer";
 
 /// Where a job may end up.
 pub struct Fallback<'a> {
-    pub choice: Choice,
+    pub choice: EngineChoice,
     /// With one, no other adapter is tried.
     pub adapter: Option<&'a str>,
     /// Whether the job wants a display even if the host computes.
@@ -22,18 +22,18 @@ impl Fallback<'_> {
     /// fails, the work starts over on the next. `lineup` is only awaited if an adapter is needed.
     pub async fn run<T, E: From<EngineError>>(
         &self,
-        lineup: impl Future<Output = Result<Lineup, EngineError>>,
+        adapters: impl Future<Output = Result<AdapterQueue, EngineError>>,
         trial: impl AsyncFn(&Gpu) -> Result<(), E>,
         mut work: impl AsyncFnMut(&Hardware) -> Result<T, E>,
     ) -> Result<T, E> {
         let choice = self.choice.with_adapter(self.adapter);
         let tries_gpu = choice.tries_gpu();
-        let all = if tries_gpu || self.draws { lineup.await? } else { Lineup::of([]) };
+        let all = if tries_gpu || self.draws { adapters.await? } else { AdapterQueue::of([]) };
         let mut computers = all.for_computing(choice);
         while let Some((gpu, ())) = computers.find(&trial).await? {
-            computers.take_excuse(&gpu.adapter.title()).map(self.note);
+            computers.take_fallback_note(&gpu.adapter.title()).map(self.note);
             match gpu.guard(work(&Hardware::all_on(&gpu))).await {
-                Err(_) if computers.blames(&gpu) => {}
+                Err(_) if computers.note_failure(&gpu) => {}
                 outcome => return outcome,
             }
         }
@@ -42,17 +42,17 @@ impl Fallback<'_> {
         };
         let mut unexplained = Some(computers).filter(|it| tries_gpu && !it.prefers_cpu());
 
-        let mut displays = if self.draws { all } else { Lineup::of([]) };
+        let mut displays = if self.draws { all } else { AdapterQueue::of([]) };
         while let Some((gpu, ())) =
             displays.find_display(async |gpu| check(gpu, &processor).await).await?
         {
             match unexplained.take() {
-                Some(computers) => (self.note)(computers.into_excuse("the CPU engine")),
-                None => _ = displays.take_excuse(&gpu.adapter.title()).map(self.note),
+                Some(computers) => (self.note)(computers.into_fallback_note("the CPU engine")),
+                None => _ = displays.take_fallback_note(&gpu.adapter.title()).map(self.note),
             }
             let hardware = Hardware { processor: processor.clone(), display: Some(gpu.clone()) };
             match gpu.guard(work(&hardware)).await {
-                Err(_) if displays.blames(&gpu) => {}
+                Err(_) if displays.note_failure(&gpu) => {}
                 outcome => return outcome,
             }
         }
@@ -61,11 +61,15 @@ impl Fallback<'_> {
             (Some(computers), true) => {
                 let instead = &format!("the CPU, which draws {PLAIN_FRAMES}");
                 (self.note)(
-                    displays.take_excuse(instead).unwrap_or_else(|| computers.into_excuse(instead)),
+                    displays
+                        .take_fallback_note(instead)
+                        .unwrap_or_else(|| computers.into_fallback_note(instead)),
                 )
             }
-            (Some(computers), false) => (self.note)(computers.into_excuse("the CPU engine")),
-            (None, true) => (self.note)(displays.into_excuse(&format!("drawing {PLAIN_FRAMES}"))),
+            (Some(computers), false) => (self.note)(computers.into_fallback_note("the CPU engine")),
+            (None, true) => {
+                (self.note)(displays.into_fallback_note(&format!("drawing {PLAIN_FRAMES}")))
+            }
             (None, false) => {}
         }
         work(&Hardware { processor, display: None }).await

@@ -95,11 +95,13 @@ impl Signal {
     /// `values` go block by block.
     fn see(&mut self, time: Duration, values: &[f32], least_change: f32, least_area: f32) {
         let each = (BLOCK * BLOCK) as f32;
-        let means: Vec<f32> =
+        let host_limits: Vec<f32> =
             values.chunks(BLOCK * BLOCK).map(|it| it.iter().sum::<f32>() / each).collect();
         let (mut risen, mut fallen) = (0.0, 0.0);
         let blocks = values.chunks(BLOCK * BLOCK).zip(self.samples.chunks_mut(BLOCK * BLOCK));
-        for ((values, ranges), (&mean, whole)) in blocks.zip(means.iter().zip(&mut self.blocks)) {
+        for ((values, ranges), (&mean, whole)) in
+            blocks.zip(host_limits.iter().zip(&mut self.blocks))
+        {
             let moves =
                 values.iter().zip(ranges).map(|(&value, range)| range.take(value, least_change));
             let (net, as_a_whole) = (moves.sum::<f32>() / each, whole.take(mean, least_change));
@@ -119,7 +121,7 @@ impl Signal {
         if swung(true) || swung(false) || self.samples.is_empty() {
             let afresh =
                 |values: &[f32]| values.iter().map(|&it| Range { low: it, high: it }).collect();
-            (self.samples, self.blocks) = (afresh(values), afresh(&means));
+            (self.samples, self.blocks) = (afresh(values), afresh(&host_limits));
         }
     }
 }

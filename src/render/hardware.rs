@@ -3,7 +3,7 @@
 use futures_lite::future::try_zip;
 
 use super::check;
-use crate::engine::{Check, Choice, EngineError, Gpu, Lineup, Processor};
+use crate::engine::{AdapterQueue, EngineChoice, EngineError, Gpu, Processor, SelfCheck};
 
 #[derive(Clone, Default)]
 pub struct Hardware {
@@ -28,18 +28,21 @@ impl Hardware {
 /// A failed check ends a device, so the checks first run on a second one from the same adapter.
 pub async fn prepare_to_compute(
     mut display: Gpu,
-    choice: Choice,
+    choice: EngineChoice,
 ) -> Result<Option<Gpu>, EngineError> {
-    if Lineup::of([display.adapter.clone()]).for_computing(choice).is_empty() {
+    if AdapterQueue::of([display.adapter.clone()]).for_computing(choice).is_empty() {
         return Ok(None);
     }
-    let mut lineup = Lineup::apart_from(Some(display.adapter.clone())).await.for_computing(choice);
+    let mut adapters =
+        AdapterQueue::for_second_device(Some(display.adapter.clone())).await.for_computing(choice);
     let trial = async |gpu: &Gpu| {
-        try_zip(gpu.prove(&Check::ALL), check(gpu, &Processor::Gpu(gpu.clone()))).await.map(drop)
+        try_zip(gpu.self_check(&SelfCheck::ALL), check(gpu, &Processor::Gpu(gpu.clone())))
+            .await
+            .map(drop)
     };
-    let Some((proven, ())) = lineup.find(trial).await? else {
-        return if lineup.prefers_cpu() { Ok(None) } else { Err(lineup.into_error()) };
+    let Some((proven, ())) = adapters.find(trial).await? else {
+        return if adapters.prefers_cpu() { Ok(None) } else { Err(adapters.into_error()) };
     };
     // The checks have reached every stage, so none is left to keep a playing world waiting.
-    display.follow(&proven).await.map(|()| Some(display))
+    display.copy_pipelines_from(&proven).await.map(|()| Some(display))
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use egui::Color32;
 
-use crate::world::{Color, ValueError, draw_data::Detail};
+use crate::world::{Color, ValueError, draw_data::DrawDetail};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Look {
@@ -67,11 +67,11 @@ impl Look {
     }
 
     /// What it needs of the engine.
-    pub fn detail(self) -> Detail {
+    pub fn detail(self) -> DrawDetail {
         match self.lighting() {
-            Some(Lighting::Glow) => Detail::Traces,
-            Some(Lighting::Age) => Detail::Timers,
-            None => Detail::None,
+            Some(Lighting::Glow) => DrawDetail::Traces,
+            Some(Lighting::Age) => DrawDetail::Timers,
+            None => DrawDetail::None,
         }
     }
 

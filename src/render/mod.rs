@@ -30,9 +30,9 @@ pub use image_guard::ImageGuard;
 pub use look::{AGE_IDLE, AGE_RAMP, Look};
 pub use offscreen::{Image, Offscreen};
 pub use overlay::{Figure, Overlay, Preview, cell_at, place_of};
-pub use painter::{Layer, Painter, Staged};
+pub use painter::{Layer, Painter, PlacedContent};
 pub use panels::PANEL_COLOR;
-pub use scene::{BACKDROP, Scene, Subject};
+pub use scene::{BACKDROP, FrameContent, Scene};
 
 use crate::engine::gpu::shaders::Module;
 

@@ -7,7 +7,7 @@ use std::{
 
 use glam::UVec2;
 
-use super::{Caption, Overlay, Painter, Scene, Staged, Subject, passes::COLOR_FORMAT};
+use super::{Caption, FrameContent, Overlay, Painter, PlacedContent, Scene, passes::COLOR_FORMAT};
 use crate::{
     engine::{
         EngineError, Gpu,
@@ -81,8 +81,8 @@ impl Offscreen {
         let layer = self.painter.prepare(&self.context, &mut output);
         self.painter.paint(
             &self.target,
-            Some(&Staged {
-                subject: Subject::Board(scene.into()),
+            Some(&PlacedContent {
+                content: FrameContent::Board(scene.into()),
                 corner: UVec2::ZERO,
                 guarded_at,
             }),
@@ -118,7 +118,7 @@ impl Offscreen {
     }
 
     /// The next frame of a clip. With its time, the strobe guard is on.
-    pub async fn film(
+    pub async fn clip_frame(
         &mut self,
         scene: Scene,
         overlay: &Overlay,

@@ -7,7 +7,7 @@ use glam::UVec2;
 use wgpu::{CommandEncoder, TextureUsages, TextureView};
 
 use super::{
-    Subject,
+    FrameContent,
     panels::{PANEL_COLOR, PanelCache, reach},
     passes::{Pass, copy_area, size_of_view},
     presenter::Presenter,
@@ -22,8 +22,8 @@ pub struct Layer {
 }
 
 /// A subject, and where and when it is shown.
-pub struct Staged {
-    pub subject: Subject,
+pub struct PlacedContent {
+    pub content: FrameContent,
     /// Its top-left pixel in the target.
     pub corner: UVec2,
     /// With a time, by any clock, the strobe guard is on.
@@ -79,7 +79,7 @@ impl Painter {
     pub fn paint(
         &mut self,
         target: &TextureView,
-        staged: Option<&Staged>,
+        placed: Option<&PlacedContent>,
         Layer { context, mut shapes, pixels_per_point }: Layer,
     ) -> Result<CommandEncoder, EngineError> {
         let (gpu, size) = (&self.gpu, size_of_view(target));
@@ -90,12 +90,12 @@ impl Painter {
             let mut pass = Pass::begin(encoder, target, None, None).raw.forget_lifetime();
             self.egui.render(&mut pass, &primitives, &screen);
         };
-        if let Some(staged) = staged {
-            self.presenter.update(&staged.subject, staged.guarded_at)?;
+        if let Some(placed) = placed {
+            self.presenter.update(&placed.content, placed.guarded_at)?;
         }
 
         let (start, end) =
-            staged.map_or((size, size), |it| (it.corner, it.corner + it.subject.size()));
+            placed.map_or((size, size), |it| (it.corner, it.corner + it.content.size()));
         let (mut encoder, start, end) = (gpu.encoder(), start.min(size), end.min(size));
         if !target.texture().usage().contains(TextureUsages::COPY_DST) {
             Pass::begin(&mut encoder, target, Some(PANEL_COLOR), None);
@@ -117,8 +117,8 @@ impl Painter {
                 reach(shape).is_positive()
             });
         }
-        if let Some(staged) = staged {
-            self.presenter.show(&mut encoder, target, staged.corner);
+        if let Some(placed) = placed {
+            self.presenter.show(&mut encoder, target, placed.corner);
         }
         if !shapes.is_empty() {
             draw(&mut encoder, target, shapes);

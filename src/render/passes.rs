@@ -10,7 +10,7 @@ use crate::{
     engine::{
         Gpu,
         gpu::{
-            BoardHandle, Owned,
+            BoardTextures, Owned,
             kernels::{bind_group_layout, buffer_binding},
             shaders::Module,
             texture_pair::SAMPLED,
@@ -212,11 +212,11 @@ impl Passes {
     }
 
     /// The pass needs a depth texture.
-    pub fn movers(&self, pass: &mut Pass<'_>, board: &BoardHandle) {
+    pub fn movers(&self, pass: &mut Pass<'_>, board: &BoardTextures) {
         self.each_mover(pass, "flat_mover", Geometry::Movers, board);
     }
 
-    pub fn comets(&self, pass: &mut Pass<'_>, board: &BoardHandle) {
+    pub fn comets(&self, pass: &mut Pass<'_>, board: &BoardTextures) {
         self.each_mover(pass, "comet", Geometry::Comets, board);
     }
 
@@ -225,9 +225,9 @@ impl Passes {
         pass: &mut Pass<'_>,
         fragment: &'static str,
         geometry: Geometry,
-        board: &BoardHandle,
+        board: &BoardTextures,
     ) {
-        if let Some(movers) = board.movers().filter(|_| !self.gpu.adapter.sabotage.skips("draw")) {
+        if let Some(movers) = board.movers().filter(|_| !self.gpu.adapter.faults.skips("draw")) {
             self.choose(pass, fragment, geometry, Inputs::default());
             pass.raw.set_vertex_buffer(0, movers);
             pass.raw.draw(0..4, 0..board.mover_count);

@@ -7,11 +7,11 @@ use glam::{DVec2, UVec2};
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
 use super::{
-    Camera, PANEL_COLOR, Subject,
+    Camera, FrameContent, PANEL_COLOR,
     board::BoardRenderer,
     flashes::SAMPLES,
     passes::{COLOR_FORMAT, Inputs, Pass, Passes, Scratch, copy_area, size_of_view},
-    strobe_guard::{Guard, Verdict},
+    strobe_guard::{GuardDecision, StrobeGuard},
 };
 use crate::engine::{
     EngineError, Gpu,
@@ -31,7 +31,7 @@ pub fn module() -> Module {
 /// shaders/present.wgsl describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Showing {
+pub struct PresentUniform {
     pub corner: [f32; 2],
     pub was_at_shift: [f32; 2],
     pub was_at_scale: f32,
@@ -55,8 +55,8 @@ pub struct Presenter {
     tile: Scratch,
     format: TextureFormat,
     /// What the frame shows.
-    subject: Option<Subject>,
-    guard: Guard,
+    content: Option<FrameContent>,
+    guard: StrobeGuard,
     eased: Option<Eased>,
     samples: Scratch,
     /// Samples on their way to the guard, with their frames' times.
@@ -69,12 +69,12 @@ impl Presenter {
         Self {
             gpu: gpu.clone(),
             board: BoardRenderer::new(gpu),
-            passes: Passes::new::<Showing>(gpu, module()),
+            passes: Passes::new::<PresentUniform>(gpu, module()),
             frame: Scratch::default(),
             tile: Scratch::default(),
             format,
-            subject: None,
-            guard: Guard::default(),
+            content: None,
+            guard: StrobeGuard::default(),
             eased: None,
             samples: Scratch::default(),
             unseen: VecDeque::new(),
@@ -89,41 +89,42 @@ impl Presenter {
     /// Until the guard can see every frame so far. Its verdicts then depend on nothing but the frames.
     pub async fn catch_up(&self) {
         for (_, samples) in &self.unseen {
-            samples.reply.arrival().await;
+            samples.completion.arrival().await;
         }
     }
 
     /// Submits the work for a frame. With a time, by any clock, the guard is on.
     pub fn update(
         &mut self,
-        subject: &Subject,
+        content: &FrameContent,
         guarded_at: Option<Duration>,
     ) -> Result<(), EngineError> {
         while let Some((time, samples)) =
-            self.unseen.pop_front_if(|(_, samples)| samples.reply.has_arrived())
+            self.unseen.pop_front_if(|(_, samples)| samples.completion.has_arrived())
         {
             let mut values = Vec::new();
             samples.append_arrived_to(&self.gpu, &mut values)?;
             self.guard.see(time, &values);
         }
-        let (is_new, unseen) = (self.subject.as_ref() != Some(subject), self.unseen.len());
-        let verdict = guarded_at.map_or(Verdict::Show, |now| self.guard.judge(now, unseen, is_new));
-        match (verdict, &self.subject) {
-            (Verdict::Show, _) | (_, None) => {}
+        let (is_new, unseen) = (self.content.as_ref() != Some(content), self.unseen.len());
+        let decision =
+            guarded_at.map_or(GuardDecision::Show, |now| self.guard.decide(now, unseen, is_new));
+        match (decision, &self.content) {
+            (GuardDecision::Show, _) | (_, None) => {}
             (_, Some(last)) if self.eased.is_none() => {
                 self.eased = Some(Eased { textures: Default::default(), camera: last.camera() });
                 self.ease(1.0);
             }
             _ => {}
         }
-        let was_eased = self.eased.take_if(|_| verdict == Verdict::Show).is_some();
-        if verdict == Verdict::Hold && self.is_easing() {
+        let was_eased = self.eased.take_if(|_| decision == GuardDecision::Show).is_some();
+        if decision == GuardDecision::Hold && self.is_easing() {
             return Ok(());
         }
         if is_new {
-            self.draw(subject);
+            self.draw(content);
         }
-        if let Verdict::Ease(share) = verdict {
+        if let GuardDecision::Ease(share) = decision {
             self.ease(share);
         }
         if let Some(now) = guarded_at.filter(|_| is_new || was_eased || self.is_easing()) {
@@ -133,13 +134,13 @@ impl Presenter {
         Ok(())
     }
 
-    fn draw(&mut self, subject: &Subject) {
+    fn draw(&mut self, content: &FrameContent) {
         let gpu = &self.gpu;
         let (mut encoder, frame) =
-            (gpu.encoder(), self.frame.sized(gpu, subject.size(), self.format));
-        match subject {
-            Subject::Board(scene) => self.board.draw(&mut encoder, &frame, scene),
-            Subject::Grid { scenes, .. } => {
+            (gpu.encoder(), self.frame.sized(gpu, content.size(), self.format));
+        match content {
+            FrameContent::Board(scene) => self.board.draw(&mut encoder, &frame, scene),
+            FrameContent::Grid { scenes, .. } => {
                 Pass::begin(&mut encoder, &frame, Some(PANEL_COLOR), None);
                 for (corner, scene) in scenes {
                     let tile = self.tile.sized(gpu, scene.size(), self.format);
@@ -150,7 +151,7 @@ impl Presenter {
             }
         }
         gpu.submit(encoder);
-        self.subject = Some(subject.clone());
+        self.content = Some(content.clone());
     }
 
     fn inputs(&self) -> Inputs<'_> {
@@ -160,8 +161,8 @@ impl Presenter {
 
     /// Mixes some of the frame into the eased one.
     fn ease(&mut self, share: f32) {
-        let Some((eased, subject)) = self.eased.as_mut().zip(self.subject.as_ref()) else { return };
-        let cameras = std::mem::replace(&mut eased.camera, subject.camera()).zip(subject.camera());
+        let Some((eased, content)) = self.eased.as_mut().zip(self.content.as_ref()) else { return };
+        let cameras = std::mem::replace(&mut eased.camera, content.camera()).zip(content.camera());
         let (was_at_shift, was_at_scale) =
             match cameras.filter(|(old, new)| old.board() == new.board()) {
                 Some((old, new)) => {
@@ -170,10 +171,15 @@ impl Presenter {
                 None => (DVec2::ZERO, 1.0),
             };
         let (was_at_shift, was_at_scale) = (was_at_shift.as_vec2().into(), was_at_scale as f32);
-        self.passes.set(&Showing { was_at_shift, was_at_scale, share, ..Showing::zeroed() });
+        self.passes.set(&PresentUniform {
+            was_at_shift,
+            was_at_scale,
+            share,
+            ..PresentUniform::zeroed()
+        });
 
         let (mut encoder, next) =
-            (self.gpu.encoder(), eased.textures[1].sized(&self.gpu, subject.size(), EASED_FORMAT));
+            (self.gpu.encoder(), eased.textures[1].sized(&self.gpu, content.size(), EASED_FORMAT));
         let inputs =
             Inputs { integers: [eased.textures[0].get(), None], colors: [self.frame.get(), None] };
         self.passes.cover(&mut Pass::blank(&mut encoder, &next), "ease", inputs);
@@ -204,7 +210,8 @@ impl Presenter {
             return copy_area(encoder, frame, (UVec2::ZERO, size), target, corner);
         }
         let mut pass = Pass::begin(encoder, target, None, None).within((corner, corner + size));
-        self.passes.set(&Showing { corner: corner.as_vec2().into(), ..Showing::zeroed() });
+        self.passes
+            .set(&PresentUniform { corner: corner.as_vec2().into(), ..PresentUniform::zeroed() });
         let fragment = if self.is_easing() { "show_eased" } else { "show_frame" };
         self.passes.cover(&mut pass, fragment, self.inputs());
     }

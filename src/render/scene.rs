@@ -5,8 +5,8 @@ use glam::{DVec2, UVec2};
 
 use super::{Camera, Look};
 use crate::{
-    engine::{Setup, gpu::BoardHandle},
-    world::{Color, Edges, draw_data::Details},
+    engine::{Setup, gpu::BoardTextures},
+    world::{Color, Edges, draw_data::DetailPlanes},
 };
 
 /// What surrounds the board in the window, so that it cannot be taken for empty cells.
@@ -28,7 +28,7 @@ const CELLS_FOR_A_TRAIL: f64 = 60.0;
 
 #[derive(Clone, PartialEq)]
 pub struct Scene {
-    pub board: BoardHandle,
+    pub board: BoardTextures,
     pub camera: Camera,
     pub look: Look,
     pub grid: bool,
@@ -39,7 +39,7 @@ pub struct Scene {
 
 impl Scene {
     /// With no grid, no diamonds, and black around the board.
-    pub fn plain(board: BoardHandle, camera: Camera, look: Look) -> Self {
+    pub fn plain(board: BoardTextures, camera: Camera, look: Look) -> Self {
         Self { board, camera, look, grid: false, diamonds: false, backdrop: [0; 3] }
     }
 
@@ -61,7 +61,7 @@ impl Scene {
 
 /// What a frame shows.
 #[derive(Clone, PartialEq)]
-pub enum Subject {
+pub enum FrameContent {
     Board(Box<Scene>),
     /// Scenes by their top-left pixels, on the panels' color.
     Grid {
@@ -70,7 +70,7 @@ pub enum Subject {
     },
 }
 
-impl Subject {
+impl FrameContent {
     pub fn size(&self) -> UVec2 {
         match self {
             Self::Board(scene) => scene.size(),
@@ -86,7 +86,7 @@ impl Subject {
 /// shaders/shared/view.wgsl describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct View {
+pub struct SceneUniform {
     pub anchor_cell: [i32; 2],
     pub anchor_pixel: [f32; 2],
     pub board_size: [i32; 2],
@@ -106,14 +106,14 @@ pub struct View {
     pub comet_step: f32,
 }
 
-impl View {
+impl SceneUniform {
     pub fn of(scene: &Scene) -> Self {
         let (camera, scale) = (scene.camera, scene.camera.scale());
         let Setup { size, rule, edges, seed, .. } = scene.board.setup;
         let anchor = camera.to_board(DVec2::ZERO).floor().max(DVec2::ZERO);
         let (detailed, (comet_radius, comet_step)) = (scale >= DETAIL_SCALE, scene.comet());
         let (clock, rate) = match scene.board.details {
-            Details::Timers { clock, .. } => (clock, rule.rate.unwrap_or_default().into()),
+            DetailPlanes::Timers { clock, .. } => (clock, rule.rate.unwrap_or_default().into()),
             _ => (0, 0),
         };
         let mut palette = [[[0; 4]; 4]; 3];

@@ -11,7 +11,7 @@ use super::flashes::{FlashMeter, MOST_SWINGS_A_SECOND, SAMPLES};
 const TOLERANCE: f32 = 0.8;
 /// This many swings in a second start the easing. It goes on until there has been none for as long as
 /// there were some, within these bounds, or until the picture stands still.
-const RESTLESS_SWINGS: usize = 4;
+const SWINGS_TO_START_EASING: usize = 4;
 const QUIET: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(3));
 const STILL: Duration = Duration::from_millis(350);
 /// The easing's time constant. With it, black and full red in turn three times a second make no swing.
@@ -20,7 +20,7 @@ const EASING_SECONDS: f32 = 1.4;
 const RELEASE: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum GuardDecision {
     Show,
     /// Mix this share of it into what was shown last.
     Ease(f32),
@@ -28,7 +28,7 @@ pub enum Verdict {
     Hold,
 }
 
-pub struct Guard {
+pub struct StrobeGuard {
     drawn: FlashMeter,
     shown: FlashMeter,
     /// When the frames became restless, and when their easing is to end. The release follows.
@@ -37,14 +37,14 @@ pub struct Guard {
     changed_at: Duration,
 }
 
-impl Default for Guard {
+impl Default for StrobeGuard {
     fn default() -> Self {
         let ([drawn, shown], start) = ([TOLERANCE; 2].map(FlashMeter::new), Duration::ZERO);
         Self { drawn, shown, easing: None, judged_at: start, changed_at: start }
     }
 }
 
-impl Guard {
+impl StrobeGuard {
     /// Takes the samples of a frame as it was drawn, and then as it was shown if that differs.
     pub fn see(&mut self, time: Duration, samples: &[[u8; 4]]) {
         let shown = &samples[samples.len() - SAMPLES * SAMPLES..];
@@ -53,27 +53,32 @@ impl Guard {
     }
 
     /// `has_changed` is whether there is anything new to draw.
-    pub fn judge(&mut self, now: Duration, unseen_frames: usize, has_changed: bool) -> Verdict {
+    pub fn decide(
+        &mut self,
+        now: Duration,
+        unseen_frames: usize,
+        has_changed: bool,
+    ) -> GuardDecision {
         let passed = now.saturating_sub(std::mem::replace(&mut self.judged_at, now)).as_secs_f32();
         self.changed_at = if has_changed { now } else { self.changed_at };
         // Eased frames move so little that all those unseen hold one swing at most.
         let is_easing = self.easing.as_ref().is_some_and(|easing| now < easing.end);
         let unseen = if is_easing { unseen_frames.min(1) } else { unseen_frames };
-        let is_restless = is_easing || self.drawn.swings(now) >= RESTLESS_SWINGS;
-        if let Some(last) = self.drawn.last_swing().filter(|_| is_restless) {
+        let is_flashing = is_easing || self.drawn.swings(now) >= SWINGS_TO_START_EASING;
+        if let Some(last) = self.drawn.last_swing().filter(|_| is_flashing) {
             let start = self.easing.as_ref().map_or(last, |easing| easing.start);
             let quiet = last.saturating_sub(start).clamp(QUIET.0, QUIET.1);
             self.easing = Some(start..(last + quiet).min(self.changed_at + STILL));
         }
         if self.shown.swings(now) + unseen >= MOST_SWINGS_A_SECOND {
-            return Verdict::Hold;
+            return GuardDecision::Hold;
         }
-        let share = |seconds: f32| Verdict::Ease(1.0 - (-passed / seconds).exp());
+        let share = |seconds: f32| GuardDecision::Ease(1.0 - (-passed / seconds).exp());
         self.easing.take_if(|easing| now >= easing.end + RELEASE);
         match &self.easing {
             Some(easing) if now < easing.end => share(EASING_SECONDS),
             Some(_) => share(RELEASE.as_secs_f32() / 3.0),
-            None => Verdict::Show,
+            None => GuardDecision::Show,
         }
     }
 }

@@ -1,10 +1,10 @@
 //! From measures to a verdict.
 
-use super::measures::{Measures, STRETCH};
+use super::measures::{Measures, WINDOW};
 use crate::engine::{EngineError, Simulation};
 
 /// Most rules are past saving by these generations, and are given up there.
-const EARLY_LOOKS: [u64; 2] = [40, 160];
+const EARLY_CHECKS: [u64; 2] = [40, 160];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
@@ -41,12 +41,12 @@ pub async fn assess(
 ) -> Result<Result<Measures, Flaw>, EngineError> {
     let (rate, now) = (simulation.setup().rule.rate, simulation.status().generation);
     let early =
-        EARLY_LOOKS.into_iter().filter(|&early| now < early && early + STRETCH <= generation);
+        EARLY_CHECKS.into_iter().filter(|&early| now < early && early + WINDOW <= generation);
     let mut measures = Measures::default();
     for end in early.chain([generation]) {
         measures = Measures::take(simulation, end - simulation.status().generation).await?;
         // A soup's first generations may swing, and its cells may only be waiting to ripen.
-        let is_young = end < generation && end < STRETCH + rate.map_or(0, u64::from);
+        let is_young = end < generation && end < WINDOW + rate.map_or(0, u64::from);
         match measures.flaw() {
             Some(Flaw::Frozen) if is_young => {}
             Some(Flaw::Strobing) if is_young && measures.swings < 10.0 => {}

@@ -31,12 +31,16 @@ impl Measures {
 }
 
 /// Takes out the entry that adds most to those chosen. No rule is chosen twice.
-pub fn take_next<T, U>(reserve: &mut Vec<Entry<T>>, chosen: &[Entry<U>]) -> Option<Entry<T>> {
-    reserve.retain(|entry| chosen.iter().all(|other| other.rule != entry.rule));
+pub fn take_next<T, U>(
+    candidates_kept: &mut Vec<Entry<T>>,
+    chosen: &[Entry<U>],
+) -> Option<Entry<T>> {
+    candidates_kept.retain(|entry| chosen.iter().all(|other| other.rule != entry.rule));
     let worth = |entry: &Entry<T>| {
         let distances = chosen.iter().map(|other| other.measures.distance(&entry.measures));
         entry.score * (distances.fold(DISTINCT, f64::min) + 0.01).powi(2)
     };
-    let (best, _) = reserve.iter().map(worth).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(reserve.remove(best))
+    let (best, _) =
+        candidates_kept.iter().map(worth).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(candidates_kept.remove(best))
 }

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::{
     assess::assess,
     diversity::{Entry, take_next},
-    generate::{Change, Luck, neighbors},
+    generate::{CandidateRng, Change, neighbors},
 };
 use crate::{
     engine::Simulation,
-    platform::{Cores, Stop},
+    platform::{CancelToken, Cores},
     world::{PackedWorld, Recipe, Size, Soup},
 };
 
@@ -22,16 +22,16 @@ const MOST_CANDIDATES: u32 = 600;
 const OTHER_SOUPS: [(u8, u8); 2] = [(35, 3), (5, 1)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quest {
+pub enum SearchGoal {
     Surprises,
     /// One change away, or two where those run out.
     Neighbors(Recipe),
     /// Up to three changes away, and some with another soup.
-    Kin(Recipe),
+    Similar(Recipe),
 }
 
 #[derive(Clone)]
-pub struct Find {
+pub struct FoundRule {
     pub recipe: Recipe,
     /// What was changed, if anything.
     pub change: String,
@@ -40,35 +40,40 @@ pub struct Find {
 }
 
 pub struct Finder {
-    quest: Quest,
+    goal: SearchGoal,
     seed: u32,
     /// In the order that they are tried.
     neighbors: Vec<Change>,
     untried: Range<u32>,
-    reserve: Vec<Entry<Find>>,
+    candidates_kept: Vec<Entry<FoundRule>>,
     chosen: Vec<Entry<()>>,
 }
 
 impl Finder {
-    pub fn new(quest: Quest, seed: u32) -> Self {
-        let (mut luck, mut near) = (Luck::new(seed, u32::MAX), Vec::new());
-        if let Quest::Neighbors(parent) = quest {
+    pub fn new(goal: SearchGoal, seed: u32) -> Self {
+        let (mut rng, mut near) = (CandidateRng::new(seed, u32::MAX), Vec::new());
+        if let SearchGoal::Neighbors(parent) = goal {
             near = neighbors(parent.rule);
-            near.sort_by_cached_key(|_| luck.draw());
+            near.sort_by_cached_key(|_| rng.draw());
         }
         Self {
-            quest,
+            goal,
             seed,
             neighbors: near,
             untried: 0..MOST_CANDIDATES,
-            reserve: Vec::new(),
+            candidates_kept: Vec::new(),
             chosen: Vec::new(),
         }
     }
 
     /// The best, beside those found before, after trying `effort` more, or as many as it takes.
-    pub async fn next(&mut self, effort: usize, cores: &Cores, stop: &Stop) -> Option<Find> {
-        while !stop.is_raised() {
+    pub async fn next(
+        &mut self,
+        effort: usize,
+        cores: &Cores,
+        stop: &CancelToken,
+    ) -> Option<FoundRule> {
+        while !stop.is_requested() {
             // Two changes are tried only when single ones have nothing left to give.
             let singles = self.single_changes();
             if self.untried.start == singles
@@ -84,8 +89,8 @@ impl Finder {
                 .take(room.map_or(effort, |room| effort.min(room as usize)))
                 .collect();
             let entries =
-                cores.map_async(batch, async |candidate| self.judge(candidate).await).await;
-            self.reserve.extend(entries.into_iter().flatten());
+                cores.map_async(batch, async |candidate| self.evaluate(candidate).await).await;
+            self.candidates_kept.extend(entries.into_iter().flatten());
             match self.choose() {
                 None if !self.untried.is_empty() => {}
                 find => return find,
@@ -94,8 +99,9 @@ impl Finder {
         None
     }
 
-    fn choose(&mut self) -> Option<Find> {
-        let Entry { rule, measures, score, item } = take_next(&mut self.reserve, &self.chosen)?;
+    fn choose(&mut self) -> Option<FoundRule> {
+        let Entry { rule, measures, score, item } =
+            take_next(&mut self.candidates_kept, &self.chosen)?;
         self.chosen.push(Entry { rule, measures, score, item: () });
         Some(item)
     }
@@ -106,37 +112,38 @@ impl Finder {
     }
 
     fn candidate(&self, number: u32) -> (Change, Soup) {
-        let (mut luck, seed) = (Luck::new(self.seed, number), self.seed);
-        match self.quest {
-            Quest::Surprises => {
-                (Change { name: String::new(), rule: luck.rule() }, luck.soup(seed))
+        let (mut rng, seed) = (CandidateRng::new(self.seed, number), self.seed);
+        match self.goal {
+            SearchGoal::Surprises => {
+                (Change { name: String::new(), rule: rng.rule() }, rng.soup(seed))
             }
-            Quest::Neighbors(parent) if number < self.single_changes() => {
+            SearchGoal::Neighbors(parent) if number < self.single_changes() => {
                 let (number, count) = (number as usize, self.neighbors.len());
                 let other = (number / count).checked_sub(1).map(|pass| OTHER_SOUPS[pass]);
                 let (percent, colors) = other.unwrap_or((parent.soup.percent, parent.soup.colors));
                 (self.neighbors[number % count].clone(), Soup::of(percent, colors, seed))
             }
-            Quest::Neighbors(parent) => (luck.stray(parent.rule, 2..=2), luck.soup(seed)),
-            Quest::Kin(parent) if number % 3 == 2 => {
-                (luck.stray(parent.rule, 1..=3), luck.soup(seed))
+            SearchGoal::Neighbors(parent) => (rng.mutate(parent.rule, 2..=2), rng.soup(seed)),
+            SearchGoal::Similar(parent) if number % 3 == 2 => {
+                (rng.mutate(parent.rule, 1..=3), rng.soup(seed))
             }
-            Quest::Kin(parent) => (luck.stray(parent.rule, 1..=3), Soup { seed, ..parent.soup }),
+            SearchGoal::Similar(parent) => {
+                (rng.mutate(parent.rule, 1..=3), Soup { seed, ..parent.soup })
+            }
         }
     }
 
-    async fn judge(&self, number: u32) -> Option<Entry<Find>> {
+    async fn evaluate(&self, number: u32) -> Option<Entry<FoundRule>> {
         let (Change { name: change, rule }, soup) = self.candidate(number);
-        let is_parent =
-            matches!(self.quest, Quest::Neighbors(it) | Quest::Kin(it) if it.rule == rule);
+        let is_parent = matches!(self.goal, SearchGoal::Neighbors(it) | SearchGoal::Similar(it) if it.rule == rule);
         if is_parent || self.chosen.iter().any(|other| other.rule == rule) {
             return None;
         }
         let recipe = Recipe::of_soup(rule, soup);
-        let mut simulation = Simulation::alone(&recipe.world(TILE_SIZE));
+        let mut simulation = Simulation::single_threaded(&recipe.world(TILE_SIZE));
         let generations = GENERATIONS + rule.rate.map_or(0, u64::from);
         let measures = assess(&mut simulation, generations).await.ok()?.ok()?;
-        let item = Find { recipe, change, world: simulation.packed().await.ok()? };
+        let item = FoundRule { recipe, change, world: simulation.packed().await.ok()? };
         Some(Entry { rule, measures, score: measures.score(), item })
     }
 }

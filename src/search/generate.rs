@@ -4,26 +4,26 @@ use std::ops::RangeInclusive;
 
 use crate::world::{
     Cell, Counts, Rule, Soup,
-    random::{Dice, Stream},
+    random::{Rng, Stream},
 };
 
 const RATES: [u16; 9] = [3, 5, 8, 15, 20, 30, 40, 60, 100];
 const PERCENTS: [u8; 6] = [3, 5, 15, 22, 30, 45];
 
 /// The random numbers of one candidate, which depend on no other's.
-pub struct Luck {
-    dice: Dice,
+pub struct CandidateRng {
+    rng: Rng,
     drawn: u32,
 }
 
-impl Luck {
+impl CandidateRng {
     pub fn new(seed: u32, candidate: u32) -> Self {
-        Self { dice: Dice { seed, generation: candidate.into() }, drawn: 0 }
+        Self { rng: Rng { seed, generation: candidate.into() }, drawn: 0 }
     }
 
     pub fn draw(&mut self) -> u32 {
         self.drawn += 1;
-        self.dice.draw(Stream::Explore, self.drawn)
+        self.rng.draw(Stream::Explore, self.drawn)
     }
 
     fn within(&mut self, range: RangeInclusive<u8>) -> u8 {
@@ -75,7 +75,7 @@ impl Luck {
     }
 
     /// A rule that is some changes away, with their names. Later ones may undo earlier ones.
-    pub fn stray(&mut self, mut rule: Rule, changes: RangeInclusive<u8>) -> Change {
+    pub fn mutate(&mut self, mut rule: Rule, changes: RangeInclusive<u8>) -> Change {
         let mut names = Vec::new();
         for _ in 0..self.within(changes) {
             let change = self.pick(&neighbors(rule));

@@ -9,9 +9,9 @@ use crate::{
 };
 
 /// Generations in a stretch.
-pub const STRETCH: u64 = 60;
+pub const WINDOW: u64 = 60;
 /// Flashes come in bursts, so they are counted for longer.
-const WATCHED: u64 = 5 * STRETCH;
+const FLASH_WINDOW: u64 = 5 * WINDOW;
 /// With smaller blocks, fine confetti scores as well as anything.
 const BLOCK: u32 = 16;
 /// A change of the whole board's mean luminance, or of its red, that counts as half a flash.
@@ -42,15 +42,15 @@ pub struct Measures {
 impl Measures {
     /// Of the last stretch of the next `generations`, of which there is at least one.
     pub async fn take(simulation: &mut Simulation, generations: u64) -> Result<Self, EngineError> {
-        simulation.advance(generations.saturating_sub(WATCHED)).await?;
-        simulation.keep_log(Some(1)).await?;
-        simulation.advance(generations.min(WATCHED).saturating_sub(STRETCH)).await?;
+        simulation.advance(generations.saturating_sub(FLASH_WINDOW)).await?;
+        simulation.set_sample_log(Some(1)).await?;
+        simulation.advance(generations.min(FLASH_WINDOW).saturating_sub(WINDOW)).await?;
         let earlier = blocks(&simulation.packed().await?);
-        simulation.advance(generations.min(STRETCH) - 1).await?;
+        simulation.advance(generations.min(WINDOW) - 1).await?;
         let before = simulation.packed().await?;
         simulation.advance(1).await?;
-        let (log, world) = (simulation.take_log(), simulation.packed().await?);
-        simulation.keep_log(None).await?;
+        let (log, world) = (simulation.take_samples(), simulation.packed().await?);
+        simulation.set_sample_log(None).await?;
 
         let (cells, blocks) = (world.size.cells() as f64, blocks(&world));
         let whole: Histogram = std::array::from_fn(|state| blocks.iter().map(|it| it[state]).sum());
@@ -71,8 +71,8 @@ impl Measures {
             structure: (bits(&whole) / cells - within).max(0.0),
             variety: bits(&whole[1..]) / alive.max(1.0),
             drift: earlier.iter().zip(&blocks).map(moved).sum::<f64>() / alive.max(1.0),
-            swings: swings(&log, cells) as f64 * STRETCH as f64
-                / (log.len() as f64).max(STRETCH as f64),
+            swings: swings(&log, cells) as f64 * WINDOW as f64
+                / (log.len() as f64).max(WINDOW as f64),
         })
     }
 }

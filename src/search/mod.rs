@@ -11,5 +11,5 @@ mod search;
 mod tests;
 
 pub use contact_sheet::contact_sheet;
-pub use finder::{Find, Finder, Quest, TILE_SIZE};
+pub use finder::{Finder, FoundRule, SearchGoal, TILE_SIZE};
 pub use search::{CONFIRMATION, Finalist, Search};

@@ -3,11 +3,11 @@
 use super::{
     assess::assess,
     diversity::{Entry, take_next},
-    generate::Luck,
+    generate::CandidateRng,
 };
 use crate::{
     engine::{EngineError, Simulation},
-    platform::{Cores, Stop, block_on},
+    platform::{CancelToken, Cores, block_on},
     world::{Edges, Recipe, Rule, Size, World},
 };
 
@@ -16,7 +16,7 @@ pub const CONFIRMATION: u64 = 3;
 /// And must then have this much of its score left.
 const LEAST_SHARE_KEPT: f64 = 0.25;
 /// For each place, this many of the best are kept to choose from.
-const RESERVE: usize = 20;
+const KEPT_PER_PLACE: usize = 20;
 /// Candidates for each thread between two reports of progress.
 const BATCH: usize = 64;
 
@@ -44,28 +44,29 @@ impl Search {
     pub fn run(
         &self,
         cores: &Cores,
-        stop: &Stop,
+        stop: &CancelToken,
         progress: impl Fn(u32),
     ) -> Result<(u32, Vec<Finalist>), EngineError> {
-        let (mut reserve, mut scored, mut candidates) = (Vec::new(), 0, 0..self.count);
-        while !candidates.is_empty() && !stop.is_raised() {
+        let (mut candidates_kept, mut scored, mut candidates) = (Vec::new(), 0, 0..self.count);
+        while !candidates.is_empty() && !stop.is_requested() {
             let batch = candidates.by_ref().take(BATCH * cores.threads()).collect();
             let entries =
                 cores.map(batch, |candidate| block_on(stop.unless(self.score(candidate))));
             for entry in entries.into_iter().flatten() {
-                reserve.extend(entry?);
+                candidates_kept.extend(entry?);
                 scored += 1;
             }
-            reserve.sort_by(|a, b| b.score.total_cmp(&a.score));
-            reserve.truncate(RESERVE * self.top);
+            candidates_kept.sort_by(|a, b| b.score.total_cmp(&a.score));
+            candidates_kept.truncate(KEPT_PER_PLACE * self.top);
             progress(scored);
         }
 
         let (mut chosen, mut finalists) = (Vec::new(), Vec::new());
-        while chosen.len() < self.top && !reserve.is_empty() {
+        while chosen.len() < self.top && !candidates_kept.is_empty() {
             let confirmed = chosen.len();
-            while let Some(next) =
-                (chosen.len() < self.top).then(|| take_next(&mut reserve, &chosen)).flatten()
+            while let Some(next) = (chosen.len() < self.top)
+                .then(|| take_next(&mut candidates_kept, &chosen))
+                .flatten()
             {
                 chosen.push(next);
             }
@@ -86,16 +87,16 @@ impl Search {
     fn start(&self, recipe: Recipe) -> Simulation {
         let mut world = recipe.world(self.size);
         world.edges = self.edges;
-        Simulation::alone(&world)
+        Simulation::single_threaded(&world)
     }
 
     async fn score(&self, candidate: u32) -> Result<Option<Entry<Recipe>>, EngineError> {
-        let mut luck = Luck::new(self.seed, candidate);
+        let mut rng = CandidateRng::new(self.seed, candidate);
         let rule = match self.around {
-            Some(rule) => luck.stray(rule, 1..=3).rule,
-            None => luck.rule(),
+            Some(rule) => rng.mutate(rule, 1..=3).rule,
+            None => rng.rule(),
         };
-        let item = Recipe::of_soup(rule, luck.soup(self.seed));
+        let item = Recipe::of_soup(rule, rng.soup(self.seed));
         let measures = assess(&mut self.start(item), self.generations).await?;
         Ok(measures.ok().map(|measures| Entry { rule, measures, score: measures.score(), item }))
     }
@@ -103,7 +104,7 @@ impl Search {
     async fn confirm(
         &self,
         entry: &Entry<Recipe>,
-        stop: &Stop,
+        stop: &CancelToken,
     ) -> Result<Option<Finalist>, EngineError> {
         let mut simulation = self.start(entry.item);
         simulation.advance(self.generations).await?;

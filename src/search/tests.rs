@@ -1,17 +1,19 @@
 use super::{
     assess::{Flaw, assess},
-    generate::{Luck, neighbors},
+    generate::{CandidateRng, neighbors},
     *,
 };
 use crate::{
     engine::Simulation,
-    platform::{Cores, Stop},
+    platform::{CancelToken, Cores},
     testing::*,
     world::*,
 };
 
 fn score(world: &World) -> Result<f64, Flaw> {
-    block_on(assess(&mut Simulation::alone(world), 500)).unwrap().map(|measures| measures.score())
+    block_on(assess(&mut Simulation::single_threaded(world), 500))
+        .unwrap()
+        .map(|measures| measures.score())
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn a_search_gives_the_same_on_any_number_of_threads() {
         Search { count: 300, top: 5, seed: 3, around: None, size, edges, generations: 150 };
     let [one, seven] = [1, 7].map(|threads| {
         let (scored, finalists) =
-            search.run(&Cores::with_threads(threads), &Stop::default(), |_| {}).unwrap();
+            search.run(&Cores::with_threads(threads), &CancelToken::default(), |_| {}).unwrap();
         assert!(
             scored == 300 && finalists.len() == 5 && finalists.iter().all(|it| it.is_confirmed)
         );
@@ -55,17 +57,18 @@ fn a_search_gives_the_same_on_any_number_of_threads() {
 
 #[test]
 fn a_stopped_search_gives_the_best_so_far() {
-    let (size, edges, stop) = (Size::clamped(64, 48), Edges::Wall, Stop::default());
+    let (size, edges, stop) = (Size::clamped(64, 48), Edges::Wall, CancelToken::default());
     let search =
         Search { count: u32::MAX, top: 3, seed: 3, around: None, size, edges, generations: 150 };
-    let (scored, finalists) = search.run(&Cores::with_threads(2), &stop, |_| stop.raise()).unwrap();
+    let (scored, finalists) =
+        search.run(&Cores::with_threads(2), &stop, |_| stop.request()).unwrap();
     assert!(scored < 1000 && finalists.len() == 3 && finalists.iter().all(|it| !it.is_confirmed));
 }
 
 #[test]
 fn made_up_rules_and_their_neighbors_are_read_back_as_they_are() {
     for candidate in 0..300 {
-        let rule = Luck::new(1, candidate).rule();
+        let rule = CandidateRng::new(1, candidate).rule();
         let near = neighbors(rule);
         for (i, change) in near.iter().enumerate() {
             assert_eq!(change.rule.to_string().parse(), Ok(change.rule));
@@ -86,24 +89,27 @@ fn made_up_rules_and_their_neighbors_are_read_back_as_they_are() {
 
 #[test]
 fn the_finder_fills_a_grid_with_different_rules_and_gives_up_on_a_hopeless_one() {
-    let finds = |quest| -> Vec<Find> {
-        let mut finder = Finder::new(quest, 5);
-        (0..12).map_while(|_| block_on(finder.next(5, &Cores::all(), &Stop::default()))).collect()
+    let finds = |goal| -> Vec<FoundRule> {
+        let mut finder = Finder::new(goal, 5);
+        (0..12)
+            .map_while(|_| block_on(finder.next(5, &Cores::all(), &CancelToken::default())))
+            .collect()
     };
     let parent = Preset::DEFAULT.recipe(1);
-    for quest in [Quest::Surprises, Quest::Neighbors(parent), Quest::Kin(parent)] {
-        let finds = finds(quest);
+    for goal in [SearchGoal::Surprises, SearchGoal::Neighbors(parent), SearchGoal::Similar(parent)]
+    {
+        let finds = finds(goal);
         assert_eq!(finds.len(), 12);
-        for (i, Find { recipe, change, .. }) in finds.iter().enumerate() {
+        for (i, FoundRule { recipe, change, .. }) in finds.iter().enumerate() {
             assert!(finds[..i].iter().all(|other| other.recipe.rule != recipe.rule));
             let is_neighbor = neighbors(parent.rule)
                 .iter()
                 .any(|it| (it.rule, &it.name) == (recipe.rule, change));
-            assert!(is_neighbor || quest != Quest::Neighbors(parent), "{change}");
+            assert!(is_neighbor || goal != SearchGoal::Neighbors(parent), "{change}");
         }
     }
     let hopeless = Recipe { rule: "B/S/D1".parse().unwrap(), ..parent };
-    assert!(finds(Quest::Neighbors(hopeless)).len() < 12);
+    assert!(finds(SearchGoal::Neighbors(hopeless)).len() < 12);
 }
 
 #[test]

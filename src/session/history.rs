@@ -12,7 +12,7 @@ use crate::world::Command;
 const MAX_KEYFRAMES: usize = 4096;
 
 /// In steps. An undo in a long drawing should not have to draw all of it again.
-const LONGEST_RUN_UP: u64 = 256;
+const MAX_STEPS_FOR_TRACES: u64 = 256;
 
 pub type Position = u64;
 
@@ -27,7 +27,7 @@ pub enum Gesture {
 
 /// The worlds that descend from one start: the first world, or a clear, a fill or an opened file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Line {
+pub struct Lineage {
     pub start: Position,
     /// Its cells, its rule, its edges or its size have been changed by hand.
     pub is_edited: bool,
@@ -42,7 +42,7 @@ struct Node {
     /// The world at the node's end.
     keyframe: Option<Keyframe>,
     begins_edit: bool,
-    line: Line,
+    lineage: Lineage,
     /// Steps from the oldest ancestor that is still kept.
     depth: u64,
 }
@@ -60,7 +60,7 @@ impl Node {
 }
 
 /// How to get to a position.
-pub struct Way {
+pub struct RestorePlan {
     /// A world to load first, and its position.
     pub keyframe: Option<(Position, Keyframe)>,
     /// Each with the position that it leads to.
@@ -88,7 +88,7 @@ impl History {
                 command: None,
                 keyframe: Some(keyframe),
                 begins_edit: false,
-                line: Line::default(),
+                lineage: Lineage::default(),
                 depth: 0,
             },
         );
@@ -107,8 +107,8 @@ impl History {
         self.keyframes.contains(&position)
     }
 
-    pub fn line(&self, position: Position) -> Line {
-        self.node(position).map(|(_, node)| node.line).unwrap_or_default()
+    pub fn lineage(&self, position: Position) -> Lineage {
+        self.node(position).map(|(_, node)| node.lineage).unwrap_or_default()
     }
 
     fn insert(&mut self, end: Position, node: Node) {
@@ -129,7 +129,7 @@ impl History {
     }
 
     /// From `position` back: each node, with the last of its positions that is on the way.
-    fn lineage(&self, position: Position) -> impl Iterator<Item = (Position, Position, &Node)> {
+    fn ancestors(&self, position: Position) -> impl Iterator<Item = (Position, Position, &Node)> {
         let visit = |position| self.node(position).map(|(end, node)| (position, end, node));
         std::iter::successors(visit(position), move |&(_, _, node)| {
             visit(node.parent).filter(|_| node.depth > 0)
@@ -148,15 +148,15 @@ impl History {
     /// The position at `depth` on the way to `descendant`.
     pub fn ancestor(&self, descendant: Position, depth: u64) -> Option<Position> {
         let (last, end, node) =
-            self.lineage(descendant).find(|(_, _, node)| node.depth < depth + node.length())?;
+            self.ancestors(descendant).find(|(_, _, node)| node.depth < depth + node.length())?;
         Some(end - node.depth.checked_sub(depth)?).filter(|&position| position <= last)
     }
 
     /// The last position on the way to `position` that is this many generations before it, or as many
     /// as its line has.
     pub fn generations_before(&self, position: Position, mut generations: u64) -> Position {
-        let (start, mut earliest) = (self.line(position).start, position);
-        for (last, end, node) in self.lineage(position).take_while(|&(last, ..)| last > start) {
+        let (start, mut earliest) = (self.lineage(position).start, position);
+        for (last, end, node) in self.ancestors(position).take_while(|&(last, ..)| last > start) {
             if matches!(node.command, Some(Command::Advance(_))) && node.depth > 0 {
                 let length = node.length() - (end - last);
                 if generations < length {
@@ -170,7 +170,7 @@ impl History {
 
     /// The position just before the last edit on the way to `position`.
     pub fn before_last_edit(&self, position: Position) -> Option<Position> {
-        self.lineage(position)
+        self.ancestors(position)
             .find(|(_, _, node)| node.begins_edit && node.depth > 0)
             .map(|(_, _, node)| node.parent)
     }
@@ -213,13 +213,15 @@ impl History {
         begins_edit: bool,
     ) -> Position {
         self.split(parent);
-        let line = match &command {
-            Some(Command::Advance(_)) => self.line(parent),
-            Some(edit) if !edit.starts_over() => Line { is_edited: true, ..self.line(parent) },
-            _ => Line { start: self.newest + 1, is_edited: false },
+        let lineage = match &command {
+            Some(Command::Advance(_)) => self.lineage(parent),
+            Some(edit) if !edit.starts_over() => {
+                Lineage { is_edited: true, ..self.lineage(parent) }
+            }
+            _ => Lineage { start: self.newest + 1, is_edited: false },
         };
         let depth = self.depth(parent);
-        let mut node = Node { parent, command, keyframe, begins_edit, line, depth };
+        let mut node = Node { parent, command, keyframe, begins_edit, lineage, depth };
         node.depth += node.length();
         self.newest += node.length();
         self.insert(self.newest, node);
@@ -251,23 +253,30 @@ impl History {
     }
 
     /// The shortest way to `to`, starting at `from` or at a keyframe. A keyframe that is less than
-    /// `run_up` generations before `to` is passed over, if the world in it came from an earlier one.
-    pub fn way(&self, from: Option<Position>, to: Position, run_up: u64) -> Option<Way> {
+    /// `traced_generations` generations before `to` is passed over, if the world in it came from an earlier one.
+    pub fn restore_plan(
+        &self,
+        from: Option<Position>,
+        to: Position,
+        traced_generations: u64,
+    ) -> Option<RestorePlan> {
         let (goal, mut generations) = (self.depth(to), 0);
-        let mut way = Way { keyframe: None, commands: Vec::new() };
-        for (last, end, node) in self.lineage(to) {
+        let mut restore_plan = RestorePlan { keyframe: None, commands: Vec::new() };
+        for (last, end, node) in self.ancestors(to) {
             let first = end + 1 - node.length();
-            let is_too_near = generations < run_up
-                && node.depth + LONGEST_RUN_UP > goal
+            let is_too_near = generations < traced_generations
+                && node.depth + MAX_STEPS_FOR_TRACES > goal
                 && node.command.as_ref().is_some_and(|command| !command.starts_over());
             if let Some(from) = from.filter(|from| (first..=last).contains(from)) {
-                way.commands.extend((from < last).then_some((last, Command::Advance(last - from))));
+                restore_plan
+                    .commands
+                    .extend((from < last).then_some((last, Command::Advance(last - from))));
             } else if let Some(keyframe) =
                 node.keyframe.clone().filter(|_| last == end && !is_too_near)
             {
-                way.keyframe = Some((end, keyframe));
+                restore_plan.keyframe = Some((end, keyframe));
             } else {
-                way.commands.push(match node.command.clone()? {
+                restore_plan.commands.push(match node.command.clone()? {
                     Command::Advance(_) => {
                         generations += last + 1 - first;
                         (last, Command::Advance(last + 1 - first))
@@ -276,8 +285,8 @@ impl History {
                 });
                 continue;
             }
-            way.commands.reverse();
-            return Some(way);
+            restore_plan.commands.reverse();
+            return Some(restore_plan);
         }
         None
     }
@@ -288,7 +297,8 @@ impl History {
     /// distance from what is wanted. Beyond that the oldest worlds are forgotten.
     pub fn trim(&mut self, budget: usize, wanted: &[Position]) {
         let nearest = |&position: &Position| {
-            self.lineage(position).find(|(last, end, node)| last == end && node.keyframe.is_some())
+            self.ancestors(position)
+                .find(|(last, end, node)| last == end && node.keyframe.is_some())
         };
         let pinned: Vec<_> = wanted.iter().filter_map(nearest).map(|(_, end, _)| end).collect();
         let (mut may_forget, floor) = (true, pinned.iter().copied().min().unwrap_or_default());
@@ -300,7 +310,7 @@ impl History {
             if may_forget && self.bytes > budget && spare_bytes <= budget / 2 {
                 // Making some room at once spreads the cost of the pruning over many commands.
                 may_forget = self.forget_before(floor, budget - budget / 16);
-            } else if let Some(end) = self.least_missed(&spare, wanted) {
+            } else if let Some(end) = self.least_useful(&spare, wanted) {
                 self.drop_keyframe(end);
             } else {
                 return;
@@ -309,7 +319,7 @@ impl History {
     }
 
     /// The keyframe that leaves the smallest gap for its distance from what is wanted.
-    fn least_missed(&self, spare: &[Position], wanted: &[Position]) -> Option<Position> {
+    fn least_useful(&self, spare: &[Position], wanted: &[Position]) -> Option<Position> {
         let loss = |end: Position| {
             let before = self.keyframes.range(..end).next_back().copied().unwrap_or_default();
             let after = self.keyframes.range(end + 1..).next().copied().unwrap_or(self.newest);

@@ -12,19 +12,19 @@ use std::{
     time::Duration,
 };
 
-pub use history::{Gesture, History, Line, Position};
+pub use history::{Gesture, History, Lineage, Position};
 pub use keyframe::Keyframe;
-use schedule::Schedule;
+use schedule::KeyframeSchedule;
 
 use crate::{
-    engine::{EngineError, Pending, Processor, Simulation, Status, pack},
+    engine::{EngineError, PendingReads, Processor, Simulation, Status, pack},
     formats::FormatError,
     platform::{self, Clock, Instant},
     world::{Command, Edges, PackedWorld, Rule, Size, World, traces::TRACED_GENERATIONS},
 };
 
 /// How often a long journey tells its progress.
-const STRIDE: Duration = Duration::from_millis(100);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum SessionError {
@@ -36,7 +36,7 @@ pub enum SessionError {
     Forgotten,
 }
 
-type Outcome<T = ()> = Result<T, SessionError>;
+type SessionResult<T = ()> = Result<T, SessionError>;
 
 /// Any of its futures may be dropped. The [position](Self::position) moves only as one of them ends,
 /// and the simulation, which may have been left elsewhere, is brought back when it is next needed.
@@ -58,12 +58,12 @@ pub struct Session {
     /// Host memory for the history. Only what one undo needs may go beyond it.
     budget: usize,
     /// Generations to compute on the way to any position, so that it has its traces.
-    run_up: u64,
-    schedule: Schedule,
+    traced_generations: u64,
+    schedule: KeyframeSchedule,
     /// The last world that was read back, while anyone still holds it.
     captured: (Position, Weak<PackedWorld>),
     /// A keyframe on its way back, with the position and the generation at which it was asked for.
-    keyframe: Pending<(Position, u64), Option<PackedWorld>>,
+    keyframe: PendingReads<(Position, u64), Option<PackedWorld>>,
     generations_computed: u64,
     clock: Arc<dyn Clock>,
 }
@@ -81,7 +81,7 @@ impl Session {
         processor: &Processor,
         world: Arc<World>,
         clock: Arc<dyn Clock>,
-    ) -> Outcome<Self> {
+    ) -> SessionResult<Self> {
         processor.check_room(world.size())?;
         let packed = pack(world, Default::default()).await;
         let simulation = Simulation::of_packed(processor, packed.clone()).await?;
@@ -103,11 +103,11 @@ impl Session {
             tip: 0,
             redo: Vec::new(),
             keeps_all: true,
-            budget: platform::means().history_bytes,
-            run_up: 0,
-            schedule: Schedule::default(),
+            budget: platform::host_limits().history_bytes,
+            traced_generations: 0,
+            schedule: KeyframeSchedule::default(),
             captured: Default::default(),
-            keyframe: Pending::default(),
+            keyframe: PendingReads::default(),
             generations_computed: 0,
             clock,
         }
@@ -117,34 +117,34 @@ impl Session {
         self.position
     }
 
-    pub fn line(&self) -> Line {
-        self.history.line(self.position)
+    pub fn lineage(&self) -> Lineage {
+        self.history.lineage(self.position)
     }
 
     /// Whether the present world descends from that of a position, within one line.
-    pub fn came_through(&self, position: Position) -> bool {
+    pub fn descends_from(&self, position: Position) -> bool {
         let is_ancestor =
             || self.history.ancestor(self.position, self.history.depth(position)) == Some(position);
-        (self.line().start..=self.position).contains(&position)
+        (self.lineage().start..=self.position).contains(&position)
             && (!self.history.contains(position) || is_ancestor())
     }
 
     /// The generations and the edits since a position that it came through, unless that is forgotten.
     pub fn steps_since(&self, position: Position) -> Option<u64> {
-        (self.history.contains(position) && self.came_through(position))
+        (self.history.contains(position) && self.descends_from(position))
             .then(|| self.history.depth(self.position) - self.history.depth(position))
     }
 
-    /// The simulation as it is, which is on its way somewhere if the session [is away](Self::is_away).
-    pub fn shown(&self) -> &Simulation {
+    /// The simulation as it is, which is on its way somewhere if the session [is away](Self::is_out_of_sync).
+    pub fn engine(&self) -> &Simulation {
         &self.simulation
     }
 
-    pub fn is_away(&self) -> bool {
+    pub fn is_out_of_sync(&self) -> bool {
         self.reached != Some(self.position) || self.advance.is_some()
     }
 
-    /// That of the position, unless the session [is away](Self::is_away).
+    /// That of the position, unless the session [is away](Self::is_out_of_sync).
     pub fn generation(&self) -> u64 {
         let Status { target, .. } = self.simulation.status();
         target
@@ -152,47 +152,47 @@ impl Session {
 
     /// The simulation at the present position, for reading. Changing it would put it at odds with
     /// the history.
-    pub async fn simulation(&mut self) -> Outcome<&mut Simulation> {
-        self.under_way().await?.reach_target().await?;
+    pub async fn simulation(&mut self) -> SessionResult<&mut Simulation> {
+        self.sync().await?.reach_target().await?;
         Ok(&mut self.simulation)
     }
 
     /// Like [`simulation`](Self::simulation), but a GPU may still be on its way there. It is for
-    /// [asking](Simulation::ask_sample).
-    pub async fn under_way(&mut self) -> Outcome<&mut Simulation> {
-        self.travel(self.position, &|_| {}).await?;
+    /// [asking](Simulation::queue_sample).
+    pub async fn sync(&mut self) -> SessionResult<&mut Simulation> {
+        self.bring_to(self.position, &|_| {}).await?;
         Ok(&mut self.simulation)
     }
 
-    /// As [`Simulation::take_replies`].
-    pub fn take_replies(&mut self) -> Outcome {
-        Ok(self.simulation.take_replies()?)
+    /// As [`Simulation::process_completions`].
+    pub fn process_completions(&mut self) -> SessionResult {
+        Ok(self.simulation.process_completions()?)
     }
 
     /// Goes on with another engine, at the same position and with the same history.
-    pub async fn move_to(&mut self, processor: &Processor) -> Outcome {
+    pub async fn move_to(&mut self, processor: &Processor) -> SessionResult {
         processor.check_room(self.simulation.setup().size)?;
         let mut simulation = Simulation::of_packed(processor, self.capture().await?).await?;
-        simulation.keep_traces(self.run_up > 0).await?;
+        simulation.keep_traces(self.traced_generations > 0).await?;
         (self.simulation, self.reached, self.advance) = (simulation, Some(self.position), None);
         Ok(())
     }
 
     /// As [`Simulation::keep_traces`].
-    pub async fn keep_traces(&mut self, keeps: bool) -> Outcome {
+    pub async fn keep_traces(&mut self, keeps: bool) -> SessionResult {
         self.halt()?;
         self.simulation.keep_traces(keeps).await?;
-        self.run_up = if keeps { TRACED_GENERATIONS } else { 0 };
+        self.traced_generations = if keeps { TRACED_GENERATIONS } else { 0 };
         Ok(())
     }
 
-    pub async fn into_simulation(mut self) -> Outcome<Simulation> {
+    pub async fn into_simulation(mut self) -> SessionResult<Simulation> {
         self.simulation().await?;
         Ok(self.simulation)
     }
 
     /// The present world, which becomes a keyframe too.
-    pub async fn capture(&mut self) -> Outcome<Arc<PackedWorld>> {
+    pub async fn capture(&mut self) -> SessionResult<Arc<PackedWorld>> {
         if let Some(world) = self.captured.1.upgrade().filter(|_| self.captured.0 == self.position)
         {
             return Ok(world);
@@ -210,9 +210,9 @@ impl Session {
     }
 
     /// Carries out a command and remembers it, unless it falls wholly beside the board. Returns which.
-    /// [`tidy`](Self::tidy) should follow.
-    pub async fn apply(&mut self, command: &Command, gesture: Gesture) -> Outcome<bool> {
-        self.under_way().await?;
+    /// [`maintain`](Self::maintain) should follow.
+    pub async fn apply(&mut self, command: &Command, gesture: Gesture) -> SessionResult<bool> {
+        self.sync().await?;
         let position = match *command {
             Command::Advance(generations) => return self.play(generations, 0).await.map(|()| true),
             Command::Load(ref world) => {
@@ -241,8 +241,8 @@ impl Session {
 
     /// [Applies](Self::apply) an advance, as [`Simulation::aim`] describes it. If the board cannot grow,
     /// it fails, and the generations until then are kept.
-    pub async fn play(&mut self, generations: u64, unseen: u64) -> Outcome {
-        self.under_way().await?;
+    pub async fn play(&mut self, generations: u64, unseen: u64) -> SessionResult {
+        self.sync().await?;
         let (started, first) = (self.clock.now(), self.generation());
         self.begin_advance(generations, unseen, None)?;
         let begun = self.simulation.begin_all().await;
@@ -261,9 +261,14 @@ impl Session {
             (position, position, Some(position), None);
     }
 
-    fn begin_advance(&mut self, generations: u64, unseen: u64, end: Option<Position>) -> Outcome {
+    fn begin_advance(
+        &mut self,
+        generations: u64,
+        unseen: u64,
+        end: Option<Position>,
+    ) -> SessionResult {
         let first = self.generation();
-        self.simulation.aim(generations, unseen)?;
+        self.simulation.advance_target(generations, unseen)?;
         self.advance = Some(Advance { generations: first..first + generations, end });
         Ok(())
     }
@@ -274,9 +279,9 @@ impl Session {
     }
 
     /// Ends any advance at the generations that have begun, and works out where they lead.
-    fn halt(&mut self) -> Outcome {
+    fn halt(&mut self) -> SessionResult {
         if let Some(Advance { generations, end }) = &self.advance {
-            let generation = self.simulation.cut_short(generations.start)?;
+            let generation = self.simulation.lower_target(generations.start)?;
             if generation > generations.start {
                 self.reached = end.map(|end| end - (generations.end - generation));
                 self.generations_computed += generation - generations.start;
@@ -287,16 +292,16 @@ impl Session {
     }
 
     /// Takes a keyframe if one is due, and keeps the history within its budget.
-    pub async fn tidy(&mut self) -> Outcome {
-        self.tidy_on_way_to(self.position).await
+    pub async fn maintain(&mut self) -> SessionResult {
+        self.maintain_on_way_to(self.position).await
     }
 
-    async fn tidy_on_way_to(&mut self, target: Position) -> Outcome {
+    async fn maintain_on_way_to(&mut self, target: Position) -> SessionResult {
         self.schedule.collect(&mut self.history);
         let started = self.clock.now();
         let is_due = self.advance.is_none() && self.keyframe.is_empty() && self.schedule.is_due();
         if let Some(reached) = self.reached.filter(|_| is_due) {
-            self.keyframe.push((reached, self.generation()), self.simulation.ask_packed().await?);
+            self.keyframe.push((reached, self.generation()), self.simulation.queue_packed().await?);
             self.schedule.reset_work();
         }
         if let Some(((position, generation), Some(world))) = self.keyframe.take_arrived()? {
@@ -335,18 +340,20 @@ impl Session {
     }
 
     /// Works toward a position for about `time`, and says whether the simulation got there.
-    async fn stride(&mut self, target: Position, time: Duration) -> Outcome<bool> {
+    async fn work_toward(&mut self, target: Position, time: Duration) -> SessionResult<bool> {
         let started = self.clock.now();
         self.halt()?;
-        let way =
-            self.history.way(self.reached, target, self.run_up).ok_or(SessionError::Forgotten)?;
-        if let Some((position, keyframe)) = way.keyframe {
+        let restore_plan = self
+            .history
+            .restore_plan(self.reached, target, self.traced_generations)
+            .ok_or(SessionError::Forgotten)?;
+        if let Some((position, keyframe)) = restore_plan.keyframe {
             self.simulation.load_packed(keyframe.world().await?).await?;
             self.reached = Some(position);
             self.schedule.reset_work();
         }
         let loaded = self.clock.now();
-        for (position, command) in way.commands {
+        for (position, command) in restore_plan.commands {
             if let Command::Advance(generations) = command {
                 self.begin_advance(generations, 0, Some(position))?;
                 while !self.simulation.has_begun_all() {
@@ -369,37 +376,37 @@ impl Session {
     }
 
     /// Brings the simulation to a position, and tells `progress` the share of the way that is done.
-    async fn travel(&mut self, target: Position, progress: &dyn Fn(f32)) -> Outcome {
+    async fn bring_to(&mut self, target: Position, progress: &dyn Fn(f32)) -> SessionResult {
         let mut longest = 1;
         while self.reached != Some(target) || self.advance.is_some() {
-            if !self.stride(target, STRIDE).await? {
+            if !self.work_toward(target, PROGRESS_INTERVAL).await? {
                 let left = self.history.depth(target)
                     - self.history.depth(self.reached.unwrap_or_default());
                 longest = left.max(longest);
                 progress(1.0 - left as f32 / longest as f32);
-                self.tidy_on_way_to(target).await?;
+                self.maintain_on_way_to(target).await?;
             }
         }
         Ok(())
     }
 
     /// Moves the position toward another for about `time`, and says whether it got there.
-    pub async fn approach(&mut self, target: Position, time: Duration) -> Outcome<bool> {
-        self.tidy().await?;
-        let arrived = self.stride(target, time).await?;
+    pub async fn approach(&mut self, target: Position, time: Duration) -> SessionResult<bool> {
+        self.maintain().await?;
+        let arrived = self.work_toward(target, time).await?;
         self.position = self.reached.unwrap_or(self.position);
         Ok(arrived)
     }
 
     /// Returns to a remembered world.
-    pub async fn return_to(&mut self, target: Position, progress: &dyn Fn(f32)) -> Outcome {
-        self.travel(target, progress).await?;
-        self.aim_at(target);
+    pub async fn seek_to(&mut self, target: Position, progress: &dyn Fn(f32)) -> SessionResult {
+        self.bring_to(target, progress).await?;
+        self.set_position(target);
         Ok(())
     }
 
-    /// Like a [`return_to`](Self::return_to) whose work is left for later.
-    pub fn aim_at(&mut self, target: Position) {
+    /// Like a [`seek_to`](Self::seek_to) whose work is left for later.
+    pub fn set_position(&mut self, target: Position) {
         self.position = target;
         if self.history.ancestor(self.tip, self.history.depth(target)) != Some(target) {
             self.tip = target;
@@ -408,7 +415,7 @@ impl Session {
 
     /// When the simulation can no longer be trusted: moves to the CPU and rebuilds the world from the
     /// history, as far as `time` allows. Returns whether it got all the way.
-    pub async fn rescue(&mut self, time: Duration) -> Outcome<bool> {
+    pub async fn recover_on_cpu(&mut self, time: Duration) -> SessionResult<bool> {
         let blank = World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall);
         self.simulation = Simulation::new(&Processor::cpu(), blank.into()).await?;
         (self.reached, self.advance) = (None, None);
@@ -425,19 +432,19 @@ impl Session {
     }
 
     /// Restores the whole world as it was just before the last edit.
-    pub async fn undo(&mut self, progress: &dyn Fn(f32)) -> Outcome {
+    pub async fn undo(&mut self, progress: &dyn Fn(f32)) -> SessionResult {
         let left = self.position;
         if let Some(before) = self.history.before_last_edit(left) {
-            self.return_to(before, progress).await?;
+            self.seek_to(before, progress).await?;
             self.redo.push(left);
         }
         Ok(())
     }
 
     /// Restores the world that the last undo left.
-    pub async fn redo(&mut self, progress: &dyn Fn(f32)) -> Outcome {
+    pub async fn redo(&mut self, progress: &dyn Fn(f32)) -> SessionResult {
         if let Some(&position) = self.redo.last().filter(|_| self.can_redo()) {
-            self.return_to(position, progress).await?;
+            self.seek_to(position, progress).await?;
             self.redo.pop();
         }
         Ok(())
@@ -450,15 +457,15 @@ impl Session {
     }
 
     /// Goes back by some generations, but keeps what was drawn in the one that it ends in.
-    pub async fn rewind_by(&mut self, generations: u64, progress: &dyn Fn(f32)) -> Outcome {
-        self.return_to(self.history.generations_before(self.position, generations), progress).await
+    pub async fn rewind_by(&mut self, generations: u64, progress: &dyn Fn(f32)) -> SessionResult {
+        self.seek_to(self.history.generations_before(self.position, generations), progress).await
     }
 
     /// Goes to a step of the [`rewind_range`](Self::rewind_range).
-    pub async fn rewind_to(&mut self, depth: u64, progress: &dyn Fn(f32)) -> Outcome {
+    pub async fn rewind_to(&mut self, depth: u64, progress: &dyn Fn(f32)) -> SessionResult {
         let on_branch = |end| self.history.ancestor(end, depth);
         match on_branch(self.position).or_else(|| on_branch(self.tip)) {
-            Some(position) => self.return_to(position, progress).await,
+            Some(position) => self.seek_to(position, progress).await,
             None => Ok(()),
         }
     }

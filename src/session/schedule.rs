@@ -18,19 +18,19 @@ const WORK_PER_COST: u32 = 8;
 /// Until they are compressed, keyframes are beyond the budget.
 const MAX_UNCOMPRESSED: usize = 2;
 
-pub struct Schedule {
+pub struct KeyframeSchedule {
     work: Duration,
     pub interval: Duration,
     compressing: Vec<(Position, Task<Compressed>)>,
 }
 
-impl Default for Schedule {
+impl Default for KeyframeSchedule {
     fn default() -> Self {
         Self { work: Duration::ZERO, interval: INTERVALS[0], compressing: Vec::new() }
     }
 }
 
-impl Schedule {
+impl KeyframeSchedule {
     pub fn worked(&mut self, time: Duration) {
         self.work += time;
     }

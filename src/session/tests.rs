@@ -54,7 +54,11 @@ fn a_world_that_is_returned_to_has_its_own_traces_and_no_others() {
         let traces = |session: &mut Session| {
             let read = async {
                 let simulation = session.simulation().await.unwrap();
-                simulation.board(gpu(), draw_data::Detail::Traces).await?.read_traces(gpu()).await
+                simulation
+                    .board(gpu(), draw_data::DrawDetail::Traces)
+                    .await?
+                    .read_traces(gpu())
+                    .await
             };
             let mut words = block_on(read).unwrap();
             words.retain(|word| *word != bytemuck::Zeroable::zeroed());
@@ -95,7 +99,7 @@ fn a_line_begins_at_a_clear_a_fill_or_a_load_and_knows_whether_it_was_edited() {
         (load, 8, false),
     ] {
         session.does(&command, Gesture::Begins);
-        assert_eq!(session.line(), Line { start, is_edited });
+        assert_eq!(session.lineage(), Lineage { start, is_edited });
     }
 }
 
@@ -145,7 +149,8 @@ fn a_full_history_is_dense_near_the_present_and_the_last_edit_and_thin_between()
     assert!(!session.history.exceeds(session.budget) && session.can_undo());
     let mut skipped_most = 0;
     for position in edit..=now {
-        let (keyframe, _) = session.history.way(None, position, 0).unwrap().keyframe.unwrap();
+        let (keyframe, _) =
+            session.history.restore_plan(None, position, 0).unwrap().keyframe.unwrap();
         let distance = (position - edit).min(now - position);
         assert!(position - keyframe <= 2 + distance / 2, "{position} is replayed from {keyframe}");
         skipped_most = skipped_most.max(position - keyframe);
@@ -166,7 +171,7 @@ fn a_long_journey_tells_its_progress() {
 }
 
 /// Polls some work a number of times, and drops it. Returns whether it ended.
-fn for_moments<T>(moments: usize, work: impl Future<Output = Outcome<T>>) -> bool {
+fn for_moments<T>(moments: usize, work: impl Future<Output = SessionResult<T>>) -> bool {
     let mut work = std::pin::pin!(work);
     (0..moments).any(|_| {
         std::thread::yield_now();
@@ -187,7 +192,7 @@ proptest! {
         for (command, pick, choice) in steps {
             let (position, expected) = pick.get(&seen);
             if choice < 2 && session.history.contains(*position) {
-                block_on(session.return_to(*position, &|_| {}))?;
+                block_on(session.seek_to(*position, &|_| {}))?;
                 prop_assert_eq!(&session.world(), expected);
             }
             if choice % 2 == 1 {
@@ -203,7 +208,7 @@ proptest! {
         for (position, expected) in seen {
             prop_assert!(budget != usize::MAX || session.history.contains(position));
             if session.history.contains(position) {
-                block_on(session.return_to(position, &|_| {}))?;
+                block_on(session.seek_to(position, &|_| {}))?;
                 prop_assert_eq!(session.world(), expected);
             }
         }
@@ -218,7 +223,7 @@ proptest! {
         let mut session = block_on(Session::new(&if on_gpu { Processor::Gpu(gpu().clone()) } else { Processor::cpu() }, world.into(), FakeClock::still()))?;
         let mut expected = seen[0].clone();
         for (command, pick, moments, [travels, looks]) in steps {
-            if travels && for_moments(moments, session.return_to(pick.get(&seen).0, &|_| {})) {
+            if travels && for_moments(moments, session.seek_to(pick.get(&seen).0, &|_| {})) {
                 expected = pick.get(&seen).clone();
             }
             if for_moments(moments, session.apply(&command, Gesture::Begins)) {
@@ -230,7 +235,7 @@ proptest! {
             prop_assert_eq!(session.position(), expected.0);
             if looks {
                 prop_assert_eq!(block_on(session.capture())?.unpacked(), expected.1.clone());
-                block_on(session.tidy())?;
+                block_on(session.maintain())?;
             }
         }
         prop_assert_eq!(session.world(), expected.1);

@@ -18,7 +18,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fingerprint, StoreError,
+    Fingerprint, StorageError,
     slot::{Slot, SlotId, make_room},
 };
 use crate::{
@@ -45,7 +45,7 @@ struct Index {
 
 /// One of the two states that a slot holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
+pub enum SlotState {
     LastSeen,
     LastEdited,
 }
@@ -54,7 +54,7 @@ pub enum Moment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Autosave {
     pub slot: Slot,
-    pub moment: Moment,
+    pub state: SlotState,
     pub fingerprint: Fingerprint,
     pub head: spore::Head,
     /// When it was listed.
@@ -78,7 +78,7 @@ pub struct Autosaves {
 
 impl Autosaves {
     pub fn new(disk: Arc<dyn Disk>, folder: &Path) -> Self {
-        let room = platform::means().autosave_bytes;
+        let room = platform::host_limits().autosave_bytes;
         Self { disk, folder: folder.into(), room, open: None, heads: HashMap::new() }
     }
 
@@ -89,7 +89,7 @@ impl Autosaves {
 
     /// Newest first, without the damaged ones.
     pub fn list(&mut self) -> Vec<Autosave> {
-        let _turn = self.claim_to_read();
+        let _lock = self.lock_for_reading();
         let (files, known) = (self.files().unwrap_or_default(), std::mem::take(&mut self.heads));
         for (file, path) in &files {
             let read = || spore::head(&super::read(&*self.disk, path).ok()?).ok();
@@ -99,7 +99,7 @@ impl Autosaves {
             let is_seen = slot.seen == Some(fingerprint);
             Some(Autosave {
                 slot,
-                moment: if is_seen { Moment::LastSeen } else { Moment::LastEdited },
+                state: if is_seen { SlotState::LastSeen } else { SlotState::LastEdited },
                 fingerprint,
                 head: (*self.heads.get(&fingerprint)?)?,
                 age: self.disk.age(path_of(&files, fingerprint)?),
@@ -112,7 +112,7 @@ impl Autosaves {
     /// As it is stored now.
     #[cfg(target_family = "wasm")]
     pub fn slot(&self, id: SlotId) -> Option<Slot> {
-        let _turn = self.claim_to_read();
+        let _lock = self.lock_for_reading();
         self.slots(&self.files().ok()?).into_iter().find(|slot| slot.id == id)
     }
 
@@ -121,19 +121,19 @@ impl Autosaves {
         self.slots(&self.files().ok()?).first().copied()
     }
 
-    pub fn open(&self, id: SlotId, moment: Moment) -> Result<(World, Slot), StoreError> {
-        let turn = self.claim_to_read();
+    pub fn open(&self, id: SlotId, state: SlotState) -> Result<(World, Slot), StorageError> {
+        let lock = self.lock_for_reading();
         let files = self.files().unwrap_or_default();
         let find = |slot: Slot| {
-            let file = if moment == Moment::LastSeen { slot.seen } else { slot.edited };
+            let file = if state == SlotState::LastSeen { slot.seen } else { slot.edited };
             Some((slot, path_of(&files, file?)?))
         };
         let found = self.slots(&files).into_iter().find(|slot| slot.id == id).and_then(find);
         let gone = || FormatError::Damaged("newer worlds have taken that one's place".into());
-        let (slot, path) = found.ok_or_else(|| StoreError::opening(&self.folder)(gone()))?;
+        let (slot, path) = found.ok_or_else(|| StorageError::opening(&self.folder)(gone()))?;
         let bytes = super::read(&*self.disk, path)?;
-        drop(turn);
-        Ok((spore::read(&bytes).map_err(StoreError::opening(path))?, slot))
+        drop(lock);
+        Ok((spore::read(&bytes).map_err(StorageError::opening(path))?, slot))
     }
 
     /// Takes a slot as this window last knew it, and the `.spore`s to put in it. Returns it as it is then,
@@ -143,13 +143,13 @@ impl Autosaves {
         slot: Slot,
         seen: &[u8],
         edited: Option<&[u8]>,
-    ) -> Result<Slot, StoreError> {
-        self.try_save(slot, seen, edited).map_err(StoreError::writing(&self.folder.join(NEWEST)))
+    ) -> Result<Slot, StorageError> {
+        self.try_save(slot, seen, edited).map_err(StorageError::writing(&self.folder.join(NEWEST)))
     }
 
     /// Nothing is moved or removed until the new files and the index are whole on the disk.
     fn try_save(&mut self, mut slot: Slot, seen: &[u8], edited: Option<&[u8]>) -> io::Result<Slot> {
-        let _turn = self.disk.claim(&self.folder)?;
+        let _lock = self.disk.lock_folder(&self.folder)?;
         let mut files = self.files()?;
         let mut slots = self.slots(&files);
         let stored = slots.iter().find(|stored| stored.id == slot.id);
@@ -171,7 +171,7 @@ impl Autosaves {
             self.open = Some((slot.id, self.disk.hold(&self.lock_path(slot.id))));
         }
         // The world is safe by now, and a file that this leaves behind is only one world more.
-        _ = self.tidy(&slots, &files);
+        _ = self.remove_unused(&slots, &files);
         Ok(slot)
     }
 
@@ -195,7 +195,7 @@ impl Autosaves {
     }
 
     /// Removes the files that no slot needs, and gives the newest its name.
-    fn tidy(&self, slots: &[Slot], files: &Files) -> io::Result<()> {
+    fn remove_unused(&self, slots: &[Slot], files: &Files) -> io::Result<()> {
         let needed: Vec<_> = slots.iter().flat_map(|slot| slot.files()).collect();
         let mut needless = files.iter().filter(|(file, _)| !needed.contains(file));
         needless.try_for_each(|(_, path)| self.disk.remove(path))?;
@@ -210,8 +210,8 @@ impl Autosaves {
     }
 
     /// A folder that is not there is not made, and one that is read-only can still be read.
-    fn claim_to_read(&self) -> Option<Box<dyn Any>> {
-        self.disk.exists(&self.folder).then(|| self.disk.claim(&self.folder).ok())?
+    fn lock_for_reading(&self) -> Option<Box<dyn Any>> {
+        self.disk.exists(&self.folder).then(|| self.disk.lock_folder(&self.folder).ok())?
     }
 
     fn is_open_elsewhere(&self, id: SlotId) -> bool {

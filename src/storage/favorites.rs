@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    StoreError,
+    StorageError,
     list::{ListFile, Listed, numbered},
 };
 use crate::{
@@ -73,12 +73,12 @@ impl Favorites {
         Self(ListFile::new(disk, folder))
     }
 
-    pub fn all(&self) -> Result<Vec<Favorite>, StoreError> {
+    pub fn all(&self) -> Result<Vec<Favorite>, StorageError> {
         self.0.read()
     }
 
     /// Returns the name that it got. One that a preset or another favorite has gets a number.
-    pub fn add(&self, new: Favorite) -> Result<String, StoreError> {
+    pub fn add(&self, new: Favorite) -> Result<String, StorageError> {
         self.0.change(|favorites| {
             let holder = |name: &str| favorites.iter().find(|other| other.is_called(name));
             let suits = |name: &String| {
@@ -93,7 +93,7 @@ impl Favorites {
         })
     }
 
-    pub fn remove(&self, favorite: &Favorite) -> Result<(), StoreError> {
+    pub fn remove(&self, favorite: &Favorite) -> Result<(), StorageError> {
         self.0.change(|favorites| favorites.retain(|other| other != favorite))
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    StoreError,
+    StorageError,
     list::{ListFile, Listed, numbered},
 };
 use crate::{formats::NamedPattern, platform::Disk, world::Rule};
@@ -78,13 +78,13 @@ impl Library {
         Self(ListFile::new(disk, folder))
     }
 
-    pub fn patterns(&self) -> Result<Vec<NamedPattern>, StoreError> {
+    pub fn patterns(&self) -> Result<Vec<NamedPattern>, StorageError> {
         self.0.read()
     }
 
     /// Adds patterns, and returns how many were new. A name that its rule already has for other
     /// cells gets a number.
-    pub fn add(&self, new: Vec<NamedPattern>) -> Result<usize, StoreError> {
+    pub fn add(&self, new: Vec<NamedPattern>) -> Result<usize, StorageError> {
         self.0.change(|patterns| {
             let before = patterns.len();
             let key = |name: &str, rule: Rule| (name.to_owned(), rule.to_string());
@@ -104,7 +104,7 @@ impl Library {
         })
     }
 
-    pub fn remove(&self, pattern: &NamedPattern) -> Result<(), StoreError> {
+    pub fn remove(&self, pattern: &NamedPattern) -> Result<(), StorageError> {
         self.0.change(|patterns| patterns.retain(|other| other != pattern))
     }
 }

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::SerializeMap};
 
-use super::StoreError;
+use super::StorageError;
 use crate::{
     formats::FormatError,
     platform::{Disk, first_free},
@@ -40,21 +40,22 @@ impl<T: Listed> ListFile<T> {
         Self { disk, path: folder.join(T::FILE), items: PhantomData }
     }
 
-    pub fn read(&self) -> Result<Vec<T>, StoreError> {
+    pub fn read(&self) -> Result<Vec<T>, StorageError> {
         match super::read(&*self.disk, &self.path) {
-            Err(StoreError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+            Err(StorageError::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
                 Ok(Vec::new())
             }
-            bytes => parse(&bytes?).map_err(StoreError::opening(&self.path)),
+            bytes => parse(&bytes?).map_err(StorageError::opening(&self.path)),
         }
     }
 
     /// One from a newer release is not damaged.
-    pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StoreError> {
-        let is_damaged = || matches!(self.read(), Err(StoreError::Format { cause, .. }) if !matches!(cause, FormatError::Newer { .. }));
+    pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StorageError> {
+        let is_damaged = || matches!(self.read(), Err(StorageError::Format { cause, .. }) if !matches!(cause, FormatError::Newer { .. }));
         // Another window may be at it too.
-        let turn = is_damaged().then(|| self.disk.claim(self.path.parent().unwrap_or(&self.path)));
-        if turn.is_none() || !is_damaged() {
+        let lock =
+            is_damaged().then(|| self.disk.lock_folder(self.path.parent().unwrap_or(&self.path)));
+        if lock.is_none() || !is_damaged() {
             return Ok(None);
         }
         let name = |number| self.path.with_added_extension(format!("damaged-{number}"));
@@ -62,14 +63,14 @@ impl<T: Listed> ListFile<T> {
         self.disk
             .rename(&self.path, &aside)
             .map(|()| Some(aside))
-            .map_err(StoreError::writing(&self.path))
+            .map_err(StorageError::writing(&self.path))
     }
 
     /// Reads the file again first, so that another window's additions stay, and a file that cannot
     /// be read is never replaced.
-    pub fn change<R>(&self, change: impl FnOnce(&mut Vec<T>) -> R) -> Result<R, StoreError> {
+    pub fn change<R>(&self, change: impl FnOnce(&mut Vec<T>) -> R) -> Result<R, StorageError> {
         let folder = self.path.parent().unwrap_or(&self.path);
-        let _turn = self.disk.claim(folder).map_err(StoreError::writing(&self.path))?;
+        let _lock = self.disk.lock_folder(folder).map_err(StorageError::writing(&self.path))?;
         let mut items = self.read()?;
         let outcome = change(&mut items);
         let stored: Vec<_> = items.into_iter().map(T::store).collect();
@@ -81,7 +82,7 @@ impl<T: Listed> ListFile<T> {
             fields.end()?;
             writeln!(out)
         };
-        self.disk.replace(&self.path, &mut fill).map_err(StoreError::writing(&self.path))?;
+        self.disk.replace(&self.path, &mut fill).map_err(StorageError::writing(&self.path))?;
         Ok(outcome)
     }
 }

@@ -14,7 +14,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use autosave::{Autosave, Autosaves, Moment};
+pub use autosave::{Autosave, Autosaves, SlotState};
 pub use favorites::{Favorite, Favorites};
 pub use library::{Library, classics, specimens};
 pub use settings::{Recent, Settings, SettingsFile};
@@ -22,12 +22,12 @@ pub use slot::{Slot, SlotId};
 
 use crate::{
     formats::{self, Document, FormatError, Output, Overrides, link},
-    platform::{Disk, Stop, first_free},
+    platform::{CancelToken, Disk, first_free},
     world::World,
 };
 
 #[derive(Debug, thiserror::Error)]
-pub enum StoreError {
+pub enum StorageError {
     #[error("cannot read {}: {cause}", shown(.path))]
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot open {}: {cause}", shown(.path))]
@@ -41,7 +41,7 @@ pub fn shown(path: &Path) -> String {
     formats::escaped(&path.to_string_lossy())
 }
 
-impl StoreError {
+impl StorageError {
     pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Write { path: path.into(), cause }
     }
@@ -70,24 +70,24 @@ impl Fingerprint {
 }
 
 /// Reads a file of any kind. The path `-` is standard input, and a link stands for itself.
-pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StoreError> {
+pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StorageError> {
     match path.to_str().filter(|text| formats::is_inline(text) && !disk.exists(path)) {
-        Some(text) => formats::read(text.as_bytes(), overrides).map_err(StoreError::opening(
+        Some(text) => formats::read(text.as_bytes(), overrides).map_err(StorageError::opening(
             link::fragment(text).map_or(path, |_| Path::new("the link")),
         )),
-        None => formats::read(&read(disk, path)?, overrides).map_err(StoreError::opening(path)),
+        None => formats::read(&read(disk, path)?, overrides).map_err(StorageError::opening(path)),
     }
 }
 
-pub fn read(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>, StoreError> {
+pub fn read(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>, StorageError> {
     disk.read(path, formats::MAX_BYTES).map_err(|cause| match cause.kind() {
-        io::ErrorKind::FileTooLarge => StoreError::opening(path)(FormatError::TooManyBytes),
-        _ => StoreError::Read { path: path.into(), cause },
+        io::ErrorKind::FileTooLarge => StorageError::opening(path)(FormatError::TooManyBytes),
+        _ => StorageError::Read { path: path.into(), cause },
     })
 }
 
-pub fn write(disk: &dyn Disk, path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
-    disk.replace(path, &mut |out| out.write_all(bytes)).map_err(StoreError::writing(path))
+pub fn write(disk: &dyn Disk, path: &Path, bytes: &[u8]) -> Result<(), StorageError> {
+    disk.replace(path, &mut |out| out.write_all(bytes)).map_err(StorageError::writing(path))
 }
 
 /// If it is cancelled, the file stays as it was.
@@ -96,17 +96,17 @@ pub fn save(
     world: &World,
     output: Output,
     path: &Path,
-    cancel: &Stop,
-) -> Result<(), StoreError> {
+    cancel: &CancelToken,
+) -> Result<(), StorageError> {
     let mut fill = |out: &mut dyn Write| output.write(world, &mut Cancellable(out, cancel));
-    disk.replace(path, &mut fill).map_err(StoreError::writing(path))
+    disk.replace(path, &mut fill).map_err(StorageError::writing(path))
 }
 
-struct Cancellable<'a>(&'a mut dyn Write, &'a Stop);
+struct Cancellable<'a>(&'a mut dyn Write, &'a CancelToken);
 
 impl Write for Cancellable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1.is_raised() {
+        if self.1.is_requested() {
             Err(io::Error::other("it was cancelled"))
         } else {
             self.0.write(bytes)
@@ -124,13 +124,13 @@ pub fn write_keeping_old(
     disk: &dyn Disk,
     path: &Path,
     bytes: &[u8],
-) -> Result<Option<PathBuf>, StoreError> {
-    let real = disk.resolve(path).map_err(StoreError::writing(path))?;
+) -> Result<Option<PathBuf>, StorageError> {
+    let real = disk.resolve(path).map_err(StorageError::writing(path))?;
     if !disk.read_end(&real, 0).is_ok_and(|(length, _)| length > 0) {
         return write(disk, path, bytes).map(|()| None);
     }
     let numbered = |number: u32| real.with_added_extension(number.to_string());
     let aside = first_free(|path| disk.exists(path), numbered);
-    disk.rename(&real, &aside).map_err(StoreError::writing(path))?;
+    disk.rename(&real, &aside).map_err(StorageError::writing(path))?;
     write(disk, path, bytes).inspect_err(|_| _ = disk.rename(&aside, &real)).map(|()| Some(aside))
 }

@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    StoreError,
+    StorageError,
     list::{ListFile, Listed},
 };
 use crate::platform::Disk;
@@ -70,22 +70,22 @@ impl SettingsFile {
         Self(ListFile::new(disk, folder))
     }
 
-    pub fn read(&self) -> Result<Settings, StoreError> {
+    pub fn read(&self) -> Result<Settings, StorageError> {
         self.0.read().map(by_name)
     }
 
     /// A damaged file is renamed, to make way for a new one. Returns its new name, and nothing if it is sound.
-    pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StoreError> {
+    pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StorageError> {
         self.0.set_aside_if_damaged()
     }
 
     /// The others stay as they are, because another window may have changed them.
-    pub fn set(&self, changes: Settings) -> Result<(), StoreError> {
+    pub fn set(&self, changes: Settings) -> Result<(), StorageError> {
         self.change(|settings| settings.extend(changes))
     }
 
     /// In front of those that are stored, for the same reason.
-    pub fn add_recent(&self, path: PathBuf) -> Result<(), StoreError> {
+    pub fn add_recent(&self, path: PathBuf) -> Result<(), StorageError> {
         self.change(|settings| {
             let mut recent = Recent::of(settings);
             recent.add(path);
@@ -93,7 +93,7 @@ impl SettingsFile {
         })
     }
 
-    fn change(&self, change: impl FnOnce(&mut Settings)) -> Result<(), StoreError> {
+    fn change(&self, change: impl FnOnce(&mut Settings)) -> Result<(), StorageError> {
         self.0.change(|list| {
             let mut settings = by_name(std::mem::take(list));
             change(&mut settings);

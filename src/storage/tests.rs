@@ -7,7 +7,7 @@ use crate::{
     formats::spore,
     platform::fake::{Faults, FaultyDisk},
     testing::soup,
-    world::random::{Dice, Stream},
+    world::random::{Rng, Stream},
 };
 
 struct Folder(tempfile::TempDir, Arc<FaultyDisk>);
@@ -58,7 +58,7 @@ fn a_world_keeps_one_slot_through_any_number_of_windows() {
     let folder = Folder::new();
     let first = folder.window().draws(new(), 0);
     for generation in 1..5 {
-        let (_, slot) = folder.window().open(first.id, Moment::LastSeen).unwrap();
+        let (_, slot) = folder.window().open(first.id, SlotState::LastSeen).unwrap();
         assert_eq!(folder.window().watches(slot, generation).id, first.id);
     }
     assert_eq!(folder.worlds(), [4, 0]);
@@ -111,7 +111,7 @@ fn a_browser_has_room_for_fifty_dense_worlds_of_500x500_in_both_their_states() {
     let mut world = soup("500x500", "B3/S23/R300", 100, 9);
     let timers = world.board_mut().1.iter_mut().zip(0..);
     timers.for_each(|(timer, i)| {
-        *timer = (Dice { seed: 1, generation: 0 }.draw(Stream::Explore, i) % 301) as u16
+        *timer = (Rng { seed: 1, generation: 0 }.draw(Stream::Explore, i) % 301) as u16
     });
     for number in 0..50 {
         let [seen, edited] = [1, 0].map(|later| {
@@ -153,7 +153,7 @@ fn files_without_an_index_count_as_edited_and_a_damaged_one_is_passed_over() {
     fs::write(folder.0.path().join("autosave-04.spore"), "not ours").unwrap();
     (100..170).for_each(|generation| _ = folder.window().watches(new(), generation));
     let oldest = folder.window().list().pop().unwrap();
-    let (world, _) = folder.window().open(oldest.slot.id, Moment::LastEdited).unwrap();
+    let (world, _) = folder.window().open(oldest.slot.id, SlotState::LastEdited).unwrap();
     assert_eq!((Ok(world), folder.worlds().len()), (spore::read(save), 65));
     assert!(folder.0.path().join("autosave-04.spore").exists());
 }
@@ -166,8 +166,8 @@ fn autosaves_with_an_index_of_version_1_keep_their_order_and_which_were_edited()
         fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
     }
     let kept = || {
-        let describe = |Autosave { slot, moment, .. }| {
-            let (world, _) = folder.window().open(slot.id, moment).unwrap();
+        let describe = |Autosave { slot, state, .. }| {
+            let (world, _) = folder.window().open(slot.id, state).unwrap();
             (world.generation, world.population()[0], slot.edited.is_some())
         };
         folder.window().list().into_iter().map(describe).collect::<Vec<_>>()

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use super::{block_on, sabotaged};
+use super::{block_on, gpu_with_faults};
 use crate::{
     engine::Gpu,
     platform::{Clock, fake::FakeClock},
@@ -38,11 +38,11 @@ impl LateDevice {
     pub const TICK: Duration = Duration::from_millis(5);
 
     pub fn new() -> Self {
-        let mut gpu = sabotaged(&format!("latency:{}", Self::LATENCY.as_millis()));
+        let mut gpu = gpu_with_faults(&format!("latency:{}", Self::LATENCY.as_millis()));
         let clock = FakeClock::still();
         gpu.clock = clock.clone();
         let mut prompt = gpu.clone();
-        prompt.adapter.sabotage = Default::default();
+        prompt.adapter.faults = Default::default();
         Self { gpu, prompt, clock }
     }
 

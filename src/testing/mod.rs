@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
 use crate::{
-    engine::{Gpu, Processor, gpu::fault_injection::Sabotage},
+    engine::{Gpu, Processor, gpu::fault_injection::InjectedFaults},
     platform::fake::FakeClock,
     session::{Gesture, Session},
     world::*,
@@ -37,9 +37,9 @@ pub fn gpu() -> &'static Gpu {
 }
 
 /// A device of its own, with these faults.
-pub fn sabotaged(faults: &str) -> Gpu {
+pub fn gpu_with_faults(faults: &str) -> Gpu {
     let mut gpu = block_on(Gpu::on(&gpu().adapter)).unwrap();
-    gpu.adapter.sabotage = Sabotage::parse(faults).unwrap();
+    gpu.adapter.faults = InjectedFaults::parse(faults).unwrap();
     gpu
 }
 
@@ -55,7 +55,7 @@ pub fn session_of(world: World) -> Session {
 impl Session {
     pub fn does(&mut self, command: &Command, gesture: Gesture) -> bool {
         let did = block_on(self.apply(command, gesture)).unwrap();
-        block_on(self.tidy()).unwrap();
+        block_on(self.maintain()).unwrap();
         did
     }
 

@@ -4,7 +4,7 @@ use egui::CursorIcon;
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    app::Pane,
+    app::WindowHandle,
     engine::gpu::{Adapter, Display},
 };
 
@@ -13,7 +13,8 @@ extern "C" {
     /// The width and the height in CSS pixels, and the pixel ratio.
     fn measure() -> Vec<f32>;
     /// Whether the browser has this media query.
-    pub fn has(query: &str) -> bool;
+    #[wasm_bindgen(js_name = matchesMedia)]
+    pub fn matches_media(query: &str) -> bool;
     pub fn mount(canvas: &web_sys::HtmlCanvasElement);
     /// For a screen reader.
     #[wasm_bindgen(js_name = nameEngine)]
@@ -21,7 +22,8 @@ extern "C" {
     /// The messages on screen, for a screen reader.
     pub fn announce(text: &str);
     /// In place of the program.
-    pub fn say(text: &str);
+    #[wasm_bindgen(js_name = showMessage)]
+    pub fn show_message(text: &str);
     pub fn crash(message: &str);
     #[wasm_bindgen(js_name = requestFrame)]
     pub fn request_frame(milliseconds: f64);
@@ -41,15 +43,15 @@ extern "C" {
     #[wasm_bindgen(js_name = setAddress)]
     pub fn set_address(address: &str);
     /// It lasts as long as the tab does, through reloads.
-    #[wasm_bindgen(js_name = readNote)]
-    pub fn read_note() -> Option<String>;
-    #[wasm_bindgen(js_name = writeNote)]
-    pub fn write_note(text: &str);
+    #[wasm_bindgen(js_name = readTabState)]
+    pub fn read_tab_state() -> Option<String>;
+    #[wasm_bindgen(js_name = writeTabState)]
+    pub fn write_tab_state(text: &str);
 }
 
-pub struct Screen;
+pub struct BrowserWindow;
 
-impl Screen {
+impl BrowserWindow {
     /// The size in points, and the pixels to a point.
     pub fn measure() -> (egui::Vec2, f32) {
         let measures = measure();
@@ -57,7 +59,7 @@ impl Screen {
     }
 }
 
-impl Pane for Screen {
+impl WindowHandle for BrowserWindow {
     fn size(&self) -> [u32; 2] {
         let (size, ratio) = Self::measure();
         [size.x, size.y].map(|side| (side * ratio).round() as u32)
@@ -72,7 +74,7 @@ impl Pane for Screen {
     }
 }
 
-pub fn point_with(cursor: CursorIcon) {
+pub fn show_cursor(cursor: CursorIcon) {
     set_cursor(match cursor {
         CursorIcon::Crosshair => "crosshair",
         CursorIcon::Grab => "grab",

@@ -50,13 +50,13 @@ pub enum Phase {
 
 /// What has come since the last frame.
 #[derive(Default)]
-pub struct Inbox {
+pub struct PendingInput {
     pub events: Vec<Event>,
     pub is_unfocused: bool,
     modifiers: Modifiers,
 }
 
-impl Inbox {
+impl PendingInput {
     /// Returns the event that it makes, if any.
     pub fn take_in(&mut self, input: Input) -> Option<&Event> {
         let event = self.translate(input)?;

@@ -7,17 +7,17 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::{
-    dom::{self, Screen},
-    input::Inbox,
+    dom::{self, BrowserWindow},
+    input::PendingInput,
     script::NO_WEBGPU,
-    startup_world::{self, Arrival, Visit},
+    startup_world::{self, Startup, StartupWorld},
     stash::Stash,
 };
 use crate::{
-    app::{Action, AppError, Launch, Pane, Shell, Surface, WORLD, is_small},
+    app::{Action, AppError, AppRunner, Launch, Surface, WORLD, WindowHandle, is_small},
     controller::Request,
-    engine::Choice,
-    platform::{Instant, grant_last_slice, js, run_apart},
+    engine::EngineChoice,
+    platform::{Instant, grant_last_slice, js, spawn_future},
     storage::SlotId,
     world::Preset,
 };
@@ -33,10 +33,10 @@ thread_local! {
 }
 
 struct Page {
-    shell: Shell,
-    visit: Visit,
+    runner: AppRunner,
+    startup_world: StartupWorld,
     stash: Stash,
-    inbox: Inbox,
+    pending_input: PendingInput,
     losses: u32,
 }
 
@@ -53,7 +53,7 @@ fn with_page<T>(work: impl FnOnce(&mut Page) -> T) -> Option<T> {
         let mut page = page.try_borrow_mut().ok()?;
         let page = page.as_mut()?;
         let outcome = work(page);
-        if let Some(time) = page.shell.next_frame {
+        if let Some(time) = page.runner.next_frame {
             dom::request_frame((time - Instant::now()).as_secs_f64() * 1000.0);
         }
         Some(outcome)
@@ -61,41 +61,45 @@ fn with_page<T>(work: impl FnOnce(&mut Page) -> T) -> Option<T> {
 }
 
 #[wasm_bindgen(start)]
-fn tell_of_panics() {
+fn report_panics() {
     std::panic::set_hook(Box::new(|panic| dom::crash(&panic.to_string())));
 }
 
 #[wasm_bindgen]
 pub async fn start() {
-    open(Visit::new(), None).await;
+    open(StartupWorld::new(), None).await;
 }
 
-async fn open(mut visit: Visit, loss: Option<Loss>) {
-    let pane: Rc<dyn Pane> = Rc::new(Screen);
-    let (surface, hardware, excuse) = match Surface::best(&pane, Choice::Cpu, None).await {
+async fn open(mut startup_world: StartupWorld, loss: Option<Loss>) {
+    let handle: Rc<dyn WindowHandle> = Rc::new(BrowserWindow);
+    let (surface, hardware, fallback_note) = match Surface::best(&handle, EngineChoice::Cpu, None)
+        .await
+    {
         Ok(best) => best,
-        Err(AppError::NoAdapter) => return dom::say(NO_GRAPHICS),
-        Err(error) => return dom::say(&format!("Sporelife cannot draw here: {error}")),
+        Err(AppError::NoAdapter) => return dom::show_message(NO_GRAPHICS),
+        Err(error) => return dom::show_message(&format!("Sporelife cannot draw here: {error}")),
     };
     dom::mount(&surface.gpu.adapter.canvas.element);
-    let wish = match if loss.is_some() { Ok(Choice::Cpu) } else { startup_world::engine() } {
-        Ok(Choice::Gpu) if !surface.gpu.adapter.may_compute() => Err(NO_WEBGPU),
-        wish => wish,
+    let engine = match if loss.is_some() { Ok(EngineChoice::Cpu) } else { startup_world::engine() }
+    {
+        Ok(EngineChoice::Gpu) if !surface.gpu.adapter.may_compute() => Err(NO_WEBGPU),
+        engine => engine,
     };
     let context = egui::Context::default();
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_request_repaint_callback(|it| dom::request_frame(it.delay.as_secs_f64() * 1000.0));
 
-    let Arrival { launch, resumed_at, unopened } =
-        visit.arrive(loss.as_ref().and_then(|it| it.rescued)).await;
-    let (size, _) = Screen::measure();
+    let Startup { launch, resumed_at, unopened } =
+        startup_world.choose(loss.as_ref().and_then(|it| it.rescued)).await;
+    let (size, _) = BrowserWindow::measure();
     let is_small = is_small(size, launch.is_touch);
-    let launch = Launch { engine: wish.unwrap_or_default(), ..launch };
-    let wake = || _ = with_page(Page::take_news);
-    let mut shell = Shell::new(&context, (surface, hardware, excuse), launch, is_small, wake);
+    let launch = Launch { engine: engine.unwrap_or_default(), ..launch };
+    let wake = || _ = with_page(Page::take_updates);
+    let mut runner =
+        AppRunner::new(&context, (surface, hardware, fallback_note), launch, is_small, wake);
 
-    let toasts = &mut shell.app.toasts;
-    wish.err().into_iter().for_each(|problem| toasts.error(problem));
+    let toasts = &mut runner.app.toasts;
+    engine.err().into_iter().for_each(|problem| toasts.error(problem));
     match (&loss, unopened, resumed_at) {
         (Some(Loss { reason, .. }), ..) => {
             toasts.error(format!("{reason}. The world goes on, on the CPU engine."))
@@ -108,58 +112,64 @@ async fn open(mut visit: Visit, loss: Option<Loss>) {
         (None, None, None) => {}
     }
     let losses = loss.map_or(0, |loss| loss.count);
-    PAGE.set(Some(Page { shell, visit, stash: Stash::default(), inbox: Inbox::default(), losses }));
+    PAGE.set(Some(Page {
+        runner,
+        startup_world,
+        stash: Stash::default(),
+        pending_input: PendingInput::default(),
+        losses,
+    }));
     dom::request_frame(0.0);
 }
 
 impl Page {
-    fn take_news(&mut self) {
-        self.visit.follow(&self.shell.app.link);
-        self.stash.empty_if_saved(&self.shell.app.link);
-        self.shell.show_news();
+    fn take_updates(&mut self) {
+        self.startup_world.follow(&self.runner.app.controller);
+        self.stash.empty_if_saved(&self.runner.app.controller);
+        self.runner.show_updates();
     }
 
     /// During the user's event the interface takes its input and nothing is drawn.
     fn frame(&mut self, is_in_event: bool) {
-        let (size, ratio) = Screen::measure();
+        let (size, ratio) = BrowserWindow::measure();
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
-            events: std::mem::take(&mut self.inbox.events),
-            focused: !self.inbox.is_unfocused,
+            events: std::mem::take(&mut self.pending_input.events),
+            focused: !self.pending_input.is_unfocused,
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(ratio);
         let is_lost =
-            self.shell.surface.gpu.check().map_err(|fault| AppError::Lost(fault.to_string()));
+            self.runner.surface.gpu.check().map_err(|fault| AppError::Lost(fault.to_string()));
         if let Err(error) = is_lost {
-            self.shell.app.wishes.end.get_or_insert(Err(error));
+            self.runner.app.window_commands.end.get_or_insert(Err(error));
             return;
         }
-        let output = self.shell.frame(input, is_in_event);
+        let output = self.runner.frame(input, is_in_event);
 
-        if let Some(report) = &self.shell.app.heard.report {
+        if let Some(report) = &self.runner.app.latest.report {
             dom::name_engine(report.engine.title());
         }
-        dom::point_with(output.cursor_icon);
-        dom::announce(&self.shell.app.toasts.texts().join("\n"));
+        dom::show_cursor(output.cursor_icon);
+        dom::announce(&self.runner.app.toasts.texts().join("\n"));
         if let Some(ime) = &output.ime {
             dom::reveal_field(ime.rect.top(), ime.rect.bottom());
         }
         dom::set_typing(output.ime.is_some());
-        self.shell.new_title().into_iter().for_each(dom::set_title);
+        self.runner.new_title().into_iter().for_each(dom::set_title);
         for command in output.commands {
             if let OutputCommand::CopyText(text) = command {
                 js::write_clipboard(&text, is_in_event);
             }
         }
-        if std::mem::take(&mut self.shell.app.wishes.toggle_full_screen) {
+        if std::mem::take(&mut self.runner.app.window_commands.toggle_full_screen) {
             dom::toggle_full_screen();
         }
-        if std::mem::take(&mut self.shell.app.wishes.paste) {
+        if std::mem::take(&mut self.runner.app.window_commands.paste) {
             let reading = JsFuture::from(js::read_clipboard());
-            run_apart(|| async {
+            spawn_future(|| async {
                 let text = reading.await.ok().and_then(|text| text.as_string());
-                with_page(|page| page.inbox.events.extend(text.map(Event::Paste)));
+                with_page(|page| page.pending_input.events.extend(text.map(Event::Paste)));
                 dom::request_frame(0.0);
             });
         }
@@ -167,25 +177,25 @@ impl Page {
 
     /// The conductor rebuilds the world without the device, and keeps it.
     async fn end(mut self) {
-        let Some(Err(error)) = self.shell.app.wishes.end.take() else {
-            return dom::say("Sporelife has stopped. Reload the page to start it again.");
+        let Some(Err(error)) = self.runner.app.window_commands.end.take() else {
+            return dom::show_message("Sporelife has stopped. Reload the page to start it again.");
         };
-        self.shell.app.link.close().await;
-        let Self { shell, mut visit, losses, .. } = self;
-        visit.follow(&shell.app.link);
+        self.runner.app.controller.close().await;
+        let Self { runner, mut startup_world, losses, .. } = self;
+        startup_world.follow(&runner.app.controller);
         let rescued = {
-            let mut backlog = shell.app.link.backlog();
-            backlog.newest.map(|line| backlog.slot(line).id)
+            let mut autosave_queue = runner.app.controller.autosave_queue();
+            autosave_queue.newest.map(|lineage| autosave_queue.slot(lineage).id)
         };
         // wgpu panics as it clears up after a lost WebGL context.
-        std::mem::forget(shell.surface);
+        std::mem::forget(runner.surface);
         let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
         if losses == MOST_LOSSES {
-            return dom::say(&format!(
+            return dom::show_message(&format!(
                 "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
             ));
         }
-        open(visit, Some(Loss { reason, rescued, count: losses + 1 })).await;
+        open(startup_world, Some(Loss { reason, rescued, count: losses + 1 })).await;
     }
 }
 
@@ -196,13 +206,13 @@ pub fn frame() {
     // A browser with no GPU goes on to draw the frame on this thread.
     wasm_bindgen_futures::spawn_local(async move {
         _ = shown.await;
-        with_page(|page| page.shell.frame_cost = started.elapsed());
+        with_page(|page| page.runner.frame_cost = started.elapsed());
     });
-    let ended =
-        PAGE.with_borrow_mut(|page| page.take_if(|page| page.shell.app.wishes.end.is_some()));
+    let ended = PAGE
+        .with_borrow_mut(|page| page.take_if(|page| page.runner.app.window_commands.end.is_some()));
     if let Some(page) = ended {
-        dom::say("Starting again…");
-        run_apart(|| page.end());
+        dom::show_message("Starting again…");
+        spawn_future(|| page.end());
     }
 }
 
@@ -215,7 +225,7 @@ pub fn act_on_input() {
         // A click is shared out over several frames, and what it sets off may need one more.
         for _ in 0..MOST_FRAMES_IN_EVENT {
             page.frame(true);
-            if page.shell.input.is_empty() {
+            if page.runner.input.is_empty() {
                 break;
             }
         }
@@ -225,34 +235,35 @@ pub fn act_on_input() {
 }
 
 /// Takes an [`Input`](super::input::Input) as JSON. Returns whether the browser should leave it to the page.
-#[wasm_bindgen]
-pub fn hear(json: &str) -> bool {
-    let take_in = |Page { shell, inbox, .. }: &mut Page| {
-        let event = inbox.take_in(serde_json::from_str(json).ok()?)?;
-        shell.repaint_at(Instant::now());
+#[wasm_bindgen(js_name = handleInput)]
+pub fn handle_input(json: &str) -> bool {
+    let take_in = |Page { runner, pending_input, .. }: &mut Page| {
+        let event = pending_input.take_in(serde_json::from_str(json).ok()?)?;
+        runner.repaint_at(Instant::now());
         let &Event::Key { key, modifiers, .. } = event else { return Some(true) };
         let is_function_key = (Key::F1..=Key::F12).contains(&key);
         let is_plain = !(modifiers.command || modifiers.ctrl || modifiers.alt || is_function_key);
-        let mut shortcuts = shell.app.fixtures.bindings.iter().flat_map(|binding| &binding.keys);
+        let mut shortcuts =
+            runner.app.environment.bindings.iter().flat_map(|binding| &binding.keys);
         let is_bound =
             shortcuts.any(|it| it.logical_key == key && modifiers.matches_exact(it.modifiers));
-        let edits_text = shell.app.fixtures.context.text_edit_focused()
+        let edits_text = runner.app.environment.context.text_edit_focused()
             && matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::Backspace);
         // On a Mac these can need the Option key.
         let is_bracket = matches!(key, Key::OpenBracket | Key::CloseBracket) && !modifiers.command;
         let is_ours = is_plain || is_bound || edits_text || is_bracket;
-        inbox.events.pop_if(|_| !is_ours);
+        pending_input.events.pop_if(|_| !is_ours);
         Some(is_ours)
     };
     with_page(take_in).flatten().unwrap_or_default()
 }
 
 fn perform(action: Action) {
-    with_page(|Page { shell: Shell { app, .. }, .. }| match app.heard.report.clone() {
+    with_page(|Page { runner: AppRunner { app, .. }, .. }| match app.latest.report.clone() {
         Some(report) => app.perform(action, &report),
         None => match action {
-            Action::Request(request) => app.link.send(request),
-            Action::Complain(text) => app.toasts.error(text),
+            Action::Request(request) => app.controller.send(request),
+            Action::ShowError(text) => app.toasts.error(text),
             _ => {}
         },
     });
@@ -270,16 +281,16 @@ pub fn follow_link(address: &str) {
     startup_world::link_in(address).into_iter().for_each(open_file);
 }
 
-#[wasm_bindgen]
-pub fn complain(text: String) {
-    perform(Action::Complain(text));
+#[wasm_bindgen(js_name = showError)]
+pub fn show_error(text: String) {
+    perform(Action::ShowError(text));
 }
 
 /// Has the last input take effect, and its world read, as soon as the caller returns to the browser.
 #[wasm_bindgen(js_name = prepareToClose)]
 pub fn prepare_to_close() {
     act_on_input();
-    with_page(|page| page.shell.app.link.send(Request::Autosave));
+    with_page(|page| page.runner.app.controller.send(Request::Autosave));
     grant_last_slice();
 }
 
@@ -287,10 +298,10 @@ pub fn prepare_to_close() {
 /// closing would lose nothing.
 #[wasm_bindgen(js_name = keepWorld)]
 pub fn keep_world() -> bool {
-    let keep = |Page { shell: Shell { app, .. }, visit, stash, .. }: &mut Page| {
-        app.link.send(Request::Autosave);
-        visit.follow(&app.link);
-        stash.fill(&app.link) && !app.dialogs.export.is_running()
+    let keep = |Page { runner: AppRunner { app, .. }, startup_world, stash, .. }: &mut Page| {
+        app.controller.send(Request::Autosave);
+        startup_world.follow(&app.controller);
+        stash.fill(&app.controller) && !app.dialogs.export.is_running()
     };
     with_page(keep).unwrap_or(true)
 }

@@ -8,32 +8,32 @@ use serde::{Deserialize, Serialize};
 use super::{dom, stash};
 use crate::{
     app::Launch,
-    controller::{Link, Opening, Provenance, Report, WorldId},
-    engine::Choice,
+    controller::{ControllerHandle, LoadedFile, OpenedFrom, StatusReport, WorldId},
+    engine::EngineChoice,
     formats::{
         Overrides,
-        link::{self, Invitation, split_off_engine},
+        link::{self, ShareFormat, split_off_engine},
         page,
     },
     platform::{self, Platform},
-    storage::{Autosaves, Moment, SlotId, StoreError},
-    world::Choices,
+    storage::{Autosaves, SlotId, SlotState, StorageError},
+    world::WorldOptions,
 };
 
-const NOTE_VERSION: u64 = 2;
+const TAB_STATE_VERSION: u64 = 2;
 /// What a saved page's contents are read as.
 const OWN_FILE: &str = "this page";
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-struct Note {
+struct TabState {
     version: u64,
     address: String,
     /// That of this tab's world.
     slot: Option<SlotId>,
 }
 
-pub struct Visit {
-    note: Note,
+pub struct StartupWorld {
+    tab_state: TabState,
     seed: u32,
     began_as_soup: bool,
     /// The world that the address was last set for, and whether it had been edited.
@@ -43,20 +43,23 @@ pub struct Visit {
 }
 
 /// How a visit starts, and what to say about it.
-pub struct Arrival {
+pub struct Startup {
     pub launch: Launch,
     /// The generation of a world that comes from storage.
     pub resumed_at: Option<u64>,
     /// Why the link's or the page's world did not open.
-    pub unopened: Option<StoreError>,
+    pub unopened: Option<StorageError>,
 }
 
-impl Visit {
+impl StartupWorld {
     pub fn new() -> Self {
-        let note = dom::read_note().and_then(|text| serde_json::from_str::<Note>(&text).ok());
-        let note = note.filter(|note| note.version == NOTE_VERSION).unwrap_or_default();
+        let tab_state =
+            dom::read_tab_state().and_then(|text| serde_json::from_str::<TabState>(&text).ok());
+        let tab_state = tab_state
+            .filter(|tab_state| tab_state.version == TAB_STATE_VERSION)
+            .unwrap_or_default();
         Self {
-            note,
+            tab_state,
             seed: platform::random_seed(),
             began_as_soup: false,
             addressed: None,
@@ -65,45 +68,49 @@ impl Visit {
     }
 
     /// With a slot, it goes on from that.
-    pub async fn arrive(&mut self, rescued: Option<SlotId>) -> Arrival {
+    pub async fn choose(&mut self, rescued: Option<SlotId>) -> Startup {
         self.addressed = None;
-        self.note.slot = stash::recover(self.note.slot).await;
+        self.tab_state.slot = stash::recover(self.tab_state.slot).await;
         let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
         let autosaves = || Autosaves::new(platform.disk.clone(), &folder);
         let mut unopened = None;
         let open = |id: Option<SlotId>| {
-            let restored = autosaves().open(id?, Moment::LastSeen).ok()?;
-            Some((Default::default(), Opening::of_autosave(restored)))
+            let restored = autosaves().open(id?, SlotState::LastSeen).ok()?;
+            Some((Default::default(), LoadedFile::of_autosave(restored)))
         };
-        let own = || open(self.note.slot);
+        let own = || open(self.tab_state.slot);
         let newest = || open(autosaves().newest().filter(|it| it.edited.is_some()).map(|it| it.id));
 
-        let reloaded = open(rescued).or_else(|| (self.note.address == dom::address()).then(own)?);
+        let reloaded =
+            open(rescued).or_else(|| (self.tab_state.address == dom::address()).then(own)?);
         let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
-            let opening = Opening::read(&*platform.disk, Path::new(&name), &Overrides::default());
+            let opening =
+                LoadedFile::read(&*platform.disk, Path::new(&name), &Overrides::default());
             Some((name.into(), opening.map_err(|error| unopened = Some(error)).ok()?))
         });
         let is_given = given.is_some();
         let file = reloaded.or(given).or_else(own).or_else(newest);
-        self.began_as_soup = matches!(file, None | Some((_, Opening::Soup(_))));
+        self.began_as_soup = matches!(file, None | Some((_, LoadedFile::Soup(_))));
 
         let resumed_at = match &file {
-            Some((_, Opening::World { opened, .. })) if !is_given => Some(opened.world.generation),
+            Some((_, LoadedFile::World { opened, .. })) if !is_given => {
+                Some(opened.world.generation)
+            }
             _ => None,
         };
         let launch = Launch {
             seed: self.seed,
             file,
-            is_touch: dom::has("(pointer: coarse)"),
-            is_still: dom::has("(prefers-reduced-motion: reduce)"),
-            ..Launch::new(Choices::default(), platform, Some(folder))
+            is_touch: dom::matches_media("(pointer: coarse)"),
+            starts_paused: dom::matches_media("(prefers-reduced-motion: reduce)"),
+            ..Launch::new(WorldOptions::default(), platform, Some(folder))
         };
-        Arrival { launch, resumed_at, unopened }
+        Startup { launch, resumed_at, unopened }
     }
 
     /// Brings the address and the note for a reload up to date with the world on screen.
-    pub fn follow(&mut self, link: &Link) {
-        let Some(report) = link.report().filter(|it| !it.world.is_replay) else { return };
+    pub fn follow(&mut self, controller: &ControllerHandle) {
+        let Some(report) = controller.report().filter(|it| !it.world.is_replay) else { return };
         let is_as_it_began = report.world.start == 0 && !report.is_edited;
         let state = (report.world, report.is_edited);
         if self.addressed.replace(state).map_or(!is_as_it_began, |old| old != state) {
@@ -113,39 +120,43 @@ impl Visit {
         if report.is_edited {
             platform::js::ask_to_persist();
         }
-        let mut backlog = link.backlog();
-        let Some(line) = backlog.newest.filter(|line| line.start == report.world.start) else {
+        let mut autosave_queue = controller.autosave_queue();
+        let Some(lineage) =
+            autosave_queue.newest.filter(|lineage| lineage.start == report.world.start)
+        else {
             return;
         };
         // A soup that was only watched is not gone back to, so that a reload gives a new one.
-        let slot = (!(self.began_as_soup && is_as_it_began)).then_some(backlog.slot(line).id);
-        let note = Note { version: NOTE_VERSION, address: self.address.clone(), slot };
-        if note != self.note {
-            dom::write_note(&serde_json::to_string(&note).unwrap_or_default());
-            self.note = note;
+        let slot =
+            (!(self.began_as_soup && is_as_it_began)).then_some(autosave_queue.slot(lineage).id);
+        let tab_state =
+            TabState { version: TAB_STATE_VERSION, address: self.address.clone(), slot };
+        if tab_state != self.tab_state {
+            dom::write_tab_state(&serde_json::to_string(&tab_state).unwrap_or_default());
+            self.tab_state = tab_state;
         }
     }
 }
 
 /// What the address must become for this world, if it must change. Whoever copies it must not send a
 /// world that is no longer on screen.
-fn address_of(report: &Report) -> Option<String> {
+fn address_of(report: &StatusReport) -> Option<String> {
     let page = platform::own_address()?;
     match report.source.as_ref().map(|source| &source.from) {
-        Some(Provenance::Link(fragment)) if !report.is_edited => Some(format!("{page}#{fragment}")),
+        Some(OpenedFrom::Link(fragment)) if !report.is_edited => Some(format!("{page}#{fragment}")),
         _ => {
-            let soup = report.origin.map(|origin| Invitation::Link(page.clone()).to_soup(origin));
+            let soup = report.origin.map(|origin| ShareFormat::Link(page.clone()).to_soup(origin));
             linked().map(|_| soup.unwrap_or(page))
         }
     }
 }
 
 /// The engine that the address asks for. Fails with what to tell the user.
-pub fn engine() -> Result<Choice, &'static str> {
+pub fn engine() -> Result<EngineChoice, &'static str> {
     match split_off_engine(&dom::address()).1 {
-        None | Some("auto") => Ok(Choice::Auto),
-        Some("gpu") => Ok(Choice::Gpu),
-        Some("cpu") => Ok(Choice::Cpu),
+        None | Some("auto") => Ok(EngineChoice::Auto),
+        Some("gpu") => Ok(EngineChoice::Gpu),
+        Some("cpu") => Ok(EngineChoice::Cpu),
         Some(_) => Err("`engine` in the address is auto, gpu or cpu"),
     }
 }

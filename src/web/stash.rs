@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    controller::Link,
+    controller::ControllerHandle,
     platform::{self, Platform, Queue},
     storage::{Autosaves, Slot, SlotId},
 };
@@ -37,11 +37,12 @@ pub struct Stash(Vec<SlotId>);
 
 impl Stash {
     /// Stashes the backlog. Returns whether every edit would now outlast the tab.
-    pub fn fill(&mut self, link: &Link) -> bool {
-        let (is_under_way, mut backlog) = (link.has_edit_under_way(), link.backlog());
-        let mut is_safe = !(is_under_way || backlog.lacks_edit);
-        for world in backlog.worlds.clone() {
-            let slot = *backlog.slot(world.line);
+    pub fn fill(&mut self, controller: &ControllerHandle) -> bool {
+        let (is_under_way, mut autosave_queue) =
+            (controller.has_edit_under_way(), controller.autosave_queue());
+        let mut is_safe = !(is_under_way || autosave_queue.lacks_edit);
+        for world in autosave_queue.worlds.clone() {
+            let slot = *autosave_queue.slot(world.lineage);
             let is_stashed = world.seen.size.cells() <= MOST_CELLS && {
                 let (seen, edited) = world.encoded();
                 let (seen, edited) = (BASE64.encode(seen), edited.map(|it| BASE64.encode(it)));
@@ -55,8 +56,8 @@ impl Stash {
     }
 
     /// For a tab that has lived on, so that an old stash never replaces a newer autosave.
-    pub fn empty_if_saved(&mut self, link: &Link) {
-        if link.backlog().worlds.is_empty() {
+    pub fn empty_if_saved(&mut self, controller: &ControllerHandle) {
+        if controller.autosave_queue().worlds.is_empty() {
             self.0.drain(..).for_each(|id| _ = set_stashed(&id.to_string(), None));
         }
     }

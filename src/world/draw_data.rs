@@ -7,16 +7,16 @@ use super::{
 
 /// What a picture is to hold beside the cells' colors and the movers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Detail {
+pub enum DrawDetail {
     #[default]
     None,
     Timers,
     Traces,
 }
 
-/// A [`Detail`] itself, as words on the host or as a texture.
+/// A [`DrawDetail`] itself, as words on the host or as a texture.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Details<Timers, Traces> {
+pub enum DetailPlanes<Timers, Traces> {
     /// None was asked for, or there is nothing to show.
     None,
     Timers {
@@ -27,8 +27,8 @@ pub enum Details<Timers, Traces> {
     Traces(Traces),
 }
 
-pub struct Picture<'a> {
+pub struct DrawData<'a> {
     pub cells: Vec<Planes>,
     pub movers: Vec<PackedMover>,
-    pub details: Details<Vec<TimerPlanes>, &'a [TraceWord]>,
+    pub details: DetailPlanes<Vec<TimerPlanes>, &'a [TraceWord]>,
 }

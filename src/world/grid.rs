@@ -24,15 +24,15 @@ impl Size {
     pub fn new(width: u32, height: u32) -> Result<Self, ValueError> {
         let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
         if sides.contains(&width) && sides.contains(&height) {
-            Self { width, height }.affordable()
+            Self { width, height }.check_host_limit()
         } else {
-            Err(Self::refusal(format_args!("{width}x{height}")))
+            Err(Self::range_error(format_args!("{width}x{height}")))
         }
     }
 
     /// A browser tab has no room for the largest boards.
-    pub(crate) fn affordable(self) -> Result<Self, ValueError> {
-        let side = platform::means().largest_square;
+    pub(crate) fn check_host_limit(self) -> Result<Self, ValueError> {
+        let side = platform::host_limits().largest_square;
         if self.cells() > (side as usize).pow(2) {
             let problem =
                 format!("this browser has room for {side}x{side} cells, and not for {self}");
@@ -44,7 +44,7 @@ impl Size {
     /// Fails if the host has no memory now for such a board, with the copies that reading and saving it make.
     pub(crate) fn check_memory(self) -> Result<(), ValueError> {
         const BYTES_A_CELL: usize = 10;
-        let bytes = self.affordable()?.cells().saturating_mul(BYTES_A_CELL);
+        let bytes = self.check_host_limit()?.cells().saturating_mul(BYTES_A_CELL);
         platform::has_memory_for(bytes).then_some(()).ok_or_else(|| {
             let needed = bytes.div_ceil(1 << 20);
             ValueError(format!(
@@ -65,7 +65,7 @@ impl Size {
         Self { width: clamp(width), height: clamp(height) }
     }
 
-    fn refusal(given: impl fmt::Display) -> ValueError {
+    fn range_error(given: impl fmt::Display) -> ValueError {
         let (min, max) = (Self::MIN_SIDE, Self::MAX_SIDE);
         ValueError(format!("a size is WIDTHxHEIGHT, each from {min} to {max}, not {given}"))
     }
@@ -141,7 +141,7 @@ impl FromStr for Size {
         let (width, height) = text
             .split_once(['x', 'X', '×'])
             .and_then(|(w, h)| Some((w.trim().parse().ok()?, h.trim().parse().ok()?)))
-            .ok_or_else(|| Self::refusal(format_args!("`{text}`")))?;
+            .ok_or_else(|| Self::range_error(format_args!("`{text}`")))?;
         Self::new(width, height)
     }
 }
@@ -162,23 +162,23 @@ pub enum Edges {
 
 impl Edges {
     /// Fails if they cannot be chosen under this rule.
-    pub(crate) fn chosen_under(self, rule: Rule) -> Result<Self, ValueError> {
-        let obstacle = match self {
+    pub(crate) fn check_for_rule(self, rule: Rule) -> Result<Self, ValueError> {
+        let reason = match self {
             Self::Grow if rule.movers => "its spores would fly on for ever",
             Self::Grow if rule.flashes() => "its birth on 0 would fill the plane",
             _ => return Ok(self),
         };
-        Err(ValueError(format!("the board cannot grow under {rule}, because {obstacle}")))
+        Err(ValueError(format!("the board cannot grow under {rule}, because {reason}")))
     }
 
     /// What they become with a change to this rule.
     pub(crate) fn under(self, rule: Rule) -> Self {
-        self.chosen_under(rule).unwrap_or(Self::Wall)
+        self.check_for_rule(rule).unwrap_or(Self::Wall)
     }
 
     /// What to tell of a change to this rule, if it changes them.
-    pub(crate) fn change_under(self, rule: Rule) -> Option<String> {
-        self.chosen_under(rule).err().map(|why| format!("the edges are now walls: {why}"))
+    pub(crate) fn change_message(self, rule: Rule) -> Option<String> {
+        self.check_for_rule(rule).err().map(|why| format!("the edges are now walls: {why}"))
     }
 }
 

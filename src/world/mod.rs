@@ -27,7 +27,7 @@ pub use digest::Digest;
 pub use grid::{Edges, Point, Size};
 pub(crate) use grid::{Region, Span, bounds_of};
 pub use mover::{Heading, Mover};
-pub(crate) use options::{Choices, Named, Origin};
+pub(crate) use options::{Origin, PresetChoice, WorldOptions};
 pub(crate) use packed::PackedWorld;
 pub use pattern::Pattern;
 pub(crate) use preset::Preset;

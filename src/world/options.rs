@@ -3,15 +3,15 @@
 use super::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, ValueError, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Named {
+pub enum PresetChoice {
     Preset(&'static Preset),
     Favorite(Recipe),
 }
 
 /// Each goes before the preset, which goes before the defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Choices {
-    pub preset: Option<Named>,
+pub struct WorldOptions {
+    pub preset: Option<PresetChoice>,
     pub rule: Option<Rule>,
     pub size: Option<Size>,
     pub edges: Option<Edges>,
@@ -29,10 +29,10 @@ pub struct Origin {
     pub edges: Edges,
 }
 
-impl Choices {
+impl WorldOptions {
     /// A favorite has the default's set-up.
     pub fn preset(&self) -> &'static Preset {
-        if let Some(Named::Preset(preset)) = self.preset { preset } else { Preset::DEFAULT }
+        if let Some(PresetChoice::Preset(preset)) = self.preset { preset } else { Preset::DEFAULT }
     }
 
     pub fn describes_soup(&self) -> bool {
@@ -42,12 +42,12 @@ impl Choices {
     /// Fails if the edges cannot go with the soup's rule.
     pub fn check(&self) -> Result<(), ValueError> {
         let Origin { recipe, edges, .. } = self.origin(Size::default(), 0);
-        edges.chosen_under(recipe.rule).map(drop)
+        edges.check_for_rule(recipe.rule).map(drop)
     }
 
     pub fn origin(&self, default_size: Size, default_seed: u32) -> Origin {
         let Recipe { rule, soup, drawing } = match self.preset {
-            Some(Named::Favorite(recipe)) => recipe,
+            Some(PresetChoice::Favorite(recipe)) => recipe,
             _ => self.preset().recipe(default_seed),
         };
         let soup = Soup {

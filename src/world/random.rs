@@ -15,12 +15,12 @@ pub enum Stream {
 
 /// The random numbers of one generation.
 #[derive(Clone, Copy)]
-pub struct Dice {
+pub struct Rng {
     pub seed: u32,
     pub generation: u64,
 }
 
-impl Dice {
+impl Rng {
     pub fn draw(self, stream: Stream, n: u32) -> u32 {
         let key = mix(self.seed.wrapping_add((stream as u32).wrapping_mul(0x9e37_79b9)));
         mix(mix(key ^ self.generation as u32) ^ n)

@@ -34,13 +34,13 @@ impl Recipe {
 
 impl Drawing {
     fn spans(self, world: &World) -> Vec<Span> {
-        let (size, dice) = (world.size(), world.dice());
+        let (size, rng) = (world.size(), world.rng());
         let (width, height) = (size.width() as i32, size.height() as i32);
         let nested = |shape: fn(Point, Point) -> Shape, colors: &[Color]| {
             let gap = width.min(height) / (2 * colors.len() as i32 + 3);
             let one = |(i, &color): (i32, &Color)| {
                 let reach = gap * (i + 1)
-                    + (dice.draw(Stream::SoupAlive, i as u32) % (gap / 2 + 1) as u32) as i32;
+                    + (rng.draw(Stream::SoupAlive, i as u32) % (gap / 2 + 1) as u32) as i32;
                 let low = Point::new((width - 1) / 2 - reach, (height - 1) / 2 - reach);
                 shape(low, Point::new(width - 1 - low.x, height - 1 - low.y)).spans(size, color)
             };

@@ -102,7 +102,7 @@ impl Rule {
     }
 
     /// Whether its births and survivals are those of Conway's Life.
-    pub(crate) fn plays_conway(&self) -> bool {
+    pub(crate) fn has_conway_counts(&self) -> bool {
         Self::life_like(self.birth, self.below_death(self.survival)) == Self::CONWAY
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Color, Edges, Mover, Pattern, Point, Region, Rule, Size, Span, Symmetry, ValueError, bounds_of,
-    random::{Dice, Stream},
+    random::{Rng, Stream},
 };
 
 /// One place on the board.
@@ -92,14 +92,14 @@ impl World {
         if soup.percent == 0 {
             return world;
         }
-        let dice = world.dice();
+        let rng = world.rng();
         for (mut i, color) in (0..).zip(&mut world.colors) {
             if soup.symmetry != Symmetry::None {
                 let Point { x, y } = soup.symmetry.original(size, size.point(i as usize));
                 i = y as u32 * size.width() + x as u32;
             }
-            if dice.draw(Stream::SoupAlive, i) % 100 < u32::from(soup.percent) {
-                let pick = dice.draw(Stream::SoupColor, i) % u32::from(soup.colors);
+            if rng.draw(Stream::SoupAlive, i) % 100 < u32::from(soup.percent) {
+                let pick = rng.draw(Stream::SoupColor, i) % u32::from(soup.colors);
                 *color = Color::LIVING[pick as usize];
             }
         }
@@ -163,8 +163,8 @@ impl World {
         (&mut self.colors, &mut self.timers)
     }
 
-    pub(crate) fn dice(&self) -> Dice {
-        Dice { seed: self.seed, generation: self.generation }
+    pub(crate) fn rng(&self) -> Rng {
+        Rng { seed: self.seed, generation: self.generation }
     }
 
     /// Whether no cell or mover has a color above white.

@@ -128,9 +128,9 @@ impl FromStr for Symmetry {
     type Err = ValueError;
 
     fn from_str(text: &str) -> Result<Self, ValueError> {
-        let refusal =
+        let range_error =
             || ValueError(format!("a symmetry is 2, 4 or 8, or 1 for none, not `{text}`"));
-        Self::ALL.into_iter().find(|symmetry| symmetry.to_string() == text).ok_or_else(refusal)
+        Self::ALL.into_iter().find(|symmetry| symmetry.to_string() == text).ok_or_else(range_error)
     }
 }
 

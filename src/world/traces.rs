@@ -20,7 +20,7 @@ pub const TRACED_GENERATIONS: u64 = FLASH_GENERATIONS as u64;
 #[repr(C)]
 pub struct TraceWord {
     /// The color that each cell died with.
-    pub ghost: Planes,
+    pub dead_color: Planes,
     pub flash: Planes,
     pub afterglow: [u32; 3],
     /// The flashes that come from a fight, and not from a strike.
@@ -28,13 +28,13 @@ pub struct TraceWord {
 }
 
 impl TraceWord {
-    fn note(&mut self, old: Planes, new: Planes, Conquest { struck, fought }: Conquest) {
+    fn note(&mut self, old: Planes, new: Planes, Conversion { struck, fought }: Conversion) {
         let died = living(old) & !living(new);
         let flashing = count_down(&mut self.flash, struck | fought);
         self.sparks = (self.sparks & !struck | fought) & flashing;
         let glowing = count_down(&mut self.afterglow, died);
-        for (ghost, old) in self.ghost.iter_mut().zip(old) {
-            *ghost = (*ghost & !died | old & died) & glowing;
+        for (dead_color, old) in self.dead_color.iter_mut().zip(old) {
+            *dead_color = (*dead_color & !died | old & died) & glowing;
         }
     }
 }
@@ -52,7 +52,7 @@ fn count_down<const N: usize>(planes: &mut [u32; N], restarted: u32) -> u32 {
 
 /// The cells of a word that changed hands in one generation.
 #[derive(Clone, Copy, Default)]
-pub struct Conquest {
+pub struct Conversion {
     /// In a group that a mover struck.
     pub struck: u32,
     /// Converted by a fighter.
@@ -60,18 +60,18 @@ pub struct Conquest {
 }
 
 /// A board's conquests in one generation, word by word.
-pub struct Conquests {
-    pub words: Vec<Conquest>,
+pub struct Conversions {
+    pub words: Vec<Conversion>,
     size: Size,
 }
 
-impl Conquests {
+impl Conversions {
     pub fn none(size: Size) -> Self {
-        Self { words: vec![Conquest::default(); board_words(size) as usize], size }
+        Self { words: vec![Conversion::default(); board_words(size) as usize], size }
     }
 
     /// By its column, in words, and its row, if that is on the board.
-    pub fn word(&mut self, x: u32, y: u32) -> Option<&mut Conquest> {
+    pub fn word(&mut self, x: u32, y: u32) -> Option<&mut Conversion> {
         let across = row_words(self.size);
         self.words.get_mut((y * across + x) as usize).filter(|_| x < across)
     }
@@ -93,9 +93,9 @@ impl Traces {
         }
     }
 
-    /// The generation up to which none need be left, for them to be whole at `seen_at`.
-    pub fn begin_at(&self, seen_at: u64) -> u64 {
-        seen_at.saturating_sub(if self.is_kept { TRACED_GENERATIONS } else { 0 })
+    /// The generation up to which none need be left, for them to be whole at `traces_needed_at`.
+    pub fn begin_at(&self, traces_needed_at: u64) -> u64 {
+        traces_needed_at.saturating_sub(if self.is_kept { TRACED_GENERATIONS } else { 0 })
     }
 
     /// For another world, or after generations that were not traced.
@@ -103,11 +103,11 @@ impl Traces {
         self.words = Vec::new();
     }
 
-    pub fn note(&mut self, old: &[Planes], new: &[Planes], conquests: &Conquests) {
+    pub fn note(&mut self, old: &[Planes], new: &[Planes], conversions: &Conversions) {
         self.words.resize(old.len(), TraceWord::zeroed());
-        let changes = old.iter().zip(new).zip(&conquests.words);
-        for (word, ((&old, &new), &conquest)) in self.words.iter_mut().zip(changes) {
-            word.note(old, new, conquest);
+        let changes = old.iter().zip(new).zip(&conversions.words);
+        for (word, ((&old, &new), &conversion)) in self.words.iter_mut().zip(changes) {
+            word.note(old, new, conversion);
         }
     }
 

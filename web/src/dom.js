@@ -1,13 +1,13 @@
 // What the page needs of the browser's window. dom.rs declares the same functions.
 
-import { complain } from "./platform/errors.js";
+import { showError } from "./platform/errors.js";
 import { avoidKeyboard } from "./keyboard.js";
 
 export { allStashed, setStashed } from "./stash.js";
 
 /** The longest delay that a timer takes, in milliseconds. */
 const LONGEST_DELAY = 2 ** 31 - 1;
-const NOTE = "sporelife";
+const TAB_STATE = "sporelife";
 
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -26,7 +26,7 @@ export const address = () => location.href;
 /** @param {string} address */
 export const setAddress = (address) => history.replaceState(null, "", address);
 /** @param {string} query */
-export const has = (query) => matchMedia(query).matches;
+export const matchesMedia = (query) => matchMedia(query).matches;
 /** @param {string} title */
 export const setTitle = (title) => void (document.title = title);
 /** @param {string} name */
@@ -51,7 +51,7 @@ export function mount(canvas) {
 }
 
 /** @param {string} text */
-export function say(text) {
+export function showMessage(text) {
   if (isCrashed) return;
   screen.replaceChildren();
   element("words").textContent = text;
@@ -60,7 +60,7 @@ export function say(text) {
 /** @param {string} message */
 export function crash(message) {
   console.error(message);
-  say(`Sporelife has stopped with an internal error. Reload the page to go on with your world. (${message})`);
+  showMessage(`Sporelife has stopped with an internal error. Reload the page to go on with your world. (${message})`);
   isCrashed = true;
 }
 
@@ -102,24 +102,24 @@ export async function toggleFullScreen() {
   try {
     await (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
   } catch {
-    complain("This browser does not let a page fill the screen.");
+    showError("This browser does not let a page fill the screen.");
   }
 }
 
 // Storage that is refused has been told of, and a reload then starts afresh.
 
-export function readNote() {
+export function readTabState() {
   try {
-    return sessionStorage.getItem(NOTE) ?? undefined;
+    return sessionStorage.getItem(TAB_STATE) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
 /** @param {string} text */
-export function writeNote(text) {
+export function writeTabState(text) {
   try {
-    sessionStorage.setItem(NOTE, text);
+    sessionStorage.setItem(TAB_STATE, text);
   } catch {
     // As above.
   }

@@ -5,9 +5,9 @@ import loadUnpacker, { decompress } from "brotli-dec-wasm/web";
 
 import { take } from "./platform/user_files.js";
 import { openStorage } from "./platform/storage.js";
-import { onComplaint, reason } from "./platform/errors.js";
+import { onError, reason } from "./platform/errors.js";
 import { listen } from "./input.js";
-import { element, hasCrashed, onFrame, say } from "./dom.js";
+import { element, hasCrashed, onFrame, showMessage } from "./dom.js";
 
 const loaded = unpack().then((module_or_path) => load({ module_or_path }));
 const stored = openStorage();
@@ -44,9 +44,9 @@ async function start() {
   await Promise.all([loaded, stored]);
   onFrame(program.frame);
   await program.start();
-  onComplaint(program.complain);
+  onError(program.showError);
   listen(
-    (input) => !hasCrashed() && program.hear(JSON.stringify(input)),
+    (input) => !hasCrashed() && program.handleInput(JSON.stringify(input)),
     () => hasCrashed() || program.actOnInput(),
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
@@ -59,4 +59,4 @@ async function start() {
   document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());
 }
 
-start().catch((error) => say(`Sporelife cannot start in this browser, which may be too old: ${reason(error)}`));
+start().catch((error) => showMessage(`Sporelife cannot start in this browser, which may be too old: ${reason(error)}`));

@@ -1,11 +1,11 @@
 //! A pattern's name and comments.
 
 use super::floating::Floating;
-use crate::formats::About;
+use crate::formats::PatternInfo;
 
 /// Empties its slot when it is closed.
-pub fn show(slot: &mut Option<About>, context: &egui::Context) {
-    let (Some(About { name, comments }), mut is_open) = (&slot, true) else { return };
+pub fn show(slot: &mut Option<PatternInfo>, context: &egui::Context) {
+    let (Some(PatternInfo { name, comments }), mut is_open) = (&slot, true) else { return };
     let height = (context.content_rect().height() - 160.0).min(420.0);
     Floating::new(context, "About this pattern", 620.0).show(&mut is_open, |ui| {
         name.iter().for_each(|name| _ = ui.heading(name));

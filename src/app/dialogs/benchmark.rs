@@ -5,25 +5,25 @@ use std::{cell::Cell, path::Path};
 use super::floating::Floating;
 use crate::{
     app::{
-        action::{Action, Errand},
+        action::{Action, FilePurpose},
         job::Job,
         widgets::progress_bar,
     },
-    bench::{BenchError, Earlier, Plan, Report, Runner},
+    bench::{BenchError, BenchReport, BenchRunner, Plan, SavedReport},
     controller::{Progress, Request},
-    engine::{Gpu, Lineup, Processor, gpu::Adapter},
+    engine::{AdapterQueue, Gpu, Processor, gpu::Adapter},
     platform::Disk,
-    storage::StoreError,
+    storage::StorageError,
 };
 
 pub struct BenchmarkDialog {
     pub open: bool,
     adapter: Option<Adapter>,
     /// Its outcome is the report, unless it was cancelled.
-    job: Option<Job<Option<Report>>>,
-    pub report: Option<Report>,
+    job: Option<Job<Option<BenchReport>>>,
+    pub report: Option<BenchReport>,
     /// What every report is compared with from now on.
-    earlier: Option<Earlier>,
+    earlier: Option<SavedReport>,
 }
 
 impl BenchmarkDialog {
@@ -31,12 +31,12 @@ impl BenchmarkDialog {
         Self { open: false, adapter, job: None, report: None, earlier: None }
     }
 
-    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
+    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StorageError> {
         self.report.as_ref().map_or(Ok(()), |report| report.save(disk, path))
     }
 
-    pub fn compare_with(&mut self, disk: &dyn Disk, path: &Path) -> Result<(), StoreError> {
-        self.earlier = Some(Earlier::read(disk, path)?);
+    pub fn compare_with(&mut self, disk: &dyn Disk, path: &Path) -> Result<(), StorageError> {
+        self.earlier = Some(SavedReport::read(disk, path)?);
         self.compare();
         Ok(())
     }
@@ -54,7 +54,7 @@ impl BenchmarkDialog {
                 (self.report, self.open) = (Some(report), true);
                 self.compare();
             }
-            Some(Err(error)) => action = Some(Action::Complain(error)),
+            Some(Err(error)) => action = Some(Action::ShowError(error)),
             Some(Ok(None)) | None => {}
         }
         if self.job.is_some() {
@@ -65,7 +65,7 @@ impl BenchmarkDialog {
             if let Some(job) = &self.job {
                 return progress_bar(ui, &job.progress);
             }
-            let text = self.report.as_ref().map(Report::to_string).unwrap_or_default();
+            let text = self.report.as_ref().map(BenchReport::to_string).unwrap_or_default();
             ui.horizontal_wrapped(|ui| {
                 if ui.button("Start").clicked() {
                     self.job = Some(start(self.adapter.clone()));
@@ -77,9 +77,9 @@ impl BenchmarkDialog {
                 if ui.button("Copy the results").clicked() {
                     ui.ctx().copy_text(text.clone());
                 }
-                for (label, errand) in [("Save the results…", Errand::SaveReport), ("Compare with…", Errand::CompareReport)] {
+                for (label, purpose) in [("Save the results…", FilePurpose::SaveReport), ("Compare with…", FilePurpose::CompareReport)] {
                     if ui.button(label).clicked() {
-                        action = Some(Action::AskPath(errand));
+                        action = Some(Action::AskPath(purpose));
                     }
                 }
             });
@@ -90,7 +90,7 @@ impl BenchmarkDialog {
     }
 }
 
-fn start(adapter: Option<Adapter>) -> Job<Option<Report>> {
+fn start(adapter: Option<Adapter>) -> Job<Option<BenchReport>> {
     Job::run("Starting", async move |progress| {
         let report = progress.cancel.unless(measure(adapter, progress)).await;
         report.transpose().map_err(|error| error.to_string())
@@ -98,18 +98,19 @@ fn start(adapter: Option<Adapter>) -> Job<Option<Report>> {
 }
 
 /// An adapter that can only draw leaves the CPU engine to be measured alone.
-async fn measure(adapter: Option<Adapter>, progress: &Progress) -> Result<Report, BenchError> {
+async fn measure(adapter: Option<Adapter>, progress: &Progress) -> Result<BenchReport, BenchError> {
     let begun = Cell::new(0.0);
     let announce = &|name: &str| {
         progress.set_label(name);
-        progress.set_share(begun.replace(begun.get() + 1.0) / Runner::ALL as f32);
+        progress.set_share(begun.replace(begun.get() + 1.0) / BenchRunner::ALL as f32);
     };
-    let mut lineup = Lineup::apart_from(adapter).await;
-    let gpu = lineup.find(async |gpu: &Gpu| Plan::Everything.try_out(gpu).await).await?;
+    let mut adapters = AdapterQueue::for_second_device(adapter).await;
+    let gpu = adapters.find(async |gpu: &Gpu| Plan::Everything.self_check(gpu).await).await?;
     let on_gpu = gpu.map(|(gpu, ())| Processor::Gpu(gpu));
     let processors = &on_gpu.into_iter().chain([Processor::cpu()]).collect::<Vec<_>>();
-    let runner = Runner { processors, runs: Runner::DEFAULT_RUNS, verify: false, announce };
+    let runner =
+        BenchRunner { processors, runs: BenchRunner::DEFAULT_RUNS, verify: false, announce };
     let mut report = runner.run(Plan::Everything).await?;
-    report.notes.extend(lineup.take_excuse("the CPU engine alone"));
+    report.notes.extend(adapters.take_fallback_note("the CPU engine alone"));
     Ok(report)
 }

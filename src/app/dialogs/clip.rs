@@ -6,7 +6,7 @@ use glam::UVec2;
 use crate::{
     app::inputs::number,
     app::widgets::clock,
-    export::{self, CameraWork, FrameSize, Options},
+    export::{self, CameraMode, FrameSize, Options},
     record::{Millis, Timing},
     render::{Look, Offscreen},
 };
@@ -76,7 +76,7 @@ pub fn picture(ui: &mut Ui, options: &mut Options, own_look: &str) {
         ui.end_row();
     }
     field(ui, "Camera", |ui| {
-        let choices = CameraWork::ALL.map(|work| (work, work.name().into(), work.summary()));
+        let choices = CameraMode::ALL.map(|work| (work, work.name().into(), work.summary()));
         choice(ui, "camera", &mut options.camera, choices)
     });
     field(ui, "Look", |ui| {

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    app::action::{Action, Errand},
+    app::action::{Action, FilePurpose},
     export,
 };
 
 pub struct DownloadDialog {
-    errand: Errand,
+    purpose: FilePurpose,
     name: String,
     /// What it is called if nothing is typed.
     usual_name: String,
@@ -16,11 +16,11 @@ pub struct DownloadDialog {
 
 impl DownloadDialog {
     /// `last` is the last file that was downloaded.
-    pub fn new(errand: Errand, last: Option<&Path>) -> Self {
+    pub fn new(purpose: FilePurpose, last: Option<&Path>) -> Self {
         let usual_name = last
             .and_then(Path::file_stem)
             .map_or("sporelife".into(), |it| it.to_string_lossy().into());
-        Self { errand, name: String::new(), usual_name }
+        Self { purpose, name: String::new(), usual_name }
     }
 
     /// Empties its slot when it is done.
@@ -29,7 +29,7 @@ impl DownloadDialog {
         let modal =
             egui::Modal::new(egui::Id::unique("download")).show(context, |ui| dialog.contents(ui));
         let dialog = slot.take_if(|_| modal.inner.is_some() || modal.should_close())?;
-        Some(Action::Chosen(dialog.errand, modal.inner??))
+        Some(Action::Chosen(dialog.purpose, modal.inner??))
     }
 
     /// What was typed is a name and never a path.
@@ -40,7 +40,7 @@ impl DownloadDialog {
 
     fn file(&self, extension: &str) -> PathBuf {
         let typed = self.typed();
-        match self.errand.accepts(&typed) {
+        match self.purpose.accepts(&typed) {
             true => typed.with_extension(extension),
             false => typed.with_added_extension(extension),
         }
@@ -48,7 +48,7 @@ impl DownloadDialog {
 
     /// Returns nothing while it stays open, and then the file if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
-        let (title, verb, extensions) = self.errand.words();
+        let (title, verb, extensions) = self.purpose.words();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(360.0));
         ui.heading(title);
         let field =
@@ -61,9 +61,9 @@ impl DownloadDialog {
         field.accessible_name("File name");
 
         let typed = self.typed();
-        let usual = if self.errand.accepts(&typed) { typed } else { self.file(extensions[0]) };
+        let usual = if self.purpose.accepts(&typed) { typed } else { self.file(extensions[0]) };
         let obstacle = |file: &PathBuf| {
-            export::check_format(file).err().filter(|_| self.errand == Errand::Export)
+            export::check_format(file).err().filter(|_| self.purpose == FilePurpose::Export)
         };
         let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
         let mut answer = (entered && obstacle(&usual).is_none()).then_some(Some(usual));

@@ -15,20 +15,20 @@ use super::{
 };
 use crate::{
     app::{
-        action::{Action, Errand},
+        action::{Action, FilePurpose},
         inputs::number,
         job::Job,
         view::View,
         widgets::{counted, progress_bar},
     },
-    controller::{Opening, Progress},
-    engine::{Choice, Gpu, Lineup, gpu::Adapter},
+    controller::{LoadedFile, Progress},
+    engine::{AdapterQueue, EngineChoice, Gpu, gpu::Adapter},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     platform::{Disk, HEAVY, offload},
-    record::{Shot, Speed, Timing},
+    record::{Speed, Timing, ViewState},
     render::{Fallback, Hardware},
-    storage::StoreError,
+    storage::StorageError,
     world::PackedWorld,
 };
 
@@ -44,7 +44,7 @@ pub struct ExportDialog {
     job: Option<Job<String>>,
     adapter: Option<Adapter>,
     /// That of the window.
-    pub engine: Choice,
+    pub engine: EngineChoice,
 }
 
 impl ExportDialog {
@@ -58,7 +58,7 @@ impl ExportDialog {
             options: Options::default(),
             job: None,
             adapter,
-            engine: Choice::Cpu,
+            engine: EngineChoice::Cpu,
         }
     }
 
@@ -126,7 +126,8 @@ impl ExportDialog {
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
         let outcome = Job::finished(&mut self.job);
         let mut open = outcome.as_ref().map_or(self.open, Result::is_err);
-        let mut action = outcome.map(|outcome| outcome.map_or_else(Action::Complain, Action::Say));
+        let mut action =
+            outcome.map(|outcome| outcome.map_or_else(Action::ShowError, Action::Inform));
         if self.job.is_some() {
             context.request_repaint_after_secs(0.2);
         }
@@ -142,7 +143,7 @@ impl ExportDialog {
                 if let Some(job) = &self.job {
                     progress_bar(ui, &job.progress);
                 } else if ui.button("Choose a file and export…").clicked() {
-                    action = Some(Action::AskPath(Errand::Export));
+                    action = Some(Action::AskPath(FilePurpose::Export));
                 }
             })
         });
@@ -160,10 +161,10 @@ impl ExportDialog {
         self.start(path, move || recorded(&*disk, &recording));
     }
 
-    pub fn export_view(&mut self, world: Arc<PackedWorld>, shot: Shot, path: PathBuf) {
+    pub fn export_view(&mut self, world: Arc<PackedWorld>, view_state: ViewState, path: PathBuf) {
         let (generations, speed) = (self.generations, Some(self.speed.into()));
         self.start(path, move || {
-            Ok(Source::World { world: world.unpacked().into(), generations, speed, shot })
+            Ok(Source::World { world: world.unpacked().into(), generations, speed, view_state })
         });
     }
 
@@ -173,7 +174,8 @@ impl ExportDialog {
         source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static,
     ) {
         // An export's own device may fail where the window's has not.
-        let choice = if self.engine == Choice::Gpu { Choice::Auto } else { self.engine };
+        let choice =
+            if self.engine == EngineChoice::Gpu { EngineChoice::Auto } else { self.engine };
         let (adapter, mut options) = (self.adapter.clone(), self.options);
         options.fills &= self.frame().is_some();
         if !self.from_recording {
@@ -193,9 +195,9 @@ impl ExportDialog {
 }
 
 fn recorded(disk: &dyn Disk, path: &Path) -> Result<Source, ExportError> {
-    match Opening::read(disk, path, &Overrides::default())? {
-        Opening::Recording(recording) => Ok(Source::Recording(recording)),
-        _ => Err(StoreError::opening(path)(FormatError::Damaged(
+    match LoadedFile::read(disk, path, &Overrides::default())? {
+        LoadedFile::Recording(recording) => Ok(Source::Recording(recording)),
+        _ => Err(StorageError::opening(path)(FormatError::Damaged(
             "it is no longer a recording".into(),
         ))
         .into()),
@@ -208,12 +210,12 @@ async fn export(
     source: Source,
     options: Options,
     adapter: Option<Adapter>,
-    choice: Choice,
+    choice: EngineChoice,
     progress: &Progress,
 ) -> Result<String, ExportError> {
     Export::to(path)?;
-    let lineup = async { Ok(Lineup::apart_from(adapter).await) };
-    let trial = async |gpu: &Gpu| Ok(source.try_out(gpu, &options).await?);
+    let adapters = async { Ok(AdapterQueue::for_second_device(adapter).await) };
+    let trial = async |gpu: &Gpu| Ok(source.self_check(gpu, &options).await?);
     let work = async |hardware: &Hardware| {
         let show = |done, total| progress.set_share(done as f32 / total as f32);
         Export::to(path)?.run(source.clone(), options, hardware, &progress.cancel, show).await
@@ -221,7 +223,7 @@ async fn export(
     let notes = RefCell::new(String::new());
     let note = &|note: String| *notes.borrow_mut() += &format!(", {note}");
     let exported =
-        Fallback { choice, adapter: None, draws: true, note }.run(lineup, trial, work).await?;
+        Fallback { choice, adapter: None, draws: true, note }.run(adapters, trial, work).await?;
     let warnings = exported.warnings.iter().map(|warning| format!(". Take care: {warning}"));
     Ok(format!(
         "Exported {} to {}{}{}",

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::action::Errand;
+use crate::app::action::FilePurpose;
 
-impl Errand {
+impl FilePurpose {
     /// The title, the button, and the extensions that it writes, the usual one first.
     pub(super) fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
             Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),
             Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
-            Self::KeepElsewhere => ("Save the world, and quit", "Save", &["spore"]),
+            Self::SaveElsewhere => ("Save the world, and quit", "Save", &["spore"]),
             Self::Page => ("Save as a page", "Save", &["html"]),
             Self::Recording => ("Save the recording", "Save", &["sporec"]),
             Self::Screenshot => ("Save a screenshot", "Save", &["png"]),

@@ -7,10 +7,10 @@ use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
 use super::floating::Floating;
 use crate::{
     app::{
-        action::{Action, Errand},
+        action::{Action, FilePurpose},
         view::View,
     },
-    controller::{Request, Shelving},
+    controller::{Request, UserDataRequest},
     formats::{Header, NamedPattern, Run, rle},
     render::Look,
     storage::{classics, specimens},
@@ -66,9 +66,9 @@ fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
     let save = save.on_disabled_hover_text("Select some cells and give them a name");
     let import = ui.button("Import…").on_hover_text("A pattern library from the browser game");
     if save.clicked() || (ready && entered) {
-        return Some(Action::Keep(std::mem::take(name).trim().into()));
+        return Some(Action::AddToLibrary(std::mem::take(name).trim().into()));
     }
-    import.clicked().then_some(Action::AskPath(Errand::Open))
+    import.clicked().then_some(Action::AskPath(FilePurpose::Open))
 }
 
 /// Patterns of one rule.
@@ -128,14 +128,14 @@ fn show_group(
                 pattern.name.clone()
             });
             if card.clicked() {
-                *choice = Some(Action::Pick(pattern.clone()));
+                *choice = Some(Action::PickPattern(pattern.clone()));
             }
             if is_own {
                 card.context_menu(|ui| {
                     if ui.button("Remove").clicked() {
-                        *choice = Some(Action::Request(Request::Shelve(Shelving::Remove(
-                            pattern.clone(),
-                        ))));
+                        *choice = Some(Action::Request(Request::UserData(
+                            UserDataRequest::Remove(pattern.clone()),
+                        )));
                     }
                 });
             }

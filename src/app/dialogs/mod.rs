@@ -19,14 +19,14 @@ use std::path::PathBuf;
 pub use prompt::Question;
 
 use super::{
-    action::{Action, Errand},
+    action::{Action, FilePurpose},
     view::View,
 };
-use crate::{engine::gpu::Adapter, formats::About, platform::IS_BROWSER, render::Hardware};
+use crate::{engine::gpu::Adapter, formats::PatternInfo, platform::IS_BROWSER, render::Hardware};
 
 pub struct Dialogs {
     pub help_open: bool,
-    pub about: Option<About>,
+    pub about: Option<PatternInfo>,
     pub export: export::ExportDialog,
     pub benchmark: benchmark::BenchmarkDialog,
     pub library: library::LibraryDialog,
@@ -62,17 +62,20 @@ impl Dialogs {
 
     pub fn ask_for_path(
         &mut self,
-        errand: Errand,
+        purpose: FilePurpose,
         reason: Option<String>,
         context: &egui::Context,
     ) {
-        if IS_BROWSER && !errand.reads() {
+        if IS_BROWSER && !purpose.reads() {
             self.download =
-                Some(download::DownloadDialog::new(errand, self.last_download.as_deref()));
+                Some(download::DownloadDialog::new(purpose, self.last_download.as_deref()));
             return;
         }
-        self.path =
-            Some(path::PathDialog::new(errand, reason, self.has_system_dialogs.then_some(context)));
+        self.path = Some(path::PathDialog::new(
+            purpose,
+            reason,
+            self.has_system_dialogs.then_some(context),
+        ));
     }
 
     pub fn ask(&mut self, question: Question) {

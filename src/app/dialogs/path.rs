@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::mpsc, time::Duration};
 
 use super::listing::Listing;
 use crate::{
-    app::action::{Action, Errand},
+    app::action::{Action, FilePurpose},
     platform::{self, IS_BROWSER, Instant},
 };
 
@@ -15,7 +15,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
 const SYSTEM_ASKS: bool = cfg!(any(windows, target_os = "macos"));
 
 pub struct PathDialog {
-    errand: Errand,
+    purpose: FilePurpose,
     /// Why it has come up, if the user would not expect it.
     reason: Option<String>,
     text: String,
@@ -24,10 +24,10 @@ pub struct PathDialog {
     system: Option<mpsc::Receiver<Option<PathBuf>>>,
 }
 
-fn ask_system(errand: Errand, context: egui::Context) -> mpsc::Receiver<Option<PathBuf>> {
-    let (title, _, extensions) = errand.words();
+fn ask_system(purpose: FilePurpose, context: egui::Context) -> mpsc::Receiver<Option<PathBuf>> {
+    let (title, _, extensions) = purpose.words();
     let (choice, (sender, receiver)) = (platform::ask_for_path(title, extensions), mpsc::channel());
-    platform::run_apart(move || async move {
+    platform::spawn_future(move || async move {
         let asked = Instant::now();
         let path = choice.await;
         if path.is_some() || asked.elapsed() > QUICKEST_CANCEL {
@@ -47,25 +47,29 @@ fn typed_path(text: &str) -> PathBuf {
 
 impl PathDialog {
     /// With a context to wake, the system is asked too.
-    pub fn new(errand: Errand, reason: Option<String>, context: Option<&egui::Context>) -> Self {
+    pub fn new(
+        purpose: FilePurpose,
+        reason: Option<String>,
+        context: Option<&egui::Context>,
+    ) -> Self {
         Self {
-            errand,
+            purpose,
             reason,
             text: String::new(),
             listing: Listing::default(),
-            system: context.map(|context| ask_system(errand, context.clone())),
+            system: context.map(|context| ask_system(purpose, context.clone())),
         }
     }
 
     /// Empties its slot when it is done.
     pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
         let mut dialog = slot.take()?;
-        let errand = dialog.errand;
+        let purpose = dialog.purpose;
         match dialog.system.as_ref().and_then(|system| system.try_recv().ok()) {
             Some(Some(path))
-                if errand.accepts(&path) && (errand.reads() || SYSTEM_ASKS || !path.exists()) =>
+                if purpose.accepts(&path) && (purpose.reads() || SYSTEM_ASKS || !path.exists()) =>
             {
-                return Some(Action::Chosen(errand, path));
+                return Some(Action::Chosen(purpose, path));
             }
             Some(Some(path)) => dialog.text = path.display().to_string(),
             Some(None) if dialog.text.is_empty() => return None,
@@ -81,12 +85,12 @@ impl PathDialog {
         if modal.inner.is_none() && !modal.should_close() {
             *slot = Some(dialog);
         }
-        Some(Action::Chosen(errand, modal.inner??))
+        Some(Action::Chosen(purpose, modal.inner??))
     }
 
     /// Returns nothing while it stays open, and then the path if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
-        let (title, verb, extensions) = self.errand.words();
+        let (title, verb, extensions) = self.purpose.words();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(420.0));
         ui.heading(title);
         if let Some(reason) = &self.reason {
@@ -103,22 +107,22 @@ impl PathDialog {
         }
         let field = field.accessible_name("Path");
 
-        let path = self.errand.completed(typed_path(&self.text));
-        let problem = if self.errand.reads() {
+        let path = self.purpose.completed(typed_path(&self.text));
+        let problem = if self.purpose.reads() {
             let problem = if path.is_dir() {
                 "This is a folder. Pick a file in it."
             } else {
                 "There is no such file."
             };
             (!path.is_file()).then(|| problem.into())
-        } else if !self.errand.accepts(&path) {
+        } else if !self.purpose.accepts(&path) {
             Some(format!("The name must end in .{}", extensions.join(" or .")))
         } else {
             path.parent()
                 .filter(|folder| !folder.is_dir())
                 .map(|folder| format!("There is no folder {}", folder.display()))
         };
-        let (is_ready, replaces) = (problem.is_none(), !self.errand.reads() && path.is_file());
+        let (is_ready, replaces) = (problem.is_none(), !self.purpose.reads() && path.is_file());
         let warning = problem.or(replaces.then(|| format!("{} exists.", path.display())));
         match warning {
             _ if self.text.trim().is_empty() => {
@@ -128,7 +132,7 @@ impl PathDialog {
             None => ui.weak(path.display().to_string()),
         };
         let listed = if self.text.trim().is_empty() { typed_path(".") } else { path.clone() };
-        match self.errand.reads().then(|| self.listing.show(ui, &listed, entered)).flatten() {
+        match self.purpose.reads().then(|| self.listing.show(ui, &listed, entered)).flatten() {
             Some(folder) if folder.is_dir() => {
                 self.text = folder.join("").display().to_string();
                 // Without a cursor of its own, the field puts one at the end.

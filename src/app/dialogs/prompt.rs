@@ -2,7 +2,7 @@
 
 use crate::{
     app::{action::Action, widgets::target},
-    controller::{Edit, Request, Shelving},
+    controller::{Edit, Request, UserDataRequest},
     storage::Favorite,
     world::Recipe,
 };
@@ -38,9 +38,10 @@ impl Prompt {
     fn answer(&self) -> Option<Request> {
         let text = Some(self.text.trim()).filter(|text| !text.is_empty())?;
         Some(match self.question {
-            Question::Name(recipe) => {
-                Request::Shelve(Shelving::Star(Favorite { name: text.into(), recipe }))
-            }
+            Question::Name(recipe) => Request::UserData(UserDataRequest::AddFavorite(Favorite {
+                name: text.into(),
+                recipe,
+            })),
             Question::Generation => {
                 Request::Edit(Edit::GoTo(text.replace([',', ' '], "").parse().ok()?))
             }

@@ -5,13 +5,13 @@ use egui::{Align2, Button, Color32, CursorIcon, FontId, Rect, Sense, Stroke, Ui,
 use super::tiles::{TILES, Tile};
 use crate::{
     app::{
-        action::{Action, Topic},
+        action::{Action, ExplorerTab},
         style::FINGER,
         view::View,
         widgets::counted,
     },
-    controller::{Request, Shelving},
-    search::Quest,
+    controller::{Request, UserDataRequest},
+    search::SearchGoal,
     world::Preset,
 };
 
@@ -90,15 +90,19 @@ pub fn card(
         Some(it) => (
             "★",
             "Remove the favorite",
-            Action::Request(Request::Shelve(Shelving::Unstar(it.clone()))),
+            Action::Request(Request::UserData(UserDataRequest::RemoveFavorite(it.clone()))),
         ),
-        None => ("☆", "Keep as a favorite", Action::Star(recipe)),
+        None => ("☆", "Keep as a favorite", Action::AddFavorite(recipe)),
     };
     let more = if square.width() >= 175.0 { "More like this" } else { "More" };
     let buttons = [
         preset.is_none().then_some(star),
         Some(("Rule", "Take just the rule", Action::TakeRule(recipe.rule))),
-        Some((more, "More like this", Action::Explore(Topic::Found(Quest::Kin(recipe))))),
+        Some((
+            more,
+            "More like this",
+            Action::Explore(ExplorerTab::Found(SearchGoal::Similar(recipe))),
+        )),
     ];
     if view.is_touch {
         // There is no room for three buttons, so the label opens a menu.

@@ -5,24 +5,24 @@ mod tiles;
 
 use egui::{Align2, Rect, Ui};
 use glam::{DVec2, UVec2};
-pub use tiles::Stage;
-use tiles::{Cast, Shown, TILES, Tiles};
+pub use tiles::TileContext;
+use tiles::{Shown, TILES, TileSource, Tiles};
 
 use super::{
-    action::{Action, Topic},
+    action::{Action, ExplorerTab},
     view::View,
     widgets::to_pixels,
 };
 use crate::{
-    render::{Camera, Scene, Subject},
-    search::{Quest, TILE_SIZE},
+    render::{Camera, FrameContent, Scene},
+    search::{SearchGoal, TILE_SIZE},
     world::{Preset, Recipe},
 };
 
 const ROOM_FOR_ONE_ROW: f32 = 770.0;
 
 pub struct Explorer {
-    topic: Topic,
+    topic: ExplorerTab,
     /// The board's rule and soup.
     current: Recipe,
     /// The board waits, and is to go on afterwards.
@@ -30,43 +30,52 @@ pub struct Explorer {
     seed: u32,
     /// Of presets or favorites.
     page: usize,
-    playing: Option<(Cast, Tiles)>,
-    stage: Stage,
+    playing: Option<(TileSource, Tiles)>,
+    tile_context: TileContext,
     /// What the last frame showed, and its top-left pixel.
-    pub subject: Option<(Subject, UVec2)>,
+    pub content: Option<(FrameContent, UVec2)>,
 }
 
 impl Explorer {
-    pub fn new(current: Recipe, was_playing: bool, seed: u32, stage: Stage) -> Self {
-        let topic = Topic::Found(Quest::Surprises);
-        Self { topic, current, was_playing, seed, page: 0, playing: None, stage, subject: None }
+    pub fn new(current: Recipe, was_playing: bool, seed: u32, tile_context: TileContext) -> Self {
+        let topic = ExplorerTab::Found(SearchGoal::Surprises);
+        Self {
+            topic,
+            current,
+            was_playing,
+            seed,
+            page: 0,
+            playing: None,
+            tile_context,
+            content: None,
+        }
     }
 
-    pub fn turn_to(&mut self, topic: Topic) {
+    pub fn turn_to(&mut self, topic: ExplorerTab) {
         (self.topic, self.page) = (topic, 0);
     }
 
     /// Takes all the room that is left.
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Action> {
         let named: Vec<_> = match self.topic {
-            Topic::Found(_) => Vec::new(),
-            Topic::Presets => {
+            ExplorerTab::Found(_) => Vec::new(),
+            ExplorerTab::Presets => {
                 Preset::ALL.iter().map(|it| (it.name.into(), it.recipe(self.seed))).collect()
             }
-            Topic::Favorites => {
+            ExplorerTab::Favorites => {
                 view.favorites.iter().map(|it| (it.name.clone(), it.recipe)).collect()
             }
         };
         let pages = named.len().div_ceil(TILES).max(1);
         self.page = self.page.min(pages - 1);
-        let cast = match self.topic {
-            Topic::Found(quest) => Cast::Found(quest, self.seed),
-            _ => Cast::Given(named.into_iter().skip(self.page * TILES).take(TILES).collect()),
+        let source = match self.topic {
+            ExplorerTab::Found(goal) => TileSource::Found(goal, self.seed),
+            _ => TileSource::Given(named.into_iter().skip(self.page * TILES).take(TILES).collect()),
         };
-        self.playing.take_if(|(playing, _)| *playing != cast);
-        let (_, tiles) = self
-            .playing
-            .get_or_insert_with(|| (cast.clone(), Tiles::start(cast, self.stage.clone())));
+        self.playing.take_if(|(playing, _)| *playing != source);
+        let (_, tiles) = self.playing.get_or_insert_with(|| {
+            (source.clone(), Tiles::start(source, self.tile_context.clone()))
+        });
         let shown = tiles.shown(view.look().detail());
 
         let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5));
@@ -78,12 +87,16 @@ impl Explorer {
     fn header(&mut self, ui: &mut Ui, view: &View<'_>, pages: usize) -> Option<Action> {
         let neighbors = format!("One change away from {}", self.current.rule);
         let mut tabs = vec![
-            ("Surprises", "Rules made up by chance".into(), Topic::Found(Quest::Surprises)),
-            ("Neighbors", neighbors, Topic::Found(Quest::Neighbors(self.current))),
-            ("Presets", "The program's own".into(), Topic::Presets),
-            ("Favorites", "Those that you have starred".into(), Topic::Favorites),
+            (
+                "Surprises",
+                "Rules made up by chance".into(),
+                ExplorerTab::Found(SearchGoal::Surprises),
+            ),
+            ("Neighbors", neighbors, ExplorerTab::Found(SearchGoal::Neighbors(self.current))),
+            ("Presets", "The program's own".into(), ExplorerTab::Presets),
+            ("Favorites", "Those that you have starred".into(), ExplorerTab::Favorites),
         ];
-        if let Topic::Found(Quest::Kin(parent)) = self.topic {
+        if let ExplorerTab::Found(SearchGoal::Similar(parent)) = self.topic {
             tabs.push(("Alike", format!("Bred from {}", parent.rule), self.topic));
         }
         let mut action = None;
@@ -102,7 +115,7 @@ impl Explorer {
             if ui.button("⏴ Board").on_hover_text("Back to the board  (Esc)").clicked() {
                 action = Some(Action::ToggleExplorer);
             }
-            if matches!(self.topic, Topic::Found(_)) {
+            if matches!(self.topic, ExplorerTab::Found(_)) {
                 self.seed = self.seed.wrapping_add(ui.button("Twelve more").clicked().into());
                 ui.label("Seed");
                 super::inputs::number(ui, &mut self.seed, |it| it)
@@ -134,16 +147,16 @@ impl Explorer {
         };
         let scenes = squares.iter().zip(&shown.tiles).filter_map(scene).collect();
         let size = (to_pixels(area.max, ui).round() - corner).as_uvec2().max(UVec2::ONE);
-        self.subject = Some((Subject::Grid { size, scenes }, corner.as_uvec2()));
+        self.content = Some((FrameContent::Grid { size, scenes }, corner.as_uvec2()));
 
         let (font, color) = (egui::FontId::proportional(14.0), ui.visuals().weak_text_color());
         let say =
             |at, text| ui.painter().text(at, Align2::CENTER_CENTER, text, font.clone(), color);
         match (shown.is_complete, shown.tiles.len(), self.topic) {
-            (false, found, Topic::Found(_)) => {
+            (false, found, ExplorerTab::Found(_)) => {
                 squares[found..].iter().for_each(|it| _ = say(it.center(), "looking…"))
             }
-            (true, 0, Topic::Found(_)) => {
+            (true, 0, ExplorerTab::Found(_)) => {
                 _ = say(area.center(), "Nothing near this rule is lively.")
             }
             (true, 0, _) => _ = say(area.center(), "Star a world to keep it here."),

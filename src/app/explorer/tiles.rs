@@ -8,10 +8,10 @@ use std::{
 use async_channel::{Receiver, Sender};
 
 use crate::{
-    engine::{EngineError, Gpu, Simulation, cpu::Tuning, gpu::BoardHandle},
-    platform::{self, Clock, Cores, IS_BROWSER, Stop},
-    search::{Find, Finder, Quest, TILE_SIZE},
-    world::{PackedWorld, Recipe, draw_data::Detail},
+    engine::{EngineError, Gpu, Simulation, cpu::Tuning, gpu::BoardTextures},
+    platform::{self, CancelToken, Clock, Cores, IS_BROWSER},
+    search::{Finder, FoundRule, SearchGoal, TILE_SIZE},
+    world::{PackedWorld, Recipe, draw_data::DrawDetail},
 };
 
 pub const TILES: usize = 12;
@@ -23,9 +23,9 @@ const LIFETIME: u64 = 3000;
 const HEAD_START: u64 = 110;
 
 #[derive(Clone, PartialEq)]
-pub enum Cast {
+pub enum TileSource {
     /// With a seed.
-    Found(Quest, u32),
+    Found(SearchGoal, u32),
     /// Each with its name.
     Given(Vec<(String, Recipe)>),
 }
@@ -36,7 +36,7 @@ pub struct Tile {
     /// Its name, or what was changed.
     pub title: String,
     /// Absent without a display.
-    pub board: Option<BoardHandle>,
+    pub board: Option<BoardTextures>,
 }
 
 #[derive(Clone, Default)]
@@ -45,12 +45,12 @@ pub struct Shown {
     /// No more will come.
     pub is_complete: bool,
     /// What the look needs.
-    detail: Detail,
+    detail: DrawDetail,
 }
 
 /// What the background needs of the window.
 #[derive(Clone)]
-pub struct Stage {
+pub struct TileContext {
     pub display: Option<Gpu>,
     pub clock: Arc<dyn Clock>,
     pub context: egui::Context,
@@ -59,23 +59,23 @@ pub struct Stage {
 /// Dropping it stops them.
 pub struct Tiles {
     shown: Arc<Mutex<Shown>>,
-    stop: Stop,
+    stop: CancelToken,
 }
 
 impl Tiles {
-    pub fn start(cast: Cast, stage: Stage) -> Self {
-        let tiles = Self { shown: Arc::default(), stop: Stop::default() };
-        let ((arrive, arrivals), stop) = (async_channel::unbounded(), tiles.stop.clone());
-        platform::run_apart(move || async move { gather(cast, &arrive, &stop).await });
+    pub fn start(source: TileSource, tile_context: TileContext) -> Self {
+        let tiles = Self { shown: Arc::default(), stop: CancelToken::default() };
+        let ((found, worlds), stop) = (async_channel::unbounded(), tiles.stop.clone());
+        platform::spawn_future(move || async move { gather(source, &found, &stop).await });
         let (shown, stop) = (tiles.shown.clone(), tiles.stop.clone());
         // A device's fault is the conductor's to find and to tell.
-        platform::run_apart(
-            move || async move { _ = stop.unless(play(arrivals, &shown, stage)).await },
-        );
+        platform::spawn_future(move || async move {
+            _ = stop.unless(play(worlds, &shown, tile_context)).await
+        });
         tiles
     }
 
-    pub fn shown(&self, detail: Detail) -> Shown {
+    pub fn shown(&self, detail: DrawDetail) -> Shown {
         let mut shown = lock(&self.shown);
         shown.detail = detail;
         shown.clone()
@@ -84,7 +84,7 @@ impl Tiles {
 
 impl Drop for Tiles {
     fn drop(&mut self) {
-        self.stop.raise();
+        self.stop.request();
     }
 }
 
@@ -92,15 +92,15 @@ fn lock(shown: &Mutex<Shown>) -> MutexGuard<'_, Shown> {
     shown.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-async fn gather(cast: Cast, arrive: &Sender<Find>, stop: &Stop) {
-    let send = |find| _ = arrive.try_send(find);
-    match cast {
-        Cast::Found(quest, seed) => {
-            let (mut finder, cores) = (Finder::new(quest, seed), Cores::all());
-            let effort = match quest {
+async fn gather(source: TileSource, found: &Sender<FoundRule>, stop: &CancelToken) {
+    let send = |find| _ = found.try_send(find);
+    match source {
+        TileSource::Found(goal, seed) => {
+            let (mut finder, cores) = (Finder::new(goal, seed), Cores::all());
+            let effort = match goal {
                 // A page has one core, and narrow vectors.
-                Quest::Surprises if IS_BROWSER => 8,
-                Quest::Surprises => 24,
+                SearchGoal::Surprises if IS_BROWSER => 8,
+                SearchGoal::Surprises => 24,
                 _ => 5,
             };
             for _ in 0..TILES {
@@ -108,28 +108,32 @@ async fn gather(cast: Cast, arrive: &Sender<Find>, stop: &Stop) {
                 send(find);
             }
         }
-        Cast::Given(worlds) => {
+        TileSource::Given(worlds) => {
             for (change, recipe) in worlds {
-                send(Find { recipe, change, world: PackedWorld::of(&recipe.world(TILE_SIZE)) });
+                send(FoundRule {
+                    recipe,
+                    change,
+                    world: PackedWorld::of(&recipe.world(TILE_SIZE)),
+                });
             }
         }
     }
 }
 
 async fn play(
-    arrivals: Receiver<Find>,
+    worlds: Receiver<FoundRule>,
     shown: &Mutex<Shown>,
-    stage: Stage,
+    tile_context: TileContext,
 ) -> Result<(), EngineError> {
     let frames_hold_up_search =
-        IS_BROWSER && stage.display.as_ref().is_some_and(|gpu| gpu.summary().software);
+        IS_BROWSER && tile_context.display.as_ref().is_some_and(|gpu| gpu.summary().software);
     let (mut playing, mut was_complete) = (Vec::new(), false);
     while !(was_complete && playing.is_empty()) {
-        let is_complete = arrivals.is_closed();
+        let is_complete = worlds.is_closed();
         let tick = if frames_hold_up_search && !is_complete { SEARCHING_TICK } else { TICK };
-        let (next_tick, detail) = (stage.clock.now() + tick, lock(shown).detail);
-        while let Ok(Find { recipe, change, world }) = arrivals.try_recv() {
-            let mut simulation = Simulation::on_cpu(&world, Tuning::alone());
+        let (next_tick, detail) = (tile_context.clock.now() + tick, lock(shown).detail);
+        while let Ok(FoundRule { recipe, change, world }) = worlds.try_recv() {
+            let mut simulation = Simulation::on_cpu(&world, Tuning::single_threaded());
             if recipe.drawing.is_none() {
                 simulation.advance(HEAD_START.saturating_sub(world.generation)).await?;
             }
@@ -138,11 +142,11 @@ async fn play(
         for (tile, simulation) in &mut playing {
             let sample = simulation.sample().await?;
             if sample.generation >= LIFETIME || sample.cells() == 0 {
-                *simulation = Simulation::alone(&tile.recipe.world(TILE_SIZE));
+                *simulation = Simulation::single_threaded(&tile.recipe.world(TILE_SIZE));
             }
-            simulation.keep_traces(detail == Detail::Traces).await?;
+            simulation.keep_traces(detail == DrawDetail::Traces).await?;
             simulation.advance(1).await?;
-            if let Some(display) = &stage.display {
+            if let Some(display) = &tile_context.display {
                 tile.board = Some(simulation.board(display, detail).await?);
             }
         }
@@ -151,8 +155,8 @@ async fn play(
             let mut shown = lock(shown);
             (shown.tiles, shown.is_complete, was_complete) = (tiles, is_complete, is_complete);
         }
-        stage.context.request_repaint();
-        stage.clock.sleep_until(next_tick).await;
+        tile_context.context.request_repaint();
+        tile_context.clock.sleep_until(next_tick).await;
     }
     Ok(())
 }

@@ -46,9 +46,9 @@ impl BoardPanel {
             if ui.button("Apply Size").on_hover_text("Keeps the cells that still fit").clicked()
                 && size != board
             {
-                action = Some(match size.affordable() {
+                action = Some(match size.check_host_limit() {
                     Ok(size) => Action::command(Command::Resize(size), Gesture::Begins),
-                    Err(error) => Action::Complain(error.to_string()),
+                    Err(error) => Action::ShowError(error.to_string()),
                 });
             }
         });

@@ -9,7 +9,7 @@ use crate::{
         widgets::{grouped, scrolling},
     },
     controller::{Request, Thumbnail},
-    storage::{Autosave, Moment},
+    storage::{Autosave, SlotState},
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
@@ -26,14 +26,14 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 }
 
 fn entry(ui: &mut Ui, view: &View<'_>, autosave: &Autosave) -> Option<Action> {
-    let Autosave { slot, moment, fingerprint, head, age } = *autosave;
-    let state = match (moment, slot.edited) {
+    let Autosave { slot, state, fingerprint, head, age } = *autosave;
+    let state_name = match (state, slot.edited) {
         (_, None) => "watched",
-        (Moment::LastSeen, Some(edited)) if edited != fingerprint => "as last seen",
+        (SlotState::LastSeen, Some(edited)) if edited != fingerprint => "as last seen",
         _ => "as last edited",
     };
     let age = age.map(|age| format!(", {} ago", indicatif::HumanDuration(age))).unwrap_or_default();
-    let text = format!("{}, generation {}\n{state}{age}", head.size, grouped(head.generation));
+    let text = format!("{}, generation {}\n{state_name}{age}", head.size, grouped(head.generation));
     let size = egui::Vec2::from(Thumbnail::SIZE.map(|side| side as f32));
     let picture = view.earlier.picture(fingerprint);
     let image: egui::Atom<'_> = match picture.and_then(Option::as_ref) {

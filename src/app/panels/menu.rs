@@ -5,12 +5,12 @@ use egui::{Button, Color32, RadioButton, RichText, Ui};
 use super::earlier;
 use crate::{
     app::{
-        action::{Action, Errand},
+        action::{Action, FilePurpose},
         view::View,
         widgets::{menu, scrolling, target},
     },
-    controller::{GpuEngine, Report, Request, Turn},
-    engine::Choice,
+    controller::{GpuEngine, Request, StatusReport, Transform},
+    engine::EngineChoice,
     export::{FORMATS, FrameSize},
     platform::IS_BROWSER,
     render::Look,
@@ -31,14 +31,15 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         menu(ui, Button::new("File"), |ui| actions.extend(file(ui, view)));
         menu(ui, Button::new("Edit"), |ui| {
             let cells = [A::SelectAll, A::Cut, A::Copy, A::Paste, A::Delete];
-            let turns = [Turn::Clockwise, Turn::LeftToRight, Turn::TopToBottom].map(A::Turn);
+            let transforms = [Transform::Clockwise, Transform::LeftToRight, Transform::TopToBottom]
+                .map(A::Transform);
             actions.extend(items(
                 ui,
                 view,
                 &[
                     &[A::UNDO, A::REDO, A::BACK_TO_START, A::AskGeneration],
                     &cells,
-                    &turns,
+                    &transforms,
                     &[A::CLEAR, A::RandomFill],
                 ],
             ));
@@ -61,7 +62,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             ui.separator();
             actions.extend(favorites(ui, view));
             let others = [A::ToggleExplorer, A::Surprise, A::Mutate, A::Mandala];
-            actions.extend(items(ui, view, &[&[A::StarBoard], &others]));
+            actions.extend(items(ui, view, &[&[A::AddBoardToFavorites], &others]));
         });
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
@@ -105,16 +106,16 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
 
 fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     use Action as A;
-    let opened = items(ui, view, &[&[A::AskPath(Errand::Open)]]);
+    let opened = items(ui, view, &[&[A::AskPath(FilePurpose::Open)]]);
     let opened = opened.or((!IS_BROWSER).then(|| files(ui, "Open recent", view.recent)).flatten());
-    let saving = [A::SAVE, A::AskPath(Errand::Save), A::About(None)];
-    let on_the_web = [A::CopyLink, A::AskPath(Errand::Page), A::CopyCommand];
+    let saving = [A::SAVE, A::AskPath(FilePurpose::Save), A::About(None)];
+    let on_the_web = [A::CopyLink, A::AskPath(FilePurpose::Page), A::CopyCommand];
     let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
         true => (&on_the_web, &[A::Benchmark]),
         false => (&[A::CopyCommand], &[A::Benchmark, A::Quit]),
     };
     let [recording, screenshot, plot] =
-        [Errand::Recording, Errand::Screenshot, Errand::Plot].map(A::AskPath);
+        [FilePurpose::Recording, FilePurpose::Screenshot, FilePurpose::Plot].map(A::AskPath);
     let chosen =
         items(ui, view, &[&saving, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
     ui.separator();
@@ -155,15 +156,20 @@ fn looks(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 }
 
 fn engines(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
-    let Report { engine, gpu_engine, .. } = view.report;
-    let chosen = if *gpu_engine == GpuEngine::Preparing { Choice::Gpu } else { engine.choice() };
+    let StatusReport { engine, gpu_engine, .. } = view.report;
+    let chosen =
+        if *gpu_engine == GpuEngine::Preparing { EngineChoice::Gpu } else { engine.choice() };
     let entry = |name, choice| RadioButton::new(chosen == choice, name);
     let gpu = ui
-        .add_enabled(*gpu_engine != GpuEngine::Unavailable, entry("GPU", Choice::Gpu))
+        .add_enabled(*gpu_engine != GpuEngine::Unavailable, entry("GPU", EngineChoice::Gpu))
         .on_hover_text("The faster on a real GPU")
         .on_disabled_hover_text("The graphics here can draw, but cannot compute");
-    let cpu = ui.add(entry("CPU", Choice::Cpu)).on_hover_text("The faster on a software driver");
-    let choice = gpu.clicked().then_some(Choice::Gpu).or(cpu.clicked().then_some(Choice::Cpu))?;
+    let cpu =
+        ui.add(entry("CPU", EngineChoice::Cpu)).on_hover_text("The faster on a software driver");
+    let choice = gpu
+        .clicked()
+        .then_some(EngineChoice::Gpu)
+        .or(cpu.clicked().then_some(EngineChoice::Cpu))?;
     Some(Action::Request(Request::Engine { choice, is_required: false }))
 }
 

@@ -65,7 +65,7 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         if self.are_hidden {
-            return view.is_touch.then(|| way_back(ui)).flatten().into_iter().collect();
+            return view.is_touch.then(|| show_controls_button(ui)).flatten().into_iter().collect();
         }
         let frame = Frame::new().inner_margin(Margin::symmetric(8, 5));
         let fixed = |panel: Panel| panel.frame(frame).resizable(false);
@@ -144,7 +144,7 @@ fn controls(ui: &mut Ui, view: &View<'_>, has_tools: bool) -> Vec<Action> {
 }
 
 /// With no keyboard there is no key to bring the controls back.
-fn way_back(ui: &Ui) -> Option<Action> {
+fn show_controls_button(ui: &Ui) -> Option<Action> {
     let corner =
         egui::Area::new(egui::Id::unique("way back")).anchor(egui::Align2::RIGHT_TOP, [-4.0, 4.0]);
     let button = egui::Button::new("⚙")

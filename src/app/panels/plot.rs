@@ -9,7 +9,7 @@ use crate::{
         view::View,
         widgets::{counted, grouped, swatch},
     },
-    controller::Measured,
+    controller::PlotData,
     world::{Color, Sample},
 };
 
@@ -18,7 +18,7 @@ const MOST_POINTS: usize = 64;
 
 /// Each stretch that was measured without a break, thinned out evenly. While the world plays the
 /// last samples are left out, so that the plot changes only as it gains a point.
-fn stretches(Measured { samples, breaks }: &Measured, is_playing: bool) -> Vec<Vec<Sample>> {
+fn stretches(PlotData { samples, breaks }: &PlotData, is_playing: bool) -> Vec<Vec<Sample>> {
     let step = samples.len().div_ceil(MOST_POINTS).next_power_of_two();
     let thinned = |stretch: &[Sample]| {
         let last =
@@ -29,8 +29,8 @@ fn stretches(Measured { samples, breaks }: &Measured, is_playing: bool) -> Vec<V
 }
 
 pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
-    let (measured, look) = (&view.report.measured, view.look());
-    let stretches = stretches(measured, view.report.playing);
+    let (data, look) = (&view.report.plot, view.look());
+    let stretches = stretches(data, view.report.playing);
     let peaks = (stretches.iter().flatten())
         .map(|it| (it.generation, it.population.into_iter().max().unwrap_or_default() as f64));
     let [first, last] =
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
             }
         }
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
-        let nearest = measured
+        let nearest = data
             .samples
             .iter()
             .min_by_key(|it| it.generation.abs_diff(pointer.x.round() as u64))?;

@@ -5,7 +5,7 @@ use egui::{Button, Sense, Ui};
 use super::plot;
 use crate::{
     app::{
-        action::{Action, Errand},
+        action::{Action, FilePurpose},
         view::View,
         widgets::{counted, grouped, swatch},
     },
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let buttons = [
         ("To the start", Action::BACK_TO_START),
         ("Go to…", Action::AskGeneration),
-        ("Export…", Action::AskPath(Errand::Plot)),
+        ("Export…", Action::AskPath(FilePurpose::Plot)),
     ];
     let row =
         |ui: &mut Ui| buttons.map(|(label, action)| view.button(ui, Button::new(label), action));

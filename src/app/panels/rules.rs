@@ -111,7 +111,7 @@ fn choose_edges(ui: &mut Ui, edges: &mut Edges, rule: Rule) {
             "The board is enlarged as cells come near a side. Spores in flight go",
         ),
     ] {
-        let obstacle = choice.chosen_under(rule).err().map(|error| format!("Not now: {error}"));
+        let obstacle = choice.check_for_rule(rule).err().map(|error| format!("Not now: {error}"));
         let button =
             egui::Button::selectable(*edges == choice, name).min_size(target(ui, 0.0, 0.0));
         let button = ui.add_enabled(obstacle.is_none(), button).on_hover_text(summary);

@@ -9,7 +9,7 @@ use crate::{
         view::View,
         widgets::{menu, swatch, target},
     },
-    controller::Turn,
+    controller::Transform,
     render::Figure,
     world::{Color, Symmetry},
 };
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             });
             ui.add_space(6.0);
         }
-        if !view.compact || view.tools.can_turn() {
+        if !view.compact || view.tools.can_transform() {
             ui.horizontal_wrapped(|ui| actions.extend(edits(ui, view)));
         }
     });
@@ -150,10 +150,14 @@ fn edits(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     if !view.compact {
         buttons.extend([("⮪", Action::UNDO), ("⮫", Action::REDO), ("Fit", Action::Fit)]);
     }
-    if view.tools.can_turn() {
+    if view.tools.can_transform() {
         buttons.extend(
-            [("⟳", Turn::Clockwise), ("⬌", Turn::LeftToRight), ("⬍", Turn::TopToBottom)]
-                .map(|(icon, turn)| (icon, Action::Turn(turn))),
+            [
+                ("⟳", Transform::Clockwise),
+                ("⬌", Transform::LeftToRight),
+                ("⬍", Transform::TopToBottom),
+            ]
+            .map(|(icon, transform)| (icon, Action::Transform(transform))),
         );
         buttons.extend([("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)]);
     }

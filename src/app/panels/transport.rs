@@ -10,7 +10,7 @@ use crate::{
         view::View,
         widgets::{grouped, target},
     },
-    controller::{Edit, Report, Request, speeds},
+    controller::{Edit, Request, StatusReport, speeds},
     record::Speed,
 };
 
@@ -76,7 +76,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     actions
 }
 
-fn speed_and_rewind(ui: &mut Ui, report: &Report) -> Option<Request> {
+fn speed_and_rewind(ui: &mut Ui, report: &StatusReport) -> Option<Request> {
     let stops = speeds();
     let mut stop = stops.iter().position(|&speed| speed == report.speed).unwrap_or_default();
     ui.label("Speed");

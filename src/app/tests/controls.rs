@@ -139,11 +139,11 @@ fn undoing_and_redoing_a_change_of_rule_keeps_the_plot() {
         (0..before).for_each(|_| window.perform(advance(1)));
         window.type_into("Rule text", "B36/S23");
         (0..20).for_each(|_| window.perform(Action::STEP));
-        let plot = window.report().measured;
+        let plot = window.report().plot;
         window.click("Undo");
-        assert_eq!(window.report().measured.samples.last().map(|it| it.generation), Some(before));
+        assert_eq!(window.report().plot.samples.last().map(|it| it.generation), Some(before));
         window.click("Redo");
-        assert!(plot.samples.len() > 20 && window.report().measured == plot);
+        assert!(plot.samples.len() > 20 && window.report().plot == plot);
     }
 }
 
@@ -155,7 +155,7 @@ fn a_new_world_drops_the_mirrors_a_figures_first_point_and_what_was_said_of_the_
     window.drag(at(9, 9), at(9, 9));
     let preview = |window: &mut Window| window.app().tools.overlay(None, Size::default()).preview;
     assert!(matches!(preview(&mut window), Preview::Figure(Figure::Oval, ..)));
-    window.perform(Action::Complain("The disk is full.".into()));
+    window.perform(Action::ShowError("The disk is full.".into()));
     window.perform(Action::CLEAR);
     assert!(matches!(preview(&mut window), Preview::Pen(_)));
     assert!(!window.shows("Drag out some rings") && window.shows("The disk is full."));

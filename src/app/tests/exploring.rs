@@ -1,7 +1,7 @@
 //! Explore, favorites, the plot, and going to a generation.
 
 use super::*;
-use crate::{analysis::settling::Outcome, controller::Request, render::Subject};
+use crate::{analysis::settling::Outcome, controller::Request, render::FrameContent};
 
 /// The rules on the tiles, once there are so many.
 fn tiles(window: &mut Window, count: usize) -> Vec<String> {
@@ -17,7 +17,7 @@ fn tiles(window: &mut Window, count: usize) -> Vec<String> {
 }
 
 fn plotted(window: &mut Window) -> Vec<u64> {
-    window.report().measured.samples.iter().map(|sample| sample.generation).collect()
+    window.report().plot.samples.iter().map(|sample| sample.generation).collect()
 }
 
 fn go_to(window: &mut Window, generation: u64) {
@@ -70,9 +70,11 @@ fn the_board_waits_behind_the_grid_which_fits_a_phone_and_has_the_look() {
         {
             assert!(screen.contains_rect(window.harness.get_by_label(&label).rect()), "{label}");
         }
-        let staged = window.app().staged(Default::default()).unwrap();
-        let Subject::Grid { scenes, .. } = staged.subject else { panic!("the board is drawn") };
-        assert!(staged.guarded_at.is_some() && scenes.len() == 12);
+        let placed = window.app().placed(Default::default()).unwrap();
+        let FrameContent::Grid { scenes, .. } = placed.content else {
+            panic!("the board is drawn")
+        };
+        assert!(placed.guarded_at.is_some() && scenes.len() == 12);
         assert!(scenes.iter().all(|(_, scene)| scene.look == crate::render::Look::Age));
         window.press(Modifiers::NONE, Key::Escape);
         assert!(window.report().playing);
@@ -141,7 +143,7 @@ fn the_plot_has_evenly_what_led_to_this_world_and_going_back_keeps_the_drawing()
     let drawing = window.world();
     go_to(&mut window, 1000);
     assert!(plotted(&mut window).into_iter().eq((0..=1000).step_by(4)));
-    assert_eq!(window.report().measured.samples[0].population, drawing.population());
+    assert_eq!(window.report().plot.samples[0].population, drawing.population());
 
     window.click("Export the plot…");
     window.type_into("Path", &window.path("plot.csv"));
@@ -155,7 +157,7 @@ fn the_plot_has_evenly_what_led_to_this_world_and_going_back_keeps_the_drawing()
     window.press(Modifiers::NONE, Key::Home);
     assert_eq!((window.world(), plotted(&mut window)), (drawing, vec![0]));
     window.click("Clear");
-    assert_eq!(*window.report().measured.samples, [Sample::default()]);
+    assert_eq!(*window.report().plot.samples, [Sample::default()]);
 }
 
 #[test]
@@ -170,7 +172,7 @@ fn a_seek_in_a_replay_leaves_a_gap_in_the_plot() {
     window.perform(Action::open(path.into()));
     window.perform(Action::Request(Request::Play(false)));
     window.perform(Action::Request(Request::Seek(300_000)));
-    assert_eq!(window.report().measured.breaks, [6000]);
+    assert_eq!(window.report().plot.breaks, [6000]);
 }
 
 #[test]

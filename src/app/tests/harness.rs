@@ -5,12 +5,12 @@ use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
     app::{Launch, action::Action, state::App},
-    controller::{Delivery, Notice, Report, Request},
-    formats::link::Invitation,
+    controller::{Delivery, Notice, Request, StatusReport},
+    formats::link::ShareFormat,
     platform::Platform,
     render::Hardware,
     render::place_of,
-    world::{Choices, Named, Point, Preset, World},
+    world::{Point, Preset, PresetChoice, World, WorldOptions},
 };
 
 pub struct Window {
@@ -33,9 +33,13 @@ impl Window {
     }
 
     pub fn launch(rule: &str, folder: &tempfile::TempDir) -> Launch {
-        let preset = Preset::named("conway").map(Named::Preset);
-        let choices =
-            Choices { preset, rule: rule.parse().ok(), seed: Some(0), ..Choices::default() };
+        let preset = Preset::named("conway").map(PresetChoice::Preset);
+        let choices = WorldOptions {
+            preset,
+            rule: rule.parse().ok(),
+            seed: Some(0),
+            ..WorldOptions::default()
+        };
         Launch::new(choices, Platform::system(), Some(folder.path().into()))
     }
 
@@ -68,8 +72,8 @@ impl Window {
         self.harness.state_mut().as_mut().unwrap()
     }
 
-    pub fn report(&mut self) -> Report {
-        self.app().heard.report.clone().unwrap()
+    pub fn report(&mut self) -> StatusReport {
+        self.app().latest.report.clone().unwrap()
     }
 
     pub fn perform(&mut self, action: Action) {
@@ -95,9 +99,13 @@ impl Window {
         for _ in 0..3 {
             self.until(|window| {
                 let app = window.app();
-                app.heard.under_way.is_empty()
-                    && !app.viewport.lens.is_gliding()
-                    && app.heard.report.as_ref().is_some_and(|it| it.handled == app.link.sent())
+                app.latest.in_progress.is_empty()
+                    && !app.viewport.camera.is_animating()
+                    && app
+                        .latest
+                        .report
+                        .as_ref()
+                        .is_some_and(|it| it.handled == app.controller.sent())
             });
         }
     }
@@ -135,7 +143,7 @@ impl Window {
         let viewport = &self.app().viewport;
         let on_screen = |cell: Point| {
             let pixel =
-                viewport.corner.as_dvec2() + viewport.lens.shown.to_pixel(place_of(cell) + 0.5);
+                viewport.corner.as_dvec2() + viewport.camera.shown.to_pixel(place_of(cell) + 0.5);
             egui::Pos2::from(pixel.as_vec2().to_array())
         };
         let points = [from, from, to].map(|cell| on_screen(cell) / scale);
@@ -167,8 +175,8 @@ impl Window {
     pub fn reopened(self) -> Self {
         let Self { harness, folder } = self;
         drop(harness);
-        let choices = Choices { size: "30x30".parse().ok(), ..Choices::default() };
-        let launch = Launch { choices, is_still: true, ..Self::launch("", &folder) };
+        let choices = WorldOptions { size: "30x30".parse().ok(), ..WorldOptions::default() };
+        let launch = Launch { choices, starts_paused: true, ..Self::launch("", &folder) };
         Self::launched(Hardware::default(), [1280.0, 900.0], launch, folder)
     }
 
@@ -188,11 +196,11 @@ impl Window {
     pub fn world(&mut self) -> World {
         self.settle();
         let app = self.app();
-        app.link.send(Request::Snapshot(Delivery::Invitation(Invitation::Command)));
+        app.controller.send(Request::Snapshot(Delivery::ShareFormat(ShareFormat::Command)));
         let world = (0..30_000).find_map(|_| {
             std::thread::sleep(std::time::Duration::from_millis(1));
             let mut world = None;
-            for notice in app.link.news().notices {
+            for notice in app.controller.updates().notices {
                 match notice {
                     Notice::Snapshot(packed, _) => world = Some(packed.unpacked()),
                     other => app.take_notice(other),

@@ -76,16 +76,16 @@ fn one_button_sets_up_a_mandala_and_can_be_undone() {
 fn zoom_and_fit_glide() {
     let mut window = Window::new("B3/S23");
     for (key, direction) in [(Key::CloseBracket, 1.0), (Key::F, -1.0)] {
-        let mut scales = vec![window.app().viewport.lens.shown.scale() * direction];
+        let mut scales = vec![window.app().viewport.camera.shown.scale() * direction];
         window.harness.key_press(key);
         for _ in 0..20 {
             window.harness.step();
-            scales.push(window.app().viewport.lens.shown.scale() * direction);
+            scales.push(window.app().viewport.camera.shown.scale() * direction);
         }
         scales.dedup();
         assert!(scales.len() > 5 && scales.is_sorted(), "{scales:?}");
     }
-    assert_eq!(window.app().viewport.lens.shown.framing(), Framing::WholeBoard);
+    assert_eq!(window.app().viewport.camera.shown.framing(), Framing::WholeBoard);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn an_exported_view_has_the_frame_guides_shape_and_the_windows_camera() {
     let guide = window.app().viewport.rect;
     assert!((guide.aspect_ratio() - 1080.0 / 1920.0).abs() < 0.01);
     (0..2).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
-    let cell_side = window.app().viewport.lens.shown.scale() * 1080.0 / f64::from(guide.width());
+    let cell_side = window.app().viewport.camera.shown.scale() * 1080.0 / f64::from(guide.width());
 
     window.perform(Action::Export);
     window.type_into("Generations", "0");

@@ -16,7 +16,7 @@ use harness::Window;
 
 use super::{action::Action, tools::Tool};
 use crate::{
-    bench::{Plan, Runner},
+    bench::{BenchRunner, Plan},
     formats::spore,
     record::Speed,
     render::Hardware,
@@ -344,7 +344,7 @@ fn a_dropped_file_with_a_foreign_rule_can_be_opened_anyway_and_is_brought_into_v
     window.settle();
     window.click("Open under the current rule");
     assert_eq!((window.rule().as_str(), window.world().population()[0]), ("B36/S23", 2));
-    assert!(window.app().viewport.lens.shown.scale() >= 8.0);
+    assert!(window.app().viewport.camera.shown.scale() >= 8.0);
 }
 
 #[test]
@@ -374,7 +374,7 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         ("lie:100", "it reported"),
         ("crash:100", "injected panic"),
     ] {
-        let hardware = Hardware::all_on(&testing::sabotaged(&format!("pose:gpu,{fault}")));
+        let hardware = Hardware::all_on(&testing::gpu_with_faults(&format!("pose:gpu,{fault}")));
         let mut window =
             Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
         window.perform(Action::Export);
@@ -387,15 +387,19 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         window.click("Start");
         window.until(|window| window.shows("Dismiss") && window.shows(words));
         window.click("Step");
-        assert!(window.shows("Generation 1") && window.app().wishes.end.is_none());
+        assert!(window.shows("Generation 1") && window.app().window_commands.end.is_none());
     }
 }
 
 #[test]
 fn the_benchmarks_results_are_saved_and_compared_with() {
     let mut window = Window::new("B3/S23");
-    let runner =
-        Runner { processors: &[Default::default()], runs: 1, verify: false, announce: &|_| {} };
+    let runner = BenchRunner {
+        processors: &[Default::default()],
+        runs: 1,
+        verify: false,
+        announce: &|_| {},
+    };
     let plan =
         Plan::Custom { world: testing::soup("40x40", "B3/S23", 30, 1).into(), generations: 9 };
     window.perform(Action::Benchmark);

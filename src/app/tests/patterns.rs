@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    app::action::Errand,
+    app::action::FilePurpose,
     controller::{Edit, Request},
     render::place_of,
 };
@@ -83,7 +83,7 @@ fn open_lists_a_folder_and_goes_into_another() {
     let mut window = Window::new(DEFAULT);
     std::fs::create_dir(window.path("ships")).unwrap();
     std::fs::write(window.path("ships/glider.rle"), "bo$2bo$3o!").unwrap();
-    window.perform(Action::AskPath(Errand::Open));
+    window.perform(Action::AskPath(FilePurpose::Open));
     window.type_into("Path", &window.path(""));
     assert!(window.shows("This is a folder") && !window.shows("no such file"));
     window.click("ships/");
@@ -91,7 +91,7 @@ fn open_lists_a_folder_and_goes_into_another() {
     assert_eq!(window.report().census.1[0], 5);
 
     window.perform(Action::CLEAR);
-    window.perform(Action::AskPath(Errand::Open));
+    window.perform(Action::AskPath(FilePurpose::Open));
     window.type_into("Path", &window.path("shi"));
     window.harness.event(egui::Event::Text("gl".into()));
     window.settle();
@@ -105,7 +105,7 @@ fn the_view_the_selection_and_the_next_stroke_stay_on_their_cells_as_the_board_g
     window.open("a.rle", "3o$o$bo4$8b2o$8b2o!");
     let corner = |window: &mut Window| window.world().living_bounds().unwrap().1;
     let pixel =
-        |window: &mut Window, cell| window.app().viewport.lens.shown.to_pixel(place_of(cell));
+        |window: &mut Window, cell| window.app().viewport.camera.shown.to_pixel(place_of(cell));
     let block = corner(&mut window);
     window.click("Select");
     window.drag(at(block.x - 1, block.y - 1), block);

@@ -17,8 +17,8 @@ fn version_1_settings_are_taken_up_and_only_changes_are_written() {
     )
     .unwrap();
     let file = SettingsFile::new(Platform::system().disk, folder.path());
-    let choices = Choices { size: Some(Size::clamped(30, 30)), ..Choices::default() };
-    let launch = Launch { choices, is_still: true, ..Window::launch(DEFAULT, &folder) };
+    let choices = WorldOptions { size: Some(Size::clamped(30, 30)), ..WorldOptions::default() };
+    let launch = Launch { choices, starts_paused: true, ..Window::launch(DEFAULT, &folder) };
     let mut window = Window::launched(Hardware::default(), [1280.0, 900.0], launch, folder);
     let report = window.report();
     assert_eq!((report.speed, report.playing), (Speed::PerSecond(60), false));
@@ -59,7 +59,12 @@ fn habits_and_recent_files_come_back_and_the_strobe_guard_is_on_again() {
         (Look::Age, false, true)
     );
     assert!(
-        app.habits.recent.paths().iter().map(|it| it.file_name().unwrap()).eq(["b.rle", "a.rle"])
+        app.preferences
+            .recent
+            .paths()
+            .iter()
+            .map(|it| it.file_name().unwrap())
+            .eq(["b.rle", "a.rle"])
     );
     window.click("File");
     window.harness.get_by_label_contains("Open recent").click();
@@ -91,7 +96,7 @@ fn the_offer_to_restore_stays_until_the_user_draws() {
     first.drag(at(3, 3), at(9, 3));
     let mut window = first.reopened();
     window.until(|window| window.shows("Restore it"));
-    (0..9).for_each(|i| window.perform(Action::Say(format!("message {i}"))));
+    (0..9).for_each(|i| window.perform(Action::Inform(format!("message {i}"))));
     window.harness.run_steps(400);
     assert!(window.shows("Restore it") && !window.shows("message 8"));
     window.drag(at(3, 3), at(9, 3));
@@ -106,6 +111,9 @@ fn a_preset_fits_the_view() {
         window.perform(Action::ZoomIn);
         window.perform(action);
         window.press(Modifiers::NONE, Key::Space);
-        assert_eq!(window.app().viewport.lens.shown.framing(), crate::render::Framing::WholeBoard);
+        assert_eq!(
+            window.app().viewport.camera.shown.framing(),
+            crate::render::Framing::WholeBoard
+        );
     }
 }

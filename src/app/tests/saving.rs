@@ -11,7 +11,7 @@ use crate::{
 
 fn open_earlier_worlds(window: &mut Window, entry: &str) {
     window.click("File");
-    window.until(|window| !window.app().heard.earlier.all().is_empty());
+    window.until(|window| !window.app().latest.earlier.all().is_empty());
     window.settle();
     window.harness.get_by_label_contains("Earlier worlds").hover();
     window.until(|window| window.shows(entry));
@@ -25,10 +25,10 @@ fn dots_that_have_died_are_among_this_sessions_earlier_worlds_with_a_picture() {
     let drawing = window.world();
     window.click("Step");
     window.click("Random fill");
-    window.until(|window| window.app().heard.earlier.all().len() >= 2);
+    window.until(|window| window.app().latest.earlier.all().len() >= 2);
     open_earlier_worlds(&mut window, "generation 1\nas last seen");
     window.until(|window| {
-        let earlier = &window.app().heard.earlier;
+        let earlier = &window.app().latest.earlier;
         earlier.all().iter().all(|it| matches!(earlier.picture(it.fingerprint), Some(Some(_))))
     });
     window.harness.get_by_label_contains("generation 0\nas last edited").click();
@@ -70,12 +70,12 @@ fn the_window_stays_open_if_its_world_cannot_be_kept_and_offers_another_place() 
     let drawing = window.world();
     for answer in ["Stay", "Save it elsewhere…"] {
         window.perform(Action::Quit);
-        assert!(window.shows("autosave.spore") && window.app().wishes.end.is_none());
+        assert!(window.shows("autosave.spore") && window.app().window_commands.end.is_none());
         window.click(answer);
     }
     disk.set(Faults::default());
     window.type_into("Path", &window.path("mine"));
-    assert!(matches!(window.app().wishes.end, Some(Ok(()))));
+    assert!(matches!(window.app().window_commands.end, Some(Ok(()))));
     assert_eq!(spore::read(&std::fs::read(window.path("mine.spore")).unwrap()), Ok(drawing));
 }
 
@@ -88,10 +88,10 @@ fn quitting_asks_before_it_cancels_an_export() {
     window.type_into("Path", &window.path("long.gif"));
     window.perform(Action::Quit);
     window.click("Stay");
-    assert!(window.app().dialogs.export.is_running() && window.app().wishes.end.is_none());
+    assert!(window.app().dialogs.export.is_running() && window.app().window_commands.end.is_none());
     window.perform(Action::Quit);
     window.click("Quit anyway");
-    assert!(window.app().wishes.end.is_some());
+    assert!(window.app().window_commands.end.is_some());
 }
 
 #[test]

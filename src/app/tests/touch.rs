@@ -3,7 +3,7 @@
 use egui_kittest::kittest::NodeT;
 
 use super::*;
-use crate::app::{Launch, action::Errand, style::FINGER};
+use crate::app::{Launch, action::FilePurpose, style::FINGER};
 
 const PHONES: [[f32; 2]; 4] = [[390.0, 844.0], [844.0, 390.0], [320.0, 568.0], [568.0, 320.0]];
 
@@ -88,10 +88,10 @@ fn so_is_every_target_in_a_dialog_or_a_message() {
         (Action::Patterns, "Import…"),
         (Action::Export, "Ease flashing"),
         (Action::Benchmark, "Start"),
-        (Action::StarBoard, "Keep"),
+        (Action::AddBoardToFavorites, "Keep"),
         (Action::AskGeneration, "Go"),
-        (Action::AskPath(Errand::Save), "Cancel"),
-        (Action::Complain("No.".into()), "Dismiss"),
+        (Action::AskPath(FilePurpose::Save), "Cancel"),
+        (Action::ShowError("No.".into()), "Dismiss"),
     ];
     for size in PHONES {
         for (action, label) in dialogs.clone() {
@@ -127,7 +127,7 @@ fn and_so_are_a_replay_s_handles() {
 fn a_long_press_stands_for_a_right_click() {
     let mut window = phone(PHONES[0]);
     window.perform(Action::SelectAll);
-    window.perform(Action::Keep("Mine".into()));
+    window.perform(Action::AddToLibrary("Mine".into()));
     window.until(|window| window.shows("Mine"));
     window.settle();
     let pos = window.harness.get_by_label("Mine").rect().center();

@@ -5,7 +5,7 @@ use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::harness::*;
 use crate::{
-    controller::{Edit, Purpose, Request},
+    controller::{CopyPurpose, Edit, Request},
     engine::Processor,
     formats::Overrides,
     platform::fake::FakeClock,
@@ -18,10 +18,10 @@ use crate::{
 impl User {
     #[track_caller]
     fn cancels(&mut self, label: &str) {
-        let find = |news: &crate::controller::News| {
-            news.under_way.iter().find(|it| it.get().0 == label).cloned()
+        let find = |updates: &crate::controller::Updates| {
+            updates.in_progress.iter().find(|it| it.get().0 == label).cloned()
         };
-        find(&self.until(|_, news| find(news).is_some())).unwrap().cancel.raise();
+        find(&self.until(|_, updates| find(updates).is_some())).unwrap().cancel.request();
     }
 }
 
@@ -35,7 +35,7 @@ fn cancelled_work_leaves_the_world_and_its_recording_as_they_were() {
     let (mut user, take) = (machine.window(1), machine.path("take.sporec"));
     user.does([Request::StartRecording(Some(take.clone())), dot(at(1, 1)), STEP]);
     let before = user.world();
-    user.link.send(endless());
+    user.controller.send(endless());
     std::thread::sleep(Duration::from_millis(20));
     user.cancels("Editing");
     assert_eq!(user.world(), before);
@@ -57,16 +57,16 @@ fn a_long_rewind_shows_its_share_and_can_be_cancelled_or_overtaken() {
     let mut user = machine.window_on(hardware, soup("200x200", "B34/S23", 30, 1), clock);
     user.does([command(Command::Advance(1500))]);
     let before = user.world();
-    let is_rewinding = |_: &User, news: &crate::controller::News| {
-        news.under_way.iter().any(|it| it.get().1.is_some())
+    let is_rewinding = |_: &User, updates: &crate::controller::Updates| {
+        updates.in_progress.iter().any(|it| it.get().1.is_some())
     };
 
-    user.link.send(Request::Edit(Edit::Rewind(1400)));
+    user.controller.send(Request::Edit(Edit::Rewind(1400)));
     user.until(is_rewinding);
     user.cancels("Rewinding");
     assert_eq!(user.world(), before);
 
-    user.link.send(Request::Edit(Edit::Rewind(1499)));
+    user.controller.send(Request::Edit(Edit::Rewind(1499)));
     user.until(is_rewinding);
     assert_eq!(user.does([Request::Edit(Edit::Rewind(3))]).rewind, (3, 1500));
 }
@@ -80,7 +80,7 @@ fn opening_saving_and_replaying_can_be_cancelled() {
     let (old, new) = (saved(&path), user.world());
 
     let slow = machine.disk.stall();
-    user.link.send(Request::Open(path.clone(), Overrides::default()));
+    user.controller.send(Request::Open(path.clone(), Overrides::default()));
     user.cancels("Opening");
     user.asks([Request::Save]);
     user.cancels("Saving");
@@ -89,7 +89,7 @@ fn opening_saving_and_replaying_can_be_cancelled() {
     assert_eq!((saved(&path), user.world(), user.errors()), (old, new.clone(), vec![]));
 
     std::fs::write(&script, "sporelife recording 1\n0 0 size 8x8\n0 999999999999 tick\n").unwrap();
-    user.link.send(Request::Open(script, Overrides::default()));
+    user.controller.send(Request::Open(script, Overrides::default()));
     user.cancels("Replaying");
     assert!(!user.does([]).playing);
     user.does([Request::CloseReplay]);
@@ -104,12 +104,12 @@ fn quitting_drops_long_work_and_keeps_the_strokes_behind_it() {
         machine.window_on(Hardware::default(), soup("16x16", "B/S012345678", 0, 1), clock.clone());
     [dot(at(1, 1)), endless(), STEP, STEP, dot(at(2, 2))]
         .into_iter()
-        .for_each(|request| user.link.send(request));
-    user.until(|_, news| !news.under_way.is_empty());
-    drop(user.link.close());
-    user.until(|_, news| {
+        .for_each(|request| user.controller.send(request));
+    user.until(|_, updates| !updates.in_progress.is_empty());
+    drop(user.controller.close());
+    user.until(|_, updates| {
         clock.advance(Duration::from_millis(1));
-        news.under_way.is_empty()
+        updates.in_progress.is_empty()
     });
     user.quits();
     let [kept] = &machine.autosaves()[..] else { panic!() };
@@ -122,8 +122,8 @@ fn a_save_behind_work_that_never_ends_is_given_up_and_told() {
     let (mut user, path) = (machine.window(1), machine.path("a.spore"));
     [dot(at(1, 1)), endless(), save_as(&path)]
         .into_iter()
-        .for_each(|request| user.link.send(request));
-    drop(user.link.close());
+        .for_each(|request| user.controller.send(request));
+    drop(user.controller.close());
     user.until(|user, _| {
         user.clock.advance(Duration::from_millis(50));
         !user.errors().is_empty()
@@ -136,13 +136,13 @@ fn a_save_behind_work_that_never_ends_is_given_up_and_told() {
 #[test]
 fn pointing_at_a_cell_or_copying_it_does_not_count_the_board() {
     let (machine, gpu, world) =
-        (Machine::new(), sabotaged(""), soup("2048x2048", "B3/S23", 100, 9));
+        (Machine::new(), gpu_with_faults(""), soup("2048x2048", "B3/S23", 100, 9));
     let hardware = Hardware::all_on(&gpu);
     let mut user = machine.window_on(hardware, world.clone(), FakeClock::still());
     gpu.traffic.store(0, Relaxed);
     let cell = at(1234, 567);
     let report = user.asks([Request::Watch(Some(cell), Default::default())]);
     assert_eq!(report.pointed, Some((cell, world.cell(cell).unwrap())));
-    user.asks([Request::Copy((cell, cell), Purpose::Clipboard)]);
+    user.asks([Request::Copy((cell, cell), CopyPurpose::Clipboard)]);
     assert!(gpu.traffic.load(Relaxed) < 2000);
 }

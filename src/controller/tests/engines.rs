@@ -2,8 +2,8 @@
 
 use super::harness::*;
 use crate::{
-    controller::{Edit, GpuEngine, News, Notice, Request},
-    engine::{Choice, Engine},
+    controller::{Edit, GpuEngine, Notice, Request, Updates},
+    engine::{Engine, EngineChoice},
     platform::fake::FakeClock,
     record::Speed,
     render::Hardware,
@@ -16,25 +16,25 @@ fn start() -> World {
 }
 
 fn window(machine: &Machine, faults: &str) -> User {
-    let hardware = Hardware { display: Some(sabotaged(faults)), ..Hardware::default() };
+    let hardware = Hardware { display: Some(gpu_with_faults(faults)), ..Hardware::default() };
     machine.window_on(hardware, start(), FakeClock::ticking(std::time::Duration::from_micros(50)))
 }
 
 impl User {
     /// The engine that computes once the choice has been dealt with.
-    fn chooses(&mut self, choice: Choice, is_required: bool) -> Choice {
+    fn chooses(&mut self, choice: EngineChoice, is_required: bool) -> EngineChoice {
         self.asks([Request::Engine { choice, is_required }]);
-        let is_settled = |_: &User, news: &News| {
-            news.report.as_ref().unwrap().gpu_engine != GpuEngine::Preparing
+        let is_settled = |_: &User, updates: &Updates| {
+            updates.report.as_ref().unwrap().gpu_engine != GpuEngine::Preparing
         };
         self.until(is_settled).report.unwrap().engine.choice()
     }
 
     fn plays_some_generations(&mut self) {
         let first = self.asks([Request::Play(true)]).status.target;
-        self.until(|user, news| {
+        self.until(|user, updates| {
             user.clock.advance(std::time::Duration::from_millis(1));
-            news.report.as_ref().unwrap().status.generation > first + 30
+            updates.report.as_ref().unwrap().status.generation > first + 30
         });
     }
 }
@@ -45,7 +45,7 @@ fn a_playing_world_changes_engines_and_keeps_its_history() {
     let mut user = window(&machine, "");
     user.does([dot(at(3, 3)), Request::Speed(Speed::PerSecond(200))]);
     let mut reference = Engine::on_fast_cpu(&user.world());
-    for choice in [Choice::Gpu, Choice::Cpu, Choice::Gpu] {
+    for choice in [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::Gpu] {
         user.plays_some_generations();
         assert_eq!(user.chooses(choice, false), choice);
     }
@@ -60,22 +60,22 @@ fn a_playing_world_changes_engines_and_keeps_its_history() {
 #[test]
 fn auto_takes_a_real_gpu_and_leaves_a_software_one_to_draw() {
     let machine = Machine::new();
-    let own = if gpu().summary().software { Choice::Cpu } else { Choice::Gpu };
+    let own = if gpu().summary().software { EngineChoice::Cpu } else { EngineChoice::Gpu };
     let taken =
-        ["", "pose:gpu"].map(|faults| window(&machine, faults).chooses(Choice::Auto, false));
-    assert_eq!(taken, [own, Choice::Gpu]);
+        ["", "pose:gpu"].map(|faults| window(&machine, faults).chooses(EngineChoice::Auto, false));
+    assert_eq!(taken, [own, EngineChoice::Gpu]);
 }
 
 #[test]
 fn a_gpu_that_fails_its_checks_goes_on_drawing_unless_it_was_required_to_compute() {
     let machine = Machine::new();
     let mut user = window(&machine, "garble:flood");
-    assert_eq!(user.chooses(Choice::Gpu, false), Choice::Cpu);
+    assert_eq!(user.chooses(EngineChoice::Gpu, false), EngineChoice::Cpu);
     assert!(
         matches!(user.errors()[..], [text] if text.contains("CPU engine goes on") && text.contains("garbled"))
     );
     assert_eq!(user.does([STEP]).board.unwrap().generation, 1);
 
-    user.chooses(Choice::Gpu, true);
+    user.chooses(EngineChoice::Gpu, true);
     assert!(user.notices.iter().any(|notice| matches!(notice, Notice::Ended(Some(_)))));
 }

@@ -8,10 +8,10 @@ use std::{
 
 use crate::{
     controller::{
-        Delivery, Edit, Link, News, Notice, Opening, Report, Request, Start,
-        loaded_file::Provenance,
+        ControllerHandle, Delivery, Edit, LoadedFile, Notice, Request, Start, StatusReport,
+        Updates, loaded_file::OpenedFrom,
     },
-    formats::{Opened, Output, link::Invitation, spore},
+    formats::{Opened, Output, link::ShareFormat, spore},
     platform::{
         Platform,
         fake::{FakeClock, FaultyDisk},
@@ -37,7 +37,7 @@ pub fn dot(cell: Point) -> Request {
 }
 
 pub fn restore(autosave: &Autosave) -> Request {
-    Request::Restore(autosave.slot.id, autosave.moment)
+    Request::Restore(autosave.slot.id, autosave.state)
 }
 
 pub fn save_as(path: &Path) -> Request {
@@ -47,11 +47,11 @@ pub fn save_as(path: &Path) -> Request {
 pub fn start_with(world: World) -> Start {
     Start {
         hardware: Hardware::default(),
-        origin: Choices::default().origin(Size::default(), 0),
-        opening: Some(Opening::World {
+        origin: WorldOptions::default().origin(Size::default(), 0),
+        loaded: Some(LoadedFile::World {
             opened: Opened::plain(world).into(),
             living: None,
-            from: Provenance::Unnamed,
+            from: OpenedFrom::Unnamed,
         }),
         look: Default::default(),
         data_folder: None,
@@ -88,9 +88,12 @@ impl Machine {
         let data_folder = Some(self.path("data"));
         let start = Start { hardware, data_folder, ..start_with(world) };
         let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
-        let mut user =
-            User { link: Link::start(start, platform, || ()), clock, notices: Vec::new() };
-        user.until(|user, news| news.report.is_some() && user.offered().is_some());
+        let mut user = User {
+            controller: ControllerHandle::start(start, platform, || ()),
+            clock,
+            notices: Vec::new(),
+        };
+        user.until(|user, updates| updates.report.is_some() && user.offered().is_some());
         user
     }
 
@@ -103,13 +106,13 @@ impl Machine {
         let mut autosaves = Autosaves::new(self.disk.clone(), &self.path("data"));
         let all = autosaves.list();
         all.iter()
-            .map(|kept| (*kept, autosaves.open(kept.slot.id, kept.moment).unwrap().0))
+            .map(|kept| (*kept, autosaves.open(kept.slot.id, kept.state).unwrap().0))
             .collect()
     }
 }
 
 pub struct User {
-    pub link: Link,
+    pub controller: ControllerHandle,
     pub clock: Arc<FakeClock>,
     pub notices: Vec<Notice>,
 }
@@ -117,13 +120,13 @@ pub struct User {
 impl User {
     /// The limit only ends a test that would otherwise hang.
     #[track_caller]
-    pub fn until(&mut self, done: impl Fn(&Self, &News) -> bool) -> News {
+    pub fn until(&mut self, done: impl Fn(&Self, &Updates) -> bool) -> Updates {
         let started = Instant::now();
         loop {
-            let mut news = self.link.news();
-            self.notices.append(&mut news.notices);
-            if done(self, &news) {
-                return news;
+            let mut updates = self.controller.updates();
+            self.notices.append(&mut updates.notices);
+            if done(self, &updates) {
+                return updates;
             }
             assert!(started.elapsed() < Duration::from_secs(90), "the conductor never got there");
             std::thread::sleep(Duration::from_micros(200));
@@ -132,23 +135,24 @@ impl User {
 
     /// Waits for the requests, though not for what they leave to the background.
     #[track_caller]
-    pub fn asks(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
-        requests.into_iter().for_each(|request| self.link.send(request));
-        let is_current =
-            |user: &Self, news: &News| news.report.as_ref().unwrap().handled == user.link.sent();
+    pub fn asks(&mut self, requests: impl IntoIterator<Item = Request>) -> StatusReport {
+        requests.into_iter().for_each(|request| self.controller.send(request));
+        let is_current = |user: &Self, updates: &Updates| {
+            updates.report.as_ref().unwrap().handled == user.controller.sent()
+        };
         self.until(is_current).report.unwrap()
     }
 
     /// Waits for all of it, and for a report from after that.
     #[track_caller]
-    pub fn does(&mut self, requests: impl IntoIterator<Item = Request>) -> Report {
+    pub fn does(&mut self, requests: impl IntoIterator<Item = Request>) -> StatusReport {
         self.asks(requests);
-        self.until(|_, news| news.under_way.is_empty());
+        self.until(|_, updates| updates.in_progress.is_empty());
         self.asks([Request::Watch(None, Default::default())])
     }
 
     pub fn world(&mut self) -> World {
-        self.asks([Request::Snapshot(Delivery::Invitation(Invitation::Command))]);
+        self.asks([Request::Snapshot(Delivery::ShareFormat(ShareFormat::Command))]);
         let last = self.notices.iter().rposition(|notice| matches!(notice, Notice::Snapshot(..)));
         let Notice::Snapshot(world, _) = self.notices.remove(last.unwrap()) else { unreachable!() };
         world.unpacked()
@@ -209,10 +213,10 @@ impl User {
 
     #[track_caller]
     pub fn quits(&mut self) {
-        let closed = std::cell::RefCell::new(Box::pin(self.link.close()));
+        let closed = std::cell::RefCell::new(Box::pin(self.controller.close()));
         self.until(|_, _| {
             block_on(futures_lite::future::poll_once(&mut *closed.borrow_mut())).is_some()
         });
-        self.notices.append(&mut self.link.news().notices);
+        self.notices.append(&mut self.controller.updates().notices);
     }
 }

@@ -7,10 +7,10 @@ use futures_lite::future::BoxedLocal;
 
 use super::harness::*;
 use crate::{
-    controller::{Link, Report, Request, Start},
+    controller::{ControllerHandle, Request, Start, StatusReport},
     engine::Engine,
     platform::{Clock, Platform},
-    record::{Shot, Speed},
+    record::{Speed, ViewState},
     render::Hardware,
     testing::*,
     world::*,
@@ -20,8 +20,8 @@ const PROMPTLY: Duration = LateDevice::LATENCY.saturating_add(Duration::from_mil
 
 struct Window {
     device: LateDevice,
-    link: Link,
-    conductor: BoxedLocal<()>,
+    controller: ControllerHandle,
+    main_loop: BoxedLocal<()>,
 }
 
 fn world(rule: &str) -> World {
@@ -33,35 +33,35 @@ impl Window {
         let device = LateDevice::new();
         let start = Start { hardware: Hardware::all_on(&device.gpu), ..start_with(world(rule)) };
         let platform = Platform { clock: device.clock.clone(), ..Platform::system() };
-        let (link, conductor) = Link::new(start, platform, || ());
-        let mut window = Self { device, link, conductor: conductor() };
+        let (controller, main_loop) = ControllerHandle::new(start, platform, || ());
+        let mut window = Self { device, controller, main_loop: main_loop() };
         while window.tick().is_none() {}
-        window.link.send(Request::Watch(Some(at(5, 5)), Shot::default()));
-        window.link.send(Request::Speed(Speed::PerSecond(speed)));
-        window.link.send(Request::Play(true));
+        window.controller.send(Request::Watch(Some(at(5, 5)), ViewState::default()));
+        window.controller.send(Request::Speed(Speed::PerSecond(speed)));
+        window.controller.send(Request::Play(true));
         window.reports_during(Duration::from_millis(700));
         window
     }
 
-    fn tick(&mut self) -> Option<Report> {
-        self.device.settle(self.conductor.as_mut());
+    fn tick(&mut self) -> Option<StatusReport> {
+        self.device.settle(self.main_loop.as_mut());
         self.device.clock.advance(LateDevice::TICK);
-        self.link.news().report
+        self.controller.updates().report
     }
 
-    fn reports_during(&mut self, time: Duration) -> Vec<Report> {
+    fn reports_during(&mut self, time: Duration) -> Vec<StatusReport> {
         (0..time.div_duration_f64(LateDevice::TICK) as u32).filter_map(|_| self.tick()).collect()
     }
 
     /// The first report that shows it, which must come within a round trip and 50 ms.
     #[track_caller]
-    fn sees(&mut self, request: Request, shows: impl Fn(&Report) -> bool) -> Report {
+    fn sees(&mut self, request: Request, shows: impl Fn(&StatusReport) -> bool) -> StatusReport {
         let started = self.device.clock.now();
-        self.link.send(request);
+        self.controller.send(request);
         loop {
             assert!(self.device.clock.since(started) <= PROMPTLY);
             if let Some(report) =
-                self.tick().filter(|it| it.handled == self.link.sent() && shows(it))
+                self.tick().filter(|it| it.handled == self.controller.sent() && shows(it))
             {
                 return report;
             }
@@ -69,7 +69,7 @@ impl Window {
     }
 }
 
-fn changes(reports: &[Report], generation: impl Fn(&Report) -> u64) -> usize {
+fn changes(reports: &[StatusReport], generation: impl Fn(&StatusReport) -> u64) -> usize {
     reports.chunk_by(|a, b| generation(a) == generation(b)).count() - 1
 }
 
@@ -79,18 +79,18 @@ fn every_speed_holds_with_its_pictures_its_census_and_its_plot() {
         [("B3/S23/E4/D5/R9/M/F", 20), ("B3/S23/E4/D5/R9/M/F", 1000), ("B3/S23", 5000)]
     {
         let reports = Window::playing(rule, speed).reports_during(Duration::from_secs(1));
-        let shown = |report: &Report| report.board.as_ref().unwrap().generation;
+        let shown = |report: &StatusReport| report.board.as_ref().unwrap().generation;
         let (first, last) = (&reports[0], &reports[reports.len() - 1]);
         let played = shown(last) - shown(first);
         assert!(played >= u64::from(speed) * 9 / 10, "{played} at {speed}");
         assert!(changes(&reports, shown) >= speed.min(60) as usize - 2, "pictures at {speed}");
         assert!(changes(&reports, |report| report.census.0) >= 8, "censuses at {speed}");
 
-        let plotted = *last.measured.samples.last().unwrap();
+        let plotted = *last.plot.samples.last().unwrap();
         let mut reference = Engine::on_fast_cpu(&world(rule));
         reference.apply(&Command::Advance(plotted.generation)).unwrap();
         assert_eq!(plotted.population, reference.census(None).unwrap().population);
-        assert!(plotted.generation > shown(last) * 9 / 10 && last.measured.breaks.is_empty());
+        assert!(plotted.generation > shown(last) * 9 / 10 && last.plot.breaks.is_empty());
     }
 }
 
@@ -129,7 +129,7 @@ fn a_pause_a_stroke_and_a_change_of_rule_show_within_a_round_trip_and_50_ms() {
     assert_eq!([paused.status.generation, paused.census.0, board.generation], [generation; 3]);
 
     // As in the window, each picture is let go once the next has come, so that its memory is used again.
-    let Report { pointed, status, .. } =
+    let StatusReport { pointed, status, .. } =
         window.sees(dot(at(5, 5)), move |report| report.board.as_ref() != Some(&board));
     assert_eq!(pointed, Some((at(5, 5), Cell::fresh(Color::Red))));
 

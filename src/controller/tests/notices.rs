@@ -7,7 +7,7 @@ use std::{
 
 use super::harness::{Machine, start_with};
 use crate::{
-    controller::{Link, Notice, Request, outbox::lock},
+    controller::{ControllerHandle, Notice, Request, outbox::lock},
     platform::{Platform, fake::FakeClock},
     world::*,
 };
@@ -22,17 +22,17 @@ fn an_opened_worlds_living_cells_are_never_told_before_its_board() {
     let start = start_with(world);
 
     // The quickest interface there can be: it looks at every change, as it is made.
-    let (link, (tell, told)) = (Arc::new(Mutex::new(None::<Link>)), mpsc::channel());
+    let (link, (notify, told)) = (Arc::new(Mutex::new(None::<ControllerHandle>)), mpsc::channel());
     let listener = Arc::downgrade(&link);
     let look = move || {
         let Some(link) = listener.upgrade() else { return };
-        let Some(news) = lock(&link).as_ref().map(Link::news) else { return };
-        if news.notices.iter().any(|notice| matches!(notice, Notice::Living(_))) {
-            _ = tell.send(news.report.map(|report| report.setup.size));
+        let Some(updates) = lock(&link).as_ref().map(ControllerHandle::updates) else { return };
+        if updates.notices.iter().any(|notice| matches!(notice, Notice::Living(_))) {
+            _ = notify.send(updates.report.map(|report| report.setup.size));
         }
     };
     let platform = Platform { clock: FakeClock::still(), disk: machine.disk.clone() };
-    let started = Link::start(start, platform, look);
+    let started = ControllerHandle::start(start, platform, look);
     lock(&link).insert(started).send(Request::Open(path, Default::default()));
     assert_eq!(told.recv_timeout(Duration::from_secs(90)), Ok(Some(Size::clamped(40, 30))));
 }

@@ -164,11 +164,11 @@ fn a_window_may_not_close_until_its_world_is_kept_here_or_elsewhere() {
     user.does([dot(at(1, 1))]);
     let edited = user.world();
     user.does([STEP]);
-    for request in [Request::PrepareToClose, Request::KeepElsewhere(path.clone())] {
+    for request in [Request::PrepareToClose, Request::SaveElsewhere(path.clone())] {
         assert!(user.asks_to_close(request).unwrap_err().contains("no storage space"));
     }
     machine.disk.set(Faults::default());
-    assert_eq!(user.asks_to_close(Request::KeepElsewhere(path.clone())), Ok(()));
+    assert_eq!(user.asks_to_close(Request::SaveElsewhere(path.clone())), Ok(()));
     assert_eq!([saved(&path), saved(&machine.path("mine-1.spore"))], [user.world(), edited]);
 }
 
@@ -234,13 +234,13 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
         ("crash:201", "injected panic", 0..=0),
         ("lie:201", "it reported", 1..=1),
     ] {
-        let (machine, gpu) = (Machine::new(), sabotaged(fault));
+        let (machine, gpu) = (Machine::new(), gpu_with_faults(fault));
         let mut user = machine.window_on(Hardware::all_on(&gpu), lively(), FakeClock::still());
         user.does(commands.clone().map(command).into_iter().chain([CLEAR, UNDO]));
         if fault.is_empty() {
             gpu.device.destroy();
         }
-        user.link.send(STEP);
+        user.controller.send(STEP);
         user.until(|user, _| !user.errors().is_empty());
         // The step is in the history if the device took it before its fault came to light.
         let kept = &machine.autosaves()[0];
@@ -255,7 +255,7 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
 
 #[test]
 fn a_rescue_that_runs_out_of_time_keeps_nothing_older_than_the_autosave_and_says_what_it_kept() {
-    let (machine, mut gpu) = (Machine::new(), sabotaged("lie:4000"));
+    let (machine, mut gpu) = (Machine::new(), gpu_with_faults("lie:4000"));
     // Generations that take no time call for no keyframe.
     gpu.clock = FakeClock::still();
     let clock = FakeClock::ticking(Duration::from_millis(5));
@@ -264,7 +264,7 @@ fn a_rescue_that_runs_out_of_time_keeps_nothing_older_than_the_autosave_and_says
     user.waits_half_a_minute();
     // The CPU engine's time is up after a batch or two.
     clock.set_tick(Duration::from_secs(1));
-    user.link.send(command(Command::Advance(2000)));
+    user.controller.send(command(Command::Advance(2000)));
     user.until(|user, _| !user.errors().is_empty());
 
     let [kept] = &machine.autosaves()[..] else { panic!() };

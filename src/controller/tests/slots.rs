@@ -10,7 +10,7 @@ use crate::{
     controller::Request,
     platform::fake::FakeClock,
     render::Hardware,
-    storage::{Autosave, Moment},
+    storage::{Autosave, SlotState},
     testing::*,
     world::*,
 };
@@ -97,7 +97,7 @@ fn play(deeds: Vec<(usize, Deed)>) -> Result<(), TestCaseError> {
                 if let Some(place) = drawing.filter(|_| matches!(deed, Deed::Reload)) {
                     let id = slot_of(&machine.kept(), &drawings[place]).map(|it| it.slot.id);
                     prop_assert!(id.is_some(), "drawing {place} is gone");
-                    own.user.does([Request::Restore(id.unwrap(), Moment::LastSeen)]);
+                    own.user.does([Request::Restore(id.unwrap(), SlotState::LastSeen)]);
                     prop_assert_eq!(&own.user.world(), &drawings[place].seen);
                     own.drawing = Some(place);
                 }
@@ -117,8 +117,9 @@ fn play(deeds: Vec<(usize, Deed)>) -> Result<(), TestCaseError> {
 
     windows.iter_mut().for_each(|window| window.user.quits());
     let kept = machine.kept();
-    let last_seen =
-        || kept.iter().filter(|(it, _)| it.moment == Moment::LastSeen && it.slot.edited.is_some());
+    let last_seen = || {
+        kept.iter().filter(|(it, _)| it.state == SlotState::LastSeen && it.slot.edited.is_some())
+    };
     prop_assert_eq!(last_seen().count(), drawings.len());
     for drawing in &drawings {
         let id = slot_of(&kept, drawing).map(|it| it.slot.id);

@@ -8,18 +8,18 @@ use futures_lite::future::yield_now;
 use super::{Tuning, board::Board, life};
 use crate::{
     engine::{
-        Answer, EngineError, Gpu,
+        EngineError, Gpu, ReadFuture,
         backend::{Backend, Setup, Status},
-        gpu::{BoardHandle, Pictures},
+        gpu::{BoardTexturePool, BoardTextures},
         polynomial::Polynomials,
-        read_future::answered,
-        sample_log::Log,
+        read_future::ready_read,
+        sample_log::SampleLog,
     },
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span,
-        draw_data::{Detail, Details, Picture},
-        traces::{Conquests, Traces},
+        draw_data::{DetailPlanes, DrawData, DrawDetail},
+        traces::{Conversions, Traces},
     },
 };
 
@@ -31,10 +31,10 @@ pub struct CpuBackend {
     /// Shared only with a read in the background.
     board: Arc<Board>,
     traces: Traces,
-    log: Option<Log>,
+    log: Option<SampleLog>,
     target: u64,
     /// The generation at which the traces must be whole.
-    seen_at: u64,
+    traces_needed_at: u64,
     spawn_limited_generations: u64,
 }
 
@@ -47,13 +47,13 @@ impl CpuBackend {
             traces: Traces::default(),
             log: None,
             target: world.generation,
-            seen_at: world.generation,
+            traces_needed_at: world.generation,
             spawn_limited_generations: 0,
         }
     }
 
     /// For work that goes a word at a time: on a large board, in the background.
-    async fn consult<T: Send + 'static>(
+    async fn read_offloaded<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Board) -> T + Send + 'static,
     ) -> T {
@@ -64,7 +64,8 @@ impl CpuBackend {
     fn run_batch(&mut self) {
         let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
         let polynomials = Polynomials::of(&board.setup.rule);
-        let (first_traced, traces) = (self.traces.begin_at(self.seen_at), &mut self.traces);
+        let (first_traced, traces) =
+            (self.traces.begin_at(self.traces_needed_at), &mut self.traces);
         let (limited, log) = (&mut self.spawn_limited_generations, &mut self.log);
         let sparse = log.as_ref().filter(|log| !log.is_dense());
         let most = sparse.map_or(MAX_BATCH, |log| log.until_due(board.generation).min(MAX_BATCH));
@@ -72,12 +73,12 @@ impl CpuBackend {
         let is_shared = board.bands.len() > 1;
         let mut batch = || {
             if board.generation >= end {
-                let (old, mut conquests) =
-                    (board.narrowed(&board.cells), Conquests::none(board.setup.size));
-                let step = board.step(&polynomials, tuning, Some(&mut conquests));
+                let (old, mut conversions) =
+                    (board.narrowed(&board.cells), Conversions::none(board.setup.size));
+                let step = board.step(&polynomials, tuning, Some(&mut conversions));
                 *limited += u64::from(step.spawns_dropped);
                 sample_if_due(log, board, tuning);
-                return traces.note(&old, &board.narrowed(&board.cells), &conquests);
+                return traces.note(&old, &board.narrowed(&board.cells), &conversions);
             }
             traces.forget();
             if board.is_white_life() && end - board.generation >= life::FEWEST_GENERATIONS {
@@ -103,7 +104,7 @@ impl CpuBackend {
     }
 }
 
-fn sample_if_due(log: &mut Option<Log>, board: &Board, tuning: &Tuning) {
+fn sample_if_due(log: &mut Option<SampleLog>, board: &Board, tuning: &Tuning) {
     if let Some(log) = log.as_mut().filter(|log| log.is_due(board.generation)) {
         log.samples.push(board.sample(tuning));
     }
@@ -124,8 +125,8 @@ impl Backend for CpuBackend {
         }
     }
 
-    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError> {
-        (self.target, self.seen_at) = (generation, seen_at);
+    fn set_target(&mut self, generation: u64, traces_needed_at: u64) -> Result<(), EngineError> {
+        (self.target, self.traces_needed_at) = (generation, traces_needed_at);
         Ok(())
     }
 
@@ -145,12 +146,12 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) {
+    fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
         let setup = &mut Arc::make_mut(&mut self.board).setup;
         (setup.rule, setup.edges) = (rule, edges);
     }
 
-    fn log(&mut self) -> &mut Option<Log> {
+    fn log(&mut self) -> &mut Option<SampleLog> {
         &mut self.log
     }
 
@@ -165,46 +166,46 @@ impl Backend for CpuBackend {
         Ok(())
     }
 
-    async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
-        answered(Some(self.consult(Board::packed).await))
+    async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {
+        ready_read(Some(self.read_offloaded(Board::packed).await))
     }
 
     async fn board(
         &mut self,
         display: &Gpu,
-        pictures: &mut Pictures,
-        detail: Detail,
-    ) -> Answer<Option<BoardHandle>> {
+        texture_pool: &mut BoardTexturePool,
+        detail: DrawDetail,
+    ) -> ReadFuture<Option<BoardTextures>> {
         let parts = move |board: &Board| {
-            let timers = (detail == Detail::Timers).then(|| board.narrowed(&board.timers));
+            let timers = (detail == DrawDetail::Timers).then(|| board.narrowed(&board.timers));
             (board.narrowed(&board.cells), board.movers().collect(), timers)
         };
-        let (cells, movers, timers) = self.consult(parts).await;
+        let (cells, movers, timers) = self.read_offloaded(parts).await;
         let details = match (timers, self.traces.words()) {
-            (Some(planes), _) => Details::Timers { clock: self.board.clock, planes },
-            (None, Some(traces)) if detail == Detail::Traces => Details::Traces(traces),
-            _ => Details::None,
+            (Some(planes), _) => DetailPlanes::Timers { clock: self.board.clock, planes },
+            (None, Some(traces)) if detail == DrawDetail::Traces => DetailPlanes::Traces(traces),
+            _ => DetailPlanes::None,
         };
-        let picture = Picture { cells, movers, details };
-        pictures.upload(display, self.setup(), self.status().generation, &picture)
+        let picture = DrawData { cells, movers, details };
+        texture_pool.upload(display, self.setup(), self.status().generation, &picture)
     }
 
-    async fn sample(&mut self) -> Answer<Sample> {
+    async fn sample(&mut self) -> ReadFuture<Sample> {
         let tuning = self.tuning.clone();
-        answered(self.consult(move |board| board.sample(&tuning)).await)
+        ready_read(self.read_offloaded(move |board| board.sample(&tuning)).await)
     }
 
-    async fn living_bounds(&mut self) -> Answer<Option<Region>> {
-        answered(self.consult(Board::living_bounds).await)
+    async fn living_bounds(&mut self) -> ReadFuture<Option<Region>> {
+        ready_read(self.read_offloaded(Board::living_bounds).await)
     }
 
-    async fn cell(&mut self, point: Point) -> Answer<Cell> {
-        answered(self.board.cell(point))
+    async fn cell(&mut self, point: Point) -> ReadFuture<Cell> {
+        ready_read(self.board.cell(point))
     }
 
-    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern> {
+    async fn region(&mut self, low: Point, high: Point) -> ReadFuture<Pattern> {
         let board = self.board.clone();
         let cells = (high.x - low.x + 1) as usize * (high.y - low.y + 1) as usize;
-        answered(offload(cells, move || board.region(low, high)).await)
+        ready_read(offload(cells, move || board.region(low, high)).await)
     }
 }

@@ -6,7 +6,7 @@ use super::{
     fly::Landings,
     grid::{Grid, WORD_CELLS, Word},
     planes::{LINE_WORDS, Planes},
-    stagnate::{Actors, Beaten},
+    stagnate::{Actors, Converted},
 };
 use crate::{
     engine::Setup,
@@ -26,7 +26,7 @@ pub struct Band {
     pub landings: Landings,
     /// Those in its first and last row, who reach into other bands.
     pub border_actors: Vec<Actors>,
-    pub beaten: Beaten,
+    pub converted: Converted,
 }
 
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Board {
         let stride = words.div_ceil(LINE_WORDS);
         let band_rows = tuning.band_rows(stride, height);
         let mut bands = vec![Band::default(); height.div_ceil(band_rows)];
-        house(&world.movers, &mut bands, band_rows);
+        assign_to_bands(&world.movers, &mut bands, band_rows);
         let across = row_words(world.size) as usize;
         Self {
             setup,
@@ -93,7 +93,7 @@ impl Board {
         self.bands.iter().map(|band| band.movers.len()).sum()
     }
 
-    pub fn rehome_movers(&mut self) {
+    pub fn reassign_movers(&mut self) {
         let mut strays = Vec::new();
         for (band, top) in self.bands.iter_mut().zip((0..).step_by(self.band_rows)) {
             let rows = top..top + self.band_rows as i32;
@@ -101,7 +101,7 @@ impl Board {
                 band.movers.extract_if(.., |mover| !rows.contains(&unpack_place(mover.place).y)),
             );
         }
-        house(&strays, &mut self.bands, self.band_rows);
+        assign_to_bands(&strays, &mut self.bands, self.band_rows);
     }
 
     /// The spans are sorted, and do not overlap.
@@ -140,7 +140,7 @@ impl Board {
     }
 }
 
-fn house(movers: &[PackedMover], bands: &mut [Band], band_rows: usize) {
+fn assign_to_bands(movers: &[PackedMover], bands: &mut [Band], band_rows: usize) {
     for &mover in movers {
         bands[unpack_place(mover.place).y as usize / band_rows].movers.push(mover);
     }

@@ -22,7 +22,7 @@ impl Board {
 /// From the lowest `N` planes of the colors, in bands of this height.
 pub fn population<const N: usize>(cells: &Planes<N>, height: usize, tuning: &Tuning) -> [u64; 9] {
     let totals: [AtomicU64; 9] = Default::default();
-    tuning.cores.for_each(cells.slabs(height), |blocks| {
+    tuning.cores.for_each(cells.block_bands(height), |blocks| {
         let counts = dispatch!(tuning.level, _simd => count(blocks));
         for (total, lanes) in totals.iter().zip(counts) {
             total.fetch_add(lanes.iter().sum(), Ordering::Relaxed);

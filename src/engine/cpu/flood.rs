@@ -22,8 +22,8 @@ impl Claims<'_> {
     pub fn strike(&mut self, mut struck: Vec<Claim>) -> usize {
         // With the highest color first, a group that is claimed already is claimed for good.
         struck.sort_unstable_by_key(|claim| Reverse(claim.color));
-        let mut leads = Leads::new();
-        struck.into_iter().map(|claim| self.flood(claim, &mut leads)).sum()
+        let mut frontier = Frontier::new();
+        struck.into_iter().map(|claim| self.flood(claim, &mut frontier)).sum()
     }
 
     pub fn settle(&mut self, Claim { cell, color }: Claim) {
@@ -35,12 +35,13 @@ impl Claims<'_> {
         }
     }
 
-    fn flood(&mut self, Claim { cell, color }: Claim, leads: &mut Leads) -> usize {
+    fn flood(&mut self, Claim { cell, color }: Claim, frontier: &mut Frontier) -> usize {
         let (start, bit) = Word::of(cell);
-        let victim = solid(number_at(self.old.word(start), bit));
-        let mut flood = Flood { claims: self, victim, victor: solid(color), leads, words: 0 };
+        let old_color = solid(number_at(self.old.word(start), bit));
+        let mut flood =
+            Flood { claims: self, old_color, new_color: solid(color), frontier, words: 0 };
         flood.enter_later(start, 1 << bit);
-        while let Some((word, gained)) = flood.leads.pop_front() {
+        while let Some((word, gained)) = flood.frontier.pop_front() {
             flood.cross_sides(word, gained);
             flood.sweep(word, 0);
             flood.sweep(word, 2);
@@ -50,14 +51,14 @@ impl Claims<'_> {
 }
 
 /// Words, each with the cells that it gained and that have yet to spread.
-type Leads = VecDeque<(Word, u64)>;
+type Frontier = VecDeque<(Word, u64)>;
 
 /// One strike as it spreads.
 struct Flood<'a, 'b> {
     claims: &'a mut Claims<'b>,
-    victim: [u64; 4],
-    victor: [u64; 4],
-    leads: &'a mut Leads,
+    old_color: [u64; 4],
+    new_color: [u64; 4],
+    frontier: &'a mut Frontier,
     words: usize,
 }
 
@@ -66,7 +67,7 @@ impl Flood<'_, '_> {
     #[inline(always)]
     fn look_at(&self, word: Word) -> (u64, u64) {
         let (cells, [claimed]) = (self.claims.old.word(word), self.claims.claimed.word(word));
-        let alike = !living([0, 1, 2, 3].map(|digit| cells[digit] ^ self.victim[digit]));
+        let alike = !living([0, 1, 2, 3].map(|digit| cells[digit] ^ self.old_color[digit]));
         (alike & claimed, alike & !claimed)
     }
 
@@ -75,7 +76,7 @@ impl Flood<'_, '_> {
     fn take(&mut self, word: Word, seeds: u64, open: u64) -> u64 {
         let runs = whole_runs(seeds, open);
         self.claims.claimed.paint(word, 1, runs);
-        self.claims.next.overlay(word, self.victor, runs);
+        self.claims.next.overlay(word, self.new_color, runs);
         self.words += 1;
         runs
     }
@@ -85,7 +86,7 @@ impl Flood<'_, '_> {
         let (_, open) = self.look_at(word);
         if touched & open != 0 {
             let gained = self.take(word, touched & open, open);
-            self.leads.push_back((word, gained));
+            self.frontier.push_back((word, gained));
         }
     }
 
@@ -117,7 +118,7 @@ impl Flood<'_, '_> {
             }
             let gained = self.take(word, widened(front) & open, open);
             if gained & (sides | widened(passed_over)) != 0 {
-                self.leads.push_back((word, gained));
+                self.frontier.push_back((word, gained));
             }
             (front, passed_over) = (claimed | gained, open & !gained);
         }

@@ -8,7 +8,7 @@ use super::{
 use crate::world::{
     Heading, Mover, Point,
     packed::{PackedMover, pack_place, unpack_place},
-    random::{Dice, Stream},
+    random::{Rng, Stream},
 };
 
 /// A cell, and the color that wants it.
@@ -27,7 +27,7 @@ pub struct Landings {
 /// Keeps the movers that are still in flight, and adds the claims of the others to `landings`.
 pub fn fly(
     grid: &Grid,
-    dice: Dice,
+    rng: Rng,
     old: &Planes<4>,
     movers: &mut Vec<PackedMover>,
     landings: &mut Landings,
@@ -35,19 +35,19 @@ pub fn fly(
     movers.retain_mut(|mover| {
         let here = unpack_place(mover.place);
         let [heading, color, age, _] = mover.traits.to_le_bytes();
-        let heading = steer(grid, here, heading, dice.draw(Stream::Turn, mover.id));
+        let heading = steer(grid, here, heading, rng.draw(Stream::Turn, mover.id));
         let (dx, dy) = heading.offset();
         let ahead = Point::new(here.x + dx, here.y + dy);
 
-        let sight = Sight::of(grid, old, [here, ahead], color.into());
-        if sight.kin & sight.bit(here) != 0 {
+        let area = Neighborhood::of(grid, old, [here, ahead], color.into());
+        if area.same_color & area.bit(here) != 0 {
             return false;
         }
         let armed = all_if(age == Mover::ARMED_AGE) as u32;
-        let (near, far) = (sight.around(here) & armed, sight.around(ahead) & armed);
-        let stays = (sight.living & (near | sight.bit(ahead))) | (sight.kin & far) != 0;
-        let foes = sight.living & !sight.kin & if stays { near } else { far };
-        if !stays && foes == 0 {
+        let (near, far) = (area.around(here) & armed, area.around(ahead) & armed);
+        let stays = (area.living & (near | area.bit(ahead))) | (area.same_color & far) != 0;
+        let other_colors = area.living & !area.same_color & if stays { near } else { far };
+        if !stays && other_colors == 0 {
             let age = Mover::ARMED_AGE.min(age + 1);
             mover.place = pack_place(grid.wrapped(ahead));
             mover.traits = u32::from_le_bytes([heading as u8, color, age, 0]);
@@ -56,8 +56,8 @@ pub fn fly(
 
         let claim = |cell| Claim { cell: grid.wrapped(cell), color: color.into() };
         landings.settled.push(claim(if stays { here } else { ahead }));
-        if foes != 0 {
-            landings.struck.push(claim(sight.cell(foes.trailing_zeros())));
+        if other_colors != 0 {
+            landings.struck.push(claim(area.cell(other_colors.trailing_zeros())));
         }
         false
     });
@@ -80,29 +80,32 @@ fn steer(grid: &Grid, cell: Point, heading: u8, roll: u32) -> Heading {
 }
 
 /// The 4x4 cells that hold the neighbors of both ends of a step, as masks in reading order.
-struct Sight {
+struct Neighborhood {
     /// The first of them. It may be off the board.
     corner: Point,
     living: u32,
-    kin: u32,
+    same_color: u32,
 }
 
-impl Sight {
+impl Neighborhood {
     fn of(grid: &Grid, board: &Planes<4>, [a, b]: [Point; 2], color: u32) -> Self {
-        let mut sight =
-            Self { corner: Point::new(a.x.min(b.x) - 1, a.y.min(b.y) - 1), living: 0, kin: 0 };
-        let planes = sight.read_inland(grid, board).unwrap_or_else(|| sight.read(grid, board));
+        let mut area = Self {
+            corner: Point::new(a.x.min(b.x) - 1, a.y.min(b.y) - 1),
+            living: 0,
+            same_color: 0,
+        };
+        let planes = area.read_interior(grid, board).unwrap_or_else(|| area.read(grid, board));
         let mut unlike = 0;
         for (digit, plane) in planes.into_iter().enumerate() {
-            sight.living |= plane;
+            area.living |= plane;
             unlike |= plane ^ all_if(color >> digit & 1 != 0) as u32;
         }
-        sight.kin = sight.living & !unlike;
-        sight
+        area.same_color = area.living & !unlike;
+        area
     }
 
     /// For a sight that lies wholly on the board.
-    fn read_inland(&self, grid: &Grid, board: &Planes<4>) -> Option<[u32; 4]> {
+    fn read_interior(&self, grid: &Grid, board: &Planes<4>) -> Option<[u32; 4]> {
         let (x, y) = (usize::try_from(self.corner.x).ok()?, usize::try_from(self.corner.y).ok()?);
         (x + 4 <= grid.width && y + 4 <= grid.height).then(|| {
             let (Word { x: column, .. }, bit) = Word::of(self.corner);

@@ -10,13 +10,13 @@ use super::{
     grid::{Grid, Word},
     live::Live,
     planes::LINE_WORDS,
-    stagnate::Arena,
+    stagnate::NextRows,
 };
 use crate::{
     engine::polynomial::Polynomials,
     world::{
-        random::Dice,
-        traces::{Conquest, Conquests},
+        random::Rng,
+        traces::{Conversion, Conversions},
     },
 };
 
@@ -30,7 +30,7 @@ pub struct Step {
 const SCALAR_WORK: usize = 4;
 
 /// Movers are sorted into their bands this often.
-const REHOMING_PERIOD: u64 = 8;
+const REASSIGN_PERIOD: u64 = 8;
 /// Reading this many blocks in order takes as long as fetching what one mover sees.
 const BLOCKS_A_MOVER: usize = 16;
 
@@ -39,21 +39,24 @@ impl Board {
         &mut self,
         polynomials: &Polynomials,
         tuning: &Tuning,
-        mut conquests: Option<&mut Conquests>,
+        mut conversions: Option<&mut Conversions>,
     ) -> Step {
         let (grid, rule, movers) = (Grid::of(&self.setup), self.setup.rule, self.mover_count());
-        let dice = Dice { seed: self.setup.seed, generation: self.generation };
+        let rng = Rng { seed: self.setup.seed, generation: self.generation };
         self.all_white &= rule.keeps_white();
         let is_full = rule.rate.is_some() || movers > 0;
-        self.wind_clock();
+        self.advance_clock();
 
         let flooded =
-            if movers > 0 { self.fly(&grid, dice, tuning, conquests.as_deref_mut()) } else { 0 };
-        self.bands.iter_mut().for_each(|band| band.beaten = conquests.is_some().then(Vec::new));
-        let spawns_dropped = self.live(&grid, dice, polynomials, is_full, tuning);
-        if let Some(conquests) = conquests {
-            for &(word, cells) in self.bands.iter().flat_map(|band| band.beaten.iter().flatten()) {
-                enter(conquests, word, cells, |conquest| &mut conquest.fought);
+            if movers > 0 { self.fly(&grid, rng, tuning, conversions.as_deref_mut()) } else { 0 };
+        self.bands
+            .iter_mut()
+            .for_each(|band| band.converted = conversions.is_some().then(Vec::new));
+        let spawns_dropped = self.live(&grid, rng, polynomials, is_full, tuning);
+        if let Some(conversions) = conversions {
+            for &(word, cells) in self.bands.iter().flat_map(|band| band.converted.iter().flatten())
+            {
+                enter(conversions, word, cells, |conversion| &mut conversion.fought);
             }
         }
         std::mem::swap(&mut self.cells, &mut self.next);
@@ -67,7 +70,7 @@ impl Board {
         self.cells.row(0).len() * LINE_WORDS * self.cells.range().len()
     }
 
-    pub fn wind_clock(&mut self) {
+    pub fn advance_clock(&mut self) {
         let has_timers = self.setup.rule.rate.is_some();
         if !has_timers && !self.timers_zero {
             self.timers.clear();
@@ -80,19 +83,19 @@ impl Board {
     fn fly(
         &mut self,
         grid: &Grid,
-        dice: Dice,
+        rng: Rng,
         tuning: &Tuning,
-        conquests: Option<&mut Conquests>,
+        conversions: Option<&mut Conversions>,
     ) -> usize {
-        if self.generation.is_multiple_of(REHOMING_PERIOD) {
-            self.rehome_movers();
+        if self.generation.is_multiple_of(REASSIGN_PERIOD) {
+            self.reassign_movers();
         }
         let (old, height) = (&self.cells, self.band_rows);
         tuning.cores.for_each(self.bands.iter_mut().zip((0..).step_by(height)), |(band, top)| {
             if band.movers.len() * BLOCKS_A_MOVER > height * old.row(0).len() {
                 old.warm(top..grid.height.min(top + height));
             }
-            fly(grid, dice, old, &mut band.movers, &mut band.landings);
+            fly(grid, rng, old, &mut band.movers, &mut band.landings);
         });
         let mut all = Landings::default();
         for band in &mut self.bands {
@@ -102,10 +105,10 @@ impl Board {
         let mut claims =
             Claims { grid, old, next: self.next.all_rows(), claimed: self.claimed.all_rows() };
         let flooded = claims.strike(all.struck);
-        if let Some(conquests) = conquests.filter(|_| flooded > 0) {
+        if let Some(conversions) = conversions.filter(|_| flooded > 0) {
             for word in grid.words() {
                 let [cells] = claims.claimed.word(word);
-                enter(conquests, word, cells, |conquest| &mut conquest.struck);
+                enter(conversions, word, cells, |conversion| &mut conversion.struck);
             }
         }
         all.settled.into_iter().for_each(|claim| claims.settle(claim));
@@ -116,7 +119,7 @@ impl Board {
     fn live(
         &mut self,
         grid: &Grid,
-        dice: Dice,
+        rng: Rng,
         polynomials: &Polynomials,
         is_full: bool,
         tuning: &Tuning,
@@ -131,15 +134,16 @@ impl Board {
             self.bands.iter_mut().zip(planes),
             |(band, ((next, timers), claimed))| {
                 let inner_rows = next.range().start + 1..next.range().end - 1;
-                let mut arena = Arena { grid, rule, dice, clock, old, next, timers };
+                let mut next_rows = NextRows { grid, rule, rng, clock, old, next, timers };
                 let claimed = is_full.then_some(claimed);
-                let actors = Live { arena: &mut arena, polynomials, claimed }.run(tuning.level);
+                let actors =
+                    Live { next_rows: &mut next_rows, polynomials, claimed }.run(tuning.level);
 
                 // The band is still in the cache.
                 band.flying = band.movers.len();
                 for actors in actors {
                     match inner_rows.contains(&actors.word.y) {
-                        true => arena.act(actors, &mut band.movers, &mut band.beaten),
+                        true => next_rows.act(actors, &mut band.movers, &mut band.converted),
                         false => band.border_actors.push(actors),
                     }
                 }
@@ -153,13 +157,13 @@ impl Board {
         );
 
         let (next, timers) = (self.next.all_rows(), self.timers.all_rows());
-        let mut arena = Arena { grid, rule, dice, clock, old, next, timers };
+        let mut next_rows = NextRows { grid, rule, rng, clock, old, next, timers };
         let mut wanted = wanted.into_inner();
         for band in &mut self.bands {
             let before = band.movers.len();
             band.border_actors
                 .drain(..)
-                .for_each(|actors| arena.act(actors, &mut band.movers, &mut band.beaten));
+                .for_each(|actors| next_rows.act(actors, &mut band.movers, &mut band.converted));
             wanted += band.movers.len() - before;
         }
         if wanted > limit {
@@ -170,10 +174,15 @@ impl Board {
 }
 
 /// Adds some cells of a word to one part of the conquests, whose words are half as long.
-fn enter(conquests: &mut Conquests, word: Word, cells: u64, part: fn(&mut Conquest) -> &mut u32) {
+fn enter(
+    conversions: &mut Conversions,
+    word: Word,
+    cells: u64,
+    part: fn(&mut Conversion) -> &mut u32,
+) {
     for (x, half) in (2 * word.x as u32..).zip([cells as u32, (cells >> 32) as u32]) {
-        if let Some(conquest) = conquests.word(x, word.y as u32) {
-            *part(conquest) |= half;
+        if let Some(conversion) = conversions.word(x, word.y as u32) {
+            *part(conversion) |= half;
         }
     }
 }

@@ -32,7 +32,7 @@ impl Board {
         mut log: Option<&mut Vec<Sample>>,
     ) {
         let (grid, height) = (&Grid::of(&self.setup), self.band_rows * 4);
-        let is_conway = self.setup.rule.plays_conway();
+        let is_conway = self.setup.rule.has_conway_counts();
         let mut old = self.cells.lowest();
         let mut next = old.clone();
         for generation in (1..=generations).map(|step| self.generation + step) {
@@ -53,7 +53,7 @@ impl Board {
             }
         }
         self.cells.set_lowest(&old);
-        self.wind_clock();
+        self.advance_clock();
         self.generation += generations;
     }
 }

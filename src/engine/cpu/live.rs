@@ -12,7 +12,7 @@ use super::{
     },
     grid::Word,
     planes::Rows,
-    stagnate::{Actors, Arena},
+    stagnate::{Actors, NextRows},
     vectors::{Column, Source, splat},
 };
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 
 /// The phase, for the rows of an arena.
 pub struct Live<'a, 'b> {
-    pub arena: &'a mut Arena<'b>,
+    pub next_rows: &'a mut NextRows<'b>,
     pub polynomials: &'a Polynomials,
     /// Absent for a world with neither timers nor movers, where this phase is the whole generation.
     pub claimed: Option<Rows<'a, 1>>,
@@ -39,11 +39,11 @@ impl Live<'_, '_> {
 
     #[inline(always)]
     fn sweep<S: Simd>(mut self, simd: S) -> Vec<Actors> {
-        let laws = Laws::new(simd, self.arena, self.polynomials);
-        let Arena { grid, old, ref mut next, ref mut timers, .. } = *self.arena;
+        let vectors = RuleVectors::new(simd, self.next_rows, self.polynomials);
+        let NextRows { grid, old, ref mut next, ref mut timers, .. } = *self.next_rows;
         let (rows, columns, mut actors) = (next.range(), Column::all(simd, grid), Vec::new());
 
-        let mut counts: Vec<Counts<_>> = vec![[[[laws.none; 2]; 9]; 2]; columns.len()];
+        let mut counts: Vec<Counts<_>> = vec![[[[vectors.none; 2]; 9]; 2]; columns.len()];
         for (slot, y) in [0, 1].into_iter().zip(grid.rows_around(rows.start)) {
             let source = Source::new(grid, old.row_or_wall(y));
             for (column, counts) in columns.iter().zip(&mut counts) {
@@ -60,18 +60,20 @@ impl Live<'_, '_> {
             let mut claims = self.claimed.as_mut().map(|claimed| claimed.row_mut(y));
             for (column, counts) in columns.iter().zip(&mut counts) {
                 let (cells, below) = (column.load(here), column.across(&below));
-                let (born, kin_and_self) =
-                    count(&laws, counts, (y - rows.start) % 2, cells, &below);
-                let mut outcome = Outcome::of(&laws, cells, column.inside, born, kin_and_self);
+                let (born, same_color_count) =
+                    count(&vectors, counts, (y - rows.start) % 2, cells, &below);
+                let mut outcome =
+                    NextCells::of(&vectors, cells, column.inside, born, same_color_count);
                 if let Some(claims) = &mut claims {
                     let [claimed] = column.load(claims);
-                    column.store([laws.none], claims);
+                    column.store([vectors.none], claims);
                     outcome.yield_to(claimed, column.load(next));
                     let mut offsets = column.load(timers);
-                    let stagnant = laws.tick(&mut offsets, outcome.survived);
+                    let stagnant = vectors.tick(&mut offsets, outcome.survived);
                     column.store(offsets, timers);
 
-                    let able = (outcome.crowded & laws.movers) | (!colored(cells, 1) & laws.fights);
+                    let able =
+                        (outcome.crowded & vectors.movers) | (!colored(cells, 1) & vectors.fights);
                     let acting = (stagnant & able) | outcome.spores;
                     for lane in set_bits(acting.simd_ne(0).to_bitmask()).map(|lane| lane as usize) {
                         actors.push(Actors {
@@ -93,29 +95,29 @@ impl Live<'_, '_> {
 /// its block. The counts of the row `below` them replace those of the `upper` one.
 #[inline(always)]
 fn count<B: Bits>(
-    laws: &Laws<B>,
+    vectors: &RuleVectors<B>,
     counts: &mut Counts<B>,
     upper: usize,
     cells: [B; 4],
     below: &[[B; 4]; 3],
 ) -> ([B; 4], [B; 4]) {
-    let (mut born, mut kin_and_self) = ([laws.none; 4], [laws.none; 4]);
+    let (mut born, mut same_color_count) = ([vectors.none; 4], [vectors.none; 4]);
     // Highest color first, so that lower ones cover it. Only unrolled is each color a constant.
     macro_rules! for_colors {
         ($($color:literal)+) => {$(
             let lowest = count_color(below, $color);
             let block = count_block(counts[upper][$color - 1], counts[upper ^ 1][$color - 1], lowest);
             counts[upper][$color - 1] = lowest;
-            let (births, own) = (count_in(&laws.birth, block), colored(cells, $color));
+            let (births, own) = (count_in(&vectors.birth, block), colored(cells, $color));
             for digit in 0..4 {
                 let is_set = $color >> digit & 1 != 0;
                 born[digit] = if is_set { born[digit] | births } else { born[digit] & !births };
-                kin_and_self[digit] = kin_and_self[digit] | (block[digit] & own);
+                same_color_count[digit] = same_color_count[digit] | (block[digit] & own);
             }
         )+};
     }
     for_colors!(9 8 7 6 5 4 3 2 1);
-    (born, kin_and_self)
+    (born, same_color_count)
 }
 
 /// How many of each cell and its two neighbors in the row have this color.
@@ -125,7 +127,7 @@ fn count_color<B: Bits>(&[west, here, east]: &[[B; 4]; 3], color: usize) -> [B; 
 }
 
 /// The rule and the clock, with every flag and digit a whole vector.
-struct Laws<B> {
+struct RuleVectors<B> {
     none: B,
     birth: [B; 10],
     survival: [B; 10],
@@ -141,11 +143,11 @@ struct Laws<B> {
     clamp: Option<[[B; 9]; 2]>,
 }
 
-impl<B: Bits> Laws<B> {
+impl<B: Bits> RuleVectors<B> {
     #[inline(always)]
     fn new<S: Simd<u64s = B>>(
         simd: S,
-        &Arena { rule, clock, .. }: &Arena,
+        &NextRows { rule, clock, .. }: &NextRows,
         polynomials: &Polynomials,
     ) -> Self {
         let flags = [false, rule.evolution_first, rule.movers, rule.fights].map(all_if);
@@ -184,7 +186,7 @@ impl<B: Bits> Laws<B> {
     }
 }
 
-struct Outcome<B> {
+struct NextCells<B> {
     cells: [B; 4],
     survived: B,
     /// Cells that had three or more neighbors of their color.
@@ -193,24 +195,24 @@ struct Outcome<B> {
     spores: B,
 }
 
-impl<B: Bits> Outcome<B> {
+impl<B: Bits> NextCells<B> {
     #[inline(always)]
     fn of(
-        laws: &Laws<B>,
+        vectors: &RuleVectors<B>,
         cells: [B; 4],
         inside: B,
         mut born: [B; 4],
-        kin_and_self: [B; 4],
+        same_color_count: [B; 4],
     ) -> Self {
         // Neither set holds 0, so empty cells are in neither.
-        let may_survive = count_in(&laws.survival, kin_and_self);
-        let may_evolve = count_in(&laws.evolution, kin_and_self);
+        let may_survive = count_in(&vectors.survival, same_color_count);
+        let may_evolve = count_in(&vectors.evolution, same_color_count);
         let magenta = colored(cells, Color::Magenta as usize);
-        let evolves = may_evolve & (magenta | laws.evolution_first | !may_survive);
+        let evolves = may_evolve & (magenta | vectors.evolution_first | !may_survive);
         let survived = may_survive & !evolves;
 
-        let mut evolved = add(cells, &[laws.none; 4], !laws.none);
-        let after_magenta = [!laws.movers, laws.none, laws.none, laws.none];
+        let mut evolved = add(cells, &[vectors.none; 4], !vectors.none);
+        let after_magenta = [!vectors.movers, vectors.none, vectors.none, vectors.none];
         let empty = inside & !living(cells);
         for digit in 0..4 {
             evolved[digit] = overlay(evolved[digit], after_magenta[digit], magenta);
@@ -220,8 +222,8 @@ impl<B: Bits> Outcome<B> {
         Self {
             cells: born,
             survived,
-            crowded: kin_and_self[2] | kin_and_self[3],
-            spores: evolves & magenta & laws.movers,
+            crowded: same_color_count[2] | same_color_count[3],
+            spores: evolves & magenta & vectors.movers,
         }
     }
 

@@ -15,10 +15,10 @@ pub const LINE_WORDS: usize = 8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Line(pub [u64; LINE_WORDS]);
+pub struct CacheLine(pub [u64; LINE_WORDS]);
 
 /// All the planes of a line's worth of cells.
-pub type Block<const N: usize> = [Line; N];
+pub type Block<const N: usize> = [CacheLine; N];
 
 /// `N` planes of the rows from `top` down.
 #[derive(Clone)]
@@ -34,18 +34,18 @@ pub type Rows<'a, const N: usize> = Planes<N, &'a mut [Block<N>]>;
 
 impl<const N: usize> Planes<N> {
     pub fn zeroed(stride: usize, height: usize) -> Self {
-        Self { stride, top: 0, blocks: vec![[Line::zeroed(); N]; stride * height] }
+        Self { stride, top: 0, blocks: vec![[CacheLine::zeroed(); N]; stride * height] }
     }
 
     pub fn clear(&mut self) {
-        self.blocks.fill([Line::zeroed(); N]);
+        self.blocks.fill([CacheLine::zeroed(); N]);
     }
 
     /// The row, or with none the empty cells beyond a wall.
     #[inline(always)]
     pub fn row_or_wall(&self, y: Option<usize>) -> &[Block<N>] {
         const MOST: usize = Size::MAX_SIDE as usize / WORD_CELLS / LINE_WORDS;
-        let wall: &[Block<N>; MOST] = const { &[[Line([0; LINE_WORDS]); N]; MOST] };
+        let wall: &[Block<N>; MOST] = const { &[[CacheLine([0; LINE_WORDS]); N]; MOST] };
         y.map_or(wall, |y| self.row(y))
     }
 
@@ -56,7 +56,7 @@ impl<const N: usize> Planes<N> {
     }
 
     /// From the top, the blocks of `height` rows at a time.
-    pub fn slabs(&self, height: usize) -> impl Iterator<Item = &[Block<N>]> {
+    pub fn block_bands(&self, height: usize) -> impl Iterator<Item = &[Block<N>]> {
         self.blocks.chunks(self.stride * height)
     }
 
@@ -112,7 +112,7 @@ impl<const N: usize, Blocks: DerefMut<Target = [Block<N>]>> Planes<N, Blocks> {
     #[inline(always)]
     pub fn overlay(&mut self, Word { x, y }: Word, planes: [u64; N], mask: u64) {
         let block = &mut self.blocks[(y - self.top) * self.stride + x / LINE_WORDS];
-        for (Line(words), digits) in block.iter_mut().zip(planes) {
+        for (CacheLine(words), digits) in block.iter_mut().zip(planes) {
             words[x % LINE_WORDS] = overlay(words[x % LINE_WORDS], digits, mask);
         }
     }
@@ -128,7 +128,7 @@ impl<const N: usize, Blocks: DerefMut<Target = [Block<N>]>> Planes<N, Blocks> {
 #[inline(always)]
 pub fn word_in<const N: usize>(block: &Block<N>, x: usize) -> [u64; N] {
     let mut planes = [0; N];
-    for (plane, Line(words)) in planes.iter_mut().zip(block) {
+    for (plane, CacheLine(words)) in planes.iter_mut().zip(block) {
         *plane = words[x % LINE_WORDS];
     }
     planes

@@ -13,7 +13,7 @@ use super::{
 use crate::world::{
     Color, Heading, Point, Rule,
     packed::{PackedMover, pack_place},
-    random::{Dice, Stream},
+    random::{Rng, Stream},
 };
 
 /// The cells of a word that phase 2 found may have something to do.
@@ -28,13 +28,13 @@ pub struct Actors {
 }
 
 /// The cells that fights have converted, if anyone wants to know.
-pub type Beaten = Option<Vec<(Word, u64)>>;
+pub type Converted = Option<Vec<(Word, u64)>>;
 
 /// Some rows of a generation in the making. Actors touch their own row, and those above and below.
-pub struct Arena<'a> {
+pub struct NextRows<'a> {
     pub grid: &'a Grid,
     pub rule: &'a Rule,
-    pub dice: Dice,
+    pub rng: Rng,
     /// As it is after this generation.
     pub clock: u32,
     pub old: &'a Planes<4>,
@@ -42,8 +42,13 @@ pub struct Arena<'a> {
     pub timers: Rows<'a, 9>,
 }
 
-impl Arena<'_> {
-    pub fn act(&mut self, actors: Actors, movers: &mut Vec<PackedMover>, beaten: &mut Beaten) {
+impl NextRows<'_> {
+    pub fn act(
+        &mut self,
+        actors: Actors,
+        movers: &mut Vec<PackedMover>,
+        converted: &mut Converted,
+    ) {
         let Actors { word, stagnant, crowded, spores } = actors;
         let cells = self.old.word(word);
         if spores != 0 {
@@ -56,7 +61,7 @@ impl Arena<'_> {
                 self.spawn(word, cells, openings(self.grid, &self.next, word, crowded), movers);
         }
         let able = !parents & !colored(cells, Color::White as usize) & all_if(self.rule.fights);
-        self.fight(word, cells, stagnant & able, beaten);
+        self.fight(word, cells, stagnant & able, converted);
         self.timers.paint(word, self.clock.wrapping_neg(), parents | (stagnant & able));
     }
 
@@ -73,30 +78,36 @@ impl Arena<'_> {
             let cell = word.cell(bit);
             let index = cell.y as u32 * self.grid.width as u32 + cell.x as u32;
             let open = number_at(openings, bit);
-            let pick = self.dice.draw(Stream::SpawnHeading, index) % open.count_ones();
+            let pick = self.rng.draw(Stream::SpawnHeading, index) % open.count_ones();
             let heading = set_bits(open.into()).nth(pick as usize).unwrap_or_default();
             let (dx, dy) = Heading::ALL[heading as usize].offset();
             PackedMover {
                 place: pack_place(self.grid.wrapped(Point::new(cell.x + dx, cell.y + dy))),
                 traits: heading | number_at(colors, bit) << 8,
-                id: self.dice.draw(Stream::SpawnId, index),
+                id: self.rng.draw(Stream::SpawnId, index),
             }
         }));
         parents
     }
 
-    fn fight(&mut self, word: Word, colors: [u64; 4], mut fighters: u64, all_beaten: &mut Beaten) {
+    fn fight(
+        &mut self,
+        word: Word,
+        colors: [u64; 4],
+        mut fighters: u64,
+        all_converted: &mut Converted,
+    ) {
         while fighters != 0 {
             let color = number_at(colors, fighters.trailing_zeros());
             let side = fighters & colored(colors, color as usize);
             self.grid.spread(word, side, |word, reach| {
                 let cells = self.next.word(word);
-                let beaten = reach & living(cells) & at_least(&solid(color), &cells, 0);
-                if beaten != 0 {
-                    self.next.paint(word, color, beaten);
-                    self.timers.paint(word, self.clock.wrapping_neg(), beaten);
-                    if let Some(all) = all_beaten {
-                        all.push((word, beaten));
+                let converted = reach & living(cells) & at_least(&solid(color), &cells, 0);
+                if converted != 0 {
+                    self.next.paint(word, color, converted);
+                    self.timers.paint(word, self.clock.wrapping_neg(), converted);
+                    if let Some(all) = all_converted {
+                        all.push((word, converted));
                     }
                 }
             });

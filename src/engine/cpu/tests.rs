@@ -38,7 +38,7 @@ fn movers_end_up_with_the_band_that_they_are_over() {
         movers.filter(|(i, mover)| packed::unpack_place(mover.place).y as usize / 5 != *i).count()
     };
     let (before, count) = (strays(&board), board.mover_count());
-    board.rehome_movers();
+    board.reassign_movers();
     assert!(before > 0);
     assert_eq!((strays(&board), board.mover_count()), (0, count));
 }

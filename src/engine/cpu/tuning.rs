@@ -33,7 +33,7 @@ impl Default for Tuning {
 
 impl Tuning {
     /// With no core but the caller's.
-    pub fn alone() -> Self {
+    pub fn single_threaded() -> Self {
         Self { cores: Cores::ONE, ..Self::default() }
     }
 

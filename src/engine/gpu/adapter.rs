@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::fault_injection::Sabotage;
+use super::fault_injection::InjectedFaults;
 use crate::{
     engine::EngineError,
     platform::{Canvas, IS_BROWSER, adapters_of, catch_panic_async},
@@ -41,7 +41,7 @@ pub struct Adapter {
     pub instance: wgpu::Instance,
     pub raw: wgpu::Adapter,
     pub canvas: Canvas,
-    pub sabotage: Sabotage,
+    pub faults: InjectedFaults,
 }
 
 impl Adapter {
@@ -51,7 +51,7 @@ impl Adapter {
     }
 
     /// Those that are left for drawing when none of [`all`](Self::all) can. Their indices follow.
-    pub async fn last_resorts(display: Option<&Display>, first_index: usize) -> Vec<Self> {
+    pub async fn draw_only(display: Option<&Display>, first_index: usize) -> Vec<Self> {
         let is_allowed = wgpu::Backends::from_env().is_none();
         let wanted = if is_allowed { wgpu::Backends::GL } else { wgpu::Backends::empty() };
         Self::ranked(wanted, display, first_index).await
@@ -59,7 +59,7 @@ impl Adapter {
 
     /// The same GPU, for a second device beside a window's. Those of one OpenGL adapter would share a
     /// context, and spoil each other's state. A browser's adapter gives only one device.
-    pub async fn apart(&self) -> Option<Self> {
+    pub async fn for_second_device(&self) -> Option<Self> {
         match self.raw.get_info().backend {
             backend if IS_BROWSER || backend == wgpu::Backend::Gl => {
                 Self::ranked(backend.into(), None, self.index).await.pop()
@@ -86,9 +86,9 @@ impl Adapter {
         let is_slow = |adapter: &Self| adapter.summary().name.contains("SwiftShader");
         adapters.sort_by_key(|adapter| (adapter.rank_and_kind(), is_slow(adapter)));
         // A lineup refuses an unknown fault before it opens any of these.
-        let sabotage = Sabotage::from_environment().unwrap_or_default();
+        let faults = InjectedFaults::from_environment().unwrap_or_default();
         for (index, adapter) in (first_index..).zip(&mut adapters) {
-            (adapter.index, adapter.sabotage) = (index, sabotage.for_adapter(index));
+            (adapter.index, adapter.faults) = (index, faults.for_adapter(index));
         }
         adapters
     }
@@ -112,7 +112,7 @@ impl Adapter {
                 instance: instance.clone(),
                 raw,
                 canvas,
-                sabotage: Sabotage::default(),
+                faults: InjectedFaults::default(),
             })
             .collect()
     }
@@ -139,7 +139,7 @@ impl Adapter {
 
     /// Whether the CPU engine is the faster, if the adapter is of this kind.
     pub fn is_slower_than_cpu(&self, kind: wgpu::DeviceType) -> bool {
-        kind == wgpu::DeviceType::Cpu && !self.sabotage.poses_as_gpu()
+        kind == wgpu::DeviceType::Cpu && !self.faults.poses_as_gpu()
     }
 
     pub fn summary(&self) -> AdapterSummary {

@@ -6,16 +6,16 @@ use async_trait::async_trait;
 use futures_lite::future::yield_now;
 
 use super::{
-    BoardHandle, Gpu, Pictures, Reply,
-    board_reader::Reads,
+    BoardTexturePool, BoardTextures, Completion, Gpu,
+    board_reader::BoardReader,
     census::{self, Copies},
-    device_status::Ledger,
+    device_status::DeviceStatus,
     edit,
     layout::{Control, Params},
-    path::{self, Path},
+    path::{self, ComputePath},
     profile::{StageTimes, Stopwatch},
     resources::{Dispatch, Resources},
-    submissions::{Content, Generations, Submission, Submissions},
+    submissions::{Generations, Submission, SubmissionKind, Submissions},
     texture_pair::Texture,
     traces::TraceBuffer,
     transfer::{self, Upload},
@@ -23,14 +23,14 @@ use super::{
 };
 use crate::{
     engine::{
-        Answer, EngineError, Intake,
+        Capacity, EngineError, ReadFuture,
         backend::{Backend, Setup, Status},
-        sample_log::Log,
+        sample_log::SampleLog,
     },
     platform::offload,
     world::{
         Cell, Color, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span,
-        draw_data::Detail, traces::TRACED_GENERATIONS,
+        draw_data::DrawDetail, traces::TRACED_GENERATIONS,
     },
 };
 
@@ -38,7 +38,7 @@ pub struct GpuBackend {
     gpu: Gpu,
     resources: Resources,
     setup: Setup,
-    ledger: Ledger,
+    device_status: DeviceStatus,
     submissions: Submissions,
     /// Two things that are certain when set, and that let faster paths run.
     all_white: bool,
@@ -50,31 +50,31 @@ pub struct GpuBackend {
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
     /// The generation at which the traces must be whole.
-    seen_at: u64,
-    log: Option<Log>,
+    traces_needed_at: u64,
+    log: Option<SampleLog>,
 }
 
 impl GpuBackend {
     pub async fn new(gpu: &Gpu, world: &PackedWorld) -> Result<Self, EngineError> {
         let setup = Setup::of_packed(world);
-        let path = Path::choose(&setup, !world.movers.is_empty(), world.is_all_white());
+        let path = ComputePath::choose(&setup, !world.movers.is_empty(), world.is_all_white());
         let mut backend = Self::blank(gpu, setup, path).await?;
         backend.upload(world).await.map(|()| backend)
     }
 
     pub async fn of_soup(gpu: &Gpu, setup: Setup, soup: Soup) -> Result<Self, EngineError> {
         let mut backend =
-            Self::blank(gpu, setup, Path::choose(&setup, false, soup.is_white())).await?;
+            Self::blank(gpu, setup, ComputePath::choose(&setup, false, soup.is_white())).await?;
         backend.fill(soup).await.map(|()| backend)
     }
 
     /// With no world yet, for one that will take this path.
-    async fn blank(gpu: &Gpu, setup: Setup, path: Path) -> Result<Self, EngineError> {
+    async fn blank(gpu: &Gpu, setup: Setup, path: ComputePath) -> Result<Self, EngineError> {
         let backend = Self {
             gpu: gpu.clone(),
             resources: Resources::new(gpu, setup.size).await?,
             setup,
-            ledger: Ledger::default(),
+            device_status: DeviceStatus::default(),
             submissions: Submissions::new(gpu),
             all_white: false,
             timers_zero: false,
@@ -82,12 +82,12 @@ impl GpuBackend {
             wound_for: 0,
             stopwatch: None,
             keeps_traces: false,
-            seen_at: 0,
+            traces_needed_at: 0,
             log: None,
         };
         // Some drivers compile a shader at its first dispatch on a board of a new shape, which should
         // not count as advancing.
-        gpu.submit(backend.encoded(&path.rehearsal(&gpu.tuning, &setup)));
+        gpu.submit(backend.encoded(&path.warm_up(&gpu.tuning, &setup)));
         Ok(backend)
     }
 
@@ -120,17 +120,21 @@ impl GpuBackend {
     /// The generations that are still to be submitted before the first that leaves traces.
     fn untraced(&self) -> u64 {
         let traced = if self.resources.traces.is_some() { TRACED_GENERATIONS } else { 0 };
-        self.seen_at
+        self.traces_needed_at
             .saturating_sub(traced)
             .min(self.status().target)
-            .saturating_sub(self.promised())
+            .saturating_sub(self.submitted_generation())
     }
 
     /// Only rounds can leave traces, and fused generations cannot be counted one by one.
-    fn path(&self, leaves_traces: bool) -> Path {
-        match Path::choose(&self.setup, self.status().movers > 0, self.all_white) {
-            Path::Colors | Path::Life { .. } if leaves_traces => Path::Grounded,
-            Path::Life { .. } if self.log.as_ref().is_some_and(Log::is_dense) => Path::Colors,
+    fn path(&self, leaves_traces: bool) -> ComputePath {
+        match ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white) {
+            ComputePath::Colors | ComputePath::Life { .. } if leaves_traces => {
+                ComputePath::NoMovers
+            }
+            ComputePath::Life { .. } if self.log.as_ref().is_some_and(SampleLog::is_dense) => {
+                ComputePath::Colors
+            }
             path => path,
         }
     }
@@ -139,7 +143,7 @@ impl GpuBackend {
     fn wind(&mut self) {
         if !self.timers_zero {
             let dispatches = path::wind(&self.gpu.tuning, self.setup.size, Texture::Board);
-            self.submit(Content::Other, self.encoded(&dispatches));
+            self.submit(SubmissionKind::Other, self.encoded(&dispatches));
             self.wound_for = path::period(&self.setup.rule);
         }
     }
@@ -160,43 +164,48 @@ impl GpuBackend {
         encoder
     }
 
-    fn submit(&mut self, content: Content, encoder: wgpu::CommandEncoder) {
-        self.submissions.push(content, transfer::read_control(&self.gpu, encoder, &self.resources));
+    fn submit(&mut self, kind: SubmissionKind, encoder: wgpu::CommandEncoder) {
+        self.submissions.push(kind, transfer::read_control(&self.gpu, encoder, &self.resources));
     }
 
-    fn promised(&self) -> u64 {
-        self.submissions.promised(self.status().generation)
+    fn submitted_generation(&self) -> u64 {
+        self.submissions.submitted_generation(self.status().generation)
     }
 
     /// Only movers make floods, and no other path is taken until they are known to be gone. So a path
     /// on which the host counts the generations always starts from an exact count.
     fn top_up(&mut self) {
-        while self.promised() < self.status().target && self.submissions.has_room_for_batch() {
+        while self.submitted_generation() < self.status().target
+            && self.submissions.has_room_for_batch()
+        {
             self.submit_batch(self.path(self.untraced() == 0));
         }
     }
 
     /// The rounds or generations that the next batch should have, if it can afford them.
-    fn wanted(&self, path: Path) -> u64 {
-        let (promised, untraced) = (self.promised(), self.untraced());
-        let left = self.status().target - promised;
+    fn wanted(&self, path: ComputePath) -> u64 {
+        let (submitted_generation, untraced) = (self.submitted_generation(), self.untraced());
+        let left = self.status().target - submitted_generation;
         let wanted = if (1..left).contains(&untraced) { untraced } else { left };
         match (path, &self.log) {
-            (Path::Full, _) if wanted == left => left.saturating_add(self.ledger.spare_rounds),
-            (Path::Full, _) => wanted,
-            (_, Some(log)) if !log.is_dense() => wanted.min(log.until_due(promised)),
+            (ComputePath::Full, _) if wanted == left => {
+                left.saturating_add(self.device_status.spare_rounds)
+            }
+            (ComputePath::Full, _) => wanted,
+            (_, Some(log)) if !log.is_dense() => wanted.min(log.until_due(submitted_generation)),
             _ => wanted,
         }
     }
 
-    fn submit_batch(&mut self, path: Path) {
-        let (gpu, resources, promised) = (&self.gpu, &self.resources, self.promised());
+    fn submit_batch(&mut self, path: ComputePath) {
+        let (gpu, resources, submitted_generation) =
+            (&self.gpu, &self.resources, self.submitted_generation());
         let (Status { generation: known, target, movers, .. }, untraced) =
             (self.status(), self.untraced());
         let tuning =
             Tuning { submission_work: self.submissions.throttle().batch_work(), ..gpu.tuning };
         let mut batch = path.batch(&tuning, &self.setup, movers, self.wanted(path), self.wound_for);
-        let reached = promised.saturating_add(batch.generations);
+        let reached = submitted_generation.saturating_add(batch.generations);
 
         let has_timers = self.setup.rule.rate.is_some();
         let mut encoder = gpu.encoder();
@@ -206,7 +215,7 @@ impl GpuBackend {
         }
         if !has_timers && !self.timers_zero {
             transfer::clear_timers(gpu, resources, &mut encoder);
-            self.timers_cleared_at = Some(promised);
+            self.timers_cleared_at = Some(submitted_generation);
         }
         if !path.runs_in_rounds() {
             let counter = offset_of!(Control, status.generation) as u64;
@@ -214,13 +223,13 @@ impl GpuBackend {
         }
         self.write_params();
         // Floods in the batches before it may have left it to begin at any unconfirmed generation.
-        let earliest = if path == Path::Full { known } else { promised };
+        let earliest = if path == ComputePath::Full { known } else { submitted_generation };
         let log = self.log.as_ref().filter(|log| log.due_until(reached) > log.due_until(earliest));
         let mut copies = None;
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.run(gpu, resources, &batch.dispatches);
         } else if let Some(log) = log {
-            match log.is_dense() || path == Path::Full {
+            match log.is_dense() || path == ComputePath::Full {
                 true => batch.count(),
                 false => batch.count_at_end(tuning.strip_groups(self.setup.size)),
             }
@@ -231,9 +240,9 @@ impl GpuBackend {
         if batch.ends_in_middle() {
             transfer::copy_texture(&mut encoder, resources.middle(), resources.cells());
         }
-        gpu.adapter.sabotage.spoil_batch(reached, &mut encoder, &resources.control);
+        gpu.adapter.faults.spoil_batch(reached, &mut encoder, &resources.control);
 
-        let (start, control) = gpu.in_one_turn(|gpu| {
+        let (start, control) = gpu.submit_together(|gpu| {
             let start = self.submissions.start_batch(gpu);
             match copies {
                 Some(copies) => (start, copies.read(gpu, encoder, resources)),
@@ -242,25 +251,27 @@ impl GpuBackend {
         });
         let (count, work) = (batch.generations, batch.work);
         self.submissions
-            .push(Content::Batch(Generations { path, count, work, target, start }), control);
+            .push(SubmissionKind::Batch(Generations { path, count, work, target, start }), control);
         (self.timers_zero, self.wound_for) = (!has_timers, batch.wound_for);
         self.all_white &= self.setup.rule.keeps_white();
     }
 
     /// Takes in the answer to a submission, which has arrived.
-    fn absorb(&mut self, submission: &Submission) -> Result<(), EngineError> {
+    fn apply_control(&mut self, submission: &Submission) -> Result<(), EngineError> {
         let (size, before, mut controls) = (self.setup.size, self.status().generation, Vec::new());
         submission.control.append_arrived_to(&self.gpu, &mut controls)?;
         let (censuses, last) = controls.split_at(controls.len() - 1);
         let (count, target) = submission.batch().map_or((0, before), |it| (it.count, it.target));
-        let disbelieve = |what| self.gpu.disbelieve(what);
-        self.ledger.absorb(&last[0], size, count, target).map_err(disbelieve)?;
-        let (Some(batch), after) = (submission.batch(), self.ledger.status.generation) else {
+        let fail_as_corrupt = |what| self.gpu.fail_as_corrupt(what);
+        self.device_status.apply_control(&last[0], size, count, target).map_err(fail_as_corrupt)?;
+        let (Some(batch), after) = (submission.batch(), self.device_status.status.generation)
+        else {
             return Ok(());
         };
-        self.submissions.time(batch, &submission.control.reply, after - before);
+        self.submissions.time(batch, &submission.control.completion, after - before);
         let Some(log) = &mut self.log else { return Ok(()) };
-        census::enter_in_log(log, censuses, (batch.path, size), before..after).map_err(disbelieve)
+        census::enter_in_log(log, censuses, (batch.path, size), before..after)
+            .map_err(fail_as_corrupt)
     }
 
     async fn upload(&mut self, world: &PackedWorld) -> Result<(), EngineError> {
@@ -281,7 +292,7 @@ impl GpuBackend {
             self.resources = resources;
         }
         self.setup = Setup::of_packed(world);
-        self.ledger.restart(world.generation, world.movers.len(), world.clock);
+        self.device_status.restart(world.generation, world.movers.len(), world.clock);
         (self.all_white, self.timers_zero) = (world.is_all_white(), world.has_blank_timers());
         self.start_over(encoder)
     }
@@ -290,13 +301,13 @@ impl GpuBackend {
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         self.timers_cleared_at = None;
         (self.wound_for, self.submissions) = (0, Submissions::new(&self.gpu));
-        self.submit(Content::Other, encoder);
+        self.submit(SubmissionKind::Other, encoder);
         self.gpu.check()
     }
 
-    fn reads(&self) -> Reads<'_> {
-        let Self { gpu, resources, setup, ledger, submissions, .. } = self;
-        Reads { gpu, resources, setup: *setup, ledger: *ledger, submissions }
+    fn reader(&self) -> BoardReader<'_> {
+        let Self { gpu, resources, setup, device_status, submissions, .. } = self;
+        BoardReader { gpu, resources, setup: *setup, device_status: *device_status, submissions }
     }
 }
 
@@ -307,7 +318,7 @@ impl Backend for GpuBackend {
     }
 
     fn status(&self) -> Status {
-        self.ledger.status
+        self.device_status.status
     }
 
     fn check_room(&self, size: Size) -> Result<(), EngineError> {
@@ -319,13 +330,14 @@ impl Backend for GpuBackend {
         !self.status().is_busy() && self.submissions.is_empty()
     }
 
-    fn soonest_stop(&self) -> u64 {
-        self.promised().saturating_add((self.ledger.held && self.submissions.is_empty()).into())
+    fn earliest_stop(&self) -> u64 {
+        self.submitted_generation()
+            .saturating_add((self.device_status.held && self.submissions.is_empty()).into())
     }
 
-    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError> {
+    fn set_target(&mut self, generation: u64, traces_needed_at: u64) -> Result<(), EngineError> {
         self.gpu.check()?;
-        (self.ledger.status.target, self.seen_at) = (generation, seen_at);
+        (self.device_status.status.target, self.traces_needed_at) = (generation, traces_needed_at);
         self.top_up();
         Ok(())
     }
@@ -337,23 +349,23 @@ impl Backend for GpuBackend {
             yield_now().await;
             self.submissions.wait().await;
         }
-        self.take_replies()
+        self.process_completions()
     }
 
-    fn take_replies(&mut self) -> Result<(), EngineError> {
+    fn process_completions(&mut self) -> Result<(), EngineError> {
         self.gpu.check()?;
         while let Some(submission) = self.submissions.pop_answered() {
-            self.absorb(&submission)?;
+            self.apply_control(&submission)?;
         }
         self.top_up();
         Ok(())
     }
 
-    fn next_reply(&self) -> Option<Reply> {
-        self.submissions.next_reply()
+    fn next_completion(&self) -> Option<Completion> {
+        self.submissions.next_completion()
     }
 
-    fn intake(&self) -> Option<Intake> {
+    fn capacity(&self) -> Option<Capacity> {
         let (throttle, has_room) =
             (self.submissions.throttle(), self.submissions.has_room_for_batch());
         let (work, traces) = (throttle.batch_work(), self.resources.traces.is_some());
@@ -365,7 +377,7 @@ impl Backend for GpuBackend {
         };
         let [traced, untraced] =
             [traced, work / plain].map(|it| if has_room { it.max(1) } else { 0 });
-        Some(Intake { traced, untraced, rest: throttle.rest(self.gpu.clock.now()) })
+        Some(Capacity { traced, untraced, rest: throttle.rest(self.gpu.clock.now()) })
     }
 
     fn take_device_time(&mut self) -> Duration {
@@ -379,12 +391,12 @@ impl Backend for GpuBackend {
     async fn fill(&mut self, soup: Soup) -> Result<(), EngineError> {
         self.setup.seed = soup.seed;
         let encoder = transfer::encode_soup(&self.gpu, &self.resources, &self.setup, soup);
-        self.ledger.restart(0, 0, 0);
+        self.device_status.restart(0, 0, 0);
         (self.all_white, self.timers_zero) = (soup.is_white(), true);
         self.start_over(encoder)
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) {
+    fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
         self.submissions.forget_speed();
         // The journal is for the old rate.
         (self.setup.rule, self.setup.edges, self.wound_for) = (rule, edges, 0);
@@ -401,12 +413,12 @@ impl Backend for GpuBackend {
         self.wound_for = 0;
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
-        let content = if movers > 0 { Content::Erasure } else { Content::Other };
-        self.submit(content, edit::encode(&self.gpu, &self.resources, &patches, movers));
+        let kind = if movers > 0 { SubmissionKind::Erasure } else { SubmissionKind::Other };
+        self.submit(kind, edit::encode(&self.gpu, &self.resources, &patches, movers));
         self.gpu.check()
     }
 
-    fn log(&mut self) -> &mut Option<Log> {
+    fn log(&mut self) -> &mut Option<SampleLog> {
         &mut self.log
     }
 
@@ -424,37 +436,37 @@ impl Backend for GpuBackend {
     async fn board(
         &mut self,
         _: &Gpu,
-        pictures: &mut Pictures,
-        detail: Detail,
-    ) -> Answer<Option<BoardHandle>> {
-        if detail == Detail::Timers {
+        texture_pool: &mut BoardTexturePool,
+        detail: DrawDetail,
+    ) -> ReadFuture<Option<BoardTextures>> {
+        if detail == DrawDetail::Timers {
             self.wind();
         }
-        self.reads().board(pictures, detail)
+        self.reader().board(texture_pool, detail)
     }
 
-    async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
+    async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {
         self.wind();
-        let (world, cleared_at) = (self.reads().packed(), self.timers_cleared_at);
+        let (world, cleared_at) = (self.reader().packed(), self.timers_cleared_at);
         // A flood can hold the board at that generation, which has lost its timers by then.
         Box::pin(async move { Ok(world.await?.filter(|it| Some(it.generation) != cleared_at)) })
     }
 
-    async fn sample(&mut self) -> Answer<Sample> {
+    async fn sample(&mut self) -> ReadFuture<Sample> {
         self.write_params();
-        self.reads().sample()
+        self.reader().sample()
     }
 
-    async fn living_bounds(&mut self) -> Answer<Option<Region>> {
+    async fn living_bounds(&mut self) -> ReadFuture<Option<Region>> {
         self.write_params();
-        self.reads().living_bounds()
+        self.reader().living_bounds()
     }
 
-    async fn cell(&mut self, point: Point) -> Answer<Cell> {
-        self.reads().cell(point)
+    async fn cell(&mut self, point: Point) -> ReadFuture<Cell> {
+        self.reader().cell(point)
     }
 
-    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern> {
-        self.reads().region(low, high)
+    async fn region(&mut self, low: Point, high: Point) -> ReadFuture<Pattern> {
+        self.reader().region(low, high)
     }
 }

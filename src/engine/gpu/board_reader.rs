@@ -1,27 +1,27 @@
-//! Reads of a board, which are queued behind the work so far. The device may not have finished that, so
+//! BoardReader of a board, which are queued behind the work so far. The device may not have finished that, so
 //! the host may not know yet how far floods will let it get, or how many movers there will be.
 
 use std::{mem::offset_of, ops::Range};
 
 use super::{
-    BoardHandle, Gpu, Pictures, Readback,
+    BoardTexturePool, BoardTextures, Gpu, Readback,
     board_textures::MoverLists,
     census,
-    device_status::Ledger,
+    device_status::DeviceStatus,
     kernels::Stage,
     layout::Control,
     resources::{Dispatch, Resources},
     shaders::WIND_PERIOD,
     submissions::Submissions,
-    texture_pair::Route,
+    texture_pair::TexturePair,
     transfer,
 };
 use crate::{
-    engine::{Answer, EngineError, Setup, read_future::answered},
+    engine::{EngineError, ReadFuture, Setup, read_future::ready_read},
     platform::offload,
     world::{
         Cell, PackedWorld, Pattern, Point, Region, Sample, Size,
-        draw_data::Detail,
+        draw_data::DrawDetail,
         packed::{self, PackedMover, Planes, TIMER_BITS, TimerPlanes, WORD_CELLS, words_between},
     },
 };
@@ -29,32 +29,40 @@ use crate::{
 /// Movers can appear all at once on a board that had none, so there is always room for this many.
 const LEAST_MOVER_ROOM: usize = 1 << 15;
 
-pub struct Reads<'a> {
+pub struct BoardReader<'a> {
     pub gpu: &'a Gpu,
     pub resources: &'a Resources,
     pub setup: Setup,
-    pub ledger: Ledger,
+    pub device_status: DeviceStatus,
     pub submissions: &'a Submissions,
 }
 
-impl Reads<'_> {
+impl BoardReader<'_> {
     /// Submits `encoder`. Gives the control block as that leaves it, and the ledger as it will be then.
-    fn control(&self, encoder: wgpu::CommandEncoder) -> Answer<(Control, Ledger)> {
-        let (gpu, size, mut ledger) = (self.gpu.clone(), self.setup.size, self.ledger);
-        let (known, control) =
-            (ledger.status.generation, transfer::read_control(&gpu, encoder, self.resources));
-        let promised = self.submissions.promised(known);
+    fn control(&self, encoder: wgpu::CommandEncoder) -> ReadFuture<(Control, DeviceStatus)> {
+        let (gpu, size, mut device_status) =
+            (self.gpu.clone(), self.setup.size, self.device_status);
+        let (known, control) = (
+            device_status.status.generation,
+            transfer::read_control(&gpu, encoder, self.resources),
+        );
+        let submitted_generation = self.submissions.submitted_generation(known);
         Box::pin(async move {
             let control: Control = control.values(&gpu).await?[0];
-            let absorbed = ledger.absorb(&control, size, promised - known, promised);
-            absorbed.map(|()| (control, ledger)).map_err(|what| gpu.disbelieve(what))
+            let absorbed = device_status.apply_control(
+                &control,
+                size,
+                submitted_generation - known,
+                submitted_generation,
+            );
+            absorbed.map(|()| (control, device_status)).map_err(|what| gpu.fail_as_corrupt(what))
         })
     }
 
     /// The ledger as it will be. The device is asked only if the host cannot know.
-    fn ledger(&self, is_known: bool) -> Answer<Ledger> {
+    fn device_status(&self, is_known: bool) -> ReadFuture<DeviceStatus> {
         if is_known {
-            return answered(self.ledger);
+            return ready_read(self.device_status);
         }
         let control = self.control(self.gpu.encoder());
         Box::pin(async { Ok(control.await?.1) })
@@ -62,7 +70,7 @@ impl Reads<'_> {
 
     /// The part of the movers' buffer that will hold the current list.
     fn mover_lists(&self, is_known: bool) -> MoverLists {
-        let Ledger { status, mover_side, .. } = self.ledger;
+        let DeviceStatus { status, mover_side, .. } = self.device_status;
         match is_known {
             true => MoverLists { sides: mover_side..mover_side + 1, length: status.movers },
             false if !self.setup.rule.movers => MoverLists { sides: 0..2, length: status.movers },
@@ -73,23 +81,25 @@ impl Reads<'_> {
         }
     }
 
-    fn cells(&self, words: [Range<u32>; 2]) -> Answer<Vec<Planes>> {
+    fn cells(&self, words: [Range<u32>; 2]) -> ReadFuture<Vec<Planes>> {
         let (gpu, size, columns) = (self.gpu.clone(), self.setup.size, words[0].clone());
         let cells = transfer::read_words(&gpu, self.resources.cells(), 1, words);
         Box::pin(async move {
             let cells = cells.await?;
             let are_possible = packed::are_possible(&cells, columns, size);
-            are_possible.then_some(cells).ok_or_else(|| gpu.disbelieve("cells that cannot exist"))
+            are_possible
+                .then_some(cells)
+                .ok_or_else(|| gpu.fail_as_corrupt("cells that cannot exist"))
         })
     }
 
     /// As of the last `wind`. Any bits make a possible timer.
-    fn timers(&self, words: [Range<u32>; 2]) -> Answer<Vec<TimerPlanes>> {
+    fn timers(&self, words: [Range<u32>; 2]) -> ReadFuture<Vec<TimerPlanes>> {
         transfer::read_words(self.gpu, &self.resources.timers, TIMER_BITS, words)
     }
 
     /// The timers must have just been wound.
-    pub fn packed(&self) -> Answer<Option<PackedWorld>> {
+    pub fn packed(&self) -> ReadFuture<Option<PackedWorld>> {
         let (gpu, Setup { size, rule, edges, seed, offset }) = (self.gpu.clone(), self.setup);
         let all = || [0..packed::row_words(size), 0..size.height()];
         let is_known = !self.submissions.may_change_status();
@@ -101,9 +111,9 @@ impl Reads<'_> {
         };
         let sides: Vec<_> =
             lists.sides.clone().filter(|_| lists.length > 0).map(read_list).collect();
-        let ledger = self.ledger(is_known);
+        let device_status = self.device_status(is_known);
         Box::pin(async move {
-            let Ledger { status, mover_side, clock, .. } = ledger.await?;
+            let DeviceStatus { status, mover_side, clock, .. } = device_status.await?;
             if status.movers > lists.length {
                 return Ok(None);
             }
@@ -114,7 +124,7 @@ impl Reads<'_> {
             movers.truncate(status.movers);
             movers.shrink_to_fit();
             if !movers.iter().all(|mover| mover.is_possible(size)) {
-                return Err(gpu.disbelieve("spores that cannot exist"));
+                return Err(gpu.fail_as_corrupt("spores that cannot exist"));
             }
             let (generation, cells, timers) = (status.generation, cells.await?, timers.await?);
             Ok(Some(PackedWorld {
@@ -132,22 +142,26 @@ impl Reads<'_> {
         })
     }
 
-    /// For [`Detail::Timers`], the timers must have just been wound.
-    pub fn board(&self, pictures: &mut Pictures, detail: Detail) -> Answer<Option<BoardHandle>> {
+    /// For [`DrawDetail::Timers`], the timers must have just been wound.
+    pub fn board(
+        &self,
+        texture_pool: &mut BoardTexturePool,
+        detail: DrawDetail,
+    ) -> ReadFuture<Option<BoardTextures>> {
         // An eraser shows without waiting for its answer. The last known list still has every mover
         // that is left, beside some that are not.
         let is_known = !self.submissions.has_batches();
-        let (lists, ledger) = (self.mover_lists(is_known), self.ledger(is_known));
-        pictures.copy(self.gpu, (self.setup, self.resources), detail, lists, ledger)
+        let (lists, device_status) = (self.mover_lists(is_known), self.device_status(is_known));
+        texture_pool.copy(self.gpu, (self.setup, self.resources), detail, lists, device_status)
     }
 
     /// The parameters must have been written.
-    pub fn sample(&self) -> Answer<Sample> {
+    pub fn sample(&self) -> ReadFuture<Sample> {
         self.census(census::sample)
     }
 
     /// The parameters must have been written.
-    pub fn living_bounds(&self) -> Answer<Option<Region>> {
+    pub fn living_bounds(&self) -> ReadFuture<Option<Region>> {
         self.census(|control, _, size| census::living_bounds(control, size))
     }
 
@@ -155,31 +169,32 @@ impl Reads<'_> {
     fn census<T: 'static>(
         &self,
         read: fn(&Control, u64, Size) -> Result<T, &'static str>,
-    ) -> Answer<T> {
+    ) -> ReadFuture<T> {
         let (gpu, size, mut encoder) = (self.gpu.clone(), self.setup.size, self.gpu.encoder());
         encoder.clear_buffer(&self.resources.control, offset_of!(Control, population) as u64, None);
         let groups = gpu.tuning.strip_groups(size);
-        let census = Dispatch { stage: Stage::Census, route: Route::FORWARD, groups };
+        let census = Dispatch { stage: Stage::Census, pair: TexturePair::FORWARD, groups };
         self.resources.encode(&gpu, &mut encoder, &[census], None);
         let control = self.control(encoder);
         Box::pin(async move {
-            let (control, ledger) = control.await?;
-            read(&control, ledger.status.generation, size).map_err(|what| gpu.disbelieve(what))
+            let (control, device_status) = control.await?;
+            read(&control, device_status.status.generation, size)
+                .map_err(|what| gpu.fail_as_corrupt(what))
         })
     }
 
-    pub fn cell(&self, point: Point) -> Answer<Cell> {
+    pub fn cell(&self, point: Point) -> ReadFuture<Cell> {
         let (gpu, is_known) = (self.gpu.clone(), self.submissions.is_empty());
         let [columns, rows] = words_between(point, point);
         let word = || [columns.clone(), rows.clone()];
         let (cells, timers) = (self.cells(word()), self.timers(word()));
-        let pages = 0..1 + if is_known { self.ledger.steps_since_wind } else { WIND_PERIOD };
+        let pages = 0..1 + if is_known { self.device_status.steps_since_wind } else { WIND_PERIOD };
         let journal = self.resources.journal.texture();
         let pages = Readback::of_texels(&gpu, gpu.encoder(), journal, [columns, rows, pages]);
-        let ledger = self.ledger(is_known);
+        let device_status = self.device_status(is_known);
         Box::pin(async move {
-            let (Ledger { clock, steps_since_wind, .. }, bit) =
-                (ledger.await?, point.x as usize % WORD_CELLS as usize);
+            let (DeviceStatus { clock, steps_since_wind, .. }, bit) =
+                (device_status.await?, point.x as usize % WORD_CELLS as usize);
             let stored = packed::cell_in(cells.await?[0], &timers.await?[0], clock, bit);
             // The journal has the cells that have restarted since the last `wind`.
             let pages = pages.values::<u32>(&gpu).await?.into_iter();
@@ -190,7 +205,7 @@ impl Reads<'_> {
         })
     }
 
-    pub fn region(&self, low: Point, high: Point) -> Answer<Pattern> {
+    pub fn region(&self, low: Point, high: Point) -> ReadFuture<Pattern> {
         let words = self.cells(words_between(low, high));
         Box::pin(async move {
             let words = words.await?;

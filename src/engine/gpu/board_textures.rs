@@ -8,14 +8,14 @@ use std::{
 use wgpu::{Buffer, BufferUsages, TextureUsages, TextureView};
 
 use super::{
-    Gpu, Owned, device_status::Ledger, kernels::TIMER_FORMAT, resources::Resources,
+    Gpu, Owned, device_status::DeviceStatus, kernels::TIMER_FORMAT, resources::Resources,
     texture_pair::Texture, traces::TraceBuffer, transfer,
 };
 use crate::{
-    engine::{Answer, EngineError, Setup, read_future::answered},
+    engine::{EngineError, ReadFuture, Setup, read_future::ready_read},
     world::{
         Size,
-        draw_data::{Detail, Details, Picture},
+        draw_data::{DetailPlanes, DrawData, DrawDetail},
         packed::{PackedMover, Planes, TIMER_BITS, row_words},
         traces::TraceWord,
     },
@@ -29,18 +29,18 @@ const MOST_SPARE: usize = 2;
 
 /// It never changes, and it needs no more than WebGL2 has.
 #[derive(Clone, Debug, PartialEq)]
-pub struct BoardHandle {
+pub struct BoardTextures {
     pub setup: Setup,
     pub generation: u64,
     pub cells: Owned<TextureView>,
-    pub details: Details<Owned<TextureView>, Owned<TextureView>>,
+    pub details: DetailPlanes<Owned<TextureView>, Owned<TextureView>>,
     movers: Owned<Buffer>,
     /// Where the movers begin in their buffer, in bytes.
     mover_offset: u64,
     pub mover_count: u32,
 }
 
-impl BoardHandle {
+impl BoardTextures {
     /// As instances, if there are any.
     pub fn movers(&self) -> Option<wgpu::BufferSlice<'_>> {
         (self.mover_count > 0).then(|| self.movers.slice(self.mover_offset..))
@@ -48,7 +48,7 @@ impl BoardHandle {
 
     /// Back on the host, to be compared with another engine's. Empty if there are none.
     pub async fn read_traces(&self, gpu: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
-        let Details::Traces(view) = &self.details else { return Ok(Vec::new()) };
+        let DetailPlanes::Traces(view) = &self.details else { return Ok(Vec::new()) };
         let size = self.setup.size;
         transfer::read_words(gpu, view, TRACE_TEXELS, [0..row_words(size), 0..size.height()]).await
     }
@@ -68,19 +68,19 @@ impl MoverLists {
 
 /// The memory of one picture.
 #[derive(Clone)]
-struct Storage {
+struct TextureSet {
     gpu: Gpu,
     size: Size,
     cells: Owned<TextureView>,
-    detail: Detail,
+    detail: DrawDetail,
     details: Option<Owned<TextureView>>,
     movers: Owned<Buffer>,
     /// Set once the device has said that it had the memory.
     is_valid: Arc<OnceLock<()>>,
 }
 
-impl Storage {
-    fn new(gpu: &Gpu, size: Size, detail: Detail, mover_bytes: u64) -> Self {
+impl TextureSet {
+    fn new(gpu: &Gpu, size: Size, detail: DrawDetail, mover_bytes: u64) -> Self {
         let texture = |label, texels_a_word, format| {
             let usage =
                 TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST | TextureUsages::COPY_SRC;
@@ -94,9 +94,9 @@ impl Storage {
             cells: texture("shown cells", 1, words),
             detail,
             details: match detail {
-                Detail::None => None,
-                Detail::Timers => Some(texture("shown timers", TIMER_BITS, TIMER_FORMAT)),
-                Detail::Traces => Some(texture("shown traces", TRACE_TEXELS, words)),
+                DrawDetail::None => None,
+                DrawDetail::Timers => Some(texture("shown timers", TIMER_BITS, TIMER_FORMAT)),
+                DrawDetail::Traces => Some(texture("shown traces", TRACE_TEXELS, words)),
             },
             // It has room for more, so that it can be used again as their number changes.
             movers: gpu.buffer("shown movers", mover_bytes.max(1 << 12).next_power_of_two(), usage),
@@ -105,38 +105,39 @@ impl Storage {
     }
 
     /// With no movers.
-    fn into_handle(self, setup: Setup, generation: u64, clock: u32) -> BoardHandle {
+    fn into_handle(self, setup: Setup, generation: u64, clock: u32) -> BoardTextures {
         let details = match (self.detail, self.details) {
-            (Detail::Timers, Some(planes)) => Details::Timers { clock, planes },
-            (Detail::Traces, Some(traces)) => Details::Traces(traces),
-            _ => Details::None,
+            (DrawDetail::Timers, Some(planes)) => DetailPlanes::Timers { clock, planes },
+            (DrawDetail::Traces, Some(traces)) => DetailPlanes::Traces(traces),
+            _ => DetailPlanes::None,
         };
         let Self { cells, movers, .. } = self;
-        BoardHandle { setup, generation, cells, details, movers, mover_offset: 0, mover_count: 0 }
+        BoardTextures { setup, generation, cells, details, movers, mover_offset: 0, mover_count: 0 }
     }
 }
 
 /// Makes a simulation's pictures. It uses the memory of those that nobody holds any more, because new
 /// memory cannot be used until the device has answered that it has it.
 #[derive(Default)]
-pub struct Pictures(Vec<Storage>);
+pub struct BoardTexturePool(Vec<TextureSet>);
 
-impl Pictures {
+impl BoardTexturePool {
     /// Has `fill` submit a picture's contents. Details that the device has no room for are left out.
     fn make(
         &mut self,
         gpu: &Gpu,
-        (size, mut detail, mover_bytes): (Size, Detail, u64),
-        fill: impl FnOnce(&Storage),
-    ) -> Result<Answer<Storage>, EngineError> {
+        (size, mut detail, mover_bytes): (Size, DrawDetail, u64),
+        fill: impl FnOnce(&TextureSet),
+    ) -> Result<ReadFuture<TextureSet>, EngineError> {
         let most = gpu.device.limits().max_texture_dimension_2d;
         if size.height() > most {
             let needed = format!("a texture side of {}", size.height());
             return Err(EngineError::TooLarge { size, needed, available: most.to_string() });
         }
-        if row_words(size) * if detail == Detail::Timers { TIMER_BITS } else { TRACE_TEXELS } > most
+        if row_words(size) * if detail == DrawDetail::Timers { TIMER_BITS } else { TRACE_TEXELS }
+            > most
         {
-            detail = Detail::None;
+            detail = DrawDetail::None;
         }
         let mut spare = 0;
         self.0.retain(|it| {
@@ -151,16 +152,16 @@ impl Pictures {
             self.0.iter().find(|it| !it.cells.is_shared() && it.is_valid.get().is_some())
         {
             fill(storage);
-            return gpu.check().map(|()| answered(storage.clone()));
+            return gpu.check().map(|()| ready_read(storage.clone()));
         }
-        let (storage, verdict) = gpu.reserve(size, || {
-            let storage = Storage::new(gpu, size, detail, mover_bytes);
+        let (storage, memory_check) = gpu.reserve(size, || {
+            let storage = TextureSet::new(gpu, size, detail, mover_bytes);
             fill(&storage);
             storage
         })?;
         self.0.push(storage.clone());
         Ok(Box::pin(async move {
-            verdict.await?;
+            memory_check.await?;
             _ = storage.is_valid.set(());
             storage.gpu.check().map(|()| storage)
         }))
@@ -172,14 +173,14 @@ impl Pictures {
         gpu: &Gpu,
         setup: Setup,
         generation: u64,
-        Picture { cells, movers, details }: &Picture<'_>,
-    ) -> Answer<Option<BoardHandle>> {
+        DrawData { cells, movers, details }: &DrawData<'_>,
+    ) -> ReadFuture<Option<BoardTextures>> {
         let (detail, clock, detail_bytes): (_, _, &[u8]) = match details {
-            Details::None => (Detail::None, 0, &[]),
-            Details::Timers { clock, planes } => {
-                (Detail::Timers, *clock, bytemuck::cast_slice(planes))
+            DetailPlanes::None => (DrawDetail::None, 0, &[]),
+            DetailPlanes::Timers { clock, planes } => {
+                (DrawDetail::Timers, *clock, bytemuck::cast_slice(planes))
             }
-            Details::Traces(words) => (Detail::Traces, 0, bytemuck::cast_slice(words)),
+            DetailPlanes::Traces(words) => (DrawDetail::Traces, 0, bytemuck::cast_slice(words)),
         };
         let write = |view: &TextureView, bytes: &[u8]| {
             let (texture, row) = (view.texture(), bytes.len() / setup.size.height() as usize);
@@ -197,7 +198,7 @@ impl Pictures {
         let mover_count = movers.len() as u32;
         Box::pin(async move {
             let board = storage?.await?.into_handle(setup, generation, clock);
-            Ok(Some(BoardHandle { mover_count, ..board }))
+            Ok(Some(BoardTextures { mover_count, ..board }))
         })
     }
 
@@ -206,12 +207,13 @@ impl Pictures {
         &mut self,
         gpu: &Gpu,
         (setup, resources): (Setup, &Resources),
-        detail: Detail,
+        detail: DrawDetail,
         lists: MoverLists,
-        ledger: Answer<Ledger>,
-    ) -> Answer<Option<BoardHandle>> {
-        let lacks_traces = detail == Detail::Traces && resources.traces.is_none();
-        let (detail, each) = (if lacks_traces { Detail::None } else { detail }, lists.bytes_each());
+        device_status: ReadFuture<DeviceStatus>,
+    ) -> ReadFuture<Option<BoardTextures>> {
+        let lacks_traces = detail == DrawDetail::Traces && resources.traces.is_none();
+        let (detail, each) =
+            (if lacks_traces { DrawDetail::None } else { detail }, lists.bytes_each());
         let storage =
             self.make(gpu, (setup.size, detail, each * lists.sides.len() as u64), |storage| {
                 let mut encoder = gpu.encoder();
@@ -221,7 +223,9 @@ impl Pictures {
                 }
                 transfer::copy_texture(&mut encoder, resources.cells(), &storage.cells);
                 match (&storage.details, &resources.traces) {
-                    (Some(view), Some(TraceBuffer { buffer, .. })) if detail == Detail::Traces => {
+                    (Some(view), Some(TraceBuffer { buffer, .. }))
+                        if detail == DrawDetail::Traces =>
+                    {
                         let (texture, layout) =
                             (view.texture(), transfer::rows_of(TraceBuffer::row_bytes(setup.size)));
                         let from = wgpu::TexelCopyBufferInfo { buffer, layout };
@@ -240,8 +244,8 @@ impl Pictures {
             });
         Box::pin(async move {
             let storage = storage?.await?;
-            let Ledger { status, mover_side, clock, .. } = ledger.await?;
-            Ok((status.movers <= lists.length).then(|| BoardHandle {
+            let DeviceStatus { status, mover_side, clock, .. } = device_status.await?;
+            Ok((status.movers <= lists.length).then(|| BoardTextures {
                 mover_offset: u64::from(mover_side - lists.sides.start) * each,
                 mover_count: status.movers as u32,
                 ..storage.into_handle(setup, status.generation, clock)

@@ -8,11 +8,11 @@ use super::{
     Gpu, Owned, Readback,
     kernels::Stage,
     layout::Control,
-    path::Path,
+    path::ComputePath,
     resources::{Dispatch, Resources},
 };
 use crate::{
-    engine::sample_log::Log,
+    engine::sample_log::SampleLog,
     world::{Point, Region, Sample, Size},
 };
 
@@ -73,9 +73,9 @@ pub fn living_bounds(control: &Control, size: Size) -> Result<Option<Region>, &'
 /// Enters the censuses of a batch that completed these generations, and fails if one that is due is
 /// missing.
 pub fn enter_in_log(
-    log: &mut Log,
+    log: &mut SampleLog,
     censuses: &[Control],
-    (path, size): (Path, Size),
+    (path, size): (ComputePath, Size),
     Range { start, end }: Range<u64>,
 ) -> Result<(), &'static str> {
     let (mut last, mut entered) = (start, 0);

@@ -11,19 +11,19 @@ use super::Gpu;
 use crate::platform::{Clock, Instant};
 
 #[derive(Clone)]
-pub struct Reply {
+pub struct Completion {
     /// Closes when the device has replied, or never will.
-    underway: Receiver<()>,
+    in_flight: Receiver<()>,
     arrival: Arc<OnceLock<Instant>>,
     /// Present if the reply is held back until its time of arrival, by an injected latency.
     delay: Option<Arc<dyn Clock>>,
 }
 
-impl Reply {
-    /// Submits `encoder`. The reply comes when `buffer` can be read, or without one when the work is done.
+impl Completion {
+    /// Submits `encoder`. The completion comes when `buffer` can be read, or without one when the work is done.
     pub fn to(gpu: &Gpu, encoder: wgpu::CommandEncoder, buffer: Option<&wgpu::Buffer>) -> Self {
-        let (sender, underway) = async_channel::bounded(1);
-        let (arrival, latency) = (Arc::new(OnceLock::new()), gpu.adapter.sabotage.latency());
+        let (sender, in_flight) = async_channel::bounded(1);
+        let (arrival, latency) = (Arc::new(OnceLock::new()), gpu.adapter.faults.latency());
         let (on_arrival, time, clock) = (sender.clone(), arrival.clone(), gpu.clock.clone());
         let arrive = move || {
             let now = *time.get_or_init(|| clock.now() + latency);
@@ -43,7 +43,7 @@ impl Reply {
             None => encoder.on_submitted_work_done(move || _ = arrive()),
         }
         gpu.watch(gpu.submit(encoder), sender);
-        Self { underway, arrival, delay: (!latency.is_zero()).then(|| gpu.clock.clone()) }
+        Self { in_flight, arrival, delay: (!latency.is_zero()).then(|| gpu.clock.clone()) }
     }
 
     /// Absent until the device has replied, and for ever if it has failed.
@@ -56,12 +56,12 @@ impl Reply {
     }
 
     pub fn has_arrived(&self) -> bool {
-        self.underway.is_closed()
+        self.in_flight.is_closed()
             && self.held_back_until().is_none_or(|(clock, time)| clock.now() >= time)
     }
 
     pub async fn arrival(&self) {
-        _ = self.underway.recv().await;
+        _ = self.in_flight.recv().await;
         if let Some((clock, time)) = self.held_back_until() {
             clock.sleep_until(time).await;
         }

@@ -10,18 +10,18 @@ use futures_util::future::OptionFuture;
 
 use super::{
     Adapter, AdapterSummary,
-    completion::{Reply, RoundTrip},
+    completion::{Completion, RoundTrip},
     kernels::Kernels,
     shaders::Module,
     tuning::Tuning,
 };
 use crate::{
     engine::EngineError,
-    platform::{Clock, Panic, SystemClock, Watcher, catch_panic, catch_panic_async},
+    platform::{Clock, DevicePoller, Panic, SystemClock, catch_panic, catch_panic_async},
 };
 
 /// Every read-back ends with these bytes, which show that its submission ran to the end.
-pub(super) const SEAL: [u8; 4] = *b"done";
+pub(super) const END_MARKER: [u8; 4] = *b"done";
 
 /// An open graphics device. Clones share it, and the shaders compiled for it.
 #[derive(Clone)]
@@ -35,13 +35,13 @@ pub struct Gpu {
     pub(crate) clock: Arc<dyn Clock>,
     pub(super) round_trip: Arc<RoundTrip>,
     pub(super) kernels: Arc<Kernels>,
-    pub(super) seal: wgpu::Buffer,
+    pub(super) end_marker: wgpu::Buffer,
     /// The first fault explains the rest, so it is the one that is kept.
     fault: Arc<OnceLock<EngineError>>,
     /// Why it failed a check, which says more than the fault that the check may have met.
     rejection: Arc<OnceLock<EngineError>>,
     submitting: Arc<Mutex<()>>,
-    watcher: Arc<Watcher>,
+    watcher: Arc<DevicePoller>,
     shows_frames: Arc<AtomicBool>,
     /// Bytes read back, and a kibibyte for each workgroup.
     #[cfg(test)]
@@ -77,17 +77,17 @@ impl Gpu {
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(complaint(error))));
+        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(graphics_error(error))));
         device.set_device_lost_callback(move |_, why| {
             _ = on_loss.set(EngineError::DeviceLost(format!("it was lost. {why}").trim().into()));
         });
-        let seal = device.create_buffer(&wgpu::BufferDescriptor {
+        let end_marker = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("seal"),
-            size: SEAL.len() as u64,
+            size: END_MARKER.len() as u64,
             usage: wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        queue.write_buffer(&seal, 0, &SEAL);
+        queue.write_buffer(&end_marker, 0, &END_MARKER);
         Ok(Self {
             adapter: adapter.clone(),
             clock: Arc::new(SystemClock),
@@ -97,7 +97,7 @@ impl Gpu {
             tuning: Tuning::for_adapter(&adapter.raw.get_info()),
             device,
             queue,
-            seal,
+            end_marker,
             fault,
             rejection: Arc::default(),
             submitting: Arc::default(),
@@ -115,14 +115,14 @@ impl Gpu {
         }
         match self.rejection.get().or(self.fault.get()) {
             // What is asked of a lost device can be called invalid before the loss is told.
-            Some(EngineError::Graphics(_)) if self.is_gone() => {
+            Some(EngineError::Graphics(_)) if self.is_lost() => {
                 Err(EngineError::DeviceLost("it was lost".into()))
             }
             fault => fault.cloned().map_or(Ok(()), Err),
         }
     }
 
-    fn is_gone(&self) -> bool {
+    fn is_lost(&self) -> bool {
         let probe = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: wgpu::MAP_ALIGNMENT,
@@ -139,7 +139,7 @@ impl Gpu {
     }
 
     /// Ends all use of a device that has reported something that cannot be true.
-    pub(super) fn disbelieve(&self, what: &str) -> EngineError {
+    pub(super) fn fail_as_corrupt(&self, what: &str) -> EngineError {
         self.fail(EngineError::DeviceLost(format!("it reported {what}")))
     }
 
@@ -170,9 +170,9 @@ impl Gpu {
         &self,
         work: W,
     ) -> impl Future<Output = Result<Option<T>, EngineError>> + use<T, W> {
-        let (outcome, verdict) = self.in_scopes(work);
+        let (outcome, memory_check) = self.in_scopes(work);
         async move {
-            let has_room = verdict.await?;
+            let has_room = memory_check.await?;
             let panicked = |panic| EngineError::Graphics(format!("{panic}"));
             has_room.then(|| outcome.map_err(panicked)).transpose()
         }
@@ -188,22 +188,22 @@ impl Gpu {
             [Internal, Validation, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let outcome = catch_panic(work);
         let [full, invalid, internal] = [full, invalid, internal].map(|scope| scope.pop());
-        let latency = Some(self.adapter.sabotage.latency()).filter(|time| !time.is_zero());
+        let latency = Some(self.adapter.faults.latency()).filter(|time| !time.is_zero());
         let delay = latency.map(|time| self.clock.sleep_until(self.clock.now() + time));
-        let verdict = async move {
+        let memory_check = async move {
             OptionFuture::from(delay).await;
             match [full.await, invalid.await, internal.await] {
                 [Some(_), ..] => Ok(false),
-                [_, Some(error), _] | [.., Some(error)] => Err(complaint(error)),
+                [_, Some(error), _] | [.., Some(error)] => Err(graphics_error(error)),
                 _ => Ok(true),
             }
         };
-        (outcome, Box::pin(verdict))
+        (outcome, Box::pin(memory_check))
     }
 
     pub(crate) fn compile(&self, module: Module) -> wgpu::ShaderModule {
         let Module { name, mut source } = module;
-        self.adapter.sabotage.compile(name, &mut source);
+        self.adapter.faults.compile(name, &mut source);
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
         // The counter that naga adds to every loop makes FXC up to twice as slow. It stays on the other
@@ -235,18 +235,18 @@ impl Gpu {
 
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
         let commands = encoder.finish();
-        let _turn = self.hold_submissions();
+        let _lock = self.lock_submissions();
         self.queue.submit([commands])
     }
 
     /// Keeps other threads from submitting, which a surface needs while it is configured.
-    pub(crate) fn hold_submissions(&self) -> MutexGuard<'_, ()> {
+    pub(crate) fn lock_submissions(&self) -> MutexGuard<'_, ()> {
         self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes several submissions through the handle that `work` is given, with no frame between them.
-    pub(super) fn in_one_turn<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
-        let _turn = self.hold_submissions();
+    pub(super) fn submit_together<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
+        let _lock = self.lock_submissions();
         work(&Self { submitting: Arc::default(), ..self.clone() })
     }
 
@@ -259,17 +259,17 @@ impl Gpu {
     pub(super) fn watch(
         &self,
         submission: wgpu::SubmissionIndex,
-        underway: async_channel::Sender<()>,
+        in_flight: async_channel::Sender<()>,
     ) {
         let (fault, canvas) = (self.fault.clone(), self.adapter.canvas.clone());
-        let watched = (fault.clone(), underway.clone());
+        let watched = (fault.clone(), in_flight.clone());
         let is_over = move || watched.0.get().is_some() || watched.1.is_closed();
         let then = move |outcome: Result<(), String>| {
             if let Err(why) = outcome {
                 _ = fault.set(EngineError::DeviceLost(why));
             }
             if fault.get().is_some() {
-                underway.close();
+                in_flight.close();
             }
         };
         let shows_frames = self.shows_frames.load(Ordering::Relaxed);
@@ -279,7 +279,7 @@ impl Gpu {
 
     /// Until the device has done all that it has been given, frames included.
     pub(crate) async fn drain(&self) -> Result<(), EngineError> {
-        Reply::to(self, self.encoder(), None).arrival().await;
+        Completion::to(self, self.encoder(), None).arrival().await;
         self.check()
     }
 
@@ -290,7 +290,7 @@ impl Gpu {
 }
 
 /// wgpu lays its errors out over many lines. The log gets them whole, and the message on one.
-fn complaint(error: wgpu::Error) -> EngineError {
+fn graphics_error(error: wgpu::Error) -> EngineError {
     const LONGEST: usize = 300;
     log::error!("{error}");
     let text = error.to_string();

@@ -4,7 +4,7 @@ use super::{layout::Control, shaders::WIND_PERIOD};
 use crate::{engine::Status, world::Size};
 
 #[derive(Clone, Copy, Default)]
-pub struct Ledger {
+pub struct DeviceStatus {
     pub status: Status,
     /// The movers of the next generation have flown, so it must be completed.
     pub held: bool,
@@ -17,7 +17,7 @@ pub struct Ledger {
     limited_generations: u32,
 }
 
-impl Ledger {
+impl DeviceStatus {
     /// For another world.
     pub fn restart(&mut self, generation: u64, movers: usize, clock: u32) {
         let status = Status { generation, target: generation, movers, ..self.status };
@@ -26,7 +26,7 @@ impl Ledger {
 
     /// Takes in the control block as it was left by at most `rounds` generations toward `target`.
     /// Fails with what it says that cannot be true: Metal reports its faults in no other way.
-    pub fn absorb(
+    pub fn apply_control(
         &mut self,
         control: &Control,
         size: Size,

@@ -9,7 +9,7 @@ use super::{
     kernels::Stage,
     layout::{Params, Patch},
     resources::{Dispatch, MAX_PATCHES, Resources},
-    texture_pair::{Route, Texture},
+    texture_pair::{Texture, TexturePair},
     tuning,
 };
 use crate::world::{
@@ -56,13 +56,13 @@ pub fn encode(
         send(bytemuck::bytes_of(&count), &resources.params, offset_of!(Params, patch_count));
         let groups = tuning::groups(count);
         let mut stages = vec![
-            (Stage::WriteCells, Route::FORWARD, groups),
-            (Stage::WriteCells, Route::BACK, groups),
+            (Stage::WriteCells, TexturePair::FORWARD, groups),
+            (Stage::WriteCells, TexturePair::BACK, groups),
         ];
         if resources.traces.is_some() {
             stages.push((
                 Stage::WipeTraces,
-                Route::Compare(Texture::Board, Texture::Middle),
+                TexturePair::Compare(Texture::Board, Texture::Middle),
                 groups,
             ));
         }
@@ -70,15 +70,15 @@ pub fn encode(
             stages.extend([
                 (
                     Stage::SiftMovers,
-                    Route::FORWARD,
+                    TexturePair::FORWARD,
                     gpu.tuning.mover_groups(resources.size, movers),
                 ),
-                (Stage::AdoptSiftedMovers, Route::FORWARD, 1),
+                (Stage::AdoptSiftedMovers, TexturePair::FORWARD, 1),
             ]);
         }
         let dispatches: Vec<_> = stages
             .into_iter()
-            .map(|(stage, route, groups)| Dispatch { stage, route, groups })
+            .map(|(stage, pair, groups)| Dispatch { stage, pair, groups })
             .collect();
         resources.encode(gpu, &mut encoder, &dispatches, None);
     }

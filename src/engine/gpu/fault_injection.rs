@@ -53,9 +53,9 @@ impl Fault {
 
 /// Faults, each with the index of the adapter that it is confined to, if any.
 #[derive(Clone, Debug, Default)]
-pub struct Sabotage(Vec<(Fault, Option<usize>)>);
+pub struct InjectedFaults(Vec<(Fault, Option<usize>)>);
 
-impl Sabotage {
+impl InjectedFaults {
     pub fn from_environment() -> Result<Self, EngineError> {
         Self::parse(&std::env::var_os("SPORELIFE_FAULTS").unwrap_or_default().to_string_lossy())
     }
@@ -154,14 +154,14 @@ mod tests {
             "garble:read_back",
             "lie:5@first",
         ] {
-            let refusal = Sabotage::parse(&format!("skip:fly,{text}")).err();
+            let refusal = InjectedFaults::parse(&format!("skip:fly,{text}")).err();
             assert_eq!(refusal, Some(EngineError::UnknownFault(text.into())));
         }
     }
 
     #[test]
     fn a_fault_can_be_confined_to_an_adapter() {
-        let all = Sabotage::parse(" latency:100@1, skip:flood,").unwrap();
+        let all = InjectedFaults::parse(" latency:100@1, skip:flood,").unwrap();
         let seen = [0, 1].map(|index| all.for_adapter(index));
         assert_eq!(seen.each_ref().map(|it| it.latency().as_millis()), [0, 100]);
         assert!(seen.iter().all(|it| it.skips("flood") && !it.skips("fly")));

@@ -8,7 +8,7 @@ use wgpu::{StorageTextureAccess as Access, TextureViewDimension as Dimension};
 use super::{
     Gpu,
     shaders::{Module, WORKGROUP_SIZE, wgsl},
-    texture_pair::{Reads, Route, Texture, storage_texture},
+    texture_pair::{Texture, TextureAccess, TexturePair, storage_texture},
 };
 use crate::engine::EngineError;
 
@@ -94,7 +94,7 @@ impl Stage {
     }
 
     /// The stage's file, after the shared ones. A pipeline keeps only what its entry point uses.
-    pub fn module(self, reads: Reads) -> Module {
+    pub fn module(self, reads: TextureAccess) -> Module {
         let variant = |name: &str, value: bool| format!("const {name} = {value};\n");
         let own: String = match self {
             Self::Fly => wgsl!(@file "fly").into(),
@@ -144,13 +144,13 @@ pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 pub struct Kernels {
     state: OnceLock<wgpu::BindGroupLayout>,
     traces: OnceLock<wgpu::BindGroupLayout>,
-    /// By [`Reads`] and [`Stage`], each with the first route that it took.
-    pipelines: [[OnceLock<(wgpu::ComputePipeline, Route)>; Stage::ALL.len()]; 2],
+    /// By [`TextureAccess`] and [`Stage`], each with the first route that it took.
+    pipelines: [[OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]; 2],
 }
 
 impl Gpu {
     /// What the device lacks that every stage needs, if anything.
-    pub(crate) fn shortcoming(&self) -> Option<String> {
+    pub(crate) fn missing_limit(&self) -> Option<String> {
         let limits = self.device.limits();
         let needs = [
             // The stages for traces bind one more.
@@ -185,25 +185,25 @@ impl Gpu {
         })
     }
 
-    pub(super) fn route_layout(&self, route: Route) -> wgpu::BindGroupLayout {
-        let [first, second] = route.textures();
+    pub(super) fn texture_pair_layout(&self, pair: TexturePair) -> wgpu::BindGroupLayout {
+        let [first, second] = pair.textures();
         let bindings = [
             self.tuning.reads.binding(first),
-            match route {
-                Route::Between(..) => storage_texture(Access::WriteOnly, second.format()),
-                Route::Compare(..) => self.tuning.reads.binding(second),
+            match pair {
+                TexturePair::Between(..) => storage_texture(Access::WriteOnly, second.format()),
+                TexturePair::Compare(..) => self.tuning.reads.binding(second),
             },
         ];
         bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &bindings)
     }
 
     /// All the routes that a stage takes have the same layout.
-    pub(super) fn pipeline(&self, stage: Stage, route: Route) -> &wgpu::ComputePipeline {
+    pub(super) fn pipeline(&self, stage: Stage, pair: TexturePair) -> &wgpu::ComputePipeline {
         let compile = || {
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &[
                     Some(self.state_layout()),
-                    Some(&self.route_layout(route)),
+                    Some(&self.texture_pair_layout(pair)),
                     stage.is_for_traces().then(|| self.traces_layout()),
                 ],
                 ..Default::default()
@@ -222,17 +222,17 @@ impl Gpu {
             })
         };
         let pipelines = &self.kernels.pipelines[self.tuning.reads as usize];
-        &pipelines[stage as usize].get_or_init(|| (compile(), route)).0
+        &pipelines[stage as usize].get_or_init(|| (compile(), pair)).0
     }
 
     /// Takes on the tuning of another device of the same adapter, and compiles the stages that it has.
-    pub(crate) async fn follow(&mut self, other: &Self) -> Result<(), EngineError> {
+    pub(crate) async fn copy_pipelines_from(&mut self, other: &Self) -> Result<(), EngineError> {
         (self.kind, self.tuning) = (other.kind, other.tuning);
         for stage in Stage::ALL {
-            if let Some(&(_, route)) =
+            if let Some(&(_, pair)) =
                 other.kernels.pipelines[self.tuning.reads as usize][stage as usize].get()
             {
-                self.pipeline(stage, route);
+                self.pipeline(stage, pair);
                 yield_now().await;
             }
         }

@@ -4,7 +4,7 @@ use super::{
     kernels::Stage,
     resources::Dispatch,
     shaders::{LIFE_GENERATIONS, WIND_PERIOD},
-    texture_pair::{Route, Texture},
+    texture_pair::{Texture, TexturePair},
     tuning::Tuning,
 };
 use crate::{
@@ -19,11 +19,11 @@ use crate::{
 const MAX_DISPATCHES: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Path {
+pub enum ComputePath {
     /// Any world. A round is five dispatches, and is one generation unless a flood holds it back.
     Full,
     /// Timers or fights, but no movers: three dispatches a generation.
-    Grounded,
+    NoMovers,
     /// Neither timers nor movers: one dispatch a generation.
     Colors,
     /// As `Colors`, with white cells only: one dispatch for eight generations.
@@ -52,24 +52,27 @@ impl Batch {
     /// Has its rounds leave traces.
     pub fn trace(&mut self) {
         let traced = |dispatch: &Dispatch| {
-            let [old, new] = dispatch.route.textures();
+            let [old, new] = dispatch.pair.textures();
             let note = match dispatch.stage {
                 Stage::Live => Some(Stage::NoteStrikes),
                 Stage::Commit => Some(Stage::NoteGeneration),
                 _ => None,
             };
-            let route = Route::Compare(old, new);
-            [note.map(|stage| Dispatch { stage, route, ..*dispatch }), Some(*dispatch)]
+            let pair = TexturePair::Compare(old, new);
+            [note.map(|stage| Dispatch { stage, pair, ..*dispatch }), Some(*dispatch)]
         };
         self.dispatches = self.dispatches.iter().flat_map(traced).flatten().collect();
     }
 
-    /// Has a census follow each of its rounds or generations. Not for [`Path::Life`].
+    /// Has a census follow each of its rounds or generations. Not for [`ComputePath::Life`].
     pub fn count(&mut self) {
         let counted = |dispatch: &Dispatch| {
-            let [old, new] = dispatch.route.textures();
-            let census =
-                Dispatch { stage: Stage::Census, route: Route::Between(new, old), ..*dispatch };
+            let [old, new] = dispatch.pair.textures();
+            let census = Dispatch {
+                stage: Stage::Census,
+                pair: TexturePair::Between(new, old),
+                ..*dispatch
+            };
             [
                 Some(*dispatch),
                 matches!(dispatch.stage, Stage::Commit | Stage::Colors).then_some(census),
@@ -80,14 +83,14 @@ impl Batch {
 
     /// Has one census follow all of it.
     pub fn count_at_end(&mut self, groups: u32) {
-        let route = Route::Between(self.ends_in, self.ends_in.partner());
-        self.dispatches.push(Dispatch { stage: Stage::Census, route, groups });
+        let pair = TexturePair::Between(self.ends_in, self.ends_in.partner());
+        self.dispatches.push(Dispatch { stage: Stage::Census, pair, groups });
     }
 
     /// Adds a dispatch that takes the cells on to `next`.
     fn add(&mut self, stage: Stage, groups: u32, next: Texture) {
-        let route = Route::Between(std::mem::replace(&mut self.ends_in, next), next);
-        self.dispatches.push(Dispatch { stage, route, groups });
+        let pair = TexturePair::Between(std::mem::replace(&mut self.ends_in, next), next);
+        self.dispatches.push(Dispatch { stage, pair, groups });
     }
 
     fn ping_pong(&mut self, stage: Stage, groups: u32, times: u64) {
@@ -102,21 +105,21 @@ pub fn period(rule: &Rule) -> u32 {
 
 pub fn wind(tuning: &Tuning, size: Size, board: Texture) -> [Dispatch; 2] {
     [(Stage::Wind, tuning.strip_groups(size)), (Stage::BeginPeriod, 1)].map(|(stage, groups)| {
-        Dispatch { stage, route: Route::Between(board, board.partner()), groups }
+        Dispatch { stage, pair: TexturePair::Between(board, board.partner()), groups }
     })
 }
 
-impl Path {
+impl ComputePath {
     /// The fastest path that is exact for a world.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
         let Setup { rule, size, edges, .. } = *setup;
         if rule.movers || has_movers {
             Self::Full
         } else if rule.rate.is_some() {
-            Self::Grounded
+            Self::NoMovers
         } else if all_white && rule.keeps_white() {
             let ends_evenly = edges != Edges::Wrap || size.width().is_multiple_of(WORD_CELLS / 2);
-            Self::Life { is_conway: rule.plays_conway() && ends_evenly }
+            Self::Life { is_conway: rule.has_conway_counts() && ends_evenly }
         } else {
             Self::Colors
         }
@@ -124,7 +127,7 @@ impl Path {
 
     /// Whether the device counts the generations and stops by itself. Otherwise the host counts them.
     pub fn runs_in_rounds(self) -> bool {
-        matches!(self, Self::Full | Self::Grounded)
+        matches!(self, Self::Full | Self::NoMovers)
     }
 
     /// The work of a generation, as [`Tuning::submission_work`] counts.
@@ -132,7 +135,7 @@ impl Path {
         let words = u64::from(board_words(size));
         // `colors` is about a third of a round, and a generation of `life` far less than that.
         match self {
-            Self::Full | Self::Grounded => words + movers as u64,
+            Self::Full | Self::NoMovers => words + movers as u64,
             Self::Colors => words.div_ceil(3),
             Self::Life { .. } => words.div_ceil(32),
         }
@@ -150,7 +153,7 @@ impl Path {
     ) -> Batch {
         let (work_each, fused) = (self.work_each(size, movers), u64::from(LIFE_GENERATIONS));
         let most = match self {
-            Self::Full | Self::Grounded => MAX_DISPATCHES / 5,
+            Self::Full | Self::NoMovers => MAX_DISPATCHES / 5,
             Self::Colors => MAX_DISPATCHES,
             Self::Life { .. } => MAX_DISPATCHES * fused,
         };
@@ -164,7 +167,7 @@ impl Path {
             ends_in: Texture::Board,
         };
         match self {
-            Self::Full | Self::Grounded => {
+            Self::Full | Self::NoMovers => {
                 batch.generations = wanted.min(affordable.next_multiple_of(2));
                 for _ in 0..batch.generations {
                     if wound_for == 0 {
@@ -197,7 +200,7 @@ impl Path {
     }
 
     /// A small dispatch of each of the path's stages.
-    pub fn rehearsal(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
+    pub fn warm_up(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
         let wanted = if matches!(self, Self::Life { .. }) { LIFE_GENERATIONS + 1 } else { 1 };
         let mut dispatches = self.batch(tuning, setup, 0, wanted.into(), 0).dispatches;
         dispatches.iter_mut().for_each(|dispatch| dispatch.groups = 1);
@@ -205,15 +208,16 @@ impl Path {
     }
 
     fn round(self, tuning: &Tuning, size: Size, movers: usize, old: Texture) -> Vec<Dispatch> {
-        let (strips, onward) = (tuning.strip_groups(size), Route::Between(old, old.partner()));
+        let (strips, onward) =
+            (tuning.strip_groups(size), TexturePair::Between(old, old.partner()));
         let stages = [
             (Stage::Fly, onward, tuning.mover_groups(size, movers)),
             (Stage::Flood, onward, tuning.flood_groups(size, movers)),
             (Stage::Live, onward, strips),
-            (Stage::Stagnate, Route::Compare(old, old.partner()), strips),
+            (Stage::Stagnate, TexturePair::Compare(old, old.partner()), strips),
             (Stage::Commit, onward, strips),
         ];
         let needed = if self == Self::Full { &stages[..] } else { &stages[2..] };
-        needed.iter().map(|&(stage, route, groups)| Dispatch { stage, route, groups }).collect()
+        needed.iter().map(|&(stage, pair, groups)| Dispatch { stage, pair, groups }).collect()
     }
 }

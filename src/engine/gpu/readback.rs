@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Gpu, Owned, completion::Reply, device::SEAL};
+use super::{Gpu, Owned, completion::Completion, device::END_MARKER};
 use crate::engine::EngineError;
 
-const SEAL_BYTES: u64 = SEAL.len() as u64;
+const END_MARKER_BYTES: u64 = END_MARKER.len() as u64;
 
 /// Bytes on their way to the host. They are the source's as of this point in the queue.
 pub struct Readback {
     buffer: Owned<wgpu::Buffer>,
-    pub reply: Reply,
+    pub completion: Completion,
     /// Bytes in a row, without and with padding.
     row: (usize, usize),
 }
@@ -66,11 +66,11 @@ impl Readback {
     ) -> Self {
         #[cfg(test)]
         gpu.count_traffic(buffer.size());
-        if !gpu.adapter.sabotage.skips("read_back") {
-            let end = buffer.size() - SEAL_BYTES;
-            encoder.copy_buffer_to_buffer(&gpu.seal, 0, &buffer, end, SEAL_BYTES);
+        if !gpu.adapter.faults.skips("read_back") {
+            let end = buffer.size() - END_MARKER_BYTES;
+            encoder.copy_buffer_to_buffer(&gpu.end_marker, 0, &buffer, end, END_MARKER_BYTES);
         }
-        Self { reply: Reply::to(gpu, encoder, Some(&buffer)), buffer, row }
+        Self { completion: Completion::to(gpu, encoder, Some(&buffer)), buffer, row }
     }
 
     pub async fn values<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>, EngineError> {
@@ -83,7 +83,7 @@ impl Readback {
         gpu: &Gpu,
         values: &mut Vec<T>,
     ) -> Result<(), EngineError> {
-        self.reply.arrival().await;
+        self.completion.arrival().await;
         self.append_arrived_to(gpu, values)
     }
 
@@ -97,17 +97,18 @@ impl Readback {
         let view =
             self.buffer.get_mapped_range(..).map_err(|_| lost("a result could not be read"))?;
         // Metal reports work that it gave up on as done, and leaves the buffer as it was.
-        let bytes = view.strip_suffix(&SEAL).ok_or_else(|| lost("it left some work undone"))?;
+        let bytes =
+            view.strip_suffix(&END_MARKER).ok_or_else(|| lost("it left some work undone"))?;
         let ((row, padded), start) = (self.row, values.len());
         bytes
             .chunks(padded)
             .for_each(|from| values.extend(bytemuck::cast_slice::<u8, T>(&from[..row])));
-        gpu.adapter.sabotage.spoil_read_back(bytemuck::cast_slice_mut(&mut values[start..]));
+        gpu.adapter.faults.spoil_read_back(bytemuck::cast_slice_mut(&mut values[start..]));
         Ok(())
     }
 }
 
 fn staging(gpu: &Gpu, size: u64) -> Owned<wgpu::Buffer> {
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-    gpu.buffer("read-back", size + SEAL_BYTES, usage)
+    gpu.buffer("read-back", size + END_MARKER_BYTES, usage)
 }

@@ -9,12 +9,12 @@ use super::{
     kernels::{Stage, TIMER_FORMAT},
     layout::{Control, Params, Patch, StripNotes, Tile},
     shaders::WIND_PERIOD,
-    texture_pair::{Route, Texture},
+    texture_pair::{Texture, TexturePair},
     traces::TraceBuffer,
     tuning::{Tuning, life_row_words, tiles},
 };
 use crate::{
-    engine::{Answer, EngineError},
+    engine::{EngineError, ReadFuture},
     world::{
         Size,
         packed::{PackedMover, Planes, TIMER_BITS, TimerPlanes, board_words, row_words},
@@ -30,7 +30,7 @@ const PATCH_BYTES: u64 = (MAX_PATCHES * size_of::<Patch>()) as u64;
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
     pub stage: Stage,
-    pub route: Route,
+    pub pair: TexturePair,
     pub groups: u32,
 }
 
@@ -109,8 +109,8 @@ impl Gpu {
         size: Size,
         make: impl FnOnce() -> T,
     ) -> Result<T, EngineError> {
-        let (made, verdict) = self.reserve(size, make)?;
-        verdict.await.map(|()| made)
+        let (made, memory_check) = self.reserve(size, make)?;
+        memory_check.await.map(|()| made)
     }
 
     /// Like [`allocate`](Self::allocate) without the wait. What it makes is valid only if the answer
@@ -119,15 +119,15 @@ impl Gpu {
         &self,
         size: Size,
         make: impl FnOnce() -> T,
-    ) -> Result<(T, Answer<()>), EngineError> {
+    ) -> Result<(T, ReadFuture<()>), EngineError> {
         let mebibytes = Footprint::of(size, &self.tuning).bytes().div_ceil(1 << 20);
-        let ((made, verdict), gpu) = (self.in_scopes(make), self.clone());
+        let ((made, memory_check), gpu) = (self.in_scopes(make), self.clone());
         let made = made.map_err(|panic| self.fail(EngineError::Graphics(panic.to_string())))?;
-        let verdict = async move {
-            let has_room = verdict.await.map_err(|error| gpu.fail(error))?;
+        let memory_check = async move {
+            let has_room = memory_check.await.map_err(|error| gpu.fail(error))?;
             has_room.then_some(()).ok_or(EngineError::OutOfMemory { size, mebibytes })
         };
-        Ok((made, Box::pin(verdict)))
+        Ok((made, Box::pin(memory_check)))
     }
 
     /// The largest square board within the device's limits.
@@ -153,7 +153,7 @@ pub struct Resources {
     /// By [`Texture`].
     textures: [Owned<TextureView>; 4],
     /// The bind groups of the routes taken so far.
-    routes: RefCell<HashMap<Route, wgpu::BindGroup>>,
+    texture_bindings: RefCell<HashMap<TexturePair, wgpu::BindGroup>>,
 }
 
 impl Resources {
@@ -213,7 +213,7 @@ impl Resources {
             traces: None,
             state,
             textures,
-            routes: RefCell::default(),
+            texture_bindings: RefCell::default(),
         }
     }
 
@@ -255,16 +255,16 @@ impl Resources {
         if let Some(traces) = &self.traces {
             pass.set_bind_group(2, &traces.binding, &[]);
         }
-        let mut routes = self.routes.borrow_mut();
-        for &Dispatch { stage, route, groups } in dispatches {
+        let mut texture_bindings = self.texture_bindings.borrow_mut();
+        for &Dispatch { stage, pair, groups } in dispatches {
             let view =
                 |texture| wgpu::BindingResource::TextureView(&self.textures[texture as usize]);
-            let bind = || gpu.bind(&gpu.route_layout(route), route.textures().map(view));
-            pass.set_pipeline(gpu.pipeline(stage, route));
-            pass.set_bind_group(1, &*routes.entry(route).or_insert_with(bind), &[]);
+            let bind = || gpu.bind(&gpu.texture_pair_layout(pair), pair.textures().map(view));
+            pass.set_pipeline(gpu.pipeline(stage, pair));
+            pass.set_bind_group(1, &*texture_bindings.entry(pair).or_insert_with(bind), &[]);
             #[cfg(test)]
             gpu.count_traffic(u64::from(groups) << 10);
-            if !gpu.adapter.sabotage.skips(stage.name()) {
+            if !gpu.adapter.faults.skips(stage.name()) {
                 pass.dispatch_workgroups(groups, 1, 1);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use super::{Gpu, Readback, completion::Reply, path::Path, throttle::Throttle};
+use super::{Gpu, Readback, completion::Completion, path::ComputePath, throttle::Throttle};
 use crate::platform::Instant;
 
 /// One batch runs while the next is queued, however long they take.
@@ -12,24 +12,24 @@ const MOST_SUBMISSIONS: usize = 128;
 
 /// Some generations, as they were submitted.
 pub struct Generations {
-    pub path: Path,
+    pub path: ComputePath,
     /// The most that can be completed.
     pub count: u64,
     pub work: u64,
     /// The target as it was then, at which the device stops by itself.
     pub target: u64,
-    pub start: Start,
+    pub start: BatchStart,
 }
 
 /// An empty read-back just before a batch. Its reply is as late as the batch's own, and has waited
 /// behind the same frames, so the time between the two is what the batch took.
-pub struct Start {
+pub struct BatchStart {
     mark: Readback,
     /// When it was sent, if it was behind no generations.
     sent_alone: Option<Instant>,
 }
 
-pub enum Content {
+pub enum SubmissionKind {
     Batch(Generations),
     /// An edit that may remove movers.
     Erasure,
@@ -38,14 +38,14 @@ pub enum Content {
 }
 
 pub struct Submission {
-    pub content: Content,
+    pub kind: SubmissionKind,
     /// The control block at its end, after one for each census in it.
     pub control: Readback,
 }
 
 impl Submission {
     pub fn batch(&self) -> Option<&Generations> {
-        if let Content::Batch(batch) = &self.content { Some(batch) } else { None }
+        if let SubmissionKind::Batch(batch) = &self.kind { Some(batch) } else { None }
     }
 }
 
@@ -86,7 +86,7 @@ impl Submissions {
 
     /// Whether any of them can change the generation or the movers.
     pub fn may_change_status(&self) -> bool {
-        self.in_flight.iter().any(|submission| !matches!(submission.content, Content::Other))
+        self.in_flight.iter().any(|submission| !matches!(submission.kind, SubmissionKind::Other))
     }
 
     pub fn has_batches(&self) -> bool {
@@ -102,7 +102,7 @@ impl Submissions {
     }
 
     /// The generation that they reach from `known` if no flood holds them back.
-    pub fn promised(&self, known: u64) -> u64 {
+    pub fn submitted_generation(&self, known: u64) -> u64 {
         self.batches()
             .fold(known, |from, it| from.saturating_add(it.count).min(it.target).max(from))
     }
@@ -113,41 +113,47 @@ impl Submissions {
     }
 
     /// To be called in the same turn as the batch's own submission.
-    pub fn start_batch(&self, gpu: &Gpu) -> Start {
+    pub fn start_batch(&self, gpu: &Gpu) -> BatchStart {
         let sent_alone = (!self.has_batches()).then(|| gpu.clock.now());
-        Start {
-            mark: Readback::of_buffer(gpu, gpu.encoder(), &gpu.seal, 0, gpu.seal.size()),
+        BatchStart {
+            mark: Readback::of_buffer(
+                gpu,
+                gpu.encoder(),
+                &gpu.end_marker,
+                0,
+                gpu.end_marker.size(),
+            ),
             sent_alone,
         }
     }
 
-    pub fn push(&mut self, content: Content, control: Readback) {
-        if let Content::Batch(batch) = &content {
+    pub fn push(&mut self, kind: SubmissionKind, control: Readback) {
+        if let SubmissionKind::Batch(batch) = &kind {
             self.throttle.note_submitted(batch.work, self.gpu.clock.now());
         }
-        self.in_flight.push_back(Submission { content, control });
+        self.in_flight.push_back(Submission { kind, control });
     }
 
-    pub fn next_reply(&self) -> Option<Reply> {
-        self.in_flight.front().map(|submission| submission.control.reply.clone())
+    pub fn next_completion(&self) -> Option<Completion> {
+        self.in_flight.front().map(|submission| submission.control.completion.clone())
     }
 
     /// Until the first batch has been answered, or without one the first submission.
     pub async fn wait(&self) {
         let first_batch = self.in_flight.iter().position(|it| it.batch().is_some());
         for submission in self.in_flight.iter().take(first_batch.unwrap_or_default() + 1) {
-            submission.control.reply.arrival().await;
+            submission.control.completion.arrival().await;
         }
     }
 
     pub fn pop_answered(&mut self) -> Option<Submission> {
-        self.in_flight.pop_front_if(|submission| submission.control.reply.has_arrived())
+        self.in_flight.pop_front_if(|submission| submission.control.completion.has_arrived())
     }
 
     /// Learns from the time that an answered batch took to complete some generations.
-    pub fn time(&mut self, batch: &Generations, reply: &Reply, completed: u64) {
-        let Some(ended) = reply.arrived_at() else { return };
-        let started = batch.start.mark.reply.arrived_at().unwrap_or(ended);
+    pub fn time(&mut self, batch: &Generations, completion: &Completion, completed: u64) {
+        let Some(ended) = completion.arrived_at() else { return };
+        let started = batch.start.mark.completion.arrived_at().unwrap_or(ended);
         if let Some(sent) = batch.start.sent_alone {
             self.gpu.round_trip.note_idle(started - sent);
         }

@@ -7,7 +7,7 @@ use super::{
     kernels::Stage,
     layout::*,
     resources::{Footprint, Resources},
-    texture_pair::Reads,
+    texture_pair::TextureAccess,
     tuning::Tuning,
 };
 use crate::{
@@ -19,14 +19,14 @@ use crate::{
 #[test]
 fn every_stage_is_valid_wgsl_without_optional_features() {
     for stage in Stage::ALL {
-        let module = validated(&stage.module(Reads::Sampled).source);
+        let module = validated(&stage.module(TextureAccess::Sampled).source);
         assert!(module.entry_points.iter().any(|entry| entry.name == stage.entry_point()));
     }
 }
 
 #[test]
 fn structs_have_the_same_layout_in_wgsl_and_rust() {
-    let module = validated(&Stage::Fly.module(Reads::Sampled).source);
+    let module = validated(&Stage::Fly.module(TextureAccess::Sampled).source);
     assert_same_layout!(
         module,
         "Status",
@@ -144,7 +144,7 @@ fn a_cancelled_upload_leaves_the_old_world_and_none_changes_a_picture() {
     let (old, new) = (PackedWorld::of(&old), PackedWorld::of(&soup("4096x4096", "B3/S23", 3, 9)));
     let mut simulation =
         block_on(Simulation::of_packed(&on_gpu(&gpu), old.clone().into())).unwrap();
-    let cells = block_on(simulation.board(&gpu, draw_data::Detail::None)).unwrap().cells;
+    let cells = block_on(simulation.board(&gpu, draw_data::DrawDetail::None)).unwrap().cells;
     let shown = || {
         let all =
             Readback::of_texels(&gpu, gpu.encoder(), cells.texture(), [0..128, 0..4096, 0..1]);

@@ -29,14 +29,14 @@ impl Texture {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Route {
+pub enum TexturePair {
     /// Reads the first and writes the second.
     Between(Texture, Texture),
     /// Reads both.
     Compare(Texture, Texture),
 }
 
-impl Route {
+impl TexturePair {
     pub const FORWARD: Self = Self::Between(Texture::Board, Texture::Middle);
     pub const BACK: Self = Self::Between(Texture::Middle, Texture::Board);
 
@@ -49,14 +49,14 @@ impl Route {
 
 /// How a stage reads a texture that it does not write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reads {
+pub enum TextureAccess {
     /// Works on every adapter.
     Sampled,
     /// Faster on Mesa's software driver. Older Direct3D 12 hardware cannot, in the board's format.
     Storage,
 }
 
-impl Reads {
+impl TextureAccess {
     pub fn binding(self, texture: Texture) -> BindingType {
         match self {
             Self::Sampled => SAMPLED,

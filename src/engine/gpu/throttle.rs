@@ -9,11 +9,11 @@ use crate::platform::Instant;
 const BATCH_TIME: Duration = Duration::from_millis(12);
 /// The speed is an average over about this much of the device's time. Replies can come in bursts, so
 /// the time between two of them says little, but the sum of such times is right.
-const MEMORY: Duration = Duration::from_millis(60);
+const AVERAGING_TIME: Duration = Duration::from_millis(60);
 /// Quiet generations say little about the floods to come, so the guess is only outgrown this far.
 const MOST_GROWTH: u64 = 64;
 /// Work is offered a little faster than the device seems to take it, so that it never runs out.
-const EAGERNESS: f64 = 1.25;
+const OVERSUPPLY: f64 = 1.25;
 
 /// Work is in words and movers, as in [`Tuning::submission_work`](super::tuning::Tuning::submission_work).
 #[derive(Clone, Copy, Debug)]
@@ -54,13 +54,13 @@ impl Throttle {
 
     pub fn note_submitted(&mut self, work: u64, now: Instant) {
         let start = self.busy_until.unwrap_or(now).max(now);
-        self.busy_until = Some(start + self.time_for(work).div_f64(EAGERNESS));
+        self.busy_until = Some(start + self.time_for(work).div_f64(OVERSUPPLY));
     }
 
     /// The device took `time` over some work, and has yet to answer for `unanswered`.
     pub fn note_answered(&mut self, (work, time): (u64, Duration), unanswered: u64, now: Instant) {
         (self.work, self.seconds) = (self.work + work as f64, self.seconds + time.as_secs_f64());
-        let kept = (MEMORY.as_secs_f64() / self.seconds).min(1.0);
+        let kept = (AVERAGING_TIME.as_secs_f64() / self.seconds).min(1.0);
         (self.work, self.seconds) = (self.work * kept, self.seconds * kept);
         self.busy_until = self.busy_until.min(Some(now + self.time_for(unanswered)));
     }

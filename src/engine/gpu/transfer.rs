@@ -11,10 +11,10 @@ use super::{
     kernels::Stage,
     layout::{Control, Params},
     resources::{Dispatch, Resources},
-    texture_pair::Route,
+    texture_pair::TexturePair,
 };
 use crate::{
-    engine::{Answer, EngineError, Setup},
+    engine::{EngineError, ReadFuture, Setup},
     world::{PackedWorld, Size, Soup, packed::row_words},
 };
 
@@ -32,7 +32,7 @@ pub struct Upload<'a> {
     size: Size,
     encoder: wgpu::CommandEncoder,
     /// Whether there was memory for each buffer that they copy from.
-    verdicts: Vec<Answer<()>>,
+    memory_checks: Vec<ReadFuture<()>>,
 }
 
 impl<'a> Upload<'a> {
@@ -48,7 +48,7 @@ impl<'a> Upload<'a> {
         (control.clock, control.wound_at) = (world.clock, world.clock);
 
         let mut upload =
-            Self { gpu, size: world.size, encoder: gpu.encoder(), verdicts: Vec::new() };
+            Self { gpu, size: world.size, encoder: gpu.encoder(), memory_checks: Vec::new() };
         upload.fill_buffer(&resources.control, bytemuck::bytes_of(&control)).await?;
         upload.fill_buffer(&resources.movers, bytemuck::cast_slice(&world.movers)).await?;
         upload.fill_texture(resources.cells(), &world.cells).await?;
@@ -57,7 +57,7 @@ impl<'a> Upload<'a> {
         clear_texture(gpu, &mut upload.encoder, &resources.journal);
         resources.forget_equal_rows(&mut upload.encoder);
         resources.forget_traces(&mut upload.encoder);
-        try_join_all(upload.verdicts).await.map(|_| upload.encoder)
+        try_join_all(upload.memory_checks).await.map(|_| upload.encoder)
     }
 
     async fn fill_buffer(
@@ -103,9 +103,9 @@ impl<'a> Upload<'a> {
         padded: usize,
     ) -> Result<Owned<wgpu::Buffer>, EngineError> {
         yield_now().await;
-        let (buffer, verdict) =
+        let (buffer, memory_check) =
             self.gpu.reserve(self.size, || self.gpu.staged(bytes, row, padded))?;
-        self.verdicts.push(verdict);
+        self.memory_checks.push(memory_check);
         Ok(buffer)
     }
 }
@@ -177,7 +177,7 @@ pub fn encode_soup(
     resources.encode(
         gpu,
         &mut encoder,
-        &[Dispatch { stage: Stage::Fill, route: Route::BACK, groups }],
+        &[Dispatch { stage: Stage::Fill, pair: TexturePair::BACK, groups }],
         None,
     );
     encoder
@@ -189,7 +189,7 @@ pub fn read_words<T: Pod + Send>(
     view: &wgpu::TextureView,
     texels_a_word: u32,
     [columns, rows]: [Range<u32>; 2],
-) -> Answer<Vec<T>> {
+) -> ReadFuture<Vec<T>> {
     let count = columns.len() * rows.len();
     let texels = columns.start * texels_a_word..columns.end * texels_a_word;
     let read = |band| {

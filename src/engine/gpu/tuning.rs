@@ -2,7 +2,7 @@
 
 use super::{
     shaders::{FLOOD_LANES, LIFE_GENERATIONS, LIFE_WORDS, TILE_ROWS, WORKGROUP_SIZE},
-    texture_pair::Reads,
+    texture_pair::TextureAccess,
 };
 use crate::world::{
     Size,
@@ -19,7 +19,7 @@ pub struct Tuning {
     /// Words, one after another, after which a workgroup of `flood` leaves the rest to the next round.
     /// A GPU's rounds are cheap, and bring in more workgroups. At most 16,384, for the loops' sake.
     pub flood_steps: u32,
-    pub reads: Reads,
+    pub reads: TextureAccess,
 }
 
 /// The most that one invocation takes, which keeps its loops below the 65,535 iterations after which
@@ -38,12 +38,18 @@ impl Tuning {
             wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 24, 1 << 10),
             _ => (1 << 14, 16, 1 << 21, 1 << 10),
         };
-        Self { invocations, max_strip_rows, submission_work, flood_steps, reads: Reads::Sampled }
+        Self {
+            invocations,
+            max_strip_rows,
+            submission_work,
+            flood_steps,
+            reads: TextureAccess::Sampled,
+        }
     }
 
     pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
         let is_lavapipe = info.backend == wgpu::Backend::Vulkan && info.driver == "llvmpipe";
-        let reads = if is_lavapipe { Reads::Storage } else { Reads::Sampled };
+        let reads = if is_lavapipe { TextureAccess::Storage } else { TextureAccess::Sampled };
         Self { reads, ..Self::for_device(info.device_type) }
     }
 

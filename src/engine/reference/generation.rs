@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::world::{
     Cell, Color, Edges, Heading, Mover, Point, Rule, World,
-    random::{Dice, Stream},
+    random::{Rng, Stream},
 };
 
 pub struct Step {
@@ -63,32 +63,33 @@ fn fly(old: &World, mover: Mover, claims: &mut Claims) -> Option<Mover> {
     let Mover { at: p, color, .. } = mover;
     let armed = mover.age == Mover::ARMED_AGE;
     let seen_from = |cell| armed.then(|| neighbors(old, cell)).into_iter().flatten();
-    let foe = |cell| seen_from(cell).find(|&n| ![Color::Empty, color].contains(&color_at(old, n)));
-    let has_kin = |cell| seen_from(cell).any(|n| color_at(old, n) == color);
+    let other_color =
+        |cell| seen_from(cell).find(|&n| ![Color::Empty, color].contains(&color_at(old, n)));
+    let has_same_color = |cell| seen_from(cell).any(|n| color_at(old, n) == color);
 
     if color_at(old, p) == color {
         return None;
     }
     let (heading, q) = steer(old, mover);
-    let (landing, struck) = if let Some(foe) = foe(p) {
-        (p, Some(foe))
-    } else if has_kin(p) || color_at(old, q).is_alive() || has_kin(q) {
+    let (landing, struck) = if let Some(other_color) = other_color(p) {
+        (p, Some(other_color))
+    } else if has_same_color(p) || color_at(old, q).is_alive() || has_same_color(q) {
         (p, None)
-    } else if let Some(foe) = foe(q) {
-        (q, Some(foe))
+    } else if let Some(other_color) = other_color(q) {
+        (q, Some(other_color))
     } else {
         return Some(Mover { at: q, heading, age: (mover.age + 1).min(Mover::ARMED_AGE), ..mover });
     };
     claims.claim(old, landing, color);
-    if let Some(foe) = struck {
-        claims.strike(old, foe, color);
+    if let Some(other_color) = struck {
+        claims.strike(old, other_color, color);
     }
     None
 }
 
 /// The mover's heading after its random turn and any bounce, and the next cell along it.
 fn steer(old: &World, mover: Mover) -> (Heading, Point) {
-    let mut heading = mover.heading.turned(match old.dice().draw(Stream::Turn, mover.id) % 20 {
+    let mut heading = mover.heading.turned(match old.rng().draw(Stream::Turn, mover.id) % 20 {
         0..=2 => 1,
         3..=5 => -1,
         _ => 0,
@@ -118,7 +119,7 @@ fn live(old: &World, claims: &Claims, spawns: &mut Vec<Mover>) -> World {
                 Fate::Dies => Cell::default(),
                 Fate::Evolves if color == Color::Magenta && rule.movers => {
                     if !claims.highest.contains_key(&i) {
-                        spawns.extend(spawn(old, old.dice(), at, Color::White));
+                        spawns.extend(spawn(old, old.rng(), at, Color::White));
                     }
                     Cell::default()
                 }
@@ -143,12 +144,12 @@ enum Fate {
     Survives,
 }
 
-fn fate(rule: &Rule, color: Color, kin: u8) -> Fate {
-    let survives = rule.survival.contains(kin);
+fn fate(rule: &Rule, color: Color, same_color: u8) -> Fate {
+    let survives = rule.survival.contains(same_color);
     let evolution_wins = color == Color::Magenta || rule.evolution_first || !survives;
-    if kin >= rule.death {
+    if same_color >= rule.death {
         Fate::Dies
-    } else if rule.evolution.contains(kin) && evolution_wins {
+    } else if rule.evolution.contains(same_color) && evolution_wins {
         Fate::Evolves
     } else if survives {
         Fate::Survives
@@ -179,7 +180,7 @@ fn act(old: &World, mid: &mut World, spawns: &mut Vec<Mover>) -> Vec<usize> {
     for i in stagnant {
         let (at, color) = (old.size().point(i), mid.colors()[i]);
         let may_spawn = movers && count(neighbor_colors(old, at), color) >= 3;
-        if let Some(mover) = may_spawn.then(|| spawn(mid, old.dice(), at, color)).flatten() {
+        if let Some(mover) = may_spawn.then(|| spawn(mid, old.rng(), at, color)).flatten() {
             spawns.push(mover);
         } else if fights && color != Color::White {
             attacks.extend(neighbors(mid, at).map(|neighbor| (neighbor, color)));
@@ -198,15 +199,15 @@ fn act(old: &World, mid: &mut World, spawns: &mut Vec<Mover>) -> Vec<usize> {
     converted
 }
 
-fn spawn(board: &World, dice: Dice, from: Point, color: Color) -> Option<Mover> {
+fn spawn(board: &World, rng: Rng, from: Point, color: Color) -> Option<Mover> {
     let openings = Heading::ALL.into_iter().filter_map(|heading| {
         let at = board.size().step(board.edges, from, heading)?;
         (!color_at(board, at).is_alive()).then_some((heading, at))
     });
     let i = index(board, from) as u32;
-    let pick = dice.draw(Stream::SpawnHeading, i).checked_rem(openings.clone().count() as u32)?;
+    let pick = rng.draw(Stream::SpawnHeading, i).checked_rem(openings.clone().count() as u32)?;
     let (heading, at) = openings.clone().nth(pick as usize)?;
-    Some(Mover { at, heading, color, age: 0, id: dice.draw(Stream::SpawnId, i) })
+    Some(Mover { at, heading, color, age: 0, id: rng.draw(Stream::SpawnId, i) })
 }
 
 fn points(world: &World) -> impl Iterator<Item = Point> + use<> {

@@ -9,19 +9,19 @@ use futures_lite::future::yield_now;
 use glam::IVec2;
 
 use super::{
-    Answer, EngineError, Gpu,
+    EngineError, Gpu, ReadFuture,
     backend::{Backend, Setup, Status},
-    gpu::{BoardHandle, Pictures},
-    read_future::answered,
-    sample_log::Log,
+    gpu::{BoardTexturePool, BoardTextures},
+    read_future::ready_read,
+    sample_log::SampleLog,
 };
 use crate::{
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
-        draw_data::{Detail, Details, Picture},
+        draw_data::{DetailPlanes, DrawData, DrawDetail},
         packed::WORD_CELLS,
-        traces::{Conquest, Conquests, Traces},
+        traces::{Conversion, Conversions, Traces},
     },
 };
 
@@ -29,10 +29,10 @@ pub(super) struct ReferenceBackend {
     world: Arc<World>,
     offset: IVec2,
     traces: Traces,
-    log: Option<Log>,
+    log: Option<SampleLog>,
     target: u64,
     /// The generation at which the traces must be whole.
-    seen_at: u64,
+    traces_needed_at: u64,
     spawn_limited_generations: u64,
 }
 
@@ -40,7 +40,7 @@ impl ReferenceBackend {
     pub fn new(world: Arc<World>, offset: IVec2) -> Self {
         Self {
             target: world.generation,
-            seen_at: world.generation,
+            traces_needed_at: world.generation,
             world,
             offset,
             traces: Traces::default(),
@@ -51,22 +51,22 @@ impl ReferenceBackend {
 
     fn trace(&mut self, step: &generation::Step) {
         let size = self.world.size();
-        let mut conquests = Conquests::none(size);
-        let mut enter = |cells: &[usize], part: fn(&mut Conquest) -> &mut u32| {
+        let mut conversions = Conversions::none(size);
+        let mut enter = |cells: &[usize], part: fn(&mut Conversion) -> &mut u32| {
             for Point { x, y } in cells.iter().map(|&i| size.point(i)) {
-                if let Some(conquest) = conquests.word(x as u32 / WORD_CELLS, y as u32) {
-                    *part(conquest) |= 1 << (x as u32 % WORD_CELLS);
+                if let Some(conversion) = conversions.word(x as u32 / WORD_CELLS, y as u32) {
+                    *part(conversion) |= 1 << (x as u32 % WORD_CELLS);
                 }
             }
         };
-        enter(&step.struck, |conquest| &mut conquest.struck);
-        enter(&step.fought, |conquest| &mut conquest.fought);
+        enter(&step.struck, |conversion| &mut conversion.struck);
+        enter(&step.fought, |conversion| &mut conversion.fought);
         let [old, new] = [&self.world, &step.world].map(|world| PackedWorld::of(world).cells);
-        self.traces.note(&old, &new, &conquests);
+        self.traces.note(&old, &new, &conversions);
     }
 
     /// On a large board, in the background.
-    async fn consult<T: Send + 'static>(
+    async fn read_offloaded<T: Send + 'static>(
         &self,
         work: impl FnOnce(&World) -> T + Send + 'static,
     ) -> T {
@@ -95,16 +95,16 @@ impl Backend for ReferenceBackend {
         }
     }
 
-    fn set_target(&mut self, generation: u64, seen_at: u64) -> Result<(), EngineError> {
-        (self.target, self.seen_at) = (generation, seen_at);
+    fn set_target(&mut self, generation: u64, traces_needed_at: u64) -> Result<(), EngineError> {
+        (self.target, self.traces_needed_at) = (generation, traces_needed_at);
         Ok(())
     }
 
     async fn work(&mut self, _may_wait: bool) -> Result<(), EngineError> {
         if self.status().is_busy() {
             yield_now().await;
-            let step = self.consult(generation::step).await;
-            match self.world.generation < self.traces.begin_at(self.seen_at) {
+            let step = self.read_offloaded(generation::step).await;
+            match self.world.generation < self.traces.begin_at(self.traces_needed_at) {
                 true => self.traces.forget(),
                 false => self.trace(&step),
             }
@@ -130,12 +130,12 @@ impl Backend for ReferenceBackend {
         Ok(())
     }
 
-    fn set_laws(&mut self, rule: Rule, edges: Edges) {
+    fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
         let world = Arc::make_mut(&mut self.world);
         (world.rule, world.edges) = (rule, edges);
     }
 
-    fn log(&mut self) -> &mut Option<Log> {
+    fn log(&mut self) -> &mut Option<SampleLog> {
         &mut self.log
     }
 
@@ -161,42 +161,46 @@ impl Backend for ReferenceBackend {
     }
 
     async fn snapshot(&mut self) -> Result<World, EngineError> {
-        Ok(self.consult(World::clone).await)
+        Ok(self.read_offloaded(World::clone).await)
     }
 
-    async fn packed(&mut self) -> Answer<Option<PackedWorld>> {
-        answered(Some(PackedWorld { offset: self.offset, ..self.consult(PackedWorld::of).await }))
+    async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {
+        ready_read(Some(PackedWorld {
+            offset: self.offset,
+            ..self.read_offloaded(PackedWorld::of).await
+        }))
     }
 
     async fn board(
         &mut self,
         display: &Gpu,
-        pictures: &mut Pictures,
-        detail: Detail,
-    ) -> Answer<Option<BoardHandle>> {
-        let PackedWorld { cells, movers, clock, timers, .. } = self.consult(PackedWorld::of).await;
+        texture_pool: &mut BoardTexturePool,
+        detail: DrawDetail,
+    ) -> ReadFuture<Option<BoardTextures>> {
+        let PackedWorld { cells, movers, clock, timers, .. } =
+            self.read_offloaded(PackedWorld::of).await;
         let details = match (detail, self.traces.words()) {
-            (Detail::Timers, _) => Details::Timers { clock, planes: timers },
-            (Detail::Traces, Some(traces)) => Details::Traces(traces),
-            _ => Details::None,
+            (DrawDetail::Timers, _) => DetailPlanes::Timers { clock, planes: timers },
+            (DrawDetail::Traces, Some(traces)) => DetailPlanes::Traces(traces),
+            _ => DetailPlanes::None,
         };
-        let picture = Picture { cells, movers, details };
-        pictures.upload(display, self.setup(), self.status().generation, &picture)
+        let picture = DrawData { cells, movers, details };
+        texture_pool.upload(display, self.setup(), self.status().generation, &picture)
     }
 
-    async fn sample(&mut self) -> Answer<Sample> {
-        answered(self.consult(sample_of).await)
+    async fn sample(&mut self) -> ReadFuture<Sample> {
+        ready_read(self.read_offloaded(sample_of).await)
     }
 
-    async fn living_bounds(&mut self) -> Answer<Option<Region>> {
-        answered(self.consult(World::living_bounds).await)
+    async fn living_bounds(&mut self) -> ReadFuture<Option<Region>> {
+        ready_read(self.read_offloaded(World::living_bounds).await)
     }
 
-    async fn cell(&mut self, point: Point) -> Answer<Cell> {
-        answered(self.world.cell(point).unwrap_or_default())
+    async fn cell(&mut self, point: Point) -> ReadFuture<Cell> {
+        ready_read(self.world.cell(point).unwrap_or_default())
     }
 
-    async fn region(&mut self, low: Point, high: Point) -> Answer<Pattern> {
-        answered(self.consult(move |world| world.region(low, high)).await)
+    async fn region(&mut self, low: Point, high: Point) -> ReadFuture<Pattern> {
+        ready_read(self.read_offloaded(move |world| world.region(low, high)).await)
     }
 }

@@ -9,7 +9,7 @@ use super::*;
 use crate::{
     engine::{
         Processor, Simulation, cpu,
-        gpu::{texture_pair::Reads, tuning::Tuning},
+        gpu::{texture_pair::TextureAccess, tuning::Tuning},
     },
     platform::Cores,
 };
@@ -24,7 +24,7 @@ struct Cuts {
 /// many, sampled reads everywhere, and bands from one row to the whole board.
 fn any_tuning() -> impl Strategy<Value = Cuts> {
     let invocations = prop_oneof![Just(1), Just(64), Just(1 << 17)];
-    let reads = prop_oneof![Just(Reads::Sampled), Just(gpu().tuning.reads)];
+    let reads = prop_oneof![Just(TextureAccess::Sampled), Just(gpu().tuning.reads)];
     (invocations, 0..=5u32, 0..20u32, 5..=14u32, reads, 0..8u32).prop_map(
         |(invocations, rows, work, steps, reads, band)| Cuts {
             gpu: Tuning {
@@ -150,9 +150,9 @@ proptest! {
             }
             for processor in processors(tuning).into_iter().chain([Processor::Reference]) {
                 let mut simulation = Simulation::new(&processor, world.clone().into()).await?;
-                simulation.keep_log(Some(every)).await?;
+                simulation.set_sample_log(Some(every)).await?;
                 simulation.advance(generations).await?;
-                prop_assert_eq!(&simulation.take_log(), &expected, "on {}", name(&processor));
+                prop_assert_eq!(&simulation.take_samples(), &expected, "on {}", name(&processor));
                 prop_assert_eq!(simulation.snapshot().await?, reference.snapshot().await?);
             }
             Ok(())
@@ -166,9 +166,9 @@ proptest! {
             let mut simulation = Simulation::new(&processor, world.clone().into()).await?;
             let mut asked = Vec::new();
             for &step in &steps {
-                simulation.aim(step, 0)?;
-                let (packed, sample) = (simulation.ask_packed().await?, simulation.ask_sample().await?);
-                let (cell, board) = (simulation.ask_cell(probe).await?, simulation.ask_board(gpu(), draw_data::Detail::None).await?);
+                simulation.advance_target(step, 0)?;
+                let (packed, sample) = (simulation.queue_packed().await?, simulation.queue_sample().await?);
+                let (cell, board) = (simulation.queue_cell(probe).await?, simulation.queue_board(gpu(), draw_data::DrawDetail::None).await?);
                 asked.push((simulation.status().target, packed, sample, cell, board));
             }
             let mut reference = Simulation::on_reference(world.clone().into());

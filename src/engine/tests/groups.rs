@@ -62,8 +62,8 @@ fn a_read_behind_a_held_generation_is_of_the_one_before() {
     let world = shaped(500, 500, Edges::Wall, |x, y| on_snake(y, x, 500));
     let world = with_movers(world, &[armed(at(1, 0), Heading::S, Color::Green)]);
     let mut simulation = block_on(Simulation::new(&on_gpu(gpu()), world.clone().into())).unwrap();
-    simulation.aim(1, 0).unwrap();
-    let held = block_on(simulation.ask_packed()).unwrap();
+    simulation.advance_target(1, 0).unwrap();
+    let held = block_on(simulation.queue_packed()).unwrap();
     assert_eq!(block_on(simulation.snapshot()).unwrap(), after(1, &world));
     assert_eq!(block_on(held).unwrap().unwrap().unpacked(), world);
 }

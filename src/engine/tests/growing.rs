@@ -37,7 +37,7 @@ proptest! {
         let (roomy, shift) = (Size::clamped(size.width() + 2 * margin, size.height() + 2 * margin), IVec2::splat(margin as i32));
         let mut walled = PackedWorld::of(&world).moved(roomy, shift).unpacked();
         walled.edges = Edges::Wall;
-        let [mut walled, mut grown] = [walled, world].map(|world| Simulation::alone(&world));
+        let [mut walled, mut grown] = [walled, world].map(|world| Simulation::single_threaded(&world));
         block_on(async {
             walled.advance(generations).await?;
             grown.advance(generations).await?;
@@ -63,7 +63,7 @@ proptest! {
     #[test]
     fn commands_act_alike_on_all_three_engines(world in any_growing_world(), commands in vec(any_command(), 1..7)) {
         let keeps_growing = |command: &Command| match command {
-            Command::SetRule(rule) => Edges::Grow.chosen_under(*rule).is_ok(),
+            Command::SetRule(rule) => Edges::Grow.check_for_rule(*rule).is_ok(),
             _ => !matches!(command, Command::SetEdges(_) | Command::Load(_)),
         };
         let commands: Vec<_> = commands.into_iter().filter(keeps_growing).chain([Command::Advance(3)]).collect();

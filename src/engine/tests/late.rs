@@ -1,7 +1,7 @@
 //! A device that answers late costs a few round trips in all, and none for each batch or sample.
 
 use super::*;
-use crate::engine::{Check, EngineError, Processor, Simulation};
+use crate::engine::{EngineError, Processor, SelfCheck, Simulation};
 
 #[test]
 fn a_read_takes_one_round_trip() {
@@ -19,7 +19,7 @@ fn a_wait_yields_even_if_its_answer_has_come_so_that_it_can_be_cancelled() {
     for processor in [on_gpu(gpu()), Processor::cpu(), Processor::Reference] {
         let world = soup("64x64", "B3/S23", 30, 2).into();
         let mut simulation = block_on(Simulation::new(&processor, world)).unwrap();
-        simulation.aim(1, 0).unwrap();
+        simulation.advance_target(1, 0).unwrap();
         _ = gpu().device.poll(wgpu::PollType::wait_indefinitely());
         assert!(block_on(futures_lite::future::poll_once(simulation.wait())).is_none());
     }
@@ -28,8 +28,11 @@ fn a_wait_yields_even_if_its_answer_has_come_so_that_it_can_be_cancelled() {
 #[test]
 fn the_self_checks_wait_for_their_answers_together() {
     let late = LateDevice::new();
-    let (verdict, round_trips) = late.round_trips(late.gpu.prove(&Check::ALL));
-    assert!(verdict.is_ok() && (1..=12).contains(&round_trips), "{verdict:?} after {round_trips}");
+    let (memory_check, round_trips) = late.round_trips(late.gpu.self_check(&SelfCheck::ALL));
+    assert!(
+        memory_check.is_ok() && (1..=12).contains(&round_trips),
+        "{memory_check:?} after {round_trips}"
+    );
 }
 
 #[test]
@@ -40,11 +43,11 @@ fn a_long_advance_does_not_stop_for_its_samples() {
             let start = |processor: Processor| async move {
                 let mut simulation =
                     Simulation::new(&processor, soup("64x48", rule, 30, 1).into()).await?;
-                simulation.keep_log(every).await.map(|()| simulation)
+                simulation.set_sample_log(every).await.map(|()| simulation)
             };
             let run = async |mut simulation: Simulation| {
                 simulation.advance(1500).await?;
-                Ok::<_, EngineError>(simulation.take_log())
+                Ok::<_, EngineError>(simulation.take_samples())
             };
             let expected = block_on(run(block_on(start(Processor::cpu())).unwrap())).unwrap();
             assert_eq!(expected.len() as u64, every.map_or(0, |every| 1500 / every));

@@ -42,8 +42,8 @@ fn with_movers(mut world: World, movers: &[Mover]) -> World {
 
 /// An armed mover that flies straight on in generation 0 of seed 0.
 fn armed(at: Point, heading: Heading, color: Color) -> Mover {
-    let dice = random::Dice { seed: 0, generation: 0 };
-    let id = (0..).find(|&id| dice.draw(random::Stream::Turn, id) % 20 > 5).unwrap();
+    let rng = random::Rng { seed: 0, generation: 0 };
+    let id = (0..).find(|&id| rng.draw(random::Stream::Turn, id) % 20 > 5).unwrap();
     Mover { at, heading, color, age: Mover::ARMED_AGE, id }
 }
 

@@ -85,7 +85,7 @@ fn magenta_dies_and_sends_a_white_spore_into_an_opening_of_the_old_board() {
     // The one opening is filled by a birth in the same generation.
     let world = after(1, &drawn("B2/S012345678/E0/M", &["9.2.", "22..", "....", "...."]));
     assert_eq!(world.cell(at(0, 0)), Some(Cell::default()));
-    let id = random::Dice { seed: 0, generation: 0 }.draw(random::Stream::SpawnId, 0);
+    let id = random::Rng { seed: 0, generation: 0 }.draw(random::Stream::SpawnId, 0);
     assert_eq!(world.movers(), [Mover { at: at(1, 0), heading: E, color: White, age: 0, id }]);
 }
 

@@ -1,11 +1,11 @@
 //! A device that goes wrong is found out. The faults are injected.
 
 use super::*;
-use crate::engine::{Check, EngineError, Lineup, Setup, gpu::kernels::Stage};
+use crate::engine::{AdapterQueue, EngineError, SelfCheck, Setup, gpu::kernels::Stage};
 
 #[test]
 fn the_checks_expect_what_the_reference_computes() {
-    assert_eq!(Check::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 7]);
+    assert_eq!(SelfCheck::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 7]);
 }
 
 #[test]
@@ -13,7 +13,7 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
     use Stage::*;
     let advancing = |rule: &str| {
         let world = soup("64x64", rule, 30, 1);
-        Check::for_advancing(&Setup::of(&world), false)
+        SelfCheck::for_advancing(&Setup::of(&world), false)
     };
     let uses: [(_, &[Stage]); 7] = [
         (advancing("B3/S23/M"), &[Fly, Flood, Live, Stagnate, Commit, Wind, BeginPeriod, Fill]),
@@ -21,23 +21,24 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         (advancing("B3/S23/E4"), &[Colors]),
         (advancing("B36/S23"), &[PackWhite, Life, UnpackWhite, Colors]),
         (advancing("B3/S23"), &[Conway]),
-        (vec![Check::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
-        (vec![Check::Traces], &[NoteStrikes, NoteGeneration, WipeTraces]),
+        (vec![SelfCheck::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
+        (vec![SelfCheck::Traces], &[NoteStrikes, NoteGeneration, WipeTraces]),
     ];
     assert!(Stage::ALL.iter().all(|stage| uses.iter().any(|(_, stages)| stages.contains(stage))));
     for (checks, stages) in uses {
         for stage in stages {
-            let verdict = block_on(sabotaged(&format!("skip:{}", stage.name())).prove(&checks));
-            assert!(matches!(verdict, Err(EngineError::Unsuitable { .. })), "{stage:?}");
+            let memory_check =
+                block_on(gpu_with_faults(&format!("skip:{}", stage.name())).self_check(&checks));
+            assert!(matches!(memory_check, Err(EngineError::Unsuitable { .. })), "{stage:?}");
         }
     }
 }
 
 #[test]
 fn movers_left_over_from_another_rule_call_for_their_own_check() {
-    let checks = Check::for_advancing(&Setup::of(&soup("64x64", "B3/S23", 30, 1)), true);
+    let checks = SelfCheck::for_advancing(&Setup::of(&soup("64x64", "B3/S23", 30, 1)), true);
     assert_eq!(
-        checks.into_iter().map(Check::name).collect::<Vec<_>>(),
+        checks.into_iter().map(SelfCheck::name).collect::<Vec<_>>(),
         ["spores", "colors", "conway"]
     );
 }
@@ -50,7 +51,8 @@ fn a_bad_shader_a_panic_and_dropped_work_each_give_one_line() {
         ("skip:read_back", "left some work undone"),
         ("skip:commit", "reported no progress"),
     ] {
-        let reason = block_on(sabotaged(fault).prove(&Check::ALL)).unwrap_err().to_string();
+        let reason =
+            block_on(gpu_with_faults(fault).self_check(&SelfCheck::ALL)).unwrap_err().to_string();
         assert!(reason.contains(words) && !reason.contains('\n'), "{reason}");
     }
 }
@@ -58,7 +60,8 @@ fn a_bad_shader_a_panic_and_dropped_work_each_give_one_line() {
 #[test]
 fn a_status_that_cannot_be_true_is_a_lost_device_and_an_error_is_not() {
     let outcome = |fault: &str| {
-        let mut engine = Engine::on_gpu(&sabotaged(fault), &soup("64x64", "B3/S23/M", 30, 1))?;
+        let mut engine =
+            Engine::on_gpu(&gpu_with_faults(fault), &soup("64x64", "B3/S23/M", 30, 1))?;
         engine.apply(&Command::Advance(1 << 40))?;
         let error = engine.finish().unwrap_err();
         assert!(engine.status().generation < 1000);
@@ -81,24 +84,26 @@ fn nonsense_that_is_read_back_is_a_lost_device_and_never_a_world() {
         ("noise:300", "cannot exist"),
         ("noise:3000", "spores that cannot"),
     ] {
-        let outcome = Engine::on_gpu(&sabotaged(fault), &world).and_then(|mut it| it.snapshot());
+        let outcome =
+            Engine::on_gpu(&gpu_with_faults(fault), &world).and_then(|mut it| it.snapshot());
         assert!(
             matches!(&outcome, Err(EngineError::DeviceLost(why)) if why.contains(words)),
             "{fault}"
         );
     }
     let outcome =
-        Engine::on_gpu(&sabotaged("noise:300"), &with_movers(world, &[])).unwrap().snapshot();
+        Engine::on_gpu(&gpu_with_faults("noise:300"), &with_movers(world, &[])).unwrap().snapshot();
     assert_eq!(outcome, Err(EngineError::DeviceLost("it reported cells that cannot exist".into())));
-    let reason = block_on(sabotaged("noise:300").prove(&Check::ALL)).unwrap_err().to_string();
+    let reason =
+        block_on(gpu_with_faults("noise:300").self_check(&SelfCheck::ALL)).unwrap_err().to_string();
     assert!(reason.contains("cannot exist"), "{reason}");
 }
 
 #[test]
 fn the_lineup_moves_on_after_a_fault_and_stops_at_any_other_error() {
-    let mut lineup = Lineup::of(vec![gpu().adapter.clone(); 4]);
+    let mut adapters = AdapterQueue::of(vec![gpu().adapter.clone(); 4]);
     let mut tried = 0;
-    let found = block_on(lineup.find(async |gpu| {
+    let found = block_on(adapters.find(async |gpu| {
         tried += 1;
         match tried {
             1 => panic!("first"),
@@ -107,9 +112,9 @@ fn the_lineup_moves_on_after_a_fault_and_stops_at_any_other_error() {
         }
     }));
     assert_eq!(found.unwrap().unwrap().1, 3);
-    let excuse = lineup.take_excuse("the third").unwrap();
+    let excuse = adapters.take_fallback_note("the third").unwrap();
     assert!(["the third", "first", "second"].iter().all(|words| excuse.contains(words)));
 
-    let refused = block_on(lineup.find(async |_| Err::<(), _>(EngineError::EndOfTime)));
-    assert_eq!((refused.err(), lineup.take_failure()), (Some(EngineError::EndOfTime), None));
+    let refused = block_on(adapters.find(async |_| Err::<(), _>(EngineError::EndOfTime)));
+    assert_eq!((refused.err(), adapters.take_failure()), (Some(EngineError::EndOfTime), None));
 }

@@ -209,7 +209,8 @@ fn every_format_gives_its_name_and_comments() {
         "#Life 1.05\n#N Dot\n#D An author\n#D It dies.\n#N\n*",
         "[M2]\n#N Dot\n#C An author\n#C It dies.\n*$",
     ] {
-        let about = About { name: Some("Dot".into()), comments: "An author\nIt dies.\n".into() };
+        let about =
+            PatternInfo { name: Some("Dot".into()), comments: "An author\nIt dies.\n".into() };
         assert_eq!(opened(text).about, about, "{text}");
     }
 }

@@ -1,12 +1,12 @@
 //! Links, pages and pictures.
 
 use super::*;
-use crate::formats::link::Invitation;
+use crate::formats::link::ShareFormat;
 
-const EMPTY_PAGE: &str = include_str!("../../web/index.html");
+const EMPTY_PAGE: &str = include_str!("../../../web/src/index.html");
 
-fn link() -> Invitation {
-    Invitation::Link("https://example.org/sporelife/".into())
+fn link() -> ShareFormat {
+    ShareFormat::Link("https://example.org/sporelife/".into())
 }
 
 fn page_with(page: &str, file: &[u8]) -> String {
@@ -70,7 +70,7 @@ fn a_bad_link_says_what_is_wrong_with_it() {
 #[test]
 fn a_world_that_is_too_large_gets_no_link_and_sooner_no_command() {
     let fits = |side| {
-        [link(), Invitation::Command].map(|it| it.to_world(&soup(side, "B3/S23", 50, 9)).is_some())
+        [link(), ShareFormat::Command].map(|it| it.to_world(&soup(side, "B3/S23", 50, 9)).is_some())
     };
     assert_eq!(
         ["60x60", "200x200", "500x500"].map(fits),

@@ -13,7 +13,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::closure::Closure;
 
 use super::{Job, js};
-use crate::platform::{Disk, Tape};
+use crate::platform::{AppendFile, Disk};
 
 /// Each job sees the storage as it is, and no other tab changes that meanwhile.
 #[derive(Default)]
@@ -69,8 +69,8 @@ impl Disk for FileSystem {
         file.commit()
     }
 
-    fn append_to(&self, path: &Path) -> io::Result<Box<dyn Tape>> {
-        Ok(Box::new(Growing(path.to_string_lossy().into())))
+    fn append_to(&self, path: &Path) -> io::Result<Box<dyn AppendFile>> {
+        Ok(Box::new(StoredAppendFile(path.to_string_lossy().into())))
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
@@ -97,7 +97,7 @@ impl Disk for FileSystem {
     }
 
     /// A [`Worker`]'s transaction has seen to that.
-    fn claim(&self, _: &Path) -> io::Result<Box<dyn Any>> {
+    fn lock_folder(&self, _: &Path) -> io::Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }
 
@@ -123,9 +123,9 @@ impl Drop for Held {
     }
 }
 
-struct Growing(String);
+struct StoredAppendFile(String);
 
-impl Write for Growing {
+impl Write for StoredAppendFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         js::append_to_file(&self.0, bytes);
         Ok(bytes.len())
@@ -136,7 +136,7 @@ impl Write for Growing {
     }
 }
 
-impl Tape for Growing {
+impl AppendFile for StoredAppendFile {
     fn sync(&mut self) -> io::Result<()> {
         Ok(())
     }

@@ -41,7 +41,7 @@ pub async fn adapters_of(
 }
 
 /// A submission that has not been answered.
-struct Watched {
+struct PendingSubmission {
     device: wgpu::Device,
     queue: wgpu::Queue,
     canvas: Canvas,
@@ -51,13 +51,13 @@ struct Watched {
 
 thread_local! {
     /// Present while a task is polling them.
-    static WATCHED: RefCell<Option<Vec<Watched>>> = const { RefCell::new(None) };
+    static PENDING: RefCell<Option<Vec<PendingSubmission>>> = const { RefCell::new(None) };
 }
 
 #[derive(Default)]
-pub struct Watcher;
+pub struct DevicePoller;
 
-impl Watcher {
+impl DevicePoller {
     pub fn watch(
         &self,
         (device, queue, canvas, _): (wgpu::Device, wgpu::Queue, Canvas, wgpu::SubmissionIndex),
@@ -66,12 +66,12 @@ impl Watcher {
         then: impl FnOnce(Result<(), String>) + 'static,
     ) {
         let (is_over, then) = (Box::new(is_over), Box::new(then));
-        WATCHED.with_borrow_mut(|all| {
+        PENDING.with_borrow_mut(|all| {
             let start_polling = || {
-                wasm_bindgen_futures::spawn_local(poll_while_watched());
+                wasm_bindgen_futures::spawn_local(poll_pending());
                 Vec::new()
             };
-            all.get_or_insert_with(start_polling).push(Watched {
+            all.get_or_insert_with(start_polling).push(PendingSubmission {
                 device,
                 queue,
                 canvas,
@@ -83,11 +83,11 @@ impl Watcher {
 }
 
 /// Polls each device once in a turn. A canvas stands for its device.
-async fn poll_while_watched() {
+async fn poll_pending() {
     loop {
         futures_timer::Delay::new(POLL).await;
         let (mut polled, mut waiting) = (Vec::new(), Vec::new());
-        for watched in WATCHED.replace(Some(Vec::new())).unwrap_or_default() {
+        for watched in PENDING.replace(Some(Vec::new())).unwrap_or_default() {
             let mut outcome = Ok(());
             if !(watched.is_over)() && !polled.contains(&watched.canvas.element) {
                 outcome = watched.poll().map(|()| polled.push(watched.canvas.element.clone()));
@@ -97,15 +97,15 @@ async fn poll_while_watched() {
                 false => waiting.push(watched),
             }
         }
-        waiting.extend(WATCHED.take().into_iter().flatten());
+        waiting.extend(PENDING.take().into_iter().flatten());
         if waiting.is_empty() {
             return;
         }
-        WATCHED.set(Some(waiting));
+        PENDING.set(Some(waiting));
     }
 }
 
-impl Watched {
+impl PendingSubmission {
     /// WebGL finishes nothing unless it is polled. Firefox's WebGPU looks for finished work whenever
     /// something is submitted, and otherwise only ten times a second.
     fn poll(&self) -> Result<(), String> {

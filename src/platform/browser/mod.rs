@@ -9,30 +9,35 @@ use std::{path::PathBuf, pin::Pin, sync::LazyLock};
 
 pub(super) use files::FileSystem;
 pub use files::{AtomicFile, Draft, Worker, receive};
-pub use graphics::{Canvas, Watcher, adapters_of};
+pub use graphics::{Canvas, DevicePoller, adapters_of};
 pub use js::{describe_cpu, describe_os, random_seed, reserve_clipboard};
 pub(super) use time_slices::until_shown;
-pub use time_slices::{grant_last_slice, run_apart};
+pub use time_slices::{grant_last_slice, spawn_future};
 
-use super::{LEAST_AUTOSAVE_BYTES, Means};
+use super::{HostLimits, LEAST_AUTOSAVE_BYTES};
 
 type Job = Box<dyn FnOnce() + Send>;
 
-pub fn means() -> Means {
+pub fn host_limits() -> HostLimits {
     static IS_SMALL: LazyLock<bool> = LazyLock::new(js::has_little_memory);
     let (largest_square, history_bytes) =
         if *IS_SMALL { (2048, 64 << 20) } else { (4096, 256 << 20) };
-    Means { largest_square, history_bytes, autosave_bytes: LEAST_AUTOSAVE_BYTES, may_vanish: true }
+    HostLimits {
+        largest_square,
+        history_bytes,
+        autosave_bytes: LEAST_AUTOSAVE_BYTES,
+        may_end_without_warning: true,
+    }
 }
 
-/// A page's memory never shrinks, so asking would take it. [`Means::largest_square`] is its limit.
+/// A page's memory never shrinks, so asking would take it. [`HostLimits::largest_square`] is its limit.
 pub fn has_memory_for(_: usize) -> bool {
     true
 }
 
 /// After the caller has yielded.
 pub(super) fn spawn(job: Job) {
-    run_apart(|| async { job() });
+    spawn_future(|| async { job() });
 }
 
 /// A page cannot wait. The work ends by itself.

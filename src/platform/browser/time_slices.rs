@@ -21,10 +21,10 @@ const LAST_SLICE: Duration = Duration::from_millis(250);
 
 thread_local! {
     /// The end of the present slice, and those that wait for the next.
-    static TURN: RefCell<Option<(Instant, Vec<Waker>)>> = const { RefCell::new(None) };
+    static CURRENT_SLICE: RefCell<Option<(Instant, Vec<Waker>)>> = const { RefCell::new(None) };
 }
 
-pub fn run_apart<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + 'static) {
+pub fn spawn_future<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + 'static) {
     spawn_local(async {
         let mut work = pin!(make());
         poll_fn(|context| match has_time(context.waker()) {
@@ -37,7 +37,7 @@ pub fn run_apart<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + 's
 
 /// If not, it is woken for the next slice.
 fn has_time(waker: &Waker) -> bool {
-    with_turn(|end, waiting| {
+    with_slice(|end, waiting| {
         let has_time = Instant::now() < *end;
         waiting.extend((!has_time).then(|| waker.clone()));
         has_time
@@ -46,7 +46,7 @@ fn has_time(waker: &Waker) -> bool {
 
 /// For a page that is closing, and so may have no next task. All work goes on now, for a while.
 pub fn grant_last_slice() {
-    let waiting = with_turn(|end, waiting| {
+    let waiting = with_slice(|end, waiting| {
         *end = Instant::now() + LAST_SLICE;
         std::mem::take(waiting)
     });
@@ -54,13 +54,17 @@ pub fn grant_last_slice() {
 }
 
 /// Begins a slice if there is none.
-fn with_turn<T>(work: impl FnOnce(&mut Instant, &mut Vec<Waker>) -> T) -> T {
-    TURN.with_borrow_mut(|turn| {
+fn with_slice<T>(work: impl FnOnce(&mut Instant, &mut Vec<Waker>) -> T) -> T {
+    CURRENT_SLICE.with_borrow_mut(|turn| {
         let (end, waiting) = turn.get_or_insert_with(|| {
             let next_task = JsFuture::from(js::next_task());
             spawn_local(async {
                 _ = next_task.await;
-                TURN.take().into_iter().flat_map(|(_, waiting)| waiting).for_each(Waker::wake);
+                CURRENT_SLICE
+                    .take()
+                    .into_iter()
+                    .flat_map(|(_, waiting)| waiting)
+                    .for_each(Waker::wake);
             });
             (Instant::now() + SLICE, Vec::new())
         });

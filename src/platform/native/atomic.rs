@@ -27,13 +27,13 @@ pub struct AtomicFile {
 impl AtomicFile {
     /// Fails now for anything that can be known to fail later.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let destination = through_links(path)?;
+        let destination = resolve_links(path)?;
         let folder = destination.parent().unwrap_or(&destination);
         if !folder.is_dir() {
             let problem = format!("the folder {} does not exist", folder.display());
             return Err(io::Error::other(problem));
         }
-        sweep_drafts(folder);
+        remove_abandoned_drafts(folder);
         let draft = new_draft(folder)?;
         match fs::metadata(&destination) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
@@ -82,7 +82,7 @@ impl AtomicFile {
 }
 
 /// The absolute path that a chain of links ends at, whether or not there is a file there.
-pub fn through_links(path: &Path) -> io::Result<PathBuf> {
+pub fn resolve_links(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
@@ -110,7 +110,7 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
 }
 
 /// Removes the drafts that nobody holds, which killed processes left.
-fn sweep_drafts(folder: &Path) {
+fn remove_abandoned_drafts(folder: &Path) {
     let is_draft = |entry: &fs::DirEntry| {
         let name = entry.file_name();
         let rest = name.to_str().and_then(|name| name.strip_prefix(DRAFT_PREFIX));

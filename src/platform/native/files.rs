@@ -9,12 +9,12 @@ use std::{
 };
 
 use super::{
-    atomic::{AtomicFile, through_links},
+    atomic::{AtomicFile, resolve_links},
     desktop,
 };
-use crate::platform::{Disk, Tape};
+use crate::platform::{AppendFile, Disk};
 
-impl Tape for File {
+impl AppendFile for File {
     fn sync(&mut self) -> io::Result<()> {
         desktop::sync(self)
     }
@@ -62,7 +62,7 @@ impl Disk for FileSystem {
         AtomicFile::write(path, fill)
     }
 
-    fn append_to(&self, path: &Path) -> io::Result<Box<dyn Tape>> {
+    fn append_to(&self, path: &Path) -> io::Result<Box<dyn AppendFile>> {
         Ok(Box::new(File::options().append(true).open(path)?))
     }
 
@@ -79,7 +79,7 @@ impl Disk for FileSystem {
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
-        through_links(path)
+        resolve_links(path)
     }
 
     fn names_in(&self, folder: &Path) -> io::Result<Vec<String>> {
@@ -87,7 +87,7 @@ impl Disk for FileSystem {
         fs::read_dir(folder)?.map(|entry| entry.map(name)).collect()
     }
 
-    fn claim(&self, folder: &Path) -> io::Result<Box<dyn Any>> {
+    fn lock_folder(&self, folder: &Path) -> io::Result<Box<dyn Any>> {
         fs::create_dir_all(folder)?;
         if let Ok(itself) = File::open(folder)
             && itself.lock().is_ok()
@@ -139,7 +139,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let counter = folder.path().join("counter");
         let count = || {
-            let _turn = FileSystem.claim(folder.path()).unwrap();
+            let _lock = FileSystem.lock_folder(folder.path()).unwrap();
             let so_far = fs::read(&counter).unwrap_or_default();
             std::thread::yield_now();
             fs::write(&counter, [&so_far[..], b"|"].concat()).unwrap();

@@ -22,7 +22,7 @@ pub fn has_memory_for(bytes: usize) -> bool {
 /// The system's allocator. Where that fails, the program says so and exits with code 1, and does not abort.
 pub struct Allocator;
 
-fn granted(block: *mut u8) -> *mut u8 {
+fn exit_if_null(block: *mut u8) -> *mut u8 {
     if block.is_null() {
         _ = std::io::stderr().write_all(b"error: there is not enough memory for this board\n");
         std::process::exit(1);
@@ -33,15 +33,15 @@ fn granted(block: *mut u8) -> *mut u8 {
 // SAFETY: every call goes to `System` unchanged, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc(layout) })
+        exit_if_null(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc_zeroed(layout) })
+        exit_if_null(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
-        granted(unsafe { System.realloc(block, layout, bytes) })
+        exit_if_null(unsafe { System.realloc(block, layout, bytes) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

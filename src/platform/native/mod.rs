@@ -23,16 +23,16 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub use visibility::Visibility;
 
-use super::{LEAST_AUTOSAVE_BYTES, Means, first_free, panic::catch_panic};
+use super::{HostLimits, LEAST_AUTOSAVE_BYTES, first_free, panic::catch_panic};
 
 type Job = Box<dyn FnOnce() + Send>;
 
-pub const fn means() -> Means {
-    Means {
+pub const fn host_limits() -> HostLimits {
+    HostLimits {
         largest_square: 1 << 14,
         history_bytes: 512 << 20,
         autosave_bytes: 4 * LEAST_AUTOSAVE_BYTES,
-        may_vanish: false,
+        may_end_without_warning: false,
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) fn spawn(job: Job) {
 }
 
 /// Runs the future that `make` gives to its end, beside the caller.
-pub fn run_apart<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + Send + 'static) {
+pub fn spawn_future<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + Send + 'static) {
     spawn(Box::new(move || pollster::block_on(make())));
 }
 
@@ -102,9 +102,9 @@ impl Canvas {
 
 /// Waits for a device's submissions, so that nothing else has to.
 #[derive(Default)]
-pub struct Watcher(Worker);
+pub struct DevicePoller(Worker);
 
-impl Watcher {
+impl DevicePoller {
     /// Has wgpu run its callbacks until `is_over`, and then calls `then`, with the reason if the device is lost.
     pub fn watch(
         &self,

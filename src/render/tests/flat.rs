@@ -23,7 +23,7 @@ fn capture(world: &World, size: [u32; 2], framing: Framing, details: bool) -> Im
 fn the_cpu_engines_world_is_drawn_within_the_limits_of_webgl2() {
     let limits = wgpu::Limits::downlevel_webgl2_defaults();
     let lesser = block_on(Gpu::with_limits(&gpu().adapter, limits)).unwrap();
-    assert!(lesser.shortcoming().is_some());
+    assert!(lesser.missing_limit().is_some());
     assert_eq!(block_on(check(&lesser, &Processor::cpu())), Ok(()));
 }
 
@@ -102,10 +102,10 @@ fn the_backdrop_grid_lines_and_diamonds_are_told_from_cells() {
 #[test]
 fn the_drawing_check_passes_here_and_finds_out_a_device_that_draws_wrongly() {
     for processor in [on_gpu, |_: &Gpu| Processor::cpu()] {
-        let verdict = |gpu: &Gpu| block_on(check(gpu, &processor(gpu)));
-        assert_eq!(verdict(gpu()), Ok(()));
+        let decision = |gpu: &Gpu| block_on(check(gpu, &processor(gpu)));
+        assert_eq!(decision(gpu()), Ok(()));
         for (fault, words) in [("skip:draw", "wrong picture"), ("garble:draw", "garbled")] {
-            assert!(verdict(&sabotaged(fault)).unwrap_err().to_string().contains(words));
+            assert!(decision(&gpu_with_faults(fault)).unwrap_err().to_string().contains(words));
         }
     }
 }

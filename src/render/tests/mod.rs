@@ -4,7 +4,7 @@ mod painting;
 
 use glam::UVec2;
 
-use super::{presenter::Showing, scene::View, *};
+use super::{presenter::PresentUniform, scene::SceneUniform, *};
 use crate::{
     engine::{Processor, Simulation},
     testing::*,
@@ -44,8 +44,8 @@ fn the_shaders_are_valid_and_share_their_uniforms_with_rust() {
     for module in boards {
         assert_same_layout!(
             module,
-            "View",
-            View {
+            "SceneUniform",
+            SceneUniform {
                 anchor_cell,
                 anchor_pixel,
                 board_size,
@@ -68,7 +68,7 @@ fn the_shaders_are_valid_and_share_their_uniforms_with_rust() {
     }
     assert_same_layout!(
         present,
-        "Showing",
-        Showing { corner, was_at_shift, was_at_scale, share, padding }
+        "PresentUniform",
+        PresentUniform { corner, was_at_shift, was_at_scale, share, padding }
     );
 }

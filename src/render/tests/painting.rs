@@ -34,12 +34,16 @@ fn kept_panels_are_never_stale() {
             let mut output = context.run_ui(Default::default(), |ui| interface(ui, step));
             let layer = painter.prepare(&context, &mut output);
             let camera = Camera::fitting(board.setup.size, glam::DVec2::new(131.0, 150.0));
-            let subject = Subject::Board(Scene::plain(board.clone(), camera, Look::Flat).into());
-            let staged =
-                Staged { subject, corner: UVec2::new(101 + step / 3 * 40, 70), guarded_at: None };
+            let content =
+                FrameContent::Board(Scene::plain(board.clone(), camera, Look::Flat).into());
+            let placed = PlacedContent {
+                content,
+                corner: UVec2::new(101 + step / 3 * 40, 70),
+                guarded_at: None,
+            };
             let target = gpu().texture("frame", size, COLOR_FORMAT, usage);
             let encoder =
-                painter.paint(&target, Some(&staged).filter(|_| step > 0), layer).unwrap();
+                painter.paint(&target, Some(&placed).filter(|_| step > 0), layer).unwrap();
             let all = [0..size[0], 0..size[1], 0..1];
             block_on(Readback::of_texels(gpu(), encoder, target.texture(), all).values(gpu()))
                 .unwrap()

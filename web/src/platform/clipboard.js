@@ -1,6 +1,6 @@
 // The clipboard, which Safari lets a page use only during the user's event.
 
-import { complain, reason } from "./errors.js";
+import { showError, reason } from "./errors.js";
 
 /** @type {{ fill: (text: string) => Promise<void>, cancel: () => void } | undefined} */
 let reservation;
@@ -53,7 +53,7 @@ export async function readClipboard() {
   try {
     return await navigator.clipboard.readText();
   } catch (error) {
-    complain(`This browser did not let the page read the clipboard (${reason(error)}). Ctrl+V pastes.`);
+    showError(`This browser did not let the page read the clipboard (${reason(error)}). Ctrl+V pastes.`);
     return undefined;
   }
 }

@@ -6,10 +6,10 @@ const waiting = [];
 let show = (text) => void waiting.push(text);
 
 /** @param {string} text */
-export const complain = (text) => show(text);
+export const showError = (text) => show(text);
 
 /** @param {(text: string) => void} listener */
-export function onComplaint(listener) {
+export function onError(listener) {
   show = listener;
   waiting.splice(0).forEach(listener);
 }

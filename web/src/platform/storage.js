@@ -5,7 +5,7 @@
 
 import { askToPersist, beginTransaction, disconnect } from "./database.js";
 import { refreshHolds } from "./locks.js";
-import { complain, reason } from "./errors.js";
+import { showError, reason } from "./errors.js";
 
 /** @typedef {{ stamp: number, time: number }} Entry A stamp is random, and differs for each write. */
 
@@ -223,5 +223,5 @@ function complainOnce(error) {
   if (hasComplained) return;
   hasComplained = true;
   const problem = isFull(error) ? "is full" : `cannot be used (${reason(error)})`;
-  complain(`This browser's storage ${problem}, so your work will not outlast this tab. File > Save as keeps it.`);
+  showError(`This browser's storage ${problem}, so your work will not outlast this tab. File > Save as keeps it.`);
 }

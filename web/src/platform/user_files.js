@@ -1,6 +1,6 @@
 // The user's own files: picked, dropped and downloaded.
 
-import { complain, reason } from "./errors.js";
+import { showError, reason } from "./errors.js";
 
 const MOST_BYTES = 256 << 20;
 /** A file is read again to open it under another rule, or to export it. */
@@ -32,7 +32,7 @@ export async function take(file) {
     receive(file.name, new Uint8Array(await file.arrayBuffer()));
     return file.name;
   } catch (error) {
-    complain(`Cannot read ${file.name}: ${reason(error)}`);
+    showError(`Cannot read ${file.name}: ${reason(error)}`);
     return undefined;
   }
 }
