@@ -5,7 +5,9 @@ use super::{Drawing, Recipe, Rule, Size, Soup, World};
 /// A rule together with a start that shows it off.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Preset {
+    /// The name that `--preset` takes.
     pub name: &'static str,
+    /// A sentence that describes it to a user.
     pub summary: &'static str,
     rule: &'static str,
     percent: u8,
@@ -14,10 +16,11 @@ pub struct Preset {
 }
 
 impl Preset {
+    /// The preset that the program starts with.
     pub const DEFAULT: &Self = &Self::ALL[0];
-    pub const CRYSTALS: &Self = &Self::ALL[11];
+    pub(crate) const CRYSTALS: &Self = &Self::ALL[11];
 
-    /// The last four wear out, or flash.
+    /// Every preset, in the order of the menu. The last four come to a halt or flash.
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
         Self::soup("default", "B3/S23/E4/D5/R100/M/F", 15, 1, "Life that evolves through the rainbow, with spores and fights"),
@@ -55,16 +58,18 @@ impl Preset {
         Self { drawing: Some(drawing), ..self }
     }
 
+    /// Finds a preset by its name, in any case.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
     }
 
+    /// The preset's rule.
     pub fn rule(&self) -> Rule {
         self.rule.parse().expect("a test reads every preset's rule")
     }
 
     /// The classroom set-up: a small board, paused, with grid lines.
-    pub fn is_classic(&self) -> bool {
+    pub(crate) fn is_classic(&self) -> bool {
         self.drawing == Some(Drawing::Blinker)
     }
 
@@ -73,7 +78,7 @@ impl Preset {
         self.is_classic().then_some(Size::clamped(60, 40))
     }
 
-    pub fn recipe(&self, seed: u32) -> Recipe {
+    pub(crate) fn recipe(&self, seed: u32) -> Recipe {
         let soup = Soup::of(self.percent, self.colors, seed);
         Recipe { rule: self.rule(), soup, drawing: self.drawing }
     }

@@ -48,6 +48,10 @@ impl fmt::Display for Counts {
 /// ```
 /// let rule: sporelife::world::Rule = "b3/s32/m".parse()?;
 /// assert_eq!(rule.to_string(), "B3/S23/R100/M");
+/// assert!(rule.birth().contains(3) && rule.has_movers() && rule.rate() == Some(100));
+///
+/// let faster: sporelife::world::Rule = format!("B{}/S{}/R5/M", rule.birth(), rule.survival()).parse()?;
+/// assert_eq!(faster.rate(), Some(5));
 /// # Ok::<(), sporelife::world::RuleError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +88,46 @@ impl Rule {
             fights: false,
             evolution_first: false,
         }
+    }
+
+    /// `B`: the counts of one color at which an empty cell is born in that color.
+    pub fn birth(&self) -> Counts {
+        self.birth
+    }
+
+    /// `S`: the counts of its own color at which a cell survives.
+    pub fn survival(&self) -> Counts {
+        self.survival
+    }
+
+    /// `E`: the counts of its own color at which a cell takes the next color.
+    pub fn evolution(&self) -> Counts {
+        self.evolution
+    }
+
+    /// `D`: the count of its own color from which a cell always dies, if there is one.
+    pub fn death(&self) -> Option<u8> {
+        Some(self.death).filter(|&death| death != Self::NO_DEATH)
+    }
+
+    /// `R`: the timer at which a cell is stagnant. Timers run only if the rule has one.
+    pub fn rate(&self) -> Option<u16> {
+        self.rate
+    }
+
+    /// `M`: whether stagnant cells send out movers.
+    pub fn has_movers(&self) -> bool {
+        self.movers
+    }
+
+    /// `F`: whether stagnant cells convert the lower colors beside them.
+    pub fn has_fights(&self) -> bool {
+        self.fights
+    }
+
+    /// `P`: whether a cell that could either survive or evolve evolves.
+    pub fn evolves_first(&self) -> bool {
+        self.evolution_first
     }
 
     /// Those of `counts` that the death threshold lets through.
