@@ -4,7 +4,8 @@ use crate::{
     engine::{EngineError, Simulation},
     world::{
         Color, PackedWorld, Sample,
-        packed::{Planes, WORD_CELLS, living, row_words},
+        bits::{living, number_at},
+        packed::{Planes, WORD_CELLS, row_words},
     },
 };
 
@@ -97,9 +98,7 @@ fn blocks(world: &PackedWorld) -> Vec<Histogram> {
     for (y, words) in (0..).zip(world.cells.chunks(row_words(size) as usize)) {
         let row = &mut blocks[(y / BLOCK * across) as usize..][..across as usize];
         for x in 0..size.width() {
-            let digits =
-                words[(x / WORD_CELLS) as usize].map(|plane| plane >> (x % WORD_CELLS) & 1);
-            let state = digits.iter().rfold(0, |state, digit| state << 1 | digit);
+            let state = number_at(words[(x / WORD_CELLS) as usize], x % WORD_CELLS);
             row[(x / BLOCK) as usize][state as usize] += 1;
         }
     }

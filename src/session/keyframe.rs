@@ -9,7 +9,8 @@ use crate::{
     platform::{HEAVY, offload},
     world::{
         PackedWorld,
-        packed::{Planes, TimerPlanes, living},
+        bits::living,
+        packed::{Planes, TimerPlanes},
     },
 };
 

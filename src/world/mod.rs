@@ -1,5 +1,6 @@
 //! Worlds and the commands that change them, as plain data: no GPU and no I/O.
 
+pub(crate) mod bits;
 mod color;
 mod command;
 mod digest;
@@ -30,7 +31,7 @@ pub use mover::{Heading, Mover};
 pub(crate) use options::{Origin, PresetChoice, WorldOptions};
 pub(crate) use packed::PackedWorld;
 pub use pattern::Pattern;
-pub(crate) use preset::Preset;
+pub use preset::Preset;
 pub(crate) use recipe::{Drawing, Recipe};
 pub use rule::{Counts, Rule, RuleError};
 pub(crate) use sample::Sample;

@@ -6,7 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::IVec2;
 
 use super::{
-    Cell, Color, Edges, Heading, Mover, Pattern, Point, Region, Rule, Size, Span, World, bounds_of,
+    Cell, Color, Edges, Heading, Mover, Pattern, Point, Region, Rule, Size, Span, World,
+    bits::{living, number_at, set_bits},
+    bounds_of,
 };
 
 /// A *word* is this many cells of a row, the leftmost in the lowest bit.
@@ -87,7 +89,7 @@ impl PackedWorld {
         for ((colors, timers), (&cells, offsets)) in plain.zip(self.cells.iter().zip(&self.timers))
         {
             for bit in set_bits(living(cells)) {
-                Cell { color: colors[bit], timer: timers[bit] } =
+                Cell { color: colors[bit as usize], timer: timers[bit as usize] } =
                     cell_in(cells, offsets, self.clock, bit);
             }
         }
@@ -203,10 +205,6 @@ fn to_planes<const N: usize>(values: impl Iterator<Item = u8>) -> [u32; N] {
     })
 }
 
-pub fn living(cells: Planes) -> u32 {
-    cells.iter().fold(0, |any, plane| any | plane)
-}
-
 /// Whether rows of words, which span these columns of a board, have only colors that exist, and no cell
 /// past the end of a row.
 pub fn are_possible(words: &[Planes], columns: Range<u32>, size: Size) -> bool {
@@ -217,25 +215,9 @@ pub fn are_possible(words: &[Planes], columns: Range<u32>, size: Size) -> bool {
     above_nine == 0 && words.iter().skip(last).step_by(last + 1).all(|&it| living(it) & beyond == 0)
 }
 
-fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = std::num::NonZero::new(mask)?.trailing_zeros();
-        mask &= mask - 1;
-        Some(bit as usize)
-    })
-}
-
-fn value_at(planes: &[u32], bit: usize) -> u32 {
-    planes.iter().rfold(0, |value, plane| value << 1 | plane >> bit & 1)
-}
-
-fn color_at(cells: Planes, bit: usize) -> Color {
-    Color::from_number(value_at(&cells, bit) as u8).unwrap_or_default()
-}
-
 /// One cell of a word.
-pub fn cell_in(cells: Planes, offsets: &TimerPlanes, clock: u32, bit: usize) -> Cell {
-    cell_of(value_at(&cells, bit), value_at(offsets, bit), clock)
+pub fn cell_in(cells: Planes, offsets: &TimerPlanes, clock: u32, bit: u32) -> Cell {
+    cell_of(number_at(cells, bit), number_at(*offsets, bit), clock)
 }
 
 /// From the numbers that are stored for it.
@@ -253,8 +235,13 @@ pub fn pattern_in(words: &[Planes], low: Point, high: Point) -> Pattern {
         let words = (left - left % WORD_CELLS..).step_by(WORD_CELLS as usize).zip(row);
         words.flat_map(move |(first, &cells)| {
             set_bits(living(cells)).filter_map(move |bit| {
-                let x = Some(first + bit as u32).filter(|x| (left..=right).contains(x))? - left;
-                Some(Span { y, start: x, end: x + 1, color: color_at(cells, bit) })
+                let x = Some(first + bit).filter(|x| (left..=right).contains(x))? - left;
+                Some(Span {
+                    y,
+                    start: x,
+                    end: x + 1,
+                    color: Color::from_number(number_at(cells, bit) as u8)?,
+                })
             })
         })
     });

@@ -5,7 +5,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{
     Size, Span,
-    packed::{Planes, WORD_CELLS, board_words, living, row_words},
+    bits::living,
+    packed::{Planes, WORD_CELLS, board_words, row_words},
 };
 
 /// Generations in which a conquered cell flashes, and in which a dead one glows. Each counts down from

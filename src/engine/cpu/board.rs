@@ -2,7 +2,6 @@
 
 use super::{
     Tuning,
-    bits::number_at,
     fly::Landings,
     grid::{Grid, WORD_CELLS, Word},
     planes::{LINE_WORDS, Planes},
@@ -12,6 +11,7 @@ use crate::{
     engine::Setup,
     world::{
         Cell, Color, PackedWorld, Pattern, Point, Region, Span,
+        bits::{living, number_at},
         packed::{self, PackedMover, row_words, unpack_place},
     },
 };
@@ -130,8 +130,8 @@ impl Board {
 
     pub fn living_bounds(&self) -> Option<Region> {
         let (cells, words) = (&self.cells, Grid::of(&self.setup).row_words);
-        let living = |x, y| cells.word(Word { x, y }).into_iter().fold(0, |any, plane| any | plane);
-        let rows = cells.range().map(|y| (0..words).map(move |x| living(x, y)));
+        let rows =
+            cells.range().map(|y| (0..words).map(move |x| living(cells.word(Word { x, y }))));
         packed::bounds_of_rows(rows, WORD_CELLS as u32)
     }
 

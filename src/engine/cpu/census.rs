@@ -1,4 +1,4 @@
-//! Counts the cells of each color. See `bits` for why this has plain loops.
+//! Counts the cells of each color. See `world::bits` for why this has plain loops.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -6,11 +6,10 @@ use fearless_simd::dispatch;
 
 use super::{
     Tuning,
-    bits::colored,
     board::Board,
     planes::{Block, LINE_WORDS, Planes},
 };
-use crate::world::Sample;
+use crate::world::{Sample, bits::colored};
 
 impl Board {
     pub fn sample(&self, tuning: &Tuning) -> Sample {

@@ -3,11 +3,11 @@
 use std::{cmp::Reverse, collections::VecDeque};
 
 use super::{
-    bits::{living, number_at, solid, whole_runs, widened},
     fly::Claim,
     grid::{Grid, Word},
     planes::{Planes, Rows},
 };
+use crate::world::bits::{living, number_at, solid, whole_runs, widened};
 
 /// Claims go straight onto the next board, where `claimed` keeps phase 2 from writing over them.
 pub struct Claims<'a> {

@@ -1,12 +1,12 @@
 //! Phase 1: every mover flies, settles, strikes or disappears.
 
 use super::{
-    bits::{all_if, number_at},
     grid::{Grid, Word},
     planes::Planes,
 };
 use crate::world::{
     Heading, Mover, Point,
+    bits::{all_if, number_at},
     packed::{PackedMover, pack_place, unpack_place},
     random::{Rng, Stream},
 };

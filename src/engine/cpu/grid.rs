@@ -1,9 +1,11 @@
 //! Where words lie on a board, and which of them touch.
 
-use super::bits::{all_if, widened};
 use crate::{
     engine::Setup,
-    world::{Edges, Point},
+    world::{
+        Edges, Point,
+        bits::{all_if, widened},
+    },
 };
 
 /// A word here is two of a [`PackedWorld`](crate::world::PackedWorld)'s.

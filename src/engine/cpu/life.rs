@@ -4,14 +4,19 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::{
     Tuning,
-    bits::{count_block, count_in, count_three, overlay},
     board::Board,
     census::population,
     grid::Grid,
     planes::{Planes, Rows},
     vectors::{Column, Source, splat},
 };
-use crate::{engine::polynomial::Polynomials, world::Sample};
+use crate::{
+    engine::polynomial::Polynomials,
+    world::{
+        Sample,
+        bits::{count_block, count_in, count_three, overlay},
+    },
+};
 
 /// With fewer generations than this, copying the plane out and back would cost more than it saves.
 pub const FEWEST_GENERATIONS: u64 = 4;

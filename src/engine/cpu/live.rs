@@ -1,15 +1,11 @@
 //! Phase 2: birth, survival, evolution and death, for a vector of cells at a time.
 //!
-//! Each row's colors are counted once, for the three rows that need them. See `bits` for why this has
+//! Each row's colors are counted once, for the three rows that need them. See `world::bits` for why this has
 //! plain loops.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{
-    bits::{
-        Bits, add, all_if, at_least, colored, count_block, count_in, count_three, living, overlay,
-        set_bits, solid,
-    },
     grid::Word,
     planes::Rows,
     stagnate::{Actors, NextRows},
@@ -17,7 +13,14 @@ use super::{
 };
 use crate::{
     engine::polynomial::Polynomials,
-    world::{Cell, Color, packed::CLAMP_PERIOD},
+    world::{
+        Cell, Color,
+        bits::{
+            Bits, add, all_if, at_least, colored, count_block, count_in, count_three, living,
+            overlay, set_bits, solid,
+        },
+        packed::CLAMP_PERIOD,
+    },
 };
 
 /// The phase, for the rows of an arena.

@@ -1,7 +1,6 @@
 //! The CPU engine: the rules on bit planes, in vectors, on every core. docs/architecture.md explains it.
 
 mod backend;
-mod bits;
 mod board;
 mod census;
 mod flood;

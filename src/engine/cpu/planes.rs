@@ -5,11 +5,11 @@ use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{
+use super::grid::{WORD_CELLS, Word};
+use crate::world::{
+    Size,
     bits::{overlay, solid},
-    grid::{WORD_CELLS, Word},
 };
-use crate::world::Size;
 
 pub const LINE_WORDS: usize = 8;
 

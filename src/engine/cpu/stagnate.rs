@@ -6,12 +6,12 @@
 use std::ops::Deref;
 
 use super::{
-    bits::{all_if, at_least, colored, living, number_at, set_bits, solid},
     grid::{Grid, Word},
     planes::{Block, Planes, Rows},
 };
 use crate::world::{
     Color, Heading, Point, Rule,
+    bits::{all_if, at_least, colored, living, number_at, set_bits, solid},
     packed::{PackedMover, pack_place},
     random::{Rng, Stream},
 };
@@ -79,7 +79,7 @@ impl NextRows<'_> {
             let index = cell.y as u32 * self.grid.width as u32 + cell.x as u32;
             let open = number_at(openings, bit);
             let pick = self.rng.draw(Stream::SpawnHeading, index) % open.count_ones();
-            let heading = set_bits(open.into()).nth(pick as usize).unwrap_or_default();
+            let heading = set_bits(open).nth(pick as usize).unwrap_or_default();
             let (dx, dy) = Heading::ALL[heading as usize].offset();
             PackedMover {
                 place: pack_place(self.grid.wrapped(Point::new(cell.x + dx, cell.y + dy))),

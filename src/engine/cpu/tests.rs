@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
-use super::{Tuning, bits::whole_runs, board::Board};
+use super::{Tuning, board::Board};
+use crate::world::bits::whole_runs;
 use crate::{engine::polynomial::Polynomials, testing::*, world::*};
 
 proptest! {

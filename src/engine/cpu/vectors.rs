@@ -1,14 +1,14 @@
-//! Vectors of words, from planes and back. See `bits` for why this has plain loops.
+//! Vectors of words, from planes and back. See `world::bits` for why this has plain loops.
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{
-    bits::{number_at, solid},
     grid::Grid,
     planes::{Block, LINE_WORDS, word_in},
 };
+use crate::world::bits::{number_at, solid};
 
 /// Words in a vector.
 pub fn lanes(level: Level) -> usize {

@@ -194,7 +194,7 @@ impl BoardReader<'_> {
         let device_status = self.device_status(is_known);
         Box::pin(async move {
             let (DeviceStatus { clock, steps_since_wind, .. }, bit) =
-                (device_status.await?, point.x as usize % WORD_CELLS as usize);
+                (device_status.await?, point.x as u32 % WORD_CELLS);
             let stored = packed::cell_in(cells.await?[0], &timers.await?[0], clock, bit);
             // The journal has the cells that have restarted since the last `wind`.
             let pages = pages.values::<u32>(&gpu).await?.into_iter();

@@ -111,7 +111,8 @@ pub fn widened(cells: u64) -> u64 {
     cells << 1 | cells | cells >> 1
 }
 
-pub fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
+pub fn set_bits(mask: impl Into<u64>) -> impl Iterator<Item = u32> {
+    let mut mask = mask.into();
     std::iter::from_fn(move || {
         let bit = std::num::NonZero::new(mask)?.trailing_zeros();
         mask &= mask - 1;
@@ -121,6 +122,6 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
 
 /// One cell's number.
 #[inline(always)]
-pub fn number_at<const N: usize>(planes: [u64; N], bit: u32) -> u32 {
-    planes.iter().rfold(0, |number, plane| number << 1 | (plane >> bit & 1) as u32)
+pub fn number_at<W: Into<u64> + Copy, const N: usize>(planes: [W; N], bit: u32) -> u32 {
+    planes.iter().rfold(0, |number, &plane| number << 1 | (plane.into() >> bit & 1) as u32)
 }
