@@ -2,7 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use wgpu::{Buffer, CommandEncoder, TextureView};
+use wgpu::{Buffer, BufferUsages, CommandEncoder, TextureView};
 
 use super::Gpu;
 use crate::platform::IS_BROWSER;
@@ -11,6 +11,9 @@ use crate::platform::IS_BROWSER;
 /// handle stands for megabytes. On a desktop dropping is enough, and destroying would wait for a lock.
 /// The unit tests destroy too, so that they find a resource that is used after its last handle is gone.
 const DESTROYS: bool = IS_BROWSER || cfg!(test);
+
+pub const STORAGE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
 pub trait Resource: Send + Sync + 'static {
     fn release(&self);
@@ -67,12 +70,7 @@ impl<T: Resource> Drop for Releasing<T> {
 }
 
 impl Gpu {
-    pub(crate) fn buffer(
-        &self,
-        label: &str,
-        size: u64,
-        usage: wgpu::BufferUsages,
-    ) -> Owned<Buffer> {
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Owned<Buffer> {
         let label = Some(label);
         Owned::new(self.device.create_buffer(&wgpu::BufferDescriptor {
             label,
@@ -87,7 +85,7 @@ impl Gpu {
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("upload"),
             size: (bytes.len() / row * padded) as u64,
-            usage: wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC,
+            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
             mapped_at_creation: true,
         });
         // A failure here has been reported as the buffer was made.

@@ -8,6 +8,7 @@ use super::{
     Gpu, Owned,
     kernels::{Stage, TIMER_FORMAT},
     layout::{Control, Params, Patch, StripNotes, Tile},
+    memory::STORAGE,
     shaders::WIND_PERIOD,
     texture_pair::{Texture, TexturePair},
     traces::TraceBuffer,
@@ -33,9 +34,6 @@ pub struct Dispatch {
     pub pair: TexturePair,
     pub groups: u32,
 }
-
-pub const STORAGE: BufferUsages =
-    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
 /// For the two lists.
 fn mover_bytes(movers: usize) -> u64 {

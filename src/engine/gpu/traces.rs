@@ -1,6 +1,6 @@
 //! A board's traces on the device. They take memory only while they are kept.
 
-use super::{Gpu, Owned, resources::STORAGE};
+use super::{Gpu, Owned, memory::STORAGE};
 use crate::{
     engine::EngineError,
     world::{Size, packed::row_words, traces::TraceWord},
