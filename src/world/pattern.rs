@@ -1,17 +1,13 @@
-use std::{fmt, sync::OnceLock};
-
 use super::{Color, Point, Size, Span};
 
 /// A rectangle of colors without timers or movers: what is copied, pasted and kept in the library.
 /// It takes memory by its living cells, and not by its area.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
     width: u32,
     height: u32,
     /// Sorted, and each as long as it can be.
     runs: Vec<Run>,
-    /// Made only if [`Pattern::colors`] is called.
-    colors: OnceLock<Vec<Color>>,
 }
 
 /// A [`Span`] of living cells, in half the room.
@@ -50,7 +46,7 @@ impl Pattern {
             }
         });
         runs.shrink_to_fit();
-        Self { width, height, runs, colors: OnceLock::new() }
+        Self { width, height, runs }
     }
 
     /// Cells in a row.
@@ -63,15 +59,13 @@ impl Pattern {
         self.height
     }
 
-    /// Every cell's color, row by row. From the first call on, the pattern takes a byte a cell.
-    pub fn colors(&self) -> &[Color] {
-        self.colors.get_or_init(|| {
-            let mut colors = vec![Color::Empty; self.area()];
-            for Span { y, start, end, color } in self.own_spans() {
-                colors[(y * self.width) as usize..][start as usize..end as usize].fill(color);
-            }
-            colors
-        })
+    /// Every cell's color, row by row.
+    pub fn colors(&self) -> Vec<Color> {
+        let mut colors = vec![Color::Empty; self.area()];
+        for Span { y, start, end, color } in self.own_spans() {
+            colors[(y * self.width) as usize..][start as usize..end as usize].fill(color);
+        }
+        colors
     }
 
     pub(crate) fn area(&self) -> usize {
@@ -145,20 +139,6 @@ impl Pattern {
 impl Run {
     fn span(&self) -> Span {
         Span { y: self.y.into(), start: self.start.into(), end: self.end.into(), color: self.color }
-    }
-}
-
-impl PartialEq for Pattern {
-    fn eq(&self, other: &Self) -> bool {
-        (self.width, self.height, &self.runs) == (other.width, other.height, &other.runs)
-    }
-}
-
-impl Eq for Pattern {}
-
-impl fmt::Debug for Pattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Pattern({}x{}, {:?})", self.width, self.height, self.runs)
     }
 }
 
