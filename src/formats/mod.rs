@@ -122,11 +122,19 @@ pub fn read_world(bytes: &[u8], overrides: &Overrides) -> Result<Opened, FormatE
 }
 
 pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, FormatError> {
+    read_within(bytes, overrides, false)
+}
+
+/// A page's contents are never read as another page, so that pages cannot nest without end.
+fn read_within(
+    bytes: &[u8],
+    overrides: &Overrides,
+    is_in_page: bool,
+) -> Result<Document, FormatError> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(FormatError::TooManyBytes);
     }
-    let in_page = page::contents(bytes).transpose()?;
-    let bytes = text::gunzipped(in_page.as_deref().unwrap_or(bytes))?;
+    let bytes = text::gunzipped(bytes)?;
     if let Some(save) = png_file::embedded(&bytes) {
         return overridden(spore::read(save)?, overrides);
     }
@@ -137,6 +145,9 @@ pub(crate) fn read(bytes: &[u8], overrides: &Overrides) -> Result<Document, Form
         return Err(FormatError::Foreign(kind));
     }
     let text = text::decoded(&bytes);
+    if let Some(contents) = page::contents(&text).filter(|_| !is_in_page) {
+        return read_within(&contents?, overrides, true);
+    }
     let start = text::trimmed(&text);
     let first = text::lines(start).find(|(_, line)| !line.starts_with('#'));
     // Anything may stand before an RLE's header.

@@ -18,11 +18,9 @@ fn parts(page: &str) -> Option<[&str; 3]> {
 }
 
 /// The gzipped file in a page. Gives `None` for what is no page of ours, or holds nothing.
-pub fn contents(bytes: &[u8]) -> Option<Result<Vec<u8>, FormatError>> {
-    let is_markup =
-        bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start().starts_with(b"<");
-    let page = is_markup.then(|| String::from_utf8_lossy(bytes))?;
-    let (version, file) = parts(&page)?[1].trim().split_once(' ')?;
+pub fn contents(page: &str) -> Option<Result<Vec<u8>, FormatError>> {
+    let (version, file) =
+        parts(page).filter(|_| page.trim_start().starts_with('<'))?[1].trim().split_once(' ')?;
     let damaged = || FormatError::Damaged("the world in this page is cut short or changed".into());
     Some(match version.parse() {
         Ok(VERSION) => STANDARD.decode(file).map_err(|_| damaged()),

@@ -25,20 +25,9 @@ pub fn gunzipped(bytes: &[u8]) -> Result<Cow<'_, [u8]>, FormatError> {
     Ok(plain.into())
 }
 
-/// UTF-16 with a byte order mark, UTF-8 with or without one, or else Latin-1.
+/// Decodes UTF-8, or UTF-16 that has a byte order mark. Other bytes become U+FFFD.
 pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = units.as_chunks().0.iter().copied().map(unit);
-        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    match bytes {
-        [0xff, 0xfe, units @ ..] => utf16(units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => utf16(units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, bytes @ ..] | bytes => match std::str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        },
-    }
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Lines that end in LF, CRLF or CR, with their numbers from 1.

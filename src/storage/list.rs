@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::Seria
 
 use super::StorageError;
 use crate::{
-    formats::FormatError,
+    formats::{FormatError, text},
     platform::{Disk, first_free},
 };
 
@@ -96,7 +96,8 @@ pub fn parse<T: Listed>(bytes: &[u8]) -> Result<Vec<T>, FormatError> {
     }
     let damaged =
         |error: &dyn Error| FormatError::Damaged(format!("the {} is damaged: {error}", T::KIND));
-    let Versioned { version, rest } = serde_json::from_slice(bytes).map_err(|it| damaged(&it))?;
+    let Versioned { version, rest } =
+        serde_json::from_str(&text::decoded(bytes)).map_err(|it| damaged(&it))?;
     if version > T::VERSION {
         return Err(FormatError::Newer { kind: T::KIND, found: version, known: T::VERSION });
     }

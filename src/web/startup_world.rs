@@ -173,7 +173,7 @@ pub fn link_in(address: &str) -> Option<String> {
 /// What to open for the world that the address or the page holds, if either does.
 fn given_name() -> Option<String> {
     linked().or_else(|| {
-        let own = platform::own_page().filter(|own| page::contents(own.as_bytes()).is_some())?;
+        let own = platform::own_page().filter(|own| page::contents(own).is_some())?;
         platform::receive(OWN_FILE, own.as_bytes());
         Some(OWN_FILE.into())
     })
