@@ -58,7 +58,7 @@ impl Baseline {
     pub fn runner(&self, start: &World) -> Result<impl Fn() -> Result<f64> + use<'_>> {
         let mut start = start.clone();
         start.rule = RULE.parse()?;
-        let mut reference = Engine::on_cpu(start.clone());
+        let mut reference = Engine::on_reference(start.clone());
         reference.apply(&Command::Advance(GENERATIONS))?;
         let expected = texels(&reference.snapshot()?);
         Ok(move || {

@@ -56,7 +56,7 @@ fn main() -> Result<()> {
             Ok((workload.generations() as f64 / seconds, end))
         };
         let on_gpu = || Ok(ours(Engine::on_gpu(&gpu, &start)?)?.0);
-        let on_cpu = || Ok(ours(Engine::on_fast_cpu(&start))?.0);
+        let on_cpu = || Ok(ours(Engine::on_cpu(start.clone()))?.0);
         let (_, end) = ours(Engine::on_gpu(&gpu, &start)?)?;
         let (peer, [theirs, rates @ ..]) = match peer {
             Peer::Baseline => {
@@ -227,11 +227,11 @@ fn soup(side: u32) -> Result<World> {
 
 fn against_reference(gpu: &Gpu) -> Result<f64> {
     let world = soup(500)?;
-    Ok(timed(Engine::on_gpu(gpu, &world)?, 1000)?.0 / timed(Engine::on_cpu(world), 1000)?.0)
+    Ok(timed(Engine::on_gpu(gpu, &world)?, 1000)?.0 / timed(Engine::on_reference(world), 1000)?.0)
 }
 
 fn fast_cpu(world: &World) -> Result<Engine> {
-    Ok(Engine::on_fast_cpu(world))
+    Ok(Engine::on_cpu(world.clone()))
 }
 
 /// Over the 16 generations that follow some others.

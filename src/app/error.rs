@@ -5,8 +5,11 @@ const INSTEAD: &str = "`sporelife run --generations 1000 --out board.png` and `s
 
 #[derive(Debug, thiserror::Error)]
 pub enum AppError {
-    #[error("cannot open a window: {0}\nStart it on a desktop, or under `xvfb-run`; {INSTEAD}")]
-    NoDisplay(String),
+    #[error(
+        "cannot open a window: there is no display, or it cannot be used (SPORELIFE_LOG=error shows why)\n\
+         Start it on a desktop, or under `xvfb-run`; {INSTEAD}"
+    )]
+    NoDisplay,
     #[error("{}\nWithout one, {INSTEAD}", EngineError::NoAdapter)]
     NoAdapter,
     #[error(

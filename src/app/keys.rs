@@ -7,9 +7,9 @@ use super::{
     tools::Tool,
 };
 use crate::{
+    compositor::Figure,
     controller::{Request, Transform},
     platform::IS_BROWSER,
-    render::Figure,
     world::Color,
 };
 

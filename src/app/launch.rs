@@ -11,6 +11,9 @@ use crate::{
     world::{Size, WorldOptions},
 };
 
+/// Opens the system's dialog with a title, for writing one of these kinds of file or, with none, for opening.
+pub type FilePicker = fn(&str, &[&str]) -> futures_lite::future::Boxed<Option<PathBuf>>;
+
 pub struct Launch {
     pub choices: WorldOptions,
     /// Unless they have one.
@@ -28,6 +31,7 @@ pub struct Launch {
     /// Nothing moves until the user says so.
     pub starts_paused: bool,
     pub data_folder: Option<PathBuf>,
+    pub file_picker: Option<FilePicker>,
     pub platform: Platform,
 }
 
@@ -57,6 +61,7 @@ impl Launch {
             is_touch: false,
             starts_paused: false,
             data_folder,
+            file_picker: None,
             platform,
         }
     }

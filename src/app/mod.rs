@@ -8,6 +8,8 @@ mod action;
 mod appearance;
 mod autosave_list;
 mod camera_animation;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod dialogs;
 mod discover;
 mod error;
@@ -22,8 +24,6 @@ mod notices;
 mod panels;
 mod paste;
 mod perform;
-#[cfg(not(target_family = "wasm"))]
-mod placement;
 mod plot_file;
 mod preferences;
 mod progress;
@@ -41,13 +41,11 @@ mod tools;
 mod view;
 mod viewport;
 mod widgets;
-#[cfg(not(target_family = "wasm"))]
-mod window;
 
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::run;
 pub use error::AppError;
 pub use launch::Launch;
-#[cfg(not(target_family = "wasm"))]
-pub use window::run;
 #[cfg(target_family = "wasm")]
 pub use {
     action::Action,

@@ -12,13 +12,14 @@ use super::{
     tools::Tool,
 };
 use crate::{
+    compositor::Figure,
     controller::{CopyPurpose, Delivery, Edit, Request, StatusReport, UserDataRequest},
     formats::{
         Output, Overrides,
         link::{ShareFormat, split_off_engine},
     },
     platform::{own_address, random_seed, reserve_clipboard},
-    render::{Figure, Look},
+    render::Look,
     search::SearchGoal,
     session::Gesture,
     world::{Command, Point, Preset, Symmetry},

@@ -8,10 +8,11 @@ use super::{
     tools::{Tool, Tools},
 };
 use crate::{
+    compositor::Figure,
     controller::speeds,
     platform::IS_BROWSER,
     record::Speed,
-    render::{Figure, Look},
+    render::Look,
     storage::{Recent, Settings},
     world::Color,
 };

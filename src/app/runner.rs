@@ -7,11 +7,12 @@ use super::{
     widgets::counted,
 };
 use crate::{
+    compositor::Layer,
     controller::{Notice, RateMeter, StatusReport},
     engine::EngineError,
     platform::{Instant, catch_panic},
     record::Speed,
-    render::{Hardware, Layer},
+    render::Hardware,
 };
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
@@ -56,7 +57,6 @@ impl AppRunner {
             Some(Notice::Info(text)) => app.toasts.info(text),
             _ => {}
         }
-        app.dialogs.has_system_dialogs = true;
         Self {
             app,
             max_texture_side: surface.gpu.device.limits().max_texture_dimension_2d.min(8192)

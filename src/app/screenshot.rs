@@ -8,7 +8,7 @@ use super::job::Job;
 use crate::{
     engine::Gpu,
     platform::Disk,
-    render::{Offscreen, Scene},
+    render::{Image, Offscreen, Scene},
     storage::StorageError,
     world::PackedWorld,
 };
@@ -22,7 +22,7 @@ pub fn start(
 ) -> Job<String> {
     let gpu = gpu.clone();
     Job::run("Saving the screenshot", async move |progress| {
-        let size = scene.size().min(UVec2::splat(Offscreen::MAX_SIDE));
+        let size = scene.size().min(UVec2::splat(Image::MAX_SIDE));
         // It shares the window's device, so its errors must be kept apart.
         let capture = gpu.scoped(|| Offscreen::new(&gpu, size).capture(scene)).await;
         let capture = capture.map_err(|error| error.to_string())?;

@@ -21,13 +21,14 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
+    compositor::PlacedContent,
     controller::{
         ControllerHandle, LoadedFile, Progress, Request, Start, StatusReport, UserDataRequest,
     },
     engine::{EngineChoice, Gpu},
     formats::Pasted,
     platform::{IS_BROWSER, Platform, wait_for},
-    render::{BACKDROP, FrameContent, Hardware, PlacedContent, Scene},
+    render::{BACKDROP, FrameContent, Hardware, Scene},
     search::FoundRule,
     storage::{Favorite, Settings},
     world::{Preset, Size},
@@ -129,6 +130,7 @@ impl App {
             keeps_settings: launch.settings.is_some(),
         };
         let (size, mut dialogs) = (environment.default_size, Dialogs::new(&hardware));
+        dialogs.file_picker = launch.file_picker;
         let mut preferences = Preferences::new(launch.settings.unwrap_or_default());
         if let Some((path, LoadedFile::Recording(_))) = &file {
             preferences.note_file(path);

@@ -1,15 +1,17 @@
 //! The window's swap chain.
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 use super::error::AppError;
 use crate::{
+    compositor::{Layer, Painter, PlacedContent},
     controller::Notice,
     engine::{
-        AdapterQueue, EngineChoice, EngineError, Gpu,
+        EngineChoice, EngineError, Gpu,
         gpu::{Adapter, Display},
+        no_driver_note,
     },
-    render::{self, Hardware, Layer, Painter, PlacedContent},
+    render::{DisplayNeed, Hardware, HardwareRequest, Presenter},
 };
 
 /// A window, or a page.
@@ -38,24 +40,25 @@ impl Surface {
         choice: EngineChoice,
         adapter: Option<&str>,
     ) -> Result<(Self, Hardware, Option<Notice>), AppError> {
-        let mut displays = AdapterQueue::new(adapter, window.display()).await?;
-        let processor = choice.on_host().unwrap_or_default();
-        let show = async |gpu: &Gpu| {
-            render::check(gpu, &processor).await.and_then(|()| Self::new(window, gpu))
+        let note = RefCell::new(None);
+        let show = async |hardware: &Hardware| {
+            let gpu = hardware.display.as_ref().ok_or(EngineError::NoAdapter)?;
+            Ok::<_, EngineError>((Self::new(window, gpu)?, hardware.clone()))
         };
-        let Some((gpu, surface)) = displays.find_display(show).await? else {
-            return Err(displays.into_error().into());
-        };
-        let passed_over = displays.take_fallback_note(&gpu.adapter.title()).map(Notice::Error);
-        let fallback_note = match choice {
-            _ if gpu.adapter.may_compute() => passed_over,
+        let request = HardwareRequest::new(choice.on_host().unwrap_or_default().choice(), adapter);
+        let (need, keep_note) =
+            (DisplayNeed::Required(window.display()), |text| _ = note.replace(Some(text)));
+        let (surface, hardware) = request.run(need, &keep_note, async |_| Ok(()), show).await?;
+        let passed_over = note.take().map(Notice::Error);
+        let note = match choice {
+            _ if surface.gpu.adapter.may_compute() => passed_over,
             EngineChoice::Gpu => return Err(AppError::NoGpuEngine),
             EngineChoice::Auto => {
-                passed_over.or(Some(Notice::Info(displays.into_fallback_note("the CPU engine"))))
+                passed_over.or(Some(Notice::Info(no_driver_note("the CPU engine"))))
             }
             EngineChoice::Cpu | EngineChoice::Reference => passed_over,
         };
-        Ok((surface, Hardware { processor, display: Some(gpu) }, fallback_note))
+        Ok((surface, hardware, note))
     }
 
     fn new(window: &Rc<dyn WindowHandle>, gpu: &Gpu) -> Result<Self, EngineError> {
@@ -70,7 +73,7 @@ impl Surface {
         // The shaders write sRGB values themselves, so that colors are the same on any surface.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(adapter);
-        configuration.usage = Painter::target_usage(gpu) & offered.usages;
+        configuration.usage = Presenter::target_usage(gpu) & offered.usages;
         configuration.format = offered
             .formats
             .into_iter()

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use crate::{
+    compositor::{Figure, Overlay, Preview},
     controller::{CopyPurpose, Edit, Request, Transform},
-    render::{Figure, Overlay, Preview},
     session::Gesture,
     world::{Color, Command, Pattern, Point, Region, Shape, Size, Symmetry},
 };

@@ -10,9 +10,10 @@ use super::{
     widgets::to_pixels,
 };
 use crate::{
+    compositor::{Overlay, cell_at},
     engine::Setup,
     record::ViewState,
-    render::{Camera, Framing, Look, Overlay, cell_at, place_of},
+    render::{Camera, Framing, Look, place_of},
     world::{Edges, Point, Region, Size},
 };
 

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
 use super::style::{FINGER, is_touch};
-use crate::{controller::Progress, record::Millis, render::Look, world::Color};
+use crate::{
+    compositor::color32, controller::Progress, record::Millis, render::Look, world::Color,
+};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
@@ -71,7 +73,7 @@ pub fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T
 
 pub fn swatch(ui: &mut Ui, look: Look, color: Color, side: f32, sense: Sense) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), sense);
-    ui.painter().rect_filled(rect.shrink(side / 9.0), side / 7.0, look.color32(color));
+    ui.painter().rect_filled(rect.shrink(side / 9.0), side / 7.0, color32(look, color));
     response
 }
 

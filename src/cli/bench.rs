@@ -11,10 +11,11 @@ use super::{
     world_arguments::{Start, WorldArguments},
 };
 use crate::{
-    bench::{BenchRunner, Plan, SavedReport, Workload},
-    engine::{AdapterQueue, EngineChoice, EngineError, Processor},
+    bench::Workload,
+    bench_runner::{BenchRunner, Plan, SavedReport},
+    engine::{EngineChoice, EngineError, Processor},
     platform::Platform,
-    render::{Fallback, Hardware},
+    render::{DisplayNeed, Hardware, HardwareRequest},
 };
 
 #[derive(clap::Args)]
@@ -95,8 +96,13 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
         anyhow::Ok(runner.run(plan.clone()).await?)
     };
     let choice = if only == Some("cpu") { EngineChoice::Cpu } else { EngineChoice::Gpu };
-    let mut report = Fallback { choice, adapter, draws: false, note: &|note| say("note", note) }
-        .run(AdapterQueue::new(adapter, None), async |gpu| Ok(plan.self_check(gpu).await?), measure)
+    let mut report = HardwareRequest::new(choice, adapter)
+        .run(
+            DisplayNeed::None,
+            &|note| say("note", note),
+            async |gpu| Ok(plan.self_check(gpu).await?),
+            measure,
+        )
         .await
         .map_err(|error| match error.downcast_ref() {
             Some(EngineError::NoAdapter) => anyhow::anyhow!("{error}; `--engine cpu` needs none"),

@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use crate::{
     analysis::mover_limit_warning,
     formats::escaped_lines,
-    platform::{CancelToken, HEAVY, Platform, desktop, offload},
+    platform::{CancelToken, HEAVY, Platform, offload, process},
     render::Look,
     world::Size,
 };
@@ -159,7 +159,7 @@ pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> CancelToken {
         Err(now) if first.get().is_some_and(|&first| now < first + DUPLICATE_SIGNAL_TIME) => {}
         Err(_) => std::process::exit(INTERRUPTED.into()),
     };
-    if let Err(error) = desktop::on_interrupt(handler) {
+    if let Err(error) = process::on_interrupt(handler) {
         say("warning", format_args!("Ctrl-C will not save anything: {error}"));
     }
     interrupted

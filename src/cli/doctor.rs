@@ -148,11 +148,11 @@ async fn examine(adapter: &Adapter, computing: &[SelfCheck]) -> AdapterReport {
             match (&device, check) {
                 (Ok(gpu), Some(check)) => gpu.self_check(&[check]).await,
                 (Ok(gpu), None) if computing.is_empty() => {
-                    render::check(gpu, &Processor::cpu()).await
+                    render::self_check(gpu, &Processor::cpu()).await
                 }
                 (Ok(gpu), None) => {
-                    render::check(gpu, &Processor::cpu()).await?;
-                    render::check(gpu, &Processor::Gpu(gpu.clone())).await
+                    render::self_check(gpu, &Processor::cpu()).await?;
+                    render::self_check(gpu, &Processor::Gpu(gpu.clone())).await
                 }
                 (Err(error), _) => Err(error.clone()),
             }

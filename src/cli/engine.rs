@@ -1,10 +1,7 @@
-//! `--engine`, and running a command on what it allows.
+//! The `--engine` option.
 
-use super::console::{one_of, say};
-use crate::{
-    engine::{AdapterQueue, EngineChoice, Gpu},
-    render::{Fallback, Hardware},
-};
+use super::console::one_of;
+use crate::{engine::EngineChoice, render::HardwareRequest};
 
 const CHOICES: [(&str, EngineChoice, &str); 4] = [
     ("auto", EngineChoice::Auto, "A real GPU that works, and else the CPU"),
@@ -21,16 +18,7 @@ pub struct EngineOption {
 }
 
 impl EngineOption {
-    /// As [`Fallback::run`] does.
-    pub async fn run<T>(
-        self,
-        adapter: Option<&str>,
-        draws: bool,
-        trial: impl AsyncFn(&Gpu) -> anyhow::Result<()>,
-        work: impl AsyncFnMut(&Hardware) -> anyhow::Result<T>,
-    ) -> anyhow::Result<T> {
-        Fallback { choice: self.choice, adapter, draws, note: &|note| say("note", note) }
-            .run(AdapterQueue::new(adapter, None), trial, work)
-            .await
+    pub fn request(self, adapter: Option<&str>) -> HardwareRequest {
+        HardwareRequest::new(self.choice, adapter)
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     engine::Gpu,
     export::{self, CameraMode, Export, ExportError, Exported, FrameSize, Options, Source},
     record::{Millis, Timing, ViewState},
-    render::{Hardware, Look, Offscreen},
+    render::{DisplayNeed, Hardware, Image, Look},
     storage,
 };
 
@@ -80,7 +80,7 @@ pub struct Arguments {
 }
 
 fn resolution(text: &str) -> Result<UVec2, String> {
-    let side = |text| within(1..=Offscreen::MAX_SIDE)(text).ok();
+    let side = |text| within(1..=Image::MAX_SIDE)(text).ok();
     let size = text
         .split_once(['x', 'X'])
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
@@ -88,7 +88,7 @@ fn resolution(text: &str) -> Result<UVec2, String> {
     size.or(named.map(|(_, size)| size)).ok_or_else(|| {
         format!(
             "it must be WIDTHxHEIGHT, each from 1 to {}, or landscape, vertical or square",
-            Offscreen::MAX_SIDE
+            Image::MAX_SIDE
         )
     })
 }
@@ -149,8 +149,11 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         let show = |done, total| progress.show(done, total);
         export.run(source.clone(), options, hardware, &cancel, show).await.map_err(classify)
     };
-    let Exported { frames, size, warnings } =
-        arguments.engine.run(adapter, true, trial, work).await?;
+    let Exported { frames, size, warnings } = arguments
+        .engine
+        .request(adapter)
+        .run(DisplayNeed::Optional, &|note| say("note", note), trial, work)
+        .await?;
     let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
     print(format_args!(
         "{}: {frames} frame{plural} of {}x{}, {seconds:.2} s",

@@ -23,7 +23,7 @@ use engine::EngineOption;
 use window::LookOption;
 use world_arguments::WorldArguments;
 
-pub use crate::platform::{Allocator, desktop::assume_runtime_folder};
+pub use crate::platform::{Allocator, process::assume_runtime_folder};
 use crate::{
     engine::{EngineError, Gpu, gpu::fault_injection::InjectedFaults},
     platform::{self, block_on},

@@ -26,7 +26,7 @@ use crate::{
     formats::Output,
     platform::{CancelToken, Platform},
     record::Replay,
-    render::Hardware,
+    render::{DisplayNeed, Hardware},
     session::SessionError,
     storage,
     world::{PackedWorld, Sample, Size, Soup, World},
@@ -94,8 +94,11 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let work = async |hardware: &Hardware| {
         simulate(&plan, arguments, &hardware.processor, &interrupt).await
     };
-    let RunResult { world, summary, failure, sample_files, series } =
-        arguments.engine.run(adapter, false, trial, work).await?;
+    let RunResult { world, summary, failure, sample_files, series } = arguments
+        .engine
+        .request(adapter)
+        .run(DisplayNeed::None, &|note| say("note", note), trial, work)
+        .await?;
     warn_of_mover_limit(summary.spawn_limited_generations, world.size());
     if summary.interrupted {
         say("note", format_args!("interrupted at generation {}", world.generation));

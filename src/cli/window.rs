@@ -11,7 +11,7 @@ use crate::{
     controller::LoadedFile,
     engine::EngineChoice,
     formats::Document,
-    platform::{self, AtomicFile, Platform, desktop},
+    platform::{self, AtomicFile, Platform, process},
     render::Look,
     storage::StorageError,
 };
@@ -30,7 +30,7 @@ pub fn open(
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
-    let has_no_console = desktop::leave_own_console();
+    let has_no_console = process::leave_own_console();
     show(options, look, choice, adapter, record_to).inspect_err(|error| {
         // Whoever started the program from a desktop has no terminal to read the reason in.
         if has_no_console || matches!(error.downcast_ref(), Some(app::AppError::Lost(_))) {

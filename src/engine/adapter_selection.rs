@@ -63,18 +63,26 @@ impl AdapterQueue {
         self.waiting.is_empty()
     }
 
-    /// A window's adapter alone, for a job beside it.
-    pub async fn for_second_device(window: Option<Adapter>) -> Self {
-        let Some(adapter) = window else { return Self::of([]) };
-        Self::of(adapter.for_second_device().await)
+    /// Returns the first device that passes `trial`, or `None` if `choice` prefers the CPU engine.
+    pub async fn best_gpu(
+        self,
+        choice: EngineChoice,
+        trial: impl AsyncFn(&Gpu) -> Result<(), EngineError>,
+    ) -> Result<Option<Gpu>, EngineError> {
+        let mut computers = self.for_computing(choice);
+        match computers.find(trial).await? {
+            None if !computers.prefers_cpu() => Err(computers.into_error()),
+            found => Ok(found),
+        }
     }
 
-    /// Like [`find`](Self::find) for a trial that only draws, so that OpenGL will do in the end.
-    pub async fn find_display<T>(
+    /// Like [`find`](Self::find), for a trial that only draws. OpenGL's adapters are tried last.
+    pub async fn find_display(
         &mut self,
-        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, EngineError>,
-    ) -> Result<Option<(Gpu, T)>, EngineError> {
-        match self.first(&mut trial).await? {
+        trial: impl AsyncFn(&Gpu) -> Result<(), EngineError>,
+    ) -> Result<Option<Gpu>, EngineError> {
+        let trial = async |gpu: &Gpu| trial(gpu).await.map(|()| gpu.clone());
+        match self.first(&trial).await? {
             None if std::mem::take(&mut self.may_grow) => {
                 let rest = Adapter::draw_only(self.display.as_ref(), self.listed).await;
                 self.waiting = match &self.wanted {
@@ -87,35 +95,34 @@ impl AdapterQueue {
         }
     }
 
-    /// Opens adapters until `trial` succeeds on one, and gives `None` when they run out. An error
-    /// that is no fault of the device ends the search.
-    pub async fn find<T, E: From<EngineError>>(
+    /// Opens adapters until `trial` succeeds on one, and returns `None` when they run out. An error
+    /// that is not the device's fault ends the search.
+    pub async fn find<E: From<EngineError>>(
         &mut self,
-        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
-    ) -> Result<Option<(Gpu, T)>, E> {
-        let mut and_calibrate = async |gpu: &Gpu| {
-            let value = trial(gpu).await?;
-            Ok::<_, E>((gpu.clone().calibrated().await?, value))
+        trial: impl AsyncFn(&Gpu) -> Result<(), E>,
+    ) -> Result<Option<Gpu>, E> {
+        let calibrated = async |gpu: &Gpu| {
+            trial(gpu).await?;
+            Ok::<_, E>(gpu.clone().calibrated().await?)
         };
-        while let Some((_, (gpu, value))) = self.first(&mut and_calibrate).await? {
+        while let Some(gpu) = self.first(&calibrated).await? {
             if !(self.skips_software && gpu.adapter.is_slower_than_cpu(gpu.kind)) {
-                return Ok(Some((gpu, value)));
+                return Ok(Some(gpu));
             }
             self.has_skipped = true;
         }
         Ok(None)
     }
 
-    async fn first<T, E: From<EngineError>>(
+    async fn first<E: From<EngineError>>(
         &mut self,
-        mut trial: impl AsyncFnMut(&Gpu) -> Result<T, E>,
-    ) -> Result<Option<(Gpu, T)>, E> {
+        trial: impl AsyncFn(&Gpu) -> Result<Gpu, E>,
+    ) -> Result<Option<Gpu>, E> {
         while let Some(adapter) = self.waiting.pop_front() {
             match Gpu::on(&adapter).await {
                 Ok(gpu) => match gpu.guard(trial(&gpu)).await {
-                    Ok(value) => return Ok(Some((gpu, value))),
                     Err(_) if self.note_failure(&gpu) => {}
-                    Err(error) => return Err(error),
+                    result => return result.map(Some),
                 },
                 Err(error) => self.failures.push((adapter, error)),
             }
@@ -154,13 +161,7 @@ impl AdapterQueue {
 
     /// The line that tells of a fall back to `instead`, because none was found.
     pub fn into_fallback_note(mut self, instead: &str) -> String {
-        let lack = if IS_BROWSER {
-            "this browser has no WebGPU"
-        } else {
-            "no Vulkan, Metal or Direct3D 12 driver was found"
-        };
-        let no_adapter = || format!("falling back to {instead}, because {lack}");
-        self.take_fallback_note(instead).unwrap_or_else(no_adapter)
+        self.take_fallback_note(instead).unwrap_or_else(|| no_driver_note(instead))
     }
 
     /// The line that tells of a fall back to `instead`, if anything was passed over.
@@ -169,4 +170,14 @@ impl AdapterQueue {
         let more = if IS_BROWSER { "" } else { "; `sporelife doctor` says more" };
         Some(format!("falling back to {instead}, because {failure}{more}"))
     }
+}
+
+/// The note for a fall back to `instead` on a machine where no adapter can compute.
+pub fn no_driver_note(instead: &str) -> String {
+    let lack = if IS_BROWSER {
+        "this browser has no WebGPU"
+    } else {
+        "no Vulkan, Metal or Direct3D 12 driver was found"
+    };
+    format!("falling back to {instead}, because {lack}")
 }

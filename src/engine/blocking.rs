@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::gpu::{Adapter, AdapterSummary};
 use super::{
-    AdapterQueue, Census, EngineError, Gpu, Processor, SelfCheck, Setup, Simulation, Status, cpu,
+    AdapterQueue, Census, EngineChoice, EngineError, Gpu, Processor, SelfCheck, Setup, Simulation,
+    Status, cpu,
 };
 use crate::{
     platform::block_on,
@@ -26,17 +27,38 @@ use crate::{
 /// assert_eq!(engine.snapshot()?.generation, 100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Engine(Simulation);
+pub struct Engine {
+    pub(crate) simulation: Simulation,
+    pub(crate) processor: Processor,
+}
 
 impl Engine {
-    /// The plain reference implementation, which goes one cell at a time.
-    pub fn on_cpu(world: World) -> Self {
-        Self(Simulation::on_reference(Arc::new(world)))
+    /// The best engine for this world, as `--engine auto` chooses: a real GPU that passes the self-check and
+    /// has room for the board, or else the CPU engine. It opens a new device each time.
+    pub fn best(world: World) -> Self {
+        let trial = async |gpu: &Gpu| gpu.self_check(&SelfCheck::ALL).await;
+        let search = async {
+            AdapterQueue::new(None, None).await?.best_gpu(EngineChoice::Auto, trial).await
+        };
+        let on_gpu =
+            block_on(search).and_then(|gpu| gpu.map(|gpu| Self::on_gpu(&gpu, &world)).transpose());
+        let on_gpu = on_gpu
+            .inspect_err(|error| log::info!("falling back to the CPU engine, because {error}"));
+        on_gpu.ok().flatten().unwrap_or_else(|| Self::on_cpu(world))
     }
 
     /// The CPU engine, which uses the processor's vector instructions and all its cores.
-    pub fn on_fast_cpu(world: &World) -> Self {
-        Self(Simulation::on_cpu(&PackedWorld::of(world), cpu::Tuning::default()))
+    pub fn on_cpu(world: World) -> Self {
+        let simulation = Simulation::on_cpu(&PackedWorld::of(&world), cpu::Tuning::default());
+        Self { simulation, processor: Processor::cpu() }
+    }
+
+    /// The reference engine, which computes one cell at a time. It is slow, and serves to check the others.
+    pub fn on_reference(world: World) -> Self {
+        Self {
+            simulation: Simulation::on_reference(Arc::new(world)),
+            processor: Processor::Reference,
+        }
     }
 
     /// The GPU engine. A board that the adapter cannot hold is refused before allocation.
@@ -46,13 +68,19 @@ impl Engine {
 
     pub(crate) fn on(processor: &Processor, world: &World) -> Result<Self, EngineError> {
         processor.check_room(world.size())?;
-        block_on(Simulation::of_packed(processor, PackedWorld::of(world).into())).map(Self)
+        let simulation = block_on(Simulation::of_packed(processor, PackedWorld::of(world).into()))?;
+        Ok(Self { simulation, processor: processor.clone() })
+    }
+
+    /// Which engine this is: `gpu`, `cpu` or `reference`.
+    pub fn name(&self) -> &'static str {
+        self.processor.name()
     }
 
     /// Carries out a command: the only way in which the world changes. A refused command leaves
     /// the world as it was.
     pub fn apply(&mut self, command: &Command) -> Result<(), EngineError> {
-        block_on(self.0.apply(command))?;
+        block_on(self.simulation.apply(command))?;
         if !matches!(command, Command::Advance(_)) {
             self.finish()?;
         }
@@ -61,44 +89,44 @@ impl Engine {
 
     /// The world's size, rule, edges and seed.
     pub fn setup(&self) -> Setup {
-        self.0.setup()
+        self.simulation.setup()
     }
 
     /// How far the world was at the last poll.
     pub fn status(&self) -> Status {
-        self.0.status()
+        self.simulation.status()
     }
 
     /// Keeps the advance going without waiting for a GPU. The CPU engine computes a few milliseconds'
     /// worth of generations, and the reference one.
     pub fn poll(&mut self) -> Result<Status, EngineError> {
-        block_on(self.0.poll())
+        block_on(self.simulation.poll())
     }
 
     /// Like [`poll`](Self::poll), but first waits for one short batch of generations.
     pub fn wait(&mut self) -> Result<Status, EngineError> {
-        block_on(self.0.wait())
+        block_on(self.simulation.wait())
     }
 
     /// Waits until the target is reached and the device has finished.
     pub fn finish(&mut self) -> Result<Status, EngineError> {
-        block_on(self.0.finish())
+        block_on(self.simulation.finish())
     }
 
     /// Gives up the target, and waits only for the generations that have begun.
     pub fn halt(&mut self) -> Result<Status, EngineError> {
-        block_on(self.0.halt())
+        block_on(self.simulation.halt())
     }
 
     /// A copy of the whole world.
     pub fn snapshot(&mut self) -> Result<World, EngineError> {
-        block_on(self.0.snapshot())
+        block_on(self.simulation.snapshot())
     }
 
     /// Counts the cells where they are, and looks up the one at `probe`.
     pub fn census(&mut self, probe: Option<Point>) -> Result<Census, EngineError> {
-        let population = block_on(self.0.population())?;
-        let probed = probe.map(|point| block_on(self.0.cell(point))).transpose()?;
+        let population = block_on(self.simulation.population())?;
+        let probed = probe.map(|point| block_on(self.simulation.cell(point))).transpose()?;
         Ok(Census { population, probed: probed.flatten() })
     }
 }
@@ -112,10 +140,29 @@ impl Gpu {
     /// Opens the adapter with this index, or with this text in its name, or else the best one that
     /// works. It must first compute some small built-in worlds exactly.
     pub fn open(wanted: Option<&str>) -> Result<Self, EngineError> {
+        let trial = async |gpu: &Gpu| gpu.self_check(&SelfCheck::ALL).await;
+        let search = async {
+            AdapterQueue::new(wanted, None).await?.best_gpu(EngineChoice::Gpu, trial).await
+        };
+        block_on(search)?.ok_or(EngineError::NoAdapter)
+    }
+
+    /// Uses a device that you have opened, after the same self-check. wgpu's default limits are enough.
+    ///
+    /// The device stays yours. Its error and loss callbacks are left as they are, and the engine only
+    /// polls it, so that your own frames are never held up.
+    pub fn from_device(
+        instance: &wgpu::Instance,
+        adapter: &wgpu::Adapter,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Self, EngineError> {
+        let adapter = Adapter::given(instance, adapter);
+        let gpu = Self::with_device(adapter, device.clone(), queue.clone());
+        gpu.will_show_frames();
         block_on(async {
-            let mut adapters = AdapterQueue::new(wanted, None).await?;
-            let found = adapters.find(async |gpu| gpu.self_check(&SelfCheck::ALL).await).await?;
-            found.map(|(gpu, ())| gpu).ok_or_else(|| adapters.into_error())
+            gpu.self_check(&SelfCheck::ALL).await?;
+            gpu.calibrated().await
         })
     }
 }

@@ -18,7 +18,7 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adapter_selection::AdapterQueue;
+pub(crate) use adapter_selection::{AdapterQueue, no_driver_note};
 pub(crate) use backend::{Capacity, pack};
 pub use backend::{Census, Setup, Status};
 pub use blocking::Engine;

@@ -11,7 +11,7 @@ use glam::UVec2;
 
 use super::{ffmpeg_encoders::h264_options, format::Container};
 use crate::{
-    platform::{AtomicFile, CancelToken, desktop::windowless},
+    platform::{AtomicFile, CancelToken, process::windowless},
     render::Image,
 };
 

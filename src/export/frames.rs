@@ -7,12 +7,10 @@ use glam::{DVec2, UVec2};
 use super::{CameraMode, ExportError, Options, Source, follow::FollowCamera, source::SourcePlayer};
 use crate::{
     analysis::mover_limit_warning,
+    compositor::{Caption, ClipPainter, Overlay},
     engine::{Gpu, Simulation},
-    formats::png_file::visible_colors,
-    render::{
-        Camera, Caption, Framing, Hardware, Image, ImageGuard, Look, Offscreen, Overlay, Scene,
-    },
-    world::{Edges, Rule, World},
+    render::{Camera, Framing, Hardware, Image, ImageGuard, Scene},
+    world::{Edges, Rule},
 };
 
 pub const MAX_FRAMES: u64 = 1_000_000_000;
@@ -27,7 +25,7 @@ pub struct FrameRenderer {
     options: Options,
     pub size: UVec2,
     /// Absent without an adapter.
-    display: Option<(Gpu, Offscreen)>,
+    display: Option<(Gpu, ClipPainter)>,
     /// For frames that are drawn without one.
     guard: ImageGuard,
     follow_camera: FollowCamera,
@@ -61,7 +59,8 @@ impl FrameRenderer {
             .view()
             .map(|view| if options.camera == CameraMode::Fit { Framing::WholeBoard } else { view });
         let size = options.size.for_board(board, view)?;
-        let display = hardware.display.as_ref().map(|gpu| (gpu.clone(), Offscreen::new(gpu, size)));
+        let display =
+            hardware.display.as_ref().map(|gpu| (gpu.clone(), ClipPainter::new(gpu, size)));
         Ok(Self {
             player,
             options,
@@ -97,12 +96,12 @@ impl FrameRenderer {
             .filling(options.fills)
             .over_growing_board(setup.edges == Edges::Grow);
         let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
-        let Some((gpu, offscreen)) = &mut self.display else {
+        let Some((gpu, painter)) = &mut self.display else {
             let world = simulation.snapshot().await?;
             let is_fixed = view.is_some() && options.camera == CameraMode::Recorded;
             let camera =
                 if is_fixed { whole.showing(self.player.framing(time, setup)) } else { whole };
-            let image = draw_on_cpu(&world, look, camera);
+            let image = Image::draw_on_cpu(&world, look, camera);
             return Ok(match guarded_at {
                 Some(time) => self.guard.pass(time, image),
                 None => image,
@@ -122,7 +121,7 @@ impl FrameRenderer {
         let diamonds = view != Some(Framing::WholeBoard);
         let scene = Scene { grid: view_state.grid, diamonds, ..Scene::plain(board, camera, look) };
         let overlay = if options.pointer { view_state.overlay } else { Overlay::default() };
-        Ok(offscreen.clip_frame(scene, &overlay, caption.as_ref(), guarded_at).await?)
+        Ok(painter.paint(scene, &overlay, caption.as_ref(), guarded_at).await?)
     }
 }
 
@@ -153,27 +152,4 @@ fn caption(simulation: &Simulation, last: &mut Option<(Rule, Option<f64>)>, time
             .filter(|then| time < then + ANNOUNCEMENT)
             .map(|_| format!("New rule: {rule}")),
     }
-}
-
-/// Flat, without a GPU. At a whole scale it equals the renderer's picture.
-fn draw_on_cpu(world: &World, look: Look, camera: Camera) -> Image {
-    let board = UVec2::new(world.size().width(), world.size().height());
-    let size = camera.viewport().as_uvec2();
-    let cells_along = |axis: usize| -> Vec<Option<usize>> {
-        let cell = |pixel| camera.to_board(DVec2::splat(f64::from(pixel) + 0.5))[axis].floor();
-        let on_board =
-            |cell| (0.0..f64::from(board[axis])).contains(&cell).then_some(cell as usize);
-        (0..size[axis]).map(cell).map(on_board).collect()
-    };
-    let (columns, colors) = (cells_along(0), visible_colors(world));
-    let mut pixels = Vec::with_capacity(size.element_product() as usize);
-    for row in cells_along(1) {
-        pixels.extend(columns.iter().map(|column| {
-            let [red, green, blue] = column
-                .zip(row)
-                .map_or([0; 3], |(x, y)| look.srgb(colors[y * board.x as usize + x]));
-            [red, green, blue, 255]
-        }));
-    }
-    Image { size, pixels }
 }

@@ -43,7 +43,7 @@ use crate::{
     engine::EngineError,
     platform::{AtomicFile, CancelToken, Draft},
     record::Mismatch,
-    render::{Hardware, Image, Offscreen},
+    render::{Hardware, Image},
     session::SessionError,
     storage::StorageError,
 };
@@ -54,7 +54,7 @@ pub enum ExportError {
     UnknownFormat,
     #[error("{0}")]
     NoEncoder(&'static str),
-    #[error("the frames would be {0}x{1} pixels, and a side is from 1 to {max}", max = Offscreen::MAX_SIDE)]
+    #[error("the frames would be {0}x{1} pixels, and a side is from 1 to {max}", max = Image::MAX_SIDE)]
     FrameSize(u64, u64),
     #[error("that would be {0} frames, and an export has at most {MAX_FRAMES}")]
     TooLong(u64),

@@ -8,7 +8,7 @@ use super::ExportError;
 use crate::{
     engine::{EngineError, Gpu, Processor, SelfCheck},
     record::{Recording, Timing, ViewState},
-    render::{self, Framing, Look, Offscreen},
+    render::{self, Framing, Image, Look},
     world::{Size, World, draw_data::DrawDetail},
 };
 
@@ -57,7 +57,7 @@ impl Source {
             }
             _ => gpu.self_check(&SelfCheck::ALL).await,
         }?;
-        render::check(gpu, &Processor::Gpu(gpu.clone())).await
+        render::self_check(gpu, &Processor::Gpu(gpu.clone())).await
     }
 }
 
@@ -93,7 +93,7 @@ impl FrameSize {
             // A pointer and a zoom need room.
             Self::Automatic => scaled((1000.0 / longest).floor().max(1.0)),
         };
-        let fits = size.min_element() > 0 && size.max_element() <= Offscreen::MAX_SIDE.into();
+        let fits = size.min_element() > 0 && size.max_element() <= Image::MAX_SIDE.into();
         fits.then(|| size.as_uvec2()).ok_or(ExportError::FrameSize(size.x, size.y))
     }
 }

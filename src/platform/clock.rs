@@ -38,9 +38,3 @@ impl Clock for SystemClock {
         sleep.boxed()
     }
 }
-
-/// In UTC, to the second, as RFC 3339 writes it.
-pub fn date_and_time() -> String {
-    let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
-    jiff::Timestamp::from_second(now.as_secs() as i64).unwrap_or_default().to_string()
-}

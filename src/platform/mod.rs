@@ -16,14 +16,14 @@ mod task;
 use std::sync::Arc;
 
 pub use cancel::CancelToken;
-pub use clock::{Clock, Instant, SystemClock, date_and_time};
+pub use clock::{Clock, Instant, SystemClock};
 pub use cores::Cores;
 pub use disk::{AppendFile, Disk, first_free};
 pub use host::*;
 pub use panic::{Panic, catch_panic, catch_panic_async, log_caught_panics};
 /// For the edges of the program: its commands, its jobs and the public blocking calls.
 pub use pollster::block_on;
-pub use task::{HEAVY, Queue, Task, offload, start, start_future};
+pub use task::{HEAVY, Queue, Task, offload, start, start_future, start_future_then};
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
@@ -48,6 +48,7 @@ pub struct Platform {
     pub disk: Arc<dyn Disk>,
 }
 
+#[cfg(feature = "app")]
 impl Platform {
     pub fn system() -> Self {
         Self { clock: Arc::new(SystemClock), disk: Arc::new(host::FileSystem) }

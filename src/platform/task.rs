@@ -50,12 +50,24 @@ pub fn start<T: Send + 'static>(
     task
 }
 
-/// Starts the future that `make` gives. Where it waits, a page gets its turn.
+/// Runs the future that `make` returns in the background.
 pub fn start_future<T: Send + 'static, F: Future<Output = T> + 'static>(
     make: impl FnOnce() -> F + Send + 'static,
 ) -> Task<T> {
+    start_future_then(make, || ())
+}
+
+/// Like [`start_future`], and calls `then` once the task's result can be taken.
+pub fn start_future_then<T: Send + 'static, F: Future<Output = T> + 'static>(
+    make: impl FnOnce() -> F + Send + 'static,
+    then: impl FnOnce() + Send + 'static,
+) -> Task<T> {
     let (sender, receiver) = async_channel::bounded(1);
-    host::spawn_future(move || async move { _ = sender.try_send(catch_panic_async(make()).await) });
+    host::spawn_future(move || async move {
+        _ = sender.try_send(catch_panic_async(make()).await);
+        sender.close();
+        then();
+    });
     Task(receiver)
 }
 

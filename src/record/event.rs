@@ -11,8 +11,9 @@ use glam::{DVec2, IVec2};
 
 use super::Millis;
 use crate::{
+    compositor::{Figure, Preview},
     formats::{self, FormatError, Header, Run, excerpt, rle, rule_syntax, spore},
-    render::{Figure, Framing, Look, Preview},
+    render::{Framing, Look},
     session::Position,
     world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup, Span, Symmetry},
 };

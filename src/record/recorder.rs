@@ -9,8 +9,8 @@ use super::{
     event::{Event, SAMPLE_MILLIS, Seconds, Speed, path_mut},
 };
 use crate::{
+    compositor::Overlay,
     formats::{RECORDING_MAGIC, spore},
-    render::Overlay,
     session::{Gesture, Position, Session, SessionError},
     world::{Command, PackedWorld},
 };

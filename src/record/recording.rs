@@ -10,8 +10,9 @@ use super::{
     timeline::{Checkpoint, Timeline, TimelineEntry},
 };
 use crate::{
+    compositor::Preview,
     formats::{FormatError, RECORDING_MAGIC, spore, text},
-    render::{Preview, place_of},
+    render::place_of,
     session::{Gesture, History, Keyframe, Position},
     world::{Color, Command, Edges, PackedWorld, Rule, Size, World},
 };

@@ -3,8 +3,9 @@ use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
 use crate::{
+    compositor::{Figure, Overlay, Preview},
     platform::fake::FakeClock,
-    render::{Figure, Framing, Look, Overlay, Preview},
+    render::{Framing, Look},
     session::{Gesture, Session},
     testing::*,
     world::*,

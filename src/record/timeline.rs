@@ -6,8 +6,9 @@ use glam::{DVec2, IVec2};
 
 use super::Millis;
 use crate::{
+    compositor::{Overlay, Preview},
     engine::Setup,
-    render::{Framing, Look, Overlay, Preview},
+    render::{Framing, Look},
     session::Position,
     world::{Digest, Symmetry},
 };

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::world::Size;
+use crate::world::{Point, Size};
 
 const MAX_SCALE: f64 = 96.0;
 
@@ -50,6 +50,11 @@ impl Framing {
             extent: from_extent.lerp(extent, share),
         }
     }
+}
+
+/// The place of a cell's top-left corner.
+pub fn place_of(cell: Point) -> DVec2 {
+    DVec2::new(cell.x.into(), cell.y.into())
 }
 
 fn extent_of(board: Size) -> DVec2 {

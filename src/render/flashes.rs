@@ -20,8 +20,12 @@ const SECOND: Duration = Duration::from_secs(1);
 const LEAST_CHANGES: [f32; 2] = [0.1, 20.0 / 320.0];
 const LEAST_AREA: f32 = 0.25;
 
+/// The linear light of each sRGB level.
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|level| egui::ecolor::linear_f32_from_gamma_u8(level as u8))
+    std::array::from_fn(|level| match level as f32 / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        value => ((value + 0.055) / 1.055).powf(2.4),
+    })
 });
 
 /// Row by row, where `sampled_pixel` in shaders/present.wgsl takes them.

@@ -2,17 +2,22 @@
 
 use std::str::FromStr;
 
-use egui::Color32;
-
 use crate::world::{Color, ValueError, draw_data::DrawDetail};
 
+/// A way to show a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Look {
+    /// Spores trail light, converted groups flash, and dead cells fade.
     Glow,
+    /// Each cell is colored by its timer.
     Age,
+    /// The exact palette, with no effects.
     #[default]
     Flat,
+    /// `Flat`, in colors for red-green color blindness.
     Colorblind,
+    /// `Glow`, in those colors.
     ColorblindGlow,
 }
 
@@ -37,13 +42,16 @@ const COLORBLIND_PALETTE: [u32; 10] = [
 ];
 
 impl Look {
+    /// Every look, in the order of the menu.
     pub const ALL: [Self; 5] =
         [Self::Glow, Self::Age, Self::Flat, Self::Colorblind, Self::ColorblindGlow];
 
+    /// The name that `--look` takes, and that [`FromStr`] reads.
     pub fn name(self) -> &'static str {
         ["glow", "age", "flat", "colorblind", "colorblind-glow"][self as usize]
     }
 
+    /// A few words that describe it to a user.
     pub fn summary(self) -> &'static str {
         match self {
             Self::Glow => "spores trail light, takeovers flash, fights spark and dead cells fade",
@@ -54,11 +62,11 @@ impl Look {
         }
     }
 
-    pub fn next(self) -> Self {
+    pub(crate) fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 
-    pub fn lighting(self) -> Option<Lighting> {
+    pub(crate) fn lighting(self) -> Option<Lighting> {
         match self {
             Self::Glow | Self::ColorblindGlow => Some(Lighting::Glow),
             Self::Age => Some(Lighting::Age),
@@ -67,7 +75,7 @@ impl Look {
     }
 
     /// What it needs of the engine.
-    pub fn detail(self) -> DrawDetail {
+    pub(crate) fn detail(self) -> DrawDetail {
         match self.lighting() {
             Some(Lighting::Glow) => DrawDetail::Traces,
             Some(Lighting::Age) => DrawDetail::Timers,
@@ -75,17 +83,13 @@ impl Look {
         }
     }
 
+    /// A cell's color in this look's palette.
     pub fn srgb(self, color: Color) -> [u8; 3] {
         let [_, red, green, blue] = COLORBLIND_PALETTE[color as usize].to_be_bytes();
         match self {
             Self::Colorblind | Self::ColorblindGlow => [red, green, blue],
             _ => color.srgb(),
         }
-    }
-
-    pub fn color32(self, color: Color) -> Color32 {
-        let [red, green, blue] = self.srgb(color);
-        Color32::from_rgb(red, green, blue)
     }
 }
 

@@ -1,43 +1,39 @@
-//! Draws a board, and egui's shapes over it, to any texture. The window and the exports share it.
+//! Draws a world in any [`Look`]. [`Renderer`] gives the frames as pixels or as a texture.
 
 mod board;
 mod camera;
-mod caption;
-mod check;
-mod fallback;
 mod flashes;
 mod hardware;
+mod image;
 mod image_guard;
 mod look;
 mod offscreen;
-mod overlay;
-mod painter;
-mod panels;
-mod passes;
+pub(crate) mod passes;
 mod presenter;
+mod renderer;
 mod scene;
+mod self_check;
 mod strobe_guard;
 #[cfg(test)]
 mod tests;
 
-pub use camera::{Camera, Framing};
-pub use caption::Caption;
-pub use check::check;
-pub use fallback::Fallback;
-pub use flashes::{FlashMeter, samples_of};
-pub use hardware::{Hardware, prepare_to_compute};
-pub use image_guard::ImageGuard;
-pub use look::{AGE_IDLE, AGE_RAMP, Look};
-pub use offscreen::{Image, Offscreen};
-pub use overlay::{Figure, Overlay, Preview, cell_at, place_of};
-pub use painter::{Layer, Painter, PlacedContent};
-pub use panels::PANEL_COLOR;
-pub use scene::{BACKDROP, FrameContent, Scene};
+pub(crate) use camera::{Camera, Framing, place_of};
+pub(crate) use flashes::{FlashMeter, samples_of};
+pub(crate) use hardware::{DisplayNeed, Hardware, HardwareRequest, prepare_to_compute};
+pub use image::Image;
+pub(crate) use image_guard::ImageGuard;
+pub use look::Look;
+pub(crate) use look::{AGE_IDLE, AGE_RAMP};
+pub(crate) use offscreen::{Offscreen, Target};
+pub(crate) use presenter::Presenter;
+pub use renderer::{RenderError, Renderer};
+pub(crate) use scene::{BACKDROP, FrameContent, PANEL_COLOR, Scene};
+pub(crate) use self_check::self_check;
 
 use crate::engine::gpu::shaders::Module;
 
 /// All the WGSL that draws.
-pub fn modules() -> [Module; 4] {
+pub(crate) fn modules() -> [Module; 4] {
     let [flat, glow, age] =
         [Look::Flat, Look::Glow, Look::Age].map(|it| board::module(it.lighting()));
     [flat, glow, age, presenter::module()]

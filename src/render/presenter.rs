@@ -81,6 +81,14 @@ impl Presenter {
         }
     }
 
+    /// The usage that a target should have. A software driver copies pixels many times faster than it
+    /// draws them, so there a target is assembled by copies.
+    pub fn target_usage(gpu: &Gpu) -> TextureUsages {
+        let copies =
+            if gpu.summary().software { TextureUsages::COPY_DST } else { TextureUsages::empty() };
+        TextureUsages::RENDER_ATTACHMENT | copies
+    }
+
     /// Whether what is shown lags behind the subject, and so changes even if that does not.
     pub fn is_easing(&self) -> bool {
         self.eased.is_some()

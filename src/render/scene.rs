@@ -12,6 +12,9 @@ use crate::{
 /// What surrounds the board in the window, so that it cannot be taken for empty cells.
 pub const BACKDROP: [u8; 3] = [0x2c, 0x2e, 0x36];
 
+/// The color around the scenes of a grid, and behind the window's panels. A frame is cleared to it, because
+/// filling the panels through egui's shader would take half of a software driver's frame time.
+pub const PANEL_COLOR: [u8; 4] = [0x18, 0x19, 0x1e, 0xff];
 /// Grid lines and the movers' diamonds need this many pixels a cell.
 const DETAIL_SCALE: f64 = 5.0;
 /// The least light that a lone cell gives its pixel, however far the view is zoomed out.

@@ -227,7 +227,7 @@ proptest! {
                 expected = pick.get(&seen).clone();
             }
             if for_moments(moments, session.apply(&command, Gesture::Begins)) {
-                let mut reference = crate::engine::Engine::on_cpu(expected.1);
+                let mut reference = crate::engine::Engine::on_reference(expected.1);
                 reference.apply(&command)?;
                 expected = (session.position(), reference.snapshot()?);
                 seen.push(expected.clone());

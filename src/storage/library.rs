@@ -165,7 +165,7 @@ mod tests {
                 let (size, rule) = (Some(Size::clamped(40, 40)), Some(*rule));
                 let overrides = Overrides { size, rule, ..Default::default() };
                 let mut engine =
-                    Engine::on_cpu(read_world(cells.as_bytes(), &overrides).unwrap().world);
+                    Engine::on_reference(read_world(cells.as_bytes(), &overrides).unwrap().world);
                 let step = |_| {
                     engine.apply(&Command::Advance(1)).and_then(|()| engine.snapshot()).unwrap()
                 };

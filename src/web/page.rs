@@ -17,7 +17,7 @@ use crate::{
     app::{Action, AppError, AppRunner, Launch, Surface, WORLD, WindowHandle, is_small},
     controller::Request,
     engine::EngineChoice,
-    platform::{Instant, grant_last_slice, js, spawn_future},
+    platform::{Instant, grant_last_slice, js, pick_file, spawn_future},
     storage::SlotId,
     world::Preset,
 };
@@ -93,7 +93,8 @@ async fn open(mut startup_world: StartupWorld, loss: Option<Loss>) {
         startup_world.choose(loss.as_ref().and_then(|it| it.rescued)).await;
     let (size, _) = BrowserWindow::measure();
     let is_small = is_small(size, launch.is_touch);
-    let launch = Launch { engine: engine.unwrap_or_default(), ..launch };
+    let launch =
+        Launch { engine: engine.unwrap_or_default(), file_picker: Some(pick_file), ..launch };
     let wake = || _ = with_page(Page::take_updates);
     let mut runner =
         AppRunner::new(&context, (surface, hardware, fallback_note), launch, is_small, wake);

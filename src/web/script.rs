@@ -62,14 +62,11 @@ async fn checked_gpu(choice: EngineChoice) -> Result<Gpu, Box<dyn Error>> {
     {
         return Ok(gpu);
     }
-    let mut adapters = AdapterQueue::new(None, None).await?.for_computing(choice);
-    let Some((gpu, ())) =
-        adapters.find(async |gpu: &Gpu| gpu.self_check(&SelfCheck::ALL).await).await?
-    else {
-        return Err(match adapters.into_error() {
-            EngineError::NoAdapter => NO_WEBGPU.into(),
-            error => error.into(),
-        });
+    let trial = async |gpu: &Gpu| gpu.self_check(&SelfCheck::ALL).await;
+    let gpu = match AdapterQueue::new(None, None).await?.best_gpu(choice, trial).await {
+        Ok(None) | Err(EngineError::NoAdapter) => return Err(NO_WEBGPU.into()),
+        Ok(Some(gpu)) => gpu,
+        Err(error) => return Err(error.into()),
     };
     CHECKED_GPU.set(Some(gpu.clone()));
     Ok(gpu)

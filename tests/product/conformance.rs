@@ -63,7 +63,7 @@ fn means_match_the_browser_game_to_four_standard_errors() {
         let (size, rule) = (case["size"].as_str().unwrap(), case["rule"].as_str().unwrap());
         let run = |seed| {
             let soup = Soup::new(number("soup") as u8, number("colors") as u8, seed).unwrap();
-            let mut engine = Engine::on_fast_cpu(&World::soup(
+            let mut engine = Engine::on_cpu(World::soup(
                 size.parse().unwrap(),
                 rule.parse().unwrap(),
                 Edges::Wall,

@@ -118,7 +118,7 @@ fn the_engines() -> Result<(), Box<dyn Error>> {
     commands.extend([Command::Advance(5), Command::Erase { path: vec![a, b], diameter: 25u8 }]);
 
     let mut digests = Vec::new();
-    for mut engine in [Engine::on_gpu(&gpu, &world)?, Engine::on_cpu(world)] {
+    for mut engine in [Engine::on_gpu(&gpu, &world)?, Engine::on_reference(world)] {
         commands.iter().try_for_each(|command| engine.apply(command))?;
         let movers_left = engine.status().movers;
         let end = engine.snapshot()?;

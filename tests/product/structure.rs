@@ -8,19 +8,22 @@ use std::{
 use crate::support::in_project;
 
 /// Each imports only from those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 19] = [
     "platform",
     "world",
+    "bench",
     "engine",
     "formats",
-    "analysis",
     "render",
+    "job",
+    "compositor",
+    "analysis",
     "search",
     "session",
     "storage",
     "record",
     "export",
-    "bench",
+    "bench_runner",
     "controller",
     "app",
     "cli",
@@ -30,12 +33,12 @@ const LAYERS: [&str; 16] = [
 /// Each module's path and code, without tests and comments.
 fn modules(layer: &str) -> BTreeMap<Vec<String>, String> {
     let (root, mut found) = (PathBuf::from(in_project("src")), BTreeMap::new());
-    let mut waiting = vec![root.join(layer)];
+    let mut waiting = vec![root.join(layer), root.join(layer).with_extension("rs")];
     while let Some(path) = waiting.pop() {
         if path.file_stem().is_some_and(|name| name == "tests") {
         } else if path.is_dir() {
             waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
+        } else if path.is_file() && path.extension().is_some_and(|extension| extension == "rs") {
             let text = std::fs::read_to_string(&path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
             let code: Vec<_> = code.filter(|line| !line.trim().starts_with("//")).collect();

@@ -9,7 +9,7 @@ use crate::{
         job::Job,
         widgets::progress_bar,
     },
-    bench::{BenchError, BenchReport, BenchRunner, Plan, SavedReport},
+    bench_runner::{BenchError, BenchReport, BenchRunner, Plan, SavedReport},
     controller::{Progress, Request},
     engine::{AdapterQueue, Gpu, Processor, gpu::Adapter},
     platform::Disk,
@@ -104,9 +104,13 @@ async fn measure(adapter: Option<Adapter>, progress: &Progress) -> Result<BenchR
         progress.set_label(name);
         progress.set_share(begun.replace(begun.get() + 1.0) / BenchRunner::ALL as f32);
     };
-    let mut adapters = AdapterQueue::for_second_device(adapter).await;
+    let mut adapters = AdapterQueue::of(
+        futures_util::future::OptionFuture::from(adapter.as_ref().map(Adapter::for_second_device))
+            .await
+            .flatten(),
+    );
     let gpu = adapters.find(async |gpu: &Gpu| Plan::Everything.self_check(gpu).await).await?;
-    let on_gpu = gpu.map(|(gpu, ())| Processor::Gpu(gpu));
+    let on_gpu = gpu.map(Processor::Gpu);
     let processors = &on_gpu.into_iter().chain([Processor::cpu()]).collect::<Vec<_>>();
     let runner =
         BenchRunner { processors, runs: BenchRunner::DEFAULT_RUNS, verify: false, announce };

@@ -8,7 +8,7 @@ use crate::{
     app::widgets::clock,
     export::{self, CameraMode, FrameSize, Options},
     record::{Millis, Timing},
-    render::{Look, Offscreen},
+    render::{Image, Look},
 };
 
 /// A row of the form's grid.
@@ -66,7 +66,7 @@ pub fn picture(ui: &mut Ui, options: &mut Options, own_look: &str) {
         ui.label("");
         ui.horizontal(|ui| {
             for (side, name) in [(&mut size.x, "Frame width"), (&mut size.y, "Frame height")] {
-                number(ui, side, |it| it.range(1..=Offscreen::MAX_SIDE)).accessible_name(name);
+                number(ui, side, |it| it.range(1..=Image::MAX_SIDE)).accessible_name(name);
             }
             ui.selectable_value(&mut options.fills, false, "Fit")
                 .on_hover_text("All of the view, with black bars");

@@ -22,12 +22,12 @@ use crate::{
         widgets::{counted, progress_bar},
     },
     controller::{LoadedFile, Progress},
-    engine::{AdapterQueue, EngineChoice, Gpu, gpu::Adapter},
+    engine::{EngineChoice, Gpu},
     export::{self, Export, ExportError, FrameSize, Options, Source},
     formats::{FormatError, Overrides},
     platform::{Disk, HEAVY, offload},
     record::{Speed, Timing, ViewState},
-    render::{Fallback, Hardware},
+    render::{DisplayNeed, Hardware, HardwareRequest},
     storage::StorageError,
     world::PackedWorld,
 };
@@ -42,13 +42,13 @@ pub struct ExportDialog {
     /// Their timing is the recording's.
     pub options: Options,
     job: Option<Job<String>>,
-    adapter: Option<Adapter>,
+    adapter: Option<Gpu>,
     /// That of the window.
     pub engine: EngineChoice,
 }
 
 impl ExportDialog {
-    pub fn new(adapter: Option<Adapter>) -> Self {
+    pub fn new(adapter: Option<Gpu>) -> Self {
         Self {
             open: false,
             recording: None,
@@ -209,12 +209,12 @@ async fn export(
     path: &Path,
     source: Source,
     options: Options,
-    adapter: Option<Adapter>,
+    adapter: Option<Gpu>,
     choice: EngineChoice,
     progress: &Progress,
 ) -> Result<String, ExportError> {
     Export::to(path)?;
-    let adapters = async { Ok(AdapterQueue::for_second_device(adapter).await) };
+
     let trial = async |gpu: &Gpu| Ok(source.self_check(gpu, &options).await?);
     let work = async |hardware: &Hardware| {
         let show = |done, total| progress.set_share(done as f32 / total as f32);
@@ -222,8 +222,9 @@ async fn export(
     };
     let notes = RefCell::new(String::new());
     let note = &|note: String| *notes.borrow_mut() += &format!(", {note}");
-    let exported =
-        Fallback { choice, adapter: None, draws: true, note }.run(adapters, trial, work).await?;
+    let exported = HardwareRequest::beside(choice, adapter.as_ref())
+        .run(DisplayNeed::Optional, note, trial, work)
+        .await?;
     let warnings = exported.warnings.iter().map(|warning| format!(". Take care: {warning}"));
     Ok(format!(
         "Exported {} to {}{}{}",

@@ -10,6 +10,7 @@ use crate::{
         action::{Action, FilePurpose},
         view::View,
     },
+    compositor::color32,
     controller::{Request, UserDataRequest},
     formats::{Header, NamedPattern, Run, rle},
     render::Look,
@@ -165,7 +166,7 @@ fn thumbnail(cells: &str, look: Look) -> ColorImage {
     for run in &runs {
         for y in pixels(rows, run.y, 1) {
             pixels(columns, run.x, run.length)
-                .for_each(|x| image[(x, y)] = look.color32(run.color));
+                .for_each(|x| image[(x, y)] = color32(look, run.color));
         }
     }
     image

@@ -20,6 +20,7 @@ pub use prompt::Question;
 
 use super::{
     action::{Action, FilePurpose},
+    launch::FilePicker,
     view::View,
 };
 use crate::{engine::gpu::Adapter, formats::PatternInfo, platform::IS_BROWSER, render::Hardware};
@@ -30,8 +31,7 @@ pub struct Dialogs {
     pub export: export::ExportDialog,
     pub benchmark: benchmark::BenchmarkDialog,
     pub library: library::LibraryDialog,
-    /// Whether to ask the system for its own file dialogs.
-    pub has_system_dialogs: bool,
+    pub file_picker: Option<FilePicker>,
     path: Option<path::PathDialog>,
     download: Option<download::DownloadDialog>,
     last_download: Option<PathBuf>,
@@ -49,10 +49,10 @@ impl Dialogs {
         Self {
             help_open: false,
             about: None,
-            export: export::ExportDialog::new(adapter.clone()),
+            export: export::ExportDialog::new(hardware.display.clone()),
             benchmark: benchmark::BenchmarkDialog::new(adapter.filter(may_compute)),
             library: Default::default(),
-            has_system_dialogs: false,
+            file_picker: None,
             path: None,
             download: None,
             last_download: None,
@@ -71,11 +71,7 @@ impl Dialogs {
                 Some(download::DownloadDialog::new(purpose, self.last_download.as_deref()));
             return;
         }
-        self.path = Some(path::PathDialog::new(
-            purpose,
-            reason,
-            self.has_system_dialogs.then_some(context),
-        ));
+        self.path = Some(path::PathDialog::new(purpose, reason, self.file_picker, context));
     }
 
     pub fn ask(&mut self, question: Question) {

@@ -4,7 +4,10 @@ use std::{path::PathBuf, sync::mpsc, time::Duration};
 
 use super::listing::Listing;
 use crate::{
-    app::action::{Action, FilePurpose},
+    app::{
+        action::{Action, FilePurpose},
+        launch::FilePicker,
+    },
     platform::{self, IS_BROWSER, Instant},
 };
 
@@ -24,9 +27,13 @@ pub struct PathDialog {
     system: Option<mpsc::Receiver<Option<PathBuf>>>,
 }
 
-fn ask_system(purpose: FilePurpose, context: egui::Context) -> mpsc::Receiver<Option<PathBuf>> {
+fn ask_system(
+    picker: FilePicker,
+    purpose: FilePurpose,
+    context: egui::Context,
+) -> mpsc::Receiver<Option<PathBuf>> {
     let (title, _, extensions) = purpose.words();
-    let (choice, (sender, receiver)) = (platform::ask_for_path(title, extensions), mpsc::channel());
+    let (choice, (sender, receiver)) = (picker(title, extensions), mpsc::channel());
     platform::spawn_future(move || async move {
         let asked = Instant::now();
         let path = choice.await;
@@ -46,18 +53,18 @@ fn typed_path(text: &str) -> PathBuf {
 }
 
 impl PathDialog {
-    /// With a context to wake, the system is asked too.
     pub fn new(
         purpose: FilePurpose,
         reason: Option<String>,
-        context: Option<&egui::Context>,
+        picker: Option<FilePicker>,
+        context: &egui::Context,
     ) -> Self {
         Self {
             purpose,
             reason,
             text: String::new(),
             listing: Listing::default(),
-            system: context.map(|context| ask_system(purpose, context.clone())),
+            system: picker.map(|picker| ask_system(picker, purpose, context.clone())),
         }
     }
 

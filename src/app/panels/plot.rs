@@ -9,6 +9,7 @@ use crate::{
         view::View,
         widgets::{counted, grouped, swatch},
     },
+    compositor::color32,
     controller::PlotData,
     world::{Color, Sample},
 };
@@ -63,8 +64,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
                 stretch.iter().map(|it| [it.generation as f64, it.population[i] as f64]).collect();
             match points[..] {
                 _ if points.iter().all(|&[_, count]| count == 0.0) => {}
-                [_] => plot.points(Points::new("", points).radius(1.5).color(look.color32(color))),
-                _ => plot.line(Line::new("", points).color(look.color32(color))),
+                [_] => plot.points(Points::new("", points).radius(1.5).color(color32(look, color))),
+                _ => plot.line(Line::new("", points).color(color32(look, color))),
             }
         }
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;

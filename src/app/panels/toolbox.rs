@@ -9,8 +9,9 @@ use crate::{
         view::View,
         widgets::{menu, swatch, target},
     },
+    compositor::Figure,
+    compositor::color32,
     controller::Transform,
-    render::Figure,
     world::{Color, Symmetry},
 };
 
@@ -51,7 +52,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 /// Nine colors that a finger can hit are wider than a phone.
 fn color_menu(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     let mut action = None;
-    let button = Button::new("").fill(view.look().color32(view.tools.color)).corner_radius(22);
+    let button = Button::new("").fill(color32(view.look(), view.tools.color)).corner_radius(22);
     let colors = |ui: &mut Ui| {
         for row in Color::LIVING.chunks(3) {
             ui.horizontal(|ui| {

@@ -6,7 +6,7 @@ use egui_kittest::kittest::NodeT;
 use super::*;
 use crate::{
     app::input_queue::InputQueue,
-    render::{Figure, Preview},
+    compositor::{Figure, Preview},
 };
 
 /// All at once, as a slow frame gets them.

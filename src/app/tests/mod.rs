@@ -16,7 +16,7 @@ use harness::Window;
 
 use super::{action::Action, tools::Tool};
 use crate::{
-    bench::{BenchRunner, Plan},
+    bench_runner::{BenchRunner, Plan},
     formats::spore,
     record::Speed,
     render::Hardware,

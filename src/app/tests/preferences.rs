@@ -2,10 +2,7 @@
 
 use super::*;
 use crate::{
-    app::Launch,
-    platform::Platform,
-    render::{Figure, Look},
-    storage::SettingsFile,
+    app::Launch, compositor::Figure, platform::Platform, render::Look, storage::SettingsFile,
 };
 
 #[test]

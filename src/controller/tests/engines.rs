@@ -44,7 +44,7 @@ fn a_playing_world_changes_engines_and_keeps_its_history() {
     let machine = Machine::new();
     let mut user = window(&machine, "");
     user.does([dot(at(3, 3)), Request::Speed(Speed::PerSecond(200))]);
-    let mut reference = Engine::on_fast_cpu(&user.world());
+    let mut reference = Engine::on_cpu(user.world());
     for choice in [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::Gpu] {
         user.plays_some_generations();
         assert_eq!(user.chooses(choice, false), choice);

@@ -87,7 +87,7 @@ fn every_speed_holds_with_its_pictures_its_census_and_its_plot() {
         assert!(changes(&reports, |report| report.census.0) >= 8, "censuses at {speed}");
 
         let plotted = *last.plot.samples.last().unwrap();
-        let mut reference = Engine::on_fast_cpu(&world(rule));
+        let mut reference = Engine::on_cpu(world(rule));
         reference.apply(&Command::Advance(plotted.generation)).unwrap();
         assert_eq!(plotted.population, reference.census(None).unwrap().population);
         assert!(plotted.generation > shown(last) * 9 / 10 && last.plot.breaks.is_empty());

@@ -219,7 +219,7 @@ fn lively() -> World {
 }
 
 fn after(commands: &[Command]) -> World {
-    let mut reference = Engine::on_cpu(lively());
+    let mut reference = Engine::on_reference(lively());
     commands.iter().for_each(|command| reference.apply(command).unwrap());
     reference.snapshot().unwrap()
 }

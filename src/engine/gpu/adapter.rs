@@ -45,6 +45,18 @@ pub struct Adapter {
 }
 
 impl Adapter {
+    /// Wraps an adapter that the library's caller has chosen.
+    pub fn given(instance: &wgpu::Instance, raw: &wgpu::Adapter) -> Self {
+        let (instance, raw) = (instance.clone(), raw.clone());
+        Self {
+            index: 0,
+            instance,
+            raw,
+            canvas: Default::default(),
+            faults: InjectedFaults::default(),
+        }
+    }
+
     /// Those that may compute, best first.
     pub async fn all(display: Option<&Display>) -> Vec<Self> {
         Self::ranked(wgpu::Backends::PRIMARY.with_env(), display, 0).await
@@ -107,13 +119,7 @@ impl Adapter {
         let adapters = adapters_of(&instance, backends).await;
         adapters
             .into_iter()
-            .map(|(raw, canvas)| Self {
-                index: 0,
-                instance: instance.clone(),
-                raw,
-                canvas,
-                faults: InjectedFaults::default(),
-            })
+            .map(|(raw, canvas)| Self { canvas, ..Self::given(&instance, &raw) })
             .collect()
     }
 

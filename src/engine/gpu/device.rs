@@ -75,12 +75,21 @@ impl Gpu {
         });
         let (device, queue) = request.await.map_err(|error| adapter.unsuitable(error))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(graphics_error(error))));
-        device.set_device_lost_callback(move |_, why| {
+        let gpu = Self::with_device(adapter.clone(), device, queue);
+        let (on_error, on_loss) = (gpu.fault.clone(), gpu.fault.clone());
+        gpu.device
+            .on_uncaptured_error(Arc::new(move |error| _ = on_error.set(graphics_error(error))));
+        gpu.device.set_device_lost_callback(move |_, why| {
             _ = on_loss.set(EngineError::DeviceLost(format!("it was lost. {why}").trim().into()));
         });
+        Ok(gpu)
+    }
+
+    pub(in crate::engine) fn with_device(
+        adapter: Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+    ) -> Self {
         let end_marker = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("seal"),
             size: END_MARKER.len() as u64,
@@ -88,8 +97,7 @@ impl Gpu {
             mapped_at_creation: false,
         });
         queue.write_buffer(&end_marker, 0, &END_MARKER);
-        Ok(Self {
-            adapter: adapter.clone(),
+        Self {
             clock: Arc::new(SystemClock),
             round_trip: Arc::default(),
             kernels: Arc::default(),
@@ -97,15 +105,16 @@ impl Gpu {
             tuning: Tuning::for_adapter(&adapter.raw.get_info()),
             device,
             queue,
+            adapter,
             end_marker,
-            fault,
+            fault: Arc::default(),
             rejection: Arc::default(),
             submitting: Arc::default(),
             watcher: Arc::default(),
             shows_frames: Arc::default(),
             #[cfg(test)]
             traffic: Arc::default(),
-        })
+        }
     }
 
     /// Fails once the device has had any fault.
@@ -144,7 +153,7 @@ impl Gpu {
     }
 
     /// Whether the two are clones.
-    pub(super) fn is_same_device(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_device(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.kernels, &other.kernels)
     }
 

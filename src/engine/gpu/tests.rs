@@ -105,7 +105,7 @@ fn the_largest_promised_board_runs_within_the_default_limits() {
     };
     let large = run(Engine::on_gpu(&with_default_limits(), &board(8192)).unwrap(), 8192);
     assert!(!large.is_blank());
-    assert_eq!(large, run(Engine::on_cpu(board(80)), 80));
+    assert_eq!(large, run(Engine::on_reference(board(80)), 80));
 }
 
 #[test]

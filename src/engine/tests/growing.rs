@@ -49,11 +49,11 @@ proptest! {
 
     #[test]
     fn a_run_that_is_cut_up_saved_and_resumed_on_any_engine_ends_alike(world in any_growing_world(), strides in vec(0..120u64, 1..6)) {
-        let mut whole = Engine::on_fast_cpu(&world);
+        let mut whole = Engine::on_cpu(world.clone());
         whole.apply(&Command::Advance(strides.iter().sum()))?;
         let mut resumed = world;
         for (i, &stride) in strides.iter().enumerate() {
-            let mut engine = if i % 2 == 0 { Engine::on_gpu(gpu(), &resumed)? } else { Engine::on_fast_cpu(&resumed) };
+            let mut engine = if i % 2 == 0 { Engine::on_gpu(gpu(), &resumed)? } else { Engine::on_cpu(resumed.clone()) };
             engine.apply(&Command::Advance(stride))?;
             resumed = spore::read(&spore::to_bytes(&engine.snapshot()?))?;
         }

@@ -28,11 +28,8 @@ fn a_wait_yields_even_if_its_answer_has_come_so_that_it_can_be_cancelled() {
 #[test]
 fn the_self_checks_wait_for_their_answers_together() {
     let late = LateDevice::new();
-    let (memory_check, round_trips) = late.round_trips(late.gpu.self_check(&SelfCheck::ALL));
-    assert!(
-        memory_check.is_ok() && (1..=12).contains(&round_trips),
-        "{memory_check:?} after {round_trips}"
-    );
+    let (result, round_trips) = late.round_trips(late.gpu.self_check(&SelfCheck::ALL));
+    assert!(result.is_ok() && (1..=12).contains(&round_trips), "{result:?} after {round_trips}");
 }
 
 #[test]

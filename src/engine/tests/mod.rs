@@ -12,8 +12,8 @@ use crate::{testing::*, world::*};
 /// The reference first.
 fn engines(world: &World) -> [Engine; 3] {
     [
+        Engine::on_reference(world.clone()),
         Engine::on_cpu(world.clone()),
-        Engine::on_fast_cpu(world),
         Engine::on_gpu(gpu(), world).unwrap(),
     ]
 }

@@ -27,9 +27,9 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
     assert!(Stage::ALL.iter().all(|stage| uses.iter().any(|(_, stages)| stages.contains(stage))));
     for (checks, stages) in uses {
         for stage in stages {
-            let memory_check =
+            let result =
                 block_on(gpu_with_faults(&format!("skip:{}", stage.name())).self_check(&checks));
-            assert!(matches!(memory_check, Err(EngineError::Unsuitable { .. })), "{stage:?}");
+            assert!(matches!(result, Err(EngineError::Unsuitable { .. })), "{stage:?}");
         }
     }
 }
@@ -100,20 +100,17 @@ fn nonsense_that_is_read_back_is_a_lost_device_and_never_a_world() {
 }
 
 #[test]
-fn the_lineup_moves_on_after_a_fault_and_stops_at_any_other_error() {
+fn the_search_moves_on_after_a_fault_and_stops_at_any_other_error() {
     let mut adapters = AdapterQueue::of(vec![gpu().adapter.clone(); 4]);
-    let mut tried = 0;
-    let found = block_on(adapters.find(async |gpu| {
-        tried += 1;
-        match tried {
-            1 => panic!("first"),
-            2 => Err(gpu.fail(EngineError::DeviceLost("second".into()))),
-            _ => Ok(tried),
-        }
+    let tried = std::cell::Cell::new(0);
+    let found = block_on(adapters.find(async |gpu| match tried.replace(tried.get() + 1) {
+        0 => panic!("first"),
+        1 => Err(gpu.fail(EngineError::DeviceLost("second".into()))),
+        _ => Ok(()),
     }));
-    assert_eq!(found.unwrap().unwrap().1, 3);
-    let excuse = adapters.take_fallback_note("the third").unwrap();
-    assert!(["the third", "first", "second"].iter().all(|words| excuse.contains(words)));
+    assert!(found.unwrap().is_some() && tried.get() == 3);
+    let note = adapters.take_fallback_note("the third").unwrap();
+    assert!(["the third", "first", "second"].iter().all(|words| note.contains(words)));
 
     let refused = block_on(adapters.find(async |_| Err::<(), _>(EngineError::EndOfTime)));
     assert_eq!((refused.err(), adapters.take_failure()), (Some(EngineError::EndOfTime), None));

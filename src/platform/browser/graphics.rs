@@ -15,6 +15,12 @@ pub struct Canvas {
     is_webgl: bool,
 }
 
+impl Default for Canvas {
+    fn default() -> Self {
+        Self { element: js::new_canvas(), is_webgl: false }
+    }
+}
+
 impl Canvas {
     /// wgpu knows of a lost WebGPU device, and not of a lost WebGL context.
     pub fn is_lost(&self) -> bool {

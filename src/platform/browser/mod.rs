@@ -7,8 +7,7 @@ mod time_slices;
 
 use std::{path::PathBuf, pin::Pin, sync::LazyLock};
 
-pub(super) use files::FileSystem;
-pub use files::{AtomicFile, Draft, Worker, receive};
+pub use files::{AtomicFile, Draft, FileSystem, Worker, receive};
 pub use graphics::{Canvas, DevicePoller, adapters_of};
 pub use js::{describe_cpu, describe_os, random_seed, reserve_clipboard};
 pub(super) use time_slices::until_shown;
@@ -48,7 +47,7 @@ pub fn data_folder() -> Option<PathBuf> {
 }
 
 /// The browser's picker. What it gives can be read under the path.
-pub fn ask_for_path(_: &str, _: &[&str]) -> Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>> {
+pub fn pick_file(_: &str, _: &[&str]) -> Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>> {
     let (tell, choice) = async_channel::bounded(1);
     // Safari opens the picker only during the user's event, so this cannot wait for the task below.
     let picked = wasm_bindgen_futures::JsFuture::from(js::pick());

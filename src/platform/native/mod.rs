@@ -1,29 +1,21 @@
-//! The host on a desktop: threads, a data folder and the system's dialogs.
+//! The host on a desktop: threads, memory and graphics adapters.
 
-mod atomic;
-pub mod desktop;
-mod files;
 mod memory;
-mod visibility;
+#[cfg(feature = "app")]
+mod os;
 
 use std::{
     hash::{BuildHasher, RandomState},
-    path::{Path, PathBuf},
-    pin::Pin,
     sync::mpsc,
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-pub use atomic::{AtomicFile, Draft};
-use etcetera::BaseStrategy;
-pub(super) use files::FileSystem;
 pub use memory::{Allocator, has_memory_for};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+#[cfg(feature = "app")]
+pub use os::*;
 
-pub use visibility::Visibility;
-
-use super::{HostLimits, LEAST_AUTOSAVE_BYTES, first_free, panic::catch_panic};
+use super::{HostLimits, LEAST_AUTOSAVE_BYTES, panic::catch_panic};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -91,7 +83,7 @@ pub async fn adapters_of(
     adapters.into_iter().map(|adapter| (adapter, Canvas)).collect()
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Canvas;
 
 impl Canvas {
@@ -143,83 +135,4 @@ fn await_submission(
 
 pub fn random_seed() -> u32 {
     RandomState::new().hash_one(()) as u32
-}
-
-pub fn describe_os() -> String {
-    let name = System::long_os_version().unwrap_or(std::env::consts::OS.into());
-    let kernel = System::kernel_version().unwrap_or("unknown".into());
-    format!("{name}, kernel {kernel}, {}", std::env::consts::ARCH)
-}
-
-pub fn describe_cpu() -> String {
-    let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
-    let system = System::new_with_specifics(wanted);
-    match system.as_ref().map(System::cpus) {
-        Ok(cpus @ [first, ..]) => format!("{}, {} threads", first.brand().trim(), cpus.len()),
-        _ => "unknown".into(),
-    }
-}
-
-/// Where the pattern library and the autosaves live.
-pub fn data_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("SPORELIFE_DATA").filter(|folder| !folder.is_empty());
-    let usual = || etcetera::base_strategy::choose_native_strategy().ok();
-    chosen.map(PathBuf::from).or_else(|| Some(usual()?.data_dir().join("sporelife")))
-}
-
-/// The system's dialog for writing one of these kinds of file, or with none for opening any.
-pub fn ask_for_path(
-    title: &str,
-    extensions: &[&str],
-) -> Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>> {
-    let dialog = rfd::AsyncFileDialog::new().set_title(title);
-    let dialog = extensions.iter().fold(dialog, |dialog, &one| dialog.add_filter(one, &[one]));
-    let choice: Pin<Box<dyn Future<Output = _> + Send>> = match extensions.first() {
-        Some(usual) => {
-            let folder = std::env::current_dir().unwrap_or_default();
-            let name = unused_name(&folder, extensions);
-            Box::pin(
-                dialog.set_directory(folder).set_file_name(format!("{name}.{usual}")).save_file(),
-            )
-        }
-        None => Box::pin(dialog.pick_file()),
-    };
-    Box::pin(async { choice.await.map(|file: rfd::FileHandle| file.path().to_owned()) })
-}
-
-/// `sporelife`, or else `sporelife-2` and so on: the first that no file has with any of the extensions.
-fn unused_name(folder: &Path, extensions: &[&str]) -> String {
-    let name =
-        |number| if number == 1 { "sporelife".into() } else { format!("sporelife-{number}") };
-    let is_taken =
-        |name: &Path| extensions.iter().any(|it| folder.join(name).with_extension(it).exists());
-    first_free(is_taken, |number| name(number).into()).display().to_string()
-}
-
-/// A desktop's clipboard can be written at any time, so a copy that ends later needs no preparation.
-pub fn reserve_clipboard() {}
-
-/// The web page that the program is running in.
-pub fn own_page() -> Option<String> {
-    None
-}
-
-/// That page's address, without a fragment.
-pub fn own_address() -> Option<String> {
-    None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_proposed_name_is_that_of_no_file() {
-        let folder = tempfile::tempdir().unwrap();
-        assert_eq!(unused_name(folder.path(), &["gif", "mp4"]), "sporelife");
-        for name in ["sporelife.gif", "sporelife-2.mp4", "sporelife-3.png"] {
-            std::fs::write(folder.path().join(name), "").unwrap();
-        }
-        assert_eq!(unused_name(folder.path(), &["gif", "mp4"]), "sporelife-3");
-    }
 }

@@ -24,7 +24,7 @@ fn the_cpu_engines_world_is_drawn_within_the_limits_of_webgl2() {
     let limits = wgpu::Limits::downlevel_webgl2_defaults();
     let lesser = block_on(Gpu::with_limits(&gpu().adapter, limits)).unwrap();
     assert!(lesser.missing_limit().is_some());
-    assert_eq!(block_on(check(&lesser, &Processor::cpu())), Ok(()));
+    assert_eq!(block_on(self_check(&lesser, &Processor::cpu())), Ok(()));
 }
 
 fn lone_cell(size: &str, cell: Point) -> World {
@@ -35,7 +35,7 @@ fn lone_cell(size: &str, cell: Point) -> World {
 
 #[test]
 fn whole_scales_give_exact_palette_colors_with_the_highest_mover_on_top() {
-    let mut engine = Engine::on_cpu(soup("67x45", "B/S012345678/R1/M", 85, 3));
+    let mut engine = Engine::on_reference(soup("67x45", "B/S012345678/R1/M", 85, 3));
     engine.apply(&Command::Advance(1)).unwrap();
     for world in [engine.snapshot().unwrap(), soup("67x45", "B3/S23", 80, 9)] {
         let colors = visible_colors(&world);
@@ -102,7 +102,7 @@ fn the_backdrop_grid_lines_and_diamonds_are_told_from_cells() {
 #[test]
 fn the_drawing_check_passes_here_and_finds_out_a_device_that_draws_wrongly() {
     for processor in [on_gpu, |_: &Gpu| Processor::cpu()] {
-        let decision = |gpu: &Gpu| block_on(check(gpu, &processor(gpu)));
+        let decision = |gpu: &Gpu| block_on(self_check(gpu, &processor(gpu)));
         assert_eq!(decision(gpu()), Ok(()));
         for (fault, words) in [("skip:draw", "wrong picture"), ("garble:draw", "garbled")] {
             assert!(decision(&gpu_with_faults(fault)).unwrap_err().to_string().contains(words));

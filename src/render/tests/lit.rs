@@ -17,7 +17,7 @@ fn middle_of(image: &Image, scale: u32, Point { x, y }: Point) -> [u8; 3] {
 }
 
 fn after(generations: u64, world: &World) -> World {
-    let mut engine = Engine::on_cpu(world.clone());
+    let mut engine = Engine::on_reference(world.clone());
     engine.apply(&Command::Advance(generations)).unwrap();
     engine.snapshot().unwrap()
 }

@@ -1,6 +1,5 @@
 mod flat;
 mod lit;
-mod painting;
 
 use glam::UVec2;
 

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::{DVec2, IVec2};
 
-use super::{Camera, Look};
-use crate::world::{Color, Pattern, Point, Shape, Size, Span, Symmetry};
+use crate::{
+    render::{Camera, Look, place_of},
+    world::{Color, Pattern, Point, Shape, Size, Span, Symmetry},
+};
 
 /// A larger pattern is previewed by its outline alone.
 const MAX_PREVIEW_CELLS: usize = 1 << 17;
@@ -60,9 +62,9 @@ pub fn cell_at(place: DVec2) -> Point {
     Point::new(place.x.floor() as i32, place.y.floor() as i32)
 }
 
-/// The place of a cell's top-left corner.
-pub fn place_of(cell: Point) -> DVec2 {
-    DVec2::new(cell.x.into(), cell.y.into())
+pub fn color32(look: Look, color: Color) -> Color32 {
+    let [red, green, blue] = look.srgb(color);
+    Color32::from_rgb(red, green, blue)
 }
 
 /// Each axis, by its two ends on the board's edges.
@@ -113,7 +115,7 @@ impl Overlay {
             for Span { y, start, end, color } in symmetry.images(board, spans) {
                 let rect =
                     cells(Point::new(start as i32, y as i32), Point::new(end as i32 - 1, y as i32));
-                mesh.add_colored_rect(rect, look.color32(color).gamma_multiply(opacity));
+                mesh.add_colored_rect(rect, color32(look, color).gamma_multiply(opacity));
             }
             painter.add(mesh);
         };
@@ -145,7 +147,7 @@ impl Overlay {
                 outline(cells(a, b), Color32::WHITE);
             }
             (&Preview::Pen(color), Some(cell)) => {
-                images(cell).for_each(|cell| outline(cells(cell, cell), look.color32(color)));
+                images(cell).for_each(|cell| outline(cells(cell, cell), color32(look, color)));
             }
             (&Preview::Eraser { diameter, erasing }, Some(cell)) => {
                 let radius = f32::from(diameter) / 2.0 * camera.scale() as f32 * pixel;
@@ -164,7 +166,7 @@ impl Overlay {
                 fill(figure.between(start, end).spans(board, color), 1.0);
                 // One cell may be a single pixel, and a finger that has lifted leaves no pointer.
                 if end == start {
-                    outline(cells(start, start).expand(ANCHOR_MARGIN), look.color32(color));
+                    outline(cells(start, start).expand(ANCHOR_MARGIN), color32(look, color));
                 }
             }
             (Preview::Paste(pattern), Some(cell)) => {

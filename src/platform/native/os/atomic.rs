@@ -8,7 +8,7 @@ use std::{
 
 use tempfile::{NamedTempFile, PersistError};
 
-use super::desktop::{sync, where_supported};
+use super::process::{sync, where_supported};
 
 const DRAFT_PREFIX: &str = ".sporelife-";
 const DRAFT_SUFFIX: &str = ".draft";

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Workload;
 use crate::{
+    bench::Workload,
     engine::{AdapterSummary, Processor},
     platform::{self, Disk},
     storage::StorageError,
@@ -46,7 +46,7 @@ impl BenchReport {
         };
         Self {
             sporelife_bench: FORMAT_VERSION,
-            date: platform::date_and_time(),
+            date: date_and_time(),
             version: env!("CARGO_PKG_VERSION"),
             os: platform::describe_os(),
             cpu: platform::describe_cpu(),
@@ -136,4 +136,10 @@ pub struct PassTime {
     pub workload: String,
     pub pass: String,
     pub microseconds_per_generation: f64,
+}
+
+/// In UTC, to the second, as RFC 3339 writes it.
+fn date_and_time() -> String {
+    let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
+    jiff::Timestamp::from_second(now.as_secs() as i64).unwrap_or_default().to_string()
 }

@@ -10,13 +10,13 @@ use std::{
 
 use super::{
     atomic::{AtomicFile, resolve_links},
-    desktop,
+    process,
 };
 use crate::platform::{AppendFile, Disk};
 
 impl AppendFile for File {
     fn sync(&mut self) -> io::Result<()> {
-        desktop::sync(self)
+        process::sync(self)
     }
 }
 

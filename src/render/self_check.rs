@@ -12,7 +12,7 @@ use crate::{
 
 /// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that
 /// fails is of no further use.
-pub async fn check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> {
+pub async fn self_check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> {
     let problem = match gpu.guard(draws_correctly(gpu, processor)).await {
         Ok(true) => return Ok(()),
         Ok(false) => "the `drawing` check gave a wrong picture".into(),

@@ -6,13 +6,14 @@ use egui::{Rect, epaint::ClippedShape};
 use glam::UVec2;
 use wgpu::{CommandEncoder, TextureUsages, TextureView};
 
-use super::{
-    FrameContent,
-    panels::{PANEL_COLOR, PanelCache, reach},
-    passes::{Pass, copy_area, size_of_view},
-    presenter::Presenter,
+use super::panel_cache::{PanelCache, reach};
+use crate::{
+    engine::{EngineError, Gpu},
+    render::{
+        FrameContent, PANEL_COLOR, Presenter,
+        passes::{Pass, copy_area, size_of_view},
+    },
 };
-use crate::engine::{EngineError, Gpu};
 
 /// What egui has drawn.
 pub struct Layer {
@@ -51,14 +52,6 @@ impl Painter {
             panels: PanelCache::default(),
             expiring: Vec::new(),
         }
-    }
-
-    /// What a target should allow. A software driver copies pixels many times faster than it draws them,
-    /// so a target that can be copied to is put together from parts that are kept.
-    pub fn target_usage(gpu: &Gpu) -> TextureUsages {
-        let copies =
-            if gpu.summary().software { TextureUsages::COPY_DST } else { TextureUsages::empty() };
-        TextureUsages::RENDER_ATTACHMENT | copies
     }
 
     /// Takes in a pass of egui. Its texture changes must arrive even if the frame is then skipped.

@@ -5,12 +5,14 @@ use egui::{Rect, epaint::ClippedShape};
 use glam::UVec2;
 use wgpu::TextureView;
 
-use super::passes::{Area, Pass, Scratch, copy_area, size_of_view};
-use crate::engine::Gpu;
+use crate::{
+    engine::Gpu,
+    render::{
+        PANEL_COLOR,
+        passes::{Area, Pass, Scratch, copy_area, size_of_view},
+    },
+};
 
-/// A frame is cleared to this, so that panels need no background. Filling theirs through egui's
-/// shader would take half of a software driver's frame.
-pub const PANEL_COLOR: [u8; 4] = [0x18, 0x19, 0x1e, 0xff];
 /// Changes are found in squares of this many pixels.
 const TILE: u32 = 32;
 

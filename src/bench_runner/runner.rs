@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::{
-    Workload,
     error::BenchError,
     history,
     report::{BenchReport, PassTime, Score, overall},
 };
 use crate::{
+    bench::Workload,
     engine::{EngineError, Gpu, Processor, SelfCheck, Simulation, gpu::GpuBackend, pack},
     platform::{HEAVY, Instant, offload},
     render::{self, Camera, Look, Offscreen, Scene},
@@ -183,7 +183,7 @@ impl BenchRunner<'_> {
         }
         if let processor @ Processor::Gpu(gpu) = &self.processors[0] {
             // Not before the passes are timed: once lavapipe has drawn, its timestamps leave out the work.
-            render::check(gpu, processor).await?;
+            render::self_check(gpu, processor).await?;
             let case = self.case(&Workload::FRAMES).await?;
             let mut expected = self.expect(&case).await?;
             for (look, row) in
@@ -284,7 +284,8 @@ async fn animate(
         advance(simulation, 1).await?;
         let board = simulation.board(gpu, look.detail()).await?;
         let camera = Camera::fitting(board.setup.size, FRAME.as_dvec2());
-        offscreen.draw(Scene::plain(board, camera, look)).await?;
+        gpu.submit(offscreen.encode(Scene::plain(board, camera, look))?);
+        gpu.drain().await?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The window's size and place on the desktop, from one session to the next.
+//! The window's size and place on the process, from one session to the next.
 
 use winit::{
     dpi::{LogicalSize, PhysicalPosition},

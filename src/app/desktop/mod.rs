@@ -1,7 +1,13 @@
 //! The winit loop. It draws only when something asks it to, and otherwise sleeps.
 
+mod file_picker;
+mod placement;
+mod visibility;
+
 use std::{io::Write, rc::Rc, sync::Arc, time::Duration};
 
+use egui_winit::accesskit_winit;
+use visibility::Visibility;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
@@ -14,7 +20,6 @@ use super::{
     action::Action,
     error::AppError,
     launch::{Launch, is_small},
-    placement,
     quitting::Quitting,
     runner::AppRunner,
     surface::{Surface, WindowHandle},
@@ -22,7 +27,7 @@ use super::{
 use crate::{
     controller::Notice,
     engine::gpu::{Adapter, Display},
-    platform::{Instant, Visibility, block_on},
+    platform::{Instant, block_on},
     storage::{self, Settings},
 };
 
@@ -30,9 +35,18 @@ const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
 
 enum Signal {
     RepaintAt(Instant),
-    /// The conductor has something new to show.
+    /// The controller has something new to show.
     Updates,
+    /// X11 has hidden or shown the window.
+    Mapped(bool),
+    Accessibility(accesskit_winit::WindowEvent),
     Close,
+}
+
+impl From<accesskit_winit::Event> for Signal {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Accessibility(event.window_event)
+    }
 }
 
 /// Runs the window until it is closed. `on_start` is given a function that closes it.
@@ -55,14 +69,10 @@ pub fn run(
     handler.outcome.and(ended.map_err(no_display))
 }
 
-/// winit puts a path into its own sources before the reason.
-fn no_display(error: impl ToString) -> AppError {
-    let text = error.to_string();
-    let reason = text
-        .split_once(".rs:")
-        .and_then(|(_, rest)| rest.split_once(": "))
-        .map_or(&*text, |(_, reason)| reason);
-    AppError::NoDisplay(reason.trim_end_matches('.').into())
+/// winit's own text names a line of its source, so it only goes to the log.
+fn no_display(error: impl std::error::Error) -> AppError {
+    log::error!("{error}");
+    AppError::NoDisplay
 }
 
 struct Handler<'a> {
@@ -93,8 +103,13 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         match (signal, &mut self.open) {
             (Signal::RepaintAt(time), Some(open)) => open.runner.repaint_at(time),
             (Signal::Updates, Some(open)) => open.runner.show_updates(),
-            (Signal::RepaintAt(_) | Signal::Updates, None) => {}
+            (Signal::Mapped(is_mapped), Some(open)) => {
+                open.visibility.is_unmapped = !is_mapped;
+                open.runner.repaint_at(Instant::now());
+            }
+            (Signal::Accessibility(event), Some(open)) => open.handle_accessibility(event),
             (Signal::Close, _) => event_loop.exit(),
+            (_, None) => {}
         }
     }
 
@@ -103,6 +118,7 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
             open.placement.extend(placement::of(&open.window));
         }
+        open.visibility.note(&event);
         open.is_destroyed |= event == WindowEvent::Destroyed;
         match event {
             WindowEvent::CloseRequested => match open.runner.app.latest.report.clone() {
@@ -111,10 +127,7 @@ impl ApplicationHandler<Signal> for Handler<'_> {
             },
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => open.frame(),
-            WindowEvent::Occluded(is_occluded) => {
-                open.visibility.is_occluded = is_occluded;
-                open.window.request_redraw();
-            }
+            WindowEvent::Occluded(_) => open.window.request_redraw(),
             _ if open.input.on_window_event(&open.window, &event).repaint => {
                 open.runner.repaint_at(Instant::now())
             }
@@ -190,6 +203,8 @@ impl OpenWindow {
         );
         let attributes = Window::default_attributes()
             .with_title("Sporelife")
+            // AccessKit must be set up before the window is first shown.
+            .with_visible(false)
             .with_inner_size(size)
             // Leaves the system room for its title bar and panels.
             .with_maximized(screen.height < PREFERRED_SIZE.height + 100.0)
@@ -198,19 +213,15 @@ impl OpenWindow {
         let attributes =
             placement::restored(attributes, &settings, (screen, event_loop.available_monitors()));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let handle: Rc<dyn WindowHandle> = Rc::new(window.clone());
-        let (surface, hardware, fallback_note) =
-            block_on(Surface::best(&handle, launch.engine, adapter))?;
-
-        let (context, waker) = (egui::Context::default(), proxy.clone());
+        let (context, repainter) = (egui::Context::default(), proxy.clone());
         context.set_request_repaint_callback(move |request| {
             if let Some(time) = Instant::now().checked_add(request.delay) {
-                _ = proxy.send_event(Signal::RepaintAt(time));
+                _ = repainter.send_event(Signal::RepaintAt(time));
             }
         });
 
         let scale = window.scale_factor() as f32;
-        let input = egui_winit::State::new(
+        let mut input = egui_winit::State::new(
             context.clone(),
             egui::ViewportId::ROOT,
             &window,
@@ -219,7 +230,18 @@ impl OpenWindow {
             None,
         );
 
-        let wake = move || _ = waker.send_event(Signal::Updates);
+        input.init_accesskit(event_loop, &window, proxy.clone());
+        let watcher = proxy.clone();
+        visibility::watch_mapping(&window, move |is_mapped| {
+            watcher.send_event(Signal::Mapped(is_mapped)).is_ok()
+        });
+        window.set_visible(true);
+
+        let handle: Rc<dyn WindowHandle> = Rc::new(window.clone());
+        let (surface, hardware, fallback_note) =
+            block_on(Surface::best(&handle, launch.engine, adapter))?;
+        let launch = Launch { file_picker: Some(file_picker::pick_file), ..launch };
+        let wake = move || _ = proxy.send_event(Signal::Updates);
 
         if let Some(Notice::Error(text) | Notice::Info(text)) = &fallback_note {
             _ = writeln!(std::io::stderr(), "note: {text}");
@@ -236,16 +258,27 @@ impl OpenWindow {
         Ok(Self {
             runner,
             input,
-            visibility: Visibility::of(&window),
+            visibility: Visibility::default(),
             window,
             placement: Settings::new(),
             is_destroyed: false,
         })
     }
 
+    /// egui describes its controls only while a screen reader is listening.
+    fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
+        use accesskit_winit::WindowEvent as Event;
+        match event {
+            Event::InitialTreeRequested => self.input.egui_ctx().enable_accesskit(),
+            Event::ActionRequested(request) => self.input.on_accesskit_action_request(request),
+            Event::AccessibilityDeactivated => self.input.egui_ctx().disable_accesskit(),
+        }
+        self.runner.repaint_at(Instant::now());
+    }
+
     fn frame(&mut self) {
         let Self { runner, input, window, visibility, .. } = self;
-        let output = runner.frame(input.take_egui_input(window), visibility.is_hidden(window));
+        let output = runner.frame(input.take_egui_input(window), visibility.is_hidden());
         input.handle_platform_output(window, output);
         if std::mem::take(&mut runner.app.window_commands.toggle_full_screen) {
             window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));

@@ -1,3 +1,5 @@
+//! The workloads of `sporelife bench`. docs/performance.md gives the method and the figures.
+
 use crate::world::{Edges, Size, Soup, World};
 
 /// A fixed piece of work with a known result: a soup with seed 1 and walls, and a number of generations.
@@ -8,7 +10,7 @@ pub struct Workload {
     side: u32,
     soup: Soup,
     /// Generations before those that are timed.
-    pub(super) lead_in: u64,
+    pub(crate) lead_in: u64,
     generations: u64,
     digest: &'static str,
 }
@@ -80,7 +82,7 @@ impl Workload {
         World::soup(self.size(), rule, Edges::Wall, self.soup)
     }
 
-    pub(super) fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         Size::clamped(self.side, self.side)
     }
 

@@ -1,9 +1,14 @@
 //! A frame that is put together from kept parts equals one that is drawn whole, as a real GPU does it.
 
+use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::*;
-use crate::{engine::gpu::Readback, render::passes::COLOR_FORMAT};
+use crate::{
+    engine::{Processor, Simulation, gpu::Readback},
+    render::{Camera, FrameContent, Look, Scene, passes::COLOR_FORMAT},
+    testing::*,
+};
 
 fn interface(ui: &mut egui::Ui, step: u32) {
     ui.label(format!("Generation {}", step * step * 37));

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::report::{BenchReport, FORMAT_VERSION, Results, Score, overall};
 use crate::{
-    formats::FormatError,
+    formats::{FormatError, text},
     platform::Disk,
     storage::{self, StorageError},
 };
@@ -57,7 +57,8 @@ impl SavedReport {
                 "it is not a report from `sporelife bench --out` ({error})"
             ))
         };
-        let json: serde_json::Value = serde_json::from_slice(bytes).map_err(damaged)?;
+        let json: serde_json::Value =
+            serde_json::from_str(&text::decoded(bytes)).map_err(damaged)?;
         match json["sporelife_bench"].as_u64() {
             Some(found) if found > FORMAT_VERSION => {
                 Err(FormatError::Newer { kind: "report", found, known: FORMAT_VERSION })

@@ -1,0 +1,13 @@
+//! Times the benchmark's workloads, and reports the results. docs/performance.md gives the method.
+
+mod comparison;
+mod error;
+mod history;
+mod report;
+mod runner;
+mod text;
+
+pub use comparison::SavedReport;
+pub use error::BenchError;
+pub use report::BenchReport;
+pub use runner::{BenchRunner, Plan};

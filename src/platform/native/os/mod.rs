@@ -1,0 +1,47 @@
+//! What only the application needs of a desktop: files, processes and a description of the machine.
+
+mod atomic;
+mod files;
+pub mod process;
+
+use std::path::PathBuf;
+
+pub use atomic::{AtomicFile, Draft};
+use etcetera::BaseStrategy;
+pub use files::FileSystem;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+pub fn describe_os() -> String {
+    let name = System::long_os_version().unwrap_or(std::env::consts::OS.into());
+    let kernel = System::kernel_version().unwrap_or("unknown".into());
+    format!("{name}, kernel {kernel}, {}", std::env::consts::ARCH)
+}
+
+pub fn describe_cpu() -> String {
+    let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+    let system = System::new_with_specifics(wanted);
+    match system.as_ref().map(System::cpus) {
+        Ok(cpus @ [first, ..]) => format!("{}, {} threads", first.brand().trim(), cpus.len()),
+        _ => "unknown".into(),
+    }
+}
+
+/// Where the pattern library and the autosaves live.
+pub fn data_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("SPORELIFE_DATA").filter(|folder| !folder.is_empty());
+    let usual = || etcetera::base_strategy::choose_native_strategy().ok();
+    chosen.map(PathBuf::from).or_else(|| Some(usual()?.data_dir().join("sporelife")))
+}
+
+/// A desktop's clipboard can be written at any time, so a copy that ends later needs no preparation.
+pub fn reserve_clipboard() {}
+
+/// The web page that the program is running in.
+pub fn own_page() -> Option<String> {
+    None
+}
+
+/// That page's address, without a fragment.
+pub fn own_address() -> Option<String> {
+    None
+}
