@@ -6,10 +6,10 @@ mod diversity;
 mod finder;
 mod generate;
 mod measures;
-mod search;
+mod ranking;
 #[cfg(test)]
 mod tests;
 
 pub use contact_sheet::contact_sheet;
 pub use finder::{Finder, FoundRule, SearchGoal, TILE_SIZE};
-pub use search::{CONFIRMATION, Finalist, Search};
+pub use ranking::{CONFIRMATION, Finalist, Search};
