@@ -66,6 +66,8 @@ mod controller;
 #[cfg(feature = "app")]
 mod export;
 #[cfg(feature = "app")]
+mod job;
+#[cfg(feature = "app")]
 mod record;
 #[cfg(feature = "app")]
 mod search;

@@ -2,17 +2,17 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::tools::Tool;
+use super::{export_settings::ExportSettings, tools::Tool};
 use crate::{
     controller::{Edit, Request, Transform},
     export::FrameSize,
-    formats::{NamedPattern, Overrides, PatternInfo},
+    formats::{NamedPattern, Overrides, PatternInfo, link},
     record::Timing,
     render::Look,
     search::SearchGoal,
     session::Gesture,
     storage::Autosave,
-    world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry},
+    world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry, WorldOptions},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,8 @@ pub enum Action {
     Fill(u32),
     /// On a board of the present size.
     Start(Recipe),
+    /// Starts the soup that a link describes.
+    StartLinked(WorldOptions),
     TakeRule(Rule),
     Surprise,
     Mutate,
@@ -47,11 +49,12 @@ pub enum Action {
     /// An empty board, and all that it takes to draw one.
     Mandala,
     Record,
-    /// Of the clip that the last recording makes.
+    /// Trims or speeds up the replay that is on screen.
     Retime(Timing),
     /// Of exports. An exact one gives the board's area its shape.
     Frame(FrameSize),
 
+    ConfigureExport(Box<ExportSettings>),
     Color(Color),
     Tool(Tool),
     CycleEraser,
@@ -62,7 +65,9 @@ pub enum Action {
     SelectAll,
     Cut,
     Copy,
+    /// Asks the system for the clipboard, which comes back as [`Action::pasted`].
     Paste,
+    PasteText(String),
     Delete,
     Transform(Transform),
     /// The selection, in the library under this name.
@@ -76,6 +81,8 @@ pub enum Action {
     Fit,
     Grid,
     Look(Look),
+    /// Shows and exports recordings in their own looks again.
+    RecordedLook,
     CycleLook,
     StrobeGuard,
     HideOverlay,
@@ -93,7 +100,7 @@ pub enum Action {
     /// Without one, of the pattern that was opened.
     About(Option<PatternInfo>),
     Benchmark,
-    Inform(String),
+    StartBenchmark,
     ShowError(String),
     Quit,
     QuitDespiteExport,
@@ -136,32 +143,21 @@ impl Action {
     pub const SAVE: Self = Self::Request(Request::Save);
     pub const BACK_TO_START: Self = Self::Request(Request::Edit(Edit::GoTo(0)));
 
-    /// Whether it can be done while Explore hides the board.
-    pub fn needs_no_board(&self) -> bool {
-        matches!(
-            self,
-            Self::Request(Request::UserData(_) | Request::Thumbnail(_))
-                | Self::AddFavorite(_)
-                | Self::ToggleExplorer
-                | Self::Explore(_)
-                | Self::Cancel
-                | Self::Look(_)
-                | Self::CycleLook
-                | Self::StrobeGuard
-                | Self::FullScreen
-                | Self::Help
-                | Self::Inform(_)
-                | Self::ShowError(_)
-                | Self::Quit
-        )
-    }
-
     pub fn command(command: Command, gesture: Gesture) -> Self {
         Self::Request(Request::Edit(Edit::Command(command, gesture)))
     }
 
     pub fn restore(autosave: &Autosave) -> Self {
         Self::Request(Request::Restore(autosave.slot.id, autosave.state))
+    }
+
+    /// A pasted link opens its world, and any other text is read as a pattern.
+    pub fn pasted(text: String) -> Self {
+        if link::fragment(&text).is_some() {
+            Self::open(text.into())
+        } else {
+            Self::PasteText(text)
+        }
     }
 
     pub fn open(path: PathBuf) -> Self {

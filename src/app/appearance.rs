@@ -8,10 +8,10 @@ use crate::{controller::StatusReport, render::Look};
 const EASING_TO_TELL_OF: Duration = Duration::from_millis(1500);
 
 pub struct Appearance {
-    /// The user's own.
+    /// The only copy of the user's look. The board, the recorder, exports and the settings all read it here.
     look: Look,
-    /// The user has picked a look for the replay that is open, in place of its own.
-    overrides_replay: bool,
+    /// The user has picked the look since the last recording was made or opened, so it replaces that one's own.
+    overrides_recordings: bool,
     pub grid: bool,
     pub has_strobe_guard: bool,
     /// Present if the guard eased the last frame.
@@ -23,7 +23,7 @@ impl Appearance {
     pub fn new(asked_for: Option<Look>, preferred: Option<Look>) -> Self {
         Self {
             look: asked_for.or(preferred).unwrap_or(Look::Glow),
-            overrides_replay: asked_for.is_some(),
+            overrides_recordings: asked_for.is_some(),
             grid: false,
             has_strobe_guard: true,
             easing_since: None,
@@ -35,17 +35,27 @@ impl Appearance {
         self.look
     }
 
+    pub fn look_for_recordings(&self) -> Option<Look> {
+        self.overrides_recordings.then_some(self.look)
+    }
+
+    /// The look on screen.
     pub fn look(&self, report: &StatusReport) -> Look {
-        let replayed = report.replay.as_ref().filter(|_| !self.overrides_replay);
-        replayed.and_then(|replay| replay.view_state.look).unwrap_or(self.look)
+        let recorded = report.replay.as_ref().and_then(|replay| replay.view_state.look);
+        self.look_for_recordings().or(recorded).unwrap_or(self.look)
+    }
+
+    /// Whether grid lines are on screen.
+    pub fn has_grid(&self, report: &StatusReport) -> bool {
+        self.grid || report.replay.as_ref().is_some_and(|replay| replay.view_state.grid)
     }
 
     pub fn choose(&mut self, look: Look) {
-        (self.look, self.overrides_replay) = (look, true);
+        (self.look, self.overrides_recordings) = (look, true);
     }
 
-    pub fn note(&mut self, report: &StatusReport) {
-        self.overrides_replay &= report.replay.is_some();
+    pub fn use_recorded_looks(&mut self) {
+        self.overrides_recordings = false;
     }
 
     /// Returns whether it is time to say what the guard does.

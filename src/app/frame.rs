@@ -1,21 +1,28 @@
-//! One frame of the interface.
+//! One frame of the interface: it takes in what is new, shows it, and performs what the user asks for.
 
 use super::{
-    action::Action,
+    action::{Action, FilePurpose},
+    error::AppError,
+    export_settings::ExportSource,
     inputs,
     keys::{self, Focus},
     launch::is_small,
+    permissions::Scope,
+    quitting::Quitting,
     state::App,
+    toasts::LAST_WORLD,
     view::View,
 };
 use crate::{
-    controller::{Request, StatusReport},
-    engine::Setup,
+    compositor::cell_at,
+    controller::{Notice, Request, StatusReport, Updates},
+    record::ViewState,
+    world::Edges,
 };
 
 impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
-        self.listen();
+        self.take_updates();
         let context = self.environment.context.clone();
         inputs::follow_swipe(&context);
         let mut area = ui.max_rect();
@@ -28,7 +35,7 @@ impl App {
             if has_gained_focus || is_covered && !was_covered {
                 self.refresh_lists();
             }
-            self.take_keys_and_drops(&report);
+            self.take_keys_and_drops(&context);
             let mut actions = self.show_controls(ui, &report, frames_per_second);
             if self.explorer.is_none() {
                 self.show_board(ui, &report);
@@ -36,48 +43,154 @@ impl App {
             }
             self.toasts.follow_world(&report, self.controller.sent());
             actions.extend(self.toasts.show(&context, area));
-            actions.into_iter().for_each(|action| self.perform(action, &report));
+            actions.into_iter().for_each(|action| self.perform(action));
             if report.handled == self.controller.sent()
                 && !context.input(|input| input.pointer.any_down())
             {
                 self.save_preferences(Default::default());
             }
         }
-        let jobs = [
-            self.jobs.share_format.as_ref().map(|job| &job.progress),
-            self.jobs.paste.as_ref().map(|job| &job.progress),
-            self.jobs.find.as_ref().map(|job| &job.progress),
-        ];
-        let jobs =
-            self.jobs.files.iter().map(|job| &job.progress).chain(jobs.into_iter().flatten());
-        let all: Vec<_> = self.latest.in_progress.iter().chain(jobs).cloned().collect();
-        self.in_progress.show(&context, area, &all);
+        self.progress_bars.show(
+            &context,
+            area,
+            self.latest.in_progress.iter().chain(self.jobs.progress()),
+        );
         self.focus = Focus::of(&context);
     }
 
-    fn take_keys_and_drops(&mut self, report: &StatusReport) {
-        let context = self.environment.context.clone();
+    fn take_updates(&mut self) {
+        let Updates { report, notices, in_progress } = self.controller.updates();
+        if let Some(report) = &report {
+            self.follow_board(report);
+            self.take_report(report);
+        }
+        (self.latest.report, self.latest.in_progress) = (report, in_progress);
+        notices.into_iter().for_each(|notice| self.take_notice(notice));
+        for result in self.jobs.take_results() {
+            match result {
+                Ok(result) => self.finish_job(result),
+                Err(error) => self.toasts.error(error),
+            }
+        }
+    }
+
+    /// Keeps the camera and the tools on their cells as a board grows. Any other resize drops the selection.
+    fn follow_board(&mut self, report: &StatusReport) {
+        let Some(before) = &self.latest.report else { return };
+        let (old, new) = (before.setup_on_screen(), report.setup_on_screen());
+        let shift = old.offset.wrapping_sub(new.offset);
+        let is_on_one_plane =
+            before.world == report.world && [old.edges, new.edges].contains(&Edges::Grow);
+        if (old.size, old.offset) == (new.size, new.offset) {
+            return;
+        } else if is_on_one_plane {
+            self.tools.follow_cells(new.size, shift);
+            self.viewport.camera.jump(|camera| camera.follow_cells(new.size, shift));
+        } else {
+            self.tools.selection = None;
+        }
+        self.controller.send(Request::Offset(new.offset));
+    }
+
+    fn take_report(&mut self, report: &StatusReport) {
+        let before = self.latest.report.as_ref();
+        let was_limited = before.is_some_and(|before| before.status.spawn_limited_generations > 0);
+        if report.status.spawn_limited_generations > 0 && !was_limited {
+            self.toasts
+                .info("The spore limit was reached, so a generation's new spores were dropped.");
+        }
+        if let Some(saved) =
+            report.file.as_ref().filter(|_| before.is_none_or(|it| it.file != report.file))
+        {
+            self.preferences.note_file(saved);
+        }
+        // The first report is left out, so that `--look` applies to a recording that is opened with it.
+        let replayed =
+            |report: &StatusReport| report.replay.as_ref().map(|replay| replay.path.clone());
+        if before.is_some_and(|before| replayed(before) != replayed(report)) {
+            self.appearance.use_recorded_looks();
+        }
+    }
+
+    pub fn take_notice(&mut self, notice: Notice) {
+        self.toasts.announce(&notice);
+        let is_quitting = self.quitting == Quitting::Waiting;
+        match notice {
+            // The error may be about a save, so the window stays open for it to be read.
+            Notice::Error(_) | Notice::WorldError(_) if is_quitting => {
+                (self.quitting, self.window_commands.attention) = (Quitting::No, true)
+            }
+            Notice::Closable(Ok(())) if is_quitting => self.perform(Action::QuitUnsaved),
+            Notice::Closable(Err(problem)) => {
+                (self.quitting, self.window_commands.attention) =
+                    (Quitting::AskingAboutWorld(problem), true)
+            }
+            Notice::Ended(reason) => {
+                self.window_commands.end = Some(reason.map(AppError::Failed).map_or(Ok(()), Err))
+            }
+            Notice::Lost(text) => self.window_commands.end = Some(Err(AppError::Lost(text))),
+            Notice::Autosaves(autosaves) => {
+                let is_offered = self.latest.earlier.set(autosaves) && self.environment.is_fresh;
+                if let Some(last) = self.latest.earlier.last_session().filter(|_| is_offered) {
+                    let text = "The world of your last session was saved.";
+                    self.toasts.about(LAST_WORLD, |toasts| {
+                        toasts.ask(text, "Restore it", Action::restore(last))
+                    });
+                }
+            }
+            Notice::Thumbnail(file, picture) => {
+                self.latest.earlier.set_picture(&self.environment.context, file, picture)
+            }
+            Notice::Copied(text) => self.environment.context.copy_text(text),
+            Notice::Carried(pattern) => self.tools.carry(pattern),
+            Notice::Selected((low, high)) => {
+                if let Some((report, selection)) =
+                    self.latest.report.as_ref().zip(self.tools.selection.as_mut())
+                {
+                    let to_board = -report.setup_on_screen().offset;
+                    *selection = (low.shifted(to_board), high.shifted(to_board));
+                }
+            }
+            Notice::Soup(options) => self.perform(Action::StartLinked(options)),
+            Notice::Patterns(patterns) => self.dialogs.library.set_patterns(patterns),
+            Notice::Added { .. } => self.dialogs.library.open = true,
+            Notice::Favorites(favorites) => self.latest.favorites = favorites,
+            Notice::Recordings(recordings) => self.latest.recordings = recordings,
+            Notice::Living(region) => self.viewport.focus = Some(region),
+            Notice::Opened(file) => {
+                file.from.path().into_iter().for_each(|path| self.preferences.note_file(path));
+                let soup = self.latest.report.as_ref().and_then(|report| report.soup);
+                soup.into_iter().for_each(|soup| self.panels.fill_like(soup));
+            }
+            Notice::NeedsPath(reason) => {
+                self.dialogs.ask_for_path(FilePurpose::Save, reason, &self.environment.context)
+            }
+            Notice::Replaying(path) => {
+                self.preferences.note_file(&path);
+                self.export.source = ExportSource::Replay;
+                self.controller.send(Request::Retime(self.export.timing(&path)));
+            }
+            Notice::Recorded(path) => {
+                self.latest.recordings.retain(|other| *other != path);
+                self.latest.recordings.insert(0, path.clone());
+                self.export.timings.remove(&path);
+                (self.export.last_recording, self.export.source) =
+                    (Some(path), ExportSource::LastRecording);
+                self.appearance.use_recorded_looks();
+            }
+            _ => {}
+        }
+    }
+
+    fn take_keys_and_drops(&mut self, context: &egui::Context) {
         let dropped = context
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped {
-            self.perform(Action::open(path), report);
+        let mut actions = Vec::from_iter(dropped.map(Action::open));
+        if !(self.focus == Focus::Text || context.text_edit_focused() || self.viewport.is_covered) {
+            let is_busy = !self.latest.in_progress.is_empty();
+            actions.extend(keys::actions(context, &self.environment.bindings, self.focus, is_busy));
         }
-        if self.focus == Focus::Text || context.text_edit_focused() || self.viewport.is_covered {
-            return;
-        }
-        for event in context.input(|input| input.events.clone()) {
-            if let egui::Event::Paste(text) = event {
-                self.paste(text);
-                self.take_pasted();
-            }
-        }
-        let is_busy = !self.latest.in_progress.is_empty();
-        for action in keys::actions(&context, &self.environment.bindings, self.focus, is_busy) {
-            let finds_a_world = matches!(action, Action::Surprise | Action::Mutate);
-            if self.explorer.is_none() || action.needs_no_board() || finds_a_world {
-                self.perform(action, report);
-            }
-        }
+        actions.into_iter().for_each(|action| self.perform(action));
     }
 
     fn show_controls(
@@ -89,6 +202,7 @@ impl App {
         let (room, is_touch) = (ui.available_size(), self.environment.is_touch);
         let view = View {
             report,
+            conditions: self.conditions(report),
             sent: self.controller.sent(),
             tools: &self.tools,
             bindings: &self.environment.bindings,
@@ -96,10 +210,8 @@ impl App {
             favorites: &self.latest.favorites,
             recordings: &self.latest.recordings,
             recent: self.preferences.recent.paths(),
-            is_exploring: self.explorer.is_some(),
             appearance: &self.appearance,
-            clip: self.dialogs.export.options,
-            has_recording: self.dialogs.export.recording.is_some(),
+            export: &self.export,
             compact: is_small(room, is_touch),
             is_touch,
             web_graphics: self.environment.web_graphics,
@@ -113,18 +225,17 @@ impl App {
     }
 
     fn show_board(&mut self, ui: &mut egui::Ui, report: &StatusReport) {
-        let setup @ Setup { size: board, .. } = report.setup_on_screen();
-        self.viewport.lay_out(ui, setup, self.dialogs.export.frame());
-        self.viewport.interact(ui, report.replay.is_none().then_some(&mut self.tools));
+        let (setup, can_edit) =
+            (report.setup_on_screen(), self.conditions(report).check_scope(Scope::Editing).is_ok());
+        self.viewport.lay_out(ui, setup, self.export.frame());
+        self.viewport.interact(ui, can_edit.then_some(&mut self.tools));
         self.send_tool_requests();
-        let overlay = self.tools.overlay(self.viewport.place(), board);
-        if let Some((pointer, view_state)) = self.viewport.show(
-            ui,
-            overlay,
-            (self.appearance.look(report), self.appearance.grid),
-            report.replay.as_ref().map(|it| &it.view_state),
-        ) {
-            self.controller.send(Request::Watch(pointer, view_state));
-        }
+        let (overlay, look) =
+            (self.tools.overlay(self.viewport.place(), setup.size), self.appearance.look(report));
+        self.viewport.show(ui, &overlay, look, report.replay.as_ref().map(|it| &it.view_state));
+        let framing = self.viewport.camera.shown.framing();
+        let view_state =
+            ViewState { overlay, framing, grid: self.appearance.grid, look: Some(look) };
+        self.controller.watch(self.viewport.place().map(cell_at), view_state);
     }
 }

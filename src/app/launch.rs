@@ -18,8 +18,7 @@ pub struct Launch {
     pub choices: WorldOptions,
     /// Unless they have one.
     pub seed: u32,
-    /// A file to start with, and what it holds.
-    pub file: Option<(PathBuf, LoadedFile)>,
+    pub file: Option<LoadedFile>,
     pub look: Option<Look>,
     pub engine: EngineChoice,
     pub record_to: Option<PathBuf>,

@@ -1,8 +1,8 @@
 //! The window, on a desktop or in a page.
 //!
-//! It runs egui and never waits for the world, which the [conductor](crate::controller) owns.
-//! Each frame it takes the conductor's report, shows it through panels and dialogs that return
-//! actions, and turns the actions into requests.
+//! It runs egui and never waits for the world, which the [controller](crate::controller) owns. Each frame,
+//! `frame` shows the controller's latest report through panels and dialogs. Those and the keys return
+//! actions, `permissions` decides which are allowed, and `perform` turns them into requests and jobs.
 
 mod action;
 mod appearance;
@@ -11,26 +11,23 @@ mod camera_animation;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod dialogs;
-mod discover;
 mod error;
 mod explorer;
+mod export_settings;
 mod frame;
 mod input_queue;
 mod inputs;
-mod job;
+mod jobs;
 mod keys;
 mod launch;
 mod notices;
 mod panels;
-mod paste;
 mod perform;
-mod plot_file;
+mod permissions;
 mod preferences;
 mod progress;
 mod quitting;
 mod runner;
-mod screenshot;
-mod share;
 mod state;
 mod style;
 mod surface;

@@ -5,36 +5,66 @@ use std::path::PathBuf;
 use super::{
     action::{Action, FilePurpose},
     dialogs::Question,
-    plot_file,
+    explorer::{Explorer, TileContext},
+    export_settings::ExportSource,
+    jobs::{Contents, JobResult},
+    permissions::{Refusal, Scope},
     quitting::Quitting,
     state::App,
     toasts::{LAST_WORLD, WORLD},
     tools::Tool,
 };
 use crate::{
+    analysis::SampleFormat,
+    bench_runner::{BenchJob, Engines, Plan, SavedReport},
     compositor::Figure,
-    controller::{CopyPurpose, Delivery, Edit, Request, StatusReport, UserDataRequest},
+    controller::{CopyPurpose, Edit, Request, StatusReport, UserDataRequest},
+    engine::{EngineChoice, Setup},
     formats::{
-        Output, Overrides,
+        self, FormatError, NamedPattern, Output, Pasted,
         link::{ShareFormat, split_off_engine},
+        rule_syntax,
     },
-    platform::{own_address, random_seed, reserve_clipboard},
-    render::Look,
-    search::SearchGoal,
+    platform::{HEAVY, IS_BROWSER, own_address, random_seed, reserve_clipboard},
+    record::{Speed, ViewState},
+    render::{HardwareRequest, Look},
+    search::{FoundRule, SearchGoal},
     session::Gesture,
-    world::{Command, Point, Preset, Symmetry},
+    world::{Command, Edges, Origin, Point, Preset, Recipe, Soup, Symmetry},
 };
 
 impl App {
-    pub fn perform(&mut self, action: Action, report: &StatusReport) {
+    /// Does what the action asks for, if it is allowed.
+    pub fn perform(&mut self, action: Action) {
+        let Some(report) = self.latest.report.clone() else {
+            return match action {
+                Action::Request(request) => self.controller.send(request),
+                Action::ShowError(text) => self.toasts.error(text),
+                Action::Quit => self.window_commands.end = Some(Ok(())),
+                _ => {}
+            };
+        };
+        match self.conditions(&report).check(&action) {
+            // A report that lags behind the requests may not know yet of an edit that can be undone.
+            Err(Refusal::EndOfHistory) if report.handled < self.controller.sent() => {
+                self.run(action, &report)
+            }
+            Err(refusal) => refusal.message().into_iter().for_each(|text| self.toasts.info(text)),
+            Ok(()) => self.run(action, &report),
+        }
+        self.send_tool_requests();
+        self.environment.context.request_repaint();
+    }
+
+    fn run(&mut self, action: Action, report: &StatusReport) {
         let board = report.setup_on_screen().size;
-        if !action.needs_no_board() {
+        if action.scope() != Scope::Window {
             self.close_explorer();
             self.panels.drop_bad_text();
         }
         match action {
             Action::Request(request) => self.request(request),
-            Action::RandomFill => return self.perform(Action::Fill(random_seed()), report),
+            Action::RandomFill => self.run(Action::Fill(random_seed()), report),
             Action::Fill(seed) => {
                 self.command(Command::Fill(self.fill_with(seed)), Gesture::Begins)
             }
@@ -42,15 +72,21 @@ impl App {
                 self.start(preset.recipe(random_seed()), preset, report.setup)
             }
             Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, report.setup),
-            Action::TakeRule(rule) => self.take_rule(rule),
-            Action::Surprise => self.look_for(SearchGoal::Surprises),
-            Action::Mutate => self.look_for(SearchGoal::Neighbors(self.current_recipe(report))),
+            Action::StartLinked(options) => self.start_from(
+                options.origin(self.environment.default_size, random_seed()),
+                options.preset(),
+            ),
+            Action::TakeRule(rule) => {
+                self.command(Command::SetRule(rule), Gesture::Begins);
+                self.request(Request::Play(true));
+            }
+            Action::Surprise => self.jobs.search(SearchGoal::Surprises),
+            Action::Mutate => self.jobs.search(SearchGoal::Neighbors(self.current_recipe(report))),
             Action::AddFavorite(recipe) => self.dialogs.ask(Question::Name(recipe)),
             Action::AddBoardToFavorites => {
                 self.dialogs.ask(Question::Name(self.current_recipe(report)))
             }
             Action::ToggleExplorer if self.explorer.is_some() => self.close_explorer(),
-            Action::ToggleExplorer if report.replay.is_some() => {}
             Action::ToggleExplorer => self.open_explorer(report),
             Action::Explore(topic) => self.explorer.iter_mut().for_each(|it| it.turn_to(topic)),
             Action::AskGeneration => self.dialogs.ask(Question::Generation),
@@ -70,10 +106,17 @@ impl App {
             }
             Action::Mandala => self.set_up_mandala(),
             Action::Retime(timing) => {
-                self.dialogs.export.options.timing = timing;
+                self.export
+                    .timings
+                    .extend(report.replay.as_ref().map(|replay| (replay.path.clone(), timing)));
                 self.request(Request::Retime(timing));
             }
-            Action::Frame(size) => self.dialogs.export.options.size = size,
+            Action::Frame(size) => self.export.size = size,
+            Action::ConfigureExport(settings) => {
+                self.export = *settings;
+                let timing = report.replay.as_ref().map(|replay| self.export.timing(&replay.path));
+                timing.into_iter().for_each(|timing| self.request(Request::Retime(timing)));
+            }
             Action::Record if report.recording => self.request(Request::StopRecording),
             Action::Record => self.request(Request::StartRecording(None)),
 
@@ -84,7 +127,7 @@ impl App {
             Action::CycleMirror => self.tools.cycle_mirror(),
             Action::CycleZoom => self.tools.cycle_zoom(),
             Action::Cancel
-                if self.in_progress.cancel_blocking_work() || self.dialogs.close_one() => {}
+                if self.progress_bars.cancel_blocking_work() || self.dialogs.close_one() => {}
             Action::Cancel if self.explorer.is_some() => self.close_explorer(),
             Action::Cancel => self.tools.cancel(),
             Action::SelectAll => {
@@ -104,14 +147,22 @@ impl App {
                 }
             }
             Action::AddToLibrary(name) => self.tools.copy(CopyPurpose::Library(name)),
-            Action::PickPattern(pattern) => self.pick(pattern),
-            Action::StartPasting(pattern) => self.start_pasting(pattern),
-
+            Action::PasteText(text) => {
+                self.read_pattern(text.len(), move || formats::read_pattern(&text))
+            }
+            Action::PickPattern(pattern) => self.pick_pattern(pattern),
+            Action::StartPasting(pattern) => {
+                self.tools.choose(Tool::Paste(pattern));
+                if self.environment.is_touch {
+                    self.toasts.info("Tap the board to place it, and then pick a tool.");
+                }
+            }
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
             Action::Fit => self.viewport.camera.goal.fit(),
             Action::Grid => self.appearance.grid ^= true,
             Action::Look(look) => self.choose_look(look, report),
+            Action::RecordedLook => self.appearance.use_recorded_looks(),
             Action::CycleLook => self.choose_look(self.appearance.look(report).next(), report),
             Action::StrobeGuard => self.appearance.has_strobe_guard ^= true,
             Action::HideOverlay => {
@@ -129,12 +180,22 @@ impl App {
             Action::Chosen(purpose, path) => self.use_chosen_file(purpose, path, report),
             Action::CopyLink => {
                 // What suits this machine may not suit the one that opens the link.
-                let link =
-                    ShareFormat::Link(split_off_engine(&own_address().unwrap_or_default()).0);
-                self.share(Delivery::ShareFormat(link), report)
+                self.share(
+                    ShareFormat::Link(split_off_engine(&own_address().unwrap_or_default()).0),
+                    report,
+                )
             }
-            Action::CopyCommand => self.share(Delivery::ShareFormat(ShareFormat::Command), report),
-            Action::Export => self.dialogs.export.open_at(report.speed),
+            Action::CopyCommand => self.share(ShareFormat::Command, report),
+            Action::Export => {
+                if report.replay.is_some() {
+                    self.export.source = ExportSource::Replay;
+                }
+                // A view is exported at the speed at which it plays.
+                if let (false, Speed::PerSecond(speed)) = (self.dialogs.export_open, report.speed) {
+                    self.export.speed = speed;
+                }
+                self.dialogs.export_open = true;
+            }
             Action::Patterns => {
                 self.dialogs.library.open ^= true;
                 if self.dialogs.library.open {
@@ -147,27 +208,65 @@ impl App {
             }
             Action::Help => self.dialogs.help_open ^= true,
             Action::Benchmark => self.dialogs.benchmark.open = true,
-            Action::Inform(text) => self.toasts.info(text),
+            Action::StartBenchmark => {
+                self.request(Request::Play(false));
+                let hardware =
+                    HardwareRequest::beside(EngineChoice::Gpu, self.environment.gpu.as_ref());
+                let (plan, runs, engines) =
+                    (Plan::Everything, BenchJob::DEFAULT_RUNS, Engines::Available);
+                self.jobs.benchmark(BenchJob { plan, runs, verify: false, hardware, engines });
+            }
             Action::ShowError(text) => self.toasts.error(text),
-            Action::Quit if self.dialogs.export.is_running() => {
+            Action::Quit if self.is_exporting() => {
                 (self.quitting, self.window_commands.attention) =
                     (Quitting::AskingAboutExport, true)
             }
             Action::Quit | Action::QuitDespiteExport => {
                 self.controller.send(self.quitting.wait_for(None))
             }
-            Action::QuitUnsaved => self.close_as_agreed(),
+            Action::QuitUnsaved => {
+                self.quitting = Quitting::Agreed;
+                self.window_commands.end.get_or_insert(Ok(()));
+            }
         }
-        self.send_tool_requests();
-        self.environment.context.request_repaint();
     }
 
-    pub fn close_as_agreed(&mut self) {
-        self.quitting = Quitting::Agreed;
-        self.window_commands.end.get_or_insert(Ok(()));
+    pub fn finish_job(&mut self, result: JobResult) {
+        let Some(board) = self.latest.report.as_ref().map(|report| report.setup) else { return };
+        match result {
+            JobResult::Message(text) => self.toasts.info(text),
+            JobResult::Shared(Some(text)) => self.copy_shared(text, "the world as it is now"),
+            JobResult::Shared(None) => {
+                let (button, purpose) = if IS_BROWSER {
+                    ("Save as a page", FilePurpose::Page)
+                } else {
+                    ("Save it", FilePurpose::Save)
+                };
+                let text = "This world is too large to copy as text. A file holds it.";
+                self.toasts.offer(text, button, Action::AskPath(purpose));
+            }
+            JobResult::Pasted(pasted) => {
+                if let Some(pattern) = self.toasts.announce_paste(pasted, board) {
+                    self.perform(Action::StartPasting(pattern));
+                }
+            }
+            JobResult::Found(None) => self.toasts.info("Nothing near this rule is lively."),
+            JobResult::Found(Some(FoundRule { recipe, change, .. })) => {
+                let (action, text) = match change.is_empty() {
+                    true => (Action::Start(recipe), format!("A surprise: {}", recipe.rule)),
+                    false => (
+                        Action::TakeRule(recipe.rule),
+                        format!("Mutated: {change}, to {}", recipe.rule),
+                    ),
+                };
+                self.perform(action);
+                self.toasts.replace("find", text);
+            }
+            JobResult::Benchmarked(report) => self.dialogs.benchmark.set_report(*report),
+        }
     }
 
-    pub fn request(&mut self, request: Request) {
+    fn request(&mut self, request: Request) {
         if let Request::Thumbnail(autosave) = &request {
             self.latest.earlier.await_picture(autosave.fingerprint);
         }
@@ -215,7 +314,6 @@ impl App {
 
     fn choose_look(&mut self, look: Look, report: &StatusReport) {
         self.appearance.choose(look);
-        self.dialogs.export.options.look = report.replay.as_ref().map(|_| look);
         self.toasts.replace(
             "look",
             match look == Look::Age && report.setup.rule.rate.is_none() {
@@ -225,45 +323,167 @@ impl App {
         );
     }
 
+    /// The soup that the fill controls are set to.
+    fn fill_with(&self, seed: u32) -> Soup {
+        Soup { seed, symmetry: self.tools.symmetry, ..self.panels.soup() }
+    }
+
+    /// The board's rule, with the soup that its world came from if that is known.
+    pub fn current_recipe(&self, report: &StatusReport) -> Recipe {
+        let soup = report.soup.filter(|soup| soup.percent > 0);
+        Recipe::of_soup(report.setup.rule, soup.unwrap_or(self.fill_with(report.setup.seed)))
+    }
+
+    fn open_explorer(&mut self, report: &StatusReport) {
+        let (display, context) = (self.environment.gpu.clone(), self.environment.context.clone());
+        let tiles =
+            TileContext { display, clock: self.environment.platform.clock.clone(), context };
+        // The seed is short, so that it is easy to note down.
+        self.explorer = Some(Explorer::new(
+            self.current_recipe(report),
+            report.playing,
+            random_seed() % 100_000,
+            tiles,
+        ));
+        self.tools.cancel();
+        self.controller.send(Request::Play(false));
+    }
+
+    fn close_explorer(&mut self) {
+        if self.explorer.take().is_some_and(|explorer| explorer.was_playing) {
+            self.controller.send(Request::Play(true));
+        }
+    }
+
+    /// A preset without a size of its own keeps the board's, unless that was another preset's or has grown.
+    fn start(&mut self, recipe: Recipe, preset: &Preset, Setup { size: board, edges, .. }: Setup) {
+        let is_own =
+            edges != Edges::Grow && Preset::ALL.iter().all(|other| other.size() != Some(board));
+        let size =
+            preset.size().unwrap_or(if is_own { board } else { self.environment.default_size });
+        self.start_from(Origin { recipe, size, edges: Edges::Wall }, preset);
+    }
+
+    fn start_from(&mut self, origin: Origin, preset: &Preset) {
+        self.toasts.forget(WORLD);
+        self.toasts.forget_paste();
+        self.panels.fill_like(origin.recipe.soup);
+        self.request(Request::Edit(Edit::Start(origin)));
+        self.tools.mirror(origin.recipe.soup.symmetry);
+        self.viewport.camera.goal.fit();
+        self.set_up_for(preset);
+    }
+
+    fn pick_pattern(&mut self, NamedPattern { name, rule, cells }: NamedPattern) {
+        self.dialogs.library.open = false;
+        self.read_pattern(cells.len(), move || {
+            let mut pasted = formats::read_pattern(&format!(
+                "x = 0, rule = {}\n{cells}",
+                rule_syntax::for_file(rule)
+            ))?;
+            pasted.about.name = Some(name);
+            Ok(pasted)
+        });
+    }
+
+    /// A short text is read at once, so that a click just after the paste already places the pattern.
+    fn read_pattern(
+        &mut self,
+        bytes: usize,
+        read: impl FnOnce() -> Result<Pasted, FormatError> + Send + 'static,
+    ) {
+        if bytes < HEAVY {
+            self.finish_job(JobResult::Pasted(read()))
+        } else {
+            self.jobs.read_pattern(read)
+        }
+    }
+
+    fn share(&mut self, format: ShareFormat, report: &StatusReport) {
+        if let Some(origin) = report.origin {
+            return self.copy_shared(format.to_soup(origin), "this world from its start");
+        }
+        reserve_clipboard();
+        self.jobs.share(format, self.controller.snapshot());
+    }
+
+    fn copy_shared(&mut self, text: String, what: &str) {
+        let caveat = match text.starts_with("file:") {
+            true => " It leads to a file on this device: to send a world, save it as a page.",
+            false => "",
+        };
+        self.toasts.replace("copied", format!("Copied. It opens {what}.{caveat}"));
+        self.environment.context.copy_text(text);
+    }
+
     fn use_chosen_file(&mut self, purpose: FilePurpose, path: PathBuf, report: &StatusReport) {
+        let replayed = report.replay.as_ref().map(|replay| replay.path.clone());
         match purpose {
-            FilePurpose::Open => self.request(Request::Open(path, Overrides::default())),
+            FilePurpose::Open => self.run(Action::open(path), report),
             FilePurpose::Save => {
                 let output = Output::for_path(&path).unwrap_or(Output::Spore);
                 self.request(Request::SaveAs(path, output));
             }
             FilePurpose::SaveElsewhere => self.controller.send(self.quitting.wait_for(Some(path))),
-            FilePurpose::Screenshot => self.share(Delivery::Screenshot(path), report),
-            FilePurpose::Page => self.share(Delivery::Page(path), report),
-            FilePurpose::Recording => self.save_recording(path),
-            FilePurpose::Plot => {
-                match plot_file::save(&*self.environment.platform.disk, &path, report) {
-                    Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
-                    Err(error) => self.toasts.error(error.to_string()),
+            FilePurpose::Screenshot => {
+                if let Some((gpu, scene)) = self.environment.gpu.clone().zip(self.scene()) {
+                    self.jobs.screenshot(path, gpu, scene, self.controller.snapshot());
                 }
             }
+            FilePurpose::Page => {
+                let contents = self.contents(replayed);
+                self.jobs.save_page(path, contents);
+            }
+            FilePurpose::Recording => {
+                if let Some(recording) = replayed.or(self.export.last_recording.clone()) {
+                    self.jobs.copy_file(recording, path);
+                }
+            }
+            FilePurpose::Plot => {
+                let (plot, setup, format) =
+                    (report.plot.clone(), report.setup, SampleFormat::for_path(&path));
+                self.jobs.write_file(path, move |out| plot.write(format, setup, out));
+            }
             FilePurpose::SaveReport => {
-                match self.dialogs.benchmark.save(&*self.environment.platform.disk, &path) {
-                    Ok(()) => self.toasts.info(format!("Saved {}", path.display())),
-                    Err(error) => self.toasts.error(error.to_string()),
+                if let Some(results) = self.dialogs.benchmark.report.clone() {
+                    self.jobs.write_file(path, move |out| results.write(out));
                 }
             }
             FilePurpose::CompareReport => {
-                if let Err(error) =
-                    self.dialogs.benchmark.compare_with(&*self.environment.platform.disk, &path)
-                {
-                    self.toasts.error(error.to_string());
+                match SavedReport::read(&*self.environment.platform.disk, &path) {
+                    Ok(saved) => self.dialogs.benchmark.compare_with(saved),
+                    Err(error) => self.toasts.error(error),
                 }
             }
-            FilePurpose::Export => {
-                let export = &mut self.dialogs.export;
-                match export.chosen_recording() {
-                    Some(take) => {
-                        export.export_recording(take, path, self.environment.platform.disk.clone())
-                    }
-                    None => self.share(Delivery::Export(path, self.viewport.view_state()), report),
-                }
-            }
+            FilePurpose::Export => self.start_export(path, report),
         }
+    }
+
+    /// The recording if there is one, and else the world on screen.
+    fn contents(&mut self, recording: Option<PathBuf>) -> Contents {
+        recording.map_or_else(|| Contents::World(self.controller.snapshot()), Contents::Recording)
+    }
+
+    fn start_export(&mut self, path: PathBuf, report: &StatusReport) {
+        let view_state = ViewState {
+            framing: self.viewport.camera.shown.framing(),
+            grid: self.appearance.has_grid(report),
+            look: Some(self.appearance.look(report)),
+            ..ViewState::default()
+        };
+        // The export's own device may fail where the window's has not, and the CPU engine then takes over.
+        let engine =
+            if report.engine.gpu().is_some() { EngineChoice::Auto } else { report.engine.choice() };
+        let hardware = HardwareRequest::beside(engine, self.environment.gpu.as_ref());
+        let contents = self.contents(self.export.recording(report).map(Into::into));
+        let view = (self.export.generations, self.export.speed, view_state);
+        self.jobs.export(
+            path,
+            contents,
+            view,
+            self.export.options(report, &self.appearance),
+            hardware,
+        );
+        self.dialogs.export_open = false;
     }
 }

@@ -2,10 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use egui::{Align2, Rect};
+use egui::{Align2, Rect, Ui};
 
-use super::widgets::progress_bar;
-use crate::{controller::Progress, platform::CancelToken};
+use crate::{
+    job::{Progress, ProgressState},
+    platform::CancelToken,
+};
 
 /// How long work takes before it gets a bar, and then between two frames of the bar. On a software
 /// driver each frame slows the work.
@@ -23,21 +25,26 @@ impl ProgressBars {
         self.blocking_work.as_ref().map(CancelToken::request).is_some()
     }
 
-    pub fn show(&mut self, context: &egui::Context, area: Rect, all: &[Arc<Progress>]) {
+    pub fn show<'a>(
+        &mut self,
+        context: &egui::Context,
+        area: Rect,
+        all: impl Iterator<Item = &'a Arc<Progress>>,
+    ) {
         let mut long = Vec::new();
         for progress in all {
             let left = BAR_DELAY.checked_sub(progress.started.elapsed());
             context.request_repaint_after(left.unwrap_or(BAR_DELAY));
             long.extend(left.is_none().then_some(progress));
         }
-        self.blocking_work = long.iter().rfind(|it| it.holds_up_world).map(|it| it.cancel.clone());
+        self.blocking_work = long.iter().rfind(|it| it.blocks_world).map(|it| it.cancel.clone());
         if long.is_empty() {
             return;
         }
         let place = egui::Area::new(egui::Id::unique("under way"))
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(area.center_top() + egui::vec2(0.0, 8.0));
-        place.order(egui::Order::Foreground).fade_in(false).accessible_name("Under way").show(
+        place.order(egui::Order::Foreground).fade_in(false).accessible_name("Progress").show(
             context,
             |ui| {
                 egui::Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
@@ -47,4 +54,19 @@ impl ProgressBars {
             },
         );
     }
+}
+
+/// With a Cancel button. Work whose length is unknown shows its seconds so far.
+fn progress_bar(ui: &mut Ui, progress: &Progress) {
+    let ProgressState { label, steps } = progress.state();
+    let share = steps.map(|(done, total)| done as f32 / total.max(1) as f32);
+    let done = share.map(|share| format!("{:.0}%", share * 100.0));
+    let done = done.unwrap_or_else(|| format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
+    let bar = egui::ProgressBar::new(share.unwrap_or_default()).text(format!("{label}, {done}"));
+    ui.horizontal(|ui| {
+        if ui.add_enabled(!progress.cancel.is_requested(), egui::Button::new("Cancel")).clicked() {
+            progress.cancel.request();
+        }
+        ui.add(bar).accessible_name(label);
+    });
 }

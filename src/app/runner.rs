@@ -52,11 +52,7 @@ impl AppRunner {
     ) -> Self {
         let (draws_on_cpu, now) = (hardware.draws_on_cpu(), Instant::now());
         let mut app = App::new(context, hardware, launch, small_screen, wake);
-        match fallback_note {
-            Some(Notice::Error(text)) => app.toasts.error(text),
-            Some(Notice::Info(text)) => app.toasts.info(text),
-            _ => {}
-        }
+        fallback_note.into_iter().for_each(|note| app.take_notice(note));
         Self {
             app,
             max_texture_side: surface.gpu.device.limits().max_texture_dimension_2d.min(8192)
@@ -127,13 +123,18 @@ impl AppRunner {
             );
         }
         self.frames.count(self.last_frame, 1);
-        let placed = self.app.placed(self.last_frame - self.opened);
+        let (now, placed) =
+            (self.last_frame - self.opened, self.app.content(self.last_frame - self.opened));
         let presented = catch_panic(|| self.surface.present(placed.as_ref(), layer));
         let is_easing = self.surface.painter.presenter.is_easing();
         if is_easing != self.app.appearance.easing_since.is_some() {
             self.repaint_at(self.last_frame);
         }
-        self.app.note_easing(is_easing, self.last_frame - self.opened);
+        if self.app.appearance.note_easing(is_easing, now) {
+            self.app
+                .toasts
+                .info("This flashes, so it is being eased. View > Strobe guard turns that off.");
+        }
         match presented.unwrap_or_else(|panic| Err(EngineError::Graphics(panic.to_string()))) {
             Ok(true) => self.show_updates(),
             Ok(false) => {}
@@ -157,8 +158,11 @@ impl AppRunner {
         } else {
             ""
         };
-        let opened =
-            report.source.as_ref().and_then(|source| source.from.path()).or(self.app.replayed());
+        let opened = report
+            .source
+            .as_ref()
+            .and_then(|source| source.from.path())
+            .or(report.replay.as_ref().map(|replay| &replay.path));
         let file =
             report.file.as_ref().map(|path| ("", path)).or(opened.map(|path| ("from ", path)));
         let file =

@@ -1,4 +1,4 @@
-//! The parts of the interface. It needs no window, so tests can drive it.
+//! The interface's state, its start and its end. It needs no window, so tests can drive it.
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -8,10 +8,12 @@ use super::{
     dialogs::Dialogs,
     error::AppError,
     explorer::Explorer,
-    job::Job,
+    export_settings::ExportSettings,
+    jobs::{JobKind, Jobs},
     keys::{self, Binding, Focus},
     launch::{Launch, default_size},
     panels::Panels,
+    permissions::Conditions,
     preferences::Preferences,
     progress::ProgressBars,
     quitting::Quitting,
@@ -22,14 +24,11 @@ use super::{
 };
 use crate::{
     compositor::PlacedContent,
-    controller::{
-        ControllerHandle, LoadedFile, Progress, Request, Start, StatusReport, UserDataRequest,
-    },
+    controller::{ControllerHandle, LoadedFile, Request, Start, StatusReport, UserDataRequest},
     engine::{EngineChoice, Gpu},
-    formats::Pasted,
+    job::Progress,
     platform::{IS_BROWSER, Platform, wait_for},
     render::{BACKDROP, FrameContent, Hardware, Scene},
-    search::FoundRule,
     storage::{Favorite, Settings},
     world::{Preset, Size},
 };
@@ -54,16 +53,6 @@ pub struct ControllerState {
     pub earlier: AutosaveList,
     pub favorites: Vec<Favorite>,
     pub recordings: Vec<PathBuf>,
-}
-
-#[derive(Default)]
-pub struct Jobs {
-    /// Their outcomes are what to tell the user.
-    pub files: Vec<Job<String>>,
-    /// Its outcome is the text, unless that is too long.
-    pub share_format: Option<Job<Option<String>>>,
-    pub paste: Option<Job<Pasted>>,
-    pub find: Option<Job<FoundRule>>,
 }
 
 /// What the app was started with.
@@ -92,10 +81,11 @@ pub struct App {
     pub panels: Panels,
     pub explorer: Option<Explorer>,
     pub dialogs: Dialogs,
+    pub export: ExportSettings,
     pub toasts: Toasts,
-    pub in_progress: ProgressBars,
+    pub progress_bars: ProgressBars,
     pub jobs: Jobs,
-    /// As the last frame ended, since Esc takes the focus away before the next begins.
+    /// The focus at the end of the last frame, because Esc takes it away before the next begins.
     pub focus: Focus,
     pub window_commands: WindowCommands,
     pub quitting: Quitting,
@@ -114,7 +104,7 @@ impl App {
         let Launch { mut choices, seed, mut file, look, record_to, data_folder, platform, .. } =
             launch;
         style::apply(context, launch.is_touch);
-        if let Some((_, LoadedFile::Soup(linked))) = file {
+        if let Some(LoadedFile::Soup(linked)) = file {
             (choices, file) = (linked, None);
         }
         let environment = Environment {
@@ -129,37 +119,31 @@ impl App {
             has_data_folder: data_folder.is_some(),
             keeps_settings: launch.settings.is_some(),
         };
-        let (size, mut dialogs) = (environment.default_size, Dialogs::new(&hardware));
-        dialogs.file_picker = launch.file_picker;
-        let mut preferences = Preferences::new(launch.settings.unwrap_or_default());
-        if let Some((path, LoadedFile::Recording(_))) = &file {
-            preferences.note_file(path);
-            dialogs.export.offer_recording(path.clone());
-        }
-        let (appearance, loaded) =
-            (Appearance::new(look, preferences.look()), file.map(|(_, loaded)| loaded));
-        let origin = choices.origin(size, seed);
-        let soup = origin.recipe.soup;
-        let start = Start { hardware, origin, loaded, look: appearance.own_look(), data_folder };
+        let preferences = Preferences::new(launch.settings.unwrap_or_default());
+        let appearance = Appearance::new(look, preferences.look());
+        let origin = choices.origin(environment.default_size, seed);
+        let start =
+            Start { hardware, origin, loaded: file, look: appearance.own_look(), data_folder };
         let mut app = Self {
+            jobs: Jobs::new(context, platform.disk.clone()),
             controller: ControllerHandle::start(start, platform, wake),
             latest: ControllerState::default(),
             tools: Tools::new(),
-            viewport: Viewport::new(size),
+            viewport: Viewport::new(environment.default_size),
             appearance,
-            panels: Panels::new(soup),
+            panels: Panels::new(origin.recipe.soup),
             explorer: None,
-            dialogs,
+            dialogs: Dialogs::new(launch.file_picker),
+            export: ExportSettings::new(),
             toasts: Toasts::default(),
-            in_progress: ProgressBars::default(),
-            jobs: Jobs::default(),
+            progress_bars: ProgressBars::default(),
             focus: Focus::Board,
             window_commands: WindowCommands::default(),
             quitting: Quitting::default(),
             preferences,
             environment,
         };
-        app.tools.symmetry = soup.symmetry;
+        app.tools.symmetry = origin.recipe.soup.symmetry;
         app.refresh_lists();
         if launch.engine.tries_gpu() {
             // A page has no error to exit with, and can as well go on.
@@ -176,10 +160,7 @@ impl App {
             app.controller.send(Request::Play(false));
         }
         app.apply_preferences(choices.preset());
-        launch
-            .settings_error
-            .into_iter()
-            .for_each(|settings_error| app.toasts.error(settings_error));
+        launch.settings_error.into_iter().for_each(|text| app.toasts.error(text));
         app
     }
 
@@ -241,47 +222,59 @@ impl App {
         }
     }
 
-    /// The file of the recording that is on screen.
-    pub fn replayed(&self) -> Option<&PathBuf> {
-        self.latest.report.as_ref()?.replay.as_ref().and(self.dialogs.export.recording.as_ref())
+    pub fn conditions(&self, report: &StatusReport) -> Conditions {
+        Conditions {
+            is_replay: report.replay.is_some(),
+            is_exploring: self.explorer.is_some(),
+            is_benchmarking: self.jobs.is_running(JobKind::Benchmark),
+            is_exporting: self.is_exporting(),
+            is_recording: report.recording,
+            can_undo: report.can_undo,
+            can_redo: report.can_redo,
+            can_step_back: report.rewind.0 > 0,
+            has_selection: self.tools.selection.is_some(),
+            can_transform: self.tools.can_transform(),
+            has_recording: report.replay.is_some() || self.export.last_recording.is_some(),
+            has_notes: report.source.as_ref().is_some_and(|file| !file.about.is_empty()),
+        }
     }
 
+    pub fn is_exporting(&self) -> bool {
+        self.jobs.is_running(JobKind::Export)
+    }
+
+    /// The board as it is on screen.
     pub fn scene(&self) -> Option<Scene> {
         let report = self.latest.report.as_ref()?;
         Some(Scene {
             board: report.board.clone()?,
             camera: self.viewport.camera.shown,
             look: self.appearance.look(report),
-            grid: self.appearance.grid
-                || report.replay.as_ref().is_some_and(|replay| replay.view_state.grid),
+            grid: self.appearance.has_grid(report),
             diamonds: true,
             backdrop: BACKDROP,
         })
     }
 
-    /// For a frame at this time, by any clock.
-    pub fn placed(&self, now: Duration) -> Option<PlacedContent> {
-        let guarded_at = self.appearance.has_strobe_guard.then_some(now);
+    /// What the board's area shows at `time` since the start: Explore's grid, or else the board.
+    pub fn content(&self, time: Duration) -> Option<PlacedContent> {
         let (content, corner) = match self.explorer.as_ref().and_then(|it| it.content.clone()) {
             Some(grid) => grid,
             None => (FrameContent::Board(self.scene()?.into()), self.viewport.corner),
         };
-        Some(PlacedContent { content, corner, guarded_at })
+        Some(PlacedContent {
+            content,
+            corner,
+            guarded_at: self.appearance.has_strobe_guard.then_some(time),
+        })
     }
 
-    pub fn note_easing(&mut self, is_easing: bool, now: Duration) {
-        if self.appearance.note_easing(is_easing, now) {
-            self.toasts
-                .info("This flashes, so it is being eased. View > Strobe guard turns that off.");
-        }
-    }
-
-    /// Lets the conductor finish, while the jobs are cancelled.
+    /// Cancels the jobs, and waits for the controller to finish.
     pub fn close(&mut self) {
         self.save_preferences(Settings::new());
         let closed = self.controller.close();
         self.explorer = None;
-        (self.dialogs, self.jobs) = (Dialogs::new(&Hardware::default()), Jobs::default());
+        self.jobs.cancel_all();
         wait_for(closed);
     }
 }

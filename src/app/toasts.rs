@@ -12,6 +12,9 @@ pub const WORLD: &str = "world";
 
 /// The topic of the offer to restore it.
 pub const LAST_WORLD: &str = "last world";
+/// The topics of the messages that hold only until the next paste.
+pub const PASTE: &str = "paste";
+pub const PASTED_NOTES: &str = "pasted notes";
 
 struct Toast {
     text: String,

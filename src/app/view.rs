@@ -5,21 +5,19 @@ use std::path::PathBuf;
 use egui::{Button, Response, Ui};
 
 use super::{
-    action::{Action, FilePurpose},
+    action::Action,
     appearance::Appearance,
     autosave_list::AutosaveList,
+    export_settings::ExportSettings,
     keys::Binding,
+    permissions::{Conditions, Scope},
     tools::Tools,
 };
-use crate::{
-    controller::{Edit, Request, StatusReport},
-    export::Options,
-    render::Look,
-    storage::Favorite,
-};
+use crate::{controller::StatusReport, render::Look, storage::Favorite};
 
 pub struct View<'a> {
     pub report: &'a StatusReport,
+    pub conditions: Conditions,
     /// How many requests have been sent, to compare with [`StatusReport::handled`].
     pub sent: u64,
     pub tools: &'a Tools,
@@ -29,11 +27,8 @@ pub struct View<'a> {
     pub recordings: &'a [PathBuf],
     /// Files that were opened or saved, newest first.
     pub recent: &'a [PathBuf],
-    pub is_exploring: bool,
     pub appearance: &'a Appearance,
-    /// What an export is set to.
-    pub clip: Options,
-    pub has_recording: bool,
+    pub export: &'a ExportSettings,
     pub compact: bool,
     pub is_touch: bool,
     /// What a browser draws through.
@@ -42,9 +37,8 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    /// Whether the world on screen is the user's own, and not a replay.
     pub fn can_edit(&self) -> bool {
-        self.report.replay.is_none()
+        self.conditions.check_scope(Scope::Editing).is_ok()
     }
 
     pub fn look(&self) -> Look {
@@ -57,43 +51,13 @@ impl View<'_> {
             Action::Grid => self.appearance.grid,
             Action::StrobeGuard => self.appearance.has_strobe_guard,
             Action::Look(look) => look == self.look(),
-            Action::Frame(size) => size == self.clip.size,
+            Action::Frame(size) => size == self.export.size,
             _ => return None,
         })
     }
 
-    /// Whether an action's button is enabled.
     pub fn can(&self, action: &Action) -> bool {
-        match action {
-            Action::Request(Request::Edit(Edit::Undo)) => self.report.can_undo,
-            Action::Request(Request::Edit(Edit::Redo)) => self.report.can_redo,
-            Action::Request(Request::Step { forward: false }) => {
-                !self.can_edit() || self.report.rewind.0 > 0
-            }
-            Action::Cut | Action::Copy | Action::Delete => {
-                self.can_edit() && self.tools.selection.is_some()
-            }
-            Action::Transform(_) => self.can_edit() && self.tools.can_transform(),
-            Action::Request(Request::Edit(_))
-            | Action::RandomFill
-            | Action::Fill(_)
-            | Action::Start(_)
-            | Action::Surprise
-            | Action::Mutate
-            | Action::ToggleExplorer
-            | Action::AskGeneration
-            | Action::Mandala
-            | Action::Paste
-            | Action::SelectAll
-            | Action::Preset(_)
-            | Action::Try(_) => self.can_edit(),
-            Action::AskPath(FilePurpose::Recording) => self.has_recording,
-            Action::About(None) => {
-                self.report.source.as_ref().is_some_and(|it| !it.about.is_empty())
-            }
-            Action::Record => self.can_edit() || self.report.recording,
-            _ => true,
-        }
+        self.conditions.check(action).is_ok()
     }
 
     /// An action's name and its keys.
@@ -116,6 +80,12 @@ impl View<'_> {
         response.clicked().then_some(action)
     }
 
+    /// A button that is named by its own text.
+    pub fn text_button(&self, ui: &mut Ui, button: Button<'_>, action: Action) -> Option<Action> {
+        ui.add_enabled(self.can(&action), button).clicked().then_some(action)
+    }
+
+    /// A button that is named by its action, with the keys in its tooltip.
     pub fn button(&self, ui: &mut Ui, button: Button<'_>, action: Action) -> Option<Action> {
         self.attach(ui.add_enabled(self.can(&action), button), action)
     }

@@ -14,7 +14,7 @@ use crate::{
     engine::Setup,
     record::ViewState,
     render::{Camera, Framing, Look, place_of},
-    world::{Edges, Point, Region, Size},
+    world::{Edges, Region, Size},
 };
 
 /// A stroke may stray this many pixels from the points that the pointer reported.
@@ -49,8 +49,6 @@ pub struct Viewport {
     /// one may come to pinch with it.
     resting_finger: Option<Pos2>,
     flushed: f64,
-    /// The cell under the pointer and the shot, as they were last told.
-    last_sent: (Option<Point>, ViewState),
     /// The camera that a replay last asked for. Until it asks for another, the viewer may look around.
     replay_camera: Option<Camera>,
 }
@@ -68,7 +66,7 @@ impl Viewport {
             held: None,
             resting_finger: None,
             flushed: 0.0,
-            last_sent: Default::default(),
+
             replay_camera: None,
         }
     }
@@ -81,11 +79,6 @@ impl Viewport {
     /// Zooms about the pointer, or else the middle.
     pub fn zoom_by(&mut self, factor: f64) {
         self.camera.goal.zoom_by(factor, self.pointer.unwrap_or(self.camera.goal.viewport() / 2.0));
-    }
-
-    /// As the last frame showed it.
-    pub fn view_state(&self) -> ViewState {
-        ViewState { overlay: Overlay::default(), ..self.last_sent.1.clone() }
     }
 
     /// Takes the room that is left in `ui`. With a `frame`, an export's size and whether the board fills
@@ -249,24 +242,21 @@ impl Viewport {
         }
     }
 
-    /// Paints the tools' overlay, or in a replay the recorded one. Returns the cell under the pointer
-    /// and the shot if they have changed.
+    /// Paints the tools' overlay, or in a replay the recorded one.
     pub fn show(
         &mut self,
         ui: &egui::Ui,
-        overlay: Overlay,
-        (look, grid): (Look, bool),
+        overlay: &Overlay,
+        look: Look,
         replayed: Option<&ViewState>,
-    ) -> Option<(Option<Point>, ViewState)> {
+    ) {
         let wanted = replayed.map(|view_state| self.camera.goal.showing(view_state.framing));
         if let Some(wanted) = wanted.filter(|_| wanted != self.replay_camera) {
             self.camera.jump(|camera| *camera = wanted);
         }
         self.replay_camera = wanted;
-        let view_state =
-            ViewState { overlay, framing: self.camera.shown.framing(), grid, look: Some(look) };
         let corner = Pos2::from(self.corner.as_vec2().to_array()) / ui.pixels_per_point();
-        let overlay = &replayed.unwrap_or(&view_state).overlay;
+        let overlay = replayed.map_or(overlay, |it| &it.overlay);
         overlay.paint(
             &ui.painter_at(self.rect),
             self.camera.shown,
@@ -274,12 +264,6 @@ impl Viewport {
             corner,
             replayed.is_some(),
         );
-
-        let updates = (self.place().map(cell_at), view_state);
-        (updates != self.last_sent).then(|| {
-            self.last_sent = updates.clone();
-            updates
-        })
     }
 }
 

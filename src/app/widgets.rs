@@ -5,9 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
 use super::style::{FINGER, is_touch};
-use crate::{
-    compositor::color32, controller::Progress, record::Millis, render::Look, world::Color,
-};
+use crate::{compositor::color32, record::Millis, render::Look, world::Color};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
@@ -28,20 +26,6 @@ pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)
 pub fn scrolling(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - ui.spacing().interact_size.y - 40.0;
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, entries);
-}
-
-/// With a Cancel button. Work whose length is unknown shows its seconds so far.
-pub fn progress_bar(ui: &mut Ui, progress: &Progress) {
-    let (label, share) = progress.get();
-    let done = share.map(|share| format!("{:.0}%", share * 100.0));
-    let done = done.unwrap_or_else(|| format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
-    let bar = egui::ProgressBar::new(share.unwrap_or_default()).text(format!("{label}, {done}"));
-    ui.horizontal(|ui| {
-        if ui.add_enabled(!progress.cancel.is_requested(), egui::Button::new("Cancel")).clicked() {
-            progress.cancel.request();
-        }
-        ui.add(bar).accessible_name(label);
-    });
 }
 
 /// It is folded while its title is among the `folded`.

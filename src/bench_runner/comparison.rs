@@ -16,7 +16,7 @@ use crate::{
 pub struct SavedReport {
     date: Option<String>,
     cpu: Option<String>,
-    adapter: Option<PresetChoice>,
+    adapter: Option<Named>,
     #[serde(flatten)]
     gpu_engine: Rates,
     #[serde(default)]
@@ -26,7 +26,7 @@ pub struct SavedReport {
 }
 
 #[derive(Clone, Deserialize)]
-struct PresetChoice {
+struct Named {
     name: String,
 }
 

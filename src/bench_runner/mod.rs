@@ -3,11 +3,13 @@
 mod comparison;
 mod error;
 mod history;
+mod job;
 mod report;
 mod runner;
 mod text;
 
 pub use comparison::SavedReport;
 pub use error::BenchError;
+pub use job::{BenchJob, Engines};
 pub use report::BenchReport;
-pub use runner::{BenchRunner, Plan};
+pub use runner::Plan;

@@ -1,14 +1,13 @@
 //! A benchmark's results. As JSON they are a stored format, which docs/performance.md describes.
 
-use std::path::Path;
+use std::io::{self, Write};
 
 use serde::Serialize;
 
 use crate::{
     bench::Workload,
     engine::{AdapterSummary, Processor},
-    platform::{self, Disk},
-    storage::StorageError,
+    platform,
 };
 
 pub const FORMAT_VERSION: u64 = 1;
@@ -73,12 +72,9 @@ impl BenchReport {
         parts.into_iter().flatten().flatten().chain(&self.frames).chain(&self.glow_frames)
     }
 
-    pub fn save(&self, disk: &dyn Disk, path: &Path) -> Result<(), StorageError> {
-        let write = &mut |out: &mut dyn std::io::Write| {
-            serde_json::to_writer(&mut *out, self)?;
-            writeln!(out)
-        };
-        disk.replace(path, write).map_err(StorageError::writing(path))
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        writeln!(out)
     }
 }
 

@@ -25,7 +25,7 @@ const NOISY_SPREAD: f64 = 0.2;
 pub enum Plan {
     /// The named workloads, the two size sweeps, and frames a second.
     Everything,
-    PresetChoice(Vec<Workload>),
+    Named(Vec<Workload>),
     Custom {
         world: Arc<World>,
         generations: u64,
@@ -35,6 +35,18 @@ pub enum Plan {
 }
 
 impl Plan {
+    /// How many workloads it measures.
+    pub fn cases(&self) -> usize {
+        match self {
+            Self::Everything => {
+                Workload::NAMED.len() + Workload::SWEEP.len() + Workload::STEADY.len() + 1
+            }
+            Self::Named(workloads) => workloads.len(),
+            Self::Custom { .. } => 1,
+            Self::History => history::SIZES.len(),
+        }
+    }
+
     /// The self-checks of a device that is to be measured.
     pub async fn self_check(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
@@ -104,16 +116,11 @@ pub struct BenchRunner<'a> {
 }
 
 impl BenchRunner<'_> {
-    pub const DEFAULT_RUNS: u32 = 3;
-    /// How many workloads [`Plan::Everything`] has.
-    pub const ALL: usize =
-        Workload::NAMED.len() + Workload::SWEEP.len() + Workload::STEADY.len() + 1;
-
     pub async fn run(&self, plan: Plan) -> Result<BenchReport, BenchError> {
         let mut report = BenchReport::of(self.processors);
         match plan {
             Plan::Everything => self.everything(&mut report).await?,
-            Plan::PresetChoice(workloads) => {
+            Plan::Named(workloads) => {
                 for workload in &workloads {
                     self.in_detail(&self.case(workload).await?, &mut report).await?;
                 }

@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{
-    console::{print, say, usage, within},
+    console::{ProgressLine, print, run_job, usage, within},
     outputs::check_outputs,
     world_arguments::{Start, WorldArguments},
 };
 use crate::{
     bench::Workload,
-    bench_runner::{BenchRunner, Plan, SavedReport},
-    engine::{EngineChoice, EngineError, Processor},
+    bench_runner::{BenchError, BenchJob, Engines, Plan, SavedReport},
+    engine::{EngineChoice, EngineError},
     platform::Platform,
-    render::{DisplayNeed, Hardware, HardwareRequest},
+    render::HardwareRequest,
+    storage::StorageError,
 };
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = within(1..=u64::MAX), allow_negative_numbers = true)]
     generations: Option<u64>,
     /// Timed runs of each workload, after a warm-up
-    #[arg(long, value_name = "N", default_value_t = BenchRunner::DEFAULT_RUNS, value_parser = within(1..=1000u32), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = BenchJob::DEFAULT_RUNS, value_parser = within(1..=1000u32), allow_negative_numbers = true)]
     runs: u32,
     /// Also compute each result on the reference engine, which is slow, and compare
     #[arg(long)]
@@ -58,9 +58,7 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
     let plan = match (is_custom, arguments.workload.is_empty()) {
         _ if arguments.history => Plan::History,
         (false, true) => Plan::Everything,
-        (false, false) => {
-            Plan::PresetChoice(Workload::NAMED.iter().filter(is_chosen).copied().collect())
-        }
+        (false, false) => Plan::Named(Workload::NAMED.iter().filter(is_chosen).copied().collect()),
         (true, false) => {
             return Err(usage(
                 "a named workload is fixed, so world options and --generations cannot go with it",
@@ -85,29 +83,32 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
         check_outputs(arguments.out.as_slice(), input.as_deref())?;
     }
 
-    let (Arguments { runs, verify, .. }, only) = (arguments, arguments.engine.as_deref());
-    let measure = async |hardware: &Hardware| {
-        let mut processors = vec![hardware.processor.clone()];
-        processors.extend((only.is_none() && !arguments.history).then(Processor::cpu));
-        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let announce = &|name: &str| spinner.set_message(format!("measuring {name}"));
-        let runner =
-            BenchRunner { processors: &processors, runs: *runs, verify: *verify, announce };
-        anyhow::Ok(runner.run(plan.clone()).await?)
+    let only = arguments.engine.as_deref();
+    let job = BenchJob {
+        plan,
+        runs: arguments.runs,
+        verify: arguments.verify,
+        hardware: HardwareRequest::new(
+            if only == Some("cpu") { EngineChoice::Cpu } else { EngineChoice::Gpu },
+            adapter,
+        ),
+        engines: if only.is_none() && !arguments.history {
+            Engines::AlsoCpu
+        } else {
+            Engines::Requested
+        },
     };
-    let choice = if only == Some("cpu") { EngineChoice::Cpu } else { EngineChoice::Gpu };
-    let mut report = HardwareRequest::new(choice, adapter)
-        .run(
-            DisplayNeed::None,
-            &|note| say("note", note),
-            async |gpu| Ok(plan.self_check(gpu).await?),
-            measure,
-        )
-        .await
-        .map_err(|error| match error.downcast_ref() {
-            Some(EngineError::NoAdapter) => anyhow::anyhow!("{error}; `--engine cpu` needs none"),
-            _ => error,
-        })?;
+    let measuring =
+        run_job(ProgressLine::spinner("Starting"), Default::default(), async |progress| {
+            job.run(progress).await
+        });
+    let mut report = measuring.await?.map_err(|error| match error {
+        BenchError::Engine(EngineError::NoAdapter) => {
+            anyhow::anyhow!("{error}; `--engine cpu` needs none")
+        }
+        BenchError::Engine(error) => error.into(),
+        error => error.into(),
+    })?;
     if let Some(earlier) = &earlier {
         report.compare_with(earlier);
     }
@@ -116,5 +117,7 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
     } else {
         report.to_string().trim_end().into()
     })?;
-    Ok(arguments.out.as_ref().map_or(Ok(()), |path| report.save(&*disk, path))?)
+    Ok(arguments.out.as_ref().map_or(Ok(()), |path| {
+        disk.replace(path, &mut |out| report.write(out)).map_err(StorageError::writing(path))
+    })?)
 }

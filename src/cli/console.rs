@@ -17,7 +17,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use crate::{
     analysis::mover_limit_warning,
     formats::escaped_lines,
-    platform::{CancelToken, HEAVY, Platform, offload, process},
+    job::{Job, Progress},
+    platform::{CancelToken, HEAVY, Panic, Platform, offload, process},
     render::Look,
     world::Size,
 };
@@ -25,6 +26,8 @@ use crate::{
 /// A terminal that is closed hangs up twice: once itself, and once through its shell. A signal this
 /// soon after the first is no second Ctrl-C.
 const DUPLICATE_SIGNAL_TIME: Duration = Duration::from_millis(250);
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The shell's convention for a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -85,14 +88,14 @@ pub fn warn_of_mover_limit(limited_generations: u64, board: Size) {
 }
 
 /// A bar on standard error, if that is a terminal, that appears once the work proves long.
-pub struct Progress(ProgressBar);
+pub struct ProgressLine(ProgressBar);
 
-impl Progress {
+impl ProgressLine {
     pub fn new(unit: &'static str) -> Self {
         Self::styled("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left", unit)
     }
 
-    fn spinner(what: &'static str) -> Self {
+    pub fn spinner(what: &'static str) -> Self {
         Self::styled("{spinner} {msg}", what)
     }
 
@@ -114,6 +117,32 @@ impl Progress {
     }
 }
 
+/// Runs a job to its end, and meanwhile shows its progress and prints its notes. A label that the job sets
+/// replaces the line's own message.
+pub async fn run_job<T: Send + 'static>(
+    line: ProgressLine,
+    cancel: CancelToken,
+    work: impl AsyncFnOnce(&Progress) -> T + Send + 'static,
+) -> Result<T, Panic> {
+    let (job, clock) =
+        (Job::start(&line.0.message(), cancel, work, || ()), Platform::system().clock);
+    let print_notes =
+        || job.progress.take_notes().iter().for_each(|note| line.0.suspend(|| say("note", note)));
+    let showing = async {
+        loop {
+            clock.sleep_until(clock.now() + REDRAW_INTERVAL).await;
+            let state = job.progress.state();
+            let (done, total) = state.steps.unwrap_or_default();
+            line.0.set_message(state.label);
+            line.show(done, total);
+            print_notes();
+        }
+    };
+    let result = futures_lite::future::or(job.result(), showing).await;
+    print_notes();
+    result
+}
+
 /// Ctrl-C came before there was anything to keep.
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted before the first generation, so nothing was written")]
@@ -125,11 +154,11 @@ pub async fn with_spinner<T>(
     interrupt: &CancelToken,
     work: impl Future<Output = T>,
 ) -> Result<T, Interrupted> {
-    let (spinner, clock) = (Progress::spinner(what), Platform::system().clock);
+    let (spinner, clock) = (ProgressLine::spinner(what), Platform::system().clock);
     let waiting = async {
         let mut grace = 0..5;
         while !interrupt.is_requested() || grace.next().is_some() {
-            clock.sleep_until(clock.now() + Duration::from_millis(100)).await;
+            clock.sleep_until(clock.now() + REDRAW_INTERVAL).await;
             spinner.show(0, 0);
         }
         Err(Interrupted)
@@ -162,6 +191,7 @@ pub fn on_interrupt(then: impl Fn() + Send + Sync + 'static) -> CancelToken {
     if let Err(error) = process::on_interrupt(handler) {
         say("warning", format_args!("Ctrl-C will not save anything: {error}"));
     }
+    log::info!("handling Ctrl-C");
     interrupted
 }
 

@@ -6,17 +6,19 @@ use glam::UVec2;
 
 use super::{
     console::{
-        Progress, looks, offload_with_spinner, on_interrupt, one_of, print, say, usage, within,
+        ProgressLine, looks, offload_with_spinner, on_interrupt, one_of, print, run_job, say,
+        usage, within,
     },
     engine::EngineOption,
     outputs::check_outputs,
     world_arguments::{Start, WorldArguments},
 };
 use crate::{
-    engine::Gpu,
-    export::{self, CameraMode, Export, ExportError, Exported, FrameSize, Options, Source},
+    export::{
+        self, CameraMode, Export, ExportError, ExportJob, Exported, FrameSize, Options, Source,
+    },
     record::{Millis, Timing, ViewState},
-    render::{DisplayNeed, Hardware, Image, Look},
+    render::{Image, Look},
     storage,
 };
 
@@ -106,6 +108,7 @@ impl Arguments {
             camera,
             timing: Timing { from: from.unwrap_or_default(), to, rate, skips_idle: self.skip_idle },
             look,
+            default_look: Look::Flat,
             calm: self.calm || !self.no_calm,
             caption,
             pointer: !self.no_pointer,
@@ -120,6 +123,7 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         | ExportError::FrameSize(..)
         | ExportError::TooLong(_)
         | ExportError::NothingLeft { .. } => usage(error),
+        ExportError::Engine(error) => error.into(),
         _ => error.into(),
     };
     let cancel = on_interrupt(|| ());
@@ -141,19 +145,12 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
         }
         Start::Recording(recording) => Source::Recording(recording),
     };
-    let options = arguments.options();
-
-    let trial = async |gpu: &Gpu| Ok(source.self_check(gpu, &options).await?);
-    let work = async |hardware: &Hardware| {
-        let (export, progress) = (Export::to(&arguments.out)?, Progress::new("frames"));
-        let show = |done, total| progress.show(done, total);
-        export.run(source.clone(), options, hardware, &cancel, show).await.map_err(classify)
-    };
-    let Exported { frames, size, warnings } = arguments
-        .engine
-        .request(adapter)
-        .run(DisplayNeed::Optional, &|note| say("note", note), trial, work)
-        .await?;
+    let (path, hardware) = (arguments.out.clone(), arguments.engine.request(adapter));
+    let job = ExportJob { path, source, options: arguments.options(), hardware };
+    let Exported { frames, size, warnings } =
+        run_job(ProgressLine::new("frames"), cancel, async |progress| job.run(progress).await)
+            .await?
+            .map_err(classify)?;
     let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
     print(format_args!(
         "{}: {frames} frame{plural} of {}x{}, {seconds:.2} s",

@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     console::{
-        Progress, exit_code, offload_with_spinner, on_interrupt, print, say, usage,
+        ProgressLine, exit_code, offload_with_spinner, on_interrupt, print, say, usage,
         warn_of_mover_limit, with_spinner, within,
     },
     engine::EngineOption,
@@ -186,6 +186,7 @@ async fn simulate(
             let mut replay =
                 Replay::new(*recording.clone(), processor, Platform::system().clock).await?;
             let started = Instant::now();
+            log::info!("replaying the recording");
             interrupt.unless(replay_all(&mut replay)).await.transpose()?;
             (advanced, mismatch) =
                 (replay.session.generations_computed(), replay.mismatch().cloned());
@@ -201,6 +202,7 @@ async fn simulate(
         sample_files.add_row(CsvRow(&sample));
         series.add(sample);
     };
+    log::info!("advancing on the {}", processor.title());
     let (more, observation, outgrown) =
         advance(&mut simulation, arguments, is_sampled.then_some(keep), interrupt).await?;
     advanced += more;
@@ -235,7 +237,7 @@ fn output_for(path: &Path, scale: u32) -> anyhow::Result<Output> {
 }
 
 async fn replay_all(replay: &mut Replay) -> Result<(), SessionError> {
-    let (progress, duration) = (Progress::new("seconds"), replay.duration());
+    let (progress, duration) = (ProgressLine::new("seconds"), replay.duration());
     for time in (0..duration).step_by((duration / 100).max(1000) as usize).chain([duration]) {
         replay.seek(time, |_| progress.show(time / 1000, duration / 1000)).await?;
         progress.show(time / 1000, duration / 1000);
@@ -253,7 +255,7 @@ async fn advance(
     interrupt: &CancelToken,
 ) -> Result<(u64, Observation, Option<EngineError>), EngineError> {
     let (generations, bar) =
-        (arguments.generations.unwrap_or_default(), Progress::new("generations"));
+        (arguments.generations.unwrap_or_default(), ProgressLine::new("generations"));
     let progress = |done| bar.show(done, generations);
     let mut runner = SamplingRunner::new(simulation, &progress);
     if let Some(keep) = keep {

@@ -3,7 +3,7 @@
 use std::{fmt, path::PathBuf, process::ExitCode, time::Instant};
 
 use super::{
-    console::{Progress, exit_code, on_interrupt, print, say, usage, within},
+    console::{ProgressLine, exit_code, on_interrupt, print, say, usage, within},
     outputs::check_outputs,
 };
 use crate::{
@@ -126,7 +126,7 @@ pub fn search(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     check_outputs(out.as_slice(), None)?;
 
     let (interrupt, progress, started) =
-        (on_interrupt(|| ()), Progress::new("rules"), Instant::now());
+        (on_interrupt(|| ()), ProgressLine::new("rules"), Instant::now());
     let search = Search { count, top, seed, around, size, edges, generations };
     let (scored, finalists) = search
         .run(&Cores::all(), &interrupt, |scored| progress.show(scored.into(), count.into()))?;

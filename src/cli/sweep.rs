@@ -3,7 +3,9 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use super::{
-    console::{Progress, exit_code, on_interrupt, print, say, usage, warn_of_mover_limit, within},
+    console::{
+        ProgressLine, exit_code, on_interrupt, print, say, usage, warn_of_mover_limit, within,
+    },
     outputs::check_outputs,
     tables::SampleFiles,
     world_arguments::{OneRule, RuleText, Start, WorldArguments},
@@ -119,7 +121,8 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut sample_files =
         SampleFiles::create(&arguments.out, &format!("rule,seed,{CSV_COLUMNS}"))?;
     let every = if sample_files.is_empty() { u64::MAX } else { arguments.every };
-    let (interrupt, cores, progress) = (on_interrupt(|| ()), Cores::all(), Progress::new("runs"));
+    let (interrupt, cores, progress) =
+        (on_interrupt(|| ()), Cores::all(), ProgressLine::new("runs"));
     let (mut all_totals, mut charts) = (Vec::<RuleTotals>::new(), Vec::new());
     let (total, mut done, mut limited) = (rules.len() * seeds.len(), 0, 0);
     let batch_size = runs_per_thread(generations / every) * cores.threads();

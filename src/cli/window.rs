@@ -1,6 +1,6 @@
 //! `sporelife` without a command, and `sporelife record`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{
     console::{looks, on_interrupt, usage},
@@ -64,12 +64,9 @@ fn show(
         }
         AtomicFile::create(path).map_err(StorageError::writing(path))?;
     }
-    let open = |(document, path): (_, &Path)| {
-        LoadedFile::of(document, path)
-            .map(|opening| (path.to_owned(), opening))
-            .map_err(StorageError::opening(path))
-    };
-    let file = document.zip(options.file.as_deref()).map(open).transpose()?;
+    let load =
+        |(document, path)| LoadedFile::of(document, path).map_err(StorageError::opening(path));
+    let file = document.zip(options.file.as_deref()).map(load).transpose()?;
     let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());
     let launch = Launch { file, look, record_to, engine: choice.with_adapter(adapter), ..usual };
     match app::run(launch, adapter, |close| drop(on_interrupt(close))) {

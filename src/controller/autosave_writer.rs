@@ -5,13 +5,9 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{
-    messages::Notice,
-    outbox::{Outbox, lock},
-    thumbnail::Thumbnail,
-};
+use super::{messages::Notice, outbox::Outbox, thumbnail::Thumbnail};
 use crate::{
-    platform::{Disk, Platform, Queue, Task},
+    platform::{Disk, Platform, Queue, Task, lock},
     storage::{Autosave, Autosaves, Slot, SlotId, SlotState, StorageError},
     world::World,
 };

@@ -20,46 +20,39 @@ pub struct Foreground {
     pub hardware: Hardware,
     playback: Option<Playback>,
     switches: u64,
-    /// What the look needs in a picture.
-    detail: DrawDetail,
     pub board_updates: BoardUpdates,
     /// A request has changed the world since the last turn.
     pub is_edited: bool,
 }
 
 impl Foreground {
-    pub async fn new(
-        workspace: Workspace,
-        hardware: Hardware,
-        detail: DrawDetail,
-    ) -> ControllerResult<Self> {
+    pub async fn new(workspace: Workspace, hardware: Hardware) -> ControllerResult<Self> {
         let mut foreground = Self {
             workspace,
             hardware,
             playback: None,
             switches: 0,
-            detail,
             board_updates: BoardUpdates::default(),
             is_edited: false,
         };
-        foreground.prepare_for(detail).await.map(|()| foreground)
+        foreground.prepare_for_look().await.map(|()| foreground)
     }
 
     pub fn keeps_traces(&self) -> bool {
-        self.detail == DrawDetail::Traces
+        self.workspace.detail() == DrawDetail::Traces
     }
 
-    async fn prepare_for(&mut self, detail: DrawDetail) -> ControllerResult {
-        self.workspace.session.keep_traces(detail == DrawDetail::Traces).await?;
-        self.session_mut().keep_traces(detail == DrawDetail::Traces).await?;
-        (self.detail, self.switches) = (detail, self.switches + 1);
-        Ok(())
+    async fn prepare_for_look(&mut self) -> ControllerResult {
+        let keeps_traces = self.keeps_traces();
+        self.switches += 1;
+        self.workspace.session.keep_traces(keeps_traces).await?;
+        Ok(self.session_mut().keep_traces(keeps_traces).await?)
     }
 
     pub async fn watch(&mut self, view_state: ViewState) -> ControllerResult {
-        let detail = view_state.look.unwrap_or_default().detail();
+        let before = self.workspace.detail();
         self.workspace.watch(view_state);
-        if detail == self.detail { Ok(()) } else { self.prepare_for(detail).await }
+        if self.workspace.detail() == before { Ok(()) } else { self.prepare_for_look().await }
     }
 
     /// Has another engine go on with the world, and with any replay.
@@ -143,9 +136,10 @@ impl Foreground {
         let has_other_size =
             board.map_or(self.board_updates.next().is_none(), |it| it.setup.size != setup.size);
         if let Some(display) = self.hardware.display.as_ref().filter(|_| is_due) {
-            let (version, own) = (self.version(), &mut self.workspace.session);
+            let (version, detail) = (self.version(), self.workspace.detail());
+            let own = &mut self.workspace.session;
             let session = self.playback.as_mut().map_or(own, |it| &mut it.replay.session);
-            self.board_updates.ask((session, version), (display, self.detail), clock).await?;
+            self.board_updates.ask((session, version), (display, detail), clock).await?;
         }
         if has_other_size { self.board_updates.flush().await } else { Ok(()) }
     }

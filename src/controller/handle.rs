@@ -3,16 +3,21 @@
 use std::sync::Arc;
 
 use async_channel::{Receiver, Sender};
-use futures_lite::future::BoxedLocal;
+use futures_lite::future::{Boxed, BoxedLocal};
 
 use super::{
     inbox::Inbox,
     main_loop,
-    messages::{Notice, Request, StatusReport},
-    outbox::{Outbox, Progress},
+    messages::{Notice, Request, SnapshotSender, StatusReport},
+    outbox::Outbox,
     state::Start,
 };
-use crate::platform::{self, Platform};
+use crate::{
+    job::Progress,
+    platform::{self, Platform},
+    record::ViewState,
+    world::{PackedWorld, Point},
+};
 
 /// How things stand, and what has happened since the last look.
 pub struct Updates {
@@ -28,6 +33,7 @@ pub struct ControllerHandle {
     sent: u64,
     /// The number of the last request that was an edit.
     last_edit: u64,
+    last_watch: Option<Request>,
     outbox: Outbox,
     /// Closes when the conductor has finished.
     running: Receiver<()>,
@@ -40,9 +46,9 @@ impl ControllerHandle {
         platform: Platform,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let (link, controller) = Self::new(start, platform, wake);
+        let (handle, controller) = Self::new(start, platform, wake);
         platform::spawn_future(controller);
-        link
+        handle
     }
 
     /// With what gives the conductor's future, for the caller to run.
@@ -63,13 +69,29 @@ impl ControllerHandle {
                 drop(alive);
             })
         };
-        (Self { requests, sent: 0, last_edit: 0, outbox, running }, controller)
+        (Self { requests, sent: 0, last_edit: 0, last_watch: None, outbox, running }, controller)
     }
 
     pub fn send(&mut self, request: Request) {
         let is_edit = matches!(request, Request::Edit(_));
         self.sent += u64::from(self.requests.try_send(request).is_ok());
         self.last_edit = if is_edit { self.sent } else { self.last_edit };
+    }
+
+    /// Sends the cell under the pointer and how the world is shown, if either has changed.
+    pub fn watch(&mut self, pointer: Option<Point>, view_state: ViewState) {
+        let request = Request::Watch(pointer, view_state);
+        if self.last_watch.replace(request.clone()).as_ref() != Some(&request) {
+            self.send(request);
+        }
+    }
+
+    /// Asks for the world on screen, as the requests so far leave it. The future gives `None` if the
+    /// request was cancelled or failed, which the user has then been told.
+    pub fn snapshot(&mut self) -> Boxed<Option<Arc<PackedWorld>>> {
+        let (sender, world) = async_channel::bounded(1);
+        self.send(Request::Snapshot(SnapshotSender(sender)));
+        Box::pin(async move { world.recv().await.ok() })
     }
 
     /// A report that has [handled](StatusReport::handled) this many takes every request into account.

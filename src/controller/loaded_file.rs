@@ -38,7 +38,7 @@ impl OpenedFrom {
 pub enum LoadedFile {
     World { opened: Box<Opened>, living: Option<Region>, from: OpenedFrom },
     Soup(WorldOptions),
-    Recording(Box<Recording>),
+    Recording(Box<Recording>, PathBuf),
     Library(Vec<NamedPattern>),
 }
 
@@ -57,7 +57,9 @@ impl LoadedFile {
             },
             Document::Soup(choices) => Self::Soup(choices),
             Document::Library(patterns) => Self::Library(patterns),
-            Document::Recording(text) => Self::Recording(Recording::parse(&text)?.into()),
+            Document::Recording(text) => {
+                Self::Recording(Recording::parse(&text)?.into(), path.into())
+            }
         })
     }
 

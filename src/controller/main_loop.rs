@@ -8,11 +8,14 @@ use super::{
     error::ControllerResult,
     inbox::{Inbox, Interruption},
     messages::{Notice, Request},
-    outbox::{Outbox, Progress},
+    outbox::Outbox,
     pacer::SLICE,
     state::{Controller, Start},
 };
-use crate::platform::{CancelToken, IS_BROWSER, Instant, Platform, catch_panic_async};
+use crate::{
+    job::Progress,
+    platform::{CancelToken, IS_BROWSER, Instant, Platform, catch_panic_async},
+};
 
 /// How long the CPU may take to rebuild a world that went down with its device.
 const RECOVERY_TIME: Duration = Duration::from_secs(3);
@@ -123,7 +126,8 @@ impl Controller {
         }
         let (is_save, activity) =
             (request.is_save(), request.label().map(|label| self.outbox.begin(label)));
-        let unlisted = || Progress::new("", self.platform.clock.now()).into();
+        let unlisted =
+            || Progress::new("", CancelToken::default(), self.platform.clock.now()).into();
         let progress =
             activity.as_ref().map_or_else(unlisted, |activity| activity.progress.clone());
         let before = self.foreground.workspace.session.position();
@@ -220,7 +224,7 @@ impl Controller {
     /// Paused and untouched, nothing is ever due.
     fn next_deadline(&self) -> Option<Instant> {
         let workspace = &self.foreground.workspace;
-        let sample = workspace.has_shot_waiting().then(|| self.platform.clock.now() + SLICE);
+        let sample = workspace.has_unrecorded_view().then(|| self.platform.clock.now() + SLICE);
         let autosave = workspace.autosaver.as_ref().and_then(|it| it.due(&workspace.session));
         let (census, settle_detector) =
             (self.census_poller.due(&self.foreground), self.settle_detector.due(&self.foreground));

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     analysis::settling::Outcome,
     engine::{EngineChoice, Processor, Setup, Status, gpu::BoardTextures},
-    formats::{FormatError, NamedPattern, Output, Overrides, link::ShareFormat},
+    formats::{FormatError, NamedPattern, Output, Overrides},
     record::{Millis, Speed, Timing, ViewState},
     session::Gesture,
     storage::{Autosave, Favorite, Fingerprint, Settings, SlotId, SlotState},
@@ -83,14 +83,14 @@ pub enum CopyPurpose {
     Library(String),
 }
 
-/// What is to become of a snapshot. It comes back with the world, so that any number can be on their way.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Delivery {
-    Screenshot(PathBuf),
-    Page(PathBuf),
-    ShareFormat(ShareFormat),
-    /// Played on from there, and seen like this.
-    Export(PathBuf, ViewState),
+/// Where the controller sends a snapshot.
+#[derive(Clone, Debug)]
+pub struct SnapshotSender(pub async_channel::Sender<Arc<PackedWorld>>);
+
+impl PartialEq for SnapshotSender {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.same_channel(&other.0)
+    }
 }
 
 /// Something to do with what the data folder holds.
@@ -134,7 +134,7 @@ pub enum Request {
     /// The cell under the pointer, and how the world is shown.
     Watch(Option<Point>, ViewState),
     Copy(Region, CopyPurpose),
-    Snapshot(Delivery),
+    Snapshot(SnapshotSender),
     Open(PathBuf, Overrides),
     /// An autosave.
     Restore(SlotId, SlotState),
@@ -221,7 +221,7 @@ pub enum Notice {
     Carried(Arc<Pattern>),
     /// Where on the plane an undo or a redo has put cells that were moved.
     Selected(Region),
-    Snapshot(Arc<PackedWorld>, Delivery),
+
     /// An opened link turned out to name a soup.
     Soup(WorldOptions),
     /// An opened file turned out to be a library.
@@ -313,6 +313,7 @@ impl StatusReport {
 
 #[derive(Clone)]
 pub struct ReplayReport {
+    pub path: PathBuf,
     pub time: Millis,
     pub duration: Millis,
     /// How long the clip is that its timing makes of it.

@@ -42,13 +42,11 @@ pub use loaded_file::LoadedFile;
 #[cfg(target_family = "wasm")]
 pub use loaded_file::OpenedFrom;
 pub use messages::{
-    CopyPurpose, Delivery, Edit, GpuEngine, Notice, ReplayReport, Request, StatusReport, Transform,
+    CopyPurpose, Edit, GpuEngine, Notice, ReplayReport, Request, StatusReport, Transform,
     UserDataRequest,
 };
-pub use outbox::Progress;
 pub use pacer::{RateMeter, speeds};
 pub use population_history::PlotData;
-pub use provenance::OpenedFile;
 pub use state::Start;
 pub use thumbnail::Thumbnail;
 pub use version::WorldId;

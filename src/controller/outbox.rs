@@ -1,6 +1,6 @@
 //! Where the conductor and its background work leave things for the interface.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use async_channel::Sender;
 
@@ -8,40 +8,10 @@ use super::{
     autosave_queue::AutosaveQueue,
     messages::{Notice, StatusReport},
 };
-use crate::platform::{CancelToken, Clock, Instant, Queue, catch_panic};
-
-/// Something that is under way, and the means to cancel it.
-pub struct Progress {
-    /// What to call it, and how much of it is done if that can be known.
-    state: Mutex<(String, Option<f32>)>,
-    pub cancel: CancelToken,
-    pub started: Instant,
-    /// The world waits for it, as it does not for a save.
-    pub holds_up_world: bool,
-}
-
-impl Progress {
-    pub fn new(label: impl Into<String>, started: Instant) -> Self {
-        Self {
-            state: Mutex::new((label.into(), None)),
-            cancel: CancelToken::default(),
-            started,
-            holds_up_world: false,
-        }
-    }
-
-    pub fn get(&self) -> (String, Option<f32>) {
-        lock(&self.state).clone()
-    }
-
-    pub fn set_label(&self, label: impl Into<String>) {
-        lock(&self.state).0 = label.into();
-    }
-
-    pub fn set_share(&self, share: f32) {
-        lock(&self.state).1 = Some(share);
-    }
-}
+use crate::{
+    job::Progress,
+    platform::{Clock, Queue, catch_panic, lock},
+};
 
 #[derive(Default)]
 pub struct Shared {
@@ -117,14 +87,16 @@ impl Outbox {
 
     /// Lists something as under way until the result is dropped.
     pub fn begin(&self, label: impl Into<String>) -> Activity {
-        self.list(Progress { holds_up_world: true, ..Progress::new(label, self.clock.now()) })
+        self.list(label, true)
     }
 
     pub fn begin_in_background(&self, label: impl Into<String>) -> Activity {
-        self.list(Progress::new(label, self.clock.now()))
+        self.list(label, false)
     }
 
-    fn list(&self, progress: Progress) -> Activity {
+    fn list(&self, label: impl Into<String>, blocks_world: bool) -> Activity {
+        let mut progress = Progress::new(label, Default::default(), self.clock.now());
+        progress.blocks_world = blocks_world;
         let progress = Arc::new(progress);
         self.change(|shared| shared.in_progress.push(progress.clone()));
         Activity { progress, outbox: self.clone() }
@@ -161,9 +133,4 @@ impl Drop for Activity {
             shared.in_progress.retain(|other| !Arc::ptr_eq(other, &self.progress))
         });
     }
-}
-
-/// What these locks guard stays sound through a panic.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! A recording that plays in the window.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     error::ControllerResult,
@@ -16,6 +16,7 @@ use crate::{
 
 pub struct Playback {
     pub replay: Replay,
+    path: PathBuf,
     pub population_history: PopulationHistory,
     /// The world is on its way to a time that the user chose, and not just playing.
     pub is_seeking: bool,
@@ -32,11 +33,12 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn new(replay: Replay, clock: Arc<dyn Clock>, outbox: Outbox) -> Self {
+    pub fn new(replay: Replay, path: PathBuf, clock: Arc<dyn Clock>, outbox: Outbox) -> Self {
         let (ticked, catching_up) = (clock.now(), None);
         let retiming = Retiming::new(Timing::default(), replay.duration() as f64, &[]);
         let mut playback = Self {
             replay,
+            path,
             population_history: PopulationHistory::default(),
             is_seeking: true,
             retiming,
@@ -116,6 +118,7 @@ impl Playback {
     pub fn report(&self) -> ReplayReport {
         let (time, duration) = (self.time(), self.replay.duration());
         ReplayReport {
+            path: self.path.clone(),
             time,
             duration,
             clip: self.retiming.length() as Millis,

@@ -1,6 +1,7 @@
 //! The populations on the way to the present world, at evenly spaced generations.
 
 use std::{
+    io::{self, Write},
     mem::replace,
     sync::Arc,
     task::{Context, Poll},
@@ -8,7 +9,8 @@ use std::{
 
 use super::error::ControllerResult;
 use crate::{
-    engine::PendingReads,
+    analysis::{CSV_COLUMNS, Chart, CsvRow, SampleFormat, write_svg},
+    engine::{PendingReads, Setup},
     session::{Position, Session},
     world::Sample,
 };
@@ -22,6 +24,29 @@ pub struct PlotData {
     pub samples: Arc<[Sample]>,
     /// The generations of the samples that follow a stretch in which nothing was measured.
     pub breaks: Vec<u64>,
+}
+
+impl PlotData {
+    /// Writes the plot as an SVG chart, or else as a CSV table.
+    pub fn write(
+        &self,
+        format: Option<SampleFormat>,
+        setup: Setup,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        if format == Some(SampleFormat::Svg) {
+            let mut chart = Chart::new(setup.rule.to_string());
+            chart.add(&self.samples);
+            chart.breaks.clone_from(&self.breaks);
+            return write_svg(
+                &format!("{}, {}, seed {}.", setup.size, setup.edges, setup.seed),
+                &[chart],
+                out,
+            );
+        }
+        writeln!(out, "{CSV_COLUMNS}")?;
+        self.samples.iter().try_for_each(|sample| writeln!(out, "{}", CsvRow(sample)))
+    }
 }
 
 #[derive(Clone, Copy)]

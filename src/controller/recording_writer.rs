@@ -9,10 +9,10 @@ use std::{
 use super::{
     error::ControllerResult,
     messages::Notice,
-    outbox::{Activity, Outbox, lock},
+    outbox::{Activity, Outbox},
 };
 use crate::{
-    platform::{AppendFile, CancelToken, Clock, Disk, Instant, Platform, Queue, first_free},
+    platform::{AppendFile, CancelToken, Clock, Disk, Instant, Platform, Queue, first_free, lock},
     record::{self, Entry, Millis, Recorder},
     session::Session,
     storage::{self, StorageError},

@@ -72,9 +72,8 @@ impl Controller {
                 self.foreground.watch(view_state.shifted(self.sender_offset)).await?;
             }
             (Request::Copy(region, purpose), _) => self.copy(region, purpose).await?,
-            (Request::Snapshot(delivery), _) => {
-                let world = self.foreground.session_mut().capture().await?;
-                self.outbox.notify(Notice::Snapshot(world, delivery));
+            (Request::Snapshot(sender), _) => {
+                _ = sender.0.try_send(self.foreground.session_mut().capture().await?)
             }
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
             (Request::Restore(id, state), _) => {
@@ -211,13 +210,7 @@ impl Controller {
         self.saver.flush().await;
         let (disk, wanted) = (self.platform.disk.clone(), path.clone());
         match offload(HEAVY, move || LoadedFile::read(&*disk, &wanted, &overrides)).await {
-            Ok(loaded) => {
-                let is_recording = matches!(loaded, LoadedFile::Recording(_));
-                self.open_loaded(loaded).await?;
-                if is_recording {
-                    self.outbox.notify(Notice::Replaying(path));
-                }
-            }
+            Ok(loaded) => self.open_loaded(loaded).await?,
             Err(StorageError::Format { cause, .. }) if cause.unsupported_feature().is_some() => {
                 self.outbox.notify(Notice::Foreign(path, overrides, cause))
             }

@@ -6,13 +6,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{
-    messages::Notice,
-    outbox::{Outbox, lock},
-};
+use super::{messages::Notice, outbox::Outbox};
 use crate::{
     formats::Output,
-    platform::{Disk, Queue},
+    platform::{Disk, Queue, lock},
     session::Position,
     storage::{self, Fingerprint, StorageError},
     world::PackedWorld,

@@ -81,7 +81,6 @@ impl Controller {
             foreground: Foreground::new(
                 Workspace::new(session, provenance, autosaver, look),
                 hardware,
-                look.detail(),
             )
             .await?,
             play_state: PlayState::new(now),
@@ -114,6 +113,13 @@ impl Controller {
     pub fn report(&self, handled: u64) -> StatusReport {
         let (shown, own) = (self.foreground.session().engine(), &self.foreground.workspace.session);
         let replay = self.foreground.playback().map(Playback::report);
+        // A replay has no file, soup or source of its own.
+        let provenance = self
+            .foreground
+            .workspace
+            .provenance
+            .get(&own.lineage().start)
+            .filter(|_| replay.is_none());
         StatusReport {
             handled,
             world: WorldId {
@@ -139,21 +145,11 @@ impl Controller {
             rewind: own.rewind_range(),
             recording: self.foreground.workspace.is_recording(),
             file: self.saver.file_of(own.lineage().start).filter(|_| replay.is_none()),
-            origin: self
-                .foreground
-                .workspace
-                .provenance_map
-                .origin(own)
-                .filter(|_| replay.is_none()),
-            soup: self.foreground.workspace.provenance_map.soup(own).filter(|_| replay.is_none()),
+            origin: provenance.and_then(|it| it.origin).filter(|_| !own.lineage().is_edited),
+            soup: provenance.and_then(Provenance::soup),
             #[cfg(target_family = "wasm")]
             is_edited: own.lineage().is_edited,
-            source: self
-                .foreground
-                .workspace
-                .provenance_map
-                .source(own)
-                .filter(|_| replay.is_none()),
+            source: provenance.and_then(|it| it.source.clone()),
             replay,
         }
     }
@@ -213,7 +209,7 @@ impl Controller {
                 self.load(world, provenance).await?;
                 notices.into_iter().for_each(|notice| self.outbox.notify_with_report(notice));
             }
-            LoadedFile::Recording(mut recording) => {
+            LoadedFile::Recording(mut recording, path) => {
                 let (warnings, clock) =
                     (std::mem::take(&mut recording.warnings), self.platform.clock.clone());
                 let mut replay =
@@ -225,10 +221,12 @@ impl Controller {
                 self.play(false);
                 self.foreground.set_playback(Some(Playback::new(
                     replay,
+                    path.clone(),
                     clock,
                     self.outbox.clone(),
                 )));
                 self.play(true);
+                self.outbox.notify_with_report(Notice::Replaying(path));
                 warnings
                     .into_iter()
                     .for_each(|warning| self.outbox.notify_with_report(Notice::Info(warning)));

@@ -1,6 +1,6 @@
 //! The user's own world: its session, the recording of it, and its autosave.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use super::{
     autosaver::Autosaver,
@@ -8,7 +8,7 @@ use super::{
     messages::{Edit, Transform},
     outbox::Outbox,
     population_history::PopulationHistory,
-    provenance::{Provenance, ProvenanceMap},
+    provenance::Provenance,
     recording_writer::{RecordingWriter, Target},
     selection_moves::{Move, Moves},
 };
@@ -17,8 +17,10 @@ use crate::{
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, ViewState},
     render::Look,
-    session::{Gesture, Session},
-    world::{Color, Command, Origin, Point, Recipe, Region, Shape, Size, Symmetry},
+    session::{Gesture, Position, Session},
+    world::{
+        Color, Command, Origin, Point, Recipe, Region, Shape, Size, Symmetry, draw_data::DrawDetail,
+    },
 };
 
 pub struct Workspace {
@@ -26,7 +28,8 @@ pub struct Workspace {
     pub population_history: PopulationHistory,
     /// Absent without a data folder.
     pub autosaver: Option<Autosaver>,
-    pub provenance_map: ProvenanceMap,
+    /// Where each lineage came from, by the position of its start.
+    pub provenance: HashMap<Position, Provenance>,
     pub moves: Moves,
     recording: Option<RecordingWriter>,
     /// Outlives a recording, whose last lines may still be on their way.
@@ -34,11 +37,11 @@ pub struct Workspace {
     /// What a recording should show.
     view_state: ViewState,
     /// The recorder has yet to sample it.
-    shot_waits: bool,
+    view_is_unrecorded: bool,
     /// What the toggle gesture in progress paints.
     toggled_to: Color,
     /// A gesture began beside the board, and so far has drawn nothing.
-    gesture_waits: bool,
+    gesture_is_empty: bool,
 }
 
 impl Workspace {
@@ -52,14 +55,14 @@ impl Workspace {
             session,
             population_history: PopulationHistory::default(),
             autosaver,
-            provenance_map: ProvenanceMap::default(),
+            provenance: HashMap::new(),
             moves: Moves::default(),
             recording: None,
             recording_queue: Queue::default(),
             view_state: ViewState { look: Some(look), ..ViewState::default() },
-            shot_waits: false,
+            view_is_unrecorded: false,
             toggled_to: Color::Empty,
-            gesture_waits: false,
+            gesture_is_empty: false,
         };
         workspace.set_provenance(provenance);
         workspace
@@ -70,7 +73,7 @@ impl Workspace {
         if let Some(autosaver) = &mut self.autosaver {
             autosaver.begin(self.session.lineage(), provenance.slot());
         }
-        self.provenance_map.note(&self.session, provenance);
+        self.provenance.insert(self.session.lineage().start, provenance);
     }
 
     pub fn is_recording(&self) -> bool {
@@ -127,19 +130,24 @@ impl Workspace {
     }
 
     pub fn watch(&mut self, view_state: ViewState) {
-        (self.view_state, self.shot_waits) = (view_state, true);
+        (self.view_state, self.view_is_unrecorded) = (view_state, true);
     }
 
-    pub fn has_shot_waiting(&self) -> bool {
-        self.shot_waits
+    /// What the window's look needs of the engine.
+    pub fn detail(&self) -> DrawDetail {
+        self.view_state.look.unwrap_or_default().detail()
+    }
+
+    pub fn has_unrecorded_view(&self) -> bool {
+        self.view_is_unrecorded
     }
 
     /// Gives the recorder the shot, unless it is too soon.
     pub fn sample(&mut self) {
-        if std::mem::take(&mut self.shot_waits) {
+        if std::mem::take(&mut self.view_is_unrecorded) {
             let (view_state, mut waits) = (self.view_state.clone(), false);
             self.record(|recorder, time, _| waits = recorder.sample(time, &view_state));
-            self.shot_waits = waits;
+            self.view_is_unrecorded = waits;
         }
     }
 
@@ -232,12 +240,12 @@ impl Workspace {
             let crops = matches!(*command, Command::Resize(new) if is_smaller(new));
             autosaver.prepare_for_edit(&mut self.session, crops).await?;
         }
-        if is_edit && self.gesture_waits {
+        if is_edit && self.gesture_is_empty {
             gesture = Gesture::Begins;
         }
         let did_something = self.session.apply(command, gesture).await?;
         if is_edit {
-            self.gesture_waits = !did_something && gesture == Gesture::Begins;
+            self.gesture_is_empty = !did_something && gesture == Gesture::Begins;
         }
         if let Command::Fill(soup) = *command {
             let Setup { size, rule, edges, .. } = self.session.engine().setup();

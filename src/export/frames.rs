@@ -91,7 +91,7 @@ impl FrameRenderer {
         }
         let (view, (simulation, view_state)) = (self.player.view(), self.player.seek(time).await?);
         let (look, setup) =
-            (options.look.or(view_state.look).unwrap_or_default(), simulation.setup());
+            (options.look.or(view_state.look).unwrap_or(options.default_look), simulation.setup());
         let whole = Camera::fitting(setup.size, self.size.as_dvec2())
             .filling(options.fills)
             .over_growing_board(setup.edges == Edges::Grow);

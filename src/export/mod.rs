@@ -9,6 +9,7 @@ mod frames;
 mod gif;
 #[cfg(target_family = "wasm")]
 mod h264;
+mod job;
 mod options;
 mod palette;
 mod source;
@@ -30,6 +31,7 @@ use flashing::FlashDetector;
 use format::Format;
 use frames::{FrameRenderer, MAX_FRAMES};
 use glam::UVec2;
+pub use job::ExportJob;
 pub use options::{
     CameraMode, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
     Source,
@@ -147,18 +149,6 @@ impl<'a> Export<'a> {
         options: Options,
         hardware: &Hardware,
         cancel: &CancelToken,
-        progress: impl FnMut(u64, u64),
-    ) -> Result<Exported, ExportError> {
-        let work = self.encode(source, options, hardware, cancel, progress);
-        cancel.unless(work).await.unwrap_or(Err(ExportError::Cancelled))
-    }
-
-    async fn encode(
-        self,
-        source: Source,
-        options: Options,
-        hardware: &Hardware,
-        cancel: &CancelToken,
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
         // Ctrl-C also reaches ffmpeg, whose complaint is then beside the point.
@@ -184,6 +174,7 @@ impl<'a> Export<'a> {
             ),
         };
 
+        log::info!("writing {frames} frames");
         let mut watch = FlashDetector::new(options.fps);
         for frame in 0..frames {
             if cancel.is_requested() {

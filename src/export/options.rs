@@ -36,17 +36,17 @@ pub enum Source {
 }
 
 impl Source {
-    /// Every look that its frames will have, under these options.
-    pub(super) fn looks(&self, options: &Options) -> Vec<Look> {
-        match (options.look, self) {
-            (Some(look), _) => vec![look],
-            (None, Self::World { view_state, .. }) => view_state.look.into_iter().collect(),
-            (None, Self::Recording(recording)) => recording.timeline.looks().collect(),
-        }
-    }
-
     pub(super) fn needs_traces(&self, options: &Options) -> bool {
-        self.looks(options).iter().any(|look| look.detail() == DrawDetail::Traces)
+        let looks: Vec<Look> = match (options.look, self) {
+            (Some(look), _) => vec![look],
+            (None, Self::World { view_state, .. }) => {
+                vec![view_state.look.unwrap_or(options.default_look)]
+            }
+            (None, Self::Recording(recording)) => {
+                recording.timeline.looks().chain([options.default_look]).collect()
+            }
+        };
+        looks.iter().any(|look| look.detail() == DrawDetail::Traces)
     }
 
     /// The self-checks of a device that is to compute and draw this.
@@ -132,8 +132,10 @@ pub struct Options {
     pub fills: bool,
     pub camera: CameraMode,
     pub timing: Timing,
-    /// Without it, the source's own, or else flat.
+    /// A look that replaces the source's own.
     pub look: Option<Look>,
+    /// The look wherever the source names none.
+    pub default_look: Look,
     /// Whether the strobe guard is on.
     pub calm: bool,
     pub caption: bool,
@@ -150,6 +152,7 @@ impl Default for Options {
             camera: CameraMode::Recorded,
             timing: Timing::default(),
             look: None,
+            default_look: Look::Flat,
             calm: true,
             caption: false,
             pointer: true,

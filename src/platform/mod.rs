@@ -20,7 +20,7 @@ pub use clock::{Clock, Instant, SystemClock};
 pub use cores::Cores;
 pub use disk::{AppendFile, Disk, first_free};
 pub use host::*;
-pub use panic::{Panic, catch_panic, catch_panic_async, log_caught_panics};
+pub use panic::{Panic, catch_panic, catch_panic_async, lock, log_caught_panics};
 /// For the edges of the program: its commands, its jobs and the public blocking calls.
 pub use pollster::block_on;
 pub use task::{HEAVY, Queue, Task, offload, start, start_future, start_future_then};

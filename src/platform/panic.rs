@@ -3,6 +3,7 @@
 use std::{
     cell::Cell,
     panic::{self, AssertUnwindSafe},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 thread_local! {
@@ -61,4 +62,9 @@ pub fn log_caught_panics() {
             format!("{}:{}", file.trim_start_matches(['/', '\\']), place.line())
         }));
     }));
+}
+
+/// Locks a mutex even if a panic has poisoned it. It is for data that every change leaves whole.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,10 +6,11 @@ use std::sync::{Arc, OnceLock};
 
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
+#[cfg(feature = "app")]
+use crate::session::{Gesture, Session};
 use crate::{
     engine::{Gpu, Processor, gpu::fault_injection::InjectedFaults},
     platform::fake::FakeClock,
-    session::{Gesture, Session},
     world::*,
 };
 
@@ -48,10 +49,12 @@ pub fn on_gpu(gpu: &Gpu) -> Processor {
 }
 
 /// On the CPU, and on a clock that stands still.
+#[cfg(feature = "app")]
 pub fn session_of(world: World) -> Session {
     block_on(Session::new(&Processor::cpu(), world.into(), FakeClock::still())).unwrap()
 }
 
+#[cfg(feature = "app")]
 impl Session {
     pub fn does(&mut self, command: &Command, gesture: Gesture) -> bool {
         let did = block_on(self.apply(command, gesture)).unwrap();
@@ -253,3 +256,6 @@ macro_rules! assert_same_layout {
     };
 }
 pub(crate) use assert_same_layout;
+
+/// How long a test waits for an event. It only ends a test that would otherwise hang.
+pub const HANG_LIMIT: std::time::Duration = std::time::Duration::from_secs(90);

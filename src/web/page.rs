@@ -260,14 +260,7 @@ pub fn handle_input(json: &str) -> bool {
 }
 
 fn perform(action: Action) {
-    with_page(|Page { runner: AppRunner { app, .. }, .. }| match app.latest.report.clone() {
-        Some(report) => app.perform(action, &report),
-        None => match action {
-            Action::Request(request) => app.controller.send(request),
-            Action::ShowError(text) => app.toasts.error(text),
-            _ => {}
-        },
-    });
+    with_page(|page| page.runner.app.perform(action));
 }
 
 /// A file that has been received under this name.
@@ -302,7 +295,7 @@ pub fn keep_world() -> bool {
     let keep = |Page { runner: AppRunner { app, .. }, startup_world, stash, .. }: &mut Page| {
         app.controller.send(Request::Autosave);
         startup_world.follow(&app.controller);
-        stash.fill(&app.controller) && !app.dialogs.export.is_running()
+        stash.fill(&app.controller) && !app.is_exporting()
     };
     with_page(keep).unwrap_or(true)
 }

@@ -76,7 +76,7 @@ impl StartupWorld {
         let mut unopened = None;
         let open = |id: Option<SlotId>| {
             let restored = autosaves().open(id?, SlotState::LastSeen).ok()?;
-            Some((Default::default(), LoadedFile::of_autosave(restored)))
+            Some(LoadedFile::of_autosave(restored))
         };
         let own = || open(self.tab_state.slot);
         let newest = || open(autosaves().newest().filter(|it| it.edited.is_some()).map(|it| it.id));
@@ -86,16 +86,14 @@ impl StartupWorld {
         let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
             let opening =
                 LoadedFile::read(&*platform.disk, Path::new(&name), &Overrides::default());
-            Some((name.into(), opening.map_err(|error| unopened = Some(error)).ok()?))
+            opening.map_err(|error| unopened = Some(error)).ok()
         });
         let is_given = given.is_some();
         let file = reloaded.or(given).or_else(own).or_else(newest);
-        self.began_as_soup = matches!(file, None | Some((_, LoadedFile::Soup(_))));
+        self.began_as_soup = matches!(file, None | Some(LoadedFile::Soup(_)));
 
         let resumed_at = match &file {
-            Some((_, LoadedFile::World { opened, .. })) if !is_given => {
-                Some(opened.world.generation)
-            }
+            Some(LoadedFile::World { opened, .. }) if !is_given => Some(opened.world.generation),
             _ => None,
         };
         let launch = Launch {

@@ -121,10 +121,7 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         open.visibility.note(&event);
         open.is_destroyed |= event == WindowEvent::Destroyed;
         match event {
-            WindowEvent::CloseRequested => match open.runner.app.latest.report.clone() {
-                Some(report) => open.runner.app.perform(Action::Quit, &report),
-                None => event_loop.exit(),
-            },
+            WindowEvent::CloseRequested => open.runner.app.perform(Action::Quit),
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => open.frame(),
             WindowEvent::Occluded(_) => open.window.request_redraw(),
@@ -288,8 +285,7 @@ impl OpenWindow {
             window.focus_window();
         }
         if std::mem::take(&mut runner.app.window_commands.paste) {
-            runner.app.paste(input.clipboard_text().unwrap_or_default());
-            runner.repaint_at(Instant::now());
+            runner.app.perform(Action::pasted(input.clipboard_text().unwrap_or_default()));
         }
         if let Some(title) = runner.new_title() {
             window.set_title(title);

@@ -1,236 +1,200 @@
-//! Exporting a GIF or a video in the background.
+//! The dialog that sets up an export. The export itself is a job, which does not need the dialog.
 
-use std::{
-    cell::RefCell,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
-use egui::Ui;
+use egui::{Button, ComboBox, Response, Ui};
 use glam::UVec2;
 
-use super::{
-    clip::{self, field},
-    floating::Floating,
-};
+use super::floating::Floating;
 use crate::{
     app::{
         action::{Action, FilePurpose},
+        export_settings::{ExportSettings, ExportSource},
         inputs::number,
-        job::Job,
         view::View,
-        widgets::{counted, progress_bar},
+        widgets::clock,
     },
-    controller::{LoadedFile, Progress},
-    engine::{EngineChoice, Gpu},
-    export::{self, Export, ExportError, FrameSize, Options, Source},
-    formats::{FormatError, Overrides},
-    platform::{Disk, HEAVY, offload},
-    record::{Speed, Timing, ViewState},
-    render::{DisplayNeed, Hardware, HardwareRequest},
-    storage::StorageError,
-    world::PackedWorld,
+    export::{self, CameraMode, FrameSize},
+    record::{Millis, Timing},
+    render::{Image, Look},
 };
 
-pub struct ExportDialog {
-    pub open: bool,
-    /// The recording that was last made or opened.
-    pub recording: Option<PathBuf>,
-    from_recording: bool,
-    generations: u64,
-    speed: u32,
-    /// Their timing is the recording's.
-    pub options: Options,
-    job: Option<Job<String>>,
-    adapter: Option<Gpu>,
-    /// That of the window.
-    pub engine: EngineChoice,
+pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Vec<Action> {
+    // It opens over the settings and not over the board, which shows what the frame will hold.
+    let beside = context.content_rect().right_top() + egui::vec2(-320.0, 40.0);
+    let height = if view.is_touch { context.content_rect().height() * 0.5 } else { 0.0 };
+    let scrolling = egui::ScrollArea::new([false, view.is_touch]).min_scrolled_height(height);
+    let window = Floating::new(context, "Export a GIF or video", 300.0)
+        .shaped(|it| it.default_pos(beside).resizable(false));
+    window.show(open, |ui| scrolling.show(ui, |ui| form(ui, view)).inner).unwrap_or_default()
 }
 
-impl ExportDialog {
-    pub fn new(adapter: Option<Gpu>) -> Self {
-        Self {
-            open: false,
-            recording: None,
-            from_recording: false,
-            generations: export::DEFAULT_GENERATIONS,
-            speed: export::DEFAULT_FPS,
-            options: Options::default(),
-            job: None,
-            adapter,
-            engine: EngineChoice::Cpu,
-        }
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.job.is_some()
-    }
-
-    /// A view is played on as fast as it plays now, where that can be told.
-    pub fn open_at(&mut self, speed: Speed) {
-        if let (false, Speed::PerSecond(speed)) = (self.open, speed) {
-            self.speed = speed;
-        }
-        self.open = true;
-    }
-
-    pub fn offer_recording(&mut self, path: PathBuf) {
-        if self.recording.as_ref() != Some(&path) {
-            (self.options.timing, self.options.look) = Default::default();
-        }
-        (self.recording, self.from_recording) = (Some(path), true);
-    }
-
-    /// The size of an export's frames if it is exact, and whether the view fills them.
-    pub fn frame(&self) -> Option<(UVec2, bool)> {
-        if let FrameSize::Exactly(size) = self.options.size {
-            Some((size, self.options.fills))
+fn form(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let (mut settings, recording) = (view.export.clone(), view.export.recording(view.report));
+    source_choice(ui, view, &mut settings.source);
+    let grid = egui::Grid::new("export").show(ui, |ui| {
+        if let Some(path) = recording {
+            let replay = view.report.replay.as_ref().filter(|replay| replay.path == path);
+            let (duration, length) = replay.map(|it| (it.duration, it.clip)).unzip();
+            timing_fields(ui, settings.timings.entry(path.into()).or_default(), duration, length);
         } else {
-            None
+            field(ui, "Generations", |ui| {
+                number(ui, &mut settings.generations, |it| it.range(0..=1_000_000_000))
+            });
+            field(ui, "Generations a second", |ui| {
+                number(ui, &mut settings.speed, |it| it.range(1..=1_000_000))
+            });
+        }
+        frame_fields(ui, &mut settings);
+        look_field(ui, view, recording.is_some())
+    });
+    ui.checkbox(&mut settings.caption, "Caption: the rule and the generation");
+    ui.checkbox(&mut settings.calm, "Ease flashing");
+    if recording.is_some() {
+        ui.checkbox(&mut settings.pointer, "Show the pointer, tools and mirror guides");
+    }
+    ui.separator();
+    let export = view.text_button(
+        ui,
+        Button::new("Choose a file and export…"),
+        Action::AskPath(FilePurpose::Export),
+    );
+    let changed = (settings != *view.export).then(|| Action::ConfigureExport(settings.into()));
+    [changed, grid.inner, export].into_iter().flatten().collect()
+}
+
+fn source_choice(ui: &mut Ui, view: &View<'_>, source: &mut ExportSource) {
+    let file_of = |source| view.export.file_of(source, view.report);
+    let (chosen, replayed) = (file_of(*source), file_of(ExportSource::Replay));
+    if ui.radio(chosen.is_none(), "This view, played on from here").clicked() {
+        *source = ExportSource::View;
+    }
+    let last = file_of(ExportSource::LastRecording).filter(|&last| Some(last) != replayed);
+    for (title, choice, file) in [
+        ("This replay", ExportSource::Replay, replayed),
+        ("The last recording", ExportSource::LastRecording, last),
+    ] {
+        let Some(file) = file else { continue };
+        let name = format!("{title}: {}", file.file_name().unwrap_or_default().display());
+        if ui.radio(chosen == Some(file), name).on_hover_text(file.to_string_lossy()).clicked() {
+            *source = choice;
         }
     }
-
-    fn settings(&mut self, ui: &mut Ui, view: &View<'_>) {
-        ui.radio_value(&mut self.from_recording, false, "This view, played on from here");
-        let recording = ui.add_enabled_ui(self.recording.is_some(), |ui| {
-            ui.radio_value(&mut self.from_recording, true, "The last recording")
-        });
-        recording.inner.on_disabled_hover_text("Record something, or open a recording");
-        let options = &mut self.options;
-        egui::Grid::new("export").show(ui, |ui| {
-            if self.from_recording {
-                let (duration, length) =
-                    view.report.replay.as_ref().map(|it| (it.duration, it.clip)).unzip();
-                clip::timing(ui, &mut options.timing, duration, length);
-            } else {
-                field(ui, "Generations", |ui| {
-                    number(ui, &mut self.generations, |it| it.range(0..=1_000_000_000))
-                });
-                field(ui, "Generations a second", |ui| {
-                    number(ui, &mut self.speed, |it| it.range(1..=1_000_000))
-                });
-            }
-            clip::picture(
-                ui,
-                options,
-                if self.from_recording { "as recorded" } else { "as on screen" },
-            );
-        });
-        ui.checkbox(&mut options.caption, "Caption: the rule and the generation");
-        ui.checkbox(&mut options.calm, "Ease flashing");
-        if self.from_recording {
-            ui.checkbox(&mut options.pointer, "Show the pointer, tools and mirror guides");
-        }
-    }
-
-    pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
-        let outcome = Job::finished(&mut self.job);
-        let mut open = outcome.as_ref().map_or(self.open, Result::is_err);
-        let mut action =
-            outcome.map(|outcome| outcome.map_or_else(Action::ShowError, Action::Inform));
-        if self.job.is_some() {
-            context.request_repaint_after_secs(0.2);
-        }
-        // Over the settings and not the board, which shows what the frame will hold.
-        let beside = context.content_rect().right_top() + egui::vec2(-320.0, 40.0);
-        let height = if view.is_touch { context.content_rect().height() * 0.5 } else { 0.0 };
-        let scrolling = egui::ScrollArea::new([false, view.is_touch]).min_scrolled_height(height);
-        let window = Floating::new(context, "Export a GIF or video", 300.0);
-        window.shaped(|it| it.default_pos(beside).resizable(false)).show(&mut open, |ui| {
-            scrolling.show(ui, |ui| {
-                ui.add_enabled_ui(self.job.is_none(), |ui| self.settings(ui, view));
-                ui.separator();
-                if let Some(job) = &self.job {
-                    progress_bar(ui, &job.progress);
-                } else if ui.button("Choose a file and export…").clicked() {
-                    action = Some(Action::AskPath(FilePurpose::Export));
-                }
-            })
-        });
-        self.open = open;
-        action.or((self.options.timing != view.clip.timing)
-            .then_some(Action::Retime(self.options.timing)))
-    }
-
-    /// Unless it is the view that is to be exported.
-    pub fn chosen_recording(&self) -> Option<PathBuf> {
-        self.recording.clone().filter(|_| self.from_recording)
-    }
-
-    pub fn export_recording(&mut self, recording: PathBuf, path: PathBuf, disk: Arc<dyn Disk>) {
-        self.start(path, move || recorded(&*disk, &recording));
-    }
-
-    pub fn export_view(&mut self, world: Arc<PackedWorld>, view_state: ViewState, path: PathBuf) {
-        let (generations, speed) = (self.generations, Some(self.speed.into()));
-        self.start(path, move || {
-            Ok(Source::World { world: world.unpacked().into(), generations, speed, view_state })
-        });
-    }
-
-    fn start(
-        &mut self,
-        path: PathBuf,
-        source: impl FnOnce() -> Result<Source, ExportError> + Send + 'static,
-    ) {
-        // An export's own device may fail where the window's has not.
-        let choice =
-            if self.engine == EngineChoice::Gpu { EngineChoice::Auto } else { self.engine };
-        let (adapter, mut options) = (self.adapter.clone(), self.options);
-        options.fills &= self.frame().is_some();
-        if !self.from_recording {
-            options.timing = Timing::default();
-        }
-        self.job = Some(Job::run("Exporting", async move |progress| {
-            let work = async {
-                export(&path, offload(HEAVY, source).await?, options, adapter, choice, progress)
-                    .await
-            };
-            match progress.cancel.unless(work).await {
-                None | Some(Err(ExportError::Cancelled)) => Ok(ExportError::Cancelled.to_string()),
-                Some(outcome) => outcome.map_err(|error| error.to_string()),
-            }
-        }));
+    if replayed.or(last).is_none() {
+        let radio = ui.add_enabled(false, egui::RadioButton::new(false, "The last recording"));
+        radio.on_disabled_hover_text("Record something, or open a recording");
     }
 }
 
-fn recorded(disk: &dyn Disk, path: &Path) -> Result<Source, ExportError> {
-    match LoadedFile::read(disk, path, &Overrides::default())? {
-        LoadedFile::Recording(recording) => Ok(Source::Recording(recording)),
-        _ => Err(StorageError::opening(path)(FormatError::Damaged(
-            "it is no longer a recording".into(),
-        ))
-        .into()),
-    }
+/// The export has the window's look, so choosing one here changes the board too.
+fn look_field(ui: &mut Ui, view: &View<'_>, is_recording: bool) -> Option<Action> {
+    let before =
+        if is_recording { view.appearance.look_for_recordings() } else { Some(view.look()) };
+    let (mut look, as_recorded) = (before, is_recording.then(|| (None, "as recorded".into(), "")));
+    let looks = Look::ALL.map(|look| (Some(look), look.name().into(), look.summary()));
+    field(ui, "Look", |ui| choice(ui, "look", &mut look, as_recorded.into_iter().chain(looks)));
+    (look != before).then(|| look.map_or(Action::RecordedLook, Action::Look))
 }
 
-/// Returns what to tell the user.
-async fn export(
-    path: &Path,
-    source: Source,
-    options: Options,
-    adapter: Option<Gpu>,
-    choice: EngineChoice,
-    progress: &Progress,
-) -> Result<String, ExportError> {
-    Export::to(path)?;
+/// A row of the form's grid.
+fn field(ui: &mut Ui, label: &str, widget: impl FnOnce(&mut Ui) -> Response) {
+    let label = ui.label(label);
+    widget(ui).labelled_by(label.id);
+    ui.end_row();
+}
 
-    let trial = async |gpu: &Gpu| Ok(source.self_check(gpu, &options).await?);
-    let work = async |hardware: &Hardware| {
-        let show = |done, total| progress.set_share(done as f32 / total as f32);
-        Export::to(path)?.run(source.clone(), options, hardware, &progress.cancel, show).await
+/// `clip` is the length that comes of it, if that is known.
+fn timing_fields(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, clip: Option<Millis>) {
+    let seconds = |ui: &mut Ui, time: &mut Millis| {
+        let mut seconds = *time as f64 / 1000.0;
+        let range = 0.0..=duration.map_or(1e7, |duration| duration as f64 / 1000.0);
+        let response =
+            number(ui, &mut seconds, |it| it.range(range).speed(0.05).max_decimals(2).suffix(" s"));
+        if response.changed() {
+            *time = (seconds * 1000.0).round() as Millis;
+        }
+        response
     };
-    let notes = RefCell::new(String::new());
-    let note = &|note: String| *notes.borrow_mut() += &format!(", {note}");
-    let exported = HardwareRequest::beside(choice, adapter.as_ref())
-        .run(DisplayNeed::Optional, note, trial, work)
-        .await?;
-    let warnings = exported.warnings.iter().map(|warning| format!(". Take care: {warning}"));
-    Ok(format!(
-        "Exported {} to {}{}{}",
-        counted(exported.frames, "frame"),
-        path.display(),
-        notes.take(),
-        warnings.collect::<String>()
-    ))
+    field(ui, "From", |ui| seconds(ui, &mut timing.from));
+    field(ui, "To", |ui| {
+        let row = |ui: &mut Ui| {
+            let mut to_the_end = timing.to.is_none();
+            let response = ui.checkbox(&mut to_the_end, "the end");
+            timing.to =
+                (!to_the_end).then(|| timing.to.or(duration).unwrap_or(timing.from + 10_000));
+            timing.to.as_mut().map_or(response, |to| seconds(ui, to))
+        };
+        ui.horizontal(row).inner
+    });
+    field(ui, "Rate", |ui| {
+        let row = |ui: &mut Ui| {
+            let response = number(ui, &mut timing.rate, |it| {
+                it.range(export::RATES).speed(0.02).max_decimals(2).suffix("×")
+            });
+            ui.checkbox(&mut timing.skips_idle, "Skip idle stretches");
+            response
+        };
+        ui.horizontal(row).inner
+    });
+    if let Some(clip) = clip {
+        field(ui, "Length", |ui| ui.label(clock(clip)));
+    }
+}
+
+fn frame_fields(ui: &mut Ui, options: &mut ExportSettings) {
+    field(ui, "Frames a second", |ui| {
+        number(ui, &mut options.fps, |it| it.range(1..=export::MAX_FPS))
+    });
+    field(ui, "Size", |ui| size_choice(ui, &mut options.size));
+    if let FrameSize::Exactly(size) = &mut options.size {
+        ui.label("");
+        ui.horizontal(|ui| {
+            for (side, name) in [(&mut size.x, "Frame width"), (&mut size.y, "Frame height")] {
+                number(ui, side, |it| it.range(1..=Image::MAX_SIDE)).accessible_name(name);
+            }
+            ui.selectable_value(&mut options.fills, false, "Fit")
+                .on_hover_text("All of the view, with black bars");
+            ui.selectable_value(&mut options.fills, true, "Fill")
+                .on_hover_text("Crops the view to fill the frame");
+        });
+        ui.end_row();
+    }
+    field(ui, "Camera", |ui| {
+        let choices = CameraMode::ALL.map(|work| (work, work.name().into(), work.summary()));
+        choice(ui, "camera", &mut options.camera, choices)
+    });
+}
+
+fn size_choice(ui: &mut Ui, size: &mut FrameSize) -> Response {
+    let scales =
+        [1, 2, 4, 8].map(|scale| (FrameSize::Scale(scale), format!("{scale} px a cell"), ""));
+    let others = [[640, 360], [1280, 720], [3840, 2160]].map(|size| ("", UVec2::from(size)));
+    let exact = export::FORMATS.into_iter().chain(others).map(|(name, size)| {
+        (FrameSize::Exactly(size), format!("{}x{} {name}", size.x, size.y).trim_end().into(), "")
+    });
+    choice(
+        ui,
+        "size",
+        size,
+        [(FrameSize::Automatic, "automatic".into(), "")].into_iter().chain(exact).chain(scales),
+    )
+}
+
+/// Each choice is a value, its name and any tip.
+fn choice<T: PartialEq>(
+    ui: &mut Ui,
+    id: &str,
+    value: &mut T,
+    choices: impl IntoIterator<Item = (T, String, &'static str)>,
+) -> Response {
+    let choices: Vec<_> = choices.into_iter().collect();
+    let chosen = choices.iter().find(|(it, ..)| it == value).map_or("custom", |(_, name, _)| name);
+    let list = ComboBox::from_id_salt(id).width(170.0).height(400.0).selected_text(chosen);
+    let entries = |ui: &mut Ui| {
+        for (choice, name, tip) in choices {
+            let entry = ui.selectable_value(value, choice, name);
+            if !tip.is_empty() {
+                entry.on_hover_text(tip);
+            }
+        }
+    };
+    list.show_ui(ui, entries).response
 }

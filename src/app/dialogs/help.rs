@@ -62,9 +62,9 @@ fn page(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
 
 fn tip(ui: &mut Ui, view: &View<'_>, text: &str, action: Action) -> Option<Action> {
     ui.horizontal_wrapped(|ui| {
-        let button = ui.add_enabled(view.can(&action), egui::Button::new("Try it"));
+        let action = view.text_button(ui, egui::Button::new("Try it"), action);
         ui.label(text);
-        button.clicked().then_some(action)
+        action
     })
     .inner
 }

@@ -62,7 +62,7 @@ fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
         .desired_width(ui.available_width() - if view.is_touch { 220.0 } else { 190.0 });
     let field = ui.add(field).accessible_name("Pattern name");
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    let ready = view.tools.selection.is_some() && !name.trim().is_empty();
+    let ready = view.can(&Action::AddToLibrary(String::new())) && !name.trim().is_empty();
     let save = ui.add_enabled(ready, egui::Button::new("Save selection"));
     let save = save.on_disabled_hover_text("Select some cells and give them a name");
     let import = ui.button("Import…").on_hover_text("A pattern library from the browser game");

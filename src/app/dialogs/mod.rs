@@ -2,7 +2,6 @@
 
 mod about;
 mod benchmark;
-mod clip;
 mod download;
 mod export;
 mod file_purpose;
@@ -23,15 +22,16 @@ use super::{
     launch::FilePicker,
     view::View,
 };
-use crate::{engine::gpu::Adapter, formats::PatternInfo, platform::IS_BROWSER, render::Hardware};
+use crate::{formats::PatternInfo, platform::IS_BROWSER};
 
+#[derive(Default)]
 pub struct Dialogs {
     pub help_open: bool,
     pub about: Option<PatternInfo>,
-    pub export: export::ExportDialog,
+    pub export_open: bool,
     pub benchmark: benchmark::BenchmarkDialog,
     pub library: library::LibraryDialog,
-    pub file_picker: Option<FilePicker>,
+    file_picker: Option<FilePicker>,
     path: Option<path::PathDialog>,
     download: Option<download::DownloadDialog>,
     last_download: Option<PathBuf>,
@@ -39,25 +39,8 @@ pub struct Dialogs {
 }
 
 impl Dialogs {
-    /// Exports and benchmarks each open a device of their own on the display's adapter, so that their faults are
-    /// not the window's.
-    pub fn new(hardware: &Hardware) -> Self {
-        let adapter = hardware.display.as_ref().map(|gpu| gpu.adapter.clone());
-        // WebGL has no compute shaders, and a page cannot catch the panic of trying.
-        let may_compute =
-            |adapter: &Adapter| !IS_BROWSER || adapter.raw.get_info().backend != wgpu::Backend::Gl;
-        Self {
-            help_open: false,
-            about: None,
-            export: export::ExportDialog::new(hardware.display.clone()),
-            benchmark: benchmark::BenchmarkDialog::new(adapter.filter(may_compute)),
-            library: Default::default(),
-            file_picker: None,
-            path: None,
-            download: None,
-            last_download: None,
-            prompt: None,
-        }
+    pub fn new(file_picker: Option<FilePicker>) -> Self {
+        Self { file_picker, ..Self::default() }
     }
 
     pub fn ask_for_path(
@@ -82,7 +65,7 @@ impl Dialogs {
     pub fn close_one(&mut self) -> bool {
         [
             &mut self.benchmark.open,
-            &mut self.export.open,
+            &mut self.export_open,
             &mut self.library.open,
             &mut self.help_open,
         ]
@@ -97,16 +80,16 @@ impl Dialogs {
         if let Some(Action::Chosen(_, path)) = &download {
             self.last_download = Some(path.clone());
         }
+        let export = export::show(context, view, &mut self.export_open);
         let actions = [
             help::show(context, view, &mut self.help_open),
             self.library.show(context, view),
-            self.export.show(context, view),
-            self.benchmark.show(context),
+            self.benchmark.show(context, view),
             path::PathDialog::show(&mut self.path, context),
             download,
             prompt::Prompt::show(&mut self.prompt, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),
         ];
-        actions.into_iter().flatten().collect()
+        export.into_iter().chain(actions.into_iter().flatten()).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Small worlds that play in the background, on the CPU engine.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -9,7 +9,7 @@ use async_channel::{Receiver, Sender};
 
 use crate::{
     engine::{EngineError, Gpu, Simulation, cpu::Tuning, gpu::BoardTextures},
-    platform::{self, CancelToken, Clock, Cores, IS_BROWSER},
+    platform::{self, CancelToken, Clock, Cores, IS_BROWSER, lock},
     search::{Finder, FoundRule, SearchGoal, TILE_SIZE},
     world::{PackedWorld, Recipe, draw_data::DrawDetail},
 };
@@ -86,10 +86,6 @@ impl Drop for Tiles {
     fn drop(&mut self) {
         self.stop.request();
     }
-}
-
-fn lock(shown: &Mutex<Shown>) -> MutexGuard<'_, Shown> {
-    shown.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 async fn gather(source: TileSource, found: &Sender<FoundRule>, stop: &CancelToken) {

@@ -4,7 +4,7 @@ use egui::{Button, Image, Ui};
 
 use crate::{
     app::{
-        action::Action,
+        action::{Action, FilePurpose},
         view::View,
         widgets::{grouped, scrolling},
     },
@@ -14,12 +14,14 @@ use crate::{
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let last = view.earlier.last_session();
-    let button = ui.add_enabled(last.is_some(), Button::new("Restore the last session"));
+    let can_open = view.can(&Action::AskPath(FilePurpose::Open));
+    let button =
+        ui.add_enabled(last.is_some() && can_open, Button::new("Restore the last session"));
     let mut actions = Vec::from_iter(last.filter(|_| button.clicked()).map(Action::restore));
     let entries = |ui: &mut Ui| {
         actions.extend(view.earlier.all().iter().filter_map(|autosave| entry(ui, view, autosave)))
     };
-    ui.add_enabled_ui(!view.earlier.all().is_empty(), |ui| {
+    ui.add_enabled_ui(!view.earlier.all().is_empty() && can_open, |ui| {
         ui.menu_button("Earlier worlds", |ui| scrolling(ui, entries))
     });
     actions

@@ -107,7 +107,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
 fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     use Action as A;
     let opened = items(ui, view, &[&[A::AskPath(FilePurpose::Open)]]);
-    let opened = opened.or((!IS_BROWSER).then(|| files(ui, "Open recent", view.recent)).flatten());
+    let opened =
+        opened.or((!IS_BROWSER).then(|| files(ui, view, "Open recent", view.recent)).flatten());
     let saving = [A::SAVE, A::AskPath(FilePurpose::Save), A::About(None)];
     let on_the_web = [A::CopyLink, A::AskPath(FilePurpose::Page), A::CopyCommand];
     let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
@@ -120,7 +121,7 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         items(ui, view, &[&saving, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
     ui.separator();
     let mut actions = earlier::show(ui, view);
-    actions.extend(opened.or(chosen).or(files(ui, "Recordings", view.recordings)));
+    actions.extend(opened.or(chosen).or(files(ui, view, "Recordings", view.recordings)));
     actions.extend(items(ui, view, &[last]));
     actions
 }
@@ -186,7 +187,7 @@ fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     [("No frame".into(), FrameSize::Automatic)].into_iter().chain(exact).filter_map(entry).collect()
 }
 
-fn files(ui: &mut Ui, title: &str, paths: &[PathBuf]) -> Option<Action> {
+fn files(ui: &mut Ui, view: &View<'_>, title: &str, paths: &[PathBuf]) -> Option<Action> {
     let mut chosen = None;
     let entries = |ui: &mut Ui| {
         for path in paths {
@@ -196,7 +197,9 @@ fn files(ui: &mut Ui, title: &str, paths: &[PathBuf]) -> Option<Action> {
             }
         }
     };
-    ui.add_enabled_ui(!paths.is_empty(), |ui| ui.menu_button(title, |ui| scrolling(ui, entries)));
+    ui.add_enabled_ui(!paths.is_empty() && view.can(&Action::AskPath(FilePurpose::Open)), |ui| {
+        ui.menu_button(title, |ui| scrolling(ui, entries))
+    });
     chosen
 }
 
@@ -214,8 +217,9 @@ fn presets(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 
 fn favorites(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let button = |Favorite { name, recipe }: &Favorite| {
-        let button = ui.add_enabled(view.can_edit(), Button::new(format!("★ {name}")));
-        button.on_hover_text(recipe.rule.to_string()).clicked().then_some(Action::Start(*recipe))
+        let action = Action::Start(*recipe);
+        let button = ui.add_enabled(view.can(&action), Button::new(format!("★ {name}")));
+        button.on_hover_text(recipe.rule.to_string()).clicked().then_some(action)
     };
     view.favorites.iter().filter_map(button).collect()
 }

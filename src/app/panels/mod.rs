@@ -72,7 +72,7 @@ impl Panels {
         let mut actions = fixed(Panel::top("menu"))
             .show(ui, |ui| menu::show(ui, view, self.shows_settings))
             .inner;
-        if view.is_exploring {
+        if view.conditions.is_exploring {
             return actions;
         }
         let room = ui.available_size();

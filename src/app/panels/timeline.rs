@@ -19,7 +19,7 @@ const HANDLE_COLOR: Color32 = Color32::from_rgb(0xf0, 0xc0, 0x40);
 const SHORTEST_CLIP: Millis = 100;
 
 pub fn show(ui: &mut Ui, view: &View<'_>, replay: &ReplayReport) -> Vec<Action> {
-    let (mut timing, mut actions) = (view.clip.timing, Vec::new());
+    let (mut timing, mut actions) = (view.export.timing(&replay.path), Vec::new());
     let sought = if view.compact {
         // Handles for fingers would leave no track beside the clock.
         ui.vertical(|ui| {
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, replay: &ReplayReport) -> Vec<Action> 
         })
     };
     actions.extend(sought.inner.map(|time| Action::Request(Request::Seek(time))));
-    actions.extend((timing != view.clip.timing).then_some(Action::Retime(timing)));
+    actions.extend((timing != view.export.timing(&replay.path)).then_some(Action::Retime(timing)));
     actions
 }
 

@@ -10,7 +10,7 @@ use crate::{
         view::View,
         widgets::{grouped, target},
     },
-    controller::{Edit, Request, StatusReport, speeds},
+    controller::{Edit, Request, speeds},
     record::Speed,
 };
 
@@ -23,10 +23,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let (report, mut actions) = (view.report, Vec::new());
     let sliders = |ui: &mut Ui| match &report.replay {
         Some(replay) => timeline::show(ui, view, replay),
-        None => speed_and_rewind(ui, report).map(Action::Request).into_iter().collect(),
+        None => speed_and_rewind(ui, view).map(Action::Request).into_iter().collect(),
     };
     let has_two_rows =
-        view.compact || !view.can_edit() && ui.available_width() < ROOM_FOR_A_TIMELINE;
+        view.compact || report.replay.is_some() && ui.available_width() < ROOM_FOR_A_TIMELINE;
     ui.horizontal(|ui| {
         if view.compact {
             ui.spacing_mut().item_spacing.x = 3.0;
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             Action::PLAY_OR_PAUSE,
         ));
         actions.extend(view.button(ui, button("⏭", 30.0), Action::STEP));
-        if view.can_edit() {
+        if report.replay.is_none() {
             let fill = if view.compact { "Fill" } else { "Random fill" };
             actions.extend(view.button(ui, button("Clear", 0.0), Action::CLEAR));
             actions.extend(view.button(ui, button(fill, 0.0), Action::RandomFill));
@@ -60,9 +60,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             for (label, request) in
                 [(take_over, Request::TakeOver), ("Close", Request::CloseReplay)]
             {
-                actions.extend(
-                    ui.add(button(label, 0.0)).clicked().then_some(Action::Request(request)),
-                );
+                actions.extend(view.text_button(ui, button(label, 0.0), Action::Request(request)));
             }
         }
         if !has_two_rows {
@@ -76,7 +74,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     actions
 }
 
-fn speed_and_rewind(ui: &mut Ui, report: &StatusReport) -> Option<Request> {
+fn speed_and_rewind(ui: &mut Ui, view: &View<'_>) -> Option<Request> {
+    let report = view.report;
     let stops = speeds();
     let mut stop = stops.iter().position(|&speed| speed == report.speed).unwrap_or_default();
     ui.label("Speed");
@@ -95,7 +94,8 @@ fn speed_and_rewind(ui: &mut Ui, report: &StatusReport) -> Option<Request> {
     ui.label("Rewind");
     ui.spacing_mut().slider_width = ui.available_width().max(20.0);
     let slider = |ui: &mut Ui| inputs::slider(ui, &mut step, 0..=last.max(1), false);
-    let slider = ui.add_enabled(last > 0, slider).accessible_name("Rewind slider");
+    let slider =
+        ui.add_enabled(last > 0 && view.can_edit(), slider).accessible_name("Rewind slider");
     // A slider that is held still asks again on every frame until the report has caught up.
     let (asked, is_held) = (slider.changed().then_some(step), slider.is_pointer_button_down_on());
     let asked_before = ui.data_mut(|data| {

@@ -70,7 +70,7 @@ fn the_board_waits_behind_the_grid_which_fits_a_phone_and_has_the_look() {
         {
             assert!(screen.contains_rect(window.harness.get_by_label(&label).rect()), "{label}");
         }
-        let placed = window.app().placed(Default::default()).unwrap();
+        let placed = window.app().content(Default::default()).unwrap();
         let FrameContent::Grid { scenes, .. } = placed.content else {
             panic!("the board is drawn")
         };
@@ -91,7 +91,7 @@ fn a_star_keeps_a_world_among_the_presets_for_the_next_start() {
     window.type_into("Name", "../mine");
     window.until(|window| window.shows("among the presets"));
 
-    let Window { harness, folder } = window;
+    let Window { harness, folder, .. } = window;
     drop(harness);
     let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
     window.click("Presets");

@@ -1,21 +1,27 @@
-//! An app without a window, and a user's hands on it.
+//! Drives an app that has no window, as a user would.
+
+use std::{
+    sync::mpsc::{self, Receiver},
+    time::{Duration, Instant},
+};
 
 use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
 
 use crate::{
-    app::{Launch, action::Action, state::App},
-    controller::{Delivery, Notice, Request, StatusReport},
-    formats::link::ShareFormat,
+    app::{Launch, action::Action, jobs::JobKind, state::App},
+    controller::StatusReport,
     platform::Platform,
-    render::Hardware,
-    render::place_of,
+    render::{Hardware, place_of},
+    testing::{HANG_LIMIT, block_on},
     world::{Point, Preset, PresetChoice, World, WorldOptions},
 };
 
 pub struct Window {
     pub harness: Harness<'static, Option<App>>,
     pub folder: tempfile::TempDir,
+    /// Gets a message whenever a frame is wanted at once.
+    repaints: Receiver<()>,
 }
 
 impl Window {
@@ -49,21 +55,22 @@ impl Window {
         launch: Launch,
         folder: tempfile::TempDir,
     ) -> Self {
-        let mut launch = Some(launch);
+        let (mut launch, (repaint, repaints)) = (Some(launch), mpsc::channel());
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
-            let context = ui.ctx().clone();
-            app.get_or_insert_with(|| {
-                App::new(&context, hardware.clone(), launch.take().unwrap(), false, || ())
-            })
-            .frame(ui, 0.0);
+            let start = || {
+                let (context, repaint) = (ui.ctx().clone(), repaint.clone());
+                context.set_request_repaint_callback(move |request| {
+                    _ = request.delay.is_zero().then(|| repaint.send(()))
+                });
+                App::new(ui.ctx(), hardware.clone(), launch.take().unwrap(), false, move || {
+                    context.request_repaint()
+                })
+            };
+            app.get_or_insert_with(start).frame(ui, 0.0);
         };
-        let mut window = Self {
-            harness: Harness::builder()
-                .with_size(size)
-                .with_step_dt(0.05)
-                .build_ui_state(frame, None),
-            folder,
-        };
+        let harness =
+            Harness::builder().with_size(size).with_step_dt(0.05).build_ui_state(frame, None);
+        let mut window = Self { harness, folder, repaints };
         window.settle();
         window
     }
@@ -77,29 +84,36 @@ impl Window {
     }
 
     pub fn perform(&mut self, action: Action) {
-        let report = self.report();
-        self.app().perform(action, &report);
+        self.app().perform(action);
         self.settle();
     }
 
+    /// Runs frames until `done`. Like a real window, it runs the next one only when the app asks for it.
     #[track_caller]
     pub fn until(&mut self, done: impl Fn(&mut Self) -> bool) {
-        for _ in 0..30_000 {
+        let deadline = Instant::now() + HANG_LIMIT;
+        loop {
+            self.repaints.try_iter().count();
             self.harness.step();
             if done(self) {
                 return;
             }
-            std::thread::sleep(std::time::Duration::from_millis(2));
+            let left = deadline.saturating_duration_since(Instant::now());
+            assert!(left > Duration::ZERO, "the window never reached that state");
+            let delay =
+                self.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
+            _ = self.repaints.recv_timeout(delay.min(left));
         }
-        panic!("the window never got there");
     }
 
-    /// Until the conductor has answered everything, and the answers have been acted on and drawn.
+    /// Waits until the controller has handled every request, and the results have been acted on and drawn.
     pub fn settle(&mut self) {
         for _ in 0..3 {
             self.until(|window| {
                 let app = window.app();
                 app.latest.in_progress.is_empty()
+                    && !app.jobs.is_running(JobKind::Other)
+                    && !app.jobs.is_running(JobKind::Paste)
                     && !app.viewport.camera.is_animating()
                     && app
                         .latest
@@ -173,7 +187,7 @@ impl Window {
 
     /// Closes it, and gives the next session's, on a small soup.
     pub fn reopened(self) -> Self {
-        let Self { harness, folder } = self;
+        let Self { harness, folder, .. } = self;
         drop(harness);
         let choices = WorldOptions { size: "30x30".parse().ok(), ..WorldOptions::default() };
         let launch = Launch { choices, starts_paused: true, ..Self::launch("", &folder) };
@@ -192,24 +206,11 @@ impl Window {
         self.folder.path().join(name).display().to_string()
     }
 
-    /// Asked of the conductor behind the app's back.
     pub fn world(&mut self) -> World {
         self.settle();
-        let app = self.app();
-        app.controller.send(Request::Snapshot(Delivery::ShareFormat(ShareFormat::Command)));
-        let world = (0..30_000).find_map(|_| {
-            std::thread::sleep(std::time::Duration::from_millis(1));
-            let mut world = None;
-            for notice in app.controller.updates().notices {
-                match notice {
-                    Notice::Snapshot(packed, _) => world = Some(packed.unpacked()),
-                    other => app.take_notice(other),
-                }
-            }
-            world
-        });
+        let world = block_on(self.app().controller.snapshot()).unwrap().unpacked();
         self.app().toasts = Default::default();
         self.settle();
-        world.unwrap()
+        world
     }
 }

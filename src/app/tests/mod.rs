@@ -3,6 +3,7 @@
 mod controls;
 mod exploring;
 mod harness;
+
 mod looks;
 mod patterns;
 mod preferences;
@@ -16,7 +17,6 @@ use harness::Window;
 
 use super::{action::Action, tools::Tool};
 use crate::{
-    bench_runner::{BenchRunner, Plan},
     formats::spore,
     record::Speed,
     render::Hardware,
@@ -368,53 +368,6 @@ fn the_digit_row_picks_colors_on_any_layout() {
 }
 
 #[test]
-fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
-    for (fault, words) in [
-        ("error:100", "graphics stack"),
-        ("lie:100", "it reported"),
-        ("crash:100", "injected panic"),
-    ] {
-        let hardware = Hardware::all_on(&testing::gpu_with_faults(&format!("pose:gpu,{fault}")));
-        let mut window =
-            Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
-        window.perform(Action::Export);
-        window.click("Choose a file and export…");
-        window.type_into("Path", &window.path("demo.gif"));
-        window.until(|window| window.shows(words));
-        assert!(window.shows("Exported 451 frames") && window.shows("to the CPU engine"));
-
-        window.perform(Action::Benchmark);
-        window.click("Start");
-        window.until(|window| window.shows("Dismiss") && window.shows(words));
-        window.click("Step");
-        assert!(window.shows("Generation 1") && window.app().window_commands.end.is_none());
-    }
-}
-
-#[test]
-fn the_benchmarks_results_are_saved_and_compared_with() {
-    let mut window = Window::new("B3/S23");
-    let runner = BenchRunner {
-        processors: &[Default::default()],
-        runs: 1,
-        verify: false,
-        announce: &|_| {},
-    };
-    let plan =
-        Plan::Custom { world: testing::soup("40x40", "B3/S23", 30, 1).into(), generations: 9 };
-    window.perform(Action::Benchmark);
-    window.harness.state_mut().as_mut().unwrap().dialogs.benchmark.report =
-        testing::block_on(runner.run(plan)).ok();
-    window.until(|window| window.shows("CPU gens/s"));
-    for button in ["Save the results…", "Compare with…"] {
-        assert!(!window.shows("1.00x"));
-        window.click(button);
-        window.type_into("Path", &window.path("results.json"));
-    }
-    window.until(|window| window.shows("1.00x"));
-}
-
-#[test]
 fn a_click_counts_however_long_the_frame_between_press_and_release() {
     let mut window = Window::new("B3/S23");
     let (pos, button) =
@@ -435,9 +388,7 @@ fn long_work_gets_a_bar_and_escape_or_its_button_cancels_it() {
     let mut window = Window::new("B3/S23");
     let before = window.world();
     for with_key in [true, false] {
-        let (endless, report) =
-            (Action::command(Command::Advance(1 << 50), Gesture::Begins), window.report());
-        window.app().perform(endless, &report);
+        window.app().perform(Action::command(Command::Advance(1 << 50), Gesture::Begins));
         window.until(|window| window.shows("Cancel"));
         if with_key {
             window.press(Modifiers::NONE, Key::Escape)

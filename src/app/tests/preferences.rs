@@ -93,7 +93,7 @@ fn the_offer_to_restore_stays_until_the_user_draws() {
     first.drag(at(3, 3), at(9, 3));
     let mut window = first.reopened();
     window.until(|window| window.shows("Restore it"));
-    (0..9).for_each(|i| window.perform(Action::Inform(format!("message {i}"))));
+    (0..9).for_each(|i| window.app().toasts.info(format!("message {i}")));
     window.harness.run_steps(400);
     assert!(window.shows("Restore it") && !window.shows("message 8"));
     window.drag(at(3, 3), at(9, 3));

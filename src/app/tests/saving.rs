@@ -88,7 +88,7 @@ fn quitting_asks_before_it_cancels_an_export() {
     window.type_into("Path", &window.path("long.gif"));
     window.perform(Action::Quit);
     window.click("Stay");
-    assert!(window.app().dialogs.export.is_running() && window.app().window_commands.end.is_none());
+    assert!(window.app().is_exporting() && window.app().window_commands.end.is_none());
     window.perform(Action::Quit);
     window.click("Quit anyway");
     assert!(window.app().window_commands.end.is_some());
@@ -99,7 +99,7 @@ fn the_next_start_offers_the_last_world() {
     let mut window = Window::new("B3/S23");
     window.click("Random fill");
     let world = window.world();
-    let Window { harness, folder } = window;
+    let Window { harness, folder, .. } = window;
     drop(harness);
     let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
     window.until(|window| window.shows("Restore it"));
@@ -113,7 +113,7 @@ fn an_older_drawing_is_restored_from_the_menu() {
     window.drag(at(0, 0), at(9, 0));
     let drawing = window.world();
     window.click("Clear");
-    let Window { harness, folder } = window;
+    let Window { harness, folder, .. } = window;
     drop(harness);
     let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
     window.until(|window| window.shows("Restore it"));

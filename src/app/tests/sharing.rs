@@ -3,14 +3,13 @@
 use super::*;
 use crate::{
     app::action::FilePurpose,
-    controller::Delivery,
-    formats::{Overrides, link::ShareFormat, read_world},
+    formats::{Overrides, read_world},
 };
 
 /// What goes to the clipboard.
-fn copied(window: &mut Window, share_format: ShareFormat) -> String {
-    let (report, text) = (window.report(), std::cell::RefCell::new(None));
-    window.app().share(Delivery::ShareFormat(share_format), &report);
+fn copied(window: &mut Window, action: Action) -> String {
+    let text = std::cell::RefCell::new(None);
+    window.app().perform(action);
     window.until(|window| {
         for command in &window.harness.output().platform_output.commands {
             if let egui::OutputCommand::CopyText(copied) = command {
@@ -25,7 +24,7 @@ fn copied(window: &mut Window, share_format: ShareFormat) -> String {
 #[test]
 fn an_untouched_soup_is_copied_as_its_options_and_an_edited_one_whole() {
     let mut window = Window::new("B3/S23");
-    let command = |window: &mut Window| copied(window, ShareFormat::Command);
+    let command = |window: &mut Window| copied(window, Action::CopyCommand);
     let blinker = "sporelife --preset conway --rule B3/S23 --size 60x40 --seed 0 --edges wall";
     assert_eq!(command(&mut window), blinker);
     window.perform(Action::Fill(7));
@@ -34,7 +33,7 @@ fn an_untouched_soup_is_copied_as_its_options_and_an_edited_one_whole() {
     assert_eq!(command(&mut window), soup);
 
     window.drag(at(3, 3), at(9, 3));
-    let link = copied(&mut window, ShareFormat::Link("https://example.org/".into()));
+    let link = format!("https://example.org/{}", copied(&mut window, Action::CopyLink));
     assert_eq!(read_world(link.as_bytes(), &Overrides::default()).unwrap().world, window.world());
     window.perform(Action::UNDO);
     assert_eq!(command(&mut window), soup);
@@ -100,17 +99,16 @@ fn a_recording_is_in_the_next_session_s_menu_and_a_link_takes_the_place_of_its_r
 fn screenshots_and_an_export_that_are_asked_for_at_once_are_all_written() {
     let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
     let mut window = Window::on(hardware, [900.0, 600.0], "B3/S23", tempfile::tempdir().unwrap());
-    let report = window.report();
-    let errands = [
+    let files = [
         (FilePurpose::Screenshot, "a.png"),
         (FilePurpose::Export, "b.gif"),
         (FilePurpose::Screenshot, "c.png"),
     ];
-    for (purpose, name) in errands {
+    for (purpose, name) in files {
         let path = window.path(name).into();
-        window.app().perform(Action::Chosen(purpose, path), &report);
+        window.app().perform(Action::Chosen(purpose, path));
     }
-    window.until(|window| errands.iter().all(|(_, name)| window.folder.path().join(name).exists()));
+    window.until(|window| files.iter().all(|(_, name)| window.folder.path().join(name).exists()));
     let picture = std::fs::read(window.path("a.png")).unwrap();
     assert_eq!(read_world(&picture, &Overrides::default()).unwrap().world, window.world());
 }

@@ -19,7 +19,7 @@ impl User {
     #[track_caller]
     fn cancels(&mut self, label: &str) {
         let find = |updates: &crate::controller::Updates| {
-            updates.in_progress.iter().find(|it| it.get().0 == label).cloned()
+            updates.in_progress.iter().find(|it| it.state().label == label).cloned()
         };
         find(&self.until(|_, updates| find(updates).is_some())).unwrap().cancel.request();
     }
@@ -35,8 +35,13 @@ fn cancelled_work_leaves_the_world_and_its_recording_as_they_were() {
     let (mut user, take) = (machine.window(1), machine.path("take.sporec"));
     user.does([Request::StartRecording(Some(take.clone())), dot(at(1, 1)), STEP]);
     let before = user.world();
+    // The clock moves as the engine reads it between generations, so some have run before the cancel.
+    let started = user.clock.advance(Duration::ZERO);
+    user.clock.set_tick(Duration::from_micros(10));
     user.controller.send(endless());
-    std::thread::sleep(Duration::from_millis(20));
+    user.poll_until(|user, _| {
+        user.clock.advance(Duration::ZERO) > started + Duration::from_millis(5)
+    });
     user.cancels("Editing");
     assert_eq!(user.world(), before);
 
@@ -58,16 +63,16 @@ fn a_long_rewind_shows_its_share_and_can_be_cancelled_or_overtaken() {
     user.does([command(Command::Advance(1500))]);
     let before = user.world();
     let is_rewinding = |_: &User, updates: &crate::controller::Updates| {
-        updates.in_progress.iter().any(|it| it.get().1.is_some())
+        updates.in_progress.iter().any(|it| it.state().steps.is_some())
     };
 
     user.controller.send(Request::Edit(Edit::Rewind(1400)));
-    user.until(is_rewinding);
+    user.poll_until(is_rewinding);
     user.cancels("Rewinding");
     assert_eq!(user.world(), before);
 
     user.controller.send(Request::Edit(Edit::Rewind(1499)));
-    user.until(is_rewinding);
+    user.poll_until(is_rewinding);
     assert_eq!(user.does([Request::Edit(Edit::Rewind(3))]).rewind, (3, 1500));
 }
 
@@ -107,7 +112,7 @@ fn quitting_drops_long_work_and_keeps_the_strokes_behind_it() {
         .for_each(|request| user.controller.send(request));
     user.until(|_, updates| !updates.in_progress.is_empty());
     drop(user.controller.close());
-    user.until(|_, updates| {
+    user.poll_until(|_, updates| {
         clock.advance(Duration::from_millis(1));
         updates.in_progress.is_empty()
     });
@@ -124,7 +129,7 @@ fn a_save_behind_work_that_never_ends_is_given_up_and_told() {
         .into_iter()
         .for_each(|request| user.controller.send(request));
     drop(user.controller.close());
-    user.until(|user, _| {
+    user.poll_until(|user, _| {
         user.clock.advance(Duration::from_millis(50));
         !user.errors().is_empty()
     });

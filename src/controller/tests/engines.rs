@@ -27,12 +27,12 @@ impl User {
         let is_settled = |_: &User, updates: &Updates| {
             updates.report.as_ref().unwrap().gpu_engine != GpuEngine::Preparing
         };
-        self.until(is_settled).report.unwrap().engine.choice()
+        self.poll_until(is_settled).report.unwrap().engine.choice()
     }
 
     fn plays_some_generations(&mut self) {
         let first = self.asks([Request::Play(true)]).status.target;
-        self.until(|user, updates| {
+        self.poll_until(|user, updates| {
             user.clock.advance(std::time::Duration::from_millis(1));
             updates.report.as_ref().unwrap().status.generation > first + 30
         });

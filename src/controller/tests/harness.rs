@@ -1,17 +1,19 @@
-//! Someone at the other end of a conductor, with a clock and a disk in hand.
-
+//! Drives a controller as the interface would, with a fake clock and a disk that can fail.
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver},
+    },
     time::{Duration, Instant},
 };
 
 use crate::{
     controller::{
-        ControllerHandle, Delivery, Edit, LoadedFile, Notice, Request, Start, StatusReport,
-        Updates, loaded_file::OpenedFrom,
+        ControllerHandle, Edit, LoadedFile, Notice, Request, Start, StatusReport, Updates,
+        loaded_file::OpenedFrom,
     },
-    formats::{Opened, Output, link::ShareFormat, spore},
+    formats::{Opened, Output, spore},
     platform::{
         Platform,
         fake::{FakeClock, FaultyDisk},
@@ -88,11 +90,9 @@ impl Machine {
         let data_folder = Some(self.path("data"));
         let start = Start { hardware, data_folder, ..start_with(world) };
         let platform = Platform { clock: clock.clone(), disk: self.disk.clone() };
-        let mut user = User {
-            controller: ControllerHandle::start(start, platform, || ()),
-            clock,
-            notices: Vec::new(),
-        };
+        let (wake, wakes) = mpsc::channel();
+        let controller = ControllerHandle::start(start, platform, move || _ = wake.send(()));
+        let mut user = User { controller, clock, notices: Vec::new(), wakes };
         user.until(|user, updates| updates.report.is_some() && user.offered().is_some());
         user
     }
@@ -115,12 +115,28 @@ pub struct User {
     pub controller: ControllerHandle,
     pub clock: Arc<FakeClock>,
     pub notices: Vec<Notice>,
+    wakes: Receiver<()>,
 }
 
 impl User {
-    /// The limit only ends a test that would otherwise hang.
+    /// Checks `done` each time that the controller wakes the interface.
     #[track_caller]
     pub fn until(&mut self, done: impl Fn(&Self, &Updates) -> bool) -> Updates {
+        self.check_between(|user| _ = user.wakes.recv_timeout(HANG_LIMIT), done)
+    }
+
+    /// Checks `done` all the time, for a change that wakes nobody or a check that moves the clock.
+    #[track_caller]
+    pub fn poll_until(&mut self, done: impl Fn(&Self, &Updates) -> bool) -> Updates {
+        self.check_between(|_| std::thread::yield_now(), done)
+    }
+
+    #[track_caller]
+    fn check_between(
+        &mut self,
+        wait: fn(&Self),
+        done: impl Fn(&Self, &Updates) -> bool,
+    ) -> Updates {
         let started = Instant::now();
         loop {
             let mut updates = self.controller.updates();
@@ -128,8 +144,8 @@ impl User {
             if done(self, &updates) {
                 return updates;
             }
-            assert!(started.elapsed() < Duration::from_secs(90), "the conductor never got there");
-            std::thread::sleep(Duration::from_micros(200));
+            assert!(started.elapsed() < HANG_LIMIT, "the controller never reached that state");
+            wait(self);
         }
     }
 
@@ -152,10 +168,9 @@ impl User {
     }
 
     pub fn world(&mut self) -> World {
-        self.asks([Request::Snapshot(Delivery::ShareFormat(ShareFormat::Command))]);
-        let last = self.notices.iter().rposition(|notice| matches!(notice, Notice::Snapshot(..)));
-        let Notice::Snapshot(world, _) = self.notices.remove(last.unwrap()) else { unreachable!() };
-        world.unpacked()
+        let world = self.controller.snapshot();
+        self.asks([]);
+        block_on(world).unwrap().unpacked()
     }
 
     /// Lets the clock move on, and waits for any autosave that falls due.
@@ -213,10 +228,11 @@ impl User {
 
     #[track_caller]
     pub fn quits(&mut self) {
-        let closed = std::cell::RefCell::new(Box::pin(self.controller.close()));
-        self.until(|_, _| {
-            block_on(futures_lite::future::poll_once(&mut *closed.borrow_mut())).is_some()
-        });
+        let hung = async {
+            futures_timer::Delay::new(HANG_LIMIT).await;
+            panic!("the controller never finished")
+        };
+        block_on(futures_lite::future::or(self.controller.close(), hung));
         self.notices.append(&mut self.controller.updates().notices);
     }
 }

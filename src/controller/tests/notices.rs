@@ -7,8 +7,8 @@ use std::{
 
 use super::harness::{Machine, start_with};
 use crate::{
-    controller::{ControllerHandle, Notice, Request, outbox::lock},
-    platform::{Platform, fake::FakeClock},
+    controller::{ControllerHandle, Notice, Request},
+    platform::{Platform, fake::FakeClock, lock},
     world::*,
 };
 

@@ -1,14 +1,14 @@
 //! The device's word that it has finished a submission, and how long such word takes to arrive.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
     time::Duration,
 };
 
 use async_channel::Receiver;
 
 use super::Gpu;
-use crate::platform::{Clock, Instant};
+use crate::platform::{Clock, Instant, lock};
 
 #[derive(Clone)]
 pub struct Completion {
@@ -86,16 +86,12 @@ struct Estimate {
 }
 
 impl RoundTrip {
-    fn estimate(&self) -> MutexGuard<'_, Estimate> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn get(&self) -> Duration {
-        self.estimate().least.unwrap_or_default()
+        lock(&self.0).least.unwrap_or_default()
     }
 
     fn note(&self, time: Duration) {
-        let mut estimate = self.estimate();
+        let mut estimate = lock(&self.0);
         if estimate.least.is_none_or(|least| time <= least) {
             *estimate = Estimate { least: Some(time), idle: None };
         }
@@ -103,7 +99,7 @@ impl RoundTrip {
 
     /// For a reply that was behind no generations.
     pub fn note_idle(&self, time: Duration) {
-        let mut estimate = self.estimate();
+        let mut estimate = lock(&self.0);
         let (count, least) = estimate.idle.unwrap_or((0, time));
         match (count + 1, least.min(time)) {
             (SLOW_REPLIES, least) => *estimate = Estimate { least: Some(least), idle: None },

@@ -1,7 +1,7 @@
 //! An open device, and the faults that end its use.
 
 use std::sync::{
-    Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+    Arc, Mutex, MutexGuard, OnceLock,
     atomic::{AtomicBool, Ordering},
 };
 
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     engine::EngineError,
-    platform::{Clock, DevicePoller, Panic, SystemClock, catch_panic, catch_panic_async},
+    platform::{Clock, DevicePoller, Panic, SystemClock, catch_panic, catch_panic_async, lock},
 };
 
 /// Every read-back ends with these bytes, which show that its submission ran to the end.
@@ -250,7 +250,7 @@ impl Gpu {
 
     /// Keeps other threads from submitting, which a surface needs while it is configured.
     pub(crate) fn lock_submissions(&self) -> MutexGuard<'_, ()> {
-        self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.submitting)
     }
 
     /// Makes several submissions through the handle that `work` is given, with no frame between them.

@@ -1,0 +1,259 @@
+//! The window's background jobs. Each runs whether or not the dialog that started it stays open.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use anyhow::Context;
+use futures_lite::future::Boxed;
+
+use super::widgets::counted;
+use crate::{
+    bench_runner::{BenchJob, BenchReport},
+    controller::LoadedFile,
+    engine::Gpu,
+    export::{ExportError, ExportJob, Options, Source},
+    formats::{FormatError, Overrides, Pasted, link::ShareFormat, page, spore},
+    job::{Job, Progress},
+    platform::{self, Cores, Disk, block_on, random_seed},
+    record::ViewState,
+    render::{HardwareRequest, Image, Offscreen, Scene},
+    search::{Finder, FoundRule, SearchGoal},
+    storage::{self, StorageError},
+    world::{PackedWorld, World},
+};
+
+/// How many rules a surprise is the best of, and how many a mutation is.
+const SURPRISE_EFFORT: usize = 30;
+const MUTATION_EFFORT: usize = 2;
+
+/// A world that the controller has been asked for.
+pub type Snapshot = Boxed<Option<Arc<PackedWorld>>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum JobKind {
+    Export,
+    Benchmark,
+    Paste,
+    Search,
+    Other,
+}
+
+pub enum JobResult {
+    Message(String),
+    /// The world as a link or a command, unless that would be too long.
+    Shared(Option<String>),
+    Pasted(Result<Pasted, FormatError>),
+    Found(Option<FoundRule>),
+    Benchmarked(Box<BenchReport>),
+}
+
+/// What an export or a saved page is made from.
+pub enum Contents {
+    Recording(PathBuf),
+    World(Snapshot),
+}
+
+/// A job that was cancelled ends with `Ok(None)`.
+type Ended = anyhow::Result<Option<JobResult>>;
+
+pub struct Jobs {
+    running: Vec<(JobKind, Job<Ended>)>,
+    context: egui::Context,
+    disk: Arc<dyn Disk>,
+}
+
+impl Jobs {
+    pub fn new(context: &egui::Context, disk: Arc<dyn Disk>) -> Self {
+        Self { running: Vec::new(), context: context.clone(), disk }
+    }
+
+    pub fn is_running(&self, kind: JobKind) -> bool {
+        self.running.iter().any(|(other, _)| *other == kind)
+    }
+
+    pub fn progress(&self) -> impl Iterator<Item = &Arc<Progress>> {
+        self.running.iter().map(|(_, job)| &job.progress)
+    }
+
+    /// Returns the notes that the jobs have left, and the results of those that have ended.
+    pub fn take_results(&mut self) -> Vec<anyhow::Result<JobResult>> {
+        let ended: Vec<_> = self.running.extract_if(.., |(_, job)| job.is_done()).collect();
+        let notes =
+            self.running.iter().chain(&ended).flat_map(|(_, job)| job.progress.take_notes());
+        let result = |(_, job): &(_, Job<Ended>)| {
+            block_on(job.result())
+                .unwrap_or_else(|panic| Err(anyhow::anyhow!("that ended with {panic}")))
+                .transpose()
+        };
+        notes
+            .map(|note| Ok(JobResult::Message(note)))
+            .chain(ended.iter().filter_map(result))
+            .collect()
+    }
+
+    /// Cancels them all, and waits until they have cleaned up.
+    pub fn cancel_all(&mut self) {
+        self.running.clear();
+    }
+
+    fn start(
+        &mut self,
+        kind: JobKind,
+        label: &str,
+        work: impl AsyncFnOnce(&Progress) -> Ended + Send + 'static,
+    ) {
+        let context = self.context.clone();
+        let job = Job::start(label, Default::default(), work, move || context.request_repaint());
+        self.running.push((kind, job));
+    }
+
+    /// A world is played for `generations`, at `speed` of them a second, and is seen as in `view_state`.
+    pub fn export(
+        &mut self,
+        path: PathBuf,
+        contents: Contents,
+        (generations, speed, view_state): (u64, u32, ViewState),
+        options: Options,
+        hardware: HardwareRequest,
+    ) {
+        let disk = self.disk.clone();
+        self.start(JobKind::Export, "Exporting", async move |progress| {
+            let source = match contents {
+                Contents::Recording(file) => {
+                    match LoadedFile::read(&*disk, &file, &Overrides::default())? {
+                        LoadedFile::Recording(recording, _) => Source::Recording(recording),
+                        _ => anyhow::bail!("{} is no longer a recording", file.display()),
+                    }
+                }
+                Contents::World(snapshot) => match world_of(snapshot, progress).await {
+                    Some(world) => Source::World {
+                        world: world.into(),
+                        generations,
+                        speed: Some(speed.into()),
+                        view_state,
+                    },
+                    None => return Ok(None),
+                },
+            };
+            let text = match (ExportJob { path: path.clone(), source, options, hardware })
+                .run(progress)
+                .await
+            {
+                Err(cancelled @ ExportError::Cancelled) => cancelled.to_string(),
+                result => {
+                    let exported = result?;
+                    let done = format!(
+                        "Exported {} to {}",
+                        counted(exported.frames, "frame"),
+                        path.display()
+                    );
+                    exported
+                        .warnings
+                        .iter()
+                        .fold(done, |text, warning| format!("{text}. Take care: {warning}"))
+                }
+            };
+            Ok(Some(JobResult::Message(text)))
+        });
+    }
+
+    pub fn benchmark(&mut self, job: BenchJob) {
+        self.start(JobKind::Benchmark, "Starting the benchmark", async |progress| {
+            let report = progress.cancel.unless(job.run(progress)).await.transpose()?;
+            Ok(report.map(|report| JobResult::Benchmarked(report.into())))
+        });
+    }
+
+    pub fn search(&mut self, goal: SearchGoal) {
+        let effort = if goal == SearchGoal::Surprises { SURPRISE_EFFORT } else { MUTATION_EFFORT };
+        if !self.is_running(JobKind::Search) {
+            self.start(JobKind::Search, "Looking for a rule", async move |progress| {
+                let found = Finder::new(goal, random_seed())
+                    .next(effort, &Cores::all(), &progress.cancel)
+                    .await;
+                Ok((!progress.cancel.is_requested()).then_some(JobResult::Found(found)))
+            });
+        }
+    }
+
+    pub fn read_pattern(
+        &mut self,
+        read: impl FnOnce() -> Result<Pasted, FormatError> + Send + 'static,
+    ) {
+        if !self.is_running(JobKind::Paste) {
+            self.start(JobKind::Paste, "Pasting", async |progress| {
+                Ok(Some(JobResult::Pasted(read())).filter(|_| !progress.cancel.is_requested()))
+            });
+        }
+    }
+
+    pub fn share(&mut self, format: ShareFormat, snapshot: Snapshot) {
+        self.start(JobKind::Other, "Copying", async move |progress| {
+            Ok(world_of(snapshot, progress)
+                .await
+                .map(|world| JobResult::Shared(format.to_world(&world))))
+        });
+    }
+
+    pub fn screenshot(&mut self, path: PathBuf, gpu: Gpu, scene: Scene, snapshot: Snapshot) {
+        self.save(path, async move |progress, _| {
+            let size = scene.size().min(glam::UVec2::splat(Image::MAX_SIDE));
+            // It shares the window's device, so its errors must not count as that device's fault.
+            let capture = gpu.scoped(|| Offscreen::new(&gpu, size).capture(scene)).await?;
+            let image =
+                capture.context("there is not enough graphics memory for a screenshot")?.await?;
+            let write = |world| move |out: &mut dyn Write| image.write_png(Some(&world), out);
+            Ok(world_of(snapshot, progress).await.map(write))
+        });
+    }
+
+    /// Saves this page with a recording or a world inside.
+    pub fn save_page(&mut self, path: PathBuf, contents: Contents) {
+        self.save(path, async move |progress, disk| {
+            let file = match contents {
+                Contents::Recording(recording) => Some(storage::read(disk, &recording)?),
+                Contents::World(snapshot) => {
+                    world_of(snapshot, progress).await.map(|world| spore::to_bytes(&world))
+                }
+            };
+            let own = platform::own_page().unwrap_or_default();
+            Ok(file.map(|file| move |out: &mut dyn Write| page::write(&own, &file, out)))
+        });
+    }
+
+    pub fn copy_file(&mut self, from: PathBuf, to: PathBuf) {
+        self.save(to, async move |_, disk| {
+            let bytes = storage::read(disk, &from)?;
+            Ok(Some(move |out: &mut dyn Write| out.write_all(&bytes)))
+        });
+    }
+
+    pub fn write_file(
+        &mut self,
+        path: PathBuf,
+        write: impl Fn(&mut dyn Write) -> io::Result<()> + Send + 'static,
+    ) {
+        self.save(path, async |_, _| Ok(Some(write)));
+    }
+
+    /// `prepare` returns the function that writes the file, or `None` if it was cancelled.
+    fn save<W: FnMut(&mut dyn Write) -> io::Result<()>>(
+        &mut self,
+        path: PathBuf,
+        prepare: impl AsyncFnOnce(&Progress, &dyn Disk) -> anyhow::Result<Option<W>> + Send + 'static,
+    ) {
+        let disk = self.disk.clone();
+        self.start(JobKind::Other, "Saving", async move |progress| {
+            let Some(mut write) = prepare(progress, &*disk).await? else { return Ok(None) };
+            disk.replace(&path, &mut write).map_err(StorageError::writing(&path))?;
+            Ok(Some(JobResult::Message(format!("Saved {}", path.display()))))
+        });
+    }
+}
+
+async fn world_of(snapshot: Snapshot, progress: &Progress) -> Option<World> {
+    Some(progress.cancel.unless(snapshot).await??.unpacked())
+}

@@ -1,0 +1,72 @@
+//! A whole benchmark, from finding its hardware to its report.
+
+use std::cell::Cell;
+
+use super::{
+    error::BenchError,
+    report::BenchReport,
+    runner::{BenchRunner, Plan},
+};
+use crate::{
+    engine::{EngineChoice, EngineError, Gpu, Processor},
+    job::Progress,
+    render::{DisplayNeed, Hardware, HardwareRequest},
+};
+
+/// Which engines a benchmark measures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Engines {
+    /// Only the engine of the hardware request.
+    Requested,
+    /// That one, and then the CPU engine.
+    AlsoCpu,
+    /// Both, or the CPU engine alone if no adapter can compute.
+    Available,
+}
+
+pub struct BenchJob {
+    pub plan: Plan,
+    pub runs: u32,
+    /// Whether the reference engine computes each result too.
+    pub verify: bool,
+    pub hardware: HardwareRequest,
+    pub engines: Engines,
+}
+
+impl BenchJob {
+    pub const DEFAULT_RUNS: u32 = 3;
+
+    /// The progress names each workload as it begins. To cancel the benchmark, drop the future.
+    pub async fn run(mut self, progress: &Progress) -> Result<BenchReport, BenchError> {
+        match self.measure(progress).await {
+            Err(BenchError::Engine(
+                error @ (EngineError::NoAdapter | EngineError::Unsuitable { .. }),
+            )) if self.engines == Engines::Available => {
+                (self.hardware.engine, self.engines) = (EngineChoice::Cpu, Engines::Requested);
+                let mut report = self.measure(progress).await?;
+                let note = format!("Only the CPU engine was measured, because {error}.");
+                report.notes.extend((error != EngineError::NoAdapter).then_some(note));
+                Ok(report)
+            }
+            result => result,
+        }
+    }
+
+    async fn measure(&self, progress: &Progress) -> Result<BenchReport, BenchError> {
+        let trial = async |gpu: &Gpu| Ok(self.plan.self_check(gpu).await?);
+        let work = async |hardware: &Hardware| {
+            let mut processors = vec![hardware.processor.clone()];
+            processors.extend((self.engines != Engines::Requested).then(Processor::cpu));
+            let begun = Cell::new(0);
+            let announce = &|name: &str| {
+                progress.set_label(format!("Measuring {name}"));
+                progress.set_steps(begun.replace(begun.get() + 1), self.plan.cases() as u64);
+            };
+            let Self { runs, verify, .. } = *self;
+            BenchRunner { processors: &processors, runs, verify, announce }
+                .run(self.plan.clone())
+                .await
+        };
+        self.hardware.run(DisplayNeed::None, &|text| progress.note(text), trial, work).await
+    }
+}
