@@ -1,8 +1,10 @@
 //! The panels, driven through egui_kittest against a real conductor on the CPU engine.
 
+mod accessibility;
 mod controls;
 mod exploring;
 mod harness;
+mod jobs;
 
 mod looks;
 mod patterns;
