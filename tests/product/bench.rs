@@ -8,8 +8,8 @@ const SMALL: &str = "bench --size 70x50 --generations 30";
 
 #[test]
 fn the_benchmark_verifies_named_and_custom_workloads() {
-    let desk = Desk::new();
-    let named = desk.sporelife("bench --workload colors --workload wars --runs 2 --json").json();
+    let sandbox = Sandbox::new();
+    let named = sandbox.sporelife("bench --workload colors --workload wars --runs 2 --json").json();
     assert!(named["adapter"]["software"].is_boolean() && named["adapter"]["driver"].is_string());
     for score in [&named["workloads"][0], &named["workloads"][1]] {
         assert_eq!(
@@ -17,24 +17,24 @@ fn the_benchmark_verifies_named_and_custom_workloads() {
             (&json!("stored"), 2)
         );
     }
-    let custom = &desk.sporelife("bench --size 70x50 --generations 30 --verify --json").json()["workloads"]
+    let custom = &sandbox.sporelife("bench --size 70x50 --generations 30 --verify --json").json()["workloads"]
         [0];
     assert_eq!(
         (&custom["verified"], &custom["digest"]),
-        (&json!("cpu"), &desk.run("--size 70x50 --generations 30")["digest"])
+        (&json!("cpu"), &sandbox.run("--size 70x50 --generations 30")["digest"])
     );
     assert!(
-        text(&desk.sporelife("bench --size 70x50 --generations 30").succeeds().stdout)
+        text(&sandbox.sporelife("bench --size 70x50 --generations 30").succeeds().stdout)
             .contains("unchecked")
     );
 }
 
 #[test]
 fn both_engines_stand_side_by_side_under_a_description_of_the_machine() {
-    let desk = Desk::new();
-    let shown = text(&desk.sporelife(SMALL).arg("--out=a.json").succeeds().stdout);
-    let saved: Value = serde_json::from_slice(&desk.read("a.json")).unwrap();
-    assert!(desk.read("a.json").starts_with(br#"{"sporelife_bench":1,"#));
+    let sandbox = Sandbox::new();
+    let shown = text(&sandbox.sporelife(SMALL).arg("--out=a.json").succeeds().stdout);
+    let saved: Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
+    assert!(sandbox.read("a.json").starts_with(br#"{"sporelife_bench":1,"#));
     for field in ["date", "version", "os", "cpu", "cpu_setup"] {
         assert!(shown.contains(saved[field].as_str().unwrap()), "{field} in {shown}");
     }
@@ -49,11 +49,11 @@ fn both_engines_stand_side_by_side_under_a_description_of_the_machine() {
 
 #[test]
 fn the_cpu_engine_needs_no_adapter_and_is_scored_against_the_first_saved_format() {
-    let (desk, sample) = (Desk::new(), in_project("tests/data/bench-v1.json"));
+    let (sandbox, sample) = (Sandbox::new(), in_project("tests/data/bench-v1.json"));
     let earlier: Value = serde_json::from_slice(&std::fs::read(&sample).unwrap()).unwrap();
     let all =
         sporelife::bench::Workload::NAMED.iter().map(|it| format!("--workload={}", it.name()));
-    let mut command = desk.sporelife("bench --engine cpu --runs 1 --json --compare");
+    let mut command = sandbox.sporelife("bench --engine cpu --runs 1 --json --compare");
     let report = command.arg(sample).args(all).without_adapters().json();
     assert!(report["adapter"].is_null() && report["workloads"] == json!([]));
 
@@ -70,13 +70,13 @@ fn the_cpu_engine_needs_no_adapter_and_is_scored_against_the_first_saved_format(
 
 #[test]
 fn only_the_same_work_has_a_ratio_and_an_unversioned_report_will_do() {
-    let desk = Desk::new();
-    let mut whole = desk.sporelife(SMALL).arg("--json").json();
+    let sandbox = Sandbox::new();
+    let mut whole = sandbox.sporelife(SMALL).arg("--json").json();
     let released = ["adapter", "workloads", "sweep", "passes", "frames", "notes"];
     whole.as_object_mut().unwrap().retain(|field, _| released.contains(&field.as_str()));
-    desk.write("old.json", whole.to_string());
+    sandbox.write("old.json", whole.to_string());
     let compared =
-        |more: &str| desk.sporelife(&format!("{SMALL} --compare old.json --json {more}")).json();
+        |more: &str| sandbox.sporelife(&format!("{SMALL} --compare old.json --json {more}")).json();
     let same = compared("");
     assert!(
         same["workloads"][0]["ratio"].is_f64()
@@ -91,15 +91,15 @@ fn only_the_same_work_has_a_ratio_and_an_unversioned_report_will_do() {
 
 #[test]
 fn a_file_that_cannot_be_used_is_refused_before_anything_is_measured() {
-    let desk = Desk::new();
-    desk.write("newer.json", r#"{"sporelife_bench":2}"#);
-    desk.write("other.json", "[1, 2]");
+    let sandbox = Sandbox::new();
+    sandbox.write("newer.json", r#"{"sporelife_bench":2}"#);
+    sandbox.write("other.json", "[1, 2]");
     for (arguments, words) in [
         ("--compare newer.json", "from a newer Sporelife"),
         ("--compare other.json", "not a report"),
         ("--compare none.json", "cannot read"),
         ("--out none/a.json", "cannot write"),
     ] {
-        desk.sporelife(&format!("bench {arguments}")).without_adapters().fails(1, words);
+        sandbox.sporelife(&format!("bench {arguments}")).without_adapters().fails(1, words);
     }
 }

@@ -8,7 +8,7 @@ use crate::support::*;
 
 #[test]
 fn the_report_has_every_field_and_the_defaults_hold() {
-    let report = Desk::new().run("--generations 3");
+    let report = Sandbox::new().run("--generations 3");
     let expected = json!({
         "generation": 3, "width": 500, "height": 500, "rule": "B3/S23/E4/D5/R100/M/F", "edges": "wall", "seed": 0,
         "movers": 0, "spawn_limited_generations": 0, "engine": "gpu", "interrupted": false,
@@ -26,10 +26,10 @@ fn the_report_has_every_field_and_the_defaults_hold() {
 
 #[test]
 fn options_override_a_preset_which_overrides_a_file() {
-    let desk = Desk::new();
-    desk.write("a.rle", "x = 2, y = 1, rule = B2/S:T20,10\n2o!");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", "x = 2, y = 1, rule = B2/S:T20,10\n2o!");
     let setup = |options: &str| {
-        let report = desk.run(&format!("{options} --generations 0 --engine cpu"));
+        let report = sandbox.run(&format!("{options} --generations 0 --engine cpu"));
         json!([report["rule"], report["width"], report["edges"], cells(&report)])
     };
     assert_eq!(setup("a.rle"), json!(["B2/S", 20, "wrap", 2]));
@@ -44,8 +44,8 @@ fn options_override_a_preset_which_overrides_a_file() {
 
 #[test]
 fn a_bad_argument_names_its_range_and_exits_with_2() {
-    let desk = Desk::new();
-    desk.write("a.rle", "9o!");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", "9o!");
     for (arguments, words) in [
         ("run", "--generations"),
         ("run --generations -1", "from 0 to"),
@@ -69,53 +69,55 @@ fn a_bad_argument_names_its_range_and_exits_with_2() {
         ("bench --workload wars --seed 1", "fixed"),
         ("--engine cpu run --generations 1", "goes after the command"),
     ] {
-        desk.sporelife(arguments).fails(2, words);
+        sandbox.sporelife(arguments).fails(2, words);
     }
-    assert_eq!(desk.names(), ["a.rle"]);
+    assert_eq!(sandbox.names(), ["a.rle"]);
 }
 
 #[test]
 fn an_adapter_is_picked_by_index_or_name_before_or_after_the_command() {
-    let desk = Desk::new();
-    let list = text(&desk.sporelife("adapters").succeeds().stdout);
-    let name = desk.sporelife("--adapter 0 run --generations 0 --json").json()["adapter"]
+    let sandbox = Sandbox::new();
+    let list = text(&sandbox.sporelife("adapters").succeeds().stdout);
+    let name = sandbox.sporelife("--adapter 0 run --generations 0 --json").json()["adapter"]
         .as_str()
         .unwrap()
         .to_owned();
     assert!(list.starts_with(&format!("0: {name}")));
-    let report =
-        desk.sporelife("run --generations 0 --json --adapter").arg(name[..5].to_uppercase()).json();
+    let report = sandbox
+        .sporelife("run --generations 0 --json --adapter")
+        .arg(name[..5].to_uppercase())
+        .json();
     assert_eq!(report["adapter"], name);
 }
 
 #[test]
 fn without_an_adapter_run_falls_back_and_says_so_unless_the_gpu_was_asked_for() {
-    let desk = Desk::new();
-    let output = desk.sporelife("run --generations 1 --json").without_adapters().succeeds();
+    let sandbox = Sandbox::new();
+    let output = sandbox.sporelife("run --generations 1 --json").without_adapters().succeeds();
     assert!(
         text(&output.stderr).contains("falling back to the CPU")
             && text(&output.stdout).contains(r#""engine":"cpu""#)
     );
     for arguments in ["run --generations 1 --engine gpu", "adapters", "bench"] {
-        desk.sporelife(arguments).without_adapters().fails(1, "mesa-vulkan-drivers");
+        sandbox.sporelife(arguments).without_adapters().fails(1, "mesa-vulkan-drivers");
     }
 }
 
 #[test]
 fn completions_name_the_commands_and_presets() {
     for shell in ["bash", "zsh", "fish"] {
-        let script = text(&Desk::new().sporelife("completions").arg(shell).succeeds().stdout);
+        let script = text(&Sandbox::new().sporelife("completions").arg(shell).succeeds().stdout);
         assert!(script.contains("export") && script.contains("crystals"));
     }
 }
 
 #[test]
 fn no_control_character_from_an_argument_a_name_or_a_file_reaches_the_terminal() {
-    let desk = Desk::new();
-    desk.write("rule.rle", "x = 1, y = 1, rule = \x1b[2J\no!");
-    desk.write("cell.cells", "!\n.\u{9b}2J");
-    desk.write("take", "sporelife recording 1\n0 0 \x1b[2J\n");
-    desk.write("game", r#"{"gridWidth": "\u001b[2J", "grid": []}"#);
+    let sandbox = Sandbox::new();
+    sandbox.write("rule.rle", "x = 1, y = 1, rule = \x1b[2J\no!");
+    sandbox.write("cell.cells", "!\n.\u{9b}2J");
+    sandbox.write("take", "sporelife recording 1\n0 0 \x1b[2J\n");
+    sandbox.write("game", r#"{"gridWidth": "\u001b[2J", "grid": []}"#);
     for arguments in [
         "#rule=%1b[2J",
         "#preset=%1b[2J",
@@ -130,7 +132,8 @@ fn no_control_character_from_an_argument_a_name_or_a_file_reaches_the_terminal()
         "--size 9x9 --out \x1b[2J/a.rle",
         "--adapter \x1b[2J",
     ] {
-        let output = desk.sporelife(&format!("run --generations 0 {arguments}")).output().unwrap();
+        let output =
+            sandbox.sporelife(&format!("run --generations 0 {arguments}")).output().unwrap();
         let said = text(&[output.stdout, output.stderr].concat());
         assert!(said.contains("\\u{"), "{arguments:?}: {said:?}");
         assert!(!said.contains(|c: char| c.is_control() && c != '\n'), "{said:?}");
@@ -140,9 +143,9 @@ fn no_control_character_from_an_argument_a_name_or_a_file_reaches_the_terminal()
 #[cfg(target_os = "linux")]
 #[test]
 fn a_board_that_does_not_fit_in_memory_is_an_error() {
-    let desk = Desk::new();
-    desk.write("a.rle", "x = 1, y = 1, rule = B3/S23:P16384,16384\no!");
-    desk.write("take", "sporelife recording 1\n0 0 size 16384x16384\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", "x = 1, y = 1, rule = B3/S23:P16384,16384\no!");
+    sandbox.write("take", "sporelife recording 1\n0 0 size 16384x16384\n");
     for arguments in [
         "run --size 16384x16384 --generations 1 --engine cpu",
         "run a.rle --generations 1 --engine cpu",
@@ -150,7 +153,7 @@ fn a_board_that_does_not_fit_in_memory_is_an_error() {
         "sweep --size 16384x16384 --seeds 1 --generations 1",
         "export --size 16384x16384 --engine cpu --resolution 64x64 --out a.gif",
     ] {
-        let mut limited = desk.program("sh", "-c");
+        let mut limited = sandbox.program("sh", "-c");
         limited.args([r#"ulimit -d 400000; exec "$0" "$@""#, env!("CARGO_BIN_EXE_sporelife")]);
         limited.args(arguments.split(' ')).fails(1, "memory");
     }
@@ -158,7 +161,7 @@ fn a_board_that_does_not_fit_in_memory_is_an_error() {
 
 #[test]
 fn every_command_tells_of_the_mover_limit() {
-    let (desk, size) = (Desk::new(), Size::new(64, 64).unwrap());
+    let (sandbox, size) = (Sandbox::new(), Size::new(64, 64).unwrap());
     let rule = "B/S012345678/R1/M".parse().unwrap();
     let mut world = World::soup(size, rule, Edges::Wall, Soup::new(30, 1, 1).unwrap());
     // As many as the limit allows fly in a clear corner, so no cell can spawn one more.
@@ -170,9 +173,9 @@ fn every_command_tells_of_the_mover_limit() {
     world.set_movers(vec![mover; size.mover_limit()]);
     let mut save = Vec::new();
     Output::Spore.write(&world, &mut save).unwrap();
-    desk.write("a.spore", save);
+    sandbox.write("a.spore", save);
     for command in ["run --engine cpu", "sweep --seeds 1", "export --engine cpu --out a.gif"] {
-        let output = desk.sporelife(&format!("{command} a.spore --generations 3")).succeeds();
+        let output = sandbox.sporelife(&format!("{command} a.spore --generations 3")).succeeds();
         assert!(text(&output.stderr).contains("spores were dropped"), "{command}");
     }
 }

@@ -11,48 +11,19 @@ fn cases(json: &str) -> Vec<Value> {
     cases
 }
 
-/// With no drivers given, on the machine's own.
-fn check_soups(engine: &str, drivers: &[Driver]) {
-    for case in cases(include_str!("../data/soups.json")) {
-        let desk = Desk::new();
-        let mut command = desk.sporelife(&format!("run --json --engine {engine}"));
-        if !drivers.is_empty() {
-            command.on_drivers(drivers);
-        }
-        command.args(
-            case["args"].as_array().unwrap().iter().map(|argument| argument.as_str().unwrap()),
-        );
-        if let Some(words) = case["refuse"].as_str() {
-            command.fails(2, words);
-            continue;
-        }
-        let report = command.json();
-        assert_eq!(report["engine"], engine);
-        for (field, expected) in case["expect"].as_object().unwrap() {
-            assert_eq!(&report[field], expected, "{field} of {}", case["name"]);
-        }
-    }
-}
-
 #[test]
 fn soups_on_the_gpu() {
-    check_soups("gpu", &[]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn soups_on_swiftshader() {
-    check_soups("gpu", &[Driver::SwiftShader]);
+    check_soups("gpu", |command| command);
 }
 
 #[test]
 fn soups_on_the_cpu() {
-    check_soups("cpu", &[]);
+    check_soups("cpu", |command| command);
 }
 
 #[test]
 fn soups_on_the_reference() {
-    check_soups("reference", &[]);
+    check_soups("reference", |command| command);
 }
 
 #[test]

@@ -16,73 +16,73 @@ fn row(report: &Value) -> String {
 
 #[test]
 fn a_table_has_the_reference_engines_counts_on_every_engine() {
-    let (desk, world) = (Desk::new(), format!("{WORLD} --rule B3/S23/E4/D5/R5/M/F"));
+    let (sandbox, world) = (Sandbox::new(), format!("{WORLD} --rule B3/S23/E4/D5/R5/M/F"));
     let counted = |generation| {
-        row(&desk.run(&format!("{world} --engine reference --generations {generation}")))
+        row(&sandbox.run(&format!("{world} --engine reference --generations {generation}")))
     };
     for (every, generations) in [(7, vec![0, 7, 14, 21, 28, 30]), (20, vec![0, 20, 30])] {
         let rows: Vec<_> = generations.into_iter().map(counted).collect();
         for engine in ["gpu", "cpu", "reference"] {
-            desk.run(&format!(
+            sandbox.run(&format!(
                 "{world} --engine {engine} --generations 30 --every {every} --out a.csv --out a.SVG"
             ));
-            assert_eq!(text(&desk.read("a.csv")), format!("{COLUMNS}\n{}\n", rows.join("\n")));
-            assert!(text(&desk.read("a.SVG")).matches("<polyline").count() > 3);
+            assert_eq!(text(&sandbox.read("a.csv")), format!("{COLUMNS}\n{}\n", rows.join("\n")));
+            assert!(text(&sandbox.read("a.SVG")).matches("<polyline").count() > 3);
         }
     }
-    desk.sporelife("run --generations 1 --out no/a.csv").fails(1, "does not exist");
-    desk.sporelife("run --generations 1 --every 0").fails(2, "from 1 to");
+    sandbox.sporelife("run --generations 1 --out no/a.csv").fails(1, "does not exist");
+    sandbox.sporelife("run --generations 1 --every 0").fails(2, "from 1 to");
 }
 
 #[test]
 fn until_settled_stops_early_and_says_how_the_world_ended() {
-    let desk = Desk::new();
-    desk.write("diehard.rle", "x = 8, y = 3, rule = B3/S23:P80,80\n6bo$2o$bo3b3o!");
+    let sandbox = Sandbox::new();
+    sandbox.write("diehard.rle", "x = 8, y = 3, rule = B3/S23:P80,80\n6bo$2o$bo3b3o!");
     for (world, expected) in [
         ("--preset conway", json!(["cycle", 2, 0, true])),
         ("diehard.rle", json!(["extinct", 1, 130, true])),
         ("--size 60x60", json!(["running", null, null, false])),
     ] {
-        let report = desk.run(&format!("{world} --generations 500 --until-settled --out a.csv"));
+        let report = sandbox.run(&format!("{world} --generations 500 --until-settled --out a.csv"));
         let is_early = report["generation"].as_u64() < Some(500);
         assert_eq!(
             json!([report["outcome"], report["period"], report["settled_at"], is_early]),
             expected
         );
-        let plain = desk.run(&format!("{world} --generations {}", report["generation"]));
+        let plain = sandbox.run(&format!("{world} --generations {}", report["generation"]));
         assert!(plain["digest"] == report["digest"] && plain.get("outcome").is_none());
-        assert_eq!(text(&desk.read("a.csv")).lines().last(), Some(&*row(&plain)));
+        assert_eq!(text(&sandbox.read("a.csv")).lines().last(), Some(&*row(&plain)));
     }
 }
 
 #[test]
 fn a_sweep_is_every_combination_as_run_gives_it() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let options = format!("{WORLD} --edges wrap --generations 400 --every 150");
     let sweep = format!(
         "sweep --rule B3/S23{{/E4/R5/M,}} --seeds 1-2,9 {options} --out all.csv --out all.svg"
     );
-    let printed = text(&desk.sporelife(&sweep).without_adapters().succeeds().stdout);
+    let printed = text(&sandbox.sporelife(&sweep).without_adapters().succeeds().stdout);
     let mut expected = format!("rule,seed,{COLUMNS}\n");
     for (rule, line) in ["B3/S23/E4/R5/M", "B3/S23"].into_iter().zip(printed.lines().skip(1)) {
         let outcomes = [1, 2, 9].map(|seed| {
             let run = format!("--engine cpu --rule {rule} --seed {seed} {options}");
-            desk.run(&format!("{run} --out one.csv"));
+            sandbox.run(&format!("{run} --out one.csv"));
             expected.extend(
-                text(&desk.read("one.csv"))
+                text(&sandbox.read("one.csv"))
                     .lines()
                     .skip(1)
                     .map(|it| format!("{rule},{seed},{it}\n")),
             );
-            desk.run(&format!("{run} --until-settled"))["outcome"].clone()
+            sandbox.run(&format!("{run} --until-settled"))["outcome"].clone()
         });
         let counts = ["extinct", "cycle", "running"]
             .map(|it| outcomes.iter().filter(|&own| own == it).count().to_string());
         let words: Vec<_> = line.split_whitespace().collect();
         assert!(words[0] == rule && words[words.len() - 3..] == counts, "{printed}");
     }
-    assert_eq!(text(&desk.read("all.csv")), expected);
-    assert!(text(&desk.read("all.svg")).contains("<polygon"));
+    assert_eq!(text(&sandbox.read("all.csv")), expected);
+    assert!(text(&sandbox.read("all.svg")).contains("<polygon"));
 
     for (arguments, words) in [
         ("--rule B3/S23/R{1-300} --seeds 1-4000", "million runs"),
@@ -91,63 +91,63 @@ fn a_sweep_is_every_combination_as_run_gives_it() {
         ("--out a.png", ".csv or .svg"),
         ("--seeds 1 --seed 2", "--seeds"),
     ] {
-        desk.sporelife(&format!("sweep --generations 1 {arguments}")).fails(2, words);
+        sandbox.sporelife(&format!("sweep --generations 1 {arguments}")).fails(2, words);
     }
 }
 
 #[test]
 fn run_reproduces_what_a_search_finds() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for options in ["--seed 4", "--around B3/S23/E4/D5/R20/M/F --edges wrap"] {
         let search = format!(
             "search --count 150 --top 3 --size 64x64 --generations 150 --out sheet.png --json {options}"
         );
-        let report = desk.sporelife(&search).without_adapters().json();
+        let report = sandbox.sporelife(&search).without_adapters().json();
         let results = report["results"].as_array().unwrap();
         assert!(results.len() == 3 && report["rules_per_second"].as_f64() > Some(0.0));
         assert!(results.is_sorted_by(|a, b| a["score"].as_f64() >= b["score"].as_f64()));
-        assert!(desk.read("sheet.png").starts_with(b"\x89PNG"));
+        assert!(sandbox.read("sheet.png").starts_with(b"\x89PNG"));
         for result in results {
             let option = |name| format!("--{name} {}", result[name].to_string().trim_matches('"'));
             let names = ["rule", "soup", "colors", "seed", "size", "edges", "generations"];
-            assert_eq!(desk.run(&names.map(option).join(" "))["digest"], result["digest"]);
+            assert_eq!(sandbox.run(&names.map(option).join(" "))["digest"], result["digest"]);
         }
     }
-    desk.sporelife("search --out sheet.jpg").fails(2, ".png");
+    sandbox.sporelife("search --out sheet.jpg").fails(2, ".png");
 }
 
 #[test]
 fn a_version_1_favorite_is_a_preset_for_ever() {
-    let desk = Desk::new();
-    std::fs::create_dir(desk.path("data")).unwrap();
-    desk.write("data/favorites.json", include_bytes!("../data/favorites-v1.json"));
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("data")).unwrap();
+    sandbox.write("data/favorites.json", include_bytes!("../data/favorites-v1.json"));
     let run = "run --size 40x30 --generations 20 --json";
     let spelled_out =
         "--rule B3456/S012345/E67/D7/R3/M/F --soup 45 --colors 2 --symmetry 4 --seed 7";
-    let favorite = desk.sporelife(run).args(["--preset", "foam / ПЕНА"]).json();
+    let favorite = sandbox.sporelife(run).args(["--preset", "foam / ПЕНА"]).json();
     assert_eq!(
         favorite["digest"],
-        desk.sporelife(&format!("{run} {spelled_out}")).json()["digest"]
+        sandbox.sporelife(&format!("{run} {spelled_out}")).json()["digest"]
     );
-    desk.sporelife(&format!("{run} --preset foam")).fails(2, "Foam / пена");
-    desk.write("data/favorites.json", "{");
-    desk.sporelife(&format!("{run} --preset foam")).fails(2, "damaged");
-    desk.sporelife(&format!("{run} --preset reef")).succeeds();
+    sandbox.sporelife(&format!("{run} --preset foam")).fails(2, "Foam / пена");
+    sandbox.write("data/favorites.json", "{");
+    sandbox.sporelife(&format!("{run} --preset foam")).fails(2, "damaged");
+    sandbox.sporelife(&format!("{run} --preset reef")).succeeds();
 }
 
 #[test]
 fn a_sweep_reads_its_file_as_run_does() {
-    let desk = Desk::new();
-    desk.write("trail.rle", "2BA2B$B2.AB$.3A$4B!");
+    let sandbox = Sandbox::new();
+    sandbox.write("trail.rle", "2BA2B$B2.AB$.3A$4B!");
     for (file, rule) in [("trail.rle", "LifeHistory"), ("#size=40x30&soup=30&seed=9", "B3/S23")] {
         let options = format!("{file} --rule {rule} --generations 4");
-        desk.sporelife(&format!("sweep {options} --seeds 1,2 --out all.csv")).succeeds();
+        sandbox.sporelife(&format!("sweep {options} --seeds 1,2 --out all.csv")).succeeds();
         let mut expected = format!("rule,seed,{COLUMNS}\n");
         for seed in [1, 2] {
-            desk.run(&format!("{options} --engine cpu --seed {seed} --out one.csv"));
-            let table = text(&desk.read("one.csv"));
+            sandbox.run(&format!("{options} --engine cpu --seed {seed} --out one.csv"));
+            let table = text(&sandbox.read("one.csv"));
             expected.extend(table.lines().skip(1).map(|row| format!("B3/S23,{seed},{row}\n")));
         }
-        assert_eq!(text(&desk.read("all.csv")), expected, "{file}");
+        assert_eq!(text(&sandbox.read("all.csv")), expected, "{file}");
     }
 }

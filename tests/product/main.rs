@@ -1,20 +1,15 @@
-//! Tests of the built program, as a user meets it. They share one binary, which links once.
+//! Tests of the built program and the library, as a user meets them. They need only a graphics driver, which
+//! may be a software one. They share one binary, so that it is linked once.
 
 mod bench;
 mod command_line;
 mod conformance;
-#[cfg(target_os = "linux")]
-mod drivers;
 mod exploring;
 mod export;
 mod files;
-mod golly;
-mod released;
-#[cfg(target_os = "linux")]
-mod screen;
-mod shaders;
+mod interfaces;
+mod library;
 mod sharing;
 mod structure;
+#[path = "../support/mod.rs"]
 mod support;
-#[cfg(target_os = "linux")]
-mod window;

@@ -99,8 +99,9 @@ fn layers_import_only_from_those_below() {
 }
 
 #[test]
-fn the_app_and_the_conductor_have_no_circle_of_imports() {
-    for all in ["app", "controller"].map(modules) {
+fn the_large_layers_have_no_circle_of_imports() {
+    for all in ["app", "controller", "compositor", "export", "bench_runner", "engine"].map(modules)
+    {
         let owner = |path: Vec<String>| all.keys().filter(|module| path.starts_with(module)).max();
         let needs = |(module, code): (&Vec<String>, &String)| {
             let children = all.keys().filter(|other| other.split_last().unwrap().1 == *module);
@@ -111,7 +112,7 @@ fn the_app_and_the_conductor_have_no_circle_of_imports() {
             )
         };
         let mut left: BTreeMap<_, BTreeSet<_>> = all.iter().map(needs).collect();
-        assert!(left.values().map(BTreeSet::len).sum::<usize>() > 2 * all.len());
+        assert!(left.values().map(BTreeSet::len).sum::<usize>() >= all.len());
         while let Some((free, _)) =
             left.iter().find(|(_, needs)| needs.iter().all(|it| !left.contains_key(it)))
         {

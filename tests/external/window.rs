@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::{screen::*, support::*};
+use crate::{driver_choice::*, screen::*, support::*};
 
 #[test]
 fn the_blinker_is_stepped_drawn_on_erased_zoomed_undone_and_cleared() {
@@ -45,7 +45,7 @@ fn the_blinker_is_stepped_drawn_on_erased_zoomed_undone_and_cleared() {
     window.expect_title("generation 2, 23 cells");
     window.quit();
     assert_eq!(
-        screen.desk.run("data/autosave.spore --generations 0")["population"],
+        screen.sandbox.run("data/autosave.spore --generations 0")["population"],
         serde_json::json!([3, 0, 0, 0, 20, 0, 0, 0, 0])
     );
 }
@@ -95,7 +95,7 @@ fn a_soup_plays_in_color_and_survives_any_window_size() {
 fn the_window_glows_by_default_on_vulkan_and_on_plain_opengl() {
     let screen = Screen::new(1200, 800);
     for has_vulkan in [true, false] {
-        let mut command = screen.desk.sporelife("--preset conway");
+        let mut command = screen.sandbox.sporelife("--preset conway");
         let window =
             screen.launch(if has_vulkan { &mut command } else { command.on_plain_opengl() });
         let expect_levels = |wanted: [std::ops::Range<u8>; 2]| {
@@ -118,14 +118,14 @@ fn the_window_eases_a_board_that_flashes_and_shows_it_as_it_is_when_it_stops() {
     let screen = Screen::new(600, 600);
     let blink = "+0.1 0 block white 0,0 7,7\n+0.1 0 block empty 0,0 7,7\n".repeat(30);
     let end = "+0.1 0 block green 0,0 7,7";
-    screen.desk.write("script", format!("sporelife recording 1\n0 0 size 8x8\n{blink}{end}"));
+    screen.sandbox.write("script", format!("sporelife recording 1\n0 0 size 8x8\n{blink}{end}"));
     let window = screen.open("script --look flat");
     window.keys("h");
     let grab = format!(
         "-v error -f x11grab -framerate 30 -video_size 2x2 -i {}+330,330 -t 5 -f rawvideo -pix_fmt gray -",
         screen.display
     );
-    let seen = screen.desk.program("ffmpeg", &grab).succeeds().stdout;
+    let seen = screen.sandbox.program("ffmpeg", &grab).succeeds().stdout;
     let levels: Vec<u8> = seen.into_iter().step_by(4).collect();
     let jumps = levels.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 100).count();
     assert!(jumps <= 12 && levels.iter().any(|level| (60..230).contains(level)), "{levels:?}");
@@ -138,7 +138,7 @@ fn a_small_screen_gets_a_small_board() {
     let window = screen.open("");
     window.play_until(1);
     window.quit();
-    let report = screen.desk.run("data/autosave.spore --generations 0");
+    let report = screen.sandbox.run("data/autosave.spore --generations 0");
     assert_eq!([&report["width"], &report["height"]], [100, 150]);
 }
 
@@ -158,8 +158,8 @@ fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() 
     window.quit();
 
     let (ended, recording) = (
-        screen.desk.run("data/autosave.spore --generations 0"),
-        text(&screen.desk.read("take.sporec")),
+        screen.sandbox.run("data/autosave.spore --generations 0"),
+        text(&screen.sandbox.read("take.sporec")),
     );
     assert!(
         [" pen blue ", " to ", " erase 25 ", " restore ", " oval blue ", " pointer "]
@@ -167,7 +167,7 @@ fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() 
             .all(|words| recording.contains(words))
     );
     for engine in ENGINES {
-        let replayed = screen.desk.run(&format!("take.sporec --engine {engine}"));
+        let replayed = screen.sandbox.run(&format!("take.sporec --engine {engine}"));
         assert_eq!(
             [&replayed["digest"], &replayed["generation"]],
             [&ended["digest"], &ended["generation"]]
@@ -186,20 +186,21 @@ fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() 
 #[test]
 fn a_killed_recorder_leaves_a_recording_that_replays_to_its_last_second() {
     let screen = Screen::new(900, 700);
-    screen.desk.write("take.sporec", "an earlier take");
+    screen.sandbox.write("take.sporec", "an earlier take");
     let window = screen.open("record --out take.sporec --size 150x120 --seed 3");
     window.play_until(70);
     drop(window);
-    assert_eq!(screen.desk.read("take.sporec.1"), b"an earlier take");
-    let output = screen.desk.sporelife("run take.sporec --json").succeeds();
+    assert_eq!(screen.sandbox.read("take.sporec.1"), b"an earlier take");
+    let output = screen.sandbox.sporelife("run take.sporec --json").succeeds();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(
         text(&output.stderr).contains("cut short")
             && report["generation"].as_u64() >= Some(70 - 21)
     );
     assert_eq!(
-        screen.desk.run(&format!("--size 150x120 --seed 3 --generations {}", report["generation"]))
-            ["digest"],
+        screen
+            .sandbox
+            .run(&format!("--size 150x120 --seed 3 --generations {}", report["generation"]))["digest"],
         report["digest"]
     );
 }
@@ -207,9 +208,9 @@ fn a_killed_recorder_leaves_a_recording_that_replays_to_its_last_second() {
 #[test]
 fn without_a_display_or_an_adapter_it_says_what_to_do() {
     let screen = Screen::new(400, 400);
-    screen.desk.sporelife("").fails(1, "sporelife run");
+    screen.sandbox.sporelife("").fails(1, "sporelife run");
     screen
-        .desk
+        .sandbox
         .sporelife("")
         .env("DISPLAY", &screen.display)
         .without_adapters()
@@ -224,7 +225,7 @@ fn an_adapter_that_computes_wrongly_only_shows_what_the_cpu_computes() {
     window.expect_pixels(&[(cell(30, 19), WHITE), (cell(30, 21), WHITE), (cell(29, 20), BLACK)]);
     window.quit();
     for (arguments, fault) in [("--adapter 0", "skip:colors"), ("", "skip:draw")] {
-        let mut command = screen.desk.sporelife(arguments);
+        let mut command = screen.sandbox.sporelife(arguments);
         command.env("DISPLAY", &screen.display).with_faults(fault).fails(1, " check ");
     }
 }
@@ -234,7 +235,7 @@ fn the_hosts_engines_show_in_the_window_even_without_vulkan() {
     let screen = Screen::new(1200, 800);
     for (engine, has_vulkan) in [("cpu", true), ("reference", true), ("auto", false)] {
         let mut command =
-            screen.desk.sporelife(&format!("--preset conway --look flat --engine {engine}"));
+            screen.sandbox.sporelife(&format!("--preset conway --look flat --engine {engine}"));
         // A GPU engine would fail its check, and the window with it, because the adapter is named.
         match has_vulkan {
             true => command.arg("--adapter=0").with_faults("skip:colors"),
@@ -254,27 +255,28 @@ fn the_hosts_engines_show_in_the_window_even_without_vulkan() {
 #[test]
 fn a_panic_in_the_simulation_saves_the_world_and_fails() {
     let screen = Screen::new(900, 700);
-    let mut command = screen.desk.sporelife("--size 100x100 --seed 3");
+    let mut command = screen.sandbox.sporelife("--size 100x100 --seed 3");
     // With no PATH there is no program to show the alert, which would wait for a click.
     command.env("DISPLAY", &screen.display).with_faults("crash:40").env("PATH", "");
     let mut process = Running(command.stderr(Stdio::piped()).spawn().unwrap());
     let status = eventually("the exit", || process.0.try_wait().unwrap());
     let said = std::io::read_to_string(process.0.stderr.take().unwrap()).unwrap();
     assert!(status.code() == Some(1) && said.contains("an injected panic"), "{said}");
-    let kept = screen.desk.run("data/autosave.spore --generations 0");
-    let again =
-        screen.desk.run(&format!("--size 100x100 --seed 3 --generations {}", kept["generation"]));
+    let kept = screen.sandbox.run("data/autosave.spore --generations 0");
+    let again = screen
+        .sandbox
+        .run(&format!("--size 100x100 --seed 3 --generations {}", kept["generation"]));
     assert!(kept["generation"].as_u64() > Some(30) && kept["digest"] == again["digest"]);
 }
 
 #[test]
 fn a_hidden_window_plays_on_and_draws_nothing() {
     let screen = Screen::new(900, 700);
-    let mut command = screen.desk.sporelife("--size 100x100");
-    let log = std::fs::File::create(screen.desk.path("log")).unwrap();
+    let mut command = screen.sandbox.sporelife("--size 100x100");
+    let log = std::fs::File::create(screen.sandbox.path("log")).unwrap();
     command.env("SPORELIFE_LOG", "sporelife::app::runner=trace").stderr(log);
     let window = screen.launch(&mut command);
-    let frames = || text(&screen.desk.read("log")).matches("drawing a frame").count();
+    let frames = || text(&screen.sandbox.read("log")).matches("drawing a frame").count();
     window.play_until(10);
     screen.xdotool(&format!("windowunmap --sync {}", window.id));
     window.play_until(window.generation() + 20);
@@ -299,10 +301,12 @@ fn two_windows_one_over_the_other_each_keep_their_drawing() {
         screen.xdotool(&format!("windowfocus --sync {}", window.id));
         window.quit();
     }
-    let paths = std::fs::read_dir(screen.desk.path("data")).unwrap().map(|it| it.unwrap().path());
+    let paths =
+        std::fs::read_dir(screen.sandbox.path("data")).unwrap().map(|it| it.unwrap().path());
     let saves = paths.filter(|path| path.extension().is_some_and(|it| it == "spore"));
-    let run =
-        |path: std::path::PathBuf| screen.desk.run(&format!("{} --generations 0", path.display()));
+    let run = |path: std::path::PathBuf| {
+        screen.sandbox.run(&format!("{} --generations 0", path.display()))
+    };
     let mut kept: Vec<_> = saves.map(|path| cells(&run(path))).collect();
     kept.sort_unstable();
     assert_eq!(kept, [8, 12]);
@@ -311,7 +315,7 @@ fn two_windows_one_over_the_other_each_keep_their_drawing() {
 #[test]
 fn the_title_names_the_opened_file_and_the_next_window_has_this_ones_size_and_place() {
     let screen = Screen::new(1200, 1000);
-    screen.desk.write("blinker.rle", "3o!");
+    screen.sandbox.write("blinker.rle", "3o!");
     let window = screen.open("blinker.rle --engine cpu");
     window.expect_title("paused, from blinker.rle");
     let has_geometry = |id: &str| {
@@ -334,13 +338,13 @@ fn the_title_names_the_opened_file_and_the_next_window_has_this_ones_size_and_pl
 fn a_board_that_does_not_fit_in_memory_leaves_the_window_its_world() {
     let screen = Screen::new(1200, 800);
     for name in ["first.rle", "small.rle"] {
-        screen.desk.write(name, "x = 60, y = 1, rule = B3/S23:T60,40\n60o!");
+        screen.sandbox.write(name, "x = 60, y = 1, rule = B3/S23:T60,40\n60o!");
     }
-    screen.desk.write("huge.rle", "x = 3, y = 1, rule = B3/S23:T16384,16384\n3o!");
-    let mut limited = screen.desk.program("sh", "-c");
+    screen.sandbox.write("huge.rle", "x = 3, y = 1, rule = B3/S23:T16384,16384\n3o!");
+    let mut limited = screen.sandbox.program("sh", "-c");
     let script = r#"ulimit -d 2000000; exec "$0" first.rle --look flat --engine cpu"#;
     limited.args([script, env!("CARGO_BIN_EXE_sporelife")]);
-    limited.env("SPORELIFE_DATA", screen.desk.path("data")).env_remove("WAYLAND_DISPLAY");
+    limited.env("SPORELIFE_DATA", screen.sandbox.path("data")).env_remove("WAYLAND_DISPLAY");
     let window = screen.launch(limited.env("DBUS_SESSION_BUS_ADDRESS", "disabled:"));
     // A dialog dims the board.
     let expect_dialog = |is_open: bool| {

@@ -42,15 +42,15 @@ fn every_file_of_the_collection_opens_or_is_refused_for_what_it_is() {
 }
 
 /// The cells of an RLE without their place, which bgolly does not write.
-fn shape_in(desk: &Desk, name: &str) -> World {
+fn shape_in(sandbox: &Sandbox, name: &str) -> World {
     let cells: String =
-        text(&desk.read(name)).lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
+        text(&sandbox.read(name)).lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
     read_world(cells.as_bytes(), &Overrides::default()).unwrap().world
 }
 
 #[test]
 fn a_sample_of_the_collection_has_bgollys_cells_after_2000_generations_with_no_option() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let mut paths = files_under(&collection());
     paths.sort();
     let is_plain = |path: &PathBuf| {
@@ -67,27 +67,32 @@ fn a_sample_of_the_collection_has_bgollys_cells_after_2000_generations_with_no_o
     for path in sample {
         let size = |generations| {
             let run = format!("run --engine cpu --json --out ours.rle --generations {generations}");
-            let report = desk.sporelife(&run).arg(&path).json();
+            let report = sandbox.sporelife(&run).arg(&path).json();
             [report["width"].clone(), report["height"].clone()]
         };
         grown += usize::from(size(0) != size(2000));
         let is_macrocell = text(&std::fs::read(&path).unwrap()).starts_with("[M2]");
         let algorithm = if is_macrocell { "HashLife" } else { "QuickLife" };
-        desk.program("bgolly", &format!("-a {algorithm} -m 2000 -q -q -o theirs.rle"))
+        sandbox
+            .program("bgolly", &format!("-a {algorithm} -m 2000 -q -q -o theirs.rle"))
             .arg(&path)
             .succeeds();
-        assert!(shape_in(&desk, "ours.rle") == shape_in(&desk, "theirs.rle"), "{}", path.display());
+        assert!(
+            shape_in(&sandbox, "ours.rle") == shape_in(&sandbox, "theirs.rle"),
+            "{}",
+            path.display()
+        );
     }
     assert!(grown >= 5, "{grown}");
 }
 
 /// Our RLE goes to bgolly, and bgolly's comes back. `rename` names the rule for it.
-fn compare_with_bgolly(desk: &Desk, world: &str, rule: &str, bgolly: &str, rename: &str) {
-    desk.run(&format!("{world} --rule {rule} --generations 0 --out start.rle"));
-    desk.write("start.rle", text(&desk.read("start.rle")).replace(rule, rename));
-    desk.program("bgolly", &format!("{bgolly} -m 150 -q -q -o end.rle start.rle")).succeeds();
-    desk.run(&format!("{world} --rule {rule} --generations 150 --out ours.rle"));
-    let [ours, theirs] = ["ours.rle", "end.rle"].map(|name| shape_in(desk, name));
+fn compare_with_bgolly(sandbox: &Sandbox, world: &str, rule: &str, bgolly: &str, rename: &str) {
+    sandbox.run(&format!("{world} --rule {rule} --generations 0 --out start.rle"));
+    sandbox.write("start.rle", text(&sandbox.read("start.rle")).replace(rule, rename));
+    sandbox.program("bgolly", &format!("{bgolly} -m 150 -q -q -o end.rle start.rle")).succeeds();
+    sandbox.run(&format!("{world} --rule {rule} --generations 150 --out ours.rle"));
+    let [ours, theirs] = ["ours.rle", "end.rle"].map(|name| shape_in(sandbox, name));
     assert!(ours.population().iter().sum::<u64>() > 100);
     assert_eq!(ours, theirs);
 }
@@ -96,7 +101,7 @@ fn compare_with_bgolly(desk: &Desk, world: &str, rule: &str, bgolly: &str, renam
 fn golly_continues_our_white_life_identically() {
     for edges in ["wall", "wrap", "grow"] {
         compare_with_bgolly(
-            &Desk::new(),
+            &Sandbox::new(),
             &format!("--size 101x76 --soup 35 --edges {edges}"),
             "B36/S23",
             "",
@@ -107,17 +112,18 @@ fn golly_continues_our_white_life_identically() {
 
 #[test]
 fn a_nine_color_soup_matches_gollys_rule_tree() {
-    let (desk, rule) = (Desk::new(), "B3/S23/E4/D5");
-    desk.write(
+    let (sandbox, rule) = (Sandbox::new(), "B3/S23/E4/D5");
+    sandbox.write(
         "NineColor.rule",
-        desk.program("python3", "")
+        sandbox
+            .program("python3", "")
             .args([&in_project("scripts/make_rule.py"), rule])
             .succeeds()
             .stdout,
     );
     for edges in ["wall", "wrap"] {
         compare_with_bgolly(
-            &desk,
+            &sandbox,
             &format!("--size 200x151 --soup 95 --colors 9 --edges {edges}"),
             rule,
             "-a RuleLoader -s ./",
@@ -128,17 +134,19 @@ fn a_nine_color_soup_matches_gollys_rule_tree() {
 
 #[test]
 fn on_a_bounded_board_every_format_is_placed_as_golly_places_it() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for pattern in [
         "x = 7, y = 4, rule = B3/S23:P21,20\n$4b2o$3b2o$4bo!\n",
         "x = 0, y = 0, rule = B3/S23:P21,20\n$4b2o$3b2o$4bo!\n",
         "#Life 1.05\n#R B3/S23:P21,20\n#P -7 3\n.**\n**\n.*\n",
         "[M2] (golly)\n#R B3/S23:P21,20\n$$...**$..**$...*$\n4 0 1 0 0\n",
     ] {
-        desk.write("a.txt", pattern);
-        let log = text(&desk.program("bgolly", "-a HashLife -m 60 -i 1 a.txt").succeeds().stdout);
+        sandbox.write("a.txt", pattern);
+        let log =
+            text(&sandbox.program("bgolly", "-a HashLife -m 60 -i 1 a.txt").succeeds().stdout);
         for generation in [20, 40, 60] {
-            let ours = cells(&desk.run(&format!("a.txt --engine cpu --generations {generation}")));
+            let ours =
+                cells(&sandbox.run(&format!("a.txt --engine cpu --generations {generation}")));
             assert!(log.lines().any(|line| line == format!("{generation}: {ours}")), "{pattern}");
         }
     }
@@ -146,33 +154,34 @@ fn on_a_bounded_board_every_format_is_placed_as_golly_places_it() {
 
 #[test]
 fn a_pattern_has_its_plane_in_a_run_a_resumed_save_and_a_sweep_unless_a_board_is_named() {
-    let desk = Desk::new();
-    desk.write("r.rle", "b2o$2o$bo!");
-    let run = |arguments: &str| cells(&desk.run(&format!("{arguments} --engine cpu")));
+    let sandbox = Sandbox::new();
+    sandbox.write("r.rle", "b2o$2o$bo!");
+    let run = |arguments: &str| cells(&sandbox.run(&format!("{arguments} --engine cpu")));
     assert_eq!(run("r.rle --generations 1200"), 116);
     assert_eq!(run("r.rle --generations 2000 --edges wall"), 110);
     for half in ["half.spore", "half.rle", "half.png"] {
         run(&format!("r.rle --generations 600 --out {half}"));
         assert_eq!(run(&format!("{half} --generations 600")), 116, "{half}");
     }
-    let sweep = desk.sporelife("sweep r.rle --seeds 1 --generations 1200").succeeds();
+    let sweep = sandbox.sporelife("sweep r.rle --seeds 1 --generations 1200").succeeds();
     assert!(text(&sweep.stdout).contains("116"), "{}", text(&sweep.stdout));
     for board in ["--size 90x90", "--preset conway", "--rule B3/S23/R9/M"] {
         assert_eq!(
-            desk.run(&format!("r.rle {board} --generations 0 --engine cpu"))["edges"],
+            sandbox.run(&format!("r.rle {board} --generations 0 --engine cpu"))["edges"],
             "wall"
         );
     }
-    desk.sporelife("run --edges grow --generations 1").fails(2, "spores would fly on");
+    sandbox.sporelife("run --edges grow --generations 1").fails(2, "spores would fly on");
 }
 
 #[test]
 fn golly_refuses_our_birth_on_0_and_we_refuse_its() {
-    let desk = Desk::new();
-    desk.write("theirs.rle", "x = 3, y = 3, rule = B017/S1:T20,20\nb2o$2o$bo!");
-    desk.sporelife("run theirs.rle --generations 1").fails(1, "two-state rule with birth on 0");
-    let ours = desk.run("--size 20x20 --rule B017/S1 --generations 1 --engine cpu --out ours.rle");
-    assert_eq!(desk.run("ours.rle --generations 0 --engine cpu")["digest"], ours["digest"]);
-    let golly = desk.program("bgolly", "-m 1 ours.rle").output().unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("theirs.rle", "x = 3, y = 3, rule = B017/S1:T20,20\nb2o$2o$bo!");
+    sandbox.sporelife("run theirs.rle --generations 1").fails(1, "two-state rule with birth on 0");
+    let ours =
+        sandbox.run("--size 20x20 --rule B017/S1 --generations 1 --engine cpu --out ours.rle");
+    assert_eq!(sandbox.run("ours.rle --generations 0 --engine cpu")["digest"], ours["digest"]);
+    let golly = sandbox.program("bgolly", "-m 1 ours.rle").output().unwrap();
     assert!(!golly.status.success(), "{}", text(&golly.stdout));
 }

@@ -21,14 +21,14 @@ const BOUNDS: BoundsCheckPolicies = BoundsCheckPolicies {
 
 /// The names and sources of what `doctor` writes.
 fn modules() -> Vec<(String, String)> {
-    let desk = Desk::new();
-    desk.sporelife("doctor --shaders .").without_adapters().succeeds();
-    desk.names().into_iter().map(|name| (name.clone(), text(&desk.read(&name)))).collect()
+    let sandbox = Sandbox::new();
+    sandbox.sporelife("doctor --shaders .").without_adapters().succeeds();
+    sandbox.names().into_iter().map(|name| (name.clone(), text(&sandbox.read(&name)))).collect()
 }
 
 /// Fails with all the entry points for which `translate` fails or panics.
-fn translate_all(translate: fn(&Desk, &Module, &ModuleInfo, &EntryPoint) -> Result<(), String>) {
-    let (desk, mut failures, mut count) = (Desk::new(), Vec::new(), 0);
+fn translate_all(translate: fn(&Sandbox, &Module, &ModuleInfo, &EntryPoint) -> Result<(), String>) {
+    let (sandbox, mut failures, mut count) = (Sandbox::new(), Vec::new(), 0);
     for (name, source) in modules() {
         let whole = naga::front::wgsl::parse_str(&source).unwrap();
         let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
@@ -38,7 +38,8 @@ fn translate_all(translate: fn(&Desk, &Module, &ModuleInfo, &EntryPoint) -> Resu
             let only = Some((entry.stage, entry.name.as_str()));
             let (module, info) =
                 process_overrides(&whole, &info, only, &Default::default()).unwrap();
-            let attempt = std::panic::AssertUnwindSafe(|| translate(&desk, &module, &info, entry));
+            let attempt =
+                std::panic::AssertUnwindSafe(|| translate(&sandbox, &module, &info, entry));
             if let Err(problem) = catch_unwind(attempt).unwrap_or(Err("naga panicked".into())) {
                 failures.push(format!("{name}, {}: {problem}", entry.name));
             }
@@ -49,8 +50,8 @@ fn translate_all(translate: fn(&Desk, &Module, &ModuleInfo, &EntryPoint) -> Resu
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-fn accepted(desk: &Desk, program: &str, arguments: &str) -> Result<(), String> {
-    let output = desk.program(program, arguments).output();
+fn accepted(sandbox: &Sandbox, program: &str, arguments: &str) -> Result<(), String> {
+    let output = sandbox.program(program, arguments).output();
     let output =
         output.unwrap_or_else(|error| panic!("{program}: {error}; scripts/test installs it"));
     output.status.success().then_some(()).ok_or(text(&[output.stdout, output.stderr].concat()))
@@ -58,13 +59,13 @@ fn accepted(desk: &Desk, program: &str, arguments: &str) -> Result<(), String> {
 
 #[test]
 fn every_entry_point_translates_to_spirv_that_its_validator_accepts() {
-    translate_all(|desk, module, info, entry| {
+    translate_all(|sandbox, module, info, entry| {
         let options = spv::Options { bounds_check_policies: BOUNDS, ..Default::default() };
         let only =
             spv::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone() };
         let words = spv::write_vec(module, info, &options, Some(&only));
-        desk.write("a.spv", bytemuck::cast_slice(&words.map_err(|error| error.to_string())?));
-        accepted(desk, "spirv-val", "--target-env vulkan1.1 a.spv")
+        sandbox.write("a.spv", bytemuck::cast_slice(&words.map_err(|error| error.to_string())?));
+        accepted(sandbox, "spirv-val", "--target-env vulkan1.1 a.spv")
     });
 }
 
@@ -85,7 +86,7 @@ fn every_entry_point_translates_to_msl_old_and_new() {
 
 #[test]
 fn every_entry_point_translates_to_hlsl_that_glslang_compiles() {
-    translate_all(|desk, module, info, entry| {
+    translate_all(|sandbox, module, info, entry| {
         let special = hlsl::BindTarget { space: 9, ..Default::default() };
         let options =
             hlsl::Options { special_constants_binding: Some(special), ..Default::default() };
@@ -94,13 +95,17 @@ fn every_entry_point_translates_to_hlsl_that_glslang_compiles() {
         let written = hlsl::Writer::new(&mut source, &options, &only).write(module, info, None);
         let name = written.map_err(|error| error.to_string())?.entry_point_names.remove(0);
         let name = name.map_err(|error| error.to_string())?;
-        desk.write("a.hlsl", without_array_casts(&source));
+        sandbox.write("a.hlsl", without_array_casts(&source));
         let stage = match entry.stage {
             ShaderStage::Vertex => "vert",
             ShaderStage::Fragment => "frag",
             _ => "comp",
         };
-        accepted(desk, "glslangValidator", &format!("-D -V -S {stage} -e {name} -o a.spv a.hlsl"))
+        accepted(
+            sandbox,
+            "glslangValidator",
+            &format!("-D -V -S {stage} -e {name} -o a.spv a.hlsl"),
+        )
     });
 }
 

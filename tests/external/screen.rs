@@ -22,7 +22,7 @@ impl Drop for Running {
 }
 
 pub struct Screen {
-    pub desk: Desk,
+    pub sandbox: Sandbox,
     pub display: String,
     width: usize,
     _server: Running,
@@ -30,8 +30,8 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(width: usize, height: usize) -> Self {
-        let desk = Desk::new();
-        let mut server = desk.program(
+        let sandbox = Sandbox::new();
+        let mut server = sandbox.program(
             "Xvfb",
             &format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {width}x{height}x24"),
         );
@@ -44,13 +44,13 @@ impl Screen {
         );
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { desk, display: format!(":{number}"), width, _server: server }
+        Self { sandbox, display: format!(":{number}"), width, _server: server }
     }
 
     /// Unless the arguments name an engine, it returns once the GPU engine has taken over.
     pub fn open(&self, arguments: &str) -> Window<'_> {
         let (mut command, log) =
-            (self.desk.sporelife(arguments), tempfile::NamedTempFile::new().unwrap());
+            (self.sandbox.sporelife(arguments), tempfile::NamedTempFile::new().unwrap());
         command.env("SPORELIFE_LOG", "sporelife::controller=info").stderr(log.reopen().unwrap());
         let window = self.launch(&mut command);
         let is_on_gpu =
@@ -62,7 +62,7 @@ impl Screen {
     }
 
     pub fn open_with_faults(&self, arguments: &str, faults: &str) -> Window<'_> {
-        let mut command = self.desk.sporelife(arguments);
+        let mut command = self.sandbox.sporelife(arguments);
         self.launch(command.with_faults(faults))
     }
 
@@ -85,7 +85,7 @@ impl Screen {
     pub fn xdotool(&self, arguments: &str) -> String {
         text(
             &self
-                .desk
+                .sandbox
                 .program("xdotool", arguments)
                 .env("DISPLAY", &self.display)
                 .output()
@@ -99,7 +99,7 @@ impl Screen {
             "-v error -f x11grab -draw_mouse 0 -i {} -frames:v 1 -f rawvideo -pix_fmt rgb24 -",
             self.display
         );
-        self.desk.program("ffmpeg", &grab).succeeds().stdout.as_chunks().0.into()
+        self.sandbox.program("ffmpeg", &grab).succeeds().stdout.as_chunks().0.into()
     }
 }
 
@@ -158,4 +158,20 @@ impl Window<'_> {
 /// The middle of a cell of the `conway` board, when it fills 1200x800.
 pub fn cell(x: usize, y: usize) -> [usize; 2] {
     [x * 20 + 10, y * 20 + 10]
+}
+
+/// Polls until there is a value, because another program gives no event to wait for. The limit only ends a test that would otherwise hang.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = std::time::Instant::now();
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(
+            started.elapsed() < std::time::Duration::from_secs(90),
+            "gave up waiting for {what}"
+        );
+        std::thread::sleep(std::time::Duration::from_millis(30));
+    }
 }

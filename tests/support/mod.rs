@@ -1,7 +1,11 @@
+//! Runs the built program in a scratch folder.
+
+#![allow(dead_code, reason = "each of the two test binaries uses a part of this")]
+
 use std::{
+    io::{BufRead, BufReader},
     path::{Path, PathBuf},
-    process::{Command, Output},
-    time::{Duration, Instant},
+    process::{Child, ChildStderr, Command, Output, Stdio},
 };
 
 use serde_json::Value;
@@ -13,9 +17,9 @@ pub fn in_project(path: &str) -> String {
 }
 
 /// A scratch folder in which the program runs and keeps its data.
-pub struct Desk(tempfile::TempDir);
+pub struct Sandbox(tempfile::TempDir);
 
-impl Desk {
+impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -63,41 +67,11 @@ impl Desk {
     }
 }
 
-/// Two software Vulkan drivers that share no code.
-#[derive(Clone, Copy)]
-pub enum Driver {
-    Lavapipe,
-    SwiftShader,
-}
-
-impl Driver {
-    fn manifest(self) -> PathBuf {
-        let usual = match self {
-            Self::Lavapipe => vec![
-                format!("/usr/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH),
-                "/usr/share/vulkan/icd.d/lvp_icd.json".into(),
-            ],
-            Self::SwiftShader => ["/usr/lib/chromium", "/opt/google/chrome"]
-                .map(|browser| format!("{browser}/vk_swiftshader_icd.json"))
-                .into(),
-        };
-        let name = ["LAVAPIPE_ICD", "SWIFTSHADER_ICD"][self as usize];
-        let mut places = std::env::var(name).into_iter().chain(usual).map(PathBuf::from);
-        let found = places.find(|path| path.is_file());
-        found.unwrap_or_else(|| panic!("set {name} to that driver's manifest, or run scripts/test"))
-    }
-}
-
 pub trait CommandExt {
     /// Beside the one that makes a software adapter the default engine.
     fn with_faults(&mut self, faults: &str) -> &mut Self;
     /// As on a machine with no graphics driver.
     fn without_adapters(&mut self) -> &mut Self;
-    /// As on a machine whose only driver is OpenGL ES 3.0, which is what WebGL2 has.
-    #[cfg(target_os = "linux")]
-    fn on_plain_opengl(&mut self) -> &mut Self;
-    /// As on a machine with just these Vulkan drivers, in this order.
-    fn on_drivers(&mut self, drivers: &[Driver]) -> &mut Self;
     fn succeeds(&mut self) -> Output;
     fn json(&mut self) -> Value;
     fn fails(&mut self, code: i32, words: &str);
@@ -112,21 +86,6 @@ impl CommandExt for Command {
         self.env("WGPU_BACKEND", "vulkan")
             .env("VK_ICD_FILENAMES", "none")
             .env("VK_DRIVER_FILES", "none")
-    }
-
-    #[cfg(target_os = "linux")]
-    fn on_plain_opengl(&mut self) -> &mut Self {
-        self.without_adapters()
-            .env_remove("WGPU_BACKEND")
-            .env("MESA_GL_VERSION_OVERRIDE", "2.1")
-            .env("MESA_GLES_VERSION_OVERRIDE", "3.0")
-    }
-
-    fn on_drivers(&mut self, drivers: &[Driver]) -> &mut Self {
-        let files = std::env::join_paths(drivers.iter().map(|driver| driver.manifest())).unwrap();
-        self.env("WGPU_BACKEND", "vulkan")
-            .env("VK_ICD_FILENAMES", &files)
-            .env("VK_DRIVER_FILES", files)
     }
 
     #[track_caller]
@@ -163,26 +122,58 @@ pub fn cells(report: &Value) -> u64 {
     report["population"].as_array().unwrap().iter().map(|count| count.as_u64().unwrap()).sum()
 }
 
-/// Polls until there is a value. The limit only ends a test that would otherwise hang.
-#[track_caller]
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(value) = attempt() {
-            return value;
-        }
-        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(30));
+/// A running program whose log is being read.
+pub struct Logging {
+    pub child: Child,
+    log: BufReader<ChildStderr>,
+}
+
+impl Logging {
+    /// Starts the program, and waits until it has logged these words.
+    #[track_caller]
+    pub fn until(command: &mut Command, words: &str) -> Self {
+        let command = command
+            .env("SPORELIFE_LOG", "sporelife=info")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut log = BufReader::new(child.stderr.take().unwrap());
+        assert!(
+            (&mut log).lines().any(|line| line.unwrap().contains(words)),
+            "it ended before logging {words:?}"
+        );
+        Self { child, log }
+    }
+
+    /// Sends a signal, such as `INT` for Ctrl-C, and waits for the exit. Any input stays open until then.
+    pub fn signal(mut self, name: &str) -> Output {
+        let _input = self.child.stdin.take();
+        Command::new("sh")
+            .args(["-c", "kill -s $0 $1", name, &self.child.id().to_string()])
+            .succeeds();
+        let output = self.child.wait_with_output().unwrap();
+        Output { stderr: std::io::read_to_string(self.log).unwrap().into(), ..output }
     }
 }
 
-/// Sends Ctrl-C once the process has loaded its graphics driver, by when it handles the signal.
-#[cfg(target_os = "linux")]
-pub fn interrupt(child: &std::process::Child) {
-    let maps = format!("/proc/{}/maps", child.id());
-    eventually("the driver to load", || {
-        std::fs::read_to_string(&maps).unwrap().contains("vulkan").then_some(())
-    });
-    std::thread::sleep(Duration::from_secs(1));
-    Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).succeeds();
+/// Runs the soups of `tests/data/soups.json`, whose results were computed elsewhere.
+pub fn check_soups(engine: &str, prepare: impl Fn(&mut Command) -> &mut Command) {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../data/soups.json")).unwrap();
+    assert!(!cases.is_empty());
+    for case in cases {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.sporelife(&format!("run --json --engine {engine}"));
+        prepare(&mut command).args(
+            case["args"].as_array().unwrap().iter().map(|argument| argument.as_str().unwrap()),
+        );
+        if let Some(words) = case["refuse"].as_str() {
+            command.fails(2, words);
+            continue;
+        }
+        let report = command.json();
+        assert_eq!(report["engine"], engine);
+        for (field, expected) in case["expect"].as_object().unwrap() {
+            assert_eq!(&report[field], expected, "{field} of {}", case["name"]);
+        }
+    }
 }

@@ -4,28 +4,28 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::*;
+use crate::{driver_choice::*, support::*};
 
 const BOTH: &[Driver] = &[Driver::Lavapipe, Driver::SwiftShader];
 /// Few stages, because SwiftShader compiles them anew for every process.
 const WORLD: &str = "--size 70x50 --rule B3/S23/E4/D5 --generations 3000";
 
-fn with_faults(desk: &Desk, arguments: &str, faults: &str) -> Command {
-    let mut command = desk.sporelife(arguments);
+fn with_faults(sandbox: &Sandbox, arguments: &str, faults: &str) -> Command {
+    let mut command = sandbox.sporelife(arguments);
     command.on_drivers(BOTH).with_faults(faults);
     command
 }
 
-fn adapter_names(desk: &Desk) -> Vec<String> {
-    let list = text(&with_faults(desk, "adapters", "").succeeds().stdout);
+fn adapter_names(sandbox: &Sandbox) -> Vec<String> {
+    let list = text(&with_faults(sandbox, "adapters", "").succeeds().stdout);
     list.lines().map(|line| line[3..line.find(" [").unwrap()].into()).collect()
 }
 
 #[test]
 fn the_default_world_has_one_digest_on_both_drivers_and_nothing_is_said_beside_it() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let [first, second] = [Driver::Lavapipe, Driver::SwiftShader].map(|driver| {
-        let mut command = desk.sporelife("run --generations 1000 --engine gpu --json");
+        let mut command = sandbox.sporelife("run --generations 1000 --engine gpu --json");
         let output = command.on_drivers(&[driver]).succeeds();
         assert_eq!(text(&output.stderr), "");
         serde_json::from_slice::<Value>(&output.stdout).unwrap()
@@ -35,16 +35,16 @@ fn the_default_world_has_one_digest_on_both_drivers_and_nothing_is_said_beside_i
 
 #[test]
 fn opengl_computes_the_same_world() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let arguments = "run --generations 130 --json --engine";
-    let on_gl = desk.sporelife(arguments).arg("gpu").env("WGPU_BACKEND", "gl").json();
-    assert_eq!(on_gl["digest"], desk.sporelife(arguments).arg("cpu").json()["digest"]);
+    let on_gl = sandbox.sporelife(arguments).arg("gpu").env("WGPU_BACKEND", "gl").json();
+    assert_eq!(on_gl["digest"], sandbox.sporelife(arguments).arg("cpu").json()["digest"]);
 }
 
 #[test]
 fn every_kind_of_fault_leads_to_the_next_adapter_and_then_the_cpu_in_one_line() {
-    let desk = Desk::new();
-    let (names, right) = (adapter_names(&desk), desk.run(&format!("{WORLD} --engine cpu")));
+    let sandbox = Sandbox::new();
+    let (names, right) = (adapter_names(&sandbox), sandbox.run(&format!("{WORLD} --engine cpu")));
     for (fault, words) in [
         ("skip:colors", "gave wrong colors"),
         ("garble:colors", "garbled"),
@@ -55,7 +55,7 @@ fn every_kind_of_fault_leads_to_the_next_adapter_and_then_the_cpu_in_one_line() 
         for (faults, adapter) in
             [(format!("{fault}@0"), json!(names[1])), (fault.into(), json!(null))]
         {
-            let output = with_faults(&desk, &format!("run --json {WORLD}"), &faults).succeeds();
+            let output = with_faults(&sandbox, &format!("run --json {WORLD}"), &faults).succeeds();
             let (report, said) =
                 (serde_json::from_slice::<Value>(&output.stdout), text(&output.stderr));
             let report = report.unwrap();
@@ -68,102 +68,106 @@ fn every_kind_of_fault_leads_to_the_next_adapter_and_then_the_cpu_in_one_line() 
 
 #[test]
 fn a_device_that_fails_in_mid_run_hands_the_run_to_the_next() {
-    let desk = Desk::new();
-    let (names, right) = (adapter_names(&desk), desk.run(&format!("{WORLD} --engine cpu")));
+    let sandbox = Sandbox::new();
+    let (names, right) = (adapter_names(&sandbox), sandbox.run(&format!("{WORLD} --engine cpu")));
     for fault in ["lie:100@0", "error:100@0", "crash:100@0"] {
-        let report = with_faults(&desk, &format!("run --json {WORLD} --engine gpu"), fault).json();
+        let report =
+            with_faults(&sandbox, &format!("run --json {WORLD} --engine gpu"), fault).json();
         assert_eq!((&report["adapter"], &report["digest"]), (&json!(names[1]), &right["digest"]));
     }
 }
 
 #[test]
 fn what_was_asked_for_is_never_replaced() {
-    let desk = Desk::new();
-    with_faults(&desk, &format!("run {WORLD} --engine gpu"), "skip:colors").fails(1, "; nor can ");
+    let sandbox = Sandbox::new();
+    with_faults(&sandbox, &format!("run {WORLD} --engine gpu"), "skip:colors")
+        .fails(1, "; nor can ");
     for command in ["run", "export --out a.gif", "bench"] {
-        with_faults(&desk, &format!("{command} {WORLD} --adapter 0"), "skip:colors@0")
+        with_faults(&sandbox, &format!("{command} {WORLD} --adapter 0"), "skip:colors@0")
             .fails(1, "cannot run the simulation: the `colors` check");
     }
 }
 
 #[test]
 fn an_export_is_the_same_after_any_fall_back() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let export = "export --size 70x50 --rule B3/S23/E4/D5 --generations 120 --out a.gif";
-    with_faults(&desk, export, "").succeeds();
-    let right = desk.read("a.gif");
+    with_faults(&sandbox, export, "").succeeds();
+    let right = sandbox.read("a.gif");
     for fault in ["skip:draw@0", "garble:draw", "crash:100"] {
-        let said = text(&with_faults(&desk, export, fault).succeeds().stderr);
-        assert!(said.contains("falling back") && desk.read("a.gif") == right, "{fault}: {said}");
+        let said = text(&with_faults(&sandbox, export, fault).succeeds().stderr);
+        assert!(said.contains("falling back") && sandbox.read("a.gif") == right, "{fault}: {said}");
     }
-    assert_eq!(desk.names(), ["a.gif"]);
+    assert_eq!(sandbox.names(), ["a.gif"]);
 }
 
 #[test]
 fn every_engine_is_drawn_by_the_renderer_and_plain_opengl_can_draw() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     // Only the renderer mixes cells at such a scale.
     let export =
         "export --size 70x50 --rule B3/S23/R3/M --generations 9 --resolution 100x90 --out a.gif";
-    let exported = |command: &mut Command| (text(&command.succeeds().stderr), desk.read("a.gif"));
-    let (_, right) = exported(&mut desk.sporelife(export));
+    let exported =
+        |command: &mut Command| (text(&command.succeeds().stderr), sandbox.read("a.gif"));
+    let (_, right) = exported(&mut sandbox.sporelife(export));
     for engine in ENGINES {
         assert!(
-            exported(desk.sporelife(export).args(["--engine", engine]))
+            exported(sandbox.sporelife(export).args(["--engine", engine]))
                 == (String::new(), right.clone()),
             "{engine}"
         );
     }
-    let (said, on_opengl) = exported(desk.sporelife(export).on_plain_opengl());
+    let (said, on_opengl) = exported(sandbox.sporelife(export).on_plain_opengl());
     assert!(said.contains("falling back to the CPU engine") && on_opengl == right, "{said}");
-    desk.sporelife(export).args(["--engine=cpu", "--adapter=0"]).on_plain_opengl().succeeds();
-    let drawer = &desk.sporelife("doctor --json").on_plain_opengl().json()["opengl"][0];
+    sandbox.sporelife(export).args(["--engine=cpu", "--adapter=0"]).on_plain_opengl().succeeds();
+    let drawer = &sandbox.sporelife("doctor --json").on_plain_opengl().json()["opengl"][0];
     assert_eq!((&drawer["backend"], &drawer["verdict"]), (&json!("gl"), &json!("ok")));
-    let (said, plain) = exported(desk.sporelife(export).arg("--engine=cpu").without_adapters());
+    let (said, plain) = exported(sandbox.sporelife(export).arg("--engine=cpu").without_adapters());
     assert!(said.contains("without camera or pointer") && plain != right, "{said}");
-    desk.sporelife(export).arg("--engine=gpu").on_plain_opengl().fails(1, "no graphics adapter");
+    sandbox.sporelife(export).arg("--engine=gpu").on_plain_opengl().fails(1, "no graphics adapter");
 }
 
 #[test]
 fn a_software_adapter_computes_only_when_it_is_asked_to_and_nothing_is_said() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let engine = |arguments: &str| {
-        let mut command = desk.sporelife(&format!("run --json {WORLD} {arguments}"));
+        let mut command = sandbox.sporelife(&format!("run --json {WORLD} {arguments}"));
         let output = command.on_drivers(BOTH).env_remove("SPORELIFE_FAULTS").succeeds();
         assert_eq!(text(&output.stderr), "");
         serde_json::from_slice::<Value>(&output.stdout).unwrap()["engine"].clone()
     };
     assert_eq!(["", "--engine gpu", "--adapter 0"].map(engine), ["cpu", "gpu", "gpu"]);
-    assert_eq!(desk.run(WORLD)["engine"], "gpu", "it poses as a real GPU");
+    assert_eq!(sandbox.run(WORLD)["engine"], "gpu", "it poses as a real GPU");
 
     let export = "export --size 70x50 --generations 9 --resolution 100x90 --out a.gif";
-    with_faults(&desk, export, "").succeeds();
-    let right = desk.read("a.gif");
+    with_faults(&sandbox, export, "").succeeds();
+    let right = sandbox.read("a.gif");
     // The GPU engine would fail its check, and say so.
     let output =
-        desk.sporelife(export).on_drivers(BOTH).env("SPORELIFE_FAULTS", "skip:live").succeeds();
-    assert!(!text(&output.stderr).contains("falling back") && desk.read("a.gif") == right);
+        sandbox.sporelife(export).on_drivers(BOTH).env("SPORELIFE_FAULTS", "skip:live").succeeds();
+    assert!(!text(&output.stderr).contains("falling back") && sandbox.read("a.gif") == right);
 }
 
 #[test]
 fn late_answers_change_no_result_and_an_unknown_fault_is_refused() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let world = "--size 70x50 --rule B3/S23/E4/D5/R9/M/F --generations 900";
-    let late = with_faults(&desk, &format!("run --json {world}"), "latency:30").json();
-    let right = desk.run(&format!("{world} --engine cpu"));
+    let late = with_faults(&sandbox, &format!("run --json {world}"), "latency:30").json();
+    let right = sandbox.run(&format!("{world} --engine cpu"));
     assert_eq!((&late["engine"], &late["digest"]), (&json!("gpu"), &right["digest"]));
-    with_faults(&desk, &format!("run {world} --engine cpu"), "latncy:30").fails(2, "`latncy:30`");
+    with_faults(&sandbox, &format!("run {world} --engine cpu"), "latncy:30")
+        .fails(2, "`latncy:30`");
 }
 
 #[test]
 fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let output =
-        with_faults(&desk, "doctor --json", "skip:flood@0,panic:conway@0").output().unwrap();
+        with_faults(&sandbox, "doctor --json", "skip:flood@0,panic:conway@0").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(1), ""));
     assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
-    assert_eq!(report["data_folder"], desk.path("data").to_str().unwrap());
+    assert_eq!(report["data_folder"], sandbox.path("data").to_str().unwrap());
     for (field, words) in
         [("os", "Linux"), ("cpu", "threads"), ("ffmpeg", "version"), ("cpu_engine", "ok")]
     {
@@ -179,8 +183,13 @@ fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
     assert_eq!(failed(&report["adapters"][0]), json!(["failed", ["spores", "conway", "traces"]]));
     assert_eq!(failed(&report["adapters"][1]), json!(["ok", []]));
 
-    let bare = desk.sporelife("doctor").without_adapters().env("PATH", "").succeeds();
+    let bare = sandbox.sporelife("doctor").without_adapters().env("PATH", "").succeeds();
     assert!(
         ["not found", "Only the CPU engine"].iter().all(|words| text(&bare.stdout).contains(words))
     );
+}
+
+#[test]
+fn soups_on_swiftshader() {
+    check_soups("gpu", |command| command.on_drivers(&[Driver::SwiftShader]));
 }
