@@ -17,7 +17,7 @@ fn report_three(counts: vec3<u32>, first_color: u32) {
     }
 }
 
-// For a strip that has living cells, from the masks of the columns and of the rows that hold them.
+// Adds a strip's living cells to the bounds, from the masks of the columns and of the rows that hold them.
 fn report_bounds(corner: vec2<u32>, masks: vec2<u32>) {
     let from_start = corner + firstLeadingBit(masks) + 1u;
     let from_end = board_size() - corner - firstTrailingBit(masks);

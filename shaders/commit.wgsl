@@ -1,8 +1,8 @@
-// Enters the fighters' conversions in the middle board (`destination`), which the next round takes for
-// the board. Then phase 4 ends the round.
+// Writes the fights' conversions to the middle board (`destination`), which the next round uses as the board.
+// Then phase 4 ends the round.
 //
-// A round that computed no cells brings the middle board level with the old one (`source`) instead, so
-// that the two can always change places.
+// A round that computed no cells instead makes the middle board equal to the old one (`source`), so that the
+// two can always be swapped.
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 

@@ -1,5 +1,6 @@
-// The other passes of a lit look: the lights are gathered into a small picture, which is blurred, and
-// then both make the frame. The small picture holds roots, which leaves its eight bits enough for dim light.
+// The later passes of a lit look. The lights are gathered into a small texture, which is blurred, and then both
+// are combined into the frame. The small texture holds square roots, so that eight bits are enough for dim
+// light.
 
 @group(0) @binding(3) var lights: texture_2d<f32>;
 @group(0) @binding(4) var bloom: texture_2d<f32>;
@@ -11,11 +12,11 @@ const BLOOM_RANGE = 32.0;
 // The bloom's light where a tenth of the cells are alive and at rest, and the most that it ever has.
 const BLOOM_LIGHT = 0.022;
 const BLOOM_LIMIT = 0.42;
-// Of a Gaussian, in texels.
+// The standard deviation of the Gaussian blur, in texels.
 const BLUR_DEVIATION = 1.35;
 const BLUR_REACH = 4;
 
-// Pixels along a side of the lights' texels.
+// Returns the pixels along a side of one texel of the lights.
 fn light_side() -> f32 {
     return max(view.scale, 1.0);
 }
@@ -67,20 +68,21 @@ fn blur_across(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32>
     return sqrt(blurred(position.xy, vec2(1, 0)));
 }
 
-// This one also holds the bloom back where cells crowd, or flare all around, which keeps the gaps between them dark.
+// This pass also dims the bloom where cells crowd, or flare all around, which keeps the gaps between them dark.
 @fragment
 fn blur_down(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let all_around = blurred(position.xy, vec2(0, 1)) * BLOOM_RANGE;
     let gathered = all_around.rgb;
     let level = brightest(gathered);
-    // Gray light would look like fog.
+    // The gray part of the light is removed, because it would look like fog.
     let vivid = gathered - min(gathered.r, min(gathered.g, gathered.b)) * vec3(0.85, 0.8, 0.6);
     let soft = vivid * BLOOM_LIGHT * 1.6 / (level + 0.06);
     let flaring = gathered * BLOOM_LIMIT * level / ((level * level + 6.0) * (1.0 + 0.4 * all_around.a * all_around.a));
     return vec4(sqrt(soft + flaring), 1.0);
 }
 
-// Each pixel averages exactly the lights that it covers. The bloom gives way to them, so they keep their hue.
+// Each pixel averages exactly the lights that it covers. The bloom is reduced where they are bright, so they
+// keep their hue.
 fn composed(position: vec2<f32>, at: Straddle) -> vec3<f32> {
     let own = sample_lights(at.first + 0.5 + at.beyond).rgb;
     let place = position / (vec2<f32>(textureDimensions(bloom)) * view.bloom_texel);
@@ -88,7 +90,7 @@ fn composed(position: vec2<f32>, at: Straddle) -> vec3<f32> {
     return own + glow * glow * saturate(1.0 - 2.0 * brightest(own));
 }
 
-// These two take most of a software driver's frame, and it would work out a grid that is not there.
+// Composing takes most of a software driver's frame, so there is a variant that skips the grid lines.
 @fragment
 fn compose(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     return vec4(sqrt(composed(position.xy, straddle(from_first_light(floor(position.xy)), light_side()))), 1.0);

@@ -1,8 +1,8 @@
-// Draws each mover as a bright head with a trail along the way that it came. Comets are blended by
-// their maximum, so the picture does not depend on the order of the list.
+// Draws each mover as a bright head with a trail along the path that it came by. Comets are blended by their
+// maximum, so the picture does not depend on the order of the list.
 //
-// Nothing remembers that way. A mover's turns follow from its id, so they can be taken back; and its id
-// follows from the cell and the generation of its birth, so it is known where they end.
+// That path is not stored. A mover's turns follow from its id, so they can be undone one by one. Its id follows
+// from the cell and the generation of its birth, so it is known where the path begins.
 
 const TRAIL_STEPS = 10u;
 // The trail is four straight pieces, which end this many steps behind the head.
@@ -38,7 +38,7 @@ struct Bends {
 fn retrace(mover: Mover) -> Bends {
     let size = vec2<u32>(view.board_size);
     let age = mover.traits >> 16u;
-    // One step more than it has flown leads to its parent.
+    // Going back one step more than the mover has flown leads to its parent.
     var steps = select(age + 1u, TRAIL_STEPS, age == ARMED_AGE);
     var cell = unpack_place(mover.place);
     var heading = mover.traits & 0xffu;
@@ -66,14 +66,14 @@ fn reach(lengths: vec4<f32>) -> vec2<f32> {
     return vec2(min(min(low.x, low.y), -HALO), max(max(high.x, high.y), HALO));
 }
 
-// A box around the comet, which lies along it.
+// Makes a quad around the comet, aligned with its direction.
 @vertex
 fn place_comet(@builtin(vertex_index) vertex: u32, @location(0) fields: vec3<u32>) -> Comet {
     let mover = Mover(fields.x, fields.y, fields.z);
     let bends = retrace(mover);
     let x = bends.x * view.comet_step / view.comet_radius;
     let y = bends.y * view.comet_step / view.comet_radius;
-    // The nudge gives a direction to one that has come full circle.
+    // The small offset gives a direction to a comet that has come full circle.
     let along = normalize(vec2(x.w + 0.001, y.w));
     let across = vec2(-along.y, along.x);
     let length_reach = reach(x * along.x + y * along.y);
@@ -85,7 +85,7 @@ fn place_comet(@builtin(vertex_index) vertex: u32, @location(0) fields: vec3<u32
     return Comet(vec4(to_clip(pixel), 0.0, 1.0), offset, x, y, palette(mover_color(mover)));
 }
 
-// All four pieces at once, one to a lane.
+// Evaluates all four pieces of the trail at once, one in each lane.
 fn trail_brightness(comet: Comet) -> f32 {
     let start_x = vec4(0.0, comet.bends_x.xyz);
     let start_y = vec4(0.0, comet.bends_y.xyz);

@@ -3,14 +3,14 @@
 //
 // The look's own file has `lit_cells` and `cell_light`.
 
-// A texel is a cell, from the anchor on.
+// Each texel of the target is one cell, counted from the anchor.
 @fragment
 fn light_cells(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let cell = on_board(vec2<i32>(position.xy));
     return cell_light(load_word(vec2(cell.x / 32u, cell.y)), cell.x % 32u);
 }
 
-// A texel is a pixel.
+// Each texel of the target is one pixel of the frame.
 @fragment
 fn light_pixels(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let area = footprint(position.xy);

@@ -3,7 +3,7 @@
 
 struct Corner {
     @builtin(position) position: vec4<f32>,
-    // From -1 to 1 across the cell.
+    // The position from -1 to 1 across the cell.
     @location(0) offset: vec2<f32>,
     @location(1) @interpolate(flat) color: vec3<f32>,
 }

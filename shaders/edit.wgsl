@@ -2,8 +2,8 @@
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 
-// A stage cannot write the texture that it reads, so this runs twice: from the board to the middle
-// board and back. Only the patched words travel.
+// A stage cannot write the texture that it reads, so this runs twice: from the board to the middle board and
+// back. Only the patched words are copied.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn write_cells(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x < params.patch_count {

@@ -11,7 +11,7 @@
 // end them silently.
 
 const RING_LENGTH = 256u;
-// What a tile costs beside its rows.
+// A tile costs this many steps in addition to its rows.
 const TILE_STEPS = 16u;
 
 struct Lead {
@@ -20,7 +20,7 @@ struct Lead {
     colors: u32,
 }
 
-// What a wave starts from.
+// The state that a wave starts from.
 struct Wave {
     ring_end: u32,
     queued: u32,
@@ -36,9 +36,9 @@ var<workgroup> next_wave: Wave;
 var<private> ring_limit: u32;
 var<private> steps: u32;
 
-// What leaves a tile.
+// The flood's cells that cross out of a tile.
 struct Spill {
-    // The rows above and below it, if they gained cells.
+    // The rows above and below the tile, if they gained cells.
     rows: u32,
     // The colors of the struck cells along its sides, with a bit for each row.
     west: Planes,
@@ -190,7 +190,7 @@ fn take_queued(index: u32) -> Lead {
     return Lead(place, rows, atomicExchange(&tiles[tile].waiting_colors[side], 0u));
 }
 
-// One color at a time.
+// Follows a lead, one color at a time.
 fn follow(lead: Lead) {
     let tile = unpack_place(lead.tile);
     let others = lead.colors & (lead.colors - 1u);
@@ -216,7 +216,7 @@ fn main(
         atomicStore(&most_steps, 0u);
     }
     var ring_start = 0u;
-    // The queue is dealt out to the workgroups in turn. This is the next entry for this one.
+    // The queue's entries go to the workgroups in turn. This is the next entry for this one.
     var entry = group.x;
     loop {
         if lane == 0u {
@@ -229,7 +229,7 @@ fn main(
             break;
         }
 
-        // The lanes that the ring has no lead for go to the queue.
+        // The lanes for which the ring has no lead take one from the queue.
         let from_ring = min(wave.ring_end - ring_start, FLOOD_LANES);
         let own_entry = entry + (lane - from_ring) * groups.x;
         var lead: Lead;

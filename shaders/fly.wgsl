@@ -7,15 +7,15 @@ fn four_cells(x: u32, y: u32, mask: u32) -> Planes {
     return (source_word(vec2(x / 32u, y)) >> vec4(x % 32u)) & vec4(mask);
 }
 
-// The 4x4 cells from `corner`, which may be up to two off the board, as a word of 16 cells in reading order.
-// Beyond a wall they read as empty.
+// Reads the 4x4 cells from `corner`, which may be up to two off the board, as a word of 16 cells in reading
+// order. Beyond a wall they read as empty.
 fn sight_from(corner: vec2<i32>) -> Planes {
     let ys = vec4<u32>(corner.y + vec4(0, 1, 2, 3));
     let wrapped = select(ys - params.height, ys + params.height, vec4<i32>(ys) < vec4(0));
     let rows = select(wrapped, ys, ys < vec4(params.height));
     let exist = select(vec4(params.wraps), vec4(ALL), ys == rows);
     var sight = Planes();
-    // As many columns at a time as lie in one word, which is usually all four.
+    // This reads as many columns at a time as lie in one word, which is usually all four.
     var column = 0u;
     loop {
         let place = corner + vec2(i32(column), 0);
@@ -34,7 +34,7 @@ fn sight_from(corner: vec2<i32>) -> Planes {
     return sight;
 }
 
-// A cell's bit in a sight, and its neighbors' bits.
+// These give a cell's bit in a 4x4 neighborhood, and its neighbors' bits.
 fn bit_of(offset: vec2<i32>) -> u32 {
     return 1u << u32(4 * offset.y + offset.x);
 }
@@ -58,7 +58,7 @@ fn fly(mover: Mover) {
     let step = heading_step(heading);
     let ahead = wrap_around(vec2<i32>(here) + step, board_size());
 
-    // One sight holds the neighbors of both ends of the step.
+    // One 4x4 neighborhood holds the neighbors of both ends of the step.
     let to_corner = min(step, vec2(0)) - 1;
     let corner = vec2<i32>(here) + to_corner;
     let sight = sight_from(corner);

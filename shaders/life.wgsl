@@ -22,7 +22,7 @@ struct Stage {
 
 fn next_cells(rule: Params, cells: vec4<u32>, count: BlockCount) -> vec4<u32> {
     if IS_CONWAY {
-        // Three in the block, or four with the cell itself.
+        // A cell lives if its 3x3 block has three living cells, or four including itself.
         let three = count.ones & count.twos & ~count.fours;
         return three | (cells & count.fours & ~(count.ones | count.twos));
     }
@@ -93,7 +93,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         close_ring(on_board(i32(beyond)), on_board(i32(first) - 16)),
     );
 
-    // Separate variables, because an indexed array would leave the registers.
+    // These are separate variables, because an indexed array would not stay in registers.
     var stage_1: Stage;
     var stage_2: Stage;
     var stage_3: Stage;

@@ -90,7 +90,7 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
         own_lane(own, low.fours, mid.fours, high.fours),
         own_lane(own, low.eights, mid.eights, high.eights),
     );
-    // Neither set holds 0, so empty cells are in neither.
+    // Neither set holds 0, so an empty cell matches neither.
     let may_survive = count_in(rule.survival, kin_and_self).x;
     let may_evolve = count_in(rule.evolution, kin_and_self).x;
     let magenta = own.colors_8_to_11.y;
@@ -106,8 +106,8 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
     );
 }
 
-// Turns a word's page of the journal, and returns the survivors that are stagnant. A word without a
-// living cell can keep its stale pages: whoever lives there next restarts later than they say.
+// Updates a word's page of the journal, and returns the survivors that are stagnant. A word without a living
+// cell can keep its stale pages, because any cell born there restarts later than they say.
 fn tick_timers(word: vec2<u32>, step: u32, survived: u32, alive: u32) -> u32 {
     if alive == 0u {
         return 0u;
@@ -155,7 +155,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             acting_rows |= row_bit & all_if(((stagnant & able) | outcome.spores) != 0u);
         }
 
-        // Stores are the dearest part, and most words of most boards stand still.
+        // Stores cost the most, and most words of most boards do not change.
         equal_rows |= row_bit & all_if(all(next == cells));
         if (equal_rows & equal_before & row_bit) == 0u {
             textureStore(destination, word, next);

@@ -1,4 +1,4 @@
-// Cells by how near their timers are to the rate.
+// Colors each cell by how near its timer is to the rate.
 
 struct Word {
     cells: Planes,
@@ -34,7 +34,8 @@ fn cell_light(word: Word, bit: u32) -> vec4<f32> {
     let stored = color_of(word.low, bit) | (color_of(word.high, bit) << 4u) | (((word.top >> bit) & 1u) << 8u);
     let timer = select((stored + view.clock) % 512u, 0u, view.rate == 0u);
     let rate = max(view.rate, 1u);
-    // A cell that can act does so as it becomes stagnant, and starts again. So this is its last moment.
+    // A cell that can act does so as it becomes stagnant, and restarts. So the ramp ends one generation before
+    // the rate.
     let ripeness = f32(timer) / f32(max(rate - 1u, 1u));
 
     var color = mix(AGE_0, AGE_1, saturate(ripeness * 3.0));

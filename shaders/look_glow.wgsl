@@ -1,6 +1,6 @@
-// Cells in their own colors, with their traces. world/traces.rs describes the planes.
+// Draws cells in their own colors, with their traces. world/traces.rs describes the planes.
 
-// Cells at rest leave room above them for flashes and comets.
+// Cells at rest are dimmed, so that flashes and comets can be brighter.
 const REST_LIGHT = 0.74;
 const AFTERGLOW_LIGHT = 0.11;
 // A spark is over sooner than a strike's flash.
@@ -11,7 +11,7 @@ struct Word {
     cells: Planes,
     ghost: Planes,
     flash: Planes,
-    // And the sparks, last.
+    // The last plane holds the sparks.
     afterglow: Planes,
 }
 
@@ -34,7 +34,7 @@ fn cell_light(word: Word, bit: u32) -> vec4<f32> {
     let afterglow = f32(color_of(word.afterglow, bit) & 7u) / f32(AFTERGLOW_GENERATIONS);
     let is_spark = ((word.afterglow.w >> bit) & 1u) != 0u;
 
-    // From 1 in the generation of the conquest down to 0.
+    // The flash goes from 1 in the generation of the conversion down to 0.
     let since = f32(FLASH_GENERATIONS - color_of(word.flash, bit));
     let flash = saturate(1.0 - since / select(f32(FLASH_GENERATIONS), SPARK_GENERATIONS, is_spark));
     let heat = flash * flash;

@@ -1,9 +1,9 @@
-// From the board to the one-plane textures that `life` works on, where a word is a quarter of the
-// memory traffic.
+// Copies the board to the one-plane textures that `life` works on, where a word is a quarter of the memory
+// traffic.
 
 @group(1) @binding(1) var destination: texture_storage_2d<r32uint, write>;
 
-// The 32 cells from a column on, as the row goes round and round.
+// Returns the 32 cells from a column on, wrapping around the row as often as needed.
 fn cells_from(column: u32, y: u32) -> u32 {
     var cells = 0u;
     for (var filled = 0u; filled < 32u;) {

@@ -3,7 +3,8 @@
 struct PresentUniform {
     // The frame's top-left pixel in the target.
     corner: vec2<f32>,
-    // A pixel's place on the board was at this times its position, plus that, in the eased frame.
+    // A pixel's position times a scale, plus this shift, is where its point of the board was in the eased
+    // frame.
     was_at_shift: vec2<f32>,
     was_at_scale: f32,
     // How much of the frame goes into the eased one.
@@ -13,7 +14,7 @@ struct PresentUniform {
 }
 
 @group(0) @binding(0) var<uniform> showing: PresentUniform;
-// Light, in 16 bits, because each frame may move it by very little.
+// The eased frame holds linear light in 16 bits, because each frame may change it by very little.
 @group(0) @binding(1) var eased: texture_2d<u32>;
 @group(0) @binding(3) var frame: texture_2d<f32>;
 
@@ -34,8 +35,8 @@ fn ease(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     return vec4(vec3<u32>(mixed * FULL_LIGHT + 0.5), 0u);
 }
 
-// For a square of samples. Each row and column is shifted by its own amount, so that they fall in step
-// with no pattern.
+// Returns the pixel for one of a square of samples. Each row and column is shifted by its own amount, so that
+// the samples do not line up with any pattern.
 fn sampled_pixel(position: vec2<f32>) -> vec2<u32> {
     let index = vec2<f32>(vec2<u32>(position) % FLASH_SAMPLES);
     let share = (index + fract(index.yx * 0.618)) / f32(FLASH_SAMPLES);

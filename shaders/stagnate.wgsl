@@ -150,7 +150,7 @@ fn act(strip: Strip, y: u32, clock: u32) {
     let cells = mid.middle.here;
     let kin_and_self = count_kin_and_self(old);
 
-    // The stored timer of a cell that is still watched is right. One that died may be watched yet.
+    // The stored timer of a living, watched cell is right. A cell that has died may still be marked as watched.
     let watched = read_journal(word, WATCHED) & living(cells);
     let stagnant = watched & reached(add_to_timers(load_offsets(word), clock), params.rate);
     let crowded = stagnant & (kin_and_self.fours.x | kin_and_self.eights.x);

@@ -1,5 +1,5 @@
-// Notes where cells died and changed hands, for the looks that show it. These stages only run while
-// someone watches, and only look at what the others have made. world/traces.rs describes the planes.
+// Records where cells died and were converted, for the glow looks. These stages run only while traces are
+// wanted, and only read what the others have written. world/traces.rs describes the planes.
 
 struct TraceWord {
     ghost: Planes,
@@ -23,7 +23,7 @@ fn count_down(counts: Planes) -> Planes {
     return counts ^ vec4(ones, twos, fours, fours & ~counts.z);
 }
 
-// Between `flood` and `live`, which erases the strikes.
+// This runs between `flood` and `live`, which erases the strikes.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn note_strikes(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, cells_may_run());
@@ -39,7 +39,7 @@ fn note_strikes(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// Between `stagnate` and `commit`, when the only claims are the fighters'.
+// This runs between `stagnate` and `commit`, when the only claims are the fights'.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn note_generation(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x, control.cells_ran != 0u);
@@ -66,7 +66,7 @@ fn note_generation(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// An edit leaves nothing of what was there.
+// Clears the traces of the cells that an edit covers.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn wipe_traces(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x < params.patch_count {

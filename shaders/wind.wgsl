@@ -33,7 +33,7 @@ fn update_offsets(word: vec2<u32>, before: Timers, after: Timers) {
     update_plane(word, 8u, before.top, after.top);
 }
 
-// Enters the journal's restarts, and returns the timers as they are then.
+// Applies the journal's restarts, and returns the timers as they are then.
 fn catch_up(word: vec2<u32>, alive: u32, wound_at: u32, clock: u32) -> Timers {
     let offsets = load_offsets(word);
     let edited = read_journal(word, 0u);

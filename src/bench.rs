@@ -9,7 +9,7 @@ pub struct Workload {
     rule: &'static str,
     side: u32,
     soup: Soup,
-    /// Generations before those that are timed.
+    /// The number of generations before those that are timed.
     pub(crate) lead_in: u64,
     generations: u64,
     digest: &'static str,
@@ -48,7 +48,8 @@ impl Workload {
         workload("conway", "B3/S23", 2048, 1000, "240b07e4f61b7c1f-637a2df54e222325-cbf29ce484222325"),
     ];
 
-    /// The same generations at each size, because a young soup costs more than a settled one.
+    /// The size sweep. Every size runs the same generations, because a young soup costs more than a settled
+    /// one.
     pub(crate) const SWEEP: &[Self] = &[
         workload("sweep-512", DEFAULT_RULE, 512, 16, "c8871cfda25a05f1-acdc4a6a6e2fd7a9-cbf29ce484222325"),
         workload("sweep-1024", DEFAULT_RULE, 1024, 16, "8a39fea39f2fe8fa-4a80d1419a32b7e6-cbf29ce484222325"),
@@ -57,7 +58,7 @@ impl Workload {
         workload("sweep-8192", DEFAULT_RULE, 8192, 16, "a4f15544b8aa5380-5eb9d97cc4c4abc5-cbf29ce484222325"),
     ];
 
-    /// The same once cells are stagnant, spores fly and groups change hands.
+    /// The size sweep at a later stage, when cells are stagnant, spores fly and groups are converted.
     pub(crate) const STEADY: &[Self] = &[
         steady("steady-512", 512, "05291f131b2a2050-e94724c9ec817c60-d35824bf879ce6f2"),
         steady("steady-1024", 1024, "5baf9bbaa4cd8752-f461befec2eadebe-536fb9a41bd4a76f"),
@@ -71,12 +72,12 @@ impl Workload {
 }
 
 impl Workload {
-    /// What `--workload` calls it.
+    /// Returns the name that `--workload` takes.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// Where it starts.
+    /// Returns the world that the workload starts from.
     pub fn world(&self) -> World {
         let rule = self.rule.parse().expect("a test reads every workload's rule");
         World::soup(self.size(), rule, Edges::Wall, self.soup)
@@ -86,7 +87,7 @@ impl Workload {
         Size::clamped(self.side, self.side)
     }
 
-    /// How far it goes.
+    /// Returns the number of generations that it runs.
     pub fn generations(&self) -> u64 {
         self.generations
     }

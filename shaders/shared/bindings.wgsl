@@ -12,7 +12,8 @@ struct Control {
     flood_side: u32,
     // The movers have flown, but their floods need another round.
     held: u32,
-    // Whether this round's cell stages ran. `commit` cannot work it out, because it ends the round.
+    // Whether this round's cell stages ran. `commit` cannot work that out, because it changes the state that
+    // tells.
     cells_ran: u32,
     // Counts the generations in which timers ran: before this round, and after it.
     clock: u32,
@@ -41,7 +42,7 @@ struct Tile {
     // The colors that have yet to spread from here, and from which rows.
     waiting_colors: array<atomic<u32>, 2>,
     waiting_rows: array<atomic<u32>, 2>,
-    // No tile is queued twice, so the n-th tile can lend the room for a queue's n-th entry.
+    // No tile is queued twice, so a queue's n-th entry is stored in the n-th tile.
     queue_entry: array<u32, 2>,
 }
 
@@ -57,13 +58,13 @@ struct Patch {
 @group(0) @binding(1) var<storage, read_write> control: Control;
 // Two lists of `mover_limit` movers, in no order: the current generation's and the next one's.
 @group(0) @binding(2) var<storage, read_write> movers: array<Mover>;
-// Claims, as nine planes for each word of cells, one for each color. A flood must not mistake a
-// settled mover for its own trail, so the two kinds are kept apart.
+// Claims, as nine planes for each word of cells, one for each color. A flood must not mistake a settled mover
+// for a cell that it has struck, so the two kinds are kept apart.
 @group(0) @binding(3) var<storage, read_write> settled: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> struck: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> strips: array<StripNotes>;
 @group(0) @binding(6) var<storage, read_write> tiles: array<Tile>;
-// Sorted by word.
+// The patches are sorted by word.
 @group(0) @binding(7) var<storage, read> patches: array<Patch>;
 // See timers.wgsl.
 @group(0) @binding(8) var journal: texture_storage_2d_array<r32uint, read_write>;

@@ -4,7 +4,7 @@ fn claim_slot(word: vec2<u32>, color: u32) -> u32 {
     return word_index(word) * 9u + color - 1u;
 }
 
-// Tells the strips where to look: bit i of `rows` is the word i rows below `word`.
+// Marks the claimed rows in the strips' notes. Bit i of `rows` is the word i rows below `word`.
 fn note_claims(word: vec2<u32>, rows: u32, color: u32) {
     var left = rows;
     loop {
@@ -30,8 +30,8 @@ fn settle(cell: vec2<u32>, color: u32) {
     }
 }
 
-// A stage cannot read the texture that it writes. So a word with a fight's victim goes to `commit` by way
-// of `struck`, which is idle by then. Whoever does this for a word stores the same.
+// A stage cannot read the texture that it writes. So a word with a fight's victim is passed to `commit` in
+// `struck`, which is unused by then. All invocations that do this for a word store the same value.
 fn set_aside(word: vec2<u32>, cells: Planes) {
     let first = claim_slot(word, 1u);
     atomicStore(&struck[first], cells.x);
@@ -64,8 +64,8 @@ fn whole_runs(seeds: u32, cells: Planes) -> u32 {
     return follow_links(seeds, links) | downward;
 }
 
-// Claims whole runs of a struck group, and returns the word's cells that this color had struck before.
-// Whoever strikes a new cell must see that the flood spreads from it, which also notes it.
+// Claims whole runs of a struck group, and returns the word's cells that this color had struck before. A caller
+// that strikes a new cell must make the flood spread from it, which also marks it in the strip's notes.
 fn strike(word: vec2<u32>, cells: u32, color: u32) -> u32 {
     return atomicOr(&struck[claim_slot(word, color)], cells);
 }
@@ -75,7 +75,8 @@ fn tile_row_bit(y: u32) -> u32 {
     return 2u << (y % TILE_ROWS);
 }
 
-// Has some colors' floods spread from some rows of a tile when the queue of this side is next read.
+// Queues some rows of a tile, so that these colors' floods spread from them when this side's queue is next
+// read.
 fn enqueue(side: u32, tile: vec2<u32>, rows: u32, colors: u32) {
     atomicOr(&tiles[word_index(tile)].waiting_rows[side], rows);
     if atomicOr(&tiles[word_index(tile)].waiting_colors[side], colors) == 0u {
@@ -102,7 +103,7 @@ fn take_strip_claims(index: u32, strip: Strip) -> StripClaims {
 // The winning color of each cell of a word that one of `colors` claims. Clears those claims.
 fn take_claims(word: vec2<u32>, colors: u32) -> Planes {
     var winners = Planes();
-    // Lowest color first, so that higher ones cover it.
+    // The lowest color goes first, so that higher ones overwrite it.
     var left = colors;
     if left != 0u {
         loop {

@@ -1,13 +1,13 @@
 // Counts the cells of 3x3 blocks with bitwise adders: each bit position is a cell, each variable one
 // binary digit of its count. The four lanes of a vector are independent.
 
-// 0 to 3.
+// A count from 0 to 3.
 struct RowCount {
     ones: vec4<u32>,
     twos: vec4<u32>,
 }
 
-// 0 to 9.
+// A count from 0 to 9.
 struct BlockCount {
     ones: vec4<u32>,
     twos: vec4<u32>,
@@ -32,7 +32,7 @@ fn two_bit_polynomial(terms: vec4<u32>, count: BlockCount) -> vec4<u32> {
     return low ^ (count.twos & (vec4(terms.z) ^ (count.ones & vec4(terms.w))));
 }
 
-// The cells whose count is in the set. No branch and no table, so any rule costs the same.
+// Returns the cells whose count is in the set. It has no branch and no table, so any rule costs the same.
 fn count_in(counts: CountSet, count: BlockCount) -> vec4<u32> {
     let high = vec4(counts.terms_8_and_9.x) ^ (count.ones & vec4(counts.terms_8_and_9.y));
     return two_bit_polynomial(counts.terms_0_to_3, count)

@@ -1,4 +1,5 @@
-// The dice and the steps of a mover's flight, which the engine takes forward and the renderer back.
+// The random turns and the steps of a mover's flight, which the engine computes forward and the renderer
+// backward.
 
 // Chris Wellons's public-domain lowbias32.
 fn mix_bits(value: u32) -> u32 {
@@ -11,7 +12,7 @@ fn draw_at(seed: u32, generation: u32, stream: u32, n: u32) -> u32 {
     return mix_bits(mix_bits(mix_bits(seed + stream * 0x9e3779b9u) ^ generation) ^ n);
 }
 
-// Eighths of a turn clockwise, from what a mover drew.
+// Turns a mover's random number into eighths of a turn clockwise.
 fn turn_of(drawn: u32) -> u32 {
     let roll = drawn % 20u;
     return select(select(0u, 7u, roll < 6u), 1u, roll < 3u);

@@ -1,12 +1,12 @@
-// Timers, as nine bit planes side by side in one texture. What is stored is the timer minus the clock,
-// modulo 512, so that only a restart changes it. An empty cell's means nothing.
+// Timers, as nine bit planes side by side in one texture. What is stored is the timer minus the clock, modulo
+// 512, so that only a restart changes it. An empty cell's value means nothing.
 //
-// Even so they would be most of a generation's traffic. So `wind` goes through them only once in a
-// *period* of a few generations, no more than the rate, and in between a *journal* stands in for them:
+// Even so the timers would be most of a generation's memory traffic. So the `wind` stage updates them only once
+// in a *period* of a few generations, no more than the rate. In between, a *journal* is used in their place:
 //
 // - The watched plane has the cells that become stagnant in this period unless they restart first.
-// - There is a page for each step of the period. Until that step it says which of the watched cells
-//   are stagnant by then. From then on it says which cells restarted there.
+// - There is a page for each step of the period. Until that step it says which of the watched cells are
+//   stagnant by then. From then on it says which cells restarted there.
 
 const WATCHED = WIND_PERIOD + 1u;
 

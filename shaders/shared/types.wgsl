@@ -14,7 +14,8 @@ struct CountSet {
 
 // Flags are all ones or all zeros, so that they mask whole words.
 struct Params {
-    // The sets count a whole 3x3 block, so a living cell counts itself. Death is already cut out.
+    // The sets count a whole 3x3 block, so a living cell counts itself. Counts that the death threshold kills
+    // are left out.
     birth: CountSet,
     survival: CountSet,
     evolution: CountSet,

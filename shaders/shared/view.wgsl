@@ -12,13 +12,13 @@ struct SceneUniform {
     palette: array<vec4<u32>, 3>,
     // Pixels along a cell's side.
     scale: f32,
-    // 1 or 0.
+    // This is 1 if grid lines are drawn, and else 0.
     grid: f32,
     // The power to which a zoomed-out pixel's share of living cells is raised.
     sparse_boost: f32,
     // Flat movers are drawn as diamonds, and not as whole cells.
     diamonds: u32,
-    // Of the world. The generation is its low half.
+    // The world's seed, and the low half of its generation.
     seed: u32,
     generation: u32,
     wraps: u32,
@@ -34,12 +34,12 @@ struct SceneUniform {
 
 @group(0) @binding(0) var<uniform> view: SceneUniform;
 @group(0) @binding(1) var board: texture_2d<u32>;
-// Its timers or its traces.
+// The board's timers or its traces.
 @group(0) @binding(2) var details: texture_2d<u32>;
 
 const GRID_LIGHT = vec3(0.024, 0.024, 0.034);
 
-// Masks, because a software driver indexes an array one lane at a time.
+// This uses masks, because a software driver indexes an array one lane at a time.
 fn palette(color: u32) -> vec3<f32> {
     let bytes = (view.palette[0].rgb & vec3(all_if(color < 4u)))
         | (view.palette[1].rgb & vec3(all_if(color / 4u == 1u)))
@@ -64,10 +64,10 @@ fn on_board(cell: vec2<i32>) -> vec2<u32> {
 
 // Where a pixel lies among squares of a pixel or more.
 struct Straddle {
-    // The first square that it covers, and its share that lies beyond, in the next.
+    // The first square that the pixel covers, and the share of it that lies in the next.
     first: vec2<f32>,
     beyond: vec2<f32>,
-    // Its share on a grid line, which is the first pixel's width of each square.
+    // The pixel's share on a grid line, which is the first pixel's width of each square.
     on_line: f32,
 }
 
@@ -80,7 +80,7 @@ fn straddle(corner: vec2<f32>, side: f32) -> Straddle {
 
 // The cells under a pixel, at a scale below 1.
 struct Footprint {
-    // Its corners, from the anchor.
+    // The footprint's corners, counted from the anchor.
     low: vec2<f32>,
     high: vec2<f32>,
     first: vec2<u32>,

@@ -1,4 +1,4 @@
-//! Going down the list of adapters until one works.
+//! Tries the adapters in order until one works.
 
 use std::collections::VecDeque;
 
@@ -15,16 +15,17 @@ pub struct AdapterQueue {
     failures: Vec<(Adapter, EngineError)>,
     display: Option<Display>,
     wanted: Option<String>,
-    /// How many there were at first, and whether those that can only draw may yet follow them.
+    /// How many adapters were listed at first, and whether those that can only draw may still be added.
     listed: usize,
     may_grow: bool,
-    /// Whether adapters that are slower than the CPU engine are passed over, and whether one has been.
+    /// Whether adapters that are slower than the CPU engine are skipped, and whether one has been.
     skips_software: bool,
     has_skipped: bool,
 }
 
 impl AdapterQueue {
-    /// The adapter with this index, or with this text in its name, alone; or else all, best first.
+    /// Lists only the adapter with this index or with this text in its name, or without `wanted` all, best
+    /// first.
     pub async fn new(wanted: Option<&str>, display: Option<Display>) -> Result<Self, EngineError> {
         InjectedFaults::from_environment()?;
         let all = Adapter::all(display.as_ref()).await;
@@ -49,7 +50,7 @@ impl AdapterQueue {
         }
     }
 
-    /// Those of them that are to compute if the user asks for this.
+    /// Keeps only the adapters that may compute under this choice of engine.
     pub fn for_computing(&self, choice: EngineChoice) -> Self {
         let mut adapters = Self { skips_software: choice == EngineChoice::Auto, ..self.clone() };
         adapters.waiting.retain(|adapter| choice.tries_gpu() && adapter.may_compute());
@@ -130,23 +131,23 @@ impl AdapterQueue {
         Ok(None)
     }
 
-    /// Why none was found.
+    /// Returns the error that says why no adapter was found.
     pub fn into_error(mut self) -> EngineError {
         self.take_failure().unwrap_or(EngineError::NoAdapter)
     }
 
-    /// Whether the device has had a fault, which is then noted.
+    /// Returns whether the device has had a fault, and if so records that.
     pub fn note_failure(&mut self, gpu: &Gpu) -> bool {
         let fault = gpu.check().err().map(|fault| (gpu.adapter.clone(), fault));
         fault.map(|failure| self.failures.push(failure)).is_some()
     }
 
-    /// Whether none was found only because the CPU engine is faster, which needs no excuse.
+    /// Whether no adapter was chosen only because the CPU engine is faster, which the user need not be told.
     pub fn prefers_cpu(&self) -> bool {
         self.has_skipped && self.failures.is_empty()
     }
 
-    /// All that has gone wrong since the last call, as one error.
+    /// Returns all the failures since the last call, as one error.
     pub(super) fn take_failure(&mut self) -> Option<EngineError> {
         let mut failures = self.failures.drain(..).map(|(adapter, error)| match error {
             EngineError::Unsuitable { reason, .. } => (adapter, reason),
@@ -159,12 +160,12 @@ impl AdapterQueue {
         Some(first.unsuitable(failures.fold(reason, add)))
     }
 
-    /// The line that tells of a fall back to `instead`, because none was found.
+    /// Returns the note for a fallback to `instead` when no adapter was found.
     pub fn into_fallback_note(mut self, instead: &str) -> String {
         self.take_fallback_note(instead).unwrap_or_else(|| no_driver_note(instead))
     }
 
-    /// The line that tells of a fall back to `instead`, if anything was passed over.
+    /// Returns the note for a fallback to `instead`, if any adapter has failed.
     pub fn take_fallback_note(&mut self, instead: &str) -> Option<String> {
         let failure = self.take_failure()?;
         let more = if IS_BROWSER { "" } else { "; `sporelife doctor` says more" };
@@ -172,7 +173,7 @@ impl AdapterQueue {
     }
 }
 
-/// The note for a fall back to `instead` on a machine where no adapter can compute.
+/// Returns the note for a fallback to `instead` on a machine where no adapter can compute.
 pub fn no_driver_note(instead: &str) -> String {
     let lack = if IS_BROWSER {
         "this browser has no WebGPU"

@@ -18,7 +18,8 @@ use crate::{
     },
 };
 
-/// The parts of a world that only commands change, and that growing edges do.
+/// A world's size, rule, edges and seed. Generations never change these, except that growing edges change the
+/// size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -57,11 +58,11 @@ impl Setup {
 pub struct Status {
     /// The last completed generation.
     pub generation: u64,
-    /// The generation that it is advancing to.
+    /// The generation that the engine is advancing to.
     pub target: u64,
-    /// Movers in flight.
+    /// The number of movers in flight.
     pub movers: usize,
-    /// Generations in which this engine dropped all spawns at the mover limit.
+    /// The number of generations in which this engine dropped all spawns at the mover limit.
     pub spawn_limited_generations: u64,
 }
 
@@ -76,7 +77,7 @@ impl Status {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
-    /// Cells of each living color, white first.
+    /// The number of cells of each living color, white first.
     pub population: [u64; 9],
     /// The probed cell, if it is on the board.
     pub probed: Option<Cell>,
@@ -86,23 +87,24 @@ pub struct Census {
 /// quick to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
-    /// If the last of them are to leave traces, and if none is. They are 0 until an answer makes room.
+    /// The number of generations if the last ones record traces, and if none does. Both are 0 while the engine
+    /// is full.
     pub traced: u64,
     pub untraced: u64,
     pub rest: Duration,
 }
 
-/// A method changes the world only after its last wait, so that it can be dropped at any. The
-/// defaults suit an engine that computes packed worlds, on the host, while it is asked to work.
+/// One engine's implementation. A method changes the world only after its last await, so its future can be
+/// dropped at any point. The defaults suit an engine that computes packed worlds on the CPU, inside `work`.
 #[async_trait(?Send)]
 pub(super) trait Backend: Send {
     fn setup(&self) -> Setup;
     fn status(&self) -> Status;
-    /// The traces need only be whole at `traces_needed_at`, which is the target or later.
+    /// The traces need only be complete at `traces_needed_at`, which is the target or later.
     fn set_target(&mut self, generation: u64, traces_needed_at: u64) -> Result<(), EngineError>;
     async fn work(&mut self, may_wait: bool) -> Result<(), EngineError>;
 
-    /// Takes in the answers that have arrived, and gives the device what they make room for.
+    /// Takes the results of finished submissions, and submits more work in their place.
     fn process_completions(&mut self) -> Result<(), EngineError> {
         Ok(())
     }
@@ -111,12 +113,12 @@ pub(super) trait Backend: Send {
         None
     }
 
-    /// Absent if the caller can tell by timing its calls.
+    /// This is `None` if the caller can find the capacity by timing its calls.
     fn capacity(&self) -> Option<Capacity> {
         None
     }
 
-    /// The time that generations have taken outside the calls, since the last call of this.
+    /// Returns the time that the device has spent on generations since the last call.
     fn take_device_time(&mut self) -> Duration {
         Duration::ZERO
     }
@@ -130,12 +132,12 @@ pub(super) trait Backend: Send {
         !self.status().is_busy()
     }
 
-    /// The lowest target that the work already begun allows.
+    /// Returns the lowest generation at which the engine can stop, given the work already begun.
     fn earliest_stop(&self) -> u64 {
         self.status().generation
     }
 
-    // Changes, made only when the target is reached.
+    // The methods from here on change the world, and are called only when the target is reached.
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError>;
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges);
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError>;
@@ -143,7 +145,7 @@ pub(super) trait Backend: Send {
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
 
-    /// It keeps the offset.
+    /// Loads a world, and keeps the board's offset.
     async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
         self.check_room(world.size())?;
         self.load_packed(pack(world, self.setup().offset).await).await
@@ -155,11 +157,12 @@ pub(super) trait Backend: Send {
             .await
     }
 
-    // Reads, made only when all the generations up to the target have begun. A flood can leave what
-    // they see some generations short of it. Their points are on the board. At rest they give `Some`;
-    // otherwise `None` means that there was no whole world to read, and that the caller should ask again.
+    // The methods from here on read the world, and are called only when all the generations up to the target
+    // have been submitted. An unfinished flood fill can leave what they see some generations short of it. Their
+    // points are on the board. At rest they give `Some`. Otherwise `None` means that there was no complete
+    // world to read, and that the caller should try again.
     async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>>;
-    /// On `display`, which for the GPU engine is its own device.
+    /// Makes textures of the world on `display`, which for the GPU engine is its own device.
     async fn board(
         &mut self,
         display: &Gpu,
@@ -167,7 +170,8 @@ pub(super) trait Backend: Send {
         detail: DrawDetail,
     ) -> ReadFuture<Option<BoardTextures>>;
     async fn sample(&mut self) -> ReadFuture<Sample>;
-    /// Unlike the others, it may be asked at any time, and is of the [soonest stop](Self::earliest_stop).
+    /// Unlike the other reads, this may be called at any time. It is of the [earliest
+    /// stop](Self::earliest_stop).
     async fn living_bounds(&mut self) -> ReadFuture<Option<Region>>;
     async fn cell(&mut self, point: Point) -> ReadFuture<Cell>;
     async fn region(&mut self, low: Point, high: Point) -> ReadFuture<Pattern>;

@@ -1,4 +1,4 @@
-//! The public engine: each call waits for the [`Simulation`]'s.
+//! The public engine, whose calls block until the [`Simulation`] has finished them.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The best engine for this world, as `--engine auto` chooses: a real GPU that passes the self-check and
+    /// Picks the best engine for this world, as `--engine auto` does: a real GPU that passes the self-check and
     /// has room for the board, or else the CPU engine. It opens a new device each time.
     pub fn best(world: World) -> Self {
         let trial = async |gpu: &Gpu| gpu.self_check(&SelfCheck::ALL).await;
@@ -92,7 +92,7 @@ impl Engine {
         self.simulation.setup()
     }
 
-    /// How far the world was at the last poll.
+    /// How far the world had advanced at the last poll.
     pub fn status(&self) -> Status {
         self.simulation.status()
     }

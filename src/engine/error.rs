@@ -12,7 +12,7 @@ pub enum EngineError {
     UnknownAdapter {
         /// The name or index.
         wanted: String,
-        /// The adapters that there are.
+        /// The adapters that the machine has.
         choices: String,
     },
     /// The adapter would not open, lacks something that every board needs, or failed its self-check.
@@ -28,19 +28,19 @@ pub enum EngineError {
         "a {size} board does not fit this adapter: it needs {needed}, and the limit is {available}"
     )]
     TooLarge {
-        /// The board.
+        /// The board's size.
         size: Size,
-        /// What it needs, with the unit.
+        /// What the board needs, with the unit.
         needed: String,
-        /// What there is, with the unit.
+        /// What the adapter allows, with the unit.
         available: String,
     },
     /// The board is within the limits, but the memory is taken.
     #[error("a {size} board needs {mebibytes} MiB of graphics memory, which is more than is free")]
     OutOfMemory {
-        /// The board.
+        /// The board's size.
         size: Size,
-        /// What it needs.
+        /// The memory that the board needs.
         mebibytes: u64,
     },
     /// The device was lost, or reported something that cannot be true. Nothing more can run on it.
@@ -49,7 +49,7 @@ pub enum EngineError {
     /// A board with growing edges cannot be enlarged. The world is still right, and can be read.
     #[error("the world stops at generation {generation}, because its board cannot grow: {reason}")]
     Outgrown {
-        /// The last one that was computed.
+        /// The last generation that was computed.
         generation: u64,
         /// What the board would need.
         reason: String,
@@ -72,7 +72,7 @@ pub enum EngineError {
     UnknownFault(String),
 }
 
-/// What gets a machine with this operating system an adapter.
+/// Advises how to get a graphics adapter on this operating system.
 fn driver_advice(os: &str) -> &'static str {
     match os {
         "windows" => {
@@ -83,7 +83,7 @@ fn driver_advice(os: &str) -> &'static str {
             "install your GPU's Vulkan driver, or a software one (the package `mesa-vulkan-drivers` \
              on Debian, Ubuntu and Fedora)"
         }
-        // A web page's has no name.
+        // In a web page the operating system's name is empty.
         "" => "turn on hardware acceleration in the browser's settings",
         _ => "install your GPU's Vulkan driver, or Mesa's software one",
     }

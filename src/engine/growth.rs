@@ -1,5 +1,5 @@
-//! Growing edges, for all three engines. A backend treats them as walls, and is only let go as far as no
-//! cell can reach one. Looks at the living cells' bounds move that limit on, or enlarge the board.
+//! Growing edges, for all three engines. A backend treats them as walls, and may advance only while no cell can
+//! reach one. Reading the living cells' bounds moves that limit on, or leads to a larger board.
 
 use super::{
     EngineError, PendingReads, Setup,
@@ -13,21 +13,22 @@ use crate::{
     },
 };
 
-/// The default knows nothing of the board, so it looks before the next generation.
+/// The default value knows nothing of the board, so it reads the bounds before the next generation.
 #[derive(Default)]
 pub struct Growth {
     /// The backend may compute up to this generation.
     pub limit: u64,
     /// The board has been enlarged for the step to this generation, so that step must be computed.
     pub committed: u64,
-    /// A look from here on can be answered before the limit is reached, so that a GPU need not wait.
+    /// The bounds are next read at this generation, which is early enough that a GPU need not wait at the
+    /// limit.
     next_bounds_read: u64,
-    /// With the generation that it is of.
+    /// The pending read of the bounds, tagged with its generation.
     bounds_read: PendingReads<u64, Option<Region>>,
 }
 
 impl Growth {
-    /// For an edit of a world that is at rest.
+    /// Lowers the limit for an edit of a world that is at rest.
     pub fn note_edit(&mut self, size: Size, generation: u64, spans: &[Span]) {
         let living = spans.iter().filter(|span| span.color.is_alive()).map(|span| span.region());
         self.limit = self.limit.min(growth::earliest(size, generation, bounds_of(living)));
@@ -35,8 +36,9 @@ impl Growth {
         self.bounds_read.clear();
     }
 
-    /// Asks for a look if one is due, and acts on one that has arrived. It waits only if `may_wait`, and
-    /// only if the backend is at the limit with `target` still ahead. Returns whether it has freed it.
+    /// Reads the bounds if that is due, and acts on a read that has arrived. It waits only if `may_wait`, and
+    /// only if the backend is at the limit with `target` still ahead. Returns whether the backend can now go
+    /// on.
     pub async fn update(
         &mut self,
         backend: &mut dyn Backend,
@@ -70,7 +72,7 @@ impl Growth {
         Ok(is_held && begun < self.limit)
     }
 
-    /// After a look at `generation`.
+    /// Sets the limit, after a read of the bounds at `generation`.
     fn allow(&mut self, generation: u64, limit: u64) {
         self.limit = self.limit.max(limit);
         let is_far = self.limit - generation >= PERIOD;

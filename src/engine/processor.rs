@@ -1,4 +1,4 @@
-//! The three engines, as something to choose.
+//! The choice among the three engines.
 
 use super::{EngineError, Gpu, cpu};
 use crate::world::Size;
@@ -22,7 +22,7 @@ impl Processor {
         Self::Cpu(cpu::Tuning::default())
     }
 
-    /// As `--engine` and the JSON have it.
+    /// The name in `--engine` and in JSON reports.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Gpu(_) => "gpu",
@@ -31,7 +31,7 @@ impl Processor {
         }
     }
 
-    /// As a sentence has it.
+    /// The name for use in a sentence.
     pub fn title(&self) -> &'static str {
         match self {
             Self::Gpu(_) => "GPU engine",
@@ -58,7 +58,7 @@ impl Processor {
     }
 }
 
-/// What the user asks for.
+/// The engine that the user asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineChoice {
     /// A real GPU if one works, and else the CPU, which is faster than any software adapter.
@@ -74,12 +74,12 @@ impl EngineChoice {
         matches!(self, Self::Auto | Self::Gpu)
     }
 
-    /// Whoever names an adapter and no engine wants that adapter to compute.
+    /// A user who names an adapter and no engine wants that adapter to compute.
     pub fn with_adapter(self, adapter: Option<&str>) -> Self {
         if self == Self::Auto && adapter.is_some() { Self::Gpu } else { self }
     }
 
-    /// What computes if no GPU does.
+    /// Returns the engine that computes if no GPU does.
     pub fn on_host(self) -> Option<Processor> {
         match self {
             Self::Auto | Self::Cpu => Some(Processor::cpu()),

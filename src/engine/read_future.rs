@@ -1,4 +1,4 @@
-//! Reads that have been asked for and have yet to come back.
+//! Reads of a world that have been requested and have not yet arrived.
 
 use std::{
     collections::VecDeque,
@@ -11,15 +11,15 @@ use futures_util::future::{MaybeDone, maybe_done};
 
 use super::EngineError;
 
-/// It is of the world as the work queued before it leaves that, whatever is done to the world later.
+/// A read gives the world as the work queued before it leaves it, whatever is done to the world later.
 pub type ReadFuture<T> = Boxed<Result<T, EngineError>>;
 
-/// From an engine that has it at hand.
+/// Wraps a result that the engine already has.
 pub fn ready_read<T: Send + 'static>(value: T) -> ReadFuture<T> {
     Box::pin(ready(Ok(value)))
 }
 
-/// Answers in the order of their questions, each with what the asker needs to remember of its question.
+/// Pending reads in the order of their requests, each with a tag that says what it was for.
 pub struct PendingReads<Tag, T>(VecDeque<(Tag, MaybeDone<ReadFuture<T>>)>);
 
 impl<Tag, T> Default for PendingReads<Tag, T> {
@@ -41,7 +41,7 @@ impl<Tag, T> PendingReads<Tag, T> {
         self.0.is_empty()
     }
 
-    /// Oldest first.
+    /// Returns the tags, oldest first.
     pub fn tags(&self) -> impl DoubleEndedIterator<Item = &Tag> {
         self.0.iter().map(|(tag, _)| tag)
     }
@@ -50,12 +50,12 @@ impl<Tag, T> PendingReads<Tag, T> {
         self.0.clear();
     }
 
-    /// Ready when the oldest has arrived, and never while there is none.
+    /// This is ready when the oldest read has arrived, and never while there is none.
     pub fn poll_arrival(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.0.front_mut().map_or(Poll::Pending, |(_, answer)| Pin::new(answer).poll(context))
     }
 
-    /// The oldest, if it has arrived.
+    /// Takes the oldest read, if it has arrived.
     pub fn take_arrived(&mut self) -> Result<Option<(Tag, T)>, EngineError> {
         let has_arrived = self.poll_arrival(&mut Context::from_waker(Waker::noop())).is_ready();
         let Some((tag, mut answer)) = self.0.pop_front_if(|_| has_arrived) else {
@@ -64,7 +64,7 @@ impl<Tag, T> PendingReads<Tag, T> {
         Ok(Pin::new(&mut answer).take_output().transpose()?.map(|value| (tag, value)))
     }
 
-    /// Until the oldest has arrived, if there is one.
+    /// Waits until the oldest read has arrived, if there is one.
     pub async fn arrival(&mut self) {
         if !self.is_empty() {
             poll_fn(|context| self.poll_arrival(context)).await;

@@ -8,12 +8,12 @@ const FAR_APART: u64 = 16;
 pub struct SampleLog {
     first: u64,
     every: u64,
-    /// In order. An engine may add samples that are not due.
+    /// The samples in order of generation. An engine may add some that are not due.
     pub samples: Vec<Sample>,
 }
 
 impl SampleLog {
-    /// A sample is due after `every` so many generations from `first`.
+    /// A sample is due each `every` generations from `first`.
     pub fn new(first: u64, every: u64) -> Self {
         Self { first, every, samples: Vec::new() }
     }
@@ -27,12 +27,12 @@ impl SampleLog {
         (generation - self.first).is_multiple_of(self.every)
     }
 
-    /// The generations from this one to the next that is due.
+    /// Returns the number of generations from this one to the next sample.
     pub fn until_due(&self, generation: u64) -> u64 {
         self.every - (generation - self.first) % self.every
     }
 
-    /// How many are due up to this generation.
+    /// Returns how many samples are due up to this generation.
     pub fn due_until(&self, generation: u64) -> u64 {
         (generation - self.first) / self.every
     }

@@ -10,19 +10,19 @@ use crate::world::{
     Color, Command, Edges, Heading, Mover, Point, Region, Shape, Size, Soup, World,
 };
 
-/// Several words and tiles each way, with a part of one left over.
+/// This board has several words and tiles each way, with a part of one left over.
 const BOARD: Size = Size::clamped(100, 70);
 const INNER: Region = (Point { x: 37, y: 9 }, Point { x: 70, y: 66 });
-/// Far more submissions than any check takes. It ends one whose flood never would.
+/// No check takes nearly this many submissions. The limit ends one whose flood fill would never end.
 const MAX_WAITS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SelfCheck {
-    /// One of the ways to compute a generation.
+    /// Checks one of the ways to compute a generation.
     Advance(ComputePath),
-    /// Painting, erasing, counting, and finding the living cells.
+    /// Checks painting, erasing, counting, and finding the living cells.
     Edits,
-    /// What the looks with effects draw from.
+    /// Checks the traces, which the glow looks draw from.
     Traces,
 }
 
@@ -37,7 +37,7 @@ impl SelfCheck {
         Self::Traces,
     ];
 
-    /// What a world needs that will only advance, as its movers and colors come and go.
+    /// Returns the checks for a world that will only advance, covering every path that it may come to take.
     pub fn for_advancing(setup: &Setup, has_movers: bool) -> Vec<Self> {
         let paths =
             [(has_movers, false), (false, false), (false, true)].map(|(has_movers, all_white)| {
@@ -57,7 +57,7 @@ impl SelfCheck {
         self.recipe().0
     }
 
-    /// Its name, its rule, and the digest that it ends with.
+    /// Returns the check's name, its rule, and the digest that it must end with.
     #[rustfmt::skip]
     fn recipe(self) -> (&'static str, &'static str, &'static str) {
         match self {
@@ -112,7 +112,8 @@ impl SelfCheck {
         }
     }
 
-    /// What is wrong with its result, if anything. Fails with the reason if it has none.
+    /// Runs the check on a GPU. Returns what is wrong with the result, if anything, and fails if there is no
+    /// result.
     async fn on_gpu(
         self,
         gpu: &Gpu,
@@ -130,7 +131,8 @@ impl SelfCheck {
             && self.run(&Processor::Reference, true).await == Ok(None)
     }
 
-    /// What is wrong, if anything. A soup is loaded, or with `refills` made by the engine.
+    /// Returns what is wrong with the result, if anything. The soup is loaded, or with `refills` made by the
+    /// engine.
     async fn run(
         self,
         processor: &Processor,
@@ -179,7 +181,7 @@ impl SelfCheck {
     }
 }
 
-/// Of a board that is emptied but for a rectangle.
+/// Empties the board but for a rectangle, and reads the living cells' bounds.
 async fn inner_bounds(simulation: &mut Simulation) -> Result<Option<Region>, EngineError> {
     let whole = (Point::default(), BOARD.point(BOARD.cells() - 1));
     for ((low, high), color) in [(whole, Color::Empty), (INNER, Color::Purple)] {
@@ -189,8 +191,8 @@ async fn inner_bounds(simulation: &mut Simulation) -> Result<Option<Region>, Eng
 }
 
 impl Gpu {
-    /// Runs the checks side by side, so that they wait for the device's answers together. A device that
-    /// fails is of no further use.
+    /// Runs the checks concurrently, so that their waits for the device overlap. A device that fails becomes
+    /// unusable.
     pub(crate) async fn self_check(&self, checks: &[SelfCheck]) -> Result<(), EngineError> {
         // A GPU gives a small board many invocations of one row each, and a large one tall strips.
         let both =

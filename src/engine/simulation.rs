@@ -20,19 +20,19 @@ use crate::{
     },
 };
 
-/// A world in motion, as [`Engine`](super::Engine) describes it.
+/// A running world, with the commands and reads that [`Engine`](super::Engine) describes.
 ///
-/// Any of its futures may be dropped. A command has then not happened at all, though an advance from
-/// before it may have got further.
+/// Any of its futures may be dropped. The command has then not happened at all, though an earlier advance may
+/// have got further.
 ///
-/// A plain read waits until the world is at rest, and then for the device. One whose name begins with
-/// `ask` waits for neither: it is queued behind the generations so far, and more can follow it at once.
+/// A plain read waits until the world is at rest, and then for the device. A read whose name begins with
+/// `queue` waits for neither: it is queued behind the generations so far, and more work can follow it at once.
 pub struct Simulation {
     backend: Box<dyn Backend>,
     texture_pool: BoardTexturePool,
-    /// With growing edges, the backend's own target can be short of this.
+    /// The generation to advance to. With growing edges, the backend's own target can be short of this.
     target: u64,
-    /// The generation at which the traces must be whole.
+    /// The generation at which the traces must be complete.
     traces_needed_at: u64,
     growth: Growth,
 }
@@ -62,12 +62,12 @@ impl Simulation {
         Self::on(CpuBackend::new(world, tuning))
     }
 
-    /// On the CPU engine and the caller's own core, for when each core has a world.
+    /// Uses the CPU engine on the caller's core alone, for when each core has a world of its own.
     pub fn single_threaded(world: &World) -> Self {
         Self::on_cpu(&PackedWorld::of(world), cpu::Tuning::single_threaded())
     }
 
-    /// Ready, with any upload finished.
+    /// Makes a simulation of a packed world, and waits until any upload has finished.
     pub async fn of_packed(
         processor: &Processor,
         world: Arc<PackedWorld>,
@@ -95,7 +95,7 @@ impl Simulation {
         }
     }
 
-    /// A GPU makes the soup itself. `setup`'s seed gives way to the soup's.
+    /// Makes a simulation of a soup, which a GPU generates itself. The soup's seed replaces `setup`'s.
     pub async fn of_soup(
         processor: &Processor,
         setup: Setup,
@@ -111,8 +111,8 @@ impl Simulation {
         simulation.finish().await.map(|_| simulation)
     }
 
-    /// Returns whether it did anything: an edit may fall wholly beside the board. The device may
-    /// still be at work on it, which whatever comes next queues behind.
+    /// Carries out a command, and returns whether it did anything, since an edit may lie wholly off the board.
+    /// The device may still be working on it, and whatever comes next is queued behind it.
     pub async fn apply(&mut self, command: &Command) -> Result<bool, EngineError> {
         if !matches!(command, Command::Advance(_)) {
             self.reach_target().await?;
@@ -141,7 +141,7 @@ impl Simulation {
         Ok(true)
     }
 
-    /// Returns whether any of it is on the board.
+    /// Returns whether any part of the edit is on the board.
     async fn draw(&mut self, command: &Command) -> Result<bool, EngineError> {
         let (size, edit) = (self.setup().size, command.clone());
         // Each point of a path may cost as much as a board's height of rows.
@@ -174,8 +174,8 @@ impl Simulation {
         self.backend.load(world).await.map(|()| self.note_new_world())
     }
 
-    /// [`Command::Advance`], for when `unseen` more generations will follow before anyone looks at the
-    /// traces. Then fewer generations need leave any.
+    /// Does a [`Command::Advance`] that `unseen` more generations will follow before the traces are drawn.
+    /// Fewer generations then need to record traces.
     pub fn advance_target(&mut self, generations: u64, unseen: u64) -> Result<(), EngineError> {
         let target = self.target.checked_add(generations).ok_or(EngineError::EndOfTime)?;
         self.set_target(target, target.saturating_add(unseen))
@@ -191,7 +191,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// As [`Growth::update`]. If the board cannot grow, the rest of the advance is given up.
+    /// Calls [`Growth::update`]. If the board cannot grow, the rest of the advance is dropped.
     async fn grow(&mut self, may_wait: bool) -> Result<bool, EngineError> {
         if self.setup().edges != Edges::Grow {
             return Ok(false);
@@ -208,7 +208,7 @@ impl Simulation {
         self.backend.work(may_wait && !is_freed).await.map(|()| self.status())
     }
 
-    /// [`Command::Load`], for a world that is packed already.
+    /// Does a [`Command::Load`] of a world that is already packed.
     pub async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
         self.reach_target().await?;
         self.backend.load_packed(world).await.map(|()| self.note_new_world())
@@ -218,30 +218,30 @@ impl Simulation {
         self.backend.setup()
     }
 
-    /// As of the last wait. Until the next, an eraser's movers are still counted.
+    /// Returns the status as of the last wait. Movers that were erased since then are still counted.
     pub fn status(&self) -> Status {
         Status { target: self.target, ..self.backend.status() }
     }
 
-    /// Whether the last generations of each advance leave [traces](crate::world::traces) from now on.
+    /// Sets whether the last generations of each advance record [traces](crate::world::traces).
     pub async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
         self.reach_target().await?;
         self.backend.keep_traces(keeps).await
     }
 
-    /// Has a sample taken after `every` so many generations from here on, which needs no stop.
+    /// From now on takes a sample each `every` generations, without stopping the engine.
     pub async fn set_sample_log(&mut self, every: Option<u64>) -> Result<(), EngineError> {
         let first = self.finish().await?.generation;
         *self.backend.log() = every.map(|every| SampleLog::new(first, every));
         Ok(())
     }
 
-    /// The samples since the last call, up to the [status](Self::status)'s generation.
+    /// Returns the samples since the last call, up to the [status](Self::status)'s generation.
     pub fn take_samples(&mut self) -> Vec<Sample> {
         self.backend.log().as_mut().map(SampleLog::take).unwrap_or_default()
     }
 
-    /// Brings the status up to date with what a GPU has answered so far.
+    /// Updates the status from the submissions that a GPU has finished.
     pub fn process_completions(&mut self) -> Result<(), EngineError> {
         self.backend.process_completions()
     }
@@ -256,7 +256,7 @@ impl Simulation {
         self.backend.capacity()
     }
 
-    /// What a GPU has spent on generations since the last call.
+    /// Returns the time that a GPU has spent on generations since the last call.
     pub fn take_device_time(&mut self) -> Duration {
         self.backend.take_device_time()
     }
@@ -281,7 +281,8 @@ impl Simulation {
         self.backend.earliest_stop() >= self.status().target
     }
 
-    /// Until [that is so](Self::has_begun_all). A GPU is only waited for if it has enough to do.
+    /// Waits until [`has_begun_all`](Self::has_begun_all). It waits for a GPU only while that has enough work
+    /// queued.
     pub async fn begin_all(&mut self) -> Result<(), EngineError> {
         while !self.has_begun_all() {
             self.wait().await?;
@@ -324,20 +325,22 @@ impl Simulation {
         self.backend.snapshot().await
     }
 
-    /// The whole world. From the fast engines this is a plain copy, and far quicker than a snapshot.
+    /// Reads the whole world. From the fast engines this is a plain copy, and far quicker than a snapshot.
     pub async fn packed(&mut self) -> Result<PackedWorld, EngineError> {
         self.finish().await?;
         at_rest(self.backend.packed().await).await
     }
 
-    /// A flood can leave its generation short of the target. With `None` the caller should ask again:
-    /// that happens, for one, when the movers have become far more than were last reported.
+    /// Queues a read of the whole world. An unfinished flood fill can leave its generation short of the target.
+    /// On `None` the caller should try again, which happens for instance when there are far more movers than
+    /// were last reported.
     pub async fn queue_packed(&mut self) -> Result<ReadFuture<Option<PackedWorld>>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.packed().await)
     }
 
-    /// The world as it is now, for `display` to draw. If a GPU computes, it must be that one.
+    /// Makes textures of the present world for `display` to draw. If a GPU computes, `display` must be that
+    /// one.
     pub async fn board(
         &mut self,
         display: &Gpu,
@@ -347,8 +350,8 @@ impl Simulation {
         at_rest(self.queue_board(display, detail).await?).await
     }
 
-    /// With the same reservations as [`queue_packed`](Self::queue_packed). Like the status, it may still
-    /// have an eraser's movers.
+    /// Queues the same, with the limits of [`queue_packed`](Self::queue_packed). It may still show movers that
+    /// were just erased.
     pub async fn queue_board(
         &mut self,
         display: &Gpu,
@@ -358,12 +361,12 @@ impl Simulation {
         Ok(self.backend.board(display, &mut self.texture_pool, detail).await)
     }
 
-    /// As `display` gets them to draw.
+    /// Reads the traces as `display` would get them to draw.
     pub(super) async fn traces(&mut self, display: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
         self.board(display, DrawDetail::Traces).await?.read_traces(display).await
     }
 
-    /// Cells of each living color, counted where they are.
+    /// Counts the cells of each living color, without reading the board back.
     pub async fn population(&mut self) -> Result<[u64; 9], EngineError> {
         Ok(self.sample().await?.population)
     }
@@ -373,7 +376,7 @@ impl Simulation {
         self.queue_sample().await?.await
     }
 
-    /// A flood can leave its generation short of the target.
+    /// Queues a sample. An unfinished flood fill can leave its generation short of the target.
     pub async fn queue_sample(&mut self) -> Result<ReadFuture<Sample>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.sample().await)

@@ -38,7 +38,7 @@ pub fn living<B: Bits>([ones, twos, fours, eights]: [B; 4]) -> B {
     ones | twos | fours | eights
 }
 
-/// The cells that have this living color. No color is above 9, which spares looking at some digits.
+/// Returns the cells that have this living color. No color is above 9, so some bits need not be compared.
 #[inline(always)]
 pub fn colored<B: Bits>([ones, twos, fours, eights]: [B; 4], color: usize) -> B {
     let parity = if color & 1 != 0 { ones } else { !ones };
@@ -95,7 +95,8 @@ pub fn add<B: Bits, const N: usize>(mut a: [B; N], b: &[B; N], mut carry: B) -> 
 /// The unbroken runs of `open` cells that hold one of the `seeds`, which are open too.
 #[inline(always)]
 pub fn whole_runs(seeds: u64, open: u64) -> u64 {
-    // Adding a one to a run of ones carries to its end. The other way, the reach doubles each step.
+    // Adding one to a run of ones carries to its end, which fills upward. Downward, the reach doubles with each
+    // step.
     let upward = (open.wrapping_add(seeds) ^ open) & open;
     let (mut downward, mut bridges) = (seeds, open);
     for reach in [1, 2, 4, 8, 16, 32] {

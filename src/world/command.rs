@@ -7,11 +7,11 @@ use super::{
     shape::eraser_spans,
 };
 
-/// A change to a world. Tools, undo, recordings and tests all speak in these, and
+/// A change to a world. Tools, undo, recordings and tests all use commands, and
 /// [`Engine::apply`](crate::engine::Engine::apply) is the one function that carries them out.
 ///
-/// A command holds resolved values, so it means the same whenever it is replayed. Edited cells get
-/// timer 0, and edits are clipped at the board's edges, on a torus too.
+/// A command holds resolved values, so it means the same whenever it is replayed. Edited cells get timer 0, and
+/// edits are clipped at the board's edges, on a torus too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Command {
@@ -55,7 +55,7 @@ pub enum Command {
     /// Paints, erases or pastes, with the mirror images of the cells that this covers on the board.
     /// Where two images meet, the higher color wins.
     Mirrored {
-        /// Which images.
+        /// The mirrors to apply.
         symmetry: Symmetry,
         /// A command that draws no cells does nothing here.
         edit: Box<Command>,
@@ -117,7 +117,7 @@ impl Command {
         }
     }
 
-    /// Whether it leaves one world for another, of which no cell carries over.
+    /// Whether the command replaces the world, so that no cell carries over.
     pub(crate) fn starts_over(&self) -> bool {
         matches!(self, Self::Clear | Self::Fill(_) | Self::Load(_))
     }

@@ -1,11 +1,11 @@
-//! What it takes to draw a world.
+//! The data that the renderer needs from an engine.
 
 use super::{
     packed::{PackedMover, Planes, TimerPlanes},
     traces::TraceWord,
 };
 
-/// What a picture is to hold beside the cells' colors and the movers.
+/// What the board textures must hold beside the cells' colors and the movers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DrawDetail {
     #[default]
@@ -14,10 +14,10 @@ pub enum DrawDetail {
     Traces,
 }
 
-/// A [`DrawDetail`] itself, as words on the host or as a texture.
+/// The data of a [`DrawDetail`], as words on the host or as a texture.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DetailPlanes<Timers, Traces> {
-    /// None was asked for, or there is nothing to show.
+    /// No detail was requested, or there is nothing to show.
     None,
     Timers {
         /// See [`PackedWorld::clock`](super::PackedWorld::clock).

@@ -30,7 +30,7 @@ impl Size {
         }
     }
 
-    /// A browser tab has no room for the largest boards.
+    /// Fails if the board is too large for this host. A browser tab has no room for the largest ones.
     pub(crate) fn check_host_limit(self) -> Result<Self, ValueError> {
         let side = platform::host_limits().largest_square;
         if self.cells() > (side as usize).pow(2) {
@@ -150,7 +150,7 @@ impl FromStr for Size {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Edges {
-    /// Nothing, not even empty cells.
+    /// There is nothing beyond the board, not even empty cells.
     #[default]
     Wall,
     /// The opposite side: the board is a torus.
@@ -161,7 +161,7 @@ pub enum Edges {
 }
 
 impl Edges {
-    /// Fails if they cannot be chosen under this rule.
+    /// Fails if these edges cannot be chosen under this rule.
     pub(crate) fn check_for_rule(self, rule: Rule) -> Result<Self, ValueError> {
         let reason = match self {
             Self::Grow if rule.movers => "its spores would fly on for ever",
@@ -171,12 +171,12 @@ impl Edges {
         Err(ValueError(format!("the board cannot grow under {rule}, because {reason}")))
     }
 
-    /// What they become with a change to this rule.
+    /// Returns what these edges become when the rule changes to this one.
     pub(crate) fn under(self, rule: Rule) -> Self {
         self.check_for_rule(rule).unwrap_or(Self::Wall)
     }
 
-    /// What to tell of a change to this rule, if it changes them.
+    /// Returns a message for the user, if changing to this rule changes the edges.
     pub(crate) fn change_message(self, rule: Rule) -> Option<String> {
         self.check_for_rule(rule).err().map(|why| format!("the edges are now walls: {why}"))
     }
@@ -272,7 +272,7 @@ impl Span {
         (Point::new(self.start as i32, y), Point::new(self.end as i32 - 1, y))
     }
 
-    /// The column of each word of up to 64 cells that it touches, and its cells there.
+    /// Yields the column of each word of up to 64 cells that the span touches, with a mask of its cells there.
     pub fn words(self, word_cells: u32) -> impl Iterator<Item = (u32, u64)> {
         (self.start / word_cells..self.end.div_ceil(word_cells)).map(move |x| {
             let bits_below =

@@ -30,7 +30,8 @@ pub fn earliest(size: Size, generation: u64, living: Option<Region>) -> u64 {
     generation.saturating_add(gap as u64) / PERIOD * PERIOD
 }
 
-/// For the step from `generation`. It is `None` if no board has an empty cell on each side of the living ones.
+/// Plans the board for the step from `generation`. It is `None` if no board has an empty cell on each side of
+/// the living ones.
 pub fn enlargement(size: Size, generation: u64, (low, high): Region) -> Option<Enlargement> {
     let reach = (PERIOD - generation % PERIOD) as i32;
     let along = |side: u32, first: i32, last: i32| {

@@ -51,7 +51,7 @@ pub struct Mover {
     pub color: Color,
     /// Generations flown, up to [`Mover::ARMED_AGE`].
     pub age: u8,
-    /// Decides its turns.
+    /// The id seeds the mover's random turns.
     pub id: u32,
 }
 

@@ -8,7 +8,7 @@ pub enum PresetChoice {
     Favorite(Recipe),
 }
 
-/// Each goes before the preset, which goes before the defaults.
+/// Each option overrides the preset, which overrides the defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WorldOptions {
     pub preset: Option<PresetChoice>,
@@ -30,7 +30,7 @@ pub struct Origin {
 }
 
 impl WorldOptions {
-    /// A favorite has the default's set-up.
+    /// Returns the preset whose tool and grid apply. A favorite has those of the default preset.
     pub fn preset(&self) -> &'static Preset {
         if let Some(PresetChoice::Preset(preset)) = self.preset { preset } else { Preset::DEFAULT }
     }
@@ -72,12 +72,12 @@ impl Origin {
         world
     }
 
-    /// Fails if there is no memory for it.
+    /// Makes the world, or fails if there is no memory for it.
     pub fn checked_world(self) -> Result<World, ValueError> {
         self.size.check_memory().map(|()| self.world())
     }
 
-    /// The names and values of options that lead to it, whatever the defaults are.
+    /// Returns the names and values of options that give this world, whatever the defaults are.
     pub fn options(self) -> Vec<(&'static str, String)> {
         let Recipe { rule, soup, drawing } = self.recipe;
         let mut options = vec![("rule", rule.to_string()), ("size", self.size.to_string())];

@@ -14,14 +14,14 @@ use super::{
 /// A *word* is this many cells of a row, the leftmost in the lowest bit.
 pub const WORD_CELLS: u32 = 32;
 pub const TIMER_BITS: u32 = 9;
-/// Whenever the clock is a multiple of this, engines bring back the timers that have run too far.
+/// Whenever the clock is a multiple of this, engines clamp the timers that have run past their maximum.
 pub const CLAMP_PERIOD: u32 = 128;
 const _: () = assert!(Cell::MAX_TIMER as u32 + CLAMP_PERIOD < 1 << TIMER_BITS);
 
 /// A word of cells, as one number for each bit of their colors. Past a row's end they are empty.
 pub type Planes = [u32; 4];
-/// Likewise their timers, each minus the clock, modulo 512. An empty cell's means nothing, and a
-/// living one's may have run past [`Cell::MAX_TIMER`].
+/// A word of timers as bit planes, each timer minus the clock, modulo 512. An empty cell's value means nothing,
+/// and a living one's may have run past [`Cell::MAX_TIMER`].
 pub type TimerPlanes = [u32; TIMER_BITS as usize];
 
 pub fn row_words(size: Size) -> u32 {
@@ -46,11 +46,12 @@ pub struct PackedWorld {
     /// See [`Setup::offset`](crate::engine::Setup::offset).
     pub offset: IVec2,
     pub generation: u64,
-    /// Rises with each generation in which timers run, so that a survivor's bits stay as they are.
+    /// The clock rises with each generation in which timers run, so that a survivor's stored timer need not
+    /// change.
     pub clock: u32,
     pub cells: Vec<Planes>,
     pub timers: Vec<TimerPlanes>,
-    /// In no order.
+    /// The movers, in no particular order.
     pub movers: Vec<PackedMover>,
 }
 
@@ -103,8 +104,8 @@ impl PackedWorld {
         bounds_of_rows(rows.map(|row| row.iter().map(|&word| living(word).into())), WORD_CELLS)
     }
 
-    /// On another board, with `shift` added to each cell's coordinates, and with no movers. Every living
-    /// cell must land on that board.
+    /// Returns the world on another board, with `shift` added to each cell's coordinates, and with no movers.
+    /// Every living cell must land on that board.
     pub fn moved(&self, size: Size, shift: IVec2) -> Self {
         Self {
             size,
@@ -220,7 +221,7 @@ pub fn cell_in(cells: Planes, offsets: &TimerPlanes, clock: u32, bit: u32) -> Ce
     cell_of(number_at(cells, bit), number_at(*offsets, bit), clock)
 }
 
-/// From the numbers that are stored for it.
+/// Makes a cell from its stored color and timer.
 pub fn cell_of(color: u32, offset: u32, clock: u32) -> Cell {
     let color = Color::from_number(color as u8).unwrap_or_default();
     let timer = offset.wrapping_add(clock) % (1 << TIMER_BITS);

@@ -6,11 +6,11 @@ use super::{Color, Point, Size, Span};
 pub struct Pattern {
     width: u32,
     height: u32,
-    /// Sorted, and each as long as it can be.
+    /// The runs are sorted, and each is as long as it can be.
     runs: Vec<Run>,
 }
 
-/// A [`Span`] of living cells, in half the room.
+/// A [`Span`] of living cells, in half the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Run {
     y: u16,
@@ -28,7 +28,7 @@ impl Pattern {
         Self::from_spans(width, height, cells.map(span))
     }
 
-    /// From sorted spans within its sides. Those that overlap have the same color.
+    /// Makes a pattern from sorted spans within its sides. Spans that overlap must have the same color.
     pub(crate) fn from_spans(
         width: u32,
         height: u32,
@@ -80,7 +80,7 @@ impl Pattern {
         self.runs.is_empty()
     }
 
-    /// Turned a quarter clockwise.
+    /// Returns the pattern turned a quarter clockwise.
     pub(crate) fn rotated(&self) -> Self {
         // Columns become rows. Going up from the last row fills each from its left.
         let mut rows: Vec<Vec<Span>> = vec![Vec::new(); self.width as usize];
@@ -96,7 +96,7 @@ impl Pattern {
         Self::from_spans(self.height, self.width, rows.into_iter().flatten())
     }
 
-    /// With left and right swapped.
+    /// Returns the pattern with left and right swapped.
     pub(crate) fn mirrored(&self) -> Self {
         let spans = self.rows().flat_map(|row| row.iter().rev()).map(Run::span);
         let mirror = |span: Span| Span {
@@ -107,7 +107,7 @@ impl Pattern {
         Self::from_spans(self.width, self.height, spans.map(mirror))
     }
 
-    /// With top and bottom swapped.
+    /// Returns the pattern with top and bottom swapped.
     pub(crate) fn flipped(&self) -> Self {
         let spans = self.rows().rev().flatten().map(Run::span);
         let flip = |span: Span| Span { y: self.height - 1 - span.y, ..span };

@@ -68,7 +68,7 @@ impl Preset {
         self.rule.parse().expect("a test reads every preset's rule")
     }
 
-    /// The classroom set-up: a small board, paused, with grid lines.
+    /// Whether this is the `conway` preset, which starts paused on a small board with grid lines.
     pub(crate) fn is_classic(&self) -> bool {
         self.drawing == Some(Drawing::Blinker)
     }

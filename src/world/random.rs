@@ -9,7 +9,7 @@ pub enum Stream {
     SpawnHeading = 3,
     SpawnId = 4,
     Turn = 5,
-    /// No part of the rules: it makes rules up.
+    /// The search uses this stream to generate rules. It is no part of the rules of the game.
     Explore = 6,
 }
 

@@ -6,14 +6,14 @@ use super::{Color, Edges, Point, Rule, Shape, Size, Soup, Span, World, random::S
 pub struct Recipe {
     pub rule: Rule,
     pub soup: Soup,
-    /// In place of the soup, which then gives only its seed.
+    /// A drawing replaces the soup, which then gives only its seed.
     pub drawing: Option<Drawing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Drawing {
     Blinker,
-    /// These two are nested around the middle, in sizes that the seed varies.
+    /// Rings and boxes are nested around the middle, in sizes that the seed varies.
     Rings,
     Boxes,
 }
@@ -23,7 +23,7 @@ impl Recipe {
         Self { rule, soup, drawing: None }
     }
 
-    /// With walls.
+    /// Makes the world, with walls.
     pub fn world(self, size: Size) -> World {
         let percent = if self.drawing.is_some() { 0 } else { self.soup.percent };
         let mut world = World::soup(size, self.rule, Edges::Wall, Soup { percent, ..self.soup });

@@ -24,7 +24,7 @@ impl Counts {
         (0..=8).filter(move |&count| self.contains(count))
     }
 
-    /// The lowest count to the highest.
+    /// Returns the range from the lowest count to the highest.
     pub(crate) fn bounds(self) -> Option<RangeInclusive<u8>> {
         Some(self.iter().next()?..=self.iter().next_back()?)
     }
@@ -61,7 +61,7 @@ pub struct Rule {
     pub(crate) evolution: Counts,
     /// Cells die with this many neighbors of their color or more.
     pub(crate) death: u8,
-    /// The timer at which a cell is stagnant. Always set with `movers` or `fights`.
+    /// The timer at which a cell is stagnant. It is always set if `movers` or `fights` is.
     pub(crate) rate: Option<u16>,
     pub(crate) movers: bool,
     pub(crate) fights: bool,
@@ -130,7 +130,7 @@ impl Rule {
         self.evolution_first
     }
 
-    /// Those of `counts` that the death threshold lets through.
+    /// Returns those of `counts` that are below the death threshold.
     pub(crate) fn below_death(&self, counts: Counts) -> Counts {
         counts.iter().filter(|&count| count < self.death).collect()
     }
@@ -205,15 +205,15 @@ pub enum RuleError {
     /// `R` is out of range.
     #[error("`{0}`: the color expansion rate is from 1 to 300")]
     BadRate(String),
-    /// It is a word, and no name of a rule.
+    /// The text is a word that names no known rule.
     #[error(
         "`{0}` is not a rule: write one like B3/S23/E4/D5/R100/M/F, or name a Life-like one such as HighLife"
     )]
     UnknownName(String),
-    /// It has a suffix such as `:T20,20`.
+    /// The text has a suffix such as `:T20,20`.
     #[error("a board is no part of a rule here: give its size and its edges by themselves")]
     HasBoard,
-    /// It is of this family.
+    /// The text is a rule of this family, which Sporelife cannot run.
     #[error("this is {0}, which Sporelife does not run")]
     Foreign(&'static str),
 }

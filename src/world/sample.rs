@@ -1,4 +1,4 @@
-//! A world's numbers at one generation.
+//! A world's counts at one generation.
 
 use super::Color;
 
@@ -15,7 +15,7 @@ impl Sample {
         self.population.iter().sum()
     }
 
-    /// The color with the most cells, if any has one. Of two with as many, the higher.
+    /// Returns the color with the most cells, if any has one. In a tie the higher color wins.
     pub fn leader(&self) -> Option<Color> {
         let counts = self.population.into_iter().zip(Color::LIVING);
         counts.filter(|&(count, _)| count > 0).max().map(|(_, color)| color)

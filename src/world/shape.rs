@@ -61,7 +61,8 @@ pub(super) fn eraser_spans(path: &[Point], diameter: u8, size: Size) -> Vec<Span
     cover.into_spans()
 }
 
-/// Cells of one color. They are merged as they come, so going over them again takes no more room.
+/// A set of cells of one color. Spans are merged as they are added, so covering a cell twice takes no more
+/// memory.
 struct Cover {
     size: Size,
     color: Color,
@@ -198,7 +199,7 @@ mod tests {
         assert!(painted(Shape::Oval(a, b)).is_empty());
     }
 
-    /// Every cell of a line as release 0.1.0 made it, on the board or not.
+    /// Computes every cell of a line, on the board or not. Stored recordings depend on exactly these cells.
     fn whole_line(from: Point, to: Point) -> impl Iterator<Item = (i32, i32)> {
         let (dx, dy) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
         let steps = dx.abs().max(dy.abs());

@@ -45,7 +45,7 @@ impl Soup {
         Ok(Self::of(percent, colors, seed))
     }
 
-    /// From values that are known to be in range.
+    /// Makes a soup from values that are known to be in range.
     pub(crate) const fn of(percent: u8, colors: u8, seed: u32) -> Self {
         Self { percent, colors, seed, symmetry: Symmetry::None }
     }
@@ -75,7 +75,7 @@ pub struct World {
     size: Size,
     colors: Vec<Color>,
     timers: Vec<u16>,
-    /// In the digest's order, so that equal worlds compare equal.
+    /// The movers are kept in the digest's order, so that equal worlds compare equal.
     movers: Vec<Mover>,
 }
 
@@ -221,7 +221,7 @@ impl World {
     }
 }
 
-/// A summary: a board of millions of cells helps nobody in a log.
+/// Prints only a summary, because a board can have millions of cells.
 impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { size, rule, edges, seed, generation, .. } = self;

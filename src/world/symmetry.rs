@@ -8,14 +8,14 @@ use super::{Color, Point, Size, Span, ValueError};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Symmetry {
-    /// Only itself.
+    /// No mirror.
     #[default]
     None = 1,
-    /// Left and right.
+    /// Left and right mirror each other.
     Twofold = 2,
-    /// Left and right, and top and bottom.
+    /// Left and right mirror each other, and so do top and bottom.
     Fourfold = 4,
-    /// Those, and both diagonals.
+    /// Those two mirrors, and both diagonals.
     Eightfold = 8,
 }
 
@@ -30,10 +30,10 @@ impl Symmetry {
         (across - i32::from(self == Self::Eightfold && (across + down) % 2 == 1), down)
     }
 
-    /// The one of a cell's images that stands for them all. It is on the board.
+    /// Returns the one of a cell's mirror images that represents them all. It is on the board.
     pub(crate) fn original(self, size: Size, Point { x, y }: Point) -> Point {
         let ((across, down), is_wide) = (self.sums(size), size.width() > size.height());
-        // From the middle, doubled.
+        // These are the distances from the middle, doubled so that they are whole.
         let (dx, dy) = (2 * x - across, 2 * y - down);
         let (dx, dy) = match self {
             Self::None => (dx, dy),
@@ -51,7 +51,7 @@ impl Symmetry {
             return spans;
         }
         let (across, down) = self.sums(size);
-        // Not yet clipped: an image that is off the board can have one that is on it.
+        // The runs are not clipped yet, because an image that is off the board can have one that is on it.
         let mut runs: Vec<Run> = spans.drain(..).map(Run::from).collect();
         if self == Self::Eightfold {
             runs.extend(transposed(&runs, (across - down) / 2));

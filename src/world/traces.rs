@@ -1,5 +1,5 @@
-//! What the last few generations did to each cell, for the looks that show it. Traces are no part of a
-//! world: nothing reads them but the renderer.
+//! Traces record what the last few generations did to each cell, for the glow looks. They are no part of a
+//! world, and only the renderer reads them.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,8 +9,8 @@ use super::{
     packed::{Planes, WORD_CELLS, board_words, row_words},
 };
 
-/// Generations in which a conquered cell flashes, and in which a dead one glows. Each counts down from
-/// all ones, beginning in the generation that sets it.
+/// A converted cell flashes for this many generations, and a dead one glows for the next constant's. Each count
+/// starts at all ones in the generation that sets it, and counts down.
 pub const FLASH_GENERATIONS: u32 = 14;
 pub const AFTERGLOW_GENERATIONS: u32 = 6;
 /// Nothing from before this many generations shows, so an advance need only trace its last ones.
@@ -51,16 +51,16 @@ fn count_down<const N: usize>(planes: &mut [u32; N], restarted: u32) -> u32 {
     })
 }
 
-/// The cells of a word that changed hands in one generation.
+/// The cells of a word that were converted in one generation.
 #[derive(Clone, Copy, Default)]
 pub struct Conversion {
-    /// In a group that a mover struck.
+    /// The cells of groups that a mover struck.
     pub struck: u32,
-    /// Converted by a fighter.
+    /// The cells that a fight converted.
     pub fought: u32,
 }
 
-/// A board's conquests in one generation, word by word.
+/// A board's conversions in one generation, word by word.
 pub struct Conversions {
     pub words: Vec<Conversion>,
     size: Size,
@@ -71,18 +71,18 @@ impl Conversions {
         Self { words: vec![Conversion::default(); board_words(size) as usize], size }
     }
 
-    /// By its column, in words, and its row, if that is on the board.
+    /// Returns the entry for this column of words and this row, if that is on the board.
     pub fn word(&mut self, x: u32, y: u32) -> Option<&mut Conversion> {
         let across = row_words(self.size);
         self.words.get_mut((y * across + x) as usize).filter(|_| x < across)
     }
 }
 
-/// How an engine on the host keeps traces.
+/// The traces of the CPU and reference engines.
 #[derive(Default)]
 pub struct Traces {
     is_kept: bool,
-    /// Empty while there are none.
+    /// This is empty while there are no traces.
     words: Vec<TraceWord>,
 }
 
@@ -94,12 +94,12 @@ impl Traces {
         }
     }
 
-    /// The generation up to which none need be left, for them to be whole at `traces_needed_at`.
+    /// Returns the generation from which traces must be recorded to be complete at `traces_needed_at`.
     pub fn begin_at(&self, traces_needed_at: u64) -> u64 {
         traces_needed_at.saturating_sub(if self.is_kept { TRACED_GENERATIONS } else { 0 })
     }
 
-    /// For another world, or after generations that were not traced.
+    /// Clears the traces, for a new world or after generations that recorded none.
     pub fn forget(&mut self) {
         self.words = Vec::new();
     }
@@ -112,7 +112,7 @@ impl Traces {
         }
     }
 
-    /// An edit leaves nothing of what was there.
+    /// Clears the traces of the cells that an edit covers.
     pub fn wipe(&mut self, size: Size, spans: &[Span]) {
         for span in spans {
             for (x, mask) in span.words(WORD_CELLS) {

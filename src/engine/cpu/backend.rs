@@ -23,17 +23,17 @@ use crate::{
     },
 };
 
-/// Bounds a batch on small boards, where starting a generation is the cost.
+/// This limits a batch on small boards, where starting a generation is the main cost.
 const MAX_BATCH: u64 = 256;
 
 pub struct CpuBackend {
     tuning: Tuning,
-    /// Shared only with a read in the background.
+    /// The board is shared only with a read in the background.
     board: Arc<Board>,
     traces: Traces,
     log: Option<SampleLog>,
     target: u64,
-    /// The generation at which the traces must be whole.
+    /// The generation at which the traces must be complete.
     traces_needed_at: u64,
     spawn_limited_generations: u64,
 }
@@ -52,7 +52,7 @@ impl CpuBackend {
         }
     }
 
-    /// For work that goes a word at a time: on a large board, in the background.
+    /// Runs a read that takes time in proportion to the words. On a large board it runs in the background.
     async fn read_offloaded<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Board) -> T + Send + 'static,

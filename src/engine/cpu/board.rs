@@ -1,4 +1,4 @@
-//! The engine's world, and the ways in and out of it.
+//! The CPU engine's world, and its conversion from and to a [`PackedWorld`].
 
 use super::{
     Tuning,
@@ -16,15 +16,15 @@ use crate::{
     },
 };
 
-/// What belongs to a band of rows, which is one core's work.
+/// The state of a band of rows, which is one core's unit of work.
 #[derive(Clone, Default)]
 pub struct Band {
-    /// Those that were over it lately. They may be anywhere, but mostly share its cache lines.
+    /// The movers that were recently over the band. They may be anywhere, but most are near its cache lines.
     pub movers: Vec<PackedMover>,
-    /// How many of them are from before this generation.
+    /// How many of the movers are from before this generation.
     pub flying: usize,
     pub landings: Landings,
-    /// Those in its first and last row, who reach into other bands.
+    /// The actors in the band's first and last row, which can affect other bands.
     pub border_actors: Vec<Actors>,
     pub converted: Converted,
 }
@@ -39,11 +39,11 @@ pub struct Board {
     /// Where a generation puts its result.
     pub next: Planes<4>,
     pub timers: Planes<9>,
-    /// Clear between generations.
+    /// The cells that movers have claimed. It is clear between generations.
     pub claimed: Planes<1>,
     pub bands: Vec<Band>,
     pub band_rows: usize,
-    /// Two things that are certain when set, and that let less be computed.
+    /// When one of these two is set it is certain to be true, and less needs to be computed.
     pub all_white: bool,
     pub timers_zero: bool,
 }
@@ -146,7 +146,7 @@ fn assign_to_bands(movers: &[PackedMover], bands: &mut [Band], band_rows: usize)
     }
 }
 
-/// From packed words, `across` to a row. Each pair of them becomes one.
+/// Makes planes from packed words, `across` to a row. Each pair of 32-bit words becomes one 64-bit word.
 fn widen<const N: usize>(words: &[[u32; N]], across: usize, stride: usize) -> Planes<N> {
     let mut planes = Planes::zeroed(stride, words.len() / across);
     for (y, words) in words.chunks(across).enumerate() {

@@ -18,7 +18,7 @@ impl Board {
     }
 }
 
-/// From the lowest `N` planes of the colors, in bands of this height.
+/// Counts the colors from their lowest `N` planes, in bands of this height.
 pub fn population<const N: usize>(cells: &Planes<N>, height: usize, tuning: &Tuning) -> [u64; 9] {
     let totals: [AtomicU64; 9] = Default::default();
     tuning.cores.for_each(cells.block_bands(height), |blocks| {
@@ -30,7 +30,7 @@ pub fn population<const N: usize>(cells: &Planes<N>, height: usize, tuning: &Tun
     totals.map(AtomicU64::into_inner)
 }
 
-/// A sum for each color and each word of a line, which the compiler makes vectors of.
+/// Keeps a sum for each color and each word of a cache line, so that the compiler can vectorize the loop.
 #[inline(always)]
 fn count<const N: usize>(blocks: &[Block<N>]) -> [[u64; LINE_WORDS]; 9] {
     let mut counts = [[0; LINE_WORDS]; 9];

@@ -18,9 +18,9 @@ pub struct Claims<'a> {
 }
 
 impl Claims<'_> {
-    /// Comes before any mover settles. Returns how many words the floods went through.
+    /// This must run before any mover settles. Returns how many words the flood fills went through.
     pub fn strike(&mut self, mut struck: Vec<Claim>) -> usize {
-        // With the highest color first, a group that is claimed already is claimed for good.
+        // The highest color goes first, so a group that is already claimed keeps its claim.
         struck.sort_unstable_by_key(|claim| Reverse(claim.color));
         let mut frontier = Frontier::new();
         struck.into_iter().map(|claim| self.flood(claim, &mut frontier)).sum()
@@ -63,7 +63,7 @@ struct Flood<'a, 'b> {
 }
 
 impl Flood<'_, '_> {
-    /// A word's cells of the victim's color: those that are claimed, and those that are not.
+    /// Returns a word's cells of the victim's color: those that are claimed, and those that are not.
     #[inline(always)]
     fn look_at(&self, word: Word) -> (u64, u64) {
         let (cells, [claimed]) = (self.claims.old.word(word), self.claims.claimed.word(word));
@@ -102,9 +102,9 @@ impl Flood<'_, '_> {
         }
     }
 
-    /// Goes toward one of the [rows around](Grid::rows_around) for as long as that gains cells. It
-    /// spreads from all the claimed cells that it passes, which does the work of other leads too: a
-    /// group that an earlier flood took has no open neighbor.
+    /// Fills toward one of the [rows around](Grid::rows_around) for as long as that gains cells. It spreads
+    /// from all the claimed cells that it passes, which also does the work of other frontier entries. That is
+    /// safe, because a group that an earlier fill took has no open neighbor.
     #[inline(always)]
     fn sweep(&mut self, mut word: Word, way: usize) {
         let grid = self.claims.grid;

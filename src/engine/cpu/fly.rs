@@ -81,7 +81,7 @@ fn steer(grid: &Grid, cell: Point, heading: u8, roll: u32) -> Heading {
 
 /// The 4x4 cells that hold the neighbors of both ends of a step, as masks in reading order.
 struct Neighborhood {
-    /// The first of them. It may be off the board.
+    /// The top-left cell. It may be off the board.
     corner: Point,
     living: u32,
     same_color: u32,
@@ -104,7 +104,7 @@ impl Neighborhood {
         area
     }
 
-    /// For a sight that lies wholly on the board.
+    /// Reads a neighborhood that lies wholly on the board.
     fn read_interior(&self, grid: &Grid, board: &Planes<4>) -> Option<[u32; 4]> {
         let (x, y) = (usize::try_from(self.corner.x).ok()?, usize::try_from(self.corner.y).ok()?);
         (x + 4 <= grid.width && y + 4 <= grid.height).then(|| {

@@ -21,17 +21,17 @@ use crate::{
 };
 
 pub struct Step {
-    /// About how long it took, in the time that phase 2 takes for a word.
+    /// An estimate of the generation's cost, in units of the time that phase 2 takes for one word.
     pub work: usize,
     pub spawns_dropped: bool,
 }
 
-/// A mover's turn, or a word of a flood, takes about as long as this many words of phase 2.
+/// One mover, or one word of a flood fill, takes about as long as this many words of phase 2.
 const SCALAR_WORK: usize = 4;
 
 /// Movers are sorted into their bands this often.
 const REASSIGN_PERIOD: u64 = 8;
-/// Reading this many blocks in order takes as long as fetching what one mover sees.
+/// Reading this many blocks in order takes as long as fetching one mover's neighborhood.
 const BLOCKS_A_MOVER: usize = 16;
 
 impl Board {
@@ -139,7 +139,7 @@ impl Board {
                 let actors =
                     Live { next_rows: &mut next_rows, polynomials, claimed }.run(tuning.level);
 
-                // The band is still in the cache.
+                // Phase 3 follows at once, while the band is still in the cache.
                 band.flying = band.movers.len();
                 for actors in actors {
                     match inner_rows.contains(&actors.word.y) {
@@ -149,7 +149,8 @@ impl Board {
                 }
                 let spawned = band.movers.len() - band.flying;
                 if spawned > 0 && wanted.fetch_add(spawned, Ordering::Relaxed) + spawned > limit {
-                    // They are all going to be dropped, and a large board's would fill the memory first.
+                    // The spawns will all be dropped at the mover limit, and on a large board they would fill
+                    // the memory first.
                     band.movers.truncate(band.flying);
                     band.movers.shrink_to_fit();
                 }
@@ -173,7 +174,7 @@ impl Board {
     }
 }
 
-/// Adds some cells of a word to one part of the conquests, whose words are half as long.
+/// Records some cells of a word as converted. The words of that record have 32 bits, and these have 64.
 fn enter(
     conversions: &mut Conversions,
     word: Word,

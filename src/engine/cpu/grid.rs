@@ -8,7 +8,7 @@ use crate::{
     },
 };
 
-/// A word here is two of a [`PackedWorld`](crate::world::PackedWorld)'s.
+/// A word here holds the cells of two of a [`PackedWorld`](crate::world::PackedWorld)'s words.
 pub const WORD_CELLS: usize = 64;
 
 /// A word's column and row.
@@ -34,7 +34,7 @@ impl Word {
 pub struct Grid {
     pub width: usize,
     pub height: usize,
-    /// Words in a row that have a cell.
+    /// The number of words in a row that hold at least one cell.
     pub row_words: usize,
     pub wraps: bool,
 }
@@ -61,7 +61,7 @@ impl Grid {
         if x < self.row_words { u64::MAX >> (63 - self.last_bit(x)) } else { 0 }
     }
 
-    /// The places before and after one of `count` in a line, unless a wall is there.
+    /// Returns the indices before and after `place` among `count`, or `None` where a wall is.
     #[inline(always)]
     fn beside(&self, place: usize, count: usize) -> [Option<usize>; 2] {
         [
@@ -77,7 +77,7 @@ impl Grid {
         [above, Some(y), below]
     }
 
-    /// The columns west and east of x, each if one of `cells` is at that end of the word.
+    /// Returns the columns west and east of x, each only if one of `cells` is at that end of the word.
     #[inline(always)]
     pub fn columns_touched(&self, x: usize, cells: u64) -> [Option<usize>; 2] {
         let [west, east] = self.beside(x, self.row_words);

@@ -63,7 +63,7 @@ impl Board {
     }
 }
 
-/// With so little to remember, a column at a time keeps it all in registers.
+/// This needs so little state that going a column at a time keeps it all in registers.
 #[inline(always)]
 fn sweep<S: Simd, const IS_CONWAY: bool>(
     simd: S,
@@ -90,7 +90,7 @@ fn sweep<S: Simd, const IS_CONWAY: bool>(
             let below = count_three(west, here, east);
             let count = count_block(above, middle, below);
             let alive = match count {
-                // Three in the block, or four with the cell itself.
+                // A cell lives if its 3x3 block has three living cells, or four including itself.
                 [ones, twos, fours, _] if IS_CONWAY => {
                     overlay(ones & twos, cells & !(ones | twos), fours)
                 }

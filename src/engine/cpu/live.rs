@@ -23,15 +23,15 @@ use crate::{
     },
 };
 
-/// The phase, for the rows of an arena.
+/// Phase 2 for one band of rows.
 pub struct Live<'a, 'b> {
     pub next_rows: &'a mut NextRows<'b>,
     pub polynomials: &'a Polynomials,
-    /// Absent for a world with neither timers nor movers, where this phase is the whole generation.
+    /// This is `None` for a world with neither timers nor movers, where this phase is the whole generation.
     pub claimed: Option<Rows<'a, 1>>,
 }
 
-/// Each color's counts in a column's last two rows, which take turns at being the upper.
+/// Each color's counts in a column's last two rows. The two entries alternate as the upper row.
 type Counts<B> = [[[B; 2]; 9]; 2];
 
 impl Live<'_, '_> {
@@ -105,7 +105,8 @@ fn count<B: Bits>(
     below: &[[B; 4]; 3],
 ) -> ([B; 4], [B; 4]) {
     let (mut born, mut same_color_count) = ([vectors.none; 4], [vectors.none; 4]);
-    // Highest color first, so that lower ones cover it. Only unrolled is each color a constant.
+    // The highest color goes first, so that lower ones overwrite it. The loop is unrolled to make each color a
+    // constant.
     macro_rules! for_colors {
         ($($color:literal)+) => {$(
             let lowest = count_color(below, $color);
@@ -129,7 +130,7 @@ fn count_color<B: Bits>(&[west, here, east]: &[[B; 4]; 3], color: usize) -> [B; 
     count_three(colored(west, color), colored(here, color), colored(east, color))
 }
 
-/// The rule and the clock, with every flag and digit a whole vector.
+/// The rule and the clock, with every flag and bit expanded to a whole vector.
 struct RuleVectors<B> {
     none: B,
     birth: [B; 10],
@@ -142,7 +143,7 @@ struct RuleVectors<B> {
     clock: [B; 9],
     /// What is stored for a timer of 0.
     restarted: [B; 9],
-    /// If it is time to clamp: the highest timer, and what is stored for it.
+    /// If this generation clamps timers, the highest timer and what is stored for it.
     clamp: Option<[[B; 9]; 2]>,
 }
 
@@ -207,7 +208,7 @@ impl<B: Bits> NextCells<B> {
         mut born: [B; 4],
         same_color_count: [B; 4],
     ) -> Self {
-        // Neither set holds 0, so empty cells are in neither.
+        // Neither set holds 0, so an empty cell matches neither.
         let may_survive = count_in(&vectors.survival, same_color_count);
         let may_evolve = count_in(&vectors.evolution, same_color_count);
         let magenta = colored(cells, Color::Magenta as usize);

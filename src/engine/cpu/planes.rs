@@ -23,13 +23,13 @@ pub type Block<const N: usize> = [CacheLine; N];
 /// `N` planes of the rows from `top` down.
 #[derive(Clone)]
 pub struct Planes<const N: usize, Blocks = Vec<Block<N>>> {
-    /// Blocks in a row.
+    /// The number of blocks in a row.
     stride: usize,
     top: usize,
     blocks: Blocks,
 }
 
-/// Some rows of a board's planes, which keep their numbers.
+/// Some rows of a board's planes. They keep their row numbers from the whole board.
 pub type Rows<'a, const N: usize> = Planes<N, &'a mut [Block<N>]>;
 
 impl<const N: usize> Planes<N> {
@@ -41,7 +41,7 @@ impl<const N: usize> Planes<N> {
         self.blocks.fill([CacheLine::zeroed(); N]);
     }
 
-    /// The row, or with none the empty cells beyond a wall.
+    /// Returns row `y`, or for `None` the empty cells beyond a wall.
     #[inline(always)]
     pub fn row_or_wall(&self, y: Option<usize>) -> &[Block<N>] {
         const MOST: usize = Size::MAX_SIDE as usize / WORD_CELLS / LINE_WORDS;
@@ -55,7 +55,7 @@ impl<const N: usize> Planes<N> {
         std::hint::black_box(lines.iter().fold(0, |sum, line| sum ^ line.0[0]));
     }
 
-    /// From the top, the blocks of `height` rows at a time.
+    /// Yields the blocks of `height` rows at a time, from the top.
     pub fn block_bands(&self, height: usize) -> impl Iterator<Item = &[Block<N>]> {
         self.blocks.chunks(self.stride * height)
     }
@@ -70,7 +70,7 @@ impl<const N: usize> Planes<N> {
         self.blocks.iter_mut().zip(&plane.blocks).for_each(|(block, &[line])| block[0] = line);
     }
 
-    /// From the top, `height` rows at a time.
+    /// Yields `height` rows at a time, from the top.
     pub fn bands(&mut self, height: usize) -> impl Iterator<Item = Rows<'_, N>> {
         let stride = self.stride;
         let bands = self.blocks.chunks_mut(stride * height).zip((0..).step_by(height));

@@ -21,21 +21,21 @@ use crate::world::{
 pub struct Actors {
     pub word: Word,
     pub stagnant: u64,
-    /// Those of them that had three or more neighbors of their color.
+    /// The cells that had three or more neighbors of their color.
     pub crowded: u64,
     /// Magenta cells that died to send a spore.
     pub spores: u64,
 }
 
-/// The cells that fights have converted, if anyone wants to know.
+/// The cells that fights have converted, if traces are being recorded.
 pub type Converted = Option<Vec<(Word, u64)>>;
 
-/// Some rows of a generation in the making. Actors touch their own row, and those above and below.
+/// Some rows of the generation being computed. Actors change their own row, and those above and below.
 pub struct NextRows<'a> {
     pub grid: &'a Grid,
     pub rule: &'a Rule,
     pub rng: Rng,
-    /// As it is after this generation.
+    /// The clock as it is after this generation.
     pub clock: u32,
     pub old: &'a Planes<4>,
     pub next: Rows<'a, 4>,

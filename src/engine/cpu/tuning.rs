@@ -12,7 +12,7 @@ pub struct Tuning {
     pub cores: Cores,
     /// A band has about this many blocks, which is worth waking a core for.
     pub band_blocks: usize,
-    /// A band's first and last row are dearer than the rest.
+    /// A band has at least this many rows, because its first and last cost more than the rest.
     pub fewest_band_rows: usize,
     /// The [work](super::generation::Step::work) after which a batch of generations ends: a few
     /// milliseconds' worth.
@@ -32,19 +32,19 @@ impl Default for Tuning {
 }
 
 impl Tuning {
-    /// With no core but the caller's.
+    /// Uses no core but the caller's.
     pub fn single_threaded() -> Self {
         Self { cores: Cores::ONE, ..Self::default() }
     }
 
-    /// For people.
+    /// Describes the vector instructions and the threads, for a benchmark's report.
     pub fn describe(&self) -> String {
         let threads = self.cores.threads();
         let plural = if threads == 1 { "" } else { "s" };
         format!("{}-bit vectors, {threads} thread{plural}", 64 * lanes(self.level))
     }
 
-    /// Bands are about equal.
+    /// Chooses a height that makes all the bands about equal.
     pub fn band_rows(&self, stride: usize, height: usize) -> usize {
         height.div_ceil((stride * height).div_ceil(self.band_blocks)).max(self.fewest_band_rows)
     }

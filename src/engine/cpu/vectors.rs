@@ -10,7 +10,7 @@ use super::{
 };
 use crate::world::bits::{number_at, solid};
 
-/// Words in a vector.
+/// Returns the number of words in a vector.
 pub fn lanes(level: Level) -> usize {
     fn of<S: Simd>(_: S) -> usize {
         S::u64s::LEN
@@ -27,19 +27,19 @@ pub fn splat<S: Simd, const N: usize>(simd: S, words: [u64; N]) -> [S::u64s; N] 
     vectors
 }
 
-/// One vector's width of a board.
+/// A column of the board that is one vector wide.
 pub struct Column<S: Simd> {
     simd: S,
-    /// Its first word.
+    /// The index of the column's first word.
     pub x: usize,
-    /// Its cells that are on the board.
+    /// A mask of the column's cells that are on the board.
     pub inside: S::u64s,
-    /// A row's last cell, if it has that.
+    /// A mask of a row's last cell, if that is in this column.
     last_cell: S::u64s,
 }
 
 impl<S: Simd> Column<S> {
-    /// From the left.
+    /// Returns all the columns, from the left.
     #[inline(always)]
     pub fn all(simd: S, grid: &Grid) -> Vec<Self> {
         let (last, mut columns) = (grid.row_words - 1, Vec::new());
@@ -52,7 +52,7 @@ impl<S: Simd> Column<S> {
         columns
     }
 
-    /// Its words within a line. Rounding down tells the compiler that they need no check.
+    /// Returns the column's words within a cache line. Rounding down lets the compiler omit bounds checks.
     #[inline(always)]
     fn words(&self) -> Range<usize> {
         let first = self.x % LINE_WORDS / S::u64s::LEN * S::u64s::LEN;
@@ -75,7 +75,8 @@ impl<S: Simd> Column<S> {
         }
     }
 
-    /// Its cells of a row, between their neighbors to the west and to the east.
+    /// Returns the column's cells of a row three times: their west neighbors, themselves, and their east
+    /// neighbors.
     #[inline(always)]
     pub fn across<const N: usize>(&self, row: &Source<'_, N>) -> [[S::u64s; N]; 3] {
         let (x, next) = (self.x, self.x + S::u64s::LEN);
@@ -96,7 +97,7 @@ impl<S: Simd> Column<S> {
 pub struct Source<'a, const N: usize> {
     blocks: &'a [Block<N>],
     words: usize,
-    /// The cells to the west of its first and to the east of its last, each filling a word.
+    /// The cells to the west of the row's first and to the east of its last, each repeated through a word.
     west: [u64; N],
     east: [u64; N],
 }

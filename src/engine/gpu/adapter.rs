@@ -36,7 +36,7 @@ pub type Display = Arc<dyn wgpu::wgt::WgpuHasDisplayHandle>;
 /// One GPU, as one back end reaches it.
 #[derive(Clone)]
 pub struct Adapter {
-    /// Its place in [`Adapter::all`].
+    /// The adapter's index in [`Adapter::all`].
     pub index: usize,
     pub instance: wgpu::Instance,
     pub raw: wgpu::Adapter,
@@ -57,20 +57,21 @@ impl Adapter {
         }
     }
 
-    /// Those that may compute, best first.
+    /// Lists the adapters that may compute, best first.
     pub async fn all(display: Option<&Display>) -> Vec<Self> {
         Self::ranked(wgpu::Backends::PRIMARY.with_env(), display, 0).await
     }
 
-    /// Those that are left for drawing when none of [`all`](Self::all) can. Their indices follow.
+    /// Lists the adapters that are left for drawing when none of [`all`](Self::all) can. Their indices follow
+    /// those.
     pub async fn draw_only(display: Option<&Display>, first_index: usize) -> Vec<Self> {
         let is_allowed = wgpu::Backends::from_env().is_none();
         let wanted = if is_allowed { wgpu::Backends::GL } else { wgpu::Backends::empty() };
         Self::ranked(wanted, display, first_index).await
     }
 
-    /// The same GPU, for a second device beside a window's. Those of one OpenGL adapter would share a
-    /// context, and spoil each other's state. A browser's adapter gives only one device.
+    /// Finds the same GPU again, for a second device beside a window's. Two devices of one OpenGL adapter would
+    /// share a context and corrupt each other's state, and a browser's adapter gives only one device.
     pub async fn for_second_device(&self) -> Option<Self> {
         match self.raw.get_info().backend {
             backend if IS_BROWSER || backend == wgpu::Backend::Gl => {
@@ -97,7 +98,7 @@ impl Adapter {
         // Of the software drivers, SwiftShader is several times slower than the others.
         let is_slow = |adapter: &Self| adapter.summary().name.contains("SwiftShader");
         adapters.sort_by_key(|adapter| (adapter.rank_and_kind(), is_slow(adapter)));
-        // A lineup refuses an unknown fault before it opens any of these.
+        // `AdapterQueue` refuses an unknown fault before it opens any of these.
         let faults = InjectedFaults::from_environment().unwrap_or_default();
         for (index, adapter) in (first_index..).zip(&mut adapters) {
             (adapter.index, adapter.faults) = (index, faults.for_adapter(index));
@@ -107,7 +108,7 @@ impl Adapter {
 
     async fn of(backends: wgpu::Backends, display: Option<&Display>) -> Vec<Self> {
         let defaults = wgpu::InstanceDescriptor {
-            // No validation of indirect calls: the one indirect draw is always within bounds.
+            // Indirect calls are not validated, because the one indirect draw is always within bounds.
             flags: wgpu::InstanceFlags::empty(),
             display: display
                 .filter(|_| backends == wgpu::Backends::GL)
@@ -123,9 +124,9 @@ impl Adapter {
             .collect()
     }
 
-    /// The one with this index, or with this text in its name.
+    /// Returns the adapter with this index, or with this text in its name.
     pub fn pick(adapters: &[Self], wanted: &str) -> Result<Self, EngineError> {
-        // Longer numbers are models, as in `4090`.
+        // A longer number is part of a model's name, such as `4090`.
         let index = wanted.parse::<usize>().ok().filter(|_| wanted.len() <= 2);
         let matches = |adapter: &&Self| match index {
             Some(index) => adapter.index == index,
@@ -138,12 +139,12 @@ impl Adapter {
         })
     }
 
-    /// Whether it is among [`all`](Self::all), and not a last resort.
+    /// Whether the adapter is among [`all`](Self::all), and not one that can only draw.
     pub fn may_compute(&self) -> bool {
         wgpu::Backends::PRIMARY.with_env().contains(self.raw.get_info().backend.into())
     }
 
-    /// Whether the CPU engine is the faster, if the adapter is of this kind.
+    /// Whether an adapter of this kind is slower than the CPU engine.
     pub fn is_slower_than_cpu(&self, kind: wgpu::DeviceType) -> bool {
         kind == wgpu::DeviceType::Cpu && !self.faults.poses_as_gpu()
     }
@@ -151,7 +152,7 @@ impl Adapter {
     pub fn summary(&self) -> AdapterSummary {
         let info = self.raw.get_info();
         AdapterSummary {
-            // Browsers keep it to themselves.
+            // Browsers do not reveal the adapter's name.
             name: if info.name.is_empty() { "the GPU".into() } else { info.name },
             backend: info.backend.to_string(),
             driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
@@ -160,7 +161,7 @@ impl Adapter {
         }
     }
 
-    /// With the back end, because Windows lists a GPU once for Vulkan and once for Direct3D.
+    /// The title includes the back end, because Windows lists a GPU once for Vulkan and once for Direct3D.
     pub fn title(&self) -> String {
         let AdapterSummary { name, backend, .. } = self.summary();
         format!("{name} on {backend}")

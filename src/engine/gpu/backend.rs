@@ -40,16 +40,16 @@ pub struct GpuBackend {
     setup: Setup,
     device_status: DeviceStatus,
     submissions: Submissions,
-    /// Two things that are certain when set, and that let faster paths run.
+    /// When one of these two is set it is certain to be true, and a faster path can run.
     all_white: bool,
     timers_zero: bool,
-    /// The generation from which a rule without timers last began, by clearing them.
+    /// The generation at which a rule without timers last began, and so cleared them.
     timers_cleared_at: Option<u64>,
-    /// Rounds until the timers must be wound.
+    /// The number of rounds until the `wind` stage must bring the timers up to date.
     wound_for: u32,
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
-    /// The generation at which the traces must be whole.
+    /// The generation at which the traces must be complete.
     traces_needed_at: u64,
     log: Option<SampleLog>,
 }
@@ -68,7 +68,7 @@ impl GpuBackend {
         backend.fill(soup).await.map(|()| backend)
     }
 
-    /// With no world yet, for one that will take this path.
+    /// Makes a backend that has no world yet, and compiles the stages of `path`.
     async fn blank(gpu: &Gpu, setup: Setup, path: ComputePath) -> Result<Self, EngineError> {
         let backend = Self {
             gpu: gpu.clone(),
@@ -91,7 +91,7 @@ impl GpuBackend {
         Ok(backend)
     }
 
-    /// Where the time of some generations goes, if the adapter has timestamps.
+    /// Measures each stage's time over some generations, if the adapter has timestamps.
     pub async fn time_stages(
         gpu: &Gpu,
         world: &PackedWorld,
@@ -126,7 +126,7 @@ impl GpuBackend {
             .saturating_sub(self.submitted_generation())
     }
 
-    /// Only rounds can leave traces, and fused generations cannot be counted one by one.
+    /// Chooses the path. Only rounds can record traces, and fused generations cannot be sampled one by one.
     fn path(&self, leaves_traces: bool) -> ComputePath {
         match ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white) {
             ComputePath::Colors | ComputePath::Life { .. } if leaves_traces => {
@@ -148,7 +148,7 @@ impl GpuBackend {
         }
     }
 
-    /// They land before the next submission.
+    /// The parameters reach the device before the next submission.
     fn write_params(&self) {
         let Status { generation, target, .. } = self.status();
         // The device compares only the low 32 bits, so a far target is approached in stages.
@@ -172,8 +172,9 @@ impl GpuBackend {
         self.submissions.submitted_generation(self.status().generation)
     }
 
-    /// Only movers make floods, and no other path is taken until they are known to be gone. So a path
-    /// on which the host counts the generations always starts from an exact count.
+    /// Submits batches until the device has enough. Only movers cause flood fills, and no other path is taken
+    /// until they are known to be gone. So a path on which the host counts the generations always starts from
+    /// an exact count.
     fn top_up(&mut self) {
         while self.submitted_generation() < self.status().target
             && self.submissions.has_room_for_batch()
@@ -222,7 +223,8 @@ impl GpuBackend {
             gpu.queue.write_buffer(&resources.control, counter, &(reached as u32).to_le_bytes());
         }
         self.write_params();
-        // Floods in the batches before it may have left it to begin at any unconfirmed generation.
+        // Flood fills in earlier batches may have delayed this one, so it may begin at any unconfirmed
+        // generation.
         let earliest = if path == ComputePath::Full { known } else { submitted_generation };
         let log = self.log.as_ref().filter(|log| log.due_until(reached) > log.due_until(earliest));
         let mut copies = None;
@@ -256,7 +258,7 @@ impl GpuBackend {
         self.all_white &= self.setup.rule.keeps_white();
     }
 
-    /// Takes in the answer to a submission, which has arrived.
+    /// Takes the control block of a submission that has finished.
     fn apply_control(&mut self, submission: &Submission) -> Result<(), EngineError> {
         let (size, before, mut controls) = (self.setup.size, self.status().generation, Vec::new());
         submission.control.append_arrived_to(&self.gpu, &mut controls)?;
@@ -297,7 +299,7 @@ impl GpuBackend {
         self.start_over(encoder)
     }
 
-    /// Submits what puts another world on the board.
+    /// Submits the commands that put another world on the board.
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         self.timers_cleared_at = None;
         (self.wound_for, self.submissions) = (0, Submissions::new(&self.gpu));
@@ -398,7 +400,7 @@ impl Backend for GpuBackend {
 
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
         self.submissions.forget_speed();
-        // The journal is for the old rate.
+        // The journal was made for the old rate, so the timers must be wound again.
         (self.setup.rule, self.setup.edges, self.wound_for) = (rule, edges, 0);
     }
 
@@ -409,7 +411,7 @@ impl Backend for GpuBackend {
         self.work(self.submissions.is_full()).await?;
 
         self.all_white &= is_white;
-        // The new cells may be stagnant before the period is over.
+        // The new cells may be stagnant before the period is over, so the timers must be wound again.
         self.wound_for = 0;
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
@@ -448,7 +450,8 @@ impl Backend for GpuBackend {
     async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {
         self.wind();
         let (world, cleared_at) = (self.reader().packed(), self.timers_cleared_at);
-        // A flood can hold the board at that generation, which has lost its timers by then.
+        // An unfinished flood fill can hold the board at that generation, whose timers have been cleared by
+        // then.
         Box::pin(async move { Ok(world.await?.filter(|it| Some(it.generation) != cleared_at)) })
     }
 

@@ -1,5 +1,5 @@
-//! BoardReader of a board, which are queued behind the work so far. The device may not have finished that, so
-//! the host may not know yet how far floods will let it get, or how many movers there will be.
+//! Reads of a board, which are queued behind the work so far. The device may not have finished that work, so
+//! the host may not know yet how far flood fills will let it get, or how many movers there will be.
 
 use std::{mem::offset_of, ops::Range};
 
@@ -38,7 +38,7 @@ pub struct BoardReader<'a> {
 }
 
 impl BoardReader<'_> {
-    /// Submits `encoder`. Gives the control block as that leaves it, and the ledger as it will be then.
+    /// Submits `encoder`. Gives the control block as that leaves it, and the device status at that point.
     fn control(&self, encoder: wgpu::CommandEncoder) -> ReadFuture<(Control, DeviceStatus)> {
         let (gpu, size, mut device_status) =
             (self.gpu.clone(), self.setup.size, self.device_status);
@@ -59,7 +59,7 @@ impl BoardReader<'_> {
         })
     }
 
-    /// The ledger as it will be. The device is asked only if the host cannot know.
+    /// Gives the device status after the queued work. The device is read only if the host cannot know it.
     fn device_status(&self, is_known: bool) -> ReadFuture<DeviceStatus> {
         if is_known {
             return ready_read(self.device_status);
@@ -93,7 +93,7 @@ impl BoardReader<'_> {
         })
     }
 
-    /// As of the last `wind`. Any bits make a possible timer.
+    /// Reads the timers as of the last `wind`. Every bit pattern is a valid timer, so they need no check.
     fn timers(&self, words: [Range<u32>; 2]) -> ReadFuture<Vec<TimerPlanes>> {
         transfer::read_words(self.gpu, &self.resources.timers, TIMER_BITS, words)
     }
@@ -148,8 +148,8 @@ impl BoardReader<'_> {
         texture_pool: &mut BoardTexturePool,
         detail: DrawDetail,
     ) -> ReadFuture<Option<BoardTextures>> {
-        // An eraser shows without waiting for its answer. The last known list still has every mover
-        // that is left, beside some that are not.
+        // An erasure is shown without waiting for its result. The last known list of movers still has every one
+        // that is left, beside some that were erased.
         let is_known = !self.submissions.has_batches();
         let (lists, device_status) = (self.mover_lists(is_known), self.device_status(is_known));
         texture_pool.copy(self.gpu, (self.setup, self.resources), detail, lists, device_status)

@@ -24,10 +24,10 @@ use crate::{
 /// Texels that a word's traces take, in the board's format.
 pub const TRACE_TEXELS: u32 = (size_of::<TraceWord>() / size_of::<Planes>()) as u32;
 const MOVER_BYTES: u64 = size_of::<PackedMover>() as u64;
-/// Pictures are let go of in bursts, so more than one is kept for those to come.
+/// Textures are released in bursts, so more than one set is kept for reuse.
 const MOST_SPARE: usize = 2;
 
-/// It never changes, and it needs no more than WebGL2 has.
+/// The textures never change, and they need no more than WebGL2 has.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BoardTextures {
     pub setup: Setup,
@@ -41,12 +41,12 @@ pub struct BoardTextures {
 }
 
 impl BoardTextures {
-    /// As instances, if there are any.
+    /// Returns the movers as an instance buffer, if there are any.
     pub fn movers(&self) -> Option<wgpu::BufferSlice<'_>> {
         (self.mover_count > 0).then(|| self.movers.slice(self.mover_offset..))
     }
 
-    /// Back on the host, to be compared with another engine's. Empty if there are none.
+    /// Reads the traces back, to be compared with another engine's. The result is empty if there are none.
     pub async fn read_traces(&self, gpu: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
         let DetailPlanes::Traces(view) = &self.details else { return Ok(Vec::new()) };
         let size = self.setup.size;
@@ -66,7 +66,7 @@ impl MoverLists {
     }
 }
 
-/// The memory of one picture.
+/// The textures and the buffer behind one [`BoardTextures`].
 #[derive(Clone)]
 struct TextureSet {
     gpu: Gpu,
@@ -75,7 +75,7 @@ struct TextureSet {
     detail: DrawDetail,
     details: Option<Owned<TextureView>>,
     movers: Owned<Buffer>,
-    /// Set once the device has said that it had the memory.
+    /// This is set once the device has confirmed that it had the memory.
     is_valid: Arc<OnceLock<()>>,
 }
 
@@ -98,13 +98,13 @@ impl TextureSet {
                 DrawDetail::Timers => Some(texture("shown timers", TIMER_BITS, TIMER_FORMAT)),
                 DrawDetail::Traces => Some(texture("shown traces", TRACE_TEXELS, words)),
             },
-            // It has room for more, so that it can be used again as their number changes.
+            // The buffer has spare room, so that it can be reused as the number of movers changes.
             movers: gpu.buffer("shown movers", mover_bytes.max(1 << 12).next_power_of_two(), usage),
             is_valid: Arc::default(),
         }
     }
 
-    /// With no movers.
+    /// Wraps the set as board textures that have no movers.
     fn into_handle(self, setup: Setup, generation: u64, clock: u32) -> BoardTextures {
         let details = match (self.detail, self.details) {
             (DrawDetail::Timers, Some(planes)) => DetailPlanes::Timers { clock, planes },
@@ -116,13 +116,13 @@ impl TextureSet {
     }
 }
 
-/// Makes a simulation's pictures. It uses the memory of those that nobody holds any more, because new
-/// memory cannot be used until the device has answered that it has it.
+/// Makes a simulation's board textures. It reuses the memory of those that nobody holds any more, because new
+/// memory cannot be used until the device has confirmed that it has it.
 #[derive(Default)]
 pub struct BoardTexturePool(Vec<TextureSet>);
 
 impl BoardTexturePool {
-    /// Has `fill` submit a picture's contents. Details that the device has no room for are left out.
+    /// Calls `fill` to submit the textures' contents. Details that the device has no room for are left out.
     fn make(
         &mut self,
         gpu: &Gpu,
@@ -167,7 +167,7 @@ impl BoardTexturePool {
         }))
     }
 
-    /// Of a world that the host holds.
+    /// Makes the textures from a world in the host's memory.
     pub(in crate::engine) fn upload(
         &mut self,
         gpu: &Gpu,
@@ -192,7 +192,7 @@ impl BoardTexturePool {
                 write(&storage.cells, bytemuck::cast_slice(cells));
                 storage.details.iter().for_each(|view| write(view, detail_bytes));
                 gpu.queue.write_buffer(&storage.movers, 0, bytemuck::cast_slice(movers));
-                // The writes take memory until the next submission, which a hidden window never makes.
+                // The writes hold memory until the next submission, which a hidden window would never make.
                 gpu.submit(gpu.encoder());
             });
         let mover_count = movers.len() as u32;
@@ -202,7 +202,7 @@ impl BoardTexturePool {
         })
     }
 
-    /// Of a board on the same device, as `ledger` will describe it. Nothing goes by way of the host.
+    /// Makes the textures from a board on the same device, without going by way of the host.
     pub(super) fn copy(
         &mut self,
         gpu: &Gpu,

@@ -1,4 +1,4 @@
-//! Finds out by a short measurement what kind of GPU an adapter is, if it does not say. No browser's does.
+//! Measures what kind of GPU an adapter is, if it does not say. No browser's adapter does.
 
 use std::time::Duration;
 
@@ -11,12 +11,12 @@ use crate::{
 };
 
 impl Gpu {
-    /// The same device, with the tuning that suits it.
+    /// Returns the same device, with the tuning that suits it.
     pub(crate) async fn calibrated(mut self) -> Result<Self, EngineError> {
         if matches!(self.kind, DeviceType::Other | DeviceType::VirtualGpu) {
             match self.measure_kind().await {
                 Ok(kind) => (self.kind, self.tuning) = (kind, self.tuning_for(kind)),
-                // It may have room for the user's board, and not for the large one here.
+                // The device may have room for the user's board, though not for the large one here.
                 Err(_) => self.check()?,
             }
         }
@@ -37,7 +37,7 @@ impl Gpu {
         kind_by(latency, async |kind, side| self.time(kind, side).await).await
     }
 
-    /// The best of two runs of a few generations, after one to warm up.
+    /// Returns the better time of two runs of a few generations, after one run to warm up.
     async fn time(&self, kind: DeviceType, side: u32) -> Result<Duration, EngineError> {
         let mut gpu = self.clone();
         gpu.tuning = self.tuning_for(kind);
@@ -57,8 +57,8 @@ impl Gpu {
     }
 }
 
-/// From the time that a square board takes as each kind would cut it up. The middle kind stands unless
-/// another is quicker by more than waiting alone can explain, and only a real GPU gets the board that takes a large one to fill.
+/// Picks the kind whose tuning runs a square board fastest. The middle kind is kept unless another is faster by
+/// more than latency alone can explain. Only a real GPU is tried on the largest board.
 async fn kind_by(
     latency: Duration,
     time: impl AsyncFn(DeviceType, u32) -> Result<Duration, EngineError>,

@@ -40,7 +40,7 @@ impl Copies {
         Self(copies)
     }
 
-    /// Submits the encoder, and reads them with one more from its very end.
+    /// Submits the encoder, and reads the copies together with one more from its very end.
     pub fn read(self, gpu: &Gpu, mut encoder: CommandEncoder, resources: &Resources) -> Readback {
         let Self(copies) = self;
         let last = copies.size() - CONTROL_BYTES;
@@ -49,14 +49,14 @@ impl Copies {
     }
 }
 
-/// From the control block after a census of this generation. Fails with what cannot be true of it.
+/// Makes a sample from the control block after a census of this generation. Fails if the counts are impossible.
 pub fn sample(control: &Control, generation: u64, size: Size) -> Result<Sample, &'static str> {
     let (population, movers) = (control.population.map(u64::from), control.status.movers.into());
     let sample = Sample { generation, population, movers };
     (sample.cells() <= size.cells() as u64).then_some(sample).ok_or("more cells than the board has")
 }
 
-/// Likewise, the smallest rectangle around the living cells.
+/// Reads the smallest rectangle around the living cells from such a block. Fails if it is impossible.
 pub fn living_bounds(control: &Control, size: Size) -> Result<Option<Region>, &'static str> {
     let [right, bottom, left, top] = control.reach;
     let along = |side: u32, from_start: u32, from_end: u32| {
@@ -70,8 +70,7 @@ pub fn living_bounds(control: &Control, size: Size) -> Result<Option<Region>, &'
     }
 }
 
-/// Enters the censuses of a batch that completed these generations, and fails if one that is due is
-/// missing.
+/// Logs the censuses of a batch that completed these generations, and fails if one that is due is missing.
 pub fn enter_in_log(
     log: &mut SampleLog,
     censuses: &[Control],

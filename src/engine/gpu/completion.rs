@@ -1,4 +1,4 @@
-//! The device's word that it has finished a submission, and how long such word takes to arrive.
+//! Notification that the device has finished a submission, and an estimate of how long that takes to arrive.
 
 use std::{
     sync::{Arc, Mutex, OnceLock},
@@ -12,10 +12,10 @@ use crate::platform::{Clock, Instant, lock};
 
 #[derive(Clone)]
 pub struct Completion {
-    /// Closes when the device has replied, or never will.
+    /// This channel closes when the device has replied, or never will.
     in_flight: Receiver<()>,
     arrival: Arc<OnceLock<Instant>>,
-    /// Present if the reply is held back until its time of arrival, by an injected latency.
+    /// This is set if an injected latency holds the reply back.
     delay: Option<Arc<dyn Clock>>,
 }
 
@@ -46,7 +46,7 @@ impl Completion {
         Self { in_flight, arrival, delay: (!latency.is_zero()).then(|| gpu.clock.clone()) }
     }
 
-    /// Absent until the device has replied, and for ever if it has failed.
+    /// This is `None` until the device has replied, and stays so if it has failed.
     pub fn arrived_at(&self) -> Option<Instant> {
         self.arrival.get().copied()
     }
@@ -73,7 +73,7 @@ const SLOW_REPLIES: u32 = 8;
 
 /// The time that a read-back takes when the device has nothing else to do.
 ///
-/// It is the least that any has taken. An average would include the time spent behind other work, so
+/// It is the shortest time that any has taken. An average would include the time spent behind other work, so
 /// queueing more work would raise it, and that would call for more work again.
 #[derive(Default)]
 pub struct RoundTrip(Mutex<Estimate>);
@@ -81,7 +81,7 @@ pub struct RoundTrip(Mutex<Estimate>);
 #[derive(Default)]
 struct Estimate {
     least: Option<Duration>,
-    /// How many an idle device has given since, and the least of those.
+    /// The number of slow replies that an idle device has given in a row, and the shortest of them.
     idle: Option<(u32, Duration)>,
 }
 
@@ -97,7 +97,7 @@ impl RoundTrip {
         }
     }
 
-    /// For a reply that was behind no generations.
+    /// Notes the time of a reply that was not queued behind any generations.
     pub fn note_idle(&self, time: Duration) {
         let mut estimate = lock(&self.0);
         let (count, least) = estimate.idle.unwrap_or((0, time));

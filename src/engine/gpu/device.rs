@@ -29,7 +29,7 @@ pub struct Gpu {
     pub(crate) adapter: Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// As the adapter says, or as it has been measured.
+    /// The kind of device, as the adapter reports it or as it has been measured.
     pub(crate) kind: wgpu::DeviceType,
     pub(crate) tuning: Tuning,
     pub(crate) clock: Arc<dyn Clock>,
@@ -38,12 +38,12 @@ pub struct Gpu {
     pub(super) end_marker: wgpu::Buffer,
     /// The first fault explains the rest, so it is the one that is kept.
     fault: Arc<OnceLock<EngineError>>,
-    /// Why it failed a check, which says more than the fault that the check may have met.
+    /// Why the device failed a self-check, which says more than any fault that the check met.
     rejection: Arc<OnceLock<EngineError>>,
     submitting: Arc<Mutex<()>>,
     watcher: Arc<DevicePoller>,
     shows_frames: Arc<AtomicBool>,
-    /// Bytes read back, and a kibibyte for each workgroup.
+    /// Counts the bytes read back, plus a kibibyte for each workgroup, so that tests can bound the work.
     #[cfg(test)]
     pub(crate) traffic: Arc<std::sync::atomic::AtomicU64>,
 }
@@ -54,7 +54,7 @@ impl Gpu {
         self.adapter.summary()
     }
 
-    /// A new device, which has proved nothing yet.
+    /// Opens a new device, which has not passed any self-check yet.
     pub(crate) async fn on(adapter: &Adapter) -> Result<Self, EngineError> {
         catch_panic_async(Self::with_limits(adapter, adapter.raw.limits()))
             .await
@@ -123,7 +123,7 @@ impl Gpu {
             _ = self.fault.set(EngineError::DeviceLost("its context was lost".into()));
         }
         match self.rejection.get().or(self.fault.get()) {
-            // What is asked of a lost device can be called invalid before the loss is told.
+            // Calls on a lost device can fail validation before the loss is reported.
             Some(EngineError::Graphics(_)) if self.is_lost() => {
                 Err(EngineError::DeviceLost("it was lost".into()))
             }
@@ -172,9 +172,9 @@ impl Gpu {
             .unwrap_or_else(|panic| Err(self.fail(EngineError::Graphics(panic.to_string())).into()))
     }
 
-    /// Does some work at once, whose errors are its own and leave the device in use. The future waits
-    /// for the device's verdict. Running out of memory gives `None`: that also makes what uses the
-    /// memory invalid, which is not worth telling.
+    /// Runs `work` at once inside error scopes, so that its errors leave the device in use. The future waits
+    /// for the scopes' result. Running out of memory gives `None`, and hides the validation errors that follow
+    /// from it.
     pub(crate) fn scoped<T, W: FnOnce() -> T>(
         &self,
         work: W,
@@ -259,12 +259,13 @@ impl Gpu {
         work(&Self { submitting: Arc::default(), ..self.clone() })
     }
 
-    /// From now on nothing may wait inside wgpu, which would hold up a frame.
+    /// Marks the device as one that shows frames. From now on nothing may wait inside wgpu, which would hold up
+    /// a frame.
     pub(crate) fn will_show_frames(&self) {
         self.shows_frames.store(true, Ordering::Relaxed);
     }
 
-    /// Sees to it that `underway` closes: by a callback of the submission's, or else by a fault.
+    /// Makes sure that the completion's channel closes, either by the submission's callback or by a fault.
     pub(super) fn watch(
         &self,
         submission: wgpu::SubmissionIndex,
@@ -286,7 +287,7 @@ impl Gpu {
         self.watcher.watch(watched, shows_frames, is_over, then);
     }
 
-    /// Until the device has done all that it has been given, frames included.
+    /// Waits until the device has done all that it has been given, frames included.
     pub(crate) async fn drain(&self) -> Result<(), EngineError> {
         Completion::to(self, self.encoder(), None).arrival().await;
         self.check()
@@ -298,14 +299,14 @@ impl Gpu {
     }
 }
 
-/// wgpu lays its errors out over many lines. The log gets them whole, and the message on one.
+/// wgpu spreads an error over many lines. The log gets all of them, and the user's message is one line.
 fn graphics_error(error: wgpu::Error) -> EngineError {
     const LONGEST: usize = 300;
     log::error!("{error}");
     let text = error.to_string();
     let text = text.split_once("Caused by:").map_or(&*text, |(_, cause)| cause);
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    // What follows this corner is a picture of the shader's source.
+    // After this corner character comes an excerpt of the shader's source.
     let line = line.split('┌').next().unwrap_or_default().trim_end();
     EngineError::Graphics(line.chars().take(LONGEST).collect())
 }

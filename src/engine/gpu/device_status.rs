@@ -6,26 +6,26 @@ use crate::{engine::Status, world::Size};
 #[derive(Clone, Copy, Default)]
 pub struct DeviceStatus {
     pub status: Status,
-    /// The movers of the next generation have flown, so it must be completed.
+    /// The movers of the next generation have already flown, so that generation must be completed.
     pub held: bool,
-    /// Rounds to submit beyond the generations left, because floods are holding some back.
+    /// The number of rounds to submit beyond the generations left, because flood fills are taking some.
     pub spare_rounds: u64,
     pub mover_side: u32,
     pub clock: u32,
     pub steps_since_wind: u32,
-    /// The device's own count, which wraps and restarts with each load.
+    /// The device's count of generations at the mover limit. It wraps, and restarts with each load.
     limited_generations: u32,
 }
 
 impl DeviceStatus {
-    /// For another world.
+    /// Resets the status for a new world.
     pub fn restart(&mut self, generation: u64, movers: usize, clock: u32) {
         let status = Status { generation, target: generation, movers, ..self.status };
         *self = Self { status, clock, ..Self::default() };
     }
 
-    /// Takes in the control block as it was left by at most `rounds` generations toward `target`.
-    /// Fails with what it says that cannot be true: Metal reports its faults in no other way.
+    /// Takes the control block as it was left by at most `rounds` generations toward `target`. Fails if its
+    /// values are impossible, because Metal reports its faults in no other way.
     pub fn apply_control(
         &mut self,
         control: &Control,

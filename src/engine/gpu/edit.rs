@@ -37,7 +37,7 @@ pub fn patches(spans: &[Span]) -> Vec<Patch> {
     patches
 }
 
-/// The whole edit, for one submission. It also removes the covered ones of up to `movers` movers.
+/// Encodes the whole edit for one submission. It also removes those of up to `movers` movers that it covers.
 pub fn encode(
     gpu: &Gpu,
     resources: &Resources,

@@ -1,5 +1,5 @@
-//! Faults on request, so that what follows a driver's fault can be tried on a sound one.
-//! docs/systems.md describes the text.
+//! Injects faults on request, so that the handling of a driver's faults can be tested on a sound driver.
+//! docs/systems.md describes the syntax.
 
 use std::time::Duration;
 
@@ -14,11 +14,11 @@ enum Fault {
     Skip(String),
     Garble(String),
     Panic(String),
-    /// These three begin at a generation.
+    /// These three faults begin at the given generation.
     Lie(u64),
     Error(u64),
     Crash(u64),
-    /// It spares the read-backs that have fewer bytes than this.
+    /// Corrupts the read-backs that have at least this many bytes.
     Noise(u64),
     Latency(Duration),
     PoseAsGpu,
@@ -60,7 +60,7 @@ impl InjectedFaults {
         Self::parse(&std::env::var_os("SPORELIFE_FAULTS").unwrap_or_default().to_string_lossy())
     }
 
-    /// From `KIND:PLACE[@ADAPTER],...`.
+    /// Parses `KIND:PLACE[@ADAPTER],...`.
     pub fn parse(faults: &str) -> Result<Self, EngineError> {
         let one = |text: &str| match text.split_once('@') {
             Some((fault, index)) => Some((Fault::parse(fault)?, Some(index.parse().ok()?))),
@@ -72,7 +72,7 @@ impl InjectedFaults {
         faults.collect::<Result<_, _>>().map(Self)
     }
 
-    /// Those that are meant for the adapter with this index.
+    /// Returns the faults that apply to the adapter with this index.
     pub fn for_adapter(&self, index: usize) -> Self {
         let ours = self.0.iter().filter(|(_, only)| only.is_none_or(|only| only == index));
         Self(ours.cloned().collect())
@@ -92,14 +92,14 @@ impl InjectedFaults {
         self.faults().any(|fault| *fault == Fault::PoseAsGpu)
     }
 
-    /// How much later than it could every answer of the device arrives.
+    /// The delay that is added to every reply of the device.
     pub fn latency(&self) -> Duration {
         self.faults()
             .filter_map(|it| if let Fault::Latency(time) = it { Some(time) } else { None })
             .sum()
     }
 
-    /// Spoils a module's source, or panics as a shader translator would.
+    /// Corrupts a module's source, or panics as a shader translator would.
     pub fn compile(&self, module: &str, source: &mut String) {
         for fault in self.faults() {
             match fault {
@@ -110,7 +110,7 @@ impl InjectedFaults {
         }
     }
 
-    /// Spoils a batch of generations that goes as far as `last`.
+    /// Corrupts a batch of generations that goes as far as `last`.
     pub fn spoil_batch(
         &self,
         last: u64,
@@ -127,7 +127,7 @@ impl InjectedFaults {
         }
     }
 
-    /// Spoils the bytes of a read-back.
+    /// Corrupts the bytes of a read-back.
     pub fn spoil_read_back(&self, bytes: &mut [u8]) {
         let length = bytes.len() as u64;
         if self.faults().any(|fault| matches!(*fault, Fault::Noise(least) if length >= least)) {

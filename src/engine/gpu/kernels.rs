@@ -21,7 +21,7 @@ pub enum Stage {
     Commit,
     Wind,
     BeginPeriod,
-    /// `Live` as a whole generation.
+    /// The `Live` stage, for a world in which that is the whole generation.
     Colors,
     PackWhite,
     Life,
@@ -93,7 +93,7 @@ impl Stage {
         if self.shared_module().is_some() { self.name() } else { "main" }
     }
 
-    /// The stage's file, after the shared ones. A pipeline keeps only what its entry point uses.
+    /// Assembles the shared files and the stage's own. A pipeline keeps only what its entry point uses.
     pub fn module(self, reads: TextureAccess) -> Module {
         let variant = |name: &str, value: bool| format!("const {name} = {value};\n");
         let own: String = match self {
@@ -144,16 +144,17 @@ pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 pub struct Kernels {
     state: OnceLock<wgpu::BindGroupLayout>,
     traces: OnceLock<wgpu::BindGroupLayout>,
-    /// By [`TextureAccess`] and [`Stage`], each with the first route that it took.
+    /// The pipelines by [`TextureAccess`] and [`Stage`], each with the first texture pair that it was used
+    /// with.
     pipelines: [[OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]; 2],
 }
 
 impl Gpu {
-    /// What the device lacks that every stage needs, if anything.
+    /// Names a limit that the stages need and that the device does not meet, if there is one.
     pub(crate) fn missing_limit(&self) -> Option<String> {
         let limits = self.device.limits();
         let needs = [
-            // The stages for traces bind one more.
+            // The stages for traces bind one more buffer.
             ("storage buffers", STORAGE_BUFFERS + 1, limits.max_storage_buffers_per_shader_stage),
             ("storage textures", STORAGE_TEXTURES, limits.max_storage_textures_per_shader_stage),
             ("invocations", WORKGROUP_SIZE, limits.max_compute_invocations_per_workgroup),
@@ -165,7 +166,7 @@ impl Gpu {
     pub(super) fn state_layout(&self) -> &wgpu::BindGroupLayout {
         self.kernels.state.get_or_init(|| {
             let mut state = vec![buffer_binding(wgpu::BufferBindingType::Uniform)];
-            // The last one holds the patches.
+            // The last buffer holds the patches.
             state.extend((1..=STORAGE_BUFFERS).map(|binding| {
                 let read_only = binding == STORAGE_BUFFERS;
                 buffer_binding(wgpu::BufferBindingType::Storage { read_only })
@@ -197,7 +198,7 @@ impl Gpu {
         bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &bindings)
     }
 
-    /// All the routes that a stage takes have the same layout.
+    /// All the texture pairs that a stage is used with have the same layout.
     pub(super) fn pipeline(&self, stage: Stage, pair: TexturePair) -> &wgpu::ComputePipeline {
         let compile = || {
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -214,7 +215,8 @@ impl Gpu {
                 module: &self.compile(stage.module(self.tuning.reads)),
                 entry_point: Some(stage.entry_point()),
                 compilation_options: wgpu::PipelineCompilationOptions {
-                    // FXC takes many seconds over clearing `flood`'s ring, which needs no clearing.
+                    // FXC takes many seconds to compile the clearing of `flood`'s ring buffer, which needs no
+                    // clearing.
                     zero_initialize_workgroup_memory: stage != Stage::Flood,
                     ..Default::default()
                 },
@@ -225,7 +227,7 @@ impl Gpu {
         &pipelines[stage as usize].get_or_init(|| (compile(), pair)).0
     }
 
-    /// Takes on the tuning of another device of the same adapter, and compiles the stages that it has.
+    /// Copies the tuning of another device of the same adapter, and compiles the stages that that one has.
     pub(crate) async fn copy_pipelines_from(&mut self, other: &Self) -> Result<(), EngineError> {
         (self.kind, self.tuning) = (other.kind, other.tuning);
         for stage in Stage::ALL {

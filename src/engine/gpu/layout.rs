@@ -102,7 +102,7 @@ pub struct Control {
     pub reach: [u32; 4],
 }
 
-/// Only the shaders look inside these.
+/// Only the shaders read these values.
 pub type StripNotes = [u32; 4];
 pub type Tile = [u32; 6];
 

@@ -47,7 +47,7 @@ impl<T: Resource> Owned<T> {
         Arc::strong_count(&self.0) > 1
     }
 
-    /// Keeps it until the encoder's commands have run, or have been dropped.
+    /// Keeps the resource alive until the encoder's commands have run, or have been dropped.
     pub fn keep_for(self, encoder: &CommandEncoder) {
         encoder.on_submitted_work_done(move || drop(self));
     }
@@ -88,7 +88,7 @@ impl Gpu {
             usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
             mapped_at_creation: true,
         });
-        // A failure here has been reported as the buffer was made.
+        // A failure here was already reported when the buffer was made.
         if let Ok(mut view) = buffer.get_mapped_range_mut(..) {
             for (start, row) in (0..).step_by(padded).zip(bytes.chunks(row)) {
                 view.slice(start..start + row.len()).copy_from_slice(row);

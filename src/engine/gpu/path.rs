@@ -15,31 +15,31 @@ use crate::{
     },
 };
 
-/// Bounds a submission on small boards, where the dispatches themselves are the cost.
+/// This limits a submission on small boards, where the dispatches themselves are the main cost.
 const MAX_DISPATCHES: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComputePath {
-    /// Any world. A round is five dispatches, and is one generation unless a flood holds it back.
+    /// Computes any world. A round is five dispatches, and is one generation unless a flood fill needs more.
     Full,
-    /// Timers or fights, but no movers: three dispatches a generation.
+    /// Computes timers and fights but no movers, in three dispatches a generation.
     NoMovers,
-    /// Neither timers nor movers: one dispatch a generation.
+    /// Computes neither timers nor movers, in one dispatch a generation.
     Colors,
-    /// As `Colors`, with white cells only: one dispatch for eight generations.
+    /// Is like `Colors` for white cells only, in one dispatch for eight generations.
     Life { is_conway: bool },
 }
 
 /// The work of one submission.
 pub struct Batch {
     pub dispatches: Vec<Dispatch>,
-    /// The most generations that it can complete.
+    /// The most generations that the batch can complete.
     pub generations: u64,
-    /// What they come to, as [`Tuning::submission_work`] counts.
+    /// The batch's cost, in the units of [`Tuning::submission_work`].
     pub work: u64,
-    /// The rounds that may follow it before the next `wind`.
+    /// The number of rounds that may follow the batch before the next `wind`.
     pub wound_for: u32,
-    /// Where its dispatches leave the cells.
+    /// The texture in which the batch leaves the cells.
     ends_in: Texture,
 }
 
@@ -49,7 +49,7 @@ impl Batch {
         self.ends_in == Texture::Middle
     }
 
-    /// Has its rounds leave traces.
+    /// Makes the batch's rounds record traces.
     pub fn trace(&mut self) {
         let traced = |dispatch: &Dispatch| {
             let [old, new] = dispatch.pair.textures();
@@ -64,7 +64,7 @@ impl Batch {
         self.dispatches = self.dispatches.iter().flat_map(traced).flatten().collect();
     }
 
-    /// Has a census follow each of its rounds or generations. Not for [`ComputePath::Life`].
+    /// Adds a census after each round or generation. [`ComputePath::Life`] does not allow that.
     pub fn count(&mut self) {
         let counted = |dispatch: &Dispatch| {
             let [old, new] = dispatch.pair.textures();
@@ -81,13 +81,13 @@ impl Batch {
         self.dispatches = self.dispatches.iter().flat_map(counted).flatten().collect();
     }
 
-    /// Has one census follow all of it.
+    /// Adds one census at the end of the batch.
     pub fn count_at_end(&mut self, groups: u32) {
         let pair = TexturePair::Between(self.ends_in, self.ends_in.partner());
         self.dispatches.push(Dispatch { stage: Stage::Census, pair, groups });
     }
 
-    /// Adds a dispatch that takes the cells on to `next`.
+    /// Adds a dispatch that writes the cells to `next`.
     fn add(&mut self, stage: Stage, groups: u32, next: Texture) {
         let pair = TexturePair::Between(std::mem::replace(&mut self.ends_in, next), next);
         self.dispatches.push(Dispatch { stage, pair, groups });
@@ -98,7 +98,7 @@ impl Batch {
     }
 }
 
-/// The rounds that one `wind` is good for. No cell can both restart and be stagnant in so few.
+/// Returns how many rounds may follow one `wind`. No cell can both restart and become stagnant in so few.
 pub fn period(rule: &Rule) -> u32 {
     rule.rate.map_or(WIND_PERIOD, |rate| WIND_PERIOD.min(rate.into()))
 }
@@ -130,7 +130,7 @@ impl ComputePath {
         matches!(self, Self::Full | Self::NoMovers)
     }
 
-    /// The work of a generation, as [`Tuning::submission_work`] counts.
+    /// Returns the cost of a generation, in the units of [`Tuning::submission_work`].
     pub fn work_each(self, size: Size, movers: usize) -> u64 {
         let words = u64::from(board_words(size));
         // `colors` is about a third of a round, and a generation of `life` far less than that.
@@ -141,8 +141,8 @@ impl ComputePath {
         }
     }
 
-    /// Up to `wanted` rounds or generations: as many as keep the submission short. The timers
-    /// are wound for `wound_for` more rounds.
+    /// Plans up to `wanted` rounds or generations, as many as keep the submission short. The timers need no
+    /// `wind` for `wound_for` more rounds.
     pub fn batch(
         self,
         tuning: &Tuning,
@@ -185,7 +185,7 @@ impl ComputePath {
                 batch.ping_pong(Stage::Colors, strips, batch.generations);
             }
             Self::Life { is_conway } => {
-                // Fewer would not pay for packing and unpacking.
+                // Fewer generations would not make up for packing and unpacking.
                 batch.generations = wanted.min(affordable.next_multiple_of(fused).max(4 * fused));
                 if batch.generations >= fused {
                     let life = if is_conway { Stage::Conway } else { Stage::Life };

@@ -1,4 +1,4 @@
-//! Time by stage, from timestamp queries.
+//! Measures the time of each stage with timestamp queries.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::engine::EngineError;
 /// The device's time in each stage, in the order in which they first ran.
 pub type StageTimes = Vec<(String, Duration)>;
 
-/// Timestamps on their way back, with the dispatches that they are of.
+/// Pending timestamps, with the dispatches that they measure.
 #[derive(Default)]
 pub struct Stopwatch(Vec<(Vec<Dispatch>, Readback)>);
 

@@ -7,11 +7,11 @@ use crate::engine::EngineError;
 
 const END_MARKER_BYTES: u64 = END_MARKER.len() as u64;
 
-/// Bytes on their way to the host. They are the source's as of this point in the queue.
+/// A pending read-back. It gives the source's bytes as they are at this point in the queue.
 pub struct Readback {
     buffer: Owned<wgpu::Buffer>,
     pub completion: Completion,
-    /// Bytes in a row, without and with padding.
+    /// The number of bytes in a row, without and with padding.
     row: (usize, usize),
 }
 

@@ -22,9 +22,9 @@ use crate::{
     },
 };
 
-/// Patches in one dispatch of an edit.
+/// The most patches in one dispatch of an edit.
 pub const MAX_PATCHES: usize = 1 << 14;
-/// A page for each step of a period and for its start, and the watched plane.
+/// The journal has a page for each step of a period and one for its start, and then the watched plane.
 pub const JOURNAL_PLANES: u32 = WIND_PERIOD + 2;
 const PATCH_BYTES: u64 = (MAX_PATCHES * size_of::<Patch>()) as u64;
 
@@ -35,7 +35,7 @@ pub struct Dispatch {
     pub groups: u32,
 }
 
-/// For the two lists.
+/// Returns the size of the buffer that holds both lists of movers.
 fn mover_bytes(movers: usize) -> u64 {
     (2 * movers * size_of::<PackedMover>()) as u64
 }
@@ -69,7 +69,7 @@ impl Footprint {
         }
     }
 
-    /// All of it, with the patches of an edit.
+    /// Returns the total, including the patches of an edit.
     pub fn bytes(&self) -> u64 {
         let planes = 2 * (self.texture + self.white) + self.timers + 2 * self.claims;
         planes + self.strips + self.tiles + self.movers + PATCH_BYTES
@@ -111,8 +111,8 @@ impl Gpu {
         memory_check.await.map(|()| made)
     }
 
-    /// Like [`allocate`](Self::allocate) without the wait. What it makes is valid only if the answer
-    /// says so.
+    /// Is like [`allocate`](Self::allocate), but does not wait. What it makes is valid only if the future
+    /// succeeds.
     pub(super) fn reserve<T>(
         &self,
         size: Size,
@@ -148,9 +148,9 @@ pub struct Resources {
     _claims_and_tiles: [Owned<Buffer>; 3],
     pub traces: Option<TraceBuffer>,
     state: wgpu::BindGroup,
-    /// By [`Texture`].
+    /// The textures, indexed by [`Texture`].
     textures: [Owned<TextureView>; 4],
-    /// The bind groups of the routes taken so far.
+    /// The bind groups of the texture pairs that have been used so far.
     texture_bindings: RefCell<HashMap<TexturePair, wgpu::BindGroup>>,
 }
 
@@ -228,7 +228,7 @@ impl Resources {
         u64::from(side) * self.movers.size() / 2
     }
 
-    /// For whoever writes one board without keeping track of where it now differs from the other.
+    /// Call this after writing one of the two boards without tracking where it now differs from the other.
     pub fn forget_equal_rows(&self, encoder: &mut wgpu::CommandEncoder) {
         encoder.clear_buffer(&self.strips, 0, None);
     }

@@ -7,7 +7,7 @@ pub const WORKGROUP_SIZE: u32 = 64;
 pub const WIND_PERIOD: u32 = 15;
 /// Rows in one of `flood`'s tiles: with the row above and the row below they fill a 32-bit mask.
 pub const TILE_ROWS: u32 = 30;
-/// A workgroup of `flood`. Its invocations go their own ways, and wait for the slowest after each tile.
+/// The size of a workgroup of `flood`. Its invocations diverge, and wait for the slowest after each tile.
 pub const FLOOD_LANES: u32 = 8;
 /// Generations in one dispatch of `life`, and the words across one of its strips.
 pub const LIFE_GENERATIONS: u32 = 8;

@@ -1,22 +1,22 @@
-//! The submissions that the host has not yet taken in the answers to, oldest first.
+//! The submissions whose results the host has not yet taken, oldest first.
 
 use std::{collections::VecDeque, time::Duration};
 
 use super::{Gpu, Readback, completion::Completion, path::ComputePath, throttle::Throttle};
 use crate::platform::Instant;
 
-/// One batch runs while the next is queued, however long they take.
+/// One batch runs while the next is queued, so at least this many are allowed however long they take.
 const FEWEST_BATCHES: usize = 2;
-/// Short batches and edits queue up without waiting, but not without end.
+/// Short batches and edits are queued without waiting, up to this many.
 const MOST_SUBMISSIONS: usize = 128;
 
-/// Some generations, as they were submitted.
+/// A batch of generations, as it was submitted.
 pub struct Generations {
     pub path: ComputePath,
-    /// The most that can be completed.
+    /// The most generations that the batch can complete.
     pub count: u64,
     pub work: u64,
-    /// The target as it was then, at which the device stops by itself.
+    /// The target when the batch was submitted, at which the device stops by itself.
     pub target: u64,
     pub start: BatchStart,
 }
@@ -25,7 +25,7 @@ pub struct Generations {
 /// behind the same frames, so the time between the two is what the batch took.
 pub struct BatchStart {
     mark: Readback,
-    /// When it was sent, if it was behind no generations.
+    /// When the read-back was sent, if it was not queued behind any generations.
     sent_alone: Option<Instant>,
 }
 
@@ -39,7 +39,7 @@ pub enum SubmissionKind {
 
 pub struct Submission {
     pub kind: SubmissionKind,
-    /// The control block at its end, after one for each census in it.
+    /// The control block at the submission's end, after one copy for each census in it.
     pub control: Readback,
 }
 
@@ -53,7 +53,7 @@ pub struct Submissions {
     gpu: Gpu,
     in_flight: VecDeque<Submission>,
     throttle: Throttle,
-    /// What the batches have taken, until it is taken.
+    /// The device time of the batches since this was last taken.
     pub device_time: Duration,
 }
 
@@ -67,7 +67,7 @@ impl Submissions {
         }
     }
 
-    /// For a world whose generations may cost anything.
+    /// Forgets the measured speed, because the world has changed and its generations may cost anything.
     pub fn forget_speed(&mut self) {
         self.throttle = Throttle::new(self.gpu.tuning.submission_work);
     }
@@ -84,7 +84,7 @@ impl Submissions {
         self.in_flight.len() >= MOST_SUBMISSIONS
     }
 
-    /// Whether any of them can change the generation or the movers.
+    /// Whether any pending submission can change the generation or the movers.
     pub fn may_change_status(&self) -> bool {
         self.in_flight.iter().any(|submission| !matches!(submission.kind, SubmissionKind::Other))
     }
@@ -101,7 +101,7 @@ impl Submissions {
         self.batches().map(|batch| batch.work).sum()
     }
 
-    /// The generation that they reach from `known` if no flood holds them back.
+    /// Returns the generation that the submissions reach from `known`, if no flood fill delays them.
     pub fn submitted_generation(&self, known: u64) -> u64 {
         self.batches()
             .fold(known, |from, it| from.saturating_add(it.count).min(it.target).max(from))
@@ -112,7 +112,7 @@ impl Submissions {
             || !self.is_full() && self.throttle.allows_more(self.work(), self.gpu.round_trip.get())
     }
 
-    /// To be called in the same turn as the batch's own submission.
+    /// Call this immediately before the batch's own submission.
     pub fn start_batch(&self, gpu: &Gpu) -> BatchStart {
         let sent_alone = (!self.has_batches()).then(|| gpu.clock.now());
         BatchStart {
@@ -138,7 +138,7 @@ impl Submissions {
         self.in_flight.front().map(|submission| submission.control.completion.clone())
     }
 
-    /// Until the first batch has been answered, or without one the first submission.
+    /// Waits for the first batch to finish, or if there is none for the first submission.
     pub async fn wait(&self) {
         let first_batch = self.in_flight.iter().position(|it| it.batch().is_some());
         for submission in self.in_flight.iter().take(first_batch.unwrap_or_default() + 1) {
@@ -150,14 +150,14 @@ impl Submissions {
         self.in_flight.pop_front_if(|submission| submission.control.completion.has_arrived())
     }
 
-    /// Learns from the time that an answered batch took to complete some generations.
+    /// Updates the measured speed from the time that a finished batch took.
     pub fn time(&mut self, batch: &Generations, completion: &Completion, completed: u64) {
         let Some(ended) = completion.arrived_at() else { return };
         let started = batch.start.mark.completion.arrived_at().unwrap_or(ended);
         if let Some(sent) = batch.start.sent_alone {
             self.gpu.round_trip.note_idle(started - sent);
         }
-        // The rounds that floods took count for nothing, and so do the spare ones.
+        // Only completed generations count as work. The rounds that flood fills took, and spare rounds, do not.
         let done = (batch.work / batch.count * completed.max(1), ended - started);
         self.device_time += done.1;
         self.throttle.note_answered(done, self.work(), self.gpu.clock.now());

@@ -91,7 +91,7 @@ fn with_default_limits() -> Gpu {
 
 #[test]
 fn the_largest_promised_board_runs_within_the_default_limits() {
-    // Life in the far corner, which the CPU follows on a small board cut from it.
+    // There is life only in the far corner, so the CPU can follow it on a small board cut from there.
     let corner = soup("64x64", "B3/S23/E4/D5/R2/F", 30, 2).region(at(0, 0), at(63, 63));
     let run = |mut engine: Engine, side: i32| {
         engine

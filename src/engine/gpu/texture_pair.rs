@@ -30,9 +30,9 @@ impl Texture {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TexturePair {
-    /// Reads the first and writes the second.
+    /// The dispatch reads the first texture and writes the second.
     Between(Texture, Texture),
-    /// Reads both.
+    /// The dispatch reads both textures.
     Compare(Texture, Texture),
 }
 
@@ -40,7 +40,7 @@ impl TexturePair {
     pub const FORWARD: Self = Self::Between(Texture::Board, Texture::Middle);
     pub const BACK: Self = Self::Between(Texture::Middle, Texture::Board);
 
-    /// Its two bindings.
+    /// Returns the textures of the two bindings.
     pub fn textures(self) -> [Texture; 2] {
         let (Self::Between(first, second) | Self::Compare(first, second)) = self;
         [first, second]
@@ -50,9 +50,10 @@ impl TexturePair {
 /// How a stage reads a texture that it does not write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureAccess {
-    /// Works on every adapter.
+    /// A sampled texture, which works on every adapter.
     Sampled,
-    /// Faster on Mesa's software driver. Older Direct3D 12 hardware cannot, in the board's format.
+    /// A storage texture, which is faster on Mesa's software driver. Older Direct3D 12 hardware cannot read one
+    /// in the board's format.
     Storage,
 }
 

@@ -1,16 +1,16 @@
-//! How much work goes into a batch, and how much may be on its way, learnt from the device's speed.
+//! Decides from the device's measured speed how much work goes into a batch, and how much may be pending.
 
 use std::time::Duration;
 
 use crate::platform::Instant;
 
-/// Long enough that the host's share is nothing, and short enough that a frame or an edit behind two
-/// batches hardly waits.
+/// A batch should take long enough that the host's overhead is negligible, and little enough that a frame or an
+/// edit hardly waits behind two of them.
 const BATCH_TIME: Duration = Duration::from_millis(12);
 /// The speed is an average over about this much of the device's time. Replies can come in bursts, so
 /// the time between two of them says little, but the sum of such times is right.
 const AVERAGING_TIME: Duration = Duration::from_millis(60);
-/// Quiet generations say little about the floods to come, so the guess is only outgrown this far.
+/// Quiet generations say little about later flood fills, so a batch grows to at most this many times the guess.
 const MOST_GROWTH: u64 = 64;
 /// Work is offered a little faster than the device seems to take it, so that it never runs out.
 const OVERSUPPLY: f64 = 1.25;
@@ -22,12 +22,12 @@ pub struct Throttle {
     work: f64,
     seconds: f64,
     most: u64,
-    /// When the device should finish what it has been given. Its reply comes a round trip later.
+    /// When the device should finish the work that it has been given. Its reply comes a round trip later.
     busy_until: Option<Instant>,
 }
 
 impl Throttle {
-    /// From a guess at the work of a batch.
+    /// Starts from a guess at the work of a batch.
     pub fn new(guess: u64) -> Self {
         let (work, most) = (guess as f64, guess.saturating_mul(MOST_GROWTH));
         Self { work, seconds: BATCH_TIME.as_secs_f64(), most, busy_until: None }
@@ -41,13 +41,13 @@ impl Throttle {
         Duration::from_secs_f64(work as f64 * self.seconds / self.work)
     }
 
-    /// Whether a batch may follow this much unanswered work. A round trip's worth of that is already
-    /// done, and two batches are enough for the device to have one waiting as it ends another.
+    /// Whether another batch may follow this much pending work. A round trip's worth of that is already done,
+    /// and two batches are enough for the device to have one waiting as it ends another.
     pub fn allows_more(&self, unanswered: u64, round_trip: Duration) -> bool {
         self.time_for(unanswered) < round_trip + 2 * BATCH_TIME
     }
 
-    /// How long the device has more than one batch still to do.
+    /// Returns the time until the device has only one batch left to do.
     pub fn rest(&self, now: Instant) -> Duration {
         self.busy_until.map_or(Duration::ZERO, |end| (end - now).saturating_sub(BATCH_TIME))
     }
@@ -57,7 +57,7 @@ impl Throttle {
         self.busy_until = Some(start + self.time_for(work).div_f64(OVERSUPPLY));
     }
 
-    /// The device took `time` over some work, and has yet to answer for `unanswered`.
+    /// Notes that the device took `time` for some work, and that `unanswered` work is still pending.
     pub fn note_answered(&mut self, (work, time): (u64, Duration), unanswered: u64, now: Instant) {
         (self.work, self.seconds) = (self.work + work as f64, self.seconds + time.as_secs_f64());
         let kept = (AVERAGING_TIME.as_secs_f64() / self.seconds).min(1.0);
@@ -70,7 +70,7 @@ impl Throttle {
 mod tests {
     use super::*;
 
-    /// On a made-up device that does so much work in a millisecond.
+    /// Runs the throttle to a steady state on a simulated device that does `speed` work in a millisecond.
     fn settled(mut throttle: Throttle, speed: u64) -> Throttle {
         for _ in 0..60 {
             let work = throttle.batch_work();

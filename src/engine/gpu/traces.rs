@@ -17,7 +17,7 @@ impl TraceBuffer {
         row_words(size).next_multiple_of(16) * size_of::<TraceWord>() as u32
     }
 
-    /// Absent if the device has no room. The board is then drawn without.
+    /// Returns `None` if the device has no room. The board is then drawn without traces.
     pub async fn new(gpu: &Gpu, size: Size) -> Result<Option<Self>, EngineError> {
         let (bytes, limits) =
             (u64::from(Self::row_bytes(size)) * u64::from(size.height()), gpu.device.limits());

@@ -26,7 +26,7 @@ fn bands(rows: Range<u32>, row_words: u32) -> impl Iterator<Item = Range<u32>> {
     rows.step_by(height as usize).map(move |top| top..(top + height).min(end))
 }
 
-/// Copies to a board that all happen in one submission, so that giving them up leaves it as it was.
+/// Copies to a board. They all happen in one submission, so dropping them leaves the board as it was.
 pub struct Upload<'a> {
     gpu: &'a Gpu,
     size: Size,
@@ -36,7 +36,7 @@ pub struct Upload<'a> {
 }
 
 impl<'a> Upload<'a> {
-    /// Of everything on an idle board of the world's size. Its claims are already clear.
+    /// Prepares the upload of a whole world to an idle board of its size, whose claims are already clear.
     pub async fn of_world(
         gpu: &'a Gpu,
         resources: &Resources,
@@ -53,7 +53,7 @@ impl<'a> Upload<'a> {
         upload.fill_buffer(&resources.movers, bytemuck::cast_slice(&world.movers)).await?;
         upload.fill_texture(resources.cells(), &world.cells).await?;
         upload.fill_texture(&resources.timers, &world.timers).await?;
-        // The page for edits. `wind` comes before any other is used.
+        // This clears the journal's page for edits. `wind` runs before any other page is used.
         clear_texture(gpu, &mut upload.encoder, &resources.journal);
         resources.forget_equal_rows(&mut upload.encoder);
         resources.forget_traces(&mut upload.encoder);
@@ -133,7 +133,7 @@ pub fn copy_texture(
     encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
 }
 
-/// Its first layer.
+/// Clears a texture's first layer.
 fn clear_texture(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
     let texture = view.texture();
     let row = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -155,7 +155,7 @@ pub fn clear_timers(gpu: &Gpu, resources: &Resources, encoder: &mut wgpu::Comman
     clear_texture(gpu, encoder, &resources.timers);
 }
 
-/// Everything that makes an idle board a soup, for the next submission. Nothing is uploaded.
+/// Encodes all that turns an idle board into a soup. Nothing is uploaded.
 pub fn encode_soup(
     gpu: &Gpu,
     resources: &Resources,
@@ -183,7 +183,7 @@ pub fn encode_soup(
     encoder
 }
 
-/// Words of a texture, by their columns and rows, as the work that is queued so far leaves them.
+/// Reads a texture's words in these columns and rows, as the work that is queued so far leaves them.
 pub fn read_words<T: Pod + Send>(
     gpu: &Gpu,
     view: &wgpu::TextureView,

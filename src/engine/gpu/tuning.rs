@@ -11,19 +11,19 @@ use crate::world::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
-    /// Invocations that keep the device busy. Beyond that many, strips grow taller instead.
+    /// This many invocations keep the device busy. A board that would need more gets taller strips instead.
     pub invocations: u32,
     pub max_strip_rows: u32,
     /// A guess at the words and movers that one submission may go through, until some have been timed.
     pub submission_work: u64,
-    /// Words, one after another, after which a workgroup of `flood` leaves the rest to the next round.
-    /// A GPU's rounds are cheap, and bring in more workgroups. At most 16,384, for the loops' sake.
+    /// After this many words in sequence, a workgroup of `flood` leaves the rest to the next round. A GPU's
+    /// rounds are cheap, and bring in more workgroups. It is at most 16,384, because some drivers end longer
+    /// loops.
     pub flood_steps: u32,
     pub reads: TextureAccess,
 }
 
-/// The most that one invocation takes, which keeps its loops below the 65,535 iterations after which
-/// some drivers end them.
+/// This limit keeps an invocation's loops below the 65,535 iterations after which some drivers end them.
 const MAX_MOVERS_PER_INVOCATION: u32 = 512;
 const MAX_TILES_PER_INVOCATION: u32 = 64;
 
@@ -53,7 +53,7 @@ impl Tuning {
         Self { reads, ..Self::for_device(info.device_type) }
     }
 
-    /// A power of two, up to 32.
+    /// Returns a strip's height, which is a power of two up to 32.
     pub fn strip_rows(&self, size: Size) -> u32 {
         board_words(size).div_ceil(self.invocations).next_power_of_two().min(self.max_strip_rows)
     }
@@ -80,14 +80,14 @@ impl Tuning {
         groups(life_strips_across(size) * size.height().div_ceil(self.life_strip_rows(size)))
     }
 
-    /// Workgroups for a stage that strides over the movers, of which there were this many lately. Any
-    /// number of workgroups gets through any number of movers, so this only needs room for some growth.
+    /// Returns the workgroups for a stage that strides over the movers, of which there were recently this many.
+    /// Any number of workgroups gets through any number of movers, so this only needs room for some growth.
     pub fn mover_groups(&self, size: Size, movers: usize) -> u32 {
         let fewest = (size.mover_limit() as u32).div_ceil(MAX_MOVERS_PER_INVOCATION);
         groups(self.invocations.min(2 * movers as u32 + 1024).max(fewest))
     }
 
-    /// Likewise, for strikes and for what large floods leave to the next round.
+    /// Returns the workgroups for strikes, and for what large flood fills leave to the next round.
     pub fn flood_groups(&self, size: Size, movers: usize) -> u32 {
         let fewest = tiles(size).div_ceil(FLOOD_LANES * MAX_TILES_PER_INVOCATION);
         let wanted = (movers as u32 / FLOOD_LANES + 64).min(tiles(size));
@@ -99,7 +99,7 @@ pub fn tiles(size: Size) -> u32 {
     row_words(size) * size.height().div_ceil(TILE_ROWS)
 }
 
-/// Whole strips, with room after a row for half a word more of it as it wraps around.
+/// Returns the words in a row: whole strips, with room for half a word more of the row as it wraps around.
 pub fn life_row_words(size: Size) -> u32 {
     (size.width() + WORD_CELLS / 2).div_ceil(WORD_CELLS).next_multiple_of(LIFE_WORDS)
 }

@@ -35,7 +35,7 @@ pub fn step(old: &World) -> Step {
 
 #[derive(Default)]
 struct Claims {
-    /// By cell number.
+    /// The highest color that claims each cell, by the cell's index.
     highest: BTreeMap<usize, Color>,
     struck: HashSet<(usize, Color)>,
 }
@@ -223,7 +223,7 @@ fn color_at(world: &World, at: Point) -> Color {
     world.colors()[index(world, at)]
 }
 
-/// In reading order.
+/// Yields the neighbors in reading order.
 fn neighbors(world: &World, at: Point) -> impl Iterator<Item = Point> {
     Heading::READING_ORDER.into_iter().filter_map(move |to| world.size().step(world.edges, at, to))
 }

@@ -31,7 +31,7 @@ pub(super) struct ReferenceBackend {
     traces: Traces,
     log: Option<SampleLog>,
     target: u64,
-    /// The generation at which the traces must be whole.
+    /// The generation at which the traces must be complete.
     traces_needed_at: u64,
     spawn_limited_generations: u64,
 }
@@ -65,7 +65,7 @@ impl ReferenceBackend {
         self.traces.note(&old, &new, &conversions);
     }
 
-    /// On a large board, in the background.
+    /// Runs a read, which on a large board is done in the background.
     async fn read_offloaded<T: Send + 'static>(
         &self,
         work: impl FnOnce(&World) -> T + Send + 'static,

@@ -1,4 +1,4 @@
-//! The "Edits" of docs/rules.md, on both engines.
+//! Tests of the "Edits" section of docs/rules.md, on every engine.
 
 use std::sync::Arc;
 

@@ -85,7 +85,7 @@ fn compare(world: &World, cuts: Cuts, commands: &[Command]) -> Result<(), TestCa
                 worlds.push(engine.snapshot()?);
             }
         }
-        // Before the last snapshot, which brings a GPU's timers up to date.
+        // This comes before the last snapshot, because that would bring a GPU's timers up to date.
         let size = engine.setup().size;
         let probes = (0..size.cells()).step_by(size.cells().div_ceil(4));
         let censuses =
@@ -303,7 +303,7 @@ fn halting_stops_soon_at_a_whole_generation() {
     }
 }
 
-/// A wide, dense maze that a few movers strike. Its flood outgrows a round.
+/// A wide, dense maze that a few movers strike. Its flood fill takes more than one round.
 fn any_maze() -> impl Strategy<Value = World> {
     let mover = (0..200 * 200usize, 3..=9u8, any::<u32>());
     (200..420u32, 200..330u32, any_edges(), 48..70u8, any::<u32>(), vec(mover, 1..5)).prop_map(

@@ -1,4 +1,4 @@
-//! A growing board has the cells of the plane without end, and one size however it is computed.
+//! A growing board has the same cells as an endless plane, and the same size on every engine.
 
 use glam::IVec2;
 use proptest::{collection::vec, prelude::*};
@@ -71,7 +71,7 @@ proptest! {
     }
 }
 
-/// Going toward the bottom right, in a board's middle.
+/// Makes a glider in the middle of a board, heading for the bottom right.
 fn glider(size: Size) -> World {
     let glider = PackedWorld::of(&drawn("B3/S23", &[".1..", "..1.", "111.", "...."]));
     let middle = IVec2::new(size.width() as i32, size.height() as i32) / 2;

@@ -1,4 +1,4 @@
-//! A device that answers late costs a few round trips in all, and none for each batch or sample.
+//! A device with high latency costs a few round trips in all, and not one for each batch or sample.
 
 use super::*;
 use crate::engine::{EngineError, Processor, SelfCheck, Simulation};

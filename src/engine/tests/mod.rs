@@ -9,7 +9,7 @@ mod trust;
 use super::Engine;
 use crate::{testing::*, world::*};
 
-/// The reference first.
+/// Returns the three engines, the reference first.
 fn engines(world: &World) -> [Engine; 3] {
     [
         Engine::on_reference(world.clone()),
@@ -47,5 +47,5 @@ fn armed(at: Point, heading: Heading, color: Color) -> Mover {
     Mover { at, heading, color, age: Mover::ARMED_AGE, id }
 }
 
-/// Nothing is born and nothing dies.
+/// Under this rule nothing is born and nothing dies.
 const FROZEN: &str = "B/S012345678";

@@ -1,4 +1,4 @@
-//! One test for each line of docs/rules.md, on both engines.
+//! One test for each line of docs/rules.md, on every engine.
 
 use Color::*;
 use Heading::*;

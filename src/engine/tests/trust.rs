@@ -1,4 +1,4 @@
-//! A device that goes wrong is found out. The faults are injected.
+//! Injected device faults must be detected.
 
 use super::*;
 use crate::engine::{AdapterQueue, EngineError, SelfCheck, Setup, gpu::kernels::Stage};
