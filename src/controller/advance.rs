@@ -1,4 +1,4 @@
-//! Playing: giving the engine its next slice of generations when they are due and it has room.
+//! Plays the world: it gives the engine the next slice of generations when those are due and it has room.
 
 use std::time::Duration;
 
@@ -7,10 +7,11 @@ use crate::{
     engine::Capacity, platform::Instant, record::Speed, world::traces::TRACED_GENERATIONS,
 };
 
-/// Frames that a software driver draws cost generations. Where those are short, they come this far apart.
+/// Frames that a software driver draws cost generations. While the engine cannot keep up, board updates come
+/// this far apart.
 const RARE_UPDATE_INTERVAL: Duration = Duration::from_millis(110);
-/// Traces are left out only while those of a picture can be made up for in this many slices, both at
-/// the engine's speed and at the user's.
+/// Traces are skipped only while those that a board update needs can be computed within this many slices, both
+/// at the engine's speed and at the user's.
 const MOST_SLICES_OF_TRACES: u64 = 4;
 
 impl Controller {
@@ -64,7 +65,8 @@ impl Controller {
         Ok(true)
     }
 
-    /// Traces are costly, so only the generations just before a picture leave any.
+    /// Plays one slice. Traces are costly, so they are kept only for the generations just before a board
+    /// update.
     async fn play_slice(&mut self, started: Instant) -> ControllerResult<bool> {
         let (capacity, owed) = (self.capacity(), self.play_state.traces_owed);
         let wanted = match self.play_state.pacer.speed {
@@ -93,7 +95,7 @@ impl Controller {
         Ok(due > 0)
     }
 
-    /// For before a request that stops the world or shows it.
+    /// Plays on until the traces are complete. It comes before a request that stops the world or shows it.
     pub async fn complete_traces(&mut self) -> ControllerResult {
         match std::mem::take(&mut self.play_state.traces_owed) {
             0 => Ok(()),
@@ -101,7 +103,7 @@ impl Controller {
         }
     }
 
-    /// Absent if nothing moves, or nothing can until the engine has answered.
+    /// Returns when the world should next advance, or `None` if it is paused or must wait for the engine.
     pub fn next_motion(&self) -> Option<Instant> {
         let (now, is_playing) = (self.platform.clock.now(), self.play_state.is_playing());
         match self.foreground.playback() {

@@ -9,19 +9,19 @@ use crate::{
     world::PackedWorld,
 };
 
-/// On a disk that keeps failing, the oldest worlds beyond this many cells are given up.
+/// If the disk keeps failing, the oldest worlds beyond this many cells are dropped.
 const MOST_CELLS: usize = 1 << 28;
 
 #[derive(Clone)]
 pub struct QueuedAutosave {
     pub lineage: Lineage,
     pub seen: Arc<PackedWorld>,
-    /// Present if there has been an edit since the line was last written.
+    /// The world as last edited, if there has been an edit since its lineage was last written.
     pub edited: Option<Arc<PackedWorld>>,
 }
 
 impl QueuedAutosave {
-    /// As last seen and as last edited, each as a `.spore`.
+    /// Encodes the world as last seen and as last edited, each as a `.spore`.
     pub fn encoded(&self) -> (Vec<u8>, Option<Vec<u8>>) {
         let encode = |world: &PackedWorld| spore::to_bytes(&world.unpacked());
         let seen = encode(&self.seen);
@@ -34,11 +34,11 @@ impl QueuedAutosave {
 
 #[derive(Default)]
 pub struct AutosaveQueue {
-    /// Oldest first, and at most one of each line.
+    /// The worlds are oldest first, and there is at most one of each lineage.
     pub worlds: Vec<QueuedAutosave>,
-    /// By the start of each line, its slot as this window last knew it.
+    /// Each lineage's slot as this window last knew it. The key is the lineage's start.
     slots: HashMap<Position, Slot>,
-    /// That of the last world that was added.
+    /// The lineage of the last world that was added.
     pub newest: Option<Lineage>,
     /// There has been an edit whose world has not been added yet.
     pub lacks_edit: bool,
@@ -49,9 +49,9 @@ impl AutosaveQueue {
         self.slots.entry(lineage.start).or_insert_with(|| Slot::new(None))
     }
 
-    /// Gives a line a new slot. The old one still gets what has been read for it.
+    /// Gives a lineage a new slot. The old slot still gets the worlds that were queued for it.
     pub fn detach(&mut self, lineage: Lineage) {
-        // No line starts this late.
+        // No real lineage starts this late, so the key is unique.
         let key = Position::MAX - self.slots.len() as Position;
         let old = *self.slot(lineage);
         self.slots.extend([(key, old), (lineage.start, Slot::new(old.soup()))]);
@@ -77,7 +77,7 @@ impl AutosaveQueue {
         }
     }
 
-    /// For worlds that are now in storage. What has been added to their line since then stays.
+    /// Removes a world that is now in storage. Anything added to its lineage since then stays.
     pub fn remove(&mut self, written: &QueuedAutosave) {
         self.worlds.retain(|it| !Arc::ptr_eq(&it.seen, &written.seen));
         for world in &mut self.worlds {

@@ -14,9 +14,9 @@ use crate::{
 
 pub struct AutosaveWriter {
     queue: Queue,
-    /// Only the queue's work locks it.
+    /// Only the background queue's work locks this.
     writer: Arc<Mutex<Storage>>,
-    /// Ends when the last write has been dealt with.
+    /// This task ends when the last write has succeeded or failed.
     attempt: Option<Task<()>>,
     outbox: Outbox,
 }
@@ -31,7 +31,7 @@ struct Storage {
 }
 
 impl AutosaveWriter {
-    /// Also tells what earlier sessions kept.
+    /// Also sends the list of earlier sessions' autosaves.
     pub fn new(platform: &Platform, folder: &Path, outbox: Outbox) -> Self {
         let (disk, autosaves) =
             (platform.disk.clone(), Autosaves::new(platform.disk.clone(), folder));
@@ -60,7 +60,7 @@ impl AutosaveWriter {
         self.push(|writer, outbox| outbox.notify(Notice::Autosaves(writer.autosaves.list())));
     }
 
-    /// Tells nothing if the autosave is gone or cannot be read.
+    /// Sends nothing if the autosave is gone or cannot be read.
     pub fn make_thumbnail(&self, Autosave { slot, state, fingerprint, .. }: Autosave) {
         self.push(move |writer, outbox| {
             if let Ok((world, _)) = writer.autosaves.open(slot.id, state) {
@@ -78,7 +78,7 @@ impl AutosaveWriter {
         self.attempt.as_ref().is_some_and(|attempt| !attempt.is_done())
     }
 
-    /// Writes the backlog. A failure is told once, and not again until a write has worked.
+    /// Writes the queued worlds. A failure is reported once, and not again until a write has worked.
     pub fn write(&mut self) {
         let writer = self.writer.clone();
         self.outbox.run_in_background(&self.queue, None, move |outbox| {
@@ -91,7 +91,7 @@ impl AutosaveWriter {
         self.attempt = Some(self.queue.push(|| ()));
     }
 
-    /// Writes the backlog and waits for that. Returns the generation of the last world that was written.
+    /// Writes the queued worlds and waits for that. Returns the generation of the last one that was written.
     pub async fn flush(&self) -> Result<Option<u64>, String> {
         let flushed =
             self.push(|writer, outbox| writer.write_queued(outbox).map(|()| writer.written));
@@ -102,7 +102,7 @@ impl AutosaveWriter {
 }
 
 impl Storage {
-    /// One world that fails does not keep the others out.
+    /// A world that fails to be written does not stop the others.
     fn write_queued(&mut self, outbox: &Outbox) -> Result<(), StorageError> {
         let (worlds, mut outcome) = (outbox.autosave_queue().worlds.clone(), Ok(()));
         for world in worlds {

@@ -1,4 +1,4 @@
-//! When the world is read for an autosave, and when that is written.
+//! Decides when the world is read for an autosave, and when that is written.
 
 use std::{
     collections::HashMap,
@@ -28,13 +28,13 @@ const MOST_PENDING: usize = 16;
 /// A world just after an edit, with its position.
 type EditedWorld = (Position, Arc<PackedWorld>);
 
-/// Where a world was asked for.
+/// Identifies the world that a pending read is for.
 struct ReadTag {
     position: Position,
     lineage: Lineage,
     generation: u64,
     is_edit: bool,
-    /// From its arrival to its writing.
+    /// The delay from the world's arrival to its writing.
     delay: Duration,
 }
 
@@ -42,19 +42,20 @@ pub struct Autosaver {
     pub writer: AutosaveWriter,
     /// Worlds on their way back from the engine.
     pending: PendingReads<ReadTag, Option<PackedWorld>>,
-    /// That of the last world that was asked for, or that need not be.
+    /// The position of the last world that was requested, or that needs no autosave.
     asked: Option<Position>,
-    /// That of the last world that arrived.
+    /// The position of the last world that arrived.
     read: Position,
-    /// By the start of each line, the position of the edit that its slot is to hold.
+    /// The position of the edit that each lineage's slot is to hold. The key is the lineage's start.
     last_edits: HashMap<Position, Position>,
     /// The last edited world that arrived.
     newest_edit: Option<EditedWorld>,
-    /// The last one from another generation than that. An undo can make it the last edit again.
+    /// The last edited world from an earlier generation than `newest_edit`. An undo can make it the last edit
+    /// again.
     earlier_edit: Option<EditedWorld>,
-    /// The world has been edited since it was last asked for.
+    /// The world has been edited since it was last requested.
     has_unread_edit: bool,
-    /// The user has done something since then.
+    /// The user has acted since the world was last requested.
     is_urgent: bool,
     next_urgent_ask: Instant,
     next_periodic_ask: Instant,
@@ -84,8 +85,8 @@ impl Autosaver {
         }
     }
 
-    /// For a line that has just begun. A restored world is saved at once, which tells other windows
-    /// that it is open.
+    /// Assigns a slot to a new lineage. A restored world is saved at once, which tells other windows that it is
+    /// open.
     pub fn begin(&mut self, lineage: Lineage, slot: Slot) {
         *self.outbox.autosave_queue().slot(lineage) = slot;
         if slot.seen.is_some() {
@@ -93,7 +94,7 @@ impl Autosaver {
         }
     }
 
-    /// The position of the last world that it has read.
+    /// Returns the position of the last world that has been read.
     pub fn position(&self) -> Position {
         self.read
     }
@@ -102,15 +103,15 @@ impl Autosaver {
         self.is_urgent = true;
     }
 
-    /// Whether the session has gone back to before its line's last edit.
+    /// Whether the session has gone back to before its lineage's last edit.
     pub fn has_left_last_edit(&self, session: &Session) -> bool {
         self.last_edits
             .get(&session.lineage().start)
             .is_some_and(|&last| !session.descends_from(last))
     }
 
-    /// For before an edit. If that would cost the slot a drawing, because it `crops` the board or follows a
-    /// rewind, the line goes on in a new slot.
+    /// Call this before an edit. If the edit would remove a drawing from the slot, because it `crops` the board
+    /// or follows a rewind, the lineage continues in a new slot.
     pub async fn prepare_for_edit(
         &mut self,
         session: &mut Session,
@@ -118,7 +119,7 @@ impl Autosaver {
     ) -> ControllerResult {
         if self.has_left_last_edit(session) || crops && self.keeps_as_edited(session.lineage()) {
             self.read_now(session).await?;
-            // No write may be under way as slots change hands. One that fails is tried again later.
+            // No write may be running while the slot changes. One that fails is tried again later.
             _ = self.writer.flush().await;
             self.outbox.autosave_queue().detach(session.lineage());
             self.last_edits.remove(&session.lineage().start);
@@ -126,8 +127,8 @@ impl Autosaver {
         Ok(())
     }
 
-    /// For an undo or a redo that stayed in its generation. If that leaves the generation with no edit, the
-    /// one from before is the last again.
+    /// Call this after an undo or a redo within one generation. If the generation now has no edit, the earlier
+    /// edit becomes the last one again.
     pub fn note_undo(&mut self, session: &Session) {
         let is_last_again = |(position, world): &EditedWorld| {
             let played = session.generation().checked_sub(world.generation);
@@ -148,7 +149,7 @@ impl Autosaver {
         self.outbox.autosave_queue().lacks_edit = true;
     }
 
-    /// Whether a line's world has been edited, in this window or before it was restored.
+    /// Whether a lineage's world has been edited, in this window or before it was restored.
     pub fn keeps_as_edited(&self, lineage: Lineage) -> bool {
         lineage.is_edited || self.outbox.autosave_queue().slot(lineage).edited.is_some()
     }
@@ -167,7 +168,7 @@ impl Autosaver {
         self.ask_due(session).into_iter().chain(self.next_write).min()
     }
 
-    /// Asks for the world if that is due, without waiting for it, and writes what is due.
+    /// Requests the world if that is due, without waiting for it, and writes what is due.
     pub async fn update(&mut self, session: &mut Session) -> ControllerResult {
         let now = self.clock.now();
         if self.ask_due(session).is_some_and(|due| due <= now) {
@@ -176,7 +177,7 @@ impl Autosaver {
         self.collect(session)?;
         if self.next_write.take_if(|due| *due <= now).is_some() {
             match self.writer.is_writing() {
-                // A disk that is slow is not given more.
+                // While the disk is busy with the last write, the next one is put off.
                 true => self.next_write = Some(now + LEAST_DELAY),
                 false => self.writer.write(),
             }
@@ -184,7 +185,7 @@ impl Autosaver {
         Ok(())
     }
 
-    /// Does not wait for the world.
+    /// Requests the world, and does not wait for it.
     pub async fn ask(&mut self, session: &mut Session) -> ControllerResult {
         let world = session.sync().await?.queue_packed().await?;
         let tag = self.tag(session);
@@ -192,7 +193,7 @@ impl Autosaver {
         Ok(())
     }
 
-    /// Takes note that the present world has been asked for.
+    /// Notes that the present world has been requested, and returns the tag for the read.
     fn tag(&mut self, session: &Session) -> ReadTag {
         let (now, size) = (self.clock.now(), session.engine().setup().size);
         self.asked = Some(session.position());
@@ -212,7 +213,7 @@ impl Autosaver {
         self.pending.poll_arrival(context)
     }
 
-    /// Adds the worlds that have arrived to the backlog.
+    /// Adds the worlds that have arrived to the queue.
     fn collect(&mut self, session: &Session) -> ControllerResult {
         while let Some((tag, world)) = self.pending.take_arrived()? {
             match world {
@@ -232,7 +233,7 @@ impl Autosaver {
         let ReadTag { position, lineage, generation, is_edit, delay } = tag;
         self.read = session.position_read((position, generation), &world).unwrap_or_default();
         if self.pending.is_empty() && self.asked.is_some() {
-            // A flood may have held the world short of where it was asked for.
+            // An unfinished flood fill may have kept the world short of the requested position.
             self.asked = Some(self.read);
         }
         if is_edit {
@@ -248,12 +249,12 @@ impl Autosaver {
             self.has_unread_edit || self.pending.tags().any(|it| it.is_edit);
     }
 
-    /// Waits until the present world is in the backlog.
+    /// Waits until the present world is in the queue.
     pub async fn read_now(&mut self, session: &mut Session) -> ControllerResult {
         while !self.pending.is_empty() {
             self.pending.arrival().await;
             let is_edit = self.pending.tags().any(|it| it.is_edit);
-            // After a device's fault the session has been rebuilt, and has the world without these answers.
+            // After a device fault the session has been rebuilt, so the failed reads can be ignored.
             if self.collect(session).is_err() {
                 self.ask_again(is_edit);
             }
@@ -265,7 +266,7 @@ impl Autosaver {
         Ok(())
     }
 
-    /// Has the present world written now, without waiting for the disk.
+    /// Reads the present world now and starts writing it, without waiting for the disk.
     pub async fn save(&mut self, session: &mut Session) -> ControllerResult {
         self.read_now(session).await?;
         if self.next_write.take().is_some() {
@@ -279,12 +280,13 @@ fn is_large(size: Size) -> bool {
     size.cells() > MOST_CELLS_READ_AT_ONCE
 }
 
-/// About what it takes to read and to encode a board.
+/// Estimates the time that it takes to read and to encode a board.
 fn cost(size: Size) -> Duration {
     Duration::from_nanos(16 * size.cells() as u64)
 }
 
-/// Where there may be no last autosave, they come as often as they can unnoticed.
+/// Returns the time between autosaves. A page may close without a last one, so there they come as often as they
+/// can without being noticed.
 fn interval(size: Size) -> Duration {
     let unnoticed = Duration::from_micros(12 * size.cells() as u64);
     if host_limits().may_end_without_warning {

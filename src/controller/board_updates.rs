@@ -1,4 +1,4 @@
-//! Pictures of the world for the display: when to ask for one, and the last that has arrived.
+//! Keeps the display's board textures up to date: it decides when to request new ones, and holds the latest.
 
 use std::{
     task::{Context, Poll},
@@ -13,35 +13,35 @@ use crate::{
     world::draw_data::DrawDetail,
 };
 
-/// Making pictures takes at most one part in this many of a playing world's time.
+/// Board updates take at most one part in this many of a playing world's time.
 const SHARE: u32 = 4;
-/// Bounds on the pictures that are on their way, as their cells together and as their number.
+/// These bound the pending updates, by their total cells and by their number.
 const MOST_CELLS: usize = 1 << 27;
 const MOST_PENDING: std::ops::RangeInclusive<usize> = 1..=32;
 
 #[derive(Default)]
 pub struct BoardUpdates {
     pub board: Option<BoardTextures>,
-    /// A playing world gets no picture sooner than this after the last.
+    /// A playing world's updates are at least this far apart.
     pub interval: Duration,
     asked: Option<Asked>,
-    /// With the world and the generation that each is to be of.
+    /// Each pending update is tagged with the version and the generation that it should show.
     pending: PendingReads<(Version, u64), Option<BoardTextures>>,
 }
 
 struct Asked {
-    /// Absent if the picture turned out to be of an earlier generation.
+    /// This is `None` if the update turned out to show an earlier generation.
     version: Option<Version>,
     good_until: Instant,
 }
 
 impl BoardUpdates {
-    /// When a playing world is to get its next.
+    /// Returns when a playing world is due its next update.
     pub fn next(&self) -> Option<Instant> {
         self.asked.as_ref().map(|asked| asked.good_until)
     }
 
-    /// When the last picture should give way to one of this version of the session's world.
+    /// Returns when the board should be updated to this version of the session's world.
     pub fn due(&self, session: &Session, version: Version) -> Option<Instant> {
         let affordable = MOST_CELLS / session.engine().setup().size.cells();
         let has_room =
@@ -78,7 +78,8 @@ impl BoardUpdates {
         self.pending.poll_arrival(context)
     }
 
-    /// Takes in those that have arrived, and says whether there were any. One that fails leaves no board.
+    /// Takes the updates that have arrived, and returns whether there were any. One that failed leaves no
+    /// board.
     pub fn collect(&mut self) -> ControllerResult<bool> {
         let mut has_changed = false;
         while let Some(((version, generation), board)) =
@@ -94,7 +95,7 @@ impl BoardUpdates {
         Ok(has_changed)
     }
 
-    /// Waits for all that are on their way.
+    /// Waits for all pending updates.
     pub async fn flush(&mut self) -> ControllerResult {
         while self.is_waiting() {
             self.pending.arrival().await;

@@ -17,18 +17,18 @@ use crate::{
 const INTERVAL: Duration = Duration::from_millis(100);
 /// Counting takes at most one part in this many of a playing world's time.
 const SHARE: u32 = 12;
-/// With this many on their way, the next question waits for an answer.
+/// With this many reads pending, the next one waits.
 const MOST_PENDING: usize = 8;
 
-/// The world and the generation that an answer is to be of, and where the pointer was.
+/// The version and the generation that a read is for, and where the pointer was.
 type ReadTag = (Version, u64, Option<Point>);
 
 pub struct CensusPoller {
-    /// The generation at which it was taken, and the cells of each living color.
+    /// The generation of the last census, and its count of each living color.
     pub census: (u64, [u64; 9]),
     pub pointed: Option<(Point, Cell)>,
     pointer: Option<Point>,
-    /// The last world that was asked about, unless its answer was of an earlier generation.
+    /// The version of the last census that was requested, or `None` if it came back from an earlier generation.
     counted: Option<Version>,
     pointer_has_moved: bool,
     next: Instant,
@@ -52,14 +52,14 @@ impl CensusPoller {
         self.pointer_has_moved |= std::mem::replace(&mut self.pointer, pointer) != pointer;
     }
 
-    /// A replay that was stopped before its first moment has no world to count.
+    /// Returns when the next read is due. A replay that was stopped before its start has no world to count.
     pub fn due(&self, foreground: &Foreground) -> Option<Instant> {
         let is_stale =
             self.counted != Some(foreground.version()) && !foreground.session().is_out_of_sync();
         (is_stale && self.pending.len() < MOST_PENDING).then_some(self.next)
     }
 
-    /// Returns whether it asked for a census. A moved pointer alone counts nothing.
+    /// Returns whether it requested a census. If only the pointer has moved, only its cell is read.
     pub async fn ask(
         &mut self,
         foreground: &mut Foreground,
@@ -99,7 +99,7 @@ impl CensusPoller {
         self.pending.poll_arrival(context)
     }
 
-    /// Takes in the answers that have arrived, and says whether there were any.
+    /// Takes the results that have arrived, and returns whether there were any.
     pub fn collect(&mut self) -> ControllerResult<bool> {
         let mut has_changed = false;
         while let Some(((version, generation, pointer), (sample, cell))) =

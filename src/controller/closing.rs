@@ -46,7 +46,7 @@ impl Controller {
     }
 }
 
-/// The newest world gets the path, and each other state the first free one of `NAME-1.spore` and so on.
+/// Writes the newest world to the path, and each other one to the first free `NAME-1.spore` and so on.
 fn write_beside(
     disk: &dyn Disk,
     path: &Path,

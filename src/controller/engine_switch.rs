@@ -11,14 +11,14 @@ use crate::{
 
 #[derive(Default)]
 pub struct EngineSwitch {
-    /// The display, once it has shown that it computes rightly.
+    /// The display's device, once it has passed the self-checks for computing.
     proven: Option<Gpu>,
-    /// With what was asked for as it began.
+    /// The running self-check, tagged with the engine that was wanted when it began.
     trial: PendingReads<EngineChoice, Option<Gpu>>,
     stop_trial: CancelToken,
     /// An engine that has yet to take over.
     wanted: Option<EngineChoice>,
-    /// If it cannot, the window is to close with the reason.
+    /// If the wanted engine cannot take over, the window must close with the reason.
     pub is_required: bool,
 }
 
@@ -27,7 +27,7 @@ impl EngineSwitch {
         Self { proven: hardware.processor.gpu().cloned(), ..Self::default() }
     }
 
-    /// It takes effect in a later [`update`](Self::update).
+    /// The choice takes effect in a later [`update`](Self::update).
     pub fn choose(&mut self, choice: EngineChoice, is_required: bool) {
         (self.wanted, self.is_required) = (Some(choice), is_required);
     }

@@ -21,7 +21,7 @@ pub struct Foreground {
     playback: Option<Playback>,
     switches: u64,
     pub board_updates: BoardUpdates,
-    /// A request has changed the world since the last turn.
+    /// A request has changed the world since the main loop's last iteration.
     pub is_edited: bool,
 }
 
@@ -55,7 +55,7 @@ impl Foreground {
         if self.workspace.detail() == before { Ok(()) } else { self.prepare_for_look().await }
     }
 
-    /// Has another engine go on with the world, and with any replay.
+    /// Moves the world, and any replay, to another engine.
     pub async fn move_to(&mut self, processor: Processor) -> ControllerResult {
         self.workspace.session.move_to(&processor).await?;
         self.hardware.processor = processor;
@@ -91,7 +91,7 @@ impl Foreground {
         self.playback.as_mut().map_or(own, |playback| &mut playback.replay.session)
     }
 
-    /// As [`Session::steps_since`], for a version of what is on screen.
+    /// Calls [`Session::steps_since`] for a version of what is on screen.
     pub fn steps_since(&self, Version { switches, position }: Version) -> Option<u64> {
         self.session().steps_since(position).filter(|_| switches == self.switches)
     }
@@ -109,7 +109,8 @@ impl Foreground {
         }
     }
 
-    /// As [`PopulationHistory::note`]. Without a generation, the world has just been put where it is.
+    /// Calls [`PopulationHistory::note`]. Without `played_from`, the world has jumped to its state and not
+    /// played there.
     pub async fn sample_population(&mut self, played_from: Option<u64>) -> ControllerResult {
         let (population_history, session) = self.history_and_session();
         population_history.note(session, played_from.unwrap_or(u64::MAX)).await
@@ -119,7 +120,7 @@ impl Foreground {
         self.board_updates.due(self.session(), self.version())
     }
 
-    /// Asks for a picture of the world, if one is due. A moving one gets none unless `may_show`.
+    /// Requests a board update if one is due. A playing world gets one only if `may_show`.
     pub async fn queue_board_update(
         &mut self,
         is_moving: bool,
@@ -132,7 +133,8 @@ impl Foreground {
             || self
                 .board_update_due()
                 .is_some_and(|due| !may_wait || may_show && clock.now() >= due);
-        // The interface fits its camera to a board of a new size, so that must come with its picture.
+        // The interface fits its camera to a board of a new size, so the size and the textures must arrive
+        // together.
         let has_other_size =
             board.map_or(self.board_updates.next().is_none(), |it| it.setup.size != setup.size);
         if let Some(display) = self.hardware.display.as_ref().filter(|_| is_due) {
@@ -157,7 +159,7 @@ impl Foreground {
         }
     }
 
-    /// Takes in the samples that have arrived, and says whether there were any.
+    /// Takes the samples that have arrived, and returns whether there were any.
     pub fn collect_samples(&mut self) -> ControllerResult<bool> {
         let (population_history, session) = self.history_and_session();
         population_history.collect(session)

@@ -1,4 +1,4 @@
-//! The interface's end of the conductor.
+//! The interface's connection to the controller.
 
 use std::sync::Arc;
 
@@ -19,15 +19,15 @@ use crate::{
     world::{PackedWorld, Point},
 };
 
-/// How things stand, and what has happened since the last look.
+/// The controller's present state, and the notices since the last call.
 pub struct Updates {
-    /// Absent until the first world is there.
+    /// This is `None` until the first world is ready.
     pub report: Option<StatusReport>,
     pub notices: Vec<Notice>,
     pub in_progress: Vec<Arc<Progress>>,
 }
 
-/// Dropping it lets the conductor finish by itself. To wait for that, [close](Self::close) it.
+/// Dropping the handle lets the controller finish by itself. To wait for that, [close](Self::close) it.
 pub struct ControllerHandle {
     requests: Sender<Request>,
     sent: u64,
@@ -35,7 +35,7 @@ pub struct ControllerHandle {
     last_edit: u64,
     last_watch: Option<Request>,
     outbox: Outbox,
-    /// Closes when the conductor has finished.
+    /// This channel closes when the controller has finished.
     running: Receiver<()>,
 }
 
@@ -51,7 +51,7 @@ impl ControllerHandle {
         handle
     }
 
-    /// With what gives the conductor's future, for the caller to run.
+    /// Also returns a function that makes the controller's future, which the caller must run.
     pub(super) fn new(
         start: Start,
         platform: Platform,
@@ -105,7 +105,7 @@ impl ControllerHandle {
         Updates { report: shared.report.clone(), notices, in_progress: shared.in_progress.clone() }
     }
 
-    /// For a page, which can be closed before the conductor has had another turn.
+    /// A page saves this queue itself, because it can be closed before the controller runs again.
     #[cfg(target_family = "wasm")]
     pub fn autosave_queue(
         &self,
@@ -123,7 +123,7 @@ impl ControllerHandle {
         self.outbox.shared().report.clone()
     }
 
-    /// Until the conductor has finished its requests, its saves, its recording and its autosave.
+    /// Waits until the controller has finished its requests, its saves, its recording and its autosave.
     pub fn close(&self) -> impl Future<Output = ()> + use<> {
         self.requests.close();
         let running = self.running.clone();

@@ -1,4 +1,4 @@
-//! The conductor's requests, and when one gives way to what comes after it.
+//! The controller's queue of requests, and the rules for when a later request interrupts the running one.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -13,30 +13,31 @@ const CLOSING_TIME: Duration = Duration::from_millis(400);
 const LAST_CHANCE: Duration = Duration::from_millis(100);
 /// A save must get the world that the requests before it lead to, so they get far longer.
 const CLOSING_TIME_BEFORE_A_SAVE: Duration = Duration::from_secs(20);
-/// A dragged slider asks for more rewinds than a large board can make. Each gets this long.
+/// A dragged slider requests more rewinds than a large board can do. Each runs this long before the next may
+/// interrupt it.
 const REWIND_TIME: Duration = Duration::from_millis(400);
 
 pub struct Inbox {
     requests: Receiver<Request>,
-    /// Background work has changed something that the report shows.
+    /// Gets a message when background work has changed something that the report shows.
     wakeups: Receiver<()>,
     waiting: VecDeque<Request>,
     /// The request that is being served is a rewind.
     is_rewinding: bool,
     closed: Option<Instant>,
     clock: Arc<dyn Clock>,
-    /// How many have been taken out.
+    /// The number of requests that have been taken from the queue.
     pub handled: u64,
 }
 
-/// Why work was dropped.
+/// Why the running request was dropped.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Interruption {
     Cancelled,
-    /// Another rewind is next.
+    /// The request was a rewind, and another rewind is waiting.
     Overtaken,
     Closing,
-    /// And the saves behind it were dropped with it.
+    /// The window closed, and the saves queued behind the request were dropped with it.
     ClosingUnsaved,
 }
 
@@ -63,7 +64,7 @@ impl Inbox {
         self.is_closed() && self.requests.is_empty() && self.waiting.is_empty()
     }
 
-    /// Takes in what has arrived, and says how many requests are waiting.
+    /// Queues the requests that have arrived, and returns how many are waiting.
     pub fn gather(&mut self) -> usize {
         self.waiting.extend(std::iter::from_fn(|| self.requests.try_recv().ok()));
         self.waiting.len()
@@ -97,7 +98,7 @@ impl Inbox {
         self.is_closed() || self.waiting.contains(&Request::PrepareToClose)
     }
 
-    /// When work must end, if the window has closed or is waiting to.
+    /// Returns when the running work must end, if the window has closed or is waiting to.
     fn deadline(&mut self) -> Option<Instant> {
         let is_closed = self.is_closing();
         let closed = is_closed.then(|| *self.closed.get_or_insert_with(|| self.clock.now()))?;
@@ -105,7 +106,7 @@ impl Inbox {
         Some(closed + if self.has_save() { CLOSING_TIME_BEFORE_A_SAVE } else { CLOSING_TIME })
     }
 
-    /// Moving the pointer between two rewinds does not part them.
+    /// Whether the next request is a rewind, not counting pointer movements.
     pub fn has_rewind_next(&self) -> bool {
         self.waiting
             .iter()
@@ -113,7 +114,7 @@ impl Inbox {
             .is_some_and(Request::is_rewind)
     }
 
-    /// Until a request, a nudge, the window's closing, `time` or `event`. Returns whether it was a nudge.
+    /// Waits for a request, a wakeup, the window's closing, `time` or `event`. Returns whether it was a wakeup.
     pub async fn wait_until(
         &mut self,
         time: Option<Instant>,
@@ -134,7 +135,7 @@ impl Inbox {
         future::or(future::or(async { self.wakeups.recv().await.is_ok() }, request), alarm).await
     }
 
-    /// Takes in requests until the work that has just begun should be dropped.
+    /// Queues arriving requests, and returns when the work that has just begun should be dropped.
     pub async fn interruption(&mut self) -> Interruption {
         let started = self.clock.now();
         loop {

@@ -1,4 +1,4 @@
-//! Reading a file into something that the conductor can take in.
+//! Reads a file into something that the controller can open.
 
 use std::path::{Path, PathBuf};
 
@@ -14,10 +14,10 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OpenedFrom {
     File(PathBuf),
-    /// With its fragment.
+    /// A link, with its URL fragment.
     Link(String),
     Autosave(Slot),
-    /// Such as standard input or an apgcode.
+    /// A source with no name, such as standard input or an apgcode.
     Unnamed,
 }
 
@@ -34,7 +34,7 @@ impl OpenedFrom {
     }
 }
 
-/// A file, read and ready.
+/// The parsed contents of a file.
 pub enum LoadedFile {
     World { opened: Box<Opened>, living: Option<Region>, from: OpenedFrom },
     Soup(WorldOptions),
@@ -43,7 +43,7 @@ pub enum LoadedFile {
 }
 
 impl LoadedFile {
-    /// Waits for the disk, so it is for the background.
+    /// This waits for the disk, so it must be called in the background.
     pub fn read(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Self, StorageError> {
         Self::of(storage::open(disk, path, overrides)?, path).map_err(StorageError::opening(path))
     }

@@ -1,4 +1,4 @@
-//! The conductor's life: starting, serving requests, keeping the pace, failing and closing.
+//! The controller's main loop: it starts, serves requests, advances the world, handles failures and closes.
 
 use std::{task::Poll, time::Duration};
 
@@ -17,7 +17,7 @@ use crate::{
     platform::{CancelToken, IS_BROWSER, Instant, Platform, catch_panic_async},
 };
 
-/// How long the CPU may take to rebuild a world that went down with its device.
+/// How long the CPU may take to rebuild a world that was lost with its device.
 const RECOVERY_TIME: Duration = Duration::from_secs(3);
 
 /// Why the simulation can no longer be trusted.
@@ -48,7 +48,7 @@ pub async fn run(start: Start, platform: Platform, mut inbox: Inbox, outbox: Out
     }
 }
 
-/// Fails with the reason, or with none if it was told to stop.
+/// Makes the first world. It fails with the reason, or with `None` if the window closed meanwhile.
 async fn begin(
     start: Start,
     platform: Platform,
@@ -61,7 +61,7 @@ async fn begin(
     ended.map_err(|panic| format!("starting met {panic}"))?.map_err(|error| Some(error.to_string()))
 }
 
-/// The work's outcome, or why it was dropped.
+/// Runs the work until it ends, is cancelled, or is interrupted by a later request.
 async fn race<T>(
     work: impl Future<Output = T>,
     cancel: &CancelToken,
@@ -75,7 +75,7 @@ impl Controller {
     async fn serve(&mut self, inbox: &mut Inbox) -> Result<(), Failure> {
         let (mut has_changed, mut handled) = (true, 0);
         loop {
-            // Those that arrive meanwhile wait for the next turn, so that playing goes on.
+            // Requests that arrive meanwhile wait for the next iteration, so that playing goes on.
             for _ in 0..inbox.gather() {
                 if let Some(request) = inbox.next() {
                     self.handle(request, inbox).await?;
@@ -91,7 +91,7 @@ impl Controller {
                 let outcome = worked.unwrap_or(Ok(false)).inspect_err(|_| self.play(false));
                 has_changed |= self.check_result(outcome)?.unwrap_or(true);
             }
-            // A report of a world at rest answers for a request only once all that it shows is current.
+            // While the world is paused, a request counts as handled only once the whole report reflects it.
             if !self.is_catching_up() {
                 has_changed |= std::mem::replace(&mut handled, inbox.handled) != handled;
             }
@@ -102,7 +102,7 @@ impl Controller {
         }
     }
 
-    /// Until there is something to take in from the engine.
+    /// Waits until a result from the engine has arrived.
     async fn next_answer(&mut self) {
         let completion = self.foreground.session().engine().next_completion();
         let read = future::poll_fn(|context| {
@@ -145,7 +145,7 @@ impl Controller {
             Ok(outcome) => _ = self.check_result(outcome)?,
             Err(Interruption::Overtaken) => return Ok(()),
             Err(interruption) => {
-                // Half of a move is no use to anyone.
+                // A move through the history that was dropped halfway is taken back.
                 self.foreground.workspace.session.set_position(before);
                 if interruption == Interruption::ClosingUnsaved {
                     self.outbox.notify_error(
@@ -154,7 +154,7 @@ impl Controller {
                 }
             }
         }
-        // The way back is never longer than from a keyframe, and nothing else can be done first.
+        // Going back takes no longer than a replay from a keyframe, and must come before any other request.
         if activity.is_some() && !inbox.is_finished() {
             progress.set_label("Going back");
             let caught_up = self.foreground.workspace.catch_up().await;
@@ -163,7 +163,7 @@ impl Controller {
         Ok(())
     }
 
-    /// A device's fault ends everything. Any other error is told, and gives `None`.
+    /// A device fault is returned as a failure. Any other error is reported to the user, and gives `None`.
     fn check_result<T>(&self, outcome: ControllerResult<T>) -> Result<Option<T>, Failure> {
         if let Some(Err(fault)) = self.foreground.hardware.display.as_ref().map(|gpu| gpu.check()) {
             return Err(Failure(fault.to_string()));
@@ -173,14 +173,15 @@ impl Controller {
             .ok())
     }
 
-    /// Does what is due, and says whether there is anything new to show.
+    /// Does the periodic work that is due, and returns whether there is anything new to show.
     async fn work(&mut self) -> ControllerResult<bool> {
         let was_catching_up = self.is_catching_up();
         self.foreground.session_mut().process_completions()?;
         let mut has_changed = self.collect()? | self.update_engine().await;
         let (clock, board) =
             (self.platform.clock.clone(), self.foreground.board_updates.board.clone());
-        // Behind more generations, the picture of an edit would be another round trip late.
+        // An edit's board update is requested first. Behind more generations it would be another round trip
+        // late.
         if std::mem::take(&mut self.foreground.is_edited)
             && !self.foreground.session().is_out_of_sync()
         {
@@ -206,7 +207,7 @@ impl Controller {
             self.foreground.sample_population(None).await?;
         }
         has_changed |= self.collect()? || board != self.foreground.board_updates.board;
-        // Generations that will get a picture are news when that arrives.
+        // Generations that will get a board update need no frame until that arrives.
         let has_no_board =
             self.foreground.board_updates.board.is_none() || self.foreground.playback().is_some();
         let has_stopped = !self.play_state.is_playing();
@@ -215,20 +216,20 @@ impl Controller {
             || was_catching_up != self.is_catching_up())
     }
 
-    /// Takes in the reads that have arrived, and says whether they are worth a frame.
+    /// Takes the reads that have arrived, and returns whether they need a new frame.
     fn collect(&mut self) -> ControllerResult<bool> {
         let has_numbers = self.census_poller.collect()? | self.foreground.collect_samples()?;
         Ok(self.foreground.board_updates.collect()? || has_numbers && !self.has_rare_frames())
     }
 
-    /// Paused and untouched, nothing is ever due.
+    /// Returns when something is next due. Nothing is while the world is paused and untouched.
     fn next_deadline(&self) -> Option<Instant> {
         let workspace = &self.foreground.workspace;
         let sample = workspace.has_unrecorded_view().then(|| self.platform.clock.now() + SLICE);
         let autosave = workspace.autosaver.as_ref().and_then(|it| it.due(&workspace.session));
         let (census, settle_detector) =
             (self.census_poller.due(&self.foreground), self.settle_detector.due(&self.foreground));
-        // A picture that lacks its traces waits for the generations, and not for the time.
+        // A board update that lacks its traces waits for more generations, and not for a time.
         let picture =
             self.foreground.board_update_due().filter(|_| self.play_state.traces_owed == 0);
         [self.next_motion(), sample, census, settle_detector, picture, autosave]
@@ -237,7 +238,7 @@ impl Controller {
             .min()
     }
 
-    /// Hands the last of the world to the recording and the autosave.
+    /// Gives the final world to the recording and the autosave.
     async fn shut_down(&mut self) -> Result<(), Failure> {
         self.foreground.set_playback(None);
         let stopped = self.foreground.workspace.stop_recording().await;
@@ -264,7 +265,7 @@ impl Controller {
         let workspace = &mut self.foreground.workspace;
         let saved = workspace.autosaver.as_ref().map_or(0, |autosaver| autosaver.position());
         let rebuilt = workspace.session.recover_on_cpu(RECOVERY_TIME).await;
-        // Positions only ever rise with time, so a lower one is an older world.
+        // Positions only ever rise with time, so a lower position means an older world.
         if rebuilt.is_ok_and(|is_whole| is_whole || workspace.session.position() > saved) {
             _ = workspace.autosave().await;
         }

@@ -1,4 +1,4 @@
-//! What the interface and the conductor say to each other.
+//! The requests that the interface sends to the controller, and the reports and notices that come back.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -20,26 +20,26 @@ use crate::{
     },
 };
 
-/// A change to the user's own world. Those that depend on what the cells are now become commands in
-/// the conductor, which alone knows.
+/// A change to the user's own world. An edit that depends on the present cells is turned into commands by the
+/// controller, because only it knows those cells.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Command(Command, Gesture),
     /// The first cell of a gesture flips between empty and this color, and the rest follow it.
     Toggle(Vec<Point>, Color, Symmetry, Gesture),
-    /// Lifts a region's cells, and puts them down changed with their top-left corner at a point.
+    /// Lifts a region's cells, transforms them, and puts them down with their top-left corner at a point.
     Move(Region, Transform, Point),
     Start(Origin),
     Undo,
     Redo,
-    /// To a step of [`StatusReport::rewind`].
+    /// Goes to a step of [`StatusReport::rewind`].
     Rewind(u64),
-    /// To a generation: by computing, or back through the history as far as that has this world.
+    /// Goes to a generation, either by computing or by going back through this world's history.
     GoTo(u64),
 }
 
 impl Edit {
-    /// Whether it goes through the history or ahead of it, and changes no cell by hand.
+    /// Whether the edit only moves backward or forward in time, and changes no cell by hand.
     pub fn moves_in_time(&self) -> bool {
         matches!(self, Self::Undo | Self::Redo | Self::Rewind(_) | Self::GoTo(_))
     }
@@ -93,7 +93,7 @@ impl PartialEq for SnapshotSender {
     }
 }
 
-/// Something to do with what the data folder holds.
+/// A change to, or a listing of, the files in the data folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum UserDataRequest {
     List,
@@ -114,45 +114,46 @@ pub enum Request {
     PlayOrPause,
     AcceptFlashing(bool),
     Speed(Speed),
-    /// To about twice or half.
+    /// Changes the speed to about twice or half.
     ChangeSpeed {
         faster: bool,
     },
-    /// The world goes on with its history, on the old engine until the new one is ready.
+    /// Switches engines. The world keeps its history, and stays on the old engine until the new one is ready.
     Engine {
         choice: EngineChoice,
         /// Whether the window is to close if that engine fails to start.
         is_required: bool,
     },
-    /// One generation, or one moment of a replay.
+    /// Steps by one generation, or by one moment of a replay.
     Step {
         forward: bool,
     },
-    /// The points in the requests that follow are on the board that had this offset. A growing board
-    /// may have moved on by the time that they are served.
+    /// The points in the requests that follow are on the board that had this offset. A growing board may have
+    /// another offset by the time that they are served.
     Offset(IVec2),
     /// The cell under the pointer, and how the world is shown.
     Watch(Option<Point>, ViewState),
     Copy(Region, CopyPurpose),
     Snapshot(SnapshotSender),
     Open(PathBuf, Overrides),
-    /// An autosave.
+    /// Restores an autosave.
     Restore(SlotId, SlotState),
     ListAutosaves,
     Thumbnail(Box<Autosave>),
-    /// Now, because a page may be closed without another word.
+    /// Autosaves now, because a page may be closed without any further warning.
     #[cfg(target_family = "wasm")]
     Autosave,
-    /// Keeps all that the window has, and [tells](Notice::Closable) whether it may close. Work before it
-    /// is cut short as it is by the closing itself.
+    /// Autosaves everything, and [reports](Notice::Closable) whether the window may close. Earlier requests are
+    /// cut short as they would be by closing.
     PrepareToClose,
-    /// Likewise, but writes the worlds that could not be autosaved to this file, and to numbered ones beside it.
+    /// Does the same, but writes the worlds that could not be autosaved to this file, and to numbered ones
+    /// beside it.
     SaveElsewhere(PathBuf),
-    /// To the file of this line of the history, if it has one.
+    /// Saves to the present lineage's file, if it has one.
     Save,
     SaveAs(PathBuf, Output),
     UserData(UserDataRequest),
-    /// Without a path, to a new file in the data folder.
+    /// Without a path, the recording goes to a new file in the data folder.
     StartRecording(Option<PathBuf>),
     StopRecording,
     Seek(Millis),
@@ -174,7 +175,7 @@ impl Request {
         matches!(self, Self::Save | Self::SaveAs(..))
     }
 
-    /// Whether it makes nothing that could be lost.
+    /// Whether the request makes nothing that could be lost.
     pub(super) fn only_navigates(&self) -> bool {
         match self {
             Self::Edit(edit) => edit.moves_in_time(),
@@ -182,7 +183,7 @@ impl Request {
         }
     }
 
-    /// What to call it while it takes long, if it can.
+    /// The label of the request's progress bar, if it can take long.
     pub(super) fn label(&self) -> Option<&'static str> {
         Some(match self {
             Self::Edit(Edit::Undo) => "Undoing",
@@ -207,26 +208,26 @@ impl Request {
 pub enum Notice {
     Info(String),
     Error(String),
-    /// The conductor, or the engine that was required, never started, and why, unless it was told not to.
+    /// The controller or the required engine never started. There is no reason if the window closed first.
     Ended(Option<String>),
-    /// The simulation broke down, and the window must close.
+    /// The simulation has failed, and the window must close.
     Lost(String),
-    /// Newest first. The first such notice has only those of other sessions.
+    /// The autosaves, newest first. The first such notice has only those of other sessions.
     Autosaves(Vec<Autosave>),
     Thumbnail(Fingerprint, Thumbnail),
-    /// Or why closing now would lose a world.
+    /// The window may close, or else closing now would lose a world for this reason.
     Closable(Result<(), String>),
     /// Text for the clipboard.
     Copied(String),
     Carried(Arc<Pattern>),
-    /// Where on the plane an undo or a redo has put cells that were moved.
+    /// An undo or a redo of a move has put the selected cells in this region of the plane.
     Selected(Region),
 
     /// An opened link turned out to name a soup.
     Soup(WorldOptions),
     /// An opened file turned out to be a library.
     Library(Vec<NamedPattern>),
-    /// What the user's library holds.
+    /// The patterns in the user's library.
     Patterns(Vec<NamedPattern>),
     Added {
         added: usize,
@@ -234,38 +235,38 @@ pub enum Notice {
     },
     Removed(NamedPattern),
     Favorites(Vec<Favorite>),
-    /// Those in the data folder, newest first.
+    /// The recordings in the data folder, newest first.
     Recordings(Vec<PathBuf>),
-    /// With the name that it got.
+    /// A favorite was added under this name.
     FavoriteAdded(String),
     FavoriteRemoved(Favorite),
     Replaying(PathBuf),
     /// Where an opened world's living cells are.
     Living(Region),
-    /// An error that holds only while this world is on screen, such as why it cannot grow, or why a file
-    /// did not take its place.
+    /// An error that applies only while this world is on screen, such as why it cannot grow, or why a file
+    /// could not replace it.
     WorldError(String),
     /// The file would open under another rule or with other edges, as the error says.
     Foreign(PathBuf, Overrides, FormatError),
     Opened(Arc<OpenedFile>),
-    /// This line of the history has no file to be saved to, and why, if it had one.
+    /// The present lineage has no file to be saved to. If it had one, this says why that cannot be used.
     NeedsPath(Option<String>),
     Recorded(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GpuEngine {
-    /// The display can only draw.
+    /// The window's device can only draw.
     Unavailable,
     Available,
-    /// It is to take over once it has passed its checks.
+    /// The GPU engine will take over once it has passed its self-checks.
     Preparing,
 }
 
-/// How things stand.
+/// The controller's state, as the interface shows it.
 #[derive(Clone)]
 pub struct StatusReport {
-    /// How many requests it takes into account.
+    /// The number of requests that the report reflects.
     pub handled: u64,
     pub world: WorldId,
     pub setup: Setup,
@@ -273,9 +274,9 @@ pub struct StatusReport {
     pub engine: Processor,
     pub gpu_engine: GpuEngine,
     pub board: Option<BoardTextures>,
-    /// The world has stopped, and the picture and the numbers are still of a moment before.
+    /// The world has stopped, but the board textures and the counts are still of an earlier generation.
     pub is_catching_up: bool,
-    /// With the generation at which it was taken.
+    /// The generation of the last census, and its count of each living color.
     pub census: (u64, [u64; 9]),
     pub plot: PlotData,
     pub outcome: Outcome,
@@ -291,13 +292,13 @@ pub struct StatusReport {
     /// The present step of the history, and the last.
     pub rewind: (u64, u64),
     pub recording: bool,
-    /// The file of this line of the history.
+    /// The file that the present lineage is saved to.
     pub file: Option<PathBuf>,
-    /// Present if nothing but generations has changed the world on screen since.
+    /// The soup that the world on screen started from, if nothing but generations has changed it since.
     pub origin: Option<Origin>,
-    /// What it began as, however it has been edited or restored since.
+    /// The soup that the world started from, however it has been edited or restored since.
     pub soup: Option<Soup>,
-    /// Since it was started or opened.
+    /// The world has been edited since it was started or opened.
     #[cfg(target_family = "wasm")]
     pub is_edited: bool,
     pub source: Option<Arc<OpenedFile>>,
@@ -305,7 +306,7 @@ pub struct StatusReport {
 }
 
 impl StatusReport {
-    /// That of the picture, which can be a moment behind a board that grows.
+    /// Returns the setup of the board textures, which can be a moment behind a board that grows.
     pub fn setup_on_screen(&self) -> Setup {
         self.board.as_ref().map_or(self.setup, |board| board.setup)
     }
@@ -316,7 +317,7 @@ pub struct ReplayReport {
     pub path: PathBuf,
     pub time: Millis,
     pub duration: Millis,
-    /// How long the clip is that its timing makes of it.
+    /// The length of the replay after trimming and speeding up.
     pub clip: Millis,
     pub view_state: ViewState,
 }

@@ -1,7 +1,7 @@
-//! Owns the world on behalf of the window: one asynchronous task that takes requests and gives reports.
+//! Owns the world on behalf of the window. It is one asynchronous task that takes requests and gives reports.
 //!
-//! It never blocks. It waits for the device, the clock and background work, and whatever it is
-//! waiting for can be given up. Each of its chores is a part of its own.
+//! It never blocks a thread. It awaits the device, the clock and background work, and each of those waits can
+//! be cancelled. Each of its duties, such as autosaving or counting cells, is a module of its own.
 
 mod advance;
 mod autosave_queue;

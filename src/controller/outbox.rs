@@ -15,10 +15,10 @@ use crate::{
 
 #[derive(Default)]
 pub struct Shared {
-    /// Absent until the first world is there.
+    /// This is `None` until the first world is ready.
     pub report: Option<StatusReport>,
     pub notices: Vec<Notice>,
-    /// Notices that make sense only beside the next report.
+    /// Notices that are delivered together with the next report, because they refer to it.
     held_back: Vec<Notice>,
     pub in_progress: Vec<Arc<Progress>>,
 }
@@ -55,7 +55,7 @@ impl Outbox {
         lock(&self.autosave_queue)
     }
 
-    /// No lock may be held, because a page's interface acts at once.
+    /// The caller must hold no lock, because in a page the interface runs inside this call.
     pub fn wake(&self) {
         (self.wake_interface)();
     }
@@ -76,7 +76,7 @@ impl Outbox {
         self.change(|shared| shared.notices.push(notice));
     }
 
-    /// Tells of a world that the interface has not seen yet, at the moment that it does.
+    /// Delivers a notice about a new world together with the first report that shows that world.
     pub fn notify_with_report(&self, notice: Notice) {
         self.shared().held_back.push(notice);
     }
@@ -85,7 +85,7 @@ impl Outbox {
         self.notify(Notice::Error(error.to_string()));
     }
 
-    /// Lists something as under way until the result is dropped.
+    /// Lists some work as in progress until the result is dropped.
     pub fn begin(&self, label: impl Into<String>) -> Activity {
         self.list(label, true)
     }
@@ -102,7 +102,8 @@ impl Outbox {
         Activity { progress, outbox: self.clone() }
     }
 
-    /// Has a queue do a chore. Its failure or its panic is told, its activity ends, and a new report follows.
+    /// Runs work on a background queue. Any error or panic is reported, the activity ends, and a new report
+    /// follows.
     pub fn run_in_background<E: ToString>(
         &self,
         queue: &Queue,

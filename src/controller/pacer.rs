@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::{engine::Capacity, platform::Instant, record::Speed};
 
-/// The longest that the conductor goes without looking at its requests, if a generation allows.
+/// The longest that the controller goes without looking at its requests, unless one generation takes longer.
 pub const SLICE: Duration = Duration::from_millis(16);
-/// Faster speeds are met with several generations at a time.
+/// At speeds that would need shorter pauses than this, several generations are computed at a time.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
 /// How much lost time is made up for. A board that cannot keep up simply runs slower.
 const CATCH_UP_SECONDS: f64 = 0.3;
@@ -20,7 +20,7 @@ pub fn speeds() -> Vec<Speed> {
     (1..=30).chain(coarse).map(Speed::PerSecond).chain([Speed::Unlimited]).collect()
 }
 
-/// About twice or half the speed.
+/// Returns about twice or half the speed.
 pub fn next_speed(speed: Speed, faster: bool) -> Speed {
     let number =
         |speed| if let Speed::PerSecond(number) = speed { u64::from(number) } else { 100_000 };
@@ -32,7 +32,7 @@ pub struct Pacer {
     pub speed: Speed,
     owed: f64,
     last_update: Instant,
-    /// Generations that an engine on the host fits in a slice, without traces and with them.
+    /// How many generations a CPU engine can compute in one slice, without traces and with them.
     affordable: [f64; 2],
 }
 
@@ -41,7 +41,7 @@ impl Pacer {
         Self { speed: Speed::default(), owed: 0.0, last_update: now, affordable: [1.0; 2] }
     }
 
-    /// After a pause, or a change that may make generations dearer.
+    /// Call this after a pause, or after a change that may make generations slower.
     pub fn restart(&mut self, now: Instant) {
         *self = Self { speed: self.speed, ..Self::new(now) };
     }
@@ -54,13 +54,13 @@ impl Pacer {
         }
     }
 
-    /// That of an engine that has no [`Capacity`] of its own.
+    /// Estimates the capacity of an engine that reports no [`Capacity`] of its own.
     pub fn capacity(&self) -> Capacity {
         let [untraced, traced] = self.affordable.map(|generations| generations as u64);
         Capacity { traced, untraced: untraced.max(traced), rest: Duration::ZERO }
     }
 
-    /// Generations to compute now, which may be none.
+    /// Returns how many generations to compute now, which may be none.
     pub fn due(&mut self, now: Instant, most: u64) -> u64 {
         let elapsed = now - std::mem::replace(&mut self.last_update, now);
         let Speed::PerSecond(speed) = self.speed else { return most };
@@ -71,8 +71,8 @@ impl Pacer {
         due as u64
     }
 
-    /// Learns what generations cost on the host. A slice can be slow because a frame took the cores,
-    /// so bad news is believed slowly, unless it is very bad.
+    /// Updates the estimate of what generations cost on the CPU. A slice can be slow only because a frame took
+    /// the cores, so the estimate falls gradually unless the slice was very slow.
     pub fn took(&mut self, generations: u64, is_traced: bool, time: Duration) {
         let affordable = &mut self.affordable[usize::from(is_traced)];
         let fitting = generations as f64 * SLICE.as_secs_f64() / time.as_secs_f64().max(1e-6);
@@ -92,7 +92,7 @@ impl Pacer {
     }
 }
 
-/// Events a second, over the last second or two.
+/// Measures events a second, over the last second or two.
 #[derive(Default)]
 pub struct RateMeter(std::collections::VecDeque<(Instant, u64)>);
 
@@ -120,7 +120,7 @@ impl RateMeter {
 mod tests {
     use super::*;
 
-    /// Generations in ten seconds on a made-up clock, and the longest slice.
+    /// Returns the generations in ten seconds of simulated time, and the longest slice.
     fn simulate(speed: Speed, generation: Duration) -> (u64, Duration) {
         let start = Instant::now();
         let (mut pacer, mut now) = (Pacer { speed, ..Pacer::new(start) }, start);

@@ -6,13 +6,13 @@ use crate::{platform::Instant, world::Rule};
 pub struct PlayState {
     pub pacer: Pacer,
     pub meter: RateMeter,
-    /// The generations that must still leave traces before a picture has all of its own.
+    /// How many more generations must record traces before a board update has complete ones.
     pub traces_owed: u64,
     is_playing: bool,
     flashing: Flashing,
 }
 
-/// Where the user stands on a rule with birth on 0.
+/// Whether the user has been asked about, or has agreed to, a rule with birth on 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flashing {
     Unasked,
@@ -35,7 +35,7 @@ impl PlayState {
         self.is_playing
     }
 
-    /// Returns whether that is a change.
+    /// Returns whether the state has changed.
     pub fn set_playing(&mut self, playing: bool, now: Instant) -> bool {
         let is_change = std::mem::replace(&mut self.is_playing, playing) != playing;
         if is_change {

@@ -18,14 +18,15 @@ pub struct Playback {
     pub replay: Replay,
     path: PathBuf,
     pub population_history: PopulationHistory,
-    /// The world is on its way to a time that the user chose, and not just playing.
+    /// The world is moving to a time that the user chose, and not just playing.
     pub is_seeking: bool,
     retiming: Retiming,
-    /// In milliseconds.
+    /// The time on the replay's clock, in milliseconds.
     time: f64,
     /// The last time that the world caught up with.
     shown: Option<Millis>,
-    /// Present until the world has caught up with `time`. The replay's clock waits for it.
+    /// This is listed as in progress until the world has caught up with `time`. The replay's clock waits for
+    /// it.
     catching_up: Option<Activity>,
     ticked: Instant,
     clock: Arc<dyn Clock>,
@@ -70,7 +71,7 @@ impl Playback {
         self.retiming = Retiming::new(timing, timeline.duration() as f64, &timeline.idle());
     }
 
-    /// To the beginning of the clip.
+    /// Goes to the beginning of the clip.
     pub fn rewind(&mut self) {
         self.seek(self.retiming.source_time(0.0) as Millis);
     }

@@ -15,7 +15,7 @@ use crate::{
     world::Sample,
 };
 
-/// With more, every other one is dropped and the rest are taken half as often.
+/// With more samples than this, every second one is dropped and new ones are taken half as often.
 const MOST_SAMPLES: usize = 256;
 const MOST_LEFT: usize = 8;
 
@@ -51,14 +51,15 @@ impl PlotData {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// That of the first sample of its generation. Edits replace the sample, and undoing them keeps the entry.
+    /// The position of the first sample of this generation. Edits replace the sample, and undoing them keeps
+    /// the entry.
     first: Position,
     position: Position,
     sample: Sample,
     follows_jump: bool,
 }
 
-/// Where a sample was asked for.
+/// Identifies the world that a pending sample is for.
 #[derive(Clone, Copy)]
 struct ReadTag {
     position: Position,
@@ -69,23 +70,23 @@ struct ReadTag {
 #[derive(Default)]
 pub struct PopulationHistory {
     pending: PendingReads<ReadTag, Sample>,
-    /// Those beyond the `measured` ones lie ahead of a world that has been rewound.
+    /// After a rewind, the entries beyond the `measured` ones are in the world's future.
     entries: Vec<Entry>,
-    /// The logarithm of the generations from one to the next.
+    /// The base-2 logarithm of the generations from one sample to the next.
     halvings: u32,
-    /// The entries and halvings of the last worlds that were left for another, to which an undo may return.
+    /// The entries and halvings of recently replaced worlds, to which an undo may return.
     left: Vec<(Vec<Entry>, u32)>,
     pub plot: PlotData,
 }
 
 impl PopulationHistory {
-    /// The generations from this one to the next that is due.
+    /// Returns the number of generations from this one to the next sample.
     pub fn until_due(&self, generation: u64) -> u64 {
         let every = 1 << self.halvings;
         every - generation % every
     }
 
-    /// For a world that takes a new course from here.
+    /// Drops the entries in the world's future, because an edit has changed what will happen.
     pub fn drop_future(&mut self, session: &Session) {
         self.follow(session);
         if self.entries.drain(self.plot.samples.len()..).count() > 0 {
@@ -95,7 +96,7 @@ impl PopulationHistory {
         }
     }
 
-    /// Asks for a sample if one is due. The world has played straight on since generation `played_from`.
+    /// Requests a sample if one is due. The world has played without a jump since generation `played_from`.
     pub async fn note(&mut self, session: &mut Session, played_from: u64) -> ControllerResult {
         session.sync().await?;
         self.follow(session);
@@ -121,7 +122,7 @@ impl PopulationHistory {
         self.pending.poll_arrival(context)
     }
 
-    /// Enters the samples that have arrived, and says whether there were any.
+    /// Adds the samples that have arrived, and returns whether there were any.
     pub fn collect(&mut self, session: &Session) -> ControllerResult<bool> {
         let mut has_changed = false;
         while let Some((tag, sample)) = self.pending.take_arrived()? {
@@ -152,7 +153,7 @@ impl PopulationHistory {
         let follows_jump = redrawn.map_or(last.is_some_and(has_jumped), |it| it.follows_jump);
         let first = redrawn.map_or(position, |it| it.first);
 
-        // The entries ahead stay for a redo, unless this one begins to fill a gap before them.
+        // Later entries stay for a redo, unless this sample begins to fill a gap before them.
         let count = self.plot.samples.len();
         if self.entries.get(count).is_some_and(|next| next.follows_jump) {
             self.drop_future(session);
@@ -166,7 +167,7 @@ impl PopulationHistory {
         self.publish(self.count_behind(session));
     }
 
-    /// Shows only what led to the session's present world.
+    /// Makes the plot show only the samples that led to the session's present world.
     pub fn follow(&mut self, session: &Session) {
         let led_here = |entry: &Entry| session.descends_from(entry.first);
         if !self.entries.first().is_some_and(led_here) {

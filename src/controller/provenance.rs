@@ -1,4 +1,4 @@
-//! Where each line of the history came from.
+//! Where each lineage came from. A lineage is a world from its start, fill, clear or opening until the next.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::{
     world::{Origin, Soup},
 };
 
-/// What was opened.
+/// The file or link that a world was opened from.
 #[derive(Debug, PartialEq, Eq)]
 pub struct OpenedFile {
     pub from: OpenedFrom,
@@ -18,7 +18,7 @@ pub struct OpenedFile {
 
 #[derive(Default)]
 pub struct Provenance {
-    /// Of a soup or a preset.
+    /// The soup or preset that the lineage started from, if it did.
     pub origin: Option<Origin>,
     pub source: Option<Arc<OpenedFile>>,
 }
@@ -28,7 +28,7 @@ impl Provenance {
         Self { origin: Some(origin), ..Self::default() }
     }
 
-    /// The one that it was restored from.
+    /// Returns the autosave slot that the lineage was restored from.
     fn own_slot(&self) -> Option<Slot> {
         if let OpenedFrom::Autosave(slot) = self.source.as_ref()?.from { Some(slot) } else { None }
     }
@@ -38,7 +38,7 @@ impl Provenance {
         self.origin.map(|origin| origin.recipe.soup).or_else(|| self.own_slot()?.soup())
     }
 
-    /// Where it is to be autosaved.
+    /// Returns the slot that the lineage is to be autosaved in.
     pub fn slot(&self) -> Slot {
         self.own_slot().unwrap_or_else(|| Slot::new(self.soup()))
     }

@@ -22,7 +22,7 @@ pub fn folder_in(data_folder: &Path) -> PathBuf {
     data_folder.join("recordings")
 }
 
-/// The takes in a folder, newest first.
+/// Lists the recordings in a folder, newest first.
 pub fn list(disk: &dyn Disk, folder: &Path) -> Vec<PathBuf> {
     let paths = disk.names_in(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
     let mut takes: Vec<_> =
@@ -43,9 +43,9 @@ pub struct RecordingWriter {
     pub recorder: Recorder,
     started: Instant,
     clock: Arc<dyn Clock>,
-    /// Only the queue's work locks it. Absent before the file is made, and after a failure.
+    /// Only the background queue's work locks this. It is `None` before the file is made, and after a failure.
     file: Arc<Mutex<Option<File>>>,
-    /// What was written before a failure still plays.
+    /// This is set when a write fails. What was written before that still plays.
     failed: CancelToken,
     outbox: Outbox,
 }
@@ -69,7 +69,7 @@ impl RecordingWriter {
         let (file, disk, loaded) =
             (recording.file.clone(), platform.disk.clone(), recording.recorder.take_entries());
         recording.on_file(queue, None, move |outbox| {
-            // An old file gives way only to one that holds the starting world.
+            // An existing file is replaced only once the new one holds the starting world.
             *lock(&file) = Some(create(&*disk, target, &text_of(loaded), outbox)?);
             Ok(())
         });
@@ -99,7 +99,8 @@ impl RecordingWriter {
         });
     }
 
-    /// Sends the recorder's new lines on their way, whole, so a killed process loses none before them.
+    /// Queues the recorder's new lines for writing. They are whole lines, so a killed process leaves a valid
+    /// file.
     pub fn write(&mut self, queue: &Queue) {
         let (entries, file) = (self.recorder.take_entries(), self.file.clone());
         if !entries.is_empty() {
@@ -109,7 +110,7 @@ impl RecordingWriter {
         }
     }
 
-    /// Writes what is left, and tells where the recording is.
+    /// Writes the remaining lines, and reports the recording's path.
     pub fn close(mut self, queue: &Queue) {
         self.write(queue);
         let (file, activity) =

@@ -26,7 +26,7 @@ use crate::{
 const REPLAY_STEP: Millis = 50;
 
 impl Controller {
-    /// `progress` is told the share that is done, where that can be known.
+    /// `progress` is called with the share that is done, where that can be known.
     pub async fn execute(&mut self, request: Request, progress: &dyn Fn(f32)) -> ControllerResult {
         let lineage = self.foreground.workspace.session.lineage().start;
         let own_lineage = self.foreground.playback().is_none().then_some(lineage);
@@ -77,7 +77,7 @@ impl Controller {
             }
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
             (Request::Restore(id, state), _) => {
-                // It may be the slot of this very world, which must be up to date before it is read.
+                // The slot may be the present world's own, which must be up to date before it is read.
                 self.foreground.workspace.autosave().await?;
                 let restored = self.writer()?.open(id, state).await?;
                 let cells = restored.0.size().cells();
@@ -112,7 +112,7 @@ impl Controller {
         Ok(())
     }
 
-    /// What turns a request's point into the same cell of the board as it is now.
+    /// Returns the shift that turns a request's point into the same cell of the board as it is now.
     fn shift_from_sender(&self) -> IVec2 {
         self.sender_offset.wrapping_sub(self.foreground.session().engine().setup().offset)
     }
@@ -206,7 +206,7 @@ impl Controller {
     }
 
     async fn open(&mut self, path: PathBuf, overrides: Overrides) -> ControllerResult {
-        // It may be the very file that is being saved.
+        // The file to open may be the one that is being saved.
         self.saver.flush().await;
         let (disk, wanted) = (self.platform.disk.clone(), path.clone());
         match offload(HEAVY, move || LoadedFile::read(&*disk, &wanted, &overrides)).await {

@@ -1,4 +1,4 @@
-//! Saving, in the background, and which file belongs to which line of the history.
+//! Saves worlds in the background, and tracks which file belongs to which lineage.
 
 use std::{
     collections::HashMap,
@@ -15,7 +15,7 @@ use crate::{
     world::PackedWorld,
 };
 
-/// By the start of a line: its file, and what was last written to it.
+/// Each lineage's file and the fingerprint of what was last written to it. The key is the lineage's start.
 type Files = HashMap<Position, (PathBuf, Fingerprint)>;
 
 pub struct Saver {
@@ -26,9 +26,9 @@ pub struct Saver {
 }
 
 pub enum Destination {
-    /// The line's own file.
+    /// The file of the lineage that starts at this position.
     Again(Position),
-    /// Becomes the line's file, if there is a line and the format keeps everything.
+    /// A chosen file. It becomes the lineage's file, if a lineage is given and the format keeps everything.
     Chosen(PathBuf, Output, Option<Position>),
 }
 
@@ -46,7 +46,7 @@ impl Saver {
             (self.files.clone(), self.disk.clone(), self.outbox.begin_in_background("Saving"));
         let cancel = activity.progress.cancel.clone();
         self.outbox.run_in_background(&self.queue, Some(activity), move |outbox| {
-            // Decided only now, because a save before this one may have taken the file.
+            // This is decided only now, because an earlier save in the queue may have taken the file.
             let (path, output, lineage) = match settle(destination, &files, &*disk) {
                 Ok(settled) => settled,
                 Err(reason) => {
@@ -85,8 +85,8 @@ impl Saver {
     }
 }
 
-/// Where to write, or else why the user must be asked. A line's file is written unasked only while it
-/// holds what that line put there.
+/// Returns where to write, or else why the user must be asked. A lineage's file is overwritten without asking
+/// only while it holds what that lineage wrote.
 fn settle(
     destination: Destination,
     files: &Mutex<Files>,

@@ -9,16 +9,16 @@ use crate::{
 
 const MOST_MOVES: usize = 64;
 
-/// Its regions are on the plane, and so stay true as a board grows.
+/// The regions are in the plane's coordinates, so they stay right as a board grows.
 #[derive(Clone, Copy)]
 pub struct Move {
-    /// Just after it.
+    /// The position just after the move.
     pub position: Position,
     pub from: Region,
     pub to: Region,
 }
 
-/// Oldest first.
+/// The recent moves, oldest first.
 #[derive(Default)]
 pub struct Moves(VecDeque<Move>);
 
@@ -30,7 +30,7 @@ impl Moves {
         }
     }
 
-    /// Those on the way to the session's present world.
+    /// Returns the moves that led to the session's present world.
     pub fn made(&self, session: &Session) -> Vec<Move> {
         self.0.iter().copied().filter(|it| session.descends_from(it.position)).collect()
     }

@@ -1,4 +1,4 @@
-//! Whether the world on screen has settled. Now and then a copy of it runs ahead in the background.
+//! Detects whether the world on screen has settled, by running a copy of it ahead in the background.
 
 use std::time::Duration;
 
@@ -15,7 +15,8 @@ const INTERVAL: Duration = Duration::from_millis(500);
 /// A copy runs for at most one part in this many of the time.
 const SHARE: u32 = 12;
 const POLL: Duration = Duration::from_millis(40);
-/// How far it runs, in cells times generations and in generations. A board too large for a few is let be.
+/// These limit how far a copy runs, in cells times generations and in generations. A board too large for a few
+/// generations is not tried.
 const EFFORT: usize = 1 << 29;
 const GENERATIONS: std::ops::RangeInclusive<usize> = 30..=5000;
 
@@ -26,7 +27,7 @@ pub struct SettleDetector {
     found: Option<(VersionAndGeneration, settling::Outcome)>,
     /// The last world that was tried.
     tried: Option<Version>,
-    /// With when it began.
+    /// The running copy: which world it is of, when it began, and where its outcome will arrive.
     copy: Option<(VersionAndGeneration, Instant, Receiver<settling::Outcome>)>,
     next: Instant,
 }
@@ -36,7 +37,7 @@ impl SettleDetector {
         Self { found: None, tried: None, copy: None, next: now }
     }
 
-    /// It holds for as long as only generations pass.
+    /// An outcome stays true for as long as the world only advances.
     pub fn outcome(&self, foreground: &Foreground) -> settling::Outcome {
         let now = foreground.session().generation();
         let holds = |&((version, then), _): &(VersionAndGeneration, _)| {

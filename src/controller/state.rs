@@ -1,4 +1,4 @@
-//! The conductor's parts, and the report that they add up to.
+//! The controller's parts, and the status report that is made from them.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -34,7 +34,7 @@ use crate::{
 /// What a conductor starts with.
 pub struct Start {
     pub hardware: Hardware,
-    /// Of the first world, unless the opening is one.
+    /// The first world starts from this, unless `loaded` is a world.
     pub origin: Origin,
     pub loaded: Option<LoadedFile>,
     pub look: Look,
@@ -48,10 +48,10 @@ pub struct Controller {
     pub census_poller: CensusPoller,
     pub settle_detector: SettleDetector,
     pub saver: Saver,
-    /// Absent without a data folder.
+    /// This is `None` if there is no data folder.
     pub user_data: Option<UserData>,
     pub data_folder: Option<PathBuf>,
-    /// As the last [`Request::Offset`](super::Request::Offset) gave it.
+    /// The board offset that the last [`Request::Offset`](super::Request::Offset) gave.
     pub sender_offset: IVec2,
     pub platform: Platform,
     pub outbox: Outbox,
@@ -99,7 +99,7 @@ impl Controller {
         Ok(controller)
     }
 
-    /// Whether the world has stopped, and the report does not show yet where.
+    /// Whether the world has stopped, and the report does not yet show where.
     pub fn is_catching_up(&self) -> bool {
         let is_stale = self
             .foreground
@@ -168,12 +168,12 @@ impl Controller {
         }
     }
 
-    /// What the user has just done is kept within moments.
+    /// Makes the next autosave come within moments, because the user has just done something.
     pub fn hurry_autosave(&mut self) {
         self.foreground.workspace.autosaver.iter_mut().for_each(Autosaver::hurry);
     }
 
-    /// As [`EngineSwitch::update`]. An engine that fails to start does not stop the one that is playing.
+    /// Calls [`EngineSwitch::update`]. An engine that fails to start does not stop the one that is playing.
     pub async fn update_engine(&mut self) -> bool {
         let before = self.foreground.hardware.processor.choice();
         let outcome = self.engine_switch.update(&mut self.foreground).await;
@@ -216,7 +216,8 @@ impl Controller {
                     Replay::new(*recording, &self.foreground.hardware.processor, clock.clone())
                         .await?;
                 replay.session.keep_traces(self.foreground.keeps_traces()).await?;
-                // Behind the replay nothing takes in the answers for the user's own world.
+                // The user's own world must finish first, because nothing collects its results while a replay
+                // is shown.
                 self.foreground.workspace.session.simulation().await?.finish().await?;
                 self.play(false);
                 self.foreground.set_playback(Some(Playback::new(
@@ -236,7 +237,7 @@ impl Controller {
     }
 }
 
-/// An opened world, where it came from, and what to tell of it.
+/// Splits an opened file into its world, its provenance and the notices for the user.
 fn split_opened(
     opened: Opened,
     living: Option<Region>,

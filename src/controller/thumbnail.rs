@@ -7,14 +7,14 @@ use crate::{
     world::{Point, World},
 };
 
-/// Row by row, in sRGB.
+/// The pixels are row by row, in sRGB.
 pub struct Thumbnail(pub Vec<[u8; 3]>);
 
 impl Thumbnail {
     pub const SIZE: [usize; 2] = [72, 48];
 
     pub fn of(world: &World) -> Self {
-        /// The fewest cells across, so that a small drawing is not one blot.
+        /// A thumbnail spans at least this many cells, so that a small drawing does not fill it as one block.
         const LEAST_CELLS: f64 = 18.0;
         let [width, height] = Self::SIZE;
         let frame = DVec2::new(width as f64, height as f64);
@@ -34,7 +34,7 @@ impl Thumbnail {
                 (sum + Vec3::from(Look::Flat.srgb(color).map(f32::from)), count + 1.0)
             };
             let (sum, living): (Vec3, f32) = colors.fold((Vec3::ZERO, 0.0), add);
-            // The root keeps a thin line visible in a pixel of many cells.
+            // The square root keeps a thin line visible in a pixel that covers many cells.
             let brightness = (living / (end - first).element_product() as f32).sqrt();
             (sum / living.max(1.0) * brightness).to_array().map(|level| level as u8)
         };

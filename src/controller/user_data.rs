@@ -39,7 +39,7 @@ impl UserData {
         }
     }
 
-    /// Tells what was done, and what the list then holds.
+    /// Makes the change, and reports it together with the new contents of the list.
     pub fn change(&self, change: UserDataRequest) {
         let (library, favorites) = (self.library.clone(), self.favorites.clone());
         let (settings, disk, folder) =

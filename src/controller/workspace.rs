@@ -26,17 +26,17 @@ use crate::{
 pub struct Workspace {
     pub session: Session,
     pub population_history: PopulationHistory,
-    /// Absent without a data folder.
+    /// This is `None` if there is no data folder.
     pub autosaver: Option<Autosaver>,
     /// Where each lineage came from, by the position of its start.
     pub provenance: HashMap<Position, Provenance>,
     pub moves: Moves,
     recording: Option<RecordingWriter>,
-    /// Outlives a recording, whose last lines may still be on their way.
+    /// The queue outlives a recording, whose last lines may still be waiting in it.
     recording_queue: Queue,
     /// What a recording should show.
     view_state: ViewState,
-    /// The recorder has yet to sample it.
+    /// The recorder has not yet sampled the present `view_state`.
     view_is_unrecorded: bool,
     /// What the toggle gesture in progress paints.
     toggled_to: Color,
@@ -68,7 +68,7 @@ impl Workspace {
         workspace
     }
 
-    /// For the line that the session has just started.
+    /// Sets the provenance of the lineage that the session has just started.
     pub fn set_provenance(&mut self, provenance: Provenance) {
         if let Some(autosaver) = &mut self.autosaver {
             autosaver.begin(self.session.lineage(), provenance.slot());
@@ -80,7 +80,7 @@ impl Workspace {
         self.recording.as_ref().is_some_and(|recording| !recording.has_failed())
     }
 
-    /// Tells the recorder, if there is one.
+    /// Calls `notify` with the recorder, if there is one.
     pub fn record(&mut self, notify: impl FnOnce(&mut Recorder, Millis, &Session)) {
         self.recording.take_if(|recording| recording.has_failed());
         if let Some(recording) = &mut self.recording {
@@ -118,7 +118,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Ends the file where it is, without asking anything of the session.
+    /// Ends the recording's file where it is, without reading anything from the session.
     pub fn cut_recording(&mut self) {
         if let Some(recording) = self.recording.take() {
             recording.close(&self.recording_queue);
@@ -142,7 +142,7 @@ impl Workspace {
         self.view_is_unrecorded
     }
 
-    /// Gives the recorder the shot, unless it is too soon.
+    /// Gives the recorder the view state, unless the last sample was too recent.
     pub fn sample(&mut self) {
         if std::mem::take(&mut self.view_is_unrecorded) {
             let (view_state, mut waits) = (self.view_state.clone(), false);
@@ -158,7 +158,7 @@ impl Workspace {
         }
     }
 
-    /// For before generations or a rewind, so that the world is kept as the last edit left it.
+    /// Call this before generations or a rewind, so that the world is autosaved as the last edit left it.
     pub async fn keep_edit(&mut self) -> ControllerResult {
         match self.autosaver.as_mut().filter(|autosaver| autosaver.has_unread_edit()) {
             Some(autosaver) => autosaver.ask(&mut self.session).await,
@@ -166,7 +166,7 @@ impl Workspace {
         }
     }
 
-    /// For before the world may be left for another, so that an edited one is kept as it was last seen.
+    /// Call this before the world may be replaced, so that an edited one is autosaved as it was last seen.
     async fn keep_before_leaving(&mut self) -> ControllerResult {
         let (lineage, (depth, last)) = (self.session.lineage(), self.session.rewind_range());
         match &mut self.autosaver {
@@ -188,7 +188,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// As [`Session::play`], in steps that end wherever the chronicle is due a sample.
+    /// Calls [`Session::play`] in steps that end wherever the population history is due a sample.
     pub async fn advance(&mut self, mut generations: u64, unseen: u64) -> ControllerResult {
         self.population_history.drop_future(&self.session);
         loop {
@@ -201,7 +201,7 @@ impl Workspace {
             }
             generations -= stride;
             let played = self.session.play(stride, unseen.saturating_add(generations)).await;
-            // A board that cannot grow ends the stride early.
+            // A board that cannot grow ends the step early.
             if !self.session.is_out_of_sync() {
                 let done = Command::Advance(self.session.generation() - generation);
                 self.record(|recorder, time, session| {
@@ -217,7 +217,7 @@ impl Workspace {
         if is_due { self.note_generation().await } else { Ok(()) }
     }
 
-    /// In the recording, if there is one.
+    /// Notes the present generation in the recording, if there is one.
     pub async fn note_generation(&mut self) -> ControllerResult {
         if let Some(recording) = &mut self.recording {
             let time = recording.time();
@@ -265,7 +265,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// `progress` is told the share that is done of a journey through the history.
+    /// `progress` is called with the share that is done of a move through the history.
     pub async fn edit(&mut self, edit: Edit, progress: &dyn Fn(f32)) -> ControllerResult {
         if edit.moves_in_time() {
             self.keep_before_leaving().await?;
@@ -290,8 +290,8 @@ impl Workspace {
         Ok(())
     }
 
-    /// One that only takes back the last edit, or puts it back, counts as an edit itself. Any other goes
-    /// through time, as a rewind does.
+    /// An undo or a redo within one generation counts as an edit for the autosave. Any other counts as a
+    /// rewind.
     async fn undo_or_redo(&mut self, is_undo: bool, progress: &dyn Fn(f32)) -> ControllerResult {
         let moment = |session: &Session| (session.lineage().start, session.generation());
         let (before, position) = (moment(&self.session), self.session.position());

@@ -36,7 +36,7 @@ impl Default for Speed {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// Never an advance or a load.
+    /// A command other than an advance or a load.
     Edit(Command),
     /// More points for the last pen or eraser stroke.
     To(Vec<Point>),
@@ -345,7 +345,7 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// Its color is empty if the line gives none.
+    /// Reads a figure's preview. Its color is empty if the line gives none.
     fn figure_preview(&mut self, figure: Figure) -> Parsed<Preview> {
         let start = self.point()?;
         let color = if self.0.peek().is_some() { self.color()? } else { Color::Empty };
@@ -368,7 +368,7 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// The rest of the line.
+    /// Reads the rest of the line as an event.
     pub fn event(mut self) -> Parsed<Event> {
         let event = match self.read("an action", Some)? {
             "to" => Event::To(self.path()?),

@@ -22,26 +22,27 @@ const DIGEST_CELLS_PER_MILLI: usize = 400;
 
 type RecorderResult = Result<(), SessionError>;
 
-/// Makes one whole line. One that holds a world or its digest takes a while, so it is left to
-/// whoever writes it.
+/// A function that makes one whole line. A line with a world or a digest takes a while, so the writer calls it
+/// in the background.
 pub type Entry = Box<dyn FnOnce() -> String + Send>;
 
-/// Have it [follow](Self::follow) the session before each command, and tell it of the command after.
+/// Turns a session into lines. Call [`follow`](Self::follow) before each command, and report the command after
+/// it.
 pub struct Recorder {
     entries: Vec<Entry>,
-    /// The session's, as of the last line. Absent before the first.
+    /// The session's position at the last line, or `None` before the first.
     position: Option<Position>,
-    /// Of the last line.
+    /// The time of the last line.
     time: Millis,
     written_generation: u64,
     /// The world's generation, which may be ahead of the last line's.
     generation: u64,
-    /// The recording numbers its positions by itself. This maps the last session position of each
-    /// stretch to the stretch's length and its last recorded position.
+    /// A recording has position numbers of its own. This maps the last session position of each run of
+    /// positions to the run's length and its last recorded position.
     stretches: BTreeMap<Position, (u64, Position)>,
     newest: Position,
     stroke: Option<(Command, Millis)>,
-    /// The board's, as it was last written.
+    /// The board's offset, as it was last written.
     offset: IVec2,
     view_state: ViewState,
     sampled: Option<Millis>,
@@ -98,7 +99,7 @@ impl Recorder {
         self.entries.push(Box::new(move || format!("{when} {}\n", event())));
     }
 
-    /// For before an edit or a world, which are the lines that depend on it.
+    /// Writes the board's offset if it has changed. Edits and worlds depend on it, so it must come before them.
     fn note_offset(&mut self, time: Millis, session: &Session) {
         let offset = session.engine().setup().offset;
         if std::mem::replace(&mut self.offset, offset) != offset {
@@ -145,7 +146,7 @@ impl Recorder {
         self.written_generation = self.generation;
     }
 
-    /// `to`, if the command goes on with the last stroke. Remembers the command if it is a stroke.
+    /// Returns a `to` event if the command continues the last stroke. Remembers the command if it is a stroke.
     fn continuation(&mut self, time: Millis, command: &Command) -> Option<Event> {
         let mut stroke = command.clone();
         let path = std::mem::take(path_mut(&mut stroke)?);
@@ -211,8 +212,8 @@ impl Recorder {
         self.write_later(time, false, move || Event::Digest(world.unpacked().digest()));
     }
 
-    /// Writes what has changed in the shot, at most 20 times a second. Returns whether some of it
-    /// has to wait for a later call.
+    /// Writes what has changed in the view state, at most 20 times a second. Returns whether some of it has to
+    /// wait for a later call.
     pub fn sample(&mut self, time: Millis, view_state: &ViewState) -> bool {
         if *view_state == self.view_state
             || self.sampled.is_some_and(|last| time < last + SAMPLE_MILLIS)

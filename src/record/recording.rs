@@ -73,11 +73,11 @@ struct Reader {
     timeline: Timeline,
     position: Position,
     generation: u64,
-    /// By the last position of each stretch, the generation there.
+    /// The generation at the last position of each run of positions.
     generations: BTreeMap<Position, u64>,
     playing: bool,
     speed: Speed,
-    /// Thousandths of a generation that the pace has earned and no line has used.
+    /// The thousandths of a generation that have passed at the present speed, and that no line has used yet.
     owed: u64,
     stroke: Option<Command>,
     offset: IVec2,

@@ -23,7 +23,7 @@ pub struct Mismatch {
 pub struct Replay {
     pub session: Session,
     timeline: Timeline,
-    /// How many digests have been checked. Each is checked once, when the replay first gets there.
+    /// The number of digests that have been checked. Each is checked once, when the replay first gets there.
     checked: usize,
     mismatch: Option<Mismatch>,
 }
@@ -60,7 +60,7 @@ impl Replay {
         self.checked
     }
 
-    /// The share of the history up to `time` that lies behind the session.
+    /// Returns the share of the history up to `time` that the session has already played.
     pub fn share_of_way_to(&self, time: Millis) -> f32 {
         (self.session.position() as f32 / self.timeline.position(time).max(1) as f32).min(1.0)
     }
@@ -87,7 +87,7 @@ impl Replay {
         Ok(false)
     }
 
-    /// Goes to `time`, and tells `progress` the share of the way now and then.
+    /// Goes to `time`, and now and then calls `progress` with the share that is done.
     pub async fn seek(&mut self, time: Millis, progress: impl Fn(f32)) -> Result<(), SessionError> {
         while !self.approach(time, Duration::from_millis(100)).await? {
             progress(self.share_of_way_to(time));

@@ -19,12 +19,12 @@ pub struct ViewState {
     pub overlay: Overlay,
     pub framing: Framing,
     pub grid: bool,
-    /// Absent if a recording does not say.
+    /// This is `None` if a recording does not name a look.
     pub look: Option<Look>,
 }
 
 impl ViewState {
-    /// With `by` added to each of its places.
+    /// Returns the state with `by` added to each of its positions.
     pub fn shifted(self, by: IVec2) -> Self {
         Self { overlay: self.overlay.shifted(by), framing: self.framing.shifted(by), ..self }
     }
@@ -36,9 +36,9 @@ pub struct TimelineEntry {
     pub time: Millis,
     /// The generations since the line before, as positions.
     pub advanced: Range<Position>,
-    /// Whether they passed evenly over that time, and not in one step at its end.
+    /// Whether the generations passed evenly over that time, and not in one step at its end.
     pub evenly: bool,
-    /// After the line's own action.
+    /// The position after the line's own action.
     pub position: Position,
 }
 
@@ -81,7 +81,7 @@ impl<T: Clone + Default> Track<T> {
     }
 }
 
-/// Its places are on the plane, so they stay on their cells as a board grows.
+/// The timeline's coordinates are on the plane, so they stay on their cells as a board grows.
 #[derive(Clone, Default)]
 pub struct Timeline {
     pub moments: Vec<TimelineEntry>,
@@ -111,13 +111,13 @@ impl Timeline {
         }
     }
 
-    /// In the coordinates of this board.
+    /// Returns the camera's view in the coordinates of this board.
     pub fn framing(&self, time: Millis, board: Setup) -> Framing {
         let (old, new, share) = self.camera.change_at(time);
         old.shifted(-board.offset).toward(new.shifted(-board.offset), share, board.size)
     }
 
-    /// In the coordinates of this board.
+    /// Returns the view state in the coordinates of this board.
     pub fn view_state(&self, time: Millis, board: Setup) -> ViewState {
         let (old_pointer, pointer, share) = self.pointer.change_at(time);
         let pointer = pointer.map(|new| old_pointer.map_or(new, |old| old.lerp(new, share)));
@@ -131,13 +131,13 @@ impl Timeline {
         }
     }
 
-    /// Every look that it has.
+    /// Yields every look that the recording uses.
     pub fn looks(&self) -> impl Iterator<Item = Look> {
         self.look.0.iter().filter_map(|key| key.2)
     }
 
-    /// The stretches, in order, in which it is paused and nothing happens to the world, the camera or the
-    /// look. A pointer that wanders is idle too, unless it is pulling a figure.
+    /// Returns the periods, in order, in which the recording is paused and nothing happens to the world, the
+    /// camera or the look. A moving pointer counts as idle too, unless it is dragging out a figure.
     pub fn idle(&self) -> Vec<Range<Millis>> {
         let before =
             [(0, 0)].into_iter().chain(self.moments.iter().map(|it| (it.time, it.position)));

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::Millis;
 
-/// An idle stretch that is longer than the first takes only the second. It is sped up and not cut out,
-/// so that the pointer does not jump.
+/// An idle period longer than the first of these is shortened to the second. It is sped up and not cut out, so
+/// that the pointer does not jump.
 const LONGEST_IDLE: f64 = 1000.0;
 const SHORTENED_IDLE: f64 = 500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
     pub from: Millis,
-    /// Without it, to the very end.
+    /// `None` means the very end.
     pub to: Option<Millis>,
     pub rate: f64,
     pub skips_idle: bool,
@@ -24,11 +24,11 @@ impl Default for Timing {
     }
 }
 
-/// From a clip's time to its source's, and back. Both are in milliseconds, and go on past either end.
+/// Maps a clip's time to its source's, and back. Both are in milliseconds, and may be beyond either end.
 pub struct Retiming {
-    /// Never empty.
+    /// There is always at least one.
     stretches: Vec<Stretch>,
-    /// In the source's time.
+    /// The clip's end, in the source's time.
     pub end: f64,
 }
 
@@ -76,7 +76,7 @@ impl Retiming {
         stretch.clip + (source - stretch.source) / stretch.rate
     }
 
-    /// The clip's.
+    /// Returns the clip's length.
     pub fn length(&self) -> f64 {
         self.clip_time(self.end)
     }

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::keyframe::Keyframe;
 use crate::world::Command;
 
-/// Small boards would fit more, which would only make choosing among them slow.
+/// A small board's budget would hold more keyframes, which would only make choosing among them slow.
 const MAX_KEYFRAMES: usize = 4096;
 
-/// In steps. An undo in a long drawing should not have to draw all of it again.
+/// At most this many steps are replayed for the sake of traces, so that an undo does not redraw a long drawing.
 const MAX_STEPS_FOR_TRACES: u64 = 256;
 
 pub type Position = u64;
@@ -19,9 +19,9 @@ pub type Position = u64;
 /// How a command counts for undo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gesture {
-    /// An undo returns to just before it.
+    /// The command starts a new undo step.
     Begins,
-    /// It is undone together with the edit before it.
+    /// The command is undone together with the edit before it.
     Continues,
 }
 
@@ -29,21 +29,21 @@ pub enum Gesture {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Lineage {
     pub start: Position,
-    /// Its cells, its rule, its edges or its size have been changed by hand.
+    /// The cells, the rule, the edges or the size have been changed by hand.
     pub is_edited: bool,
 }
 
-/// One command, or a stretch of generations, filed under the position at its end.
+/// One command, or a run of generations. Its key is the position at its end.
 #[derive(Clone)]
 struct Node {
     parent: Position,
-    /// Absent if the keyframe is the only way to get here.
+    /// This is `None` if the keyframe is the only way to get here.
     command: Option<Command>,
     /// The world at the node's end.
     keyframe: Option<Keyframe>,
     begins_edit: bool,
     lineage: Lineage,
-    /// Steps from the oldest ancestor that is still kept.
+    /// The number of steps from the oldest ancestor that is still kept.
     depth: u64,
 }
 
@@ -63,14 +63,14 @@ impl Node {
 pub struct RestorePlan {
     /// A world to load first, and its position.
     pub keyframe: Option<(Position, Keyframe)>,
-    /// Each with the position that it leads to.
+    /// The commands to apply then, each with the position that it leads to.
     pub commands: Vec<(Position, Command)>,
 }
 
 #[derive(Clone)]
 pub struct History {
     nodes: BTreeMap<Position, Node>,
-    /// The nodes that have one.
+    /// The positions of the nodes that have a keyframe.
     keyframes: BTreeSet<Position>,
     newest: Position,
     bytes: usize,
@@ -128,7 +128,8 @@ impl History {
         (end - position < node.length()).then_some((end, node))
     }
 
-    /// From `position` back: each node, with the last of its positions that is on the way.
+    /// Yields the nodes from `position` back to the root, each with the last of its positions that is on that
+    /// path.
     fn ancestors(&self, position: Position) -> impl Iterator<Item = (Position, Position, &Node)> {
         let visit = |position| self.node(position).map(|(end, node)| (position, end, node));
         std::iter::successors(visit(position), move |&(_, _, node)| {
@@ -152,8 +153,8 @@ impl History {
         Some(end - node.depth.checked_sub(depth)?).filter(|&position| position <= last)
     }
 
-    /// The last position on the way to `position` that is this many generations before it, or as many
-    /// as its line has.
+    /// Returns the last ancestor of `position` that is this many generations before it, or as many as its
+    /// lineage has.
     pub fn generations_before(&self, position: Position, mut generations: u64) -> Position {
         let (start, mut earliest) = (self.lineage(position).start, position);
         for (last, end, node) in self.ancestors(position).take_while(|&(last, ..)| last > start) {
@@ -175,7 +176,7 @@ impl History {
             .map(|(_, _, node)| node.parent)
     }
 
-    /// Records that `command` was applied at `from`, and returns where that led. Not for a load.
+    /// Records that `command`, which must not be a load, was applied at `from`. Returns the new position.
     pub fn push(&mut self, from: Position, command: &Command, gesture: Gesture) -> Position {
         match *command {
             Command::Advance(0) => from,
@@ -252,8 +253,8 @@ impl History {
         }
     }
 
-    /// The shortest way to `to`, starting at `from` or at a keyframe. A keyframe that is less than
-    /// `traced_generations` generations before `to` is passed over, if the world in it came from an earlier one.
+    /// Plans the shortest way to `to`, starting at `from` or at a keyframe. It skips a keyframe that is less
+    /// than `traced_generations` generations before `to`, if that was computed from an earlier one.
     pub fn restore_plan(
         &self,
         from: Option<Position>,
@@ -293,8 +294,8 @@ impl History {
 
     /// Meets `budget` as far as it can while the `wanted` positions keep their nearest keyframes.
     ///
-    /// Keyframes that can be computed again may take half of it, and are thinned out with their
-    /// distance from what is wanted. Beyond that the oldest worlds are forgotten.
+    /// Keyframes that can be computed again may take half of the budget, and are kept more sparsely the further
+    /// they are from the wanted positions. Beyond that the oldest worlds are forgotten.
     pub fn trim(&mut self, budget: usize, wanted: &[Position]) {
         let nearest = |&position: &Position| {
             self.ancestors(position)
@@ -318,7 +319,8 @@ impl History {
         }
     }
 
-    /// The keyframe that leaves the smallest gap for its distance from what is wanted.
+    /// Returns the keyframe whose removal leaves the smallest gap, relative to its distance from the wanted
+    /// positions.
     fn least_useful(&self, spare: &[Position], wanted: &[Position]) -> Option<Position> {
         let loss = |end: Position| {
             let before = self.keyframes.range(..end).next_back().copied().unwrap_or_default();

@@ -14,13 +14,13 @@ use crate::{
     },
 };
 
-/// All the planes of this many words fit in what LZ4 can look back over.
+/// All the planes of this many words fit in LZ4's window.
 const BLOCK_WORDS: usize = 1024;
 const PLANES: usize = (size_of::<Planes>() + size_of::<TimerPlanes>()) / size_of::<u32>();
 
 #[derive(Clone)]
 pub enum Keyframe {
-    /// Only until it has been compressed in the background.
+    /// A keyframe stays in this form only until it has been compressed in the background.
     Packed(Arc<PackedWorld>),
     Compressed(Arc<Compressed>),
     /// A `.spore`, from a recording, and its board's offset.
@@ -28,7 +28,7 @@ pub enum Keyframe {
 }
 
 impl Keyframe {
-    /// What it counts for in the history's budget.
+    /// Returns the bytes that the keyframe counts for in the history's budget.
     pub fn bytes(&self) -> usize {
         match self {
             Self::Packed(_) => 0,
@@ -52,9 +52,9 @@ impl Keyframe {
     }
 }
 
-/// A packed world under LZ4, which is about as quick to undo as a copy.
+/// A packed world compressed with LZ4, which decompresses about as fast as a copy.
 pub struct Compressed {
-    /// Without its cells and timers.
+    /// The world without its cells and timers.
     rest: PackedWorld,
     blocks: Vec<Box<[u8]>>,
 }

@@ -1,5 +1,4 @@
-//! A simulation with a memory: every command is applied and remembered, and any remembered world can
-//! be returned to.
+//! A simulation with a history: every command is applied and recorded, and any recorded world can be restored.
 
 mod history;
 mod keyframe;
@@ -23,7 +22,7 @@ use crate::{
     world::{Command, Edges, PackedWorld, Rule, Size, World, traces::TRACED_GENERATIONS},
 };
 
-/// How often a long journey tells its progress.
+/// How often a long move through the history reports its progress.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -38,16 +37,18 @@ pub enum SessionError {
 
 type SessionResult<T = ()> = Result<T, SessionError>;
 
-/// Any of its futures may be dropped. The [position](Self::position) moves only as one of them ends,
-/// and the simulation, which may have been left elsewhere, is brought back when it is next needed.
+/// A simulation and its history. Any of its futures may be dropped. The [position](Self::position) moves only
+/// when a future ends, and the simulation, which may have been left elsewhere, is brought back when it is next
+/// needed.
 ///
-/// Generations count as done once a GPU has been given them, so the position can be ahead of the
-/// simulation's [status](Simulation::status). It is that of the status's target.
+/// Generations count as done once they are submitted to a GPU, so the position can be ahead of the simulation's
+/// [status](Simulation::status). It corresponds to the status's target.
 pub struct Session {
     simulation: Simulation,
     history: History,
     position: Position,
-    /// Where the simulation is, or where its advance began, if that is anywhere in the history.
+    /// The position that the simulation is at, or at which its advance began. It is `None` if that is not in
+    /// the history.
     reached: Option<Position>,
     advance: Option<Advance>,
     /// The end of the branch that rewinding moves along.
@@ -57,12 +58,12 @@ pub struct Session {
     keeps_all: bool,
     /// Host memory for the history. Only what one undo needs may go beyond it.
     budget: usize,
-    /// Generations to compute on the way to any position, so that it has its traces.
+    /// This many generations are computed on the way to any position, so that the world there has its traces.
     traced_generations: u64,
     schedule: KeyframeSchedule,
     /// The last world that was read back, while anyone still holds it.
     captured: (Position, Weak<PackedWorld>),
-    /// A keyframe on its way back, with the position and the generation at which it was asked for.
+    /// A pending read of a keyframe, tagged with the position and the generation at which it was requested.
     keyframe: PendingReads<(Position, u64), Option<PackedWorld>>,
     generations_computed: u64,
     clock: Arc<dyn Clock>,
@@ -71,7 +72,7 @@ pub struct Session {
 /// Generations that the simulation has been told to compute.
 struct Advance {
     generations: std::ops::Range<u64>,
-    /// Absent if they are new to the history.
+    /// The position that they end at, or `None` if they are new to the history.
     end: Option<Position>,
 }
 
@@ -121,7 +122,7 @@ impl Session {
         self.history.lineage(self.position)
     }
 
-    /// Whether the present world descends from that of a position, within one line.
+    /// Whether the present world descends from that of a position, within one lineage.
     pub fn descends_from(&self, position: Position) -> bool {
         let is_ancestor =
             || self.history.ancestor(self.position, self.history.depth(position)) == Some(position);
@@ -129,13 +130,15 @@ impl Session {
             && (!self.history.contains(position) || is_ancestor())
     }
 
-    /// The generations and the edits since a position that it came through, unless that is forgotten.
+    /// Counts the generations and the edits since an ancestor of the present position, unless that is
+    /// forgotten.
     pub fn steps_since(&self, position: Position) -> Option<u64> {
         (self.history.contains(position) && self.descends_from(position))
             .then(|| self.history.depth(self.position) - self.history.depth(position))
     }
 
-    /// The simulation as it is, which is on its way somewhere if the session [is away](Self::is_out_of_sync).
+    /// Returns the simulation as it is, which is not at the position if it is [out of
+    /// sync](Self::is_out_of_sync).
     pub fn engine(&self) -> &Simulation {
         &self.simulation
     }
@@ -144,27 +147,27 @@ impl Session {
         self.reached != Some(self.position) || self.advance.is_some()
     }
 
-    /// That of the position, unless the session [is away](Self::is_out_of_sync).
+    /// Returns the simulation's generation, which is the position's unless it is [out of
+    /// sync](Self::is_out_of_sync).
     pub fn generation(&self) -> u64 {
         let Status { target, .. } = self.simulation.status();
         target
     }
 
-    /// The simulation at the present position, for reading. Changing it would put it at odds with
-    /// the history.
+    /// Returns the simulation at the present position, for reading. A change to it would not be in the history.
     pub async fn simulation(&mut self) -> SessionResult<&mut Simulation> {
         self.sync().await?.reach_target().await?;
         Ok(&mut self.simulation)
     }
 
-    /// Like [`simulation`](Self::simulation), but a GPU may still be on its way there. It is for
-    /// [asking](Simulation::queue_sample).
+    /// Is like [`simulation`](Self::simulation), but a GPU may still be computing. It is for [queued
+    /// reads](Simulation::queue_sample).
     pub async fn sync(&mut self) -> SessionResult<&mut Simulation> {
         self.bring_to(self.position, &|_| {}).await?;
         Ok(&mut self.simulation)
     }
 
-    /// As [`Simulation::process_completions`].
+    /// Calls [`Simulation::process_completions`].
     pub fn process_completions(&mut self) -> SessionResult {
         Ok(self.simulation.process_completions()?)
     }
@@ -178,7 +181,7 @@ impl Session {
         Ok(())
     }
 
-    /// As [`Simulation::keep_traces`].
+    /// Calls [`Simulation::keep_traces`].
     pub async fn keep_traces(&mut self, keeps: bool) -> SessionResult {
         self.halt()?;
         self.simulation.keep_traces(keeps).await?;
@@ -191,7 +194,7 @@ impl Session {
         Ok(self.simulation)
     }
 
-    /// The present world, which becomes a keyframe too.
+    /// Reads the present world, and also keeps it as a keyframe.
     pub async fn capture(&mut self) -> SessionResult<Arc<PackedWorld>> {
         if let Some(world) = self.captured.1.upgrade().filter(|_| self.captured.0 == self.position)
         {
@@ -204,13 +207,13 @@ impl Session {
         Ok(world)
     }
 
-    /// Generations computed on the way to remembered positions.
+    /// Returns the number of generations computed in moving to recorded positions.
     pub fn generations_computed(&self) -> u64 {
         self.generations_computed
     }
 
-    /// Carries out a command and remembers it, unless it falls wholly beside the board. Returns which.
-    /// [`maintain`](Self::maintain) should follow.
+    /// Carries out a command and records it, unless it lies wholly off the board. Returns whether it was
+    /// recorded. Call [`maintain`](Self::maintain) afterwards.
     pub async fn apply(&mut self, command: &Command, gesture: Gesture) -> SessionResult<bool> {
         self.sync().await?;
         let position = match *command {
@@ -239,8 +242,8 @@ impl Session {
         Ok(true)
     }
 
-    /// [Applies](Self::apply) an advance, as [`Simulation::aim`] describes it. If the board cannot grow,
-    /// it fails, and the generations until then are kept.
+    /// [Applies](Self::apply) an advance, as [`Simulation::advance_target`] describes it. If the board cannot
+    /// grow, it fails, and the generations until then are kept.
     pub async fn play(&mut self, generations: u64, unseen: u64) -> SessionResult {
         self.sync().await?;
         let (started, first) = (self.clock.now(), self.generation());
@@ -255,7 +258,7 @@ impl Session {
         Ok(begun?)
     }
 
-    /// For a position that has just been added to the history.
+    /// Moves to a position that has just been added to the history.
     fn extend_to(&mut self, position: Position) {
         (self.position, self.tip, self.reached, self.advance) =
             (position, position, Some(position), None);
@@ -273,7 +276,8 @@ impl Session {
         Ok(())
     }
 
-    /// The host's time and a GPU's overlap, so the longer one counts.
+    /// Counts work toward the next keyframe. The host's time and a GPU's overlap, so only the longer one
+    /// counts.
     fn note_work(&mut self, started: Instant) {
         self.schedule.worked(self.clock.since(started).max(self.simulation.take_device_time()));
     }
@@ -320,7 +324,7 @@ impl Session {
         Ok(())
     }
 
-    /// The position of a world that was asked for at this position and generation, unless that is
+    /// Returns the position of a world that was requested at this position and generation, unless that is
     /// forgotten. Only generations can lie between the two, because an edit waits until all are complete.
     pub fn position_read(
         &self,
@@ -375,7 +379,7 @@ impl Session {
         Ok(self.reached == Some(target))
     }
 
-    /// Brings the simulation to a position, and tells `progress` the share of the way that is done.
+    /// Brings the simulation to a position, and calls `progress` with the share that is done.
     async fn bring_to(&mut self, target: Position, progress: &dyn Fn(f32)) -> SessionResult {
         let mut longest = 1;
         while self.reached != Some(target) || self.advance.is_some() {
@@ -405,7 +409,7 @@ impl Session {
         Ok(())
     }
 
-    /// Like a [`seek_to`](Self::seek_to) whose work is left for later.
+    /// Sets the position at once. The simulation follows when it is next needed.
     pub fn set_position(&mut self, target: Position) {
         self.position = target;
         if self.history.ancestor(self.tip, self.history.depth(target)) != Some(target) {
@@ -413,8 +417,8 @@ impl Session {
         }
     }
 
-    /// When the simulation can no longer be trusted: moves to the CPU and rebuilds the world from the
-    /// history, as far as `time` allows. Returns whether it got all the way.
+    /// Moves to the CPU engine after a device has failed, and rebuilds the world from the history as far as
+    /// `time` allows. Returns whether it got all the way.
     pub async fn recover_on_cpu(&mut self, time: Duration) -> SessionResult<bool> {
         let blank = World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall);
         self.simulation = Simulation::new(&Processor::cpu(), blank.into()).await?;
@@ -456,7 +460,7 @@ impl Session {
         (depth, self.history.depth(self.tip).max(depth))
     }
 
-    /// Goes back by some generations, but keeps what was drawn in the one that it ends in.
+    /// Goes back by some generations, but keeps any edits of the generation that it ends in.
     pub async fn rewind_by(&mut self, generations: u64, progress: &dyn Fn(f32)) -> SessionResult {
         self.seek_to(self.history.generations_before(self.position, generations), progress).await
     }

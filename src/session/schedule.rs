@@ -11,11 +11,11 @@ use crate::{
     world::PackedWorld,
 };
 
-/// A keyframe is taken after some work, which is then the most that an undo repeats. On a large board
-/// that is several times what a keyframe costs, within these bounds.
+/// A keyframe is taken after this much work, which is then the most that an undo repeats. Within these bounds
+/// the interval is several times what a keyframe costs.
 const INTERVALS: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(1200)];
 const WORK_PER_COST: u32 = 8;
-/// Until they are compressed, keyframes are beyond the budget.
+/// Keyframes do not count toward the budget until they are compressed, so their number is limited.
 const MAX_UNCOMPRESSED: usize = 2;
 
 pub struct KeyframeSchedule {
@@ -47,7 +47,7 @@ impl KeyframeSchedule {
         self.interval = (cost * WORK_PER_COST).clamp(INTERVALS[0], INTERVALS[1]);
     }
 
-    /// For a world that has just become the history's keyframe at `position`.
+    /// Starts compressing a world that has just become the history's keyframe at `position`.
     pub fn compress(&mut self, position: Position, world: Arc<PackedWorld>) {
         let task = platform::start(world.size.cells(), move || Compressed::of(&world));
         self.compressing.push((position, task));

@@ -1,10 +1,10 @@
-//! The worlds that windows keep for later.
+//! The autosave files.
 //!
 //! Each world has one slot, which holds it as last seen and as last edited, and stays its own when it is
-//! restored. Edited worlds and watched ones each have a room of some bytes, from which the oldest go. A
-//! world that is open in any window never goes.
+//! restored. Edited worlds and worlds that were only watched each have a quota of bytes, beyond which the
+//! oldest are removed. A world that is open in any window is never removed.
 //!
-//! Windows share the folder and rename its files, so the index knows those by their [`Fingerprint`]s.
+//! Windows share the folder and rename its files, so the index identifies those by their [`Fingerprint`]s.
 
 use std::{
     any::Any,
@@ -36,9 +36,9 @@ const NEWEST: &str = "autosave.spore";
 #[serde(default)]
 struct Index {
     version: u64,
-    /// Newest first.
+    /// The slots, newest first.
     worlds: Vec<Slot>,
-    /// Version 1 has only this: the files that nobody edited.
+    /// The files that nobody edited. An index of version 1 has only this field.
     #[serde(skip_serializing)]
     unedited: Vec<Fingerprint>,
 }
@@ -57,22 +57,22 @@ pub struct Autosave {
     pub state: SlotState,
     pub fingerprint: Fingerprint,
     pub head: spore::Head,
-    /// When it was listed.
+    /// The file's age when it was listed.
     pub age: Option<Duration>,
 }
 
-/// In the order of their numbers.
+/// The autosave files, in the order of their numbers.
 type Files = Vec<(Fingerprint, PathBuf)>;
 
 /// One window's view of the autosaves.
 pub struct Autosaves {
     disk: Arc<dyn Disk>,
     folder: PathBuf,
-    /// The bytes for edited worlds.
+    /// The quota for edited worlds, in bytes.
     room: u64,
-    /// The slot that was saved to last, with the hold that tells other windows so.
+    /// The slot that was saved to last, with the lock that tells other windows that it is open.
     open: Option<(SlotId, Box<dyn Any + Send>)>,
-    /// Of the files in the last list, so that each is read only once. A damaged one has none.
+    /// The headers of the files in the last list, so that each is read only once. A damaged file has `None`.
     heads: HashMap<Fingerprint, Option<spore::Head>>,
 }
 
@@ -87,7 +87,7 @@ impl Autosaves {
         Self { room, ..self }
     }
 
-    /// Newest first, without the damaged ones.
+    /// Lists the autosaves newest first, without the damaged ones.
     pub fn list(&mut self) -> Vec<Autosave> {
         let _lock = self.lock_for_reading();
         let (files, known) = (self.files().unwrap_or_default(), std::mem::take(&mut self.heads));
@@ -109,7 +109,7 @@ impl Autosaves {
         slots.flat_map(|slot| slot.files().filter_map(move |file| describe(slot, file))).collect()
     }
 
-    /// As it is stored now.
+    /// Returns the slot as it is stored now.
     #[cfg(target_family = "wasm")]
     pub fn slot(&self, id: SlotId) -> Option<Slot> {
         let _lock = self.lock_for_reading();
@@ -136,8 +136,8 @@ impl Autosaves {
         Ok((spore::read(&bytes).map_err(StorageError::opening(path))?, slot))
     }
 
-    /// Takes a slot as this window last knew it, and the `.spore`s to put in it. Returns it as it is then,
-    /// which is a new one if another window has that one open or has changed it.
+    /// Takes a slot as this window last knew it, and the `.spore`s to put in it. Returns the slot that they
+    /// went to, which is a new one if another window has that one open or has changed it.
     pub fn save(
         &mut self,
         slot: Slot,
@@ -170,7 +170,7 @@ impl Autosaves {
         if self.open.as_ref().is_none_or(|(id, _)| *id != slot.id) {
             self.open = Some((slot.id, self.disk.hold(&self.lock_path(slot.id))));
         }
-        // The world is safe by now, and a file that this leaves behind is only one world more.
+        // The world is safe by now. If the cleanup fails, a leftover file only shows as one more autosave.
         _ = self.remove_unused(&slots, &files);
         Ok(slot)
     }
@@ -232,7 +232,7 @@ impl Autosaves {
             if !listed.contains(&file) {
                 listed.push(file);
                 let mut slot = Slot::of_file(file, !unedited.contains(&file));
-                // A slot that began as this file may have moved on, and its id must stay its own.
+                // A slot that began as this file may still exist with other files, and ids must stay unique.
                 slot.id ^= u64::from(worlds.iter().any(|other| other.id == slot.id));
                 unlisted.push(slot);
             }
@@ -240,7 +240,7 @@ impl Autosaves {
         [unlisted, worlds].concat()
     }
 
-    /// Those that can be read.
+    /// Lists the autosave files that can be read.
     fn files(&self) -> io::Result<Files> {
         let number_of = |name: &str| match name.strip_prefix("autosave")?.strip_suffix(".spore")? {
             // A window of index version 1 that was killed in mid-save left its newest world here.

@@ -13,11 +13,11 @@ use crate::{
     world::{Preset, Recipe, Soup},
 };
 
-/// Its name is only ever a value in the file, and never part of a path.
+/// A named recipe. The name is only ever a value in the file, and never part of a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Favorite {
     pub name: String,
-    /// Of a soup.
+    /// The recipe is always that of a soup.
     pub recipe: Recipe,
 }
 
@@ -77,7 +77,7 @@ impl Favorites {
         self.0.read()
     }
 
-    /// Returns the name that it got. One that a preset or another favorite has gets a number.
+    /// Adds a favorite, and returns its name. A name that a preset or another favorite has gets a number.
     pub fn add(&self, new: Favorite) -> Result<String, StorageError> {
         self.0.change(|favorites| {
             let holder = |name: &str| favorites.iter().find(|other| other.is_called(name));

@@ -188,8 +188,9 @@ mod tests {
 
     #[test]
     fn the_classics_do_what_they_are_known_for() {
-        // Generations, and the population then. The first nine repeat with that period, and the last
-        // three end there: the R-pentomino and the acorn settle, with their gliders still in flight.
+        // Each entry is a number of generations and the population then. The first nine patterns repeat with
+        // that period, and the last three end there: the R-pentomino and the acorn settle, with their gliders
+        // still in flight.
         let known = [
             (4, 5),
             (4, 9),

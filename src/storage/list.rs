@@ -49,10 +49,10 @@ impl<T: Listed> ListFile<T> {
         }
     }
 
-    /// One from a newer release is not damaged.
+    /// Renames a damaged file, and returns its new name. A file from a newer release does not count as damaged.
     pub fn set_aside_if_damaged(&self) -> Result<Option<PathBuf>, StorageError> {
         let is_damaged = || matches!(self.read(), Err(StorageError::Format { cause, .. }) if !matches!(cause, FormatError::Newer { .. }));
-        // Another window may be at it too.
+        // Another window may be doing the same at this moment.
         let lock =
             is_damaged().then(|| self.disk.lock_folder(self.path.parent().unwrap_or(&self.path)));
         if lock.is_none() || !is_damaged() {

@@ -36,7 +36,7 @@ pub enum StorageError {
     Write { path: PathBuf, cause: io::Error },
 }
 
-/// A path for a message. Even a line feed in it is spelled out.
+/// Formats a path for a message. Even a line feed in it is spelled out.
 pub fn shown(path: &Path) -> String {
     formats::escaped(&path.to_string_lossy())
 }
@@ -69,7 +69,8 @@ impl Fingerprint {
     }
 }
 
-/// Reads a file of any kind. The path `-` is standard input, and a link stands for itself.
+/// Reads a file of any kind. The path `-` is standard input, and a path that is a Sporelife link is read as
+/// that.
 pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StorageError> {
     match path.to_str().filter(|text| formats::is_inline(text) && !disk.exists(path)) {
         Some(text) => formats::read(text.as_bytes(), overrides).map_err(StorageError::opening(
@@ -118,8 +119,8 @@ impl Write for Cancellable<'_> {
     }
 }
 
-/// Writes a file, and keeps one with content that had its name as the first free one of `NAME.1`,
-/// `NAME.2` and so on. Returns that name. Through a link, all this happens where the link leads.
+/// Writes a file. Any non-empty file of that name is kept as the first free one of `NAME.1`, `NAME.2` and so
+/// on, and that name is returned. A symbolic link is followed first.
 pub fn write_keeping_old(
     disk: &dyn Disk,
     path: &Path,

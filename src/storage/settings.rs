@@ -1,4 +1,4 @@
-//! How the user likes the window, in one JSON file.
+//! The user's preferences, in one JSON file.
 
 use std::{
     collections::BTreeMap,
@@ -20,7 +20,7 @@ pub type Settings = BTreeMap<String, String>;
 const RECENT: &str = "recent";
 const MOST_RECENT: usize = 10;
 
-/// Files, newest first.
+/// The recent files, newest first.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Recent(Vec<PathBuf>);
 
@@ -79,12 +79,13 @@ impl SettingsFile {
         self.0.set_aside_if_damaged()
     }
 
-    /// The others stay as they are, because another window may have changed them.
+    /// Changes these settings. The others stay as they are stored, because another window may have changed
+    /// them.
     pub fn set(&self, changes: Settings) -> Result<(), StorageError> {
         self.change(|settings| settings.extend(changes))
     }
 
-    /// In front of those that are stored, for the same reason.
+    /// Puts a file in front of the recent files as they are stored, which another window may have changed.
     pub fn add_recent(&self, path: PathBuf) -> Result<(), StorageError> {
         self.change(|settings| {
             let mut recent = Recent::of(settings);

@@ -1,16 +1,17 @@
-//! A world's place among the autosaves, and which places there is room for.
+//! A world's slot among the autosaves, and the quotas that limit the slots.
 
 use serde::{Deserialize, Serialize};
 
 use super::Fingerprint;
 use crate::{platform, world::Soup};
 
-/// However small its files, a world counts for this share of the room, which bounds their number.
+/// However small its files, a world counts for one part in this many of the quota, which bounds the number of
+/// worlds.
 const MOST_EDITED: u64 = 256;
-/// Worlds that were only watched have a room of their own, this many times smaller.
+/// Worlds that were only watched have a quota of their own, this many times smaller.
 const WATCHED_SHARE: u64 = 4;
 
-/// Below 2^53, so that any reader of JSON keeps it exact.
+/// An id is below 2^53, so that any reader of JSON keeps it exact.
 pub type SlotId = u64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +33,7 @@ struct StoredSoup {
 }
 
 impl Slot {
-    /// For a new world, with the soup that it began as.
+    /// Makes the slot of a new world, with the soup that it began as.
     pub fn new(soup: Option<Soup>) -> Self {
         let id = u64::from(platform::random_seed()) << 21 ^ u64::from(platform::random_seed());
         let store = |Soup { percent, colors, seed, symmetry }| StoredSoup {
@@ -44,7 +45,7 @@ impl Slot {
         Self { id, seen: None, edited: None, soup: soup.map(store) }
     }
 
-    /// For a file that no slot lists. Its id is the same each time that it is found.
+    /// Makes a slot for a file that no slot lists. Its id is the same each time that the file is found.
     pub(super) fn of_file(
         file @ Fingerprint(length, checksum): Fingerprint,
         is_edited: bool,
@@ -58,14 +59,14 @@ impl Slot {
         Some(Soup::new(soup, colors, seed).ok()?.with_symmetry(symmetry.to_string().parse().ok()?))
     }
 
-    /// The last seen first, and none twice.
+    /// Yields the slot's distinct files, the last seen first.
     pub(super) fn files(self) -> impl Iterator<Item = Fingerprint> {
         self.seen.into_iter().chain(self.edited.filter(|&edited| Some(edited) != self.seen))
     }
 }
 
-/// Drops the oldest of the first slot's kind, edited or watched, that go beyond that kind's room.
-/// `room` is the bytes for edited worlds. The slots are newest first.
+/// Drops the oldest slots of the first slot's kind, edited or watched, that exceed that kind's quota. `room` is
+/// the quota for edited worlds. The slots are newest first.
 pub(super) fn make_room(slots: &mut Vec<Slot>, room: u64, is_open: impl Fn(SlotId) -> bool) {
     let is_edited = slots.first().is_some_and(|slot| slot.edited.is_some());
     let mut left = if is_edited { room } else { room / WATCHED_SHARE };

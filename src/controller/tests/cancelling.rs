@@ -57,7 +57,7 @@ fn cancelled_work_leaves_the_world_and_its_recording_as_they_were() {
 fn a_long_rewind_shows_its_share_and_can_be_cancelled_or_overtaken() {
     let machine = Machine::new();
     let clock = FakeClock::ticking(Duration::from_millis(1));
-    // It reads the clock after each generation.
+    // The reference engine reads the clock after each generation.
     let hardware = Hardware { processor: Processor::Reference, display: None };
     let mut user = machine.window_on(hardware, soup("200x200", "B34/S23", 30, 1), clock);
     user.does([command(Command::Advance(1500))]);

@@ -21,7 +21,7 @@ fn window(machine: &Machine, faults: &str) -> User {
 }
 
 impl User {
-    /// The engine that computes once the choice has been dealt with.
+    /// Requests an engine, and returns the one that computes once that has been handled.
     fn chooses(&mut self, choice: EngineChoice, is_required: bool) -> EngineChoice {
         self.asks([Request::Engine { choice, is_required }]);
         let is_settled = |_: &User, updates: &Updates| {

@@ -64,7 +64,7 @@ pub fn saved(path: &Path) -> World {
     spore::read(&std::fs::read(path).unwrap()).unwrap()
 }
 
-/// One computer, on which windows come and go.
+/// A computer with one data folder, on which windows are opened and closed.
 pub struct Machine {
     folder: tempfile::TempDir,
     pub disk: Arc<FaultyDisk>,
@@ -79,7 +79,7 @@ impl Machine {
         self.folder.path().join(name)
     }
 
-    /// On a small board whose cells never change, told from others by its seed.
+    /// Opens a window on a small board whose cells never change. Its seed tells it from other windows' boards.
     pub fn window(&self, seed: u32) -> User {
         let (size, soup) = (Size::clamped(16, 16), Soup::of(10, 1, seed));
         let world = World::soup(size, "B/S012345678".parse().unwrap(), Edges::Wall, soup);
@@ -97,7 +97,7 @@ impl Machine {
         user
     }
 
-    /// Newest first.
+    /// Returns the autosaved worlds, newest first.
     pub fn autosaves(&self) -> Vec<World> {
         self.kept().into_iter().map(|(_, world)| world).collect()
     }
@@ -159,7 +159,7 @@ impl User {
         self.until(is_current).report.unwrap()
     }
 
-    /// Waits for all of it, and for a report from after that.
+    /// Waits for the requests and their background work, and returns a report from after that.
     #[track_caller]
     pub fn does(&mut self, requests: impl IntoIterator<Item = Request>) -> StatusReport {
         self.asks(requests);
@@ -185,8 +185,8 @@ impl User {
         self.waits(Duration::from_secs(31));
     }
 
-    /// Until the archive's queue has done all that it was given. Each write tells a list too, and at most
-    /// two are queued, so the third list is one that was asked for here.
+    /// Waits until the autosave queue is empty. Each write also sends a list, and at most two writes are
+    /// queued, so the third list is one that was requested here.
     fn waits_for_archive(&mut self) {
         let lists = |user: &Self| {
             user.notices.iter().filter(|it| matches!(it, Notice::Autosaves(_))).count()
@@ -204,7 +204,8 @@ impl User {
         answer
     }
 
-    /// What earlier windows kept. The autosaver's own queue tells it, in no fixed order with other notices.
+    /// Returns earlier windows' autosaves. The list comes from a background queue, in no fixed order with other
+    /// notices.
     pub fn offered(&self) -> Option<&[Autosave]> {
         self.notices.iter().find_map(|notice| match notice {
             Notice::Autosaves(kept) => Some(kept.as_slice()),

@@ -1,5 +1,5 @@
-//! The window on a device that answers late. The conductor runs on the test's own thread, so that the
-//! clock moves only while it waits.
+//! Tests on a device whose results arrive late. The controller runs on the test's own thread, so that the clock
+//! moves only while it waits.
 
 use std::time::Duration;
 
@@ -53,7 +53,8 @@ impl Window {
         (0..time.div_duration_f64(LateDevice::TICK) as u32).filter_map(|_| self.tick()).collect()
     }
 
-    /// The first report that shows it, which must come within a round trip and 50 ms.
+    /// Sends a request, and returns the first report that `shows` it. That must come within a round trip and 50
+    /// ms.
     #[track_caller]
     fn sees(&mut self, request: Request, shows: impl Fn(&StatusReport) -> bool) -> StatusReport {
         let started = self.device.clock.now();
@@ -98,7 +99,7 @@ fn every_speed_holds_with_its_pictures_its_census_and_its_plot() {
 fn a_stall_at_a_low_speed_is_followed_by_no_freeze_and_no_leap() {
     let mut window = Window::playing("B3/S23/E4/D5/R9/M/F", 20);
     let first = window.tick().unwrap().status.target;
-    // On a software driver, falling behind makes pictures rare.
+    // On a software driver, board updates become rare when the engine falls behind.
     window.device.clock.advance(Duration::from_millis(250));
     window.reports_during(Duration::from_millis(250));
     let paused = window.sees(Request::Play(false), |report| !report.playing);
@@ -128,7 +129,7 @@ fn a_pause_a_stroke_and_a_change_of_rule_show_within_a_round_trip_and_50_ms() {
     let (board, generation) = (paused.board.unwrap(), paused.status.target);
     assert_eq!([paused.status.generation, paused.census.0, board.generation], [generation; 3]);
 
-    // As in the window, each picture is let go once the next has come, so that its memory is used again.
+    // As in the window, the textures are dropped once the next have come, so that their memory is reused.
     let StatusReport { pointed, status, .. } =
         window.sees(dot(at(5, 5)), move |report| report.board.as_ref() != Some(&board));
     assert_eq!(pointed, Some((at(5, 5), Cell::fresh(Color::Red))));

@@ -1,4 +1,4 @@
-//! Two windows do anything at all on a disk that fails, and nothing that was saved or drawn is gone.
+//! Two windows do random things on a disk that fails, and nothing that was saved or drawn may be lost.
 
 use proptest::{collection::vec, prelude::*};
 
@@ -44,15 +44,15 @@ fn any_deed() -> impl Strategy<Value = Deed> {
     ]
 }
 
-/// Which work a world is, told without asking the conductor: every start, fill and open has a seed of
-/// its own, and only a clear removes the soup's white cells.
+/// Identifies a world's lineage without asking the controller. Every start, fill and open has a seed of its
+/// own, and only a clear removes the soup's white cells.
 fn work_of(world: &World) -> (u32, bool) {
     (world.seed, world.population()[0] > 0)
 }
 
 struct Window {
     user: User,
-    /// Each red dot, with the work that it was drawn in.
+    /// Each red dot, with the lineage that it was drawn in.
     dots: Vec<((u32, bool), Point)>,
     /// Each drawing that was left for another world, and what has been made of it since.
     left: Vec<Vec<World>>,

@@ -1,4 +1,4 @@
-//! The order in which the interface hears of things.
+//! The order in which notices and reports reach the interface.
 
 use std::{
     sync::{Arc, Mutex, mpsc},
@@ -21,7 +21,7 @@ fn an_opened_worlds_living_cells_are_never_told_before_its_board() {
     let world = World::soup(Size::clamped(16, 16), "B3/S23".parse().unwrap(), Edges::Wall, soup);
     let start = start_with(world);
 
-    // The quickest interface there can be: it looks at every change, as it is made.
+    // This interface is as quick as any can be: it reads every change at the moment that it is made.
     let (link, (notify, told)) = (Arc::new(Mutex::new(None::<ControllerHandle>)), mpsc::channel());
     let listener = Arc::downgrade(&link);
     let look = move || {

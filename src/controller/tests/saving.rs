@@ -1,4 +1,4 @@
-//! No way to lose a world, one at a time.
+//! Each test tries one way in which a world could be lost.
 
 use std::time::Duration;
 
@@ -242,7 +242,7 @@ fn a_lost_device_or_a_panic_is_told_and_the_world_is_rebuilt_from_the_history() 
         }
         user.controller.send(STEP);
         user.until(|user, _| !user.errors().is_empty());
-        // The step is in the history if the device took it before its fault came to light.
+        // The step is in the history if the device accepted it before its fault was noticed.
         let kept = &machine.autosaves()[0];
         let (step, told) = (kept.generation - 200, format!("at generation {},", kept.generation));
         assert!(steps.contains(&step), "{fault}");

@@ -52,7 +52,7 @@ struct Drawing {
 
 struct Window {
     user: User,
-    /// Which of the drawings it shows, if any.
+    /// The index of the drawing that the window shows, if any.
     drawing: Option<usize>,
 }
 
