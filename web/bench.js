@@ -1,5 +1,6 @@
-// The page's speed in Chromium and Firefox, beside its targets. Run scripts/build-web, and then `node web/bench.js [WORD...]`.
-// With words, only the rows whose names hold them all are measured. The word `memory` measures ten minutes of play instead.
+// Measures the page's speed in Chromium and Firefox. Run scripts/build-web, and then `node web/bench.js
+// [WORD...]`. With words, only the rows whose names hold them all are measured. The word `memory` measures ten
+// minutes of play instead.
 
 import { setTimeout as sleep } from "node:timers/promises";
 

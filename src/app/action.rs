@@ -17,41 +17,42 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// Goes to the conductor as it is.
+    /// This request goes to the controller unchanged.
     Request(Request),
     RandomFill,
-    /// With a seed.
+    /// Fills the board at random from this seed.
     Fill(u32),
-    /// On a board of the present size.
+    /// Starts this rule and soup on a board of the present size.
     Start(Recipe),
     /// Starts the soup that a link describes.
     StartLinked(WorldOptions),
     TakeRule(Rule),
     Surprise,
     Mutate,
-    /// Asks for a name to keep it under.
+    /// Asks for a name, and adds the recipe to the favorites under it.
     AddFavorite(Recipe),
-    /// Likewise, for the board's rule and seed, and the fill's soup.
+    /// Does the same for the board's rule and seed, with the soup of the fill controls.
     AddBoardToFavorites,
     ToggleExplorer,
     Explore(ExplorerTab),
     AskGeneration,
     Preset(&'static Preset),
-    /// A preset's rule and soup, on the board as it is.
+    /// Applies a preset's rule and soup to the present board.
     Try(&'static Preset),
-    /// Under the present rule, or if it `keeps_rule` with the present edges.
+    /// Opens a file that was refused, under the board's rule. If it `keeps_rule`, it takes the board's edges
+    /// instead.
     OpenAnyway {
         path: PathBuf,
-        /// Those that it has been tried with.
+        /// The overrides with which the file was refused.
         overrides: Overrides,
         keeps_rule: bool,
     },
-    /// An empty board, and all that it takes to draw one.
+    /// Clears the board, and chooses the rule, the tool and the mirrors for drawing a mandala.
     Mandala,
     Record,
     /// Trims or speeds up the replay that is on screen.
     Retime(Timing),
-    /// Of exports. An exact one gives the board's area its shape.
+    /// Sets the frame size of exports. An exact size gives the board's area the same shape.
     Frame(FrameSize),
 
     ConfigureExport(Box<ExportSettings>),
@@ -70,10 +71,10 @@ pub enum Action {
     PasteText(String),
     Delete,
     Transform(Transform),
-    /// The selection, in the library under this name.
+    /// Adds the selection to the pattern library under this name.
     AddToLibrary(String),
     PickPattern(NamedPattern),
-    /// Takes it in hand, to be put down.
+    /// Attaches the pattern to the pointer, so that a click places it.
     StartPasting(Arc<Pattern>),
 
     ZoomIn,
@@ -87,7 +88,7 @@ pub enum Action {
     StrobeGuard,
     HideOverlay,
     FullScreen,
-    /// In the compact layout.
+    /// Shows or hides the settings in the compact layout.
     Settings,
 
     AskPath(FilePurpose),
@@ -97,7 +98,7 @@ pub enum Action {
     Export,
     Patterns,
     Help,
-    /// Without one, of the pattern that was opened.
+    /// Shows a pattern's name and comments. `None` means the pattern that was opened.
     About(Option<PatternInfo>),
     Benchmark,
     StartBenchmark,
@@ -120,10 +121,10 @@ pub enum ExplorerTab {
 pub enum FilePurpose {
     Open,
     Save,
-    /// What could not be autosaved, before the window closes.
+    /// Saves a world that could not be autosaved, before the window closes.
     SaveElsewhere,
     Page,
-    /// A copy of the last one.
+    /// Saves a copy of the replay, or else of the last recording.
     Recording,
     Screenshot,
     Export,

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::{controller::StatusReport, render::Look};
 
-/// The guard also steps in for a moment when the user changes looks or worlds quickly. That needs no word.
+/// The strobe guard also acts briefly when the user changes looks or worlds quickly. The user is told of it
+/// only if it acts for this long.
 const EASING_TO_TELL_OF: Duration = Duration::from_millis(1500);
 
 pub struct Appearance {
@@ -14,7 +15,7 @@ pub struct Appearance {
     overrides_recordings: bool,
     pub grid: bool,
     pub has_strobe_guard: bool,
-    /// Present if the guard eased the last frame.
+    /// The time since which the strobe guard has eased every frame, if it eased the last one.
     pub easing_since: Option<Duration>,
     has_told_of_easing: bool,
 }
@@ -58,7 +59,7 @@ impl Appearance {
         self.overrides_recordings = false;
     }
 
-    /// Returns whether it is time to say what the guard does.
+    /// Returns whether it is time to tell the user what the strobe guard is doing.
     pub fn note_easing(&mut self, is_easing: bool, now: Duration) -> bool {
         self.easing_since = self.easing_since.or(Some(now)).filter(|_| is_easing);
         self.easing_since.is_some_and(|since| now >= since + EASING_TO_TELL_OF)

@@ -11,11 +11,11 @@ use crate::{
 
 #[derive(Default)]
 pub struct AutosaveList {
-    /// Newest first. Absent until they have been listed.
+    /// The autosaves, newest first, once they have been listed.
     all: Option<Vec<Autosave>>,
-    /// The one that was newest as this window opened.
+    /// The slot that was newest when this window opened.
     last_session: Option<SlotId>,
-    /// One that has been asked for and has not come is `None`.
+    /// A thumbnail that has been requested and has not arrived is `None`.
     pictures: HashMap<Fingerprint, Option<TextureHandle>>,
 }
 
@@ -37,7 +37,7 @@ impl AutosaveList {
         self.all().iter().find(|it| Some(it.slot.id) == self.last_session)
     }
 
-    /// Absent if it has not been asked for.
+    /// Returns `None` if the thumbnail has not been requested.
     pub fn picture(&self, file: Fingerprint) -> Option<&Option<TextureHandle>> {
         self.pictures.get(&file)
     }

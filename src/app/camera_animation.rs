@@ -1,16 +1,16 @@
-//! The window's camera, which glides to where it is sent.
+//! Animates the window's camera smoothly toward a goal.
 
 use glam::DVec2;
 
 use crate::{render::Camera, world::Size};
 
-/// The time in which a glide goes about two thirds of the way that is left.
+/// In this many seconds the camera covers about two thirds of the remaining distance.
 const TIME_CONSTANT: f64 = 0.075;
 
 pub struct CameraAnimation {
-    /// What is on screen, and so what the pointer points at.
+    /// The camera that is on screen, which also decides which cell the pointer is over.
     pub shown: Camera,
-    /// Change this to glide.
+    /// Changing this starts an animation.
     pub goal: Camera,
 }
 
@@ -20,7 +20,7 @@ impl CameraAnimation {
         Self { shown: camera, goal: camera }
     }
 
-    /// Changes the view at once, and any glide with it.
+    /// Applies a change at once, to both the shown camera and its goal.
     pub fn jump(&mut self, change: impl Fn(&mut Camera)) {
         change(&mut self.shown);
         change(&mut self.goal);

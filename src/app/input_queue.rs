@@ -1,7 +1,7 @@
-//! Input, shared out over frames as egui needs it.
+//! Spreads input events over frames.
 //!
-//! egui takes a frame's presses and releases to be where the pointer is at the frame's end, and gives a
-//! frame's keys to whatever had the focus before it. So a frame ends with each press or release.
+//! egui takes a frame's presses and releases to be where the pointer is at the frame's end, and gives a frame's
+//! keys to whatever had the focus before it. So a frame ends with each press or release.
 
 use std::collections::VecDeque;
 
@@ -19,7 +19,7 @@ impl InputQueue {
         self.waiting.is_empty()
     }
 
-    /// Takes the events that have come, and gives those for the next frame.
+    /// Queues the new events, and returns those for the next frame.
     pub fn next_frame(&mut self, new: Vec<Event>) -> Vec<Event> {
         self.waiting.extend(new);
         // A number becomes a text field only in the frame after its click.

@@ -10,10 +10,10 @@ pub const TAP_SLOP: f32 = 10.0;
 /// What the pointer that is down is doing.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Swipe {
-    /// It is a mouse, a tap or a sideways swipe, so a control under it takes it.
+    /// The pointer is a mouse, a tap or a sideways swipe, so it sets the control under it.
     #[default]
     Setting,
-    /// A finger, with where it landed.
+    /// A finger has landed here, and may still become a tap or a swipe.
     Undecided(Pos2),
     Scrolling,
 }
@@ -22,7 +22,7 @@ fn swipe(context: &egui::Context) -> Swipe {
     context.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default()
 }
 
-/// For the start of each frame.
+/// Call this at the start of each frame.
 pub fn follow_swipe(context: &egui::Context) {
     let old = swipe(context);
     let new = context.input(|input| {
@@ -43,7 +43,7 @@ pub fn follow_swipe(context: &egui::Context) {
     context.data_mut(|data| data.insert_temp(egui::Id::NULL, new));
 }
 
-/// A control that senses drags keeps them from the panel around it, so this passes them on.
+/// A control that senses drags hides them from the panel around it, so this scrolls the panel for it.
 fn scroll_with(ui: &Ui, response: Response) -> Response {
     if swipe(ui.ctx()) == Swipe::Scrolling && (response.dragged() || response.drag_stopped()) {
         let delta = egui::vec2(0.0, ui.input(|input| input.pointer.delta().y));
@@ -52,7 +52,7 @@ fn scroll_with(ui: &Ui, response: Response) -> Response {
     response
 }
 
-/// For whole numbers. With `is_filled` its rail is colored up to the handle.
+/// A slider for whole numbers. With `is_filled` its rail is colored up to the handle.
 pub fn slider<T: Numeric>(
     ui: &mut Ui,
     value: &mut T,
@@ -70,7 +70,7 @@ pub fn slider<T: Numeric>(
     scroll_with(ui, response)
 }
 
-/// What is typed takes effect with Enter, or as the field loses the focus by any other way than Esc.
+/// A number field. Typed text takes effect with Enter, or when the field loses the focus other than by Esc.
 pub fn number<T: Numeric>(
     ui: &mut Ui,
     value: &mut T,

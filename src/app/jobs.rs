@@ -25,7 +25,7 @@ use crate::{
     world::{PackedWorld, World},
 };
 
-/// How many rules a surprise is the best of, and how many a mutation is.
+/// A surprise is the best of this many rules, and a mutation the best of this many.
 const SURPRISE_EFFORT: usize = 30;
 const MUTATION_EFFORT: usize = 2;
 
@@ -110,7 +110,8 @@ impl Jobs {
         self.running.push((kind, job));
     }
 
-    /// A world is played for `generations`, at `speed` of them a second, and is seen as in `view_state`.
+    /// Starts an export. A world is played for `generations`, at `speed` of them a second, and shown as in
+    /// `view_state`.
     pub fn export(
         &mut self,
         path: PathBuf,

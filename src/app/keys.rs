@@ -19,11 +19,12 @@ pub struct Binding {
     pub keys: Vec<KeyboardShortcut>,
 }
 
-/// What has the keyboard.
+/// What has the keyboard focus.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     Board,
-    /// One that Tab has led to. It gets the keys that work a control, and the others stay shortcuts.
+    /// A control that was reached with Tab. It gets the keys that operate a control, and the others stay
+    /// shortcuts.
     Control,
     Text,
 }
@@ -116,7 +117,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Quit, "Quit", &[(command, Key::Q)]),
     ];
     if IS_BROWSER {
-        // These keys are the browser's own.
+        // The browser keeps these keys for itself, so a page uses others.
         let instead = [
             (A::CLEAR, Some((alt, Key::N))),
             (A::RandomFill, Some((alt, Key::R))),
@@ -173,9 +174,9 @@ fn bound_to(bindings: &[Binding], key: Key, modifiers: Modifiers) -> Option<&Act
     Some(&find(Modifiers::matches_exact).or_else(|| find(Modifiers::matches_logically))?.action)
 }
 
-/// The actions that this frame's keys ask for, in the order typed. Their events are used up.
+/// Returns the actions that this frame's keys ask for, in the order typed, and consumes their events.
 ///
-/// A key that is held down repeats only while nothing `is_busy`, or its work would pile up.
+/// A held key does not repeat while the controller `is_busy`, because its work would pile up.
 pub fn actions(
     context: &egui::Context,
     bindings: &[Binding],

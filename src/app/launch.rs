@@ -11,20 +11,21 @@ use crate::{
     world::{Size, WorldOptions},
 };
 
-/// Opens the system's dialog with a title, for writing one of these kinds of file or, with none, for opening.
+/// Opens the system's dialog with a title, for writing a file with one of the extensions or, with none, for
+/// opening.
 pub type FilePicker = fn(&str, &[&str]) -> futures_lite::future::Boxed<Option<PathBuf>>;
 
 pub struct Launch {
     pub choices: WorldOptions,
-    /// Unless they have one.
+    /// The seed to use if the options have none.
     pub seed: u32,
     pub file: Option<LoadedFile>,
     pub look: Option<Look>,
     pub engine: EngineChoice,
     pub record_to: Option<PathBuf>,
-    /// With these, changes to them are kept too.
+    /// The stored settings. If this is `None`, changes to the settings are not stored either.
     pub settings: Option<Settings>,
-    /// What was wrong with their file.
+    /// What was wrong with the settings file.
     pub settings_error: Option<String>,
     pub is_touch: bool,
     /// Nothing moves until the user says so.
@@ -35,7 +36,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Reads the settings. Nothing that is wrong with them stops a start.
+    /// Reads the settings. A damaged settings file does not stop the start.
     pub fn new(choices: WorldOptions, platform: Platform, data_folder: Option<PathBuf>) -> Self {
         let read = |file: SettingsFile| {
             let aside = file.set_aside_if_damaged()?;
@@ -66,7 +67,7 @@ impl Launch {
     }
 }
 
-/// Of a screen or a window, in logical pixels. Controls for fingers also need height.
+/// Whether a screen or window of this size, in logical pixels, is small. Touch controls also need more height.
 pub fn is_small(room: egui::Vec2, is_touch: bool) -> bool {
     room.x <= 768.0 || is_touch && room.y <= 500.0
 }

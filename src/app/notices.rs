@@ -74,7 +74,8 @@ impl Toasts {
         }
     }
 
-    /// Tells what there is to know of a pattern for this board, and returns it if it can be placed at once.
+    /// Shows any notes and warnings about pasting on this board, and returns the pattern if it can be placed at
+    /// once.
     pub fn announce_paste(
         &mut self,
         pasted: Result<Pasted, FormatError>,

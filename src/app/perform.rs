@@ -179,7 +179,8 @@ impl App {
             }
             Action::Chosen(purpose, path) => self.use_chosen_file(purpose, path, report),
             Action::CopyLink => {
-                // What suits this machine may not suit the one that opens the link.
+                // The link leaves out the engine, because what suits this machine may not suit the one that
+                // opens it.
                 self.share(
                     ShareFormat::Link(split_off_engine(&own_address().unwrap_or_default()).0),
                     report,
@@ -279,7 +280,7 @@ impl App {
         if matches!(request, Request::Edit(Edit::Undo)) {
             self.toasts.forget_remarks();
         }
-        // A stroke or a figure cannot go on in another world than it began in.
+        // A stroke or a figure must not continue in a different world from the one it began in.
         if matches!(
             request,
             Request::Step { .. } | Request::Edit(_) | Request::Open(..) | Request::Restore(..)
@@ -355,7 +356,8 @@ impl App {
         }
     }
 
-    /// A preset without a size of its own keeps the board's, unless that was another preset's or has grown.
+    /// A preset without a size of its own keeps the board's size, unless that came from another preset or from
+    /// growth.
     fn start(&mut self, recipe: Recipe, preset: &Preset, Setup { size: board, edges, .. }: Setup) {
         let is_own =
             edges != Edges::Grow && Preset::ALL.iter().all(|other| other.size() != Some(board));

@@ -1,4 +1,4 @@
-//! The settings that outlast a session. The strobe guard is not among them: each starts with it on.
+//! The settings that outlast a session. The strobe guard is not among them, so every session starts with it on.
 
 use std::path::{Path, PathBuf};
 
@@ -27,15 +27,16 @@ const TOOLS: [(&str, Tool); 7] = [
     ("pan", Tool::Pan),
 ];
 
-/// A value that means nothing here is passed over.
+/// A stored value that this version does not understand is ignored.
 #[derive(Default)]
 pub struct Preferences {
-    /// As they were at the start.
+    /// The settings as they were at the start.
     stored: Settings,
-    /// As they were last seen. What an option or a preset chose at the start is no habit.
+    /// The settings as they were last seen. Only changes from these are stored, so a value that a command-line
+    /// option or a preset chose at the start does not become a preference.
     seen: Option<Settings>,
     pub recent: Recent,
-    /// Those that have yet to be stored, oldest first.
+    /// The recent files that have not been stored yet, oldest first.
     pub new_files: Vec<PathBuf>,
 }
 
@@ -80,7 +81,7 @@ impl Preferences {
             .map(String::from)
     }
 
-    /// A page cannot read a file again by its name.
+    /// Adds a recent file, except in a page, which cannot read a file again by its name.
     pub fn note_file(&mut self, path: &Path) {
         if let Some(path) =
             std::path::absolute(path).ok().filter(|path| !IS_BROWSER && path.to_str().is_some())
@@ -90,7 +91,7 @@ impl Preferences {
         }
     }
 
-    /// What has changed since the last call.
+    /// Returns the settings that have changed since the last call.
     pub fn changes(
         &mut self,
         speed: Speed,

@@ -1,4 +1,4 @@
-//! Progress bars, over the board, for whatever proves to take long.
+//! Progress bars over the board, for any work that takes long.
 
 use std::{sync::Arc, time::Duration};
 
@@ -9,18 +9,19 @@ use crate::{
     platform::CancelToken,
 };
 
-/// How long work takes before it gets a bar, and then between two frames of the bar. On a software
-/// driver each frame slows the work.
+/// Work gets a bar after this long, and the bar is redrawn this often. On a software driver each frame slows
+/// the work.
 const BAR_DELAY: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct ProgressBars {
-    /// Cancels the work with a bar that the world is waiting for.
+    /// Cancels the work that has a bar and that the world is waiting for.
     blocking_work: Option<CancelToken>,
 }
 
 impl ProgressBars {
-    /// Returns whether there was any. A stray key must not cancel a save.
+    /// Returns whether there was such work. Background work is left alone, so that a stray key cannot cancel a
+    /// save.
     pub fn cancel_blocking_work(&self) -> bool {
         self.blocking_work.as_ref().map(CancelToken::request).is_some()
     }
@@ -56,7 +57,7 @@ impl ProgressBars {
     }
 }
 
-/// With a Cancel button. Work whose length is unknown shows its seconds so far.
+/// Shows a bar and a Cancel button. Work of unknown length shows its seconds so far.
 fn progress_bar(ui: &mut Ui, progress: &Progress) {
     let ProgressState { label, steps } = progress.state();
     let share = steps.map(|(done, total)| done as f32 / total.max(1) as f32);

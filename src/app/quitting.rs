@@ -1,4 +1,4 @@
-//! Closing the window, once nothing would be lost by it or the user has said so.
+//! Closes the window once nothing would be lost, or once the user has accepted the loss.
 
 use std::path::PathBuf;
 
@@ -10,22 +10,22 @@ pub enum Quitting {
     #[default]
     No,
     AskingAboutExport,
-    /// For the conductor to say whether the window may close.
+    /// The controller has been asked whether the window may close.
     Waiting,
-    /// With why the world could not be kept.
+    /// The world could not be saved, for this reason, and the user is being asked what to do.
     AskingAboutWorld(String),
     /// The user knows of all that has failed, so none of it is reported again.
     Agreed,
 }
 
 impl Quitting {
-    /// Gives the request to wait for.
+    /// Starts waiting, and returns the request to send to the controller.
     pub fn wait_for(&mut self, elsewhere: Option<PathBuf>) -> Request {
         *self = Self::Waiting;
         elsewhere.map_or(Request::PrepareToClose, Request::SaveElsewhere)
     }
 
-    /// Shows any question.
+    /// Shows the question, if there is one.
     pub fn show(&mut self, context: &egui::Context) -> Option<Action> {
         let (title, text, answers) = match self {
             Self::AskingAboutExport => (

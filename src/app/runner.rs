@@ -16,20 +16,21 @@ use crate::{
 };
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(500);
-/// A window that nobody sees draws nothing. This often, it still takes keys and keeps its title.
+/// A hidden window draws nothing, but it handles keys and updates its title this often.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(200);
-/// At full speed, frames that a software driver draws cost generations. Input still gets its own at once.
+/// Frames that a software driver draws cost generations, so at full speed they are spaced within these bounds.
+/// Input still gets a frame at once.
 const FULL_SPEED_INTERVALS: (Duration, Duration) =
     (Duration::from_millis(70), Duration::from_secs(1));
 
 pub struct AppRunner {
     pub app: App,
     pub surface: Surface,
-    /// As of the last frame.
+    /// Whether the window was hidden in the last frame.
     pub is_hidden: bool,
     /// Where nothing waits for the display's refresh, this keeps frames from starving the simulation.
     pub shortest_frame: Duration,
-    /// How long a frame keeps the generations waiting, where they share its thread.
+    /// How long a frame holds up the simulation, where the two share a thread.
     pub frame_cost: Duration,
     pub next_frame: Option<Instant>,
     draws_on_cpu: bool,
@@ -42,7 +43,7 @@ pub struct AppRunner {
 }
 
 impl AppRunner {
-    /// Takes what [`Surface::best`] gives. `wake` should lead to [`Self::show_updates`].
+    /// Takes the result of [`Surface::best`]. `wake` must cause a call of [`Self::show_updates`].
     pub fn new(
         context: &egui::Context,
         (surface, hardware, fallback_note): (Surface, Hardware, Option<Notice>),
@@ -78,7 +79,7 @@ impl AppRunner {
         self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
     }
 
-    /// Whether frames take their time from the generations.
+    /// Whether drawing frames slows the simulation, so that they should be rationed.
     fn limits_frame_rate(&self) -> bool {
         let is_at_full_speed =
             |report: &StatusReport| report.playing && report.speed == Speed::Unlimited;
@@ -138,7 +139,7 @@ impl AppRunner {
         match presented.unwrap_or_else(|panic| Err(EngineError::Graphics(panic.to_string()))) {
             Ok(true) => self.show_updates(),
             Ok(false) => {}
-            // The conductor finds the device gone as it closes, and rescues the world.
+            // The controller will find the device lost as it closes, and will save the world.
             Err(error) => {
                 let fault = self.surface.gpu.fail(error);
                 self.app.window_commands.end.get_or_insert(Err(AppError::Lost(fault.to_string())));
@@ -146,7 +147,7 @@ impl AppRunner {
         }
     }
 
-    /// If it is time to change it.
+    /// Returns the window's title if it is time to change it.
     pub fn new_title(&mut self) -> Option<&str> {
         let report = self.app.latest.report.as_ref().filter(|report| !report.is_catching_up)?;
         let (generation, cells) = (report.census.0, report.census.1.iter().sum::<u64>());

@@ -40,14 +40,14 @@ pub struct WindowCommands {
     pub toggle_full_screen: bool,
     /// There is a question that the user must see, even if the window is minimized.
     pub attention: bool,
-    /// The window must close, and how that came about.
+    /// The window must close, with this result.
     pub end: Option<Result<(), AppError>>,
 }
 
-/// What the conductor has said.
+/// The latest that the controller has reported.
 #[derive(Default)]
 pub struct ControllerState {
-    /// Absent until the first world is there.
+    /// This is `None` until the first world is ready.
     pub report: Option<StatusReport>,
     pub in_progress: Vec<Arc<Progress>>,
     pub earlier: AutosaveList,
@@ -60,7 +60,7 @@ pub struct Environment {
     pub context: egui::Context,
     pub platform: Platform,
     pub gpu: Option<Gpu>,
-    /// What a page draws through.
+    /// The graphics API that a page draws with.
     pub web_graphics: Option<&'static str>,
     pub bindings: Vec<Binding>,
     pub default_size: Size,
@@ -146,7 +146,7 @@ impl App {
         app.tools.symmetry = origin.recipe.soup.symmetry;
         app.refresh_lists();
         if launch.engine.tries_gpu() {
-            // A page has no error to exit with, and can as well go on.
+            // A page cannot exit with an error, so it continues on the CPU engine.
             let is_required = launch.engine == EngineChoice::Gpu && !IS_BROWSER;
             app.controller.send(Request::Engine { choice: launch.engine, is_required });
         }
@@ -164,7 +164,8 @@ impl App {
         app
     }
 
-    /// Another window may have changed them, so this is for whenever a menu opens or the window gets the focus.
+    /// Reloads the favorites, recordings and autosaves, which another window may have changed. It is called
+    /// whenever a menu opens or the window gets the focus.
     pub fn refresh_lists(&mut self) {
         if self.environment.has_data_folder {
             self.controller.send(Request::UserData(UserDataRequest::ListFavorites));
@@ -180,14 +181,14 @@ impl App {
             .speed()
             .into_iter()
             .for_each(|speed| self.controller.send(Request::Speed(speed)));
-        // That preset has its own.
+        // The classic preset sets its own grid and tool.
         if !preset.is_classic() {
             self.appearance.grid = self.preferences.grid();
             self.preferences.tool().into_iter().for_each(|tool| self.tools.choose(tool));
         }
     }
 
-    /// Has those that have changed written, with any others.
+    /// Stores the preferences that have changed, together with `changes`.
     pub fn save_preferences(&mut self, mut changes: Settings) {
         if let Some(report) = &self.latest.report {
             changes.extend(self.preferences.changes(
@@ -206,7 +207,7 @@ impl App {
         }
     }
 
-    /// The tool, the grid and the playing that go with a preset.
+    /// Chooses the tool and the grid that go with a preset, and whether it plays.
     pub fn set_up_for(&mut self, preset: &Preset) {
         self.appearance.grid = preset.is_classic();
         self.tools.choose(if preset.is_classic() { Tool::Toggle } else { Tool::Pen });
@@ -283,7 +284,7 @@ fn web_graphics(gpu: &Gpu) -> &'static str {
     if gpu.adapter.raw.get_info().backend == wgpu::Backend::Gl { "WebGL2" } else { "WebGPU" }
 }
 
-/// So that not even a panic in the interface skips the autosave.
+/// Closing on drop means that not even a panic in the interface skips the autosave.
 impl Drop for App {
     fn drop(&mut self) {
         self.close();

@@ -4,7 +4,7 @@ use egui::Color32;
 
 use crate::render::PANEL_COLOR;
 
-/// The least side of what a finger is to hit, in points.
+/// The smallest side of a touch target, in points.
 pub const FINGER: f32 = 44.0;
 
 pub fn is_touch(style: &egui::Style) -> bool {
@@ -26,7 +26,7 @@ pub fn apply(context: &egui::Context, is_touch: bool) {
             style.spacing.interact_size = egui::Vec2::splat(FINGER);
             style.spacing.button_padding.x = 10.0;
             style.text_styles.insert(egui::TextStyle::Button, egui::FontId::proportional(15.0));
-            // No finger hovers, to bring out a bar that hides.
+            // A finger cannot hover, so it could not reveal a scroll bar that hides.
             style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.spacing.icon_width = FINGER / 2.0;
             style.interaction.interact_radius = FINGER / 4.0;

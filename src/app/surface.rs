@@ -16,7 +16,7 @@ use crate::{
 
 /// A window, or a page.
 pub trait WindowHandle {
-    /// In pixels.
+    /// Returns the size in pixels.
     fn size(&self) -> [u32; 2];
     fn display(&self) -> Option<Display>;
     fn target(&self, adapter: &Adapter) -> wgpu::SurfaceTarget<'static>;
@@ -33,8 +33,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// On the best adapter that can show a world. The host computes at first, even if that adapter is
-    /// to take over. Also returns why it is not the best that there is.
+    /// Creates a surface on the best adapter that can show a world, and returns a note if a better one failed.
+    /// The CPU engine computes at first, even if that adapter will take over.
     pub async fn best(
         window: &Rc<dyn WindowHandle>,
         choice: EngineChoice,
@@ -97,7 +97,7 @@ impl Surface {
         surface.fit_window().map(|_| surface)
     }
 
-    /// Returns whether the window has any room.
+    /// Resizes the surface to the window, and returns whether that has any area.
     fn fit_window(&mut self) -> Result<bool, EngineError> {
         let most = self.gpu.device.limits().max_texture_dimension_2d;
         let size: (u32, u32) = self.window.size().map(|side| side.min(most)).into();

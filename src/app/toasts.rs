@@ -7,33 +7,33 @@ use egui::{Align2, Rect};
 use super::{action::Action, widgets::target};
 use crate::controller::{StatusReport, WorldId};
 
-/// The topic of what holds only until another world is opened or started.
+/// Messages on this topic are dropped when another world is opened or started.
 pub const WORLD: &str = "world";
 
-/// The topic of the offer to restore it.
+/// The topic of the offer to restore the last session's world.
 pub const LAST_WORLD: &str = "last world";
-/// The topics of the messages that hold only until the next paste.
+/// Messages on these topics are dropped at the next paste.
 pub const PASTE: &str = "paste";
 pub const PASTED_NOTES: &str = "pasted notes";
 
 struct Toast {
     text: String,
     is_error: bool,
-    /// Until it is dismissed or answered.
+    /// The message stays until it is dismissed or answered.
     stays: bool,
     offer: Option<(&'static str, Action)>,
-    /// It gives way to the next on the same topic.
+    /// The next message on the same topic replaces this one.
     topic: Option<&'static str>,
     /// When it was first shown, on egui's clock.
     shown: Option<f64>,
     world: Subject,
 }
 
-/// Which world a message was said of. It may be one that has been asked for and is not on screen yet.
+/// The world that a message is about. It may have been requested and not be on screen yet.
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
     Unknown,
-    /// The world that this many requests lead to.
+    /// The world as it is after this many requests.
     After(u64),
     Known(WorldId),
 }
@@ -63,12 +63,12 @@ impl Toasts {
         self.0.retain(|toast| toast.topic != Some(topic));
     }
 
-    /// For an undo, after which they may no longer be true.
+    /// Drops the plain messages, which may no longer be true after an undo.
     pub fn forget_remarks(&mut self) {
         self.0.retain(|toast| toast.is_error || toast.offer.is_some());
     }
 
-    /// Drops what was said of a world that is gone. Errors and offers on other topics stay.
+    /// Drops the messages about a world that is gone. Errors and offers on other topics stay.
     pub fn follow_world(&mut self, report: &StatusReport, sent: u64) {
         self.0.retain_mut(|toast| {
             if toast.world == Subject::Unknown {
@@ -83,7 +83,7 @@ impl Toasts {
         });
     }
 
-    /// Stays until it is dismissed.
+    /// Shows an error, which stays until it is dismissed.
     pub fn error(&mut self, text: impl ToString) {
         self.push(text.to_string(), true, None);
     }
@@ -153,7 +153,7 @@ impl Toasts {
                     self.0.retain(|toast| !toast.show(ui, &mut taken));
                 },
             );
-            // It is placed by the height that it had in the last frame.
+            // The stack is placed by its height in the last frame, so a new height needs another frame.
             if height(context) != before {
                 context.request_repaint();
             }
@@ -163,7 +163,7 @@ impl Toasts {
 }
 
 impl Toast {
-    /// Returns whether it is done with.
+    /// Returns whether the message should be removed.
     fn show(&self, ui: &mut egui::Ui, taken: &mut Option<Action>) -> bool {
         let color =
             if self.is_error { ui.visuals().error_fg_color } else { ui.visuals().text_color() };

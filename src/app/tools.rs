@@ -31,12 +31,12 @@ pub enum Tool {
 enum Drag {
     #[default]
     None,
-    /// The last point that was sent, and those since.
+    /// The last point that was sent, followed by those that have not been.
     Stroke(Vec<Point>),
     /// A figure's start, which stays after a click until the next one.
     Anchor(Point),
     Selecting(Point),
-    /// The cells arrive a moment after the grab.
+    /// The selection is being dragged. Its cells arrive from the controller a moment after the drag begins.
     Carrying {
         grab: Point,
         cells: Option<Arc<Pattern>>,
@@ -45,10 +45,10 @@ enum Drag {
 
 pub struct Tools {
     pub color: Color,
-    /// What is drawn, erased or pasted is mirrored so.
+    /// Drawing, erasing and pasting are mirrored with this symmetry.
     pub symmetry: Symmetry,
     tool: Tool,
-    /// What turning off the eraser, the zoom or a paste returns to.
+    /// The tool to return to when the eraser, the zoom or a paste is turned off.
     previous_tool: Tool,
     drag: Drag,
     pub selection: Option<Region>,
@@ -67,7 +67,7 @@ fn extent((low, high): Region) -> IVec2 {
     vector(high) - vector(low) + 1
 }
 
-/// Moves a rectangle's corner so that as much of it as can be is on the board, and none is lost.
+/// Moves a rectangle the least distance that puts it wholly on the board.
 fn kept_on(board: Size, corner: IVec2, extent: IVec2) -> Region {
     let board = IVec2::new(board.width() as i32, board.height() as i32);
     let corner = corner.min(board - extent).max(IVec2::ZERO);
@@ -106,7 +106,7 @@ impl Tools {
         self.tool = tool;
     }
 
-    /// A color is for drawing, so it also picks the pen if the tool in hand has no use for it.
+    /// Also chooses the pen, if the present tool does not draw in a color.
     pub fn choose_color(&mut self, color: Color) {
         self.color = color;
         if !matches!(self.tool, Tool::Pen | Tool::Toggle | Tool::Figure(_)) {
@@ -138,7 +138,7 @@ impl Tools {
         });
     }
 
-    /// Drops what is half done; failing that the selection; failing that a passing tool.
+    /// Cancels a drag or a figure if there is one, or else the selection, or else a temporary tool.
     pub fn cancel(&mut self) {
         if !matches!(self.drag, Drag::None) {
             self.end_drag();
@@ -147,7 +147,7 @@ impl Tools {
         }
     }
 
-    /// For a board whose size has changed, with `shift` added to its cells' coordinates.
+    /// Adapts to a board whose size has changed, with `shift` added to its cells' coordinates.
     pub fn follow_cells(&mut self, board: Size, shift: IVec2) {
         let points = match &mut self.drag {
             Drag::None => &mut [],
@@ -292,7 +292,7 @@ impl Tools {
         }
     }
 
-    /// What to show with the pointer at this place on the board.
+    /// Returns the overlay to draw with the pointer at this position on the board.
     pub fn overlay(&self, mut pointer: Option<DVec2>, board: Size) -> Overlay {
         let preview = match (&self.tool, &self.drag, self.selection) {
             (_, Drag::Carrying { grab, cells: Some(cells) }, Some(region)) => {
@@ -319,7 +319,7 @@ impl Tools {
     }
 }
 
-/// Ramer, Douglas and Peucker's simplification.
+/// Simplifies a path with the Ramer-Douglas-Peucker algorithm.
 fn simplified(path: &[Point], tolerance: f64) -> Vec<Point> {
     let [first, inner @ .., last] = path else { return path.into() };
     let (start, along) = (vector(*first).as_dvec2(), (vector(*last) - vector(*first)).as_dvec2());

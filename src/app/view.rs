@@ -1,4 +1,4 @@
-//! What panels and dialogs may look at. They change none of it.
+//! The state that panels and dialogs may read. They change none of it.
 
 use std::path::PathBuf;
 
@@ -31,7 +31,7 @@ pub struct View<'a> {
     pub export: &'a ExportSettings,
     pub compact: bool,
     pub is_touch: bool,
-    /// What a browser draws through.
+    /// The graphics API that a page draws with.
     pub web_graphics: Option<&'static str>,
     pub frames_per_second: f64,
 }
@@ -45,7 +45,7 @@ impl View<'_> {
         self.appearance.look(self.report)
     }
 
-    /// Whether an action's menu entry shows as chosen, if it is one that can be.
+    /// Whether an action's menu entry has a check mark, or `None` if it is not a toggle or a choice.
     pub fn is_on(&self, action: &Action) -> Option<bool> {
         Some(match *action {
             Action::Grid => self.appearance.grid,

@@ -19,14 +19,14 @@ use crate::{
 
 /// A stroke may stray this many pixels from the points that the pointer reported.
 const STROKE_TOLERANCE: f64 = 1.5;
-/// Pieces of a stroke go out no faster than this, however fast the display is.
+/// The parts of a stroke are sent at most this often, however fast the display is.
 const STROKE_SECONDS: f64 = 0.015;
-/// Cells of room around an opened pattern, for it to grow into.
+/// The camera leaves this many cells around an opened pattern, for it to grow into.
 const FOCUS_MARGIN: f64 = 80.0;
 const CLICK_ZOOM: f64 = 2.0;
-/// Points around a frame guide.
+/// The margin around a frame guide, in points.
 const GUIDE_MARGIN: f32 = 8.0;
-/// A frame that comes later than this after the last moves a glide no further.
+/// One frame advances the camera's animation by at most this many seconds.
 const LONGEST_ANIMATION_STEP: f32 = 0.1;
 const WHEEL_POINTS_TO_DOUBLE: f64 = 120.0;
 
@@ -34,10 +34,10 @@ pub struct Viewport {
     pub camera: CameraAnimation,
     /// The top-left pixel in the window.
     pub corner: UVec2,
-    /// What the panels leave, and the part of it that shows the board.
+    /// The area that the panels leave. `rect` is the part of it that shows the board.
     pub room: Rect,
     pub rect: Rect,
-    /// A menu or a modal dialog was open as the frame began, so keys and clicks are its own.
+    /// A menu or a modal dialog was open as the frame began, so keys and clicks belong to that.
     pub is_covered: bool,
     /// Cells to bring into view, once the viewport's size is known.
     pub focus: Option<Region>,
@@ -71,7 +71,7 @@ impl Viewport {
         }
     }
 
-    /// The place on the board under the pointer.
+    /// Returns the position on the board under the pointer.
     pub fn place(&self) -> Option<DVec2> {
         self.pointer.map(|pixel| self.camera.shown.to_board(pixel))
     }
@@ -81,8 +81,8 @@ impl Viewport {
         self.camera.goal.zoom_by(factor, self.pointer.unwrap_or(self.camera.goal.viewport() / 2.0));
     }
 
-    /// Takes the room that is left in `ui`. With a `frame`, an export's size and whether the board fills
-    /// it, the board's area gets that shape, so that it shows just what the export will.
+    /// Fills the space that is left in `ui`. `frame` is an export's size and whether the board fills it. With
+    /// one, the board's area gets that shape, so that it shows just what the export will.
     pub fn lay_out(&mut self, ui: &egui::Ui, board: Setup, frame: Option<(UVec2, bool)>) {
         self.room = ui.available_rect_before_wrap();
         self.rect = frame.map_or(self.room, |(size, _)| {
@@ -161,7 +161,8 @@ impl Viewport {
         });
     }
 
-    /// One by one, and not as the frame's summary, so that a slow frame loses no corner of a stroke.
+    /// Handles the events one by one, and not as the frame's summary, so that a slow frame loses no corner of a
+    /// stroke.
     fn take_pointer_events(&mut self, ui: &egui::Ui, mut tools: Option<&mut Tools>) {
         let (rect, corner, is_covered) = (self.rect, self.corner.as_dvec2(), self.is_covered);
         let is_free = |at: Pos2| {

@@ -11,7 +11,7 @@ use crate::{compositor::color32, record::Millis, render::Look, world::Color};
 const LABEL_WIDTH: f32 = 62.0;
 pub const VALUE_WIDTH: f32 = 40.0;
 
-/// A control's size, or where fingers do the pointing, as much more as they need.
+/// Returns this size, enlarged on a touch screen to what a finger can hit.
 pub fn target(ui: &Ui, width: f32, height: f32) -> Vec2 {
     Vec2::new(width, height).max(Vec2::splat(if is_touch(ui.style()) { FINGER } else { 0.0 }))
 }
@@ -28,7 +28,7 @@ pub fn scrolling(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, entries);
 }
 
-/// It is folded while its title is among the `folded`.
+/// Shows a section that is folded while its title is in `folded`.
 pub fn section(
     ui: &mut Ui,
     title: &str,
@@ -65,17 +65,17 @@ pub fn to_pixels(point: egui::Pos2, ui: &Ui) -> glam::DVec2 {
     glam::dvec2(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point())
 }
 
-/// 61234 as `1:01.2`.
+/// Formats 61234 as `1:01.2`.
 pub fn clock(time: Millis) -> String {
     format!("{}:{:02}.{}", time / 60_000, time / 1000 % 60, time / 100 % 10)
 }
 
-/// 1234567 as `1,234,567`.
+/// Formats 1234567 as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// `1 cell`, `1,234 cells`.
+/// Formats a count as `1 cell` or `1,234 cells`.
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

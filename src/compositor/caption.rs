@@ -1,13 +1,13 @@
-//! Words over an exported frame.
+//! The caption over an exported frame.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Caption {
-    /// Along the bottom: at the left, and at the right.
+    /// The rule is at the bottom left, and the generation at the bottom right.
     pub rule: String,
     pub generation: String,
-    /// At the top.
+    /// An announcement is at the top.
     pub announcement: Option<String>,
 }
 

@@ -12,7 +12,7 @@ use crate::{
 
 /// A larger pattern is previewed by its outline alone.
 const MAX_PREVIEW_CELLS: usize = 1 << 17;
-/// Points between a figure's first cell and the frame that marks it.
+/// The distance in points between a figure's first cell and the frame that marks it.
 const ANCHOR_MARGIN: f32 = 6.0;
 const GUIDE_COLOR: Color32 = Color32::from_rgba_premultiplied(70, 78, 110, 110);
 
@@ -43,10 +43,10 @@ pub enum Preview {
         diameter: u8,
         erasing: bool,
     },
-    /// From this cell to the one under the pointer.
+    /// A figure from this cell to the one under the pointer.
     Figure(Figure, Point, Color),
     Selection(Point, Point),
-    /// Centered on the pointer.
+    /// A pattern, centered on the pointer.
     Paste(Arc<Pattern>),
 }
 
@@ -67,7 +67,7 @@ pub fn color32(look: Look, color: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// Each axis, by its two ends on the board's edges.
+/// Returns each mirror axis as its two ends on the board's edges.
 fn mirror_lines(symmetry: Symmetry, board: Size) -> impl Iterator<Item = [DVec2; 2]> {
     let (across, down) = symmetry.sums(board);
     let middle = DVec2::new(across.into(), down.into()) / 2.0 + 0.5;
@@ -77,7 +77,7 @@ fn mirror_lines(symmetry: Symmetry, board: Size) -> impl Iterator<Item = [DVec2;
 }
 
 impl Overlay {
-    /// With `by` added to each of its places.
+    /// Returns the overlay with `by` added to each of its positions.
     pub fn shifted(self, by: IVec2) -> Self {
         let preview = match self.preview {
             Preview::Figure(figure, start, color) => {

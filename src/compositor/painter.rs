@@ -22,12 +22,12 @@ pub struct Layer {
     pixels_per_point: f32,
 }
 
-/// A subject, and where and when it is shown.
+/// A frame's content, with where and when it is shown.
 pub struct PlacedContent {
     pub content: FrameContent,
-    /// Its top-left pixel in the target.
+    /// The content's top-left pixel in the target.
     pub corner: UVec2,
-    /// With a time, by any clock, the strobe guard is on.
+    /// The strobe guard is on if this gives the frame's time, which may be by any clock.
     pub guarded_at: Option<Duration>,
 }
 
@@ -54,7 +54,7 @@ impl Painter {
         }
     }
 
-    /// Takes in a pass of egui. Its texture changes must arrive even if the frame is then skipped.
+    /// Takes the output of an egui pass. Its texture changes must be applied even if the frame is then skipped.
     pub fn prepare(&mut self, context: &egui::Context, output: &mut egui::FullOutput) -> Layer {
         self.expiring.drain(..).for_each(|id| self.egui.free_texture(&id));
         self.expiring.extend(output.textures_delta.free.drain());

@@ -16,7 +16,7 @@ use crate::{
 /// Changes are found in squares of this many pixels.
 const TILE: u32 = 32;
 
-/// Where a shape may touch pixels, with its soft edges.
+/// Returns the area in which a shape may touch pixels, including its antialiased edges.
 pub fn reach(clipped: &ClippedShape) -> Rect {
     let bounds = clipped.shape.visual_bounding_rect().expand(2.0);
     (clipped.transform_after_tessellation * bounds).intersect(clipped.clip_rect)
@@ -28,7 +28,7 @@ pub struct PanelCache {
     fresh: Scratch,
     /// A row of empty tiles.
     blank: Scratch,
-    /// Absent if nothing of what is kept can be used.
+    /// The shapes that the cached texture shows, or `None` if the texture cannot be used.
     drawn: Option<Tiled>,
 }
 
@@ -69,7 +69,7 @@ impl Tiled {
 }
 
 impl PanelCache {
-    /// For when the same shapes would look different.
+    /// Invalidates the cache, for when the same shapes would look different.
     pub fn forget(&mut self) {
         self.drawn = None;
     }

@@ -53,7 +53,7 @@ pub fn module(lighting: Option<Lighting>) -> Module {
 
 pub struct BoardRenderer {
     gpu: Gpu,
-    /// Flat, then by [`Lighting`].
+    /// The flat passes, followed by those of each [`Lighting`].
     passes: [Option<Passes>; 3],
     depth: Scratch,
     lights: Scratch,
@@ -103,7 +103,8 @@ impl BoardRenderer {
             true => ("light_cells", cells_in_view(scene, &view)),
             false => ("light_pixels", covered),
         };
-        // With a dark border for the sampler to stop at, and in steps, so that zooming makes few of them.
+        // The texture has a dark border for the sampler to stop at. Its size goes in steps, so that zooming
+        // rarely needs a new one.
         let largest = gpu.device.limits().max_texture_dimension_2d;
         let size = area.1.map(|side| (side + 1).next_multiple_of(64).min(largest));
         let lights = self.lights.sized(gpu, size, COLOR_FORMAT);
@@ -126,7 +127,7 @@ impl BoardRenderer {
     }
 }
 
-/// From the anchor on.
+/// Returns the cells in view, counted from the view's anchor.
 fn cells_in_view(scene: &Scene, view: &SceneUniform) -> Area {
     let last = scene.camera.to_board(scene.camera.viewport()).floor();
     let end = (last + 1.0).min(DVec2::from(view.board_size.map(f64::from)));

@@ -25,7 +25,8 @@ impl Framing {
         }
     }
 
-    /// The cells that it shows of this board, which stay the same on a board that has grown.
+    /// Returns the view as a fixed rectangle of this board's cells, which stays the same on a board that has
+    /// grown.
     pub fn fixed_on(self, board: Size) -> Self {
         let (center, extent) = self.center_and_extent(board);
         Self::Part { center, extent }
@@ -38,7 +39,7 @@ impl Framing {
         }
     }
 
-    /// Part of the way to `other`.
+    /// Interpolates `share` of the way to `other`.
     pub fn toward(self, other: Self, share: f64, board: Size) -> Self {
         if share >= 1.0 {
             return other;
@@ -52,7 +53,7 @@ impl Framing {
     }
 }
 
-/// The place of a cell's top-left corner.
+/// Returns the position of a cell's top-left corner.
 pub fn place_of(cell: Point) -> DVec2 {
     DVec2::new(cell.x.into(), cell.y.into())
 }
@@ -69,10 +70,11 @@ pub struct Camera {
     board: Size,
     viewport: DVec2,
     center: DVec2,
-    /// What the user has asked for, or 0 to fit. Small steps add up here while the scale snaps.
+    /// The zoom that the user has asked for, or 0 to fit. Small steps add up here while the scale snaps to
+    /// whole numbers.
     zoom: f64,
     snaps: bool,
-    /// Whether it zooms out only until the board fills the viewport.
+    /// Whether zooming out stops when the board fills the viewport.
     fills: bool,
     board_grows: bool,
 }
@@ -111,7 +113,8 @@ impl Camera {
         self.look_at(self.center + shift.as_dvec2());
     }
 
-    /// Shows `framing` at exactly the scale that this takes: all of it, or if it fills, nothing else.
+    /// Returns a camera that shows all of `framing` at its exact scale, or if it `fills`, nothing but
+    /// `framing`.
     pub fn showing(self, framing: Framing) -> Self {
         let mut camera = Self { zoom: 0.0, snaps: true, ..self };
         camera.look_at(extent_of(self.board) / 2.0);
@@ -122,8 +125,8 @@ impl Camera {
         camera
     }
 
-    /// Part of the way to `goal`, or all of it once no pixel is far from there. The scale changes
-    /// by an even ratio, about the one place that both cameras show at the same pixel.
+    /// Moves `share` of the way to `goal`, or all the way once no pixel is far from there. The scale changes by
+    /// a constant ratio, about the one point that both cameras show at the same pixel.
     pub fn toward(self, goal: Self, share: f64) -> Self {
         let (from, to) = (self.scale(), goal.scale());
         let drift = self.center.distance(goal.center) * to
@@ -172,7 +175,7 @@ impl Camera {
         self.scale_for(extent_of(self.board))
     }
 
-    /// Pixels along a cell's side. From 2 up it is whole if it can be, which is crispest.
+    /// Returns the pixels along a cell's side. From 2 up it is a whole number if it can be, which is crispest.
     pub fn scale(&self) -> f64 {
         let snapped = if self.snaps && self.zoom >= 2.0 { self.zoom.round() } else { self.zoom };
         snapped.max(self.fit_scale())
@@ -210,7 +213,7 @@ impl Camera {
         *self = self.showing(Framing::WholeBoard);
     }
 
-    /// Keeps the place under `anchor` where it is, as far as the edges allow.
+    /// Zooms, and keeps the point under `anchor` where it is as far as the edges allow.
     pub fn zoom_by(&mut self, factor: f64, anchor: DVec2) {
         let from_center = anchor - self.viewport / 2.0;
         let place = self.center + from_center / self.scale();

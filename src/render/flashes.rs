@@ -13,7 +13,7 @@ pub const SAMPLES: usize = 128;
 /// Changes cancel within a block of samples with this side.
 const BLOCK: usize = 16;
 const BLOCKS: usize = (SAMPLES / BLOCK).pow(2);
-/// Three flashes.
+/// Three flashes are six swings.
 pub const MOST_SWINGS_A_SECOND: usize = 6;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -28,7 +28,7 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     })
 });
 
-/// Row by row, where `sampled_pixel` in shaders/present.wgsl takes them.
+/// Returns a frame's samples row by row, from the pixels that `sampled_pixel` in shaders/present.wgsl reads.
 pub fn samples_of(Image { size, pixels }: &Image) -> Vec<[u8; 4]> {
     let place = |along: usize, across: usize, side: u32| {
         ((along as f64 + (across as f64 * 0.618).fract()) / SAMPLES as f64 * f64::from(side))
@@ -40,9 +40,9 @@ pub fn samples_of(Image { size, pixels }: &Image) -> Vec<[u8; 4]> {
 
 #[derive(Clone)]
 pub struct FlashMeter {
-    /// Luminance and red.
+    /// One signal is for luminance, and one for red.
     signals: [Signal; 2],
-    /// The share of WCAG's thresholds at which it counts a swing.
+    /// A swing is counted at this share of WCAG's thresholds.
     tolerance: f32,
 }
 
@@ -51,7 +51,7 @@ impl FlashMeter {
         Self { signals: Default::default(), tolerance }
     }
 
-    /// Takes a frame's sRGB samples, by their column and row. Times never go back.
+    /// Takes a frame's sRGB samples, by their column and row. The time must not decrease from call to call.
     pub fn see(&mut self, time: Duration, sample: impl Fn(usize, usize) -> [u8; 4]) {
         let (mut values, linear) =
             ([(); 2].map(|()| Vec::with_capacity(SAMPLES * SAMPLES)), &*LINEAR);
@@ -74,7 +74,7 @@ impl FlashMeter {
         self.swings(time) > MOST_SWINGS_A_SECOND
     }
 
-    /// In the second up to `now`, of the signal that has more.
+    /// Returns the swings in the second up to `now`, of the signal that has more.
     pub fn swings(&self, now: Duration) -> usize {
         let count =
             |signal: &Signal| signal.swings.iter().filter(|&&time| time + SECOND > now).count();
@@ -88,7 +88,7 @@ impl FlashMeter {
 
 #[derive(Clone, Default)]
 struct Signal {
-    /// Since the view last swung, either way: of each sample, and of each block's mean.
+    /// The range of each sample's value, and of each block's mean, since the view last swung either way.
     samples: Vec<Range>,
     blocks: Vec<Range>,
     rose_last: Option<bool>,
@@ -96,7 +96,7 @@ struct Signal {
 }
 
 impl Signal {
-    /// `values` go block by block.
+    /// The `values` are ordered block by block.
     fn see(&mut self, time: Duration, values: &[f32], least_change: f32, least_area: f32) {
         let each = (BLOCK * BLOCK) as f32;
         let host_limits: Vec<f32> =

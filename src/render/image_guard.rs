@@ -11,14 +11,14 @@ use super::{
 #[derive(Default)]
 pub struct ImageGuard {
     guard: StrobeGuard,
-    /// The last frame as it was drawn.
+    /// The last frame as it was drawn, before any easing.
     drawn: Option<Image>,
-    /// The square of each channel that was last shown, while that lags behind.
+    /// The square of each channel as it was last shown, while that lags behind the drawn frames.
     eased: Option<Vec<f32>>,
 }
 
 impl ImageGuard {
-    /// Gives what to show for the frame at this time. All frames must have one size.
+    /// Returns what to show for the frame at this time. All frames must have one size.
     pub fn pass(&mut self, time: Duration, frame: Image) -> Image {
         let light = |level: &u8| f32::from(*level).powi(2);
         let decision = self.guard.decide(time, 0, self.drawn.as_ref() != Some(&frame));

@@ -31,10 +31,10 @@ pub enum Lighting {
 /// The `age` look's colors, from a timer of 0 to the last before the rate.
 pub const AGE_RAMP: [[u8; 3]; 4] =
     [[0x28, 0x40, 0xb8], [0xa0, 0x30, 0xb0], [0xff, 0x70, 0x28], [0xff, 0xf8, 0xc8]];
-/// And of a stagnant cell that cannot act.
+/// The `age` look's color for a stagnant cell that cannot act.
 pub const AGE_IDLE: [u8; 3] = [0x50, 0x58, 0x5c];
 
-/// Each stays near the hue that it is named for. Within that they are as far apart as can be, in OKLab,
+/// Each color stays near the hue that it is named for. Within that they are as far apart as can be, in OKLab,
 /// for full color vision, protanopia and deuteranopia alike.
 const COLORBLIND_PALETTE: [u32; 10] = [
     0x000000, 0xffffff, 0xa54412, 0xddb328, 0xffff16, 0x16a399, 0x87caff, 0x6387ff, 0x2900ef,
@@ -74,7 +74,7 @@ impl Look {
         }
     }
 
-    /// What it needs of the engine.
+    /// Returns the detail that the look needs from the engine.
     pub(crate) fn detail(self) -> DrawDetail {
         match self.lighting() {
             Some(Lighting::Glow) => DrawDetail::Traces,

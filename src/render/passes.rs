@@ -19,7 +19,7 @@ use crate::{
     world::packed::PackedMover,
 };
 
-/// Of exported frames, and of the pictures that any frame is made from.
+/// The format of exported frames, and of the intermediate textures of any frame.
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
 
@@ -27,9 +27,9 @@ pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Geometry {
     Cover,
-    /// A box for each mover, of which the one in front is kept.
+    /// A quad for each mover. Where they overlap, the one in front is kept.
     Movers,
-    /// Likewise, of which each channel's brightest is kept.
+    /// A quad for each mover. Where they overlap, each channel's brightest value is kept.
     Comets,
 }
 
@@ -40,7 +40,7 @@ struct Pipeline {
     format: TextureFormat,
 }
 
-/// Bindings 1 to 4. One that is left out is a blank texel.
+/// The textures at bindings 1 to 4. One that is left out is bound to a blank texel.
 #[derive(Clone, Copy, Default)]
 pub struct Inputs<'a> {
     pub integers: [Option<&'a TextureView>; 2],
@@ -54,7 +54,7 @@ pub fn size_of_view(view: &TextureView) -> UVec2 {
     UVec2::new(view.texture().width(), view.texture().height())
 }
 
-/// As much of it as fits in the target, from `corner` on.
+/// Copies as much of the area as fits in the target, from `corner` on.
 pub fn copy_area(
     encoder: &mut wgpu::CommandEncoder,
     source: &TextureView,
@@ -101,7 +101,7 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// Without a color to clear it to, the target is kept.
+    /// Begins a pass. Without a color to clear it to, the target keeps its contents.
     pub fn begin(
         encoder: &'a mut wgpu::CommandEncoder,
         target: &TextureView,
@@ -137,7 +137,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Onto a blank target.
+    /// Begins a pass on a cleared target.
     pub fn blank(encoder: &'a mut wgpu::CommandEncoder, target: &TextureView) -> Self {
         Self::begin(encoder, target, Some([0; 4]), None)
     }
@@ -201,7 +201,7 @@ impl Passes {
         }
     }
 
-    /// For all the draws of the next submission.
+    /// Sets the uniform for all the draws of the next submission.
     pub fn set(&self, uniform: &impl bytemuck::Pod) {
         self.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(uniform));
     }

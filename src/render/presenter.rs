@@ -1,4 +1,4 @@
-//! Keeps a subject's frame, passes it by the strobe guard, and puts it in its place in a target.
+//! Caches the rendered frame, applies the strobe guard to it, and puts it in its place in a target.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -39,9 +39,9 @@ pub struct PresentUniform {
     pub padding: [f32; 2],
 }
 
-/// What is shown in place of frames that would flash.
+/// The eased frame, which is shown in place of frames that would flash.
 struct Eased {
-    /// The first is current.
+    /// A ping-pong pair, of which the first is current.
     textures: [Scratch; 2],
     camera: Option<Camera>,
 }
@@ -51,7 +51,7 @@ pub struct Presenter {
     board: BoardRenderer,
     passes: Passes,
     frame: Scratch,
-    /// For one scene of a grid.
+    /// Each scene of a grid is drawn here first.
     tile: Scratch,
     format: TextureFormat,
     /// What the frame shows.
@@ -59,12 +59,12 @@ pub struct Presenter {
     guard: StrobeGuard,
     eased: Option<Eased>,
     samples: Scratch,
-    /// Samples on their way to the guard, with their frames' times.
+    /// Pending read-backs of samples for the strobe guard, with their frames' times.
     unseen: VecDeque<(Duration, Readback)>,
 }
 
 impl Presenter {
-    /// For targets of this format.
+    /// Makes a presenter for targets of this format.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         Self {
             gpu: gpu.clone(),
@@ -89,19 +89,20 @@ impl Presenter {
         TextureUsages::RENDER_ATTACHMENT | copies
     }
 
-    /// Whether what is shown lags behind the subject, and so changes even if that does not.
+    /// Whether what is shown lags behind the content, and so changes even if that does not.
     pub fn is_easing(&self) -> bool {
         self.eased.is_some()
     }
 
-    /// Until the guard can see every frame so far. Its verdicts then depend on nothing but the frames.
+    /// Waits until the strobe guard has the samples of every frame so far. Its decisions then depend only on
+    /// the frames.
     pub async fn catch_up(&self) {
         for (_, samples) in &self.unseen {
             samples.completion.arrival().await;
         }
     }
 
-    /// Submits the work for a frame. With a time, by any clock, the guard is on.
+    /// Submits the work for a frame. The strobe guard is on if a time is given, which may be by any clock.
     pub fn update(
         &mut self,
         content: &FrameContent,
@@ -195,7 +196,7 @@ impl Presenter {
         eased.textures.reverse();
     }
 
-    /// A square of the frame's, and under it any eased frame's.
+    /// Reads back a square of samples from the frame, and below it one from the eased frame if there is one.
     fn take_samples(&mut self) -> Readback {
         let (side, mut encoder) = (SAMPLES as u32, self.gpu.encoder());
         let samples = self.samples.sized(&self.gpu, UVec2::new(side, 2 * side), COLOR_FORMAT);
@@ -210,7 +211,7 @@ impl Presenter {
         Readback::of_texels(&self.gpu, encoder, samples.texture(), [0..side, rows, 0..1])
     }
 
-    /// For the next submission.
+    /// Encodes the drawing of the frame into the target, for the next submission.
     pub fn show(&self, encoder: &mut wgpu::CommandEncoder, target: &TextureView, corner: UVec2) {
         let Some(frame) = self.frame.get() else { return };
         let size = size_of_view(frame);

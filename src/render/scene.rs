@@ -1,4 +1,4 @@
-//! All that a board's frame depends on, and the same as the shaders take it.
+//! All that a board's frame depends on, and its layout as a shader uniform.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
@@ -17,16 +17,16 @@ pub const BACKDROP: [u8; 3] = [0x2c, 0x2e, 0x36];
 pub const PANEL_COLOR: [u8; 4] = [0x18, 0x19, 0x1e, 0xff];
 /// Grid lines and the movers' diamonds need this many pixels a cell.
 const DETAIL_SCALE: f64 = 5.0;
-/// The least light that a lone cell gives its pixel, however far the view is zoomed out.
+/// A lone cell gives its pixel at least this much light, however far the view is zoomed out.
 const LONE_CELL_LIGHT: f64 = 0.15;
-/// Effects keep their share of the frame at any resolution. These are in parts of its shorter side.
+/// Effects keep their share of the frame at any resolution, so these sizes are fractions of its shorter side.
 const BLOOM_TEXEL: f64 = 1.0 / 120.0;
 const LEAST_COMET_RADIUS: f64 = 1.0 / 340.0;
-/// The least step of a trail, in that radius.
+/// The shortest step of a trail, as a multiple of the comet's radius.
 const LEAST_COMET_STEP: f64 = 1.1;
 /// Comets are enlarged only while there is one in this many squares of their radius, or fewer.
 const ROOM_FOR_A_COMET: f64 = 150.0;
-/// And their trails have their true length only while there is one in this many cells.
+/// Trails have their true length only while there is at most one comet in this many cells.
 const CELLS_FOR_A_TRAIL: f64 = 60.0;
 
 #[derive(Clone, PartialEq)]
@@ -41,7 +41,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// With no grid, no diamonds, and black around the board.
+    /// Makes a scene with no grid, no diamonds, and black around the board.
     pub fn plain(board: BoardTextures, camera: Camera, look: Look) -> Self {
         Self { board, camera, look, grid: false, diamonds: false, backdrop: [0; 3] }
     }
@@ -50,7 +50,7 @@ impl Scene {
         self.camera.viewport().as_uvec2()
     }
 
-    /// In pixels: the radius of a comet's head, and a step of its trail.
+    /// Returns the radius of a comet's head and the step of its trail, in pixels.
     fn comet(&self) -> (f64, f64) {
         let scale = self.camera.scale();
         let cells_each =

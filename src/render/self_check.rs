@@ -10,8 +10,8 @@ use crate::{
     world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, draw_data::DrawDetail},
 };
 
-/// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that
-/// fails is of no further use.
+/// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that fails
+/// becomes unusable.
 pub async fn self_check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineError> {
     let problem = match gpu.guard(draws_correctly(gpu, processor)).await {
         Ok(true) => return Ok(()),
@@ -22,7 +22,8 @@ pub async fn self_check(gpu: &Gpu, processor: &Processor) -> Result<(), EngineEr
 }
 
 async fn draws_correctly(gpu: &Gpu, processor: &Processor) -> Result<bool, EngineError> {
-    // Bands of each color, two cells wide and across a word's end, so that shrinking mixes nothing.
+    // The world has bands of each color, two cells wide and across a word's end, so that shrinking mixes no
+    // colors.
     let size = Size::clamped(40, 4);
     let mut world = World::empty(size, Rule::default(), Edges::Wall);
     for (x, color) in (0..40).step_by(2).zip(Color::all().collect::<Vec<_>>().repeat(2)) {

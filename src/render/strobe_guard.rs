@@ -1,28 +1,28 @@
-//! The strobe guard's judgement: how much of each new frame may be shown.
+//! Decides how much of each new frame may be shown, so that the screen does not flash.
 //!
-//! It only learns of a frame after that has been shown, and never waits. So it steps in while there is
-//! still room for the frames that it has not seen, each of which can hold one swing.
+//! The guard gets a frame's samples only after that has been shown, and never waits for them. So it starts
+//! easing early enough to allow for the frames that it has not seen yet, each of which can hold one swing.
 
 use std::{ops::Range, time::Duration};
 
 use super::flashes::{FlashMeter, MOST_SWINGS_A_SECOND, SAMPLES};
 
-/// It counts swings that are a little too small for WCAG, because it sees only samples.
+/// The guard also counts swings that are a little too small for WCAG, because it sees only samples.
 const TOLERANCE: f32 = 0.8;
-/// This many swings in a second start the easing. It goes on until there has been none for as long as
-/// there were some, within these bounds, or until the picture stands still.
+/// This many swings in a second start the easing. It ends when the picture stands still, or after a time
+/// without swings that is as long as the time with them, within the bounds below.
 const SWINGS_TO_START_EASING: usize = 4;
 const QUIET: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(3));
 const STILL: Duration = Duration::from_millis(350);
 /// The easing's time constant. With it, black and full red in turn three times a second make no swing.
 const EASING_SECONDS: f32 = 1.4;
-/// The eased frame then catches up over this time.
+/// After the easing, the eased frame catches up over this time.
 const RELEASE: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GuardDecision {
     Show,
-    /// Mix this share of it into what was shown last.
+    /// Mix this share of the new frame into what was shown last.
     Ease(f32),
     /// Show the last frame again.
     Hold,
@@ -31,7 +31,7 @@ pub enum GuardDecision {
 pub struct StrobeGuard {
     drawn: FlashMeter,
     shown: FlashMeter,
-    /// When the frames became restless, and when their easing is to end. The release follows.
+    /// When the swings began, and when the easing is to end. The release follows that.
     easing: Option<Range<Duration>>,
     judged_at: Duration,
     changed_at: Duration,
@@ -61,7 +61,7 @@ impl StrobeGuard {
     ) -> GuardDecision {
         let passed = now.saturating_sub(std::mem::replace(&mut self.judged_at, now)).as_secs_f32();
         self.changed_at = if has_changed { now } else { self.changed_at };
-        // Eased frames move so little that all those unseen hold one swing at most.
+        // Eased frames change so little that all the unseen ones together hold at most one swing.
         let is_easing = self.easing.as_ref().is_some_and(|easing| now < easing.end);
         let unseen = if is_easing { unseen_frames.min(1) } else { unseen_frames };
         let is_flashing = is_easing || self.drawn.swings(now) >= SWINGS_TO_START_EASING;

@@ -1,4 +1,4 @@
-//! What `dom.js` does for the page.
+//! Bindings to the functions of `web/src/dom.js`.
 
 use egui::CursorIcon;
 use wasm_bindgen::prelude::*;
@@ -16,12 +16,12 @@ extern "C" {
     #[wasm_bindgen(js_name = matchesMedia)]
     pub fn matches_media(query: &str) -> bool;
     pub fn mount(canvas: &web_sys::HtmlCanvasElement);
-    /// For a screen reader.
+    /// Names the engine for a screen reader.
     #[wasm_bindgen(js_name = nameEngine)]
     pub fn name_engine(engine: &str);
-    /// The messages on screen, for a screen reader.
+    /// Gives a screen reader the messages on screen.
     pub fn announce(text: &str);
-    /// In place of the program.
+    /// Shows a message in place of the program.
     #[wasm_bindgen(js_name = showMessage)]
     pub fn show_message(text: &str);
     pub fn crash(message: &str);
@@ -39,10 +39,10 @@ extern "C" {
     #[wasm_bindgen(js_name = toggleFullScreen)]
     pub fn toggle_full_screen();
     pub fn address() -> String;
-    /// Without loading it, and without a step for the Back button.
+    /// Sets the address without loading it, and without a step for the Back button.
     #[wasm_bindgen(js_name = setAddress)]
     pub fn set_address(address: &str);
-    /// It lasts as long as the tab does, through reloads.
+    /// Reads text that lasts as long as the tab does, through reloads.
     #[wasm_bindgen(js_name = readTabState)]
     pub fn read_tab_state() -> Option<String>;
     #[wasm_bindgen(js_name = writeTabState)]

@@ -48,7 +48,7 @@ pub enum Phase {
     End,
 }
 
-/// What has come since the last frame.
+/// The input that has arrived since the last frame.
 #[derive(Default)]
 pub struct PendingInput {
     pub events: Vec<Event>,
@@ -57,7 +57,7 @@ pub struct PendingInput {
 }
 
 impl PendingInput {
-    /// Returns the event that it makes, if any.
+    /// Adds the input, and returns the egui event that it makes, if any.
     pub fn take_in(&mut self, input: Input) -> Option<&Event> {
         let event = self.translate(input)?;
         self.events.push(event);
@@ -104,7 +104,7 @@ impl PendingInput {
                 match Key::from_name(&key).or(physical_key)? {
                     Key::C if pressed && modifiers.command_only() => Event::Copy,
                     Key::X if pressed && modifiers.command_only() => Event::Cut,
-                    // The browser follows this with the text.
+                    // The browser follows this key with a paste event, which has the text.
                     Key::V if modifiers.command => return None,
                     key => Event::Key { key, physical_key, pressed, repeat, modifiers },
                 }

@@ -1,4 +1,4 @@
-//! The page: what `page.js` calls, and what it is asked in return.
+//! The entry points of the web page, which `web/src/page.js` calls.
 
 mod dom;
 mod input;

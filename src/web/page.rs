@@ -24,7 +24,7 @@ use crate::{
 
 const NO_GRAPHICS: &str = "Sporelife draws through WebGPU or WebGL2, and this browser offers neither. \
     Turn on hardware acceleration in its settings, or try a current Chrome, Edge, Firefox or Safari.";
-/// A device that is lost more often than this is not worth another try.
+/// After the device has been lost this many times, the page does not try again.
 const MOST_LOSSES: u32 = 3;
 const MOST_FRAMES_IN_EVENT: u32 = 8;
 
@@ -130,7 +130,7 @@ impl Page {
         self.runner.show_updates();
     }
 
-    /// During the user's event the interface takes its input and nothing is drawn.
+    /// Runs a frame. During the user's event the interface only takes its input, and nothing is drawn.
     fn frame(&mut self, is_in_event: bool) {
         let (size, ratio) = BrowserWindow::measure();
         let mut input = egui::RawInput {
@@ -176,7 +176,7 @@ impl Page {
         }
     }
 
-    /// The conductor rebuilds the world without the device, and keeps it.
+    /// Ends the app after a lost device. The controller rebuilds the world on the CPU, and autosaves it.
     async fn end(mut self) {
         let Some(Err(error)) = self.runner.app.window_commands.end.take() else {
             return dom::show_message("Sporelife has stopped. Reload the page to start it again.");
@@ -217,13 +217,13 @@ pub fn frame() {
     }
 }
 
-/// Acts on the input that has been heard, while the browser is still in the user's event.
+/// Acts on the pending input while the browser is still in the user's event.
 ///
 /// Safari allows the file picker, the clipboard, full screen and its keyboard only then.
 #[wasm_bindgen(js_name = actOnInput)]
 pub fn act_on_input() {
     with_page(|page| {
-        // A click is shared out over several frames, and what it sets off may need one more.
+        // A click is spread over several frames, and what it sets off may need one more.
         for _ in 0..MOST_FRAMES_IN_EVENT {
             page.frame(true);
             if page.runner.input.is_empty() {
@@ -263,13 +263,14 @@ fn perform(action: Action) {
     with_page(|page| page.runner.app.perform(action));
 }
 
-/// A file that has been received under this name.
+/// Opens a file that has been received under this name.
 #[wasm_bindgen(js_name = openFile)]
 pub fn open_file(name: String) {
     perform(Action::open(name.into()));
 }
 
-/// The page's own address may have been rewritten since.
+/// Opens the link in this address. It is passed in, because the page's own address may have been rewritten
+/// since.
 #[wasm_bindgen(js_name = followLink)]
 pub fn follow_link(address: &str) {
     startup_world::link_in(address).into_iter().for_each(open_file);
@@ -280,7 +281,7 @@ pub fn show_error(text: String) {
     perform(Action::ShowError(text));
 }
 
-/// Has the last input take effect, and its world read, as soon as the caller returns to the browser.
+/// Makes the last input take effect, and its world be read, as soon as the caller returns to the browser.
 #[wasm_bindgen(js_name = prepareToClose)]
 pub fn prepare_to_close() {
     act_on_input();
@@ -288,7 +289,7 @@ pub fn prepare_to_close() {
     grant_last_slice();
 }
 
-/// For when the page is hidden or is about to close, which may be the last that it hears. Returns whether
+/// Autosaves when the page is hidden or is about to close, after which it may never run again. Returns whether
 /// closing would lose nothing.
 #[wasm_bindgen(js_name = keepWorld)]
 pub fn keep_world() -> bool {

@@ -15,7 +15,7 @@ use crate::{
 pub const NO_WEBGPU: &str = "the GPU engine needs WebGPU, which this browser does not offer";
 
 thread_local! {
-    /// Apart from the page's own, and kept because its self-check takes long.
+    /// Scripts have a device apart from the page's own. It is kept, because its self-check takes long.
     static CHECKED_GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) };
 }
 

@@ -28,7 +28,7 @@ const OWN_FILE: &str = "this page";
 struct TabState {
     version: u64,
     address: String,
-    /// That of this tab's world.
+    /// The autosave slot of this tab's world.
     slot: Option<SlotId>,
 }
 
@@ -38,7 +38,7 @@ pub struct StartupWorld {
     began_as_soup: bool,
     /// The world that the address was last set for, and whether it had been edited.
     addressed: Option<(WorldId, bool)>,
-    /// As it was then. One that the user has typed since is not this world's.
+    /// The address that was set then. One that the user has typed since is not this world's.
     address: String,
 }
 
@@ -67,7 +67,7 @@ impl StartupWorld {
         }
     }
 
-    /// With a slot, it goes on from that.
+    /// Chooses the world to start with. After a lost device, `rescued` is the slot to continue from.
     pub async fn choose(&mut self, rescued: Option<SlotId>) -> Startup {
         self.addressed = None;
         self.tab_state.slot = stash::recover(self.tab_state.slot).await;
@@ -124,7 +124,7 @@ impl StartupWorld {
         else {
             return;
         };
-        // A soup that was only watched is not gone back to, so that a reload gives a new one.
+        // A soup that was only watched is not restored, so that a reload gives a new one.
         let slot =
             (!(self.began_as_soup && is_as_it_began)).then_some(autosave_queue.slot(lineage).id);
         let tab_state =
@@ -136,8 +136,8 @@ impl StartupWorld {
     }
 }
 
-/// What the address must become for this world, if it must change. Whoever copies it must not send a
-/// world that is no longer on screen.
+/// Returns the address for this world, if the address must change. A user who copies it must not send a world
+/// that is no longer on screen.
 fn address_of(report: &StatusReport) -> Option<String> {
     let page = platform::own_address()?;
     match report.source.as_ref().map(|source| &source.from) {
@@ -163,7 +163,7 @@ fn linked() -> Option<String> {
     link_in(&dom::address())
 }
 
-/// Present if the address names a world.
+/// Returns the link, if the address names a world.
 pub fn link_in(address: &str) -> Option<String> {
     link::fragment(&split_off_engine(address).0).map(|fragment| format!("#{fragment}"))
 }

@@ -22,7 +22,7 @@ extern "C" {
     fn all_stashed() -> Vec<String>;
 }
 
-/// Its worlds are `.spore`s in Base64.
+/// The worlds are `.spore`s in Base64.
 #[derive(Serialize, Deserialize)]
 struct Stashed {
     version: u64,
@@ -36,7 +36,7 @@ struct Stashed {
 pub struct Stash(Vec<SlotId>);
 
 impl Stash {
-    /// Stashes the backlog. Returns whether every edit would now outlast the tab.
+    /// Stashes the autosave queue. Returns whether every edit would now outlast the tab.
     pub fn fill(&mut self, controller: &ControllerHandle) -> bool {
         let (is_under_way, mut autosave_queue) =
             (controller.has_edit_under_way(), controller.autosave_queue());
@@ -55,7 +55,7 @@ impl Stash {
         is_safe
     }
 
-    /// For a tab that has lived on, so that an old stash never replaces a newer autosave.
+    /// Removes the stash once its worlds are autosaved, so that an old stash never replaces a newer autosave.
     pub fn empty_if_saved(&mut self, controller: &ControllerHandle) {
         if controller.autosave_queue().worlds.is_empty() {
             self.0.drain(..).for_each(|id| _ = set_stashed(&id.to_string(), None));

@@ -106,7 +106,7 @@ export async function toggleFullScreen() {
   }
 }
 
-// Storage that is refused has been told of, and a reload then starts afresh.
+// The user has already been told if storage is refused, and a reload then starts afresh.
 
 export function readTabState() {
   try {
@@ -121,6 +121,6 @@ export function writeTabState(text) {
   try {
     sessionStorage.setItem(TAB_STATE, text);
   } catch {
-    // As above.
+    // A refusal is ignored here too.
   }
 }

@@ -129,7 +129,7 @@ function listenToFingers(send, act) {
     const at = place(event);
     const first = (pointer = { at, held: [{ button: { at, number: 0, isDown: true } }] });
     send({ move: at });
-    // With a frame between, so that a second finger's event is not left waiting behind the timer.
+    // The frame in between keeps a second finger's event from waiting behind the timer.
     setTimeout(() => requestAnimationFrame(() => pointer === first && press()), PINCH_DELAY);
   });
   on("pointermove", "move", (event) => {

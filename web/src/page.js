@@ -53,7 +53,7 @@ async function start() {
   addEventListener("hashchange", (event) => program.followLink(event.newURL));
   // The program's own tasks run between two listeners, so the last input has taken effect by the second.
   addEventListener("beforeunload", () => void (hasCrashed() || program.prepareToClose()));
-  // To prevent it is to have the browser ask the user.
+  // Preventing the event's default makes the browser ask the user.
   addEventListener("beforeunload", (event) => hasCrashed() || program.keepWorld() || event.preventDefault());
   addEventListener("pagehide", () => hasCrashed() || program.keepWorld());
   document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());

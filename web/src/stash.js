@@ -17,7 +17,7 @@ export function setStashed(name, text) {
   }
 }
 
-/** All that any tab has left. */
+/** Returns the stashes of all tabs. */
 export function allStashed() {
   try {
     return Object.entries(localStorage).flatMap(([key, text]) => (key.startsWith(PREFIX) ? [String(text)] : []));

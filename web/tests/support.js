@@ -1,4 +1,4 @@
-// A visitor's hands on the page, and the desktop program to compare it with.
+// Drives the page as a visitor would, and runs the desktop program to compare it with.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -151,12 +151,12 @@ export class Tab {
   engine = async () => /on the (\w+) engine/.exec(await this.page.$eval("canvas", (it) => it.ariaLabel))?.[1];
 
   /**
-   * As a PNG.
+   * Returns a PNG.
    * @param {{ x: number, y: number, width: number, height: number }} [clip]
    */
   screenshot = async (clip) => Buffer.from(await this.page.screenshot({ clip }));
 
-  /** Until the page has drawn what it has been sent. */
+  /** Waits until the page has drawn what it has been sent. */
   async settle() {
     for (let frame = 0; frame < 4; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
@@ -190,7 +190,7 @@ export class Tab {
     await this.says(answer);
   }
 
-  /** For the replay that is on screen, up to the question of the file's name. */
+  /** Starts an export of the replay on screen, up to the dialog that asks for the file's name. */
   async askToExport() {
     await this.press("Control+e");
     await this.page.mouse.click(660, 433);
@@ -209,7 +209,7 @@ export class Tab {
     return until(() => this.clipboard().catch(() => ""));
   }
 
-  /** Of an edited world that is small enough for a link. */
+  /** Returns the digest of an edited world that is small enough for a link. */
   digest = async () => digestOf(await this.copy());
 
   /**

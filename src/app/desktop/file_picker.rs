@@ -6,7 +6,7 @@ use futures_lite::future::Boxed;
 
 use crate::platform::first_free;
 
-/// The system's dialog for writing one of these kinds of file, or with none for opening any.
+/// Opens the system's dialog for writing a file with one of these extensions, or with none for opening a file.
 pub fn pick_file(title: &str, extensions: &[&str]) -> Boxed<Option<PathBuf>> {
     let dialog = rfd::AsyncFileDialog::new().set_title(title);
     let dialog = extensions.iter().fold(dialog, |dialog, &one| dialog.add_filter(one, &[one]));
@@ -23,7 +23,7 @@ pub fn pick_file(title: &str, extensions: &[&str]) -> Boxed<Option<PathBuf>> {
     Box::pin(async { choice.await.map(|file: rfd::FileHandle| file.path().to_owned()) })
 }
 
-/// `sporelife`, or else `sporelife-2` and so on: the first that no file has with any of the extensions.
+/// Returns the first of `sporelife`, `sporelife-2` and so on that no file has with any of the extensions.
 fn unused_name(folder: &Path, extensions: &[&str]) -> String {
     let name =
         |number| if number == 1 { "sporelife".into() } else { format!("sporelife-{number}") };

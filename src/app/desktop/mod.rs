@@ -176,7 +176,7 @@ struct OpenWindow {
     input: egui_winit::State,
     window: Arc<Window>,
     visibility: Visibility,
-    /// As of the last move, because a window that has been destroyed can no longer be asked.
+    /// The placement is noted at each move, because a destroyed window can no longer be asked for it.
     placement: Settings,
     is_destroyed: bool,
 }
@@ -292,9 +292,9 @@ impl OpenWindow {
         }
     }
 
-    /// Lets the conductor finish, and passes on what it could no longer show.
+    /// Waits for the controller to finish, and returns any error that came too late to be shown.
     fn close(mut self) -> Result<(), AppError> {
-        // X11 tells of a move only through a window manager.
+        // X11 reports a move only if there is a window manager.
         if !self.is_destroyed {
             self.placement.extend(placement::of(&self.window));
         }

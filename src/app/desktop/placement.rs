@@ -1,4 +1,4 @@
-//! The window's size and place on the process, from one session to the next.
+//! Keeps the window's size and position from one session to the next.
 
 use winit::{
     dpi::{LogicalSize, PhysicalPosition},
@@ -8,7 +8,7 @@ use winit::{
 
 use crate::storage::Settings;
 
-/// So much of the title bar, in pixels, must be on a screen for the window to be put there again.
+/// A position is restored only if this many pixels of the title bar would be on a screen.
 const GRIP: i32 = 48;
 
 fn pair(settings: &Settings, name: &str, between: char) -> Option<(i32, i32)> {
@@ -16,7 +16,7 @@ fn pair(settings: &Settings, name: &str, between: char) -> Option<(i32, i32)> {
     first.parse().ok().zip(second.parse().ok())
 }
 
-/// The screens may have changed since, so a size is cut to fit, and a place that is on none is dropped.
+/// The screens may have changed, so a size is cut to fit, and a position that is on no screen is dropped.
 pub fn restored(
     mut attributes: WindowAttributes,
     settings: &Settings,
@@ -47,7 +47,7 @@ pub fn restored(
     }
 }
 
-/// One that fills the screen keeps the size and the place that it had before.
+/// A maximized or full-screen window keeps the size and the position that it had before.
 pub fn of(window: &Window) -> Settings {
     let mut settings = Settings::new();
     if window.fullscreen().is_some() || window.is_minimized() == Some(true) {
@@ -57,7 +57,7 @@ pub fn of(window: &Window) -> Settings {
     if !window.is_maximized() {
         let size = window.inner_size().to_logical::<u32>(window.scale_factor());
         settings.insert("window".into(), format!("{}x{}", size.width, size.height));
-        // Wayland tells no place.
+        // Wayland does not report a window's position.
         settings.extend(
             window.outer_position().map(|at| ("place".into(), format!("{},{}", at.x, at.y))),
         );

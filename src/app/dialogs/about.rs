@@ -3,7 +3,7 @@
 use super::floating::Floating;
 use crate::formats::PatternInfo;
 
-/// Empties its slot when it is closed.
+/// Sets `slot` to `None` when the dialog is closed.
 pub fn show(slot: &mut Option<PatternInfo>, context: &egui::Context) {
     let (Some(PatternInfo { name, comments }), mut is_open) = (&slot, true) else { return };
     let height = (context.content_rect().height() - 160.0).min(420.0);

@@ -10,7 +10,7 @@ use crate::{
 pub struct DownloadDialog {
     purpose: FilePurpose,
     name: String,
-    /// What it is called if nothing is typed.
+    /// The file gets this name if none is typed.
     usual_name: String,
 }
 
@@ -23,7 +23,7 @@ impl DownloadDialog {
         Self { purpose, name: String::new(), usual_name }
     }
 
-    /// Empties its slot when it is done.
+    /// Sets `slot` to `None` when the dialog is closed.
     pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
         let dialog = slot.as_mut()?;
         let modal =
@@ -32,7 +32,7 @@ impl DownloadDialog {
         Some(Action::Chosen(dialog.purpose, modal.inner??))
     }
 
-    /// What was typed is a name and never a path.
+    /// The typed text is always a file name, and never a path.
     fn typed(&self) -> PathBuf {
         let name = self.name.trim().replace(['/', '\\'], "_");
         if name.trim_matches('.').is_empty() { (&self.usual_name).into() } else { name.into() }
@@ -46,7 +46,7 @@ impl DownloadDialog {
         }
     }
 
-    /// Returns nothing while it stays open, and then the file if one was chosen.
+    /// Returns `None` while the dialog stays open, and then the file if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
         let (title, verb, extensions) = self.purpose.words();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(360.0));
@@ -54,7 +54,7 @@ impl DownloadDialog {
         let field =
             egui::TextEdit::singleline(&mut self.name).hint_text(&self.usual_name).char_limit(100);
         let field = ui.add(field.desired_width(f32::INFINITY).min_size(ui.spacing().interact_size));
-        // On a phone that would bring up the keyboard, over the buttons.
+        // On a phone the focus would bring up the keyboard, which would cover the buttons.
         if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|it| it.has_touch_screen()) {
             field.request_focus();
         }

@@ -101,7 +101,7 @@ fn field(ui: &mut Ui, label: &str, widget: impl FnOnce(&mut Ui) -> Response) {
     ui.end_row();
 }
 
-/// `clip` is the length that comes of it, if that is known.
+/// `clip` is the length of the resulting clip, if that is known.
 fn timing_fields(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, clip: Option<Millis>) {
     let seconds = |ui: &mut Ui, time: &mut Millis| {
         let mut seconds = *time as f64 / 1000.0;

@@ -1,11 +1,11 @@
-//! What each errand is called, and which files it takes.
+//! The dialog's title and the file extensions for each [`FilePurpose`].
 
 use std::path::{Path, PathBuf};
 
 use crate::app::action::FilePurpose;
 
 impl FilePurpose {
-    /// The title, the button, and the extensions that it writes, the usual one first.
+    /// Returns the title, the button's text, and the extensions that can be written, the usual one first.
     pub(super) fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
             Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),

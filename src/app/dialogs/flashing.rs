@@ -1,4 +1,4 @@
-//! The question before a rule with birth on 0 plays.
+//! Warns of flashing before a rule with birth on 0 plays.
 
 use crate::{app::action::Action, controller::Request};
 

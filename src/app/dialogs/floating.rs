@@ -4,7 +4,7 @@ use egui::{Context, Ui, Window};
 
 use crate::app::{style, widgets::target};
 
-/// Just under the menu bar.
+/// A window's top is just under the menu bar.
 const TOP: f32 = 48.0;
 
 pub struct Floating<'a> {
@@ -29,7 +29,8 @@ impl<'a> Floating<'a> {
         Self { window: shape(self.window), ..self }
     }
 
-    /// As near to this height as the screen allows. A finger cannot resize it, so there it follows a rotation.
+    /// Makes the window as near to this height as the screen allows. On a touch screen it cannot be resized by
+    /// hand, so there it follows the screen's rotation.
     pub fn tall(self, height: f32) -> Self {
         let room = self.context.content_rect().height() - TOP;
         match style::is_touch(&self.context.global_style()) {
@@ -55,7 +56,7 @@ impl<'a> Floating<'a> {
     }
 }
 
-/// Returns its closing button.
+/// Returns the response of the close button.
 fn title_row(ui: &mut Ui, title: &str) -> egui::Response {
     let close = egui::Button::new("🗙").min_size(target(ui, 0.0, 0.0));
     let (_, close) = egui::Sides::new().show(ui, |ui| ui.heading(title), |ui| ui.add(close));

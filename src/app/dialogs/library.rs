@@ -23,10 +23,10 @@ const YOURS: &str = "Yours";
 #[derive(Default)]
 pub struct LibraryDialog {
     pub open: bool,
-    /// Sorted by rule.
+    /// The user's own patterns, sorted by rule.
     own: Vec<NamedPattern>,
     name: String,
-    /// By the pattern's cells.
+    /// The key is the pattern's RLE and the look.
     thumbnails: HashMap<(String, Look), TextureHandle>,
 }
 
@@ -72,7 +72,7 @@ fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
     import.clicked().then_some(Action::AskPath(FilePurpose::Open))
 }
 
-/// Patterns of one rule.
+/// Shows the patterns of one rule.
 fn show_group(
     ui: &mut Ui,
     patterns: &[NamedPattern],
@@ -144,10 +144,10 @@ fn show_group(
     });
 }
 
-/// Drawn from the runs, so that a vast, sparse pattern costs no more than a small one.
+/// A thumbnail is drawn from the RLE's runs, so that a vast, sparse pattern costs no more than a small one.
 fn thumbnail(cells: &str, look: Look) -> ColorImage {
     let mut runs = Vec::new();
-    // A damaged pattern shows what there is of it, and says what is wrong when it is picked.
+    // A damaged pattern is drawn as far as it can be read. Its error is shown when it is picked.
     _ = rle::scan(cells, &mut Header::default(), &mut |run| runs.push(run));
     let span = |start: fn(&Run) -> i64, end: fn(&Run) -> i64| {
         let first = runs.iter().map(start).min().unwrap_or_default();

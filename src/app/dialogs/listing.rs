@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-/// A folder with more would take long to read, and to scroll through.
+/// A folder with more entries would take long to read, and to scroll through.
 const MOST_ENTRIES: usize = 20_000;
 
 #[derive(Default)]
 pub struct Listing {
     folder: PathBuf,
-    /// Folders first, each with whether it is a file.
+    /// Each entry is whether it is a file, its name and its path. Folders come first.
     entries: Vec<(bool, String, PathBuf)>,
 }
 
 impl Listing {
-    /// Of the folder that `path` is or would be in, with the names that begin like its own. Returns the one
-    /// clicked, or if the path `is_entered` the only one that it can mean.
+    /// Lists the entries of `path`'s folder whose names begin like its own. Returns the entry that was clicked,
+    /// or if the path `is_entered` the only one that matches.
     pub fn show(&mut self, ui: &mut egui::Ui, path: &Path, is_entered: bool) -> Option<PathBuf> {
         let (folder, begun) = match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
             Some((folder, name)) => (folder, name.to_string_lossy().to_lowercase()),

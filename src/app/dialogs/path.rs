@@ -14,16 +14,16 @@ use crate::{
 /// A system dialog that ends sooner than a person could cancel it never appeared.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
 
-/// Whether the system's dialog is sure to have asked before it gives the name of a file that exists.
+/// Whether the system's dialog always asks before it returns the name of an existing file.
 const SYSTEM_ASKS: bool = cfg!(any(windows, target_os = "macos"));
 
 pub struct PathDialog {
     purpose: FilePurpose,
-    /// Why it has come up, if the user would not expect it.
+    /// Why the dialog has opened, if the user would not expect it.
     reason: Option<String>,
     text: String,
     listing: Listing,
-    /// The system dialog's choice, or that it was cancelled.
+    /// Receives the path from the system's dialog, or `None` if that was cancelled.
     system: Option<mpsc::Receiver<Option<PathBuf>>>,
 }
 
@@ -45,7 +45,7 @@ fn ask_system(
     receiver
 }
 
-/// Typed text as a path. No shell is involved, so `~` is dealt with here.
+/// Turns typed text into a path. No shell is involved, so `~` is expanded here.
 fn typed_path(text: &str) -> PathBuf {
     let in_home =
         text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
@@ -68,7 +68,7 @@ impl PathDialog {
         }
     }
 
-    /// Empties its slot when it is done.
+    /// Sets `slot` to `None` when the dialog is closed.
     pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
         let mut dialog = slot.take()?;
         let purpose = dialog.purpose;
@@ -95,7 +95,7 @@ impl PathDialog {
         Some(Action::Chosen(purpose, modal.inner??))
     }
 
-    /// Returns nothing while it stays open, and then the path if one was chosen.
+    /// Returns `None` while the dialog stays open, and then the path if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
         let (title, verb, extensions) = self.purpose.words();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(420.0));

@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 60;
 
 #[derive(Clone, Copy)]
 pub enum Question {
-    /// For a favorite.
+    /// Asks for the name of a new favorite.
     Name(Recipe),
     Generation,
 }
@@ -26,7 +26,7 @@ impl Prompt {
         Self { question, text: String::new() }
     }
 
-    /// Empties its slot when it is done.
+    /// Sets `slot` to `None` when the dialog is closed.
     pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
         let prompt = slot.as_mut()?;
         let modal =
@@ -48,7 +48,7 @@ impl Prompt {
         })
     }
 
-    /// Returns nothing while it stays open, and then the answer if there is one.
+    /// Returns `None` while the dialog stays open, and then the request that the text leads to, if any.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<Request>> {
         let (title, field, verb, hint) = match self.question {
             Question::Name(Recipe { rule, soup, .. }) => {

@@ -1,4 +1,4 @@
-//! The tiles' places, labels and buttons. Their boards are drawn under them.
+//! Lays out the tiles, with their labels and buttons. The renderer draws their boards under these.
 
 use egui::{Align2, Button, Color32, CursorIcon, FontId, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
@@ -15,7 +15,7 @@ use crate::{
     world::Preset,
 };
 
-/// In points.
+/// The gap between tiles, in points.
 const GAP: f32 = 8.0;
 const TEXT_HEIGHT: f32 = 32.0;
 const BUTTON_HEIGHT: f32 = 24.0;

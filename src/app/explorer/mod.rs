@@ -25,10 +25,10 @@ pub struct Explorer {
     topic: ExplorerTab,
     /// The board's rule and soup.
     current: Recipe,
-    /// The board waits, and is to go on afterwards.
+    /// The board was playing when Explore opened, and resumes when it closes.
     pub was_playing: bool,
     seed: u32,
-    /// Of presets or favorites.
+    /// The page of presets or favorites that is shown.
     page: usize,
     playing: Option<(TileSource, Tiles)>,
     tile_context: TileContext,
@@ -55,7 +55,7 @@ impl Explorer {
         (self.topic, self.page) = (topic, 0);
     }
 
-    /// Takes all the room that is left.
+    /// Fills all the space that is left in `ui`.
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Action> {
         let named: Vec<_> = match self.topic {
             ExplorerTab::Found(_) => Vec::new(),
@@ -138,7 +138,7 @@ impl Explorer {
         let area = ui.available_rect_before_wrap();
         let (squares, have_labels) = grid::layout(area, view.is_touch);
         let corner = to_pixels(area.min, ui).round();
-        // One size for all, so that they are drawn through the same textures.
+        // All tiles have one size, so that they can be drawn through the same textures.
         let side = DVec2::splat(to_pixels(squares[0].size().to_pos2(), ui).x.floor().max(1.0));
         let scene = |(square, tile): (&Rect, &tiles::Tile)| {
             let scene =

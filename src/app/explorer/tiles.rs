@@ -24,31 +24,31 @@ const HEAD_START: u64 = 110;
 
 #[derive(Clone, PartialEq)]
 pub enum TileSource {
-    /// With a seed.
+    /// Rules that a search finds from this seed.
     Found(SearchGoal, u32),
-    /// Each with its name.
+    /// These recipes, each with its name.
     Given(Vec<(String, Recipe)>),
 }
 
 #[derive(Clone)]
 pub struct Tile {
     pub recipe: Recipe,
-    /// Its name, or what was changed.
+    /// The rule's name, or how it differs from the rule that it was made from.
     pub title: String,
-    /// Absent without a display.
+    /// This is `None` if there is no device to draw on.
     pub board: Option<BoardTextures>,
 }
 
 #[derive(Clone, Default)]
 pub struct Shown {
     pub tiles: Vec<Tile>,
-    /// No more will come.
+    /// No more tiles will be added.
     pub is_complete: bool,
-    /// What the look needs.
+    /// The detail that the window's look needs.
     detail: DrawDetail,
 }
 
-/// What the background needs of the window.
+/// What the background task needs from the window.
 #[derive(Clone)]
 pub struct TileContext {
     pub display: Option<Gpu>,
@@ -56,7 +56,7 @@ pub struct TileContext {
     pub context: egui::Context,
 }
 
-/// Dropping it stops them.
+/// Dropping this stops the tiles' worlds.
 pub struct Tiles {
     shown: Arc<Mutex<Shown>>,
     stop: CancelToken,
@@ -68,7 +68,7 @@ impl Tiles {
         let ((found, worlds), stop) = (async_channel::unbounded(), tiles.stop.clone());
         platform::spawn_future(move || async move { gather(source, &found, &stop).await });
         let (shown, stop) = (tiles.shown.clone(), tiles.stop.clone());
-        // A device's fault is the conductor's to find and to tell.
+        // A device fault is ignored here, because the controller will find it and report it.
         platform::spawn_future(move || async move {
             _ = stop.unless(play(worlds, &shown, tile_context)).await
         });
@@ -94,7 +94,7 @@ async fn gather(source: TileSource, found: &Sender<FoundRule>, stop: &CancelToke
         TileSource::Found(goal, seed) => {
             let (mut finder, cores) = (Finder::new(goal, seed), Cores::all());
             let effort = match goal {
-                // A page has one core, and narrow vectors.
+                // A page has one core and narrow vectors, so it tries fewer rules.
                 SearchGoal::Surprises if IS_BROWSER => 8,
                 SearchGoal::Surprises => 24,
                 _ => 5,

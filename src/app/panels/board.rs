@@ -17,10 +17,10 @@ const SIDES: [u32; 11] = [50, 75, 100, 150, 200, 250, 300, 350, 400, 450, 500];
 
 pub struct BoardPanel {
     pub soup: Soup,
-    /// The sides in the fields, and the board that they were last set from.
+    /// The sides in the number fields. They are set again whenever the board's size changes.
     sides: [u32; 2],
     board: Option<Size>,
-    /// Likewise the seed in its field, and the world's.
+    /// The seed in its field. It is set again whenever the world's seed changes.
     seed: u32,
     world_seed: Option<u32>,
 }

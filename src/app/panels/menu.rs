@@ -18,7 +18,7 @@ use crate::{
     world::Preset,
 };
 
-/// In the compact layout. The Presets menu has it too.
+/// The width of the Explore button in the compact layout. The Presets menu also opens Explore.
 const EXPLORE_WIDTH: f32 = 66.0;
 const SMALL_BUTTON_WIDTH: f32 = 32.0;
 
@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        // On a narrow screen the buttons give way in turn: Record unless it is lit, Explore, and Help.
+        // A narrow screen leaves out buttons in this order: Record unless it is recording, Explore, and Help.
         let (gap, is_recording) = (ui.spacing().item_spacing.x, view.report.recording);
         let small = square.x.max(SMALL_BUTTON_WIDTH);
         let mut room = ui.available_width() - small;

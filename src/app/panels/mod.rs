@@ -25,14 +25,14 @@ use crate::world::Soup;
 
 const PHONE_WIDTH: f32 = 360.0;
 const LEAST_WIDTH_BESIDE: f32 = 540.0;
-/// With less height than this, tools for fingers make way for the settings.
+/// On a touch screen with less height than this, the tools are hidden while the settings are shown.
 const ROOM_FOR_BOTH: f32 = 600.0;
 
 pub struct Panels {
     pub are_hidden: bool,
     /// In the compact layout, whether the settings are unfolded.
     pub shows_settings: bool,
-    /// The titles of the sections that are.
+    /// The titles of the sections that are folded.
     pub folded: BTreeSet<String>,
     rules: rules::RulesPanel,
     board: board::BoardPanel,
@@ -49,7 +49,7 @@ impl Panels {
         }
     }
 
-    /// What a random fill is set to.
+    /// Returns the soup that the fill controls are set to.
     pub fn soup(&self) -> Soup {
         self.board.soup
     }
@@ -58,7 +58,7 @@ impl Panels {
         (self.board.soup.percent, self.board.soup.colors) = (percent, colors);
     }
 
-    /// Lets the rule's field show the world's rule again.
+    /// Drops invalid text in the rule field, which then shows the world's rule again.
     pub fn drop_bad_text(&mut self) {
         self.rules.drop_bad_text();
     }

@@ -14,11 +14,11 @@ use crate::{
     world::{Color, Sample},
 };
 
-/// Few, because a software driver spends more on the plot's thin triangles than on the board.
+/// The plot has few points, because a software driver spends more on its thin triangles than on the board.
 const MOST_POINTS: usize = 64;
 
-/// Each stretch that was measured without a break, thinned out evenly. While the world plays the
-/// last samples are left out, so that the plot changes only as it gains a point.
+/// Splits the samples at the breaks, and thins each part evenly. While the world plays the last samples are
+/// left out, so that the plot changes only when it gains a point.
 fn stretches(PlotData { samples, breaks }: &PlotData, is_playing: bool) -> Vec<Vec<Sample>> {
     let step = samples.len().div_ceil(MOST_POINTS).next_power_of_two();
     let thinned = |stretch: &[Sample]| {
@@ -94,7 +94,8 @@ fn values(ui: &mut Ui, view: &View<'_>, sample: &Sample) {
     ui.label(counted(sample.movers, "spore"));
 }
 
-/// One to three round numbers. The plot hides labels that are close, and its own marks are ten times apart.
+/// Chooses one to three round numbers to mark. The plot hides labels that are close, and its own marks are ten
+/// times apart.
 fn few_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
     let most = (0.9 * (high - low)).max(1.0);
     let steps = [5.0, 2.0, 1.0].map(|digit| digit * 10f64.powi(most.log10() as i32));

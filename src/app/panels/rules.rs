@@ -16,8 +16,8 @@ use crate::{
 
 #[derive(Default)]
 pub struct RulesPanel {
-    /// What the controls were last set to, and once that is sent, its request's number. They build on
-    /// it until the report has caught up.
+    /// The rule and edges that the controls were last set to, with the number of the request once it is sent.
+    /// The controls show these until the report has caught up.
     asked: Option<(Rule, Edges, Option<u64>)>,
     /// The rule's text while it is being edited or is wrong.
     text: Option<String>,
@@ -133,7 +133,8 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
     ui.add_space(-8.0);
     range(ui, "Birth", &mut rule.birth);
     for (label, counts) in [("Survival", &mut rule.survival), ("Evolution", &mut rule.evolution)] {
-        // A range that is opened past the threshold should have its effect.
+        // If the range now reaches the death threshold, the threshold is raised so that the range has its
+        // effect.
         if let Some(highest) = range(ui, label, counts) {
             rule.death = rule.death.max(highest + 1);
         }

@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) {
     let &View { report, appearance, compact, frames_per_second, web_graphics, .. } = view;
     ui.spacing_mut().interact_size.y = 20.0;
     let generation = format!("Generation {}", grouped(report.status.generation));
-    // A huge board goes at less than one a second.
+    // A huge board can run at less than one generation a second.
     let [generations, frames] = [report.generations_per_second, frames_per_second]
         .map(|rate| format!("{rate:.0$}", usize::from(rate < 9.95)));
     let rates = match (report.playing, compact) {

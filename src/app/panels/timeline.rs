@@ -15,7 +15,7 @@ use crate::{
 const RATES: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const HANDLE_WIDTH: f32 = 12.0;
 const HANDLE_COLOR: Color32 = Color32::from_rgb(0xf0, 0xc0, 0x40);
-/// The least that the handles leave between them.
+/// The trim handles leave at least this much between them.
 const SHORTEST_CLIP: Millis = 100;
 
 pub fn show(ui: &mut Ui, view: &View<'_>, replay: &ReplayReport) -> Vec<Action> {
@@ -56,7 +56,7 @@ fn rate_and_clock(ui: &mut Ui, replay: &ReplayReport, timing: &mut Timing) {
     ui.monospace(format!("{} / {}", clock(replay.time), clock(replay.duration)));
 }
 
-/// Returns a time to go to. A handle that is dragged shows the frame that it is at.
+/// Returns a time to seek to. While a trim handle is dragged, the board shows the frame at that handle.
 fn track(
     ui: &mut Ui,
     &ReplayReport { time, duration, .. }: &ReplayReport,
@@ -67,7 +67,7 @@ fn track(
     let grip = target(ui, HANDLE_WIDTH, 0.0).x;
     let (rail, length) = (whole.shrink2(vec2(grip, 0.0)), duration.max(1) as f32);
     let x_of = |time: Millis| rail.left() + rail.width() * time.min(duration) as f32 / length;
-    // `inset` is from the middle of a part to the edge that stands for its time.
+    // `inset` is the distance from a handle's middle to the edge that marks its time.
     let part =
         |rect: Rect, name: &'static str, value: Millis, inset: f32| -> (Response, Option<Millis>) {
             let response = ui.interact(rect, ui.scope_id().with(name), Sense::CLICK | Sense::DRAG);

@@ -15,7 +15,7 @@ use crate::{
     world::{Color, Symmetry},
 };
 
-/// Six fit across the narrowest phone.
+/// Six buttons of this width fit across the narrowest phone.
 const CAPTIONED_WIDTH: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     actions
 }
 
-/// Nine colors that a finger can hit are wider than a phone.
+/// The colors are in a menu, because nine buttons that a finger can hit are wider than a phone.
 fn color_menu(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     let mut action = None;
     let button = Button::new("").fill(color32(view.look(), view.tools.color)).corner_radius(22);
@@ -145,7 +145,7 @@ fn captioned(ui: &mut Ui, icon: &str, name: &str, is_chosen: bool) -> Response {
     response
 }
 
-/// In the compact layout the Edit menu has these, and only a selection brings them out.
+/// Buttons that edit the selection. The compact layout shows them only while there is one.
 fn edits(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut buttons = vec![];
     if !view.compact {

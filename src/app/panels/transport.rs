@@ -16,7 +16,7 @@ use crate::{
 
 /// With less width than this, a timeline gets a row of its own.
 const ROOM_FOR_A_TIMELINE: f32 = 1000.0;
-/// With less width than this, buttons for fingers leave Play only its symbol.
+/// On a touch screen with less width than this, the Play button has only its symbol.
 const ROOM_FOR_PLAYS_NAME: f32 = 330.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {

@@ -9,7 +9,7 @@ use crate::{
     compositor::{Figure, Preview},
 };
 
-/// All at once, as a slow frame gets them.
+/// Delivers the events together, as a slow frame gets them.
 fn send_together(window: &mut Window, events: Vec<Event>) {
     let (mut queue, mut events) = (InputQueue::default(), Some(events));
     while events.is_some() || !queue.is_empty() {

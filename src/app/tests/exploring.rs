@@ -3,7 +3,7 @@
 use super::*;
 use crate::{analysis::settling::Outcome, controller::Request, render::FrameContent};
 
-/// The rules on the tiles, once there are so many.
+/// Waits for `count` tiles, and returns their rules.
 fn tiles(window: &mut Window, count: usize) -> Vec<String> {
     let rules = |window: &Window| -> Vec<String> {
         let labels = window.harness.query_all_by_label_contains("Take just the rule: ");

@@ -185,7 +185,7 @@ impl Window {
         self.perform(Action::open(self.path(name).into()));
     }
 
-    /// Closes it, and gives the next session's, on a small soup.
+    /// Closes the window, and opens another with the same data folder, on a small soup.
     pub fn reopened(self) -> Self {
         let Self { harness, folder, .. } = self;
         drop(harness);

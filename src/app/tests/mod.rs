@@ -1,4 +1,4 @@
-//! The panels, driven through egui_kittest against a real conductor on the CPU engine.
+//! Tests of the interface, driven through egui_kittest against a real controller on the CPU engine.
 
 mod accessibility;
 mod controls;

@@ -50,7 +50,7 @@ fn habits_and_recent_files_come_back_and_the_strobe_guard_is_on_again() {
     assert_eq!(window.report().speed, Speed::PerSecond(40));
     let app = window.app();
     assert_eq!((app.tools.color, app.tools.tool()), (Color::Orange, &Tool::Figure(Figure::Line)));
-    // The grid was the first preset's, and no choice of the user's.
+    // The grid came from the first preset, so it was not stored as a preference.
     assert_eq!(
         (app.appearance.own_look(), app.appearance.grid, app.appearance.has_strobe_guard),
         (Look::Age, false, true)

@@ -6,7 +6,7 @@ use crate::{
     formats::{Overrides, read_world},
 };
 
-/// What goes to the clipboard.
+/// Performs the action, and returns the text that it copies to the clipboard.
 fn copied(window: &mut Window, action: Action) -> String {
     let text = std::cell::RefCell::new(None);
     window.app().perform(action);

@@ -54,7 +54,8 @@ fn a_spore_has_a_bright_head_and_a_trail_behind_it_at_every_zoom() {
 
 #[test]
 fn a_trail_lies_along_the_way_that_the_spore_came_even_off_a_wall() {
-    // Most of these bounce, and none turns as it does so, which would leave it two possible pasts.
+    // Most of these movers bounce. None turns as it does so, because its previous position would then be
+    // ambiguous.
     for id in 1..10 {
         let mut world = soup("30x30", FROZEN, 0, 1);
         let (heading, color) = (Heading::N.turned(id as i32), Color::Green);

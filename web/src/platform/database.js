@@ -3,7 +3,7 @@
 /** `files` has the bytes by path, and `entries` the stamp and time of each. */
 const VERSION = 1;
 const STORES = ["files", "entries"];
-/** Milliseconds. A database that takes longer to open must not hold up the page for ever. */
+/** The page waits this many milliseconds for the database to open, and then starts without it. */
 const PATIENCE = 8000;
 
 /** @type {IDBDatabase | undefined} */

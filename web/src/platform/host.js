@@ -10,7 +10,7 @@ export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, whenSt
 import { readReceived } from "./user_files.js";
 import { readStored } from "./storage.js";
 
-// Taken before anything has changed it.
+// The page's source is taken now, before any script has changed it.
 const page = `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 
 export const ownPage = () => page;
@@ -37,7 +37,7 @@ const awaitingTask = [];
 const channel = new MessageChannel();
 channel.port1.onmessage = () => awaitingTask.shift()?.();
 
-/** A message, because timers are held to 4 ms apart. */
+/** This waits for a message, because timers are held to 4 ms apart. */
 export function nextTask() {
   channel.port2.postMessage(null);
   return new Promise((resolve) => awaitingTask.push(resolve));

@@ -1,6 +1,6 @@
 // Names that a tab holds for as long as it lives, as Web Locks. A page that is served without TLS has none.
 
-/** It ends each of this tab's locks, so that they never wait for another's and can be told apart. */
+/** This suffix ends the name of each of this tab's locks, so that they never wait for another tab's and can be told apart. */
 const OWNER = `#${Math.random()}`;
 
 /** @type {Map<number, (value?: unknown) => void>} */

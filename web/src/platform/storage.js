@@ -64,7 +64,7 @@ export function appendToFile(path, more) {
 }
 
 /**
- * It keeps its age.
+ * A renamed file keeps its age.
  * @param {string} from
  * @param {string} to
  */
@@ -77,7 +77,7 @@ export function renameFile(from, to) {
 }
 
 /**
- * For a job to call.
+ * Only a job may call this.
  * @param {string} folder
  * @param {(isStored: boolean) => void} then
  */
@@ -136,7 +136,7 @@ async function transact() {
  * @param {unknown} error
  */
 function transactAgain(error) {
-  // The start does not wait twice for a database that is silent.
+  // The start does not wait a second time for a database that did not respond.
   if (isFull(error) || !(error instanceof DOMException)) throw error;
   disconnect();
   return transact();
@@ -154,7 +154,7 @@ function detach() {
 }
 
 /**
- * Writes each folder by itself, so that a recording that does not fit keeps no world out.
+ * Writes each folder by itself, so that a recording that does not fit does not keep a world from being stored.
  * A folder's files stay together, because an autosave removes those that it replaces.
  */
 async function salvage() {
