@@ -9,9 +9,9 @@ use sporelife::{
 };
 use wgpu::util::DeviceExt;
 
-/// The default rule's phase 2, which the shader has built in.
+/// The shader has this rule built in. It is the default rule without spores and fights.
 const RULE: &str = "B3/S23/E4/D5/R100";
-/// Its cost does not depend on the board, so a few generations tell its rate. An even number.
+/// The shader's cost does not depend on the board, so a few generations give its rate. This must be even.
 const GENERATIONS: u64 = 40;
 
 pub struct Baseline {

@@ -1,5 +1,5 @@
-// The baseline: the obvious shader. One cell an invocation, phase 2 only, with walls, under
-// B3/S23/E4/D5/R100. A texel is a color, with its timer above it.
+// The baseline is the obvious shader, with one invocation for each cell. It computes only phase 2, with walls,
+// under B3/S23/E4/D5/R100. A texel holds a color, with its timer in the bits above it.
 
 const SURVIVAL = (1u << 2u) | (1u << 3u);
 const EVOLUTION = 1u << 4u;
@@ -9,7 +9,7 @@ const MAGENTA = 9u;
 @group(0) @binding(0) var old: texture_storage_2d<r32uint, read>;
 @group(0) @binding(1) var next: texture_storage_2d<r32uint, write>;
 
-// How many neighbors there are of each color: four bits each for white to purple, then magenta.
+// Counts the neighbors of each color. White to purple take four bits each, and magenta the second word.
 fn tally(cell: vec2<i32>, size: vec2<u32>) -> vec2<u32> {
     let color = select(0u, textureLoad(old, cell).x & 0xffu, all(vec2<u32>(cell) < size));
     return vec2(u32(color - 1u < 8u) << (4u * (color - 1u)), u32(color == MAGENTA));

@@ -12,7 +12,7 @@ pub fn is_installed() -> bool {
     Command::new("bgolly").output().is_ok()
 }
 
-/// A world's living cells, centered on a board of their own: bgolly does not write a position.
+/// Centers a world's living cells on a board of their own, because bgolly does not write a position.
 fn cells_alone(rle: &str) -> Result<World> {
     let cells: String = rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
     Ok(read_world(cells.as_bytes(), &Overrides::default())?.world)

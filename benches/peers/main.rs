@@ -16,7 +16,7 @@ use sporelife::{
     world::{Cell, Color, Command, Edges, Heading, Mover, Point, Rule, Size, Soup, World},
 };
 
-/// Ours and the peer's take turns this often, so that a busy machine slows both alike.
+/// Sporelife and its peer take turns this many times, so that a busy machine slows both alike.
 const ROUNDS: usize = 5;
 
 enum Peer {
@@ -147,7 +147,7 @@ fn report_of(arguments: &str) -> Result<serde_json::Value> {
     Ok(serde_json::from_slice(&command.output()?.stdout)?)
 }
 
-/// Without the compiling of its shaders, which the world needs in any case.
+/// Times the self-check. Compiling its shaders is left out, because the world needs them in any case.
 fn self_check() -> Result<f64> {
     let seconds = |_| {
         let report = report_of("doctor --adapter 0")?;
@@ -168,7 +168,7 @@ fn search() -> Result<f64> {
     report_of("search --count 2000")?["rules_per_second"].as_f64().context("the report has no rate")
 }
 
-/// Of the default world, over its speed without.
+/// Returns the default world's speed while it is sampled, as a share of its speed without samples.
 fn sampled(engine: &str, generations: u64) -> Result<f64> {
     let rate = |out: &str| {
         let report = report_of(&format!("run --engine {engine} --generations {generations}{out}"))?;
@@ -205,7 +205,7 @@ fn timed(mut engine: Engine, generations: u64) -> Result<(f64, World)> {
     Ok((started.elapsed().as_secs_f64(), engine.snapshot()?))
 }
 
-/// The median of each.
+/// Runs the measurements in turn, and returns the median of each.
 fn alternate<const N: usize>(measures: [&dyn Fn() -> Result<f64>; N]) -> Result<[f64; N]> {
     let mut values = [const { Vec::new() }; N];
     for _ in 0..ROUNDS {
@@ -234,7 +234,7 @@ fn fast_cpu(world: &World) -> Result<Engine> {
     Ok(Engine::on_cpu(world.clone()))
 }
 
-/// Over the 16 generations that follow some others.
+/// Measures the 16 generations that follow `lead_in` others.
 fn scaling(lead_in: u64, engine: impl Fn(&World) -> Result<Engine>) -> Result<f64> {
     let time_a_cell =
         |world: &World| Ok(timed(engine(world)?, 16)?.0 / world.size().cells() as f64);

@@ -18,7 +18,7 @@ fn print(name: &str, what: &str, value: f64, floor: f64) {
     println!("{name:<11}{what:<51}{value:>6.2}  at least {floor:<3} {}", verdict(value >= floor));
 }
 
-/// Generations a second.
+/// Returns the generations a second.
 fn run(arguments: &[&str], generations: u64, faults: &str) -> Result<f64> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sporelife"));
     command.args(["run", "--json", "--generations", &generations.to_string()]).args(arguments);
@@ -27,7 +27,7 @@ fn run(arguments: &[&str], generations: u64, faults: &str) -> Result<f64> {
     report["generations_per_second"].as_f64().context("the report has no rate")
 }
 
-/// At 40 generations a second, which is then the most frames that count.
+/// The world plays at 40 generations a second, so at most 40 frames a second can show a new one.
 pub fn frame_rates() -> Result<()> {
     // The default soup has its first spores after 100 generations.
     let play = Play { presses: 1, lead_in: Duration::from_secs(4), ..Play::USUAL };
@@ -37,7 +37,7 @@ pub fn frame_rates() -> Result<()> {
     Ok(())
 }
 
-/// Against `run` over the very generations that the window went through.
+/// Compares the window at full speed with `run` over the same generations.
 pub fn at_max() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let start = folder.path().join("start.spore");
@@ -60,7 +60,7 @@ pub fn at_max() -> Result<()> {
     Ok(())
 }
 
-/// Each figure is with every answer 100 ms late, against the same without.
+/// Compares a device whose every result arrives 100 ms late with one that has no such delay.
 pub fn with_latency() -> Result<()> {
     let (folder, on_gpu) = (tempfile::tempdir()?, ["--seed", "1", "--engine", "gpu"]);
     let table = folder.path().join("counts.csv");

@@ -20,7 +20,7 @@ pub struct Play {
     pub look: &'static str,
     pub faults: &'static str,
     pub presses: usize,
-    /// From those to the measuring.
+    /// The time from the key presses to the start of the measurement.
     pub lead_in: Duration,
 }
 

@@ -7,7 +7,7 @@ use plotters::{coord::Shift, prelude::*};
 
 use crate::world::{Color as CellColor, Sample};
 
-/// A picture with more would be of no use.
+/// A picture with more charts than this would be unreadable.
 pub const MOST_CHARTS: usize = 36;
 
 /// The nine colors, and the spores.
@@ -18,8 +18,8 @@ const SPORES: RGBColor = RGBColor(0x88, 0x8c, 0x98);
 /// Pixels above and below the charts.
 const BANNER: u32 = 40;
 
-/// The top of a plot of these generations and their highest counts. A soup's first few generations
-/// tower over all the rest, and are cut off.
+/// Chooses the top of the vertical axis from each generation's highest count. A soup's first few generations
+/// are far higher than all the rest, so they are cut off.
 pub fn ceiling(peaks: impl DoubleEndedIterator<Item = (u64, f64)> + Clone) -> f64 {
     let generations = || peaks.clone().map(|(generation, _)| generation);
     let (first, last) = generations().next().zip(generations().next_back()).unwrap_or_default();
@@ -84,7 +84,7 @@ impl Chart {
         let ends = self.points.first().zip(self.points.last());
         let (first, last) =
             ends.map_or((0, 0), |(first, last)| (first.generation, last.generation));
-        // From the first generation on, because a float cannot tell late ones apart.
+        // The axis counts from the first generation, because a float cannot tell very large generations apart.
         let mut chart = ChartBuilder::on(area)
             .caption(&self.title, text(16))
             .margin(12)

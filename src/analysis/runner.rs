@@ -5,18 +5,19 @@ use crate::{
     world::{Command, Sample},
 };
 
-/// Its futures may be dropped, and [`finish`](Self::finish) then still gives all that was reached.
+/// Advances a simulation and samples it. Its futures may be dropped, and [`finish`](Self::finish) then still
+/// delivers every sample up to the generation reached.
 pub struct SamplingRunner<'a> {
     pub simulation: &'a mut Simulation,
     first: u64,
     sampling: Option<Sampling<'a>>,
-    /// Is told the generations so far.
+    /// This is called with the number of generations so far.
     progress: &'a dyn Fn(u64),
 }
 
 struct Sampling<'a> {
     keep: &'a mut dyn FnMut(Sample),
-    /// The first sample, until it has arrived. The generations do not wait for it.
+    /// The first sample is pending here until it arrives, so that the generations need not wait for it.
     first: PendingReads<(), Sample>,
     /// The generation of the last sample.
     last: u64,
@@ -27,7 +28,7 @@ impl<'a> SamplingRunner<'a> {
         Self { first: simulation.status().generation, simulation, sampling: None, progress }
     }
 
-    /// Gives `keep` a sample of now, one after `every` so many generations, and one at the finish.
+    /// Passes `keep` a sample of the present world, then one each `every` generations, and one at the end.
     pub async fn sample(
         &mut self,
         every: u64,
@@ -40,7 +41,7 @@ impl<'a> SamplingRunner<'a> {
         Ok(())
     }
 
-    /// Generations so far.
+    /// Returns the number of generations so far.
     pub fn done(&self) -> u64 {
         self.simulation.status().generation - self.first
     }

@@ -7,7 +7,7 @@ use crate::world::Sample;
 pub const CSV_COLUMNS: &str =
     "generation,white,red,orange,yellow,green,cyan,blue,purple,magenta,movers";
 
-/// About two for each pixel of a plot's width.
+/// This is about two samples for each pixel of a plot's width.
 const MOST_SAMPLES: usize = 1600;
 
 /// A kind of file for samples.
@@ -42,7 +42,7 @@ impl fmt::Display for CsvRow<'_> {
 pub struct Series {
     kept: Vec<Sample>,
     seen: u64,
-    /// How often every other one has been dropped.
+    /// The number of times that every second sample has been dropped.
     halvings: u32,
     last: Option<Sample>,
 }

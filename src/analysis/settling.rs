@@ -1,7 +1,7 @@
-//! Whether a world has come to repeat itself.
+//! Detects whether a world has begun to repeat itself.
 //!
-//! Only movers draw on the generation's number. So a world is certain to repeat if its colors and timers
-//! come back with no mover in any generation between. Whole worlds are compared, and never hashes.
+//! Only movers depend on the generation's number. So a world is certain to repeat if its colors and timers come
+//! back with no mover in any generation between. Whole worlds are compared, and never hashes.
 
 use std::{fmt, sync::Arc};
 
@@ -19,7 +19,7 @@ const CHECK_INTERVAL: u64 = 32;
 pub enum Outcome {
     /// No cell lives or ever will. Movers may fly on, because they settle only beside cells.
     Extinct,
-    /// With its period.
+    /// The world repeats with this period.
     Cycle(u64),
     Running,
 }
@@ -33,7 +33,6 @@ impl Outcome {
         }
     }
 
-    /// Of the board.
     pub fn period(self) -> Option<u64> {
         match self {
             Self::Extinct => Some(1),
@@ -64,7 +63,7 @@ impl Checkpoint {
         Ok(Self { sample, world: simulation.packed().await?.into() })
     }
 
-    /// The cycle that the simulation's world, with this sample, completes.
+    /// Returns the cycle, if the simulation's world equals this checkpoint. `sample` is of that world.
     async fn cycle_with(
         &self,
         simulation: &mut Simulation,
@@ -95,7 +94,7 @@ pub struct Observation {
 impl Observation {
     pub const NOTHING: Self = Self { outcome: Outcome::Running, longest_period: 0 };
 
-    /// The watch is slow to see a long cycle, so this looks ahead from where it ended.
+    /// [`watch`] is slow to notice a long cycle, so this looks ahead from where it ended.
     pub async fn confirm(self, simulation: &mut Simulation) -> Result<Outcome, EngineError> {
         match self.outcome {
             Outcome::Running => look_ahead(simulation, self.longest_period).await,
@@ -141,7 +140,8 @@ pub async fn watch(
     }
 }
 
-/// Whether the world as it is now comes back within some generations. The simulation is left anywhere.
+/// Finds whether the present world comes back within `most` generations. It leaves the simulation at an
+/// unspecified generation.
 pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcome, EngineError> {
     let sample = simulation.sample().await?;
     if is_extinct(simulation, sample) {
@@ -164,8 +164,8 @@ pub async fn look_ahead(simulation: &mut Simulation, most: u64) -> Result<Outcom
     Ok(Outcome::Running)
 }
 
-/// The first generation of the outcome that the simulation has come to, by bisecting its way there from
-/// `start`. The simulation is left anywhere.
+/// Finds by bisection from `start` the first generation of the outcome that the simulation has reached. It
+/// leaves the simulation at an unspecified generation.
 pub async fn settled_at(
     simulation: &mut Simulation,
     mut start: Arc<PackedWorld>,

@@ -32,7 +32,7 @@ pub struct RunSummary {
 }
 
 impl RunSummary {
-    /// Of a run that ended with `world`, after it `advanced` so many generations. It reads every cell.
+    /// Summarizes a run that ended with `world` after `advanced` generations. It reads every cell.
     pub fn new(
         world: &World,
         processor: &Processor,
@@ -61,7 +61,7 @@ impl RunSummary {
     }
 }
 
-/// What to tell of generations that met the mover limit, if any did.
+/// Returns a warning if any generations reached the mover limit.
 pub fn mover_limit_warning(generations: u64, board: Size) -> Option<String> {
     let limit = board.mover_limit();
     (generations > 0).then(|| {

@@ -30,7 +30,7 @@ pub enum SweepError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rules {
     pub all: Vec<Rule>,
-    /// One of them was named as a History or Super rule.
+    /// One of the rules was named as a History or Super rule.
     pub keeps_history: bool,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Alternative<'a> {
     }
 }
 
-/// `3-7`, or as a shell has it, `3..7`.
+/// Reads `3-7`, or the shell's form `3..7`.
 fn range(text: &str) -> Option<RangeInclusive<u32>> {
     let (low, high) = text.split_once('-').or(text.split_once(".."))?;
     Some(low.trim().parse().ok()?..=high.trim().parse().ok()?).filter(|range| !range.is_empty())
@@ -113,7 +113,7 @@ impl FromStr for Seeds {
         let ranges: Vec<_> =
             text.split(',').map(read).collect::<Option<_>>().ok_or(SweepError::Seeds)?;
         let is_few = ranges.iter().map(length).sum::<u64>() <= MOST_RUNS;
-        // A seed that is named twice must not weigh double.
+        // A seed that is named twice must not count twice.
         let mut seen = HashSet::new();
         let seeds = ranges.into_iter().flatten().filter(|&seed| seen.insert(seed));
         is_few.then(|| Self(seeds.collect())).ok_or(SweepError::TooMany)
@@ -121,14 +121,14 @@ impl FromStr for Seeds {
 }
 
 pub struct Run {
-    /// It ends with the last generation.
+    /// The last sample is of the last generation.
     pub samples: Vec<Sample>,
     pub outcome: Outcome,
     pub spawn_limited_generations: u64,
 }
 
 impl Run {
-    /// On one core. A world that settles goes on to the end all the same, so that all runs have the same rows.
+    /// Runs a world on one core. One that settles still runs to the end, so that all runs have the same rows.
     pub async fn of(world: &World, generations: u64, every: u64) -> Result<Self, EngineError> {
         let (mut simulation, mut samples) = (Simulation::single_threaded(world), Vec::new());
         let mut keep = |sample| samples.push(sample);
@@ -150,7 +150,7 @@ pub struct RuleTotals {
     pub extinct: u64,
     pub cycle: u64,
     pub running: u64,
-    /// Of all their last generations.
+    /// The sum of the last samples of all the runs.
     total: Sample,
 }
 

@@ -11,7 +11,7 @@ use crate::{
     storage::{self, StorageError},
 };
 
-/// As much of a report as ratios need. What `--json` printed before reports had a version will do.
+/// The parts of a report that ratios need. A report from before the format had a version can be read too.
 #[derive(Clone, Deserialize)]
 pub struct SavedReport {
     date: Option<String>,
@@ -69,7 +69,7 @@ impl SavedReport {
 }
 
 impl Rate {
-    /// Two custom worlds have the same name, and only the same work has a ratio.
+    /// All custom worlds have the same name, so a ratio is given only if the digests show the same work.
     fn ratio_of(&self, score: &Score) -> Option<f64> {
         let is_same = (&self.name, self.generations, &self.digest)
             == (&score.name, score.generations, &score.digest);

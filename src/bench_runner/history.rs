@@ -11,9 +11,10 @@ use crate::{
 };
 
 pub const SIZES: [Size; 2] = [Size::clamped(4096, 4096), Size::clamped(8192, 8192)];
-/// Before the stroke, and again after it. On the larger board that fills the history's budget.
+/// This many generations run before the stroke, and again after it. On the larger board that fills the
+/// history's budget.
 const GENERATIONS: u64 = 60;
-/// Enough to pass a keyframe, just before which a step is dearest.
+/// This many steps pass a keyframe, just before which a step costs the most.
 const STEPS_BACK: u64 = 16;
 
 pub async fn time(processor: &Processor, size: Size) -> Result<HistoryTime, BenchError> {

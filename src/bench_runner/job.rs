@@ -16,11 +16,11 @@ use crate::{
 /// Which engines a benchmark measures.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engines {
-    /// Only the engine of the hardware request.
+    /// Only the engine of the hardware request is measured.
     Requested,
-    /// That one, and then the CPU engine.
+    /// That engine is measured, and then the CPU engine.
     AlsoCpu,
-    /// Both, or the CPU engine alone if no adapter can compute.
+    /// Both are measured, or the CPU engine alone if no adapter can compute.
     Available,
 }
 

@@ -22,16 +22,16 @@ pub struct BenchReport {
     pub adapter: Option<AdapterSummary>,
     #[serde(flatten)]
     pub gpu_engine: Results,
-    /// Empty if the adapter has no timestamps.
+    /// This is empty if the adapter has no timestamps.
     pub passes: Vec<PassTime>,
-    /// In the flat look, and in `glow`.
+    /// The frame rates in the flat look and in `glow`.
     pub frames: Option<Score>,
     pub glow_frames: Option<Score>,
-    /// Its vectors and threads.
+    /// Describes the CPU engine's vector instructions and threads.
     pub cpu_setup: Option<String>,
     pub cpu_engine: Results,
     pub history: Vec<HistoryTime>,
-    /// The report that the ratios are to.
+    /// Describes the saved report that the ratios are relative to.
     pub compared_with: Option<String>,
     /// What was left out, and why.
     pub notes: Vec<String>,
@@ -78,7 +78,7 @@ impl BenchReport {
     }
 }
 
-/// One engine's.
+/// The results of one engine.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Results {
     /// The geometric mean of the named workloads' generations a second, if they all ran.
@@ -89,7 +89,7 @@ pub struct Results {
     pub steady: Vec<Score>,
 }
 
-/// The score, from each workload's generations a second.
+/// Computes the score from each workload's generations a second.
 pub fn overall(rate_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let logarithms = Workload::NAMED.iter().map(|workload| rate_of(workload.name()).map(f64::ln));
     Some((logarithms.sum::<Option<f64>>()? / Workload::NAMED.len() as f64).exp())
@@ -100,7 +100,7 @@ pub struct HistoryTime {
     pub width: u32,
     pub height: u32,
     pub undo_seconds: f64,
-    /// The slowest of those that follow the undo.
+    /// The time of the slowest step back after the undo.
     pub step_back_seconds: f64,
 }
 
@@ -111,9 +111,9 @@ pub struct Score {
     pub width: u32,
     pub height: u32,
     pub generations: u64,
-    /// Each run's.
+    /// The time of each run.
     pub seconds: Vec<f64>,
-    /// The median.
+    /// The rate of the median run.
     pub generations_per_second: f64,
     /// The slowest run's time less the fastest's, as a share of the median.
     pub spread: f64,
@@ -123,7 +123,7 @@ pub struct Score {
     pub verified: Option<&'static str>,
     /// Whether the spread is so wide that something else must have been at work.
     pub noisy: bool,
-    /// Its rate over that in the report that it is compared with.
+    /// The rate divided by that in the saved report.
     pub ratio: Option<f64>,
 }
 
@@ -134,7 +134,7 @@ pub struct PassTime {
     pub microseconds_per_generation: f64,
 }
 
-/// In UTC, to the second, as RFC 3339 writes it.
+/// Returns the time in UTC, to the second, as RFC 3339 writes it.
 fn date_and_time() -> String {
     let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
     jiff::Timestamp::from_second(now.as_secs() as i64).unwrap_or_default().to_string()

@@ -18,7 +18,7 @@ use crate::{
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);
-/// A quiet machine stays well within this.
+/// The spread on an idle machine stays well below this.
 const NOISY_SPREAD: f64 = 0.2;
 
 #[derive(Clone)]
@@ -47,7 +47,7 @@ impl Plan {
         }
     }
 
-    /// The self-checks of a device that is to be measured.
+    /// Runs the self-checks on a device that is to be measured.
     pub async fn self_check(&self, gpu: &Gpu) -> Result<(), EngineError> {
         match self {
             Self::Custom { world, .. } => gpu.self_check(&SelfCheck::for_world(world)).await,
@@ -104,14 +104,14 @@ impl Expected {
     }
 }
 
-/// To cancel a run, drop it.
+/// Dropping the future of a run cancels it.
 pub struct BenchRunner<'a> {
     /// A GPU, the CPU, or both in that order.
     pub processors: &'a [Processor],
     pub runs: u32,
     /// Whether the reference engine computes each result too.
     pub verify: bool,
-    /// Is told the name of each workload as it begins.
+    /// This is called with the name of each workload as it begins.
     pub announce: &'a dyn Fn(&str),
 }
 
@@ -189,7 +189,8 @@ impl BenchRunner<'_> {
             }
         }
         if let processor @ Processor::Gpu(gpu) = &self.processors[0] {
-            // Not before the passes are timed: once lavapipe has drawn, its timestamps leave out the work.
+            // This must come after the passes are timed. Once lavapipe has drawn, its timestamps leave out the
+            // work.
             render::self_check(gpu, processor).await?;
             let case = self.case(&Workload::FRAMES).await?;
             let mut expected = self.expect(&case).await?;
@@ -258,7 +259,7 @@ impl BenchRunner<'_> {
     }
 }
 
-/// In a run of its own, because timing each pass slows the whole.
+/// Times the passes in a run of their own, because timing each pass slows the whole.
 async fn time_passes(gpu: &Gpu, case: &Case, report: &mut BenchReport) -> Result<(), BenchError> {
     let generations = case.generations.min(1000);
     let Some(times) = GpuBackend::time_stages(gpu, &case.world, generations).await? else {
@@ -274,7 +275,7 @@ async fn time_passes(gpu: &Gpu, case: &Case, report: &mut BenchReport) -> Result
     Ok(())
 }
 
-/// Ends when the device has finished.
+/// Advances, and waits until the device has finished.
 async fn advance(simulation: &mut Simulation, generations: u64) -> Result<(), EngineError> {
     simulation.apply(&Command::Advance(generations)).await?;
     simulation.finish().await.map(drop)

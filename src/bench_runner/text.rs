@@ -1,11 +1,11 @@
-//! A report, for people.
+//! Formats a report as text tables.
 
 use std::fmt::{self, Formatter};
 
 use super::report::{BenchReport, HistoryTime, Results, Score};
 use crate::engine::AdapterSummary;
 
-/// Three significant digits or more, and never an exponent.
+/// Formats a rate with three significant digits or more, and never an exponent.
 fn human(rate: f64) -> String {
     let units = [
         (0.9995e12, 1e12, " T"),
@@ -25,7 +25,7 @@ fn times(ratio: Option<f64>) -> String {
 }
 
 impl BenchReport {
-    /// Those that were measured.
+    /// Returns the engines that were measured.
     fn engines(&self) -> Vec<(&'static str, &Results)> {
         let both = [("GPU", &self.gpu_engine), ("CPU", &self.cpu_engine)];
         both.into_iter().filter(|(_, results)| !results.workloads.is_empty()).collect()

@@ -1,5 +1,5 @@
-//! Talking to a terminal, or to whatever stands in for one. Nothing here panics on a closed pipe,
-//! and no control character but a line feed gets through.
+//! Output to the terminal. Nothing here panics on a closed pipe, and no control character but a line feed gets
+//! through.
 
 use std::{
     fmt::Display,
@@ -32,7 +32,7 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 /// The shell's convention for a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
 
-/// For a command that writes what it has, even after Ctrl-C.
+/// Returns the exit code of a command that writes what it has even after Ctrl-C.
 pub fn exit_code(all_written: bool, was_interrupted: bool) -> ExitCode {
     match (all_written, was_interrupted) {
         (false, _) => ExitCode::FAILURE,
@@ -67,7 +67,7 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
     print_verbatim(&escaped_lines(&text.to_string()))
 }
 
-/// For text that holds nothing from a user or a file.
+/// Prints without escaping, so the text must hold nothing from a user or a file.
 pub fn print_verbatim(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -39,7 +39,7 @@ struct DoctorReport {
     cpu: String,
     cpu_engine: Verdict,
     adapters: Vec<AdapterReport>,
-    /// Looked for only if there is no adapter above, and checked only for drawing.
+    /// OpenGL adapters are looked for only if there is no other, and are checked only for drawing.
     opengl: Vec<AdapterReport>,
     ffmpeg: Option<String>,
     data_folder: Option<String>,
@@ -66,13 +66,13 @@ struct AdapterReport {
 struct Finding {
     name: &'static str,
     problem: Option<String>,
-    /// The first time, which also compiles its shaders, and again.
+    /// The time of the first run, which also compiles the shaders. `seconds` is that of a second run.
     first_seconds: f64,
     seconds: f64,
 }
 
 pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
-    // First, so that the shaders are there even if a driver then crashes on them.
+    // The shaders are written first, so that they are there even if a driver then crashes on them.
     if let Some(folder) = &arguments.shaders {
         let count = write_shaders(folder)?;
         say("note", format_args!("wrote {count} shader modules to {}", folder.display()));
@@ -137,9 +137,9 @@ async fn examine(adapter: &Adapter, computing: &[SelfCheck]) -> AdapterReport {
     let largest_board =
         device.as_ref().ok().filter(|_| !computing.is_empty()).and_then(Gpu::largest_board);
     let mut checks = Vec::new();
-    // The last is the check of drawing.
+    // `None` stands for the check of drawing.
     for check in computing.iter().copied().map(Some).chain([None]) {
-        // A failure ends a device, and the checks after it deserve a sound one.
+        // A failed check makes a device unusable, so the next check gets a new one.
         if device.as_ref().is_ok_and(|gpu| gpu.check().is_err()) {
             device = Gpu::on(adapter).await;
         }

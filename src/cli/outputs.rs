@@ -1,4 +1,4 @@
-//! What is checked of the `--out` files before any work.
+//! Checks the `--out` files before any work is done.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,8 @@ use crate::{
     storage::{self, StorageError},
 };
 
-/// Fails now for whatever can be known to fail later, and for a path that would spoil the `input`.
+/// Fails at once for a path that is sure to fail later, and for one that would overwrite the `input` with a
+/// loss.
 pub fn check_outputs(paths: &[PathBuf], input: Option<&Path>) -> anyhow::Result<()> {
     let input = input.and_then(|input| input.canonicalize().ok());
     for path in paths {

@@ -1,4 +1,4 @@
-//! `--preset`: one of the program's, or one of the user's favorites.
+//! The `--preset` option, which names a built-in preset or one of the user's favorites.
 
 use std::ffi::OsStr;
 

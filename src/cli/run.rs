@@ -67,7 +67,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
             .map(|path| Ok((path.clone(), output_for(path, arguments.scale)?)))
             .collect::<anyhow::Result<_>>()?;
     let interrupt = on_interrupt(|| ());
-    // A file is judged before any driver is loaded, and a soup can be refused before it is made.
+    // A file is checked before any driver is loaded, and a soup can be refused before it is made.
     let plan = match arguments.world.plain_soup() {
         Some((setup, soup)) => Plan::Soup(setup, soup),
         None => {
@@ -83,7 +83,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let trial = async |gpu: &Gpu| {
         let room = gpu.check_room(plan.size());
         room.map_err(|error| anyhow::anyhow!("{error}; --engine cpu runs any size"))?;
-        // The check of edits is that of the census too.
+        // The self-check of edits also covers the census, which sampling needs.
         let counts = arguments.until_settled || outputs.len() < arguments.out.len();
         Ok(gpu
             .self_check(
@@ -116,7 +116,7 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
 struct RunResult {
     world: Arc<World>,
     summary: RunSummary,
-    /// It is told once the world has been written.
+    /// This failure is reported after the world has been written.
     failure: Option<anyhow::Error>,
     sample_files: SampleFiles,
     series: Series,
@@ -274,7 +274,7 @@ async fn advance(
     Ok((runner.finish().await?, observation.unwrap_or(Observation::NOTHING), outgrown))
 }
 
-/// The simulation is left anywhere.
+/// Finds how the world ended and when it settled. It leaves the simulation at an unspecified generation.
 async fn ending(
     simulation: &mut Simulation,
     start: Arc<PackedWorld>,

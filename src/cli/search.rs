@@ -102,7 +102,7 @@ impl fmt::Display for SearchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (place, row @ Row { rule, score, size, edges, .. }) in (1..).zip(&self.results) {
             let edges = if *edges == Edges::Wall.to_string() { "" } else { " --edges wrap" };
-            // The usual trial stands for the window's usual board.
+            // A rule that was tried at the default trial size is meant for the window's default board.
             let size = if size == USUAL_SIZE { String::new() } else { format!(" --size {size}") };
             writeln!(
                 f,

@@ -23,10 +23,10 @@ use crate::{
 
 /// A run's rows wait in memory until those before them are written.
 const MOST_ROWS: u64 = 1_000_000;
-/// Runs for each thread between two reports of progress.
+/// Each thread does this many runs between two reports of progress.
 const BATCH: u64 = 4;
 
-/// Fewer of long runs, so that no thread holds more than [`MOST_ROWS`].
+/// Long runs come in smaller batches, so that no thread holds more than [`MOST_ROWS`].
 fn runs_per_thread(rows: u64) -> usize {
     (MOST_ROWS / rows.max(1)).clamp(1, BATCH) as usize
 }
@@ -58,7 +58,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Those that `--rule` names.
+    /// Returns the rules that `--rule` names.
     fn rules(&self) -> &[Rule] {
         self.world.rule.as_ref().map_or(&[], |rules| &rules.all)
     }

@@ -21,13 +21,13 @@ pub struct SampleFiles {
 
 struct Table {
     path: PathBuf,
-    /// Or the first thing that went wrong.
+    /// The table's rows so far, or the first error in writing them.
     rows: io::Result<BufWriter<File>>,
     file: AtomicFile,
 }
 
 impl SampleFiles {
-    /// For those of the paths that are such files.
+    /// Creates the .csv and .svg files among these paths.
     pub fn create(paths: &[PathBuf], columns: &str) -> Result<Self, StorageError> {
         let of_kind =
             |kind| paths.iter().filter(move |path| SampleFormat::for_path(path) == Some(kind));
@@ -58,7 +58,7 @@ impl SampleFiles {
         }
     }
 
-    /// Says what fails, and returns whether all were written.
+    /// Prints any errors, and returns whether all the files were written.
     pub fn finish(self, heading: &str, charts: &[Chart]) -> bool {
         let last_sent = |path: &Path, outcome: io::Result<()>| {
             outcome.map_err(|error| say("error", StorageError::writing(path)(error))).is_ok()

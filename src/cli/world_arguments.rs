@@ -25,7 +25,7 @@ pub trait RuleText: Clone + Send + Sync + 'static {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct OneRule {
     pub rule: Rule,
-    /// As in `LifeHistory`, which also says how to read a pattern's states.
+    /// The rule was named like `LifeHistory`, which also says how to read a pattern's states.
     pub keeps_history: bool,
 }
 
@@ -74,7 +74,7 @@ pub enum Start {
 }
 
 impl Start {
-    /// What an adapter must pass before it plays this.
+    /// Returns the self-checks that an adapter must pass before it runs this world.
     pub fn checks(&self) -> Vec<SelfCheck> {
         match self {
             Self::World(world) => SelfCheck::for_world(world),
@@ -91,7 +91,7 @@ impl<R: RuleText> WorldArguments<R> {
 }
 
 impl WorldArguments {
-    /// Leaving any FILE aside.
+    /// Returns the world options, without regard to any FILE.
     pub fn choices(&self) -> WorldOptions {
         let Self { size, rule, preset, edges, soup, colors, symmetry, seed, .. } = *self;
         WorldOptions {
@@ -117,7 +117,7 @@ impl WorldArguments {
             .then_some((Setup::new(size, rule, edges, soup.seed), soup))
     }
 
-    /// What FILE holds, under the other options.
+    /// Reads FILE, with the other options applied.
     pub fn document(&self) -> anyhow::Result<Option<Document>> {
         let choices = self.choices();
         let Some(path) = &self.file else { return choices.check().map(|()| None).map_err(usage) };
@@ -144,12 +144,12 @@ impl WorldArguments {
         }
     }
 
-    /// Where a command without a window starts. Says any warnings.
+    /// Returns where a command without a window starts, and prints any warnings.
     pub fn start(&self) -> anyhow::Result<Start> {
         self.start_from(self.document()?)
     }
 
-    /// Likewise, for a [document](Self::document) that has been read already.
+    /// Does the same as [`start`](Self::start), for a [document](Self::document) that has been read already.
     pub fn start_from(&self, document: Option<Document>) -> anyhow::Result<Start> {
         let Some((document, path)) = document.zip(self.file.as_deref()) else {
             return Ok(Start::World(self.origin().checked_world()?.into()));

@@ -15,13 +15,13 @@ use crate::{
     render::Image,
 };
 
-/// What browsers and phones play: even sides, 4:2:0, and BT.709 both applied and declared.
+/// These filters give what browsers and phones play: even sides, 4:2:0, and BT.709 both applied and declared.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
                        setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
 const COLOR_TAGS: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 
-/// As in `ffmpeg version 7.1`, if there is one on the PATH that runs.
+/// Returns a text like `ffmpeg version 7.1`, if there is an ffmpeg on the PATH that runs.
 pub fn ffmpeg_version() -> Option<String> {
     let output = windowless("ffmpeg").arg("-version").stdin(Stdio::null()).output().ok()?;
     let text = String::from_utf8_lossy(&output.stdout);
@@ -29,7 +29,7 @@ pub fn ffmpeg_version() -> Option<String> {
     output.status.success().then(|| version.unwrap_or("ffmpeg").into())
 }
 
-/// Why it cannot be written here.
+/// Returns why this container cannot be written on this machine, if it cannot.
 pub fn obstacle(_: Container) -> Option<&'static str> {
     ffmpeg_version().is_none().then_some(
         "MP4 and WebM need ffmpeg, which is not on the PATH (`sudo apt install ffmpeg`, `brew \
@@ -52,7 +52,7 @@ fn failure(status: ExitStatus, said: &[u8]) -> io::Error {
 
 pub struct VideoEncoder {
     ffmpeg: Child,
-    /// A file and not a pipe, which could fill up and stall ffmpeg.
+    /// ffmpeg's standard error goes to a file, because a pipe could fill up and stall it.
     complaints: File,
 }
 
@@ -79,7 +79,7 @@ impl VideoEncoder {
         Self::start(&codec, size, fps, &output)
     }
 
-    /// The frame has the clip's size, because each encoder has its own limits on that.
+    /// Tries the encoder on one frame of the clip's size, because each encoder has its own limits on that.
     fn try_one_frame(codec: &str, size: UVec2, fps: u32) -> io::Result<()> {
         let mut trial = Self::start(&format!("{codec} -f null"), size, fps, OsStr::new("-"))?;
         let row = vec![0; 4 * size.x as usize];
@@ -111,7 +111,7 @@ impl VideoEncoder {
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         let written = self.ffmpeg.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(bytes));
-        // A broken pipe says less than ffmpeg does.
+        // ffmpeg's own error says more than a broken pipe does.
         written.or_else(|error| self.wait(&CancelToken::default()).and(Err(error)))
     }
 
@@ -121,7 +121,7 @@ impl VideoEncoder {
 
     fn wait(&mut self, cancel: &CancelToken) -> io::Result<()> {
         self.ffmpeg.stdin = None;
-        // It may still have many large frames to encode.
+        // The wait must be cancellable, because ffmpeg may still have many large frames to encode.
         let status = loop {
             if cancel.is_requested() {
                 self.ffmpeg.kill()?;

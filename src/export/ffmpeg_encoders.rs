@@ -4,7 +4,8 @@ use std::io;
 
 use glam::UVec2;
 
-/// Each takes frames from ordinary memory. Software comes first, because it keeps cells sharpest.
+/// These encoders all take frames from ordinary memory. Software ones come first, because they keep cells
+/// sharpest.
 const H264: [&str; 8] = [
     "libx264",
     "libopenh264",
@@ -15,7 +16,7 @@ const H264: [&str; 8] = [
     "h264_mf",
     "h264_v4l2m2m",
 ];
-/// Sharp cells need far more than filmed video does.
+/// Sharp cells need a far higher bit rate than filmed video does.
 const BITS_A_PIXEL: f64 = 0.4;
 
 #[derive(Debug, thiserror::Error)]

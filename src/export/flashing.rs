@@ -34,7 +34,7 @@ impl FlashDetector {
         self.frames += 1;
     }
 
-    /// When it first flashes if it starts over for ever, after resting on its last frame.
+    /// Returns when the clip first flashes if it loops for ever, resting on its last frame for `rest`.
     pub fn looped(&self, rest: Duration) -> Option<Duration> {
         let (mut meter, period) = (self.meter.clone(), self.time(self.frames) + rest);
         let round = |round: u32| {

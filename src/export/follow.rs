@@ -1,5 +1,5 @@
-//! A camera that finds the action. It looks at the world at fixed times, so it goes the same way at any
-//! frame rate.
+//! A camera that follows the activity on the board. It samples the world at fixed times, so it takes the same
+//! path at any frame rate.
 
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 
@@ -8,33 +8,33 @@ use crate::{
     world::{Color, Edges, Size, World},
 };
 
-/// Between one look and the next, in milliseconds.
+/// The time from one sample to the next, in milliseconds.
 const INTERVAL: f64 = 250.0;
 /// Changes are counted in squares, of which a board has at most this many each way.
 const SQUARES: u32 = 96;
-/// The share of the action that is remembered from one look to the next.
+/// The share of the activity that is carried over from one sample to the next.
 const MEMORY: f64 = 0.6;
 /// A cell that takes another color counts this much more than one that is born or dies.
 const CONVERSION_WEIGHT: f64 = 3.0;
-/// The share of the action on each side that may be left out of view.
+/// The share of the activity on each side that may be left out of view.
 const STRAYS: f64 = 0.01;
-/// Action that spans this much of the board is everywhere, and then a part of it is picked.
+/// If the activity spans this share of the board, the camera picks a part of it.
 const EVERYWHERE: f64 = 0.8;
 const CLOSE_UP: f64 = 0.3;
 /// The fewest cells across the view's shorter side.
 const LEAST_CELLS: f64 = 48.0;
-/// Of the spring that pulls the camera, in radians a millisecond.
+/// The natural frequency of the spring that pulls the camera, in radians a millisecond.
 const STIFFNESS: f64 = 0.0022;
 
 /// A view's center on the plane, and the logarithm of the cells across its shorter side.
 type Aim = DVec3;
 
 pub struct FollowCamera {
-    /// The frame's sides, over its shorter one.
+    /// The frame's sides, divided by its shorter one.
     shape: DVec2,
     pub next_look: f64,
     seen: Option<Seen>,
-    /// As of the last look.
+    /// Where the camera was at the last sample.
     place: Aim,
     velocity: Aim,
     goal: Aim,
@@ -63,7 +63,7 @@ impl FollowCamera {
         }
     }
 
-    /// Takes the world as it is at [`next_look`](Self::next_look), with its board's offset.
+    /// Samples the world, which must be as it is at [`next_look`](Self::next_look). `offset` is its board's.
     pub fn look_at(&mut self, world: &World, offset: IVec2) {
         (self.place, self.velocity) = self.after(INTERVAL);
         self.next_look += INTERVAL;
@@ -90,7 +90,7 @@ impl FollowCamera {
         match seen.bounds() {
             None => {}
             Some((low, high)) if ((high - low) / board).max_element() < EVERYWHERE => {
-                // The camera trails what moves, and must hold it all the same.
+                // The camera lags behind what moves, so the view is widened to keep that in it.
                 let center = low.midpoint(high);
                 let lag = if is_first {
                     0.0
@@ -107,7 +107,8 @@ impl FollowCamera {
         }
     }
 
-    /// Where a critically damped spring has taken the camera, and how fast, some time after the last look.
+    /// Returns the camera's position and velocity under a critically damped spring, `time` after the last
+    /// sample.
     fn after(&self, time: f64) -> (Aim, Aim) {
         let (offset, decay) = (self.place - self.goal, (-STIFFNESS * time).exp());
         let drift = self.velocity + offset * STIFFNESS;
@@ -117,7 +118,7 @@ impl FollowCamera {
         )
     }
 
-    /// On the plane, for a time between the last look and the next.
+    /// Returns the view on the plane, for a time between the last sample and the next.
     pub fn framing(&self, time: f64) -> Framing {
         let (aim, _) = self.after(time - (self.next_look - INTERVAL));
         Framing::Part { center: aim.xy(), extent: self.shape * aim.z.exp() }
@@ -144,7 +145,7 @@ impl Seen {
         }
     }
 
-    /// The corners of the action, in cells, unless there is next to none.
+    /// Returns the corners of the activity, in cells, unless there is almost none.
     fn bounds(&self) -> Option<(DVec2, DVec2)> {
         let total = Some(self.action.iter().sum::<f64>()).filter(|&total| total >= 1.0)?;
         let (mut columns, mut rows) = (vec![0.0; self.squares.x as usize], Vec::new());
@@ -165,8 +166,8 @@ impl Seen {
         Some((place_of(STRAYS) * side, (place_of(1.0 - STRAYS) + 1.0) * side))
     }
 
-    /// The center of the view with the most action. One that is near `current` needs less, so that the
-    /// camera does not hunt.
+    /// Returns the center of the view with the most activity. Views near `current` are favored, so that the
+    /// camera does not swing between two.
     fn liveliest(&self, extent: DVec2, current: DVec2) -> DVec2 {
         let side = f64::from(self.side);
         let window = (extent / side).as_uvec2().clamp(UVec2::ONE, self.squares);

@@ -24,12 +24,12 @@ pub struct FrameRenderer {
     player: SourcePlayer,
     options: Options,
     pub size: UVec2,
-    /// Absent without an adapter.
+    /// This is `None` if there is no adapter.
     display: Option<(Gpu, ClipPainter)>,
-    /// For frames that are drawn without one.
+    /// The strobe guard for frames that are drawn without an adapter.
     guard: ImageGuard,
     follow_camera: FollowCamera,
-    /// The last frame's, and when it changed.
+    /// The last frame's rule, and when it changed.
     rule: Option<(Rule, Option<f64>)>,
 }
 
@@ -76,7 +76,7 @@ impl FrameRenderer {
         self.player.frames
     }
 
-    /// What to tell if the generations so far have met the mover limit.
+    /// Returns a warning if the generations so far have reached the mover limit.
     pub fn mover_limit_warning(&self) -> Option<String> {
         let simulation = self.player.simulation();
         mover_limit_warning(simulation.status().spawn_limited_generations, simulation.setup().size)
@@ -125,7 +125,7 @@ impl FrameRenderer {
     }
 }
 
-/// The mean of the views around a time. A place that stays put in them all stays put in this one.
+/// Returns the mean of the views around a time. A point that is fixed in them all is fixed in the result too.
 fn smoothed(time: f64, camera_at: impl Fn(f64) -> Camera) -> Framing {
     let (nearest, reach) =
         ((time / SMOOTHING_STEP).round(), (4.0 * SMOOTHING / SMOOTHING_STEP) as i32);

@@ -1,4 +1,4 @@
-//! Animated GIFs, streamed: only the frame before is kept.
+//! Writes animated GIFs as a stream. Only the previous frame is kept in memory.
 
 use std::{
     io::{self, Write},
@@ -67,7 +67,7 @@ impl<W: Write> GifEncoder<W> {
         self.encoder.write_frame(&gif::Frame { delay, ..changes }).map_err(io_error)
     }
 
-    /// Keeps the last frame up for longer.
+    /// Shows the last frame for this much longer.
     pub fn rest(&mut self, time: Duration) -> io::Result<()> {
         let no_change = self.changes(&Image { size: UVec2::ZERO, pixels: Vec::new() });
         let delay = (time.as_millis() / 10) as u16;

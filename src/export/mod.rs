@@ -80,11 +80,11 @@ pub enum ExportError {
 pub struct Exported {
     pub frames: u64,
     pub size: UVec2,
-    /// What its user should be told.
+    /// Warnings for the user.
     pub warnings: Vec<String>,
 }
 
-/// For a clip that first has more than three flashes in a second at this time.
+/// Returns the warning for a clip that first has more than three flashes in a second at this time.
 fn flash_warning(time: Duration) -> String {
     format!(
         "the clip flashes more than three times a second, first at {:.1} s, which can cause seizures",
@@ -151,7 +151,7 @@ impl<'a> Export<'a> {
         cancel: &CancelToken,
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Exported, ExportError> {
-        // Ctrl-C also reaches ffmpeg, whose complaint is then beside the point.
+        // Ctrl-C also reaches ffmpeg, whose error is then reported as a cancellation.
         let failed = |error| {
             if cancel.is_requested() {
                 ExportError::Cancelled

@@ -28,7 +28,7 @@ pub enum Source {
     World {
         world: Arc<World>,
         generations: u64,
-        /// In generations a second. Without it, each frame is one.
+        /// The speed in generations a second. Without it, each frame is one generation.
         speed: Option<f64>,
         view_state: ViewState,
     },
@@ -49,7 +49,7 @@ impl Source {
         looks.iter().any(|look| look.detail() == DrawDetail::Traces)
     }
 
-    /// The self-checks of a device that is to compute and draw this.
+    /// Runs the self-checks on a device that is to compute and draw this source.
     pub async fn self_check(&self, gpu: &Gpu, options: &Options) -> Result<(), EngineError> {
         match self {
             Self::World { world, .. } if !self.needs_traces(options) => {
@@ -71,7 +71,7 @@ pub enum FrameSize {
 }
 
 impl FrameSize {
-    /// A `view` is the framing of a world, and a recording has none.
+    /// Returns the frame's size. `view` is the framing of a world, and `None` for a recording.
     pub(super) fn for_board(
         self,
         board: Size,
@@ -90,7 +90,7 @@ impl FrameSize {
                 (cells * 2048.0 / longest).as_u64vec2().max(U64Vec2::ONE)
             }
             Self::Automatic if view == Some(Framing::WholeBoard) => scaled(1.0),
-            // A pointer and a zoom need room.
+            // A recording's frame is enlarged, because a pointer and a zoom need room.
             Self::Automatic => scaled((1000.0 / longest).floor().max(1.0)),
         };
         let fits = size.min_element() > 0 && size.max_element() <= Image::MAX_SIDE.into();

@@ -6,7 +6,7 @@ use color_quant::NeuQuant;
 
 use crate::{render::Look, world::Color};
 
-/// One more entry is for pixels that do not change.
+/// The palette's last entry is reserved for pixels that do not change.
 const ENTRIES: usize = 255;
 /// The quantizer learns from about this many pixels.
 const TRAINING_PIXELS: usize = 20_000;
@@ -44,7 +44,7 @@ fn index_exactly(pixels: &[Rgb]) -> Option<(Vec<Rgb>, Vec<u8>)> {
 
 fn quantize(pixels: &[Rgb], exact: &[Rgb]) -> (Vec<Rgb>, Vec<u8>) {
     let opaque = |&[red, green, blue]: &Rgb| [red, green, blue, 255];
-    // It learns badly from few pixels, so those are shown to it again.
+    // The quantizer learns badly from few pixels, so those are repeated.
     let training =
         pixels.iter().step_by(pixels.len().div_ceil(TRAINING_PIXELS)).cycle().take(TRAINING_PIXELS);
     let quantizer =
@@ -53,7 +53,7 @@ fn quantize(pixels: &[Rgb], exact: &[Rgb]) -> (Vec<Rgb>, Vec<u8>) {
     let learned = palette.len();
     palette.extend(exact);
 
-    // Colors that differ only in their two lowest bits get one answer.
+    // Colors that differ only in their two lowest bits share one cached result.
     let mut answers = vec![None; 1 << 18];
     let index = |color: &Rgb| match exact.binary_search(color) {
         Ok(index) => (learned + index) as u8,

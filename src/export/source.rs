@@ -1,4 +1,4 @@
-//! An export's source, on the clip's own time. All times here are in milliseconds.
+//! An export's source, addressed by the clip's time. All times here are in milliseconds.
 
 use super::{ExportError, Options, Source};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     world::{Command, Edges, Size},
 };
 
-/// Without it, a quotient that should be whole can land on the wrong side of itself.
+/// Without this margin, rounding could put a quotient that should be whole just below that.
 const NUDGE: f64 = 1e-6;
 
 pub struct SourcePlayer {
@@ -21,7 +21,7 @@ pub struct SourcePlayer {
 enum Playing {
     World {
         simulation: Box<Simulation>,
-        /// The generation and the board that it begins with.
+        /// The generation and the board size that the clip begins with.
         first: (u64, Size),
         generations: u64,
         speed: f64,
@@ -66,13 +66,14 @@ impl SourcePlayer {
                 end: retiming.end / 1000.0,
             });
         }
-        // A trim ends just before its time, so that it has its exact length. Else the last board is shown too.
+        // A trimmed clip ends just before its end time, so that it has its exact length. Any other also shows
+        // the last board.
         let before_end = (retiming.length() / 1000.0 * fps - NUDGE).ceil() as u64;
         let frames = before_end.saturating_add(timing.to.is_none().into()).max(1);
         Ok(Self { playing, retiming, frames })
     }
 
-    /// What a world is seen through. A recording has a camera of its own.
+    /// Returns a world's fixed framing. A recording has a camera of its own, and gives `None`.
     pub fn view(&self) -> Option<Framing> {
         if let Playing::World { view_state, .. } = &self.playing {
             Some(view_state.framing)
@@ -92,7 +93,7 @@ impl SourcePlayer {
         self.retiming.source_time(time.max(0.0)).min(self.retiming.end)
     }
 
-    /// At any time, even beyond the clip's ends, in the coordinates of this board.
+    /// Returns the view in the coordinates of this board. The time may be beyond the clip's ends.
     pub fn framing(&self, time: f64, board: Setup) -> Framing {
         match &self.playing {
             Playing::World { view_state, first: (_, first), .. } if board.edges == Edges::Grow => {

@@ -183,8 +183,8 @@ fn a_recording_has_its_own_look_and_previews_in_the_pens_color() {
     assert_eq!([own, flat], [[true, false], [true, true]]);
 }
 
-/// The largest share of the pixels that flash more than three times in any one second, by WCAG's words
-/// and nothing of the guard's.
+/// Returns the largest share of the pixels that flash more than three times in any one second. It follows
+/// WCAG's text, and shares no code with the strobe guard.
 fn flashing_share(frames: &[Image], fps: usize) -> f64 {
     let light = |pixel: [u8; 4]| pixel.map(egui::ecolor::linear_f32_from_gamma_u8);
     let signals: [fn([f32; 4]) -> f32; 2] = [

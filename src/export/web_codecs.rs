@@ -12,7 +12,7 @@ use crate::{
     render::Image,
 };
 
-/// Why it cannot be written here.
+/// Returns why this container cannot be written in this browser, if it cannot.
 pub fn obstacle(container: Container) -> Option<&'static str> {
     match container {
         Container::WebM => Some("only the desktop program writes WebM"),
@@ -23,10 +23,10 @@ pub fn obstacle(container: Container) -> Option<&'static str> {
 
 pub struct VideoEncoder {
     codec: js::Codec,
-    /// With even sides.
+    /// The video's size, whose sides are even.
     size: UVec2,
     fps: f64,
-    /// How many have been added.
+    /// The number of frames that have been added.
     frames: u32,
 }
 

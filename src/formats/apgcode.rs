@@ -10,7 +10,7 @@ use crate::world::Color;
 const STRIP_ROWS: i64 = 5;
 const BEFORE_RULE: [char; 3] = ['/', ' ', '\t'];
 
-/// Its kind's letter, its number and the rest.
+/// Splits an apgcode into the letter of its kind, its number and the rest.
 fn parts(line: &str) -> Option<(char, &str, &str)> {
     let (prefix, strips) = text::strip_prefix_ignoring_case(line, "x")?.split_once('_')?;
     let number = prefix.strip_prefix(['s', 'p', 'q', 'S', 'P', 'Q'])?;

@@ -53,7 +53,7 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
     json.end().map(|()| value).map_err(|error| refusal(&error, "."))
 }
 
-/// With the field's name, and with words in place of Rust's types.
+/// Words a JSON error with the field's name, and with plain words in place of Rust's types.
 fn refusal(error: &serde_json::Error, field: &str) -> FormatError {
     let message = error.to_string();
     let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);

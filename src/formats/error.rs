@@ -4,13 +4,13 @@ use crate::world::{Size, ValueError};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FormatError {
-    /// There is nothing in it.
+    /// The file is empty.
     #[error("the file is empty")]
     Empty,
-    /// It is beyond [`MAX_BYTES`](super::MAX_BYTES), before or after decompression.
+    /// The file is larger than [`MAX_BYTES`](super::MAX_BYTES), before or after decompression.
     #[error("the file holds more than the limit of {} MiB", super::MAX_BYTES >> 20)]
     TooManyBytes,
-    /// It is of a kind that Sporelife does not read.
+    /// The file is of a kind that Sporelife does not read.
     #[error(
         "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, David Bell's format, macrocell \
          files, apgcodes, the browser game's saves, and its own saves and recordings"
@@ -19,48 +19,48 @@ pub enum FormatError {
     /// One line of a text file is wrong.
     #[error("line {line}: {problem}")]
     Line {
-        /// Counted from 1.
+        /// The line's number, counted from 1.
         line: usize,
         /// What is wrong there.
         problem: String,
     },
-    /// It is cut short, corrupted or contradicts itself.
+    /// The file is cut short, is corrupted or contradicts itself.
     #[error("{0}")]
     Damaged(String),
-    /// A later Sporelife wrote it.
+    /// A later version of Sporelife wrote the file.
     #[error(
         "this {kind} has format version {found}, from a newer Sporelife; this one reads up to version {known}"
     )]
     Newer {
         /// The kind of file.
         kind: &'static str,
-        /// Its version.
+        /// The file's format version.
         found: u64,
         /// The highest version that this program reads.
         known: u64,
     },
-    /// Its rule is not one that Sporelife can run.
+    /// The file's rule is not one that Sporelife can run.
     #[error("cannot run the rule `{rule}` ({reason}); --rule opens the cells under another rule")]
     Rule {
-        /// As the file spells it.
+        /// The rule as the file spells it.
         rule: String,
         /// What kind of rule it is, or what is wrong with it.
         reason: String,
     },
-    /// Its board is not a walled rectangle or a torus.
+    /// The file's board is not a walled rectangle or a torus.
     #[error(
         "cannot run the topology `:{suffix}` ({kind}); --edges opens the cells with other edges"
     )]
     Topology {
-        /// As the file spells it.
+        /// The topology as the file spells it.
         suffix: String,
-        /// What it is.
+        /// The topology's name.
         kind: &'static str,
     },
-    /// It cannot be opened with these choices, or on this machine.
+    /// The file cannot be opened with these overrides, or on this machine.
     #[error(transparent)]
     Refused(#[from] ValueError),
-    /// Its living cells span more than any board.
+    /// The living cells span more than any board.
     #[error(
         "the pattern spans {width}x{height} cells, and a board has at most {} a side",
         Size::MAX_SIDE
@@ -68,19 +68,19 @@ pub enum FormatError {
     TooWide {
         /// Columns from the first living cell to the last.
         width: u64,
-        /// Rows likewise.
+        /// Rows from the first living cell to the last.
         height: u64,
     },
-    /// Some of its living cells would be off the board.
+    /// Some of the living cells would be off the board.
     #[error("the pattern's {width}x{height} cells do not fit {}a {board} board", if *.placed { "where the file puts them on " } else { "" })]
     Cropped {
         /// Columns from the first living cell to the last.
         width: u32,
-        /// Rows likewise.
+        /// Rows from the first living cell to the last.
         height: u32,
         /// Whether their position matters, and not only their extent.
         placed: bool,
-        /// The board.
+        /// The board's size.
         board: Size,
     },
 }
@@ -100,7 +100,7 @@ impl FormatError {
     }
 }
 
-/// With each control character spelled out, as in `\u{1b}`, so that no terminal obeys it.
+/// Spells out each control character, as in `\u{1b}`, so that no terminal obeys it.
 pub(crate) fn escaped(text: &str) -> String {
     text.chars().fold(String::new(), |mut shown, c| {
         match c.is_control() {
@@ -111,7 +111,7 @@ pub(crate) fn escaped(text: &str) -> String {
     })
 }
 
-/// Likewise, for a message that has lines of its own.
+/// Does the same, but keeps line feeds.
 pub(crate) fn escaped_lines(text: &str) -> String {
     text.split('\n').map(escaped).collect::<Vec<_>>().join("\n")
 }

@@ -1,4 +1,4 @@
-//! What comes along when a pattern is copied from a forum, a chat or a catalogue.
+//! Removes the markup that comes along when a pattern is copied from a forum, a chat or a catalogue.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use super::text;
 
 const LABEL: &str = "Code: Select all";
 
-/// Without code tags, fences and quoting, or an apgcode's address. Its lines keep their numbers.
+/// Removes code tags, fences, quoting and an apgcode's address. The lines keep their numbers.
 pub fn unwrapped(text: &str) -> Cow<'_, str> {
     match text::lines(text).next() {
         Some((_, first)) if bare(first) != first => {
@@ -16,7 +16,7 @@ pub fn unwrapped(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A post, with empty lines for the words before its code.
+/// Returns the code in a post, with empty lines in place of the text before it.
 pub fn code_in(text: &str) -> Option<String> {
     let opens_code = |line: &str| {
         [LABEL, "[code]", "```"]

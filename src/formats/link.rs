@@ -16,13 +16,13 @@ const LONGEST_READ: usize = 2 << 20;
 const OPTIONS: [&str; 8] =
     ["preset", "rule", "size", "soup", "colors", "symmetry", "seed", "edges"];
 
-/// The options of a soup, or a world with options that go before its own.
+/// A link holds the options of a soup, or a world with options that override its own.
 pub struct Link {
     pub choices: WorldOptions,
     pub world: Option<World>,
 }
 
-/// What follows the `#`, if that names one of our options. Before it may stand any address, or none.
+/// Returns what follows the `#`, if that names one of our options. Any address, or none, may come before it.
 pub fn fragment(text: &str) -> Option<&str> {
     let (address, fragment) = text::trimmed(text).split_once('#')?;
     let is_ours = |(name, _)| matches!(name, "v" | "world") || OPTIONS.contains(&name);
@@ -110,7 +110,7 @@ pub fn choose(choices: &mut WorldOptions, name: &str, value: &str) -> Result<(),
     set().map_err(problem)
 }
 
-/// In a page's address it chooses the engine, which is no part of any world.
+/// In a page's address this option chooses the engine, which is no part of any world.
 const ENGINE: &str = "engine";
 
 /// An address without any choice of engine in its query or its fragment, and the last such choice.
@@ -132,9 +132,9 @@ pub fn split_off_engine(address: &str) -> (String, Option<&str>) {
 /// How a world is passed on as text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ShareFormat {
-    /// To the page at this address.
+    /// A link to the page at this address.
     Link(String),
-    /// It reads the same in a Unix shell, in cmd and in PowerShell.
+    /// A command line, which reads the same in a Unix shell, in cmd and in PowerShell.
     Command,
 }
 
@@ -154,7 +154,7 @@ impl ShareFormat {
     pub fn to_world(&self, world: &World) -> Option<String> {
         let mut save = Vec::new();
         spore::write(world, &mut save, flate2::Compression::default()).ok()?;
-        // With no other option, so that a link that is cut short cannot pass for a soup's.
+        // The link has no other option, so that one that is cut short cannot be mistaken for a soup's.
         let fragment = written(&[("world", URL_SAFE_NO_PAD.encode(save))]);
         let (text, longest) = match self {
             Self::Link(address) => (format!("{address}{fragment}"), LONGEST_LINK),

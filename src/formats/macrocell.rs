@@ -14,7 +14,7 @@ use crate::world::{Color, Size};
 pub const MAGIC: &str = "[M2]";
 /// A leaf is 8x8.
 const LEAF_LEVEL: u32 = 3;
-/// With a higher one, its coordinates would not fit their type.
+/// Above this level, a square's coordinates would not fit their type.
 const HIGHEST_LEVEL: u32 = 126;
 
 /// Left, top, right and bottom, the last two just beyond the living cells.
@@ -29,11 +29,11 @@ struct Square {
 }
 
 enum Content {
-    /// A byte a row, the leftmost cell in the lowest bit.
+    /// One byte for each row, with the leftmost cell in the lowest bit.
     Leaf([u8; 8]),
-    /// At level 1, in a file from a multi-state algorithm, such as LifeHistory's.
+    /// Four cells at level 1, in a file from a multi-state algorithm such as LifeHistory's.
     Cells([Color; 4]),
-    /// Counted from 1. 0 is an empty one.
+    /// The numbers of the four quarters, counted from 1. An empty quarter is 0.
     Quarters([u32; 4]),
 }
 

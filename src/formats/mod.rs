@@ -1,4 +1,4 @@
-//! Files: bytes in and a world out, and back. A file's kind is told from its content.
+//! Reads and writes worlds in every file format. A file's format is recognized by its content.
 
 mod apgcode;
 mod browser_game;
@@ -37,11 +37,11 @@ pub const MAX_BYTES: u64 = 512 << 20;
 /// How a recording's first line begins.
 pub(crate) const RECORDING_MAGIC: &str = "sporelife recording";
 
-/// Choices that go before what a file says.
+/// Options that override what a file says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Overrides {
-    /// The board. It must not crop living cells.
+    /// The board's size. It must not crop living cells.
     pub size: Option<Size>,
     /// With this, a file opens even if its own rule is unknown.
     pub rule: Option<Rule>,
@@ -59,7 +59,7 @@ pub struct Overrides {
 pub struct Opened {
     /// The world.
     pub world: World,
-    /// What its user should be told.
+    /// Warnings for the user.
     pub warnings: Vec<String>,
     pub(crate) about: PatternInfo,
     /// The file has the trails or the marks of a History or Super rule, which the world lacks.
@@ -84,7 +84,7 @@ pub(crate) struct NamedPattern {
 /// Anything that a file can hold.
 pub(crate) enum Document {
     World(Opened),
-    /// From a link, which may leave the size and the seed to whoever opens it.
+    /// The options of a soup from a link, which may leave the size and the seed to whoever opens it.
     Soup(WorldOptions),
     Library(Vec<NamedPattern>),
     Recording(String),
@@ -150,7 +150,7 @@ fn read_within(
     }
     let start = text::trimmed(&text);
     let first = text::lines(start).find(|(_, line)| !line.starts_with('#'));
-    // Anything may stand before an RLE's header.
+    // Any text may come before an RLE's header.
     let is_rle = || rle::header_line(start).is_some();
     if let Some(fragment) = link::fragment(start) {
         linked(link::read(fragment)?, overrides)
@@ -206,7 +206,7 @@ pub(crate) fn is_inline(name: &str) -> bool {
     link::fragment(name).is_some() || apgcode::is_code(&code) && !code.contains('.')
 }
 
-/// A saved world under the overrides. Another size is a resize.
+/// Applies the overrides to a saved world. A different size resizes the board.
 fn overridden(mut world: World, overrides: &Overrides) -> Result<Document, FormatError> {
     if let Some(board) = overrides.size.filter(|&size| size != world.size()) {
         if let Some((low, high)) =
@@ -259,7 +259,7 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
     Ok(match body.clone().next() {
         Some(line) if rle::is_size_line(line) => rle::scan,
         Some(line) if apgcode::is_code(line) => apgcode::scan,
-        // It would also do for a row of one cell.
+        // A lone `x` could also be a row of one cell.
         Some("x" | "X") if body.clone().count() == 1 && !starts_with("#Life") => {
             return Err(FormatError::Damaged(rle::CUT_OFF.into()));
         }

@@ -10,11 +10,11 @@ use crate::world::{Edges, Rule, World};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Output {
-    /// The whole world.
+    /// A `.spore` save, which holds the whole world.
     Spore,
-    /// Colors, rule, board and generation.
+    /// RLE, which holds the colors, the rule, the board and the generation.
     Rle,
-    /// Which cells live.
+    /// A `.cells` file, which holds only which cells live.
     Cells,
     /// A picture of the board and its movers, which also holds the whole world.
     Png {
@@ -45,7 +45,7 @@ impl Output {
         }
     }
 
-    /// What the world has that this format drops, as a sentence, if there is anything.
+    /// Describes in a sentence what this format would lose of the world, if anything.
     pub fn losses(self, world: &World) -> Option<String> {
         let (timers, movers) = (world.has_running_timers(), !world.movers().is_empty());
         let seed = world.seed != 0 && (world.rule.movers || movers);

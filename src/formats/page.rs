@@ -17,7 +17,7 @@ fn parts(page: &str) -> Option<[&str; 3]> {
     Some([before, text, after])
 }
 
-/// The gzipped file in a page. Gives `None` for what is no page of ours, or holds nothing.
+/// Returns the gzipped file in a page, or `None` if the page is not ours or holds no file.
 pub fn contents(page: &str) -> Option<Result<Vec<u8>, FormatError>> {
     let (version, file) =
         parts(page).filter(|_| page.trim_start().starts_with('<'))?[1].trim().split_once(' ')?;
@@ -29,7 +29,7 @@ pub fn contents(page: &str) -> Option<Result<Vec<u8>, FormatError>> {
     })
 }
 
-/// Writes `page` with a file in place of any that it holds. As base64, nothing in the file is markup.
+/// Writes `page` with this file in place of any that it holds. The file is base64, so none of it can be markup.
 pub fn write(page: &str, file: &[u8], out: &mut dyn Write) -> io::Result<()> {
     let [before, _, after] = parts(page).ok_or(io::Error::other("the page has been changed"))?;
     write!(out, "{before}{VERSION} ")?;

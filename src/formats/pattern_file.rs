@@ -8,7 +8,7 @@ pub const MAX_COORDINATE: i64 = 1 << 31;
 
 /// A paste takes memory by its runs, and a small macrocell file can hold a hundred million.
 const MOST_RUNS_PASTED: usize = 1 << 24;
-/// In a History or Super rule, it kills the cells beside it.
+/// In a History or Super rule, a cell in this state kills the cells beside it.
 const BOUNDARY_STATE: u32 = 6;
 const OFF_THE_BOARD: &str =
     "where Golly puts this pattern, some of it is off the board, so here it is centered";
@@ -25,18 +25,18 @@ pub struct Run {
 /// What a pattern file says beside its cells.
 #[derive(Default)]
 pub struct Header {
-    /// With any suffix for the board.
+    /// The rule's text, with any suffix for the board.
     pub rule: Option<String>,
     /// Where the file's cell (0, 0) lies on a bounded board, from the board's center.
     pub position: Option<(i64, i64)>,
     /// The width and height that an RLE claims, with 0 for one that is missing.
     pub stated_size: Option<[u32; 2]>,
-    /// Its coordinates count from the middle of a bounded board.
+    /// The file's coordinates count from the middle of a bounded board.
     pub is_absolute: bool,
     pub generation: u64,
     pub warnings: Vec<String>,
     pub about: PatternInfo,
-    /// Whatever the file's own rule is.
+    /// The states are read as a History rule's, whatever the file's own rule is.
     keeps_history: bool,
     has_boundaries: bool,
     has_marks: bool,
@@ -67,7 +67,7 @@ impl Header {
         color.ok_or_else(|| format!("state {state} is above 9, the highest color"))
     }
 
-    /// Without a position, Golly centers an RLE's stated box, or if that cannot be starts in the corner.
+    /// Without a position, Golly centers an RLE's stated box. If it has no usable box, it starts in the corner.
     fn implied_position(&self, board: Size) -> Option<(i64, i64)> {
         if self.is_absolute {
             return Some((0, 0));
@@ -96,9 +96,9 @@ pub struct PatternFile<'a> {
 /// A pattern from the clipboard.
 pub struct Pasted {
     pub pattern: Pattern,
-    /// Absent if nothing tells it.
+    /// This is `None` if the text does not state or imply a rule.
     pub rule: Option<Rule>,
-    /// Why it would not open as a file, if that is for its rule or its topology.
+    /// Why the text would not open as a file, if the cause is its rule or its topology.
     pub objection: Option<FormatError>,
     pub warnings: Vec<String>,
     pub about: PatternInfo,
@@ -198,7 +198,7 @@ impl<'a> PatternFile<'a> {
         let (rule, suffix) =
             (overrides.rule.map_or_else(|| self.rule(), Ok)?, self.header.rule_and_suffix().1);
         let (bounds, edges) = match suffix.map(rule_syntax::bounds) {
-            // Both overrides together leave nothing of the suffix that matters.
+            // With both the size and the edges overridden, an unknown suffix no longer matters.
             Some(Err(_)) if overrides.size.is_some() && overrides.edges.is_some() => {
                 (None, Ok(Edges::Wall))
             }
@@ -216,7 +216,7 @@ impl<'a> PatternFile<'a> {
         let implied = self.header.implied_position(size).filter(|_| bounds == Some(size));
         let corner = match (self.header.position.filter(|_| bounds.is_some()), implied) {
             (Some(position), _) => place(extent, size, Some(position))?,
-            // A position that nobody asked for should not cost any cells.
+            // If the implied position would crop cells, the pattern is placed without it.
             (None, implied) => place(extent, size, implied).or_else(|_| {
                 warnings.push(OFF_THE_BOARD.into());
                 place(extent, size, None)
@@ -247,7 +247,7 @@ fn place(extent: Extent, board: Size, position: Option<(i64, i64)>) -> Result<Po
     corner.ok_or(FormatError::Cropped { width, height, placed: position.is_some(), board })
 }
 
-/// Two whole numbers, apart by spaces or a comma.
+/// Reads two whole numbers that are separated by spaces or a comma.
 pub fn coordinates(text: &str) -> Option<(i64, i64)> {
     let numbers =
         text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());

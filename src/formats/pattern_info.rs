@@ -1,6 +1,6 @@
-//! What a pattern file says for people to read.
+//! A pattern file's name, author and comments.
 
-/// The rest of a longer text is left out.
+/// Comments beyond this many bytes are left out.
 const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,7 @@ impl PatternInfo {
         self.name.is_none() && self.comments.trim().is_empty()
     }
 
-    /// For the start of a sentence.
+    /// Returns the pattern's name, worded for the start of a sentence.
     pub fn title(&self) -> String {
         self.name.as_ref().map_or("This pattern".into(), |name| format!("“{name}”"))
     }

@@ -6,7 +6,8 @@ use super::spore;
 use crate::world::{Color, World};
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-/// Holds a `.spore`. Its capitals say that viewers may skip it, and that editors must drop it.
+/// This chunk holds a `.spore`. The case of its letters says that viewers may skip it, and that editors must
+/// drop it.
 const WORLD_CHUNK: [u8; 4] = *b"spOR";
 
 /// The color seen at each cell: that of the highest mover over it, or else its own.
@@ -48,7 +49,7 @@ pub fn embed(world: &World, png: &mut png::Writer<impl Write>) -> io::Result<()>
     Ok(png.write_chunk(png::chunk::ChunkType(WORLD_CHUNK), &spore::to_bytes(world))?)
 }
 
-/// The save in a PNG, or as much of it as is there. It has a checksum of its own.
+/// Returns the save in a PNG, or as much of it as is there. The save has a checksum of its own.
 pub fn embedded(png: &[u8]) -> Option<&[u8]> {
     let mut chunks = png.strip_prefix(SIGNATURE)?;
     loop {

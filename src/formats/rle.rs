@@ -149,7 +149,7 @@ fn read_comment(comment: &str, header: &mut Header) -> Result<(), String> {
     Ok(())
 }
 
-/// The size may be wrong, so it only ever places the pattern. Other programs add keys of their own.
+/// The stated size may be wrong, so it is used only to place the pattern. Other programs add keys of their own.
 fn read_size_line(line: &str, header: &mut Header) -> Result<(), String> {
     let (mut size, mut is_sound) = ([0; 2], !line.contains(['$', '!']));
     for (key, value) in fields(line) {
@@ -177,7 +177,7 @@ struct Cursor {
     x: i64,
     y: i64,
     count: Option<i64>,
-    /// From `p` to `y`: the first of a state's two letters, or alone a living cell.
+    /// A letter from `p` to `y` is the first of a state's two letters, or by itself a living cell.
     prefix: Option<char>,
     has_begun: bool,
     ended: bool,
@@ -244,7 +244,8 @@ impl Cursor {
     }
 }
 
-/// The living cells, with the rule and the generation. Unless the board grows, with that and their place on it.
+/// Writes the living cells, the rule and the generation. Unless the board grows, it also writes the board and
+/// the cells' position on it.
 pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
     let (size, bounds, mut rule) =
         (world.size(), world.living_bounds(), rule_syntax::for_file(world.rule));
@@ -277,7 +278,7 @@ fn size_line(pattern: &Pattern, rule: &str) -> String {
     format!("x = {}, y = {}, rule = {rule}", pattern.width(), pattern.height())
 }
 
-/// The cells alone, on one line, from sorted spans that do not overlap. Two-state if all are white.
+/// Encodes sorted spans that do not overlap as one line of RLE, which is two-state if all cells are white.
 pub fn body(spans: impl Iterator<Item = Span> + Clone) -> String {
     let two_state = spans.clone().all(|span| span.color == Color::White);
     let mut body = String::new();
@@ -302,7 +303,7 @@ pub fn body(spans: impl Iterator<Item = Span> + Clone) -> String {
     body + "!"
 }
 
-/// In lines of at most 70 characters that end after a whole run.
+/// Breaks RLE into lines of at most 70 characters that end after a whole run.
 fn wrapped(mut body: &str) -> String {
     let mut lines = String::with_capacity(body.len() + body.len() / 60 + 1);
     while !body.is_empty() {

@@ -1,6 +1,6 @@
 //! The names that Life's users have for rules, and for the families of rules that we cannot run.
 
-/// Each with the names that are in use for it.
+/// Each rule, with the names that are in use for it.
 const LIFE_LIKE: [(&str, &[&str]); 36] = [
     ("B3/S23", &["Life", "Conway", "Conway's Life", "Conway's Game of Life", "Game of Life"]),
     ("B36/S23", &["HighLife"]),
@@ -52,7 +52,7 @@ pub fn life_like(name: &str) -> Option<&'static str> {
     LIFE_LIKE.into_iter().find(is_called).map(|(rule, _)| rule)
 }
 
-/// The rule that one such as `LifeHistory` or `B36/S23Super` keeps a history of.
+/// Returns the base rule of a name such as `LifeHistory` or `B36/S23Super`.
 pub fn without_history(text: &str) -> Option<&str> {
     ["history", "super"].into_iter().find_map(|ending| {
         let (base, end) = text.split_at_checked(text.len().checked_sub(ending.len())?)?;
@@ -64,7 +64,7 @@ pub fn keeps_history(text: &str) -> bool {
     without_history(text.trim()).is_some()
 }
 
-/// For text that is no rule of ours.
+/// Names the family of a rule that Sporelife cannot run, if it is a known one.
 pub fn foreign_family(text: &str) -> Option<&'static str> {
     let lower = text.to_ascii_lowercase().replace(char::is_whitespace, "");
     let is_one_of = |names: &[&str]| names.iter().any(|name| is_same(name, text));
@@ -80,7 +80,8 @@ pub fn foreign_family(text: &str) -> Option<&'static str> {
     let ends_in = |letter, others: &str| {
         lower.ends_with(letter) && is_made_of(&format!("bs{letter}{others}"))
     };
-    // Its last part is the number of states. A part of ours would begin with another letter.
+    // A Generations rule's last part is its number of states. A part of our own rules would begin with another
+    // letter.
     let states = lower.split(['/', '_']).nth(2).map(|part| part.trim_start_matches(['c', 'g']));
     let has_states = states.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
     let families = [

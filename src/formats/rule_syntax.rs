@@ -44,8 +44,8 @@ fn respelled(text: &str) -> Option<String> {
     }
 }
 
-/// Like [`rule`]. In a file, a name that we do not know is that of a table which Golly keeps apart,
-/// and birth on 0 with none of our own parts is Golly's two-state rule.
+/// Reads a rule in a file, like [`rule`]. There an unknown name refers to one of Golly's rule tables, and birth
+/// on 0 with none of our own parts is Golly's two-state rule.
 pub fn file_rule(text: &str) -> Result<Rule, FormatError> {
     let is_ours = |c: char| c.is_ascii_digit() || "bsedrmfp/_ ".contains(c.to_ascii_lowercase());
     let reason = |error| match error {
@@ -64,7 +64,8 @@ pub fn file_rule(text: &str) -> Result<Rule, FormatError> {
     }
 }
 
-/// What [`file_rule`] reads as this rule. Birth on 0 needs one of our own parts, and `D9` changes nothing.
+/// Returns text that [`file_rule`] reads as this rule. Birth on 0 needs one of our own parts, so it gets `D9`,
+/// which changes nothing.
 pub fn for_file(rule: Rule) -> String {
     let is_ambiguous = rule.flashes() && rule == Rule::life_like(rule.birth, rule.survival);
     format!("{rule}{}", if is_ambiguous { "/D9" } else { "" })

@@ -10,7 +10,7 @@ use crate::world::{Cell, Color, Edges, Heading, Mover, Rule, Size, World};
 pub const MAGIC: &[u8] = b"\x89SPORE\r\n";
 /// Version 2 only adds growing edges, so other worlds are written as version 1.
 const VERSION: u32 = 2;
-/// By their numbers in a file.
+/// The kinds of edges, indexed by their numbers in a file.
 const EDGES: [Edges; 3] = [Edges::Wall, Edges::Wrap, Edges::Grow];
 
 pub fn write(world: &World, out: &mut impl Write, compression: Compression) -> io::Result<()> {
@@ -80,7 +80,7 @@ pub fn head(bytes: &[u8]) -> Result<Head, FormatError> {
     read_head(&mut checked(bytes)?).map_err(damaged)
 }
 
-/// What lies between the version and the checksum, if both are right.
+/// Checks the version and the checksum, and returns the bytes between them.
 fn checked(bytes: &[u8]) -> Result<&[u8], FormatError> {
     let cut_short = || damaged("it is cut short");
     let (content, checksum) = bytes.split_last_chunk().ok_or_else(cut_short)?;

@@ -14,7 +14,8 @@ pub fn gunzipped(bytes: &[u8]) -> Result<Cow<'_, [u8]>, FormatError> {
         return Ok(bytes.into());
     }
     let damaged = |error| FormatError::Damaged(format!("the gzip data is damaged: {error}"));
-    // Measure first, so that a small file cannot claim much memory. The size that it states can lie.
+    // The length is measured first, so that a small file cannot claim much memory. The size that it states may
+    // be false.
     let length = io::copy(&mut MultiGzDecoder::new(bytes).take(MAX_BYTES + 1), &mut io::sink());
     let length = length.map_err(damaged)?;
     if length > MAX_BYTES {

@@ -1,4 +1,4 @@
-//! Cancelling. Work that waits is cancelled by dropping it; work on a thread looks now and then.
+//! Cancellation. A future is cancelled by dropping it, and work on a thread checks a token now and then.
 
 use async_channel::{Receiver, Sender};
 use futures_lite::future;

@@ -1,4 +1,4 @@
-//! Time.
+//! The clock, which a test can replace.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use super::host;
 pub trait Clock: Send + Sync {
     fn now(&self) -> Instant;
 
-    /// In a hidden tab it goes on until the tab is shown, so whatever keeps time rests.
+    /// In a hidden tab the sleep lasts until the tab is shown, so everything that is timed pauses.
     fn sleep_until(&self, time: Instant) -> Boxed<()>;
 
     fn since(&self, earlier: Instant) -> Duration {

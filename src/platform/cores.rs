@@ -11,7 +11,7 @@ pub struct Cores(Option<Arc<ThreadPool>>);
 impl Cores {
     pub const ONE: Self = Self(None);
 
-    /// A thread for each core, or as many as `RAYON_NUM_THREADS` says.
+    /// Has a thread for each core, or as many as `RAYON_NUM_THREADS` says.
     pub fn all() -> Self {
         static ALL: LazyLock<Cores> = LazyLock::new(|| Cores::with_threads(0));
         ALL.clone()
@@ -26,7 +26,7 @@ impl Cores {
         self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
     }
 
-    /// Runs `work` on one of the threads, from where sharing out work need wake nobody.
+    /// Runs `work` on one of the pool's threads, from where spreading work over the pool is cheapest.
     pub fn enter(&self, work: impl FnOnce() + Send) {
         match &self.0 {
             Some(pool) => pool.install(work),
@@ -44,7 +44,8 @@ impl Cores {
         }
     }
 
-    /// Like [`map`](Self::map). A caller that does all the work itself gives way wherever that waits.
+    /// Is like [`map`](Self::map). Where the caller does all the work itself, it yields whenever that work
+    /// does.
     pub async fn map_async<T: Send, R: Send>(
         &self,
         parts: Vec<T>,

@@ -1,4 +1,4 @@
-//! Storage: named bytes. Every call may block, so the conductor makes them in the background.
+//! File storage. Every call may block, so the controller makes them in the background.
 
 use std::{
     any::Any,
@@ -14,7 +14,7 @@ pub trait Disk: Send + Sync {
     fn read_end(&self, path: &Path, count: u64) -> io::Result<(u64, Vec<u8>)>;
     /// How long ago it was last written.
     fn age(&self, path: &Path) -> Option<Duration>;
-    /// Writes a whole file. If that fails, what had the name still has it.
+    /// Writes a whole file. If that fails, any earlier file of that name is unchanged.
     fn replace(
         &self,
         path: &Path,
@@ -24,7 +24,7 @@ pub trait Disk: Send + Sync {
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     fn remove(&self, path: &Path) -> io::Result<()>;
     fn exists(&self, path: &Path) -> bool;
-    /// What writing to `path` would write to.
+    /// Returns the file that writing to `path` would write to.
     fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
     fn names_in(&self, folder: &Path) -> io::Result<Vec<String>>;
     /// Makes the folder, and keeps other processes from claiming it until the result is dropped.
@@ -34,8 +34,8 @@ pub trait Disk: Send + Sync {
     /// Whether another window or tab holds it.
     fn is_held(&self, name: &Path) -> bool;
 
-    /// Tells `then` whether what has just been written in a folder will outlast the program. A browser
-    /// finds that out only after the writes have returned.
+    /// Calls `then` with whether the recent writes in a folder are stored durably. A browser finds that out
+    /// only after the writes have returned.
     fn when_stored(&self, _folder: &Path, then: Box<dyn FnOnce(bool) + Send>) {
         then(true)
     }

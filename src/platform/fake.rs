@@ -21,7 +21,7 @@ pub struct FakeClock(Mutex<ClockState>);
 
 struct ClockState {
     now: Instant,
-    /// How far it moves each time that it is read.
+    /// The clock advances this much each time that it is read.
     tick: Duration,
     alarms: Vec<(Instant, CancelToken)>,
 }

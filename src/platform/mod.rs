@@ -1,4 +1,4 @@
-//! The seam between the program and the machine. Time, storage and background work come in here and
+//! The interface between the program and the machine. Time, storage and background work come in here and
 //! nowhere else, so that a browser, or a test, can supply its own.
 
 mod cancel;
@@ -21,13 +21,13 @@ pub use cores::Cores;
 pub use disk::{AppendFile, Disk, first_free};
 pub use host::*;
 pub use panic::{Panic, catch_panic, catch_panic_async, lock, log_caught_panics};
-/// For the edges of the program: its commands, its jobs and the public blocking calls.
+/// Only the outermost code may block: commands, jobs and the library's public calls.
 pub use pollster::block_on;
 pub use task::{HEAVY, Queue, Task, offload, start, start_future, start_future_then};
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
-/// Fifty worlds of 500x500 fit in it twice over, however dense and colorful.
+/// Fifty worlds of 500x500 fit in this twice over, however dense and colorful.
 pub const LEAST_AUTOSAVE_BYTES: u64 = 64 << 20;
 
 /// What the machine can afford.
@@ -36,7 +36,7 @@ pub struct HostLimits {
     /// No board has more cells than a square with this side.
     pub largest_square: u32,
     pub history_bytes: usize,
-    /// For the autosaves of edited worlds.
+    /// The space for the autosaves of edited worlds.
     pub autosave_bytes: u64,
     /// The program can be ended without a last autosave.
     pub may_end_without_warning: bool,

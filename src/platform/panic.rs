@@ -8,7 +8,7 @@ use std::{
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
-    /// Where the last hushed panic happened, which its payload does not say.
+    /// The location of the last caught panic, which its payload does not include.
     static PLACE: Cell<Option<String>> = const { Cell::new(None) };
 }
 
@@ -22,7 +22,7 @@ impl Panic {
         Self(message.into())
     }
 
-    /// Goes on with it on this thread.
+    /// Resumes the panic on this thread.
     pub fn resume(self) -> ! {
         panic::resume_unwind(Box::new(self.0))
     }

@@ -7,7 +7,7 @@ use super::{
     panic::{Panic, catch_panic, catch_panic_async},
 };
 
-/// From about this many cells on, work would be felt if it ran in the foreground.
+/// Work on about this many cells or more would cause a noticeable pause if it ran in the foreground.
 pub const HEAVY: usize = 1 << 17;
 
 /// The outcome of background work. Dropping it leaves the work running.
@@ -25,7 +25,7 @@ impl<T: Send + 'static> Task<T> {
         !self.0.is_empty() || self.0.is_closed()
     }
 
-    /// The outcome if it is there, once.
+    /// Takes the result if it is ready. It can be taken only once.
     pub fn try_take(&self) -> Option<Result<T, Panic>> {
         self.0.try_recv().ok()
     }
@@ -71,7 +71,7 @@ pub fn start_future_then<T: Send + 'static, F: Future<Output = T> + 'static>(
     Task(receiver)
 }
 
-/// Like calling `work`, panics included, but the caller can be cancelled meanwhile.
+/// Has the same effect as calling `work`, panics included, but the caller can be cancelled meanwhile.
 pub async fn offload<T: Send + 'static>(
     cells: usize,
     work: impl FnOnce() -> T + Send + 'static,
@@ -93,7 +93,7 @@ impl Queue {
         task
     }
 
-    /// Until all that has been pushed is done.
+    /// Waits until all the work that has been pushed is done.
     pub async fn flush(&self) {
         _ = self.push(|| ()).outcome().await;
     }

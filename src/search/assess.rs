@@ -1,9 +1,9 @@
-//! From measures to a verdict.
+//! Judges a world from its measurements.
 
 use super::measures::{Measures, WINDOW};
 use crate::engine::{EngineError, Simulation};
 
-/// Most rules are past saving by these generations, and are given up there.
+/// Most bad rules show their flaw by these generations, and are dropped there.
 const EARLY_CHECKS: [u64; 2] = [40, 160];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Measures {
         flaws.into_iter().find_map(|(flaw, has_it)| has_it.then_some(flaw))
     }
 
-    /// Worlds of one color get a little for variety, so that they have an order too.
+    /// A world of one color gets a small score for variety, so that such worlds can be ranked too.
     pub fn score(&self) -> f64 {
         let calm = (0.25 / self.churn).min(1.0).powi(2) / (1.0 + self.swings);
         self.structure * self.variety.clamp(0.05, 2.2) * self.drift.min(0.5) * calm
@@ -45,7 +45,7 @@ pub async fn assess(
     let mut measures = Measures::default();
     for end in early.chain([generation]) {
         measures = Measures::take(simulation, end - simulation.status().generation).await?;
-        // A soup's first generations may swing, and its cells may only be waiting to ripen.
+        // A young soup's counts may swing, and its cells may not have had time to become stagnant.
         let is_young = end < generation && end < WINDOW + rate.map_or(0, u64::from);
         match measures.flaw() {
             Some(Flaw::Frozen) if is_young => {}

@@ -40,7 +40,7 @@ fn pixel_at(sheet: &mut Image, place: UVec2) -> Option<&mut [u8; 4]> {
     is_inside.then(|| &mut sheet.pixels[(place.y * sheet.size.x + place.x) as usize])
 }
 
-/// Returns its height.
+/// Returns the height of the world's picture.
 fn draw_world(sheet: &mut Image, corner: UVec2, world: &World) -> u32 {
     let (board, colors) =
         (UVec2::new(world.size().width(), world.size().height()), visible_colors(world));

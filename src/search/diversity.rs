@@ -3,7 +3,7 @@
 use super::measures::Measures;
 use crate::world::Rule;
 
-/// Worlds that are this far apart are as different as need be.
+/// Worlds that are at least this far apart count as completely different.
 const DISTINCT: f64 = 0.9;
 
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Entry<T> {
 }
 
 impl Measures {
-    /// Each is scaled to about 0 to 1.
+    /// Yields the measures that tell worlds apart, each scaled to about 0 to 1.
     fn traits(&self) -> impl Iterator<Item = f64> {
         let Self { living, spores, churn, colors, entropy, structure, variety, drift, .. } = *self;
         let motion = [(spores * 8.0).min(1.0).sqrt(), (churn * 2.0).sqrt(), drift.min(1.0) / 2.0];

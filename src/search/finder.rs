@@ -16,7 +16,7 @@ use crate::{
 pub const TILE_SIZE: Size = Size::clamped(96, 96);
 /// A world is judged this long after its first cells can have become stagnant.
 const GENERATIONS: u64 = 200;
-/// Around a hopeless rule, it gives up after this many.
+/// The search around a rule gives up after this many candidates.
 const MOST_CANDIDATES: u32 = 600;
 /// The soups that a neighbor gets if its parent's does not suit it.
 const OTHER_SOUPS: [(u8, u8); 2] = [(35, 3), (5, 1)];
@@ -24,9 +24,9 @@ const OTHER_SOUPS: [(u8, u8); 2] = [(35, 3), (5, 1)];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SearchGoal {
     Surprises,
-    /// One change away, or two where those run out.
+    /// Rules that are one change away, or two when those run out.
     Neighbors(Recipe),
-    /// Up to three changes away, and some with another soup.
+    /// Rules that are up to three changes away, some with another soup.
     Similar(Recipe),
 }
 
@@ -35,14 +35,14 @@ pub struct FoundRule {
     pub recipe: Recipe,
     /// What was changed, if anything.
     pub change: String,
-    /// As it was judged.
+    /// The world at the generation at which it was judged.
     pub world: PackedWorld,
 }
 
 pub struct Finder {
     goal: SearchGoal,
     seed: u32,
-    /// In the order that they are tried.
+    /// The changes, in the order in which they are tried.
     neighbors: Vec<Change>,
     untried: Range<u32>,
     candidates_kept: Vec<Entry<FoundRule>>,
@@ -66,7 +66,8 @@ impl Finder {
         }
     }
 
-    /// The best, beside those found before, after trying `effort` more, or as many as it takes.
+    /// Tries `effort` more candidates, or as many as it takes to find one, and returns the best that is unlike
+    /// those found before.
     pub async fn next(
         &mut self,
         effort: usize,
@@ -74,7 +75,7 @@ impl Finder {
         stop: &CancelToken,
     ) -> Option<FoundRule> {
         while !stop.is_requested() {
-            // Two changes are tried only when single ones have nothing left to give.
+            // Two changes are tried only when no single change is left that gives a good rule.
             let singles = self.single_changes();
             if self.untried.start == singles
                 && singles > 0
@@ -106,7 +107,7 @@ impl Finder {
         Some(item)
     }
 
-    /// How many of the first candidates are neighbors.
+    /// Returns how many of the first candidates are single changes.
     fn single_changes(&self) -> u32 {
         (self.neighbors.len() * (1 + OTHER_SOUPS.len())) as u32
     }

@@ -1,4 +1,4 @@
-//! Rules and soups by chance, and the rules beside a given one.
+//! Generates random rules and soups, and the rules that are one change from a given one.
 
 use std::ops::RangeInclusive;
 
@@ -38,7 +38,7 @@ impl CandidateRng {
         choices[self.draw() as usize % choices.len()].clone()
     }
 
-    /// A range, now and then with one of `loose` added or taken out.
+    /// Returns a random range, now and then with one of `loose` added or taken out.
     fn counts(
         &mut self,
         first: RangeInclusive<u8>,
@@ -50,7 +50,7 @@ impl CandidateRng {
         if self.one_in(3) { toggled(range, self.within(loose)) } else { range }
     }
 
-    /// Never with birth on 0 or 1, which flashes or fills the board at once.
+    /// Returns a random rule. It never has birth on 0 or 1, which would flash or fill the board at once.
     pub fn rule(&mut self) -> Rule {
         let rule = Rule {
             birth: self.counts(2..=4, 0..=2, 2..=8),
@@ -89,7 +89,7 @@ impl CandidateRng {
 #[derive(Clone, Debug)]
 pub struct Change {
     pub name: String,
-    /// What it leads to.
+    /// The rule that the change leads to.
     pub rule: Rule,
 }
 

@@ -1,4 +1,4 @@
-//! What can be measured of a stretch of a world's life. docs/exploring.md defines each measure.
+//! Measurements of a world over a window of generations. docs/exploring.md defines each one.
 
 use crate::{
     engine::{EngineError, Simulation},
@@ -9,11 +9,11 @@ use crate::{
     },
 };
 
-/// Generations in a stretch.
+/// The number of generations in a window.
 pub const WINDOW: u64 = 60;
 /// Flashes come in bursts, so they are counted for longer.
 const FLASH_WINDOW: u64 = 5 * WINDOW;
-/// With smaller blocks, fine confetti scores as well as anything.
+/// The side of a block of cells. With smaller blocks, fine noise would score as well as structure.
 const BLOCK: u32 = 16;
 /// A change of the whole board's mean luminance, or of its red, that counts as half a flash.
 const SWING: f64 = 0.05;
@@ -36,12 +36,12 @@ pub struct Measures {
     pub variety: f64,
     /// The cells that would have to change to give each block its earlier shares, for each living one.
     pub drift: f64,
-    /// Half flashes in a stretch, on average over a longer time.
+    /// The half flashes in a window, averaged over a longer time.
     pub swings: f64,
 }
 
 impl Measures {
-    /// Of the last stretch of the next `generations`, of which there is at least one.
+    /// Advances `generations`, which is at least one, and measures the last window of them.
     pub async fn take(simulation: &mut Simulation, generations: u64) -> Result<Self, EngineError> {
         simulation.advance(generations.saturating_sub(FLASH_WINDOW)).await?;
         simulation.set_sample_log(Some(1)).await?;

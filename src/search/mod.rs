@@ -1,4 +1,4 @@
-//! Finding rules that are worth watching: making them up, measuring them, and keeping a varied best.
+//! Finds rules that are worth watching: it generates them, measures them, and keeps a varied set of the best.
 
 mod assess;
 mod contact_sheet;

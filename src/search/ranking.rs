@@ -13,11 +13,11 @@ use crate::{
 
 /// A finalist runs this many times as long.
 pub const CONFIRMATION: u64 = 3;
-/// And must then have this much of its score left.
+/// A finalist must still have this share of its score after that.
 const LEAST_SHARE_KEPT: f64 = 0.25;
-/// For each place, this many of the best are kept to choose from.
+/// For each result that is wanted, this many of the best candidates are kept to choose from.
 const KEPT_PER_PLACE: usize = 20;
-/// Candidates for each thread between two reports of progress.
+/// Each thread scores this many candidates between two reports of progress.
 const BATCH: usize = 64;
 
 pub struct Search {
@@ -33,14 +33,14 @@ pub struct Search {
 pub struct Finalist {
     pub recipe: Recipe,
     pub score: f64,
-    /// After the search's generations.
+    /// The world after the search's generations.
     pub world: World,
     pub is_confirmed: bool,
 }
 
 impl Search {
-    /// Returns how many were scored, and the finalists, best first. Once `stop` is raised, they are
-    /// the best so far, unconfirmed.
+    /// Returns how many rules were scored, and the finalists, best first. If `stop` is set, the finalists are
+    /// the best so far, and are not confirmed.
     pub fn run(
         &self,
         cores: &Cores,

@@ -1,5 +1,5 @@
-//! A device that answers late, on a clock that moves only when nothing else can happen. Work takes no
-//! time on it, so any time that passes is spent waiting.
+//! A device with injected latency, on a clock that moves only when nothing else can happen. Work takes no time
+//! on that clock, so any time that passes is spent waiting.
 
 use std::{
     pin::{Pin, pin},

@@ -48,7 +48,7 @@ pub fn on_gpu(gpu: &Gpu) -> Processor {
     Processor::Gpu(gpu.clone())
 }
 
-/// On the CPU, and on a clock that stands still.
+/// Makes a session on the CPU engine, with a clock that stands still.
 #[cfg(feature = "app")]
 pub fn session_of(world: World) -> Session {
     block_on(Session::new(&Processor::cpu(), world.into(), FakeClock::still())).unwrap()

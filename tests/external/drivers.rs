@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{driver_choice::*, support::*};
 
 const BOTH: &[Driver] = &[Driver::Lavapipe, Driver::SwiftShader];
-/// Few stages, because SwiftShader compiles them anew for every process.
+/// This world needs few stages, because SwiftShader compiles them anew for every process.
 const WORLD: &str = "--size 70x50 --rule B3/S23/E4/D5 --generations 3000";
 
 fn with_faults(sandbox: &Sandbox, arguments: &str, faults: &str) -> Command {

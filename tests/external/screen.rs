@@ -1,4 +1,4 @@
-//! A screen under Xvfb, and a user's hands on the real window there, through xdotool.
+//! Drives the real window on an Xvfb screen, through xdotool.
 
 use std::{
     io::{BufRead, BufReader},

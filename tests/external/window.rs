@@ -324,7 +324,7 @@ fn the_title_names_the_opened_file_and_the_next_window_has_this_ones_size_and_pl
             .then_some(())
     };
     screen.xdotool(&format!("windowsize --sync {} 820 610", window.id));
-    // Once the new size has been dealt with, so that the move is all that happens.
+    // This waits until the new size has been handled, so that the move is the only event that follows.
     window.keys("Right");
     window.expect_title("generation 1,");
     screen.xdotool(&format!("windowmove --sync {} 150 90", window.id));

@@ -7,7 +7,7 @@ use std::{
 
 use crate::support::in_project;
 
-/// Each imports only from those before it.
+/// Each layer imports only from those before it.
 const LAYERS: [&str; 19] = [
     "platform",
     "world",

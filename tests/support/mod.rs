@@ -51,7 +51,7 @@ impl Sandbox {
         command
     }
 
-    /// As on a machine with a real GPU, where the GPU engine is the default.
+    /// Runs Sporelife as on a machine with a real GPU, where the GPU engine is the default.
     pub fn sporelife(&self, arguments: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_sporelife"), arguments);
         command.with_faults("");
@@ -68,9 +68,9 @@ impl Sandbox {
 }
 
 pub trait CommandExt {
-    /// Beside the one that makes a software adapter the default engine.
+    /// Injects these faults, beside the one that makes a software adapter the default engine.
     fn with_faults(&mut self, faults: &str) -> &mut Self;
-    /// As on a machine with no graphics driver.
+    /// Runs the program as on a machine with no graphics driver.
     fn without_adapters(&mut self) -> &mut Self;
     fn succeeds(&mut self) -> Output;
     fn json(&mut self) -> Value;

@@ -15,7 +15,7 @@ use wasm_bindgen::closure::Closure;
 use super::{Job, js};
 use crate::platform::{AppendFile, Disk};
 
-/// Each job sees the storage as it is, and no other tab changes that meanwhile.
+/// Runs each job in one storage transaction, during which no other tab can change the storage.
 #[derive(Default)]
 pub struct Worker;
 
@@ -96,7 +96,7 @@ impl Disk for FileSystem {
         Ok(js::stored_paths().into_iter().filter_map(name).collect())
     }
 
-    /// A [`Worker`]'s transaction has seen to that.
+    /// There is nothing to lock, because a [`Worker`]'s transaction already keeps other tabs out.
     fn lock_folder(&self, _: &Path) -> io::Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }

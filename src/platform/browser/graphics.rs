@@ -8,7 +8,7 @@ use super::js;
 
 const POLL: Duration = Duration::from_millis(2);
 
-/// Each adapter has its own, because a canvas that has given one kind of context gives no other.
+/// Each adapter has a canvas of its own, because a canvas that has given one kind of context gives no other.
 #[derive(Clone)]
 pub struct Canvas {
     pub element: HtmlCanvasElement,
@@ -46,7 +46,7 @@ pub async fn adapters_of(
     Vec::from_iter(instance.request_adapter(&wanted).await.map(|found| (found, canvas)))
 }
 
-/// A submission that has not been answered.
+/// A submission that has not finished.
 struct PendingSubmission {
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -56,7 +56,7 @@ struct PendingSubmission {
 }
 
 thread_local! {
-    /// Present while a task is polling them.
+    /// The pending submissions. This is `Some` while a task is polling them.
     static PENDING: RefCell<Option<Vec<PendingSubmission>>> = const { RefCell::new(None) };
 }
 
@@ -88,7 +88,7 @@ impl DevicePoller {
     }
 }
 
-/// Polls each device once in a turn. A canvas stands for its device.
+/// Polls each device once per iteration. Devices are told apart by their canvases.
 async fn poll_pending() {
     loop {
         futures_timer::Delay::new(POLL).await;

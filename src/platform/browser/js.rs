@@ -1,4 +1,4 @@
-//! What `host.js` does for the program.
+//! Bindings to the functions of `web/src/platform/host.js`.
 
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -29,7 +29,7 @@ extern "C" {
 
     #[wasm_bindgen(js_name = readFile)]
     pub fn read_file(path: &str) -> Option<Uint8Array>;
-    /// In milliseconds.
+    /// Returns the age in milliseconds.
     #[wasm_bindgen(js_name = ageOfFile)]
     pub fn age_of_file(path: &str) -> Option<f64>;
     #[wasm_bindgen(js_name = writeFile)]
@@ -44,7 +44,7 @@ extern "C" {
     pub fn in_transaction(job: JsValue);
     #[wasm_bindgen(js_name = whenStored)]
     pub fn when_stored(folder: &str, then: JsValue);
-    /// Gives the number to release it by.
+    /// Takes a lock, and returns the number that releases it.
     pub fn hold(name: &str) -> u32;
     pub fn release(number: u32);
     #[wasm_bindgen(js_name = isHeld)]
@@ -61,7 +61,7 @@ extern "C" {
     pub fn reserve_clipboard();
     #[wasm_bindgen(js_name = writeClipboard)]
     pub fn write_clipboard(text: &str, is_in_event: bool);
-    /// Asks at once. The promise gives the text, if the browser allows it.
+    /// Requests the clipboard at once. The promise gives its text, if the browser allows that.
     #[wasm_bindgen(js_name = readClipboard)]
     pub fn read_clipboard() -> Promise;
 

@@ -1,4 +1,4 @@
-//! The host in a browser, where a page has one thread and no paths.
+//! The platform in a browser, where a page has one thread and no paths.
 
 mod files;
 mod graphics;
@@ -29,24 +29,25 @@ pub fn host_limits() -> HostLimits {
     }
 }
 
-/// A page's memory never shrinks, so asking would take it. [`HostLimits::largest_square`] is its limit.
+/// A page's memory never shrinks, so a trial allocation would keep it. [`HostLimits::largest_square`] is the
+/// limit instead.
 pub fn has_memory_for(_: usize) -> bool {
     true
 }
 
-/// After the caller has yielded.
+/// Runs the job after the caller has yielded.
 pub(super) fn spawn(job: Job) {
     spawn_future(|| async { job() });
 }
 
-/// A page cannot wait. The work ends by itself.
+/// A page cannot block, so this returns at once and the work ends by itself.
 pub fn wait_for(_: impl Future) {}
 
 pub fn data_folder() -> Option<PathBuf> {
     Some("storage".into())
 }
 
-/// The browser's picker. What it gives can be read under the path.
+/// Opens the browser's file picker. The picked file can then be read under the returned path.
 pub fn pick_file(_: &str, _: &[&str]) -> Pin<Box<dyn Future<Output = Option<PathBuf>> + Send>> {
     let (tell, choice) = async_channel::bounded(1);
     // Safari opens the picker only during the user's event, so this cannot wait for the task below.

@@ -20,7 +20,7 @@ const SLICE: Duration = Duration::from_millis(10);
 const LAST_SLICE: Duration = Duration::from_millis(250);
 
 thread_local! {
-    /// The end of the present slice, and those that wait for the next.
+    /// The end of the present slice, and the tasks that wait for the next.
     static CURRENT_SLICE: RefCell<Option<(Instant, Vec<Waker>)>> = const { RefCell::new(None) };
 }
 
@@ -35,7 +35,7 @@ pub fn spawn_future<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F +
     });
 }
 
-/// If not, it is woken for the next slice.
+/// Returns whether the slice has time left. If not, `waker` is woken for the next slice.
 fn has_time(waker: &Waker) -> bool {
     with_slice(|end, waiting| {
         let has_time = Instant::now() < *end;
@@ -44,7 +44,7 @@ fn has_time(waker: &Waker) -> bool {
     })
 }
 
-/// For a page that is closing, and so may have no next task. All work goes on now, for a while.
+/// Lets all work go on for a while now, because a page that is closing may get no next task.
 pub fn grant_last_slice() {
     let waiting = with_slice(|end, waiting| {
         *end = Instant::now() + LAST_SLICE;
@@ -72,7 +72,7 @@ fn with_slice<T>(work: impl FnOnce(&mut Instant, &mut Vec<Waker>) -> T) -> T {
     })
 }
 
-/// Unlike a promise, this can be part of a future that must be `Send`.
+/// Waits until the tab is shown. Unlike a promise, this can be part of a future that must be `Send`.
 pub async fn until_shown() {
     let (hidden, shown) = async_channel::bounded::<()>(1);
     match js::until_shown() {

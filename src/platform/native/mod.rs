@@ -1,4 +1,4 @@
-//! The host on a desktop: threads, memory and graphics adapters.
+//! The platform on a desktop: threads, memory and graphics adapters.
 
 mod memory;
 #[cfg(feature = "app")]
@@ -28,20 +28,20 @@ pub const fn host_limits() -> HostLimits {
     }
 }
 
-/// Blocks until some clearing up is done.
+/// Blocks until some cleanup is done.
 pub fn wait_for(work: impl Future) {
     pollster::block_on(work);
 }
 
-/// A window that nobody sees plays on.
+/// A desktop window plays on while it is hidden, so this returns at once.
 pub(super) async fn until_shown() {}
 
-/// If the system refuses a thread the job is dropped, which whoever waits for it is told.
+/// If the system refuses a thread, the job is dropped and its task ends with an error.
 pub(super) fn spawn(job: Job) {
     _ = thread::Builder::new().spawn(job);
 }
 
-/// Runs the future that `make` gives to its end, beside the caller.
+/// Runs the future that `make` returns on a thread of its own.
 pub fn spawn_future<F: Future<Output = ()> + 'static>(make: impl FnOnce() -> F + Send + 'static) {
     spawn(Box::new(move || pollster::block_on(make())));
 }
@@ -74,7 +74,7 @@ impl Drop for Worker {
     }
 }
 
-/// Each with what it shows frames on, which here is any window.
+/// Lists the adapters, each with the canvas that it draws on. On a desktop none is needed.
 pub async fn adapters_of(
     instance: &wgpu::Instance,
     backends: wgpu::Backends,
@@ -97,7 +97,7 @@ impl Canvas {
 pub struct DevicePoller(Worker);
 
 impl DevicePoller {
-    /// Has wgpu run its callbacks until `is_over`, and then calls `then`, with the reason if the device is lost.
+    /// Polls wgpu until `is_over`, and then calls `then`, with the reason if the device is lost.
     pub fn watch(
         &self,
         (device, .., submission): (wgpu::Device, wgpu::Queue, Canvas, wgpu::SubmissionIndex),
@@ -111,7 +111,8 @@ impl DevicePoller {
     }
 }
 
-/// A waiting poll holds a lock that presenting needs, so a device that `shows_frames` is only asked.
+/// A waiting poll holds a lock that presenting needs, so a device that `shows_frames` is polled without
+/// waiting.
 fn await_submission(
     device: &wgpu::Device,
     submission: wgpu::SubmissionIndex,

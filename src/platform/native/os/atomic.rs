@@ -20,12 +20,12 @@ pub type Draft = File;
 /// Dropping it leaves the destination as it was.
 pub struct AtomicFile {
     draft: NamedTempFile,
-    /// With links followed.
+    /// The destination, with symbolic links followed.
     destination: PathBuf,
 }
 
 impl AtomicFile {
-    /// Fails now for anything that can be known to fail later.
+    /// Fails at once for a destination that is sure to fail later.
     pub fn create(path: &Path) -> io::Result<Self> {
         let destination = resolve_links(path)?;
         let folder = destination.parent().unwrap_or(&destination);
@@ -62,7 +62,7 @@ impl AtomicFile {
         self.draft.as_file()
     }
 
-    /// An absolute path, for a child process to write to.
+    /// Returns the temporary file's absolute path, for a child process to write to.
     pub fn draft_path(&self) -> &Path {
         self.draft.path()
     }
@@ -94,7 +94,7 @@ pub fn resolve_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its links go round in a circle"))
 }
 
-/// A draft is held while it is open: by a lock on Unix, and on Windows by being open at all.
+/// Makes a temporary file, which is marked as in use by a lock on Unix, and on Windows by being open.
 fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX);
@@ -102,14 +102,14 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     loop {
         let draft = builder.tempfile_in(folder).map_err(|error| io::Error::from(error.kind()))?;
-        // Another process may have swept it away before it was locked.
+        // Another process may have removed the file as abandoned before it was locked.
         if !cfg!(unix) || draft.as_file().lock().is_err() || draft.path().exists() {
             return Ok(draft);
         }
     }
 }
 
-/// Removes the drafts that nobody holds, which killed processes left.
+/// Removes the temporary files that nobody holds, which killed processes left.
 fn remove_abandoned_drafts(folder: &Path) {
     let is_draft = |entry: &fs::DirEntry| {
         let name = entry.file_name();
@@ -133,8 +133,8 @@ fn remove_abandoned_drafts(folder: &Path) {
     }
 }
 
-/// Gives a finished draft the first free name of `NAME-1.EXT`, `NAME-2.EXT` and so on, or failing
-/// that leaves it where it is, read-only so that it is not swept away. Returns where it is.
+/// Gives a finished temporary file the first free name of `NAME-1.EXT`, `NAME-2.EXT` and so on. Failing that it
+/// stays where it is, read-only so that it is not removed as abandoned. Returns its path.
 fn keep_beside(mut draft: NamedTempFile, destination: &Path) -> PathBuf {
     draft.disable_cleanup(true);
     let numbered = |number: u32| {

@@ -97,7 +97,7 @@ impl Disk for FileSystem {
         // Windows and network shares lock only files.
         let lock =
             File::options().append(true).read(true).create(true).open(folder.join(".lock"))?;
-        // Where a file system has no locks, going on without is better than never saving.
+        // Where a file system has no locks, going on without one is better than never saving.
         _ = lock.lock();
         Ok(Box::new(lock))
     }

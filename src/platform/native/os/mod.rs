@@ -41,7 +41,7 @@ pub fn own_page() -> Option<String> {
     None
 }
 
-/// That page's address, without a fragment.
+/// Returns that page's address, without a fragment.
 pub fn own_address() -> Option<String> {
     None
 }

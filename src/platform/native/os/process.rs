@@ -1,4 +1,4 @@
-//! The habits of Linux, macOS and Windows that a process has to know about.
+//! The differences between Linux, macOS and Windows that concern a process.
 
 use std::{fs::File, io, process::Command};
 
@@ -28,7 +28,7 @@ pub fn sync(file: &File) -> io::Result<()> {
 pub fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
     #[cfg(unix)]
     const UNSUPPORTED: &[i32] = &[libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOTTY, libc::EINVAL];
-    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    // These are ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
     #[cfg(not(unix))]
     const UNSUPPORTED: &[i32] = &[1, 50];
     outcome.or_else(|error| {
@@ -57,8 +57,8 @@ pub fn leave_own_console() -> bool {
     {
         use windows_sys::Win32::System::Console as console;
         let mut processes = [0; 2];
-        // SAFETY: the list has the length that is given. The standard handles die with the console,
-        // and their numbers will be used again, so they are taken back: Rust drops writes to none.
+        // SAFETY: the list has the length that is given. The standard handles close with the console and their
+        // numbers will be reused, so they are unset. Rust drops writes to an unset handle.
         unsafe {
             let has_left = console::GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1
                 && console::FreeConsole() != 0;
@@ -109,7 +109,7 @@ mod console_closing {
         }
     }
 
-    /// The handler that is added last is asked first.
+    /// Windows calls the handler that was added last first.
     pub fn delay(handler: Arc<dyn Fn() + Send + Sync>) -> io::Result<()> {
         _ = HANDLER.set(handler);
         // SAFETY: `on_event` has a handler's signature and lives as long as the process.
