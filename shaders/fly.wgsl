@@ -9,12 +9,12 @@ fn four_cells(x: u32, y: u32, mask: u32) -> Planes {
 
 // Reads the 4x4 cells from `corner`, which may be up to two off the board, as a word of 16 cells in reading
 // order. Beyond a wall they read as empty.
-fn sight_from(corner: vec2<i32>) -> Planes {
+fn read_neighborhood(corner: vec2<i32>) -> Planes {
     let ys = vec4<u32>(corner.y + vec4(0, 1, 2, 3));
     let wrapped = select(ys - params.height, ys + params.height, vec4<i32>(ys) < vec4(0));
     let rows = select(wrapped, ys, ys < vec4(params.height));
     let exist = select(vec4(params.wraps), vec4(ALL), ys == rows);
-    var sight = Planes();
+    var neighborhood = Planes();
     // This reads as many columns at a time as lie in one word, which is usually all four.
     var column = 0u;
     loop {
@@ -22,7 +22,7 @@ fn sight_from(corner: vec2<i32>) -> Planes {
         let x = wrap_around(place, board_size()).x;
         let count = min(last_bit_of(x / 32u) + 1u - x % 32u, 4u - column);
         let masks = exist & vec4(low_bits(count) & (all_if(u32(place.x) == x) | params.wraps));
-        sight |= (four_cells(x, rows.x, masks.x)
+        neighborhood |= (four_cells(x, rows.x, masks.x)
             | (four_cells(x, rows.y, masks.y) << vec4(4u))
             | (four_cells(x, rows.z, masks.z) << vec4(8u))
             | (four_cells(x, rows.w, masks.w) << vec4(12u))) << vec4(column);
@@ -31,7 +31,7 @@ fn sight_from(corner: vec2<i32>) -> Planes {
             break;
         }
     }
-    return sight;
+    return neighborhood;
 }
 
 // These give a cell's bit in a 4x4 neighborhood, and its neighbors' bits.
@@ -61,8 +61,8 @@ fn fly(mover: Mover) {
     // One 4x4 neighborhood holds the neighbors of both ends of the step.
     let to_corner = min(step, vec2(0)) - 1;
     let corner = vec2<i32>(here) + to_corner;
-    let sight = sight_from(corner);
-    let kin = colored(sight, color);
+    let neighborhood = read_neighborhood(corner);
+    let kin = colored(neighborhood, color);
     if (kin & bit_of(-to_corner)) != 0u {
         return;
     }
@@ -70,8 +70,8 @@ fn fly(mover: Mover) {
     let armed = all_if(age == ARMED_AGE);
     let near = around(bit_of(-to_corner)) & armed;
     let far = around(bit_of(step - to_corner)) & armed;
-    let stays = ((living(sight) & (near | bit_of(step - to_corner))) | (kin & far)) != 0u;
-    let foes = living(sight) & ~kin & select(far, near, stays);
+    let stays = ((living(neighborhood) & (near | bit_of(step - to_corner))) | (kin & far)) != 0u;
+    let foes = living(neighborhood) & ~kin & select(far, near, stays);
     if !stays && foes == 0u {
         let traits = pack_traits(heading, color, min(age + 1u, ARMED_AGE));
         keep_flying(Mover(pack_place(ahead), traits, mover.id));

@@ -84,15 +84,15 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
     born = lowest_color(born, count_in(rule.birth, low) & vec4(0u, ALL, ALL, ALL), 0u);
 
     let own = by_color(cells);
-    let kin_and_self = BlockCount(
+    let same_color_count = BlockCount(
         own_lane(own, low.ones, mid.ones, high.ones),
         own_lane(own, low.twos, mid.twos, high.twos),
         own_lane(own, low.fours, mid.fours, high.fours),
         own_lane(own, low.eights, mid.eights, high.eights),
     );
     // Neither set holds 0, so an empty cell matches neither.
-    let may_survive = count_in(rule.survival, kin_and_self).x;
-    let may_evolve = count_in(rule.evolution, kin_and_self).x;
+    let may_survive = count_in(rule.survival, same_color_count).x;
+    let may_evolve = count_in(rule.evolution, same_color_count).x;
     let magenta = own.colors_8_to_11.y;
     let evolves = may_evolve & (magenta | rule.evolution_first | ~may_survive);
     let survives = may_survive & ~evolves;
@@ -101,7 +101,7 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
     return Outcome(
         (born & vec4(~living(cells))) | (cells & vec4(survives)) | (evolved & vec4(evolves)),
         survives,
-        kin_and_self.fours.x | kin_and_self.eights.x,
+        same_color_count.fours.x | same_color_count.eights.x,
         evolves & magenta & rule.has_movers,
     );
 }

@@ -148,13 +148,13 @@ fn act(strip: Strip, y: u32, clock: u32) {
         load_middle_row(strip, y + 1u),
     );
     let cells = mid.middle.here;
-    let kin_and_self = count_kin_and_self(old);
+    let same_color_count = count_kin_and_self(old);
 
     // The stored timer of a living, watched cell is right. A cell that has died may still be marked as watched.
     let watched = read_journal(word, WATCHED) & living(cells);
     let stagnant = watched & reached(add_to_timers(load_offsets(word), clock), params.rate);
-    let crowded = stagnant & (kin_and_self.fours.x | kin_and_self.eights.x);
-    let evolving = count_in(params.evolution, kin_and_self).x;
+    let crowded = stagnant & (same_color_count.fours.x | same_color_count.eights.x);
+    let evolving = count_in(params.evolution, same_color_count).x;
     let spores = evolving & colored(old.middle.here, MAGENTA) & ~living(cells);
 
     // Spores are white, and look for an opening on the old board.

@@ -10,20 +10,20 @@ const MAGENTA = 9u;
 @group(0) @binding(1) var next: texture_storage_2d<r32uint, write>;
 
 // Counts the neighbors of each color. White to purple take four bits each, and magenta the second word.
-fn tally(cell: vec2<i32>, size: vec2<u32>) -> vec2<u32> {
+fn count_colors(cell: vec2<i32>, size: vec2<u32>) -> vec2<u32> {
     let color = select(0u, textureLoad(old, cell).x & 0xffu, all(vec2<u32>(cell) < size));
     return vec2(u32(color - 1u < 8u) << (4u * (color - 1u)), u32(color == MAGENTA));
 }
 
-fn count(color: u32, tallies: vec2<u32>) -> u32 {
-    return select((tallies.x >> (4u * (color - 1u))) & 15u, tallies.y, color == MAGENTA);
+fn count(color: u32, counts: vec2<u32>) -> u32 {
+    return select((counts.x >> (4u * (color - 1u))) & 15u, counts.y, color == MAGENTA);
 }
 
 // The lowest color with three neighbors, or 0.
-fn born(tallies: vec2<u32>) -> u32 {
-    let off = tallies.x ^ 0x33333333u;
+fn born(counts: vec2<u32>) -> u32 {
+    let off = counts.x ^ 0x33333333u;
     let threes = ~(off | (off >> 1u) | (off >> 2u) | (off >> 3u)) & 0x11111111u;
-    return select(select(0u, MAGENTA, tallies.y == 3u), countTrailingZeros(threes) / 4u + 1u, threes != 0u);
+    return select(select(0u, MAGENTA, counts.y == 3u), countTrailingZeros(threes) / 4u + 1u, threes != 0u);
 }
 
 fn has(counts: u32, n: u32) -> bool {
@@ -37,17 +37,17 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     let p = vec2<i32>(id.xy);
-    let tallies = tally(p + vec2(-1, -1), size) + tally(p + vec2(0, -1), size) + tally(p + vec2(1, -1), size)
-        + tally(p + vec2(-1, 0), size) + tally(p + vec2(1, 0), size)
-        + tally(p + vec2(-1, 1), size) + tally(p + vec2(0, 1), size) + tally(p + vec2(1, 1), size);
+    let counts = count_colors(p + vec2(-1, -1), size) + count_colors(p + vec2(0, -1), size) + count_colors(p + vec2(1, -1), size)
+        + count_colors(p + vec2(-1, 0), size) + count_colors(p + vec2(1, 0), size)
+        + count_colors(p + vec2(-1, 1), size) + count_colors(p + vec2(0, 1), size) + count_colors(p + vec2(1, 1), size);
     let cell = textureLoad(old, p).x;
     let color = cell & 0xffu;
 
     var result = 0u;
     if color == 0u {
-        result = born(tallies);
+        result = born(counts);
     } else {
-        let kin = count(color, tallies);
+        let kin = count(color, counts);
         if kin < DEATH && has(EVOLUTION, kin) && (color == MAGENTA || !has(SURVIVAL, kin)) {
             result = color % MAGENTA + 1u;
         } else if kin < DEATH && has(SURVIVAL, kin) {

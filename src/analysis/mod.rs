@@ -9,7 +9,7 @@ pub mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use plot::{Chart, MOST_CHARTS, ceiling, write_svg};
+pub use plot::{Chart, MAX_CHARTS, ceiling, write_svg};
 pub use runner::SamplingRunner;
 pub use series::{CSV_COLUMNS, CsvRow, SampleFormat, Series};
 pub use summary::{Ending, RunSummary, mover_limit_warning};

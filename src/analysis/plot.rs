@@ -8,7 +8,7 @@ use plotters::{coord::Shift, prelude::*};
 use crate::world::{Color as CellColor, Sample};
 
 /// A picture with more charts than this would be unreadable.
-pub const MOST_CHARTS: usize = 36;
+pub const MAX_CHARTS: usize = 36;
 
 /// The nine colors, and the spores.
 const LINES: usize = 10;

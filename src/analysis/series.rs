@@ -8,7 +8,7 @@ pub const CSV_COLUMNS: &str =
     "generation,white,red,orange,yellow,green,cyan,blue,purple,magenta,movers";
 
 /// This is about two samples for each pixel of a plot's width.
-const MOST_SAMPLES: usize = 1600;
+const MAX_SAMPLES: usize = 1600;
 
 /// A kind of file for samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub struct Series {
 
 impl Series {
     pub fn add(&mut self, sample: Sample) {
-        if self.kept.len() == MOST_SAMPLES {
+        if self.kept.len() == MAX_SAMPLES {
             self.kept = self.kept.iter().step_by(2).copied().collect();
             self.halvings += 1;
         }

@@ -12,7 +12,7 @@ use crate::{
     world::{Color, Rule, Sample, World},
 };
 
-pub const MOST_RUNS: u64 = 1_000_000;
+pub const MAX_RUNS: u64 = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SweepError {
@@ -51,7 +51,7 @@ impl FromStr for Rules {
             groups.push((choices.split(',').map(Alternative::of).collect::<Vec<_>>(), rest));
         }
         let counts = groups.iter().map(|(choices, _)| choices.iter().map(Alternative::count).sum());
-        if counts.fold(1, u64::saturating_mul) > MOST_RUNS {
+        if counts.fold(1, u64::saturating_mul) > MAX_RUNS {
             return Err(SweepError::TooMany);
         }
 
@@ -112,7 +112,7 @@ impl FromStr for Seeds {
         let read = |part: &str| part.trim().parse().ok().map(|seed| seed..=seed).or(range(part));
         let ranges: Vec<_> =
             text.split(',').map(read).collect::<Option<_>>().ok_or(SweepError::Seeds)?;
-        let is_few = ranges.iter().map(length).sum::<u64>() <= MOST_RUNS;
+        let is_few = ranges.iter().map(length).sum::<u64>() <= MAX_RUNS;
         // A seed that is named twice must not count twice.
         let mut seen = HashSet::new();
         let seeds = ranges.into_iter().flatten().filter(|&seed| seen.insert(seed));

@@ -1,4 +1,4 @@
-//! One frame of the interface: it takes in what is new, shows it, and performs what the user asks for.
+//! One frame of the interface: it shows the controller's latest report, and performs what the user asks for.
 
 use super::{
     action::{Action, FilePurpose},

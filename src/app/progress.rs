@@ -42,7 +42,7 @@ impl ProgressBars {
         if long.is_empty() {
             return;
         }
-        let place = egui::Area::new(egui::Id::unique("under way"))
+        let place = egui::Area::new(egui::Id::unique("progress"))
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(area.center_top() + egui::vec2(0.0, 8.0));
         place.order(egui::Order::Foreground).fade_in(false).accessible_name("Progress").show(

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     analysis::{
-        CSV_COLUMNS, Chart, CsvRow, MOST_CHARTS, SampleFormat, Series,
-        sweep::{MOST_RUNS, RuleTotals, Rules, Run, Seeds, SweepError},
+        CSV_COLUMNS, Chart, CsvRow, MAX_CHARTS, SampleFormat, Series,
+        sweep::{MAX_RUNS, RuleTotals, Rules, Run, Seeds, SweepError},
     },
     engine::EngineError,
     formats::Document,
@@ -22,13 +22,13 @@ use crate::{
 };
 
 /// A run's rows wait in memory until those before them are written.
-const MOST_ROWS: u64 = 1_000_000;
+const MAX_ROWS: u64 = 1_000_000;
 /// Each thread does this many runs between two reports of progress.
 const BATCH: u64 = 4;
 
-/// Long runs come in smaller batches, so that no thread holds more than [`MOST_ROWS`].
+/// Long runs come in smaller batches, so that no thread holds more than [`MAX_ROWS`].
 fn runs_per_thread(rows: u64) -> usize {
-    (MOST_ROWS / rows.max(1)).clamp(1, BATCH) as usize
+    (MAX_ROWS / rows.max(1)).clamp(1, BATCH) as usize
 }
 
 impl RuleText for Rules {
@@ -68,13 +68,13 @@ impl Arguments {
             return Err(usage(format!("--out {} must end in .csv or .svg", path.display())));
         }
         let rules = self.rules().len().max(1);
-        if rules as u64 * self.seeds.as_ref().map_or(1, |seeds| seeds.0.len() as u64) > MOST_RUNS {
+        if rules as u64 * self.seeds.as_ref().map_or(1, |seeds| seeds.0.len() as u64) > MAX_RUNS {
             return Err(usage(SweepError::TooMany));
         }
         for (edges, &rule) in self.world.edges.iter().cycle().zip(self.rules()) {
             edges.check_for_rule(rule).map_err(usage)?;
         }
-        if !self.out.is_empty() && self.generations / self.every > MOST_ROWS {
+        if !self.out.is_empty() && self.generations / self.every > MAX_ROWS {
             return Err(usage("that is more than a million rows for each run: raise --every"));
         }
         Ok(())
@@ -138,7 +138,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             let (run, (rule, seed), place) = (run?, case(done), done / seeds.len());
             if place == all_totals.len() {
                 all_totals.push(RuleTotals::default());
-                charts.extend((place < MOST_CHARTS).then(|| Chart::new(rule.to_string())));
+                charts.extend((place < MAX_CHARTS).then(|| Chart::new(rule.to_string())));
             }
             all_totals[place].add(&run);
             limited += run.spawn_limited_generations;
@@ -168,7 +168,7 @@ pub fn sweep(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         ),
     };
     if charts.len() < all_totals.len() {
-        heading += &format!(" The first {MOST_CHARTS} of {} rules.", all_totals.len());
+        heading += &format!(" The first {MAX_CHARTS} of {} rules.", all_totals.len());
     }
     let all_written = sample_files.finish(&heading, &charts);
     print_table(&rules, &all_totals)?;
@@ -198,6 +198,6 @@ mod tests {
 
     #[test]
     fn long_runs_come_in_smaller_batches() {
-        assert_eq!([0, 1000, 400_000, MOST_ROWS].map(runs_per_thread), [4, 4, 2, 1]);
+        assert_eq!([0, 1000, 400_000, MAX_ROWS].map(runs_per_thread), [4, 4, 2, 1]);
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 const RARE_UPDATE_INTERVAL: Duration = Duration::from_millis(110);
 /// Traces are skipped only while those that a board update needs can be computed within this many slices, both
 /// at the engine's speed and at the user's.
-const MOST_SLICES_OF_TRACES: u64 = 4;
+const MAX_SLICES_OF_TRACES: u64 = 4;
 
 impl Controller {
     pub fn has_rare_frames(&self) -> bool {
@@ -74,7 +74,7 @@ impl Controller {
             Speed::Unlimited => u64::MAX,
         };
         let is_traced = !self.foreground.keeps_traces()
-            || capacity.traced.min(wanted) * MOST_SLICES_OF_TRACES < TRACED_GENERATIONS
+            || capacity.traced.min(wanted) * MAX_SLICES_OF_TRACES < TRACED_GENERATIONS
             || self.foreground.board_updates.next().is_none_or(|next| next <= started + SLICE);
         let most = match is_traced {
             _ if !capacity.rest.is_zero() => 0,

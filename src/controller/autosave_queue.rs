@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// If the disk keeps failing, the oldest worlds beyond this many cells are dropped.
-const MOST_CELLS: usize = 1 << 28;
+const MAX_CELLS: usize = 1 << 28;
 
 #[derive(Clone)]
 pub struct QueuedAutosave {
@@ -71,7 +71,7 @@ impl AutosaveQueue {
         self.worlds.push(QueuedAutosave { lineage, seen, edited });
         self.newest = Some(lineage);
         while self.worlds.iter().rev().skip(1).map(|it| it.seen.size.cells()).sum::<usize>()
-            > MOST_CELLS
+            > MAX_CELLS
         {
             self.worlds.remove(0);
         }

@@ -19,11 +19,11 @@ use crate::{
 
 const INTERVAL: Duration = Duration::from_secs(30);
 /// What the user has done is written this soon, together with whatever follows meanwhile.
-const LEAST_DELAY: Duration = Duration::from_millis(400);
+const MIN_DELAY: Duration = Duration::from_millis(400);
 /// A board of up to this many cells is read after every edit. A larger one is read at intervals while
 /// edits keep coming, so a stroke on a playing world may be kept from a few generations later.
-const MOST_CELLS_READ_AT_ONCE: usize = 1 << 20;
-const MOST_PENDING: usize = 16;
+const MAX_CELLS_READ_AT_ONCE: usize = 1 << 20;
+const MAX_PENDING: usize = 16;
 
 /// A world just after an edit, with its position.
 type EditedWorld = (Position, Arc<PackedWorld>);
@@ -159,7 +159,7 @@ impl Autosaver {
     }
 
     fn ask_due(&self, session: &Session) -> Option<Instant> {
-        let most_pending = if is_large(session.engine().setup().size) { 1 } else { MOST_PENDING };
+        let most_pending = if is_large(session.engine().setup().size) { 1 } else { MAX_PENDING };
         let due = if self.is_urgent { self.next_urgent_ask } else { self.next_periodic_ask };
         (self.asked != Some(session.position()) && self.pending.len() < most_pending).then_some(due)
     }
@@ -178,7 +178,7 @@ impl Autosaver {
         if self.next_write.take_if(|due| *due <= now).is_some() {
             match self.writer.is_writing() {
                 // While the disk is busy with the last write, the next one is put off.
-                true => self.next_write = Some(now + LEAST_DELAY),
+                true => self.next_write = Some(now + MIN_DELAY),
                 false => self.writer.write(),
             }
         }
@@ -205,7 +205,7 @@ impl Autosaver {
             lineage: session.lineage(),
             generation: session.generation(),
             is_edit: std::mem::take(&mut self.has_unread_edit),
-            delay: if is_urgent { LEAST_DELAY.max(2 * cost(size)) } else { Duration::ZERO },
+            delay: if is_urgent { MIN_DELAY.max(2 * cost(size)) } else { Duration::ZERO },
         }
     }
 
@@ -277,7 +277,7 @@ impl Autosaver {
 }
 
 fn is_large(size: Size) -> bool {
-    size.cells() > MOST_CELLS_READ_AT_ONCE
+    size.cells() > MAX_CELLS_READ_AT_ONCE
 }
 
 /// Estimates the time that it takes to read and to encode a board.

@@ -16,8 +16,8 @@ use crate::{
 /// Board updates take at most one part in this many of a playing world's time.
 const SHARE: u32 = 4;
 /// These bound the pending updates, by their total cells and by their number.
-const MOST_CELLS: usize = 1 << 27;
-const MOST_PENDING: std::ops::RangeInclusive<usize> = 1..=32;
+const MAX_CELLS: usize = 1 << 27;
+const MAX_PENDING: std::ops::RangeInclusive<usize> = 1..=32;
 
 #[derive(Default)]
 pub struct BoardUpdates {
@@ -43,9 +43,9 @@ impl BoardUpdates {
 
     /// Returns when the board should be updated to this version of the session's world.
     pub fn due(&self, session: &Session, version: Version) -> Option<Instant> {
-        let affordable = MOST_CELLS / session.engine().setup().size.cells();
+        let affordable = MAX_CELLS / session.engine().setup().size.cells();
         let has_room =
-            self.pending.len() < affordable.clamp(*MOST_PENDING.start(), *MOST_PENDING.end());
+            self.pending.len() < affordable.clamp(*MAX_PENDING.start(), *MAX_PENDING.end());
         let (engine, shown) =
             (session.engine(), self.board.as_ref().filter(|_| !self.is_waiting()));
         let has_erased_movers = engine.next_completion().is_none()

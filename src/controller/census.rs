@@ -18,7 +18,7 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// Counting takes at most one part in this many of a playing world's time.
 const SHARE: u32 = 12;
 /// With this many reads pending, the next one waits.
-const MOST_PENDING: usize = 8;
+const MAX_PENDING: usize = 8;
 
 /// The version and the generation that a read is for, and where the pointer was.
 type ReadTag = (Version, u64, Option<Point>);
@@ -56,7 +56,7 @@ impl CensusPoller {
     pub fn due(&self, foreground: &Foreground) -> Option<Instant> {
         let is_stale =
             self.counted != Some(foreground.version()) && !foreground.session().is_out_of_sync();
-        (is_stale && self.pending.len() < MOST_PENDING).then_some(self.next)
+        (is_stale && self.pending.len() < MAX_PENDING).then_some(self.next)
     }
 
     /// Returns whether it requested a census. If only the pointer has moved, only its cell is read.
@@ -68,7 +68,7 @@ impl CensusPoller {
     ) -> ControllerResult<bool> {
         let started = clock.now();
         let counts = self.due(foreground).is_some_and(|due| !is_moving || started >= due);
-        if !(counts || self.pointer_has_moved && self.pending.len() < MOST_PENDING) {
+        if !(counts || self.pointer_has_moved && self.pending.len() < MAX_PENDING) {
             return Ok(false);
         }
         let tag = (foreground.version(), foreground.session().generation(), self.pointer);

@@ -40,7 +40,7 @@ pub struct ControllerHandle {
 }
 
 impl ControllerHandle {
-    /// Starts the conductor, which calls `wake` whenever there is something new to show.
+    /// Starts the controller, which calls `wake` whenever there is something new to show.
     pub fn start(
         start: Start,
         platform: Platform,
@@ -114,7 +114,7 @@ impl ControllerHandle {
     }
 
     #[cfg(target_family = "wasm")]
-    pub fn has_edit_under_way(&self) -> bool {
+    pub fn has_pending_edit(&self) -> bool {
         self.report().is_some_and(|report| report.handled < self.last_edit)
     }
 

@@ -1,4 +1,4 @@
-//! Where the conductor and its background work leave things for the interface.
+//! Where the controller and its background work leave things for the interface.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 

@@ -16,8 +16,8 @@ use crate::{
 };
 
 /// With more samples than this, every second one is dropped and new ones are taken half as often.
-const MOST_SAMPLES: usize = 256;
-const MOST_LEFT: usize = 8;
+const MAX_SAMPLES: usize = 256;
+const MAX_LEFT: usize = 8;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct PlotData {
@@ -92,7 +92,7 @@ impl PopulationHistory {
         if self.entries.drain(self.plot.samples.len()..).count() > 0 {
             let ends = self.plot.samples.first().zip(self.plot.samples.last());
             let span = ends.map_or(0, |(first, last)| last.generation - first.generation);
-            self.halvings = (span / MOST_SAMPLES as u64).checked_ilog2().map_or(0, |log| log + 1);
+            self.halvings = (span / MAX_SAMPLES as u64).checked_ilog2().map_or(0, |log| log + 1);
         }
     }
 
@@ -160,7 +160,7 @@ impl PopulationHistory {
         }
         let entry = Entry { first, position, sample, follows_jump };
         self.entries.splice(count - usize::from(redrawn.is_some())..count, [entry]);
-        if self.entries.len() > MOST_SAMPLES {
+        if self.entries.len() > MAX_SAMPLES {
             self.halvings += 1;
             self.entries.dedup_by_key(|entry| entry.sample.generation >> self.halvings);
         }
@@ -195,7 +195,7 @@ impl PopulationHistory {
         let old = (replace(&mut self.entries, entries), replace(&mut self.halvings, halvings));
         if !old.0.is_empty() {
             self.left.insert(0, old);
-            self.left.truncate(MOST_LEFT);
+            self.left.truncate(MAX_LEFT);
             self.publish(0);
         }
     }

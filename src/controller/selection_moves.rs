@@ -7,7 +7,7 @@ use crate::{
     world::Region,
 };
 
-const MOST_MOVES: usize = 64;
+const MAX_MOVES: usize = 64;
 
 /// The regions are in the plane's coordinates, so they stay right as a board grows.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub struct Moves(VecDeque<Move>);
 impl Moves {
     pub fn note(&mut self, done: Move) {
         self.0.push_back(done);
-        if self.0.len() > MOST_MOVES {
+        if self.0.len() > MAX_MOVES {
             self.0.pop_front();
         }
     }

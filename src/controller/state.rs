@@ -31,7 +31,7 @@ use crate::{
     world::{Command, Origin, Region, World},
 };
 
-/// What a conductor starts with.
+/// What a controller starts with.
 pub struct Start {
     pub hardware: Hardware,
     /// The first world starts from this, unless `loaded` is a world.

@@ -15,12 +15,12 @@ impl Thumbnail {
 
     pub fn of(world: &World) -> Self {
         /// A thumbnail spans at least this many cells, so that a small drawing does not fill it as one block.
-        const LEAST_CELLS: f64 = 18.0;
+        const MIN_CELLS: f64 = 18.0;
         let [width, height] = Self::SIZE;
         let frame = DVec2::new(width as f64, height as f64);
         let (low, high) = world.living_bounds().unwrap_or_default();
         let (low, high) = (place_of(low), place_of(high) + 1.0);
-        let cells_a_pixel = ((high - low + 2.0) / frame).max_element().max(LEAST_CELLS / frame.x);
+        let cells_a_pixel = ((high - low + 2.0) / frame).max_element().max(MIN_CELLS / frame.x);
         let corner = low.midpoint(high) - frame * cells_a_pixel / 2.0;
         let pixel = |i: usize| {
             let start = corner + DVec2::new((i % width) as f64, (i / width) as f64) * cells_a_pixel;

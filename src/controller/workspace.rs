@@ -195,12 +195,12 @@ impl Workspace {
             self.catch_up().await?;
             let generation = self.session.generation();
             self.population_history.note(&mut self.session, generation).await?;
-            let stride = generations.min(self.population_history.until_due(generation));
-            if stride == 0 {
+            let step = generations.min(self.population_history.until_due(generation));
+            if step == 0 {
                 break;
             }
-            generations -= stride;
-            let played = self.session.play(stride, unseen.saturating_add(generations)).await;
+            generations -= step;
+            let played = self.session.play(step, unseen.saturating_add(generations)).await;
             // A board that cannot grow ends the step early.
             if !self.session.is_out_of_sync() {
                 let done = Command::Advance(self.session.generation() - generation);
@@ -336,10 +336,10 @@ impl Workspace {
         }
         let mut generation = first;
         while generation < goal {
-            let stride = self.population_history.until_due(generation).min(goal - generation);
-            self.advance(stride, 0).await?;
+            let step = self.population_history.until_due(generation).min(goal - generation);
+            self.advance(step, 0).await?;
             self.session.maintain().await?;
-            generation += stride;
+            generation += step;
             progress((generation - first) as f32 / (goal - first) as f32);
         }
         self.note_generation().await

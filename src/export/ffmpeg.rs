@@ -30,7 +30,7 @@ pub fn ffmpeg_version() -> Option<String> {
 }
 
 /// Returns why this container cannot be written on this machine, if it cannot.
-pub fn obstacle(_: Container) -> Option<&'static str> {
+pub fn why_unavailable(_: Container) -> Option<&'static str> {
     ffmpeg_version().is_none().then_some(
         "MP4 and WebM need ffmpeg, which is not on the PATH (`sudo apt install ffmpeg`, `brew \
          install ffmpeg`, `winget install ffmpeg`); a .gif needs nothing",
@@ -53,7 +53,7 @@ fn failure(status: ExitStatus, said: &[u8]) -> io::Error {
 pub struct VideoEncoder {
     ffmpeg: Child,
     /// ffmpeg's standard error goes to a file, because a pipe could fill up and stall it.
-    complaints: File,
+    stderr: File,
 }
 
 impl VideoEncoder {
@@ -90,7 +90,7 @@ impl VideoEncoder {
     fn start(codec: &str, size: UVec2, fps: u32, output: &OsStr) -> io::Result<Self> {
         let input =
             format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {fps} -i pipe:0", size.x, size.y);
-        let complaints = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
         let ffmpeg = windowless("ffmpeg")
             .args(
                 ["-v error -y", &input, "-vf", FILTERS, COLOR_TAGS, codec]
@@ -100,9 +100,9 @@ impl VideoEncoder {
             .arg(output)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(complaints.try_clone()?)
+            .stderr(stderr.try_clone()?)
             .spawn()?;
-        Ok(Self { ffmpeg, complaints })
+        Ok(Self { ffmpeg, stderr })
     }
 
     pub async fn add(&mut self, image: &Image) -> io::Result<()> {
@@ -132,8 +132,8 @@ impl VideoEncoder {
             }
         };
         let mut said = Vec::new();
-        self.complaints.rewind()?;
-        self.complaints.read_to_end(&mut said)?;
+        self.stderr.rewind()?;
+        self.stderr.read_to_end(&mut said)?;
         // Some versions exit with 0 after failing to write the end of the file.
         if status.success() && !said.windows(5).any(|word| word == b"Error") {
             return Ok(());

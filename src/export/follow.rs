@@ -22,7 +22,7 @@ const STRAYS: f64 = 0.01;
 const EVERYWHERE: f64 = 0.8;
 const CLOSE_UP: f64 = 0.3;
 /// The fewest cells across the view's shorter side.
-const LEAST_CELLS: f64 = 48.0;
+const MIN_CELLS: f64 = 48.0;
 /// The natural frequency of the spring that pulls the camera, in radians a millisecond.
 const STIFFNESS: f64 = 0.0022;
 
@@ -32,7 +32,7 @@ type Aim = DVec3;
 pub struct FollowCamera {
     /// The frame's sides, divided by its shorter one.
     shape: DVec2,
-    pub next_look: f64,
+    pub next_sample: f64,
     seen: Option<Seen>,
     /// Where the camera was at the last sample.
     place: Aim,
@@ -55,7 +55,7 @@ impl FollowCamera {
         let shape = frame / frame.min_element();
         Self {
             shape,
-            next_look: 0.0,
+            next_sample: 0.0,
             seen: None,
             place: Aim::ZERO,
             velocity: Aim::ZERO,
@@ -63,10 +63,10 @@ impl FollowCamera {
         }
     }
 
-    /// Samples the world, which must be as it is at [`next_look`](Self::next_look). `offset` is its board's.
-    pub fn look_at(&mut self, world: &World, offset: IVec2) {
+    /// Samples the world, which must be as it is at [`next_sample`](Self::next_sample). `offset` is its board's.
+    pub fn sample_world(&mut self, world: &World, offset: IVec2) {
         (self.place, self.velocity) = self.after(INTERVAL);
-        self.next_look += INTERVAL;
+        self.next_sample += INTERVAL;
         let old = self.seen.take_if(|seen| (seen.size, seen.offset) != (world.size(), offset));
         let has_grown = old.is_some() && world.edges == Edges::Grow;
         let is_first = self.seen.is_none() && !has_grown;
@@ -81,7 +81,7 @@ impl FollowCamera {
         let offset = offset.as_dvec2();
         let aim = |center: DVec2, extent: DVec2| {
             (center + offset)
-                .extend((extent.min(board) / self.shape).max_element().max(LEAST_CELLS).ln())
+                .extend((extent.min(board) / self.shape).max_element().max(MIN_CELLS).ln())
         };
         if is_first {
             self.goal = aim(board / 2.0, board);
@@ -101,7 +101,7 @@ impl FollowCamera {
                 self.place = if is_first { self.goal } else { self.place };
             }
             Some(_) => {
-                let extent = self.shape * (board.min_element() * CLOSE_UP).max(LEAST_CELLS);
+                let extent = self.shape * (board.min_element() * CLOSE_UP).max(MIN_CELLS);
                 self.goal = aim(seen.liveliest(extent.min(board), self.goal.xy() - offset), extent);
             }
         }
@@ -120,7 +120,7 @@ impl FollowCamera {
 
     /// Returns the view on the plane, for a time between the last sample and the next.
     pub fn framing(&self, time: f64) -> Framing {
-        let (aim, _) = self.after(time - (self.next_look - INTERVAL));
+        let (aim, _) = self.after(time - (self.next_sample - INTERVAL));
         Framing::Part { center: aim.xy(), extent: self.shape * aim.z.exp() }
     }
 }

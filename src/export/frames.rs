@@ -40,13 +40,13 @@ impl FrameRenderer {
         hardware: &Hardware,
     ) -> Result<Self, ExportError> {
         if hardware.display.is_none() {
-            let wishes = [
+            let needs = [
                 (options.look.is_some_and(|look| look.lighting().is_some()), "that look"),
                 (options.caption, "a caption"),
                 (options.fills, "filling the frame"),
                 (matches!(options.camera, CameraMode::Smooth | CameraMode::Follow), "that camera"),
             ];
-            if let Some((_, what)) = wishes.into_iter().find(|&(is_wished, _)| is_wished) {
+            if let Some((_, what)) = needs.into_iter().find(|&(is_needed, _)| is_needed) {
                 return Err(ExportError::NeedsAdapter(what));
             }
         }
@@ -85,9 +85,10 @@ impl FrameRenderer {
     pub async fn render(&mut self, frame: u64) -> Result<Image, ExportError> {
         let options = self.options;
         let time = frame as f64 * 1000.0 / f64::from(options.fps);
-        while options.camera == CameraMode::Follow && self.follow_camera.next_look <= time {
-            let (simulation, _) = self.player.seek(self.follow_camera.next_look).await?;
-            self.follow_camera.look_at(&simulation.snapshot().await?, simulation.setup().offset);
+        while options.camera == CameraMode::Follow && self.follow_camera.next_sample <= time {
+            let (simulation, _) = self.player.seek(self.follow_camera.next_sample).await?;
+            self.follow_camera
+                .sample_world(&simulation.snapshot().await?, simulation.setup().offset);
         }
         let (view, (simulation, view_state)) = (self.player.view(), self.player.seek(time).await?);
         let (look, setup) =

@@ -11,7 +11,7 @@ use super::palette::{self, Rgb};
 use crate::render::Image;
 
 /// A pixel whose channels have all changed by less is left as it is, which makes soft light far smaller.
-const LEAST_CHANGE: u8 = 7;
+const MIN_CHANGE: u8 = 7;
 /// Players slow down any frame that is shorter than this many hundredths of a second.
 const SHORTEST_DELAY: u64 = 2;
 
@@ -80,7 +80,7 @@ impl<W: Write> GifEncoder<W> {
         let (mut places, mut changed) = (Vec::new(), Vec::new());
         for (place, (color, shown)) in colors.zip(&mut self.shown).enumerate() {
             let is_near = |old: Rgb| {
-                old.iter().zip(color).all(|(old, new)| old.abs_diff(new) < LEAST_CHANGE)
+                old.iter().zip(color).all(|(old, new)| old.abs_diff(new) < MIN_CHANGE)
                     && self.exact.binary_search(&color).is_err()
             };
             if !shown.is_some_and(|old| old == color || is_near(old)) {

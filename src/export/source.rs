@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Without this margin, rounding could put a quotient that should be whole just below that.
-const NUDGE: f64 = 1e-6;
+const EPSILON: f64 = 1e-6;
 
 pub struct SourcePlayer {
     playing: Playing,
@@ -68,7 +68,7 @@ impl SourcePlayer {
         }
         // A trimmed clip ends just before its end time, so that it has its exact length. Any other also shows
         // the last board.
-        let before_end = (retiming.length() / 1000.0 * fps - NUDGE).ceil() as u64;
+        let before_end = (retiming.length() / 1000.0 * fps - EPSILON).ceil() as u64;
         let frames = before_end.saturating_add(timing.to.is_none().into()).max(1);
         Ok(Self { playing, retiming, frames })
     }
@@ -101,7 +101,7 @@ impl SourcePlayer {
             }
             Playing::World { view_state, .. } => view_state.framing,
             Playing::Recording(replay) => {
-                replay.timeline().framing((self.source_time(time) + NUDGE) as Millis, board)
+                replay.timeline().framing((self.source_time(time) + EPSILON) as Millis, board)
             }
         }
     }
@@ -111,14 +111,14 @@ impl SourcePlayer {
         let time = self.source_time(time);
         match &mut self.playing {
             Playing::World { simulation, first, generations, speed, view_state } => {
-                let wanted = ((time / 1000.0 * *speed + NUDGE) as u64).min(*generations);
+                let wanted = ((time / 1000.0 * *speed + EPSILON) as u64).min(*generations);
                 let done = simulation.status().generation - first.0;
                 simulation.apply(&Command::Advance(wanted.saturating_sub(done))).await?;
                 simulation.finish().await?;
                 Ok((simulation, view_state.clone()))
             }
             Playing::Recording(replay) => {
-                let time = (time + NUDGE) as Millis;
+                let time = (time + EPSILON) as Millis;
                 replay.seek(time, |_| {}).await?;
                 replay.mismatch().cloned().map_or(Ok(()), Err)?;
                 let view_state = replay.view_state(time);

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Returns why this container cannot be written in this browser, if it cannot.
-pub fn obstacle(container: Container) -> Option<&'static str> {
+pub fn why_unavailable(container: Container) -> Option<&'static str> {
     match container {
         Container::WebM => Some("only the desktop program writes WebM"),
         Container::Mp4 if js::encodes_video() => None,

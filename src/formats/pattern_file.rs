@@ -7,7 +7,7 @@ use crate::world::{Color, Edges, Pattern, Point, Rule, Size, Span, World};
 pub const MAX_COORDINATE: i64 = 1 << 31;
 
 /// A paste takes memory by its runs, and a small macrocell file can hold a hundred million.
-const MOST_RUNS_PASTED: usize = 1 << 24;
+const MAX_RUNS_PASTED: usize = 1 << 24;
 /// In a History or Super rule, a cell in this state kills the cells beside it.
 const BOUNDARY_STATE: u32 = 6;
 const OFF_THE_BOARD: &str =
@@ -174,7 +174,7 @@ impl<'a> PatternFile<'a> {
     pub fn pasted(&self) -> Result<Pasted, FormatError> {
         let (rule, (rule_text, suffix)) = (self.rule(), self.header.rule_and_suffix());
         let extent = self.extent.clone().map_err(|error| rule.clone().err().unwrap_or(error))?;
-        if self.runs > MOST_RUNS_PASTED {
+        if self.runs > MAX_RUNS_PASTED {
             return Err(FormatError::Damaged(
                 "it has too many cells for that; open it as a file".into(),
             ));

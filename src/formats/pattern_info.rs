@@ -1,7 +1,7 @@
 //! A pattern file's name, author and comments.
 
 /// Comments beyond this many bytes are left out.
-const MOST_BYTES: usize = 64 << 10;
+const MAX_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PatternInfo {
@@ -27,7 +27,7 @@ impl PatternInfo {
 
     pub(super) fn add(&mut self, line: &str) {
         let line = line.strip_prefix(' ').unwrap_or(line).trim_end();
-        if let Some(room) = MOST_BYTES.checked_sub(self.comments.len()) {
+        if let Some(room) = MAX_BYTES.checked_sub(self.comments.len()) {
             self.comments
                 .extend(line.chars().take(room).map(|c| if c.is_control() { ' ' } else { c }));
             self.comments.push('\n');

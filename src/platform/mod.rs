@@ -28,7 +28,7 @@ pub use task::{HEAVY, Queue, Task, offload, start, start_future, start_future_th
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// Fifty worlds of 500x500 fit in this twice over, however dense and colorful.
-pub const LEAST_AUTOSAVE_BYTES: u64 = 64 << 20;
+pub const MIN_AUTOSAVE_BYTES: u64 = 64 << 20;
 
 /// What the machine can afford.
 #[derive(Clone, Copy)]

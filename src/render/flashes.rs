@@ -14,11 +14,11 @@ pub const SAMPLES: usize = 128;
 const BLOCK: usize = 16;
 const BLOCKS: usize = (SAMPLES / BLOCK).pow(2);
 /// Three flashes are six swings.
-pub const MOST_SWINGS_A_SECOND: usize = 6;
+pub const MAX_SWINGS_A_SECOND: usize = 6;
 
 const SECOND: Duration = Duration::from_secs(1);
-const LEAST_CHANGES: [f32; 2] = [0.1, 20.0 / 320.0];
-const LEAST_AREA: f32 = 0.25;
+const MIN_CHANGES: [f32; 2] = [0.1, 20.0 / 320.0];
+const MIN_AREA: f32 = 0.25;
 
 /// The linear light of each sRGB level.
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
@@ -63,15 +63,15 @@ impl FlashMeter {
             values[0].push(0.2126 * red + 0.7152 * green + 0.0722 * blue);
             values[1].push((red - green - blue).max(0.0));
         }
-        for ((signal, values), change) in self.signals.iter_mut().zip(values).zip(LEAST_CHANGES) {
-            signal.see(time, &values, change * self.tolerance, LEAST_AREA * self.tolerance);
+        for ((signal, values), change) in self.signals.iter_mut().zip(values).zip(MIN_CHANGES) {
+            signal.see(time, &values, change * self.tolerance, MIN_AREA * self.tolerance);
         }
     }
 
     /// Takes what [`samples_of`] gives. Returns whether the last second has more flashes than WCAG allows.
     pub fn see_samples(&mut self, time: Duration, samples: &[[u8; 4]]) -> bool {
         self.see(time, |x, y| samples[SAMPLES * y + x]);
-        self.swings(time) > MOST_SWINGS_A_SECOND
+        self.swings(time) > MAX_SWINGS_A_SECOND
     }
 
     /// Returns the swings in the second up to `now`, of the signal that has more.

@@ -21,9 +21,9 @@ const DETAIL_SCALE: f64 = 5.0;
 const LONE_CELL_LIGHT: f64 = 0.15;
 /// Effects keep their share of the frame at any resolution, so these sizes are fractions of its shorter side.
 const BLOOM_TEXEL: f64 = 1.0 / 120.0;
-const LEAST_COMET_RADIUS: f64 = 1.0 / 340.0;
+const MIN_COMET_RADIUS: f64 = 1.0 / 340.0;
 /// The shortest step of a trail, as a multiple of the comet's radius.
-const LEAST_COMET_STEP: f64 = 1.1;
+const MIN_COMET_STEP: f64 = 1.1;
 /// Comets are enlarged only while there is one in this many squares of their radius, or fewer.
 const ROOM_FOR_A_COMET: f64 = 150.0;
 /// Trails have their true length only while there is at most one comet in this many cells.
@@ -56,9 +56,9 @@ impl Scene {
         let cells_each =
             self.board.setup.size.cells() as f64 / f64::from(self.board.mover_count.max(1));
         let roomy = scale * (cells_each / ROOM_FOR_A_COMET).sqrt();
-        let least = (self.camera.viewport().min_element() * LEAST_COMET_RADIUS).min(roomy).max(0.8);
+        let least = (self.camera.viewport().min_element() * MIN_COMET_RADIUS).min(roomy).max(0.8);
         let true_step = scale * (cells_each / CELLS_FOR_A_TRAIL).clamp(0.2, 1.0);
-        (least.max(scale * 0.55), true_step.max(roomy.min(least) * LEAST_COMET_STEP))
+        (least.max(scale * 0.55), true_step.max(roomy.min(least) * MIN_COMET_STEP))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::{ops::Range, time::Duration};
 
-use super::flashes::{FlashMeter, MOST_SWINGS_A_SECOND, SAMPLES};
+use super::flashes::{FlashMeter, MAX_SWINGS_A_SECOND, SAMPLES};
 
 /// The guard also counts swings that are a little too small for WCAG, because it sees only samples.
 const TOLERANCE: f32 = 0.8;
@@ -70,7 +70,7 @@ impl StrobeGuard {
             let quiet = last.saturating_sub(start).clamp(QUIET.0, QUIET.1);
             self.easing = Some(start..(last + quiet).min(self.changed_at + STILL));
         }
-        if self.shown.swings(now) + unseen >= MOST_SWINGS_A_SECOND {
+        if self.shown.swings(now) + unseen >= MAX_SWINGS_A_SECOND {
             return GuardDecision::Hold;
         }
         let share = |seconds: f32| GuardDecision::Ease(1.0 - (-passed / seconds).exp());

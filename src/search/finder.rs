@@ -17,7 +17,7 @@ pub const TILE_SIZE: Size = Size::clamped(96, 96);
 /// A world is judged this long after its first cells can have become stagnant.
 const GENERATIONS: u64 = 200;
 /// The search around a rule gives up after this many candidates.
-const MOST_CANDIDATES: u32 = 600;
+const MAX_CANDIDATES: u32 = 600;
 /// The soups that a neighbor gets if its parent's does not suit it.
 const OTHER_SOUPS: [(u8, u8); 2] = [(35, 3), (5, 1)];
 
@@ -60,7 +60,7 @@ impl Finder {
             goal,
             seed,
             neighbors: near,
-            untried: 0..MOST_CANDIDATES,
+            untried: 0..MAX_CANDIDATES,
             candidates_kept: Vec::new(),
             chosen: Vec::new(),
         }

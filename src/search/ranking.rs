@@ -14,7 +14,7 @@ use crate::{
 /// A finalist runs this many times as long.
 pub const CONFIRMATION: u64 = 3;
 /// A finalist must still have this share of its score after that.
-const LEAST_SHARE_KEPT: f64 = 0.25;
+const MIN_SHARE_KEPT: f64 = 0.25;
 /// For each result that is wanted, this many of the best candidates are kept to choose from.
 const KEPT_PER_PLACE: usize = 20;
 /// Each thread scores this many candidates between two reports of progress.
@@ -112,7 +112,7 @@ impl Search {
         let later = stop.unless(assess(&mut simulation, self.generations * CONFIRMATION)).await;
         let (score, is_confirmed) = match later.transpose()? {
             Some(Err(_)) => return Ok(None),
-            Some(Ok(later)) if later.score() < entry.score * LEAST_SHARE_KEPT => return Ok(None),
+            Some(Ok(later)) if later.score() < entry.score * MIN_SHARE_KEPT => return Ok(None),
             Some(Ok(later)) => ((entry.score * later.score()).sqrt(), true),
             None => (entry.score, false),
         };

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Fingerprint, StorageError,
-    slot::{Slot, SlotId, make_room},
+    slot::{Slot, SlotId, enforce_quota},
 };
 use crate::{
     formats::{FormatError, spore},
@@ -69,7 +69,7 @@ pub struct Autosaves {
     disk: Arc<dyn Disk>,
     folder: PathBuf,
     /// The quota for edited worlds, in bytes.
-    room: u64,
+    quota: u64,
     /// The slot that was saved to last, with the lock that tells other windows that it is open.
     open: Option<(SlotId, Box<dyn Any + Send>)>,
     /// The headers of the files in the last list, so that each is read only once. A damaged file has `None`.
@@ -78,13 +78,13 @@ pub struct Autosaves {
 
 impl Autosaves {
     pub fn new(disk: Arc<dyn Disk>, folder: &Path) -> Self {
-        let room = platform::host_limits().autosave_bytes;
-        Self { disk, folder: folder.into(), room, open: None, heads: HashMap::new() }
+        let quota = platform::host_limits().autosave_bytes;
+        Self { disk, folder: folder.into(), quota, open: None, heads: HashMap::new() }
     }
 
     #[cfg(test)]
-    pub fn with_room(self, room: u64) -> Self {
-        Self { room, ..self }
+    pub fn with_room(self, quota: u64) -> Self {
+        Self { quota, ..self }
     }
 
     /// Lists the autosaves newest first, without the damaged ones.
@@ -160,7 +160,7 @@ impl Autosaves {
         slot.edited = edited.map(Fingerprint::of).or(slot.edited);
         slots.retain(|other| other.id != slot.id);
         slots.insert(0, slot);
-        make_room(&mut slots, self.room, |id| id == slot.id || self.is_open_elsewhere(id));
+        enforce_quota(&mut slots, self.quota, |id| id == slot.id || self.is_open_elsewhere(id));
 
         let older = files.len();
         let written = self.write([Some(seen), edited].into_iter().flatten(), &slots, &mut files);

@@ -18,7 +18,7 @@ use crate::platform::Disk;
 pub type Settings = BTreeMap<String, String>;
 
 const RECENT: &str = "recent";
-const MOST_RECENT: usize = 10;
+const MAX_RECENT: usize = 10;
 
 /// The recent files, newest first.
 #[derive(Default, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Recent {
     pub fn add(&mut self, path: PathBuf) {
         self.0.retain(|other| *other != path);
         self.0.insert(0, path);
-        self.0.truncate(MOST_RECENT);
+        self.0.truncate(MAX_RECENT);
     }
 }
 

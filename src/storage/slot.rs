@@ -7,7 +7,7 @@ use crate::{platform, world::Soup};
 
 /// However small its files, a world counts for one part in this many of the quota, which bounds the number of
 /// worlds.
-const MOST_EDITED: u64 = 256;
+const MAX_EDITED: u64 = 256;
 /// Worlds that were only watched have a quota of their own, this many times smaller.
 const WATCHED_SHARE: u64 = 4;
 
@@ -65,17 +65,17 @@ impl Slot {
     }
 }
 
-/// Drops the oldest slots of the first slot's kind, edited or watched, that exceed that kind's quota. `room` is
+/// Drops the oldest slots of the first slot's kind, edited or watched, that exceed that kind's quota. `quota` is
 /// the quota for edited worlds. The slots are newest first.
-pub(super) fn make_room(slots: &mut Vec<Slot>, room: u64, is_open: impl Fn(SlotId) -> bool) {
+pub(super) fn enforce_quota(slots: &mut Vec<Slot>, quota: u64, is_open: impl Fn(SlotId) -> bool) {
     let is_edited = slots.first().is_some_and(|slot| slot.edited.is_some());
-    let mut left = if is_edited { room } else { room / WATCHED_SHARE };
+    let mut left = if is_edited { quota } else { quota / WATCHED_SHARE };
     slots.retain(|slot| {
         if slot.edited.is_some() != is_edited {
             return true;
         }
         let bytes = slot.files().map(|Fingerprint(length, _)| length).sum::<u64>();
-        let rest = left.checked_sub(bytes.max(room / MOST_EDITED));
+        let rest = left.checked_sub(bytes.max(quota / MAX_EDITED));
         left = rest.unwrap_or(left);
         rest.is_some() || is_open(slot.id)
     });

@@ -97,10 +97,10 @@ fn each_kind_pushes_out_only_its_own_oldest_and_never_an_open_world() {
 #[test]
 fn room_is_counted_in_bytes_and_a_world_beyond_it_costs_no_other() {
     let folder = Folder::new();
-    let room = 3 * sized("100x100", 0).len() as u64 + 100;
+    let quota = 3 * sized("100x100", 0).len() as u64 + 100;
     for (generation, size) in (0..).zip(["100x100"; 4].into_iter().chain(["300x300"])) {
         let save = sized(size, generation);
-        folder.window().with_room(room).save(new(), &save, Some(&save)).unwrap();
+        folder.window().with_room(quota).save(new(), &save, Some(&save)).unwrap();
     }
     assert_eq!(folder.worlds(), [4, 3, 2, 1]);
 }
@@ -118,7 +118,7 @@ fn a_browser_has_room_for_fifty_dense_worlds_of_500x500_in_both_their_states() {
             world.generation = 2 * number + later;
             spore::to_bytes(&world)
         });
-        let mut window = folder.window().with_room(crate::platform::LEAST_AUTOSAVE_BYTES);
+        let mut window = folder.window().with_room(crate::platform::MIN_AUTOSAVE_BYTES);
         window.save(new(), &seen, Some(&edited)).unwrap();
     }
     assert_eq!(folder.worlds().len(), 100);

@@ -25,8 +25,8 @@ use crate::{
 const NO_GRAPHICS: &str = "Sporelife draws through WebGPU or WebGL2, and this browser offers neither. \
     Turn on hardware acceleration in its settings, or try a current Chrome, Edge, Firefox or Safari.";
 /// After the device has been lost this many times, the page does not try again.
-const MOST_LOSSES: u32 = 3;
-const MOST_FRAMES_IN_EVENT: u32 = 8;
+const MAX_LOSSES: u32 = 3;
+const MAX_FRAMES_IN_EVENT: u32 = 8;
 
 thread_local! {
     static PAGE: RefCell<Option<Page>> = const { RefCell::new(None) };
@@ -191,7 +191,7 @@ impl Page {
         // wgpu panics as it clears up after a lost WebGL context.
         std::mem::forget(runner.surface);
         let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-        if losses == MOST_LOSSES {
+        if losses == MAX_LOSSES {
             return dom::show_message(&format!(
                 "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
             ));
@@ -224,7 +224,7 @@ pub fn frame() {
 pub fn act_on_input() {
     with_page(|page| {
         // A click is spread over several frames, and what it sets off may need one more.
-        for _ in 0..MOST_FRAMES_IN_EVENT {
+        for _ in 0..MAX_FRAMES_IN_EVENT {
             page.frame(true);
             if page.runner.input.is_empty() {
                 break;

@@ -12,7 +12,7 @@ use crate::{
 
 const VERSION: u64 = 1;
 /// A larger world would hold up the closing, and seldom fit.
-const MOST_CELLS: usize = 1 << 22;
+const MAX_CELLS: usize = 1 << 22;
 
 #[wasm_bindgen(raw_module = "#dom")]
 extern "C" {
@@ -39,11 +39,11 @@ impl Stash {
     /// Stashes the autosave queue. Returns whether every edit would now outlast the tab.
     pub fn fill(&mut self, controller: &ControllerHandle) -> bool {
         let (is_under_way, mut autosave_queue) =
-            (controller.has_edit_under_way(), controller.autosave_queue());
+            (controller.has_pending_edit(), controller.autosave_queue());
         let mut is_safe = !(is_under_way || autosave_queue.lacks_edit);
         for world in autosave_queue.worlds.clone() {
             let slot = *autosave_queue.slot(world.lineage);
-            let is_stashed = world.seen.size.cells() <= MOST_CELLS && {
+            let is_stashed = world.seen.size.cells() <= MAX_CELLS && {
                 let (seen, edited) = world.encoded();
                 let (seen, edited) = (BASE64.encode(seen), edited.map(|it| BASE64.encode(it)));
                 let text = serde_json::to_string(&Stashed { version: VERSION, slot, seen, edited });

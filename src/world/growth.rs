@@ -10,7 +10,7 @@ use super::{Region, Size};
 /// A side moves out if a cell could reach it before the generation is next a multiple of this.
 pub const PERIOD: u64 = 32;
 /// A side moves out by a quarter of the board, by at least this much, and by whole words.
-const LEAST_STEP: i32 = 256;
+const MIN_STEP: i32 = 256;
 const MAX_SIDE: i32 = Size::MAX_SIDE as i32;
 
 /// The board on which a generation is computed.
@@ -37,7 +37,7 @@ pub fn enlargement(size: Size, generation: u64, (low, high): Region) -> Option<E
     let along = |side: u32, first: i32, last: i32| {
         let (step, side) = ((side / 4).next_multiple_of(32) as i32, side as i32);
         let [before, after] =
-            [first, side - 1 - last].map(|gap| if gap < reach { step.max(LEAST_STEP) } else { 0 });
+            [first, side - 1 - last].map(|gap| if gap < reach { step.max(MIN_STEP) } else { 0 });
         if side + before + after <= MAX_SIDE {
             return Some((side + before + after, before));
         }

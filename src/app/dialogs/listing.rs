@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// A folder with more entries would take long to read, and to scroll through.
-const MOST_ENTRIES: usize = 20_000;
+const MAX_ENTRIES: usize = 20_000;
 
 #[derive(Default)]
 pub struct Listing {
@@ -62,7 +62,7 @@ impl Listing {
             .into_iter()
             .flatten()
             .flatten()
-            .take(MOST_ENTRIES)
+            .take(MAX_ENTRIES)
             .map(entry)
             .collect();
         entries.sort_by_cached_key(|(is_file, name, _)| (*is_file, name.to_lowercase()));

@@ -24,7 +24,7 @@ use super::{
 use crate::world::Soup;
 
 const PHONE_WIDTH: f32 = 360.0;
-const LEAST_WIDTH_BESIDE: f32 = 540.0;
+const MIN_WIDTH_BESIDE: f32 = 540.0;
 /// On a touch screen with less height than this, the tools are hidden while the settings are shown.
 const ROOM_FOR_BOTH: f32 = 600.0;
 
@@ -76,7 +76,7 @@ impl Panels {
             return actions;
         }
         let room = ui.available_size();
-        if view.compact && view.is_touch && room.x > room.y && room.x > LEAST_WIDTH_BESIDE {
+        if view.compact && view.is_touch && room.x > room.y && room.x > MIN_WIDTH_BESIDE {
             // A phone on its side has no height to spare.
             fixed(Panel::right("beside")).exact_size(PHONE_WIDTH.min(0.58 * room.x)).show(
                 ui,

@@ -15,12 +15,12 @@ use crate::{
 };
 
 /// The plot has few points, because a software driver spends more on its thin triangles than on the board.
-const MOST_POINTS: usize = 64;
+const MAX_POINTS: usize = 64;
 
 /// Splits the samples at the breaks, and thins each part evenly. While the world plays the last samples are
 /// left out, so that the plot changes only when it gains a point.
 fn stretches(PlotData { samples, breaks }: &PlotData, is_playing: bool) -> Vec<Vec<Sample>> {
-    let step = samples.len().div_ceil(MOST_POINTS).next_power_of_two();
+    let step = samples.len().div_ceil(MAX_POINTS).next_power_of_two();
     let thinned = |stretch: &[Sample]| {
         let last =
             stretch.last().filter(|_| !is_playing && !(stretch.len() - 1).is_multiple_of(step));

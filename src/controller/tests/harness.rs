@@ -175,10 +175,10 @@ impl User {
 
     /// Lets the clock move on, and waits for any autosave that falls due.
     pub fn waits(&mut self, time: Duration) {
-        self.waits_for_archive();
+        self.waits_for_autosaves();
         self.clock.advance(time);
         self.does([]);
-        self.waits_for_archive();
+        self.waits_for_autosaves();
     }
 
     pub fn waits_half_a_minute(&mut self) {
@@ -187,7 +187,7 @@ impl User {
 
     /// Waits until the autosave queue is empty. Each write also sends a list, and at most two writes are
     /// queued, so the third list is one that was requested here.
-    fn waits_for_archive(&mut self) {
+    fn waits_for_autosaves(&mut self) {
         let lists = |user: &Self| {
             user.notices.iter().filter(|it| matches!(it, Notice::Autosaves(_))).count()
         };

@@ -81,10 +81,10 @@ impl CpuBackend {
                 return traces.note(&old, &board.narrowed(&board.cells), &conversions);
             }
             traces.forget();
-            if board.is_white_life() && end - board.generation >= life::FEWEST_GENERATIONS {
+            if board.is_white_life() && end - board.generation >= life::MIN_GENERATIONS {
                 let affordable = (tuning.batch_work * life::SPEED_UP / board.area()) as u64;
                 let generations =
-                    affordable.max(4 * life::FEWEST_GENERATIONS).min(end - board.generation);
+                    affordable.max(4 * life::MIN_GENERATIONS).min(end - board.generation);
                 if let Some(log) = log.as_mut().filter(|log| log.is_dense()) {
                     let samples = Some(&mut log.samples);
                     return board.advance_white(generations, &polynomials, tuning, samples);

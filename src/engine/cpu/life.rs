@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// With fewer generations than this, copying the plane out and back would cost more than it saves.
-pub const FEWEST_GENERATIONS: u64 = 4;
+pub const MIN_GENERATIONS: u64 = 4;
 /// A generation here costs about one part in this many of one with all colors.
 pub const SPEED_UP: usize = 16;
 

@@ -29,7 +29,7 @@ fn a_board_takes_the_memory_that_the_manual_says() {
 
 #[test]
 fn movers_end_up_with_the_band_that_they_are_over() {
-    let tuning = Tuning { band_blocks: 5, fewest_band_rows: 1, ..Tuning::default() };
+    let tuning = Tuning { band_blocks: 5, min_band_rows: 1, ..Tuning::default() };
     let world = soup("200x100", "B3/S23/R3/M", 15, 1);
     let mut board = Board::of(&PackedWorld::of(&world), &tuning);
     (0..60).for_each(|_| _ = board.step(&Polynomials::of(&world.rule), &tuning, None));

@@ -13,7 +13,7 @@ pub struct Tuning {
     /// A band has about this many blocks, which is worth waking a core for.
     pub band_blocks: usize,
     /// A band has at least this many rows, because its first and last cost more than the rest.
-    pub fewest_band_rows: usize,
+    pub min_band_rows: usize,
     /// The [work](super::generation::Step::work) after which a batch of generations ends: a few
     /// milliseconds' worth.
     pub batch_work: usize,
@@ -25,7 +25,7 @@ impl Default for Tuning {
             level: Level::new(),
             cores: Cores::all(),
             band_blocks: 1 << 8,
-            fewest_band_rows: 64,
+            min_band_rows: 64,
             batch_work: 1 << 19,
         }
     }
@@ -46,6 +46,6 @@ impl Tuning {
 
     /// Chooses a height that makes all the bands about equal.
     pub fn band_rows(&self, stride: usize, height: usize) -> usize {
-        height.div_ceil((stride * height).div_ceil(self.band_blocks)).max(self.fewest_band_rows)
+        height.div_ceil((stride * height).div_ceil(self.band_blocks)).max(self.min_band_rows)
     }
 }

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Movers can appear all at once on a board that had none, so there is always room for this many.
-const LEAST_MOVER_ROOM: usize = 1 << 15;
+const MIN_MOVER_ROOM: usize = 1 << 15;
 
 pub struct BoardReader<'a> {
     pub gpu: &'a Gpu,
@@ -75,7 +75,7 @@ impl BoardReader<'_> {
             true => MoverLists { sides: mover_side..mover_side + 1, length: status.movers },
             false if !self.setup.rule.movers => MoverLists { sides: 0..2, length: status.movers },
             false => {
-                let room = (2 * status.movers).max(LEAST_MOVER_ROOM);
+                let room = (2 * status.movers).max(MIN_MOVER_ROOM);
                 MoverLists { sides: 0..2, length: room.min(self.setup.size.mover_limit()) }
             }
         }

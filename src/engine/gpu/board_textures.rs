@@ -25,7 +25,7 @@ use crate::{
 pub const TRACE_TEXELS: u32 = (size_of::<TraceWord>() / size_of::<Planes>()) as u32;
 const MOVER_BYTES: u64 = size_of::<PackedMover>() as u64;
 /// Textures are released in bursts, so more than one set is kept for reuse.
-const MOST_SPARE: usize = 2;
+const MAX_SPARE: usize = 2;
 
 /// The textures never change, and they need no more than WebGL2 has.
 #[derive(Clone, Debug, PartialEq)]
@@ -146,7 +146,7 @@ impl BoardTexturePool {
                 && it.movers.size() >= mover_bytes;
             let is_spare = fits && !it.cells.is_shared() && it.is_valid.get().is_some();
             spare += usize::from(is_spare);
-            fits && it.cells.is_shared() || is_spare && spare <= MOST_SPARE
+            fits && it.cells.is_shared() || is_spare && spare <= MAX_SPARE
         });
         if let Some(storage) =
             self.0.iter().find(|it| !it.cells.is_shared() && it.is_valid.get().is_some())

@@ -7,7 +7,7 @@ use super::kernels::Stage;
 use crate::engine::EngineError;
 
 const DRAWING_MODULES: [&str; 4] = ["draw", "glow", "age", "present"];
-const MOST_LATENCY: Duration = Duration::from_secs(10);
+const MAX_LATENCY: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Fault {
@@ -41,10 +41,9 @@ impl Fault {
             "error" => number.map(Self::Error),
             "crash" => number.map(Self::Crash),
             "noise" => number.map(Self::Noise),
-            "latency" => number
-                .map(Duration::from_millis)
-                .filter(|&it| it <= MOST_LATENCY)
-                .map(Self::Latency),
+            "latency" => {
+                number.map(Duration::from_millis).filter(|&it| it <= MAX_LATENCY).map(Self::Latency)
+            }
             "pose" if place == "gpu" => Some(Self::PoseAsGpu),
             _ => None,
         }

@@ -6,9 +6,9 @@ use super::{Gpu, Readback, completion::Completion, path::ComputePath, throttle::
 use crate::platform::Instant;
 
 /// One batch runs while the next is queued, so at least this many are allowed however long they take.
-const FEWEST_BATCHES: usize = 2;
+const MIN_BATCHES: usize = 2;
 /// Short batches and edits are queued without waiting, up to this many.
-const MOST_SUBMISSIONS: usize = 128;
+const MAX_SUBMISSIONS: usize = 128;
 
 /// A batch of generations, as it was submitted.
 pub struct Generations {
@@ -81,7 +81,7 @@ impl Submissions {
     }
 
     pub fn is_full(&self) -> bool {
-        self.in_flight.len() >= MOST_SUBMISSIONS
+        self.in_flight.len() >= MAX_SUBMISSIONS
     }
 
     /// Whether any pending submission can change the generation or the movers.
@@ -108,7 +108,7 @@ impl Submissions {
     }
 
     pub fn has_room_for_batch(&self) -> bool {
-        self.batches().count() < FEWEST_BATCHES
+        self.batches().count() < MIN_BATCHES
             || !self.is_full() && self.throttle.allows_more(self.work(), self.gpu.round_trip.get())
     }
 

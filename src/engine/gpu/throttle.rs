@@ -11,7 +11,7 @@ const BATCH_TIME: Duration = Duration::from_millis(12);
 /// the time between two of them says little, but the sum of such times is right.
 const AVERAGING_TIME: Duration = Duration::from_millis(60);
 /// Quiet generations say little about later flood fills, so a batch grows to at most this many times the guess.
-const MOST_GROWTH: u64 = 64;
+const MAX_GROWTH: u64 = 64;
 /// Work is offered a little faster than the device seems to take it, so that it never runs out.
 const OVERSUPPLY: f64 = 1.25;
 
@@ -29,7 +29,7 @@ pub struct Throttle {
 impl Throttle {
     /// Starts from a guess at the work of a batch.
     pub fn new(guess: u64) -> Self {
-        let (work, most) = (guess as f64, guess.saturating_mul(MOST_GROWTH));
+        let (work, most) = (guess as f64, guess.saturating_mul(MAX_GROWTH));
         Self { work, seconds: BATCH_TIME.as_secs_f64(), most, busy_until: None }
     }
 

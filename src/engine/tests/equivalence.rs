@@ -59,13 +59,7 @@ fn processors(Cuts { gpu: tuning, band_blocks }: Cuts) -> Vec<Processor> {
     device.tuning = tuning;
     let on_cpu = levels().into_iter().flat_map(|level| {
         POOLS.iter().cloned().map(move |cores| {
-            Processor::Cpu(cpu::Tuning {
-                level,
-                cores,
-                band_blocks,
-                fewest_band_rows: 1,
-                batch_work,
-            })
+            Processor::Cpu(cpu::Tuning { level, cores, band_blocks, min_band_rows: 1, batch_work })
         })
     });
     on_cpu.chain([Processor::Gpu(device)]).collect()
@@ -191,14 +185,14 @@ proptest! {
 
     #[test]
     fn traces_are_alike_and_change_no_world(world in any_world(), tuning in any_tuning(), commands in vec(any_command(), 1..8)) {
-        let observe = |processor: &Processor, stride: u64| block_on(async {
+        let observe = |processor: &Processor, step: u64| block_on(async {
             let mut simulation = Simulation::new(processor, world.clone().into()).await?;
             simulation.keep_traces(true).await?;
             let mut traces = Vec::new();
             for command in &commands {
                 if let &Command::Advance(all) = command {
-                    for done in (0..all).step_by(stride as usize) {
-                        simulation.apply(&Command::Advance(stride.min(all - done))).await?;
+                    for done in (0..all).step_by(step as usize) {
+                        simulation.apply(&Command::Advance(step.min(all - done))).await?;
                         simulation.finish().await?;
                     }
                 } else {
@@ -211,8 +205,8 @@ proptest! {
         });
         let expected = observe(&Processor::Reference, 1)?;
         prop_assert_eq!(&expected.1, &applied(&world, &commands));
-        for (processor, stride) in processors(tuning).iter().rev().zip([99, 99, 3]) {
-            prop_assert!(observe(processor, stride)? == expected, "on {}", name(processor));
+        for (processor, step) in processors(tuning).iter().rev().zip([99, 99, 3]) {
+            prop_assert!(observe(processor, step)? == expected, "on {}", name(processor));
         }
     }
 

@@ -48,13 +48,13 @@ proptest! {
     }
 
     #[test]
-    fn a_run_that_is_cut_up_saved_and_resumed_on_any_engine_ends_alike(world in any_growing_world(), strides in vec(0..120u64, 1..6)) {
+    fn a_run_that_is_cut_up_saved_and_resumed_on_any_engine_ends_alike(world in any_growing_world(), steps in vec(0..120u64, 1..6)) {
         let mut whole = Engine::on_cpu(world.clone());
-        whole.apply(&Command::Advance(strides.iter().sum()))?;
+        whole.apply(&Command::Advance(steps.iter().sum()))?;
         let mut resumed = world;
-        for (i, &stride) in strides.iter().enumerate() {
+        for (i, &step) in steps.iter().enumerate() {
             let mut engine = if i % 2 == 0 { Engine::on_gpu(gpu(), &resumed)? } else { Engine::on_cpu(resumed.clone()) };
-            engine.apply(&Command::Advance(stride))?;
+            engine.apply(&Command::Advance(step))?;
             resumed = spore::read(&spore::to_bytes(&engine.snapshot()?))?;
         }
         prop_assert_eq!(resumed, whole.snapshot()?);

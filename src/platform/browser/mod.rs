@@ -13,7 +13,7 @@ pub use js::{describe_cpu, describe_os, random_seed, reserve_clipboard};
 pub(super) use time_slices::until_shown;
 pub use time_slices::{grant_last_slice, spawn_future};
 
-use super::{HostLimits, LEAST_AUTOSAVE_BYTES};
+use super::{HostLimits, MIN_AUTOSAVE_BYTES};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -24,7 +24,7 @@ pub fn host_limits() -> HostLimits {
     HostLimits {
         largest_square,
         history_bytes,
-        autosave_bytes: LEAST_AUTOSAVE_BYTES,
+        autosave_bytes: MIN_AUTOSAVE_BYTES,
         may_end_without_warning: true,
     }
 }

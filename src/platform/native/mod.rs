@@ -15,7 +15,7 @@ pub use memory::{Allocator, has_memory_for};
 #[cfg(feature = "app")]
 pub use os::*;
 
-use super::{HostLimits, LEAST_AUTOSAVE_BYTES, panic::catch_panic};
+use super::{HostLimits, MIN_AUTOSAVE_BYTES, panic::catch_panic};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -23,7 +23,7 @@ pub const fn host_limits() -> HostLimits {
     HostLimits {
         largest_square: 1 << 14,
         history_bytes: 512 << 20,
-        autosave_bytes: 4 * LEAST_AUTOSAVE_BYTES,
+        autosave_bytes: 4 * MIN_AUTOSAVE_BYTES,
         may_end_without_warning: false,
     }
 }

@@ -4,7 +4,7 @@
 const CODEC = "avc1.42e034";
 /** Sharp cells need far more than filmed video does. */
 const BITS_A_PIXEL = 0.4;
-const MOST_QUEUED = 2;
+const MAX_QUEUED = 2;
 /** @type {VideoColorSpaceInit} */
 const COLORS = { matrix: "bt709", primaries: "bt709", transfer: "bt709", fullRange: false };
 
@@ -52,7 +52,7 @@ export async function openCodec(width, height, fps) {
   return {
     /** @param {Uint8Array} planes Y, U and V, in COLORS. */
     async add(planes) {
-      while (!failure && encoder.encodeQueueSize > MOST_QUEUED) {
+      while (!failure && encoder.encodeQueueSize > MAX_QUEUED) {
         await new Promise((resolve) => setTimeout(resolve, 2));
       }
       if (failure) throw failure;

@@ -2,9 +2,9 @@
 
 import { showError, reason } from "./errors.js";
 
-const MOST_BYTES = 256 << 20;
+const MAX_BYTES = 256 << 20;
 /** A file is read again to open it under another rule, or to export it. */
-const MOST_KEPT = 4;
+const MAX_KEPT = 4;
 
 /** @type {Map<string, Uint8Array>} */
 const received = new Map();
@@ -19,7 +19,7 @@ export const readReceived = (name) => received.get(name);
 export function receive(name, bytes) {
   received.delete(name);
   received.set(name, bytes);
-  [...received.keys()].slice(0, -MOST_KEPT).forEach((old) => received.delete(old));
+  [...received.keys()].slice(0, -MAX_KEPT).forEach((old) => received.delete(old));
 }
 
 /**
@@ -28,7 +28,7 @@ export function receive(name, bytes) {
  */
 export async function take(file) {
   try {
-    if (file.size > MOST_BYTES) throw new Error(`a page takes at most ${MOST_BYTES >> 20} MiB`);
+    if (file.size > MAX_BYTES) throw new Error(`a page takes at most ${MAX_BYTES >> 20} MiB`);
     receive(file.name, new Uint8Array(await file.arrayBuffer()));
     return file.name;
   } catch (error) {

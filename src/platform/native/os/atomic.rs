@@ -83,9 +83,9 @@ impl AtomicFile {
 
 /// The absolute path that a chain of links ends at, whether or not there is a file there.
 pub fn resolve_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         match fs::read_link(&path) {
             Ok(target) => path = path.parent().unwrap_or(&path).join(target),
             Err(_) => return Ok(path),
