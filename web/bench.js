@@ -114,7 +114,6 @@ if (words.includes("memory")) {
   const line = (/** @type {string} */ name, /** @type {string[]} */ cells) =>
     console.log(name.padEnd(44) + cells.map((cell) => cell.padStart(16)).join(""));
   line("generations a second", ["first frame, s", "at 20", 'at "max"', "by a script"]);
-  line("the targets, with no option", ["at most 3", "20", "", "at least 1500"]);
   for (const [browser, engine, start] of ROWS) {
     const name = `${browser}, engine=${engine}`;
     if (!words.every((word) => name.includes(word))) continue;

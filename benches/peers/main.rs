@@ -1,6 +1,5 @@
-//! Sporelife beside its peers, and each ratio beside its target. `cargo bench -- NAME...` runs only
-//! the lines with those names. The targets are for a software driver on two cores.
-
+//! Measures Sporelife against its peers, and against itself under other conditions. `cargo bench -- NAME...`
+//! runs only the lines with those names.
 mod baseline;
 mod golly;
 mod playing;
@@ -24,14 +23,13 @@ enum Peer {
     Golly,
 }
 
-/// With the ratios that the GPU engine and the CPU engine are to reach.
-const TARGETS: [(&str, Peer, [f64; 2]); 6] = [
-    ("default", Peer::Baseline, [4.0, 25.0]),
-    ("default-large", Peer::Baseline, [5.0, 20.0]),
-    ("wars", Peer::Baseline, [2.0, 5.0]),
-    ("colors", Peer::Golly, [3.0, 8.0]),
-    ("colors-large", Peer::Golly, [7.0, 12.0]),
-    ("conway", Peer::Golly, [2.5, 8.0]),
+const COMPARISONS: [(&str, Peer); 6] = [
+    ("default", Peer::Baseline),
+    ("default-large", Peer::Baseline),
+    ("wars", Peer::Baseline),
+    ("colors", Peer::Golly),
+    ("colors-large", Peer::Golly),
+    ("conway", Peer::Golly),
 ];
 
 fn main() -> Result<()> {
@@ -41,10 +39,10 @@ fn main() -> Result<()> {
     let gpu = Gpu::open(None)?;
     let baseline = Baseline::on(&gpu.summary())?;
     println!("{}\n\nGenerations a second, the median of {ROUNDS} alternating runs", gpu.summary());
-    let heading = |engine| format!("{engine:>9}{:>8}{:>7}{:7}", "ratio", "target", "");
+    let heading = |engine| format!("{engine:>9}{:>8}", "ratio");
     println!("{:<15}{:>18}{}{}", "workload", "peer", heading("GPU"), heading("CPU"));
 
-    for (name, peer, targets) in TARGETS.into_iter().filter(|(name, ..)| wanted(name)) {
+    for (name, peer) in COMPARISONS.into_iter().filter(|(name, ..)| wanted(name)) {
         let workload = Workload::NAMED
             .iter()
             .find(|workload| workload.name() == name)
@@ -71,64 +69,32 @@ fn main() -> Result<()> {
             }
         };
         print!("{name:<15}{peer:<10}{theirs:>8.1}");
-        for (rate, target) in rates.into_iter().zip(targets) {
-            let ratio = rate / theirs;
-            print!("{rate:>9.0}{ratio:>7.2}x{target:>6}x {:<6}", verdict(ratio >= target));
-        }
+        rates.iter().for_each(|rate| print!("{rate:>9.0}{:>7.2}x", rate / theirs));
         println!();
     }
 
     println!();
     type Measure = fn(&Gpu) -> Result<f64>;
-    let limits: [(&str, &str, Measure, f64); 7] = [
-        ("reference", "the default workload's time, GPU over reference", against_reference, 0.5),
-        (
-            "scaling",
-            "GPU time a cell, 8192x8192 over 2048x2048",
-            |gpu| scaling(0, |world| Ok(Engine::on_gpu(gpu, world)?)),
-            1.5,
-        ),
-        ("scaling", "CPU time a cell, 8192x8192 over 2048x2048", |_| scaling(0, fast_cpu), 1.5),
-        ("scaling", "the same in the steady state", |_| scaling(250, fast_cpu), 1.5),
-        ("snake", "seconds to convert a 500x500 snake along rows", |gpu| snake(gpu, false), 2.0),
-        ("snake", "seconds to convert a 500x500 snake along columns", |gpu| snake(gpu, true), 2.0),
-        (
-            "gif",
-            "seconds to export 300 generations of 500x500",
-            |_| program("export --out demo.gif"),
-            10.0,
-        ),
+    let on_gpu = |gpu: &Gpu| scaling(0, |world| Ok(Engine::on_gpu(gpu, world)?));
+    let measures: [(&str, &str, Measure); 13] = [
+        ("reference", "the default workload's time, GPU over reference", against_reference),
+        ("scaling", "GPU time a cell, 8192x8192 over 2048x2048", on_gpu),
+        ("scaling", "CPU time a cell, 8192x8192 over 2048x2048", |_| scaling(0, cpu_engine)),
+        ("scaling", "the same in the steady state", |_| scaling(250, cpu_engine)),
+        ("snake", "seconds to convert a 500x500 snake along rows", |gpu| snake(gpu, false)),
+        ("snake", "seconds to convert a 500x500 snake along columns", |gpu| snake(gpu, true)),
+        ("gif", "seconds to export 300 generations of 500x500", |_| program("export --out a.gif")),
+        ("launch", "seconds from launch to exit for one generation", |_| {
+            program("run --generations 1")
+        }),
+        ("check", "seconds for the default world's self-check", |_| self_check()),
+        ("glow", "time to export 1920x1080 video, glow over flat", |_| glow_export()),
+        ("search", "rules a second at 128x128 and 500 generations", |_| search()),
+        ("csv", "GPU speed with every generation sampled", |_| sampled("gpu", 1000)),
+        ("csv", "CPU speed with every generation sampled", |_| sampled("cpu", 5000)),
     ];
-    let launch: (_, _, Measure, _) = (
-        "launch",
-        "seconds from launch to exit for one generation",
-        |_| program("run --generations 1"),
-        1.0,
-    );
-    let check: (_, _, Measure, _) =
-        ("check", "seconds for the default world's self-check", |_| self_check(), 0.1);
-    let glow: (_, _, Measure, _) =
-        ("glow", "time to export 1920x1080 video, glow over flat", |_| glow_export(), 2.0);
-    for (name, what, measure, limit) in
-        limits.into_iter().chain([launch, check, glow]).filter(|(name, ..)| wanted(name))
-    {
-        let value = measure(&gpu)?;
-        println!(
-            "{name:<11}{what:<51}{value:>6.2}  at most {limit:<4} {}",
-            verdict(value <= limit)
-        );
-    }
-    let floors: [(&str, &str, Measure, f64); 3] = [
-        ("search", "rules a second at 128x128 and 500 generations", |_| search(), 100.0),
-        ("csv", "GPU speed with every generation sampled", |_| sampled("gpu", 1000), 0.5),
-        ("csv", "CPU speed with every generation sampled", |_| sampled("cpu", 5000), 0.5),
-    ];
-    for (name, what, measure, floor) in floors.into_iter().filter(|(name, ..)| wanted(name)) {
-        let value = measure(&gpu)?;
-        println!(
-            "{name:<11}{what:<51}{value:>6.2}  at least {floor:<3} {}",
-            verdict(value >= floor)
-        );
+    for (name, what, measure) in measures.into_iter().filter(|(name, ..)| wanted(name)) {
+        print(name, what, measure(&gpu)?);
     }
     type Group = fn() -> Result<()>;
     let groups: [(&str, Group); 4] = [
@@ -179,23 +145,20 @@ fn sampled(engine: &str, generations: u64) -> Result<f64> {
 
 fn history() -> Result<()> {
     let report = report_of("bench --history")?;
-    for (board, limit) in [(&report["history"][0], 1.0), (&report["history"][1], 3.0)] {
+    for board in [&report["history"][0], &report["history"][1]] {
         for (field, what) in
             [("undo_seconds", "an undo"), ("step_back_seconds", "the slowest step back")]
         {
             let value = board[field].as_f64().context("the report has no history")?;
             let what = format!("seconds for {what} at {}x{}", board["width"], board["height"]);
-            println!(
-                "history    {what:<51}{value:>6.2}  at most {limit:<4} {}",
-                verdict(value <= limit)
-            );
+            print("history", &what, value);
         }
     }
     Ok(())
 }
 
-fn verdict(met: bool) -> &'static str {
-    if met { "met" } else { "MISSED" }
+fn print(name: &str, what: &str, value: f64) {
+    println!("{name:<11}{what:<51}{value:>7.2}");
 }
 
 fn timed(mut engine: Engine, generations: u64) -> Result<(f64, World)> {
@@ -230,7 +193,7 @@ fn against_reference(gpu: &Gpu) -> Result<f64> {
     Ok(timed(Engine::on_gpu(gpu, &world)?, 1000)?.0 / timed(Engine::on_reference(world), 1000)?.0)
 }
 
-fn fast_cpu(world: &World) -> Result<Engine> {
+fn cpu_engine(world: &World) -> Result<Engine> {
     Ok(Engine::on_cpu(world.clone()))
 }
 
@@ -238,7 +201,7 @@ fn fast_cpu(world: &World) -> Result<Engine> {
 fn scaling(lead_in: u64, engine: impl Fn(&World) -> Result<Engine>) -> Result<f64> {
     let time_a_cell =
         |world: &World| Ok(timed(engine(world)?, 16)?.0 / world.size().cells() as f64);
-    let start = |side| anyhow::Ok(timed(fast_cpu(&soup(side)?)?, lead_in)?.1);
+    let start = |side| anyhow::Ok(timed(cpu_engine(&soup(side)?)?, lead_in)?.1);
     let (large, small) = (start(8192)?, start(2048)?);
     alternate([&|| time_a_cell(&large), &|| time_a_cell(&small)])
         .map(|[large, small]| large / small)

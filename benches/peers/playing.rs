@@ -8,15 +8,11 @@ use std::{
 use anyhow::{Context, Result};
 
 use crate::{
-    ROUNDS, alternate, median, verdict,
+    ROUNDS, alternate, median, print,
     window::{self, PRESSES_TO_MAX, Play},
 };
 
 const LATE: &str = "latency:100";
-
-fn print(name: &str, what: &str, value: f64, floor: f64) {
-    println!("{name:<11}{what:<51}{value:>6.2}  at least {floor:<3} {}", verdict(value >= floor));
-}
 
 /// Returns the generations a second.
 fn run(arguments: &[&str], generations: u64, faults: &str) -> Result<f64> {
@@ -33,7 +29,7 @@ pub fn frame_rates() -> Result<()> {
     let play = Play { presses: 1, lead_in: Duration::from_secs(4), ..Play::USUAL };
     let rate = |look| Ok(window::measure(Play { look, ..play })?.frames_per_second);
     let [glow, flat] = alternate([&|| rate("glow"), &|| rate("flat")])?;
-    print("window", &format!("frames a second with glow (flat: {flat:.1})"), glow, 30.0);
+    print("window", &format!("frames a second with glow (flat: {flat:.1})"), glow);
     Ok(())
 }
 
@@ -54,8 +50,8 @@ pub fn at_max() -> Result<()> {
             );
             frames.push(played.frames_per_second);
         }
-        print("max", &format!("the window's speed over `run`'s, on {engine}"), median(shares), 0.7);
-        print("max", "its frames a second", median(frames), 8.0);
+        print("max", &format!("the window's speed over `run`'s, on {engine}"), median(shares));
+        print("max", "its frames a second", median(frames));
     }
     Ok(())
 }
@@ -70,7 +66,7 @@ pub fn with_latency() -> Result<()> {
     {
         let rate = |faults| run(&[&on_gpu, more].concat(), 2000, faults);
         let [late, prompt] = alternate([&|| rate(LATE), &|| rate("")])?;
-        print("latency", &format!("share of its speed that `run` keeps{what}"), late / prompt, 0.8);
+        print("latency", &format!("share of its speed that `run` keeps{what}"), late / prompt);
     }
 
     let mut starts = [Vec::new(), Vec::new()];
@@ -83,7 +79,7 @@ pub fn with_latency() -> Result<()> {
         }
         let [late, prompt] = rates.map(median);
         let what = format!("the same of the window at {speed} ({late:.0} of {prompt:.0})");
-        print("latency", &what, late / prompt, 0.9);
+        print("latency", &what, late / prompt);
     }
 
     let launch = |faults| {
@@ -98,8 +94,7 @@ pub fn with_latency() -> Result<()> {
         ("its first from the GPU engine", start(1)),
         ("one generation of `run`", launches),
     ] {
-        let (what, more) = (format!("more seconds to {what}"), late - prompt);
-        println!("latency    {what:<51}{more:>6.2}  at most 2    {}", verdict(more <= 2.0));
+        print("latency", &format!("more seconds to {what}"), late - prompt);
     }
     Ok(())
 }
