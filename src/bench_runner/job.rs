@@ -38,10 +38,12 @@ impl BenchJob {
 
     /// The progress names each workload as it begins. To cancel the benchmark, drop the future.
     pub async fn run(mut self, progress: &Progress) -> Result<BenchReport, BenchError> {
+        // A device that fails in the middle of the workloads is an error, and not a reason to leave it out.
+        let has_begun = || progress.state().steps.is_some();
         match self.measure(progress).await {
             Err(BenchError::Engine(
                 error @ (EngineError::NoAdapter | EngineError::Unsuitable { .. }),
-            )) if self.engines == Engines::Available => {
+            )) if self.engines == Engines::Available && !has_begun() => {
                 (self.hardware.engine, self.engines) = (EngineChoice::Cpu, Engines::Requested);
                 let mut report = self.measure(progress).await?;
                 let note = format!("Only the CPU engine was measured, because {error}.");

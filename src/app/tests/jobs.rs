@@ -144,6 +144,7 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         window.until(|window| window.shows("Exported 451 frames"));
 
         window.perform(Action::Benchmark);
+        window.app().toasts = Default::default();
         window.click("Start");
         window.until(|window| window.shows("Dismiss") && window.shows(words));
         window.click("Step");
