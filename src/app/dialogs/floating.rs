@@ -1,6 +1,6 @@
 //! A window that floats over the board, and fits the screen.
 
-use egui::{Context, Ui, Window};
+use egui::{Context, Id, Ui, Window};
 
 use crate::app::{style, widgets::target};
 
@@ -18,6 +18,7 @@ impl<'a> Floating<'a> {
         let screen = context.content_rect();
         let width = width.min(screen.width() - 32.0);
         let window = Window::new(title)
+            .id(Id::unique(title))
             .collapsible(false)
             .default_pos(egui::pos2(screen.center().x - width / 2.0 - 8.0, TOP))
             .default_width(width)
@@ -44,7 +45,16 @@ impl<'a> Floating<'a> {
 
     pub fn show<T>(self, open: &'a mut bool, content: impl FnOnce(&mut Ui) -> T) -> Option<T> {
         if !style::is_touch(&self.context.global_style()) {
-            return self.window.open(open).show(self.context, content)?.inner;
+            let shown = self.window.open(open).show(self.context, content)?;
+            // egui lets the title bar take the focus, and gives it no name.
+            self.context.accesskit_node_builder(
+                Id::unique(self.title).with("__title_click"),
+                |node| {
+                    node.set_role(egui::Role::TitleBar);
+                    node.set_label("Move the window");
+                },
+            );
+            return shown.inner;
         }
         // The cross in egui's own title bar is too small for a finger.
         let window = open.then(|| self.window.title_bar(false))?;

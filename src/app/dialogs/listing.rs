@@ -42,7 +42,11 @@ impl Listing {
         list.auto_shrink(false).show_rows(ui, row, shown.len(), |ui, rows| {
             ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
                 for (_, name, path) in &shown[rows] {
-                    if ui.add(egui::Button::selectable(false, name.as_str()).truncate()).clicked() {
+                    let entry = ui.add(egui::Button::selectable(false, name.as_str()).truncate());
+                    if entry
+                        .accessible_name(if name == "../" { "Parent folder" } else { name })
+                        .clicked()
+                    {
                         chosen = Some(path.clone());
                     }
                 }
