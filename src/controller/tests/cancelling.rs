@@ -31,17 +31,16 @@ fn endless() -> Request {
 
 #[test]
 fn cancelled_work_leaves_the_world_and_its_recording_as_they_were() {
-    let machine = Machine::new();
-    let (mut user, take) = (machine.window(1), machine.path("take.sporec"));
+    let (machine, gpu, world) =
+        (Machine::new(), gpu_with_faults(""), soup("16x16", "B3/S23", 40, 1));
+    let mut user = machine.window_on(Hardware::all_on(&gpu), world, FakeClock::still());
+    let take = machine.path("take.sporec");
     user.does([Request::StartRecording(Some(take.clone())), dot(at(1, 1)), STEP]);
     let before = user.world();
-    // The clock moves as the engine reads it between generations, so some have run before the cancel.
-    let started = user.clock.advance(Duration::ZERO);
-    user.clock.set_tick(Duration::from_micros(10));
+    gpu.traffic.store(0, Relaxed);
     user.controller.send(endless());
-    user.poll_until(|user, _| {
-        user.clock.advance(Duration::ZERO) > started + Duration::from_millis(5)
-    });
+    // The device has then been given some of the generations, which the cancel must take back.
+    user.poll_until(|_, _| gpu.traffic.load(Relaxed) > 100_000);
     user.cancels("Editing");
     assert_eq!(user.world(), before);
 
