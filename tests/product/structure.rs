@@ -98,28 +98,27 @@ fn layers_import_only_from_those_below() {
     }
 }
 
+/// A module may use what its parent defines or exports again, except in `app` and `controller`.
 #[test]
-fn the_large_layers_have_no_circle_of_imports() {
-    for all in ["app", "controller", "compositor", "export", "bench_runner", "engine"].map(modules)
+fn no_layer_has_a_circle_of_imports() {
+    let all: BTreeMap<_, _> = LAYERS.into_iter().flat_map(modules).collect();
+    let owner = |path: Vec<String>| all.keys().filter(|module| path.starts_with(module)).max();
+    let needs = |(module, code): (&Vec<String>, &String)| {
+        let is_strict = ["app", "controller"].contains(&module[0].as_str());
+        let counts =
+            |other: &&Vec<String>| *other != module && (is_strict || !module.starts_with(other));
+        let children = all.keys().filter(|other| other.split_last().unwrap().1 == *module);
+        let used = imports(module, code).into_iter().filter_map(owner);
+        (module.clone(), used.chain(children).filter(counts).cloned().collect())
+    };
+    let mut left: BTreeMap<_, BTreeSet<_>> = all.iter().map(needs).collect();
+    assert!(left.values().map(BTreeSet::len).sum::<usize>() > 2 * all.len());
+    while let Some((free, _)) =
+        left.iter().find(|(_, needs)| needs.iter().all(|it| !left.contains_key(it)))
     {
-        let owner = |path: Vec<String>| all.keys().filter(|module| path.starts_with(module)).max();
-        let needs = |(module, code): (&Vec<String>, &String)| {
-            let children = all.keys().filter(|other| other.split_last().unwrap().1 == *module);
-            let used = imports(module, code).into_iter().filter_map(owner);
-            (
-                module.clone(),
-                used.chain(children).filter(|&other| other != module).cloned().collect(),
-            )
-        };
-        let mut left: BTreeMap<_, BTreeSet<_>> = all.iter().map(needs).collect();
-        assert!(left.values().map(BTreeSet::len).sum::<usize>() >= all.len());
-        while let Some((free, _)) =
-            left.iter().find(|(_, needs)| needs.iter().all(|it| !left.contains_key(it)))
-        {
-            left.remove(&free.clone());
-        }
-        assert!(left.is_empty(), "a circle among {:?}", left.keys());
+        left.remove(&free.clone());
     }
+    assert!(left.is_empty(), "a circle among {:?}", left.keys());
 }
 
 #[test]
