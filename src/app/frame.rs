@@ -114,13 +114,20 @@ impl App {
 
     pub fn take_notice(&mut self, notice: Notice) {
         self.toasts.announce(&notice);
-        let is_quitting = self.quitting == Quitting::Waiting;
+        let is_quitting = matches!(self.quitting, Quitting::Waiting { .. });
         match notice {
             // The error may be about a save, so the window stays open for it to be read.
             Notice::Error(_) | Notice::WorldError(_) if is_quitting => {
                 (self.quitting, self.window_commands.attention) = (Quitting::No, true)
             }
-            Notice::Closable(Ok(())) if is_quitting => self.perform(Action::QuitUnsaved),
+            Notice::Closable(Ok(()))
+                if self.quitting == (Quitting::Waiting { elsewhere: true }) =>
+            {
+                self.perform(Action::QuitUnsaved)
+            }
+            Notice::Closable(Ok(())) if is_quitting => {
+                _ = self.window_commands.end.get_or_insert(Ok(()))
+            }
             Notice::Closable(Err(problem)) => {
                 (self.quitting, self.window_commands.attention) =
                     (Quitting::AskingAboutWorld(problem), true)

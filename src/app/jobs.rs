@@ -17,7 +17,7 @@ use crate::{
     export::{ExportError, ExportJob, Options, Source},
     formats::{FormatError, Overrides, Pasted, link::ShareFormat, page, spore},
     job::{Job, Progress},
-    platform::{self, Cores, Disk, block_on, random_seed},
+    platform::{self, Cores, Disk, Panic, block_on, random_seed},
     record::ViewState,
     render::{HardwareRequest, Image, Offscreen, Scene},
     search::{Finder, FoundRule, SearchGoal},
@@ -38,7 +38,11 @@ pub enum JobKind {
     Benchmark,
     Paste,
     Search,
-    Other,
+    Share,
+    /// Writes a file, and is not cancelled by quitting.
+    Save,
+    /// Its result is no longer wanted.
+    Abandoned,
 }
 
 pub enum JobResult {
@@ -80,23 +84,35 @@ impl Jobs {
 
     /// Returns the notes that the jobs have left, and the results of those that have ended.
     pub fn take_results(&mut self) -> Vec<anyhow::Result<JobResult>> {
-        let ended: Vec<_> = self.running.extract_if(.., |(_, job)| job.is_done()).collect();
+        let ended = self.running.extract_if(.., |(_, job)| job.is_done());
+        let ended: Vec<_> = ended.filter(|(kind, _)| *kind != JobKind::Abandoned).collect();
         let notes =
             self.running.iter().chain(&ended).flat_map(|(_, job)| job.progress.take_notes());
-        let result = |(_, job): &(_, Job<Ended>)| {
-            block_on(job.result())
-                .unwrap_or_else(|panic| Err(anyhow::anyhow!("that ended with {panic}")))
-                .transpose()
-        };
+        let result = |(_, job): &(_, Job<Ended>)| flattened(block_on(job.result())).transpose();
         notes
             .map(|note| Ok(JobResult::Message(note)))
             .chain(ended.iter().filter_map(result))
             .collect()
     }
 
-    /// Cancels them all, and waits until they have cleaned up.
-    pub fn cancel_all(&mut self) {
-        self.running.clear();
+    /// Lets the saves end, and cancels all other jobs. Returns the first error of a save.
+    pub fn finish(&mut self) -> Option<anyhow::Error> {
+        self.running.retain(|(kind, _)| *kind == JobKind::Save);
+        let mut failure = None;
+        platform::wait_for(async {
+            for (_, job) in self.running.drain(..) {
+                failure = failure.take().or(flattened(job.result().await).err());
+            }
+        });
+        failure
+    }
+
+    /// Cancels the jobs of this kind, and drops any result that they already have.
+    pub fn abandon(&mut self, kind: JobKind) {
+        for (other, job) in self.running.iter_mut().filter(|(other, _)| *other == kind) {
+            job.progress.cancel.request();
+            *other = JobKind::Abandoned;
+        }
     }
 
     fn start(
@@ -192,7 +208,7 @@ impl Jobs {
     }
 
     pub fn share(&mut self, format: ShareFormat, snapshot: Snapshot) {
-        self.start(JobKind::Other, "Copying", async move |progress| {
+        self.start(JobKind::Share, "Copying", async move |progress| {
             Ok(world_of(snapshot, progress)
                 .await
                 .map(|world| JobResult::Shared(format.to_world(&world))))
@@ -247,8 +263,10 @@ impl Jobs {
         prepare: impl AsyncFnOnce(&Progress, &dyn Disk) -> anyhow::Result<Option<W>> + Send + 'static,
     ) {
         let disk = self.disk.clone();
-        self.start(JobKind::Other, "Saving", async move |progress| {
-            let Some(mut write) = prepare(progress, &*disk).await? else { return Ok(None) };
+        self.start(JobKind::Save, "Saving", async move |progress| {
+            let prepared =
+                prepare(progress, &*disk).await?.filter(|_| !progress.cancel.is_requested());
+            let Some(mut write) = prepared else { return Ok(None) };
             disk.replace(&path, &mut write).map_err(StorageError::writing(&path))?;
             Ok(Some(JobResult::Message(format!("Saved {}", path.display()))))
         });
@@ -257,4 +275,8 @@ impl Jobs {
 
 async fn world_of(snapshot: Snapshot, progress: &Progress) -> Option<World> {
     Some(progress.cancel.unless(snapshot).await??.unpacked())
+}
+
+fn flattened(result: Result<Ended, Panic>) -> Ended {
+    result.unwrap_or_else(|panic| Err(anyhow::anyhow!("that ended with {panic}")))
 }

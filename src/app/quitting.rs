@@ -10,8 +10,11 @@ pub enum Quitting {
     #[default]
     No,
     AskingAboutExport,
-    /// The controller has been asked whether the window may close.
-    Waiting,
+    /// The controller has been asked whether the window may close. If it is saving `elsewhere`, the user knows
+    /// that the autosave fails.
+    Waiting {
+        elsewhere: bool,
+    },
     /// The world could not be saved, for this reason, and the user is being asked what to do.
     AskingAboutWorld(String),
     /// The user knows of all that has failed, so none of it is reported again.
@@ -21,7 +24,7 @@ pub enum Quitting {
 impl Quitting {
     /// Starts waiting, and returns the request to send to the controller.
     pub fn wait_for(&mut self, elsewhere: Option<PathBuf>) -> Request {
-        *self = Self::Waiting;
+        *self = Self::Waiting { elsewhere: elsewhere.is_some() };
         elsewhere.map_or(Request::PrepareToClose, Request::SaveElsewhere)
     }
 

@@ -270,12 +270,14 @@ impl App {
         })
     }
 
-    /// Cancels the jobs, and waits for the controller to finish.
+    /// Waits for the files that are being saved, cancels all other jobs, and waits for the controller to finish.
     pub fn close(&mut self) {
         self.save_preferences(Settings::new());
         let closed = self.controller.close();
         self.explorer = None;
-        self.jobs.cancel_all();
+        if let Some(error) = self.jobs.finish() {
+            self.window_commands.end = Some(Err(AppError::Failed(error.to_string())));
+        }
         wait_for(closed);
     }
 }

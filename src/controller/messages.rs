@@ -171,8 +171,9 @@ impl Request {
         matches!(self, Self::Watch(..) | Self::Offset(_))
     }
 
+    /// A snapshot counts as a save, because it may be for a file such as a screenshot.
     pub(super) fn is_save(&self) -> bool {
-        matches!(self, Self::Save | Self::SaveAs(..))
+        matches!(self, Self::Save | Self::SaveAs(..) | Self::Snapshot(_))
     }
 
     /// Whether the request makes nothing that could be lost.

@@ -112,8 +112,9 @@ impl Window {
             self.until(|window| {
                 let app = window.app();
                 app.latest.in_progress.is_empty()
-                    && !app.jobs.is_running(JobKind::Other)
-                    && !app.jobs.is_running(JobKind::Paste)
+                    && ![JobKind::Save, JobKind::Share, JobKind::Paste]
+                        .into_iter()
+                        .any(|it| app.jobs.is_running(it))
                     && !app.viewport.camera.is_animating()
                     && app
                         .latest

@@ -151,3 +151,27 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         assert!(window.shows("Generation 1") && window.app().window_commands.end.is_none());
     }
 }
+
+#[test]
+fn closing_waits_for_a_file_that_is_being_saved_and_reports_its_failure() {
+    let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
+    for (name, is_written) in [("a.png", true), ("no such folder/a.png", false)] {
+        let mut window =
+            Window::on(hardware.clone(), [900.0, 600.0], "B3/S23", tempfile::tempdir().unwrap());
+        let path = window.folder.path().join(name);
+        window.app().perform(Action::Chosen(FilePurpose::Screenshot, path.clone()));
+        window.app().close();
+        assert_eq!(
+            (path.exists(), window.app().window_commands.end.is_none()),
+            (is_written, is_written)
+        );
+    }
+}
+
+#[test]
+fn an_ordinary_quit_does_not_waive_the_errors_that_come_after_it() {
+    let mut window = Window::new("B3/S23");
+    window.perform(Action::Quit);
+    assert!(matches!(window.app().window_commands.end, Some(Ok(()))));
+    assert_ne!(window.app().quitting, crate::app::quitting::Quitting::Agreed);
+}
