@@ -200,11 +200,9 @@ impl Jobs {
         &mut self,
         read: impl FnOnce() -> Result<Pasted, FormatError> + Send + 'static,
     ) {
-        if !self.is_running(JobKind::Paste) {
-            self.start(JobKind::Paste, "Pasting", async |progress| {
-                Ok(Some(JobResult::Pasted(read())).filter(|_| !progress.cancel.is_requested()))
-            });
-        }
+        self.start(JobKind::Paste, "Pasting", async |progress| {
+            Ok(Some(JobResult::Pasted(read())).filter(|_| !progress.cancel.is_requested()))
+        });
     }
 
     pub fn share(&mut self, format: ShareFormat, snapshot: Snapshot) {

@@ -7,7 +7,7 @@ use super::{
     dialogs::Question,
     explorer::{Explorer, TileContext},
     export_settings::ExportSource,
-    jobs::{Contents, JobResult},
+    jobs::{Contents, JobKind, JobResult},
     permissions::{Refusal, Scope},
     quitting::Quitting,
     state::App,
@@ -61,6 +61,14 @@ impl App {
         if action.scope() != Scope::Window {
             self.close_explorer();
             self.panels.drop_bad_text();
+        }
+        // A rule that is found late must not replace what the user has gone on to.
+        let is_search = matches!(action, Action::Surprise | Action::Mutate);
+        if !is_search
+            && (matches!(action.scope(), Scope::Starting | Scope::Opening)
+                || matches!(action, Action::ToggleExplorer | Action::StartBenchmark))
+        {
+            self.jobs.abandon(JobKind::Search);
         }
         match action {
             Action::Request(request) => self.request(request),
@@ -394,6 +402,7 @@ impl App {
         bytes: usize,
         read: impl FnOnce() -> Result<Pasted, FormatError> + Send + 'static,
     ) {
+        self.jobs.abandon(JobKind::Paste);
         if bytes < HEAVY {
             self.finish_job(JobResult::Pasted(read()))
         } else {

@@ -175,3 +175,23 @@ fn an_ordinary_quit_does_not_waive_the_errors_that_come_after_it() {
     assert!(matches!(window.app().window_commands.end, Some(Ok(()))));
     assert_ne!(window.app().quitting, crate::app::quitting::Quitting::Agreed);
 }
+
+#[test]
+fn a_search_or_a_paste_that_ends_late_does_not_replace_a_later_choice() {
+    let mut window = Window::new("B3/S23");
+    let large =
+        format!("x = 0, y = 0\n{}!", "bo$".repeat(16_000) + &" ".repeat(crate::platform::HEAVY));
+    let preset = Preset::named("microbes").unwrap();
+    for action in [
+        Action::Surprise,
+        Action::Preset(preset),
+        Action::PasteText(large),
+        Action::PasteText("3o!".into()),
+    ] {
+        window.app().perform(action);
+    }
+    window.until(|window| window.app().jobs.progress().count() == 0);
+    window.settle();
+    assert_eq!(window.report().setup.rule, preset.rule());
+    assert!(matches!(window.app().tools.tool(), Tool::Paste(pattern) if pattern.height() == 1));
+}
