@@ -411,7 +411,7 @@ impl App {
     }
 
     fn share(&mut self, format: ShareFormat, report: &StatusReport) {
-        if let Some(origin) = report.origin {
+        if let Some(origin) = report.origin.filter(|_| !self.controller.is_outdated(report)) {
             return self.copy_shared(format.to_soup(origin), "this world from its start");
         }
         reserve_clipboard();

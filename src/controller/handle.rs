@@ -33,6 +33,8 @@ pub struct ControllerHandle {
     sent: u64,
     /// The number of the last request that was an edit.
     last_edit: u64,
+    /// The number of the last request that edits the world or replaces it.
+    last_change: u64,
     last_watch: Option<Request>,
     outbox: Outbox,
     /// This channel closes when the controller has finished.
@@ -69,13 +71,34 @@ impl ControllerHandle {
                 drop(alive);
             })
         };
-        (Self { requests, sent: 0, last_edit: 0, last_watch: None, outbox, running }, controller)
+        (
+            Self {
+                requests,
+                sent: 0,
+                last_edit: 0,
+                last_change: 0,
+                last_watch: None,
+                outbox,
+                running,
+            },
+            controller,
+        )
     }
 
     pub fn send(&mut self, request: Request) {
         let is_edit = matches!(request, Request::Edit(_));
+        let replaces = matches!(
+            request,
+            Request::Open(..) | Request::Restore(..) | Request::TakeOver | Request::CloseReplay
+        );
         self.sent += u64::from(self.requests.try_send(request).is_ok());
         self.last_edit = if is_edit { self.sent } else { self.last_edit };
+        self.last_change = if is_edit || replaces { self.sent } else { self.last_change };
+    }
+
+    /// Whether a request that the report does not reflect yet will edit its world or replace it.
+    pub fn is_outdated(&self, report: &StatusReport) -> bool {
+        report.handled < self.last_change
     }
 
     /// Sends the cell under the pointer and how the world is shown, if either has changed.

@@ -112,3 +112,11 @@ fn screenshots_and_an_export_that_are_asked_for_at_once_are_all_written() {
     let picture = std::fs::read(window.path("a.png")).unwrap();
     assert_eq!(read_world(&picture, &Overrides::default()).unwrap().world, window.world());
 }
+
+#[test]
+fn a_link_that_is_copied_just_after_an_edit_has_the_edit() {
+    let mut window = Window::new("B3/S23");
+    window.app().perform(Action::command(Command::Clear, Gesture::Begins));
+    let link = copied(&mut window, Action::CopyLink);
+    assert_eq!(read_world(link.as_bytes(), &Overrides::default()).unwrap().world, window.world());
+}
