@@ -47,6 +47,7 @@ pub enum JobKind {
 
 pub enum JobResult {
     Message(String),
+    Warning(String),
     /// The world as a link or a command, unless that would be too long.
     Shared(Option<String>),
     Pasted(Result<Pasted, FormatError>),
@@ -90,7 +91,7 @@ impl Jobs {
             self.running.iter().chain(&ended).flat_map(|(_, job)| job.progress.take_notes());
         let result = |(_, job): &(_, Job<Ended>)| flattened(block_on(job.result())).transpose();
         notes
-            .map(|note| Ok(JobResult::Message(note)))
+            .map(|note| Ok(JobResult::Warning(note)))
             .chain(ended.iter().filter_map(result))
             .collect()
     }
@@ -155,25 +156,21 @@ impl Jobs {
                     None => return Ok(None),
                 },
             };
-            let text = match (ExportJob { path: path.clone(), source, options, hardware })
+            let exported = match (ExportJob { path: path.clone(), source, options, hardware })
                 .run(progress)
                 .await
             {
-                Err(cancelled @ ExportError::Cancelled) => cancelled.to_string(),
-                result => {
-                    let exported = result?;
-                    let done = format!(
-                        "Exported {} to {}",
-                        counted(exported.frames, "frame"),
-                        path.display()
-                    );
-                    exported
-                        .warnings
-                        .iter()
-                        .fold(done, |text, warning| format!("{text}. Take care: {warning}"))
+                Err(cancelled @ ExportError::Cancelled) => {
+                    return Ok(Some(JobResult::Message(cancelled.to_string())));
                 }
+                result => result?,
             };
-            Ok(Some(JobResult::Message(text)))
+            let done =
+                format!("Exported {} to {}", counted(exported.frames, "frame"), path.display());
+            Ok(Some(match exported.warnings.join(". Take care: ") {
+                none if none.is_empty() => JobResult::Message(done),
+                warnings => JobResult::Warning(format!("{done}. Take care: {warnings}")),
+            }))
         });
     }
 

@@ -244,6 +244,7 @@ impl App {
         let Some(board) = self.latest.report.as_ref().map(|report| report.setup) else { return };
         match result {
             JobResult::Message(text) => self.toasts.info(text),
+            JobResult::Warning(text) => self.toasts.warn(text),
             JobResult::Shared(Some(text)) => self.copy_shared(text, "the world as it is now"),
             JobResult::Shared(None) => {
                 let (button, purpose) = if IS_BROWSER {

@@ -42,10 +42,16 @@ enum Subject {
 pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
-    const MOST: usize = 4;
+    const MAX_SHOWN: usize = 4;
 
     pub fn info(&mut self, text: impl ToString) {
         self.push(text.to_string(), false, None);
+    }
+
+    /// Shows a message that stays until it is dismissed, because the user may be away when it comes.
+    pub fn warn(&mut self, text: impl ToString) {
+        self.info(text);
+        self.0.last_mut().into_iter().for_each(|toast| toast.stays = true);
     }
 
     pub fn replace(&mut self, topic: &'static str, text: String) {
@@ -65,7 +71,7 @@ impl Toasts {
 
     /// Drops the plain messages, which may no longer be true after an undo.
     pub fn forget_remarks(&mut self) {
-        self.0.retain(|toast| toast.is_error || toast.offer.is_some());
+        self.0.retain(|toast| toast.stays || toast.offer.is_some());
     }
 
     /// Drops the messages about a world that is gone. Errors and offers on other topics stay.
@@ -77,8 +83,7 @@ impl Toasts {
             if matches!(toast.world, Subject::After(requests) if requests <= report.handled) {
                 toast.world = Subject::Known(report.world);
             }
-            let is_of_world =
-                toast.topic == Some(WORLD) || !toast.is_error && toast.offer.is_none();
+            let is_of_world = toast.topic == Some(WORLD) || !toast.stays && toast.offer.is_none();
             !(is_of_world && matches!(toast.world, Subject::Known(world) if world != report.world))
         });
     }
@@ -118,7 +123,7 @@ impl Toasts {
             shown: None,
             world: Subject::Unknown,
         });
-        if self.0.len() > Self::MOST {
+        if self.0.len() > Self::MAX_SHOWN {
             let is_question = |toast: &Toast| toast.stays && toast.offer.is_some();
             self.0.remove(self.0.iter().position(|toast| !is_question(toast)).unwrap_or_default());
         }

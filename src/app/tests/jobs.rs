@@ -142,6 +142,8 @@ fn a_fault_in_an_export_or_a_benchmark_ends_that_job_and_not_the_window() {
         window.until(|window| window.shows(words));
         assert!(window.shows("to the CPU engine"));
         window.until(|window| window.shows("Exported 451 frames"));
+        window.harness.run_steps(600);
+        assert!(window.shows("to the CPU engine") && !window.shows("Exported"), "a warning stays");
 
         window.perform(Action::Benchmark);
         window.app().toasts = Default::default();
