@@ -80,7 +80,7 @@ impl Action {
             | A::Grid | A::HideOverlay => Scope::View,
 
             A::Request(Request::Play(_) | Request::PlayOrPause | Request::Step { .. } | Request::Seek(_))
-            => Scope::Playing,
+            | A::Request(Request::AcceptFlashing(true)) => Scope::Playing,
 
             A::Request(Request::Edit(_)) | A::RandomFill | A::Fill(_) | A::AskGeneration | A::Color(_)
             | A::Tool(_) | A::CycleEraser | A::CycleZoom | A::Mirror(_) | A::CycleMirror | A::SelectAll
@@ -94,7 +94,13 @@ impl Action {
             | A::Request(Request::Engine { .. }) | A::OpenAnyway { .. } | A::StartLinked(_)
             | A::AskPath(FilePurpose::Open) | A::Chosen(FilePurpose::Open, _) => Scope::Opening,
 
-            A::Request(_) | A::AddBoardToFavorites | A::Record | A::Retime(_) | A::Frame(_) | A::Settings
+            #[cfg(target_family = "wasm")]
+            A::Request(Request::Autosave) => Scope::Files,
+            A::Request(Request::AcceptFlashing(false) | Request::Offset(_) | Request::Watch(..) | Request::Copy(..))
+            | A::Request(Request::Snapshot(_) | Request::ListAutosaves | Request::PrepareToClose | Request::Save)
+            | A::Request(Request::SaveElsewhere(_) | Request::SaveAs(..) | Request::Retime(_))
+            | A::Request(Request::StartRecording(_) | Request::StopRecording)
+            | A::AddBoardToFavorites | A::Record | A::Retime(_) | A::Frame(_) | A::Settings
             | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyCommand | A::Export | A::Patterns
             | A::About(_) | A::Benchmark | A::StartBenchmark | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
         }
