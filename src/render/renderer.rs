@@ -19,6 +19,9 @@ pub enum RenderError {
     /// A side of the frame is 0 or above [`Image::MAX_SIDE`].
     #[error("a frame's sides are from 1 to {max} pixels, not {0}x{1}", max = Image::MAX_SIDE)]
     Size(u32, u32),
+    /// The device has no memory for a frame of this size.
+    #[error("there is not enough graphics memory for the frame")]
+    OutOfMemory,
     /// The engine or the device failed, or the look needs an adapter and there is none.
     #[error(transparent)]
     Engine(#[from] EngineError),
@@ -57,7 +60,8 @@ impl Renderer {
         if display.is_none() && look.lighting().is_some() {
             return Err(EngineError::NoAdapter.into());
         }
-        let offscreen = display.map(|gpu| Offscreen::new(&gpu, size));
+        let offscreen =
+            display.map(|gpu| checked(&gpu, || Offscreen::new(&gpu, size))).transpose()?;
         let mut renderer = Self { look, size, framing: Framing::WholeBoard, offscreen };
         renderer.prepare(engine).map(|()| renderer)
     }
@@ -78,8 +82,9 @@ impl Renderer {
         let Some(offscreen) = &mut self.offscreen else {
             return Ok(Image::draw_on_cpu(&engine.snapshot()?, look, camera));
         };
-        let board = block_on(engine.simulation.board(&offscreen.target.gpu, look.detail()))?;
-        Ok(block_on(offscreen.capture(Scene::plain(board, camera, look)))?)
+        let gpu = offscreen.target.gpu.clone();
+        let board = block_on(engine.simulation.board(&gpu, look.detail()))?;
+        Ok(block_on(checked(&gpu, || offscreen.capture(Scene::plain(board, camera, look)))?)?)
     }
 
     /// Like [`render`](Self::render), but leaves the frame on the device, for an engine on a
@@ -94,7 +99,8 @@ impl Renderer {
         let offscreen = self.offscreen.as_mut().ok_or(EngineError::NoAdapter)?;
         let gpu = offscreen.target.gpu.clone();
         let board = block_on(engine.simulation.board(&gpu, look.detail()))?;
-        gpu.submit(offscreen.encode(Scene::plain(board, camera, look))?);
+        let draw = || offscreen.encode(Scene::plain(board, camera, look)).map(|it| gpu.submit(it));
+        checked(&gpu, draw)??;
         Ok(offscreen.target.view.texture())
     }
 
@@ -103,7 +109,7 @@ impl Renderer {
         if let Processor::Gpu(gpu) = &engine.processor
             && !self.offscreen.as_ref().is_some_and(|it| it.target.gpu.is_same_device(gpu))
         {
-            self.offscreen = Some(Offscreen::new(gpu, self.size));
+            self.offscreen = Some(checked(gpu, || Offscreen::new(gpu, self.size))?);
         }
         // Traces are never turned off here, because another renderer may need them.
         if self.look.detail() == DrawDetail::Traces {
@@ -115,6 +121,11 @@ impl Renderer {
     fn camera(&self, engine: &Engine) -> Camera {
         Camera::fitting(engine.setup().size, self.size.as_dvec2()).showing(self.framing)
     }
+}
+
+/// Returns the device's errors in `work`, which would otherwise go to the handler of a caller's device.
+fn checked<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> Result<T, RenderError> {
+    block_on(gpu.scoped(work))?.ok_or(RenderError::OutOfMemory)
 }
 
 async fn best_display() -> Result<Option<Gpu>, EngineError> {

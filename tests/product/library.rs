@@ -117,7 +117,9 @@ fn a_flat_frame_has_the_colors_of_the_cells_in_view() -> Outcome {
 fn a_world_on_the_callers_device_is_stepped_and_drawn_like_any_other() -> Outcome {
     let instance = wgpu::Instance::default();
     let adapter = block_on(instance.request_adapter(&Default::default()))?;
-    let (device, queue) = block_on(adapter.request_device(&Default::default()))?;
+    let required_limits = wgpu::Limits { max_texture_dimension_2d: 2048, ..Default::default() };
+    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let (device, queue) = block_on(adapter.request_device(&descriptor))?;
     let gpu = Gpu::from_device(&instance, &adapter, &device, &queue)?;
     let mut results = Vec::new();
     for mut engine in [Engine::on_gpu(&gpu, &small_world())?, Engine::on_cpu(small_world())] {
@@ -125,6 +127,7 @@ fn a_world_on_the_callers_device_is_stepped_and_drawn_like_any_other() -> Outcom
         engine.apply(&Command::Advance(60))?;
         results.push((renderer.render(&mut engine)?.rgba().to_vec(), engine.snapshot()?));
         if engine.name() == "gpu" {
+            assert!(Renderer::new(&mut engine, Look::Flat, [4000, 9]).is_err());
             // This fails validation, and so panics, if the texture is on another device or cannot be copied.
             let texture = renderer.render_to_texture(&mut engine)?;
             let usage = wgpu::TextureUsages::COPY_DST;
