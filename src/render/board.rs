@@ -1,5 +1,7 @@
 //! Draws a scene's frame: the board and its movers, flat or lit.
 
+use std::collections::HashMap;
+
 use glam::{DVec2, UVec2};
 use wgpu::{CommandEncoder, TextureView};
 
@@ -17,7 +19,7 @@ use crate::{
         },
     },
     world::{
-        draw_data::DetailPlanes,
+        draw_data::{DetailPlanes, DrawDetail},
         traces::{AFTERGLOW_GENERATIONS, FLASH_GENERATIONS},
     },
 };
@@ -53,8 +55,7 @@ pub fn module(lighting: Option<Lighting>) -> Module {
 
 pub struct BoardRenderer {
     gpu: Gpu,
-    /// The flat passes, followed by those of each [`Lighting`].
-    passes: [Option<Passes>; 3],
+    passes: HashMap<Option<Lighting>, Passes>,
     depth: Scratch,
     lights: Scratch,
     bloom: [Scratch; 2],
@@ -74,12 +75,14 @@ impl BoardRenderer {
     /// `frame` has the scene's size. One submission can hold only one scene.
     pub fn draw(&mut self, encoder: &mut CommandEncoder, frame: &TextureView, scene: &Scene) {
         let (gpu, lighting, view) = (&self.gpu, scene.look.lighting(), SceneUniform::of(scene));
-        let passes = self.passes[lighting.map_or(0, |lighting| 1 + lighting as usize)]
-            .get_or_insert_with(|| Passes::new::<SceneUniform>(gpu, module(lighting)));
+        let passes = self
+            .passes
+            .entry(lighting)
+            .or_insert_with(|| Passes::new::<SceneUniform>(gpu, module(lighting)));
         passes.set(&view);
-        let details = match (&scene.board.details, lighting) {
-            (DetailPlanes::Timers { planes, .. }, Some(Lighting::Age)) => Some(&**planes),
-            (DetailPlanes::Traces(traces), Some(Lighting::Glow)) => Some(&**traces),
+        let details = match (&scene.board.details, scene.look.detail()) {
+            (DetailPlanes::Timers { planes, .. }, DrawDetail::Timers) => Some(&**planes),
+            (DetailPlanes::Traces(traces), DrawDetail::Traces) => Some(&**traces),
             _ => None,
         };
         let words = Inputs { integers: [Some(&scene.board.cells), details], ..Inputs::default() };

@@ -22,7 +22,7 @@ pub enum Look {
 }
 
 /// What lights the cells of a look that is not flat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lighting {
     Glow,
     Age,
@@ -48,7 +48,13 @@ impl Look {
 
     /// The name that `--look` takes, and that [`FromStr`] reads.
     pub fn name(self) -> &'static str {
-        ["glow", "age", "flat", "colorblind", "colorblind-glow"][self as usize]
+        match self {
+            Self::Glow => "glow",
+            Self::Age => "age",
+            Self::Flat => "flat",
+            Self::Colorblind => "colorblind",
+            Self::ColorblindGlow => "colorblind-glow",
+        }
     }
 
     /// A few words that describe it to a user.
@@ -63,7 +69,7 @@ impl Look {
     }
 
     pub(crate) fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+        Self::ALL.into_iter().skip_while(|look| *look != self).nth(1).unwrap_or(Self::ALL[0])
     }
 
     pub(crate) fn lighting(self) -> Option<Lighting> {
