@@ -74,7 +74,7 @@ fn blur_down(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let all_around = blurred(position.xy, vec2(0, 1)) * BLOOM_RANGE;
     let gathered = all_around.rgb;
     let level = brightest(gathered);
-    // The gray part of the light is removed, because it would look like fog.
+    // Most of the gray part of the light is removed, because it would look like fog.
     let vivid = gathered - min(gathered.r, min(gathered.g, gathered.b)) * vec3(0.85, 0.8, 0.6);
     let soft = vivid * BLOOM_LIGHT * 1.6 / (level + 0.06);
     let flaring = gathered * BLOOM_LIMIT * level / ((level * level + 6.0) * (1.0 + 0.4 * all_around.a * all_around.a));

@@ -133,7 +133,7 @@ fn fight(word: vec2<u32>, fighters: u32, colors: Planes, lower: Around) {
         for (var victims = headings_of(lower, bit); victims != 0u; victims &= victims - 1u) {
             let victim = neighbor_of(cell, firstTrailingBit(victims));
             let victims_word = vec2(victim.x / 32u, victim.y);
-            set_aside(victims_word, middle_word(victims_word));
+            pass_to_commit(victims_word, middle_word(victims_word));
             settle(victim, color_of(colors, bit));
         }
     }

@@ -32,7 +32,7 @@ fn settle(cell: vec2<u32>, color: u32) {
 
 // A stage cannot read the texture that it writes. So a word with a fight's victim is passed to `commit` in
 // `struck`, which is unused by then. All invocations that do this for a word store the same value.
-fn set_aside(word: vec2<u32>, cells: Planes) {
+fn pass_to_commit(word: vec2<u32>, cells: Planes) {
     let first = claim_slot(word, 1u);
     atomicStore(&struck[first], cells.x);
     atomicStore(&struck[first + 1u], cells.y);

@@ -14,8 +14,8 @@ struct CountSet {
 
 // Flags are all ones or all zeros, so that they mask whole words.
 struct Params {
-    // The sets count a whole 3x3 block, so a living cell counts itself. Counts that the death threshold kills
-    // are left out.
+    // The sets count a whole 3x3 block, so a living cell counts itself. Survival and evolution leave out the
+    // counts that the death threshold kills.
     birth: CountSet,
     survival: CountSet,
     evolution: CountSet,

@@ -126,9 +126,8 @@ impl Chart {
                     let band: Vec<_> = part.iter().map(|it| place(it, 1.0)).chain(below).collect();
                     chart.draw_series([Polygon::new(band, color.mix(0.18))])?;
                 }
-                let host_limits =
-                    LineSeries::new(part.iter().map(|it| place(it, 0.0)), color.filled());
-                chart.draw_series(host_limits.point_size(if part.len() == 1 { 2 } else { 0 }))?;
+                let means = LineSeries::new(part.iter().map(|it| place(it, 0.0)), color.filled());
+                chart.draw_series(means.point_size(if part.len() == 1 { 2 } else { 0 }))?;
             }
         }
         Ok(())

@@ -22,7 +22,7 @@ pub enum Action {
     RandomFill,
     /// Fills the board at random from this seed.
     Fill(u32),
-    /// Starts this rule and soup on a board of the present size.
+    /// Starts this rule and soup. The board keeps its size unless that came from a preset or from growth.
     Start(Recipe),
     /// Starts the soup that a link describes.
     StartLinked(WorldOptions),
@@ -31,7 +31,8 @@ pub enum Action {
     Mutate,
     /// Asks for a name, and adds the recipe to the favorites under it.
     AddFavorite(Recipe),
-    /// Does the same for the board's rule and seed, with the soup of the fill controls.
+    /// Does the same for the board's rule and the soup that its world came from, or else the fill controls'
+    /// soup.
     AddBoardToFavorites,
     ToggleExplorer,
     Explore(ExplorerTab),

@@ -137,8 +137,8 @@ impl App {
             }
             Notice::Lost(text) => self.window_commands.end = Some(Err(AppError::Lost(text))),
             Notice::Autosaves(autosaves) => {
-                let is_offered = self.latest.earlier.set(autosaves) && self.environment.is_fresh;
-                if let Some(last) = self.latest.earlier.last_session().filter(|_| is_offered) {
+                let is_offered = self.latest.autosaves.set(autosaves) && self.environment.is_fresh;
+                if let Some(last) = self.latest.autosaves.last_session().filter(|_| is_offered) {
                     let text = "The world of your last session was saved.";
                     self.toasts.about(LAST_WORLD, |toasts| {
                         toasts.ask(text, "Restore it", Action::restore(last))
@@ -146,7 +146,7 @@ impl App {
                 }
             }
             Notice::Thumbnail(file, picture) => {
-                self.latest.earlier.set_picture(&self.environment.context, file, picture)
+                self.latest.autosaves.set_picture(&self.environment.context, file, picture)
             }
             Notice::Copied(text) => self.environment.context.copy_text(text),
             Notice::Carried(pattern) => self.tools.carry(pattern),
@@ -213,7 +213,7 @@ impl App {
             sent: self.controller.sent(),
             tools: &self.tools,
             bindings: &self.environment.bindings,
-            earlier: &self.latest.earlier,
+            autosaves: &self.latest.autosaves,
             favorites: &self.latest.favorites,
             recordings: &self.latest.recordings,
             recent: self.preferences.recent.paths(),

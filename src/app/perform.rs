@@ -278,7 +278,7 @@ impl App {
 
     fn request(&mut self, request: Request) {
         if let Request::Thumbnail(autosave) = &request {
-            self.latest.earlier.await_picture(autosave.fingerprint);
+            self.latest.autosaves.await_picture(autosave.fingerprint);
         }
         if matches!(request, Request::Open(..) | Request::Restore(..)) {
             self.toasts.forget(WORLD);

@@ -50,7 +50,7 @@ pub struct ControllerState {
     /// This is `None` until the first world is ready.
     pub report: Option<StatusReport>,
     pub in_progress: Vec<Arc<Progress>>,
-    pub earlier: AutosaveList,
+    pub autosaves: AutosaveList,
     pub favorites: Vec<Favorite>,
     pub recordings: Vec<PathBuf>,
 }

@@ -22,7 +22,7 @@ pub struct View<'a> {
     pub sent: u64,
     pub tools: &'a Tools,
     pub bindings: &'a [Binding],
-    pub earlier: &'a AutosaveList,
+    pub autosaves: &'a AutosaveList,
     pub favorites: &'a [Favorite],
     pub recordings: &'a [PathBuf],
     /// Files that were opened or saved, newest first.

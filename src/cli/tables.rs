@@ -60,19 +60,21 @@ impl SampleFiles {
 
     /// Prints any errors, and returns whether all the files were written.
     pub fn finish(self, heading: &str, charts: &[Chart]) -> bool {
-        let last_sent = |path: &Path, outcome: io::Result<()>| {
+        let report_error = |path: &Path, outcome: io::Result<()>| {
             outcome.map_err(|error| say("error", StorageError::writing(path)(error))).is_ok()
         };
         let mut all_written = true;
         for Table { path, rows, file } in self.tables {
-            all_written &= last_sent(
+            all_written &= report_error(
                 &path,
                 rows.and_then(|mut rows| rows.flush()).and_then(|()| file.commit()),
             );
         }
         for path in self.plots {
-            all_written &=
-                last_sent(&path, AtomicFile::write(&path, |out| write_svg(heading, charts, out)));
+            all_written &= report_error(
+                &path,
+                AtomicFile::write(&path, |out| write_svg(heading, charts, out)),
+            );
         }
         all_written
     }

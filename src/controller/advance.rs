@@ -7,8 +7,8 @@ use crate::{
     engine::Capacity, platform::Instant, record::Speed, world::traces::TRACED_GENERATIONS,
 };
 
-/// Frames that a software driver draws cost generations. While the engine cannot keep up, board updates come
-/// this far apart.
+/// Frames that a software driver draws cost generations. At unlimited speed, or while the engine cannot keep
+/// up, board updates come this far apart.
 const RARE_UPDATE_INTERVAL: Duration = Duration::from_millis(110);
 /// Traces are skipped only while those that a board update needs can be computed within this many slices, both
 /// at the engine's speed and at the user's.
@@ -88,7 +88,11 @@ impl Controller {
                 .workspace
                 .advance(due, if is_traced { 0 } else { TRACED_GENERATIONS })
                 .await?;
-            self.play_state.pacer.took(due, is_traced, self.platform.clock.since(started));
+            self.play_state.pacer.note_slice_time(
+                due,
+                is_traced,
+                self.platform.clock.since(started),
+            );
             self.play_state.traces_owed =
                 if is_traced { owed.saturating_sub(due) } else { TRACED_GENERATIONS };
         }
@@ -103,7 +107,8 @@ impl Controller {
         }
     }
 
-    /// Returns when the world should next advance, or `None` if it is paused or must wait for the engine.
+    /// Returns when the world should next advance, or `None` if it is paused or must wait for the engine. A
+    /// replay that is catching up is due at once.
     pub fn next_motion(&self) -> Option<Instant> {
         let (now, is_playing) = (self.platform.clock.now(), self.play_state.is_playing());
         match self.foreground.playback() {

@@ -43,14 +43,14 @@ pub struct Autosaver {
     /// Worlds on their way back from the engine.
     pending: PendingReads<ReadTag, Option<PackedWorld>>,
     /// The position of the last world that was requested, or that needs no autosave.
-    asked: Option<Position>,
+    requested: Option<Position>,
     /// The position of the last world that arrived.
     read: Position,
     /// The position of the edit that each lineage's slot is to hold. The key is the lineage's start.
     last_edits: HashMap<Position, Position>,
     /// The last edited world that arrived.
     newest_edit: Option<EditedWorld>,
-    /// The last edited world from an earlier generation than `newest_edit`. An undo can make it the last edit
+    /// The last edited world from a different generation than `newest_edit`. An undo can make it the last edit
     /// again.
     earlier_edit: Option<EditedWorld>,
     /// The world has been edited since it was last requested.
@@ -70,7 +70,7 @@ impl Autosaver {
         Self {
             writer: AutosaveWriter::new(platform, folder, outbox.clone()),
             pending: PendingReads::default(),
-            asked: Some(0),
+            requested: Some(0),
             read: 0,
             newest_edit: None,
             earlier_edit: None,
@@ -90,7 +90,7 @@ impl Autosaver {
     pub fn begin(&mut self, lineage: Lineage, slot: Slot) {
         *self.outbox.autosave_queue().slot(lineage) = slot;
         if slot.seen.is_some() {
-            (self.asked, self.is_urgent) = (None, true);
+            (self.requested, self.is_urgent) = (None, true);
         }
     }
 
@@ -161,7 +161,8 @@ impl Autosaver {
     fn ask_due(&self, session: &Session) -> Option<Instant> {
         let most_pending = if is_large(session.engine().setup().size) { 1 } else { MAX_PENDING };
         let due = if self.is_urgent { self.next_urgent_ask } else { self.next_periodic_ask };
-        (self.asked != Some(session.position()) && self.pending.len() < most_pending).then_some(due)
+        (self.requested != Some(session.position()) && self.pending.len() < most_pending)
+            .then_some(due)
     }
 
     pub fn due(&self, session: &Session) -> Option<Instant> {
@@ -172,7 +173,7 @@ impl Autosaver {
     pub async fn update(&mut self, session: &mut Session) -> ControllerResult {
         let now = self.clock.now();
         if self.ask_due(session).is_some_and(|due| due <= now) {
-            self.ask(session).await?;
+            self.request_world(session).await?;
         }
         self.collect(session)?;
         if self.next_write.take_if(|due| *due <= now).is_some() {
@@ -186,7 +187,7 @@ impl Autosaver {
     }
 
     /// Requests the world, and does not wait for it.
-    pub async fn ask(&mut self, session: &mut Session) -> ControllerResult {
+    pub async fn request_world(&mut self, session: &mut Session) -> ControllerResult {
         let world = session.sync().await?.queue_packed().await?;
         let tag = self.tag(session);
         self.pending.push(tag, world);
@@ -196,7 +197,7 @@ impl Autosaver {
     /// Notes that the present world has been requested, and returns the tag for the read.
     fn tag(&mut self, session: &Session) -> ReadTag {
         let (now, size) = (self.clock.now(), session.engine().setup().size);
-        self.asked = Some(session.position());
+        self.requested = Some(session.position());
         self.next_urgent_ask = if is_large(size) { now + cost(size) } else { now };
         self.next_periodic_ask = now + interval(size);
         let is_urgent = std::mem::take(&mut self.is_urgent);
@@ -225,16 +226,16 @@ impl Autosaver {
     }
 
     fn ask_again(&mut self, is_edit: bool) {
-        (self.asked, self.is_urgent) = (None, true);
+        (self.requested, self.is_urgent) = (None, true);
         self.has_unread_edit |= is_edit;
     }
 
     fn add(&mut self, session: &Session, tag: ReadTag, world: Arc<PackedWorld>) {
         let ReadTag { position, lineage, generation, is_edit, delay } = tag;
         self.read = session.position_read((position, generation), &world).unwrap_or_default();
-        if self.pending.is_empty() && self.asked.is_some() {
+        if self.pending.is_empty() && self.requested.is_some() {
             // An unfinished flood fill may have kept the world short of the requested position.
-            self.asked = Some(self.read);
+            self.requested = Some(self.read);
         }
         if is_edit {
             let last = self.newest_edit.replace((position, world.clone()));
@@ -259,7 +260,7 @@ impl Autosaver {
                 self.ask_again(is_edit);
             }
         }
-        if self.asked != Some(session.position()) {
+        if self.requested != Some(session.position()) {
             let (world, tag) = (session.capture().await?, self.tag(session));
             self.add(session, tag, world);
         }

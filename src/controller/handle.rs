@@ -146,7 +146,8 @@ impl ControllerHandle {
         self.outbox.shared().report.clone()
     }
 
-    /// Waits until the controller has finished its requests, its saves, its recording and its autosave.
+    /// Tells the controller to stop. The future ends when it has finished its requests, its saves, its
+    /// recording and its autosave.
     pub fn close(&self) -> impl Future<Output = ()> + use<> {
         self.requests.close();
         let running = self.running.clone();

@@ -10,7 +10,7 @@ use crate::platform::{Clock, Instant};
 
 /// Once the window has closed, work gets this long. The edits behind it still get a moment each.
 const CLOSING_TIME: Duration = Duration::from_millis(400);
-const LAST_CHANCE: Duration = Duration::from_millis(100);
+const MIN_TIME_WHEN_CLOSING: Duration = Duration::from_millis(100);
 /// A save must get the world that the requests before it lead to, so they get far longer.
 const CLOSING_TIME_BEFORE_A_SAVE: Duration = Duration::from_secs(20);
 /// A dragged slider requests more rewinds than a large board can do. Each runs this long before the next may
@@ -135,7 +135,7 @@ impl Inbox {
         future::or(future::or(async { self.wakeups.recv().await.is_ok() }, request), alarm).await
     }
 
-    /// Queues arriving requests, and returns when the work that has just begun should be dropped.
+    /// Queues arriving requests until the work that has just begun should be dropped, and returns why.
     pub async fn interruption(&mut self) -> Interruption {
         let started = self.clock.now();
         loop {
@@ -151,7 +151,7 @@ impl Inbox {
                 Err(_) => break,
             }
         }
-        let deadline = self.deadline().unwrap_or(started).max(started + LAST_CHANCE);
+        let deadline = self.deadline().unwrap_or(started).max(started + MIN_TIME_WHEN_CLOSING);
         self.clock.sleep_until(deadline).await;
         let count = self.waiting.len();
         self.waiting.retain(|request| !request.is_save());

@@ -73,7 +73,7 @@ impl Pacer {
 
     /// Updates the estimate of what generations cost on the CPU. A slice can be slow only because a frame took
     /// the cores, so the estimate falls gradually unless the slice was very slow.
-    pub fn took(&mut self, generations: u64, is_traced: bool, time: Duration) {
+    pub fn note_slice_time(&mut self, generations: u64, is_traced: bool, time: Duration) {
         let affordable = &mut self.affordable[usize::from(is_traced)];
         let fitting = generations as f64 * SLICE.as_secs_f64() / time.as_secs_f64().max(1e-6);
         let floor = (*affordable * 0.9).min(fitting * 8.0);
@@ -129,7 +129,7 @@ mod tests {
             let due = pacer.due(now, pacer.capacity().traced);
             let time = generation * due as u32;
             if due > 0 {
-                pacer.took(due, true, time);
+                pacer.note_slice_time(due, true, time);
             }
             (total, longest) = (total + due, longest.max(time));
             now += time + pacer.rest(now + time);

@@ -75,7 +75,7 @@ pub struct PopulationHistory {
     /// The base-2 logarithm of the generations from one sample to the next.
     halvings: u32,
     /// The entries and halvings of recently replaced worlds, to which an undo may return.
-    left: Vec<(Vec<Entry>, u32)>,
+    replaced_worlds: Vec<(Vec<Entry>, u32)>,
     pub plot: PlotData,
 }
 
@@ -189,13 +189,16 @@ impl PopulationHistory {
     }
 
     fn change_world(&mut self, led_here: impl Fn(&Entry) -> bool) {
-        let known =
-            self.left.iter().position(|(entries, _)| entries.first().is_some_and(&led_here));
-        let (entries, halvings) = known.map(|place| self.left.remove(place)).unwrap_or_default();
+        let known = self
+            .replaced_worlds
+            .iter()
+            .position(|(entries, _)| entries.first().is_some_and(&led_here));
+        let (entries, halvings) =
+            known.map(|place| self.replaced_worlds.remove(place)).unwrap_or_default();
         let old = (replace(&mut self.entries, entries), replace(&mut self.halvings, halvings));
         if !old.0.is_empty() {
-            self.left.insert(0, old);
-            self.left.truncate(MAX_LEFT);
+            self.replaced_worlds.insert(0, old);
+            self.replaced_worlds.truncate(MAX_LEFT);
             self.publish(0);
         }
     }

@@ -47,7 +47,7 @@ impl Saver {
         let cancel = activity.progress.cancel.clone();
         self.outbox.run_in_background(&self.queue, Some(activity), move |outbox| {
             // This is decided only now, because an earlier save in the queue may have taken the file.
-            let (path, output, lineage) = match settle(destination, &files, &*disk) {
+            let (path, output, lineage) = match resolve_destination(destination, &files, &*disk) {
                 Ok(settled) => settled,
                 Err(reason) => {
                     outbox.notify(Notice::NeedsPath(reason));
@@ -87,7 +87,7 @@ impl Saver {
 
 /// Returns where to write, or else why the user must be asked. A lineage's file is overwritten without asking
 /// only while it holds what that lineage wrote.
-fn settle(
+fn resolve_destination(
     destination: Destination,
     files: &Mutex<Files>,
     disk: &dyn Disk,

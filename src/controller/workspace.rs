@@ -161,7 +161,7 @@ impl Workspace {
     /// Call this before generations or a rewind, so that the world is autosaved as the last edit left it.
     pub async fn keep_edit(&mut self) -> ControllerResult {
         match self.autosaver.as_mut().filter(|autosaver| autosaver.has_unread_edit()) {
-            Some(autosaver) => autosaver.ask(&mut self.session).await,
+            Some(autosaver) => autosaver.request_world(&mut self.session).await,
             None => Ok(()),
         }
     }

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// A world's size, rule, edges and seed. Generations never change these, except that growing edges change the
-/// size.
+/// size and the offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]

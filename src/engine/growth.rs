@@ -20,8 +20,8 @@ pub struct Growth {
     pub limit: u64,
     /// The board has been enlarged for the step to this generation, so that step must be computed.
     pub committed: u64,
-    /// The bounds are next read at this generation, which is early enough that a GPU need not wait at the
-    /// limit.
+    /// The bounds are next read at this generation. Unless the limit is near, that is halfway there, so that a
+    /// GPU need not wait.
     next_bounds_read: u64,
     /// The pending read of the bounds, tagged with its generation.
     bounds_read: PendingReads<u64, Option<Region>>,

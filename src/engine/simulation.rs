@@ -229,7 +229,7 @@ impl Simulation {
         self.backend.keep_traces(keeps).await
     }
 
-    /// From now on takes a sample each `every` generations, without stopping the engine.
+    /// Finishes the advance. Later advances take a sample each `every` generations without stopping.
     pub async fn set_sample_log(&mut self, every: Option<u64>) -> Result<(), EngineError> {
         let first = self.finish().await?.generation;
         *self.backend.log() = every.map(|every| SampleLog::new(first, every));
@@ -251,7 +251,7 @@ impl Simulation {
         self.backend.next_completion()
     }
 
-    /// Absent for an engine that computes during the calls to it, which the caller can time.
+    /// This is `None` for an engine that computes during the calls to it, which the caller can time.
     pub fn capacity(&self) -> Option<Capacity> {
         self.backend.capacity()
     }

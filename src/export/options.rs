@@ -90,7 +90,7 @@ impl FrameSize {
                 (cells * 2048.0 / longest).as_u64vec2().max(U64Vec2::ONE)
             }
             Self::Automatic if view == Some(Framing::WholeBoard) => scaled(1.0),
-            // A recording's frame is enlarged, because a pointer and a zoom need room.
+            // A recording or a zoomed view is enlarged, because a pointer and a zoom need room.
             Self::Automatic => scaled((1000.0 / longest).floor().max(1.0)),
         };
         let fits = size.min_element() > 0 && size.max_element() <= Image::MAX_SIDE.into();

@@ -1,4 +1,4 @@
-//! A pattern file's name, author and comments.
+//! A pattern file's name and comments.
 
 /// Comments beyond this many bytes are left out.
 const MAX_BYTES: usize = 64 << 10;

@@ -44,7 +44,7 @@ impl Cores {
         }
     }
 
-    /// Is like [`map`](Self::map). Where the caller does all the work itself, it yields whenever that work
+    /// This is like [`map`](Self::map). Where the caller does all the work itself, it yields whenever that work
     /// does.
     pub async fn map_async<T: Send, R: Send>(
         &self,

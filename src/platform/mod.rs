@@ -21,7 +21,8 @@ pub use cores::Cores;
 pub use disk::{AppendFile, Disk, first_free};
 pub use host::*;
 pub use panic::{Panic, catch_panic, catch_panic_async, lock, log_caught_panics};
-/// Only the outermost code may block: commands, jobs and the library's public calls.
+/// Only the outermost code may block: commands, jobs, the library's public calls, and the window as it opens
+/// and closes.
 pub use pollster::block_on;
 pub use task::{HEAVY, Queue, Task, offload, start, start_future, start_future_then};
 

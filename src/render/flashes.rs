@@ -99,12 +99,12 @@ impl Signal {
     /// The `values` are ordered block by block.
     fn see(&mut self, time: Duration, values: &[f32], least_change: f32, least_area: f32) {
         let each = (BLOCK * BLOCK) as f32;
-        let host_limits: Vec<f32> =
+        let block_means: Vec<f32> =
             values.chunks(BLOCK * BLOCK).map(|it| it.iter().sum::<f32>() / each).collect();
         let (mut risen, mut fallen) = (0.0, 0.0);
         let blocks = values.chunks(BLOCK * BLOCK).zip(self.samples.chunks_mut(BLOCK * BLOCK));
         for ((values, ranges), (&mean, whole)) in
-            blocks.zip(host_limits.iter().zip(&mut self.blocks))
+            blocks.zip(block_means.iter().zip(&mut self.blocks))
         {
             let moves =
                 values.iter().zip(ranges).map(|(&value, range)| range.take(value, least_change));
@@ -125,7 +125,7 @@ impl Signal {
         if swung(true) || swung(false) || self.samples.is_empty() {
             let afresh =
                 |values: &[f32]| values.iter().map(|&it| Range { low: it, high: it }).collect();
-            (self.samples, self.blocks) = (afresh(values), afresh(&host_limits));
+            (self.samples, self.blocks) = (afresh(values), afresh(&block_means));
         }
     }
 }

@@ -29,7 +29,7 @@ fn dead_frozen_noisy_and_strobing_rules_are_weeded_out_and_the_presets_are_not()
     ] {
         assert_eq!(score(&soup("160x160", rule, percent, colors)), Err(flaw), "{rule}");
     }
-    // The presets after `conway` are not lively. They stay because their names have been released.
+    // The presets from `conway` on are not scored. They stay because their names have been released.
     let lively = Preset::ALL.iter().take_while(|preset| !preset.is_classic());
     let scores: Vec<_> =
         lively.map(|it| (it.name, score(&it.world(Size::clamped(256, 256), 1)))).collect();

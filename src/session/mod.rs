@@ -58,7 +58,8 @@ pub struct Session {
     keeps_all: bool,
     /// Host memory for the history. Only what one undo needs may go beyond it.
     budget: usize,
-    /// This many generations are computed on the way to any position, so that the world there has its traces.
+    /// Where it can, a restore starts at least this many generations before its goal, so that the world has its
+    /// traces.
     traced_generations: u64,
     schedule: KeyframeSchedule,
     /// The last world that was read back, while anyone still holds it.
@@ -160,14 +161,14 @@ impl Session {
         Ok(&mut self.simulation)
     }
 
-    /// Is like [`simulation`](Self::simulation), but a GPU may still be computing. It is for [queued
+    /// This is like [`simulation`](Self::simulation), but a GPU may still be computing. It is for [queued
     /// reads](Simulation::queue_sample).
     pub async fn sync(&mut self) -> SessionResult<&mut Simulation> {
         self.bring_to(self.position, &|_| {}).await?;
         Ok(&mut self.simulation)
     }
 
-    /// Calls [`Simulation::process_completions`].
+    /// Updates the simulation's status from the submissions that a GPU has finished.
     pub fn process_completions(&mut self) -> SessionResult {
         Ok(self.simulation.process_completions()?)
     }
@@ -181,7 +182,7 @@ impl Session {
         Ok(())
     }
 
-    /// Calls [`Simulation::keep_traces`].
+    /// Sets whether the worlds from now on have traces, including those that are restored.
     pub async fn keep_traces(&mut self, keeps: bool) -> SessionResult {
         self.halt()?;
         self.simulation.keep_traces(keeps).await?;
@@ -417,8 +418,8 @@ impl Session {
         }
     }
 
-    /// Moves to the CPU engine after a device has failed, and rebuilds the world from the history as far as
-    /// `time` allows. Returns whether it got all the way.
+    /// Moves to the CPU engine after a device fault or a panic, and rebuilds the world from the history as far
+    /// as `time` allows. Returns whether it got all the way.
     pub async fn recover_on_cpu(&mut self, time: Duration) -> SessionResult<bool> {
         let blank = World::empty(Size::clamped(0, 0), Rule::default(), Edges::Wall);
         self.simulation = Simulation::new(&Processor::cpu(), blank.into()).await?;

@@ -69,8 +69,8 @@ impl Fingerprint {
     }
 }
 
-/// Reads a file of any kind. The path `-` is standard input, and a path that is a Sporelife link is read as
-/// that.
+/// Reads a file of any kind. The path `-` is standard input, and a link or an apgcode that names no file is
+/// read as itself.
 pub fn open(disk: &dyn Disk, path: &Path, overrides: &Overrides) -> Result<Document, StorageError> {
     match path.to_str().filter(|text| formats::is_inline(text) && !disk.exists(path)) {
         Some(text) => formats::read(text.as_bytes(), overrides).map_err(StorageError::opening(

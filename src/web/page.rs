@@ -24,7 +24,7 @@ use crate::{
 
 const NO_GRAPHICS: &str = "Sporelife draws through WebGPU or WebGL2, and this browser offers neither. \
     Turn on hardware acceleration in its settings, or try a current Chrome, Edge, Firefox or Safari.";
-/// After the device has been lost this many times, the page does not try again.
+/// The page restarts after at most this many lost devices.
 const MAX_LOSSES: u32 = 3;
 const MAX_FRAMES_IN_EVENT: u32 = 8;
 

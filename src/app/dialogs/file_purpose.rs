@@ -6,7 +6,9 @@ use crate::app::action::FilePurpose;
 
 impl FilePurpose {
     /// Returns the title, the button's text, and the extensions that can be written, the usual one first.
-    pub(super) fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
+    pub(super) fn labels_and_extensions(
+        self,
+    ) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
             Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),
             Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
@@ -22,12 +24,12 @@ impl FilePurpose {
     }
 
     pub(super) fn reads(self) -> bool {
-        self.words().2.is_empty()
+        self.labels_and_extensions().2.is_empty()
     }
 
     /// A name without an extension gets the usual one.
     pub(super) fn completed(self, path: PathBuf) -> PathBuf {
-        match self.words().2.first() {
+        match self.labels_and_extensions().2.first() {
             Some(usual) if path.extension().is_none() && !path.is_dir() => {
                 path.with_extension(usual)
             }
@@ -39,6 +41,10 @@ impl FilePurpose {
         let has = |allowed: &&str| {
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(allowed))
         };
-        if self.reads() { !path.as_os_str().is_empty() } else { self.words().2.iter().any(has) }
+        if self.reads() {
+            !path.as_os_str().is_empty()
+        } else {
+            self.labels_and_extensions().2.iter().any(has)
+        }
     }
 }

@@ -92,7 +92,7 @@ fn keys(ui: &mut Ui, view: &View<'_>) {
 
 fn rules(ui: &mut Ui, look: Look) {
     ui.scope(|ui| {
-        // Otherwise each tip's first line would be as tall as a button.
+        // Otherwise each rule's first line would be as tall as a button.
         ui.spacing_mut().interact_size.y = 0.0;
         for (term, meaning) in RULES {
             ui.horizontal_wrapped(|ui| {

@@ -32,7 +32,7 @@ fn ask_system(
     purpose: FilePurpose,
     context: egui::Context,
 ) -> mpsc::Receiver<Option<PathBuf>> {
-    let (title, _, extensions) = purpose.words();
+    let (title, _, extensions) = purpose.labels_and_extensions();
     let (choice, (sender, receiver)) = (picker(title, extensions), mpsc::channel());
     platform::spawn_future(move || async move {
         let asked = Instant::now();
@@ -97,7 +97,7 @@ impl PathDialog {
 
     /// Returns `None` while the dialog stays open, and then the path if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
-        let (title, verb, extensions) = self.purpose.words();
+        let (title, verb, extensions) = self.purpose.labels_and_extensions();
         ui.set_width((ui.ctx().content_rect().width() - 48.0).min(420.0));
         ui.heading(title);
         if let Some(reason) = &self.reason {

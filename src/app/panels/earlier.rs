@@ -13,15 +13,15 @@ use crate::{
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let last = view.earlier.last_session();
+    let last = view.autosaves.last_session();
     let can_open = view.can(&Action::AskPath(FilePurpose::Open));
     let button =
         ui.add_enabled(last.is_some() && can_open, Button::new("Restore the last session"));
     let mut actions = Vec::from_iter(last.filter(|_| button.clicked()).map(Action::restore));
     let entries = |ui: &mut Ui| {
-        actions.extend(view.earlier.all().iter().filter_map(|autosave| entry(ui, view, autosave)))
+        actions.extend(view.autosaves.all().iter().filter_map(|autosave| entry(ui, view, autosave)))
     };
-    ui.add_enabled_ui(!view.earlier.all().is_empty() && can_open, |ui| {
+    ui.add_enabled_ui(!view.autosaves.all().is_empty() && can_open, |ui| {
         ui.menu_button("Earlier worlds", |ui| scrolling(ui, entries))
     });
     actions
@@ -37,7 +37,7 @@ fn entry(ui: &mut Ui, view: &View<'_>, autosave: &Autosave) -> Option<Action> {
     let age = age.map(|age| format!(", {} ago", indicatif::HumanDuration(age))).unwrap_or_default();
     let text = format!("{}, generation {}\n{state_name}{age}", head.size, grouped(head.generation));
     let size = egui::Vec2::from(Thumbnail::SIZE.map(|side| side as f32));
-    let picture = view.earlier.picture(fingerprint);
+    let picture = view.autosaves.picture(fingerprint);
     let image: egui::Atom<'_> = match picture.and_then(Option::as_ref) {
         Some(texture) => Image::new((texture.id(), size)).into(),
         None => egui::AtomExt::atom_size("", size),

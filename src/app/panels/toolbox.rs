@@ -145,7 +145,7 @@ fn captioned(ui: &mut Ui, icon: &str, name: &str, is_chosen: bool) -> Response {
     response
 }
 
-/// Buttons that edit the selection. The compact layout shows them only while there is one.
+/// Shows Undo, Redo and Fit except in the compact layout, and the selection's buttons when there is one.
 fn edits(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut buttons = vec![];
     if !view.compact {

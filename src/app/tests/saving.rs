@@ -11,7 +11,7 @@ use crate::{
 
 fn open_earlier_worlds(window: &mut Window, entry: &str) {
     window.click("File");
-    window.until(|window| !window.app().latest.earlier.all().is_empty());
+    window.until(|window| !window.app().latest.autosaves.all().is_empty());
     window.settle();
     window.harness.get_by_label_contains("Earlier worlds").hover();
     window.until(|window| window.shows(entry));
@@ -25,10 +25,10 @@ fn dots_that_have_died_are_among_this_sessions_earlier_worlds_with_a_picture() {
     let drawing = window.world();
     window.click("Step");
     window.click("Random fill");
-    window.until(|window| window.app().latest.earlier.all().len() >= 2);
+    window.until(|window| window.app().latest.autosaves.all().len() >= 2);
     open_earlier_worlds(&mut window, "generation 1\nas last seen");
     window.until(|window| {
-        let earlier = &window.app().latest.earlier;
+        let earlier = &window.app().latest.autosaves;
         earlier.all().iter().all(|it| matches!(earlier.picture(it.fingerprint), Some(Some(_))))
     });
     window.harness.get_by_label_contains("generation 0\nas last edited").click();

@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[test]
-fn a_file_is_saved_again_only_from_its_own_line_of_the_history() {
+fn a_file_is_saved_again_only_from_its_own_lineage() {
     let machine = Machine::new();
     let (path, other) = (machine.path("mine.spore"), machine.path("other.spore"));
     let mut elsewhere = machine.window(9);

@@ -56,7 +56,7 @@ impl Board {
         if let Some(conversions) = conversions {
             for &(word, cells) in self.bands.iter().flat_map(|band| band.converted.iter().flatten())
             {
-                enter(conversions, word, cells, |conversion| &mut conversion.fought);
+                record_conversions(conversions, word, cells, |conversion| &mut conversion.fought);
             }
         }
         std::mem::swap(&mut self.cells, &mut self.next);
@@ -108,7 +108,7 @@ impl Board {
         if let Some(conversions) = conversions.filter(|_| flooded > 0) {
             for word in grid.words() {
                 let [cells] = claims.claimed.word(word);
-                enter(conversions, word, cells, |conversion| &mut conversion.struck);
+                record_conversions(conversions, word, cells, |conversion| &mut conversion.struck);
             }
         }
         all.settled.into_iter().for_each(|claim| claims.settle(claim));
@@ -175,7 +175,7 @@ impl Board {
 }
 
 /// Records some cells of a word as converted. The words of that record have 32 bits, and these have 64.
-fn enter(
+fn record_conversions(
     conversions: &mut Conversions,
     word: Word,
     cells: u64,

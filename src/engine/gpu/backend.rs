@@ -46,7 +46,7 @@ pub struct GpuBackend {
     /// The generation at which a rule without timers last began, and so cleared them.
     timers_cleared_at: Option<u64>,
     /// The number of rounds until the `wind` stage must bring the timers up to date.
-    wound_for: u32,
+    rounds_until_wind: u32,
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
     /// The generation at which the traces must be complete.
@@ -79,7 +79,7 @@ impl GpuBackend {
             all_white: false,
             timers_zero: false,
             timers_cleared_at: None,
-            wound_for: 0,
+            rounds_until_wind: 0,
             stopwatch: None,
             keeps_traces: false,
             traces_needed_at: 0,
@@ -144,7 +144,7 @@ impl GpuBackend {
         if !self.timers_zero {
             let dispatches = path::wind(&self.gpu.tuning, self.setup.size, Texture::Board);
             self.submit(SubmissionKind::Other, self.encoded(&dispatches));
-            self.wound_for = path::period(&self.setup.rule);
+            self.rounds_until_wind = path::period(&self.setup.rule);
         }
     }
 
@@ -205,7 +205,8 @@ impl GpuBackend {
             (self.status(), self.untraced());
         let tuning =
             Tuning { submission_work: self.submissions.throttle().batch_work(), ..gpu.tuning };
-        let mut batch = path.batch(&tuning, &self.setup, movers, self.wanted(path), self.wound_for);
+        let mut batch =
+            path.batch(&tuning, &self.setup, movers, self.wanted(path), self.rounds_until_wind);
         let reached = submitted_generation.saturating_add(batch.generations);
 
         let has_timers = self.setup.rule.rate.is_some();
@@ -254,7 +255,7 @@ impl GpuBackend {
         let (count, work) = (batch.generations, batch.work);
         self.submissions
             .push(SubmissionKind::Batch(Generations { path, count, work, target, start }), control);
-        (self.timers_zero, self.wound_for) = (!has_timers, batch.wound_for);
+        (self.timers_zero, self.rounds_until_wind) = (!has_timers, batch.rounds_until_wind);
         self.all_white &= self.setup.rule.keeps_white();
     }
 
@@ -302,7 +303,7 @@ impl GpuBackend {
     /// Submits the commands that put another world on the board.
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         self.timers_cleared_at = None;
-        (self.wound_for, self.submissions) = (0, Submissions::new(&self.gpu));
+        (self.rounds_until_wind, self.submissions) = (0, Submissions::new(&self.gpu));
         self.submit(SubmissionKind::Other, encoder);
         self.gpu.check()
     }
@@ -401,7 +402,7 @@ impl Backend for GpuBackend {
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
         self.submissions.forget_speed();
         // The journal was made for the old rate, so the timers must be wound again.
-        (self.setup.rule, self.setup.edges, self.wound_for) = (rule, edges, 0);
+        (self.setup.rule, self.setup.edges, self.rounds_until_wind) = (rule, edges, 0);
     }
 
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
@@ -412,7 +413,7 @@ impl Backend for GpuBackend {
 
         self.all_white &= is_white;
         // The new cells may be stagnant before the period is over, so the timers must be wound again.
-        self.wound_for = 0;
+        self.rounds_until_wind = 0;
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
         let kind = if movers > 0 { SubmissionKind::Erasure } else { SubmissionKind::Other };

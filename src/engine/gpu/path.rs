@@ -26,7 +26,7 @@ pub enum ComputePath {
     NoMovers,
     /// Computes neither timers nor movers, in one dispatch a generation.
     Colors,
-    /// Is like `Colors` for white cells only, in one dispatch for eight generations.
+    /// Computes an all-white world whose rule keeps it white, in one dispatch for eight generations.
     Life { is_conway: bool },
 }
 
@@ -38,7 +38,7 @@ pub struct Batch {
     /// The batch's cost, in the units of [`Tuning::submission_work`].
     pub work: u64,
     /// The number of rounds that may follow the batch before the next `wind`.
-    pub wound_for: u32,
+    pub rounds_until_wind: u32,
     /// The texture in which the batch leaves the cells.
     ends_in: Texture,
 }
@@ -142,14 +142,14 @@ impl ComputePath {
     }
 
     /// Plans up to `wanted` rounds or generations, as many as keep the submission short. The timers need no
-    /// `wind` for `wound_for` more rounds.
+    /// `wind` for `rounds_until_wind` more rounds.
     pub fn batch(
         self,
         tuning: &Tuning,
         &Setup { size, rule, .. }: &Setup,
         movers: usize,
         wanted: u64,
-        mut wound_for: u32,
+        mut rounds_until_wind: u32,
     ) -> Batch {
         let (work_each, fused) = (self.work_each(size, movers), u64::from(LIFE_GENERATIONS));
         let most = match self {
@@ -163,22 +163,22 @@ impl ComputePath {
             dispatches: Vec::new(),
             generations: 0,
             work: 0,
-            wound_for: 0,
+            rounds_until_wind: 0,
             ends_in: Texture::Board,
         };
         match self {
             Self::Full | Self::NoMovers => {
                 batch.generations = wanted.min(affordable.next_multiple_of(2));
                 for _ in 0..batch.generations {
-                    if wound_for == 0 {
+                    if rounds_until_wind == 0 {
                         batch.dispatches.extend(wind(tuning, size, batch.ends_in));
-                        wound_for = period(&rule);
+                        rounds_until_wind = period(&rule);
                     }
                     batch.dispatches.extend(self.round(tuning, size, movers, batch.ends_in));
                     batch.ends_in = batch.ends_in.partner();
-                    wound_for -= 1;
+                    rounds_until_wind -= 1;
                 }
-                batch.wound_for = wound_for;
+                batch.rounds_until_wind = rounds_until_wind;
             }
             Self::Colors => {
                 batch.generations = wanted.min(affordable.next_multiple_of(2));

@@ -111,7 +111,7 @@ impl Gpu {
         memory_check.await.map(|()| made)
     }
 
-    /// Is like [`allocate`](Self::allocate), but does not wait. What it makes is valid only if the future
+    /// This is like [`allocate`](Self::allocate), but does not wait. What it makes is valid only if the future
     /// succeeds.
     pub(super) fn reserve<T>(
         &self,

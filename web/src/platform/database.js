@@ -4,7 +4,7 @@
 const VERSION = 1;
 const STORES = ["files", "entries"];
 /** The page waits this many milliseconds for the database to open, and then starts without it. */
-const PATIENCE = 8000;
+const OPEN_TIMEOUT = 8000;
 
 /** @type {IDBDatabase | undefined} */
 let connection;
@@ -29,7 +29,7 @@ function connect() {
     const timer = setTimeout(() => {
       isLate = true;
       reject(new Error("it does not answer"));
-    }, PATIENCE);
+    }, OPEN_TIMEOUT);
     request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
