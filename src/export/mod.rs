@@ -124,9 +124,9 @@ impl Encoder<'_> {
 pub fn check_format(path: &Path) -> Result<Format, ExportError> {
     let format = Format::for_path(path).ok_or(ExportError::UnknownFormat)?;
     if let Format::Video(container) = format
-        && let Some(why_unavailable) = video::why_unavailable(container)
+        && let Some(reason) = video::why_unavailable(container)
     {
-        return Err(ExportError::NoEncoder(why_unavailable));
+        return Err(ExportError::NoEncoder(reason));
     }
     Ok(format)
 }
