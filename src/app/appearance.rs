@@ -1,6 +1,6 @@
 //! How the window draws the board.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use crate::{controller::StatusReport, render::Look};
 
@@ -11,8 +11,10 @@ const EASING_TO_TELL_OF: Duration = Duration::from_millis(1500);
 pub struct Appearance {
     /// The only copy of the user's look. The board, the recorder, exports and the settings all read it here.
     look: Look,
-    /// The user has picked the look since the last recording was made or opened, so it replaces that one's own.
-    overrides_recordings: bool,
+    /// The user has picked the look since the replay was opened, so it replaces the replay's own.
+    overrides_replay: bool,
+    /// The user has picked the look since the last recording ended.
+    overrides_last_recording: bool,
     pub grid: bool,
     pub has_strobe_guard: bool,
     /// The time since which the strobe guard has eased every frame, if it eased the last one.
@@ -24,7 +26,8 @@ impl Appearance {
     pub fn new(asked_for: Option<Look>, preferred: Option<Look>) -> Self {
         Self {
             look: asked_for.or(preferred).unwrap_or(Look::Glow),
-            overrides_recordings: asked_for.is_some(),
+            overrides_replay: asked_for.is_some(),
+            overrides_last_recording: false,
             grid: false,
             has_strobe_guard: true,
             easing_since: None,
@@ -36,14 +39,20 @@ impl Appearance {
         self.look
     }
 
-    pub fn look_for_recordings(&self) -> Option<Look> {
-        self.overrides_recordings.then_some(self.look)
+    /// Returns the look in which a recording is exported. It is `None` only if the recording's own looks are
+    /// on screen, or were when it ended and nothing has changed since.
+    pub fn look_for(&self, recording: &Path, report: &StatusReport) -> Option<Look> {
+        let overrides = match &report.replay {
+            Some(replay) => self.overrides_replay || replay.path != recording,
+            None => self.overrides_last_recording,
+        };
+        overrides.then(|| self.look(report))
     }
 
     /// The look on screen.
     pub fn look(&self, report: &StatusReport) -> Look {
         let recorded = report.replay.as_ref().and_then(|replay| replay.view_state.look);
-        self.look_for_recordings().or(recorded).unwrap_or(self.look)
+        recorded.filter(|_| !self.overrides_replay).unwrap_or(self.look)
     }
 
     /// Whether grid lines are on screen.
@@ -52,11 +61,15 @@ impl Appearance {
     }
 
     pub fn choose(&mut self, look: Look) {
-        (self.look, self.overrides_recordings) = (look, true);
+        (self.look, self.overrides_replay, self.overrides_last_recording) = (look, true, true);
     }
 
-    pub fn use_recorded_looks(&mut self) {
-        self.overrides_recordings = false;
+    pub fn use_looks_of_replay(&mut self) {
+        self.overrides_replay = false;
+    }
+
+    pub fn use_looks_of_last_recording(&mut self) {
+        self.overrides_last_recording = false;
     }
 
     /// Returns whether it is time to tell the user what the strobe guard is doing.

@@ -97,7 +97,7 @@ impl ExportSettings {
             (self.recording(report), self.frame().is_some_and(|(_, fills)| fills));
         let timing = recording.map(|path| self.timing(path)).unwrap_or_default();
         let (look, default_look) =
-            (recording.and(appearance.look_for_recordings()), appearance.own_look());
+            (recording.and_then(|path| appearance.look_for(path, report)), appearance.own_look());
         Options { fps, size, fills, camera, timing, look, default_look, calm, caption, pointer }
     }
 }

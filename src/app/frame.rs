@@ -108,7 +108,7 @@ impl App {
         let replayed =
             |report: &StatusReport| report.replay.as_ref().map(|replay| replay.path.clone());
         if before.is_some_and(|before| replayed(before) != replayed(report)) {
-            self.appearance.use_recorded_looks();
+            self.appearance.use_looks_of_replay();
         }
     }
 
@@ -183,7 +183,7 @@ impl App {
                 self.export.timings.remove(&path);
                 (self.export.last_recording, self.export.source) =
                     (Some(path), ExportSource::LastRecording);
-                self.appearance.use_recorded_looks();
+                self.appearance.use_looks_of_last_recording();
             }
             _ => {}
         }

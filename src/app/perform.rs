@@ -170,7 +170,10 @@ impl App {
             Action::Fit => self.viewport.camera.goal.fit(),
             Action::Grid => self.appearance.grid ^= true,
             Action::Look(look) => self.choose_look(look, report),
-            Action::RecordedLook => self.appearance.use_recorded_looks(),
+            Action::RecordedLook if report.replay.is_some() => {
+                self.appearance.use_looks_of_replay()
+            }
+            Action::RecordedLook => self.appearance.use_looks_of_last_recording(),
             Action::CycleLook => self.choose_look(self.appearance.look(report).next(), report),
             Action::StrobeGuard => self.appearance.has_strobe_guard ^= true,
             Action::HideOverlay => {

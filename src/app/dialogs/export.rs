@@ -1,5 +1,7 @@
 //! The dialog that sets up an export. The export itself is a job, which does not need the dialog.
 
+use std::path::Path;
+
 use egui::{Button, ComboBox, Response, Ui};
 use glam::UVec2;
 
@@ -44,7 +46,7 @@ fn form(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             });
         }
         frame_fields(ui, &mut settings);
-        look_field(ui, view, recording.is_some())
+        look_field(ui, view, recording)
     });
     ui.checkbox(&mut settings.caption, "Caption: the rule and the generation");
     ui.checkbox(&mut settings.calm, "Ease flashing");
@@ -85,10 +87,15 @@ fn source_choice(ui: &mut Ui, view: &View<'_>, source: &mut ExportSource) {
 }
 
 /// The export has the window's look, so choosing one here changes the board too.
-fn look_field(ui: &mut Ui, view: &View<'_>, is_recording: bool) -> Option<Action> {
+fn look_field(ui: &mut Ui, view: &View<'_>, recording: Option<&Path>) -> Option<Action> {
     let before =
-        if is_recording { view.appearance.look_for_recordings() } else { Some(view.look()) };
-    let (mut look, as_recorded) = (before, is_recording.then(|| (None, "as recorded".into(), "")));
+        recording.map_or(Some(view.look()), |path| view.appearance.look_for(path, view.report));
+    let is_hidden_by_replay =
+        |path: &&Path| view.report.replay.as_ref().is_some_and(|it| it.path != *path);
+    let as_recorded = recording
+        .filter(|path| !is_hidden_by_replay(path))
+        .map(|_| (None, "as recorded".into(), ""));
+    let mut look = before;
     let looks = Look::ALL.map(|look| (Some(look), look.name().into(), look.summary()));
     field(ui, "Look", |ui| choice(ui, "look", &mut look, as_recorded.into_iter().chain(looks)));
     (look != before).then(|| look.map_or(Action::RecordedLook, Action::Look))

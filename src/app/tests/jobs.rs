@@ -74,6 +74,10 @@ fn an_export_has_the_look_on_screen_even_if_that_changes_while_its_dialog_is_ope
     window.click("Replay");
     window.perform(Action::Look(Look::Colorblind));
     assert_eq!(exported_look(&mut window), Look::Colorblind);
+    window.click("Close");
+    window.click("The last recording: take-1.sporec");
+    let (report, app) = (window.report(), window.app());
+    assert_eq!(app.export.options(&report, &app.appearance).look, Some(Look::Colorblind));
 }
 
 #[test]
