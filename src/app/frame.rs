@@ -72,6 +72,9 @@ impl App {
                 Err(error) => self.toasts.error(error),
             }
         }
+        if self.quitting == Quitting::AskingAboutExport && !self.is_exporting() {
+            self.quitting = Quitting::No;
+        }
     }
 
     /// Keeps the camera and the tools on their cells as a board grows. Any other resize drops the selection.

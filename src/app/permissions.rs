@@ -131,6 +131,9 @@ impl Conditions {
                 require(self.has_recording, Refusal::NothingToActOn)
             }
             A::About(None) => require(self.has_notes, Refusal::NothingToActOn),
+            A::Request(Request::Speed(_) | Request::ChangeSpeed { .. }) => {
+                require(!self.is_replay, Refusal::Replay)
+            }
             A::Record => require(!self.is_replay || self.is_recording, Refusal::Replay),
             // An export would spoil a benchmark's figures, and the window runs only one of each.
             A::StartBenchmark

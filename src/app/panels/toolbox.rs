@@ -20,28 +20,30 @@ const CAPTIONED_WIDTH: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut actions = Vec::new();
-    ui.add_enabled_ui(view.can_edit(), |ui| {
+    ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        let has_color_menu = view.compact && view.is_touch;
-        if !has_color_menu {
-            ui.horizontal_wrapped(|ui| {
-                actions.extend(Color::LIVING.into_iter().filter_map(|it| color(ui, view, it)))
-            });
-        }
-        if view.compact {
-            ui.horizontal_wrapped(|ui| {
-                actions.extend(has_color_menu.then(|| color_menu(ui, view)).flatten());
-                actions.extend(tools(ui, view));
-            });
-        } else {
-            ui.add_space(6.0);
-            ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
-            ui.vertical_centered_justified(|ui| {
-                let mandala = Button::new("Mandala").min_size(vec2(0.0, 26.0));
-                actions.extend(view.button(ui, mandala, Action::Mandala));
-            });
-            ui.add_space(6.0);
-        }
+        ui.add_enabled_ui(view.can_edit(), |ui| {
+            let has_color_menu = view.compact && view.is_touch;
+            if !has_color_menu {
+                ui.horizontal_wrapped(|ui| {
+                    actions.extend(Color::LIVING.into_iter().filter_map(|it| color(ui, view, it)))
+                });
+            }
+            if view.compact {
+                ui.horizontal_wrapped(|ui| {
+                    actions.extend(has_color_menu.then(|| color_menu(ui, view)).flatten());
+                    actions.extend(tools(ui, view));
+                });
+            } else {
+                ui.add_space(6.0);
+                ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
+                ui.vertical_centered_justified(|ui| {
+                    let mandala = Button::new("Mandala").min_size(vec2(0.0, 26.0));
+                    actions.extend(view.button(ui, mandala, Action::Mandala));
+                });
+                ui.add_space(6.0);
+            }
+        });
         if !view.compact || view.tools.can_transform() {
             ui.horizontal_wrapped(|ui| actions.extend(edits(ui, view)));
         }

@@ -93,6 +93,10 @@ fn keys_that_edit_do_nothing_in_a_replay() {
     let before = state(&mut window);
     let bindings = crate::app::keys::bindings().into_iter();
     let edits = bindings.filter(|it| matches!(it.action.scope(), Scope::Editing | Scope::Starting));
+    assert!(!window.harness.get_by_label("Undo").accesskit_node().is_disabled());
+    let speed = window.report().speed;
+    window.press(Modifiers::NONE, Key::Plus);
+    assert_eq!(window.report().speed, speed);
     let keys: Vec<_> =
         edits.filter(|it| it.action != Action::UNDO).flat_map(|it| it.keys).collect();
     assert!(keys.len() > 20);
@@ -200,4 +204,15 @@ fn a_search_or_a_paste_that_ends_late_does_not_replace_a_later_choice() {
     window.settle();
     assert_eq!(window.report().setup.rule, preset.rule());
     assert!(matches!(window.app().tools.tool(), Tool::Paste(pattern) if pattern.height() == 1));
+}
+
+#[test]
+fn the_question_about_a_running_export_goes_when_that_ends() {
+    let mut window = Window::new("B3/S23");
+    let path = window.path("a.gif").into();
+    window.app().perform(Action::Chosen(FilePurpose::Export, path));
+    window.app().perform(Action::Quit);
+    window.until(|window| window.shows("Exported"));
+    window.settle();
+    assert!(!window.shows("An export is running") && window.app().window_commands.end.is_none());
 }
