@@ -24,6 +24,8 @@ impl App {
     pub fn frame(&mut self, ui: &mut egui::Ui, frames_per_second: f64) {
         self.take_updates();
         let context = self.environment.context.clone();
+        context
+            .accesskit_node_builder(egui::accesskit_root_id(), |node| node.set_label("Sporelife"));
         inputs::follow_swipe(&context);
         let mut area = ui.max_rect();
         if let Some(report) = self.latest.report.clone() {

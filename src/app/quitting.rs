@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::action::{Action, FilePurpose};
+use super::{
+    action::{Action, FilePurpose},
+    widgets,
+};
 use crate::controller::Request;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -46,7 +49,7 @@ impl Quitting {
             ),
             _ => return None,
         };
-        let modal = egui::Modal::new(egui::Id::unique("quitting")).show(context, |ui| {
+        let modal = widgets::modal("Question before quitting").show(context, |ui| {
             ui.set_width((context.content_rect().width() - 48.0).min(380.0));
             ui.heading(title);
             ui.label(text);

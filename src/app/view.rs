@@ -12,8 +12,13 @@ use super::{
     keys::Binding,
     permissions::{Conditions, Scope},
     tools::Tools,
+    widgets::annotate,
 };
-use crate::{controller::StatusReport, render::Look, storage::Favorite};
+use crate::{
+    controller::{Request, StatusReport},
+    render::Look,
+    storage::Favorite,
+};
 
 pub struct View<'a> {
     pub report: &'a StatusReport,
@@ -45,9 +50,11 @@ impl View<'_> {
         self.appearance.look(self.report)
     }
 
-    /// Whether an action's menu entry has a check mark, or `None` if it is not a toggle or a choice.
+    /// Whether an action's toggle is on or its choice is the present one. It is `None` for any other action.
     pub fn is_on(&self, action: &Action) -> Option<bool> {
         Some(match *action {
+            Action::Request(Request::PlayOrPause) => self.report.playing,
+            Action::Record => self.report.recording,
             Action::Grid => self.appearance.grid,
             Action::StrobeGuard => self.appearance.has_strobe_guard,
             Action::Look(look) => look == self.look(),
@@ -77,6 +84,9 @@ impl View<'_> {
             if keys.is_empty() { name.into() } else { format!("{name}  ({})", keys.join(" or ")) };
         let response =
             response.accessible_name(name).on_hover_text(&tip).on_disabled_hover_text(&tip);
+        self.is_on(&action)
+            .into_iter()
+            .for_each(|is_on| annotate(&response, |node| node.set_toggled(is_on.into())));
         response.clicked().then_some(action)
     }
 

@@ -16,6 +16,22 @@ pub fn target(ui: &Ui, width: f32, height: f32) -> Vec2 {
     Vec2::new(width, height).max(Vec2::splat(if is_touch(ui.style()) { FINGER } else { 0.0 }))
 }
 
+/// Tells a screen reader more about a control than egui does.
+pub fn annotate(response: &Response, change: impl FnOnce(&mut egui::accesskit::Node)) {
+    response.ctx.accesskit_node_builder(response.id, change);
+}
+
+/// Shows the text beside a slider, and gives it to a screen reader in place of the slider's position.
+pub fn slider_value(ui: &mut Ui, slider: &Response, text: String) -> Response {
+    annotate(slider, |node| node.set_value(text.as_str()));
+    ui.label(text)
+}
+
+pub fn modal(name: &str) -> egui::Modal {
+    let id = egui::Id::unique(name);
+    egui::Modal::new(id).area(egui::Modal::default_area(id).accessible_name(name))
+}
+
 pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)) -> Response {
     let menu =
         egui::containers::menu::MenuButton::from_button(button.min_size(target(ui, 0.0, 0.0)));

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    app::action::{Action, FilePurpose},
+    app::{
+        action::{Action, FilePurpose},
+        widgets,
+    },
     export,
 };
 
@@ -26,8 +29,7 @@ impl DownloadDialog {
     /// Sets `slot` to `None` when the dialog is closed.
     pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
         let dialog = slot.as_mut()?;
-        let modal =
-            egui::Modal::new(egui::Id::unique("download")).show(context, |ui| dialog.contents(ui));
+        let modal = widgets::modal("Download dialog").show(context, |ui| dialog.contents(ui));
         let dialog = slot.take_if(|_| modal.inner.is_some() || modal.should_close())?;
         Some(Action::Chosen(dialog.purpose, modal.inner??))
     }

@@ -124,7 +124,7 @@ fn timing_fields(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, cli
     field(ui, "To", |ui| {
         let row = |ui: &mut Ui| {
             let mut to_the_end = timing.to.is_none();
-            let response = ui.checkbox(&mut to_the_end, "the end");
+            let response = ui.checkbox(&mut to_the_end, "the end").accessible_name("To the end");
             timing.to =
                 (!to_the_end).then(|| timing.to.or(duration).unwrap_or(timing.from + 10_000));
             timing.to.as_mut().map_or(response, |to| seconds(ui, to))
@@ -198,6 +198,9 @@ fn choice<T: PartialEq>(
     let entries = |ui: &mut Ui| {
         for (choice, name, tip) in choices {
             let entry = ui.selectable_value(value, choice, name);
+            if entry.clicked() {
+                ui.close();
+            }
             if !tip.is_empty() {
                 entry.on_hover_text(tip);
             }

@@ -1,9 +1,12 @@
 //! Warns of flashing before a rule with birth on 0 plays.
 
-use crate::{app::action::Action, controller::Request};
+use crate::{
+    app::{action::Action, widgets},
+    controller::Request,
+};
 
 pub fn show(context: &egui::Context) -> Option<Action> {
-    let modal = egui::Modal::new(egui::Id::unique("flash warning")).show(context, |ui| {
+    let modal = widgets::modal("Flash warning").show(context, |ui| {
         ui.set_width(280.0);
         ui.heading("This rule flashes");
         ui.label(

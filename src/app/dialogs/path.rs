@@ -7,6 +7,7 @@ use crate::{
     app::{
         action::{Action, FilePurpose},
         launch::FilePicker,
+        widgets,
     },
     platform::{self, IS_BROWSER, Instant},
 };
@@ -87,8 +88,7 @@ impl PathDialog {
             *slot = Some(dialog);
             return None;
         }
-        let modal =
-            egui::Modal::new(egui::Id::unique("path")).show(context, |ui| dialog.contents(ui));
+        let modal = widgets::modal("File dialog").show(context, |ui| dialog.contents(ui));
         if modal.inner.is_none() && !modal.should_close() {
             *slot = Some(dialog);
         }

@@ -1,7 +1,10 @@
 //! Asking for a line of text.
 
 use crate::{
-    app::{action::Action, widgets::target},
+    app::{
+        action::Action,
+        widgets::{self, target},
+    },
     controller::{Edit, Request, UserDataRequest},
     storage::Favorite,
     world::Recipe,
@@ -29,8 +32,7 @@ impl Prompt {
     /// Sets `slot` to `None` when the dialog is closed.
     pub fn show(slot: &mut Option<Self>, context: &egui::Context) -> Option<Action> {
         let prompt = slot.as_mut()?;
-        let modal =
-            egui::Modal::new(egui::Id::unique("prompt")).show(context, |ui| prompt.contents(ui));
+        let modal = widgets::modal("Text prompt").show(context, |ui| prompt.contents(ui));
         slot.take_if(|_| modal.inner.is_some() || modal.should_close());
         modal.inner?.map(Action::Request)
     }

@@ -7,7 +7,7 @@ use crate::{
     app::{
         action::{Action, FilePurpose},
         view::View,
-        widgets::{menu, scrolling, target},
+        widgets::{annotate, menu, scrolling, target},
     },
     controller::{GpuEngine, Request, StatusReport, Transform},
     engine::EngineChoice,
@@ -101,6 +101,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             }
         });
     });
+    // egui closes a menu after a click, but not after a screen reader has pressed an entry.
+    if actions.iter().any(|action| !matches!(action, A::Request(Request::Thumbnail(_)))) {
+        egui::Popup::close_all(ui.ctx());
+    }
     actions
 }
 
@@ -138,7 +142,14 @@ fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
             let button = Button::new(format!("{name}{mark}"));
             let key = keys.into_iter().next().filter(|_| !view.is_touch);
             let button = button.shortcut_text(key.unwrap_or_default());
-            if ui.add_enabled(view.can(action), button).clicked() {
+            let entry = ui.add_enabled(view.can(action), button);
+            if let Some(is_on) = view.is_on(action) {
+                annotate(&entry, |node| {
+                    node.set_label(name);
+                    node.set_toggled(is_on.into());
+                });
+            }
+            if entry.clicked() {
                 chosen = Some(action.clone());
             }
         }

@@ -7,7 +7,7 @@ use crate::{
     app::{
         action::{Action, FilePurpose},
         view::View,
-        widgets::{counted, grouped, swatch},
+        widgets::{annotate, counted, grouped, swatch},
     },
     render::{AGE_IDLE, AGE_RAMP, Look},
     world::Color,
@@ -39,7 +39,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     swatch(ui, view.look(), color, 12.0, Sense::hover());
-                    ui.label(grouped(count)).on_hover_text(color.name());
+                    let label = ui.label(grouped(count)).on_hover_text(color.name());
+                    annotate(&label, |node| node.set_value(format!("{count} {}", color.name())));
                 });
                 if (color as u8).is_multiple_of(3) {
                     ui.end_row();

@@ -7,7 +7,7 @@ use crate::{
         action::Action,
         inputs::slider,
         view::View,
-        widgets::{VALUE_WIDTH, row, target},
+        widgets::{VALUE_WIDTH, row, slider_value, target},
     },
     formats::rule_syntax,
     session::Gesture,
@@ -140,14 +140,14 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
         }
     }
     row(ui, "Death", |ui| {
-        slider(ui, &mut rule.death, 1..=Rule::NO_DEATH, false)
+        let slider = slider(ui, &mut rule.death, 1..=Rule::NO_DEATH, false)
             .accessible_name("Death threshold")
             .on_hover_text("Cells die with this many neighbors of their color, or more");
-        ui.label(if rule.death == Rule::NO_DEATH {
-            "off".into()
-        } else {
-            format!("{}+", rule.death)
-        });
+        slider_value(
+            ui,
+            &slider,
+            if rule.death == Rule::NO_DEATH { "off".into() } else { format!("{}+", rule.death) },
+        );
     });
     ui.label("Color Expansion Rate").on_hover_text(
         "Generations that a cell survives before it is stagnant and spawns or fights",
@@ -155,11 +155,12 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
     ui.horizontal(|ui| {
         let mut rate = rule.rate.unwrap_or(Rule::DEFAULT_RATE);
         ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH;
-        let slider = slider(ui, &mut rate, 1..=Cell::MAX_TIMER, true);
-        if slider.accessible_name("Expansion rate").changed() {
+        let slider =
+            slider(ui, &mut rate, 1..=Cell::MAX_TIMER, true).accessible_name("Expansion rate");
+        if slider.changed() {
             rule.rate = Some(rate);
         }
-        ui.label(rule.rate.map_or("off".into(), |rate| rate.to_string()));
+        slider_value(ui, &slider, rule.rate.map_or("off".into(), |rate| rate.to_string()));
     });
 }
 

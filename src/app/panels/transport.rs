@@ -8,7 +8,7 @@ use crate::{
         action::Action,
         inputs,
         view::View,
-        widgets::{grouped, target},
+        widgets::{grouped, slider_value, target},
     },
     controller::{Edit, Request, speeds},
     record::Speed,
@@ -84,10 +84,14 @@ fn speed_and_rewind(ui: &mut Ui, view: &View<'_>) -> Option<Request> {
     let slider =
         slider.accessible_name("Speed slider").on_hover_text("Generations a second  (+ or -)");
     let speed = slider.changed().then_some(Request::Speed(stops[stop]));
-    let label = ui.label(match report.speed {
-        Speed::PerSecond(speed) => format!("{}/s", grouped(speed.into())),
-        Speed::Unlimited => "max".into(),
-    });
+    let label = slider_value(
+        ui,
+        &slider,
+        match report.speed {
+            Speed::PerSecond(speed) => format!("{}/s", grouped(speed.into())),
+            Speed::Unlimited => "max".into(),
+        },
+    );
     ui.add_space((52.0 - label.rect.width()).max(0.0));
 
     let (mut step, last) = report.rewind;

@@ -58,3 +58,25 @@ fn every_control_has_a_name() {
     }
     assert!(unnamed.is_empty(), "{unnamed:#?}");
 }
+
+#[test]
+fn toggles_and_sliders_tell_their_state_and_a_pressed_entry_closes_its_menu() {
+    let mut window = Window::new("B3/S23");
+    let is_on = |window: &Window, label| {
+        window.harness.get_by_label(label).accesskit_node().toggled() == Some(true.into())
+    };
+    for label in ["Record or stop", "Play or pause"] {
+        assert!(!is_on(&window, label));
+        window.click(label);
+        assert!(is_on(&window, label));
+    }
+    let values =
+        ["Speed slider", "Death threshold"].map(|it| window.harness.get_by_label(it).value());
+    assert_eq!(values, [Some("20/s".into()), Some("off".into())]);
+
+    window.click("View");
+    assert!(is_on(&window, "Strobe guard"));
+    window.harness.get_by_label("Strobe guard").click_accesskit();
+    window.settle();
+    assert!(!window.shows("Strobe guard") && !window.app().appearance.has_strobe_guard);
+}
