@@ -113,9 +113,11 @@ fn no_layer_has_a_circle_of_imports() {
     };
     let mut left: BTreeMap<_, BTreeSet<_>> = all.iter().map(needs).collect();
     assert!(left.values().map(BTreeSet::len).sum::<usize>() > 2 * all.len());
-    while let Some((free, _)) =
-        left.iter().find(|(_, needs)| needs.iter().all(|it| !left.contains_key(it)))
-    {
+    // A module cannot be on a circle if it needs none of those that are left, or none of them needs it.
+    while let Some((free, _)) = left.iter().find(|(module, needs)| {
+        needs.iter().all(|it| !left.contains_key(it))
+            || left.values().all(|needs| !needs.contains(*module))
+    }) {
         left.remove(&free.clone());
     }
     assert!(left.is_empty(), "a circle among {:?}", left.keys());
