@@ -11,6 +11,7 @@ pub mod fake;
 #[cfg_attr(target_family = "wasm", path = "browser/mod.rs")]
 mod host;
 mod panic;
+mod prefetch;
 mod task;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use panic::{Panic, catch_panic, catch_panic_async, lock, log_caught_panics};
 /// Only the outermost code may block: commands, jobs, the library's public calls, and the window as it opens
 /// and closes.
 pub use pollster::block_on;
+pub use prefetch::prefetch;
 pub use task::{HEAVY, Queue, Task, offload, start, start_future, start_future_then};
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");

@@ -25,7 +25,7 @@ impl Heading {
         [Self::NW, Self::N, Self::NE, Self::W, Self::E, Self::SW, Self::S, Self::SE];
 
     /// One step along this heading, in columns and rows.
-    pub fn offset(self) -> (i32, i32) {
+    pub const fn offset(self) -> (i32, i32) {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
     }
 

@@ -132,7 +132,7 @@ impl Rule {
 
     /// Returns those of `counts` that are below the death threshold.
     pub(crate) fn below_death(&self, counts: Counts) -> Counts {
-        counts.iter().filter(|&count| count < self.death).collect()
+        Counts(counts.0 & ((1 << self.death) - 1))
     }
 
     /// Whether cells are born beside nothing, in any color, which makes the whole board flash.
