@@ -7,7 +7,10 @@ use glam::IVec2;
 
 use super::{
     EngineError, Gpu, ReadFuture,
-    gpu::{BoardTexturePool, BoardTextures, Completion},
+    gpu::{
+        board_textures::{BoardTexturePool, BoardTextures},
+        completion::Completion,
+    },
     sample_log::SampleLog,
 };
 use crate::{
@@ -149,6 +152,13 @@ pub(super) trait Backend: Send {
     async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
         self.check_room(world.size())?;
         self.load_packed(pack(world, self.setup().offset).await).await
+    }
+
+    /// Puts the cells on another board, as [`PackedWorld::moved`] does. The engine must be at rest.
+    async fn relocate(&mut self, size: Size, shift: IVec2) -> Result<(), EngineError> {
+        let world = at_rest(self.packed().await).await?;
+        self.load_packed(offload(size.cells() / 8, move || world.moved(size, shift)).await.into())
+            .await
     }
 
     async fn fill(&mut self, soup: Soup) -> Result<(), EngineError> {

@@ -1,16 +1,10 @@
 //! Growing edges, for all three engines. A backend treats them as walls, and may advance only while no cell can
 //! reach one. Reading the living cells' bounds moves that limit on, or leads to a larger board.
 
-use super::{
-    EngineError, PendingReads, Setup,
-    backend::{Backend, at_rest},
-};
-use crate::{
-    platform::offload,
-    world::{
-        Region, Size, Span, bounds_of,
-        growth::{self, Enlargement, PERIOD},
-    },
+use super::{EngineError, PendingReads, Setup, backend::Backend};
+use crate::world::{
+    Region, Size, Span, bounds_of,
+    growth::{self, Enlargement, PERIOD},
 };
 
 /// The default value knows nothing of the board, so it reads the bounds before the next generation.
@@ -103,9 +97,7 @@ async fn enlarge(
         while !backend.is_at_rest() {
             backend.work(true).await?;
         }
-        let world = at_rest(backend.packed().await).await?;
-        let world = offload(size.cells() / 8, move || world.moved(size, shift)).await;
-        backend.load_packed(world.into()).await.map_err(blame)?;
+        backend.relocate(size, shift).await.map_err(blame)?;
     }
     Ok(living.map(|(low, high)| (low.shifted(shift), high.shifted(shift))))
 }

@@ -1,8 +1,19 @@
 //! Work on several cores at once.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
-use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield, prelude::*};
+
+use super::Instant;
+
+/// A thread stays awake for this long without work.
+const MAX_IDLE: Duration = Duration::from_micros(500);
 
 /// A pool of threads. Where there can be none, as in a browser, the caller does all the work.
 #[derive(Clone, Debug)]
@@ -26,12 +37,19 @@ impl Cores {
         self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
     }
 
-    /// Runs `work` on one of the pool's threads, from where spreading work over the pool is cheapest.
-    pub fn enter(&self, work: impl FnOnce() + Send) {
-        match &self.0 {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
+    /// Runs `work` on one of the pool's threads, from where spreading work over the pool is cheapest. Meanwhile up to
+    /// `threads - 1` others look out for its parts, because waking a thread takes longer than a small part does.
+    pub fn enter(&self, threads: usize, work: impl FnOnce() + Send) {
+        let Some(pool) = &self.0 else { return work() };
+        let is_done = &AtomicBool::new(false);
+        pool.scope(|scope| {
+            let leader = rayon::current_thread_index();
+            for _ in 1..threads.min(self.threads()) {
+                scope.spawn(move |_| look_out_for_work(leader, is_done));
+            }
+            work();
+            is_done.store(true, Ordering::Relaxed);
+        });
     }
 
     /// The results are in the order of the parts.
@@ -68,6 +86,21 @@ impl Cores {
                 pool.install(|| parts.into_par_iter().for_each(&work));
             }
             _ => parts.for_each(work),
+        }
+    }
+}
+
+/// Runs the pool's pending work until `is_done`. It gives its core to any other thread that wants one, and leaves the
+/// thread to sleep when no work has come for a while.
+fn look_out_for_work(leader: Option<usize>, is_done: &AtomicBool) {
+    let mut worked_at = Instant::now();
+    while rayon::current_thread_index() != leader
+        && !is_done.load(Ordering::Relaxed)
+        && worked_at.elapsed() < MAX_IDLE
+    {
+        match rayon::yield_now() {
+            Some(Yield::Executed) => worked_at = Instant::now(),
+            _ => std::thread::yield_now(),
         }
     }
 }

@@ -11,6 +11,7 @@ use super::{
     scene::{Scene, SceneUniform},
 };
 use crate::{
+    engine::gpu::DetailPlanes,
     engine::{
         Gpu,
         gpu::{
@@ -19,7 +20,7 @@ use crate::{
         },
     },
     world::{
-        draw_data::{DetailPlanes, DrawDetail},
+        draw_data::DrawDetail,
         traces::{AFTERGLOW_GENERATIONS, FLASH_GENERATIONS},
     },
 };

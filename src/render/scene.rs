@@ -5,8 +5,9 @@ use glam::{DVec2, UVec2};
 
 use super::{Camera, Look};
 use crate::{
+    engine::gpu::DetailPlanes,
     engine::{Setup, gpu::BoardTextures},
-    world::{Color, Edges, draw_data::DetailPlanes},
+    world::{Color, Edges},
 };
 
 /// What surrounds the board in the window, so that it cannot be taken for empty cells.

@@ -1,9 +1,11 @@
 //! The data that the renderer needs from an engine.
 
-use super::{
-    packed::{PackedMover, Planes, TimerPlanes},
-    traces::TraceWord,
-};
+use std::ops::Range;
+
+use super::packed::{PackedMover, Planes, WordRange};
+
+/// Changes are tracked in bands of this many rows.
+pub const BAND_ROWS: u32 = 64;
 
 /// What the board textures must hold beside the cells' colors and the movers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,21 +16,28 @@ pub enum DrawDetail {
     Traces,
 }
 
-/// The data of a [`DrawDetail`], as words on the host or as a texture.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum DetailPlanes<Timers, Traces> {
-    /// No detail was requested, or there is nothing to show.
-    None,
-    Timers {
-        /// See [`PackedWorld::clock`](super::PackedWorld::clock).
-        clock: u32,
-        planes: Timers,
-    },
-    Traces(Traces),
+/// Some columns of words in a band of rows.
+#[derive(Clone)]
+pub struct DrawBand {
+    /// Those that may have changed since the engine's last [`DrawData`].
+    pub changed: Range<u32>,
+    /// Those that may have something to show.
+    pub filled: Range<u32>,
 }
 
-pub struct DrawData<'a> {
+/// The contents of a rectangle of words, row by row.
+pub struct DrawWords {
     pub cells: Vec<Planes>,
+    /// The planes of each word's timers or traces.
+    pub details: Vec<u32>,
+}
+
+/// A world in the host's memory. Only the words that a texture lacks are read.
+pub struct DrawData<'a> {
+    pub detail: DrawDetail,
+    /// See [`PackedWorld::clock`](super::PackedWorld::clock).
+    pub clock: u32,
     pub movers: Vec<PackedMover>,
-    pub details: DetailPlanes<Vec<TimerPlanes>, &'a [TraceWord]>,
+    pub bands: Vec<DrawBand>,
+    pub read: &'a dyn Fn(&WordRange) -> DrawWords,
 }

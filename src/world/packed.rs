@@ -32,8 +32,11 @@ pub fn board_words(size: Size) -> u32 {
     row_words(size) * size.height()
 }
 
-/// The columns and rows of the words that hold a rectangle of cells.
-pub fn words_between(low: Point, high: Point) -> [Range<u32>; 2] {
+/// A rectangle of words: its columns, and its rows.
+pub type WordRange = [Range<u32>; 2];
+
+/// The words that hold a rectangle of cells.
+pub fn words_between(low: Point, high: Point) -> WordRange {
     [low.x as u32 / WORD_CELLS..high.x as u32 / WORD_CELLS + 1, low.y as u32..high.y as u32 + 1]
 }
 

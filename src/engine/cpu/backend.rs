@@ -1,11 +1,12 @@
-//! Advances a board in short batches, and reads it in the background.
+//! Advances a board in short batches, and reads it.
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_lite::future::yield_now;
+use glam::IVec2;
 
-use super::{Tuning, board::Board, life};
+use super::{Tuning, board::Board, dense_life::DenseLife, grid::Grid};
 use crate::{
     engine::{
         EngineError, Gpu, ReadFuture,
@@ -17,20 +18,21 @@ use crate::{
     },
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span,
-        draw_data::{DetailPlanes, DrawData, DrawDetail},
-        traces::{Conversions, Traces},
+        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Span,
+        draw_data::{DrawData, DrawDetail},
+        traces,
     },
 };
 
-/// This limits a batch on small boards, where starting a generation is the main cost.
-const MAX_BATCH: u64 = 256;
+/// With fewer generations than this ahead, copying the board to [`DenseLife`] and back would cost more than it saves.
+const MIN_DENSE_GENERATIONS: u64 = 8;
 
 pub struct CpuBackend {
     tuning: Tuning,
-    /// The board is shared only with a read in the background.
+    /// The board is shared only with a read in the background. Its cells are out of date while `dense` has them.
     board: Arc<Board>,
-    traces: Traces,
+    dense: Option<DenseLife>,
+    keeps_traces: bool,
     log: Option<SampleLog>,
     target: u64,
     /// The generation at which the traces must be complete.
@@ -40,11 +42,11 @@ pub struct CpuBackend {
 
 impl CpuBackend {
     pub fn new(world: &PackedWorld, tuning: Tuning) -> Self {
-        let board = Board::of(world, &tuning).into();
         Self {
             tuning,
-            board,
-            traces: Traces::default(),
+            board: Board::of(world).into(),
+            dense: None,
+            keeps_traces: false,
             log: None,
             target: world.generation,
             traces_needed_at: world.generation,
@@ -52,61 +54,108 @@ impl CpuBackend {
         }
     }
 
-    /// Runs a read that takes time in proportion to the words. On a large board it runs in the background.
+    /// Returns the board with its present cells.
+    fn board_mut(&mut self) -> &mut Board {
+        let board = Arc::make_mut(&mut self.board);
+        if let Some(dense) = self.dense.take() {
+            dense.store(board);
+        }
+        board
+    }
+
+    /// Runs a read of this many cells. If they are many it runs in the background.
     async fn read_offloaded<T: Send + 'static>(
-        &self,
+        &mut self,
+        cells: usize,
         work: impl FnOnce(&Board) -> T + Send + 'static,
     ) -> T {
+        self.board_mut();
         let board = self.board.clone();
-        offload(board.setup.size.cells() / 32, move || work(&board)).await
+        offload(cells, move || work(&board)).await
+    }
+
+    /// Returns how many generations may be computed before one must be traced or sampled, or the target is reached.
+    fn unobserved(&self) -> u64 {
+        let generation = self.status().generation;
+        let end = traces::begin_at(self.keeps_traces, self.traces_needed_at).min(self.target);
+        end.saturating_sub(generation)
+            .min(self.log.as_ref().map_or(u64::MAX, |log| log.until_due(generation)))
     }
 
     fn run_batch(&mut self) {
-        let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
-        let polynomials = Polynomials::of(&board.setup.rule);
-        let (first_traced, traces) =
-            (self.traces.begin_at(self.traces_needed_at), &mut self.traces);
-        let (limited, log) = (&mut self.spawn_limited_generations, &mut self.log);
-        let sparse = log.as_ref().filter(|log| !log.is_dense());
-        let most = sparse.map_or(MAX_BATCH, |log| log.until_due(board.generation).min(MAX_BATCH));
-        let end = first_traced.min(self.target).min(board.generation.saturating_add(most));
-        let is_shared = board.bands.len() > 1;
-        let mut batch = || {
-            if board.generation >= end {
-                let (old, mut conversions) =
-                    (board.narrowed(&board.cells), Conversions::none(board.setup.size));
-                let step = board.step(&polynomials, tuning, Some(&mut conversions));
-                *limited += u64::from(step.spawns_dropped);
-                sample_if_due(log, board, tuning);
-                return traces.note(&old, &board.narrowed(&board.cells), &conversions);
-            }
-            traces.forget();
-            if board.is_white_life() && end - board.generation >= life::MIN_GENERATIONS {
-                let affordable = (tuning.batch_work * life::SPEED_UP / board.area()) as u64;
-                let generations =
-                    affordable.max(4 * life::MIN_GENERATIONS).min(end - board.generation);
-                if let Some(log) = log.as_mut().filter(|log| log.is_dense()) {
-                    let samples = Some(&mut log.samples);
-                    return board.advance_white(generations, &polynomials, tuning, samples);
-                }
-                board.advance_white(generations, &polynomials, tuning, None);
-                return sample_if_due(log, board, tuning);
-            }
-            let mut work = 0;
-            while board.generation < end && work < tuning.batch_work {
-                let step = board.step(&polynomials, tuning, None);
-                sample_if_due(log, board, tuning);
-                work += step.work;
-                *limited += u64::from(step.spawns_dropped);
-            }
+        let (polynomials, cores) =
+            (Polynomials::of(&self.board.setup.rule), self.tuning.cores.clone());
+        if self.dense.is_none() && self.may_go_dense() {
+            self.dense = Some(DenseLife::of(&self.board));
+        }
+        let is_dense = self.dense.is_some() && self.unobserved() > 0;
+        let work =
+            if is_dense { DenseLife::work(&Grid::of(&self.board.setup)) } else { self.board.work };
+        let bands = self.tuning.bands(work);
+        let mut batch = || match is_dense {
+            true => self.run_dense(&polynomials, work),
+            false => self.run_tiles(&polynomials, bands > 1),
         };
-        if is_shared { tuning.cores.enter(batch) } else { batch() }
+        if bands > 1 { cores.enter(bands, batch) } else { batch() }
     }
-}
 
-fn sample_if_due(log: &mut Option<SampleLog>, board: &Board, tuning: &Tuning) {
-    if let Some(log) = log.as_mut().filter(|log| log.is_due(board.generation)) {
-        log.samples.push(board.sample(tuning));
+    fn may_go_dense(&self) -> bool {
+        self.unobserved() >= MIN_DENSE_GENERATIONS && DenseLife::suits(&self.board)
+    }
+
+    fn run_dense(&mut self, polynomials: &Polynomials, work_each: usize) {
+        let generations = self.unobserved().min((self.tuning.batch_work / work_each).max(2) as u64);
+        Arc::make_mut(&mut self.board).forget_traces();
+        if self
+            .dense
+            .as_mut()
+            .is_some_and(|dense| !dense.advance(generations, polynomials, &self.tuning))
+        {
+            self.board_mut();
+        }
+        self.sample_if_due();
+    }
+
+    /// The batch ends early if the board has become busy enough for another way of running it.
+    fn run_tiles(&mut self, polynomials: &Polynomials, is_shared: bool) {
+        self.board_mut();
+        let first_traced = traces::begin_at(self.keeps_traces, self.traces_needed_at);
+        if self.board.generation < first_traced {
+            Arc::make_mut(&mut self.board).forget_traces();
+        }
+        let mut work = 0;
+        while self.board.generation < self.target && work < self.tuning.batch_work {
+            let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
+            let is_traced = board.generation >= first_traced;
+            self.spawn_limited_generations += u64::from(board.step(polynomials, tuning, is_traced));
+            if is_traced {
+                board.note_traces(tuning.level);
+            }
+            work += board.work;
+            let needs_cores = !is_shared && tuning.bands(board.work) > 1;
+            self.sample_if_due();
+            if needs_cores || self.may_go_dense() {
+                break;
+            }
+        }
+    }
+
+    fn sample_if_due(&mut self) {
+        if self.log.as_ref().is_some_and(|log| log.is_due(self.status().generation)) {
+            let sample = self.count();
+            self.log.iter_mut().for_each(|log| log.samples.push(sample));
+        }
+    }
+
+    fn count(&mut self) -> Sample {
+        match &self.dense {
+            Some(dense) => dense.sample(self.tuning.level),
+            None => Arc::make_mut(&mut self.board).sample(&self.tuning),
+        }
+    }
+
+    fn replace_board(&mut self, board: Board) {
+        (self.target, self.board, self.dense) = (board.generation, board.into(), None);
     }
 }
 
@@ -118,9 +167,9 @@ impl Backend for CpuBackend {
 
     fn status(&self) -> Status {
         Status {
-            generation: self.board.generation,
+            generation: self.dense.as_ref().map_or(self.board.generation, |dense| dense.generation),
             target: self.target,
-            movers: self.board.mover_count(),
+            movers: self.board.mover_count,
             spawn_limited_generations: self.spawn_limited_generations,
         }
     }
@@ -139,16 +188,20 @@ impl Backend for CpuBackend {
     }
 
     async fn load_packed(&mut self, world: Arc<PackedWorld>) -> Result<(), EngineError> {
-        let tuning = self.tuning.clone();
-        let board = offload(world.size.cells() / 32, move || Board::of(&world, &tuning)).await;
-        (self.target, self.board) = (board.generation, board.into());
-        self.traces.forget();
+        let board = offload(world.size.cells() / 32, move || Board::of(&world)).await;
+        self.replace_board(board);
+        Ok(())
+    }
+
+    async fn relocate(&mut self, size: Size, shift: IVec2) -> Result<(), EngineError> {
+        let words = self.board_mut().occupied_cells() / 32;
+        let board = self.read_offloaded(words, move |board| board.moved(size, shift)).await;
+        self.replace_board(board);
         Ok(())
     }
 
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
-        let setup = &mut Arc::make_mut(&mut self.board).setup;
-        (setup.rule, setup.edges) = (rule, edges);
+        self.board_mut().set_rule_and_edges(rule, edges);
     }
 
     fn log(&mut self) -> &mut Option<SampleLog> {
@@ -156,18 +209,23 @@ impl Backend for CpuBackend {
     }
 
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
-        self.traces.keep(keeps);
+        self.keeps_traces = keeps;
+        if !keeps {
+            Arc::make_mut(&mut self.board).forget_traces();
+        }
         Ok(())
     }
 
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError> {
-        Arc::make_mut(&mut self.board).write(&spans, removes_movers);
-        self.traces.wipe(self.board.setup.size, &spans);
+        let board = self.board_mut();
+        board.write(&spans, removes_movers);
+        board.wipe_traces(&spans);
         Ok(())
     }
 
     async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {
-        ready_read(Some(self.read_offloaded(Board::packed).await))
+        let words = self.board_mut().occupied_cells() / 32;
+        ready_read(Some(self.read_offloaded(words, Board::packed).await))
     }
 
     async fn board(
@@ -176,36 +234,35 @@ impl Backend for CpuBackend {
         texture_pool: &mut BoardTexturePool,
         detail: DrawDetail,
     ) -> ReadFuture<Option<BoardTextures>> {
-        let parts = move |board: &Board| {
-            let timers = (detail == DrawDetail::Timers).then(|| board.narrowed(&board.timers));
-            (board.narrowed(&board.cells), board.movers().collect(), timers)
+        let detail = if detail == DrawDetail::Traces && !self.keeps_traces {
+            DrawDetail::None
+        } else {
+            detail
         };
-        let (cells, movers, timers) = self.read_offloaded(parts).await;
-        let details = match (timers, self.traces.words()) {
-            (Some(planes), _) => DetailPlanes::Timers { clock: self.board.clock, planes },
-            (None, Some(traces)) if detail == DrawDetail::Traces => DetailPlanes::Traces(traces),
-            _ => DetailPlanes::None,
-        };
-        let picture = DrawData { cells, movers, details };
-        texture_pool.upload(display, self.setup(), self.status().generation, &picture)
+        let board = self.board_mut();
+        let (bands, movers) = (board.take_draw_bands(detail), board.movers().collect());
+        let read = |words: &_| board.draw_words(words, detail);
+        let picture = DrawData { detail, clock: board.clock as u32, movers, bands, read: &read };
+        texture_pool.upload(display, board.setup, board.generation, &picture)
     }
 
     async fn sample(&mut self) -> ReadFuture<Sample> {
-        let tuning = self.tuning.clone();
-        ready_read(self.read_offloaded(move |board| board.sample(&tuning)).await)
+        ready_read(self.count())
     }
 
     async fn living_bounds(&mut self) -> ReadFuture<Option<Region>> {
-        ready_read(self.read_offloaded(Board::living_bounds).await)
+        ready_read(match &self.dense {
+            Some(dense) => dense.living_bounds(),
+            None => self.board.living_bounds(),
+        })
     }
 
     async fn cell(&mut self, point: Point) -> ReadFuture<Cell> {
-        ready_read(self.board.cell(point))
+        ready_read(self.board_mut().cell(point))
     }
 
     async fn region(&mut self, low: Point, high: Point) -> ReadFuture<Pattern> {
-        let board = self.board.clone();
         let cells = (high.x - low.x + 1) as usize * (high.y - low.y + 1) as usize;
-        ready_read(offload(cells, move || board.region(low, high)).await)
+        ready_read(self.read_offloaded(cells, move |board| board.region(low, high)).await)
     }
 }

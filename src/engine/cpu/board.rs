@@ -1,174 +1,165 @@
-//! The CPU engine's world, and its conversion from and to a [`PackedWorld`].
+//! The CPU engine's world, and the changes to it between generations.
 
 use super::{
     Tuning,
-    fly::Landings,
-    grid::{Grid, WORD_CELLS, Word},
-    planes::{LINE_WORDS, Planes},
-    stagnate::{Actors, Converted},
+    band::{Outbox, Row},
+    cells::CellRow,
+    grid::{Grid, WordPlace},
+    live::Live,
+    picture::PictureRow,
+    plane::TILE_SIDE,
+    timers::TimerRow,
+    work,
 };
 use crate::{
     engine::Setup,
     world::{
-        Cell, Color, PackedWorld, Pattern, Point, Region, Span,
-        bits::{living, number_at},
-        packed::{self, PackedMover, row_words, unpack_place},
+        Edges, Rule, Span,
+        packed::{PackedMover, unpack_place},
     },
 };
 
-/// The state of a band of rows, which is one core's unit of work.
-#[derive(Clone, Default)]
-pub struct Band {
-    /// The movers that were recently over the band. They may be anywhere, but most are near its cache lines.
-    pub movers: Vec<PackedMover>,
-    /// How many of the movers are from before this generation.
-    pub flying: usize,
-    pub landings: Landings,
-    /// The actors in the band's first and last row, which can affect other bands.
-    pub border_actors: Vec<Actors>,
-    pub converted: Converted,
-}
+/// The bands are chosen anew this often. A row that goes to another core must be fetched into its cache.
+const BALANCE_PERIOD: u64 = 8;
 
 #[derive(Clone)]
 pub struct Board {
     pub setup: Setup,
     pub generation: u64,
-    /// See [`PackedWorld::clock`].
-    pub clock: u32,
-    pub cells: Planes<4>,
-    /// Where a generation puts its result.
-    pub next: Planes<4>,
-    pub timers: Planes<9>,
-    /// The cells that movers have claimed. It is clear between generations.
-    pub claimed: Planes<1>,
-    pub bands: Vec<Band>,
-    pub band_rows: usize,
-    /// When one of these two is set it is certain to be true, and less needs to be computed.
-    pub all_white: bool,
-    pub timers_zero: bool,
+    /// See [`PackedWorld::clock`](crate::world::PackedWorld::clock). It has 64 bits here, because a tile may sleep
+    /// for any length of time.
+    pub clock: u64,
+    /// The rate that the stagnant cells and the timing wheels have been found for.
+    pub rate: Option<u16>,
+    /// These three have an entry for each row of tiles.
+    pub cells: Vec<CellRow>,
+    /// The generation before, which the next one overwrites.
+    pub next: Vec<CellRow>,
+    pub rows: Vec<Row>,
+    pub mover_count: usize,
+    pub picture: Vec<PictureRow>,
+    /// The period of the clock in which the last picture was taken, if there has been one.
+    pub pictured_in: Option<u64>,
+    /// The row of tiles before which each band ends, and each band's outbox and working memory.
+    pub band_ends: Vec<usize>,
+    pub outboxes: Vec<Outbox>,
+    pub scratch: Vec<Live>,
+    /// An estimate of what the last generation cost, in the units of [`work`].
+    pub work: usize,
+    /// The generation at which the board was made, or every tile was last woken.
+    pub all_woken_at: u64,
 }
 
 impl Board {
-    pub fn of(world: &PackedWorld, tuning: &Tuning) -> Self {
-        let setup = Setup::of_packed(world);
-        let Grid { height, row_words: words, .. } = Grid::of(&setup);
-        let stride = words.div_ceil(LINE_WORDS);
-        let band_rows = tuning.band_rows(stride, height);
-        let mut bands = vec![Band::default(); height.div_ceil(band_rows)];
-        assign_to_bands(&world.movers, &mut bands, band_rows);
-        let across = row_words(world.size) as usize;
-        Self {
+    pub fn empty(setup: Setup, generation: u64, clock: u64) -> Self {
+        let grid = Grid::of(&setup);
+        let cells = vec![CellRow::empty(&grid); grid.rows];
+        let mut board = Self {
             setup,
-            generation: world.generation,
-            clock: world.clock,
-            cells: widen(&world.cells, across, stride),
-            next: Planes::zeroed(stride, height),
-            timers: widen(&world.timers, across, stride),
-            claimed: Planes::zeroed(stride, height),
-            bands,
-            band_rows,
-            all_white: world.is_all_white(),
-            timers_zero: world.has_blank_timers(),
+            generation,
+            clock,
+            rate: None,
+            next: cells.clone(),
+            cells,
+            rows: vec![Row::default(); grid.rows],
+            mover_count: 0,
+            picture: vec![PictureRow::default(); grid.rows],
+            pictured_in: None,
+            band_ends: Vec::new(),
+            outboxes: Vec::new(),
+            scratch: Vec::new(),
+            work: 0,
+            all_woken_at: generation,
+        };
+        if setup.rule.flashes() {
+            board.wake_all_tiles();
         }
-    }
-
-    pub fn packed(&self) -> PackedWorld {
-        let Self { setup: Setup { size, rule, edges, seed, offset }, generation, clock, .. } =
-            *self;
-        let (cells, timers) = (self.narrowed(&self.cells), self.narrowed(&self.timers));
-        let movers = self.movers().collect();
-        PackedWorld { size, rule, edges, seed, offset, generation, clock, cells, timers, movers }
-    }
-
-    pub fn narrowed<const N: usize>(&self, planes: &Planes<N>) -> Vec<[u32; N]> {
-        let size = self.setup.size;
-        narrow(planes, Point::new(0, 0), size.point(size.cells() - 1))
+        board
     }
 
     pub fn movers(&self) -> impl Iterator<Item = PackedMover> {
-        self.bands.iter().flat_map(|band| band.movers.iter().copied())
+        self.rows.iter().flat_map(|row| row.movers.iter().copied())
     }
 
-    pub fn mover_count(&self) -> usize {
-        self.bands.iter().map(|band| band.movers.len()).sum()
+    /// The cells of the tiles that take memory.
+    pub fn occupied_cells(&self) -> usize {
+        self.cells.iter().map(|row| row.occupied.len() * TILE_SIDE * TILE_SIDE).sum()
     }
 
-    pub fn reassign_movers(&mut self) {
-        let mut strays = Vec::new();
-        for (band, top) in self.bands.iter_mut().zip((0..).step_by(self.band_rows)) {
-            let rows = top..top + self.band_rows as i32;
-            strays.extend(
-                band.movers.extract_if(.., |mover| !rows.contains(&unpack_place(mover.place).y)),
-            );
-        }
-        assign_to_bands(&strays, &mut self.bands, self.band_rows);
+    pub fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
+        (self.setup.rule, self.setup.edges) = (rule, edges);
+        self.wake_all_tiles();
     }
 
     /// The spans are sorted, and do not overlap.
     pub fn write(&mut self, spans: &[Span], removes_movers: bool) {
+        let grid = Grid::of(&self.setup);
         for span in spans {
-            for (x, mask) in span.words(WORD_CELLS as u32) {
-                let word = Word { x: x as usize, y: span.y as usize };
-                self.cells.paint(word, span.color as u32, mask);
-                self.timers.paint(word, self.clock.wrapping_neg(), mask);
+            for (x, mask) in span.words(TILE_SIDE as u32) {
+                let word = WordPlace { x: x as usize, y: span.y as usize };
+                let (cells, row) =
+                    (&mut self.cells[word.tile_row()], &mut self.rows[word.tile_row()]);
+                if !span.color.is_alive() && !cells.occupied.contains(word.x) {
+                    continue;
+                }
+                row.timers.stop(word.x, word.y, mask);
+                cells.paint(&grid, word, mask, span.color as u32);
+                row.touched.insert(word.x);
             }
-            self.all_white &= span.color <= Color::White;
         }
         if removes_movers {
-            for band in &mut self.bands {
-                band.movers.retain(|mover| !Span::any_covers(spans, unpack_place(mover.place)));
+            for row in &mut self.rows {
+                row.movers.retain(|mover| !Span::any_covers(spans, unpack_place(mover.place)));
             }
+            self.mover_count = self.movers().count();
         }
     }
 
-    pub fn cell(&self, point: Point) -> Cell {
-        let (word, bit) = Word::of(point);
-        let [color, offset] =
-            [number_at(self.cells.word(word), bit), number_at(self.timers.word(word), bit)];
-        packed::cell_of(color, offset, self.clock)
-    }
-
-    pub fn living_bounds(&self) -> Option<Region> {
-        let (cells, words) = (&self.cells, Grid::of(&self.setup).row_words);
-        let rows =
-            cells.range().map(|y| (0..words).map(move |x| living(cells.word(Word { x, y }))));
-        packed::bounds_of_rows(rows, WORD_CELLS as u32)
-    }
-
-    pub fn region(&self, low: Point, high: Point) -> Pattern {
-        packed::pattern_in(&narrow(&self.cells, low, high), low, high)
-    }
-}
-
-fn assign_to_bands(movers: &[PackedMover], bands: &mut [Band], band_rows: usize) {
-    for &mover in movers {
-        bands[unpack_place(mover.place).y as usize / band_rows].movers.push(mover);
-    }
-}
-
-/// Makes planes from packed words, `across` to a row. Each pair of 32-bit words becomes one 64-bit word.
-fn widen<const N: usize>(words: &[[u32; N]], across: usize, stride: usize) -> Planes<N> {
-    let mut planes = Planes::zeroed(stride, words.len() / across);
-    for (y, words) in words.chunks(across).enumerate() {
-        for (block, words) in planes.row_mut(y).iter_mut().zip(words.chunks(2 * LINE_WORDS)) {
-            for (digit, line) in block.iter_mut().enumerate() {
-                let halves: &mut [u32; 2 * LINE_WORDS] = bytemuck::must_cast_mut(line);
-                halves.iter_mut().zip(words).for_each(|(half, word)| *half = word[digit]);
+    /// Moves the clock on for a generation, after making the timers fit the rule if that has changed.
+    pub fn advance_clock(&mut self) {
+        let rate = self.setup.rule.rate;
+        match rate {
+            Some(rate) if self.rate != Some(rate) => {
+                let columns = Grid::of(&self.setup).columns;
+                self.rows
+                    .iter_mut()
+                    .for_each(|row| row.timers.apply_rate(columns, rate.into(), self.clock));
             }
+            None if self.clock != 0 || self.rows.iter().any(|row| !row.timers.tiles.is_empty()) => {
+                for (row, cells) in self.rows.iter_mut().zip(&self.cells) {
+                    row.timers = TimerRow::default();
+                    row.touched |= cells.occupied;
+                }
+            }
+            _ => {}
+        }
+        (self.rate, self.clock) = (rate, if rate.is_some() { self.clock + 1 } else { 0 });
+    }
+
+    /// Divides the rows of tiles into bands of about equal work.
+    pub fn divide_into_bands(&mut self, tuning: &Tuning) {
+        let count = tuning.bands(self.work).min(self.rows.len());
+        if count == self.band_ends.len()
+            && (count == 1 || !self.generation.is_multiple_of(BALANCE_PERIOD))
+        {
+            return;
+        }
+        let work_of = |row: &Row| work::TILE_ROW + work::TILE * row.awake.len() + row.work;
+        let (total, mut done) = (self.rows.iter().map(work_of).sum::<usize>(), 0);
+        self.band_ends.clear();
+        for (index, row) in self.rows.iter().enumerate() {
+            // A band ends before the first row whose middle lies beyond its share.
+            let share = total * (self.band_ends.len() + 1) / count;
+            if index > 0 && done + work_of(row) / 2 > share {
+                self.band_ends.push(index);
+            }
+            done += work_of(row);
+        }
+        self.rows.iter_mut().for_each(|row| row.work = 0);
+        self.band_ends.resize(count, self.rows.len());
+        self.outboxes.resize_with(count, Outbox::default);
+        if self.scratch.len() < count {
+            self.scratch.resize(count, Live::NEW);
         }
     }
-    planes
-}
-
-/// The packed words that hold the rectangle between two cells.
-fn narrow<const N: usize>(planes: &Planes<N>, low: Point, high: Point) -> Vec<[u32; N]> {
-    let [columns, rows] = packed::words_between(low, high);
-    let mut words = Vec::with_capacity(columns.len() * rows.len());
-    for y in rows {
-        words.extend(columns.clone().map(|x| {
-            let pair = planes.word(Word { x: x as usize / 2, y: y as usize });
-            pair.map(|plane| (plane >> (x % 2 * 32)) as u32)
-        }));
-    }
-    words
 }

@@ -1,189 +1,215 @@
 //! One generation: the phases in order, each over all the bands at once where it can be.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fearless_simd::{Level, dispatch};
 
 use super::{
     Tuning,
+    band::{Actors, Band, Outbox, Step},
     board::Board,
-    flood::Claims,
-    fly::{Landings, fly},
-    grid::{Grid, Word},
+    compute::RowStep,
+    grid::Grid,
+    kernel::{AnyRule, BirthOnThree, Conway, DefaultRule, Kernel},
     live::Live,
-    planes::LINE_WORDS,
-    stagnate::NextRows,
+    plane::TILE_SIDE,
+    timers::Clock,
+    work,
 };
-use crate::{
-    engine::polynomial::Polynomials,
-    world::{
-        random::Rng,
-        traces::{Conversion, Conversions},
-    },
-};
+use crate::{engine::polynomial::Polynomials, world::random::Rng};
 
-pub struct Step {
-    /// An estimate of the generation's cost, in units of the time that phase 2 takes for one word.
-    pub work: usize,
-    pub spawns_dropped: bool,
-}
-
-/// One mover, or one word of a flood fill, takes about as long as this many words of phase 2.
-const SCALAR_WORK: usize = 4;
-
-/// Movers are sorted into their bands this often.
-const REASSIGN_PERIOD: u64 = 8;
-/// Reading this many blocks in order takes as long as fetching one mover's neighborhood.
-const BLOCKS_A_MOVER: usize = 16;
+/// This is the work of about a mebibyte of tiles and timers.
+const PREFETCH_FROM: usize = 1 << 13;
 
 impl Board {
+    /// Returns whether the generation's spawns were dropped at the mover limit.
     pub fn step(
         &mut self,
         polynomials: &Polynomials,
         tuning: &Tuning,
-        mut conversions: Option<&mut Conversions>,
-    ) -> Step {
-        let (grid, rule, movers) = (Grid::of(&self.setup), self.setup.rule, self.mover_count());
-        let rng = Rng { seed: self.setup.seed, generation: self.generation };
-        self.all_white &= rule.keeps_white();
-        let is_full = rule.rate.is_some() || movers > 0;
-        self.advance_clock();
-
-        let flooded =
-            if movers > 0 { self.fly(&grid, rng, tuning, conversions.as_deref_mut()) } else { 0 };
-        self.bands
-            .iter_mut()
-            .for_each(|band| band.converted = conversions.is_some().then(Vec::new));
-        let spawns_dropped = self.live(&grid, rng, polynomials, is_full, tuning);
-        if let Some(conversions) = conversions {
-            for &(word, cells) in self.bands.iter().flat_map(|band| band.converted.iter().flatten())
-            {
-                record_conversions(conversions, word, cells, |conversion| &mut conversion.fought);
-            }
-        }
-        std::mem::swap(&mut self.cells, &mut self.next);
-        self.generation += 1;
-
-        Step { work: self.area() + SCALAR_WORK * (movers + flooded), spawns_dropped }
-    }
-
-    /// The [work](Step::work) of phase 2.
-    pub fn area(&self) -> usize {
-        self.cells.row(0).len() * LINE_WORDS * self.cells.range().len()
-    }
-
-    pub fn advance_clock(&mut self) {
-        let has_timers = self.setup.rule.rate.is_some();
-        if !has_timers && !self.timers_zero {
-            self.timers.clear();
-        }
-        self.clock = if has_timers { self.clock.wrapping_add(1) } else { 0 };
-        self.timers_zero = !has_timers;
-    }
-
-    /// Phase 1. Returns how many words the floods went through.
-    fn fly(
-        &mut self,
-        grid: &Grid,
-        rng: Rng,
-        tuning: &Tuning,
-        conversions: Option<&mut Conversions>,
-    ) -> usize {
-        if self.generation.is_multiple_of(REASSIGN_PERIOD) {
-            self.reassign_movers();
-        }
-        let (old, height) = (&self.cells, self.band_rows);
-        tuning.cores.for_each(self.bands.iter_mut().zip((0..).step_by(height)), |(band, top)| {
-            if band.movers.len() * BLOCKS_A_MOVER > height * old.row(0).len() {
-                old.warm(top..grid.height.min(top + height));
-            }
-            fly(grid, rng, old, &mut band.movers, &mut band.landings);
-        });
-        let mut all = Landings::default();
-        for band in &mut self.bands {
-            all.settled.append(&mut band.landings.settled);
-            all.struck.append(&mut band.landings.struck);
-        }
-        let mut claims =
-            Claims { grid, old, next: self.next.all_rows(), claimed: self.claimed.all_rows() };
-        let flooded = claims.strike(all.struck);
-        if let Some(conversions) = conversions.filter(|_| flooded > 0) {
-            for word in grid.words() {
-                let [cells] = claims.claimed.word(word);
-                record_conversions(conversions, word, cells, |conversion| &mut conversion.struck);
-            }
-        }
-        all.settled.into_iter().for_each(|claim| claims.settle(claim));
-        flooded
-    }
-
-    /// Phases 2 to 4. Returns whether the spawns were dropped.
-    fn live(
-        &mut self,
-        grid: &Grid,
-        rng: Rng,
-        polynomials: &Polynomials,
-        is_full: bool,
-        tuning: &Tuning,
+        records_conversions: bool,
     ) -> bool {
-        let (old, rule, clock, height) =
-            (&self.cells, &self.setup.rule, self.clock, self.band_rows);
-        let (limit, wanted) = (self.setup.size.mover_limit(), AtomicUsize::new(self.mover_count()));
+        let (grid, rule) = (Grid::of(&self.setup), self.setup.rule);
+        self.advance_clock();
+        self.find_awake_tiles(&grid);
+        self.divide_into_bands(tuning);
 
-        let planes =
-            self.next.bands(height).zip(self.timers.bands(height)).zip(self.claimed.bands(height));
+        let prefetches = self.work > PREFETCH_FROM;
+        let Self { cells, next, rows, band_ends, outboxes, scratch, .. } = self;
+        let rng = Rng { seed: self.setup.seed, generation: self.generation };
+        let clock = rule.rate.map(|rate| Clock::new(self.clock, rate));
+        let step = &Step {
+            grid,
+            rule,
+            polynomials,
+            keeps_white: rule.keeps_white(),
+            rng,
+            clock: clock.as_ref(),
+            old: cells,
+            records_conversions,
+            prefetches,
+        };
+        let (mut whole, level) = (Band { step, top: 0, next, rows }, tuning.level);
+
+        if self.mover_count > 0 {
+            tuning.cores.for_each(
+                whole.split(band_ends).zip(&mut *outboxes),
+                |(mut band, outbox)| {
+                    dispatch!(level, _simd => band.fly(outbox));
+                    band.land(level, outbox);
+                },
+            );
+            if let [first, others @ ..] = &mut outboxes[..]
+                && !others.is_empty()
+            {
+                others.iter_mut().for_each(|outbox| first.take_from(outbox));
+                whole.land(level, first);
+            }
+        }
+        if rule.movers {
+            whole.wake_blocked_tiles();
+        }
+
+        let spawns = SpawnLimit {
+            wanted: whole.count_flying().into(),
+            limit: self.setup.size.mover_limit(),
+        };
         tuning.cores.for_each(
-            self.bands.iter_mut().zip(planes),
-            |(band, ((next, timers), claimed))| {
-                let inner_rows = next.range().start + 1..next.range().end - 1;
-                let mut next_rows = NextRows { grid, rule, rng, clock, old, next, timers };
-                let claimed = is_full.then_some(claimed);
-                let actors =
-                    Live { next_rows: &mut next_rows, polynomials, claimed }.run(tuning.level);
-
-                // Phase 3 follows at once, while the band is still in the cache.
-                band.flying = band.movers.len();
-                for actors in actors {
-                    match inner_rows.contains(&actors.word.y) {
-                        true => next_rows.act(actors, &mut band.movers, &mut band.converted),
-                        false => band.border_actors.push(actors),
-                    }
-                }
-                let spawned = band.movers.len() - band.flying;
-                if spawned > 0 && wanted.fetch_add(spawned, Ordering::Relaxed) + spawned > limit {
-                    // The spawns will all be dropped at the mover limit, and on a large board they would fill
-                    // the memory first.
-                    band.movers.truncate(band.flying);
-                    band.movers.shrink_to_fit();
-                }
+            whole.split(band_ends).zip(outboxes.iter_mut().zip(scratch)),
+            |(mut band, own)| {
+                band.live_and_act(level, own, &spawns);
             },
         );
+        for outbox in outboxes.iter_mut().filter(|outbox| !outbox.actors.is_empty()) {
+            let before = whole.mover_count();
+            whole.act_all(level, &mut outbox.actors);
+            spawns.wanted.fetch_add(whole.mover_count() - before, Relaxed);
+        }
+        let spawns_dropped = spawns.wanted.into_inner() > spawns.limit;
+        if spawns_dropped {
+            whole.rows.iter_mut().for_each(|row| row.movers.truncate(row.flying));
+        }
 
-        let (next, timers) = (self.next.all_rows(), self.timers.all_rows());
-        let mut next_rows = NextRows { grid, rule, rng, clock, old, next, timers };
-        let mut wanted = wanted.into_inner();
-        for band in &mut self.bands {
-            let before = band.movers.len();
-            band.border_actors
-                .drain(..)
-                .for_each(|actors| next_rows.act(actors, &mut band.movers, &mut band.converted));
-            wanted += band.movers.len() - before;
-        }
-        if wanted > limit {
-            self.bands.iter_mut().for_each(|band| band.movers.truncate(band.flying));
-        }
-        wanted > limit
+        self.mover_count = whole.mover_count();
+        self.work = work::GENERATION
+            + work::TILE_ROW * grid.rows
+            + outboxes.iter_mut().map(|it| std::mem::take(&mut it.work)).sum::<usize>();
+        std::mem::swap(cells, next);
+        self.generation += 1;
+        spawns_dropped
     }
 }
 
-/// Records some cells of a word as converted. The words of that record have 32 bits, and these have 64.
-fn record_conversions(
-    conversions: &mut Conversions,
-    word: Word,
-    cells: u64,
-    part: fn(&mut Conversion) -> &mut u32,
-) {
-    for (x, half) in (2 * word.x as u32..).zip([cells as u32, (cells >> 32) as u32]) {
-        if let Some(conversion) = conversions.word(x, word.y as u32) {
-            *part(conversion) |= half;
+struct SpawnLimit {
+    /// The movers in flight, and all those that have spawned so far.
+    wanted: AtomicUsize,
+    limit: usize,
+}
+
+impl Outbox {
+    fn take_from(&mut self, other: &mut Self) {
+        self.movers.append(&mut other.movers);
+        self.settled.append(&mut other.settled);
+        self.strikes.append(&mut other.strikes);
+    }
+}
+
+impl Band<'_> {
+    /// Cuts the whole board into bands that end before these rows of tiles.
+    fn split(&mut self, ends: &[usize]) -> impl ExactSizeIterator<Item = Band<'_>> {
+        let (step, mut top, mut next, mut rows) = (self.step, 0, &mut *self.next, &mut *self.rows);
+        ends.iter().map(move |&end| {
+            let (count, top) = (..end - top, std::mem::replace(&mut top, end));
+            let (next, rows) = (next.split_off_mut(count), rows.split_off_mut(count));
+            Band { step, top, next: next.unwrap_or_default(), rows: rows.unwrap_or_default() }
+        })
+    }
+
+    fn mover_count(&self) -> usize {
+        self.rows.iter().map(|row| row.movers.len()).sum()
+    }
+
+    fn count_flying(&mut self) -> usize {
+        self.rows.iter_mut().for_each(|row| row.flying = row.movers.len());
+        self.mover_count()
+    }
+
+    /// The rest of phase 1, as far as it concerns this band.
+    #[inline(never)]
+    fn land(&mut self, level: Level, outbox: &mut Outbox) {
+        self.take_landings(outbox);
+        dispatch!(level, simd => self.flood(simd, outbox));
+    }
+
+    /// Phases 2 and 3. Each row of tiles acts as soon as the one below has been computed, while both are still in the
+    /// cache. The actors in the band's first and last row of cells go to the outbox.
+    fn live_and_act(
+        &mut self,
+        level: Level,
+        (outbox, live): (&mut Outbox, &mut Live),
+        spawns: &SpawnLimit,
+    ) {
+        for index in 0..self.rows.len() {
+            self.begin_row(index);
+            let row = &self.rows[index];
+            if !row.awake.is_empty()
+                || self.step.clock.is_some_and(|clock| row.timers.may_come_due(clock))
+            {
+                let work = self.compute_row(level, index, live);
+                self.rows[index].work += work;
+                outbox.work += work;
+            }
+            if index > 0 {
+                self.act_in_row(level, index - 1, outbox, spawns);
+            }
+        }
+        if let Some(last) = self.rows.len().checked_sub(1) {
+            self.act_in_row(level, last, outbox, spawns);
+        }
+    }
+
+    #[inline(always)]
+    fn act_in_row(&mut self, level: Level, index: usize, outbox: &mut Outbox, spawns: &SpawnLimit) {
+        if self.rows[index].actors.is_empty() {
+            return;
+        }
+        let ends =
+            [self.top * TILE_SIDE, self.step.grid.height.min(self.tile_rows().end * TILE_SIDE) - 1];
+        let mut actors = std::mem::take(&mut self.rows[index].actors);
+        outbox.work += work::ACTING_WORD * actors.len();
+        outbox.actors.extend(actors.extract_if(.., |it| ends.contains(&it.word.y)));
+        self.act_all(level, &mut actors);
+
+        let row = &mut self.rows[index];
+        row.actors = actors;
+        let spawned = row.movers.len() - row.flying;
+        if spawned > 0 && spawns.wanted.fetch_add(spawned, Relaxed) + spawned > spawns.limit {
+            // The spawns will all be dropped, and on a large board they would fill the memory first.
+            row.movers.truncate(row.flying);
+            row.movers.shrink_to_fit();
+        }
+    }
+
+    #[inline(never)]
+    fn act_all(&mut self, level: Level, actors: &mut Vec<Actors>) {
+        dispatch!(level, _simd => for actors in actors.drain(..) {
+            self.act(actors);
+        });
+    }
+
+    fn compute_row(&mut self, level: Level, index: usize, live: &mut Live) -> usize {
+        #[inline(never)]
+        fn compute<K: Kernel>(level: Level, row: RowStep) -> usize {
+            dispatch!(level, simd => row.compute::<_, K>(simd))
+        }
+        let (step, row) = (self.step, &mut self.rows[index]);
+        let row =
+            RowStep { step, tile_row: self.top + index, next: &mut self.next[index], row, live };
+        match step.polynomials {
+            sets if DefaultRule::fits(sets) => compute::<DefaultRule>(level, row),
+            sets if Conway::fits(sets) => compute::<Conway>(level, row),
+            sets if BirthOnThree::fits(sets) => compute::<BirthOnThree>(level, row),
+            _ => compute::<AnyRule>(level, row),
         }
     }
 }

@@ -1,20 +1,32 @@
-//! The CPU engine: the rules on bit planes, in vectors, on every core. docs/architecture.md explains it.
+//! The CPU engine: the rules on tiles of bit planes, in vectors, on every core. docs/architecture.md explains it.
 
 mod backend;
+mod band;
 mod board;
+mod cells;
 mod census;
+mod claims;
+mod compute;
+mod counting;
+mod dense_life;
 mod flood;
 mod fly;
 mod generation;
 mod grid;
-mod life;
+mod kernel;
 mod live;
-mod planes;
+mod neighborhood;
+mod packing;
+mod picture;
+mod plane;
+mod sleep;
 mod stagnate;
 #[cfg(test)]
 mod tests;
+mod tile_set;
+mod timers;
 mod tuning;
-mod vectors;
+mod work;
 
 pub(super) use backend::CpuBackend;
 pub(crate) use tuning::Tuning;

@@ -1,8 +1,11 @@
 use proptest::prelude::*;
 
-use super::{Tuning, board::Board};
-use crate::world::bits::whole_runs;
-use crate::{engine::polynomial::Polynomials, testing::*, world::*};
+use super::{Tuning, board::Board, plane::TILE_SIDE};
+use crate::{
+    engine::polynomial::Polynomials,
+    testing::*,
+    world::{bits::whole_runs, *},
+};
 
 proptest! {
     #![proptest_config(seeded(2000))]
@@ -17,29 +20,62 @@ proptest! {
     }
 }
 
-#[test]
-fn a_board_takes_the_memory_that_the_manual_says() {
-    for (size, bytes_a_cell) in [("500x500", 2.304), ("2048x2048", 2.25)] {
-        let board = Board::of(&PackedWorld::of(&soup(size, "B3/S23", 0, 1)), &Tuning::default());
-        let Board { cells, next, timers, claimed, setup, .. } = &board;
-        let bytes = cells.bytes() + next.bytes() + timers.bytes() + claimed.bytes();
-        assert_eq!(bytes as f64 / setup.size.cells() as f64, bytes_a_cell);
-    }
+/// Returns how many tiles each of some generations computes.
+fn awake_tiles(board: &mut Board, generations: usize) -> Vec<usize> {
+    let (polynomials, tuning) = (Polynomials::of(&board.setup.rule), Tuning::single_threaded());
+    let step = |_| {
+        board.step(&polynomials, &tuning, false);
+        board.rows.iter().map(|row| row.awake.len()).sum()
+    };
+    (0..generations).map(step).collect()
+}
+
+/// A large board with a small picture in the middle of one tile.
+fn board_with(rule: &str, rows: &[&str]) -> Board {
+    let small = PackedWorld::of(&drawn(rule, rows));
+    Board::of(&small).moved(Size::clamped(4096, 4096), glam::IVec2::splat(1000))
 }
 
 #[test]
-fn movers_end_up_with_the_band_that_they_are_over() {
-    let tuning = Tuning { band_blocks: 5, min_band_rows: 1, ..Tuning::default() };
-    let world = soup("200x100", "B3/S23/R3/M", 15, 1);
-    let mut board = Board::of(&PackedWorld::of(&world), &tuning);
-    (0..60).for_each(|_| _ = board.step(&Polynomials::of(&world.rule), &tuning, None));
-    let strays = |board: &Board| {
-        let bands = board.bands.iter().enumerate();
-        let movers = bands.flat_map(|(i, band)| band.movers.iter().map(move |mover| (i, mover)));
-        movers.filter(|(i, mover)| packed::unpack_place(mover.place).y as usize / 5 != *i).count()
+fn still_lifes_and_blinkers_sleep() {
+    let mut board = board_with("B3/S23/E4/D5", &["22.....", "22.....", ".......", "....333"]);
+    assert_eq!(awake_tiles(&mut board, 6), [1, 1, 0, 0, 0, 0]);
+}
+
+#[test]
+fn a_sleeping_tile_wakes_only_when_its_timers_come_due() {
+    let mut board = board_with("B3/S23/R40/F", &["22..", "22..", "....", "...."]);
+    let awake = awake_tiles(&mut board, 130);
+    let generations: Vec<_> =
+        (1..).zip(awake).filter(|&(_, tiles)| tiles > 0).map(|(it, _)| it).collect();
+    assert_eq!(generations, [1, 2, 40, 41, 80, 81, 120, 121]);
+}
+
+#[test]
+fn a_glider_takes_memory_only_for_the_tiles_that_it_is_in() {
+    let mut board = board_with("B3/S23/R9", &[".1..", "..1.", "111.", "...."]);
+    assert!(awake_tiles(&mut board, 3000).into_iter().all(|tiles| (1..=4).contains(&tiles)));
+    let timers = board.rows.iter().flat_map(|row| row.timers.tiles.iter().flatten()).count();
+    assert!(board.occupied_cells() <= 4 * TILE_SIDE * TILE_SIDE && timers <= 4);
+}
+
+#[test]
+fn a_picture_has_only_the_bands_that_changed() {
+    let mut board = board_with("B3/S23", &["11.....", "11.....", ".......", "....111"]);
+    let changed = |board: &mut Board| -> Vec<_> {
+        awake_tiles(board, 5);
+        let bands = board.take_draw_bands(draw_data::DrawDetail::None).into_iter().enumerate();
+        bands
+            .filter(|(_, band)| !band.changed.is_empty())
+            .map(|(y, band)| (y, band.changed))
+            .collect()
     };
-    let (before, count) = (strays(&board), board.mover_count());
-    board.reassign_movers();
-    assert!(before > 0);
-    assert_eq!((strays(&board), board.mover_count()), (0, count));
+    assert_eq!(changed(&mut board).len(), 64);
+    assert_eq!(changed(&mut board), [(15, 30..32)], "the blinker changes in its sleep");
+    board.write(
+        &[1003, 1004].map(|y| Span { y, start: 1003, end: 1008, color: Color::Empty }),
+        false,
+    );
+    changed(&mut board);
+    assert_eq!(changed(&mut board), []);
 }

@@ -1,33 +1,27 @@
 //! How work is cut into vectors and bands. None of it changes a result.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::vectors::lanes;
 use crate::platform::Cores;
 
+/// Work is in the units of [`work`](super::work).
 #[derive(Clone, Debug)]
 pub struct Tuning {
     /// The vector instructions to use.
     pub level: Level,
     pub cores: Cores,
-    /// A band has about this many blocks, which is worth waking a core for.
-    pub band_blocks: usize,
-    /// A band has at least this many rows, because its first and last cost more than the rest.
-    pub min_band_rows: usize,
-    /// The [work](super::generation::Step::work) after which a batch of generations ends: a few
-    /// milliseconds' worth.
+    /// A band has at least this much work, which is worth handing to another core.
+    pub band_work: usize,
+    /// The work after which a batch of generations ends: a few milliseconds' worth.
     pub batch_work: usize,
 }
 
+/// With this many times the least work for each core, bands are cut smaller, so that a slow core can do fewer.
+const SPARE_BANDS_FROM: usize = 32;
+
 impl Default for Tuning {
     fn default() -> Self {
-        Self {
-            level: Level::new(),
-            cores: Cores::all(),
-            band_blocks: 1 << 8,
-            min_band_rows: 64,
-            batch_work: 1 << 19,
-        }
+        Self { level: Level::new(), cores: Cores::all(), band_work: 1 << 9, batch_work: 1 << 19 }
     }
 }
 
@@ -41,11 +35,23 @@ impl Tuning {
     pub fn describe(&self) -> String {
         let threads = self.cores.threads();
         let plural = if threads == 1 { "" } else { "s" };
-        format!("{}-bit vectors, {threads} thread{plural}", 64 * lanes(self.level))
+        format!(
+            "{}-bit vectors, {threads} thread{plural}",
+            dispatch!(self.level, simd => vector_bits(simd))
+        )
     }
 
-    /// Chooses a height that makes all the bands about equal.
-    pub fn band_rows(&self, stride: usize, height: usize) -> usize {
-        height.div_ceil((stride * height).div_ceil(self.band_blocks)).max(self.min_band_rows)
+    /// Returns the number of bands for a generation with this much work.
+    pub fn bands(&self, work: usize) -> usize {
+        let (worthwhile, threads) = (work / self.band_work, self.cores.threads());
+        match threads {
+            1 => 1,
+            _ if worthwhile <= threads => worthwhile.max(1),
+            _ => threads * (worthwhile / threads / SPARE_BANDS_FROM).clamp(1, 4),
+        }
     }
+}
+
+fn vector_bits<S: Simd>(_: S) -> usize {
+    64 * S::u64s::LEN
 }

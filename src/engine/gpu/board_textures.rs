@@ -15,8 +15,8 @@ use crate::{
     engine::{EngineError, ReadFuture, Setup, read_future::ready_read},
     world::{
         Size,
-        draw_data::{DetailPlanes, DrawData, DrawDetail},
-        packed::{PackedMover, Planes, TIMER_BITS, row_words},
+        draw_data::{BAND_ROWS, DrawData, DrawDetail},
+        packed::{PackedMover, Planes, TIMER_BITS, WordRange, row_words},
         traces::TraceWord,
     },
 };
@@ -27,13 +27,26 @@ const MOVER_BYTES: u64 = size_of::<PackedMover>() as u64;
 /// Textures are released in bursts, so more than one set is kept for reuse.
 const MAX_SPARE: usize = 2;
 
+/// The texture of a [`DrawDetail`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum DetailPlanes {
+    /// No detail was requested, or there is nothing to show.
+    None,
+    Timers {
+        /// See [`PackedWorld::clock`](crate::world::PackedWorld::clock).
+        clock: u32,
+        planes: Owned<TextureView>,
+    },
+    Traces(Owned<TextureView>),
+}
+
 /// The textures never change, and they need no more than WebGL2 has.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BoardTextures {
     pub setup: Setup,
     pub generation: u64,
     pub cells: Owned<TextureView>,
-    pub details: DetailPlanes<Owned<TextureView>, Owned<TextureView>>,
+    pub details: DetailPlanes,
     movers: Owned<Buffer>,
     /// Where the movers begin in their buffer, in bytes.
     mover_offset: u64,
@@ -77,6 +90,9 @@ struct TextureSet {
     movers: Owned<Buffer>,
     /// This is set once the device has confirmed that it had the memory.
     is_valid: Arc<OnceLock<()>>,
+    /// For each band of rows, the columns of words that have changed since they were uploaded. It is empty while the
+    /// textures are blank.
+    outdated: Vec<Range<u32>>,
 }
 
 impl TextureSet {
@@ -101,6 +117,7 @@ impl TextureSet {
             // The buffer has spare room, so that it can be reused as the number of movers changes.
             movers: gpu.buffer("shown movers", mover_bytes.max(1 << 12).next_power_of_two(), usage),
             is_valid: Arc::default(),
+            outdated: Vec::new(),
         }
     }
 
@@ -127,7 +144,7 @@ impl BoardTexturePool {
         &mut self,
         gpu: &Gpu,
         (size, mut detail, mover_bytes): (Size, DrawDetail, u64),
-        fill: impl FnOnce(&TextureSet),
+        fill: impl FnOnce(&mut TextureSet),
     ) -> Result<ReadFuture<TextureSet>, EngineError> {
         let most = gpu.device.limits().max_texture_dimension_2d;
         if size.height() > most {
@@ -149,14 +166,14 @@ impl BoardTexturePool {
             fits && it.cells.is_shared() || is_spare && spare <= MAX_SPARE
         });
         if let Some(storage) =
-            self.0.iter().find(|it| !it.cells.is_shared() && it.is_valid.get().is_some())
+            self.0.iter_mut().find(|it| !it.cells.is_shared() && it.is_valid.get().is_some())
         {
             fill(storage);
             return gpu.check().map(|()| ready_read(storage.clone()));
         }
         let (storage, memory_check) = gpu.reserve(size, || {
-            let storage = TextureSet::new(gpu, size, detail, mover_bytes);
-            fill(&storage);
+            let mut storage = TextureSet::new(gpu, size, detail, mover_bytes);
+            fill(&mut storage);
             storage
         })?;
         self.0.push(storage.clone());
@@ -167,30 +184,47 @@ impl BoardTexturePool {
         }))
     }
 
-    /// Makes the textures from a world in the host's memory.
+    /// Makes the textures from a world in the host's memory. Only what has changed is uploaded.
     pub(in crate::engine) fn upload(
         &mut self,
         gpu: &Gpu,
         setup: Setup,
         generation: u64,
-        DrawData { cells, movers, details }: &DrawData<'_>,
+        &DrawData { detail, clock, ref movers, ref bands, read }: &DrawData<'_>,
     ) -> ReadFuture<Option<BoardTextures>> {
-        let (detail, clock, detail_bytes): (_, _, &[u8]) = match details {
-            DetailPlanes::None => (DrawDetail::None, 0, &[]),
-            DetailPlanes::Timers { clock, planes } => {
-                (DrawDetail::Timers, *clock, bytemuck::cast_slice(planes))
-            }
-            DetailPlanes::Traces(words) => (DrawDetail::Traces, 0, bytemuck::cast_slice(words)),
-        };
-        let write = |view: &TextureView, bytes: &[u8]| {
-            let (texture, row) = (view.texture(), bytes.len() / setup.size.height() as usize);
-            let layout = transfer::rows_of(row as u32);
-            gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+        for (outdated, band) in self.0.iter_mut().flat_map(|it| it.outdated.iter_mut().zip(bands)) {
+            *outdated = hull(outdated, &band.changed);
+        }
+        let write = |view: &TextureView, [columns, rows]: &WordRange, bytes: &[u8]| {
+            let (texture, layout) =
+                (view.texture(), transfer::rows_of((bytes.len() / rows.len()) as u32));
+            let texels_a_word = texture.width() / row_words(setup.size);
+            let origin = wgpu::Origin3d { x: columns.start * texels_a_word, y: rows.start, z: 0 };
+            let extent = wgpu::Extent3d {
+                width: columns.len() as u32 * texels_a_word,
+                height: rows.len() as u32,
+                ..Default::default()
+            };
+            gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+                bytes,
+                layout,
+                extent,
+            );
         };
         let storage =
             self.make(gpu, (setup.size, detail, size_of_val(&movers[..]) as u64), |storage| {
-                write(&storage.cells, bytemuck::cast_slice(cells));
-                storage.details.iter().for_each(|view| write(view, detail_bytes));
+                let mut wanted = std::mem::replace(&mut storage.outdated, vec![0..0; bands.len()]);
+                if wanted.is_empty() {
+                    wanted = bands.iter().map(|band| band.filled.clone()).collect();
+                }
+                for words in rectangles(&wanted, setup.size) {
+                    let contents = read(&words);
+                    write(&storage.cells, &words, bytemuck::cast_slice(&contents.cells));
+                    storage.details.iter().for_each(|view| {
+                        write(view, &words, bytemuck::cast_slice(&contents.details))
+                    });
+                }
                 gpu.queue.write_buffer(&storage.movers, 0, bytemuck::cast_slice(movers));
                 // The writes hold memory until the next submission, which a hidden window would never make.
                 gpu.submit(gpu.encoder());
@@ -252,4 +286,23 @@ impl BoardTexturePool {
             }))
         })
     }
+}
+
+/// Returns the shortest range that holds two others.
+fn hull(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
+    match (a.is_empty(), b.is_empty()) {
+        (true, _) => b.clone(),
+        (_, true) => a.clone(),
+        _ => a.start.min(b.start)..a.end.max(b.end),
+    }
+}
+
+/// Joins consecutive bands that have the same columns, and leaves out those that have none.
+fn rectangles(bands: &[Range<u32>], size: Size) -> impl Iterator<Item = WordRange> {
+    let mut top = 0;
+    bands.chunk_by(PartialEq::eq).filter_map(move |run| {
+        let rows = top..size.height().min(top + run.len() as u32 * BAND_ROWS);
+        top = rows.end;
+        (!run[0].is_empty()).then(|| [run[0].clone(), rows])
+    })
 }

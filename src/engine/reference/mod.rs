@@ -1,6 +1,7 @@
 //! The reference engine: docs/rules.md, one cell and one mover at a time.
 
 mod generation;
+mod traces;
 
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use async_trait::async_trait;
 use futures_lite::future::yield_now;
 use glam::IVec2;
 
+use self::traces::Traces;
 use super::{
     EngineError, Gpu, ReadFuture,
     backend::{Backend, Setup, Status},
@@ -19,15 +21,16 @@ use crate::{
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
-        draw_data::{DetailPlanes, DrawData, DrawDetail},
-        packed::WORD_CELLS,
-        traces::{Conversion, Conversions, Traces},
+        draw_data::{BAND_ROWS, DrawBand, DrawData, DrawDetail, DrawWords},
+        packed::{WordRange, row_words},
+        traces::begin_at,
     },
 };
 
 pub(super) struct ReferenceBackend {
     world: Arc<World>,
     offset: IVec2,
+    keeps_traces: bool,
     traces: Traces,
     log: Option<SampleLog>,
     target: u64,
@@ -43,26 +46,11 @@ impl ReferenceBackend {
             traces_needed_at: world.generation,
             world,
             offset,
+            keeps_traces: false,
             traces: Traces::default(),
             log: None,
             spawn_limited_generations: 0,
         }
-    }
-
-    fn trace(&mut self, step: &generation::Step) {
-        let size = self.world.size();
-        let mut conversions = Conversions::none(size);
-        let mut enter = |cells: &[usize], part: fn(&mut Conversion) -> &mut u32| {
-            for Point { x, y } in cells.iter().map(|&i| size.point(i)) {
-                if let Some(conversion) = conversions.word(x as u32 / WORD_CELLS, y as u32) {
-                    *part(conversion) |= 1 << (x as u32 % WORD_CELLS);
-                }
-            }
-        };
-        enter(&step.struck, |conversion| &mut conversion.struck);
-        enter(&step.fought, |conversion| &mut conversion.fought);
-        let [old, new] = [&self.world, &step.world].map(|world| PackedWorld::of(world).cells);
-        self.traces.note(&old, &new, &conversions);
     }
 
     /// Runs a read, which on a large board is done in the background.
@@ -104,9 +92,9 @@ impl Backend for ReferenceBackend {
         if self.status().is_busy() {
             yield_now().await;
             let step = self.read_offloaded(generation::step).await;
-            match self.world.generation < self.traces.begin_at(self.traces_needed_at) {
-                true => self.traces.forget(),
-                false => self.trace(&step),
+            match self.world.generation < begin_at(self.keeps_traces, self.traces_needed_at) {
+                true => self.traces = Traces::default(),
+                false => self.traces.note(&self.world, &step),
             }
             self.world = step.world.into();
             self.spawn_limited_generations += u64::from(step.spawns_dropped);
@@ -119,7 +107,7 @@ impl Backend for ReferenceBackend {
 
     async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {
         (self.target, self.world) = (world.generation, world);
-        self.traces.forget();
+        self.traces = Traces::default();
         Ok(())
     }
 
@@ -140,7 +128,10 @@ impl Backend for ReferenceBackend {
     }
 
     async fn keep_traces(&mut self, keeps: bool) -> Result<(), EngineError> {
-        self.traces.keep(keeps);
+        self.keeps_traces = keeps;
+        if !keeps {
+            self.traces = Traces::default();
+        }
         Ok(())
     }
 
@@ -179,12 +170,27 @@ impl Backend for ReferenceBackend {
     ) -> ReadFuture<Option<BoardTextures>> {
         let PackedWorld { cells, movers, clock, timers, .. } =
             self.read_offloaded(PackedWorld::of).await;
-        let details = match (detail, self.traces.words()) {
-            (DrawDetail::Timers, _) => DetailPlanes::Timers { clock, planes: timers },
-            (DrawDetail::Traces, Some(traces)) => DetailPlanes::Traces(traces),
-            _ => DetailPlanes::None,
+        let (size, across) = (self.world.size(), row_words(self.world.size()));
+        let detail = if detail == DrawDetail::Traces && self.traces.0.is_empty() {
+            DrawDetail::None
+        } else {
+            detail
         };
-        let picture = DrawData { cells, movers, details };
+        // Every band is given whole, so only whole rows are read.
+        let bands = vec![
+            DrawBand { changed: 0..across, filled: 0..across };
+            size.height().div_ceil(BAND_ROWS) as usize
+        ];
+        let read = |[_, rows]: &WordRange| {
+            let words = (rows.start * across) as usize..(rows.end * across) as usize;
+            let details = match detail {
+                DrawDetail::None => &[],
+                DrawDetail::Timers => timers[words.clone()].as_flattened(),
+                DrawDetail::Traces => self.traces.0[words.clone()].as_flattened(),
+            };
+            DrawWords { cells: cells[words].into(), details: details.into() }
+        };
+        let picture = DrawData { detail, clock, movers, bands, read: &read };
         texture_pool.upload(display, self.setup(), self.status().generation, &picture)
     }
 

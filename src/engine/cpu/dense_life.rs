@@ -1,0 +1,265 @@
+//! Generations of white cells alone under a Life-like rule, on a copy of the board's one plane.
+//!
+//! Such a generation is so cheap that keeping track of what sleeps costs more than it saves, unless most of the board
+//! is quiet. So here nothing sleeps, and whole rows lie one after the other.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::{
+    Tuning,
+    board::Board,
+    grid::Grid,
+    kernel::{AnyRule, Conway, Kernel, terms},
+    plane::{RowMask, TILE_SIDE, Vector, Word, load},
+};
+use crate::{
+    engine::polynomial::Polynomials,
+    world::{
+        Region, Sample,
+        bits::{all_if, count_block, count_in, count_three, overlay},
+        packed::bounds_of_rows,
+    },
+};
+
+/// A generation here costs about this much [work](super::work) for each tile of the board.
+const WORK_A_TILE: usize = 5;
+/// The tiles take over again when less than one word in this many is changing.
+const WORDS_A_CHANGE: usize = 40;
+/// That is judged from one row in this many.
+const ROWS_A_PROBE: usize = 7;
+/// Going down this many rows, a column at a time, keeps the counts in registers and the rows in the cache.
+const BLOCK_ROWS: usize = 32;
+const LINE_WORDS: usize = 8;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([Word; LINE_WORDS]);
+
+/// A board with a margin: a row above and below, and a word before and after each row. On a torus the margin repeats
+/// the cells of the opposite side.
+#[derive(Clone)]
+struct Padded(Vec<CacheLine>);
+
+impl Padded {
+    /// Each row begins with the word before its cells, so that its cells begin a cache line.
+    fn words(&self) -> &[Word] {
+        &bytemuck::cast_slice(&self.0)[LINE_WORDS - 1..]
+    }
+
+    fn words_mut(&mut self) -> &mut [Word] {
+        &mut bytemuck::cast_slice_mut(&mut self.0)[LINE_WORDS - 1..]
+    }
+}
+
+pub struct DenseLife {
+    pub generation: u64,
+    grid: Grid,
+    /// The words from one row to the next.
+    stride: usize,
+    /// The cells that are on the board, for each word of a row.
+    inside: Vec<Word>,
+    cells: Padded,
+    next: Padded,
+}
+
+impl DenseLife {
+    /// Whether the board could run here, and has been busy enough for that to be quicker.
+    pub fn suits(board: &Board) -> bool {
+        let rule = board.setup.rule;
+        let is_white = || {
+            board.cells.iter().all(|row| row.occupied.iter().all(|x| row.tile(x).colored_rows == 0))
+        };
+        // Every tile is awake for two generations after a load or a change of rule, so those say nothing.
+        board.generation > board.all_woken_at.saturating_add(2)
+            && board.work > Self::work(&Grid::of(&board.setup))
+            && rule.keeps_white()
+            && (rule.rate, board.mover_count) == (None, 0)
+            && is_white()
+    }
+
+    /// The work of one generation.
+    pub fn work(grid: &Grid) -> usize {
+        WORK_A_TILE * grid.columns.next_multiple_of(4) * grid.rows
+    }
+
+    pub fn of(board: &Board) -> Self {
+        let grid = Grid::of(&board.setup);
+        let stride = grid.columns.next_multiple_of(LINE_WORDS) + LINE_WORDS;
+        let next = Padded(vec![CacheLine::zeroed(); (grid.height + 2) * stride / LINE_WORDS + 1]);
+        let inside =
+            (0..stride).map(|x| if x < grid.columns { grid.inside(x) } else { 0 }).collect();
+        let mut cells = next.clone();
+        for (y, words) in cells.words_mut().chunks_mut(stride).skip(1).take(grid.height).enumerate()
+        {
+            let row = &board.cells[y / TILE_SIDE];
+            row.occupied.iter().for_each(|x| words[1 + x] = row.tile(x).cells.row(y)[0]);
+            wrap_row(&grid, words);
+        }
+        wrap_rows(&grid, stride, cells.words_mut());
+        Self { generation: board.generation, grid, stride, inside, cells, next }
+    }
+
+    /// Puts the cells back on the board that they came from.
+    pub fn store(self, board: &mut Board) {
+        let rows = &self.cells.words()[self.stride..][..self.grid.height * self.stride];
+        for ((words, cells), row) in
+            rows.chunks(TILE_SIDE * self.stride).zip(&mut board.cells).zip(&mut board.rows)
+        {
+            for x in 0..self.grid.columns {
+                let column =
+                    || words.chunks(self.stride).map(|words| words[1 + x] & self.inside[x]);
+                if cells.occupied.contains(x) || column().any(|word| word != 0) {
+                    let tile = cells.tile_mut(x);
+                    column()
+                        .enumerate()
+                        .for_each(|(y, word)| tile.cells.set_row(y, [word, 0, 0, 0]));
+                    tile.living_rows = RowMask::MAX;
+                    row.touched.insert(x);
+                }
+            }
+        }
+        board.generation = self.generation;
+        board.wake_all_tiles();
+    }
+
+    fn rows(
+        &self,
+    ) -> impl Iterator<Item = impl DoubleEndedIterator<Item = Word> + ExactSizeIterator> {
+        let rows = self.cells.words().chunks(self.stride).skip(1).take(self.grid.height);
+        rows.map(|row| {
+            row[1..=self.grid.columns].iter().zip(&self.inside).map(|(word, inside)| word & inside)
+        })
+    }
+
+    pub fn sample(&self, level: Level) -> Sample {
+        let mut sample = Sample { generation: self.generation, ..Sample::default() };
+        dispatch!(level, _simd => for row in self.rows() {
+            for word in row {
+                sample.population[0] += u64::from(word.count_ones());
+            }
+        });
+        sample
+    }
+
+    pub fn living_bounds(&self) -> Option<Region> {
+        bounds_of_rows(self.rows(), Word::BITS)
+    }
+
+    /// Computes some generations, at least one, and returns whether the board is still busy.
+    pub fn advance(
+        &mut self,
+        generations: u64,
+        polynomials: &Polynomials,
+        tuning: &Tuning,
+    ) -> bool {
+        (1..generations).for_each(|_| self.step(polynomials, tuning));
+        let (stride, columns) = (self.stride, self.grid.columns);
+        let probe = |cells: &Padded| -> Vec<Word> {
+            cells
+                .words()
+                .chunks_exact(stride)
+                .skip(1)
+                .step_by(ROWS_A_PROBE)
+                .flat_map(|row| &row[1..=columns])
+                .copied()
+                .collect()
+        };
+        let before_last = probe(&self.next);
+        self.step(polynomials, tuning);
+        let changes = before_last
+            .iter()
+            .zip(probe(&self.cells))
+            .filter(|&(&before, now)| before != now)
+            .count();
+        changes * WORDS_A_CHANGE > before_last.len()
+    }
+
+    fn step(&mut self, polynomials: &Polynomials, tuning: &Tuning) {
+        #[inline(never)]
+        fn compute<K: Kernel>(level: Level, block: Block) {
+            dispatch!(level, simd => block.compute::<_, K>(simd));
+        }
+        let Self { grid, stride, ref inside, .. } = *self;
+        let (old, next) = (self.cells.words(), self.next.words_mut());
+        let band_rows = grid.height.div_ceil(tuning.bands(Self::work(&grid)));
+        let bands = next[stride..][..grid.height * stride]
+            .chunks_mut(band_rows * stride)
+            .zip((0..).step_by(band_rows));
+        let compute =
+            if Conway::fits(polynomials) { compute::<Conway> } else { compute::<AnyRule> };
+        tuning.cores.for_each(bands, |(band, top)| {
+            for (next, top) in band.chunks_mut(BLOCK_ROWS * stride).zip((top..).step_by(BLOCK_ROWS))
+            {
+                compute(
+                    tuning.level,
+                    Block { grid: &grid, polynomials, inside, old: &old[top * stride..], next },
+                );
+            }
+        });
+        wrap_rows(&grid, stride, next);
+        std::mem::swap(&mut self.cells, &mut self.next);
+        self.generation += 1;
+    }
+}
+
+/// Some rows to compute. The old ones begin a row earlier.
+struct Block<'a> {
+    grid: &'a Grid,
+    polynomials: &'a Polynomials,
+    inside: &'a [Word],
+    old: &'a [Word],
+    next: &'a mut [Word],
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn compute<S: Simd, K: Kernel>(self, simd: S) {
+        let birth = terms(simd, K::BIRTH, &self.polynomials.birth);
+        let survival = terms(simd, K::SURVIVAL, &self.polynomials.survival);
+        let stride = self.inside.len();
+        for x in (0..self.grid.columns).step_by(Vector::<S>::LEN) {
+            let inside = load(simd, self.inside, x);
+            let (_, mut above) = count_row(simd, self.old, x);
+            let (mut cells, mut middle) = count_row(simd, &self.old[stride..], x);
+            for (next, old) in
+                self.next.chunks_exact_mut(stride).zip(self.old[2 * stride..].chunks_exact(stride))
+            {
+                let (cells_below, below) = count_row(simd, old, x);
+                let count = count_block(above, middle, below);
+                let alive = overlay(count_in(&birth, count), count_in(&survival, count), cells);
+                (alive & inside).store_slice(&mut next[1 + x..][..Vector::<S>::LEN]);
+                (above, middle, cells) = (middle, below, cells_below);
+            }
+        }
+        if self.grid.wraps {
+            self.next.chunks_exact_mut(stride).for_each(|row| wrap_row(self.grid, row));
+        }
+    }
+}
+
+/// Returns a row's cells from word x on, and how many of each cell and its west and east neighbors are alive.
+#[inline(always)]
+fn count_row<S: Simd>(simd: S, row: &[Word], x: usize) -> (Vector<S>, [Vector<S>; 2]) {
+    let words = &row[x..x + Vector::<S>::LEN + 2];
+    let (before, here, after) = (load(simd, words, 0), load(simd, words, 1), load(simd, words, 2));
+    (here, count_three((here + here) | before >> 63, here, here >> 1 | after << 63))
+}
+
+/// Fills in the cells to the west of a row's first and to the east of its last.
+#[inline(always)]
+fn wrap_row(grid: &Grid, row: &mut [Word]) {
+    let (last, beyond) = (grid.width - 1, grid.width);
+    row[0] = (row[1 + last / TILE_SIDE] >> (last % TILE_SIDE) << 63) & all_if(grid.wraps);
+    let first_cell = all_if(grid.wraps && row[1] & 1 != 0);
+    row[1 + beyond / TILE_SIDE] =
+        overlay(row[1 + beyond / TILE_SIDE], first_cell, 1 << (beyond % TILE_SIDE));
+}
+
+/// Fills in the rows above and below the board.
+fn wrap_rows(grid: &Grid, stride: usize, words: &mut [Word]) {
+    if grid.wraps {
+        words.copy_within(grid.height * stride..(grid.height + 1) * stride, 0);
+        words.copy_within(stride..2 * stride, (grid.height + 1) * stride);
+    }
+}

@@ -1,0 +1,172 @@
+//! What the renderer needs of a board: which tiles have changed since the last picture, and their traces.
+
+use std::{collections::BTreeMap, mem::take};
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::{
+    band::Converted,
+    board::Board,
+    cells::Tile,
+    grid::Grid,
+    packing::TILE_WORDS,
+    plane::{Planes, RowMask, TILE_SIDE, nonzero_rows, row_bit, splat, vectors},
+    tile_set::TileSet,
+};
+use crate::world::{
+    Span,
+    draw_data::{BAND_ROWS, DrawBand, DrawDetail, DrawWords},
+    packed::{CLAMP_PERIOD, WordRange, row_words},
+    traces::{self, TRACE_PLANES},
+};
+
+const _: () = assert!(BAND_ROWS as usize == TILE_SIDE);
+
+#[derive(Clone)]
+struct Traces {
+    /// The rows that have any.
+    rows: RowMask,
+    planes: Planes<TRACE_PLANES>,
+}
+
+/// What is known of a row of tiles for the sake of pictures.
+#[derive(Clone, Default)]
+pub struct PictureRow {
+    /// The tiles whose two generations differed when they were last looked at. They change even while they sleep.
+    moving: TileSet,
+    /// The tiles that may not be as the last picture showed them.
+    changed: TileSet,
+    /// The traces of the tiles that have any, by column.
+    traces: BTreeMap<usize, Box<Traces>>,
+}
+
+impl PictureRow {
+    fn traced(&self) -> TileSet {
+        self.traces.keys().copied().collect()
+    }
+}
+
+impl Board {
+    /// Looks at the tiles that have been computed or edited.
+    fn find_moving_tiles(&mut self) {
+        for (((row, picture), cells), before) in
+            self.rows.iter_mut().zip(&mut self.picture).zip(&self.cells).zip(&self.next)
+        {
+            let touched = take(&mut row.touched);
+            picture.changed |= touched | picture.moving;
+            let moving =
+                touched.iter().filter(|&x| cells.tile(x).cells != before.tile(x).cells).collect();
+            picture.moving = picture.moving.without(touched) | moving;
+        }
+    }
+
+    /// Adds the generation that has just been computed to the traces. It must have recorded its conversions.
+    pub fn note_traces(&mut self, level: Level) {
+        self.find_moving_tiles();
+        for (tile_row, (row, picture)) in self.rows.iter_mut().zip(&mut self.picture).enumerate() {
+            row.conversions.sort_unstable_by_key(|converted| converted.word.x);
+            let (mut conversions, converted) =
+                (&row.conversions[..], row.conversions.iter().map(|it| it.word.x).collect());
+            let tiles = picture.moving | picture.traced() | converted;
+            for x in tiles.iter() {
+                let own = conversions
+                    .split_off(..conversions.partition_point(|it| it.word.x == x))
+                    .unwrap_or_default();
+                let traces = picture
+                    .traces
+                    .entry(x)
+                    .or_insert_with(|| Box::new(Traces { rows: 0, planes: Planes::EMPTY }));
+                let generations = [self.next[tile_row].tile(x), self.cells[tile_row].tile(x)];
+                dispatch!(level, simd => traces.note(simd, generations, own));
+            }
+            picture.traces.retain(|_, traces| traces.rows != 0);
+            picture.changed |= tiles;
+            row.conversions.clear();
+        }
+    }
+
+    pub fn forget_traces(&mut self) {
+        for picture in self.picture.iter_mut().filter(|picture| !picture.traces.is_empty()) {
+            picture.changed |= picture.traced();
+            picture.traces.clear();
+        }
+    }
+
+    /// Clears the traces of the cells that an edit covers.
+    pub fn wipe_traces(&mut self, spans: &[Span]) {
+        for span in spans {
+            let picture = &mut self.picture[span.y as usize / TILE_SIDE];
+            for (x, mask) in span.words(TILE_SIDE as u32) {
+                if let Some(traces) = picture.traces.get_mut(&(x as usize)) {
+                    traces.planes.paint(span.y as usize, mask, 0);
+                    picture.changed.insert(x as usize);
+                }
+            }
+        }
+    }
+
+    /// Says for each row of tiles what has changed since the last call.
+    pub fn take_draw_bands(&mut self, detail: DrawDetail) -> Vec<DrawBand> {
+        self.find_moving_tiles();
+        let (grid, words) = (Grid::of(&self.setup), row_words(self.setup.size));
+        // The timers in a texture run on with the clock, and must be clamped again before they overflow.
+        let period = self.clock / u64::from(CLAMP_PERIOD);
+        let last_period = self.pictured_in.replace(period);
+        let columns = |tiles: TileSet| {
+            let [start, end] =
+                [tiles.span().start, tiles.span().end].map(|x| words.min((x * TILE_WORDS) as u32));
+            start..end
+        };
+        let bands = self.picture.iter_mut().zip(&self.cells).map(|(picture, cells)| {
+            let also = match last_period {
+                None => (0..grid.columns).collect(),
+                Some(last) if last != period && detail == DrawDetail::Timers => cells.occupied,
+                Some(_) => TileSet::default(),
+            };
+            DrawBand {
+                changed: columns(take(&mut picture.changed) | also),
+                filled: columns(cells.occupied | picture.traced()),
+            }
+        });
+        bands.collect()
+    }
+
+    pub fn draw_words(&self, words: &WordRange, detail: DrawDetail) -> DrawWords {
+        let traces = |x, tile_row: usize| self.picture[tile_row].traces[&x].planes.clone();
+        let details = match detail {
+            DrawDetail::None => Vec::new(),
+            DrawDetail::Timers => self.packed_timers(words).into_flattened(),
+            DrawDetail::Traces => {
+                Self::pack(words, |tile_row| self.picture[tile_row].traced(), traces)
+                    .into_flattened()
+            }
+        };
+        DrawWords { cells: self.packed_cells(words), details }
+    }
+}
+
+impl Traces {
+    #[inline(always)]
+    fn note<S: Simd>(&mut self, simd: S, [old, new]: [&Tile; 2], conversions: &[Converted]) {
+        let (mut converted, mut rows) =
+            (Planes::<2>::EMPTY, take(&mut self.rows) | old.living_rows);
+        for &Converted { word, struck, fought } in conversions {
+            let before = converted.row(word.y);
+            converted.set_row(word.y, [before[0] | struck, before[1] | fought]);
+            rows |= row_bit(word.y);
+        }
+        for y in vectors::<S>(rows) {
+            let (mut planes, mut any) = (self.planes.load(simd, y), splat(simd, 0));
+            traces::note(
+                &mut planes,
+                [old.cells.load(simd, y), new.cells.load(simd, y)],
+                converted.load(simd, y),
+            );
+            for &plane in &planes {
+                any |= plane;
+            }
+            self.planes.store(y, planes);
+            self.rows |= nonzero_rows::<S>(any, y);
+        }
+    }
+}
