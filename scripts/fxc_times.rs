@@ -86,7 +86,7 @@ fn translate(
         fake_missing_bindings: false,
         // These two must be as `Gpu::compile` and `Gpu::pipeline` set them on Direct3D 12.
         force_loop_bounding: false,
-        zero_initialize_workgroup_memory: file != "flood",
+        zero_initialize_workgroup_memory: file != "fly",
         ..Default::default()
     };
     options.sampler_heap_target.standard_samplers = target(9, 0);

@@ -27,24 +27,35 @@ fn report_bounds(corner: vec2<u32>, masks: vec2<u32>) {
     atomicMax(&control.reach[3], from_end.y);
 }
 
+fn wanted_rows(index: u32) -> u32 {
+    return ~read_note(EMPTY_ROWS, index) & rows_of_strip(index);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, true);
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    let stride = groups.x * WORKGROUP_SIZE;
     var low: vec3<u32>;
     var middle: vec3<u32>;
     var high: vec3<u32>;
-    var masks: vec2<u32>;
-    for (var y = strip.top; y < strip.bottom; y++) {
-        let cells = source_word(vec2(strip.x, y));
-        low += count_three(cells, 1u);
-        middle += count_three(cells, 4u);
-        high += count_three(cells, 7u);
-        masks |= vec2(living(cells), u32(living(cells) != 0u) << u32(y - strip.top));
+    var found = find_strip(id.x, stride, params.strip_count);
+    while found.rows != 0u {
+        let strip = strip_of(found.index);
+        var masks = vec2(0u);
+        for (var rows = found.rows; rows != 0u; rows &= rows - 1u) {
+            let word = first_word(strip, rows);
+            let cells = source_word(word);
+            low += count_three(cells, 1u);
+            middle += count_three(cells, 4u);
+            high += count_three(cells, 7u);
+            masks |= vec2(living(cells), strip_row_bit(word) & all_if(living(cells) != 0u));
+        }
+        if masks.x != 0u {
+            report_bounds(vec2(strip.x * 32u, strip.top), masks);
+        }
+        found = find_strip(found.index + stride, stride, params.strip_count);
     }
     report_three(low, 1u);
     report_three(middle, 4u);
     report_three(high, 7u);
-    if masks.x != 0u {
-        report_bounds(vec2(u32(strip.x) * 32u, u32(strip.top)), masks);
-    }
 }

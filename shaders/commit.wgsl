@@ -8,6 +8,8 @@
 
 // No other invocation of this stage reads what this writes.
 fn end_round() {
+    control.wound_at_copy = control.wound_at;
+    atomicStore(&control.acting_strips, 0u);
     if !generation_due() {
         return;
     }
@@ -18,31 +20,56 @@ fn end_round() {
         swap_mover_lists();
         control.status.generation++;
         control.clock = control.next_clock;
+        control.next_flown = 0u;
     }
+    control.flown = control.next_flown;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let ran = control.cells_ran != 0u;
-    let strip = strip_of(id.x, true);
-    let conversions = take_strip_claims(id.x, strip_of(id.x, ran));
-    let equal_rows = strips[id.x].equal_rows;
-
-    for (var rows = ~equal_rows & rows_of(strip) & all_if(!ran); rows != 0u; rows &= rows - 1u) {
-        let word = first_word(strip, rows);
-        textureStore(destination, word, source_word(word));
-    }
+fn write_conversions(place: vec2<u32>) {
+    let strip = strip_at(place);
+    let index = word_index(place);
+    let conversions = take_strip_claims(index);
+    var changes = vec3(0u);
     for (var rows = conversions.rows; rows != 0u; rows &= rows - 1u) {
         let word = first_word(strip, rows);
         let cells = take_set_aside(word);
         let converted = take_claims(word, conversions.colors);
         textureStore(destination, word, overlay(cells, converted, living(converted)));
         reset_timers(word, control.next_clock, living(converted));
+        changes |= changes_in(strip_row_bit(word), living(converted), strip.last_bit);
     }
+    remove_from_note(EQUAL_ROWS, index, conversions.rows);
+    wake_around(source_side ^ 1u, word_strips(), place, changes);
+}
 
-    let now_equal = select(ALL, equal_rows & ~conversions.rows, ran);
-    if strip.top < strip.bottom && now_equal != equal_rows {
-        strips[id.x].equal_rows = now_equal;
+// These are for a round that computed no cells. A row that differs between the two boards is awake.
+fn wanted_rows(index: u32) -> u32 {
+    return ~read_note(ASLEEP_ROWS + source_side, index) & rows_of_strip(index);
+}
+
+fn carry_over(found: Found) {
+    let strip = strip_of(found.index);
+    for (var rows = found.rows & ~read_note(EQUAL_ROWS, found.index); rows != 0u; rows &= rows - 1u) {
+        let word = first_word(strip, rows);
+        textureStore(destination, word, source_word(word));
+    }
+    write_note(EQUAL_ROWS, found.index, ALL);
+    write_note(ASLEEP_ROWS + source_side, found.index, ALL);
+    remove_from_note(ASLEEP_ROWS + (source_side ^ 1u), found.index, found.rows);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    let stride = groups.x * WORKGROUP_SIZE;
+    for (var entry = id.x; entry < atomicLoad(&control.fought_strips); entry += stride) {
+        write_conversions(unpack_place(read_note(FOUGHT_LIST, entry)));
+    }
+    let count = params.strip_count & all_if(control.cells_ran == 0u);
+    var found = find_strip(id.x, stride, count);
+    while found.rows != 0u {
+        carry_over(found);
+        found = find_strip(found.index + stride, stride, count);
     }
     if id.x == 0u {
         end_round();

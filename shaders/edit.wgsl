@@ -6,11 +6,15 @@
 // back. Only the patched words are copied.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn write_cells(@builtin(global_invocation_id) id: vec3<u32>) {
+    load_constants();
     if id.x < params.patch_count {
         let edit = patches[id.x];
         let word = unpack_place(edit.word);
         textureStore(destination, word, overlay(source_word(word), edit.cells, edit.mask));
-        reset_timers(word, control.clock, edit.mask);
+        reset_timers(word, clocks.clock, edit.mask);
+        remove_from_note(EMPTY_ROWS, strip_index(word), strip_row_bit(word));
+        let changes = changes_in(strip_row_bit(word), edit.mask, last_bit_of(word.x));
+        wake_around(source_side, word_strips(), strip_place(word), changes);
     }
 }
 
@@ -32,6 +36,7 @@ fn is_patched(cell: vec2<u32>) -> bool {
 // Copies the movers that no patch covers to the next list.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sift_movers(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
     for (var i = id.x; i < control.status.movers; i += groups.x * WORKGROUP_SIZE) {
         let mover = current_mover(i);
         if !is_patched(unpack_place(mover.place)) {
@@ -42,5 +47,6 @@ fn sift_movers(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgr
 
 @compute @workgroup_size(1)
 fn adopt_sifted_movers() {
+    load_constants();
     swap_mover_lists();
 }

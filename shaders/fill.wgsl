@@ -32,7 +32,8 @@ fn soup_word(strip: Strip, y: u32) -> Planes {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, true);
+    load_constants();
+    let strip = strip_of(id.x);
     for (var y = strip.top; y < strip.bottom; y++) {
         textureStore(destination, vec2(strip.x, y), soup_word(strip, y));
     }

@@ -25,6 +25,7 @@ struct Wave {
     ring_end: u32,
     queued: u32,
     steps: u32,
+    has_movers: u32,
 }
 
 // These do not start as zeros, because FXC takes many seconds over the code that would clear the ring.
@@ -120,10 +121,6 @@ fn sweep(tile: vec2<u32>, start_rows: u32, color: u32) -> Spill {
     return spill;
 }
 
-fn widened(rows: u32) -> u32 {
-    return rows | (rows << 1u) | (rows >> 1u);
-}
-
 // Strikes what touches the struck cells along a tile's side in `neighbor`, the tile on that side,
 // whose facing cells are at `bit`. Returns the rows that gained cells.
 fn cross_side(neighbor: vec2<u32>, side: Planes, bit: u32, color: u32) -> u32 {
@@ -203,50 +200,4 @@ fn follow(lead: Lead) {
         follow_later(tile, lead.rows, others);
     }
     atomicMax(&most_steps, steps + TILE_STEPS);
-}
-
-@compute @workgroup_size(FLOOD_LANES)
-fn main(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(workgroup_id) group: vec3<u32>,
-    @builtin(num_workgroups) groups: vec3<u32>,
-) {
-    if lane == 0u {
-        atomicStore(&ring_end, 0u);
-        atomicStore(&most_steps, 0u);
-    }
-    var ring_start = 0u;
-    // The queue's entries go to the workgroups in turn. This is the next entry for this one.
-    var entry = group.x;
-    loop {
-        if lane == 0u {
-            let end = min(atomicLoad(&ring_end), ring_limit);
-            atomicStore(&ring_end, end);
-            next_wave = Wave(end, atomicLoad(&control.queued[control.flood_side]), atomicLoad(&most_steps));
-        }
-        let wave = workgroupUniformLoad(&next_wave);
-        if wave.ring_end == ring_start && entry >= wave.queued {
-            break;
-        }
-
-        // The lanes for which the ring has no lead take one from the queue.
-        let from_ring = min(wave.ring_end - ring_start, FLOOD_LANES);
-        let own_entry = entry + (lane - from_ring) * groups.x;
-        var lead: Lead;
-        if lane < from_ring {
-            lead = ring[(ring_start + lane) % RING_LENGTH];
-        } else if own_entry < wave.queued {
-            lead = take_queued(own_entry);
-        }
-        ring_limit = ring_start + RING_LENGTH;
-        ring_start += from_ring;
-        entry = min(entry + (FLOOD_LANES - from_ring) * groups.x, wave.queued);
-        steps = wave.steps;
-        if lead.colors != 0u {
-            follow(lead);
-        }
-        // A lead says only where to look: its cells are in `struck`.
-        storageBarrier();
-        workgroupBarrier();
-    }
 }

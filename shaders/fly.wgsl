@@ -1,7 +1,7 @@
 // Phase 1: every mover flies, settles, strikes or disappears.
 //
-// Reads the old board (`source`) and the current movers. Writes the next mover list and claims, and
-// queues each struck cell's tile for `flood`.
+// Reads the old board (`source`) and the current movers, and writes the next mover list and claims. Claims can be
+// made in any order, so each workgroup spreads its own movers' strikes at once, as flood.wgsl describes.
 
 fn four_cells(x: u32, y: u32, mask: u32) -> Planes {
     return (source_word(vec2(x / 32u, y)) >> vec4(x % 32u)) & vec4(mask);
@@ -50,7 +50,7 @@ fn steer(cell: vec2<u32>, heading: u32, id: u32) -> u32 {
     return select(turned, bounced(turned, blocked), params.wraps == 0u);
 }
 
-fn fly(mover: Mover) {
+fn fly_mover(mover: Mover) {
     let here = unpack_place(mover.place);
     let color = mover_color(mover);
     let age = mover.traits >> 16u;
@@ -83,15 +83,96 @@ fn fly(mover: Mover) {
         let first = i32(firstTrailingBit(foes));
         let foe = wrap_around(corner + vec2(first & 3, first >> 2u), board_size());
         let word = vec2(foe.x / 32u, foe.y);
-        strike(word, whole_runs(1u << (foe.x % 32u), source_word(word)), color);
-        enqueue(control.flood_side, vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), 1u << color);
+        let runs = whole_runs(1u << (foe.x % 32u), source_word(word));
+        if (runs & ~strike(word, runs, color)) != 0u {
+            follow_later(vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), 1u << color);
+        }
     }
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let count = select(0u, control.status.movers, generation_due() && control.held == 0u);
-    for (var i = id.x; i < count; i += groups.x * WORKGROUP_SIZE) {
-        fly(current_mover(i));
+// Whether any lane of the workgroup has movers left to fly.
+var<workgroup> has_movers: atomic<u32>;
+
+// Flies a workgroup's share of the movers, and follows their leads and its share of the queued ones, in waves.
+fn fly_and_flood(lane: u32, group: u32, groups: u32) {
+    // Movers that are more than the host expected are left for another round.
+    let stride = groups * MOVER_LANES;
+    let end = min(control.status.movers, control.flown + ((stride * MAX_MOVERS_A_LANE) & all_if(generation_due())));
+    if lane == 0u {
+        atomicStore(&ring_end, 0u);
+        atomicStore(&most_steps, 0u);
+        atomicStore(&has_movers, 1u);
+        if group == 0u {
+            control.next_flown = end;
+        }
+    }
+    var ring_start = 0u;
+    // The movers and the queue's entries go to the workgroups in turn. These are the next for this lane and
+    // for this workgroup.
+    var mover = control.flown + group * MOVER_LANES + lane;
+    var entry = group;
+    loop {
+        if lane == 0u {
+            let leads_end = min(atomicLoad(&ring_end), ring_limit);
+            let queued = atomicLoad(&control.queued[control.flood_side]);
+            atomicStore(&ring_end, leads_end);
+            next_wave = Wave(leads_end, queued, atomicLoad(&most_steps), atomicExchange(&has_movers, 0u));
+        }
+        let wave = workgroupUniformLoad(&next_wave);
+        if wave.ring_end == ring_start && entry >= wave.queued && wave.has_movers == 0u {
+            break;
+        }
+        ring_limit = ring_start + RING_LENGTH;
+
+        // Movers fly until the ring is half full, which leaves the rest for the leads that floods find.
+        while mover < end && atomicLoad(&ring_end) < ring_start + RING_LENGTH / 2u {
+            fly_mover(current_mover(mover));
+            mover += stride;
+        }
+        atomicOr(&has_movers, u32(mover < end));
+
+        // The lanes for which the ring had no lead when the wave began take one from the queue.
+        let from_ring = min(wave.ring_end - ring_start, MOVER_LANES);
+        let own_entry = entry + (lane - from_ring) * groups;
+        var lead: Lead;
+        if lane < from_ring {
+            lead = ring[(ring_start + lane) % RING_LENGTH];
+        } else if own_entry < wave.queued {
+            lead = take_queued(own_entry);
+        }
+        ring_start += from_ring;
+        entry = min(entry + (MOVER_LANES - from_ring) * groups, wave.queued);
+        steps = wave.steps;
+        if lead.colors != 0u {
+            follow(lead);
+        }
+        // A lead says only where to look: its cells are in `struck`.
+        storageBarrier();
+        workgroupBarrier();
+    }
+}
+
+@compute @workgroup_size(MOVER_LANES)
+fn fly(
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+) {
+    load_constants();
+    fly_and_flood(lane, group.x, groups.x);
+}
+
+// Winding the timers does not depend on the movers, so its workgroups share a dispatch with theirs.
+@compute @workgroup_size(MOVER_LANES)
+fn wind_and_fly(
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+) {
+    load_constants();
+    if group.x < params.wind_groups {
+        wind_strips(group.x * MOVER_LANES + lane, params.wind_groups * MOVER_LANES);
+    } else {
+        fly_and_flood(lane, group.x - params.wind_groups, groups.x - params.wind_groups);
     }
 }

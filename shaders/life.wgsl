@@ -1,4 +1,4 @@
-// LIFE_GENERATIONS generations at once, for white cells alone under a Life-like rule.
+// LIFE_GENERATIONS generations at once, for white cells alone under a Life-like params.
 //
 // With one plane to keep, a vector is 128 cells of one row: three words to compute,
 // and a fourth with the 16 cells to the east of them and the 16 to the west, which closes a ring.
@@ -20,18 +20,17 @@ struct Stage {
     cells: vec4<u32>,
 }
 
-fn next_cells(rule: Params, cells: vec4<u32>, count: BlockCount) -> vec4<u32> {
+fn next_cells(cells: vec4<u32>, count: BlockCount) -> vec4<u32> {
     if IS_CONWAY {
         // A cell lives if its 3x3 block has three living cells, or four including itself.
         let three = count.ones & count.twos & ~count.fours;
         return three | (cells & count.fours & ~(count.ones | count.twos));
     }
-    return (cells & count_in(rule.survival, count)) | (~cells & count_in(rule.birth, count));
+    return (cells & count_in(params.survival, count)) | (~cells & count_in(params.birth, count));
 }
 
 // Takes row y + 1 of one generation and returns row y of the next.
 fn advance(
-    rule: Params,
     stage: ptr<function, Stage>,
     row: vec4<u32>,
     y: i32,
@@ -40,9 +39,9 @@ fn advance(
     let west = (row << vec4(1u)) | (row.wxyz >> vec4(31u));
     let east = (row >> vec4(1u)) | (row.yzwx << vec4(31u));
     let below = count_row(west, row, east);
-    let next = next_cells(rule, (*stage).cells, count_block((*stage).above, (*stage).middle, below));
+    let next = next_cells((*stage).cells, count_block((*stage).above, (*stage).middle, below));
     *stage = Stage((*stage).middle, below, row);
-    return next & inside & vec4(all_if(u32(y) < rule.height) | rule.wraps);
+    return next & inside & vec4(all_if(u32(y) < params.height) | params.wraps);
 }
 
 // Which of the 32 cells from this column on exist.
@@ -75,17 +74,17 @@ fn store(x: u32, y: i32, cells: u32) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     const DEPTH = i32(LIFE_GENERATIONS);
-    let rule = params;
-    let strips_across = rule.life_row_words / LIFE_WORDS;
+    load_constants();
+    let strips_across = params.life_row_words / LIFE_WORDS;
     let x = id.x % strips_across * LIFE_WORDS;
-    let top = i32(id.x / strips_across * rule.life_strip_rows);
-    let bottom = min(top + i32(rule.life_strip_rows), i32(rule.height));
+    let top = i32(id.x / strips_across * params.life_strip_rows);
+    let bottom = min(top + i32(params.life_strip_rows), i32(params.height));
 
     // The first columns of the halves beyond the strip. A board is at least four cells wide.
     let first = x * 32u;
     let beyond = first + LIFE_WORDS * 32u;
-    let west = select(first - 16u, (4u * rule.width - 16u) % rule.width, x == 0u);
-    let east = select(beyond, beyond % rule.width, beyond == rule.life_row_words * 32u);
+    let west = select(first - 16u, (4u * params.width - 16u) % params.width, x == 0u);
+    let east = select(beyond, beyond % params.width, beyond == params.life_row_words * 32u);
     let inside = vec4(
         on_board(i32(first)),
         on_board(i32(first) + 32),
@@ -104,7 +103,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     var stage_8: Stage;
     const_assert LIFE_GENERATIONS == 8u && LIFE_WORDS == 3u;
 
-    var wrapped_y = (u32(top) + LIFE_GENERATIONS * (rule.height - 1u)) % rule.height;
+    var wrapped_y = (u32(top) + LIFE_GENERATIONS * (params.height - 1u)) % params.height;
     for (var y = top - DEPTH; y < select(y, bottom + DEPTH, top < bottom); y++) {
         var row = vec4(
             white_cells(x, wrapped_y),
@@ -113,16 +112,16 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             close_ring(half_word(east, wrapped_y), half_word(west, wrapped_y)),
         );
         row &= inside & vec4(row_exists(u32(y)));
-        wrapped_y = select(wrapped_y + 1u, 0u, wrapped_y + 1u == rule.height);
+        wrapped_y = select(wrapped_y + 1u, 0u, wrapped_y + 1u == params.height);
 
-        row = advance(rule, &stage_1, row, y - 1, inside);
-        row = advance(rule, &stage_2, row, y - 2, inside);
-        row = advance(rule, &stage_3, row, y - 3, inside);
-        row = advance(rule, &stage_4, row, y - 4, inside);
-        row = advance(rule, &stage_5, row, y - 5, inside);
-        row = advance(rule, &stage_6, row, y - 6, inside);
-        row = advance(rule, &stage_7, row, y - 7, inside);
-        row = advance(rule, &stage_8, row, y - 8, inside);
+        row = advance(&stage_1, row, y - 1, inside);
+        row = advance(&stage_2, row, y - 2, inside);
+        row = advance(&stage_3, row, y - 3, inside);
+        row = advance(&stage_4, row, y - 4, inside);
+        row = advance(&stage_5, row, y - 5, inside);
+        row = advance(&stage_6, row, y - 6, inside);
+        row = advance(&stage_7, row, y - 7, inside);
+        row = advance(&stage_8, row, y - 8, inside);
 
         if y - DEPTH >= top {
             store(x, y - DEPTH, row.x);

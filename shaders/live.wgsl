@@ -1,7 +1,7 @@
 // Phase 2: birth, survival, evolution and death, for 32 cells at a time.
 //
-// Reads the old board (`source`) and writes the middle one (`destination`). In a full generation it
-// also takes the claims, runs the timers, and notes the rows in which `stagnate` has something to do.
+// Reads the old board (`source`) and writes the middle one (`destination`), in the rows that are awake. In a full
+// generation it also takes the claims, runs the timers, and lists the strips in which `stagnate` has something to do.
 //
 // Without timers or movers FULL_GENERATION is false, and this stage is the whole generation.
 
@@ -74,14 +74,14 @@ fn next_color(cells: Planes) -> Planes {
     return cells ^ vec4(ALL, cells.x, cells.x & cells.y, cells.x & cells.y & cells.z);
 }
 
-fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below: RowCounts) -> Outcome {
+fn live(cells: Planes, above: RowCounts, middle: RowCounts, below: RowCounts) -> Outcome {
     let low = count_block(above.colors_0_to_3, middle.colors_0_to_3, below.colors_0_to_3);
     let mid = count_block(above.colors_4_to_7, middle.colors_4_to_7, below.colors_4_to_7);
     let high = count_block(above.colors_8_to_11, middle.colors_8_to_11, below.colors_8_to_11);
 
-    var born = lowest_color(Planes(), count_in(rule.birth, high) & vec4(ALL, ALL, 0u, 0u), 8u);
-    born = lowest_color(born, count_in(rule.birth, mid), 4u);
-    born = lowest_color(born, count_in(rule.birth, low) & vec4(0u, ALL, ALL, ALL), 0u);
+    var born = lowest_color(Planes(), is_birth(high) & vec4(ALL, ALL, 0u, 0u), 8u);
+    born = lowest_color(born, is_birth(mid), 4u);
+    born = lowest_color(born, is_birth(low) & vec4(0u, ALL, ALL, ALL), 0u);
 
     let own = by_color(cells);
     let same_color_count = BlockCount(
@@ -90,83 +90,148 @@ fn live(rule: Params, cells: Planes, above: RowCounts, middle: RowCounts, below:
         own_lane(own, low.fours, mid.fours, high.fours),
         own_lane(own, low.eights, mid.eights, high.eights),
     );
-    // Neither set holds 0, so an empty cell matches neither.
-    let may_survive = count_in(rule.survival, same_color_count).x;
-    let may_evolve = count_in(rule.evolution, same_color_count).x;
     let magenta = own.colors_8_to_11.y;
-    let evolves = may_evolve & (magenta | rule.evolution_first | ~may_survive);
-    let survives = may_survive & ~evolves;
+    let fate = fates(same_color_count, vec4(magenta));
+    let survives = fate.survive.x;
+    let evolves = fate.evolve.x;
 
-    let evolved = overlay(next_color(cells), vec4(~rule.has_movers, 0u, 0u, 0u), magenta);
+    let evolved = overlay(next_color(cells), vec4(~params.has_movers, 0u, 0u, 0u), magenta);
     return Outcome(
         (born & vec4(~living(cells))) | (cells & vec4(survives)) | (evolved & vec4(evolves)),
         survives,
-        same_color_count.fours.x | same_color_count.eights.x,
-        evolves & magenta & rule.has_movers,
+        fate.crowded.x,
+        evolves & magenta & params.has_movers,
     );
 }
 
-// Updates a word's page of the journal, and returns the survivors that are stagnant. A word without a living
-// cell can keep its stale pages, because any cell born there restarts later than they say.
-fn tick_timers(word: vec2<u32>, step: u32, survived: u32, alive: u32) -> u32 {
-    if alive == 0u {
-        return 0u;
-    }
-    let watched = read_journal(word, WATCHED);
-    let due = read_journal(word, step);
-    update_journal(word, WATCHED, watched, watched & survived);
-    update_journal(word, step, due, alive & ~survived);
-    return survived & watched & due;
+// The step of the timers' period that this generation is.
+fn timer_step() -> u32 {
+    return clocks.clock + 1u - clocks.wound_at;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let rule = params;
-    let strip = strip_of(id.x, !FULL_GENERATION || cells_may_run());
-    let top_row = load_row(strip, strip.top);
-    var cells = top_row.here;
-    var above = count_colors(load_row(strip, strip.top - 1u));
-    var middle = count_colors(top_row);
-
-    let equal_before = strips[id.x].equal_rows;
-    var equal_rows = 0u;
-    var acting_rows = 0u;
-    var claims: StripClaims;
-    if FULL_GENERATION {
-        claims = take_strip_claims(id.x, strip);
+// The rows in which a cell becomes stagnant in this generation, unless it has restarted.
+fn due_rows(index: u32) -> u32 {
+    if FULL_GENERATION && params.has_timers != 0u {
+        return read_note(STEP_ROWS + timer_step(), index);
     }
-    let step = control.clock + (rule.has_timers & 1u) - control.wound_at;
+    return 0u;
+}
 
-    for (var y = strip.top; y < strip.bottom; y++) {
-        let word = vec2(strip.x, y);
-        let row_bit = 1u << (y - strip.top);
-        let row_below = load_row(strip, y + 1u);
+fn wanted_rows(index: u32) -> u32 {
+    var rows = ~read_note(ASLEEP_ROWS + source_side, index) | due_rows(index);
+    if FULL_GENERATION {
+        rows |= read_note(CLAIMED_ROWS, index);
+    }
+    return rows & rows_of_strip(index);
+}
+
+// Enters a word's restarts in the journal, and returns the survivors that are watched.
+fn tick_timers(word: vec2<u32>, step: u32, survived: u32, restarted: u32) -> u32 {
+    let watched = read_journal(word, WATCHED);
+    update_journal(word, WATCHED, watched, watched & survived);
+    update_journal(word, step, 0u, restarted);
+    return watched & survived;
+}
+
+// Masks of the rows of a strip, which a walk down it finds.
+struct Findings {
+    changes: vec3<u32>,
+    living: u32,
+    restarted: u32,
+    // The rows with a watched cell that could act, and those with a magenta cell that sends a spore.
+    able: u32,
+    spores: u32,
+}
+
+fn compute_rows(strip: Strip, rows: u32, equal_rows: u32, claims: StripClaims) -> Findings {
+    var found: Findings;
+    var cells: Planes;
+    var above: RowCounts;
+    var middle: RowCounts;
+    let step = timer_step();
+    var left = rows;
+    var row = next_row(-2, left, 1);
+    loop {
+        let row_below = load_row(strip, strip.top + u32(row));
         let below = count_colors(row_below);
-        let outcome = live(rule, cells, above, middle, below);
-        var next = outcome.cells & vec4(strip.inside);
-
-        if FULL_GENERATION {
-            let claimed = take_claims(word, claims.colors & all_if((claims.rows & row_bit) != 0u));
-            next = overlay(next, claimed, living(claimed));
-            let survived = outcome.survived & ~living(claimed);
-            let stagnant = tick_timers(word, step, survived, living(next));
-            let able = (outcome.had_three_kin & rule.has_movers)
-                | (~colored(cells, WHITE) & rule.has_fights);
-            acting_rows |= row_bit & all_if(((stagnant & able) | outcome.spores) != 0u);
-        }
-
-        // Stores cost the most, and most words of most boards do not change.
-        equal_rows |= row_bit & all_if(all(next == cells));
-        if (equal_rows & equal_before & row_bit) == 0u {
-            textureStore(destination, word, next);
+        let row_bit = left & (1u << u32(max(row - 1, 0))) & all_if(row > 0);
+        if row_bit != 0u {
+            let word = first_word(strip, row_bit);
+            let outcome = live(cells, above, middle, below);
+            var next = outcome.cells & vec4(strip.inside);
+            if FULL_GENERATION {
+                let claimed = take_claims(word, claims.colors & all_if((claims.rows & row_bit) != 0u));
+                next = overlay(next, claimed, living(claimed));
+                let survived = outcome.survived & ~living(claimed);
+                let restarted = living(next) & ~survived & params.has_timers;
+                let able = (outcome.had_three_kin & params.has_movers) | (~colored(cells, WHITE) & params.has_fights);
+                found.able |= row_bit & all_if((tick_timers(word, step, survived, restarted) & able) != 0u);
+                found.restarted |= row_bit & all_if(restarted != 0u);
+                found.spores |= row_bit & all_if(outcome.spores != 0u);
+            }
+            // Stores cost the most, and most words of most boards do not change.
+            let changed = or_lanes(next ^ cells);
+            if (changed | (row_bit & ~equal_rows)) != 0u {
+                textureStore(destination, word, next);
+            }
+            found.changes |= changes_in(row_bit, changed, strip.last_bit);
+            found.living |= row_bit & all_if(living(next) != 0u);
         }
         cells = row_below.here;
         above = middle;
         middle = below;
+        left ^= row_bit;
+        if left == 0u {
+            break;
+        }
+        row = next_row(row, left, 1);
     }
+    return found;
+}
 
-    if strip.top < strip.bottom {
-        strips[id.x].equal_rows = equal_rows;
-        strips[id.x].acting_rows = acting_rows;
+fn compute_strip(index: u32, rows: u32) {
+    var claims: StripClaims;
+    if FULL_GENERATION {
+        claims = take_strip_claims(index);
+    }
+    let equal_rows = read_note(EQUAL_ROWS, index);
+    let place = place_among(params.row_words, index);
+    let found = compute_rows(strip_at(place), rows, equal_rows, claims);
+
+    write_note(ASLEEP_ROWS + source_side, index, ALL);
+    write_note(EQUAL_ROWS, index, (equal_rows | rows) & ~found.changes.y);
+    write_note(EMPTY_ROWS, index, (read_note(EMPTY_ROWS, index) | rows) & ~found.living);
+    // A claim may have kept a cell from changing, so its row is computed again.
+    wake_around(source_side ^ 1u, word_strips(), place, found.changes | vec3(0u, claims.rows, 0u));
+    if FULL_GENERATION && params.has_timers != 0u {
+        let ripe_rows = read_note(RIPE_ROWS, index) | due_rows(index);
+        let acting_rows = (found.able & ripe_rows) | found.spores;
+        write_note(RIPE_ROWS, index, ripe_rows);
+        write_note(STEP_ROWS + timer_step(), index, found.restarted);
+        if acting_rows != 0u {
+            write_note(ACTING_ROWS, index, acting_rows);
+            write_note(ACTING_LIST, atomicAdd(&control.acting_strips, 1u), pack_place(place));
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    if FULL_GENERATION && id.x == 0u {
+        atomicStore(&control.fought_strips, 0u);
+    }
+    let stride = groups.x * WORKGROUP_SIZE;
+    let count = params.strip_count & all_if(!FULL_GENERATION || cells_may_run());
+    var found = find_strip(id.x, stride, count);
+    if found.rows == 0u {
+        return;
+    }
+    loop {
+        compute_strip(found.index, found.rows);
+        found = find_strip(found.index + stride, stride, count);
+        if found.rows == 0u {
+            break;
+        }
     }
 }

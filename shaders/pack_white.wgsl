@@ -17,7 +17,8 @@ fn cells_from(column: u32, y: u32) -> u32 {
 // Where there are walls, `life` ignores what lies beyond them.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, true);
+    load_constants();
+    let strip = strip_of(id.x);
     let is_last = strip.x + 1u == params.row_words;
     for (var y = strip.top; y < strip.bottom && !is_last; y++) {
         textureStore(destination, vec2(strip.x, y), source_word(vec2(strip.x, y)));

@@ -1,6 +1,6 @@
 // Phase 3: stagnant cells spawn or fight, and magenta's spores from phase 2 set out.
 //
-// Few cells act in a generation, so this visits only the rows that `live` noted. It reads the old
+// Few cells act in a generation, so this visits only the rows that `live` listed. It reads the old
 // board (`source`) and the middle one, spawns movers, restarts the actors' timers, and claims
 // the cells that fighters convert.
 
@@ -125,17 +125,39 @@ fn spawn(word: vec2<u32>, parents: u32, colors: Planes, openings: Around) {
     }
 }
 
-// Each fighter claims its lower neighbors. The highest claim wins, as the rules want.
-fn fight(word: vec2<u32>, fighters: u32, colors: Planes, lower: Around) {
-    for (var left = fighters & anywhere(lower); left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        let cell = vec2(word.x * 32u + bit, word.y);
-        for (var victims = headings_of(lower, bit); victims != 0u; victims &= victims - 1u) {
-            let victim = neighbor_of(cell, firstTrailingBit(victims));
-            let victims_word = vec2(victim.x / 32u, victim.y);
-            pass_to_commit(victims_word, middle_word(victims_word));
-            settle(victim, color_of(colors, bit));
+// Claims those of a word's cells within `reach` that have a lower color than this one.
+fn convert(word: vec2<u32>, reach: u32, color: u32) {
+    let cells = middle_word(word);
+    let victims = reach & living(cells) & at_least(solid(color), cells, 0u);
+    if victims == 0u {
+        return;
+    }
+    pass_to_commit(word, cells);
+    atomicOr(&settled[claim_slot(word, color)], victims);
+    add_to_note(CLAIMED_COLORS, strip_index(word), 1u << color);
+    if add_to_note(CLAIMED_ROWS, strip_index(word), strip_row_bit(word)) == 0u {
+        write_note(FOUGHT_LIST, atomicAdd(&control.fought_strips, 1u), pack_place(strip_place(word)));
+    }
+}
+
+// The fighters of one color after another claim their lower neighbors. The highest claim wins, as the rules want.
+fn fight(strip: Strip, y: u32, fighters: u32, colors: Planes, lower: Around) {
+    var left = fighters & anywhere(lower);
+    while left != 0u {
+        let color = color_of(colors, firstTrailingBit(left));
+        let side = left & colored(colors, color);
+        // Bit 3 * row + column stands for each of the nine words around that may hold a victim.
+        let above = lower.n_to_se.x | lower.n_to_se.y | lower.s_to_nw.w;
+        let below = lower.n_to_se.w | lower.s_to_nw.x | lower.s_to_nw.y;
+        let rows = min(side & above, 1u) | (min(side & (lower.n_to_se.z | lower.s_to_nw.z), 1u) << 3u) | (min(side & below, 1u) << 6u);
+        let columns = (side & strip.has_west) | 2u | (((side >> strip.last_bit) & strip.has_east) << 2u);
+        for (var words = rows * columns; words != 0u; words &= words - 1u) {
+            let column = firstTrailingBit(words) % 3u;
+            let at = words_across(strip, y + firstTrailingBit(words) / 3u - 1u);
+            let word = select(select(at.east, at.here, column == 1u), at.west, column == 0u);
+            convert(word, select(select(1u, widened(side), column == 1u), 1u << strip.west_last_bit, column == 0u), color);
         }
+        left ^= side;
     }
 }
 
@@ -168,19 +190,42 @@ fn act(strip: Strip, y: u32, clock: u32) {
     spawn(word, parents, overlay(cells, solid(WHITE), spores), openings);
 
     let fighters = stagnant & ~parents & ~colored(cells, WHITE) & params.has_fights;
-    fight(word, fighters, cells, lower_around(mid));
+    fight(strip, y, fighters, cells, lower_around(mid));
     reset_timers(word, clock, parents | fighters);
+
+    // A cell that has no opening may get one from a change that is too far away to wake it.
+    if (crowded & params.has_movers & ~(parents | fighters)) != 0u {
+        remove_from_note(ASLEEP_ROWS + (source_side ^ 1u), strip_index(word), strip_row_bit(word));
+    }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let clock = control.clock + (params.has_timers & 1u);
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    let clock = clocks.clock + (params.has_timers & 1u);
     if id.x == 0u {
         control.cells_ran = u32(cells_may_run());
         control.next_clock = clock;
     }
-    let strip = strip_of(id.x, cells_may_run());
-    for (var rows = strips[id.x].acting_rows & rows_of(strip); rows != 0u; rows &= rows - 1u) {
+    // One loop goes through the rows of all this invocation's strips, so that invocations wait less for each other.
+    let count = atomicLoad(&control.acting_strips);
+    var entry = id.x;
+    var rows = 0u;
+    var place = vec2(0u);
+    if entry >= count {
+        return;
+    }
+    loop {
+        if rows == 0u {
+            place = unpack_place(read_note(ACTING_LIST, entry));
+            rows = read_note(ACTING_ROWS, word_index(place));
+            entry += groups.x * WORKGROUP_SIZE;
+        }
+        let strip = strip_at(place);
         act(strip, first_word(strip, rows).y, clock);
+        rows &= rows - 1u;
+        if rows == 0u && entry >= count {
+            break;
+        }
     }
 }

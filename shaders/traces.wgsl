@@ -23,52 +23,80 @@ fn count_down(counts: Planes) -> Planes {
     return counts ^ vec4(ones, twos, fours, fours & ~counts.z);
 }
 
-// This runs between `flood` and `live`, which erases the strikes.
+// The rows that have claims or traces, or whose cells have changed.
+fn wanted_rows(index: u32) -> u32 {
+    let rows = read_note(CLAIMED_ROWS, index) | read_note(TRACED_ROWS, index) | ~read_note(EQUAL_ROWS, index);
+    return rows & rows_of_strip(index);
+}
+
+// This runs between the movers and `live`, which erases the strikes.
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn note_strikes(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, cells_may_run());
-    let colors = atomicLoad(&strips[id.x].claimed_colors);
-    for (var rows = atomicLoad(&strips[id.x].claimed_rows) & rows_of(strip); rows != 0u; rows &= rows - 1u) {
-        let word = first_word(strip, rows);
-        var cells = 0u;
-        for (var left = colors; left != 0u; left &= left - 1u) {
-            cells |= atomicLoad(&struck[claim_slot(word, firstTrailingBit(left))]);
+fn note_strikes(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    let stride = groups.x * WORKGROUP_SIZE;
+    let count = params.strip_count & all_if(cells_may_run());
+    var found = find_strip(id.x, stride, count);
+    while found.rows != 0u {
+        let strip = strip_of(found.index);
+        let claims = StripClaims(read_note(CLAIMED_ROWS, found.index), read_note(CLAIMED_COLORS, found.index));
+        for (var rows = claims.rows; rows != 0u; rows &= rows - 1u) {
+            let word = first_word(strip, rows);
+            var cells = 0u;
+            for (var left = claims.colors; left != 0u; left &= left - 1u) {
+                cells |= atomicLoad(&struck[claim_slot(word, firstTrailingBit(left))]);
+            }
+            traces[trace_index(word)].flash |= vec4(cells);
+            traces[trace_index(word)].sparks &= ~cells;
         }
-        traces[trace_index(word)].flash |= vec4(cells);
-        traces[trace_index(word)].sparks &= ~cells;
+        add_to_note(TRACED_ROWS, found.index, claims.rows);
+        found = find_strip(found.index + stride, stride, count);
     }
+}
+
+// Returns whether the word has any traces left.
+fn note_word(word: vec2<u32>, fought: u32) -> bool {
+    let old = source_word(word);
+    let died = living(old) & ~living(middle_word(word));
+    let before = traces[trace_index(word)];
+    let flash = count_down(before.flash | vec4(fought));
+    let afterglow = count_down(vec4(before.afterglow | vec3(died), 0u));
+    traces[trace_index(word)] = TraceWord(
+        overlay(before.ghost, old, died) & vec4(or_lanes(afterglow)),
+        flash,
+        afterglow.xyz,
+        (before.sparks | fought) & or_lanes(flash),
+    );
+    return or_lanes(flash | afterglow) != 0u;
 }
 
 // This runs between `stagnate` and `commit`, when the only claims are the fights'.
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn note_generation(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, control.cells_ran != 0u);
-    let claims = StripClaims(atomicLoad(&strips[id.x].claimed_rows), atomicLoad(&strips[id.x].claimed_colors));
-    for (var y = strip.top; y < strip.bottom; y++) {
-        let word = vec2(strip.x, y);
-        var fought = 0u;
-        let is_claimed = ((claims.rows >> (y - strip.top)) & 1u) != 0u;
-        for (var left = claims.colors & all_if(is_claimed); left != 0u; left &= left - 1u) {
-            fought |= atomicLoad(&settled[claim_slot(word, firstTrailingBit(left))]);
+fn note_generation(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    let stride = groups.x * WORKGROUP_SIZE;
+    let count = params.strip_count & all_if(control.cells_ran != 0u);
+    var found = find_strip(id.x, stride, count);
+    while found.rows != 0u {
+        let strip = strip_of(found.index);
+        let claims = StripClaims(read_note(CLAIMED_ROWS, found.index), read_note(CLAIMED_COLORS, found.index));
+        var traced_rows = 0u;
+        for (var rows = found.rows; rows != 0u; rows &= rows - 1u) {
+            let word = first_word(strip, rows);
+            var fought = 0u;
+            for (var left = claims.colors & all_if((claims.rows & strip_row_bit(word)) != 0u); left != 0u; left &= left - 1u) {
+                fought |= atomicLoad(&settled[claim_slot(word, firstTrailingBit(left))]);
+            }
+            traced_rows |= strip_row_bit(word) & all_if(note_word(word, fought));
         }
-        let old = source_word(word);
-        let died = living(old) & ~living(middle_word(word));
-
-        let before = traces[trace_index(word)];
-        let flash = count_down(before.flash | vec4(fought));
-        let afterglow = count_down(vec4(before.afterglow | vec3(died), 0u));
-        traces[trace_index(word)] = TraceWord(
-            overlay(before.ghost, old, died) & vec4(or_lanes(afterglow)),
-            flash,
-            afterglow.xyz,
-            (before.sparks | fought) & or_lanes(flash),
-        );
+        write_note(TRACED_ROWS, found.index, traced_rows);
+        found = find_strip(found.index + stride, stride, count);
     }
 }
 
 // Clears the traces of the cells that an edit covers.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn wipe_traces(@builtin(global_invocation_id) id: vec3<u32>) {
+    load_constants();
     if id.x < params.patch_count {
         let index = trace_index(unpack_place(patches[id.x].word));
         let before = traces[index];

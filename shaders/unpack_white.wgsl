@@ -4,12 +4,10 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x, true);
+    load_constants();
+    let strip = strip_of(id.x);
     for (var y = strip.top; y < strip.bottom; y++) {
         let word = vec2(strip.x, y);
         textureStore(destination, word, vec4(source_word(word).x & strip.inside, 0u, 0u, 0u));
-    }
-    if strip.top < strip.bottom {
-        strips[id.x].equal_rows = 0u;
     }
 }

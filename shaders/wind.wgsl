@@ -33,52 +33,123 @@ fn update_offsets(word: vec2<u32>, before: Timers, after: Timers) {
     update_plane(word, 8u, before.top, after.top);
 }
 
-// Applies the journal's restarts, and returns the timers as they are then.
-fn catch_up(word: vec2<u32>, alive: u32, wound_at: u32, clock: u32) -> Timers {
-    let offsets = load_offsets(word);
-    let edited = read_journal(word, 0u);
-    update_journal(word, 0u, edited, 0u);
+// A strip's notes for the steps of a period, four to a vector.
+struct StepRows {
+    steps_0_to_3: vec4<u32>,
+    steps_4_to_7: vec4<u32>,
+    steps_8_to_11: vec4<u32>,
+    steps_12_to_15: vec4<u32>,
+}
 
-    var restarted = edited;
-    var ages = solid(clock - wound_at);
-    for (var step = 1u; step <= clock - wound_at; step++) {
+fn take_four_steps(index: u32, first: u32) -> vec4<u32> {
+    return vec4(
+        atomicExchange(&notes[note_slot(STEP_ROWS + first, index)], 0u),
+        atomicExchange(&notes[note_slot(STEP_ROWS + first + 1u, index)], 0u),
+        atomicExchange(&notes[note_slot(STEP_ROWS + first + 2u, index)], 0u),
+        atomicExchange(&notes[note_slot(STEP_ROWS + first + 3u, index)], 0u),
+    );
+}
+
+// The steps whose notes have this row, as a mask.
+fn steps_of(steps: StepRows, row: u32) -> u32 {
+    const_assert WIND_PERIOD == 15u;
+    return color_of(steps.steps_0_to_3, row)
+        | (color_of(steps.steps_4_to_7, row) << 4u)
+        | (color_of(steps.steps_8_to_11, row) << 8u)
+        | (color_of(steps.steps_12_to_15, row) << 12u);
+}
+
+// Applies the restarts on the journal's pages for these steps, and returns the timers as they are then.
+fn catch_up(word: vec2<u32>, alive: u32, steps: u32) -> Timers {
+    let offsets = load_offsets(word);
+    var restarted = 0u;
+    var ages = Planes();
+    for (var left = steps; left != 0u; left &= left - 1u) {
+        let step = firstTrailingBit(left);
         let page = read_journal(word, step);
-        ages = overlay(ages, solid(clock - wound_at - step), page);
+        ages = overlay(ages, solid(clocks.clock - clocks.wound_at_copy - step), page);
         restarted |= page;
     }
-    var timers = set_timers(add_to_timers(offsets, clock), restarted & alive, 0u);
+    var timers = set_timers(add_to_timers(offsets, clocks.clock), restarted & alive, 0u);
     timers.low |= ages & vec4(restarted & alive);
     timers = set_timers(timers, reached(timers, OVERRUN) & alive, MAX_TIMER);
-    update_offsets(word, offsets, add_to_timers(timers, 0u - clock));
+    update_offsets(word, offsets, add_to_timers(timers, 0u - clocks.clock));
     return timers;
 }
 
-fn look_ahead(word: vec2<u32>, alive: u32, timers: Timers, rate: u32) {
-    let period = min(rate, WIND_PERIOD);
-    let watched = reached(timers, rate - period) & alive;
+// Notes which cells come due in the next period, and when. Returns those that are stagnant already.
+fn look_ahead(word: vec2<u32>, alive: u32, timers: Timers) -> u32 {
+    let watched = reached(timers, params.rate - min(params.rate, WIND_PERIOD)) & alive & params.has_timers;
+    let stagnant = watched & reached(timers, params.rate);
     update_journal(word, WATCHED, read_journal(word, WATCHED), watched);
     // The rate less the timer, since ~t is -t - 1.
-    let wait = add_to_timers(Timers(~timers.low, Planes(), 0u), rate + 1u).low & vec4(~reached(timers, rate));
-    for (var step = select(0u, period, watched != 0u); step != 0u; step--) {
-        textureStore(journal, word, step, vec4(watched & at_least(solid(step), wait, ALL)));
+    let wait = add_to_timers(Timers(~timers.low, Planes(), 0u), params.rate + 1u).low;
+    var left = watched & ~stagnant;
+    while left != 0u {
+        let step = color_of(wait, firstTrailingBit(left));
+        add_to_note(STEP_ROWS + step, strip_index(word), strip_row_bit(word));
+        left &= ~colored(wait, step);
     }
+    return stagnant;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn wind(@builtin(global_invocation_id) id: vec3<u32>) {
-    let clocks = vec2(control.wound_at, control.clock);
-    let rate = params.rate;
-    let strip = strip_of(id.x, true);
-    for (var y = strip.top; y < strip.bottom; y++) {
-        let word = vec2(strip.x, y);
+fn wanted_rows(index: u32) -> u32 {
+    return ~read_note(EMPTY_ROWS, index) & rows_of_strip(index);
+}
+
+fn wind_strip(found: Found) {
+    let strip = strip_of(found.index);
+    let steps = StepRows(
+        take_four_steps(found.index, 0u),
+        take_four_steps(found.index, 4u),
+        take_four_steps(found.index, 8u),
+        take_four_steps(found.index, 12u),
+    );
+    let past_steps = low_bits(clocks.clock - clocks.wound_at_copy + 1u);
+    var stagnant_rows = 0u;
+    var rows = found.rows;
+    loop {
+        let word = first_word(strip, rows);
         let alive = living(source_word(word));
         if alive != 0u {
-            look_ahead(word, alive, catch_up(word, alive, clocks.x, clocks.y), rate);
+            let timers = catch_up(word, alive, steps_of(steps, firstTrailingBit(rows)) & past_steps);
+            stagnant_rows |= strip_row_bit(word) & all_if(look_ahead(word, alive, timers) != 0u);
+        }
+        rows &= rows - 1u;
+        if rows == 0u {
+            break;
+        }
+    }
+    write_note(RIPE_ROWS, found.index, stagnant_rows);
+}
+
+// Winds every n-th strip from the first.
+fn wind_strips(first: u32, stride: u32) {
+    if first == 0u {
+        control.wound_at = clocks.clock;
+    }
+    var found = find_strip(first, stride, params.strip_count);
+    if found.rows == 0u {
+        return;
+    }
+    loop {
+        wind_strip(found);
+        found = find_strip(found.index + stride, stride, params.strip_count);
+        if found.rows == 0u {
+            break;
         }
     }
 }
 
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn wind(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    load_constants();
+    wind_strips(id.x, groups.x * WORKGROUP_SIZE);
+}
+
+// This must follow `wind` unless `commit` does.
 @compute @workgroup_size(1)
 fn begin_period() {
-    control.wound_at = control.clock;
+    load_constants();
+    control.wound_at_copy = clocks.wound_at;
 }

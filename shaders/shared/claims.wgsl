@@ -13,8 +13,8 @@ fn note_claims(word: vec2<u32>, rows: u32, color: u32) {
         let row = word.y + first - (strip_y << params.strip_shift);
         let in_strip = (left >> first) & low_bits((1u << params.strip_shift) - row);
         let strip = word_index(vec2(word.x, strip_y));
-        atomicOr(&strips[strip].claimed_rows, in_strip << row);
-        atomicOr(&strips[strip].claimed_colors, 1u << color);
+        add_to_note(CLAIMED_ROWS, strip, in_strip << row);
+        add_to_note(CLAIMED_COLORS, strip, 1u << color);
         left ^= in_strip << first;
         if left == 0u {
             break;
@@ -26,7 +26,8 @@ fn note_claims(word: vec2<u32>, rows: u32, color: u32) {
 fn settle(cell: vec2<u32>, color: u32) {
     let word = vec2(cell.x / 32u, cell.y);
     if atomicOr(&settled[claim_slot(word, color)], 1u << (cell.x % 32u)) == 0u {
-        note_claims(word, 1u, color);
+        add_to_note(CLAIMED_ROWS, strip_index(word), strip_row_bit(word));
+        add_to_note(CLAIMED_COLORS, strip_index(word), 1u << color);
     }
 }
 
@@ -90,13 +91,10 @@ struct StripClaims {
 }
 
 // Which rows of a strip hold claims, and of which colors. The caller takes them all.
-fn take_strip_claims(index: u32, strip: Strip) -> StripClaims {
-    if strip.top >= strip.bottom {
-        return StripClaims();
-    }
+fn take_strip_claims(index: u32) -> StripClaims {
     return StripClaims(
-        atomicExchange(&strips[index].claimed_rows, 0u),
-        atomicExchange(&strips[index].claimed_colors, 0u),
+        atomicExchange(&notes[note_slot(CLAIMED_ROWS, index)], 0u),
+        atomicExchange(&notes[note_slot(CLAIMED_COLORS, index)], 0u),
     );
 }
 

@@ -1,15 +1,15 @@
 // Random numbers, and the two mover lists.
 
 fn draw(stream: u32, n: u32) -> u32 {
-    return draw_at(params.seed, control.status.generation, stream, n);
+    return draw_at(params.seed, status.generation, stream, n);
 }
 
 fn current_mover(index: u32) -> Mover {
-    return movers[control.status.mover_side * params.mover_limit + index];
+    return movers[status.mover_side * params.mover_limit + index];
 }
 
 fn store_next_mover(index: u32, mover: Mover) {
-    movers[(control.status.mover_side ^ 1u) * params.mover_limit + index] = mover;
+    movers[(status.mover_side ^ 1u) * params.mover_limit + index] = mover;
 }
 
 fn keep_flying(mover: Mover) {

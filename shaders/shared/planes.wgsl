@@ -12,6 +12,11 @@ fn low_bits(count: u32) -> u32 {
     return ALL >> (32u - count);
 }
 
+// These bits and those beside them.
+fn widened(bits: u32) -> u32 {
+    return bits | (bits << 1u) | (bits >> 1u);
+}
+
 fn or_lanes(lanes: vec4<u32>) -> u32 {
     return (lanes.x | lanes.y) | (lanes.z | lanes.w);
 }

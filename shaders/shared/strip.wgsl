@@ -1,11 +1,10 @@
-// A cell stage gives each invocation a strip, one word wide and several rows tall. Walking down it
-// loads each row once for the three rows that need it, and neighboring invocations touch
-// neighboring texels.
+// A cell stage works on strips, one word wide and several rows tall. Walking down a strip loads each row once for the
+// three rows that need it, and neighboring invocations touch neighboring texels.
 
 struct Strip {
     x: u32,
     top: u32,
-    // One past the last row. A strip with nothing to do has no rows.
+    // One past the last row. A strip beyond the board has no rows.
     bottom: u32,
     // The cells of the word that are on the board, and the last of them.
     inside: u32,
@@ -44,11 +43,21 @@ fn strip_in(x: u32) -> Strip {
     return strip;
 }
 
-fn strip_of(invocation: u32, enabled: bool) -> Strip {
-    var strip = strip_in(invocation % params.row_words);
-    strip.top = (invocation / params.row_words) << params.strip_shift;
-    strip.bottom = select(0u, min(strip.top + (1u << params.strip_shift), params.height), enabled);
+// The strip in this column and row among the strips.
+fn strip_at(place: vec2<u32>) -> Strip {
+    var strip = strip_in(place.x);
+    strip.top = place.y << params.strip_shift;
+    strip.bottom = min(strip.top + (1u << params.strip_shift), params.height);
     return strip;
+}
+
+fn place_among(columns: u32, index: u32) -> vec2<u32> {
+    let y = index / columns;
+    return vec2(index - y * columns, y);
+}
+
+fn strip_of(index: u32) -> Strip {
+    return strip_at(place_among(params.row_words, index));
 }
 
 // All ones if row y exists. It may be one above the board (wrapped around to ALL) or one below.
@@ -84,9 +93,21 @@ fn load_row(strip: Strip, y: u32) -> Row {
     return join_row(strip, y, source_word(at.west), source_word(at.here), source_word(at.east));
 }
 
-// A mask of all the strip's rows.
-fn rows_of(strip: Strip) -> u32 {
-    return select(0u, low_bits(strip.bottom - strip.top), strip.top < strip.bottom);
+// A mask of all the rows of a strip that begins at `top`, and is at most this tall.
+fn rows_from(top: u32, shift: u32) -> u32 {
+    return low_bits(min(1u << shift, params.height - top));
+}
+
+// The same for the strip of this number. Only the last strips can be short, so this needs no division.
+fn rows_of_strip(index: u32) -> u32 {
+    let last_top = ((params.height - 1u) >> params.strip_shift) << params.strip_shift;
+    return rows_from(select(0u, last_top, index + params.row_words >= params.strip_count), params.strip_shift);
+}
+
+// Returns the next row to load for a walk down a strip, after `row`, or a negative one at its start. Each of the
+// rows that are `left` needs those within `reach` of it.
+fn next_row(row: i32, left: u32, reach: i32) -> i32 {
+    return max(row + 1, i32(firstTrailingBit(left)) - reach);
 }
 
 // The word in the topmost of a mask of the strip's rows.

@@ -4,9 +4,10 @@
 // Even so the timers would be most of a generation's memory traffic. So the `wind` stage updates them only once
 // in a *period* of a few generations, no more than the rate. In between, a *journal* is used in their place:
 //
-// - The watched plane has the cells that become stagnant in this period unless they restart first.
-// - There is a page for each step of the period. Until that step it says which of the watched cells are
-//   stagnant by then. From then on it says which cells restarted there.
+// - The watched plane has the cells that are stagnant, or become so in this period unless they restart first.
+// - There is a page for each step of the period, with the cells that restarted there.
+// - Each strip has a note for each step. Until that step it has the rows in which a cell comes due then, and so wakes
+//   them. From then on it has the rows whose page has been written. The others had no restart.
 
 const WATCHED = WIND_PERIOD + 1u;
 
@@ -79,9 +80,13 @@ fn update_journal(word: vec2<u32>, plane: u32, before: u32, after: u32) {
 
 // Sets the masked cells' timers to 0, once `live` has brought them up to `clock`.
 fn reset_timers(word: vec2<u32>, clock: u32, mask: u32) {
-    let step = clock - control.wound_at;
+    if mask == 0u {
+        return;
+    }
+    let step = clock - clocks.wound_at;
     let watched = read_journal(word, WATCHED);
-    let restarted = read_journal(word, step);
+    let written_rows = add_to_note(STEP_ROWS + step, strip_index(word), strip_row_bit(word));
+    let restarted = read_journal(word, step) & all_if((written_rows & strip_row_bit(word)) != 0u);
     update_journal(word, WATCHED, watched, watched & ~mask);
-    update_journal(word, step, restarted, restarted | mask);
+    textureStore(journal, word, step, vec4(restarted | mask));
 }

@@ -19,6 +19,7 @@ struct Params {
     birth: CountSet,
     survival: CountSet,
     evolution: CountSet,
+    has_evolution: u32,
     evolution_first: u32,
     has_timers: u32,
     has_movers: u32,
@@ -30,10 +31,15 @@ struct Params {
     row_words: u32,
     // A strip has 1 << strip_shift rows, at most 32.
     strip_shift: u32,
+    strip_count: u32,
+    // The same for the strips of `fused_colors`.
+    fused_strip_shift: u32,
     life_strip_rows: u32,
     // Words in a row of the one-plane textures.
     life_row_words: u32,
     flood_steps: u32,
+    // The workgroups of `wind_and_fly` that wind.
+    wind_groups: u32,
     mover_limit: u32,
     seed: u32,
     // The low half of the generation to stop at.

@@ -14,7 +14,7 @@ use super::console::{print, say};
 use crate::{
     engine::{
         AdapterSummary, EngineError, Gpu, Processor, SelfCheck,
-        gpu::{Adapter, kernels::Stage, texture_pair::TextureAccess},
+        gpu::{Adapter, kernels::Stage, texture_pair::TextureAccess, tuning::Tuning},
     },
     export,
     platform::{self, Platform},
@@ -113,17 +113,19 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
 }
 
 fn write_shaders(folder: &Path) -> Result<usize, StorageError> {
-    let stages = |reads, suffix| {
+    let stages = |tuning, suffix| {
         Stage::ALL
-            .map(|stage| stage.module(reads))
+            .map(|stage| stage.module(&tuning))
             .map(|it| (it.name.to_owned() + suffix, it.source))
     };
-    let modules: BTreeMap<_, _> =
-        [stages(TextureAccess::Sampled, ""), stages(TextureAccess::Storage, "-storage")]
-            .into_iter()
-            .flatten()
-            .chain(render::modules().map(|it| (it.name.into(), it.source)))
-            .collect();
+    let on_gpu = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
+    let on_lavapipe =
+        Tuning { reads: TextureAccess::Storage, ..Tuning::for_device(wgpu::DeviceType::Cpu) };
+    let modules: BTreeMap<_, _> = [stages(on_gpu, ""), stages(on_lavapipe, "-storage")]
+        .into_iter()
+        .flatten()
+        .chain(render::modules().map(|it| (it.name.into(), it.source)))
+        .collect();
     std::fs::create_dir_all(folder).map_err(StorageError::writing(folder))?;
     for (name, source) in &modules {
         let path = folder.join(name).with_extension("wgsl");

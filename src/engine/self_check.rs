@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 
 use super::{
     EngineError, Gpu, Processor, Setup, Simulation,
-    gpu::{path::ComputePath, tuning::Tuning},
+    gpu::{kernels::Sets, path::ComputePath, tuning::Tuning},
 };
 use crate::world::{
     Color, Command, Edges, Heading, Mover, Point, Region, Shape, Size, Soup, World,
@@ -27,10 +27,12 @@ pub enum SelfCheck {
 }
 
 impl SelfCheck {
-    pub const ALL: [Self; 7] = [
-        Self::Advance(ComputePath::Full),
-        Self::Advance(ComputePath::NoMovers),
-        Self::Advance(ComputePath::Colors),
+    pub const ALL: [Self; 9] = [
+        Self::Advance(ComputePath::Full(Sets::Any)),
+        Self::Advance(ComputePath::Full(Sets::BuiltIn)),
+        Self::Advance(ComputePath::NoMovers(Sets::Any)),
+        Self::Advance(ComputePath::Colors(Sets::Any)),
+        Self::Advance(ComputePath::Colors(Sets::BuiltIn)),
         Self::Advance(ComputePath::Life { is_conway: false }),
         Self::Advance(ComputePath::Life { is_conway: true }),
         Self::Edits,
@@ -41,7 +43,11 @@ impl SelfCheck {
     pub fn for_advancing(setup: &Setup, has_movers: bool) -> Vec<Self> {
         let paths =
             [(has_movers, false), (false, false), (false, true)].map(|(has_movers, all_white)| {
-                Self::Advance(ComputePath::choose(setup, has_movers, all_white))
+                Self::Advance(match ComputePath::choose(setup, has_movers, all_white) {
+                    // The check with movers has all the same stages.
+                    ComputePath::NoMovers(Sets::BuiltIn) => ComputePath::Full(Sets::BuiltIn),
+                    path => path,
+                })
             });
         let is_needed = |check: &Self| {
             paths.contains(check) || (*check, setup.edges) == (Self::Edits, Edges::Grow)
@@ -61,9 +67,11 @@ impl SelfCheck {
     #[rustfmt::skip]
     fn recipe(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Advance(ComputePath::Full) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
-            Self::Advance(ComputePath::NoMovers) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
-            Self::Advance(ComputePath::Colors) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
+            Self::Advance(ComputePath::Full(Sets::BuiltIn) | ComputePath::NoMovers(Sets::BuiltIn)) => ("default", "B3/S23/E4/D5/R3/M/F", "cdd4b3619775e7f3-fcd1bfd834be3218-ed28f62ae3b87848"),
+            Self::Advance(ComputePath::Colors(Sets::BuiltIn) | ComputePath::FusedColors(Sets::BuiltIn)) => ("default-colors", "B3/S23/E4/D5", "fa10bc934ec549e0-caa4c737b94a58e5-cbf29ce484222325"),
+            Self::Advance(ComputePath::Full(Sets::Any)) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
+            Self::Advance(ComputePath::NoMovers(Sets::Any)) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
+            Self::Advance(ComputePath::Colors(Sets::Any) | ComputePath::FusedColors(Sets::Any)) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
             Self::Traces => ("traces", "B3/S2345/E456/R3/M/F", "1ccd43fbb4fb898c-6a1884624414b447-5000cc486f647b33"),
@@ -153,6 +161,10 @@ impl SelfCheck {
                 if waits.next().is_none() {
                     return Ok(Some(format!("the `{name}` check never ended")));
                 }
+            }
+            // A read between rounds winds the timers in a way of its own.
+            if matches!(command, Command::SetEdges(_)) {
+                drop(simulation.queue_packed().await?);
             }
         }
         let world = simulation.snapshot().await?;

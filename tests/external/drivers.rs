@@ -163,7 +163,7 @@ fn late_answers_change_no_result_and_an_unknown_fault_is_refused() {
 fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
     let sandbox = Sandbox::new();
     let output =
-        with_faults(&sandbox, "doctor --json", "skip:flood@0,panic:conway@0").output().unwrap();
+        with_faults(&sandbox, "doctor --json", "skip:stagnate@0,panic:conway@0").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(1), ""));
     assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
@@ -175,12 +175,15 @@ fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
     }
     let failed = |adapter: &Value| {
         let checks = adapter["checks"].as_array().unwrap();
-        assert!(checks.len() == 8 && adapter["driver"].is_string());
+        assert!(checks.len() == 10 && adapter["driver"].is_string());
         assert!(adapter["largest_board"].as_str().unwrap().contains('x'));
         let failed = checks.iter().filter(|check| check["problem"].is_string());
         json!([adapter["verdict"], failed.map(|check| &check["name"]).collect::<Vec<_>>()])
     };
-    assert_eq!(failed(&report["adapters"][0]), json!(["failed", ["spores", "conway", "traces"]]));
+    assert_eq!(
+        failed(&report["adapters"][0]),
+        json!(["failed", ["spores", "default", "fights", "conway", "traces"]])
+    );
     assert_eq!(failed(&report["adapters"][1]), json!(["ok", []]));
 
     let bare = sandbox.sporelife("doctor").without_adapters().env("PATH", "").succeeds();

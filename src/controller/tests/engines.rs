@@ -69,7 +69,7 @@ fn auto_takes_a_real_gpu_and_leaves_a_software_one_to_draw() {
 #[test]
 fn a_gpu_that_fails_its_checks_goes_on_drawing_unless_it_was_required_to_compute() {
     let machine = Machine::new();
-    let mut user = window(&machine, "garble:flood");
+    let mut user = window(&machine, "garble:fly");
     assert_eq!(user.chooses(EngineChoice::Gpu, false), EngineChoice::Cpu);
     assert!(
         matches!(user.errors()[..], [text] if text.contains("CPU engine goes on") && text.contains("garbled"))

@@ -7,14 +7,18 @@ use futures_lite::future::yield_now;
 
 use super::{
     BoardTexturePool, BoardTextures, Completion, Gpu,
+    activity::Activity,
     board_reader::BoardReader,
     census::{self, Copies},
     device_status::DeviceStatus,
     edit,
+    kernels::Sets,
     layout::{Control, Params},
+    notes::SleepNotes,
     path::{self, ComputePath},
     profile::{StageTimes, Stopwatch},
     resources::{Dispatch, Resources},
+    shaders::{FUSED_GENERATIONS, LIFE_GENERATIONS},
     submissions::{Generations, Submission, SubmissionKind, Submissions},
     texture_pair::Texture,
     traces::TraceBuffer,
@@ -34,6 +38,9 @@ use crate::{
     },
 };
 
+/// Changing to fused generations wakes every row, so it is worth it only with this many ahead.
+const MIN_FUSED_GENERATIONS: u64 = 32;
+
 pub struct GpuBackend {
     gpu: Gpu,
     resources: Resources,
@@ -47,8 +54,12 @@ pub struct GpuBackend {
     timers_cleared_at: Option<u64>,
     /// The number of rounds until the `wind` stage must bring the timers up to date.
     rounds_until_wind: u32,
+    sleep_notes: SleepNotes,
+    activity: Activity,
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
+    /// Whether any generation has recorded traces since they were last cleared.
+    has_traces: bool,
     /// The generation at which the traces must be complete.
     traces_needed_at: u64,
     log: Option<SampleLog>,
@@ -80,6 +91,9 @@ impl GpuBackend {
             timers_zero: false,
             timers_cleared_at: None,
             rounds_until_wind: 0,
+            sleep_notes: SleepNotes::Stale,
+            activity: Activity::default(),
+            has_traces: false,
             stopwatch: None,
             keeps_traces: false,
             traces_needed_at: 0,
@@ -126,16 +140,41 @@ impl GpuBackend {
             .saturating_sub(self.submitted_generation())
     }
 
-    /// Chooses the path. Only rounds can record traces, and fused generations cannot be sampled one by one.
-    fn path(&self, leaves_traces: bool) -> ComputePath {
-        match ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white) {
-            ComputePath::Colors | ComputePath::Life { .. } if leaves_traces => {
-                ComputePath::NoMovers
+    /// Chooses the path for a run of generations. Only rounds can record traces, and fused generations cannot be
+    /// sampled one by one.
+    fn path(&self, generations: u64, leaves_traces: bool) -> ComputePath {
+        let (path, sets) = (
+            ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white),
+            Sets::of(&self.setup.rule),
+        );
+        let least = if self.sleep_notes == SleepNotes::Words {
+            MIN_FUSED_GENERATIONS
+        } else {
+            FUSED_GENERATIONS
+        };
+        let fused = ComputePath::fused(&self.setup).filter(|_| generations >= least);
+        match path {
+            _ if path.runs_in_rounds() => path,
+            _ if leaves_traces => ComputePath::NoMovers(sets),
+            _ if self.log.as_ref().is_some_and(SampleLog::is_dense) => ComputePath::Colors(sets),
+            ComputePath::Life { .. } if self.activity.is_quiet => {
+                fused.unwrap_or(ComputePath::Colors(sets))
             }
-            ComputePath::Life { .. } if self.log.as_ref().is_some_and(SampleLog::is_dense) => {
-                ComputePath::Colors
+            ComputePath::Life { .. } if generations < LIFE_GENERATIONS.into() => {
+                ComputePath::Colors(sets)
             }
-            path => path,
+            ComputePath::Life { .. } => {
+                fused.filter(|_| self.activity.wants_look()).unwrap_or(path)
+            }
+            _ => fused.unwrap_or(path),
+        }
+    }
+
+    /// Makes the notes about sleeping rows suit a stage that needs these ones.
+    fn prepare_sleep_notes(&mut self, needed: SleepNotes, encoder: &mut wgpu::CommandEncoder) {
+        if ![needed, SleepNotes::Blank].contains(&self.sleep_notes) {
+            self.resources.wake_all_rows(encoder);
+            self.sleep_notes = SleepNotes::Blank;
         }
     }
 
@@ -179,26 +218,40 @@ impl GpuBackend {
         while self.submitted_generation() < self.status().target
             && self.submissions.has_room_for_batch()
         {
-            self.submit_batch(self.path(self.untraced() == 0));
+            self.submit_batch(self.path(self.until_stop(), self.untraced() == 0));
         }
+    }
+
+    /// The generations to submit before the target, the first traced one or a sample that needs a batch of its own.
+    fn until_stop(&self) -> u64 {
+        let (submitted_generation, untraced) = (self.submitted_generation(), self.untraced());
+        let left = self.status().target - submitted_generation;
+        let until_traces = if (1..left).contains(&untraced) { untraced } else { left };
+        let has_movers = self.setup.rule.movers || self.status().movers > 0;
+        let log = self.log.as_ref().filter(|log| !log.is_dense() && !has_movers);
+        until_traces.min(log.map_or(u64::MAX, |log| log.until_due(submitted_generation)))
     }
 
     /// The rounds or generations that the next batch should have, if it can afford them.
     fn wanted(&self, path: ComputePath) -> u64 {
-        let (submitted_generation, untraced) = (self.submitted_generation(), self.untraced());
-        let left = self.status().target - submitted_generation;
-        let wanted = if (1..left).contains(&untraced) { untraced } else { left };
-        match (path, &self.log) {
-            (ComputePath::Full, _) if wanted == left => {
+        let (wanted, left) =
+            (self.until_stop(), self.status().target - self.submitted_generation());
+        let is_life = matches!(
+            ComputePath::choose(&self.setup, false, self.all_white),
+            ComputePath::Life { .. }
+        );
+        match path {
+            ComputePath::Full(_) if wanted == left => {
                 left.saturating_add(self.device_status.spare_rounds)
             }
-            (ComputePath::Full, _) => wanted,
-            (_, Some(log)) if !log.is_dense() => wanted.min(log.until_due(submitted_generation)),
+            ComputePath::FusedColors(_) if is_life && !self.activity.is_quiet => FUSED_GENERATIONS,
             _ => wanted,
         }
     }
 
     fn submit_batch(&mut self, path: ComputePath) {
+        let (mut encoder, [notes_needed, notes_left]) = (self.gpu.encoder(), path.sleep_notes());
+        self.prepare_sleep_notes(notes_needed, &mut encoder);
         let (gpu, resources, submitted_generation) =
             (&self.gpu, &self.resources, self.submitted_generation());
         let (Status { generation: known, target, movers, .. }, untraced) =
@@ -210,10 +263,10 @@ impl GpuBackend {
         let reached = submitted_generation.saturating_add(batch.generations);
 
         let has_timers = self.setup.rule.rate.is_some();
-        let mut encoder = gpu.encoder();
         match untraced {
             0 => batch.trace(),
-            _ => resources.forget_traces(&mut encoder),
+            _ if self.has_traces => resources.forget_traces(&mut encoder),
+            _ => {}
         }
         if !has_timers && !self.timers_zero {
             transfer::clear_timers(gpu, resources, &mut encoder);
@@ -222,26 +275,28 @@ impl GpuBackend {
         if !path.runs_in_rounds() {
             let counter = offset_of!(Control, status.generation) as u64;
             gpu.queue.write_buffer(&resources.control, counter, &(reached as u32).to_le_bytes());
+            encoder.clear_buffer(
+                &resources.control,
+                offset_of!(Control, changed_rows) as u64,
+                Some(4),
+            );
         }
         self.write_params();
         // Flood fills in earlier batches may have delayed this one, so it may begin at any unconfirmed
         // generation.
-        let earliest = if path == ComputePath::Full { known } else { submitted_generation };
+        let earliest = if path.has_movers() { known } else { submitted_generation };
         let log = self.log.as_ref().filter(|log| log.due_until(reached) > log.due_until(earliest));
         let mut copies = None;
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.run(gpu, resources, &batch.dispatches);
         } else if let Some(log) = log {
-            match log.is_dense() || path == ComputePath::Full {
+            match log.is_dense() || path.has_movers() {
                 true => batch.count(),
-                false => batch.count_at_end(tuning.strip_groups(self.setup.size)),
+                false => batch.count_at_end(tuning.scan_groups(self.setup.size)),
             }
             copies = Some(Copies::encode(gpu, resources, &mut encoder, &batch.dispatches));
         } else {
             resources.encode(gpu, &mut encoder, &batch.dispatches, None);
-        }
-        if batch.ends_in_middle() {
-            transfer::copy_texture(&mut encoder, resources.middle(), resources.cells());
         }
         gpu.adapter.faults.spoil_batch(reached, &mut encoder, &resources.control);
 
@@ -257,6 +312,13 @@ impl GpuBackend {
             .push(SubmissionKind::Batch(Generations { path, count, work, target, start }), control);
         (self.timers_zero, self.rounds_until_wind) = (!has_timers, batch.rounds_until_wind);
         self.all_white &= self.setup.rule.keeps_white();
+        self.resources.is_swapped ^= batch.ends_in_middle();
+        (self.sleep_notes, self.has_traces) = (notes_left, untraced == 0);
+        match path {
+            ComputePath::FusedColors(_) => self.activity.note_fused_submitted(),
+            ComputePath::Life { .. } => self.activity.note_life_submitted(count),
+            _ => {}
+        }
     }
 
     /// Takes the control block of a submission that has finished.
@@ -272,6 +334,9 @@ impl GpuBackend {
             return Ok(());
         };
         self.submissions.time(batch, &submission.control.completion, after - before);
+        if matches!(batch.path, ComputePath::FusedColors(_)) {
+            self.activity.note_changes(size, batch.count, last[0].changed_rows);
+        }
         let Some(log) = &mut self.log else { return Ok(()) };
         census::enter_in_log(log, censuses, (batch.path, size), before..after)
             .map_err(fail_as_corrupt)
@@ -302,7 +367,8 @@ impl GpuBackend {
 
     /// Submits the commands that put another world on the board.
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
-        self.timers_cleared_at = None;
+        (self.timers_cleared_at, self.sleep_notes, self.activity) =
+            (None, SleepNotes::Blank, Activity::default());
         (self.rounds_until_wind, self.submissions) = (0, Submissions::new(&self.gpu));
         self.submit(SubmissionKind::Other, encoder);
         self.gpu.check()
@@ -373,7 +439,7 @@ impl Backend for GpuBackend {
             (self.submissions.throttle(), self.submissions.has_room_for_batch());
         let (work, traces) = (throttle.batch_work(), self.resources.traces.is_some());
         let [plain, costly] = [false, traces]
-            .map(|it| self.path(it).work_each(self.setup.size, self.status().movers));
+            .map(|it| self.path(u64::MAX, it).work_each(self.setup.size, self.status().movers));
         let traced = match work.checked_sub(TRACED_GENERATIONS * costly) {
             Some(left) => TRACED_GENERATIONS + left / plain,
             None => work / costly,
@@ -401,6 +467,7 @@ impl Backend for GpuBackend {
 
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
         self.submissions.forget_speed();
+        (self.sleep_notes, self.activity) = (SleepNotes::Stale, Activity::default());
         // The journal was made for the old rate, so the timers must be wound again.
         (self.setup.rule, self.setup.edges, self.rounds_until_wind) = (rule, edges, 0);
     }
@@ -417,7 +484,10 @@ impl Backend for GpuBackend {
         self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
         let kind = if movers > 0 { SubmissionKind::Erasure } else { SubmissionKind::Other };
-        self.submit(kind, edit::encode(&self.gpu, &self.resources, &patches, movers));
+        let mut encoder = self.gpu.encoder();
+        self.prepare_sleep_notes(SleepNotes::Words, &mut encoder);
+        edit::encode(&self.gpu, &self.resources, &mut encoder, &patches, movers);
+        self.submit(kind, encoder);
         self.gpu.check()
     }
 

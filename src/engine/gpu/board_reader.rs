@@ -10,8 +10,8 @@ use super::{
     device_status::DeviceStatus,
     kernels::Stage,
     layout::Control,
+    notes::{self, WIND_PERIOD},
     resources::{Dispatch, Resources},
-    shaders::WIND_PERIOD,
     submissions::Submissions,
     texture_pair::TexturePair,
     transfer,
@@ -172,7 +172,7 @@ impl BoardReader<'_> {
     ) -> ReadFuture<T> {
         let (gpu, size, mut encoder) = (self.gpu.clone(), self.setup.size, self.gpu.encoder());
         encoder.clear_buffer(&self.resources.control, offset_of!(Control, population) as u64, None);
-        let groups = gpu.tuning.strip_groups(size);
+        let groups = gpu.tuning.scan_groups(size);
         let census = Dispatch { stage: Stage::Census, pair: TexturePair::FORWARD, groups };
         self.resources.encode(&gpu, &mut encoder, &[census], None);
         let control = self.control(encoder);
@@ -188,18 +188,32 @@ impl BoardReader<'_> {
         let [columns, rows] = words_between(point, point);
         let word = || [columns.clone(), rows.clone()];
         let (cells, timers) = (self.cells(word()), self.timers(word()));
-        let pages = 0..1 + if is_known { self.device_status.steps_since_wind } else { WIND_PERIOD };
-        let journal = self.resources.journal.texture();
-        let pages = Readback::of_texels(&gpu, gpu.encoder(), journal, [columns, rows, pages]);
+        let steps = 0..1 + if is_known { self.device_status.steps_since_wind } else { WIND_PERIOD };
+        let (strip_rows, resources) = (gpu.tuning.strip_rows(self.setup.size), self.resources);
+        let strip = rows.start / strip_rows * packed::row_words(self.setup.size) + columns.start;
+        let offsets =
+            steps.clone().map(|step| resources.note_offset(notes::STEP_ROWS + step, strip));
+        let (written_rows, row) =
+            (Readback::of_numbers(&gpu, &resources.notes, offsets), rows.start % strip_rows);
+        let pages = Readback::of_texels(
+            &gpu,
+            gpu.encoder(),
+            resources.journal.texture(),
+            [columns, rows, steps],
+        );
         let device_status = self.device_status(is_known);
         Box::pin(async move {
             let (DeviceStatus { clock, steps_since_wind, .. }, bit) =
                 (device_status.await?, point.x as u32 % WORD_CELLS);
             let stored = packed::cell_in(cells.await?[0], &timers.await?[0], clock, bit);
             // The journal has the cells that have restarted since the last `wind`.
-            let pages = pages.values::<u32>(&gpu).await?.into_iter();
+            let pages = pages
+                .values::<u32>(&gpu)
+                .await?
+                .into_iter()
+                .zip(written_rows.values::<u32>(&gpu).await?);
             let mut newest_first = pages.take(steps_since_wind as usize + 1).rev();
-            let age = newest_first.position(|page| page >> bit & 1 != 0);
+            let age = newest_first.position(|(page, rows)| (page >> bit) & (rows >> row) & 1 != 0);
             let young = age.filter(|_| stored.color.is_alive()).map(|age| age as u16);
             Ok::<_, EngineError>(Cell { timer: young.unwrap_or(stored.timer), ..stored })
         })

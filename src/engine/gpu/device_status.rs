@@ -1,6 +1,6 @@
 //! What the host knows of a board on the device, from the control blocks that come back.
 
-use super::{layout::Control, shaders::WIND_PERIOD};
+use super::{layout::Control, notes::WIND_PERIOD};
 use crate::{engine::Status, world::Size};
 
 #[derive(Clone, Copy, Default)]

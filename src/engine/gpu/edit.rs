@@ -41,16 +41,16 @@ pub fn patches(spans: &[Span]) -> Vec<Patch> {
 pub fn encode(
     gpu: &Gpu,
     resources: &Resources,
+    encoder: &mut wgpu::CommandEncoder,
     patches: &[Patch],
     movers: usize,
-) -> wgpu::CommandEncoder {
-    let mut encoder = gpu.encoder();
+) {
     for patches in patches.chunks(MAX_PATCHES) {
         let count = patches.len() as u32;
         let mut send = |bytes: &[u8], to, offset: usize| {
             let staged = gpu.staged(bytes, bytes.len(), bytes.len());
             encoder.copy_buffer_to_buffer(&staged, 0, to, offset as u64, staged.size());
-            staged.keep_for(&encoder);
+            staged.keep_for(encoder);
         };
         send(bytemuck::cast_slice(patches), &resources.patches, 0);
         send(bytemuck::bytes_of(&count), &resources.params, offset_of!(Params, patch_count));
@@ -71,7 +71,7 @@ pub fn encode(
                 (
                     Stage::SiftMovers,
                     TexturePair::FORWARD,
-                    gpu.tuning.mover_groups(resources.size, movers),
+                    gpu.tuning.sift_groups(resources.size, movers),
                 ),
                 (Stage::AdoptSiftedMovers, TexturePair::FORWARD, 1),
             ]);
@@ -80,7 +80,6 @@ pub fn encode(
             .into_iter()
             .map(|(stage, pair, groups)| Dispatch { stage, pair, groups })
             .collect();
-        resources.encode(gpu, &mut encoder, &dispatches, None);
+        resources.encode(gpu, encoder, &dispatches, None);
     }
-    encoder
 }

@@ -149,7 +149,7 @@ mod tests {
             "latency:soon",
             "latency:-1",
             "latency:99999999999",
-            "skip:floods",
+            "skip:flies",
             "garble:read_back",
             "lie:5@first",
         ] {
@@ -160,9 +160,9 @@ mod tests {
 
     #[test]
     fn a_fault_can_be_confined_to_an_adapter() {
-        let all = InjectedFaults::parse(" latency:100@1, skip:flood,").unwrap();
+        let all = InjectedFaults::parse(" latency:100@1, skip:commit,").unwrap();
         let seen = [0, 1].map(|index| all.for_adapter(index));
         assert_eq!(seen.each_ref().map(|it| it.latency().as_millis()), [0, 100]);
-        assert!(seen.iter().all(|it| it.skips("flood") && !it.skips("fly")));
+        assert!(seen.iter().all(|it| it.skips("commit") && !it.skips("fly")));
     }
 }

@@ -8,21 +8,48 @@ use wgpu::{StorageTextureAccess as Access, TextureViewDimension as Dimension};
 use super::{
     Gpu,
     shaders::{Module, WORKGROUP_SIZE, wgsl},
-    texture_pair::{Texture, TextureAccess, TexturePair, storage_texture},
+    texture_pair::{Texture, TexturePair, storage_texture},
+    tuning::Tuning,
 };
-use crate::engine::EngineError;
+use crate::{
+    engine::{
+        EngineError,
+        polynomial::{
+            BIRTH_ON_THREE, EVOLUTION_ON_FOUR, NO_COUNTS, Polynomials, SURVIVAL_ON_TWO_OR_THREE,
+        },
+    },
+    world::Rule,
+};
+
+/// Where a stage gets the rule's sets of counts from. See shaders/shared/rule.wgsl.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sets {
+    Any,
+    BuiltIn,
+}
+
+impl Sets {
+    pub fn of(rule: &Rule) -> Self {
+        let Polynomials { birth, survival, evolution } = Polynomials::of(rule);
+        let is_built_in = (birth, survival) == (BIRTH_ON_THREE, SURVIVAL_ON_TWO_OR_THREE)
+            && [EVOLUTION_ON_FOUR, NO_COUNTS].contains(&evolution);
+        if is_built_in { Self::BuiltIn } else { Self::Any }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Fly,
-    Flood,
-    Live,
+    /// `Wind` and `Fly` in one dispatch.
+    WindAndFly,
+    Live(Sets),
     Stagnate,
     Commit,
     Wind,
     BeginPeriod,
     /// The `Live` stage, for a world in which that is the whole generation.
-    Colors,
+    Colors(Sets),
+    FusedColors(Sets),
     PackWhite,
     Life,
     Conway,
@@ -39,9 +66,10 @@ pub enum Stage {
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 20] = [
-        Self::Fly, Self::Flood, Self::Live, Self::Stagnate, Self::Commit,
-        Self::Wind, Self::BeginPeriod, Self::Colors,
+    pub const ALL: [Self; 24] = [
+        Self::Fly, Self::WindAndFly, Self::Live(Sets::Any), Self::Live(Sets::BuiltIn), Self::Stagnate, Self::Commit,
+        Self::Wind, Self::BeginPeriod, Self::Colors(Sets::Any), Self::Colors(Sets::BuiltIn),
+        Self::FusedColors(Sets::Any), Self::FusedColors(Sets::BuiltIn),
         Self::PackWhite, Self::Life, Self::Conway, Self::UnpackWhite,
         Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census, Self::Fill,
         Self::NoteStrikes, Self::NoteGeneration, Self::WipeTraces,
@@ -50,13 +78,17 @@ impl Stage {
     pub fn name(self) -> &'static str {
         match self {
             Self::Fly => "fly",
-            Self::Flood => "flood",
-            Self::Live => "live",
+            Self::WindAndFly => "wind_and_fly",
+            Self::Live(Sets::Any) => "live",
+            Self::Live(Sets::BuiltIn) => "live_built_in",
             Self::Stagnate => "stagnate",
             Self::Commit => "commit",
             Self::Wind => "wind",
             Self::BeginPeriod => "begin_period",
-            Self::Colors => "colors",
+            Self::Colors(Sets::Any) => "colors",
+            Self::Colors(Sets::BuiltIn) => "colors_built_in",
+            Self::FusedColors(Sets::Any) => "fused_colors",
+            Self::FusedColors(Sets::BuiltIn) => "fused_colors_built_in",
             Self::PackWhite => "pack_white",
             Self::Life => "life",
             Self::Conway => "conway",
@@ -78,7 +110,7 @@ impl Stage {
 
     fn shared_module(self) -> Option<&'static str> {
         match self {
-            Self::Wind | Self::BeginPeriod => Some("wind"),
+            Self::Fly | Self::WindAndFly | Self::Wind | Self::BeginPeriod => Some("fly"),
             Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => Some("edit"),
             _ if self.is_for_traces() => Some("traces"),
             _ => None,
@@ -94,16 +126,25 @@ impl Stage {
     }
 
     /// Assembles the shared files and the stage's own. A pipeline keeps only what its entry point uses.
-    pub fn module(self, reads: TextureAccess) -> Module {
+    pub fn module(self, &Tuning { reads, mover_lanes, .. }: &Tuning) -> Module {
         let variant = |name: &str, value: bool| format!("const {name} = {value};\n");
+        let rule =
+            |sets| variant("BUILT_IN_COUNTS", sets == Sets::BuiltIn) + wgsl!(@file "shared/rule");
+        let scan = || String::from(wgsl!(@file "shared/scan"));
         let own: String = match self {
-            Self::Fly => wgsl!(@file "fly").into(),
-            Self::Flood => wgsl!(@file "flood").into(),
-            Self::Live => variant("FULL_GENERATION", true) + wgsl!(@file "live"),
-            Self::Colors => variant("FULL_GENERATION", false) + wgsl!(@file "live"),
+            Self::Fly | Self::WindAndFly | Self::Wind | Self::BeginPeriod => {
+                let lanes = format!("const MOVER_LANES = {}u;\n", mover_lanes as u32);
+                lanes + &scan() + wgsl!(@file "wind") + wgsl!(@file "flood") + wgsl!(@file "fly")
+            }
+            Self::Live(sets) => {
+                variant("FULL_GENERATION", true) + &rule(sets) + &scan() + wgsl!(@file "live")
+            }
+            Self::Colors(sets) => {
+                variant("FULL_GENERATION", false) + &rule(sets) + &scan() + wgsl!(@file "live")
+            }
+            Self::FusedColors(sets) => rule(sets) + &scan() + wgsl!(@file "fused_colors"),
             Self::Stagnate => reads.wgsl("middle", 1, Texture::Middle) + wgsl!(@file "stagnate"),
-            Self::Commit => wgsl!(@file "commit").into(),
-            Self::Wind | Self::BeginPeriod => wgsl!(@file "wind").into(),
+            Self::Commit => scan() + wgsl!(@file "commit"),
             Self::PackWhite => wgsl!(@file "pack_white").into(),
             Self::Life => variant("IS_CONWAY", false) + wgsl!(@file "life"),
             Self::Conway => variant("IS_CONWAY", true) + wgsl!(@file "life"),
@@ -112,14 +153,15 @@ impl Stage {
                 wgsl!(@file "edit").into()
             }
             Self::Fill => wgsl!(@file "fill").into(),
-            Self::Census => wgsl!(@file "census").into(),
+            Self::Census => scan() + wgsl!(@file "census"),
             Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces => {
-                reads.wgsl("middle", 1, Texture::Middle) + wgsl!(@file "traces")
+                reads.wgsl("middle", 1, Texture::Middle) + &scan() + wgsl!(@file "traces")
             }
         };
         let shared = wgsl!(
             "shared/bindings",
             "shared/strip",
+            "shared/notes",
             "shared/counting",
             "shared/timers",
             "shared/flight",
@@ -144,9 +186,21 @@ pub const TIMER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 pub struct Kernels {
     state: OnceLock<wgpu::BindGroupLayout>,
     traces: OnceLock<wgpu::BindGroupLayout>,
-    /// The pipelines by [`TextureAccess`] and [`Stage`], each with the first texture pair that it was used
-    /// with.
-    pipelines: [[OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]; 2],
+    /// The pipelines by [variant](Tuning::shader_variant) and stage, each with the first texture pair that it was
+    /// used with.
+    pipelines: [[OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]; 4],
+}
+
+impl Kernels {
+    fn slot(
+        &self,
+        tuning: &Tuning,
+        stage: Stage,
+    ) -> &OnceLock<(wgpu::ComputePipeline, TexturePair)> {
+        let index =
+            Stage::ALL.iter().position(|&other| other == stage).expect("every stage is listed");
+        &self.pipelines[tuning.shader_variant()][index]
+    }
 }
 
 impl Gpu {
@@ -194,6 +248,7 @@ impl Gpu {
                 TexturePair::Between(..) => storage_texture(Access::WriteOnly, second.format()),
                 TexturePair::Compare(..) => self.tuning.reads.binding(second),
             },
+            buffer_binding(wgpu::BufferBindingType::Uniform),
         ];
         bind_group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &bindings)
     }
@@ -212,28 +267,26 @@ impl Gpu {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(stage.name()),
                 layout: Some(&layout),
-                module: &self.compile(stage.module(self.tuning.reads)),
+                module: &self.compile(stage.module(&self.tuning)),
                 entry_point: Some(stage.entry_point()),
                 compilation_options: wgpu::PipelineCompilationOptions {
-                    // FXC takes many seconds to compile the clearing of `flood`'s ring buffer, which needs no
+                    // FXC takes many seconds to compile the clearing of the flood fill's ring buffer, which needs no
                     // clearing.
-                    zero_initialize_workgroup_memory: stage != Stage::Flood,
+                    zero_initialize_workgroup_memory: stage.module_name()
+                        != Stage::Fly.module_name(),
                     ..Default::default()
                 },
                 cache: None,
             })
         };
-        let pipelines = &self.kernels.pipelines[self.tuning.reads as usize];
-        &pipelines[stage as usize].get_or_init(|| (compile(), pair)).0
+        &self.kernels.slot(&self.tuning, stage).get_or_init(|| (compile(), pair)).0
     }
 
     /// Copies the tuning of another device of the same adapter, and compiles the stages that that one has.
     pub(crate) async fn copy_pipelines_from(&mut self, other: &Self) -> Result<(), EngineError> {
         (self.kind, self.tuning) = (other.kind, other.tuning);
         for stage in Stage::ALL {
-            if let Some(&(_, pair)) =
-                other.kernels.pipelines[self.tuning.reads as usize][stage as usize].get()
-            {
+            if let Some(&(_, pair)) = other.kernels.slot(&self.tuning, stage).get() {
                 self.pipeline(stage, pair);
                 yield_now().await;
             }

@@ -7,7 +7,7 @@ use super::tuning::{Tuning, life_row_words};
 use crate::{
     engine::{
         Setup,
-        polynomial::{CountSet, Polynomials},
+        polynomial::{CountSet, NO_COUNTS, Polynomials},
     },
     world::{
         Edges,
@@ -21,6 +21,7 @@ pub struct Params {
     pub birth: CountSet,
     pub survival: CountSet,
     pub evolution: CountSet,
+    pub has_evolution: u32,
     pub evolution_first: u32,
     pub has_timers: u32,
     pub has_movers: u32,
@@ -31,9 +32,12 @@ pub struct Params {
     pub height: u32,
     pub row_words: u32,
     pub strip_shift: u32,
+    pub strip_count: u32,
+    pub fused_strip_shift: u32,
     pub life_strip_rows: u32,
     pub life_row_words: u32,
     pub flood_steps: u32,
+    pub wind_groups: u32,
     pub mover_limit: u32,
     pub seed: u32,
     pub stop_at: u32,
@@ -55,6 +59,7 @@ impl Params {
             birth,
             survival,
             evolution,
+            has_evolution: flag(evolution != NO_COUNTS),
             evolution_first: flag(rule.evolution_first),
             has_timers: flag(rule.rate.is_some()),
             has_movers: flag(rule.movers),
@@ -65,9 +70,12 @@ impl Params {
             height: size.height(),
             row_words: row_words(size),
             strip_shift: tuning.strip_rows(size).ilog2(),
+            strip_count: tuning.strips(size),
+            fused_strip_shift: tuning.fused_strip_rows(size).ilog2(),
             life_strip_rows: tuning.life_strip_rows(size),
             life_row_words: life_row_words(size),
             flood_steps: tuning.flood_steps,
+            wind_groups: tuning.wind_groups(size),
             mover_limit: size.mover_limit() as u32,
             seed,
             stop_at,
@@ -94,16 +102,21 @@ pub struct Control {
     pub queued: [u32; 2],
     pub flood_side: u32,
     pub held: u32,
+    pub flown: u32,
+    pub next_flown: u32,
+    pub acting_strips: u32,
+    pub fought_strips: u32,
     pub cells_ran: u32,
     pub clock: u32,
     pub next_clock: u32,
     pub wound_at: u32,
+    pub wound_at_copy: u32,
+    pub changed_rows: u32,
     pub population: [u32; 9],
     pub reach: [u32; 4],
 }
 
 /// Only the shaders read these values.
-pub type StripNotes = [u32; 4];
 pub type Tile = [u32; 6];
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -1,12 +1,13 @@
 //! The GPU engine. docs/architecture.md explains the layout and the stages.
 
+mod activity;
 mod adapter;
 mod backend;
 mod board_reader;
-mod board_textures;
+pub(super) mod board_textures;
 mod calibration;
 mod census;
-mod completion;
+pub(super) mod completion;
 mod device;
 mod device_status;
 mod edit;
@@ -14,6 +15,7 @@ pub(crate) mod fault_injection;
 pub(crate) mod kernels;
 pub(crate) mod layout;
 mod memory;
+mod notes;
 pub(super) mod path;
 mod profile;
 mod readback;
@@ -31,7 +33,7 @@ pub(crate) mod tuning;
 pub use adapter::AdapterSummary;
 pub(crate) use adapter::{Adapter, Display};
 pub(crate) use backend::GpuBackend;
-pub(crate) use board_textures::{BoardTexturePool, BoardTextures, TRACE_TEXELS};
+pub(crate) use board_textures::{BoardTexturePool, BoardTextures, DetailPlanes, TRACE_TEXELS};
 pub(crate) use completion::Completion;
 pub use device::Gpu;
 pub(crate) use memory::Owned;

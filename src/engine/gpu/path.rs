@@ -1,9 +1,10 @@
 //! The ways to compute a generation, and the dispatches that each of them takes.
 
 use super::{
-    kernels::Stage,
+    kernels::{Sets, Stage},
+    notes::{SleepNotes, WIND_PERIOD},
     resources::Dispatch,
-    shaders::{LIFE_GENERATIONS, WIND_PERIOD},
+    shaders::{FUSED_GENERATIONS, LIFE_GENERATIONS},
     texture_pair::{Texture, TexturePair},
     tuning::Tuning,
 };
@@ -20,12 +21,14 @@ const MAX_DISPATCHES: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComputePath {
-    /// Computes any world. A round is five dispatches, and is one generation unless a flood fill needs more.
-    Full,
+    /// Computes any world. A round is four dispatches, and is one generation unless a flood fill needs more.
+    Full(Sets),
     /// Computes timers and fights but no movers, in three dispatches a generation.
-    NoMovers,
+    NoMovers(Sets),
     /// Computes neither timers nor movers, in one dispatch a generation.
-    Colors,
+    Colors(Sets),
+    /// Computes the same in one dispatch for two generations, so it needs an even number of them.
+    FusedColors(Sets),
     /// Computes an all-white world whose rule keeps it white, in one dispatch for eight generations.
     Life { is_conway: bool },
 }
@@ -44,7 +47,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Whether the result must be copied back to the board.
+    /// Whether the board and the middle board must change places afterwards.
     pub fn ends_in_middle(&self) -> bool {
         self.ends_in == Texture::Middle
     }
@@ -54,7 +57,7 @@ impl Batch {
         let traced = |dispatch: &Dispatch| {
             let [old, new] = dispatch.pair.textures();
             let note = match dispatch.stage {
-                Stage::Live => Some(Stage::NoteStrikes),
+                Stage::Live(_) => Some(Stage::NoteStrikes),
                 Stage::Commit => Some(Stage::NoteGeneration),
                 _ => None,
             };
@@ -64,7 +67,7 @@ impl Batch {
         self.dispatches = self.dispatches.iter().flat_map(traced).flatten().collect();
     }
 
-    /// Adds a census after each round or generation. [`ComputePath::Life`] does not allow that.
+    /// Adds a census after each round or generation. The paths that fuse generations do not allow that.
     pub fn count(&mut self) {
         let counted = |dispatch: &Dispatch| {
             let [old, new] = dispatch.pair.textures();
@@ -75,7 +78,7 @@ impl Batch {
             };
             [
                 Some(*dispatch),
-                matches!(dispatch.stage, Stage::Commit | Stage::Colors).then_some(census),
+                matches!(dispatch.stage, Stage::Commit | Stage::Colors(_)).then_some(census),
             ]
         };
         self.dispatches = self.dispatches.iter().flat_map(counted).flatten().collect();
@@ -103,40 +106,63 @@ pub fn period(rule: &Rule) -> u32 {
     rule.rate.map_or(WIND_PERIOD, |rate| WIND_PERIOD.min(rate.into()))
 }
 
+/// Returns the dispatches that bring the timers up to date between rounds.
 pub fn wind(tuning: &Tuning, size: Size, board: Texture) -> [Dispatch; 2] {
-    [(Stage::Wind, tuning.strip_groups(size)), (Stage::BeginPeriod, 1)].map(|(stage, groups)| {
+    [(Stage::Wind, tuning.scan_groups(size)), (Stage::BeginPeriod, 1)].map(|(stage, groups)| {
         Dispatch { stage, pair: TexturePair::Between(board, board.partner()), groups }
     })
 }
 
 impl ComputePath {
-    /// The fastest path that is exact for a world.
+    /// The path for a world that is advanced a generation at a time, or whose cells are all white and busy.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
-        let Setup { rule, size, edges, .. } = *setup;
+        let (Setup { rule, size, edges, .. }, sets) = (*setup, Sets::of(&setup.rule));
         if rule.movers || has_movers {
-            Self::Full
+            Self::Full(sets)
         } else if rule.rate.is_some() {
-            Self::NoMovers
+            Self::NoMovers(sets)
         } else if all_white && rule.keeps_white() {
             let ends_evenly = edges != Edges::Wrap || size.width().is_multiple_of(WORD_CELLS / 2);
             Self::Life { is_conway: rule.has_conway_counts() && ends_evenly }
         } else {
-            Self::Colors
+            Self::Colors(sets)
         }
+    }
+
+    /// Returns the path that fuses generations of all the colors, if the board allows that. The rule must have no
+    /// timers.
+    pub fn fused(setup: &Setup) -> Option<Self> {
+        let ends_evenly = setup.edges != Edges::Wrap
+            || setup.size.width().is_multiple_of(WORD_CELLS)
+                && setup.size.height().is_multiple_of(2);
+        ends_evenly.then(|| Self::FusedColors(Sets::of(&setup.rule)))
+    }
+
+    pub fn has_movers(self) -> bool {
+        matches!(self, Self::Full(_))
     }
 
     /// Whether the device counts the generations and stops by itself. Otherwise the host counts them.
     pub fn runs_in_rounds(self) -> bool {
-        matches!(self, Self::Full | Self::NoMovers)
+        matches!(self, Self::Full(_) | Self::NoMovers(_))
     }
 
-    /// Returns the cost of a generation, in the units of [`Tuning::submission_work`].
+    /// The notes that the path needs to find sleeping rows by, and those that it leaves.
+    pub fn sleep_notes(self) -> [SleepNotes; 2] {
+        match self {
+            Self::FusedColors(_) => [SleepNotes::Fused; 2],
+            Self::Life { .. } => [SleepNotes::Blank, SleepNotes::Stale],
+            _ => [SleepNotes::Words; 2],
+        }
+    }
+
+    /// Returns the cost of a generation in which nothing sleeps, in the units of [`Tuning::submission_work`].
     pub fn work_each(self, size: Size, movers: usize) -> u64 {
         let words = u64::from(board_words(size));
         // `colors` is about a third of a round, and a generation of `life` far less than that.
         match self {
-            Self::Full | Self::NoMovers => words + movers as u64,
-            Self::Colors => words.div_ceil(3),
+            Self::Full(_) | Self::NoMovers(_) => words + movers as u64,
+            Self::Colors(_) | Self::FusedColors(_) => words.div_ceil(3),
             Self::Life { .. } => words.div_ceil(32),
         }
     }
@@ -153,12 +179,13 @@ impl ComputePath {
     ) -> Batch {
         let (work_each, fused) = (self.work_each(size, movers), u64::from(LIFE_GENERATIONS));
         let most = match self {
-            Self::Full | Self::NoMovers => MAX_DISPATCHES / 5,
-            Self::Colors => MAX_DISPATCHES,
+            Self::Full(_) | Self::NoMovers(_) => MAX_DISPATCHES / 4,
+            Self::Colors(_) => MAX_DISPATCHES,
+            Self::FusedColors(_) => MAX_DISPATCHES * FUSED_GENERATIONS,
             Self::Life { .. } => MAX_DISPATCHES * fused,
         };
         let affordable = (tuning.submission_work / work_each).clamp(1, most);
-        let strips = tuning.strip_groups(size);
+        let (strips, scans) = (tuning.strip_groups(size), tuning.scan_groups(size));
         let mut batch = Batch {
             dispatches: Vec::new(),
             generations: 0,
@@ -167,22 +194,26 @@ impl ComputePath {
             ends_in: Texture::Board,
         };
         match self {
-            Self::Full | Self::NoMovers => {
-                batch.generations = wanted.min(affordable.next_multiple_of(2));
+            Self::Full(sets) | Self::NoMovers(sets) => {
+                batch.generations = wanted.min(affordable);
                 for _ in 0..batch.generations {
-                    if rounds_until_wind == 0 {
-                        batch.dispatches.extend(wind(tuning, size, batch.ends_in));
-                        rounds_until_wind = period(&rule);
-                    }
-                    batch.dispatches.extend(self.round(tuning, size, movers, batch.ends_in));
-                    batch.ends_in = batch.ends_in.partner();
-                    rounds_until_wind -= 1;
+                    let winds = rounds_until_wind == 0;
+                    let old = batch.ends_in;
+                    batch.dispatches.extend(self.round(tuning, (size, movers), (sets, winds), old));
+                    batch.ends_in = old.partner();
+                    rounds_until_wind = if winds { period(&rule) } else { rounds_until_wind } - 1;
                 }
                 batch.rounds_until_wind = rounds_until_wind;
             }
-            Self::Colors => {
-                batch.generations = wanted.min(affordable.next_multiple_of(2));
-                batch.ping_pong(Stage::Colors, strips, batch.generations);
+            Self::Colors(sets) => {
+                batch.generations = wanted.min(affordable);
+                batch.ping_pong(Stage::Colors(sets), scans, batch.generations);
+            }
+            Self::FusedColors(sets) => {
+                let dispatches =
+                    wanted.min(affordable.next_multiple_of(FUSED_GENERATIONS)) / FUSED_GENERATIONS;
+                batch.generations = dispatches * FUSED_GENERATIONS;
+                batch.ping_pong(Stage::FusedColors(sets), tuning.fused_groups(size), dispatches);
             }
             Self::Life { is_conway } => {
                 // Fewer generations would not make up for packing and unpacking.
@@ -193,31 +224,57 @@ impl ComputePath {
                     batch.ping_pong(life, tuning.life_groups(size), batch.generations / fused);
                     batch.add(Stage::UnpackWhite, strips, Texture::Board);
                 }
-                batch.ping_pong(Stage::Colors, strips, batch.generations % fused);
+                batch.ping_pong(Stage::Colors(Sets::of(&rule)), scans, batch.generations % fused);
             }
         }
         Batch { work: batch.generations * work_each, ..batch }
     }
 
-    /// A small dispatch of each of the path's stages.
+    /// A small dispatch of each stage that a world on this path may come to use.
     pub fn warm_up(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
-        let wanted = if matches!(self, Self::Life { .. }) { LIFE_GENERATIONS + 1 } else { 1 };
-        let mut dispatches = self.batch(tuning, setup, 0, wanted.into(), 0).dispatches;
-        dispatches.iter_mut().for_each(|dispatch| dispatch.groups = 1);
-        dispatches
+        let fused = Self::fused(setup).filter(|_| !self.runs_in_rounds());
+        let wanted =
+            |path| if matches!(path, Self::Life { .. }) { LIFE_GENERATIONS + 1 } else { 2 };
+        let batches = [self].into_iter().chain(fused).map(|path| {
+            path.batch(
+                &Tuning { submission_work: u64::MAX, ..*tuning },
+                setup,
+                0,
+                wanted(path).into(),
+                0,
+            )
+        });
+        batches
+            .flat_map(|batch| batch.dispatches)
+            .map(|dispatch| Dispatch { groups: 1, ..dispatch })
+            .collect()
     }
 
-    fn round(self, tuning: &Tuning, size: Size, movers: usize, old: Texture) -> Vec<Dispatch> {
-        let (strips, onward) =
-            (tuning.strip_groups(size), TexturePair::Between(old, old.partner()));
-        let stages = [
-            (Stage::Fly, onward, tuning.mover_groups(size, movers)),
-            (Stage::Flood, onward, tuning.flood_groups(size, movers)),
-            (Stage::Live, onward, strips),
-            (Stage::Stagnate, TexturePair::Compare(old, old.partner()), strips),
-            (Stage::Commit, onward, strips),
+    /// Returns the dispatches of one round, which begins a period of the timers if it `winds`.
+    fn round(
+        self,
+        tuning: &Tuning,
+        (size, movers): (Size, usize),
+        (sets, winds): (Sets, bool),
+        old: Texture,
+    ) -> Vec<Dispatch> {
+        let (scans, flying) = (tuning.scan_groups(size), tuning.fly_groups(size, movers));
+        let onward = TexturePair::Between(old, old.partner());
+        let first = match (self.has_movers(), winds) {
+            (true, true) => Some((Stage::WindAndFly, onward, tuning.wind_groups(size) + flying)),
+            (true, false) => Some((Stage::Fly, onward, flying)),
+            (false, true) => Some((Stage::Wind, onward, scans)),
+            (false, false) => None,
+        };
+        let rest = [
+            (Stage::Live(sets), onward, scans),
+            (Stage::Stagnate, TexturePair::Compare(old, old.partner()), scans),
+            (Stage::Commit, onward, scans),
         ];
-        let needed = if self == Self::Full { &stages[..] } else { &stages[2..] };
-        needed.iter().map(|&(stage, pair, groups)| Dispatch { stage, pair, groups }).collect()
+        first
+            .into_iter()
+            .chain(rest)
+            .map(|(stage, pair, groups)| Dispatch { stage, pair, groups })
+            .collect()
     }
 }

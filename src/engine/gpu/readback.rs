@@ -29,6 +29,21 @@ impl Readback {
         Self::submit(gpu, encoder, buffer, (length as usize, length as usize))
     }
 
+    /// Reads the 32-bit numbers at these offsets of `source`.
+    pub fn of_numbers(
+        gpu: &Gpu,
+        source: &wgpu::Buffer,
+        offsets: impl ExactSizeIterator<Item = u64>,
+    ) -> Self {
+        let (mut encoder, each) = (gpu.encoder(), size_of::<u32>());
+        let length = offsets.len() * each;
+        let buffer = staging(gpu, length as u64);
+        for (to, from) in (0..).step_by(each).zip(offsets) {
+            encoder.copy_buffer_to_buffer(source, from, &buffer, to, each as u64);
+        }
+        Self::submit(gpu, encoder, buffer, (length, length))
+    }
+
     /// Submits `encoder`, followed by a copy of some columns, rows and layers of `source`.
     pub fn of_texels(
         gpu: &Gpu,

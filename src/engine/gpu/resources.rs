@@ -7,9 +7,9 @@ use wgpu::{Buffer, BufferUsages, TextureUsages, TextureView};
 use super::{
     Gpu, Owned,
     kernels::{Stage, TIMER_FORMAT},
-    layout::{Control, Params, Patch, StripNotes, Tile},
+    layout::{Control, Params, Patch, Tile},
     memory::STORAGE,
-    shaders::WIND_PERIOD,
+    notes::{self, WIND_PERIOD},
     texture_pair::{Texture, TexturePair},
     traces::TraceBuffer,
     tuning::{Tuning, life_row_words, tiles},
@@ -26,6 +26,8 @@ use crate::{
 pub const MAX_PATCHES: usize = 1 << 14;
 /// The journal has a page for each step of a period and one for its start, and then the watched plane.
 pub const JOURNAL_PLANES: u32 = WIND_PERIOD + 2;
+/// Every device can bind a uniform at a multiple of this.
+const SIDE_STRIDE: u64 = 256;
 const PATCH_BYTES: u64 = (MAX_PATCHES * size_of::<Patch>()) as u64;
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +49,7 @@ pub struct Footprint {
     white: u64,
     timers: u64,
     claims: u64,
-    strips: u64,
+    notes: u64,
     tiles: u64,
     movers: u64,
 }
@@ -63,7 +65,8 @@ impl Footprint {
                 size_of::<TimerPlanes>() + size_of::<[u32; JOURNAL_PLANES as usize]>(),
             ),
             claims: for_each_word(size_of::<[u32; 9]>()),
-            strips: u64::from(tuning.strips(size)) * size_of::<StripNotes>() as u64,
+            notes: u64::from(tuning.strips(size))
+                * size_of::<[u32; notes::KINDS as usize]>() as u64,
             tiles: u64::from(tiles(size)) * size_of::<Tile>() as u64,
             movers: mover_bytes(size.mover_limit()),
         }
@@ -72,7 +75,7 @@ impl Footprint {
     /// Returns the total, including the patches of an edit.
     pub fn bytes(&self) -> u64 {
         let planes = 2 * (self.texture + self.white) + self.timers + 2 * self.claims;
-        planes + self.strips + self.tiles + self.movers + PATCH_BYTES
+        planes + self.notes + self.tiles + self.movers + PATCH_BYTES
     }
 
     pub fn check(&self, limits: &wgpu::Limits) -> Result<(), EngineError> {
@@ -85,7 +88,7 @@ impl Footprint {
                 limits.max_texture_dimension_2d.to_string(),
             );
         }
-        let largest = self.claims.max(self.movers);
+        let largest = self.claims.max(self.movers).max(self.notes);
         let room = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         if largest > room {
             let needed = format!("a buffer of {} MiB", largest.div_ceil(1 << 20));
@@ -142,16 +145,20 @@ pub struct Resources {
     pub params: Owned<Buffer>,
     pub timers: Owned<TextureView>,
     pub journal: Owned<TextureView>,
-    strips: Owned<Buffer>,
+    pub notes: Owned<Buffer>,
+    /// The numbers 0 and 1, as uniforms that tell a stage which texture of a pair it reads.
+    sides: Owned<Buffer>,
+    /// Whether the board and the middle board have changed places an odd number of times.
+    pub is_swapped: bool,
     pub patches: Owned<Buffer>,
     /// Only the shaders use these, through `state`.
     _claims_and_tiles: [Owned<Buffer>; 3],
     pub traces: Option<TraceBuffer>,
     state: wgpu::BindGroup,
-    /// The textures, indexed by [`Texture`].
+    /// The textures, indexed by [`Texture`] unless they are swapped.
     textures: [Owned<TextureView>; 4],
     /// The bind groups of the texture pairs that have been used so far.
-    texture_bindings: RefCell<HashMap<TexturePair, wgpu::BindGroup>>,
+    texture_bindings: RefCell<HashMap<(TexturePair, bool), wgpu::BindGroup>>,
 }
 
 impl Resources {
@@ -187,7 +194,7 @@ impl Resources {
             gpu.buffer("movers", footprint.movers, STORAGE),
             gpu.buffer("settled", footprint.claims, STORAGE),
             gpu.buffer("struck", footprint.claims, STORAGE),
-            gpu.buffer("strips", footprint.strips, STORAGE),
+            gpu.buffer("notes", footprint.notes, STORAGE),
             gpu.buffer("tiles", footprint.tiles, STORAGE),
             gpu.buffer("patches", PATCH_BYTES, STORAGE),
         ];
@@ -197,7 +204,9 @@ impl Resources {
             buffers.chain([&*journal, &*timers].map(wgpu::BindingResource::TextureView)),
         );
 
-        let [params, control, movers, settled, struck, strips, tiles, patches] = all;
+        let [params, control, movers, settled, struck, notes, tiles, patches] = all;
+        let sides = gpu.buffer("sides", 2 * SIDE_STRIDE, uniform);
+        gpu.queue.write_buffer(&sides, SIDE_STRIDE, bytemuck::bytes_of(&1u32));
         Self {
             size,
             control,
@@ -205,7 +214,9 @@ impl Resources {
             params,
             timers,
             journal,
-            strips,
+            notes,
+            sides,
+            is_swapped: false,
             patches,
             _claims_and_tiles: [settled, struck, tiles],
             traces: None,
@@ -215,12 +226,12 @@ impl Resources {
         }
     }
 
-    pub fn cells(&self) -> &TextureView {
-        &self.textures[Texture::Board as usize]
+    fn index_of(&self, texture: Texture) -> usize {
+        texture as usize ^ usize::from(self.is_swapped)
     }
 
-    pub fn middle(&self) -> &TextureView {
-        &self.textures[Texture::Middle as usize]
+    pub fn cells(&self) -> &TextureView {
+        &self.textures[self.index_of(Texture::Board)]
     }
 
     /// Where one of the two lists begins in the movers' buffer.
@@ -228,9 +239,15 @@ impl Resources {
         u64::from(side) * self.movers.size() / 2
     }
 
-    /// Call this after writing one of the two boards without tracking where it now differs from the other.
-    pub fn forget_equal_rows(&self, encoder: &mut wgpu::CommandEncoder) {
-        encoder.clear_buffer(&self.strips, 0, None);
+    /// Where a strip's note of some kind is in their buffer.
+    pub fn note_offset(&self, kind: u32, strip: u32) -> u64 {
+        u64::from(kind) * self.notes.size() / u64::from(notes::KINDS)
+            + u64::from(strip) * size_of::<u32>() as u64
+    }
+
+    /// Forgets all that is known about the cells, so that the next generation computes every row.
+    pub fn wake_all_rows(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.notes, 0, Some(self.note_offset(notes::RIPE_ROWS, 0)));
     }
 
     pub fn forget_traces(&self, encoder: &mut wgpu::CommandEncoder) {
@@ -255,11 +272,25 @@ impl Resources {
         }
         let mut texture_bindings = self.texture_bindings.borrow_mut();
         for &Dispatch { stage, pair, groups } in dispatches {
-            let view =
-                |texture| wgpu::BindingResource::TextureView(&self.textures[texture as usize]);
-            let bind = || gpu.bind(&gpu.texture_pair_layout(pair), pair.textures().map(view));
+            let bind = || {
+                let indices = pair.textures().map(|texture| self.index_of(texture));
+                let [first, second] =
+                    indices.map(|index| wgpu::BindingResource::TextureView(&self.textures[index]));
+                let (offset, size) =
+                    (indices[0] as u64 % 2 * SIDE_STRIDE, wgpu::BufferSize::new(16));
+                let side = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: &self.sides,
+                    offset,
+                    size,
+                });
+                gpu.bind(&gpu.texture_pair_layout(pair), [first, second, side])
+            };
             pass.set_pipeline(gpu.pipeline(stage, pair));
-            pass.set_bind_group(1, &*texture_bindings.entry(pair).or_insert_with(bind), &[]);
+            pass.set_bind_group(
+                1,
+                &*texture_bindings.entry((pair, self.is_swapped)).or_insert_with(bind),
+                &[],
+            );
             #[cfg(test)]
             gpu.count_traffic(u64::from(groups) << 10);
             if !gpu.adapter.faults.skips(stage.name()) {

@@ -1,14 +1,16 @@
 //! Assembles WGSL modules from the files in shaders/ and the constants that Rust owns.
 
+use super::notes::{self, WIND_PERIOD};
 use crate::world::{Cell, Color, Heading, Mover, packed::CLAMP_PERIOD, random::Stream};
 
 pub const WORKGROUP_SIZE: u32 = 64;
-/// The most rounds between one `wind` and the next. A step of the period fits four bits.
-pub const WIND_PERIOD: u32 = 15;
-/// Rows in one of `flood`'s tiles: with the row above and the row below they fill a 32-bit mask.
+/// Rows in one of a flood fill's tiles: with the row above and the row below they fill a 32-bit mask.
 pub const TILE_ROWS: u32 = 30;
-/// The size of a workgroup of `flood`. Its invocations diverge, and wait for the slowest after each tile.
-pub const FLOOD_LANES: u32 = 8;
+/// An invocation of `fly` flies at most this many movers in a round.
+pub const MAX_MOVERS_A_LANE: u32 = 512;
+/// Generations in one dispatch of `fused_colors`, and the words across one of its strips.
+pub const FUSED_GENERATIONS: u64 = 2;
+pub const FUSED_WORDS: u32 = 3;
 /// Generations in one dispatch of `life`, and the words across one of its strips.
 pub const LIFE_GENERATIONS: u32 = 8;
 pub const LIFE_WORDS: u32 = 3;
@@ -43,7 +45,8 @@ pub fn constants() -> String {
         ("WORKGROUP_SIZE", WORKGROUP_SIZE),
         ("WIND_PERIOD", WIND_PERIOD),
         ("TILE_ROWS", TILE_ROWS),
-        ("FLOOD_LANES", FLOOD_LANES),
+        ("MAX_MOVERS_A_LANE", MAX_MOVERS_A_LANE),
+        ("FUSED_WORDS", FUSED_WORDS),
         ("LIFE_GENERATIONS", LIFE_GENERATIONS),
         ("LIFE_WORDS", LIFE_WORDS),
         ("WHITE", Color::White as u32),
@@ -59,6 +62,8 @@ pub fn constants() -> String {
         ("STREAM_SPAWN_ID", Stream::SpawnId as u32),
         ("STREAM_TURN", Stream::Turn as u32),
     ]
+    .iter()
+    .chain(&notes::CONSTANTS)
     .map(|(name, value)| format!("const {name} = {value}u;\n"))
-    .concat()
+    .collect()
 }

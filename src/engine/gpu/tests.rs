@@ -7,7 +7,6 @@ use super::{
     kernels::Stage,
     layout::*,
     resources::{Footprint, Resources},
-    texture_pair::TextureAccess,
     tuning::Tuning,
 };
 use crate::{
@@ -19,14 +18,16 @@ use crate::{
 #[test]
 fn every_stage_is_valid_wgsl_without_optional_features() {
     for stage in Stage::ALL {
-        let module = validated(&stage.module(TextureAccess::Sampled).source);
+        let module =
+            validated(&stage.module(&Tuning::for_device(wgpu::DeviceType::DiscreteGpu)).source);
         assert!(module.entry_points.iter().any(|entry| entry.name == stage.entry_point()));
     }
 }
 
 #[test]
 fn structs_have_the_same_layout_in_wgsl_and_rust() {
-    let module = validated(&Stage::Fly.module(TextureAccess::Sampled).source);
+    let module =
+        validated(&Stage::Fly.module(&Tuning::for_device(wgpu::DeviceType::DiscreteGpu)).source);
     assert_same_layout!(
         module,
         "Status",
@@ -44,10 +45,16 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             queued,
             flood_side,
             held,
+            flown,
+            next_flown,
+            acting_strips,
+            fought_strips,
             cells_ran,
             clock,
             next_clock,
             wound_at,
+            wound_at_copy,
+            changed_rows,
             population,
             reach
         }
@@ -59,6 +66,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             birth,
             survival,
             evolution,
+            has_evolution,
             evolution_first,
             has_timers,
             has_movers,
@@ -69,9 +77,12 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             height,
             row_words,
             strip_shift,
+            strip_count,
+            fused_strip_shift,
             life_strip_rows,
             life_row_words,
             flood_steps,
+            wind_groups,
             mover_limit,
             seed,
             stop_at,
@@ -81,7 +92,6 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             soup_symmetry
         }
     );
-    assert_eq!(wgsl_layout(&module, "StripNotes").0, size_of::<StripNotes>());
     assert_eq!(wgsl_layout(&module, "Tile").0, size_of::<Tile>());
 }
 
@@ -167,11 +177,8 @@ fn a_cancelled_upload_leaves_the_old_world_and_none_changes_a_picture() {
 fn a_large_gpu_launches_movers_by_their_number_and_life_in_tall_strips() {
     let tuning = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
     let (small, large) = (Size::clamped(500, 500), Size::clamped(8192, 8192));
-    assert_eq!(
-        [0, 5000, 200_000].map(|movers| tuning.mover_groups(small, movers)),
-        [16, 173, 2048]
-    );
-    assert_eq!((tuning.mover_groups(large, 0), tuning.life_strip_rows(large)), (128, 44));
+    assert_eq!([0, 5000, 200_000].map(|movers| tuning.fly_groups(small, movers)), [64, 377, 4096]);
+    assert_eq!((tuning.fly_groups(large, 0), tuning.life_strip_rows(large)), (64, 44));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use wgpu::{BindingType, StorageTextureAccess, TextureFormat, TextureViewDimensio
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Texture {
-    /// Between submissions this one holds the world.
+    /// Between submissions this one holds the world. It changes places with the middle board to keep that so.
     Board,
     Middle,
     /// Two single planes for white cells.

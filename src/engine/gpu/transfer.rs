@@ -45,7 +45,7 @@ impl<'a> Upload<'a> {
         let mut control = Control::zeroed();
         control.status.generation = world.generation as u32;
         control.status.movers = world.movers.len() as u32;
-        (control.clock, control.wound_at) = (world.clock, world.clock);
+        [control.clock, control.wound_at, control.wound_at_copy] = [world.clock; 3];
 
         let mut upload =
             Self { gpu, size: world.size, encoder: gpu.encoder(), memory_checks: Vec::new() };
@@ -53,9 +53,7 @@ impl<'a> Upload<'a> {
         upload.fill_buffer(&resources.movers, bytemuck::cast_slice(&world.movers)).await?;
         upload.fill_texture(resources.cells(), &world.cells).await?;
         upload.fill_texture(&resources.timers, &world.timers).await?;
-        // This clears the journal's page for edits. `wind` runs before any other page is used.
-        clear_texture(gpu, &mut upload.encoder, &resources.journal);
-        resources.forget_equal_rows(&mut upload.encoder);
+        upload.encoder.clear_buffer(&resources.notes, 0, None);
         resources.forget_traces(&mut upload.encoder);
         try_join_all(upload.memory_checks).await.map(|_| upload.encoder)
     }
@@ -133,7 +131,6 @@ pub fn copy_texture(
     encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
 }
 
-/// Clears a texture's first layer.
 fn clear_texture(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
     let texture = view.texture();
     let row = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -149,7 +146,11 @@ fn clear_texture(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &wgpu::Tex
 
 /// Sets every timer to 0.
 pub fn clear_timers(gpu: &Gpu, resources: &Resources, encoder: &mut wgpu::CommandEncoder) {
-    for clock in [offset_of!(Control, clock), offset_of!(Control, wound_at)] {
+    for clock in [
+        offset_of!(Control, clock),
+        offset_of!(Control, wound_at),
+        offset_of!(Control, wound_at_copy),
+    ] {
         encoder.clear_buffer(&resources.control, clock as u64, Some(4));
     }
     clear_texture(gpu, encoder, &resources.timers);
@@ -172,7 +173,7 @@ pub fn encode_soup(
     let (mut encoder, groups) = (gpu.encoder(), gpu.tuning.strip_groups(setup.size));
     encoder.clear_buffer(&resources.control, 0, None);
     clear_timers(gpu, resources, &mut encoder);
-    resources.forget_equal_rows(&mut encoder);
+    encoder.clear_buffer(&resources.notes, 0, None);
     resources.forget_traces(&mut encoder);
     resources.encode(
         gpu,

@@ -1,7 +1,9 @@
 //! How work is cut into invocations and submissions. None of it changes a result.
 
 use super::{
-    shaders::{FLOOD_LANES, LIFE_GENERATIONS, LIFE_WORDS, TILE_ROWS, WORKGROUP_SIZE},
+    shaders::{
+        FUSED_WORDS, LIFE_GENERATIONS, LIFE_WORDS, MAX_MOVERS_A_LANE, TILE_ROWS, WORKGROUP_SIZE,
+    },
     texture_pair::TextureAccess,
 };
 use crate::world::{
@@ -9,23 +11,35 @@ use crate::world::{
     packed::{WORD_CELLS, board_words, row_words},
 };
 
+/// The size of a workgroup of `fly`. Its invocations diverge, and wait for the slowest after each tile of a flood fill.
+/// So it is as many as the device runs in step anyway.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoverLanes {
+    Narrow = 8,
+    Wide = 32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
     /// This many invocations keep the device busy. A board that would need more gets taller strips instead.
     pub invocations: u32,
     pub max_strip_rows: u32,
+    /// Beyond `invocations`, an invocation of a stage that skips sleeping strips has this many strips. It is at most
+    /// 16, because some drivers end longer loops.
+    pub strips_an_invocation: u32,
+    pub mover_lanes: MoverLanes,
     /// A guess at the words and movers that one submission may go through, until some have been timed.
     pub submission_work: u64,
-    /// After this many words in sequence, a workgroup of `flood` leaves the rest to the next round. A GPU's
+    /// After this many words in sequence, a workgroup's flood fill leaves the rest to the next round. A GPU's
     /// rounds are cheap, and bring in more workgroups. It is at most 16,384, because some drivers end longer
     /// loops.
     pub flood_steps: u32,
     pub reads: TextureAccess,
 }
 
-/// This limit keeps an invocation's loops below the 65,535 iterations after which some drivers end them.
-const MAX_MOVERS_PER_INVOCATION: u32 = 512;
-const MAX_TILES_PER_INVOCATION: u32 = 64;
+/// These keep an invocation's loops below the 65,535 iterations after which some drivers end them.
+const MAX_TILES_A_LANE: u32 = 256;
+const MAX_SIFTED_MOVERS_AN_INVOCATION: u32 = 512;
 
 impl Tuning {
     /// A software driver pays for every invocation and has few cores to fill; a GPU is the reverse.
@@ -38,9 +52,12 @@ impl Tuning {
             wgpu::DeviceType::DiscreteGpu => (1 << 17, 16, 1 << 24, 1 << 10),
             _ => (1 << 14, 16, 1 << 21, 1 << 10),
         };
+        let is_software = device_type == wgpu::DeviceType::Cpu;
         Self {
             invocations,
             max_strip_rows,
+            strips_an_invocation: if is_software { 16 } else { 1 },
+            mover_lanes: if is_software { MoverLanes::Narrow } else { MoverLanes::Wide },
             submission_work,
             flood_steps,
             reads: TextureAccess::Sampled,
@@ -53,6 +70,11 @@ impl Tuning {
         Self { reads, ..Self::for_device(info.device_type) }
     }
 
+    /// Numbers the combinations of the fields that the shaders' source depends on, from 0 to 3.
+    pub fn shader_variant(&self) -> usize {
+        2 * self.reads as usize + usize::from(self.mover_lanes == MoverLanes::Wide)
+    }
+
     /// Returns a strip's height, which is a power of two up to 32.
     pub fn strip_rows(&self, size: Size) -> u32 {
         board_words(size).div_ceil(self.invocations).next_power_of_two().min(self.max_strip_rows)
@@ -62,8 +84,29 @@ impl Tuning {
         row_words(size) * size.height().div_ceil(self.strip_rows(size))
     }
 
+    /// Returns the workgroups for a stage that has one invocation for each strip.
     pub fn strip_groups(&self, size: Size) -> u32 {
         groups(self.strips(size))
+    }
+
+    /// Returns the workgroups for a stage that skips sleeping strips.
+    pub fn scan_groups(&self, size: Size) -> u32 {
+        groups(self.scan_invocations(self.strips(size)))
+    }
+
+    fn scan_invocations(&self, strips: u32) -> u32 {
+        strips.div_ceil(self.strips_an_invocation).max(strips.min(self.invocations))
+    }
+
+    /// `fused_colors` computes a margin above and below each strip, so its strips are taller.
+    pub fn fused_strip_rows(&self, size: Size) -> u32 {
+        (2 * self.strip_rows(size)).min(u32::BITS)
+    }
+
+    pub fn fused_groups(&self, size: Size) -> u32 {
+        let strips = row_words(size).div_ceil(FUSED_WORDS)
+            * size.height().div_ceil(self.fused_strip_rows(size));
+        groups(self.scan_invocations(strips))
     }
 
     /// `life` computes a margin above and below each strip, so its strips are taller. Each has as much
@@ -80,18 +123,26 @@ impl Tuning {
         groups(life_strips_across(size) * size.height().div_ceil(self.life_strip_rows(size)))
     }
 
-    /// Returns the workgroups for a stage that strides over the movers, of which there were recently this many.
-    /// Any number of workgroups gets through any number of movers, so this only needs room for some growth.
-    pub fn mover_groups(&self, size: Size, movers: usize) -> u32 {
-        let fewest = (size.mover_limit() as u32).div_ceil(MAX_MOVERS_PER_INVOCATION);
+    /// Returns the workgroups for sifting the movers, of which there were recently this many.
+    pub fn sift_groups(&self, size: Size, movers: usize) -> u32 {
+        let fewest = (size.mover_limit() as u32).div_ceil(MAX_SIFTED_MOVERS_AN_INVOCATION);
         groups(self.invocations.min(2 * movers as u32 + 1024).max(fewest))
     }
 
-    /// Returns the workgroups for strikes, and for what large flood fills leave to the next round.
-    pub fn flood_groups(&self, size: Size, movers: usize) -> u32 {
-        let fewest = tiles(size).div_ceil(FLOOD_LANES * MAX_TILES_PER_INVOCATION);
-        let wanted = (movers as u32 / FLOOD_LANES + 64).min(tiles(size));
-        groups(self.invocations).min(wanted).max(fewest)
+    /// Returns the workgroups of `fly`, for about this many movers and for what large flood fills leave to the next
+    /// round. Movers that are too many for them take another round, so this only needs room for some growth.
+    pub fn fly_groups(&self, size: Size, movers: usize) -> u32 {
+        let (lanes, expected) = (self.mover_lanes as u32, 2 * movers as u32 + 2048);
+        let fewest =
+            expected.div_ceil(MAX_MOVERS_A_LANE).max(tiles(size).div_ceil(MAX_TILES_A_LANE));
+        let busy = self.invocations
+            / if self.mover_lanes == MoverLanes::Narrow { WORKGROUP_SIZE / lanes } else { 1 };
+        busy.min(expected).max(fewest).div_ceil(lanes)
+    }
+
+    /// Returns the workgroups of `wind_and_fly` that wind. A dispatch has at most 65,535 in all.
+    pub fn wind_groups(&self, size: Size) -> u32 {
+        self.scan_invocations(self.strips(size)).div_ceil(self.mover_lanes as u32).min(1 << 15)
     }
 }
 

@@ -9,32 +9,38 @@ use super::*;
 use crate::{
     engine::{
         Processor, Simulation, cpu,
-        gpu::{texture_pair::TextureAccess, tuning::Tuning},
+        gpu::{
+            texture_pair::TextureAccess,
+            tuning::{MoverLanes, Tuning},
+        },
     },
     platform::Cores,
 };
 
 #[derive(Clone, Copy, Debug)]
-struct Cuts {
+pub(super) struct Cuts {
     gpu: Tuning,
-    band_blocks: usize,
+    band_work: usize,
 }
 
 /// Every strip height, submissions and batches from one generation to hundreds, floods in one round or
 /// many, sampled reads everywhere, and bands from one row to the whole board.
-fn any_tuning() -> impl Strategy<Value = Cuts> {
+pub(super) fn any_tuning() -> impl Strategy<Value = Cuts> {
     let invocations = prop_oneof![Just(1), Just(64), Just(1 << 17)];
     let reads = prop_oneof![Just(TextureAccess::Sampled), Just(gpu().tuning.reads)];
-    (invocations, 0..=5u32, 0..20u32, 5..=14u32, reads, 0..8u32).prop_map(
-        |(invocations, rows, work, steps, reads, band)| Cuts {
+    let lanes = prop_oneof![Just(MoverLanes::Narrow), Just(MoverLanes::Wide)];
+    (invocations, (0..=5u32, 0..=4u32), 0..20u32, 5..=14u32, (reads, lanes), 0..8u32).prop_map(
+        |(invocations, (rows, strips), work, steps, (reads, mover_lanes), band)| Cuts {
             gpu: Tuning {
                 invocations,
                 max_strip_rows: 1 << rows,
+                strips_an_invocation: 1 << strips,
+                mover_lanes,
                 submission_work: 1 << work,
                 flood_steps: 1 << steps,
                 reads,
             },
-            band_blocks: 3usize.pow(band),
+            band_work: 3usize.pow(band),
         },
     )
 }
@@ -53,23 +59,28 @@ fn levels() -> Vec<Level> {
 }
 
 /// The GPU, and the CPU at every vector width with 1, 2 and 7 threads.
-fn processors(Cuts { gpu: tuning, band_blocks }: Cuts) -> Vec<Processor> {
+pub(super) fn processors(Cuts { gpu: tuning, band_work }: Cuts) -> Vec<Processor> {
     static POOLS: LazyLock<[Cores; 3]> = LazyLock::new(|| [1, 2, 7].map(Cores::with_threads));
     let (mut device, batch_work) = (gpu().clone(), tuning.submission_work as usize);
     device.tuning = tuning;
     let on_cpu = levels().into_iter().flat_map(|level| {
-        POOLS.iter().cloned().map(move |cores| {
-            Processor::Cpu(cpu::Tuning { level, cores, band_blocks, min_band_rows: 1, batch_work })
-        })
+        POOLS
+            .iter()
+            .cloned()
+            .map(move |cores| Processor::Cpu(cpu::Tuning { level, cores, band_work, batch_work }))
     });
     on_cpu.chain([Processor::Gpu(device)]).collect()
 }
 
-fn name(processor: &Processor) -> String {
+pub(super) fn name(processor: &Processor) -> String {
     if let Processor::Cpu(tuning) = processor { tuning.describe() } else { "the GPU".into() }
 }
 
-fn compare(world: &World, cuts: Cuts, commands: &[Command]) -> Result<(), TestCaseError> {
+pub(super) fn compare(
+    world: &World,
+    cuts: Cuts,
+    commands: &[Command],
+) -> Result<(), TestCaseError> {
     let observe = |processor: &Processor| {
         let (mut engine, mut worlds) = (Engine::on(processor, world)?, Vec::new());
         for (i, command) in commands.iter().enumerate() {
@@ -94,8 +105,8 @@ fn compare(world: &World, cuts: Cuts, commands: &[Command]) -> Result<(), TestCa
     Ok(())
 }
 
-fn usual() -> Cuts {
-    Cuts { gpu: gpu().tuning, band_blocks: 20 }
+pub(super) fn usual() -> Cuts {
+    Cuts { gpu: gpu().tuning, band_work: 20 }
 }
 
 proptest! {

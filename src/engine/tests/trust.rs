@@ -1,11 +1,14 @@
 //! Injected device faults must be detected.
 
 use super::*;
-use crate::engine::{AdapterQueue, EngineError, SelfCheck, Setup, gpu::kernels::Stage};
+use crate::engine::{
+    AdapterQueue, EngineError, SelfCheck, Setup,
+    gpu::kernels::{Sets, Stage},
+};
 
 #[test]
 fn the_checks_expect_what_the_reference_computes() {
-    assert_eq!(SelfCheck::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 7]);
+    assert_eq!(SelfCheck::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 9]);
 }
 
 #[test]
@@ -15,16 +18,30 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         let world = soup("64x64", rule, 30, 1);
         SelfCheck::for_advancing(&Setup::of(&world), false)
     };
-    let uses: [(_, &[Stage]); 7] = [
-        (advancing("B3/S23/M"), &[Fly, Flood, Live, Stagnate, Commit, Wind, BeginPeriod, Fill]),
-        (advancing("B3/S23/F"), &[Live, Stagnate, Commit, Wind]),
-        (advancing("B3/S23/E4"), &[Colors]),
-        (advancing("B36/S23"), &[PackWhite, Life, UnpackWhite, Colors]),
+    let uses: [(_, &[Stage]); 10] = [
+        (
+            advancing("B3/S234/M"),
+            &[WindAndFly, Live(Sets::Any), Stagnate, Commit, Wind, BeginPeriod, Fill],
+        ),
+        (
+            advancing("B3/S23/M"),
+            &[WindAndFly, Live(Sets::BuiltIn), Stagnate, Commit, Wind, BeginPeriod],
+        ),
+        (advancing("B3/S234/F"), &[Live(Sets::Any), Stagnate, Commit, Wind]),
+        (advancing("B3/S23/F"), &[Live(Sets::BuiltIn), Stagnate, Commit, Wind]),
+        (advancing("B3/S23/E5"), &[Colors(Sets::Any), FusedColors(Sets::Any)]),
+        (advancing("B3/S23/E4"), &[Colors(Sets::BuiltIn), FusedColors(Sets::BuiltIn)]),
+        (
+            advancing("B36/S23"),
+            &[PackWhite, Life, UnpackWhite, Colors(Sets::Any), FusedColors(Sets::Any)],
+        ),
         (advancing("B3/S23"), &[Conway]),
         (vec![SelfCheck::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
         (vec![SelfCheck::Traces], &[NoteStrikes, NoteGeneration, WipeTraces]),
     ];
-    assert!(Stage::ALL.iter().all(|stage| uses.iter().any(|(_, stages)| stages.contains(stage))));
+    // The next test shows why skipping `Fly` cannot be noticed.
+    let is_covered = |stage| stage == Fly || uses.iter().any(|(_, stages)| stages.contains(&stage));
+    assert!(Stage::ALL.into_iter().all(is_covered));
     for (checks, stages) in uses {
         for stage in stages {
             let result =
@@ -35,11 +52,21 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
 }
 
 #[test]
+fn movers_that_a_round_has_not_flown_hold_the_generation_until_a_later_one_has() {
+    assert_eq!(block_on(gpu_with_faults("skip:fly").self_check(&SelfCheck::ALL)), Ok(()));
+    let both = gpu_with_faults("skip:fly,skip:wind_and_fly");
+    assert!(matches!(
+        block_on(both.self_check(&SelfCheck::ALL)),
+        Err(EngineError::Unsuitable { .. })
+    ));
+}
+
+#[test]
 fn movers_left_over_from_another_rule_call_for_their_own_check() {
     let checks = SelfCheck::for_advancing(&Setup::of(&soup("64x64", "B3/S23", 30, 1)), true);
     assert_eq!(
         checks.into_iter().map(SelfCheck::name).collect::<Vec<_>>(),
-        ["spores", "colors", "conway"]
+        ["default", "default-colors", "conway"]
     );
 }
 
