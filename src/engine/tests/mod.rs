@@ -4,6 +4,7 @@ mod groups;
 mod growing;
 mod late;
 mod rules;
+mod sleeping;
 mod trust;
 
 use super::Engine;
