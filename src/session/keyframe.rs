@@ -10,7 +10,7 @@ use crate::{
     world::{
         PackedWorld,
         bits::living,
-        packed::{Planes, TimerPlanes},
+        packed::{Planes, TimerPlanes, board_words},
     },
 };
 
@@ -56,6 +56,7 @@ impl Keyframe {
 pub struct Compressed {
     /// The world without its cells and timers.
     rest: PackedWorld,
+    /// A block that has no living cell has no bytes.
     blocks: Vec<Box<[u8]>>,
 }
 
@@ -64,6 +65,9 @@ impl Compressed {
     /// many planes are blank, or the same as another.
     pub fn of(world: &PackedWorld) -> Self {
         let compress = |(cells, timers): (&[Planes], &[TimerPlanes])| {
+            if cells.iter().all(|&word| living(word) == 0) {
+                return Box::default();
+            }
             let mut planes = vec![0u32; PLANES * cells.len()];
             for (i, (&word, timers)) in cells.iter().zip(timers).enumerate() {
                 let values = word.into_iter().chain(timers.map(|plane| plane & living(word)));
@@ -80,22 +84,23 @@ impl Compressed {
     }
 
     fn expanded(&self) -> Result<PackedWorld, FormatError> {
-        let mut world = self.rest.clone();
-        world.cells.reserve_exact(self.blocks.len() * BLOCK_WORDS);
-        world.timers.reserve_exact(self.blocks.len() * BLOCK_WORDS);
+        // The words of empty blocks are never written, so the system need not find memory for them.
+        let (mut world, words) = (self.rest.clone(), board_words(self.rest.size) as usize);
+        (world.cells, world.timers) =
+            (vec![Planes::default(); words], vec![TimerPlanes::default(); words]);
         let mut planes = vec![0u32; PLANES * BLOCK_WORDS];
-        for block in &self.blocks {
-            let bytes =
-                lz4_flex::block::decompress_into(block, bytemuck::cast_slice_mut(&mut planes));
-            let bytes = bytes.map_err(|error| FormatError::Damaged(error.to_string()))?;
-            let words = bytes / size_of::<u32>() / PLANES;
-            let (cells, timers) = planes.split_at(Planes::default().len() * words);
-            world
-                .cells
-                .extend((0..words).map(|i| std::array::from_fn(|bit| cells[bit * words + i])));
-            world
-                .timers
-                .extend((0..words).map(|i| std::array::from_fn(|bit| timers[bit * words + i])));
+        let parts = world.cells.chunks_mut(BLOCK_WORDS).zip(world.timers.chunks_mut(BLOCK_WORDS));
+        for (block, (cells, timers)) in
+            self.blocks.iter().zip(parts).filter(|(block, _)| !block.is_empty())
+        {
+            lz4_flex::block::decompress_into(block, bytemuck::cast_slice_mut(&mut planes))
+                .map_err(|error| FormatError::Damaged(error.to_string()))?;
+            let words = cells.len();
+            for (i, (cells, timers)) in cells.iter_mut().zip(timers).enumerate() {
+                for (plane, value) in cells.iter_mut().chain(timers).enumerate() {
+                    *value = planes[plane * words + i];
+                }
+            }
         }
         Ok(world)
     }
@@ -103,5 +108,26 @@ impl Compressed {
     fn bytes(&self) -> usize {
         size_of_val(&self.rest.movers[..])
             + self.blocks.iter().map(|block| block.len()).sum::<usize>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{testing::soup, world::Size};
+
+    #[test]
+    fn the_empty_part_of_a_board_takes_no_bytes() {
+        let small = PackedWorld::of(&soup("100x40", "B3/S23/R9", 30, 9));
+        let [near, far] =
+            [1000, 4000].map(|side| small.moved(Size::clamped(1000, side), IVec2::new(800, 950)));
+        let [of_near, of_far] = [&near, &far].map(Compressed::of);
+        assert!(
+            of_far.bytes() < of_near.bytes() + 500,
+            "{} and {}",
+            of_far.bytes(),
+            of_near.bytes()
+        );
+        assert!(of_near.expanded().unwrap() == near && of_far.expanded().unwrap() == far);
     }
 }
