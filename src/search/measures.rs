@@ -4,7 +4,7 @@ use crate::{
     engine::{EngineError, Simulation},
     world::{
         Color, PackedWorld, Sample,
-        bits::{living, number_at},
+        bits::{colored, living},
         packed::{Planes, WORD_CELLS, row_words},
     },
 };
@@ -97,9 +97,13 @@ fn blocks(world: &PackedWorld) -> Vec<Histogram> {
     let mut blocks = vec![Histogram::default(); (across * size.height().div_ceil(BLOCK)) as usize];
     for (y, words) in (0..).zip(world.cells.chunks(row_words(size) as usize)) {
         let row = &mut blocks[(y / BLOCK * across) as usize..][..across as usize];
-        for x in 0..size.width() {
-            let state = number_at(words[(x / WORD_CELLS) as usize], x % WORD_CELLS);
-            row[(x / BLOCK) as usize][state as usize] += 1;
+        for (block, left) in row.iter_mut().zip((0..).step_by(BLOCK as usize)) {
+            let cells = words[(left / WORD_CELLS) as usize];
+            let within = ((1 << BLOCK.min(size.width() - left)) - 1) << (left % WORD_CELLS);
+            block[0] += (within & !living(cells)).count_ones();
+            for (color, count) in block.iter_mut().enumerate().skip(1) {
+                *count += (within & colored(cells, color)).count_ones();
+            }
         }
     }
     blocks
