@@ -3,6 +3,7 @@
 mod baseline;
 mod golly;
 mod playing;
+mod quiet;
 mod window;
 
 use std::time::Instant;
@@ -68,15 +69,21 @@ fn main() -> Result<()> {
                 continue;
             }
         };
-        print!("{name:<15}{peer:<10}{theirs:>8.1}");
-        rates.iter().for_each(|rate| print!("{rate:>9.0}{:>7.2}x", rate / theirs));
-        println!();
+        print_comparison(name, peer, theirs, rates);
     }
+    type Comparison = fn(&Gpu) -> Result<()>;
+    let quiet: [(&str, Comparison); 3] =
+        [("ash", quiet::ash), ("acorn", quiet::acorn), ("island", quiet::island)];
+    quiet
+        .into_iter()
+        .filter(|(name, _)| wanted(name))
+        .try_for_each(|(_, compare)| compare(&gpu))?;
 
     println!();
     type Measure = fn(&Gpu) -> Result<f64>;
     let on_gpu = |gpu: &Gpu| scaling(0, |world| Ok(Engine::on_gpu(gpu, world)?));
-    let measures: [(&str, &str, Measure); 13] = [
+    let measures: [(&str, &str, Measure); 14] = [
+        ("threads", "CPU speed of `default`, two threads over one", |_| two_threads()),
         ("reference", "the default workload's time, GPU over reference", against_reference),
         ("scaling", "GPU time a cell, 8192x8192 over 2048x2048", on_gpu),
         ("scaling", "CPU time a cell, 8192x8192 over 2048x2048", |_| scaling(0, cpu_engine)),
@@ -107,7 +114,12 @@ fn main() -> Result<()> {
 }
 
 fn report_of(arguments: &str) -> Result<serde_json::Value> {
+    report_with(arguments, &[])
+}
+
+fn report_with(arguments: &str, environment: &[(&str, &str)]) -> Result<serde_json::Value> {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sporelife"));
+    command.envs(environment.iter().copied());
     let folder = tempfile::tempdir()?;
     command.args(arguments.split(' ')).arg("--json").current_dir(&folder);
     Ok(serde_json::from_slice(&command.output()?.stdout)?)
@@ -128,6 +140,15 @@ fn glow_export() -> Result<f64> {
         program(&format!("export --look {look} {clip}"))
     };
     alternate([&|| export("glow"), &|| export("flat")]).map(|[glow, flat]| glow / flat)
+}
+
+fn two_threads() -> Result<f64> {
+    let rate = |threads| {
+        let arguments = "run --engine cpu --seed 1 --generations 1000";
+        let report = report_with(arguments, &[("RAYON_NUM_THREADS", threads)])?;
+        report["generations_per_second"].as_f64().context("the report has no rate")
+    };
+    alternate([&|| rate("2"), &|| rate("1")]).map(|[two, one]| two / one)
 }
 
 fn search() -> Result<f64> {
@@ -155,6 +176,13 @@ fn history() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Prints a peer's rate, and those of the GPU and CPU engines.
+fn print_comparison(name: &str, peer: &str, theirs: f64, ours: [f64; 2]) {
+    print!("{name:<15}{peer:<10}{theirs:>8.0}");
+    ours.iter().for_each(|rate| print!("{rate:>9.0}{:>7.2}x", rate / theirs));
+    println!();
 }
 
 fn print(name: &str, what: &str, value: f64) {
