@@ -120,8 +120,8 @@ impl Live {
             if colors >> color & 1 != 0 {
                 let count = self.row_counts.blocks(simd, color, y);
                 let (births, own) = (count_in(birth, count), colored(cells, color));
-                for digit in 0..4 {
-                    born[digit] = if color >> digit & 1 != 0 { born[digit] | births } else { born[digit] & !births };
+                for (digit, born) in born.iter_mut().enumerate() {
+                    *born = if color >> digit & 1 != 0 { *born | births } else { *born & !births };
                 }
                 for digit in 0..digits {
                     own_count[digit] |= count[digit] & own;

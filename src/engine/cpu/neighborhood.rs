@@ -98,15 +98,16 @@ impl<'a> Neighborhood<'a> {
         west_last_bit: u32,
         last_bit: u32,
     ) -> Across<Vector<S>, N> {
-        let ([west, middle, east], mut across) = (self.tiles[1], [[splat(simd, 0); N]; 3]);
+        let [west, middle, east] = self.tiles[1];
+        let [mut from_west, mut here, mut from_east] = [[splat(simd, 0); N]; 3];
         for plane in 0..N {
-            let here = middle.cells.load_plane(simd, plane, y);
-            across[0][plane] =
-                (here + here) | west.cells.load_plane(simd, plane, y) >> west_last_bit;
-            across[1][plane] = here;
-            across[2][plane] = here >> 1 | (east.cells.load_plane(simd, plane, y) & 1) << last_bit;
+            let cells = middle.cells.load_plane(simd, plane, y);
+            from_west[plane] =
+                (cells + cells) | west.cells.load_plane(simd, plane, y) >> west_last_bit;
+            here[plane] = cells;
+            from_east[plane] = cells >> 1 | (east.cells.load_plane(simd, plane, y) & 1) << last_bit;
         }
-        across
+        [from_west, here, from_east]
     }
 
     /// Does the same for the one row above the tile, or the one below it.

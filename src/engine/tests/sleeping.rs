@@ -215,6 +215,16 @@ fn a_blocked_cell_spawns_when_a_change_two_cells_away_empties_its_neighbor() {
 }
 
 #[test]
+fn a_blinker_whose_ends_die_as_spores_sends_them_in_every_generation() {
+    let mut world =
+        World::empty(Size::clamped(200, 200), "B3/S23/E1/M".parse().unwrap(), Edges::Wall);
+    (95..98).for_each(|x| world.set_cell(at(x, 96), Cell::fresh(Color::Magenta)));
+    let newest = after(4, &world).movers().iter().filter(|mover| mover.age == 0).count();
+    assert_eq!(newest, 2);
+    compare(&world, usual(), &[Command::Advance(12)]).unwrap();
+}
+
+#[test]
 fn a_white_soup_that_calms_down_and_is_stirred_again_changes_paths_exactly() {
     for edges in [Edges::Wall, Edges::Wrap] {
         let mut world = soup("96x70", "B3/S23", 55, 1);
