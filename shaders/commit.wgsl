@@ -6,7 +6,7 @@
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 
-// No other invocation of this stage reads what this writes.
+// No other invocation of this stage uses what this writes.
 fn end_round() {
     control.wound_at_copy = control.wound_at;
     atomicStore(&control.acting_strips, 0u);

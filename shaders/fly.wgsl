@@ -170,9 +170,12 @@ fn wind_and_fly(
     @builtin(num_workgroups) groups: vec3<u32>,
 ) {
     load_constants();
-    if group.x < params.wind_groups {
-        wind_strips(group.x * MOVER_LANES + lane, params.wind_groups * MOVER_LANES);
+    // The barriers need a condition that is known to be the same for the whole workgroup, which the copy in `params` is
+    // not.
+    let winding = uniform_params.wind_groups;
+    if group.x < winding {
+        wind_strips(group.x * MOVER_LANES + lane, winding * MOVER_LANES);
     } else {
-        fly_and_flood(lane, group.x - params.wind_groups, groups.x - params.wind_groups);
+        fly_and_flood(lane, group.x - winding, groups.x - winding);
     }
 }

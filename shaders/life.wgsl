@@ -1,4 +1,4 @@
-// LIFE_GENERATIONS generations at once, for white cells alone under a Life-like params.
+// LIFE_GENERATIONS generations at once, for white cells alone under a Life-like rule.
 //
 // With one plane to keep, a vector is 128 cells of one row: three words to compute,
 // and a fourth with the 16 cells to the east of them and the 16 to the west, which closes a ring.

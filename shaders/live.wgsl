@@ -201,8 +201,7 @@ fn compute_strip(index: u32, rows: u32) {
     write_note(ASLEEP_ROWS + source_side, index, ALL);
     write_note(EQUAL_ROWS, index, (equal_rows | rows) & ~found.changes.y);
     write_note(EMPTY_ROWS, index, (read_note(EMPTY_ROWS, index) | rows) & ~found.living);
-    // A claim may have kept a cell from changing, so its row is computed again.
-    wake_around(source_side ^ 1u, word_strips(), place, found.changes | vec3(0u, claims.rows, 0u));
+    wake_around(source_side ^ 1u, word_strips(), place, found.changes);
     if FULL_GENERATION && params.has_timers != 0u {
         let ripe_rows = read_note(RIPE_ROWS, index) | due_rows(index);
         let acting_rows = (found.able & ripe_rows) | found.spores;

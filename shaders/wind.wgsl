@@ -2,8 +2,7 @@
 
 // A timer runs on past MAX_TIMER until it gets here, so that it is not rewritten in every period.
 const OVERRUN = MAX_TIMER + 64u;
-// The CPU engine may take over, and let it run on for a period of its own.
-const_assert OVERRUN + WIND_PERIOD + CLAMP_PERIOD < 512u;
+const_assert OVERRUN + WIND_PERIOD < 512u;
 
 fn set_timers(t: Timers, mask: u32, value: u32) -> Timers {
     let given = same_timers(value);

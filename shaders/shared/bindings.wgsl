@@ -79,8 +79,8 @@ struct Patch {
 // Which texture of its ping-pong pair `source_word` reads: 0 or 1.
 @group(1) @binding(2) var<uniform> source_side: u32;
 
-// Each entry point begins by copying what stays the same throughout a dispatch. A compiler may otherwise load it again
-// in every turn of a loop, because it cannot tell that no store has changed it.
+// Each entry point begins by copying these. A compiler may otherwise load them again in every turn of a loop, because
+// it cannot tell that no store has changed them. A stage must not use the copy of a field that it writes.
 var<private> params: Params;
 var<private> status: Status;
 var<private> clocks: Clocks;

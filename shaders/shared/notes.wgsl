@@ -53,7 +53,8 @@ fn word_strips() -> Strips {
     return Strips(params.row_words, params.strip_shift, 1u);
 }
 
-// Adds a row's changed cells to a strip's rows with a change: at its west side, anywhere, and at its east side.
+// Returns three masks of rows, which have this row if one of its changed cells is at the west side, if any cell has
+// changed, and if one is at the east side.
 fn changes_in(row_bit: u32, cells: u32, last_bit: u32) -> vec3<u32> {
     return vec3(cells & 1u, u32(cells != 0u), cells >> last_bit) * row_bit;
 }

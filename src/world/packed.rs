@@ -14,7 +14,7 @@ use super::{
 /// A *word* is this many cells of a row, the leftmost in the lowest bit.
 pub const WORD_CELLS: u32 = 32;
 pub const TIMER_BITS: u32 = 9;
-/// Whenever the clock is a multiple of this, engines clamp the timers that have run past their maximum.
+/// The CPU engine lets timers run past their maximum for this many generations before it clamps them.
 pub const CLAMP_PERIOD: u32 = 128;
 const _: () = assert!(Cell::MAX_TIMER as u32 + CLAMP_PERIOD < 1 << TIMER_BITS);
 

@@ -11,7 +11,7 @@ use super::{
     board::Board,
     grid::Grid,
     kernel::{AnyRule, Conway, Kernel, terms},
-    plane::{RowMask, TILE_SIDE, Vector, Word, load},
+    plane::{TILE_SIDE, Vector, Word, load},
 };
 use crate::{
     engine::polynomial::Polynomials,
@@ -103,9 +103,9 @@ impl DenseLife {
     /// Puts the cells back on the board that they came from.
     pub fn store(self, board: &mut Board) {
         let rows = &self.cells.words()[self.stride..][..self.grid.height * self.stride];
-        for ((words, cells), row) in
-            rows.chunks(TILE_SIDE * self.stride).zip(&mut board.cells).zip(&mut board.rows)
-        {
+        let tile_rows =
+            rows.chunks(TILE_SIDE * self.stride).zip(&mut board.cells).zip(&mut board.rows);
+        for (tile_row, ((words, cells), row)) in tile_rows.enumerate() {
             for x in 0..self.grid.columns {
                 let column =
                     || words.chunks(self.stride).map(|words| words[1 + x] & self.inside[x]);
@@ -114,7 +114,7 @@ impl DenseLife {
                     column()
                         .enumerate()
                         .for_each(|(y, word)| tile.cells.set_row(y, [word, 0, 0, 0]));
-                    tile.living_rows = RowMask::MAX;
+                    tile.living_rows = self.grid.rows_inside(tile_row);
                     row.touched.insert(x);
                 }
             }

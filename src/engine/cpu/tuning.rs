@@ -16,7 +16,7 @@ pub struct Tuning {
     pub batch_work: usize,
 }
 
-/// With this many times the least work for each core, bands are cut smaller, so that a slow core can do fewer.
+/// A core gets several bands only if each would have this many times `band_work`. A slow core can then do fewer.
 const SPARE_BANDS_FROM: usize = 32;
 
 impl Default for Tuning {

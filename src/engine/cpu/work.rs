@@ -8,6 +8,6 @@ pub const ACTING_WORD: usize = 4;
 pub const TILE: usize = 8;
 /// Where there is only white, this many rows cost one unit.
 pub const WHITE_ROWS_A_UNIT: usize = 6;
-/// Even if everything sleeps, a generation costs this much, and the next constant's for each row of tiles.
+/// Even if everything sleeps, a generation costs `GENERATION`, and `TILE_ROW` for each row of tiles.
 pub const GENERATION: usize = 16;
 pub const TILE_ROW: usize = 1;

@@ -34,12 +34,14 @@ use crate::{
     platform::offload,
     world::{
         Cell, Color, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span,
-        draw_data::DrawDetail, traces::TRACED_GENERATIONS,
+        draw_data::DrawDetail, packed::board_words, traces::TRACED_GENERATIONS,
     },
 };
 
 /// Changing to fused generations wakes every row, so it is worth it only with this many ahead.
 const MIN_FUSED_GENERATIONS: u64 = 32;
+/// An edit of more than one word of the board in this many can make its generations far slower.
+const WORDS_A_LARGE_EDIT: u32 = 256;
 
 pub struct GpuBackend {
     gpu: Gpu,
@@ -176,6 +178,12 @@ impl GpuBackend {
             self.resources.wake_all_rows(encoder);
             self.sleep_notes = SleepNotes::Blank;
         }
+    }
+
+    /// Forgets what has been measured of the world, because much of it may have woken.
+    fn forget_cost(&mut self) {
+        self.submissions.forget_speed();
+        self.activity = Activity::default();
     }
 
     /// Brings the stored timers up to date.
@@ -466,8 +474,8 @@ impl Backend for GpuBackend {
     }
 
     fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
-        self.submissions.forget_speed();
-        (self.sleep_notes, self.activity) = (SleepNotes::Stale, Activity::default());
+        self.forget_cost();
+        self.sleep_notes = SleepNotes::Stale;
         // The journal was made for the old rate, so the timers must be wound again.
         (self.setup.rule, self.setup.edges, self.rounds_until_wind) = (rule, edges, 0);
     }
@@ -479,6 +487,9 @@ impl Backend for GpuBackend {
         self.work(self.submissions.is_full()).await?;
 
         self.all_white &= is_white;
+        if patches.len() as u32 > board_words(self.setup.size) / WORDS_A_LARGE_EDIT {
+            self.forget_cost();
+        }
         // The new cells may be stagnant before the period is over, so the timers must be wound again.
         self.rounds_until_wind = 0;
         self.write_params();

@@ -114,7 +114,7 @@ pub fn wind(tuning: &Tuning, size: Size, board: Texture) -> [Dispatch; 2] {
 }
 
 impl ComputePath {
-    /// The path for a world that is advanced a generation at a time, or whose cells are all white and busy.
+    /// Returns the simplest path that a world allows. Where that has no rounds, [`fused`](Self::fused) may be quicker.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
         let (Setup { rule, size, edges, .. }, sets) = (*setup, Sets::of(&setup.rule));
         if rule.movers || has_movers {

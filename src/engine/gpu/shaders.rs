@@ -1,7 +1,7 @@
 //! Assembles WGSL modules from the files in shaders/ and the constants that Rust owns.
 
 use super::notes::{self, WIND_PERIOD};
-use crate::world::{Cell, Color, Heading, Mover, packed::CLAMP_PERIOD, random::Stream};
+use crate::world::{Cell, Color, Heading, Mover, random::Stream};
 
 pub const WORKGROUP_SIZE: u32 = 64;
 /// Rows in one of a flood fill's tiles: with the row above and the row below they fill a 32-bit mask.
@@ -52,7 +52,6 @@ pub fn constants() -> String {
         ("WHITE", Color::White as u32),
         ("MAGENTA", Color::Magenta as u32),
         ("MAX_TIMER", Cell::MAX_TIMER.into()),
-        ("CLAMP_PERIOD", CLAMP_PERIOD),
         ("ARMED_AGE", Mover::ARMED_AGE.into()),
         ("HEADING_STEPS_X", steps(|(dx, _)| dx)),
         ("HEADING_STEPS_Y", steps(|(_, dy)| dy)),
