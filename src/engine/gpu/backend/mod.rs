@@ -1,6 +1,8 @@
 //! Keeps the device supplied with short submissions, and queues edits between them.
 
-use std::{mem::offset_of, sync::Arc, time::Duration};
+mod batches;
+
+use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use futures_lite::future::yield_now;
@@ -9,21 +11,17 @@ use super::{
     BoardTexturePool, BoardTextures, Completion, Gpu,
     activity::Activity,
     board_reader::BoardReader,
-    census::{self, Copies},
     device_status::DeviceStatus,
     edit,
-    kernels::Sets,
-    layout::{Control, Params},
+    layout::Params,
     notes::SleepNotes,
     path::{self, ComputePath},
     profile::{StageTimes, Stopwatch},
     resources::{Dispatch, Resources},
-    shaders::{FUSED_GENERATIONS, LIFE_GENERATIONS},
-    submissions::{Generations, Submission, SubmissionKind, Submissions},
+    submissions::{SubmissionKind, Submissions},
     texture_pair::Texture,
     traces::TraceBuffer,
     transfer::{self, Upload},
-    tuning::Tuning,
 };
 use crate::{
     engine::{
@@ -38,8 +36,6 @@ use crate::{
     },
 };
 
-/// Changing to fused generations wakes every row, so it is worth it only with this many ahead.
-const MIN_FUSED_GENERATIONS: u64 = 32;
 /// An edit of more than one word of the board in this many can make its generations far slower.
 const WORDS_A_LARGE_EDIT: u32 = 256;
 
@@ -133,45 +129,6 @@ impl GpuBackend {
         Ok(Some(times))
     }
 
-    /// The generations that are still to be submitted before the first that leaves traces.
-    fn untraced(&self) -> u64 {
-        let traced = if self.resources.traces.is_some() { TRACED_GENERATIONS } else { 0 };
-        self.traces_needed_at
-            .saturating_sub(traced)
-            .min(self.status().target)
-            .saturating_sub(self.submitted_generation())
-    }
-
-    /// Chooses the path for a run of generations. Only rounds can record traces, and fused generations cannot be
-    /// sampled one by one.
-    fn path(&self, generations: u64, leaves_traces: bool) -> ComputePath {
-        let (path, sets) = (
-            ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white),
-            Sets::of(&self.setup.rule),
-        );
-        let least = if self.sleep_notes == SleepNotes::Words {
-            MIN_FUSED_GENERATIONS
-        } else {
-            FUSED_GENERATIONS
-        };
-        let fused = ComputePath::fused(&self.setup).filter(|_| generations >= least);
-        match path {
-            _ if path.runs_in_rounds() => path,
-            _ if leaves_traces => ComputePath::NoMovers(sets),
-            _ if self.log.as_ref().is_some_and(SampleLog::is_dense) => ComputePath::Colors(sets),
-            ComputePath::Life { .. } if self.activity.is_quiet => {
-                fused.unwrap_or(ComputePath::Colors(sets))
-            }
-            ComputePath::Life { .. } if generations < LIFE_GENERATIONS.into() => {
-                ComputePath::Colors(sets)
-            }
-            ComputePath::Life { .. } => {
-                fused.filter(|_| self.activity.wants_look()).unwrap_or(path)
-            }
-            _ => fused.unwrap_or(path),
-        }
-    }
-
     /// Makes the notes about sleeping rows suit a stage that needs these ones.
     fn prepare_sleep_notes(&mut self, needed: SleepNotes, encoder: &mut wgpu::CommandEncoder) {
         if ![needed, SleepNotes::Blank].contains(&self.sleep_notes) {
@@ -217,137 +174,6 @@ impl GpuBackend {
 
     fn submitted_generation(&self) -> u64 {
         self.submissions.submitted_generation(self.status().generation)
-    }
-
-    /// Submits batches until the device has enough. Only movers cause flood fills, and no other path is taken
-    /// until they are known to be gone. So a path on which the host counts the generations always starts from
-    /// an exact count.
-    fn top_up(&mut self) {
-        while self.submitted_generation() < self.status().target
-            && self.submissions.has_room_for_batch()
-        {
-            self.submit_batch(self.path(self.until_stop(), self.untraced() == 0));
-        }
-    }
-
-    /// The generations to submit before the target, the first traced one or a sample that needs a batch of its own.
-    fn until_stop(&self) -> u64 {
-        let (submitted_generation, untraced) = (self.submitted_generation(), self.untraced());
-        let left = self.status().target - submitted_generation;
-        let until_traces = if (1..left).contains(&untraced) { untraced } else { left };
-        let has_movers = self.setup.rule.movers || self.status().movers > 0;
-        let log = self.log.as_ref().filter(|log| !log.is_dense() && !has_movers);
-        until_traces.min(log.map_or(u64::MAX, |log| log.until_due(submitted_generation)))
-    }
-
-    /// The rounds or generations that the next batch should have, if it can afford them.
-    fn wanted(&self, path: ComputePath) -> u64 {
-        let (wanted, left) =
-            (self.until_stop(), self.status().target - self.submitted_generation());
-        let is_life = matches!(
-            ComputePath::choose(&self.setup, false, self.all_white),
-            ComputePath::Life { .. }
-        );
-        match path {
-            ComputePath::Full(_) if wanted == left => {
-                left.saturating_add(self.device_status.spare_rounds)
-            }
-            ComputePath::FusedColors(_) if is_life && !self.activity.is_quiet => FUSED_GENERATIONS,
-            _ => wanted,
-        }
-    }
-
-    fn submit_batch(&mut self, path: ComputePath) {
-        let (mut encoder, [notes_needed, notes_left]) = (self.gpu.encoder(), path.sleep_notes());
-        self.prepare_sleep_notes(notes_needed, &mut encoder);
-        let (gpu, resources, submitted_generation) =
-            (&self.gpu, &self.resources, self.submitted_generation());
-        let (Status { generation: known, target, movers, .. }, untraced) =
-            (self.status(), self.untraced());
-        let tuning =
-            Tuning { submission_work: self.submissions.throttle().batch_work(), ..gpu.tuning };
-        let mut batch =
-            path.batch(&tuning, &self.setup, movers, self.wanted(path), self.rounds_until_wind);
-        let reached = submitted_generation.saturating_add(batch.generations);
-
-        let has_timers = self.setup.rule.rate.is_some();
-        match untraced {
-            0 => batch.trace(),
-            _ if self.has_traces => resources.forget_traces(&mut encoder),
-            _ => {}
-        }
-        if !has_timers && !self.timers_zero {
-            transfer::clear_timers(gpu, resources, &mut encoder);
-            self.timers_cleared_at = Some(submitted_generation);
-        }
-        if !path.runs_in_rounds() {
-            let counter = offset_of!(Control, status.generation) as u64;
-            gpu.queue.write_buffer(&resources.control, counter, &(reached as u32).to_le_bytes());
-            encoder.clear_buffer(
-                &resources.control,
-                offset_of!(Control, changed_rows) as u64,
-                Some(4),
-            );
-        }
-        self.write_params();
-        // Flood fills in earlier batches may have delayed this one, so it may begin at any unconfirmed
-        // generation.
-        let earliest = if path.has_movers() { known } else { submitted_generation };
-        let log = self.log.as_ref().filter(|log| log.due_until(reached) > log.due_until(earliest));
-        let mut copies = None;
-        if let Some(stopwatch) = &mut self.stopwatch {
-            stopwatch.run(gpu, resources, &batch.dispatches);
-        } else if let Some(log) = log {
-            match log.is_dense() || path.has_movers() {
-                true => batch.count(),
-                false => batch.count_at_end(tuning.scan_groups(self.setup.size)),
-            }
-            copies = Some(Copies::encode(gpu, resources, &mut encoder, &batch.dispatches));
-        } else {
-            resources.encode(gpu, &mut encoder, &batch.dispatches, None);
-        }
-        gpu.adapter.faults.spoil_batch(reached, &mut encoder, &resources.control);
-
-        let (start, control) = gpu.submit_together(|gpu| {
-            let start = self.submissions.start_batch(gpu);
-            match copies {
-                Some(copies) => (start, copies.read(gpu, encoder, resources)),
-                None => (start, transfer::read_control(gpu, encoder, resources)),
-            }
-        });
-        let (count, work) = (batch.generations, batch.work);
-        self.submissions
-            .push(SubmissionKind::Batch(Generations { path, count, work, target, start }), control);
-        (self.timers_zero, self.rounds_until_wind) = (!has_timers, batch.rounds_until_wind);
-        self.all_white &= self.setup.rule.keeps_white();
-        self.resources.is_swapped ^= batch.ends_in_middle();
-        (self.sleep_notes, self.has_traces) = (notes_left, untraced == 0);
-        match path {
-            ComputePath::FusedColors(_) => self.activity.note_fused_submitted(),
-            ComputePath::Life { .. } => self.activity.note_life_submitted(count),
-            _ => {}
-        }
-    }
-
-    /// Takes the control block of a submission that has finished.
-    fn apply_control(&mut self, submission: &Submission) -> Result<(), EngineError> {
-        let (size, before, mut controls) = (self.setup.size, self.status().generation, Vec::new());
-        submission.control.append_arrived_to(&self.gpu, &mut controls)?;
-        let (censuses, last) = controls.split_at(controls.len() - 1);
-        let (count, target) = submission.batch().map_or((0, before), |it| (it.count, it.target));
-        let fail_as_corrupt = |what| self.gpu.fail_as_corrupt(what);
-        self.device_status.apply_control(&last[0], size, count, target).map_err(fail_as_corrupt)?;
-        let (Some(batch), after) = (submission.batch(), self.device_status.status.generation)
-        else {
-            return Ok(());
-        };
-        self.submissions.time(batch, &submission.control.completion, after - before);
-        if matches!(batch.path, ComputePath::FusedColors(_)) {
-            self.activity.note_changes(size, batch.count, last[0].changed_rows);
-        }
-        let Some(log) = &mut self.log else { return Ok(()) };
-        census::enter_in_log(log, censuses, (batch.path, size), before..after)
-            .map_err(fail_as_corrupt)
     }
 
     async fn upload(&mut self, world: &PackedWorld) -> Result<(), EngineError> {
