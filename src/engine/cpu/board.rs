@@ -6,7 +6,7 @@ use super::{
     cells::CellRow,
     grid::{Grid, WordPlace},
     live::Live,
-    picture::PictureRow,
+    picture_row::PictureRow,
     plane::TILE_SIDE,
     timers::TimerRow,
     work,

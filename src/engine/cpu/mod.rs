@@ -18,6 +18,7 @@ mod live;
 mod neighborhood;
 mod packing;
 mod picture;
+mod picture_row;
 mod plane;
 mod sleep;
 mod stagnate;

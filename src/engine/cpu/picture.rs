@@ -1,50 +1,24 @@
 //! What the renderer needs of a board: which tiles have changed since the last picture, and their traces.
 
-use std::{collections::BTreeMap, mem::take};
+use std::mem::take;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch};
 
 use super::{
-    band::Converted,
     board::Board,
-    cells::Tile,
     grid::Grid,
     packing::TILE_WORDS,
-    plane::{Planes, RowMask, TILE_SIDE, nonzero_rows, row_bit, splat, vectors},
+    picture_row::Traces,
+    plane::{Planes, TILE_SIDE},
     tile_set::TileSet,
 };
 use crate::world::{
     Span,
     draw_data::{BAND_ROWS, DrawBand, DrawDetail, DrawWords},
     packed::{CLAMP_PERIOD, WordRange, row_words},
-    traces::{self, TRACE_PLANES},
 };
 
 const _: () = assert!(BAND_ROWS as usize == TILE_SIDE);
-
-#[derive(Clone)]
-struct Traces {
-    /// The rows that have any.
-    rows: RowMask,
-    planes: Planes<TRACE_PLANES>,
-}
-
-/// What is known of a row of tiles for the sake of pictures.
-#[derive(Clone, Default)]
-pub struct PictureRow {
-    /// The tiles whose two generations differed when they were last looked at. They change even while they sleep.
-    moving: TileSet,
-    /// The tiles that may not be as the last picture showed them.
-    changed: TileSet,
-    /// The traces of the tiles that have any, by column.
-    traces: BTreeMap<usize, Box<Traces>>,
-}
-
-impl PictureRow {
-    fn traced(&self) -> TileSet {
-        self.traces.keys().copied().collect()
-    }
-}
 
 impl Board {
     /// Looks at the tiles that have been computed or edited.
@@ -142,31 +116,5 @@ impl Board {
             }
         };
         DrawWords { cells: self.packed_cells(words), details }
-    }
-}
-
-impl Traces {
-    #[inline(always)]
-    fn note<S: Simd>(&mut self, simd: S, [old, new]: [&Tile; 2], conversions: &[Converted]) {
-        let (mut converted, mut rows) =
-            (Planes::<2>::EMPTY, take(&mut self.rows) | old.living_rows);
-        for &Converted { word, struck, fought } in conversions {
-            let before = converted.row(word.y);
-            converted.set_row(word.y, [before[0] | struck, before[1] | fought]);
-            rows |= row_bit(word.y);
-        }
-        for y in vectors::<S>(rows) {
-            let (mut planes, mut any) = (self.planes.load(simd, y), splat(simd, 0));
-            traces::note(
-                &mut planes,
-                [old.cells.load(simd, y), new.cells.load(simd, y)],
-                converted.load(simd, y),
-            );
-            for &plane in &planes {
-                any |= plane;
-            }
-            self.planes.store(y, planes);
-            self.rows |= nonzero_rows::<S>(any, y);
-        }
     }
 }
