@@ -24,6 +24,8 @@ use crate::{
     },
 };
 
+/// This limits a batch on small or quiet boards, where starting a generation is the main cost.
+const MAX_BATCH: u64 = 256;
 /// With fewer generations than this ahead, copying the board to [`DenseLife`] and back would cost more than it saves.
 const MIN_DENSE_GENERATIONS: u64 = 8;
 
@@ -123,8 +125,8 @@ impl CpuBackend {
         if self.board.generation < first_traced {
             Arc::make_mut(&mut self.board).forget_traces();
         }
-        let mut work = 0;
-        while self.board.generation < self.target && work < self.tuning.batch_work {
+        let (end, mut work) = (self.target.min(self.board.generation.saturating_add(MAX_BATCH)), 0);
+        while self.board.generation < end && work < self.tuning.batch_work {
             let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
             let is_traced = board.generation >= first_traced;
             self.spawn_limited_generations += u64::from(board.step(polynomials, tuning, is_traced));

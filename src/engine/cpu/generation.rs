@@ -91,8 +91,7 @@ impl Board {
         }
 
         self.mover_count = whole.mover_count();
-        self.work = work::GENERATION
-            + work::TILE_ROW * grid.rows
+        self.work = work::TILE_ROW * grid.rows
             + outboxes.iter_mut().map(|it| std::mem::take(&mut it.work)).sum::<usize>();
         std::mem::swap(cells, next);
         self.generation += 1;

@@ -8,6 +8,5 @@ pub const ACTING_WORD: usize = 4;
 pub const TILE: usize = 8;
 /// Where there is only white, this many rows cost one unit.
 pub const WHITE_ROWS_A_UNIT: usize = 6;
-/// Even if everything sleeps, a generation costs `GENERATION`, and `TILE_ROW` for each row of tiles.
-pub const GENERATION: usize = 16;
+/// A generation costs this much for each row of tiles, even if all of them sleep.
 pub const TILE_ROW: usize = 1;
