@@ -145,10 +145,3 @@ fn wind(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) g
     load_constants();
     wind_strips(id.x, groups.x * WORKGROUP_SIZE);
 }
-
-// This must follow `wind` unless `commit` does.
-@compute @workgroup_size(1)
-fn begin_period() {
-    load_constants();
-    control.wound_at_copy = clocks.wound_at;
-}

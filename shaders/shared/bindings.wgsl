@@ -24,7 +24,7 @@ struct Control {
     // Counts the generations in which timers ran: before this round, and after it.
     clock: u32,
     next_clock: u32,
-    // The clock as it was when `wind` last ran. `wind` itself reads the copy, which a later stage makes.
+    // The clock as it was when `wind` last ran. `wind` itself reads the copy, which `commit` or the host makes after it.
     wound_at: u32,
     wound_at_copy: u32,
     // The rows of strips that `fused_colors` has changed in this batch.

@@ -114,9 +114,11 @@ pub async fn doctor(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
 
 fn write_shaders(folder: &Path) -> Result<usize, StorageError> {
     let stages = |tuning, suffix| {
-        Stage::ALL
-            .map(|stage| stage.module(&tuning))
-            .map(|it| (it.name.to_owned() + suffix, it.source))
+        Stage::ALL.map(|stage| {
+            let (module, variant) =
+                (stage.module(&tuning), if stage.is_built_in() { "_built_in" } else { "" });
+            (format!("{}{variant}{suffix}", module.name), module.source)
+        })
     };
     let on_gpu = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
     let on_lavapipe =

@@ -162,10 +162,6 @@ impl SelfCheck {
                     return Ok(Some(format!("the `{name}` check never ended")));
                 }
             }
-            // A read between rounds winds the timers in a way of its own.
-            if matches!(command, Command::SetEdges(_)) {
-                drop(simulation.queue_packed().await?);
-            }
         }
         let world = simulation.snapshot().await?;
         let digest = world.digest().to_string();

@@ -84,7 +84,7 @@ fn what_was_asked_for_is_never_replaced() {
         .fails(1, "; nor can ");
     for command in ["run", "export --out a.gif", "bench"] {
         with_faults(&sandbox, &format!("{command} {WORLD} --adapter 0"), "skip:colors@0")
-            .fails(1, "cannot run the simulation: the `colors` check");
+            .fails(1, "cannot run the simulation: the `default-colors` check");
     }
 }
 

@@ -46,7 +46,7 @@ fn translate_all(translate: fn(&Sandbox, &Module, &ModuleInfo, &EntryPoint) -> R
             count += 1;
         }
     }
-    assert_eq!(count, 71, "20 stages that read in two ways, and 31 entry points that draw");
+    assert_eq!(count, 77, "23 stages that read in two ways, and 31 entry points that draw");
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

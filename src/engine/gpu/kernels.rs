@@ -46,7 +46,6 @@ pub enum Stage {
     Stagnate,
     Commit,
     Wind,
-    BeginPeriod,
     /// The `Live` stage, for a world in which that is the whole generation.
     Colors(Sets),
     FusedColors(Sets),
@@ -66,9 +65,9 @@ pub enum Stage {
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 24] = [
+    pub const ALL: [Self; 23] = [
         Self::Fly, Self::WindAndFly, Self::Live(Sets::Any), Self::Live(Sets::BuiltIn), Self::Stagnate, Self::Commit,
-        Self::Wind, Self::BeginPeriod, Self::Colors(Sets::Any), Self::Colors(Sets::BuiltIn),
+        Self::Wind, Self::Colors(Sets::Any), Self::Colors(Sets::BuiltIn),
         Self::FusedColors(Sets::Any), Self::FusedColors(Sets::BuiltIn),
         Self::PackWhite, Self::Life, Self::Conway, Self::UnpackWhite,
         Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census, Self::Fill,
@@ -79,16 +78,12 @@ impl Stage {
         match self {
             Self::Fly => "fly",
             Self::WindAndFly => "wind_and_fly",
-            Self::Live(Sets::Any) => "live",
-            Self::Live(Sets::BuiltIn) => "live_built_in",
+            Self::Live(_) => "live",
             Self::Stagnate => "stagnate",
             Self::Commit => "commit",
             Self::Wind => "wind",
-            Self::BeginPeriod => "begin_period",
-            Self::Colors(Sets::Any) => "colors",
-            Self::Colors(Sets::BuiltIn) => "colors_built_in",
-            Self::FusedColors(Sets::Any) => "fused_colors",
-            Self::FusedColors(Sets::BuiltIn) => "fused_colors_built_in",
+            Self::Colors(_) => "colors",
+            Self::FusedColors(_) => "fused_colors",
             Self::PackWhite => "pack_white",
             Self::Life => "life",
             Self::Conway => "conway",
@@ -104,13 +99,18 @@ impl Stage {
         }
     }
 
+    /// Whether this is the variant of its stage that has [`Sets::BuiltIn`]. Both variants have the same name.
+    pub fn is_built_in(self) -> bool {
+        matches!(self, Self::Live(sets) | Self::Colors(sets) | Self::FusedColors(sets) if sets == Sets::BuiltIn)
+    }
+
     fn is_for_traces(self) -> bool {
         matches!(self, Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces)
     }
 
     fn shared_module(self) -> Option<&'static str> {
         match self {
-            Self::Fly | Self::WindAndFly | Self::Wind | Self::BeginPeriod => Some("fly"),
+            Self::Fly | Self::WindAndFly | Self::Wind => Some("fly"),
             Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => Some("edit"),
             _ if self.is_for_traces() => Some("traces"),
             _ => None,
@@ -132,7 +132,7 @@ impl Stage {
             |sets| variant("BUILT_IN_COUNTS", sets == Sets::BuiltIn) + wgsl!(@file "shared/rule");
         let scan = || String::from(wgsl!(@file "shared/scan"));
         let own: String = match self {
-            Self::Fly | Self::WindAndFly | Self::Wind | Self::BeginPeriod => {
+            Self::Fly | Self::WindAndFly | Self::Wind => {
                 let lanes = format!("const MOVER_LANES = {}u;\n", mover_lanes as u32);
                 lanes + &scan() + wgsl!(@file "wind") + wgsl!(@file "flood") + wgsl!(@file "fly")
             }

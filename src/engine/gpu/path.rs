@@ -106,13 +106,6 @@ pub fn period(rule: &Rule) -> u32 {
     rule.rate.map_or(WIND_PERIOD, |rate| WIND_PERIOD.min(rate.into()))
 }
 
-/// Returns the dispatches that bring the timers up to date between rounds.
-pub fn wind(tuning: &Tuning, size: Size, board: Texture) -> [Dispatch; 2] {
-    [(Stage::Wind, tuning.scan_groups(size)), (Stage::BeginPeriod, 1)].map(|(stage, groups)| {
-        Dispatch { stage, pair: TexturePair::Between(board, board.partner()), groups }
-    })
-}
-
 impl ComputePath {
     /// Returns the simplest path that a world allows. Where that has no rounds, [`fused`](Self::fused) may be quicker.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {

@@ -156,6 +156,22 @@ pub fn clear_timers(gpu: &Gpu, resources: &Resources, encoder: &mut wgpu::Comman
     clear_texture(gpu, encoder, &resources.timers);
 }
 
+/// Does what `commit` would after a `wind`. A buffer cannot be copied to itself, so the number goes by way of the
+/// patches, which only an edit needs.
+pub fn copy_wound_at(
+    Resources { control, patches, .. }: &Resources,
+    encoder: &mut wgpu::CommandEncoder,
+) {
+    encoder.copy_buffer_to_buffer(control, offset_of!(Control, wound_at) as u64, patches, 0, 4);
+    encoder.copy_buffer_to_buffer(
+        patches,
+        0,
+        control,
+        offset_of!(Control, wound_at_copy) as u64,
+        4,
+    );
+}
+
 /// Encodes all that turns an idle board into a soup. Nothing is uploaded.
 pub fn encode_soup(
     gpu: &Gpu,

@@ -19,14 +19,8 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         SelfCheck::for_advancing(&Setup::of(&world), false)
     };
     let uses: [(_, &[Stage]); 10] = [
-        (
-            advancing("B3/S234/M"),
-            &[WindAndFly, Live(Sets::Any), Stagnate, Commit, Wind, BeginPeriod, Fill],
-        ),
-        (
-            advancing("B3/S23/M"),
-            &[WindAndFly, Live(Sets::BuiltIn), Stagnate, Commit, Wind, BeginPeriod],
-        ),
+        (advancing("B3/S234/M"), &[WindAndFly, Live(Sets::Any), Stagnate, Commit, Wind, Fill]),
+        (advancing("B3/S23/M"), &[WindAndFly, Live(Sets::BuiltIn), Stagnate, Commit, Wind]),
         (advancing("B3/S234/F"), &[Live(Sets::Any), Stagnate, Commit, Wind]),
         (advancing("B3/S23/F"), &[Live(Sets::BuiltIn), Stagnate, Commit, Wind]),
         (advancing("B3/S23/E5"), &[Colors(Sets::Any), FusedColors(Sets::Any)]),

@@ -13,13 +13,14 @@ use super::{
     board_reader::BoardReader,
     device_status::DeviceStatus,
     edit,
+    kernels::Stage,
     layout::Params,
     notes::SleepNotes,
     path::{self, ComputePath},
     profile::{StageTimes, Stopwatch},
     resources::{Dispatch, Resources},
     submissions::{SubmissionKind, Submissions},
-    texture_pair::Texture,
+    texture_pair::TexturePair,
     traces::TraceBuffer,
     transfer::{self, Upload},
 };
@@ -146,8 +147,14 @@ impl GpuBackend {
     /// Brings the stored timers up to date.
     fn wind(&mut self) {
         if !self.timers_zero {
-            let dispatches = path::wind(&self.gpu.tuning, self.setup.size, Texture::Board);
-            self.submit(SubmissionKind::Other, self.encoded(&dispatches));
+            let groups = self.gpu.tuning.scan_groups(self.setup.size);
+            let mut encoder = self.encoded(&[Dispatch {
+                stage: Stage::Wind,
+                pair: TexturePair::FORWARD,
+                groups,
+            }]);
+            transfer::copy_wound_at(&self.resources, &mut encoder);
+            self.submit(SubmissionKind::Other, encoder);
             self.rounds_until_wind = path::period(&self.setup.rule);
         }
     }
