@@ -9,6 +9,8 @@ import { countMemory, delayReadBacks } from "./tests/device.js";
 import { FIREFOX_WEBGL, FIREFOX_WEBGPU, launchFirefox } from "./tests/firefox.js";
 
 const ROUNDS = 3;
+/** The default world thins out and dies, and then costs next to nothing, so it is timed only until about here. */
+const LAST_GENERATION = 8000;
 const viewport = { width: 1280, height: 800 };
 const words = process.argv.slice(2);
 
@@ -71,10 +73,10 @@ async function rateOnScreen(page) {
       await sleep(20);
     }
   };
-  await sleep(2000);
+  await sleep(500);
   const [from, started] = await nextChange();
-  await sleep(6000);
-  const [to, ended] = await nextChange();
+  let [to, ended] = await nextChange();
+  while (ended < started + 6 && to < LAST_GENERATION) [to, ended] = await nextChange();
   return (to - from) / (ended - started);
 }
 
