@@ -42,7 +42,8 @@ fn write_conversions(place: vec2<u32>) {
     wake_around(source_side ^ 1u, word_strips(), place, changes);
 }
 
-// These are for a round that computed no cells. A row that differs between the two boards is awake.
+// Returns the rows of a strip that are awake, which include all that differ between the two boards. After a round
+// that computed no cells, `carry_over` copies those to the middle board.
 fn wanted_rows(index: u32) -> u32 {
     return ~read_note(ASLEEP_ROWS + source_side, index) & rows_of_strip(index);
 }

@@ -203,9 +203,9 @@ fn compute_strip(index: u32, rows: u32) {
     write_note(EMPTY_ROWS, index, (read_note(EMPTY_ROWS, index) | rows) & ~found.living);
     wake_around(source_side ^ 1u, word_strips(), place, found.changes);
     if FULL_GENERATION && params.has_timers != 0u {
-        let ripe_rows = read_note(RIPE_ROWS, index) | due_rows(index);
-        let acting_rows = (found.able & ripe_rows) | found.spores;
-        write_note(RIPE_ROWS, index, ripe_rows);
+        let stagnant_rows = read_note(STAGNANT_ROWS, index) | due_rows(index);
+        let acting_rows = (found.able & stagnant_rows) | found.spores;
+        write_note(STAGNANT_ROWS, index, stagnant_rows);
         write_note(STEP_ROWS + timer_step(), index, found.restarted);
         if acting_rows != 0u {
             write_note(ACTING_ROWS, index, acting_rows);

@@ -119,7 +119,7 @@ fn wind_strip(found: Found) {
             break;
         }
     }
-    write_note(RIPE_ROWS, found.index, stagnant_rows);
+    write_note(STAGNANT_ROWS, found.index, stagnant_rows);
 }
 
 // Winds every n-th strip from the first.

@@ -31,7 +31,7 @@ pub struct Board {
     pub clock: u64,
     /// The rate that the stagnant cells and the timing wheels have been found for.
     pub rate: Option<u16>,
-    /// These three have an entry for each row of tiles.
+    /// The current generation. Like `next`, `rows` and `picture`, it has an entry for each row of tiles.
     pub cells: Vec<CellRow>,
     /// The generation before, which the next one overwrites.
     pub next: Vec<CellRow>,

@@ -16,7 +16,7 @@ use crate::world::{
 
 const MAX_TIMER: u64 = Cell::MAX_TIMER as u64;
 
-/// A moment of the timers.
+/// The values that are needed to read and write timers in one generation.
 #[derive(Clone, Copy)]
 pub struct Clock {
     /// See [`PackedWorld::clock`](crate::world::PackedWorld::clock). It has 64 bits here, because a tile may sleep

@@ -5,29 +5,29 @@
 use super::shaders::{FUSED_GENERATIONS, FUSED_WORDS};
 use crate::world::{Size, packed::row_words};
 
-/// A look costs as much as some 20 generations of `life`.
-const GENERATIONS_A_LOOK: u64 = 1024;
+/// The generations between probes, which are those runs of `fused_colors`. One costs some 20 generations of `life`.
+const PROBE_INTERVAL: u64 = 1024;
 /// A board is quiet while less than one row of a strip in this many changes. Each wakes several more.
 const ROWS_A_CHANGE: u64 = 64;
 
-/// The default value knows nothing of the board, so it looks first.
+/// The default value knows nothing of the board, so it starts with a probe.
 #[derive(Default)]
 pub struct Activity {
     pub is_quiet: bool,
-    generations_until_look: u64,
+    generations_until_probe: u64,
 }
 
 impl Activity {
-    pub fn wants_look(&self) -> bool {
-        self.generations_until_look == 0
+    pub fn wants_probe(&self) -> bool {
+        self.generations_until_probe == 0
     }
 
     pub fn note_life_submitted(&mut self, generations: u64) {
-        self.generations_until_look = self.generations_until_look.saturating_sub(generations);
+        self.generations_until_probe = self.generations_until_probe.saturating_sub(generations);
     }
 
     pub fn note_fused_submitted(&mut self) {
-        self.generations_until_look = GENERATIONS_A_LOOK;
+        self.generations_until_probe = PROBE_INTERVAL;
     }
 
     /// Takes the result of a batch of `fused_colors`, which arrives some batches later.

@@ -3,7 +3,7 @@
 /// The most rounds between one `wind` and the next. A step of the period fits four bits.
 pub const WIND_PERIOD: u32 = 15;
 
-// The kinds of note, in the order of their arrays. When those before `RIPE_ROWS` are 0 nothing is known about the
+// The kinds of note, in the order of their arrays. When those before `STAGNANT_ROWS` are 0 nothing is known about the
 // board, and every row is awake.
 
 /// The rows that need not be computed by the dispatch that reads the first texture, and then the same for the second.
@@ -13,7 +13,7 @@ const EQUAL_ROWS: u32 = 2;
 /// The rows that are known to have no living cell.
 const EMPTY_ROWS: u32 = 3;
 /// The rows in which a watched cell may be stagnant by now.
-pub const RIPE_ROWS: u32 = 4;
+pub const STAGNANT_ROWS: u32 = 4;
 /// The rows with a cell that may spawn or fight, for a strip that is in the acting list.
 const ACTING_ROWS: u32 = 5;
 const CLAIMED_ROWS: u32 = 6;
@@ -31,7 +31,7 @@ pub const CONSTANTS: [(&str, u32); 11] = [
     ("ASLEEP_ROWS", ASLEEP_ROWS),
     ("EQUAL_ROWS", EQUAL_ROWS),
     ("EMPTY_ROWS", EMPTY_ROWS),
-    ("RIPE_ROWS", RIPE_ROWS),
+    ("STAGNANT_ROWS", STAGNANT_ROWS),
     ("ACTING_ROWS", ACTING_ROWS),
     ("CLAIMED_ROWS", CLAIMED_ROWS),
     ("CLAIMED_COLORS", CLAIMED_COLORS),

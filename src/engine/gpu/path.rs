@@ -21,7 +21,7 @@ const MAX_DISPATCHES: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComputePath {
-    /// Computes any world. A round is four dispatches, and is one generation unless a flood fill needs more.
+    /// Computes any world. A round is four dispatches. It is one generation, unless the movers need more rounds.
     Full(Sets),
     /// Computes timers and fights but no movers, in three dispatches a generation.
     NoMovers(Sets),

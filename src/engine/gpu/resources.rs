@@ -247,7 +247,7 @@ impl Resources {
 
     /// Forgets all that is known about the cells, so that the next generation computes every row.
     pub fn wake_all_rows(&self, encoder: &mut wgpu::CommandEncoder) {
-        encoder.clear_buffer(&self.notes, 0, Some(self.note_offset(notes::RIPE_ROWS, 0)));
+        encoder.clear_buffer(&self.notes, 0, Some(self.note_offset(notes::STAGNANT_ROWS, 0)));
     }
 
     pub fn forget_traces(&self, encoder: &mut wgpu::CommandEncoder) {

@@ -20,7 +20,7 @@ use crate::{
         },
         sample_log::SampleLog,
     },
-    world::traces::TRACED_GENERATIONS,
+    world::traces,
 };
 
 /// Changing to fused generations wakes every row, so it is worth it only with this many ahead.
@@ -29,9 +29,7 @@ const MIN_FUSED_GENERATIONS: u64 = 32;
 impl GpuBackend {
     /// The generations that are still to be submitted before the first that leaves traces.
     fn untraced(&self) -> u64 {
-        let traced = if self.resources.traces.is_some() { TRACED_GENERATIONS } else { 0 };
-        self.traces_needed_at
-            .saturating_sub(traced)
+        traces::begin_at(self.resources.traces.is_some(), self.traces_needed_at)
             .min(self.status().target)
             .saturating_sub(self.submitted_generation())
     }
@@ -60,7 +58,7 @@ impl GpuBackend {
                 ComputePath::Colors(sets)
             }
             ComputePath::Life { .. } => {
-                fused.filter(|_| self.activity.wants_look()).unwrap_or(path)
+                fused.filter(|_| self.activity.wants_probe()).unwrap_or(path)
             }
             _ => fused.unwrap_or(path),
         }
