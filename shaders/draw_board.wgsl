@@ -46,10 +46,10 @@ fn sum_row(area: Footprint, y: u32, end_shares: vec2<f32>) -> vec4<f32> {
         var left = living(cells) & cells_within(area, x);
         while left != 0u {
             let color = or_lanes(min(cells & vec4(left & (0u - left)), vec4(1u)) << PLANE_BITS);
-            let kin = left & colored(cells, color);
-            let outside = select(vec2(0.0), 1.0 - end_shares, (vec2(kin) & ends) != vec2(0u));
-            sum += vec4(light(color), 1.0) * (f32(count_cells(kin)) - outside.x - outside.y);
-            left &= ~kin;
+            let same_color = left & colored(cells, color);
+            let outside = select(vec2(0.0), 1.0 - end_shares, (vec2(same_color) & ends) != vec2(0u));
+            sum += vec4(light(color), 1.0) * (f32(count_cells(same_color)) - outside.x - outside.y);
+            left &= ~same_color;
         }
     }
     return sum;

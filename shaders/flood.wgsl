@@ -130,8 +130,8 @@ fn cross_side(neighbor: vec2<u32>, side: Planes, bit: u32, color: u32) -> u32 {
         let row = firstTrailingBit(rows);
         let word = word_of(neighbor, row);
         let cells = source_word(word);
-        let kin = colored(side, color_of(cells, bit)) & struck_rows;
-        if ((widened(kin) >> row) & 1u) != 0u {
+        let same_color = colored(side, color_of(cells, bit)) & struck_rows;
+        if ((widened(same_color) >> row) & 1u) != 0u {
             let runs = whole_runs(1u << bit, cells);
             grown |= u32((runs & ~strike(word, runs, color)) != 0u) << row;
         }

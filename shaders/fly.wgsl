@@ -62,30 +62,30 @@ fn fly_mover(mover: Mover) {
     let to_corner = min(step, vec2(0)) - 1;
     let corner = vec2<i32>(here) + to_corner;
     let neighborhood = read_neighborhood(corner);
-    let kin = colored(neighborhood, color);
-    if (kin & bit_of(-to_corner)) != 0u {
+    let same_color = colored(neighborhood, color);
+    if (same_color & bit_of(-to_corner)) != 0u {
         return;
     }
 
     let armed = all_if(age == ARMED_AGE);
     let near = around(bit_of(-to_corner)) & armed;
     let far = around(bit_of(step - to_corner)) & armed;
-    let stays = ((living(neighborhood) & (near | bit_of(step - to_corner))) | (kin & far)) != 0u;
-    let foes = living(neighborhood) & ~kin & select(far, near, stays);
-    if !stays && foes == 0u {
+    let stays = ((living(neighborhood) & (near | bit_of(step - to_corner))) | (same_color & far)) != 0u;
+    let other_colors = living(neighborhood) & ~same_color & select(far, near, stays);
+    if !stays && other_colors == 0u {
         let traits = pack_traits(heading, color, min(age + 1u, ARMED_AGE));
         keep_flying(Mover(pack_place(ahead), traits, mover.id));
         return;
     }
 
     settle(select(ahead, here, stays), color);
-    if foes != 0u {
-        let first = i32(firstTrailingBit(foes));
-        let foe = wrap_around(corner + vec2(first & 3, first >> 2u), board_size());
-        let word = vec2(foe.x / 32u, foe.y);
-        let runs = whole_runs(1u << (foe.x % 32u), source_word(word));
+    if other_colors != 0u {
+        let first = i32(firstTrailingBit(other_colors));
+        let victim = wrap_around(corner + vec2(first & 3, first >> 2u), board_size());
+        let word = vec2(victim.x / 32u, victim.y);
+        let runs = whole_runs(1u << (victim.x % 32u), source_word(word));
         if (runs & ~strike(word, runs, color)) != 0u {
-            follow_later(vec2(word.x, foe.y / TILE_ROWS), tile_row_bit(foe.y), 1u << color);
+            follow_later(vec2(word.x, victim.y / TILE_ROWS), tile_row_bit(victim.y), 1u << color);
         }
     }
 }

@@ -71,7 +71,7 @@ fn lower_around(n: Neighborhood) -> Around {
     );
 }
 
-fn kin_in_row(cells: Planes, row: Row) -> RowCount {
+fn same_color_in_row(cells: Planes, row: Row) -> RowCount {
     return count_row(
         vec4(alike(cells, row.west)),
         vec4(alike(cells, row.here)),
@@ -79,12 +79,12 @@ fn kin_in_row(cells: Planes, row: Row) -> RowCount {
     );
 }
 
-fn count_kin_and_self(n: Neighborhood) -> BlockCount {
+fn count_same_color(n: Neighborhood) -> BlockCount {
     let cells = n.middle.here;
     return count_block(
-        kin_in_row(cells, n.above),
-        kin_in_row(cells, n.middle),
-        kin_in_row(cells, n.below),
+        same_color_in_row(cells, n.above),
+        same_color_in_row(cells, n.middle),
+        same_color_in_row(cells, n.below),
     );
 }
 
@@ -170,7 +170,7 @@ fn act(strip: Strip, y: u32, clock: u32) {
         load_middle_row(strip, y + 1u),
     );
     let cells = mid.middle.here;
-    let same_color_count = count_kin_and_self(old);
+    let same_color_count = count_same_color(old);
 
     // The stored timer of a living, watched cell is right. A cell that has died may still be marked as watched.
     let watched = read_journal(word, WATCHED) & living(cells);
