@@ -4,7 +4,8 @@
 // them and the 16 to the west, which closes a ring as in life.wgsl. A torus must be whole words wide, and have an even height.
 //
 // Rows stream down through both generations, so the board is read and written once for the two. Columns are counted
-// before rows, so that each generation has only two rows of cells to remember.
+// before rows, so that each generation has only two rows of cells to remember. Colors above white are counted in
+// pairs, and a pair that is absent from three rows is skipped.
 //
 // A row sleeps here while it and its neighbors are as they were two generations before, so blinkers sleep too.
 
@@ -18,24 +19,31 @@ struct Ring {
     eights: vec4<u32>,
 }
 
-// What the colors so far have found for each cell: the lowest that could be born there, and the count of its own.
-struct Tally {
-    born: Ring,
-    own: BlockCount,
+// Some of the cells of three rows.
+struct Rows {
+    above: vec4<u32>,
+    middle: vec4<u32>,
+    below: vec4<u32>,
 }
 
-// No color is above 9, so some digits need not be compared.
-fn of_color(cells: Ring, color: u32) -> vec4<u32> {
-    let unlike = ~solid(color);
-    let ones = cells.ones ^ vec4(unlike.x);
-    if color >= 8u {
-        return ones & cells.eights;
-    }
-    let three_digits = (ones & (cells.twos ^ vec4(unlike.y))) & (cells.fours ^ vec4(unlike.z));
-    if color == WHITE {
-        return three_digits & ~cells.eights;
-    }
-    return three_digits;
+// What the colors so far have found for each cell: the count of its own color, and whether the lowest color that could
+// be born there is odd.
+struct Counts {
+    own: BlockCount,
+    born_odd: vec4<u32>,
+}
+
+fn both(a: Rows, b: Rows) -> Rows {
+    return Rows(a.above & b.above, a.middle & b.middle, a.below & b.below);
+}
+
+// All of `part` must be in `whole`.
+fn without(whole: Rows, part: Rows) -> Rows {
+    return Rows(whole.above ^ part.above, whole.middle ^ part.middle, whole.below ^ part.below);
+}
+
+fn white_in(cells: Ring) -> vec4<u32> {
+    return cells.ones & ~(cells.twos | cells.fours | cells.eights);
 }
 
 fn from_west(cells: vec4<u32>) -> vec4<u32> {
@@ -46,52 +54,64 @@ fn from_east(cells: vec4<u32>) -> vec4<u32> {
     return (cells >> vec4(1u)) | (cells.yzwx << vec4(31u));
 }
 
-fn set_digit(digit: vec4<u32>, cells: vec4<u32>, is_one: bool) -> vec4<u32> {
-    return select(digit & ~cells, digit | cells, is_one);
-}
-
-// Lower colors must come later, so that they overwrite the births of higher ones.
-fn add_color(tally: Tally, above: Ring, middle: Ring, below: Ring, color: u32) -> Tally {
-    let own = of_color(middle, color);
-    let column = count_row(of_color(above, color), own, of_color(below, color));
+// Counts the cells of one color, and returns where it could be born.
+fn count_color(counts: ptr<function, Counts>, cells: Rows) -> vec4<u32> {
+    let column = count_row(cells.above, cells.middle, cells.below);
     let count = count_block(
         RowCount(from_west(column.ones), from_west(column.twos)),
         column,
         RowCount(from_east(column.ones), from_east(column.twos)),
     );
-    let births = is_birth(count);
-    return Tally(
-        Ring(
-            set_digit(tally.born.ones, births, (color & 1u) != 0u),
-            set_digit(tally.born.twos, births, (color & 2u) != 0u),
-            set_digit(tally.born.fours, births, (color & 4u) != 0u),
-            set_digit(tally.born.eights, births, (color & 8u) != 0u),
-        ),
-        BlockCount(
-            tally.own.ones | (count.ones & own),
-            tally.own.twos | (count.twos & own),
-            tally.own.fours | (count.fours & own),
-            tally.own.eights | (count.eights & own),
-        ),
+    let own = (*counts).own;
+    (*counts).own = BlockCount(
+        own.ones | (count.ones & cells.middle),
+        own.twos | (count.twos & cells.middle),
+        own.fours | (count.fours & cells.middle),
+        own.eights | (count.eights & cells.middle),
     );
+    return is_birth(count);
+}
+
+// Does the same for an even color and the odd one above it. Lower pairs must come later, so that they overwrite the
+// births of higher ones.
+fn count_pair(counts: ptr<function, Counts>, pair: Rows, ones: Rows) -> vec4<u32> {
+    var births = vec4(0u);
+    if must_count(or_lanes(pair.above | pair.middle | pair.below)) {
+        let odd = both(pair, ones);
+        let odd_births = count_color(counts, odd);
+        let even_births = count_color(counts, without(pair, odd));
+        (*counts).born_odd = ((*counts).born_odd | odd_births) & ~even_births;
+        births = odd_births | even_births;
+    }
+    return births;
 }
 
 // Returns the next generation of the middle row, in which only the cells `inside` exist.
 fn advance(above: Ring, cells: Ring, below: Ring, inside: vec4<u32>) -> Ring {
-    var tally: Tally;
-    tally = add_color(tally, above, cells, below, 9u);
-    tally = add_color(tally, above, cells, below, 8u);
-    tally = add_color(tally, above, cells, below, 7u);
-    tally = add_color(tally, above, cells, below, 6u);
-    tally = add_color(tally, above, cells, below, 5u);
-    tally = add_color(tally, above, cells, below, 4u);
-    tally = add_color(tally, above, cells, below, 3u);
-    tally = add_color(tally, above, cells, below, 2u);
-    tally = add_color(tally, above, cells, below, 1u);
+    let ones = Rows(above.ones, cells.ones, below.ones);
+    let twos = Rows(above.twos, cells.twos, below.twos);
+    let fours = Rows(above.fours, cells.fours, below.fours);
+    let sixes = both(twos, fours);
+    var counts: Counts;
+    let born_8_or_9 = count_pair(&counts, Rows(above.eights, cells.eights, below.eights), ones);
+    let born_6_or_7 = count_pair(&counts, sixes, ones);
+    let born_4_or_5 = count_pair(&counts, without(fours, sixes), ones);
+    let born_2_or_3 = count_pair(&counts, without(twos, sixes), ones);
+    let born_1 = count_color(&counts, Rows(white_in(above), white_in(cells), white_in(below)));
 
-    let magenta = of_color(cells, MAGENTA);
-    let fate = fates(tally.own, magenta);
     let empty = inside & ~(cells.ones | cells.twos | cells.fours | cells.eights);
+    let above_1 = empty & ~born_1;
+    let above_3 = above_1 & ~born_2_or_3;
+    let above_5 = above_3 & ~born_4_or_5;
+    let born = Ring(
+        empty & (born_1 | counts.born_odd),
+        (above_1 ^ above_3) | (above_5 & born_6_or_7),
+        above_3 & (born_4_or_5 | born_6_or_7),
+        above_5 & ~born_6_or_7 & born_8_or_9,
+    );
+
+    let magenta = cells.ones & cells.eights;
+    let fate = fates(counts.own, magenta);
     // Evolving adds one to a color, except that magenta becomes white.
     let to_white = fate.evolve & magenta;
     let carry_1 = fate.evolve ^ to_white;
@@ -99,10 +119,10 @@ fn advance(above: Ring, cells: Ring, below: Ring, inside: vec4<u32>) -> Ring {
     let carry_4 = carry_2 & cells.twos;
     let stays = fate.survive | carry_1;
     return Ring(
-        ((cells.ones ^ carry_1) & stays) | (tally.born.ones & empty) | to_white,
-        ((cells.twos ^ carry_2) & stays) | (tally.born.twos & empty),
-        ((cells.fours ^ carry_4) & stays) | (tally.born.fours & empty),
-        ((cells.eights ^ (carry_4 & cells.fours)) & stays) | (tally.born.eights & empty),
+        ((cells.ones ^ carry_1) & stays) | born.ones | to_white,
+        ((cells.twos ^ carry_2) & stays) | born.twos,
+        ((cells.fours ^ carry_4) & stays) | born.fours,
+        ((cells.eights ^ (carry_4 & cells.fours)) & stays) | born.eights,
     );
 }
 

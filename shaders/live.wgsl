@@ -3,9 +3,14 @@
 // Reads the old board (`source`) and writes the middle one (`destination`), in the rows that are awake. In a full
 // generation it also takes the claims, runs the timers, and lists the strips in which `stagnate` has something to do.
 //
+// Colors are counted in three groups: 1 to 3, 4 to 7, and 8 and 9. A group that is absent from three rows is skipped.
+//
 // Without timers or movers FULL_GENERATION is false, and this stage is the whole generation.
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
+
+const LIVING_0_TO_3 = vec4(0u, ALL, ALL, ALL);
+const LIVING_8_TO_11 = vec4(ALL, ALL, 0u, 0u);
 
 // A mask for each color, four colors to a vector. Lanes for colors 0, 10 and 11 compile away.
 struct ByColor {
@@ -19,12 +24,21 @@ struct RowCounts {
     colors_0_to_3: RowCount,
     colors_4_to_7: RowCount,
     colors_8_to_11: RowCount,
+    // For each of these three groups, a number that is 0 if the row has none of its cells.
+    present: vec3<u32>,
+}
+
+// For each cell, the lowest color so far that could be born there, and the count of its own color in every lane.
+struct Counts {
+    born: Planes,
+    own: BlockCount,
 }
 
 struct Outcome {
     cells: Planes,
     survived: u32,
-    had_three_kin: u32,
+    // The cells that had three or more neighbors of their color.
+    crowded: u32,
     // Magenta cells that die to send a spore.
     spores: u32,
 }
@@ -47,19 +61,20 @@ fn count_colors(row: Row) -> RowCounts {
     let west = by_color(row.west);
     let here = by_color(row.here);
     let east = by_color(row.east);
-    return RowCounts(
-        count_row(west.colors_0_to_3, here.colors_0_to_3, east.colors_0_to_3),
-        count_row(west.colors_4_to_7, here.colors_4_to_7, east.colors_4_to_7),
-        count_row(west.colors_8_to_11, here.colors_8_to_11, east.colors_8_to_11),
-    );
-}
-
-// For each cell, the lane of its own color. Empty cells get 0.
-fn own_lane(own: ByColor, low: vec4<u32>, middle: vec4<u32>, high: vec4<u32>) -> vec4<u32> {
-    let lanes = (own.colors_0_to_3 & vec4(0u, ALL, ALL, ALL) & low)
-        | (own.colors_4_to_7 & middle)
-        | (own.colors_8_to_11 & high);
-    return vec4(or_lanes(lanes));
+    let digits = row.west | row.here | row.east;
+    let low = or_lanes((west.colors_0_to_3 | here.colors_0_to_3 | east.colors_0_to_3) & LIVING_0_TO_3);
+    var counts: RowCounts;
+    counts.present = vec3(low, digits.zw);
+    if must_count(low) {
+        counts.colors_0_to_3 = count_row(west.colors_0_to_3, here.colors_0_to_3, east.colors_0_to_3);
+    }
+    if must_count(digits.z) {
+        counts.colors_4_to_7 = count_row(west.colors_4_to_7, here.colors_4_to_7, east.colors_4_to_7);
+    }
+    if must_count(digits.w) {
+        counts.colors_8_to_11 = count_row(west.colors_8_to_11, here.colors_8_to_11, east.colors_8_to_11);
+    }
+    return counts;
 }
 
 // Covers `base` with the lowest of four colors that is set, the first of them being `first_color`.
@@ -74,30 +89,45 @@ fn next_color(cells: Planes) -> Planes {
     return cells ^ vec4(ALL, cells.x, cells.x & cells.y, cells.x & cells.y & cells.z);
 }
 
-fn live(cells: Planes, above: RowCounts, middle: RowCounts, below: RowCounts) -> Outcome {
-    let low = count_block(above.colors_0_to_3, middle.colors_0_to_3, below.colors_0_to_3);
-    let mid = count_block(above.colors_4_to_7, middle.colors_4_to_7, below.colors_4_to_7);
-    let high = count_block(above.colors_8_to_11, middle.colors_8_to_11, below.colors_8_to_11);
-
-    var born = lowest_color(Planes(), is_birth(high) & vec4(ALL, ALL, 0u, 0u), 8u);
-    born = lowest_color(born, is_birth(mid), 4u);
-    born = lowest_color(born, is_birth(low) & vec4(0u, ALL, ALL, ALL), 0u);
-
-    let own = by_color(cells);
-    let same_color_count = BlockCount(
-        own_lane(own, low.ones, mid.ones, high.ones),
-        own_lane(own, low.twos, mid.twos, high.twos),
-        own_lane(own, low.fours, mid.fours, high.fours),
-        own_lane(own, low.eights, mid.eights, high.eights),
+// Adds the counts of four colors, of which only the `lanes` exist. `own` has the cells of each. Lower colors must come
+// later, so that they overwrite the births of higher ones.
+fn add_colors(counts: Counts, count: BlockCount, own: vec4<u32>, lanes: vec4<u32>, first_color: u32) -> Counts {
+    return Counts(
+        lowest_color(counts.born, is_birth(count) & lanes, first_color),
+        BlockCount(
+            counts.own.ones | vec4(or_lanes(count.ones & own & lanes)),
+            counts.own.twos | vec4(or_lanes(count.twos & own & lanes)),
+            counts.own.fours | vec4(or_lanes(count.fours & own & lanes)),
+            counts.own.eights | vec4(or_lanes(count.eights & own & lanes)),
+        ),
     );
+}
+
+fn live(cells: Planes, above: RowCounts, middle: RowCounts, below: RowCounts) -> Outcome {
+    let own = by_color(cells);
+    let present = above.present | middle.present | below.present;
+    var counts: Counts;
+    if must_count(present.z) {
+        let count = count_block(above.colors_8_to_11, middle.colors_8_to_11, below.colors_8_to_11);
+        counts = add_colors(counts, count, own.colors_8_to_11, LIVING_8_TO_11, 8u);
+    }
+    if must_count(present.y) {
+        let count = count_block(above.colors_4_to_7, middle.colors_4_to_7, below.colors_4_to_7);
+        counts = add_colors(counts, count, own.colors_4_to_7, vec4(ALL), 4u);
+    }
+    if must_count(present.x) {
+        let count = count_block(above.colors_0_to_3, middle.colors_0_to_3, below.colors_0_to_3);
+        counts = add_colors(counts, count, own.colors_0_to_3, LIVING_0_TO_3, 0u);
+    }
+
     let magenta = own.colors_8_to_11.y;
-    let fate = fates(same_color_count, vec4(magenta));
+    let fate = fates(counts.own, vec4(magenta));
     let survives = fate.survive.x;
     let evolves = fate.evolve.x;
 
     let evolved = overlay(next_color(cells), vec4(~params.has_movers, 0u, 0u, 0u), magenta);
     return Outcome(
-        (born & vec4(~living(cells))) | (cells & vec4(survives)) | (evolved & vec4(evolves)),
+        (counts.born & vec4(~living(cells))) | (cells & vec4(survives)) | (evolved & vec4(evolves)),
         survives,
         fate.crowded.x,
         evolves & magenta & params.has_movers,
@@ -164,7 +194,7 @@ fn compute_rows(strip: Strip, rows: u32, equal_rows: u32, claims: StripClaims) -
                 next = overlay(next, claimed, living(claimed));
                 let survived = outcome.survived & ~living(claimed);
                 let restarted = living(next) & ~survived & params.has_timers;
-                let able = (outcome.had_three_kin & params.has_movers) | (~colored(cells, WHITE) & params.has_fights);
+                let able = (outcome.crowded & params.has_movers) | (~colored(cells, WHITE) & params.has_fights);
                 found.able |= row_bit & all_if((tick_timers(word, step, survived, restarted) & able) != 0u);
                 found.restarted |= row_bit & all_if(restarted != 0u);
                 found.spores |= row_bit & all_if(outcome.spores != 0u);

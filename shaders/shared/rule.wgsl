@@ -27,3 +27,9 @@ fn fates(count: BlockCount, magenta: vec4<u32>) -> Fates {
     let evolve = count_in(params.evolution, count) & (magenta | vec4(params.evolution_first) | ~may_survive);
     return Fates(may_survive & ~evolve, evolve, count.fours | count.eights);
 }
+
+// Whether some colors must be counted, given a number that is 0 if none of their cells is near. Under birth on 0 an
+// absent color can be born. A software driver runs both sides of a branch, so there the test would only cost time.
+fn must_count(cells: u32) -> bool {
+    return !SKIPS_BRANCHES || (cells | params.birth.terms_0_to_3.x) != 0u;
+}

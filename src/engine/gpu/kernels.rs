@@ -126,10 +126,14 @@ impl Stage {
     }
 
     /// Assembles the shared files and the stage's own. A pipeline keeps only what its entry point uses.
-    pub fn module(self, &Tuning { reads, mover_lanes, .. }: &Tuning) -> Module {
+    pub fn module(self, tuning: &Tuning) -> Module {
+        let Tuning { reads, mover_lanes, .. } = *tuning;
         let variant = |name: &str, value: bool| format!("const {name} = {value};\n");
-        let rule =
-            |sets| variant("BUILT_IN_COUNTS", sets == Sets::BuiltIn) + wgsl!(@file "shared/rule");
+        let rule = |sets| {
+            variant("BUILT_IN_COUNTS", sets == Sets::BuiltIn)
+                + &variant("SKIPS_BRANCHES", tuning.skips_branches())
+                + wgsl!(@file "shared/rule")
+        };
         let scan = || String::from(wgsl!(@file "shared/scan"));
         let own: String = match self {
             Self::Fly | Self::WindAndFly | Self::Wind => {

@@ -70,6 +70,12 @@ impl Tuning {
         Self { reads, ..Self::for_device(info.device_type) }
     }
 
+    /// Whether the device skips a branch that no invocation of a wave takes. Only a software driver does not, and only
+    /// that has narrow workgroups.
+    pub fn skips_branches(&self) -> bool {
+        self.mover_lanes == MoverLanes::Wide
+    }
+
     /// Numbers the combinations of the fields that the shaders' source depends on, from 0 to 3.
     pub fn shader_variant(&self) -> usize {
         2 * self.reads as usize + usize::from(self.mover_lanes == MoverLanes::Wide)
