@@ -168,8 +168,10 @@ struct Findings {
     changes: vec3<u32>,
     living: u32,
     restarted: u32,
-    // The rows with a watched cell that could act, and those with a magenta cell that sends a spore.
+    // The rows with a watched cell that could act, with one that could only if a neighbor died, and with a magenta cell
+    // that sends a spore.
     able: u32,
+    enclosed: u32,
     spores: u32,
 }
 
@@ -178,12 +180,15 @@ fn compute_rows(strip: Strip, rows: u32, equal_rows: u32, claims: StripClaims) -
     var cells: Planes;
     var above: RowCounts;
     var middle: RowCounts;
+    // For the same two rows and the next, the cells that are empty or beside an empty one in their row.
+    var gaps = vec3(0u);
     let step = timer_step();
     var left = rows;
     var row = next_row(-2, left, 1);
     loop {
         let row_below = load_row(strip, strip.top + u32(row));
         let below = count_colors(row_below);
+        gaps = vec3(gaps.yz, or_lanes(vec4(empty_in_row(strip, strip.top + u32(row), row_below), 0u)));
         let row_bit = left & (1u << u32(max(row - 1, 0))) & all_if(row > 0);
         if row_bit != 0u {
             let word = first_word(strip, row_bit);
@@ -194,8 +199,11 @@ fn compute_rows(strip: Strip, rows: u32, equal_rows: u32, claims: StripClaims) -
                 next = overlay(next, claimed, living(claimed));
                 let survived = outcome.survived & ~living(claimed);
                 let restarted = living(next) & ~survived & params.has_timers;
-                let able = (outcome.crowded & params.has_movers) | (~colored(cells, WHITE) & params.has_fights);
-                found.able |= row_bit & all_if((tick_timers(word, step, survived, restarted) & able) != 0u);
+                let watched = tick_timers(word, step, survived, restarted);
+                let parents = watched & outcome.crowded & params.has_movers;
+                let fighters = watched & ~colored(cells, WHITE) & params.has_fights;
+                found.able |= row_bit & all_if(((parents & (gaps.x | gaps.y | gaps.z)) | fighters) != 0u);
+                found.enclosed |= row_bit & all_if(parents != 0u);
                 found.restarted |= row_bit & all_if(restarted != 0u);
                 found.spores |= row_bit & all_if(outcome.spores != 0u);
             }
@@ -219,6 +227,16 @@ fn compute_rows(strip: Strip, rows: u32, equal_rows: u32, claims: StripClaims) -
     return found;
 }
 
+// Replaces the `computed` rows of a strip's note of enclosed cells.
+fn note_enclosed(index: u32, computed: u32, enclosed: u32) {
+    let before = read_note(ENCLOSED_ROWS, index);
+    let after = (before & ~computed) | enclosed;
+    if after != before {
+        write_note(ENCLOSED_ROWS, index, after);
+        atomicAdd(&control.enclosed_rows, countOneBits(after) - countOneBits(before));
+    }
+}
+
 fn compute_strip(index: u32, rows: u32) {
     var claims: StripClaims;
     if FULL_GENERATION {
@@ -232,11 +250,14 @@ fn compute_strip(index: u32, rows: u32) {
     write_note(EQUAL_ROWS, index, (equal_rows | rows) & ~found.changes.y);
     write_note(EMPTY_ROWS, index, (read_note(EMPTY_ROWS, index) | rows) & ~found.living);
     wake_around(source_side ^ 1u, word_strips(), place, found.changes);
-    if FULL_GENERATION && params.has_timers != 0u {
+    if FULL_GENERATION {
         let stagnant_rows = read_note(STAGNANT_ROWS, index) | due_rows(index);
         let acting_rows = (found.able & stagnant_rows) | found.spores;
-        write_note(STAGNANT_ROWS, index, stagnant_rows);
-        write_note(STEP_ROWS + timer_step(), index, found.restarted);
+        note_enclosed(index, rows, found.enclosed & stagnant_rows & ~acting_rows);
+        if params.has_timers != 0u {
+            write_note(STAGNANT_ROWS, index, stagnant_rows);
+            write_note(STEP_ROWS + timer_step(), index, found.restarted);
+        }
         if acting_rows != 0u {
             write_note(ACTING_ROWS, index, acting_rows);
             write_note(ACTING_LIST, atomicAdd(&control.acting_strips, 1u), pack_place(place));

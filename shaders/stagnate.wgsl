@@ -1,8 +1,8 @@
 // Phase 3: stagnant cells spawn or fight, and magenta's spores from phase 2 set out.
 //
-// Few cells act in a generation, so this visits only the rows that `live` listed. It reads the old
-// board (`source`) and the middle one, spawns movers, restarts the actors' timers, and claims
-// the cells that fighters convert.
+// Few cells act in a generation, so this visits only the rows that `live` listed, and those with an enclosed cell
+// whose neighbors have just changed. It reads the old board (`source`) and the middle one, spawns movers, restarts the
+// actors' timers, and claims the cells that fighters convert.
 
 // One mask for each heading, about each cell's neighbor that way.
 struct Around {
@@ -33,16 +33,6 @@ fn anywhere(masks: Around) -> u32 {
 // One cell's eight bits, with heading h at bit h.
 fn headings_of(masks: Around, bit: u32) -> u32 {
     return color_of(masks.n_to_se, bit) | (color_of(masks.s_to_nw, bit) << 4u);
-}
-
-// Beyond a wall there are no empty cells.
-fn empty_in_row(strip: Strip, y: u32, row: Row) -> vec3<u32> {
-    let on_board = vec3(
-        ~1u | strip.has_west,
-        ALL,
-        (strip.inside >> 1u) | (strip.has_east << strip.last_bit),
-    );
-    return ~vec3(living(row.west), living(row.here), living(row.east)) & on_board & vec3(row_exists(y));
 }
 
 fn empty_around(strip: Strip, y: u32, n: Neighborhood) -> Around {
@@ -193,10 +183,16 @@ fn act(strip: Strip, y: u32, clock: u32) {
     fight(strip, y, fighters, cells, lower_around(mid));
     reset_timers(word, clock, parents | fighters);
 
-    // A cell that has no opening may get one from a change that is too far away to wake it.
+    // A cell that found no opening keeps its row awake, until `live` has noted it as enclosed.
     if (crowded & params.has_movers & ~(parents | fighters)) != 0u {
         remove_from_note(ASLEEP_ROWS + (source_side ^ 1u), strip_index(word), strip_row_bit(word));
     }
+}
+
+// Returns the rows with an enclosed cell that `live` has woken for the next generation. A neighbor may have died there,
+// even if the row itself slept.
+fn wanted_rows(index: u32) -> u32 {
+    return read_note(ENCLOSED_ROWS, index) & ~read_note(ASLEEP_ROWS + (source_side ^ 1u), index);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -208,23 +204,31 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) g
         control.next_clock = clock;
     }
     // One loop goes through the rows of all this invocation's strips, so that invocations wait less for each other.
-    let count = atomicLoad(&control.acting_strips);
+    // Its strips from the list come first.
+    let stride = groups.x * WORKGROUP_SIZE;
+    let listed = atomicLoad(&control.acting_strips);
+    let scanned = params.strip_count & all_if(atomicLoad(&control.enclosed_rows) != 0u && cells_may_run());
     var entry = id.x;
+    var enclosed = find_strip(id.x, stride, scanned);
     var rows = 0u;
     var place = vec2(0u);
-    if entry >= count {
+    if entry >= listed && enclosed.rows == 0u {
         return;
     }
     loop {
-        if rows == 0u {
+        if rows == 0u && entry < listed {
             place = unpack_place(read_note(ACTING_LIST, entry));
             rows = read_note(ACTING_ROWS, word_index(place));
-            entry += groups.x * WORKGROUP_SIZE;
+            entry += stride;
+        } else if rows == 0u {
+            place = place_among(params.row_words, enclosed.index);
+            rows = enclosed.rows;
+            enclosed = find_strip(enclosed.index + stride, stride, scanned);
         }
         let strip = strip_at(place);
         act(strip, first_word(strip, rows).y, clock);
         rows &= rows - 1u;
-        if rows == 0u && entry >= count {
+        if rows == 0u && entry >= listed && enclosed.rows == 0u {
             break;
         }
     }

@@ -18,6 +18,8 @@ struct Control {
     // The lengths of the lists of strips for `stagnate` and for `commit`.
     acting_strips: atomic<u32>,
     fought_strips: atomic<u32>,
+    // The rows in all the strips' notes of enclosed cells. With none, `stagnate` need not look at those notes.
+    enclosed_rows: atomic<u32>,
     // Whether this round's cell stages ran. `commit` cannot work that out, because it changes the state that
     // tells.
     cells_ran: u32,

@@ -93,6 +93,16 @@ fn load_row(strip: Strip, y: u32) -> Row {
     return join_row(strip, y, source_word(at.west), source_word(at.here), source_word(at.east));
 }
 
+// Returns the empty cells of a row's three words. Beyond a wall there are none.
+fn empty_in_row(strip: Strip, y: u32, row: Row) -> vec3<u32> {
+    let on_board = vec3(
+        ~1u | strip.has_west,
+        ALL,
+        (strip.inside >> 1u) | (strip.has_east << strip.last_bit),
+    );
+    return ~vec3(living(row.west), living(row.here), living(row.east)) & on_board & vec3(row_exists(y));
+}
+
 // A mask of all the rows of a strip that begins at `top`, and is at most this tall.
 fn rows_from(top: u32, shift: u32) -> u32 {
     return low_bits(min(1u << shift, params.height - top));

@@ -147,7 +147,9 @@ impl Stage {
                 variant("FULL_GENERATION", false) + &rule(sets) + &scan() + wgsl!(@file "live")
             }
             Self::FusedColors(sets) => rule(sets) + &scan() + wgsl!(@file "fused_colors"),
-            Self::Stagnate => reads.wgsl("middle", 1, Texture::Middle) + wgsl!(@file "stagnate"),
+            Self::Stagnate => {
+                reads.wgsl("middle", 1, Texture::Middle) + &scan() + wgsl!(@file "stagnate")
+            }
             Self::Commit => scan() + wgsl!(@file "commit"),
             Self::PackWhite => wgsl!(@file "pack_white").into(),
             Self::Life => variant("IS_CONWAY", false) + wgsl!(@file "life"),

@@ -106,6 +106,7 @@ pub struct Control {
     pub next_flown: u32,
     pub acting_strips: u32,
     pub fought_strips: u32,
+    pub enclosed_rows: u32,
     pub cells_ran: u32,
     pub clock: u32,
     pub next_clock: u32,

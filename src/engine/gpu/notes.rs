@@ -20,14 +20,16 @@ const CLAIMED_ROWS: u32 = 6;
 const CLAIMED_COLORS: u32 = 7;
 /// The rows that may have traces.
 const TRACED_ROWS: u32 = 8;
+/// The rows that are not acting, but may have a stagnant cell that would spawn if it had an empty neighbor.
+const ENCLOSED_ROWS: u32 = 9;
 /// These two are lists of strips' places, and not notes about a strip: those for `stagnate`, and those for `commit`.
-const ACTING_LIST: u32 = 9;
-const FOUGHT_LIST: u32 = 10;
+const ACTING_LIST: u32 = 10;
+const FOUGHT_LIST: u32 = 11;
 /// One for each step of the timers' period and one for its start. See shaders/shared/timers.wgsl.
-pub const STEP_ROWS: u32 = 11;
+pub const STEP_ROWS: u32 = 12;
 pub const KINDS: u32 = STEP_ROWS + WIND_PERIOD + 1;
 
-pub const CONSTANTS: [(&str, u32); 11] = [
+pub const CONSTANTS: [(&str, u32); 12] = [
     ("ASLEEP_ROWS", ASLEEP_ROWS),
     ("EQUAL_ROWS", EQUAL_ROWS),
     ("EMPTY_ROWS", EMPTY_ROWS),
@@ -36,6 +38,7 @@ pub const CONSTANTS: [(&str, u32); 11] = [
     ("CLAIMED_ROWS", CLAIMED_ROWS),
     ("CLAIMED_COLORS", CLAIMED_COLORS),
     ("TRACED_ROWS", TRACED_ROWS),
+    ("ENCLOSED_ROWS", ENCLOSED_ROWS),
     ("ACTING_LIST", ACTING_LIST),
     ("FOUGHT_LIST", FOUGHT_LIST),
     ("STEP_ROWS", STEP_ROWS),

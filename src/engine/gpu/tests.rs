@@ -49,6 +49,7 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             next_flown,
             acting_strips,
             fought_strips,
+            enclosed_rows,
             cells_ran,
             clock,
             next_clock,
