@@ -1,4 +1,5 @@
-// Counts the cells of each color on the board (`source`), and finds their bounds.
+// Counts the cells of each color on the board (`source`), and finds their bounds. It notes the rows that turn out to
+// be empty, so that the next census passes over them.
 
 fn count_three(cells: Planes, first_color: u32) -> vec3<u32> {
     let masks = vec3(
@@ -27,10 +28,6 @@ fn report_bounds(corner: vec2<u32>, masks: vec2<u32>) {
     atomicMax(&control.reach[3], from_end.y);
 }
 
-fn wanted_rows(index: u32) -> u32 {
-    return ~read_note(EMPTY_ROWS, index) & rows_of_strip(index);
-}
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
     load_constants();
@@ -49,6 +46,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) g
             middle += count_three(cells, 4u);
             high += count_three(cells, 7u);
             masks |= vec2(living(cells), strip_row_bit(word) & all_if(living(cells) != 0u));
+        }
+        if masks.y != found.rows {
+            write_note(EMPTY_ROWS, found.index, ~masks.y);
         }
         if masks.x != 0u {
             report_bounds(vec2(strip.x * 32u, strip.top), masks);

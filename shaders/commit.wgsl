@@ -39,7 +39,7 @@ fn write_conversions(place: vec2<u32>) {
         changes |= changes_in(strip_row_bit(word), living(converted), strip.last_bit);
     }
     remove_from_note(EQUAL_ROWS, index, conversions.rows);
-    wake_around(source_side ^ 1u, word_strips(), place, changes);
+    note_changes(source_side ^ 1u, word_strips(), place, changes);
 }
 
 // Returns the rows of a strip that are awake, which include all that differ between the two boards. After a round

@@ -2,9 +2,9 @@
 // are combined into the frame. The small texture holds square roots, so that eight bits are enough for dim
 // light.
 
-@group(0) @binding(3) var lights: texture_2d<f32>;
-@group(0) @binding(4) var bloom: texture_2d<f32>;
-@group(0) @binding(5) var bilinear: sampler;
+@group(0) @binding(4) var lights: texture_2d<f32>;
+@group(0) @binding(5) var bloom: texture_2d<f32>;
+@group(0) @binding(6) var bilinear: sampler;
 
 // How much more a cell adds to the bloom at the height of its flare.
 const FLARE = 70.0;

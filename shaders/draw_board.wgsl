@@ -62,7 +62,8 @@ fn minified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let last_share = select(overlap(area, area.last).x, 1.0, area.first.x == area.last.x);
     let end_shares = vec2(overlap(area, area.first).x, last_share);
     var sum = vec4(0.0);
-    for (var y = area.first.y; y <= area.last.y; y++) {
+    let end = end_row(area);
+    for (var y = area.first.y; y < end; y++) {
         sum += sum_row(area, y, end_shares) * overlap(area, vec2(0u, y)).y;
     }
     return vec4(sqrt(max(sum.rgb, vec3(0.0)) * exposure(sum.w)), 1.0);

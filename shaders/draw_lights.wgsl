@@ -16,7 +16,8 @@ fn light_pixels(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32
     let area = footprint(position.xy);
     var sum = vec4(0.0);
     var cells = 0.0;
-    for (var y = area.first.y; y <= area.last.y; y++) {
+    let end = end_row(area);
+    for (var y = area.first.y; y < end; y++) {
         for (var x = area.first.x / 32u; x <= area.last.x / 32u; x++) {
             let word = load_word(vec2(x, y));
             for (var left = lit_cells(word) & cells_within(area, x); left != 0u; left &= left - 1u) {

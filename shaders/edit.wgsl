@@ -14,7 +14,7 @@ fn write_cells(@builtin(global_invocation_id) id: vec3<u32>) {
         reset_timers(word, clocks.clock, edit.mask);
         remove_from_note(EMPTY_ROWS, strip_index(word), strip_row_bit(word));
         let changes = changes_in(strip_row_bit(word), edit.mask, last_bit_of(word.x));
-        wake_around(source_side, word_strips(), strip_place(word), changes);
+        note_changes(source_side, word_strips(), strip_place(word), changes);
     }
 }
 

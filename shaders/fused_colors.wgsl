@@ -8,6 +8,8 @@
 // pairs, and a pair that is absent from three rows is skipped.
 //
 // A row sleeps here while it and its neighbors are as they were two generations before, so blinkers sleep too.
+//
+// With ALL_WHITE the board has no other color and can gain none, so all but one plane compiles away.
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 
@@ -76,7 +78,7 @@ fn count_color(counts: ptr<function, Counts>, cells: Rows) -> vec4<u32> {
 // births of higher ones.
 fn count_pair(counts: ptr<function, Counts>, pair: Rows, ones: Rows) -> vec4<u32> {
     var births = vec4(0u);
-    if must_count(or_lanes(pair.above | pair.middle | pair.below)) {
+    if !ALL_WHITE && must_count(or_lanes(pair.above | pair.middle | pair.below)) {
         let odd = both(pair, ones);
         let odd_births = count_color(counts, odd);
         let even_births = count_color(counts, without(pair, odd));
@@ -114,7 +116,7 @@ fn advance(above: Ring, cells: Ring, below: Ring, inside: vec4<u32>) -> Ring {
     let fate = fates(counts.own, magenta);
     // Evolving adds one to a color, except that magenta becomes white.
     let to_white = fate.evolve & magenta;
-    let carry_1 = fate.evolve ^ to_white;
+    let carry_1 = (fate.evolve ^ to_white) & vec4(all_if(!ALL_WHITE));
     let carry_2 = carry_1 & cells.ones;
     let carry_4 = carry_2 & cells.twos;
     let stays = fate.survive | carry_1;
@@ -124,10 +126,6 @@ fn advance(above: Ring, cells: Ring, below: Ring, inside: vec4<u32>) -> Ring {
         ((cells.fours ^ carry_4) & stays) | born.fours,
         ((cells.eights ^ (carry_4 & cells.fours)) & stays) | born.eights,
     );
-}
-
-fn fused_strips() -> Strips {
-    return Strips((params.row_words + FUSED_WORDS - 1u) / FUSED_WORDS, params.fused_strip_shift, 2u);
 }
 
 // The cells that exist of the word in this column, which may be off the board.
@@ -149,11 +147,12 @@ fn load_ring(columns: vec4<u32>, west: u32, y: u32, inside: vec4<u32>) -> Ring {
     let b = source_word(vec2(columns.y, y));
     let c = source_word(vec2(columns.z, y));
     let d = close_ring(source_word(vec2(columns.w, y)), source_word(vec2(west, y)));
+    let may_be_colored = inside & vec4(all_if(!ALL_WHITE));
     return Ring(
         vec4(a.x, b.x, c.x, d.x) & inside,
-        vec4(a.y, b.y, c.y, d.y) & inside,
-        vec4(a.z, b.z, c.z, d.z) & inside,
-        vec4(a.w, b.w, c.w, d.w) & inside,
+        vec4(a.y, b.y, c.y, d.y) & may_be_colored,
+        vec4(a.z, b.z, c.z, d.z) & may_be_colored,
+        vec4(a.w, b.w, c.w, d.w) & may_be_colored,
     );
 }
 
@@ -161,6 +160,14 @@ fn store_word(x: u32, y: u32, cells: Planes, is_needed: bool) {
     if is_needed && x < params.row_words {
         textureStore(destination, vec2(x, y), cells);
     }
+}
+
+// The census passes over rows that are noted as empty. This takes that note from the word-wide strip at `word` and from
+// `more` to its east. A strip here is at most two of those tall.
+fn note_not_empty(word: vec2<u32>, more: u32) {
+    write_note(EMPTY_ROWS, strip_index(word), 0u);
+    write_note(EMPTY_ROWS, strip_index(word) + min(more, 1u), 0u);
+    write_note(EMPTY_ROWS, strip_index(word) + more, 0u);
 }
 
 fn compute_strip(index: u32, rows: u32) {
@@ -177,7 +184,7 @@ fn compute_strip(index: u32, rows: u32) {
     let beside = close_ring(vec4(on_board(x + 3u)), vec4(on_board(x - 1u))).x;
     let inside = vec4(on_board(x), on_board(x + 1u), on_board(x + 2u), beside);
     let last_word = min(params.row_words - x, FUSED_WORDS) - 1u;
-    let equal_rows = read_note(EQUAL_ROWS, index);
+    let equal_rows = read_note(strips.equal, index);
 
     // Each generation's last two rows.
     var first_above: Ring;
@@ -219,11 +226,13 @@ fn compute_strip(index: u32, rows: u32) {
         row = next_row(row, left, 2);
     }
 
-    write_note(ASLEEP_ROWS + source_side, index, ALL);
-    write_note(EQUAL_ROWS, index, (equal_rows | rows) & ~changes.y);
-    wake_around(source_side ^ 1u, strips, place, changes);
+    write_note(strips.asleep + source_side, index, ALL);
+    write_note(strips.equal, index, (equal_rows | rows) & ~changes.y);
+    note_changes(source_side ^ 1u, strips, place, changes);
     if changes.y != 0u {
         atomicAdd(&control.changed_rows, countOneBits(changes.y));
+        note_not_empty(vec2(x, top + firstTrailingBit(changes.y)), last_word);
+        note_not_empty(vec2(x, top + firstLeadingBit(changes.y)), last_word);
     }
 }
 
@@ -231,14 +240,14 @@ fn wanted_rows(index: u32) -> u32 {
     let strips = fused_strips();
     let last_strip = (params.height - 1u) >> strips.shift;
     let top = select(0u, last_strip << strips.shift, index >= last_strip * strips.columns);
-    return ~read_note(ASLEEP_ROWS + source_side, index) & rows_from(top, strips.shift);
+    return ~read_note(strips.asleep + source_side, index) & rows_from(top, strips.shift);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
     load_constants();
     let stride = groups.x * WORKGROUP_SIZE;
-    let count = fused_strips().columns * (((params.height - 1u) >> params.fused_strip_shift) + 1u);
+    let count = count_strips(fused_strips());
     var found = find_strip(id.x, stride, count);
     if found.rows == 0u {
         return;

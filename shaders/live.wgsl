@@ -249,7 +249,7 @@ fn compute_strip(index: u32, rows: u32) {
     write_note(ASLEEP_ROWS + source_side, index, ALL);
     write_note(EQUAL_ROWS, index, (equal_rows | rows) & ~found.changes.y);
     write_note(EMPTY_ROWS, index, (read_note(EMPTY_ROWS, index) | rows) & ~found.living);
-    wake_around(source_side ^ 1u, word_strips(), place, found.changes);
+    note_changes(source_side ^ 1u, word_strips(), place, found.changes);
     if FULL_GENERATION {
         let stagnant_rows = read_note(STAGNANT_ROWS, index) | due_rows(index);
         let acting_rows = (found.able & stagnant_rows) | found.spores;

@@ -16,7 +16,7 @@ struct PresentUniform {
 @group(0) @binding(0) var<uniform> showing: PresentUniform;
 // The eased frame holds linear light in 16 bits, because each frame may change it by very little.
 @group(0) @binding(1) var eased: texture_2d<u32>;
-@group(0) @binding(3) var frame: texture_2d<f32>;
+@group(0) @binding(4) var frame: texture_2d<f32>;
 
 const FULL_LIGHT = 65535.0;
 

@@ -1,20 +1,6 @@
 // Records where cells died and were converted, for the glow looks. These stages run only while traces are
 // wanted, and only read what the others have written. world/traces.rs describes the planes.
 
-struct TraceWord {
-    ghost: Planes,
-    flash: Planes,
-    afterglow: vec3<u32>,
-    sparks: u32,
-}
-
-// Rows are padded, so that they can be copied to a texture.
-@group(2) @binding(0) var<storage, read_write> traces: array<TraceWord>;
-
-fn trace_index(word: vec2<u32>) -> u32 {
-    return word.y * (arrayLength(&traces) / params.height) + word.x;
-}
-
 // Takes one from each count that is not 0.
 fn count_down(counts: Planes) -> Planes {
     let ones = or_lanes(counts);
@@ -45,8 +31,8 @@ fn note_strikes(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
             for (var left = claims.colors; left != 0u; left &= left - 1u) {
                 cells |= atomicLoad(&struck[claim_slot(word, firstTrailingBit(left))]);
             }
-            traces[trace_index(word)].flash |= vec4(cells);
-            traces[trace_index(word)].sparks &= ~cells;
+            traces[word_index(word)].flash |= vec4(cells);
+            traces[word_index(word)].sparks &= ~cells;
         }
         add_to_note(TRACED_ROWS, found.index, claims.rows);
         found = find_strip(found.index + stride, stride, count);
@@ -57,10 +43,10 @@ fn note_strikes(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
 fn note_word(word: vec2<u32>, fought: u32) -> bool {
     let old = source_word(word);
     let died = living(old) & ~living(middle_word(word));
-    let before = traces[trace_index(word)];
+    let before = traces[word_index(word)];
     let flash = count_down(before.flash | vec4(fought));
     let afterglow = count_down(vec4(before.afterglow | vec3(died), 0u));
-    traces[trace_index(word)] = TraceWord(
+    traces[word_index(word)] = TraceWord(
         overlay(before.ghost, old, died) & vec4(or_lanes(afterglow)),
         flash,
         afterglow.xyz,
@@ -88,7 +74,10 @@ fn note_generation(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_wo
             }
             traced_rows |= strip_row_bit(word) & all_if(note_word(word, fought));
         }
-        write_note(TRACED_ROWS, found.index, traced_rows);
+        if (traced_rows | read_note(TRACED_ROWS, found.index)) != 0u {
+            write_note(TRACED_ROWS, found.index, traced_rows);
+            stamp(vec2(strip.x, strip.top));
+        }
         found = find_strip(found.index + stride, stride, count);
     }
 }
@@ -98,9 +87,24 @@ fn note_generation(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_wo
 fn wipe_traces(@builtin(global_invocation_id) id: vec3<u32>) {
     load_constants();
     if id.x < params.patch_count {
-        let index = trace_index(unpack_place(patches[id.x].word));
+        let index = word_index(unpack_place(patches[id.x].word));
         let before = traces[index];
         let kept = vec4(~patches[id.x].mask);
         traces[index] = TraceWord(before.ghost & kept, before.flash & kept, before.afterglow & kept.xyz, before.sparks & kept.x);
     }
+}
+
+// Clears all the traces, before generations that record none.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn forget_traces(@builtin(global_invocation_id) id: vec3<u32>) {
+    load_constants();
+    if id.x >= params.strip_count || read_note(TRACED_ROWS, id.x) == 0u {
+        return;
+    }
+    let strip = strip_of(id.x);
+    for (var rows = read_note(TRACED_ROWS, id.x); rows != 0u; rows &= rows - 1u) {
+        traces[word_index(first_word(strip, rows))] = TraceWord();
+    }
+    write_note(TRACED_ROWS, id.x, 0u);
+    stamp(vec2(strip.x, strip.top));
 }

@@ -30,6 +30,9 @@ fn update_offsets(word: vec2<u32>, before: Timers, after: Timers) {
     update_four_planes(word, 0u, before.low, after.low);
     update_four_planes(word, 4u, before.high, after.high);
     update_plane(word, 8u, before.top, after.top);
+    if (or_lanes((before.low ^ after.low) | (before.high ^ after.high)) | (before.top ^ after.top)) != 0u {
+        stamp(word);
+    }
 }
 
 // A strip's notes for the steps of a period, four to a vector.
@@ -90,10 +93,6 @@ fn look_ahead(word: vec2<u32>, alive: u32, timers: Timers) -> u32 {
         left &= ~colored(wait, step);
     }
     return stagnant;
-}
-
-fn wanted_rows(index: u32) -> u32 {
-    return ~read_note(EMPTY_ROWS, index) & rows_of_strip(index);
 }
 
 fn wind_strip(found: Found) {

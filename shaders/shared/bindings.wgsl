@@ -29,7 +29,7 @@ struct Control {
     // The clock as it was when `wind` last ran. `wind` itself reads the copy, which `commit` or the host makes after it.
     wound_at: u32,
     wound_at_copy: u32,
-    // The rows of strips that `fused_colors` has changed in this batch.
+    // The rows of strips that `fused_colors` has changed in this batch, or that `count_changes` has found changed.
     changed_rows: atomic<u32>,
     // The census: a count for each living color.
     population: array<atomic<u32>, 9>,

@@ -41,16 +41,34 @@ fn strip_row_bit(word: vec2<u32>) -> u32 {
     return 1u << (word.y & ((1u << params.strip_shift) - 1u));
 }
 
-// How a stage has cut the board into strips, and how far a change spreads in one of its dispatches: 1 or 2 cells. On
-// a torus no strip may be shorter than that.
+// How a stage has cut the board into strips.
 struct Strips {
-    columns: u32,
+    // A strip is this many words wide, and has 1 << shift rows.
+    words: u32,
     shift: u32,
+    columns: u32,
+    // How far a change spreads in one of the stage's dispatches: 1 or 2 cells. On a torus no strip may be shorter.
     reach: u32,
+    // The kinds of note that say which of these strips' rows are asleep, and which are equal in both textures.
+    asleep: u32,
+    equal: u32,
 }
 
 fn word_strips() -> Strips {
-    return Strips(params.row_words, params.strip_shift, 1u);
+    return Strips(1u, params.strip_shift, params.row_words, 1u, ASLEEP_ROWS, EQUAL_ROWS);
+}
+
+fn fused_strips() -> Strips {
+    return Strips(FUSED_WORDS, params.fused_strip_shift, params.block_columns, 2u, FUSED + ASLEEP_ROWS, FUSED + EQUAL_ROWS);
+}
+
+fn count_strips(strips: Strips) -> u32 {
+    return strips.columns * (((params.height - 1u) >> strips.shift) + 1u);
+}
+
+// The top-left word of the strip in this column and row among the strips.
+fn corner_of(strips: Strips, place: vec2<u32>) -> vec2<u32> {
+    return vec2(place.x * strips.words, place.y << strips.shift);
 }
 
 // Returns three masks of rows, which have this row if one of its changed cells is at the west side, if any cell has
@@ -59,22 +77,25 @@ fn changes_in(row_bit: u32, cells: u32, last_bit: u32) -> vec3<u32> {
     return vec3(cells & 1u, u32(cells != 0u), cells >> last_bit) * row_bit;
 }
 
-fn wake(side: u32, index: u32, rows: u32) {
+fn wake(kind: u32, index: u32, rows: u32) {
     if rows != 0u {
-        remove_from_note(ASLEEP_ROWS + side, index, rows);
+        remove_from_note(kind, index, rows);
     }
 }
 
 // Wakes some rows of three strips that lie side by side, in these columns of a row of strips that begins at `first`.
-fn wake_across(side: u32, first: u32, columns: vec3<u32>, rows: vec3<u32>) {
-    wake(side, first + columns.x, rows.x);
-    wake(side, first + columns.y, rows.y);
-    wake(side, first + columns.z, rows.z);
+fn wake_across(kind: u32, first: u32, columns: vec3<u32>, rows: vec3<u32>) {
+    wake(kind, first + columns.x, rows.x);
+    wake(kind, first + columns.y, rows.y);
+    wake(kind, first + columns.z, rows.z);
 }
 
-// Wakes the rows in and around a strip that its changes reach, for the dispatch that reads the texture on this side.
-// `place` is the strip's column and row among the strips.
-fn wake_around(side: u32, strips: Strips, place: vec2<u32>, all_changes: vec3<u32>) {
+// Stamps a strip's changes, and wakes the rows in and around it that they reach, for the dispatch that reads the texture
+// on this side. `place` is the strip's column and row among the strips.
+fn note_changes(side: u32, strips: Strips, place: vec2<u32>, all_changes: vec3<u32>) {
+    if all_changes.y != 0u {
+        stamp(corner_of(strips, place));
+    }
     let last = vec2(strips.columns - 1u, (params.height - 1u) >> strips.shift);
     let before = select(place - 1u, last, place == vec2(0u));
     let after = select(place + 1u, vec2(0u), place == last);
@@ -90,9 +111,9 @@ fn wake_around(side: u32, strips: Strips, place: vec2<u32>, all_changes: vec3<u3
     let first_rows = low_bits(strips.reach);
     let near_top = min(changes & vec3(first_rows & has_before.y), vec3(1u));
     let near_bottom = min(changes & vec3(last_rows(strips, place.y) & has_after.y), vec3(1u));
-    wake_across(side, before.y * strips.columns, columns, near_top * last_rows(strips, before.y));
-    wake_across(side, place.y * strips.columns, columns, own_rows);
-    wake_across(side, after.y * strips.columns, columns, near_bottom * first_rows);
+    wake_across(strips.asleep + side, before.y * strips.columns, columns, near_top * last_rows(strips, before.y));
+    wake_across(strips.asleep + side, place.y * strips.columns, columns, own_rows);
+    wake_across(strips.asleep + side, after.y * strips.columns, columns, near_bottom * first_rows);
 }
 
 // The rows within reach of the bottom, of a strip in this row of strips.

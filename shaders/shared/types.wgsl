@@ -48,6 +48,11 @@ struct Params {
     soup_percent: u32,
     soup_colors: u32,
     soup_symmetry: u32,
+    // See changes.wgsl.
+    block_columns: u32,
+    block_rows: u32,
+    stamp: u32,
+    max_age: u32,
 }
 
 // What the host reads. It only ever describes a completed generation.

@@ -36,6 +36,8 @@ struct SceneUniform {
 @group(0) @binding(1) var board: texture_2d<u32>;
 // The board's timers or its traces.
 @group(0) @binding(2) var details: texture_2d<u32>;
+// A texel has a bit for each of BLOCK_ROWS words in a column, which is set if that word may have something to show.
+@group(0) @binding(3) var occupancy: texture_2d<u32>;
 
 const GRID_LIGHT = vec3(0.024, 0.024, 0.034);
 
@@ -93,16 +95,34 @@ fn footprint(position: vec2<f32>) -> Footprint {
     return Footprint(low, high, on_board(vec2<i32>(floor(low))), on_board(vec2<i32>(floor(high))));
 }
 
+// Returns the row after a footprint's last, or 0 if it has nothing to show. So an empty region costs a load or two for
+// each pixel, however many cells that covers.
+fn end_row(area: Footprint) -> u32 {
+    var any_rows = 0u;
+    for (var top = area.first.y / BLOCK_ROWS * BLOCK_ROWS; top <= area.last.y; top += BLOCK_ROWS) {
+        let rows = bits_between(area.first.y, area.last.y, top);
+        for (var x = area.first.x / 32u; x <= area.last.x / 32u; x++) {
+            any_rows |= textureLoad(occupancy, vec2(x, top / BLOCK_ROWS), 0).x & rows;
+        }
+    }
+    return select(area.last.y + 1u, 0u, any_rows == 0u);
+}
+
 // How much of a cell's width and of its height lie in a footprint.
 fn overlap(area: Footprint, cell: vec2<u32>) -> vec2<f32> {
     let corner = vec2<f32>(vec2<i32>(cell) - view.anchor_cell);
     return saturate(min(area.high, corner + 1.0) - max(area.low, corner));
 }
 
+// The bits for the numbers from `first` to `last`, in a mask whose lowest bit is for `start`.
+fn bits_between(first: u32, last: u32, start: u32) -> u32 {
+    let bits = vec2(max(first, start), min(last, start + 31u)) - start;
+    return low_bits(bits.y + 1u) & (ALL << bits.x);
+}
+
 // The cells of the word in column x that a footprint reaches.
 fn cells_within(area: Footprint, x: u32) -> u32 {
-    let bits = vec2(max(area.first.x, x * 32u), min(area.last.x, x * 32u + 31u)) - x * 32u;
-    return low_bits(bits.y + 1u) & (ALL << bits.x);
+    return bits_between(area.first.x, area.last.x, x * 32u);
 }
 
 // What turns the summed light of some cells into a pixel's. It grows with their share of the pixel,

@@ -7,10 +7,7 @@ use glam::IVec2;
 
 use super::{
     EngineError, Gpu, ReadFuture,
-    gpu::{
-        board_textures::{BoardTexturePool, BoardTextures},
-        completion::Completion,
-    },
+    gpu::{BoardTexturePool, BoardTextures, completion::Completion},
     sample_log::SampleLog,
 };
 use crate::{

@@ -1,13 +1,15 @@
 //! The self-check: small built-in worlds that an adapter must get right before it is given a real one.
 
+use futures_lite::future::try_zip;
 use futures_util::future::try_join_all;
 
 use super::{
     EngineError, Gpu, Processor, Setup, Simulation,
-    gpu::{kernels::Sets, path::ComputePath, tuning::Tuning},
+    gpu::{ShownWords, kernels::Sets, path::ComputePath, tuning::Tuning},
 };
 use crate::world::{
     Color, Command, Edges, Heading, Mover, Point, Region, Shape, Size, Soup, World,
+    draw_data::DrawDetail, traces::TRACED_GENERATIONS,
 };
 
 /// This board has several words and tiles each way, with a part of one left over.
@@ -22,7 +24,7 @@ pub enum SelfCheck {
     Advance(ComputePath),
     /// Checks painting, erasing, counting, and finding the living cells.
     Edits,
-    /// Checks the traces, which the glow looks draw from.
+    /// Checks the traces, which the glow looks draw from, and the textures that all looks draw from.
     Traces,
 }
 
@@ -68,10 +70,10 @@ impl SelfCheck {
     fn recipe(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::Advance(ComputePath::Full(Sets::BuiltIn) | ComputePath::NoMovers(Sets::BuiltIn)) => ("default", "B3/S23/E4/D5/R3/M/F", "cdd4b3619775e7f3-fcd1bfd834be3218-ed28f62ae3b87848"),
-            Self::Advance(ComputePath::Colors(Sets::BuiltIn) | ComputePath::FusedColors(Sets::BuiltIn)) => ("default-colors", "B3/S23/E4/D5", "fa10bc934ec549e0-caa4c737b94a58e5-cbf29ce484222325"),
+            Self::Advance(ComputePath::Colors(Sets::BuiltIn) | ComputePath::FusedColors(Sets::BuiltIn) | ComputePath::FusedWhite(Sets::BuiltIn)) => ("default-colors", "B3/S23/E4/D5", "11ad2f4652a0f33e-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(ComputePath::Full(Sets::Any)) => ("spores", "B3/S2345/E456/R3/M/F", "8acb52cc6d1e6faf-ad24ed7b83dba889-3e7d92c5c6e0bd8e"),
             Self::Advance(ComputePath::NoMovers(Sets::Any)) => ("fights", "B3/S2345/E456/R3/F", "454f33d22b9bcc67-5e787adf66bc9a86-cbf29ce484222325"),
-            Self::Advance(ComputePath::Colors(Sets::Any) | ComputePath::FusedColors(Sets::Any)) => ("colors", "B23/S23/E4/D5", "69c118ea85e5fbce-caa4c737b94a58e5-cbf29ce484222325"),
+            Self::Advance(ComputePath::Colors(Sets::Any) | ComputePath::FusedColors(Sets::Any) | ComputePath::FusedWhite(Sets::Any)) => ("colors", "B23/S23/E4/D5", "05175e3b69062a85-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
             Self::Traces => ("traces", "B3/S2345/E456/R3/M/F", "1ccd43fbb4fb898c-6a1884624414b447-5000cc486f647b33"),
@@ -101,18 +103,25 @@ impl SelfCheck {
         world
     }
 
-    fn commands(self) -> [Command; 3] {
+    fn commands(self) -> Vec<Command> {
         let (near, far) = (Point::new(3, 5), Point::new(70, 64));
         match self {
+            // Each odd advance ends with a single generation, so this goes from one kind of strips to the other and back.
+            Self::Advance(ComputePath::Colors(_)) => vec![
+                Command::Advance(3),
+                Command::Advance(35),
+                Command::SetEdges(Edges::Wrap),
+                Command::Advance(9),
+            ],
             Self::Advance(_) => {
-                [Command::Advance(11), Command::SetEdges(Edges::Wrap), Command::Advance(17)]
+                vec![Command::Advance(11), Command::SetEdges(Edges::Wrap), Command::Advance(17)]
             }
-            Self::Traces => [
+            Self::Traces => vec![
                 Command::Advance(11),
                 Command::Erase { path: vec![near, far], diameter: 25 },
                 Command::Advance(3),
             ],
-            Self::Edits => [
+            Self::Edits => vec![
                 Command::Paint { shape: Shape::Oval(near, far), color: Color::Magenta },
                 Command::Erase { path: vec![near, far], diameter: 25 },
                 Command::Paint { shape: Shape::Path(vec![near, far]), color: Color::Blue },
@@ -180,13 +189,22 @@ impl SelfCheck {
             for command in self.commands() {
                 cpu_simulation.apply(&command).await?;
             }
-            if simulation.traces(gpu).await? != cpu_simulation.traces(gpu).await? {
-                wrong.push("traces");
-            }
+            let (shown, expected) =
+                try_zip(pictures(&mut simulation, gpu), pictures(&mut cpu_simulation, gpu)).await?;
+            wrong.extend((shown != expected).then_some("traces or pictures"));
         }
         Ok((!wrong.is_empty())
             .then(|| format!("the `{name}` check gave wrong {}", wrong.join(" and "))))
     }
+}
+
+/// Reads a picture with traces, another into the same textures after a generation that leaves none, and one with timers.
+async fn pictures(simulation: &mut Simulation, gpu: &Gpu) -> Result<Vec<ShownWords>, EngineError> {
+    let traced = simulation.board(gpu, DrawDetail::Traces).await?.read(gpu);
+    simulation.advance_target(1, TRACED_GENERATIONS)?;
+    let untraced = simulation.board(gpu, DrawDetail::Traces).await?.read(gpu);
+    let with_timers = simulation.board(gpu, DrawDetail::Timers).await?.read(gpu);
+    try_join_all([traced, untraced, with_timers]).await
 }
 
 /// Empties the board but for a rectangle, and reads the living cells' bounds.

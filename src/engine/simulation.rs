@@ -16,7 +16,7 @@ use crate::{
     platform::offload,
     world::{
         Cell, Command, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Soup, World,
-        draw_data::DrawDetail, traces::TraceWord,
+        draw_data::DrawDetail,
     },
 };
 
@@ -359,11 +359,6 @@ impl Simulation {
     ) -> Result<ReadFuture<Option<BoardTextures>>, EngineError> {
         self.begin_all().await?;
         Ok(self.backend.board(display, &mut self.texture_pool, detail).await)
-    }
-
-    /// Reads the traces as `display` would get them to draw.
-    pub(super) async fn traces(&mut self, display: &Gpu) -> Result<Vec<TraceWord>, EngineError> {
-        self.board(display, DrawDetail::Traces).await?.read_traces(display).await
     }
 
     /// Counts the cells of each living color, without reading the board back.

@@ -86,7 +86,8 @@ impl BoardRenderer {
             (DetailPlanes::Traces(traces), DrawDetail::Traces) => Some(&**traces),
             _ => None,
         };
-        let words = Inputs { integers: [Some(&scene.board.cells), details], ..Inputs::default() };
+        let integers = [Some(&*scene.board.cells), details, Some(&*scene.board.occupancy)];
+        let words = Inputs { integers, ..Inputs::default() };
         let ([red, green, blue], is_magnified) = (scene.backdrop, view.scale >= 1.0);
         let (backdrop, (start, end)) = (Some([red, green, blue, 255]), scene.camera.covered());
         let covered = (start.as_uvec2(), end.as_uvec2());

@@ -1,4 +1,4 @@
-//! Draws with one module's entry points. They all have the same bindings: a uniform, two textures of
+//! Draws with one module's entry points. They all have the same bindings: a uniform, three textures of
 //! integers, two of colors, and a sampler.
 
 use std::{cell::RefCell, collections::HashMap};
@@ -40,10 +40,10 @@ struct Pipeline {
     format: TextureFormat,
 }
 
-/// The textures at bindings 1 to 4. One that is left out is bound to a blank texel.
+/// The textures at bindings 1 to 5. One that is left out is bound to a blank texel.
 #[derive(Clone, Copy, Default)]
 pub struct Inputs<'a> {
-    pub integers: [Option<&'a TextureView>; 2],
+    pub integers: [Option<&'a TextureView>; 3],
     pub colors: [Option<&'a TextureView>; 2],
 }
 
@@ -175,7 +175,7 @@ impl Passes {
             buffer_binding(wgpu::BufferBindingType::Uniform),
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         );
-        let bindings = [uniform, SAMPLED, SAMPLED, colors, colors, sampler];
+        let bindings = [uniform, SAMPLED, SAMPLED, SAMPLED, colors, colors, sampler];
         let blank = |format| {
             gpu.texture(
                 "blank",

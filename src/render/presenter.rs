@@ -165,7 +165,7 @@ impl Presenter {
 
     fn inputs(&self) -> Inputs<'_> {
         let eased = self.eased.as_ref().and_then(|eased| eased.textures[0].get());
-        Inputs { integers: [eased, None], colors: [self.frame.get(), None] }
+        Inputs { integers: [eased, None, None], colors: [self.frame.get(), None] }
     }
 
     /// Mixes some of the frame into the eased one.
@@ -189,8 +189,10 @@ impl Presenter {
 
         let (mut encoder, next) =
             (self.gpu.encoder(), eased.textures[1].sized(&self.gpu, content.size(), EASED_FORMAT));
-        let inputs =
-            Inputs { integers: [eased.textures[0].get(), None], colors: [self.frame.get(), None] };
+        let inputs = Inputs {
+            integers: [eased.textures[0].get(), None, None],
+            colors: [self.frame.get(), None],
+        };
         self.passes.cover(&mut Pass::blank(&mut encoder, &next), "ease", inputs);
         self.gpu.submit(encoder);
         eased.textures.reverse();

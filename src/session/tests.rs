@@ -54,15 +54,9 @@ fn a_world_that_is_returned_to_has_its_own_traces_and_no_others() {
         let traces = |session: &mut Session| {
             let read = async {
                 let simulation = session.simulation().await.unwrap();
-                simulation
-                    .board(gpu(), draw_data::DrawDetail::Traces)
-                    .await?
-                    .read_traces(gpu())
-                    .await
+                simulation.board(gpu(), draw_data::DrawDetail::Traces).await?.read(gpu()).await
             };
-            let mut words = block_on(read).unwrap();
-            words.retain(|word| *word != bytemuck::Zeroable::zeroed());
-            words
+            block_on(read).unwrap().traces
         };
         let mut seen = vec![traces(&mut session)];
         for step in 1..=60 {

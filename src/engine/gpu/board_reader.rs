@@ -5,7 +5,7 @@ use std::{mem::offset_of, ops::Range};
 
 use super::{
     BoardTexturePool, BoardTextures, Gpu, Readback,
-    board_textures::MoverLists,
+    board_texture_pool::MoverLists,
     census,
     device_status::DeviceStatus,
     kernels::Stage,
@@ -142,17 +142,25 @@ impl BoardReader<'_> {
         })
     }
 
-    /// For [`DrawDetail::Timers`], the timers must have just been wound.
+    /// For [`DrawDetail::Timers`], the timers must have just been wound. `prepare` gets the stamp from which on the
+    /// textures lack the changes, writes the parameters, and returns the textures' new stamp.
     pub fn board(
         &self,
         texture_pool: &mut BoardTexturePool,
         detail: DrawDetail,
+        prepare: &dyn Fn(u64) -> u64,
     ) -> ReadFuture<Option<BoardTextures>> {
         // An erasure is shown without waiting for its result. The last known list of movers still has every one
         // that is left, beside some that were erased.
         let is_known = !self.submissions.has_batches();
         let (lists, device_status) = (self.mover_lists(is_known), self.device_status(is_known));
-        texture_pool.copy(self.gpu, (self.setup, self.resources), detail, lists, device_status)
+        texture_pool.copy(
+            self.gpu,
+            (self.setup, self.resources),
+            (detail, prepare),
+            lists,
+            device_status,
+        )
     }
 
     /// The parameters must have been written.

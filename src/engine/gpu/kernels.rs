@@ -49,9 +49,14 @@ pub enum Stage {
     /// The `Live` stage, for a world in which that is the whole generation.
     Colors(Sets),
     FusedColors(Sets),
+    /// The `FusedColors` stage, for a board that has only white and keeps it so.
+    FusedWhite(Sets),
+    ResumeWords,
+    ResumeFused,
     PackWhite,
     Life,
     Conway,
+    CountChanges,
     UnpackWhite,
     WriteCells,
     SiftMovers,
@@ -61,17 +66,24 @@ pub enum Stage {
     NoteStrikes,
     NoteGeneration,
     WipeTraces,
+    ForgetTraces,
+    CopyCells,
+    CopyTimers,
+    CopyTraces,
+    FindOccupied,
 }
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 23] = [
+    pub const ALL: [Self; 33] = [
         Self::Fly, Self::WindAndFly, Self::Live(Sets::Any), Self::Live(Sets::BuiltIn), Self::Stagnate, Self::Commit,
         Self::Wind, Self::Colors(Sets::Any), Self::Colors(Sets::BuiltIn),
         Self::FusedColors(Sets::Any), Self::FusedColors(Sets::BuiltIn),
-        Self::PackWhite, Self::Life, Self::Conway, Self::UnpackWhite,
+        Self::FusedWhite(Sets::Any), Self::FusedWhite(Sets::BuiltIn), Self::ResumeWords, Self::ResumeFused,
+        Self::PackWhite, Self::Life, Self::Conway, Self::CountChanges, Self::UnpackWhite,
         Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census, Self::Fill,
-        Self::NoteStrikes, Self::NoteGeneration, Self::WipeTraces,
+        Self::NoteStrikes, Self::NoteGeneration, Self::WipeTraces, Self::ForgetTraces,
+        Self::CopyCells, Self::CopyTimers, Self::CopyTraces, Self::FindOccupied,
     ];
 
     pub fn name(self) -> &'static str {
@@ -84,9 +96,13 @@ impl Stage {
             Self::Wind => "wind",
             Self::Colors(_) => "colors",
             Self::FusedColors(_) => "fused_colors",
+            Self::FusedWhite(_) => "fused_white",
+            Self::ResumeWords => "resume_words",
+            Self::ResumeFused => "resume_fused",
             Self::PackWhite => "pack_white",
             Self::Life => "life",
             Self::Conway => "conway",
+            Self::CountChanges => "count_changes",
             Self::UnpackWhite => "unpack_white",
             Self::WriteCells => "write_cells",
             Self::SiftMovers => "sift_movers",
@@ -96,23 +112,37 @@ impl Stage {
             Self::NoteStrikes => "note_strikes",
             Self::NoteGeneration => "note_generation",
             Self::WipeTraces => "wipe_traces",
+            Self::ForgetTraces => "forget_traces",
+            Self::CopyCells => "copy_cells",
+            Self::CopyTimers => "copy_timers",
+            Self::CopyTraces => "copy_traces",
+            Self::FindOccupied => "find_occupied",
         }
     }
 
     /// Whether this is the variant of its stage that has [`Sets::BuiltIn`]. Both variants have the same name.
     pub fn is_built_in(self) -> bool {
-        matches!(self, Self::Live(sets) | Self::Colors(sets) | Self::FusedColors(sets) if sets == Sets::BuiltIn)
+        let sets = Sets::BuiltIn;
+        [Self::Live, Self::Colors, Self::FusedColors, Self::FusedWhite]
+            .iter()
+            .any(|stage| stage(sets) == self)
     }
 
-    fn is_for_traces(self) -> bool {
-        matches!(self, Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces)
+    fn binds_traces(self) -> bool {
+        self == Self::CopyTraces || self.module_name() == Self::NoteStrikes.module_name()
     }
 
     fn shared_module(self) -> Option<&'static str> {
         match self {
             Self::Fly | Self::WindAndFly | Self::Wind => Some("fly"),
             Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => Some("edit"),
-            _ if self.is_for_traces() => Some("traces"),
+            Self::ResumeWords | Self::ResumeFused => Some("resume"),
+            Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces | Self::ForgetTraces => {
+                Some("traces")
+            }
+            Self::CopyCells | Self::CopyTimers | Self::CopyTraces | Self::FindOccupied => {
+                Some("picture")
+            }
             _ => None,
         }
     }
@@ -135,10 +165,16 @@ impl Stage {
                 + wgsl!(@file "shared/rule")
         };
         let scan = || String::from(wgsl!(@file "shared/scan"));
+        let scan_living = || scan() + wgsl!(@file "shared/scan_living");
+        let trace_buffer = || String::from(wgsl!(@file "shared/trace_buffer"));
         let own: String = match self {
             Self::Fly | Self::WindAndFly | Self::Wind => {
                 let lanes = format!("const MOVER_LANES = {}u;\n", mover_lanes as u32);
-                lanes + &scan() + wgsl!(@file "wind") + wgsl!(@file "flood") + wgsl!(@file "fly")
+                lanes
+                    + &scan_living()
+                    + wgsl!(@file "wind")
+                    + wgsl!(@file "flood")
+                    + wgsl!(@file "fly")
             }
             Self::Live(sets) => {
                 variant("FULL_GENERATION", true) + &rule(sets) + &scan() + wgsl!(@file "live")
@@ -146,7 +182,13 @@ impl Stage {
             Self::Colors(sets) => {
                 variant("FULL_GENERATION", false) + &rule(sets) + &scan() + wgsl!(@file "live")
             }
-            Self::FusedColors(sets) => rule(sets) + &scan() + wgsl!(@file "fused_colors"),
+            Self::FusedColors(sets) | Self::FusedWhite(sets) => {
+                variant("ALL_WHITE", self == Self::FusedWhite(sets))
+                    + &rule(sets)
+                    + &scan()
+                    + wgsl!(@file "fused_colors")
+            }
+            Self::ResumeWords | Self::ResumeFused => wgsl!(@file "resume").into(),
             Self::Stagnate => {
                 reads.wgsl("middle", 1, Texture::Middle) + &scan() + wgsl!(@file "stagnate")
             }
@@ -154,27 +196,38 @@ impl Stage {
             Self::PackWhite => wgsl!(@file "pack_white").into(),
             Self::Life => variant("IS_CONWAY", false) + wgsl!(@file "life"),
             Self::Conway => variant("IS_CONWAY", true) + wgsl!(@file "life"),
+            Self::CountChanges => {
+                reads.wgsl("other", 1, Texture::White) + wgsl!(@file "count_changes")
+            }
             Self::UnpackWhite => wgsl!(@file "unpack_white").into(),
             Self::WriteCells | Self::SiftMovers | Self::AdoptSiftedMovers => {
                 wgsl!(@file "edit").into()
             }
             Self::Fill => wgsl!(@file "fill").into(),
-            Self::Census => scan() + wgsl!(@file "census"),
-            Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces => {
-                reads.wgsl("middle", 1, Texture::Middle) + &scan() + wgsl!(@file "traces")
+            Self::Census => scan_living() + wgsl!(@file "census"),
+            Self::NoteStrikes | Self::NoteGeneration | Self::WipeTraces | Self::ForgetTraces => {
+                reads.wgsl("middle", 1, Texture::Middle)
+                    + &scan()
+                    + &trace_buffer()
+                    + wgsl!(@file "traces")
+            }
+            Self::CopyCells | Self::CopyTimers | Self::CopyTraces | Self::FindOccupied => {
+                trace_buffer() + wgsl!(@file "picture")
             }
         };
         let shared = wgsl!(
             "shared/bindings",
             "shared/strip",
             "shared/notes",
+            "shared/changes",
             "shared/counting",
             "shared/timers",
             "shared/flight",
             "shared/movers",
             "shared/claims"
         );
-        let reads_white = matches!(self, Self::Life | Self::Conway | Self::UnpackWhite);
+        let reads_white =
+            matches!(self, Self::Life | Self::Conway | Self::CountChanges | Self::UnpackWhite);
         let source = if reads_white { Texture::White } else { Texture::Board };
         Module {
             name: self.module_name(),
@@ -194,7 +247,15 @@ pub struct Kernels {
     traces: OnceLock<wgpu::BindGroupLayout>,
     /// The pipelines by [variant](Tuning::shader_variant) and stage, each with the first texture pair that it was
     /// used with.
-    pipelines: [[OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]; 4],
+    pipelines: [Pipelines; 4],
+}
+
+struct Pipelines([OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]);
+
+impl Default for Pipelines {
+    fn default() -> Self {
+        Self([const { OnceLock::new() }; Stage::ALL.len()])
+    }
 }
 
 impl Kernels {
@@ -205,7 +266,7 @@ impl Kernels {
     ) -> &OnceLock<(wgpu::ComputePipeline, TexturePair)> {
         let index =
             Stage::ALL.iter().position(|&other| other == stage).expect("every stage is listed");
-        &self.pipelines[tuning.shader_variant()][index]
+        &self.pipelines[tuning.shader_variant()].0[index]
     }
 }
 
@@ -266,7 +327,7 @@ impl Gpu {
                 bind_group_layouts: &[
                     Some(self.state_layout()),
                     Some(&self.texture_pair_layout(pair)),
-                    stage.is_for_traces().then(|| self.traces_layout()),
+                    stage.binds_traces().then(|| self.traces_layout()),
                 ],
                 ..Default::default()
             });

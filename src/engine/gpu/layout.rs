@@ -3,7 +3,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::tuning::{Tuning, life_row_words};
+use super::{
+    shaders::FUSED_WORDS,
+    tuning::{Tuning, life_row_words},
+};
 use crate::{
     engine::{
         Setup,
@@ -11,6 +14,7 @@ use crate::{
     },
     world::{
         Edges,
+        draw_data::BLOCK_ROWS,
         packed::{Planes, row_words},
     },
 };
@@ -45,6 +49,10 @@ pub struct Params {
     pub soup_percent: u32,
     pub soup_colors: u32,
     pub soup_symmetry: u32,
+    pub block_columns: u32,
+    pub block_rows: u32,
+    pub stamp: u32,
+    pub max_age: u32,
 }
 
 impl Params {
@@ -77,6 +85,8 @@ impl Params {
             flood_steps: tuning.flood_steps,
             wind_groups: tuning.wind_groups(size),
             mover_limit: size.mover_limit() as u32,
+            block_columns: row_words(size).div_ceil(FUSED_WORDS),
+            block_rows: size.height().div_ceil(BLOCK_ROWS),
             seed,
             stop_at,
             ..Self::zeroed()

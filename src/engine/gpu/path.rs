@@ -2,7 +2,7 @@
 
 use super::{
     kernels::{Sets, Stage},
-    notes::{SleepNotes, WIND_PERIOD},
+    notes::{Strips, WIND_PERIOD},
     resources::Dispatch,
     shaders::{FUSED_GENERATIONS, LIFE_GENERATIONS},
     texture_pair::{Texture, TexturePair},
@@ -29,7 +29,9 @@ pub enum ComputePath {
     Colors(Sets),
     /// Computes the same in one dispatch for two generations, so it needs an even number of them.
     FusedColors(Sets),
-    /// Computes an all-white world whose rule keeps it white, in one dispatch for eight generations.
+    /// Does the same for an all-white world whose rule keeps it white.
+    FusedWhite(Sets),
+    /// Computes such a world in one dispatch for eight generations, so it needs a multiple of that. Nothing sleeps.
     Life { is_conway: bool },
 }
 
@@ -122,13 +124,16 @@ impl ComputePath {
         }
     }
 
-    /// Returns the path that fuses generations of all the colors, if the board allows that. The rule must have no
-    /// timers.
-    pub fn fused(setup: &Setup) -> Option<Self> {
-        let ends_evenly = setup.edges != Edges::Wrap
-            || setup.size.width().is_multiple_of(WORD_CELLS)
-                && setup.size.height().is_multiple_of(2);
-        ends_evenly.then(|| Self::FusedColors(Sets::of(&setup.rule)))
+    /// Returns the path that computes two generations at a time in this one's place, if there is one and the board
+    /// allows it.
+    pub fn fused(self, &Setup { size, rule, edges, .. }: &Setup) -> Option<Self> {
+        let ends_evenly = edges != Edges::Wrap
+            || size.width().is_multiple_of(WORD_CELLS) && size.height().is_multiple_of(2);
+        match self {
+            Self::Colors(sets) if ends_evenly => Some(Self::FusedColors(sets)),
+            Self::Life { .. } if ends_evenly => Some(Self::FusedWhite(Sets::of(&rule))),
+            _ => None,
+        }
     }
 
     pub fn has_movers(self) -> bool {
@@ -140,12 +145,12 @@ impl ComputePath {
         matches!(self, Self::Full(_) | Self::NoMovers(_))
     }
 
-    /// The notes that the path needs to find sleeping rows by, and those that it leaves.
-    pub fn sleep_notes(self) -> [SleepNotes; 2] {
+    /// The strips whose rows sleep on this path, if any do.
+    pub fn strips(self) -> Option<Strips> {
         match self {
-            Self::FusedColors(_) => [SleepNotes::Fused; 2],
-            Self::Life { .. } => [SleepNotes::Blank, SleepNotes::Stale],
-            _ => [SleepNotes::Words; 2],
+            Self::FusedColors(_) | Self::FusedWhite(_) => Some(Strips::Fused),
+            Self::Life { .. } => None,
+            _ => Some(Strips::Words),
         }
     }
 
@@ -156,6 +161,7 @@ impl ComputePath {
         match self {
             Self::Full(_) | Self::NoMovers(_) => words + movers as u64,
             Self::Colors(_) | Self::FusedColors(_) => words.div_ceil(3),
+            Self::FusedWhite(_) => words.div_ceil(8),
             Self::Life { .. } => words.div_ceil(32),
         }
     }
@@ -174,7 +180,7 @@ impl ComputePath {
         let most = match self {
             Self::Full(_) | Self::NoMovers(_) => MAX_DISPATCHES / 4,
             Self::Colors(_) => MAX_DISPATCHES,
-            Self::FusedColors(_) => MAX_DISPATCHES * FUSED_GENERATIONS,
+            Self::FusedColors(_) | Self::FusedWhite(_) => MAX_DISPATCHES * FUSED_GENERATIONS,
             Self::Life { .. } => MAX_DISPATCHES * fused,
         };
         let affordable = (tuning.submission_work / work_each).clamp(1, most);
@@ -202,22 +208,29 @@ impl ComputePath {
                 batch.generations = wanted.min(affordable);
                 batch.ping_pong(Stage::Colors(sets), scans, batch.generations);
             }
-            Self::FusedColors(sets) => {
+            Self::FusedColors(sets) | Self::FusedWhite(sets) => {
+                let is_white = self == Self::FusedWhite(sets);
+                let stage =
+                    if is_white { Stage::FusedWhite(sets) } else { Stage::FusedColors(sets) };
                 let dispatches =
                     wanted.min(affordable.next_multiple_of(FUSED_GENERATIONS)) / FUSED_GENERATIONS;
                 batch.generations = dispatches * FUSED_GENERATIONS;
-                batch.ping_pong(Stage::FusedColors(sets), tuning.fused_groups(size), dispatches);
+                batch.ping_pong(stage, tuning.fused_groups(size), dispatches);
             }
             Self::Life { is_conway } => {
                 // Fewer generations would not make up for packing and unpacking.
-                batch.generations = wanted.min(affordable.next_multiple_of(fused).max(4 * fused));
-                if batch.generations >= fused {
-                    let life = if is_conway { Stage::Conway } else { Stage::Life };
-                    batch.add(Stage::PackWhite, strips, Texture::White);
-                    batch.ping_pong(life, tuning.life_groups(size), batch.generations / fused);
-                    batch.add(Stage::UnpackWhite, strips, Texture::Board);
-                }
-                batch.ping_pong(Stage::Colors(Sets::of(&rule)), scans, batch.generations % fused);
+                let dispatches = (wanted / fused).min(affordable.div_ceil(fused).max(4));
+                let life = if is_conway { Stage::Conway } else { Stage::Life };
+                batch.generations = dispatches * fused;
+                batch.add(Stage::PackWhite, strips, Texture::White);
+                batch.ping_pong(life, tuning.life_groups(size), dispatches);
+                let pair = TexturePair::Compare(Texture::White, Texture::OtherWhite);
+                batch.dispatches.push(Dispatch {
+                    stage: Stage::CountChanges,
+                    pair,
+                    groups: strips,
+                });
+                batch.add(Stage::UnpackWhite, strips, Texture::Board);
             }
         }
         Batch { work: batch.generations * work_each, ..batch }
@@ -225,10 +238,9 @@ impl ComputePath {
 
     /// A small dispatch of each stage that a world on this path may come to use.
     pub fn warm_up(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
-        let fused = Self::fused(setup).filter(|_| !self.runs_in_rounds());
-        let wanted =
-            |path| if matches!(path, Self::Life { .. }) { LIFE_GENERATIONS + 1 } else { 2 };
-        let batches = [self].into_iter().chain(fused).map(|path| {
+        let single = (!self.runs_in_rounds()).then(|| Self::Colors(Sets::of(&setup.rule)));
+        let wanted = |path| if matches!(path, Self::Life { .. }) { LIFE_GENERATIONS } else { 2 };
+        let batches = [Some(self), self.fused(setup), single].into_iter().flatten().map(|path| {
             path.batch(
                 &Tuning { submission_work: u64::MAX, ..*tuning },
                 setup,

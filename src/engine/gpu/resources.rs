@@ -12,12 +12,13 @@ use super::{
     notes::{self, WIND_PERIOD},
     texture_pair::{Texture, TexturePair},
     traces::TraceBuffer,
-    tuning::{Tuning, life_row_words, tiles},
+    tuning::{Tuning, groups, life_row_words, tiles},
 };
 use crate::{
     engine::{EngineError, ReadFuture},
     world::{
         Size,
+        draw_data::BLOCK_ROWS,
         packed::{PackedMover, Planes, TIMER_BITS, TimerPlanes, board_words, row_words},
     },
 };
@@ -250,7 +251,9 @@ impl Resources {
         encoder.clear_buffer(&self.notes, 0, Some(self.note_offset(notes::STAGNANT_ROWS, 0)));
     }
 
-    pub fn forget_traces(&self, encoder: &mut wgpu::CommandEncoder) {
+    /// Clears all the notes and the traces, for a board that gets another world.
+    pub fn forget_world(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.notes, 0, None);
         if let Some(traces) = &self.traces {
             encoder.clear_buffer(&traces.buffer, 0, None);
         }
@@ -264,38 +267,77 @@ impl Resources {
         dispatches: &[Dispatch],
         timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
     ) {
+        let (mut pass, mut bindings) =
+            (self.begin_pass(encoder, timestamp_writes), self.texture_bindings.borrow_mut());
+        for &dispatch @ Dispatch { pair, .. } in dispatches {
+            let bind = || self.bind(gpu, pair, &self.textures[self.index_of(pair.textures()[1])]);
+            dispatch.record(
+                gpu,
+                &mut pass,
+                bindings.entry((pair, self.is_swapped)).or_insert_with(bind),
+            );
+        }
+    }
+
+    /// Records stages that read the board, and each write one texture of a picture.
+    pub fn encode_picture(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        stages: &[(Stage, &TextureView)],
+    ) {
+        let (mut pass, groups) = (
+            self.begin_pass(encoder, None),
+            groups(row_words(self.size) * self.size.height().div_ceil(BLOCK_ROWS)),
+        );
+        for &(stage, target) in stages {
+            // The target is bound in the place of one of the board's own textures that has its format.
+            let has_one_plane = target.texture().format() == Texture::White.format();
+            let pair = TexturePair::Between(
+                Texture::Board,
+                if has_one_plane { Texture::White } else { Texture::Middle },
+            );
+            Dispatch { stage, pair, groups }.record(gpu, &mut pass, &self.bind(gpu, pair, target));
+        }
+    }
+
+    fn begin_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
+    ) -> wgpu::ComputePass<'a> {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &self.state, &[]);
         if let Some(traces) = &self.traces {
             pass.set_bind_group(2, &traces.binding, &[]);
         }
-        let mut texture_bindings = self.texture_bindings.borrow_mut();
-        for &Dispatch { stage, pair, groups } in dispatches {
-            let bind = || {
-                let indices = pair.textures().map(|texture| self.index_of(texture));
-                let [first, second] =
-                    indices.map(|index| wgpu::BindingResource::TextureView(&self.textures[index]));
-                let (offset, size) =
-                    (indices[0] as u64 % 2 * SIDE_STRIDE, wgpu::BufferSize::new(16));
-                let side = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer: &self.sides,
-                    offset,
-                    size,
-                });
-                gpu.bind(&gpu.texture_pair_layout(pair), [first, second, side])
-            };
-            pass.set_pipeline(gpu.pipeline(stage, pair));
-            pass.set_bind_group(
-                1,
-                &*texture_bindings.entry((pair, self.is_swapped)).or_insert_with(bind),
-                &[],
-            );
-            #[cfg(test)]
-            gpu.count_traffic(u64::from(groups) << 10);
-            if !gpu.adapter.faults.skips(stage.name()) {
-                pass.dispatch_workgroups(groups, 1, 1);
-            }
+        pass
+    }
+
+    /// Binds the first texture of a pair, and `second`.
+    fn bind(&self, gpu: &Gpu, pair: TexturePair, second: &TextureView) -> wgpu::BindGroup {
+        let index = self.index_of(pair.textures()[0]);
+        let [first, second] =
+            [&*self.textures[index], second].map(wgpu::BindingResource::TextureView);
+        let (offset, size) = (index as u64 % 2 * SIDE_STRIDE, wgpu::BufferSize::new(16));
+        let side = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: &self.sides,
+            offset,
+            size,
+        });
+        gpu.bind(&gpu.texture_pair_layout(pair), [first, second, side])
+    }
+}
+
+impl Dispatch {
+    fn record(self, gpu: &Gpu, pass: &mut wgpu::ComputePass<'_>, textures: &wgpu::BindGroup) {
+        pass.set_pipeline(gpu.pipeline(self.stage, self.pair));
+        pass.set_bind_group(1, textures, &[]);
+        #[cfg(test)]
+        gpu.count_traffic(u64::from(self.groups) << 10);
+        if !gpu.adapter.faults.skips(self.stage.name()) {
+            pass.dispatch_workgroups(self.groups, 1, 1);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Assembles WGSL modules from the files in shaders/ and the constants that Rust owns.
 
 use super::notes::{self, WIND_PERIOD};
-use crate::world::{Cell, Color, Heading, Mover, random::Stream};
+use crate::world::{Cell, Color, Heading, Mover, draw_data::BLOCK_ROWS, random::Stream};
 
 pub const WORKGROUP_SIZE: u32 = 64;
 /// Rows in one of a flood fill's tiles: with the row above and the row below they fill a 32-bit mask.
@@ -14,6 +14,8 @@ pub const FUSED_WORDS: u32 = 3;
 /// Generations in one dispatch of `life`, and the words across one of its strips.
 pub const LIFE_GENERATIONS: u32 = 8;
 pub const LIFE_WORDS: u32 = 3;
+/// `count_changes` looks at one row in this many.
+pub const ROWS_A_PROBE: u32 = 8;
 
 /// WGSL, exactly as it is compiled. A variant of a stage is a module of its own.
 pub struct Module {
@@ -45,6 +47,8 @@ pub fn constants() -> String {
         ("WORKGROUP_SIZE", WORKGROUP_SIZE),
         ("WIND_PERIOD", WIND_PERIOD),
         ("TILE_ROWS", TILE_ROWS),
+        ("BLOCK_ROWS", BLOCK_ROWS),
+        ("ROWS_A_PROBE", ROWS_A_PROBE),
         ("MAX_MOVERS_A_LANE", MAX_MOVERS_A_LANE),
         ("FUSED_WORDS", FUSED_WORDS),
         ("LIFE_GENERATIONS", LIFE_GENERATIONS),

@@ -90,7 +90,11 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             patch_count,
             soup_percent,
             soup_colors,
-            soup_symmetry
+            soup_symmetry,
+            block_columns,
+            block_rows,
+            stamp,
+            max_age
         }
     );
     assert_eq!(wgsl_layout(&module, "Tile").0, size_of::<Tile>());

@@ -3,7 +3,7 @@
 use super::{Gpu, Owned, memory::STORAGE};
 use crate::{
     engine::EngineError,
-    world::{Size, packed::row_words, traces::TraceWord},
+    world::{Size, packed::board_words, traces::TraceWord},
 };
 
 pub struct TraceBuffer {
@@ -12,15 +12,10 @@ pub struct TraceBuffer {
 }
 
 impl TraceBuffer {
-    /// A row's bytes: whole words, padded as a copy to a texture needs.
-    pub fn row_bytes(size: Size) -> u32 {
-        row_words(size).next_multiple_of(16) * size_of::<TraceWord>() as u32
-    }
-
     /// Returns `None` if the device has no room. The board is then drawn without traces.
     pub async fn new(gpu: &Gpu, size: Size) -> Result<Option<Self>, EngineError> {
         let (bytes, limits) =
-            (u64::from(Self::row_bytes(size)) * u64::from(size.height()), gpu.device.limits());
+            (u64::from(board_words(size)) * size_of::<TraceWord>() as u64, gpu.device.limits());
         if bytes > limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) {
             return Ok(None);
         }

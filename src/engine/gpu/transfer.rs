@@ -53,8 +53,7 @@ impl<'a> Upload<'a> {
         upload.fill_buffer(&resources.movers, bytemuck::cast_slice(&world.movers)).await?;
         upload.fill_texture(resources.cells(), &world.cells).await?;
         upload.fill_texture(&resources.timers, &world.timers).await?;
-        upload.encoder.clear_buffer(&resources.notes, 0, None);
-        resources.forget_traces(&mut upload.encoder);
+        resources.forget_world(&mut upload.encoder);
         try_join_all(upload.memory_checks).await.map(|_| upload.encoder)
     }
 
@@ -122,15 +121,6 @@ fn band_of(
     (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, extent)
 }
 
-pub fn copy_texture(
-    encoder: &mut wgpu::CommandEncoder,
-    from: &wgpu::TextureView,
-    to: &wgpu::TextureView,
-) {
-    let (from, to) = (from.texture(), to.texture());
-    encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
-}
-
 fn clear_texture(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
     let texture = view.texture();
     let row = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -189,8 +179,7 @@ pub fn encode_soup(
     let (mut encoder, groups) = (gpu.encoder(), gpu.tuning.strip_groups(setup.size));
     encoder.clear_buffer(&resources.control, 0, None);
     clear_timers(gpu, resources, &mut encoder);
-    encoder.clear_buffer(&resources.notes, 0, None);
-    resources.forget_traces(&mut encoder);
+    resources.forget_world(&mut encoder);
     resources.encode(
         gpu,
         &mut encoder,

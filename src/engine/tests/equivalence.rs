@@ -209,8 +209,7 @@ proptest! {
                 } else {
                     simulation.apply(command).await?;
                 }
-                let words = simulation.traces(gpu()).await?;
-                traces.push(Some(words).filter(|words| bytemuck::cast_slice::<_, u32>(words).iter().any(|&it| it != 0)));
+                traces.push(simulation.board(gpu(), draw_data::DrawDetail::Traces).await?.read(gpu()).await?);
             }
             Ok::<_, TestCaseError>((traces, simulation.snapshot().await?))
         });

@@ -8,11 +8,8 @@ use super::{
     *,
 };
 use crate::{
-    engine::{
-        Processor, Simulation,
-        gpu::{BoardTextures, DetailPlanes, Readback},
-    },
-    world::{draw_data::DrawDetail, packed::row_words},
+    engine::{Processor, Simulation},
+    world::draw_data::DrawDetail,
 };
 
 const BLOCK: &[&str] = &["oo", "oo"];
@@ -99,36 +96,8 @@ fn any_disturbance() -> impl Strategy<Value = [Command; 2]> {
         1 => any_edges().prop_map(Command::SetEdges),
         1 => (1..3u64).prop_map(Command::Advance),
     ];
-    (3..50u64, command).prop_map(|(generations, command)| [Command::Advance(generations), command])
-}
-
-/// Reads the living cells with the timers or the traces that a renderer would get.
-async fn shown(board: &BoardTextures) -> (Vec<packed::Planes>, Vec<u32>) {
-    let (size, across) = (board.setup.size, row_words(board.setup.size));
-    let read = |view: &wgpu::TextureView| {
-        let texture = view.texture();
-        Readback::of_texels(
-            gpu(),
-            gpu().encoder(),
-            texture,
-            [0..texture.width(), 0..size.height(), 0..1],
-        )
-    };
-    let cells: Vec<packed::Planes> = read(&board.cells).values(gpu()).await.unwrap();
-    assert_eq!(cells.len() as u32, across * size.height());
-    let details = match &board.details {
-        DetailPlanes::None => Vec::new(),
-        DetailPlanes::Traces(view) => read(view).values(gpu()).await.unwrap(),
-        DetailPlanes::Timers { clock, planes } => {
-            let offsets: Vec<packed::TimerPlanes> = read(planes).values(gpu()).await.unwrap();
-            let timers = |(&cells, offsets)| {
-                bits::set_bits(bits::living(cells))
-                    .map(move |bit| packed::cell_in(cells, offsets, *clock, bit).timer.into())
-            };
-            cells.iter().zip(&offsets).flat_map(timers).collect()
-        }
-    };
-    (cells, details)
+    (prop_oneof![3..50u64, 46..99u64], command)
+        .prop_map(|(generations, command)| [Command::Advance(generations), command])
 }
 
 proptest! {
@@ -165,6 +134,7 @@ proptest! {
     #[test]
     fn pictures_and_counts_follow_a_world_that_sleeps(
         world in any_quiet_world(),
+        tuning in any_tuning(),
         disturbances in vec(any_disturbance(), 2..6),
         detail in select(vec![DrawDetail::None, DrawDetail::Timers, DrawDetail::Traces]),
     ) {
@@ -175,7 +145,7 @@ proptest! {
             for (i, command) in disturbances.as_flattened().iter().enumerate() {
                 simulation.apply(command).await?;
                 let board = simulation.board(gpu(), detail).await?;
-                seen.push((shown(&board).await, simulation.sample().await?, simulation.living_bounds().await?));
+                seen.push((board.read(gpu()).await?, simulation.sample().await?, simulation.living_bounds().await?));
                 // A window holds on to some pictures, so their textures miss the changes of others.
                 held.push(board);
                 held.truncate(i % 3);
@@ -183,7 +153,7 @@ proptest! {
             Ok::<_, TestCaseError>(seen)
         });
         let expected = observe(&Processor::Reference)?;
-        for processor in [Processor::cpu(), on_gpu(gpu())] {
+        for processor in processors(tuning).into_iter().rev().take(2) {
             prop_assert!(observe(&processor)? == expected, "on {}", name(&processor));
         }
     }
@@ -196,8 +166,8 @@ fn timers_that_sleep_for_long_stop_at_their_most_in_worlds_and_in_pictures() {
         let mut simulation = block_on(Simulation::new(&processor, world.clone().into())).unwrap();
         for generation in (100..=1500).step_by(100) {
             block_on(simulation.advance(100)).unwrap();
-            let (_, timers) =
-                block_on(shown(&block_on(simulation.board(gpu(), DrawDetail::Timers)).unwrap()));
+            let board = block_on(simulation.board(gpu(), DrawDetail::Timers)).unwrap();
+            let timers = block_on(board.read(gpu())).unwrap().timers;
             assert_eq!(timers[..4], [generation.min(300); 4]);
         }
     }
@@ -212,6 +182,33 @@ fn a_blocked_cell_spawns_when_a_change_two_cells_away_empties_its_neighbor() {
     (0..128 * 128).for_each(|i| world.set_cell(world.size().point(i), Cell::fresh(Color::White)));
     let hole = Command::Paint { shape: Shape::Path(vec![at(58, 58)]), color: Color::Empty };
     compare(&world, usual(), &[Command::Advance(9), hole, Command::Advance(12)]).unwrap();
+}
+
+#[test]
+fn a_glider_wakes_what_it_meets_on_either_kind_of_strips() {
+    // A glider crosses blocks of the board while one kind of strips is in use, and then hits a block that the other kind
+    // last knew to be asleep. Long advances are fused, and the short ones after them are not.
+    for (edges, color) in [(Edges::Wall, Color::White), (Edges::Wrap, Color::Red)] {
+        let mut world = World::empty(Size::clamped(288, 160), Rule::CONWAY, edges);
+        let cells = [
+            (81, 50),
+            (82, 51),
+            (80, 52),
+            (81, 52),
+            (82, 52),
+            (125, 96),
+            (126, 96),
+            (125, 97),
+            (126, 97),
+            (200, 31),
+            (200, 32),
+            (200, 33),
+        ];
+        cells.into_iter().for_each(|(x, y)| world.set_cell(at(x, y), Cell::fresh(color)));
+        for stints in [[41, 5, 161, 3, 64], [161, 9, 9, 9, 77]] {
+            compare(&world, usual(), &stints.map(Command::Advance)).unwrap();
+        }
+    }
 }
 
 #[test]

@@ -23,18 +23,39 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         (advancing("B3/S23/M"), &[WindAndFly, Live(Sets::BuiltIn), Stagnate, Commit, Wind]),
         (advancing("B3/S234/F"), &[Live(Sets::Any), Stagnate, Commit, Wind]),
         (advancing("B3/S23/F"), &[Live(Sets::BuiltIn), Stagnate, Commit, Wind]),
-        (advancing("B3/S23/E5"), &[Colors(Sets::Any), FusedColors(Sets::Any)]),
-        (advancing("B3/S23/E4"), &[Colors(Sets::BuiltIn), FusedColors(Sets::BuiltIn)]),
+        (
+            advancing("B3/S23/E5"),
+            &[Colors(Sets::Any), FusedColors(Sets::Any), ResumeWords, ResumeFused],
+        ),
+        (
+            advancing("B3/S23/E4"),
+            &[Colors(Sets::BuiltIn), FusedColors(Sets::BuiltIn), ResumeWords, ResumeFused],
+        ),
         (
             advancing("B36/S23"),
-            &[PackWhite, Life, UnpackWhite, Colors(Sets::Any), FusedColors(Sets::Any)],
+            &[PackWhite, Life, UnpackWhite, Colors(Sets::Any), FusedWhite(Sets::Any)],
         ),
-        (advancing("B3/S23"), &[Conway]),
+        (advancing("B3/S23"), &[Conway, FusedWhite(Sets::BuiltIn)]),
         (vec![SelfCheck::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
-        (vec![SelfCheck::Traces], &[NoteStrikes, NoteGeneration, WipeTraces]),
+        (
+            vec![SelfCheck::Traces],
+            &[
+                NoteStrikes,
+                NoteGeneration,
+                WipeTraces,
+                ForgetTraces,
+                CopyCells,
+                CopyTimers,
+                CopyTraces,
+                FindOccupied,
+            ],
+        ),
     ];
-    // The next test shows why skipping `Fly` cannot be noticed.
-    let is_covered = |stage| stage == Fly || uses.iter().any(|(_, stages)| stages.contains(&stage));
+    // The next test shows why skipping `Fly` cannot be noticed. `CountChanges` only chooses between exact paths.
+    let is_covered = |stage| {
+        [Fly, CountChanges].contains(&stage)
+            || uses.iter().any(|(_, stages)| stages.contains(&stage))
+    };
     assert!(Stage::ALL.into_iter().all(is_covered));
     for (checks, stages) in uses {
         for stage in stages {

@@ -8,13 +8,16 @@ use crate::{
         EngineError,
         backend::{Backend, Status},
         gpu::{
+            activity,
             census::{self, Copies},
-            kernels::Sets,
+            kernels::{Sets, Stage},
             layout::Control,
-            notes::SleepNotes,
+            notes::{SleepNotes, Strips},
             path::ComputePath,
+            resources::Dispatch,
             shaders::{FUSED_GENERATIONS, LIFE_GENERATIONS},
             submissions::{Generations, Submission, SubmissionKind},
+            texture_pair::{Texture, TexturePair},
             transfer,
             tuning::Tuning,
         },
@@ -23,7 +26,7 @@ use crate::{
     world::traces,
 };
 
-/// Changing to fused generations wakes every row, so it is worth it only with this many ahead.
+/// Changing to fused generations wakes all the rows near recent changes, so it is worth it only with this many ahead.
 const MIN_FUSED_GENERATIONS: u64 = 32;
 
 impl GpuBackend {
@@ -37,31 +40,30 @@ impl GpuBackend {
     /// Chooses the path for a run of generations. Only rounds can record traces, and fused generations cannot be
     /// sampled one by one.
     pub(super) fn path(&self, generations: u64, leaves_traces: bool) -> ComputePath {
-        let (path, sets) = (
-            ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white),
-            Sets::of(&self.setup.rule),
-        );
-        let least = if self.sleep_notes == SleepNotes::Words {
-            MIN_FUSED_GENERATIONS
-        } else {
-            FUSED_GENERATIONS
-        };
-        let fused = ComputePath::fused(&self.setup).filter(|_| generations >= least);
-        match path {
-            _ if path.runs_in_rounds() => path,
-            _ if leaves_traces => ComputePath::NoMovers(sets),
-            _ if self.log.as_ref().is_some_and(SampleLog::is_dense) => ComputePath::Colors(sets),
-            ComputePath::Life { .. } if self.activity.is_quiet => {
-                fused.unwrap_or(ComputePath::Colors(sets))
-            }
-            ComputePath::Life { .. } if generations < LIFE_GENERATIONS.into() => {
-                ComputePath::Colors(sets)
-            }
-            ComputePath::Life { .. } => {
-                fused.filter(|_| self.activity.wants_probe()).unwrap_or(path)
-            }
-            _ => fused.unwrap_or(path),
+        let (simplest, sets) = (self.simplest_path(), Sets::of(&self.setup.rule));
+        if simplest.runs_in_rounds() {
+            return simplest;
+        } else if leaves_traces {
+            return ComputePath::NoMovers(sets);
+        } else if self.log.as_ref().is_some_and(SampleLog::is_dense) {
+            return ComputePath::Colors(sets);
         }
+        let fused = simplest.fused(&self.setup);
+        if matches!(simplest, ComputePath::Life { .. })
+            && generations >= LIFE_GENERATIONS.into()
+            && !(self.is_quiet && fused.is_some())
+        {
+            return simplest;
+        }
+        let least = match self.sleep_notes {
+            SleepNotes::Of(Strips::Words, _) => MIN_FUSED_GENERATIONS,
+            _ => FUSED_GENERATIONS,
+        };
+        fused.filter(|_| generations >= least).unwrap_or(ComputePath::Colors(sets))
+    }
+
+    fn simplest_path(&self) -> ComputePath {
+        ComputePath::choose(&self.setup, self.status().movers > 0, self.all_white)
     }
 
     /// Submits batches until the device has enough. Only movers cause flood fills, and no other path is taken
@@ -80,7 +82,7 @@ impl GpuBackend {
         let (submitted_generation, untraced) = (self.submitted_generation(), self.untraced());
         let left = self.status().target - submitted_generation;
         let until_traces = if (1..left).contains(&untraced) { untraced } else { left };
-        let has_movers = self.setup.rule.movers || self.status().movers > 0;
+        let has_movers = self.simplest_path().has_movers();
         let log = self.log.as_ref().filter(|log| !log.is_dense() && !has_movers);
         until_traces.min(log.map_or(u64::MAX, |log| log.until_due(submitted_generation)))
     }
@@ -89,22 +91,17 @@ impl GpuBackend {
     fn wanted(&self, path: ComputePath) -> u64 {
         let (wanted, left) =
             (self.until_stop(), self.status().target - self.submitted_generation());
-        let is_life = matches!(
-            ComputePath::choose(&self.setup, false, self.all_white),
-            ComputePath::Life { .. }
-        );
         match path {
             ComputePath::Full(_) if wanted == left => {
                 left.saturating_add(self.device_status.spare_rounds)
             }
-            ComputePath::FusedColors(_) if is_life && !self.activity.is_quiet => FUSED_GENERATIONS,
             _ => wanted,
         }
     }
 
     fn submit_batch(&mut self, path: ComputePath) {
-        let (mut encoder, [notes_needed, notes_left]) = (self.gpu.encoder(), path.sleep_notes());
-        self.prepare_sleep_notes(notes_needed, &mut encoder);
+        let mut encoder = self.gpu.encoder();
+        let max_age = self.prepare_sleep_notes(path.strips(), &mut encoder);
         let (gpu, resources, submitted_generation) =
             (&self.gpu, &self.resources, self.submitted_generation());
         let (Status { generation: known, target, movers, .. }, untraced) =
@@ -118,12 +115,19 @@ impl GpuBackend {
         let has_timers = self.setup.rule.rate.is_some();
         match untraced {
             0 => batch.trace(),
-            _ if self.has_traces => resources.forget_traces(&mut encoder),
+            _ if self.has_traces && resources.traces.is_some() => {
+                let (pair, groups) = (
+                    TexturePair::Compare(Texture::Board, Texture::Middle),
+                    tuning.strip_groups(self.setup.size),
+                );
+                batch.dispatches.insert(0, Dispatch { stage: Stage::ForgetTraces, pair, groups });
+            }
             _ => {}
         }
         if !has_timers && !self.timers_zero {
             transfer::clear_timers(gpu, resources, &mut encoder);
             self.timers_cleared_at = Some(submitted_generation);
+            self.stamps.note_all_changed();
         }
         if !path.runs_in_rounds() {
             let counter = offset_of!(Control, status.generation) as u64;
@@ -134,7 +138,7 @@ impl GpuBackend {
                 Some(4),
             );
         }
-        self.write_params();
+        self.write_params(max_age);
         // Flood fills in earlier batches may have delayed this one, so it may begin at any unconfirmed
         // generation.
         let earliest = if path.has_movers() { known } else { submitted_generation };
@@ -166,12 +170,7 @@ impl GpuBackend {
         (self.timers_zero, self.rounds_until_wind) = (!has_timers, batch.rounds_until_wind);
         self.all_white &= self.setup.rule.keeps_white();
         self.resources.is_swapped ^= batch.ends_in_middle();
-        (self.sleep_notes, self.has_traces) = (notes_left, untraced == 0);
-        match path {
-            ComputePath::FusedColors(_) => self.activity.note_fused_submitted(),
-            ComputePath::Life { .. } => self.activity.note_life_submitted(count),
-            _ => {}
-        }
+        self.has_traces = untraced == 0;
     }
 
     /// Takes the control block of a submission that has finished.
@@ -187,9 +186,8 @@ impl GpuBackend {
             return Ok(());
         };
         self.submissions.time(batch, &submission.control.completion, after - before);
-        if matches!(batch.path, ComputePath::FusedColors(_)) {
-            self.activity.note_changes(size, batch.count, last[0].changed_rows);
-        }
+        let is_quiet = activity::is_quiet(batch.path, size, batch.count, last[0].changed_rows);
+        self.is_quiet = is_quiet.unwrap_or(self.is_quiet);
         let Some(log) = &mut self.log else { return Ok(()) };
         census::enter_in_log(log, censuses, (batch.path, size), before..after)
             .map_err(fail_as_corrupt)

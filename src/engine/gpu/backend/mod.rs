@@ -9,13 +9,13 @@ use futures_lite::future::yield_now;
 
 use super::{
     BoardTexturePool, BoardTextures, Completion, Gpu,
-    activity::Activity,
     board_reader::BoardReader,
+    changes::Stamps,
     device_status::DeviceStatus,
     edit,
     kernels::Stage,
     layout::Params,
-    notes::SleepNotes,
+    notes::{SleepNotes, Strips},
     path::{self, ComputePath},
     profile::{StageTimes, Stopwatch},
     resources::{Dispatch, Resources},
@@ -54,7 +54,9 @@ pub struct GpuBackend {
     /// The number of rounds until the `wind` stage must bring the timers up to date.
     rounds_until_wind: u32,
     sleep_notes: SleepNotes,
-    activity: Activity,
+    stamps: Stamps,
+    /// Whether a board of white cells was last found to change so little that letting it sleep is quicker.
+    is_quiet: bool,
     stopwatch: Option<Stopwatch>,
     keeps_traces: bool,
     /// Whether any generation has recorded traces since they were last cleared.
@@ -91,7 +93,8 @@ impl GpuBackend {
             timers_cleared_at: None,
             rounds_until_wind: 0,
             sleep_notes: SleepNotes::Stale,
-            activity: Activity::default(),
+            stamps: Stamps::default(),
+            is_quiet: false,
             has_traces: false,
             stopwatch: None,
             keeps_traces: false,
@@ -130,18 +133,47 @@ impl GpuBackend {
         Ok(Some(times))
     }
 
-    /// Makes the notes about sleeping rows suit a stage that needs these ones.
-    fn prepare_sleep_notes(&mut self, needed: SleepNotes, encoder: &mut wgpu::CommandEncoder) {
-        if ![needed, SleepNotes::Blank].contains(&self.sleep_notes) {
-            self.resources.wake_all_rows(encoder);
-            self.sleep_notes = SleepNotes::Blank;
+    /// Makes the notes about sleeping rows suit stages with these strips, or `life`, which has none. Returns the
+    /// `max_age` that the submission needs.
+    fn prepare_sleep_notes(
+        &mut self,
+        strips: Option<Strips>,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> u32 {
+        let Some(strips) = strips else {
+            self.sleep_notes = SleepNotes::Stale;
+            self.stamps.note_all_changed();
+            return 0;
+        };
+        if matches!(self.sleep_notes, SleepNotes::Of(current, _) if current == strips) {
+            return 0;
         }
+        match std::mem::replace(&mut self.sleep_notes, SleepNotes::Of(strips, self.stamps.next())) {
+            SleepNotes::Blank => {}
+            SleepNotes::Stale => self.resources.wake_all_rows(encoder),
+            SleepNotes::Of(_, since) => {
+                let stage = match strips {
+                    Strips::Words => Stage::ResumeWords,
+                    Strips::Fused => Stage::ResumeFused,
+                };
+                let (pair, groups) =
+                    (TexturePair::FORWARD, self.gpu.tuning.strip_groups(self.setup.size));
+                self.resources.encode(
+                    &self.gpu,
+                    encoder,
+                    &[Dispatch { stage, pair, groups }],
+                    None,
+                );
+                return self.stamps.max_age(since);
+            }
+        }
+        0
     }
 
     /// Forgets what has been measured of the world, because much of it may have woken.
     fn forget_cost(&mut self) {
         self.submissions.forget_speed();
-        self.activity = Activity::default();
+        self.is_quiet = false;
     }
 
     /// Brings the stored timers up to date.
@@ -159,17 +191,20 @@ impl GpuBackend {
         }
     }
 
-    /// The parameters reach the device before the next submission.
-    fn write_params(&self) {
+    /// The parameters reach the device before the next submission. Only a stage that catches up with the board's
+    /// changes reads `max_age`.
+    fn write_params(&self, max_age: u32) {
         let Status { generation, target, .. } = self.status();
         // The device compares only the low 32 bits, so a far target is approached in stages.
         let stop_at = target.min(generation.saturating_add(1 << 30)) as u32;
-        let params = Params::new(&self.setup, &self.gpu.tuning, stop_at);
+        let stamp = self.stamps.now() as u32;
+        let params =
+            Params { stamp, max_age, ..Params::new(&self.setup, &self.gpu.tuning, stop_at) };
         self.gpu.queue.write_buffer(&self.resources.params, 0, bytemuck::bytes_of(&params));
     }
 
     fn encoded(&self, dispatches: &[Dispatch]) -> wgpu::CommandEncoder {
-        self.write_params();
+        self.write_params(0);
         let mut encoder = self.gpu.encoder();
         self.resources.encode(&self.gpu, &mut encoder, dispatches, None);
         encoder
@@ -208,8 +243,8 @@ impl GpuBackend {
 
     /// Submits the commands that put another world on the board.
     fn start_over(&mut self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
-        (self.timers_cleared_at, self.sleep_notes, self.activity) =
-            (None, SleepNotes::Blank, Activity::default());
+        (self.timers_cleared_at, self.sleep_notes) = (None, SleepNotes::Blank);
+        self.stamps.note_all_changed();
         (self.rounds_until_wind, self.submissions) = (0, Submissions::new(&self.gpu));
         self.submit(SubmissionKind::Other, encoder);
         self.gpu.check()
@@ -325,11 +360,11 @@ impl Backend for GpuBackend {
         }
         // The new cells may be stagnant before the period is over, so the timers must be wound again.
         self.rounds_until_wind = 0;
-        self.write_params();
         let movers = if removes_movers { self.status().movers } else { 0 };
         let kind = if movers > 0 { SubmissionKind::Erasure } else { SubmissionKind::Other };
         let mut encoder = self.gpu.encoder();
-        self.prepare_sleep_notes(SleepNotes::Words, &mut encoder);
+        let max_age = self.prepare_sleep_notes(Some(Strips::Words), &mut encoder);
+        self.write_params(max_age);
         edit::encode(&self.gpu, &self.resources, &mut encoder, &patches, movers);
         self.submit(kind, encoder);
         self.gpu.check()
@@ -346,6 +381,7 @@ impl Backend for GpuBackend {
                 false => None,
             };
             self.keeps_traces = keeps;
+            self.stamps.note_all_changed();
         }
         Ok(())
     }
@@ -359,7 +395,11 @@ impl Backend for GpuBackend {
         if detail == DrawDetail::Timers {
             self.wind();
         }
-        self.reader().board(texture_pool, detail)
+        let stamp = self.stamps.next();
+        self.reader().board(texture_pool, detail, &|copied_at| {
+            self.write_params(self.stamps.max_age(copied_at));
+            stamp
+        })
     }
 
     async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {
@@ -371,12 +411,12 @@ impl Backend for GpuBackend {
     }
 
     async fn sample(&mut self) -> ReadFuture<Sample> {
-        self.write_params();
+        self.write_params(0);
         self.reader().sample()
     }
 
     async fn living_bounds(&mut self) -> ReadFuture<Option<Region>> {
-        self.write_params();
+        self.write_params(0);
         self.reader().living_bounds()
     }
 
