@@ -17,7 +17,7 @@ use crate::{
     engine::polynomial::Polynomials,
     world::{
         Region, Sample,
-        bits::{all_if, count_block, count_in, count_three, overlay},
+        bits::{Bits, all_if, count_block, count_in, count_three, overlay},
         packed::bounds_of_rows,
     },
 };
@@ -220,16 +220,20 @@ impl Block<'_> {
         let stride = self.inside.len();
         for x in (0..self.grid.columns).step_by(Vector::<S>::LEN) {
             let inside = load(simd, self.inside, x);
-            let (_, mut above) = count_row(simd, self.old, x);
-            let (mut cells, mut middle) = count_row(simd, &self.old[stride..], x);
+            let mut above = CountedRow::load(simd, self.old, x);
+            let mut middle = CountedRow::load(simd, &self.old[stride..], x);
             for (next, old) in
                 self.next.chunks_exact_mut(stride).zip(self.old[2 * stride..].chunks_exact(stride))
             {
-                let (cells_below, below) = count_row(simd, old, x);
-                let count = count_block(above, middle, below);
-                let alive = overlay(count_in(&birth, count), count_in(&survival, count), cells);
+                let below = CountedRow::load(simd, old, x);
+                let alive = if K::IS_CONWAY {
+                    conway(above.block, middle.sides, below.block, middle.cells)
+                } else {
+                    let count = count_block(above.block, middle.block, below.block);
+                    overlay(count_in(&birth, count), count_in(&survival, count), middle.cells)
+                };
                 (alive & inside).store_slice(&mut next[1 + x..][..Vector::<S>::LEN]);
-                (above, middle, cells) = (middle, below, cells_below);
+                (above, middle) = (middle, below);
             }
         }
         if self.grid.wraps {
@@ -238,12 +242,31 @@ impl Block<'_> {
     }
 }
 
-/// Returns a row's cells from word x on, and how many of each cell and its west and east neighbors are alive.
+/// Some cells of a row, and two counts in binary digits: of each cell's west and east neighbors, and of those with the cell.
+struct CountedRow<S: Simd> {
+    cells: Vector<S>,
+    sides: [Vector<S>; 2],
+    block: [Vector<S>; 2],
+}
+
+impl<S: Simd> CountedRow<S> {
+    #[inline(always)]
+    fn load(simd: S, row: &[Word], x: usize) -> Self {
+        let words = &row[x..x + Vector::<S>::LEN + 2];
+        let (before, cells, after) = (load(simd, words, 0), load(simd, words, 1), load(simd, words, 2));
+        let (west, east) = ((cells + cells) | before >> 63, cells >> 1 | after << 63);
+        let sides = [west ^ east, west & east];
+        Self { cells, sides, block: [sides[0] ^ cells, sides[1] | (sides[0] & cells)] }
+    }
+}
+
+/// Applies B3/S23 to the counts of the three rows of neighbors, without adding them up. The total is 2 or 3 where the
+/// rows' twos and the carry of their ones make exactly one.
 #[inline(always)]
-fn count_row<S: Simd>(simd: S, row: &[Word], x: usize) -> (Vector<S>, [Vector<S>; 2]) {
-    let words = &row[x..x + Vector::<S>::LEN + 2];
-    let (before, here, after) = (load(simd, words, 0), load(simd, words, 1), load(simd, words, 2));
-    (here, count_three((here + here) | before >> 63, here, here >> 1 | after << 63))
+fn conway<B: Bits>(above: [B; 2], sides: [B; 2], below: [B; 2], cells: B) -> B {
+    let [ones, carry] = count_three(above[0], sides[0], below[0]);
+    let is_odd = above[1] ^ below[1] ^ sides[1] ^ carry;
+    is_odd & ((above[1] | below[1]) ^ (sides[1] | carry)) & (ones | cells)
 }
 
 /// Fills in the cells to the west of a row's first and to the east of its last.

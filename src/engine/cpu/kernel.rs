@@ -15,6 +15,7 @@ pub trait Kernel {
     const BIRTH: Option<CountSet> = None;
     const SURVIVAL: Option<CountSet> = None;
     const EVOLUTION: Option<CountSet> = None;
+    const IS_CONWAY: bool = false;
 
     fn fits(polynomials: &Polynomials) -> bool {
         let built_in = [Self::BIRTH, Self::SURVIVAL, Self::EVOLUTION];
@@ -39,6 +40,7 @@ impl Kernel for Conway {
     const BIRTH: Option<CountSet> = BirthOnThree::BIRTH;
     const SURVIVAL: Option<CountSet> = Some(SURVIVAL_ON_TWO_OR_THREE);
     const EVOLUTION: Option<CountSet> = Some(NO_COUNTS);
+    const IS_CONWAY: bool = true;
 }
 
 pub struct DefaultRule;
