@@ -7,7 +7,7 @@ pub const WIND_PERIOD: u32 = 15;
 // board, and every row is awake.
 
 /// The rows that are asleep. There are two arrays, one for the dispatch that reads each texture of the ping-pong pair.
-const ASLEEP_ROWS: u32 = 0;
+pub const ASLEEP_ROWS: u32 = 0;
 /// The rows that are known to be equal in the two textures.
 const EQUAL_ROWS: u32 = 2;
 /// Added to one of the kinds above, this gives the same kind for the strips of `fused_colors`.
@@ -28,7 +28,7 @@ const TRACED_ROWS: u32 = 12;
 const ACTING_LIST: u32 = 13;
 const FOUGHT_LIST: u32 = 14;
 /// This has a number for each block, and not for each strip. See shaders/shared/changes.wgsl.
-const STAMPS: u32 = 15;
+pub const STAMPS: u32 = 15;
 /// One for each step of the timers' period and one for its start. See shaders/shared/timers.wgsl.
 pub const STEP_ROWS: u32 = 16;
 pub const KINDS: u32 = STEP_ROWS + WIND_PERIOD + 1;

@@ -1,6 +1,8 @@
 //! Keeps the device supplied with short submissions, and queues edits between them.
 
 mod batches;
+#[cfg(test)]
+mod tests;
 
 use std::{sync::Arc, time::Duration};
 
