@@ -36,12 +36,12 @@ fn cell_light(word: Word, bit: u32) -> vec4<f32> {
     let rate = max(view.rate, 1u);
     // A cell that can act does so as it becomes stagnant, and restarts. So the ramp ends one generation before
     // the rate.
-    let ripeness = f32(timer) / f32(max(rate - 1u, 1u));
+    let progress = f32(timer) / f32(max(rate - 1u, 1u));
 
-    var color = mix(AGE_0, AGE_1, saturate(ripeness * 3.0));
-    color = mix(color, AGE_2, saturate(ripeness * 3.0 - 1.0));
-    color = mix(color, AGE_3, saturate(ripeness * 3.0 - 2.0));
-    let flare = saturate(ripeness * 5.0 - 4.0);
+    var color = mix(AGE_0, AGE_1, saturate(progress * 3.0));
+    color = mix(color, AGE_2, saturate(progress * 3.0 - 1.0));
+    color = mix(color, AGE_3, saturate(progress * 3.0 - 2.0));
+    let flare = saturate(progress * 5.0 - 4.0);
     let lit = select(vec4(color * color, flare * flare * 0.35), vec4(AGE_IDLE * AGE_IDLE, 0.0), timer >= rate);
     return lit * f32((living(word.cells) >> bit) & 1u);
 }

@@ -330,7 +330,7 @@ impl App {
         self.toasts.replace(
             "look",
             match look == Look::Age && report.setup.rule.rate.is_none() {
-                true => "Age: this rule has no timers, so its cells never ripen.".into(),
+                true => "Age: this rule has no timers, so its cells do not age.".into(),
                 false => format!("{}: {}.", look.name(), look.summary()),
             },
         );

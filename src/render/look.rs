@@ -61,7 +61,7 @@ impl Look {
     pub fn summary(self) -> &'static str {
         match self {
             Self::Glow => "spores trail light, takeovers flash, fights spark and dead cells fade",
-            Self::Age => "cells ripen from blue to white, and then send spores or fight",
+            Self::Age => "cells turn from blue to white as they age, and then send spores or fight",
             Self::Flat => "the exact palette, and no effects",
             Self::Colorblind => "flat, in colors for red-green color blindness",
             Self::ColorblindGlow => "glow, in colors for red-green color blindness",

@@ -7,8 +7,8 @@ use super::{
     traces::TRACE_PLANES,
 };
 
-/// Changes are tracked in bands of this many rows.
-pub const BAND_ROWS: u32 = 64;
+/// Changes are tracked in stripes of this many rows.
+pub const STRIPE_ROWS: u32 = 64;
 
 /// A picture says which words have something to show, in masks of this many rows. The GPU engine tracks its changes in
 /// blocks of the same height.
@@ -23,9 +23,9 @@ pub enum DrawDetail {
     Traces,
 }
 
-/// Some columns of words in a band of rows.
+/// Some columns of words in a stripe of rows.
 #[derive(Clone)]
-pub struct DrawBand {
+pub struct DrawStripe {
     /// Those that may have changed since the engine's last [`DrawData`].
     pub changed: Range<u32>,
     /// Those that may have something to show.
@@ -63,6 +63,6 @@ pub struct DrawData<'a> {
     /// See [`PackedWorld::clock`](super::PackedWorld::clock).
     pub clock: u32,
     pub movers: Vec<PackedMover>,
-    pub bands: Vec<DrawBand>,
+    pub stripes: Vec<DrawStripe>,
     pub read: &'a dyn Fn(&WordRange) -> DrawWords,
 }

@@ -36,7 +36,7 @@ impl Preset {
         Self::soup("rust", "B345/S23456/E3/R100/M/P", 22, 1, "Red stains eat into white, and spores scour them off"),
         Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into many-colored crystals"),
         Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker").drawn(Drawing::Blinker),
-        Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and ripen through the colors"),
+        Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and evolve through the colors"),
         Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into an even boil that never settles"),
         Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore turns a whole empire, so it flashes"),
         Self::soup("territories", "B3/S012345678/R30/M/F", 15, 4, "Nothing dies, and colors fight until one has the land"),

@@ -242,9 +242,9 @@ impl Backend for CpuBackend {
             detail
         };
         let board = self.board_mut();
-        let (bands, movers) = (board.take_draw_bands(detail), board.movers().collect());
+        let (stripes, movers) = (board.take_draw_stripes(detail), board.movers().collect());
         let read = |words: &_| board.draw_words(words, detail);
-        let picture = DrawData { detail, clock: board.clock as u32, movers, bands, read: &read };
+        let picture = DrawData { detail, clock: board.clock as u32, movers, stripes, read: &read };
         texture_pool.upload(display, board.setup, board.generation, &picture)
     }
 

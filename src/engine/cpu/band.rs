@@ -8,7 +8,7 @@ use super::{
     grid::{Grid, WordPlace},
     plane::{RowMask, Word},
     tile_set::TileSet,
-    timers::{Clock, TimerRow},
+    timers::{TimerClock, TimerRow},
 };
 use crate::{
     engine::polynomial::Polynomials,
@@ -97,7 +97,7 @@ pub struct Step<'a> {
     pub keeps_white: bool,
     pub rng: Rng,
     /// The clock as it is after this generation, if timers run.
-    pub clock: Option<&'a Clock>,
+    pub clock: Option<&'a TimerClock>,
     pub old: &'a [CellRow],
     pub records_conversions: bool,
     /// Whether there is so much work that the tiles are unlikely to be in the cache.
@@ -123,4 +123,15 @@ impl Band<'_> {
     pub fn row_mut(&mut self, tile_row: usize) -> Option<&mut Row> {
         self.rows.get_mut(tile_row.wrapping_sub(self.top))
     }
+}
+
+/// Cuts a list with an entry for each row of tiles into the parts that end before these rows.
+pub fn split_rows<'a, T>(
+    mut rows: &'a mut [T],
+    ends: &[usize],
+) -> impl ExactSizeIterator<Item = &'a mut [T]> {
+    let mut top = 0;
+    ends.iter().map(move |&end| {
+        rows.split_off_mut(..end - std::mem::replace(&mut top, end)).unwrap_or_default()
+    })
 }

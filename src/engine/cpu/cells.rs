@@ -33,7 +33,7 @@ pub static EMPTY_TILE: Tile = Tile::EMPTY;
 
 /// Why rows of a tile, or of those around it, must be computed.
 #[derive(Clone, Copy, Default)]
-pub struct Activity {
+pub struct TileActivity {
     /// The cells that are not as they were two generations before. They and their neighbors must be computed in the
     /// step from this generation.
     pub changed: Outline,
@@ -50,7 +50,7 @@ pub struct CellRow {
     /// Only a tile that has cells takes memory.
     tiles: Box<[Option<Box<Tile>>]>,
     pub occupied: TileSet,
-    pub activity: Box<[Activity]>,
+    pub activity: Box<[TileActivity]>,
     /// The tiles that have changed cells, and those that have irregular rows.
     pub changed: TileSet,
     pub irregular: TileSet,
@@ -69,7 +69,7 @@ impl CellRow {
         Self {
             tiles: vec![None; grid.columns].into(),
             occupied: TileSet::default(),
-            activity: vec![Activity::default(); grid.columns].into(),
+            activity: vec![TileActivity::default(); grid.columns].into(),
             changed: TileSet::default(),
             wakes: Default::default(),
             irregular: TileSet::default(),

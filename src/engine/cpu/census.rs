@@ -4,6 +4,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::{
     Tuning,
+    band::split_rows,
     board::Board,
     cells::CellRow,
     counting::for_each_color,
@@ -18,12 +19,9 @@ use crate::world::{
 impl Board {
     /// Only the tiles that have been computed or edited since the last sample are counted again.
     pub fn sample(&mut self, tuning: &Tuning) -> Sample {
-        let (mut top, mut rest) = (0, &mut self.cells[..]);
-        let whole = [rest.len()];
+        let whole = [self.cells.len()];
         let ends = if self.band_ends.is_empty() { &whole[..] } else { &self.band_ends };
-        let bands = ends.iter().map(|&end| {
-            rest.split_off_mut(..end - std::mem::replace(&mut top, end)).unwrap_or_default()
-        });
+        let bands = split_rows(&mut self.cells, ends);
         tuning.cores.for_each(bands, |rows| dispatch!(tuning.level, simd => count(simd, rows)));
 
         let mut population = [0; 9];

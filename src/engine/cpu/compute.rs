@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::{
     band::{Actors, Claim, Row, Step},
-    cells::{Activity, CellRow},
+    cells::{CellRow, TileActivity},
     claims::Claims,
     grid::WordPlace,
     kernel::Kernel,
@@ -41,7 +41,7 @@ impl RowStep<'_> {
         let (Step { grid, rule, old, .. }, mut cost) = (self.step, 0);
         for x in self.row.awake.iter() {
             let around = Neighborhood::of(grid, old, x, self.tile_row);
-            let Activity { irregular, due, .. } = take(&mut self.next.activity[x]);
+            let TileActivity { irregular, due, .. } = take(&mut self.next.activity[x]);
             let wanted = around.changed | irregular | due | all_if(self.next.blocked.contains(x));
             self.next.blocked.remove(x);
             let stays_empty =

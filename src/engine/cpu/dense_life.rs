@@ -253,7 +253,8 @@ impl<S: Simd> CountedRow<S> {
     #[inline(always)]
     fn load(simd: S, row: &[Word], x: usize) -> Self {
         let words = &row[x..x + Vector::<S>::LEN + 2];
-        let (before, cells, after) = (load(simd, words, 0), load(simd, words, 1), load(simd, words, 2));
+        let (before, cells, after) =
+            (load(simd, words, 0), load(simd, words, 1), load(simd, words, 2));
         let (west, east) = ((cells + cells) | before >> 63, cells >> 1 | after << 63);
         let sides = [west ^ east, west & east];
         Self { cells, sides, block: [sides[0] ^ cells, sides[1] | (sides[0] & cells)] }

@@ -6,14 +6,14 @@ use fearless_simd::{Level, dispatch};
 
 use super::{
     Tuning,
-    band::{Actors, Band, Outbox, Step},
+    band::{Actors, Band, Outbox, Step, split_rows},
     board::Board,
     compute::RowStep,
     grid::Grid,
     kernel::{AnyRule, BirthOnThree, Conway, DefaultRule, Kernel},
     live::Live,
     plane::TILE_SIDE,
-    timers::Clock,
+    timers::TimerClock,
     work,
 };
 use crate::{engine::polynomial::Polynomials, world::random::Rng};
@@ -37,7 +37,7 @@ impl Board {
         let prefetches = self.work > PREFETCH_FROM;
         let Self { cells, next, rows, band_ends, outboxes, scratch, .. } = self;
         let rng = Rng { seed: self.setup.seed, generation: self.generation };
-        let clock = rule.rate.map(|rate| Clock::new(self.clock, rate));
+        let clock = rule.rate.map(|rate| TimerClock::new(self.clock, rate));
         let step = &Step {
             grid,
             rule,
@@ -116,11 +116,13 @@ impl Outbox {
 impl Band<'_> {
     /// Cuts the whole board into bands that end before these rows of tiles.
     fn split(&mut self, ends: &[usize]) -> impl ExactSizeIterator<Item = Band<'_>> {
-        let (step, mut top, mut next, mut rows) = (self.step, 0, &mut *self.next, &mut *self.rows);
-        ends.iter().map(move |&end| {
-            let (count, top) = (..end - top, std::mem::replace(&mut top, end));
-            let (next, rows) = (next.split_off_mut(count), rows.split_off_mut(count));
-            Band { step, top, next: next.unwrap_or_default(), rows: rows.unwrap_or_default() }
+        let (step, parts) =
+            (self.step, split_rows(self.next, ends).zip(split_rows(self.rows, ends)));
+        parts.zip(ends).map(move |((next, rows), end)| Band {
+            step,
+            top: end - rows.len(),
+            next,
+            rows,
         })
     }
 

@@ -14,11 +14,11 @@ use super::{
 };
 use crate::world::{
     Span,
-    draw_data::{BAND_ROWS, DrawBand, DrawDetail, DrawWords},
+    draw_data::{DrawDetail, DrawStripe, DrawWords, STRIPE_ROWS},
     packed::{CLAMP_PERIOD, WordRange, row_words},
 };
 
-const _: () = assert!(BAND_ROWS as usize == TILE_SIDE);
+const _: () = assert!(STRIPE_ROWS as usize == TILE_SIDE);
 
 impl Board {
     /// Looks at the tiles that have been computed or edited.
@@ -80,7 +80,7 @@ impl Board {
     }
 
     /// Says for each row of tiles what has changed since the last call.
-    pub fn take_draw_bands(&mut self, detail: DrawDetail) -> Vec<DrawBand> {
+    pub fn take_draw_stripes(&mut self, detail: DrawDetail) -> Vec<DrawStripe> {
         self.find_moving_tiles();
         let (grid, words) = (Grid::of(&self.setup), row_words(self.setup.size));
         // The timers in a texture run on with the clock, and must be clamped again before they overflow.
@@ -91,18 +91,18 @@ impl Board {
                 [tiles.span().start, tiles.span().end].map(|x| words.min((x * TILE_WORDS) as u32));
             start..end
         };
-        let bands = self.picture.iter_mut().zip(&self.cells).map(|(picture, cells)| {
+        let stripes = self.picture.iter_mut().zip(&self.cells).map(|(picture, cells)| {
             let also = match last_period {
                 None => (0..grid.columns).collect(),
                 Some(last) if last != period && detail == DrawDetail::Timers => cells.occupied,
                 Some(_) => TileSet::default(),
             };
-            DrawBand {
+            DrawStripe {
                 changed: columns(take(&mut picture.changed) | also),
                 filled: columns(cells.occupied | picture.traced()),
             }
         });
-        bands.collect()
+        stripes.collect()
     }
 
     pub fn draw_words(&self, words: &WordRange, detail: DrawDetail) -> DrawWords {

@@ -60,14 +60,14 @@ fn a_glider_takes_memory_only_for_the_tiles_that_it_is_in() {
 }
 
 #[test]
-fn a_picture_has_only_the_bands_that_changed() {
+fn a_picture_has_only_the_stripes_that_changed() {
     let mut board = board_with("B3/S23", &["11.....", "11.....", ".......", "....111"]);
     let changed = |board: &mut Board| -> Vec<_> {
         awake_tiles(board, 5);
-        let bands = board.take_draw_bands(draw_data::DrawDetail::None).into_iter().enumerate();
-        bands
-            .filter(|(_, band)| !band.changed.is_empty())
-            .map(|(y, band)| (y, band.changed))
+        let stripes = board.take_draw_stripes(draw_data::DrawDetail::None).into_iter().enumerate();
+        stripes
+            .filter(|(_, stripe)| !stripe.changed.is_empty())
+            .map(|(y, stripe)| (y, stripe.changed))
             .collect()
     };
     assert_eq!(changed(&mut board).len(), 64);

@@ -18,7 +18,7 @@ const MAX_TIMER: u64 = Cell::MAX_TIMER as u64;
 
 /// The values that are needed to read and write timers in one generation.
 #[derive(Clone, Copy)]
-pub struct Clock {
+pub struct TimerClock {
     /// See [`PackedWorld::clock`](crate::world::PackedWorld::clock). It has 64 bits here, because a tile may sleep
     /// for any length of time.
     pub now: u64,
@@ -33,7 +33,7 @@ pub struct Clock {
     at_rate: [Word; 9],
 }
 
-impl Clock {
+impl TimerClock {
     pub fn new(now: u64, rate: u16) -> Self {
         let rate = u64::from(rate);
         let [slot, previous_slot] = [now, now + rate - 1].map(|clock| (clock % rate) as usize);
@@ -169,7 +169,7 @@ impl Timers {
 
     /// Sets the timers of some stagnant cells to 0, and leaves them running. The tile must have just ticked.
     #[inline(always)]
-    fn restart(&mut self, y: usize, cells: Word, clock: &Clock) {
+    fn restart(&mut self, y: usize, cells: Word, clock: &TimerClock) {
         self.offsets.overlay(y, clock.at_zero, cells);
         self.flags.overlay(y, [self.flags.row(y)[RUNNING], 0], cells);
     }
@@ -177,7 +177,7 @@ impl Timers {
     /// Marks as stagnant the cells of `candidates` that reach the rate if they survive this generation, and returns
     /// their rows.
     #[inline(always)]
-    fn come_due<S: Simd>(&mut self, simd: S, candidates: RowMask, clock: &Clock) -> RowMask {
+    fn come_due<S: Simd>(&mut self, simd: S, candidates: RowMask, clock: &TimerClock) -> RowMask {
         let (at_rate, mut rows) = (splat_each(simd, clock.at_rate), 0);
         for y in vectors::<S>(candidates) {
             let [running, stagnant] = self.flags.load(simd, y);
@@ -198,7 +198,7 @@ impl Timers {
         &mut self,
         simd: S,
         (survivors, rows): (&Planes<1>, RowMask),
-        clock: &Clock,
+        clock: &TimerClock,
     ) -> RowMask {
         if clock.now - self.clamped_at >= u64::from(CLAMP_PERIOD) {
             self.clamp(simd, clock.now);
@@ -246,7 +246,7 @@ impl TimerRow {
 
     /// See [`Timers::restart`].
     #[inline(always)]
-    pub fn restart(&mut self, x: usize, y: usize, cells: Word, clock: &Clock) {
+    pub fn restart(&mut self, x: usize, y: usize, cells: Word, clock: &TimerClock) {
         if let Some(timers) = self.tile_mut(x) {
             timers.restart(y, cells, clock);
             self.schedule(clock.slot, x, row_bit(y));
@@ -260,7 +260,7 @@ impl TimerRow {
         simd: S,
         x: usize,
         survivors: (&Planes<1>, RowMask),
-        clock: &Clock,
+        clock: &TimerClock,
     ) -> RowMask {
         let started = self.tiles[x]
             .get_or_insert_with(|| Timers::new(clock.now))
@@ -279,7 +279,7 @@ impl TimerRow {
     }
 
     #[inline(always)]
-    pub fn may_come_due(&self, clock: &Clock) -> bool {
+    pub fn may_come_due(&self, clock: &TimerClock) -> bool {
         !self.wheel[clock.slot].is_empty()
     }
 
@@ -289,7 +289,7 @@ impl TimerRow {
     pub fn come_due<S: Simd>(
         &mut self,
         simd: S,
-        clock: &Clock,
+        clock: &TimerClock,
         prefetches: bool,
         mut wake: impl FnMut(usize, RowMask),
     ) {

@@ -19,7 +19,7 @@ use crate::{
     engine::{EngineError, ReadFuture, Setup, read_future::ready_read},
     world::{
         Size,
-        draw_data::{BAND_ROWS, BLOCK_ROWS, DrawData, DrawDetail},
+        draw_data::{BLOCK_ROWS, DrawData, DrawDetail, STRIPE_ROWS},
         packed::{PackedMover, TIMER_BITS, WordRange, row_words},
     },
 };
@@ -52,7 +52,7 @@ struct TextureSet {
     movers: Owned<Buffer>,
     /// This is set once the device has confirmed that it had the memory.
     is_valid: Arc<OnceLock<()>>,
-    /// For each band of rows, the columns of words that have changed since they were uploaded. It is empty while the
+    /// For each stripe of rows, the columns of words that have changed since they were uploaded. It is empty while the
     /// textures are blank.
     outdated: Vec<Range<u32>>,
     /// For textures that the GPU engine fills, the stamp of the first changes that they lack. It is 0 while they are blank.
@@ -183,10 +183,12 @@ impl BoardTexturePool {
         gpu: &Gpu,
         setup: Setup,
         generation: u64,
-        &DrawData { detail, clock, ref movers, ref bands, read }: &DrawData<'_>,
+        &DrawData { detail, clock, ref movers, ref stripes, read }: &DrawData<'_>,
     ) -> ReadFuture<Option<BoardTextures>> {
-        for (outdated, band) in self.0.iter_mut().flat_map(|it| it.outdated.iter_mut().zip(bands)) {
-            *outdated = hull(outdated, &band.changed);
+        for (outdated, stripe) in
+            self.0.iter_mut().flat_map(|it| it.outdated.iter_mut().zip(stripes))
+        {
+            *outdated = hull(outdated, &stripe.changed);
         }
         let write = |view: &TextureView, [columns, rows]: &WordRange, bytes: &[u8]| {
             let (texture, layout) =
@@ -210,9 +212,10 @@ impl BoardTexturePool {
             (setup.size, detail, size_of_val(&movers[..]) as u64),
             TextureUsages::COPY_DST,
             |storage| {
-                let mut wanted = std::mem::replace(&mut storage.outdated, vec![0..0; bands.len()]);
+                let mut wanted =
+                    std::mem::replace(&mut storage.outdated, vec![0..0; stripes.len()]);
                 if wanted.is_empty() {
-                    wanted = bands.iter().map(|band| band.filled.clone()).collect();
+                    wanted = stripes.iter().map(|stripe| stripe.filled.clone()).collect();
                 }
                 for words in rectangles(&wanted, setup.size) {
                     let contents = read(&words);
@@ -297,11 +300,11 @@ fn hull(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
     }
 }
 
-/// Joins consecutive bands that have the same columns, and leaves out those that have none.
-fn rectangles(bands: &[Range<u32>], size: Size) -> impl Iterator<Item = WordRange> {
+/// Joins consecutive stripes that have the same columns, and leaves out those that have none.
+fn rectangles(stripes: &[Range<u32>], size: Size) -> impl Iterator<Item = WordRange> {
     let mut top = 0;
-    bands.chunk_by(PartialEq::eq).filter_map(move |run| {
-        let rows = top..size.height().min(top + run.len() as u32 * BAND_ROWS);
+    stripes.chunk_by(PartialEq::eq).filter_map(move |run| {
+        let rows = top..size.height().min(top + run.len() as u32 * STRIPE_ROWS);
         top = rows.end;
         (!run[0].is_empty()).then(|| [run[0].clone(), rows])
     })

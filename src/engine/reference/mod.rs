@@ -21,7 +21,7 @@ use crate::{
     platform::offload,
     world::{
         Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
-        draw_data::{BAND_ROWS, DrawBand, DrawData, DrawDetail, DrawWords},
+        draw_data::{DrawData, DrawDetail, DrawStripe, DrawWords, STRIPE_ROWS},
         packed::{WordRange, row_words},
         traces::begin_at,
     },
@@ -176,10 +176,10 @@ impl Backend for ReferenceBackend {
         } else {
             detail
         };
-        // Every band is given whole, so only whole rows are read.
-        let bands = vec![
-            DrawBand { changed: 0..across, filled: 0..across };
-            size.height().div_ceil(BAND_ROWS) as usize
+        // Every stripe is given whole, so only whole rows are read.
+        let stripes = vec![
+            DrawStripe { changed: 0..across, filled: 0..across };
+            size.height().div_ceil(STRIPE_ROWS) as usize
         ];
         let read = |[_, rows]: &WordRange| {
             let words = (rows.start * across) as usize..(rows.end * across) as usize;
@@ -190,7 +190,7 @@ impl Backend for ReferenceBackend {
             };
             DrawWords { cells: cells[words].into(), details: details.into() }
         };
-        let picture = DrawData { detail, clock, movers, bands, read: &read };
+        let picture = DrawData { detail, clock, movers, stripes, read: &read };
         texture_pool.upload(display, self.setup(), self.status().generation, &picture)
     }
 
