@@ -36,7 +36,8 @@ pub enum Source {
 }
 
 impl Source {
-    pub(super) fn needs_traces(&self, options: &Options) -> bool {
+    /// Whether any of the looks that the export shows needs a detail that `is_wanted`.
+    fn needs(&self, options: &Options, is_wanted: fn(DrawDetail) -> bool) -> bool {
         let looks: Vec<Look> = match (options.look, self) {
             (Some(look), _) => vec![look],
             (None, Self::World { view_state, .. }) => {
@@ -46,13 +47,17 @@ impl Source {
                 recording.timeline.looks().chain([options.default_look]).collect()
             }
         };
-        looks.iter().any(|look| look.detail() == DrawDetail::Traces)
+        looks.iter().any(|look| is_wanted(look.detail()))
+    }
+
+    pub(super) fn needs_traces(&self, options: &Options) -> bool {
+        self.needs(options, |detail| detail == DrawDetail::Traces)
     }
 
     /// Runs the self-checks on a device that is to compute and draw this source.
     pub async fn self_check(&self, gpu: &Gpu, options: &Options) -> Result<(), EngineError> {
         match self {
-            Self::World { world, .. } if !self.needs_traces(options) => {
+            Self::World { world, .. } if !self.needs(options, |it| it != DrawDetail::None) => {
                 gpu.self_check(&SelfCheck::for_world(world)).await
             }
             _ => gpu.self_check(&SelfCheck::ALL).await,
