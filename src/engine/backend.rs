@@ -13,8 +13,8 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span, World,
-        draw_data::DrawDetail,
+        Cell, Edges, Mover, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span,
+        World, draw_data::DrawDetail,
     },
 };
 
@@ -144,6 +144,8 @@ pub(super) trait Backend: Send {
     fn log(&mut self) -> &mut Option<SampleLog>;
     /// The spans are sorted, and do not overlap.
     async fn write(&mut self, spans: Vec<Span>, removes_movers: bool) -> Result<(), EngineError>;
+    /// The engine must be at rest, and have room for the movers.
+    fn add_movers(&mut self, movers: &[Mover]);
 
     /// Loads a world, and keeps the board's offset.
     async fn load(&mut self, world: Arc<World>) -> Result<(), EngineError> {

@@ -15,8 +15,8 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Command, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Soup, World,
-        draw_data::DrawDetail,
+        Cell, Command, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Shot, Soup,
+        Symmetry, World, bucket, draw_data::DrawDetail, random::Rng,
     },
 };
 
@@ -123,6 +123,8 @@ impl Simulation {
             Command::Paint { .. }
             | Command::Erase { .. }
             | Command::Paste { .. }
+            | Command::Bucket { .. }
+            | Command::Shoot(_)
             | Command::Mirrored { .. } => return self.draw(command).await,
             Command::SetRule(rule) => self.set_rule_and_edges(rule, edges.under(rule)).await?,
             Command::SetEdges(edges) => {
@@ -141,17 +143,44 @@ impl Simulation {
         Ok(true)
     }
 
-    /// Returns whether any part of the edit is on the board.
+    /// Returns whether the edit had anything to do on the board.
     async fn draw(&mut self, command: &Command) -> Result<bool, EngineError> {
-        let (size, edit) = (self.setup().size, command.clone());
-        // Each point of a path may cost as much as a board's height of rows.
-        let spans = offload(edit.bytes() * size.height() as usize, move || edit.spans(size)).await;
+        let Setup { size, edges, .. } = self.setup();
+        let spans = match command.unmirrored() {
+            (&Command::Shoot(shot), symmetry) => return self.shoot(shot, symmetry).await,
+            (&Command::Bucket { at, color }, symmetry) => {
+                let board = self.region(Point::default(), size.point(size.cells() - 1)).await?;
+                let points: Vec<_> = symmetry.points(size, at).collect();
+                let fill = move || bucket::fill(&board, edges == Edges::Wrap, &points, color);
+                offload(size.cells(), fill).await
+            }
+            _ => {
+                let edit = command.clone();
+                offload(edit.work(size), move || edit.spans(size)).await
+            }
+        };
         let touches = !spans.is_empty();
         if touches {
             self.growth.note_edit(size, self.target, &spans);
             self.backend.write(spans, command.removes_movers()).await?;
         }
         Ok(touches)
+    }
+
+    async fn shoot(&mut self, shot: Shot, symmetry: Symmetry) -> Result<bool, EngineError> {
+        let Setup { size, rule, edges, seed, .. } = self.setup();
+        let rng = Rng { seed, generation: self.target };
+        let mut movers = offload(Shot::WORK, move || shot.movers(size, symmetry, rng)).await;
+        movers.truncate(size.mover_limit() - self.finish().await?.movers);
+        if movers.is_empty() {
+            return Ok(false);
+        }
+        if edges == Edges::Grow {
+            self.growth = Growth::default();
+            self.backend.set_rule_and_edges(rule, Edges::Wall);
+        }
+        self.backend.add_movers(&movers);
+        Ok(true)
     }
 
     async fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) -> Result<(), EngineError> {

@@ -2,6 +2,7 @@
 
 mod apgcode;
 mod browser_game;
+pub(crate) mod command_text;
 mod error;
 mod forum;
 pub(crate) mod link;

@@ -1,10 +1,6 @@
 //! What one line of a recording says after its time and generation.
 
-use std::{
-    fmt::{self, Write},
-    str::{FromStr, SplitWhitespace},
-    sync::Arc,
-};
+use std::{fmt, str::FromStr};
 
 use base64::{Engine as _, engine::general_purpose::STANDARD as BASE64};
 use glam::{DVec2, IVec2};
@@ -12,10 +8,13 @@ use glam::{DVec2, IVec2};
 use super::Millis;
 use crate::{
     compositor::{Figure, Preview},
-    formats::{self, FormatError, Header, Run, excerpt, rle, rule_syntax, spore},
+    formats::{
+        command_text::{CommandText, Parsed, Words, cells, points},
+        excerpt, spore,
+    },
     render::{Framing, Look},
     session::Position,
-    world::{Color, Command, Digest, Pattern, Point, Shape, Size, Soup, Span, Symmetry},
+    world::{Color, Command, Digest, Point, Symmetry},
 };
 
 /// A sample of the pointer or the camera eases in over the time between two samples.
@@ -38,7 +37,7 @@ impl Default for Speed {
 pub enum Event {
     /// A command other than an advance or a load.
     Edit(Command),
-    /// More points for the last pen or eraser stroke.
+    /// More points for the last stroke.
     To(Vec<Point>),
     /// A whole world, as a `.spore`.
     World(Vec<u8>),
@@ -68,15 +67,6 @@ impl Event {
     }
 }
 
-/// The points of a pen or eraser stroke.
-pub fn path_mut(command: &mut Command) -> Option<&mut Vec<Point>> {
-    match command {
-        Command::Paint { shape: Shape::Path(path), .. } | Command::Erase { path, .. } => Some(path),
-        Command::Mirrored { edit, .. } => path_mut(edit),
-        _ => None,
-    }
-}
-
 pub struct Seconds(pub Millis);
 
 impl fmt::Display for Seconds {
@@ -92,17 +82,6 @@ impl FromStr for Seconds {
         let seconds = text.parse::<f64>().ok().filter(|seconds| (0.0..=1e7).contains(seconds));
         seconds.map(|seconds| Self((seconds * 1000.0).round() as Millis)).ok_or(())
     }
-}
-
-fn points(points: &[Point]) -> String {
-    points.iter().fold(String::new(), |mut text, point| {
-        _ = write!(text, " {},{}", point.x, point.y);
-        text
-    })
-}
-
-fn cells(pattern: &Pattern) -> String {
-    format!("{}x{} {}", pattern.width(), pattern.height(), rle::body(pattern.own_spans()))
 }
 
 fn figure_name(figure: Figure) -> &'static str {
@@ -123,37 +102,7 @@ impl fmt::Display for Event {
             }
         };
         match self {
-            Self::Edit(Command::Paint { shape, color }) => {
-                let (verb, corners) = match *shape {
-                    Shape::Path(ref path) => ("pen", points(path)),
-                    Shape::Rectangle(a, b) => ("rectangle", points(&[a, b])),
-                    Shape::Oval(a, b) => ("oval", points(&[a, b])),
-                    Shape::Block(a, b) => ("block", points(&[a, b])),
-                };
-                write!(f, "{verb} {}{corners}", color.name())
-            }
-            Self::Edit(Command::Erase { path, diameter }) => {
-                write!(f, "erase {diameter}{}", points(path))
-            }
-            Self::Edit(Command::Paste { pattern, at }) => {
-                write!(f, "paste{} {}", points(&[*at]), cells(pattern))
-            }
-            Self::Edit(Command::SetRule(rule)) => write!(f, "rule {rule}"),
-            Self::Edit(Command::SetEdges(edges)) => write!(f, "edges {edges}"),
-            Self::Edit(Command::Resize(size)) => write!(f, "size {size}"),
-            Self::Edit(Command::Fill(Soup { percent, colors, seed, symmetry })) => {
-                if *symmetry != Symmetry::None {
-                    write!(f, "mirror {symmetry} ")?;
-                }
-                write!(f, "fill {percent} {colors} {seed}")
-            }
-            Self::Edit(Command::Mirrored { symmetry, edit }) => {
-                write!(f, "mirror {symmetry} {}", Self::of(edit))
-            }
-            Self::Edit(Command::Clear) => write!(f, "clear"),
-            Self::Edit(command @ (Command::Advance(_) | Command::Load(_))) => {
-                Self::of(command).fmt(f)
-            }
+            Self::Edit(command) => CommandText(command).fmt(f),
             Self::To(path) => write!(f, "to{}", points(path)),
             Self::World(save) => write!(f, "world {}", BASE64.encode(save)),
             Self::Restore(position) => write!(f, "restore {position}"),
@@ -197,53 +146,7 @@ impl fmt::Display for Event {
     }
 }
 
-/// The words of a line. Each reader says what it expected if the next word is not that.
-pub struct Words<'a>(pub std::iter::Peekable<SplitWhitespace<'a>>);
-
-type Parsed<T> = Result<T, String>;
-
-impl<'a> Words<'a> {
-    pub fn read<T>(&mut self, what: &str, parse: impl FnOnce(&'a str) -> Option<T>) -> Parsed<T> {
-        let word = self.0.next().ok_or_else(|| format!("{what} is missing"))?;
-        parse(word).ok_or_else(|| format!("`{}` is not {what}", excerpt(word)))
-    }
-
-    fn value<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
-        self.read(what, |word| word.parse().ok())
-    }
-
-    fn skip(&mut self, word: &str) -> bool {
-        self.0.next_if_eq(&word).is_some()
-    }
-
-    fn color(&mut self) -> Parsed<Color> {
-        self.read("a color's name or its number from 0 to 9", |word| {
-            Color::all()
-                .find(|color| color.name() == word)
-                .or_else(|| Color::from_number(word.parse().ok()?))
-        })
-    }
-
-    fn diameter(&mut self) -> Parsed<u8> {
-        self.value("a diameter of up to 255")
-    }
-
-    fn point(&mut self) -> Parsed<Point> {
-        self.read("a cell such as 12,34, within 32767 of 0,0", |word| {
-            let (x, y) = word.split_once(',')?;
-            let (x, y) = (x.parse().ok()?, y.parse().ok()?);
-            Some(Point::new(x, y)).filter(|point| (point.x, point.y) == (x, y))
-        })
-    }
-
-    fn path(&mut self) -> Parsed<Vec<Point>> {
-        let mut path = vec![self.point()?];
-        while self.0.peek().is_some() {
-            path.push(self.point()?);
-        }
-        Ok(path)
-    }
-
+impl Words<'_> {
     fn pair(&mut self, what: &str, least: f64) -> Parsed<DVec2> {
         self.read(what, |word| {
             let number =
@@ -262,87 +165,6 @@ impl<'a> Words<'a> {
         } else {
             Ok(SAMPLE_MILLIS)
         }
-    }
-
-    fn pattern(&mut self) -> Parsed<Arc<Pattern>> {
-        let (width, height) = self.read("a pattern's size such as 3x3", |word| {
-            let side = |text: &str| text.parse::<u32>().ok().filter(|&side| side <= Size::MAX_SIDE);
-            word.split_once('x').and_then(|(width, height)| side(width).zip(side(height)))
-        })?;
-        let body = self.read("RLE that ends in `!`", |word| word.ends_with('!').then_some(word))?;
-        let (mut spans, mut fits) = (Vec::new(), true);
-        let scanned =
-            rle::scan(body, &mut Header::default(), &mut |Run { x, y, length, color }| {
-                fits &= x + length <= width.into() && y < height.into();
-                if fits {
-                    spans.push(Span {
-                        y: y as u32,
-                        start: x as u32,
-                        end: (x + length) as u32,
-                        color,
-                    });
-                }
-            });
-        match scanned {
-            Err(FormatError::Line { problem, .. }) => Err(problem),
-            _ if !fits => Err(format!("the pattern is larger than {width}x{height}")),
-            _ => Ok(Arc::new(Pattern::from_spans(width, height, spans))),
-        }
-    }
-
-    fn figure(&mut self, shape: fn(Point, Point) -> Shape) -> Parsed<Command> {
-        Ok(Command::Paint { color: self.color()?, shape: shape(self.point()?, self.point()?) })
-    }
-
-    fn edit(&mut self, verb: &str) -> Parsed<Command> {
-        Ok(match verb {
-            "pen" | "line" => {
-                Command::Paint { color: self.color()?, shape: Shape::Path(self.path()?) }
-            }
-            "rectangle" => self.figure(Shape::Rectangle)?,
-            "oval" => self.figure(Shape::Oval)?,
-            "block" => self.figure(Shape::Block)?,
-            "erase" => Command::Erase { diameter: self.diameter()?, path: self.path()? },
-            "paste" => Command::Paste { at: self.point()?, pattern: self.pattern()? },
-            "rule" => Command::SetRule(
-                rule_syntax::rule(self.read("a rule", Some)?)
-                    .map_err(|e| excerpt(&e.to_string()))?,
-            ),
-            "edges" => Command::SetEdges(self.value("`wall`, `wrap` or `grow`")?),
-            "size" => Command::Resize(self.value("a size from 4x4 to 16384x16384")?),
-            "fill" => {
-                let soup = Soup::new(
-                    self.value("a percentage")?,
-                    self.value("a number of colors")?,
-                    self.value("a seed")?,
-                );
-                Command::Fill(soup.map_err(|error| error.to_string())?)
-            }
-            "clear" => Command::Clear,
-            "mirror" => self.mirrored()?,
-            _ => {
-                return Err(format!(
-                    "`{}` is not something that a recording can say",
-                    formats::excerpt(verb)
-                ));
-            }
-        })
-    }
-
-    fn symmetry(&mut self) -> Parsed<Symmetry> {
-        self.value("a symmetry of 1, 2, 4 or 8")
-    }
-
-    fn mirrored(&mut self) -> Parsed<Command> {
-        const VERBS: [&str; 8] =
-            ["pen", "line", "rectangle", "oval", "block", "erase", "paste", "fill"];
-        let symmetry = self.symmetry()?;
-        let verb =
-            self.read("a drawing or a fill", |word| VERBS.contains(&word).then_some(word))?;
-        Ok(match self.edit(verb)? {
-            Command::Fill(soup) => Command::Fill(soup.with_symmetry(symmetry)),
-            drawing => drawing.mirrored(symmetry),
-        })
     }
 
     /// Reads a figure's preview. Its color is empty if the line gives none.
@@ -404,8 +226,6 @@ impl<'a> Words<'a> {
             "end" => Event::End,
             verb => Event::Edit(self.edit(verb)?),
         };
-        self.0
-            .next()
-            .map_or(Ok(event), |word| Err(format!("`{}` is one word too many", excerpt(word))))
+        self.end().map(|()| event)
     }
 }

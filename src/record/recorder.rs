@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::{
     Millis, VERSION, ViewState,
-    event::{Event, SAMPLE_MILLIS, Seconds, Speed, path_mut},
+    event::{Event, SAMPLE_MILLIS, Seconds, Speed},
 };
 use crate::{
     compositor::Overlay,
@@ -149,9 +149,9 @@ impl Recorder {
     /// Returns a `to` event if the command continues the last stroke. Remembers the command if it is a stroke.
     fn continuation(&mut self, time: Millis, command: &Command) -> Option<Event> {
         let mut stroke = command.clone();
-        let path = std::mem::take(path_mut(&mut stroke)?);
+        let path = std::mem::take(stroke.path_mut()?);
         let mut ending_at = |point| {
-            *path_mut(&mut stroke)? = vec![point];
+            *stroke.path_mut()? = vec![point];
             Some(stroke.clone())
         };
         let (start, end) = (ending_at(*path.first()?)?, ending_at(*path.last()?)?);

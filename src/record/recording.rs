@@ -6,12 +6,12 @@ use glam::IVec2;
 
 use super::{
     Millis, VERSION,
-    event::{Event, Seconds, Speed, Words, path_mut},
+    event::{Event, Seconds, Speed},
     timeline::{Checkpoint, Timeline, TimelineEntry},
 };
 use crate::{
     compositor::Preview,
-    formats::{FormatError, RECORDING_MAGIC, spore, text},
+    formats::{FormatError, RECORDING_MAGIC, command_text::Words, spore, text},
     render::place_of,
     session::{Gesture, History, Keyframe, Position},
     world::{Color, Command, Edges, PackedWorld, Rule, Size, World},
@@ -111,7 +111,7 @@ impl Reader {
             return Err("nothing may follow `end`".into());
         }
         let line = line.split_once(" #").map_or(line, |(line, _comment)| line);
-        let mut words = Words(line.split_whitespace().peekable());
+        let mut words = Words::of(line);
         let before = self.timeline.duration();
         let time =
             words.read("a time from that of the line before to 10000000 seconds", |word| {
@@ -177,7 +177,7 @@ impl Reader {
     fn edit(&mut self, mut command: Command, gesture: Gesture, time: Millis) {
         let restarts = matches!(command, Command::Clear | Command::Fill(_));
         self.apply(&command, gesture, if restarts { 0 } else { self.generation });
-        if let Some(&last) = path_mut(&mut command).and_then(|path| path.last()) {
+        if let Some(&last) = command.path_mut().and_then(|path| path.last()) {
             self.timeline.pointer.push(
                 time,
                 0,
@@ -192,8 +192,8 @@ impl Reader {
             Event::Edit(command) => self.edit(command, Gesture::Begins, time),
             Event::To(more) => {
                 let mut stroke =
-                    self.stroke.take().ok_or("`to` needs a `pen` or `erase` before it")?;
-                if let Some(path) = path_mut(&mut stroke) {
+                    self.stroke.take().ok_or("`to` needs a `pen`, `brush` or `erase` before it")?;
+                if let Some(path) = stroke.path_mut() {
                     *path = path.last().copied().into_iter().chain(more).collect();
                 }
                 self.edit(stroke, Gesture::Continues, time);

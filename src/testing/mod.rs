@@ -211,16 +211,34 @@ pub fn any_command() -> impl Strategy<Value = Command> {
         corners().prop_map(|(a, b)| Shape::Rectangle(a, b)),
         corners().prop_map(|(a, b)| Shape::Oval(a, b)),
         corners().prop_map(|(a, b)| Shape::Block(a, b)),
+        corners().prop_map(|(a, b)| Shape::Disc(a, b)),
+        (vec(any_point(), 1..3), 1..30u8).prop_map(|(path, diameter)| Shape::Brush(path, diameter)),
     ];
+    let scatter = proptest::option::weighted(0.2, (0..=100u8, any::<u32>()));
+    let shape = (shape, scatter).prop_map(|(shape, scatter)| match scatter {
+        Some((percent, seed)) => shape.scattered(percent, seed),
+        None => shape,
+    });
+    let shot = (corners(), any::<bool>(), any_color(), 0..40u8, any::<u32>()).prop_map(
+        |((from, to), is_aimed, color, count, seed)| Shot {
+            from,
+            to: if is_aimed { to } else { from },
+            color,
+            count,
+            seed,
+        },
+    );
     let drawing = prop_oneof![
-        2 => (shape, any_color()).prop_map(|(shape, color)| Command::Paint { shape, color }),
+        1 => (any_point(), any_color()).prop_map(|(at, color)| Command::Bucket { at, color }),
+        1 => shot.prop_map(Command::Shoot),
+        3 => (shape, any_color()).prop_map(|(shape, color)| Command::Paint { shape, color }),
         1 => (vec(any_point(), 1..3), 1..52u8).prop_map(|(path, diameter)| Command::Erase { path, diameter }),
         1 => (any_pattern(), any_point()).prop_map(|(pattern, at)| Command::Paste { pattern: Arc::new(pattern), at }),
     ];
     let symmetry = prop_oneof![Just(Symmetry::None), any_symmetry()];
     prop_oneof![
         24 => prop_oneof![0..4u64, 4..40u64].prop_map(Command::Advance),
-        12 => (drawing, symmetry).prop_map(|(edit, symmetry)| edit.mirrored(symmetry)),
+        15 => (drawing, symmetry).prop_map(|(edit, symmetry)| edit.mirrored(symmetry)),
         6 => any_rule().prop_map(Command::SetRule),
         2 => any_edges().prop_map(Command::SetEdges),
         2 => any_size().prop_map(Command::Resize),

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::{
-    Color, Edges, Pattern, Point, Rule, Shape, Size, Soup, Span, Symmetry, World,
-    shape::eraser_spans,
+    Color, Edges, Pattern, Point, Rule, Shape, Shot, Size, Soup, Span, Symmetry, World,
+    shape::brush_spans,
 };
 
 /// A change to a world. Tools, undo, recordings and tests all use commands, and
@@ -38,6 +38,15 @@ pub enum Command {
         /// Where its top-left corner goes.
         at: Point,
     },
+    /// Gives one color to the group or the empty region at a cell. On a torus it crosses the edges.
+    Bucket {
+        /// A cell of the group or the region.
+        at: Point,
+        /// Its new color, which may be empty.
+        color: Color,
+    },
+    /// Adds armed movers, as far as the mover limit allows. Growing edges become walls.
+    Shoot(Shot),
     /// Changes the rule, and leaves cells, timers and movers. Growing edges become walls if the rule
     /// forbids them.
     SetRule(Rule),
@@ -53,7 +62,7 @@ pub enum Command {
     /// Replaces the whole world.
     Load(Arc<World>),
     /// Paints, erases or pastes, with the mirror images of the cells that this covers on the board.
-    /// Where two images meet, the higher color wins.
+    /// Where two images meet, the higher color wins. A bucket or a shot is repeated at the images of its points.
     Mirrored {
         /// The mirrors to apply.
         symmetry: Symmetry,
@@ -70,18 +79,32 @@ impl Command {
         }
     }
 
+    /// Returns the command without its mirrors, and those.
+    pub(crate) fn unmirrored(&self) -> (&Self, Symmetry) {
+        match self {
+            Self::Mirrored { symmetry, edit } => (edit, *symmetry),
+            _ => (self, Symmetry::None),
+        }
+    }
+
+    /// The points of a stroke, if the command is one.
+    pub(crate) fn path_mut(&mut self) -> Option<&mut Vec<Point>> {
+        match self {
+            Self::Paint { shape, .. } => shape.path_mut(),
+            Self::Erase { path, .. } => Some(path),
+            Self::Mirrored { edit, .. } => edit.path_mut(),
+            _ => None,
+        }
+    }
+
     /// Adds `by` to each of its points.
     pub(crate) fn shift(&mut self, by: IVec2) {
         let shift = |point: &mut Point| *point = point.shifted(by);
         match self {
-            Self::Paint { shape: Shape::Path(path), .. } | Self::Erase { path, .. } => {
-                path.iter_mut().for_each(shift)
-            }
-            Self::Paint {
-                shape: Shape::Rectangle(a, b) | Shape::Oval(a, b) | Shape::Block(a, b),
-                ..
-            } => [a, b].into_iter().for_each(shift),
-            Self::Paste { at, .. } => shift(at),
+            Self::Paint { shape, .. } => shape.for_each_point(shift),
+            Self::Erase { path, .. } => path.iter_mut().for_each(shift),
+            Self::Paste { at, .. } | Self::Bucket { at, .. } => shift(at),
+            Self::Shoot(Shot { from, to, .. }) => [from, to].into_iter().for_each(shift),
             Self::Mirrored { edit, .. } => edit.shift(by),
             _ => {}
         }
@@ -98,10 +121,21 @@ impl Command {
     pub(crate) fn spans(&self, size: Size) -> Vec<Span> {
         match self {
             Self::Paint { shape, color } => shape.spans(size, *color),
-            Self::Erase { path, diameter } => eraser_spans(path, *diameter, size),
+            Self::Erase { path, diameter } => brush_spans(path, *diameter, size, Color::Empty),
             Self::Paste { pattern, at } => pattern.spans(*at, size).collect(),
             Self::Mirrored { symmetry, edit } => symmetry.images(size, edit.spans(size)),
             _ => Vec::new(),
+        }
+    }
+
+    /// An estimate of the steps that [`spans`](Self::spans) takes.
+    pub(crate) fn work(&self, size: Size) -> usize {
+        match self.unmirrored().0 {
+            Self::Paint { shape: Shape::Scatter { within, .. }, .. } if within.bytes() == 0 => {
+                size.cells()
+            }
+            // Each point of a path may cost as much as a board's height of rows.
+            _ => self.bytes().saturating_mul(size.height() as usize),
         }
     }
 
@@ -109,9 +143,8 @@ impl Command {
     pub(crate) fn bytes(&self) -> usize {
         match self {
             Self::Paste { pattern, .. } => pattern.bytes(),
-            Self::Paint { shape: Shape::Path(path), .. } | Self::Erase { path, .. } => {
-                size_of_val(&path[..])
-            }
+            Self::Paint { shape, .. } => shape.bytes(),
+            Self::Erase { path, .. } => size_of_val(&path[..]),
             Self::Mirrored { edit, .. } => size_of::<Self>() + edit.bytes(),
             _ => 0,
         }

@@ -1,6 +1,7 @@
 //! Worlds and the commands that change them, as plain data: no GPU and no I/O.
 
 pub(crate) mod bits;
+pub(crate) mod bucket;
 mod color;
 mod command;
 mod digest;
@@ -18,6 +19,7 @@ mod rule;
 mod sample;
 mod segment;
 mod shape;
+mod shot;
 mod state;
 mod symmetry;
 pub(crate) mod traces;
@@ -36,6 +38,7 @@ pub(crate) use recipe::{Drawing, Recipe};
 pub use rule::{Counts, Rule, RuleError};
 pub(crate) use sample::Sample;
 pub use shape::Shape;
+pub use shot::Shot;
 pub use state::{Cell, Soup, World};
 pub use symmetry::Symmetry;
 

@@ -11,6 +11,8 @@ pub enum Stream {
     Turn = 5,
     /// The search uses this stream to generate rules. It is no part of the rules of the game.
     Explore = 6,
+    Scatter = 7,
+    ShotId = 8,
 }
 
 /// The random numbers of one generation.
@@ -24,6 +26,15 @@ impl Rng {
     pub fn draw(self, stream: Stream, n: u32) -> u32 {
         let key = mix(self.seed.wrapping_add((stream as u32).wrapping_mul(0x9e37_79b9)));
         mix(mix(key ^ self.generation as u32) ^ n)
+    }
+
+    /// The eighths of a turn clockwise that the mover with this id makes.
+    pub fn turn(self, id: u32) -> i32 {
+        match self.draw(Stream::Turn, id) % 20 {
+            0..=2 => 1,
+            3..=5 => -1,
+            _ => 0,
+        }
     }
 }
 

@@ -1,7 +1,11 @@
 //! Lines, rectangles, ovals and discs, in integers so that they are the same on every machine.
 //! Only what can reach the board is computed.
 
-use super::{Color, Point, Size, Span, segment::Segment};
+use super::{
+    Color, Point, Size, Span,
+    random::{Rng, Stream},
+    segment::Segment,
+};
 
 /// Cells to paint. Two points are opposite corners, both included.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,9 +19,54 @@ pub enum Shape {
     Oval(Point, Point),
     /// A filled rectangle.
     Block(Point, Point),
+    /// A filled oval.
+    Disc(Point, Point),
+    /// The cells under a disc of this diameter that is dragged along a path.
+    Brush(Vec<Point>, u8),
+    /// Some of another shape's cells, chosen at random.
+    Scatter {
+        /// The cells to choose from.
+        within: Box<Shape>,
+        /// Each cell's chance, from 0 to 100.
+        percent: u8,
+        /// With one seed, a cell is always chosen or never, whichever shape covers it.
+        seed: u32,
+    },
 }
 
 impl Shape {
+    pub(crate) fn scattered(self, percent: u8, seed: u32) -> Self {
+        Self::Scatter { within: self.into(), percent, seed }
+    }
+
+    /// The points of a stroke, if the shape is one.
+    pub(crate) fn path_mut(&mut self) -> Option<&mut Vec<Point>> {
+        match self {
+            Self::Path(path) | Self::Brush(path, _) => Some(path),
+            Self::Scatter { within, .. } => within.path_mut(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn for_each_point(&mut self, change: impl FnMut(&mut Point)) {
+        match self {
+            Self::Path(path) | Self::Brush(path, _) => path.iter_mut().for_each(change),
+            Self::Rectangle(a, b) | Self::Oval(a, b) | Self::Block(a, b) | Self::Disc(a, b) => {
+                [a, b].into_iter().for_each(change)
+            }
+            Self::Scatter { within, .. } => within.for_each_point(change),
+        }
+    }
+
+    /// The memory that it takes beside its own size.
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Path(path) | Self::Brush(path, _) => size_of_val(&path[..]),
+            Self::Scatter { within, .. } => size_of::<Self>() + within.bytes(),
+            _ => 0,
+        }
+    }
+
     /// The shape's cells on a board of `size`, as sorted spans that do not overlap.
     pub(crate) fn spans(&self, size: Size, color: Color) -> Vec<Span> {
         let mut cover = Cover::new(size, color);
@@ -35,17 +84,44 @@ impl Shape {
                 let (low, high) = a.corners(b);
                 cover.rows(low, high).for_each(|y| cover.add(y, low.x, high.x));
             }
+            Self::Disc(a, b) => {
+                let (low, high) = a.corners(b);
+                let (width, height) = (a.x.abs_diff(b.x) + 1, a.y.abs_diff(b.y) + 1);
+                for y in cover.rows(low, high) {
+                    let inset = oval_inset(width, height, y.abs_diff(low.y));
+                    cover.add(y, low.x + inset, high.x - inset);
+                }
+            }
+            Self::Brush(ref path, diameter) => return brush_spans(path, diameter, size, color),
+            Self::Scatter { ref within, percent, seed } => {
+                return scatter(&within.spans(size, color), percent, seed);
+            }
         }
         cover.into_spans()
     }
 }
 
+/// Returns the runs of the spans' cells that the seed chooses.
+fn scatter(spans: &[Span], percent: u8, seed: u32) -> Vec<Span> {
+    let (rng, mut chosen) = (Rng { seed, generation: 0 }, Vec::<Span>::new());
+    for &Span { y, start, end, color } in spans {
+        let is_chosen = |x: &u32| rng.draw(Stream::Scatter, y << 16 | x) % 100 < percent.into();
+        for x in (start..end).filter(is_chosen) {
+            match chosen.last_mut().filter(|last| (last.y, last.end) == (y, x)) {
+                Some(last) => last.end += 1,
+                None => chosen.push(Span { y, start: x, end: x + 1, color }),
+            }
+        }
+    }
+    chosen
+}
+
 /// The cells within `diameter / 2` of any cell on `path`, as sorted spans that do not overlap.
-pub(super) fn eraser_spans(path: &[Point], diameter: u8, size: Size) -> Vec<Span> {
+pub(super) fn brush_spans(path: &[Point], diameter: u8, size: Size, color: Color) -> Vec<Span> {
     let (diameter, radius) = (i32::from(diameter), i32::from(diameter / 2));
     let half_widths: Vec<i32> =
         (-radius..=radius).map(|dy| (diameter * diameter - 4 * dy * dy).isqrt() / 2).collect();
-    let mut cover = Cover::new(size, Color::Empty);
+    let mut cover = Cover::new(size, color);
     for line in Segment::along(path) {
         let centers = line.rows_near(size, radius);
         let Some(&(top, ..)) = centers.first() else { continue };
@@ -187,7 +263,7 @@ mod tests {
             draw(Shape::Path(vec![a, b])),
             ["#......", ".##....", "...#...", "....##.", "......#"]
         );
-        let disc = cells(eraser_spans(&[Point::new(2, 2)], 5, BOARD));
+        let disc = painted(Shape::Brush(vec![Point::new(2, 2)], 5));
         assert_eq!(picture(&disc, 6, 5), [".###..", "#####.", "#####.", "#####.", ".###.."]);
     }
 
@@ -223,7 +299,7 @@ mod tests {
         let path: Vec<_> = (0..2000).map(far).collect();
         let near = Segment::along(&path).into_iter().map(|line| line.rows_near(BOARD, 127).len());
         assert!(near.max() <= Some(64 + 2 * 127));
-        assert_eq!(eraser_spans(&path, 255, BOARD).len(), 64);
+        assert_eq!(brush_spans(&path, 255, BOARD, Color::Red).len(), 64);
     }
 
     proptest! {
@@ -239,7 +315,7 @@ mod tests {
                 (0..64 * 64).map(|i| (i % 64, i / 64)).filter(near).collect()
             };
             prop_assert_eq!(painted(Shape::Path(vec![a, b])), within(0));
-            prop_assert_eq!(cells(eraser_spans(&[a, b], diameter, BOARD)), within(diameter));
+            prop_assert_eq!(painted(Shape::Brush(vec![a, b], diameter)), within(diameter));
         }
 
         #[test]
@@ -263,13 +339,29 @@ mod tests {
         }
 
         #[test]
-        fn the_eraser_covers_a_disc_around_every_cell_of_its_path(a in point(), b in point(), diameter in 1..=51u8) {
+        fn a_disc_is_an_oval_with_its_rows_filled(a in point(), b in point()) {
+            let oval = painted(Shape::Oval(a, b));
+            let row = |y| oval.iter().filter(move |cell| cell.1 == y).map(|cell| cell.0);
+            let filled = |y| (row(y).min().unwrap_or(1)..=row(y).max().unwrap_or(0)).map(move |x| (x, y));
+            prop_assert_eq!(painted(Shape::Disc(a, b)), (0..64).flat_map(filled).collect::<BTreeSet<_>>());
+        }
+
+        #[test]
+        fn a_scatter_has_its_density_however_a_stroke_is_cut_up(a in point(), b in point(), percent in 0..=100u8, seed: u32) {
+            let all = painted(Shape::Block(Point::new(0, 0), Point::new(63, 63)).scattered(percent, seed));
+            prop_assert!((all.len() as f64 / 40.96 - f64::from(percent)).abs() < 4.0);
+            let stroke = Shape::Brush(vec![a, b], 9);
+            prop_assert_eq!(painted(stroke.clone().scattered(percent, seed)), &all & &painted(stroke));
+        }
+
+        #[test]
+        fn the_brush_covers_a_disc_around_every_cell_of_its_path(a in point(), b in point(), diameter in 1..=51u8) {
             let line = painted(Shape::Path(vec![a, b]));
             let near = |&(x, y): &(i32, i32)| {
                 line.iter().any(|(cx, cy)| 4 * ((x - cx).pow(2) + (y - cy).pow(2)) <= i32::from(diameter).pow(2))
             };
             let expected: BTreeSet<_> = (0..64 * 64).map(|i| (i % 64, i / 64)).filter(near).collect();
-            prop_assert_eq!(cells(eraser_spans(&[a, b], diameter, BOARD)), expected);
+            prop_assert_eq!(painted(Shape::Brush(vec![a, b], diameter)), expected);
         }
     }
 }

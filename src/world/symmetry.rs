@@ -45,6 +45,17 @@ impl Symmetry {
         Point { x: (across + dx) / 2, y: (down + dy) / 2 }
     }
 
+    /// Yields a point and its images, which may be off the board. Their order is the same for every point.
+    pub(crate) fn points(self, size: Size, Point { x, y }: Point) -> impl Iterator<Item = Point> {
+        let (across, down) = self.sums(size);
+        let shift = (across - down) / 2;
+        (0..self as u8).map(move |image| {
+            let (x, y) = if image & 4 == 0 { (x, y) } else { (y + shift, x - shift) };
+            let x = if image & 1 == 0 { x } else { across - x };
+            Point::new(x, if image & 2 == 0 { y } else { down - y })
+        })
+    }
+
     /// Sorted spans that do not overlap, with their images. Where two meet, the higher color wins.
     pub(crate) fn images(self, size: Size, mut spans: Vec<Span>) -> Vec<Span> {
         if self == Self::None {
@@ -194,6 +205,15 @@ mod tests {
             for (original, color) in colors_by_original(&mirrored, symmetry) {
                 prop_assert_eq!(color, expected[&original]);
             }
+        }
+
+        #[test]
+        fn a_point_has_the_images_that_a_drawn_cell_has(size in any_size(), symmetry in any_symmetry(), at in any_point()) {
+            let at = size.nearest(at);
+            let [mut by_spans, mut by_points] = [(); 2].map(|()| World::empty(size, Rule::default(), Edges::Wall));
+            by_spans.write(symmetry.images(size, Shape::Path(vec![at]).spans(size, Color::Red)));
+            symmetry.points(size, at).for_each(|image| by_points.set_cell(image, Cell::fresh(Color::Red)));
+            prop_assert_eq!(by_points, by_spans);
         }
 
         #[test]

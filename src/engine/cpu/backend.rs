@@ -18,7 +18,7 @@ use crate::{
     },
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Span,
+        Cell, Edges, Mover, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Span,
         draw_data::{DrawData, DrawDetail},
         traces,
     },
@@ -223,6 +223,10 @@ impl Backend for CpuBackend {
         board.write(&spans, removes_movers);
         board.wipe_traces(&spans);
         Ok(())
+    }
+
+    fn add_movers(&mut self, movers: &[Mover]) {
+        self.board_mut().add_movers(movers.iter().map(Into::into));
     }
 
     async fn packed(&mut self) -> ReadFuture<Option<PackedWorld>> {

@@ -19,7 +19,7 @@ use crate::{
     world::{
         Cell, PackedWorld, Pattern, Point, Size,
         bits::{all_if, living, number_at, set_bits, solid},
-        packed::{self, TimerPlanes, WORD_CELLS, WordRange, row_words},
+        packed::{self, PackedMover, TimerPlanes, WORD_CELLS, WordRange, row_words},
     },
 };
 
@@ -43,9 +43,13 @@ impl Board {
                 }
             }
         }
-        world.movers.iter().for_each(|&mover| board.rows[tile_row_of(mover)].movers.push(mover));
-        board.mover_count = world.movers.len();
+        board.add_movers(world.movers.iter().copied());
         board
+    }
+
+    pub fn add_movers(&mut self, movers: impl ExactSizeIterator<Item = PackedMover>) {
+        self.mover_count += movers.len();
+        movers.for_each(|mover| self.rows[tile_row_of(mover)].movers.push(mover));
     }
 
     /// Fills an empty tile from the digits of its colors and of its timers' offsets.

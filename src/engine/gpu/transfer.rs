@@ -15,7 +15,10 @@ use super::{
 };
 use crate::{
     engine::{EngineError, ReadFuture, Setup},
-    world::{PackedWorld, Size, Soup, packed::row_words},
+    world::{
+        Mover, PackedWorld, Size, Soup,
+        packed::{PackedMover, row_words},
+    },
 };
 
 /// Boards travel in bands of about this many words, so that no buffer is large and no copy long.
@@ -160,6 +163,17 @@ pub fn copy_wound_at(
         offset_of!(Control, wound_at_copy) as u64,
         4,
     );
+}
+
+/// Adds movers to the current list of an idle board, which is on this side and has `count` already. They reach the
+/// device before the next submission.
+pub fn append_movers(gpu: &Gpu, resources: &Resources, side: u32, count: usize, movers: &[Mover]) {
+    let packed: Vec<PackedMover> = movers.iter().map(Into::into).collect();
+    let end = resources.mover_list(side) + (count * size_of::<PackedMover>()) as u64;
+    gpu.queue.write_buffer(&resources.movers, end, bytemuck::cast_slice(&packed));
+    let (counter, total) =
+        (offset_of!(Control, status.movers) as u64, (count + movers.len()) as u32);
+    gpu.queue.write_buffer(&resources.control, counter, &total.to_le_bytes());
 }
 
 /// Encodes all that turns an idle board into a soup. Nothing is uploaded.

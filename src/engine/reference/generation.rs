@@ -89,11 +89,7 @@ fn fly(old: &World, mover: Mover, claims: &mut Claims) -> Option<Mover> {
 
 /// The mover's heading after its random turn and any bounce, and the next cell along it.
 fn steer(old: &World, mover: Mover) -> (Heading, Point) {
-    let mut heading = mover.heading.turned(match old.rng().draw(Stream::Turn, mover.id) % 20 {
-        0..=2 => 1,
-        3..=5 => -1,
-        _ => 0,
-    });
+    let mut heading = mover.heading.turned(old.rng().turn(mover.id));
     if old.edges != Edges::Wrap {
         let bounce =
             |at: i32, step: i32, side: u32| if (at + step) as u32 >= side { -step } else { step };

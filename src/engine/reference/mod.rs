@@ -20,7 +20,7 @@ use super::{
 use crate::{
     platform::offload,
     world::{
-        Cell, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
+        Cell, Edges, Mover, PackedWorld, Pattern, Point, Region, Rule, Sample, Span, World,
         draw_data::{DrawData, DrawDetail, DrawStripe, DrawWords, STRIPE_ROWS},
         packed::{WordRange, row_words},
         traces::begin_at,
@@ -149,6 +149,11 @@ impl Backend for ReferenceBackend {
             world.set_movers(movers.copied().collect());
         }
         Ok(())
+    }
+
+    fn add_movers(&mut self, movers: &[Mover]) {
+        let world = Arc::make_mut(&mut self.world);
+        world.set_movers([world.movers(), movers].concat());
     }
 
     async fn snapshot(&mut self) -> Result<World, EngineError> {

@@ -4,6 +4,7 @@ mod groups;
 mod growing;
 mod late;
 mod rules;
+mod shooting;
 mod sleeping;
 mod trust;
 

@@ -34,8 +34,8 @@ use crate::{
     },
     platform::offload,
     world::{
-        Cell, Color, Edges, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup, Span,
-        draw_data::DrawDetail, packed::board_words, traces::TRACED_GENERATIONS,
+        Cell, Color, Edges, Mover, PackedWorld, Pattern, Point, Region, Rule, Sample, Size, Soup,
+        Span, draw_data::DrawDetail, packed::board_words, traces::TRACED_GENERATIONS,
     },
 };
 
@@ -370,6 +370,14 @@ impl Backend for GpuBackend {
         edit::encode(&self.gpu, &self.resources, &mut encoder, &patches, movers);
         self.submit(kind, encoder);
         self.gpu.check()
+    }
+
+    fn add_movers(&mut self, movers: &[Mover]) {
+        self.forget_cost();
+        self.all_white &= movers.iter().all(|mover| mover.color == Color::White);
+        let DeviceStatus { status, mover_side, .. } = &mut self.device_status;
+        transfer::append_movers(&self.gpu, &self.resources, *mover_side, status.movers, movers);
+        status.movers += movers.len();
     }
 
     fn log(&mut self) -> &mut Option<SampleLog> {
