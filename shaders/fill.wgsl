@@ -21,11 +21,13 @@ fn soup_word(strip: Strip, y: u32) -> Planes {
         alive |= u32(draw(STREAM_SOUP_ALIVE, original(first + bit, y)) % 100u < params.soup_percent) << bit;
     }
     alive &= strip.inside;
-    var cells = vec4(alive, 0u, 0u, 0u);
-    for (var left = alive & all_if(params.soup_colors != 1u); left != 0u; left &= left - 1u) {
+    let colors = params.soup_colors & 0xffu;
+    let first_color = params.soup_colors >> 8u;
+    var cells = solid(first_color) & vec4(alive);
+    for (var left = alive & all_if(colors != 1u); left != 0u; left &= left - 1u) {
         let bit = firstTrailingBit(left);
-        let color = 1u + draw(STREAM_SOUP_COLOR, original(first + bit, y)) % params.soup_colors;
-        cells = overlay(cells, solid(color), 1u << bit);
+        let steps = draw(STREAM_SOUP_COLOR, original(first + bit, y)) % colors;
+        cells = overlay(cells, solid(1u + (first_color - 1u + steps) % 9u), 1u << bit);
     }
     return cells;
 }

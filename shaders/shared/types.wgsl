@@ -46,6 +46,7 @@ struct Params {
     stop_at: u32,
     patch_count: u32,
     soup_percent: u32,
+    // The lowest byte is the number of colors, and the next is the first of them.
     soup_colors: u32,
     soup_symmetry: u32,
     // See changes.wgsl.

@@ -12,7 +12,9 @@ use crate::{
     platform::Platform,
     record::Recording,
     storage::{self, StorageError},
-    world::{Edges, Origin, PresetChoice, Recipe, Rule, Size, Soup, Symmetry, World, WorldOptions},
+    world::{
+        Color, Edges, Origin, PresetChoice, Recipe, Rule, Size, Soup, Symmetry, World, WorldOptions,
+    },
 };
 
 /// What `--rule` is read as.
@@ -59,6 +61,9 @@ pub struct WorldArguments<R: RuleText = OneRule> {
     /// The colors in the soup, 1 to 9 [default: 1]
     #[arg(long, value_name = "N", value_parser = within(1..=9u8), allow_negative_numbers = true)]
     colors: Option<u8>,
+    /// The first of those colors, by its name or its number [default: white]
+    #[arg(long, value_name = "COLOR")]
+    color: Option<Color>,
     /// Mirror the soup, and in the window what is drawn, this many times [default: 1]
     #[arg(long, value_name = "2|4|8", allow_hyphen_values = true)]
     symmetry: Option<Symmetry>,
@@ -85,15 +90,15 @@ impl Start {
 
 impl<R: RuleText> WorldArguments<R> {
     pub fn under(self, rule: Option<OneRule>) -> WorldArguments {
-        let Self { file, size, preset, edges, soup, colors, symmetry, seed, .. } = self;
-        WorldArguments { file, size, rule, preset, edges, soup, colors, symmetry, seed }
+        let Self { file, size, preset, edges, soup, colors, color, symmetry, seed, .. } = self;
+        WorldArguments { file, size, rule, preset, edges, soup, colors, color, symmetry, seed }
     }
 }
 
 impl WorldArguments {
     /// Returns the world options, without regard to any FILE.
     pub fn choices(&self) -> WorldOptions {
-        let Self { size, rule, preset, edges, soup, colors, symmetry, seed, .. } = *self;
+        let Self { size, rule, preset, edges, soup, colors, color, symmetry, seed, .. } = *self;
         WorldOptions {
             preset,
             rule: rule.map(|it| it.rule),
@@ -101,6 +106,7 @@ impl WorldArguments {
             edges,
             soup,
             colors,
+            color,
             symmetry,
             seed,
         }
@@ -123,7 +129,7 @@ impl WorldArguments {
         let Some(path) = &self.file else { return choices.check().map(|()| None).map_err(usage) };
         if choices.describes_soup() {
             return Err(usage(
-                "--soup, --colors and --symmetry make a random board, so they cannot go with a FILE",
+                "--soup, --colors, --color and --symmetry make a random board, so they cannot go with a FILE",
             ));
         }
         let overrides = Overrides {

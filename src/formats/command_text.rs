@@ -40,11 +40,11 @@ impl fmt::Display for CommandText<'_> {
             Command::SetRule(rule) => write!(f, "rule {rule}"),
             Command::SetEdges(edges) => write!(f, "edges {edges}"),
             Command::Resize(size) => write!(f, "size {size}"),
-            Command::Fill(Soup { percent, colors, seed, symmetry }) => {
+            Command::Fill(Soup { percent, colors, first_color, seed, symmetry }) => {
                 if symmetry != Symmetry::None {
                     write!(f, "mirror {symmetry} ")?;
                 }
-                write!(f, "fill {percent} {colors} {seed}")
+                write!(f, "fill {percent} {colors} {seed} {}", first_color.name())
             }
             Command::Mirrored { symmetry, ref edit } => {
                 write!(f, "mirror {symmetry} {}", Self(edit))
@@ -213,7 +213,8 @@ impl<'a> Words<'a> {
                     self.value("a number of colors")?,
                     self.seed()?,
                 );
-                Command::Fill(soup.map_err(|error| error.to_string())?)
+                let color = if self.0.peek().is_some() { self.color()? } else { Color::White };
+                Command::Fill(soup.map_err(|error| error.to_string())?.with_first_color(color))
             }
             "clear" => Command::Clear,
             "mirror" => self.mirrored()?,

@@ -13,8 +13,8 @@ const LONGEST_COMMAND: usize = 8000;
 /// Browsers take no longer address.
 const LONGEST_READ: usize = 2 << 20;
 
-const OPTIONS: [&str; 8] =
-    ["preset", "rule", "size", "soup", "colors", "symmetry", "seed", "edges"];
+const OPTIONS: [&str; 9] =
+    ["preset", "rule", "size", "soup", "colors", "color", "symmetry", "seed", "edges"];
 
 /// A link holds the options of a soup, or a world with options that override its own.
 pub struct Link {
@@ -86,6 +86,7 @@ pub fn choose(choices: &mut WorldOptions, name: &str, value: &str) -> Result<(),
             "rule" => choices.rule = Some(rule_syntax::rule(value)?),
             "size" => choices.size = Some(value.parse()?),
             "edges" => choices.edges = Some(value.parse()?),
+            "color" => choices.color = Some(value.parse()?),
             "symmetry" => choices.symmetry = Some(value.parse()?),
             "soup" => {
                 let percent = value.parse().map_err(|_| "a soup is 0 to 100 percent alive")?;

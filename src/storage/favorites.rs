@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{
     StorageError,
     list::{ListFile, Listed, numbered},
+    stored_soup::StoredSoup,
 };
 use crate::{
     platform::Disk,
-    world::{Preset, Recipe, Soup},
+    world::{Preset, Recipe},
 };
 
 /// A named recipe. The name is only ever a value in the file, and never part of a path.
@@ -32,36 +33,24 @@ impl Favorite {
 pub struct Stored {
     name: String,
     rule: String,
-    soup: u8,
-    colors: u8,
-    symmetry: u8,
-    seed: u32,
+    #[serde(flatten)]
+    soup: StoredSoup,
 }
 
 impl Listed for Favorite {
     const FILE: &str = "favorites.json";
     const KIND: &str = "list of favorites";
     const FIELD: &str = "favorites";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
     type Stored = Stored;
 
     fn store(self) -> Stored {
         let Self { name, recipe: Recipe { rule, soup, .. } } = self;
-        let Soup { percent, colors, seed, symmetry } = soup;
-        Stored {
-            name,
-            rule: rule.to_string(),
-            soup: percent,
-            colors,
-            symmetry: symmetry as u8,
-            seed,
-        }
+        Stored { name, rule: rule.to_string(), soup: StoredSoup::of(soup) }
     }
 
-    fn load(stored: Stored) -> Result<Self, Box<dyn std::error::Error>> {
-        let Stored { name, rule, soup, colors, symmetry, seed } = stored;
-        let soup = Soup::new(soup, colors, seed)?.with_symmetry(symmetry.to_string().parse()?);
-        Ok(Self { name, recipe: Recipe::of_soup(rule.parse()?, soup) })
+    fn load(Stored { name, rule, soup }: Stored) -> Result<Self, Box<dyn std::error::Error>> {
+        Ok(Self { name, recipe: Recipe::of_soup(rule.parse()?, soup.soup()?) })
     }
 }
 
@@ -132,7 +121,7 @@ mod tests {
         );
         let too_full = include_str!("../../tests/data/favorites-v1.json").replace(": 45", ": 145");
         for (content, words) in
-            [("{\"version\": 2}", "newer"), ("[", "damaged"), (&too_full, "0 to 100")]
+            [("{\"version\": 3}", "newer"), ("[", "damaged"), (&too_full, "0 to 100")]
         {
             fs::write(&path, content).unwrap();
             let refusal =

@@ -6,6 +6,7 @@ mod library;
 mod list;
 mod settings;
 mod slot;
+mod stored_soup;
 #[cfg(test)]
 mod tests;
 

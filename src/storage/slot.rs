@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Fingerprint;
+use super::{Fingerprint, stored_soup::StoredSoup};
 use crate::{platform, world::Soup};
 
 /// However small its files, a world counts for one part in this many of the quota, which bounds the number of
@@ -24,25 +24,11 @@ pub struct Slot {
     soup: Option<StoredSoup>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct StoredSoup {
-    soup: u8,
-    colors: u8,
-    symmetry: u8,
-    seed: u32,
-}
-
 impl Slot {
     /// Makes the slot of a new world, with the soup that it began as.
     pub fn new(soup: Option<Soup>) -> Self {
         let id = u64::from(platform::random_seed()) << 21 ^ u64::from(platform::random_seed());
-        let store = |Soup { percent, colors, seed, symmetry }| StoredSoup {
-            soup: percent,
-            colors,
-            symmetry: symmetry as u8,
-            seed,
-        };
-        Self { id, seen: None, edited: None, soup: soup.map(store) }
+        Self { id, seen: None, edited: None, soup: soup.map(StoredSoup::of) }
     }
 
     /// Makes a slot for a file that no slot lists. Its id is the same each time that the file is found.
@@ -55,8 +41,7 @@ impl Slot {
     }
 
     pub fn soup(&self) -> Option<Soup> {
-        let StoredSoup { soup, colors, symmetry, seed } = self.soup?;
-        Some(Soup::new(soup, colors, seed).ok()?.with_symmetry(symmetry.to_string().parse().ok()?))
+        self.soup?.soup().ok()
     }
 
     /// Yields the slot's distinct files, the last seen first.

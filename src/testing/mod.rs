@@ -158,12 +158,12 @@ pub fn any_symmetry() -> impl Strategy<Value = Symmetry> {
 pub fn any_soup() -> impl Strategy<Value = Soup> {
     let (percent, colors) = (prop_oneof![0..=100u8, 3..40u8], prop_oneof![Just(1), 1..=9u8]);
     let symmetry = prop_oneof![3 => Just(Symmetry::None), 1 => any_symmetry()];
-    (percent, colors, any::<u32>(), symmetry).prop_map(|(percent, colors, seed, symmetry)| Soup {
-        percent,
-        colors,
-        seed,
-        symmetry,
-    })
+    let color = prop_oneof![2 => Just(Color::White), 1 => any_color()];
+    (percent, colors, color, any::<u32>(), symmetry).prop_map(
+        |(percent, colors, color, seed, symmetry)| {
+            Soup::of(percent, colors, seed).with_first_color(color).with_symmetry(symmetry)
+        },
+    )
 }
 
 pub fn any_point() -> impl Strategy<Value = Point> {

@@ -1,3 +1,7 @@
+use std::str::FromStr;
+
+use super::ValueError;
+
 /// What a cell holds. Living colors evolve in this order, and higher ones win fights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
 #[repr(u8)]
@@ -53,6 +57,11 @@ impl Color {
         Self::LIVING[self as usize % Self::LIVING.len()]
     }
 
+    /// The living color that is this many steps further on in the rainbow.
+    pub(crate) fn after(self, steps: u32) -> Self {
+        Self::LIVING[(self as usize + 8 + steps as usize % 9) % 9]
+    }
+
     /// The color's name, in lower case.
     pub fn name(self) -> &'static str {
         ["empty", "white", "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta"]
@@ -67,5 +76,22 @@ impl Color {
         ];
         let [_, red, green, blue] = PALETTE[self as usize].to_be_bytes();
         [red, green, blue]
+    }
+}
+
+/// Reads a living color's name, in any case, or its number from 1 to 9.
+impl FromStr for Color {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        let is_meant = |color: &Self| {
+            color.name().eq_ignore_ascii_case(text) || text.parse() == Ok(*color as u8)
+        };
+        Self::LIVING.into_iter().find(is_meant).ok_or_else(|| {
+            ValueError(format!(
+                "the colors are {}, or 1 to 9",
+                Self::LIVING.map(Self::name).join(", ")
+            ))
+        })
     }
 }

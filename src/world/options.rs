@@ -1,6 +1,6 @@
 //! The world options, which the command line, a link and a page's script all have.
 
-use super::{Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, ValueError, World};
+use super::{Color, Edges, Preset, Recipe, Rule, Size, Soup, Symmetry, ValueError, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PresetChoice {
@@ -17,6 +17,7 @@ pub struct WorldOptions {
     pub edges: Option<Edges>,
     pub soup: Option<u8>,
     pub colors: Option<u8>,
+    pub color: Option<Color>,
     pub symmetry: Option<Symmetry>,
     pub seed: Option<u32>,
 }
@@ -36,7 +37,10 @@ impl WorldOptions {
     }
 
     pub fn describes_soup(&self) -> bool {
-        self.soup.is_some() || self.colors.is_some() || self.symmetry.is_some()
+        self.soup.is_some()
+            || self.colors.is_some()
+            || self.color.is_some()
+            || self.symmetry.is_some()
     }
 
     /// Fails if the edges cannot go with the soup's rule.
@@ -53,6 +57,7 @@ impl WorldOptions {
         let soup = Soup {
             percent: self.soup.unwrap_or(soup.percent),
             colors: self.colors.unwrap_or(soup.colors),
+            first_color: self.color.unwrap_or(soup.first_color),
             seed: self.seed.unwrap_or(soup.seed),
             symmetry: self.symmetry.unwrap_or(soup.symmetry),
         };
@@ -86,6 +91,9 @@ impl Origin {
             Some(preset) => options.insert(0, ("preset", preset.name.into())),
             None => options
                 .extend([("soup", soup.percent.to_string()), ("colors", soup.colors.to_string())]),
+        }
+        if soup.first_color != Color::White {
+            options.push(("color", soup.first_color.name().into()));
         }
         if soup.symmetry != Symmetry::None {
             options.push(("symmetry", soup.symmetry.to_string()));

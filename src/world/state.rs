@@ -29,6 +29,7 @@ impl Cell {
 pub struct Soup {
     pub(crate) percent: u8,
     pub(crate) colors: u8,
+    pub(crate) first_color: Color,
     pub(crate) seed: u32,
     pub(crate) symmetry: Symmetry,
 }
@@ -47,7 +48,7 @@ impl Soup {
 
     /// Makes a soup from values that are known to be in range.
     pub(crate) const fn of(percent: u8, colors: u8, seed: u32) -> Self {
-        Self { percent, colors, seed, symmetry: Symmetry::None }
+        Self { percent, colors, first_color: Color::White, seed, symmetry: Symmetry::None }
     }
 
     /// This soup, with one part of it mirrored over the rest of the board.
@@ -55,9 +56,14 @@ impl Soup {
         Self { symmetry, ..self }
     }
 
+    /// This soup, with its colors counted from this one and on round the rainbow. Empty stands for white.
+    pub fn with_first_color(self, color: Color) -> Self {
+        Self { first_color: color.max(Color::White), ..self }
+    }
+
     /// Whether it is sure to have no color above white.
     pub(crate) fn is_white(self) -> bool {
-        self.colors == 1 || self.percent == 0
+        (self.colors, self.first_color) == (1, Color::White) || self.percent == 0
     }
 }
 
@@ -100,7 +106,7 @@ impl World {
             }
             if rng.draw(Stream::SoupAlive, i) % 100 < u32::from(soup.percent) {
                 let pick = rng.draw(Stream::SoupColor, i) % u32::from(soup.colors);
-                *color = Color::LIVING[pick as usize];
+                *color = soup.first_color.after(pick);
             }
         }
         world

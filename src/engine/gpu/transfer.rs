@@ -185,7 +185,7 @@ pub fn encode_soup(
 ) -> wgpu::CommandEncoder {
     let params = Params {
         soup_percent: soup.percent.into(),
-        soup_colors: soup.colors.into(),
+        soup_colors: u32::from_le_bytes([soup.colors, soup.first_color as u8, 0, 0]),
         soup_symmetry: soup.symmetry as u32,
         ..Params::new(setup, &gpu.tuning, 0)
     };

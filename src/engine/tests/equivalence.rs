@@ -227,7 +227,7 @@ proptest! {
         (first, second) in (0..70u64, 0..30u64),
         interruption in any_command(),
     ) {
-        let world = World::soup(size, rule, edges, Soup { colors: 1, ..soup });
+        let world = World::soup(size, rule, edges, Soup { colors: 1, first_color: Color::White, ..soup });
         let (first, second) = (Command::Advance(first), Command::Advance(second));
         compare(&world, tuning, &[first.clone(), second.clone(), interruption, second, Command::SetRule(rule), first])?;
     }
@@ -243,7 +243,7 @@ proptest! {
         is_white in any::<bool>(),
         tuning in any_tuning(),
     ) {
-        let soup = if is_white { Soup { colors: 1, ..soup } } else { soup };
+        let soup = if is_white { Soup { colors: 1, first_color: Color::White, ..soup } } else { soup };
         let world = World::soup(Size::clamped(width, height), rule, edges, soup);
         compare(&world, tuning, &[Command::Advance(19), Command::Advance(22)])?;
     }
