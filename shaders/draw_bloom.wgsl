@@ -93,11 +93,11 @@ fn composed(position: vec2<f32>, at: Straddle) -> vec3<f32> {
 // Composing takes most of a software driver's frame, so there is a variant that skips the grid lines.
 @fragment
 fn compose(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    return vec4(sqrt(composed(position.xy, straddle(from_first_light(floor(position.xy)), light_side()))), 1.0);
+    return shown(sqrt(composed(position.xy, straddle(from_first_light(floor(position.xy)), light_side()))));
 }
 
 @fragment
 fn compose_with_grid(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let at = straddle(from_first_light(floor(position.xy)), light_side());
-    return vec4(sqrt(mix(composed(position.xy, at), GRID_LIGHT, at.on_line)), 1.0);
+    return shown(sqrt(mix(composed(position.xy, at), GRID_LIGHT, at.on_line)));
 }

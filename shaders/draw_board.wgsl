@@ -32,7 +32,8 @@ fn magnified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let colors = four_colors(vec2<i32>(at.first));
     let upper = mix(light(colors.x), light(colors.y), at.beyond.x);
     let lower = mix(light(colors.z), light(colors.w), at.beyond.x);
-    return vec4(sqrt(mix(mix(upper, lower, at.beyond.y), GRID_LIGHT, at.on_line)), 1.0);
+    let line = shown(sqrt(GRID_LIGHT)).rgb;
+    return vec4(sqrt(mix(mix(upper, lower, at.beyond.y), line * line, at.on_line)), 1.0);
 }
 
 // The summed light and area of a footprint's living cells in one row. Only the two end cells lie
@@ -66,5 +67,6 @@ fn minified(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     for (var y = area.first.y; y < end; y++) {
         sum += sum_row(area, y, end_shares) * overlap(area, vec2(0u, y)).y;
     }
-    return vec4(sqrt(max(sum.rgb, vec3(0.0)) * exposure(sum.w)), 1.0);
+    let cells = max(sum, vec4(0.0)) * exposure(sum.w);
+    return vec4(sqrt(cells.rgb + view.background * view.background * saturate(1.0 - cells.w)), 1.0);
 }

@@ -1,5 +1,5 @@
-// Draws each mover as a bright head with a trail along the path that it came by. Comets are blended by their
-// maximum, so the picture does not depend on the order of the list.
+// Draws each mover as a bright head with a trail along the path that it came by. Where comets overlap the most
+// ink is kept, so the picture does not depend on the order of the list.
 //
 // That path is not stored. A mover's turns follow from its id, so they can be undone one by one. Its id follows
 // from the cell and the generation of its birth, so it is known where the path begins.
@@ -110,5 +110,5 @@ fn comet(comet: Comet) -> @location(0) vec4<f32> {
     let head = saturate((1.15 - distance) * 3.0);
     let core = saturate((0.85 - distance) * 2.2);
     let brightness = max(max(head, halo * halo * 1.3), trail_brightness(comet) * 0.9);
-    return vec4(mix(comet.color * brightness, vec3(1.0), core * 0.85), 1.0);
+    return shown(mix(comet.color * brightness, vec3(1.0), core * 0.85));
 }

@@ -16,12 +16,12 @@ fn place_mover(@builtin(vertex_index) vertex: u32, @location(0) fields: vec3<u32
     return Corner(vec4(to_clip(pixel), f32(mover_color(mover)) / 16.0, 1.0), side, palette(mover_color(mover)));
 }
 
-// A diamond has a black rim, which shows it on a cell of its own color too.
+// A diamond has a rim in the background's color, which shows it on a cell of its own color too.
 @fragment
 fn flat_mover(corner: Corner) -> @location(0) vec4<f32> {
     let reach = (abs(corner.offset.x) + abs(corner.offset.y)) * f32(view.diamonds);
     if reach > 1.3 {
         discard;
     }
-    return vec4(select(corner.color, vec3(0.0), reach > 0.95), 1.0);
+    return vec4(select(corner.color, view.background, reach > 0.95), 1.0);
 }

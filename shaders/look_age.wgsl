@@ -30,6 +30,10 @@ fn lit_cells(word: Word) -> u32 {
     return living(word.cells);
 }
 
+fn unpacked(color: u32) -> vec3<f32> {
+    return vec3<f32>((vec3(color) >> vec3(0u, 8u, 16u)) & vec3(255u)) / 255.0;
+}
+
 fn cell_light(word: Word, bit: u32) -> vec4<f32> {
     let stored = color_of(word.low, bit) | (color_of(word.high, bit) << 4u) | (((word.top >> bit) & 1u) << 8u);
     let timer = select((stored + view.clock) % 512u, 0u, view.rate == 0u);
@@ -38,10 +42,11 @@ fn cell_light(word: Word, bit: u32) -> vec4<f32> {
     // the rate.
     let progress = f32(timer) / f32(max(rate - 1u, 1u));
 
-    var color = mix(AGE_0, AGE_1, saturate(progress * 3.0));
-    color = mix(color, AGE_2, saturate(progress * 3.0 - 1.0));
-    color = mix(color, AGE_3, saturate(progress * 3.0 - 2.0));
+    var color = mix(unpacked(view.age_ramp.x), unpacked(view.age_ramp.y), saturate(progress * 3.0));
+    color = mix(color, unpacked(view.age_ramp.z), saturate(progress * 3.0 - 1.0));
+    color = mix(color, unpacked(view.age_ramp.w), saturate(progress * 3.0 - 2.0));
     let flare = saturate(progress * 5.0 - 4.0);
-    let lit = select(vec4(color * color, flare * flare * 0.35), vec4(AGE_IDLE * AGE_IDLE, 0.0), timer >= rate);
+    let idle = unpacked(view.age_idle);
+    let lit = select(vec4(color * color, flare * flare * 0.35), vec4(idle * idle, 0.0), timer >= rate);
     return lit * f32((living(word.cells) >> bit) & 1u);
 }

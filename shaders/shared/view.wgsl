@@ -8,8 +8,15 @@ struct SceneUniform {
     anchor_pixel: vec2<f32>,
     board_size: vec2<i32>,
     frame_size: vec2<f32>,
-    // Red, green and blue, each with a byte for colors 0 to 3, then 4 to 7, then 8 and 9.
+    // Red, green and blue, each with a byte for colors 0 to 3, then 4 to 7, then 8 and 9. For a lit look these
+    // and the colors of ages are ink, which render/ink.rs describes.
     palette: array<vec4<u32>, 3>,
+    // Each color of an age has red in its lowest byte.
+    age_ramp: vec4<u32>,
+    background: vec3<f32>,
+    age_idle: u32,
+    ink_gain: vec3<f32>,
+    padding: u32,
     // Pixels along a cell's side.
     scale: f32,
     // This is 1 if grid lines are drawn, and else 0.
@@ -40,6 +47,10 @@ struct SceneUniform {
 @group(0) @binding(3) var occupancy: texture_2d<u32>;
 
 const GRID_LIGHT = vec3(0.024, 0.024, 0.034);
+
+fn shown(ink: vec3<f32>) -> vec4<f32> {
+    return vec4(view.background + view.ink_gain * ink, 1.0);
+}
 
 // This uses masks, because a software driver indexes an array one lane at a time.
 fn palette(color: u32) -> vec3<f32> {

@@ -12,7 +12,7 @@ use crate::{
     search::SearchGoal,
     session::Gesture,
     storage::Autosave,
-    world::{Color, Command, Pattern, Preset, Recipe, Rule, Symmetry, WorldOptions},
+    world::{Color, Command, Palette, Pattern, Preset, Recipe, Rule, Symmetry, WorldOptions},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +86,9 @@ pub enum Action {
     /// Shows and exports recordings in their own looks again.
     RecordedLook,
     CycleLook,
+    /// Chooses a palette, or with `None` the look's own.
+    Palette(Option<Palette>),
+    EditColors,
     StrobeGuard,
     HideOverlay,
     FullScreen,

@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use crate::{controller::StatusReport, render::Look};
+use crate::{controller::StatusReport, render::Look, world::Palette};
 
 /// The strobe guard also acts briefly when the user changes looks or worlds quickly. The user is told of it
 /// only if it acts for this long.
@@ -15,6 +15,12 @@ pub struct Appearance {
     overrides_replay: bool,
     /// The user has picked the look since the last recording ended.
     overrides_last_recording: bool,
+    /// The palette that the user has chosen, which is a preference. `None` stands for the look's own.
+    pub preferred_palette: Option<Palette>,
+    /// The palette of a link or an option. It is shown until the user chooses one, and is not stored.
+    given_palette: Option<Palette>,
+    /// The palette has been picked since a replay was opened or a recording ended, so it replaces their own.
+    has_picked_palette: bool,
     pub grid: bool,
     pub has_strobe_guard: bool,
     /// The time since which the strobe guard has eased every frame, if it eased the last one.
@@ -28,6 +34,9 @@ impl Appearance {
             look: asked_for.or(preferred).unwrap_or(Look::Glow),
             overrides_replay: asked_for.is_some(),
             overrides_last_recording: false,
+            preferred_palette: None,
+            given_palette: None,
+            has_picked_palette: false,
             grid: false,
             has_strobe_guard: true,
             easing_since: None,
@@ -55,6 +64,37 @@ impl Appearance {
         recorded.filter(|_| !self.overrides_replay).unwrap_or(self.look)
     }
 
+    pub fn own_palette(&self) -> Option<Palette> {
+        self.given_palette.or(self.preferred_palette)
+    }
+
+    /// The palette on screen, unless that is the look's own.
+    pub fn chosen_palette(&self, report: &StatusReport) -> Option<Palette> {
+        match &report.replay {
+            Some(replay) if !self.has_picked_palette => replay.view_state.palette,
+            _ => self.own_palette(),
+        }
+    }
+
+    /// The colors on screen.
+    pub fn palette(&self, report: &StatusReport) -> Palette {
+        self.chosen_palette(report).unwrap_or(self.look(report).palette())
+    }
+
+    /// Returns the palette in which a recording is exported, if it is to replace the recording's own.
+    pub fn palette_for_recording(&self, report: &StatusReport) -> Option<Palette> {
+        self.has_picked_palette.then(|| self.palette(report))
+    }
+
+    pub fn choose_palette(&mut self, palette: Option<Palette>) {
+        (self.preferred_palette, self.given_palette, self.has_picked_palette) =
+            (palette, None, true);
+    }
+
+    pub fn show_palette(&mut self, palette: Palette) {
+        (self.given_palette, self.has_picked_palette) = (Some(palette), true);
+    }
+
     /// Whether grid lines are on screen.
     pub fn has_grid(&self, report: &StatusReport) -> bool {
         self.grid || report.replay.as_ref().is_some_and(|replay| replay.view_state.grid)
@@ -65,11 +105,11 @@ impl Appearance {
     }
 
     pub fn use_looks_of_replay(&mut self) {
-        self.overrides_replay = false;
+        (self.overrides_replay, self.has_picked_palette) = (false, false);
     }
 
     pub fn use_looks_of_last_recording(&mut self) {
-        self.overrides_last_recording = false;
+        (self.overrides_last_recording, self.has_picked_palette) = (false, false);
     }
 
     /// Returns whether it is time to tell the user what the strobe guard is doing.

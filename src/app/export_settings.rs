@@ -98,6 +98,19 @@ impl ExportSettings {
         let timing = recording.map(|path| self.timing(path)).unwrap_or_default();
         let (look, default_look) =
             (recording.and_then(|path| appearance.look_for(path, report)), appearance.own_look());
-        Options { fps, size, fills, camera, timing, look, default_look, calm, caption, pointer }
+        let palette = recording.and_then(|_| appearance.palette_for_recording(report));
+        Options {
+            fps,
+            size,
+            fills,
+            camera,
+            timing,
+            look,
+            palette,
+            default_look,
+            calm,
+            caption,
+            pointer,
+        }
     }
 }

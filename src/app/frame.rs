@@ -242,12 +242,11 @@ impl App {
         self.viewport.lay_out(ui, setup, self.export.frame());
         self.viewport.interact(ui, can_edit.then_some(&mut self.tools));
         self.send_tool_requests();
-        let (overlay, look) =
-            (self.tools.overlay(self.viewport.place(), setup.size), self.appearance.look(report));
-        self.viewport.show(ui, &overlay, look, report.replay.as_ref().map(|it| &it.view_state));
-        let framing = self.viewport.camera.shown.framing();
+        let overlay = self.tools.overlay(self.viewport.place(), setup.size);
+        let replayed = report.replay.as_ref().map(|it| &it.view_state);
+        self.viewport.show(ui, &overlay, self.appearance.palette(report), replayed);
         let view_state =
-            ViewState { overlay, framing, grid: self.appearance.grid, look: Some(look) };
+            ViewState { overlay, grid: self.appearance.grid, ..self.view_state(report) };
         self.controller.watch(self.viewport.place().map(cell_at), view_state);
     }
 }

@@ -22,7 +22,7 @@ use crate::{
     render::{HardwareRequest, Image, Offscreen, Scene},
     search::{Finder, FoundRule, SearchGoal},
     storage::{self, StorageError},
-    world::{PackedWorld, World},
+    world::{PackedWorld, Palette, World},
 };
 
 /// A surprise is the best of this many rules, and a mutation the best of this many.
@@ -202,11 +202,11 @@ impl Jobs {
         });
     }
 
-    pub fn share(&mut self, format: ShareFormat, snapshot: Snapshot) {
+    pub fn share(&mut self, format: ShareFormat, palette: Option<Palette>, snapshot: Snapshot) {
         self.start(JobKind::Share, "Copying", async move |progress| {
             Ok(world_of(snapshot, progress)
                 .await
-                .map(|world| JobResult::Shared(format.to_world(&world))))
+                .map(|world| JobResult::Shared(format.to_world(&world, palette))))
         });
     }
 

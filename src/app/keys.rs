@@ -100,6 +100,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Fit, "Fit the board", &[(plain, Key::F)]),
         bind(A::Grid, "Grid lines", &[(plain, Key::G)]),
         bind(A::CycleLook, "Next look", &[(plain, Key::V)]),
+        bind(A::EditColors, "Palette…", &[(Modifiers::SHIFT, Key::V)]),
         bind(A::StrobeGuard, "Strobe guard", &[]),
         bind(A::HideOverlay, "Hide the controls", &[(plain, Key::H)]),
         bind(A::FullScreen, "Full screen", &[(plain, Key::F11)]),

@@ -8,7 +8,7 @@ use crate::{
     platform::{Platform, random_seed},
     render::Look,
     storage::{Settings, SettingsFile, StorageError},
-    world::{Size, WorldOptions},
+    world::{Palette, Size, WorldOptions},
 };
 
 /// Opens the system's dialog with a title, for writing a file with one of the extensions or, with none, for
@@ -21,6 +21,7 @@ pub struct Launch {
     pub seed: u32,
     pub file: Option<LoadedFile>,
     pub look: Option<Look>,
+    pub palette: Option<Palette>,
     pub engine: EngineChoice,
     pub record_to: Option<PathBuf>,
     /// The stored settings. If this is `None`, changes to the settings are not stored either.
@@ -54,6 +55,7 @@ impl Launch {
             seed: random_seed(),
             file: None,
             look: None,
+            palette: None,
             engine: EngineChoice::Cpu,
             record_to: None,
             settings,

@@ -22,11 +22,11 @@ use crate::{
     engine::{EngineChoice, Setup},
     formats::{
         self, FormatError, NamedPattern, Output, Pasted,
-        link::{ShareFormat, split_off_engine},
+        link::{self, ShareFormat, split_off_engine},
         rule_syntax,
     },
     platform::{HEAVY, IS_BROWSER, own_address, random_seed, reserve_clipboard},
-    record::{Speed, ViewState},
+    record::Speed,
     render::{HardwareRequest, Look},
     search::{FoundRule, SearchGoal},
     session::Gesture,
@@ -175,6 +175,8 @@ impl App {
             }
             Action::RecordedLook => self.appearance.use_looks_of_last_recording(),
             Action::CycleLook => self.choose_look(self.appearance.look(report).next(), report),
+            Action::Palette(palette) => self.appearance.choose_palette(palette),
+            Action::EditColors => self.dialogs.colors.open ^= true,
             Action::StrobeGuard => self.appearance.has_strobe_guard ^= true,
             Action::HideOverlay => {
                 self.panels.are_hidden ^= true;
@@ -285,6 +287,10 @@ impl App {
         }
         if matches!(request, Request::Open(..) | Request::Restore(..)) {
             self.toasts.forget(WORLD);
+        }
+        if let Request::Open(path, _) = &request {
+            let linked = path.to_str().and_then(link::palette_in);
+            linked.into_iter().for_each(|palette| self.appearance.show_palette(palette));
         }
         if matches!(request, Request::Restore(..)) {
             self.toasts.forget(LAST_WORLD);
@@ -415,11 +421,12 @@ impl App {
     }
 
     fn share(&mut self, format: ShareFormat, report: &StatusReport) {
+        let palette = self.appearance.chosen_palette(report);
         if let Some(origin) = report.origin.filter(|_| !self.controller.is_outdated(report)) {
-            return self.copy_shared(format.to_soup(origin), "this world from its start");
+            return self.copy_shared(format.to_soup(origin, palette), "this world from its start");
         }
         reserve_clipboard();
-        self.jobs.share(format, self.controller.snapshot());
+        self.jobs.share(format, palette, self.controller.snapshot());
     }
 
     fn copy_shared(&mut self, text: String, what: &str) {
@@ -480,18 +487,12 @@ impl App {
     }
 
     fn start_export(&mut self, path: PathBuf, report: &StatusReport) {
-        let view_state = ViewState {
-            framing: self.viewport.camera.shown.framing(),
-            grid: self.appearance.has_grid(report),
-            look: Some(self.appearance.look(report)),
-            ..ViewState::default()
-        };
         // The export's own device may fail where the window's has not, and the CPU engine then takes over.
         let engine =
             if report.engine.gpu().is_some() { EngineChoice::Auto } else { report.engine.choice() };
         let hardware = HardwareRequest::beside(engine, self.environment.gpu.as_ref());
         let contents = self.contents(self.export.recording(report).map(Into::into));
-        let view = (self.export.generations, self.export.speed, view_state);
+        let view = (self.export.generations, self.export.speed, self.view_state(report));
         self.jobs.export(
             path,
             contents,

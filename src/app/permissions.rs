@@ -74,7 +74,8 @@ impl Action {
         match self {
             A::Request(Request::UserData(_) | Request::Thumbnail(_)) | A::AddFavorite(_) | A::Explore(_)
             | A::ToggleExplorer | A::Cancel | A::Look(_) | A::RecordedLook | A::CycleLook | A::StrobeGuard
-            | A::FullScreen | A::Help | A::ShowError(_) | A::ConfigureExport(_) | A::Quit => Scope::Window,
+            | A::FullScreen | A::Help | A::ShowError(_) | A::ConfigureExport(_) | A::Quit
+            | A::Palette(_) | A::EditColors => Scope::Window,
 
             A::Request(Request::Speed(_) | Request::ChangeSpeed { .. }) | A::ZoomIn | A::ZoomOut | A::Fit
             | A::Grid | A::HideOverlay => Scope::View,

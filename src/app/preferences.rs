@@ -14,7 +14,7 @@ use crate::{
     record::Speed,
     render::Look,
     storage::{Recent, Settings},
-    world::Color,
+    world::{Color, Palette},
 };
 
 const TOOLS: [(&str, Tool); 7] = [
@@ -55,6 +55,10 @@ impl Preferences {
 
     pub fn look(&self) -> Option<Look> {
         Look::ALL.into_iter().find(|look| self.is("look", look.name()))
+    }
+
+    pub fn palette(&self, name: &str) -> Option<Palette> {
+        self.stored.get(name)?.parse().ok()
     }
 
     pub fn speed(&self) -> Option<Speed> {
@@ -98,9 +102,13 @@ impl Preferences {
         appearance: &Appearance,
         tools: &Tools,
         panels: &Panels,
+        edited_palette: Option<Palette>,
     ) -> Settings {
         let tool = TOOLS.into_iter().find(|(_, tool)| tool == tools.tool());
+        let text = |palette: Option<Palette>| palette.map(|it| it.to_string()).unwrap_or_default();
         let now = [
+            ("palette", text(appearance.preferred_palette)),
+            ("edited palette", text(edited_palette)),
             ("look", appearance.own_look().name().into()),
             ("grid", appearance.grid.to_string()),
             ("speed", name_of(speed)),

@@ -28,6 +28,7 @@ use crate::{
     engine::{EngineChoice, Gpu},
     job::Progress,
     platform::{IS_BROWSER, Platform, wait_for},
+    record::ViewState,
     render::{BACKDROP, FrameContent, Hardware, Scene},
     storage::{Favorite, Settings},
     world::{Preset, Size},
@@ -120,10 +121,13 @@ impl App {
             keeps_settings: launch.settings.is_some(),
         };
         let preferences = Preferences::new(launch.settings.unwrap_or_default());
-        let appearance = Appearance::new(look, preferences.look());
+        let mut appearance = Appearance::new(look, preferences.look());
+        appearance.preferred_palette = preferences.palette("palette");
+        launch.palette.into_iter().for_each(|palette| appearance.show_palette(palette));
+        let (look, palette) = (Some(appearance.own_look()), appearance.own_palette());
+        let view_state = ViewState { look, palette, ..ViewState::default() };
         let origin = choices.origin(environment.default_size, seed);
-        let start =
-            Start { hardware, origin, loaded: file, look: appearance.own_look(), data_folder };
+        let start = Start { hardware, origin, loaded: file, view_state, data_folder };
         let mut app = Self {
             jobs: Jobs::new(context, platform.disk.clone()),
             controller: ControllerHandle::start(start, platform, wake),
@@ -176,6 +180,7 @@ impl App {
 
     fn apply_preferences(&mut self, preset: &Preset) {
         self.tools.color = self.preferences.color().unwrap_or(self.tools.color);
+        self.dialogs.colors.edited = self.preferences.palette("edited palette");
         self.panels.folded.extend(self.preferences.folded());
         self.preferences
             .speed()
@@ -196,6 +201,7 @@ impl App {
                 &self.appearance,
                 &self.tools,
                 &self.panels,
+                self.dialogs.colors.edited,
             ));
         }
         let files = std::mem::take(&mut self.preferences.new_files)
@@ -244,6 +250,17 @@ impl App {
         self.jobs.is_running(JobKind::Export)
     }
 
+    /// How the board is shown, without the pointer.
+    pub fn view_state(&self, report: &StatusReport) -> ViewState {
+        ViewState {
+            framing: self.viewport.camera.shown.framing(),
+            grid: self.appearance.has_grid(report),
+            look: Some(self.appearance.look(report)),
+            palette: self.appearance.chosen_palette(report),
+            ..ViewState::default()
+        }
+    }
+
     /// The board as it is on screen.
     pub fn scene(&self) -> Option<Scene> {
         let report = self.latest.report.as_ref()?;
@@ -251,6 +268,7 @@ impl App {
             board: report.board.clone()?,
             camera: self.viewport.camera.shown,
             look: self.appearance.look(report),
+            palette: self.appearance.palette(report),
             grid: self.appearance.has_grid(report),
             diamonds: true,
             backdrop: BACKDROP,

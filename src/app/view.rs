@@ -18,6 +18,7 @@ use crate::{
     controller::{Request, StatusReport},
     render::Look,
     storage::Favorite,
+    world::Palette,
 };
 
 pub struct View<'a> {
@@ -48,6 +49,10 @@ impl View<'_> {
 
     pub fn look(&self) -> Look {
         self.appearance.look(self.report)
+    }
+
+    pub fn palette(&self) -> Palette {
+        self.appearance.palette(self.report)
     }
 
     /// Whether an action's toggle is on or its choice is the present one. It is `None` for any other action.

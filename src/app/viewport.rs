@@ -13,8 +13,8 @@ use crate::{
     compositor::{Overlay, cell_at},
     engine::Setup,
     record::ViewState,
-    render::{Camera, Framing, Look, place_of},
-    world::{Edges, Region, Size},
+    render::{Camera, Framing, place_of},
+    world::{Edges, Palette, Region, Size},
 };
 
 /// A stroke may stray this many pixels from the points that the pointer reported.
@@ -248,7 +248,7 @@ impl Viewport {
         &mut self,
         ui: &egui::Ui,
         overlay: &Overlay,
-        look: Look,
+        palette: Palette,
         replayed: Option<&ViewState>,
     ) {
         let wanted = replayed.map(|view_state| self.camera.goal.showing(view_state.framing));
@@ -261,7 +261,7 @@ impl Viewport {
         overlay.paint(
             &ui.painter_at(self.rect),
             self.camera.shown,
-            look,
+            palette,
             corner,
             replayed.is_some(),
         );

@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
 use super::style::{FINGER, is_touch};
-use crate::{compositor::color32, record::Millis, render::Look, world::Color};
+use crate::{
+    compositor::color32,
+    record::Millis,
+    world::{Color, Palette},
+};
 
 /// Room for the text before a slider, and for the value after it.
 const LABEL_WIDTH: f32 = 62.0;
@@ -71,9 +75,12 @@ pub fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T
     .inner
 }
 
-pub fn swatch(ui: &mut Ui, look: Look, color: Color, side: f32, sense: Sense) -> Response {
+/// A square of a color. It has a rim of the background, against which the color was chosen.
+pub fn swatch(ui: &mut Ui, palette: Palette, color: Color, side: f32, sense: Sense) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), sense);
-    ui.painter().rect_filled(rect.shrink(side / 9.0), side / 7.0, color32(look, color));
+    let rim = egui::Stroke::new(1.0, color32(palette, Color::Empty));
+    let (square, fill) = (rect.shrink(side / 9.0), color32(palette, color));
+    ui.painter().rect(square, side / 7.0, fill, rim, egui::StrokeKind::Outside);
     response
 }
 

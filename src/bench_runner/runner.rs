@@ -292,7 +292,7 @@ async fn animate(
         advance(simulation, 1).await?;
         let board = simulation.board(gpu, look.detail()).await?;
         let camera = Camera::fitting(board.setup.size, FRAME.as_dvec2());
-        gpu.submit(offscreen.encode(Scene::plain(board, camera, look))?);
+        gpu.submit(offscreen.encode(Scene::plain(board, camera, look, look.palette()))?);
         gpu.drain().await?;
     }
     Ok(())

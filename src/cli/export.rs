@@ -11,6 +11,7 @@ use super::{
     },
     engine::EngineOption,
     outputs::check_outputs,
+    palette::PaletteOption,
     world_arguments::{Start, WorldArguments},
 };
 use crate::{
@@ -42,12 +43,14 @@ pub struct Arguments {
     /// The frame's size in pixels, or landscape (1920x1080), vertical (1080x1920) or square (1080x1080)
     #[arg(long, value_name = "WxH", value_parser = resolution, conflicts_with = "scale")]
     resolution: Option<UVec2>,
-    /// Crop the view to fill the frame, instead of fitting it in between black bars
+    /// Crop the view to fill the frame, instead of fitting it in between bars
     #[arg(long)]
     fill: bool,
     /// How the board is drawn [default: a recording's own, or flat]
     #[arg(long, value_name = "LOOK", value_parser = looks())]
     look: Option<Look>,
+    #[command(flatten)]
+    palette: PaletteOption,
     /// Where the view goes
     #[arg(long, value_name = "CAMERA", default_value = "recorded", value_parser = one_of(CameraMode::ALL.map(|it| (it.name(), it, it.summary()))))]
     camera: CameraMode,
@@ -108,6 +111,7 @@ impl Arguments {
             camera,
             timing: Timing { from: from.unwrap_or_default(), to, rate, skips_idle: self.skip_idle },
             look,
+            palette: self.palette.or_linked(self.world.file.as_deref()),
             default_look: Look::Flat,
             calm: self.calm || !self.no_calm,
             caption,

@@ -6,6 +6,7 @@ mod doctor;
 mod engine;
 mod export;
 mod outputs;
+mod palette;
 mod preset;
 mod run;
 mod search;
@@ -114,7 +115,7 @@ fn dispatch(
     InjectedFaults::from_environment()?;
     let adapter = adapter.as_deref();
     match action {
-        None => window::open(&world, look.look, engine.choice, adapter, None)?,
+        None => window::open(&world, look, engine.choice, adapter, None)?,
         Some(_) if world != WorldArguments::default() => {
             return Err(usage(
                 "world options go after the command, as in `sporelife run --size 100x100`",
@@ -127,12 +128,12 @@ fn dispatch(
         }
         Some(_) if look != LookOption::default() => {
             return Err(usage(
-                "--look goes after the command, as in `sporelife export --look glow`",
+                "--look and --palette go after the command, as in `sporelife export --look glow`",
             ));
         }
         Some(Action::Run(arguments)) => return block_on(run::run(&arguments, adapter)),
         Some(Action::Record { out, engine, look, world }) => {
-            window::open(&world, look.look, engine.choice, adapter, Some(out))?
+            window::open(&world, look, engine.choice, adapter, Some(out))?
         }
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
         Some(Action::Search(arguments)) => return search::search(&arguments),

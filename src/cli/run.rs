@@ -14,6 +14,7 @@ use super::{
     },
     engine::EngineOption,
     outputs::check_outputs,
+    palette::PaletteOption,
     tables::SampleFiles,
     world_arguments::{Start, WorldArguments},
 };
@@ -29,7 +30,7 @@ use crate::{
     render::{DisplayNeed, Hardware},
     session::SessionError,
     storage,
-    world::{PackedWorld, Sample, Size, Soup, World},
+    world::{PackedWorld, Palette, Sample, Size, Soup, World},
 };
 
 /// The longest side of a picture, in pixels. Viewers give up beyond it.
@@ -54,6 +55,8 @@ pub struct Arguments {
     /// Pixels along a cell's side in a .png
     #[arg(long, value_name = "N", default_value = "1", value_parser = within(1..=256u32), allow_negative_numbers = true)]
     scale: u32,
+    #[command(flatten)]
+    palette: PaletteOption,
     /// Print one JSON object instead of a summary
     #[arg(long)]
     json: bool,
@@ -66,6 +69,8 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
         (arguments.out.iter().filter(|path| SampleFormat::for_path(path).is_none()))
             .map(|path| Ok((path.clone(), output_for(path, arguments.scale)?)))
             .collect::<anyhow::Result<_>>()?;
+    let palette =
+        arguments.palette.or_linked(arguments.world.file.as_deref()).unwrap_or(Palette::CLASSIC);
     let interrupt = on_interrupt(|| ());
     // A file is checked before any driver is loaded, and a soup can be refused before it is made.
     let plan = match arguments.world.plain_soup() {
@@ -106,7 +111,8 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let mut chart = Chart::new(world.rule.to_string());
     chart.add(&series.into_samples());
     let heading = format!("{}, {}, seed {}.", world.size(), world.edges, world.seed);
-    let write = move || write_all(&world, &outputs) & sample_files.finish(&heading, &[chart]);
+    let write =
+        move || write_all(&world, &outputs, palette) & sample_files.finish(&heading, &[chart]);
     let all_written = offload_with_spinner("writing", &CancelToken::default(), write).await?;
     print(if arguments.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
     failure.map_or(Ok(()), Err)?;
@@ -289,12 +295,17 @@ async fn ending(
 }
 
 /// One failure does not stop the others: any of them may be all that is left of a long run.
-fn write_all(world: &World, outputs: &[(PathBuf, Output)]) -> bool {
+fn write_all(world: &World, outputs: &[(PathBuf, Output)], palette: Palette) -> bool {
     let mut all_written = true;
     for (path, output) in outputs {
-        if let Err(error) =
-            storage::save(&*Platform::system().disk, world, *output, path, &CancelToken::default())
-        {
+        if let Err(error) = storage::save(
+            &*Platform::system().disk,
+            world,
+            *output,
+            palette,
+            path,
+            &CancelToken::default(),
+        ) {
             say("error", error);
             all_written = false;
         } else if let Some(losses) = output.losses(world) {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{
     console::{looks, on_interrupt, usage},
+    palette::PaletteOption,
     world_arguments::WorldArguments,
 };
 use crate::{
@@ -20,12 +21,14 @@ use crate::{
 pub struct LookOption {
     /// How the window draws the board [default: glow, or a recording's own]
     #[arg(long, value_name = "LOOK", value_parser = looks())]
-    pub look: Option<Look>,
+    look: Option<Look>,
+    #[command(flatten)]
+    palette: PaletteOption,
 }
 
 pub fn open(
     options: &WorldArguments,
-    look: Option<Look>,
+    look: LookOption,
     choice: EngineChoice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
@@ -42,7 +45,7 @@ pub fn open(
 
 fn show(
     options: &WorldArguments,
-    look: Option<Look>,
+    LookOption { look, palette }: LookOption,
     choice: EngineChoice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
@@ -68,7 +71,9 @@ fn show(
         |(document, path)| LoadedFile::of(document, path).map_err(StorageError::opening(path));
     let file = document.zip(options.file.as_deref()).map(load).transpose()?;
     let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());
-    let launch = Launch { file, look, record_to, engine: choice.with_adapter(adapter), ..usual };
+    let palette = palette.or_linked(options.file.as_deref());
+    let launch =
+        Launch { file, look, palette, record_to, engine: choice.with_adapter(adapter), ..usual };
     match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
         Err(app::AppError::Engine(error)) => Err(error.into()),
         outcome => Ok(outcome?),

@@ -42,7 +42,7 @@ impl ClipPainter {
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
         let mut output = self.context.run_ui(input, |ui| {
-            overlay.paint(ui.painter(), scene.camera, scene.look, egui::Pos2::ZERO, true);
+            overlay.paint(ui.painter(), scene.camera, scene.palette, egui::Pos2::ZERO, true);
             caption.inspect(|caption| caption.paint(ui.painter(), frame));
         });
         let layer = self.painter.prepare(&self.context, &mut output);

@@ -6,8 +6,8 @@ use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::{DVec2, IVec2};
 
 use crate::{
-    render::{Camera, Look, place_of},
-    world::{Color, Pattern, Point, Shape, Size, Span, Symmetry},
+    render::{Camera, place_of},
+    world::{Color, Palette, Pattern, Point, Shape, Size, Span, Symmetry},
 };
 
 /// A larger pattern is previewed by its outline alone.
@@ -62,8 +62,8 @@ pub fn cell_at(place: DVec2) -> Point {
     Point::new(place.x.floor() as i32, place.y.floor() as i32)
 }
 
-pub fn color32(look: Look, color: Color) -> Color32 {
-    let [red, green, blue] = look.srgb(color);
+pub fn color32(palette: Palette, color: Color) -> Color32 {
+    let [red, green, blue] = palette.srgb(color);
     Color32::from_rgb(red, green, blue)
 }
 
@@ -94,7 +94,7 @@ impl Overlay {
         &self,
         painter: &egui::Painter,
         camera: Camera,
-        look: Look,
+        palette: Palette,
         corner: Pos2,
         with_arrow: bool,
     ) {
@@ -115,7 +115,7 @@ impl Overlay {
             for Span { y, start, end, color } in symmetry.images(board, spans) {
                 let rect =
                     cells(Point::new(start as i32, y as i32), Point::new(end as i32 - 1, y as i32));
-                mesh.add_colored_rect(rect, color32(look, color).gamma_multiply(opacity));
+                mesh.add_colored_rect(rect, color32(palette, color).gamma_multiply(opacity));
             }
             painter.add(mesh);
         };
@@ -147,7 +147,7 @@ impl Overlay {
                 outline(cells(a, b), Color32::WHITE);
             }
             (&Preview::Pen(color), Some(cell)) => {
-                images(cell).for_each(|cell| outline(cells(cell, cell), color32(look, color)));
+                images(cell).for_each(|cell| outline(cells(cell, cell), color32(palette, color)));
             }
             (&Preview::Eraser { diameter, erasing }, Some(cell)) => {
                 let radius = f32::from(diameter) / 2.0 * camera.scale() as f32 * pixel;
@@ -166,7 +166,7 @@ impl Overlay {
                 fill(figure.between(start, end).spans(board, color), 1.0);
                 // One cell may be a single pixel, and a finger that has lifted leaves no pointer.
                 if end == start {
-                    outline(cells(start, start).expand(ANCHOR_MARGIN), color32(look, color));
+                    outline(cells(start, start).expand(ANCHOR_MARGIN), color32(palette, color));
                 }
             }
             (Preview::Paste(pattern), Some(cell)) => {

@@ -39,8 +39,9 @@ fn kept_panels_are_never_stale() {
             let mut output = context.run_ui(Default::default(), |ui| interface(ui, step));
             let layer = painter.prepare(&context, &mut output);
             let camera = Camera::fitting(board.setup.size, glam::DVec2::new(131.0, 150.0));
-            let content =
-                FrameContent::Board(Scene::plain(board.clone(), camera, Look::Flat).into());
+            let content = FrameContent::Board(
+                Scene::plain(board.clone(), camera, Look::Flat, Look::Flat.palette()).into(),
+            );
             let placed = PlacedContent {
                 content,
                 corner: UVec2::new(101 + step / 3 * 40, 70),

@@ -201,7 +201,7 @@ impl Controller {
 
     async fn save(&mut self, destination: Destination) -> ControllerResult {
         let world = self.foreground.session_mut().capture().await?;
-        self.saver.save(world, destination);
+        self.saver.save(world, self.foreground.workspace.palette(), destination);
         Ok(())
     }
 

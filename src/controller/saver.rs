@@ -12,7 +12,7 @@ use crate::{
     platform::{Disk, Queue, lock},
     session::Position,
     storage::{self, Fingerprint, StorageError},
-    world::PackedWorld,
+    world::{PackedWorld, Palette},
 };
 
 /// Each lineage's file and the fingerprint of what was last written to it. The key is the lineage's start.
@@ -41,7 +41,7 @@ impl Saver {
         lock(&self.files).get(&lineage).map(|(path, _)| path.clone())
     }
 
-    pub fn save(&self, world: Arc<PackedWorld>, destination: Destination) {
+    pub fn save(&self, world: Arc<PackedWorld>, palette: Palette, destination: Destination) {
         let (files, disk, activity) =
             (self.files.clone(), self.disk.clone(), self.outbox.begin_in_background("Saving"));
         let cancel = activity.progress.cancel.clone();
@@ -55,7 +55,7 @@ impl Saver {
                 }
             };
             let world = world.unpacked();
-            match storage::save(&*disk, &world, output, &path, &cancel) {
+            match storage::save(&*disk, &world, output, palette, &path, &cancel) {
                 Err(_) if cancel.is_requested() => {
                     outbox.notify(Notice::Info(format!(
                         "Cancelled; {} is as it was.",

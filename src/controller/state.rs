@@ -25,8 +25,8 @@ use super::{
 use crate::{
     formats::Opened,
     platform::{HEAVY, Platform, offload},
-    record::Replay,
-    render::{Hardware, Look},
+    record::{Replay, ViewState},
+    render::Hardware,
     session::{Gesture, Session},
     world::{Command, Origin, Region, World},
 };
@@ -37,7 +37,8 @@ pub struct Start {
     /// The first world starts from this, unless `loaded` is a world.
     pub origin: Origin,
     pub loaded: Option<LoadedFile>,
-    pub look: Look,
+    /// How the world is shown until the first [`Request::Watch`](super::Request::Watch).
+    pub view_state: ViewState,
     pub data_folder: Option<PathBuf>,
 }
 
@@ -59,7 +60,7 @@ pub struct Controller {
 
 impl Controller {
     pub async fn new(start: Start, platform: Platform, outbox: Outbox) -> ControllerResult<Self> {
-        let Start { hardware, origin, loaded, look, data_folder } = start;
+        let Start { hardware, origin, loaded, view_state, data_folder } = start;
         let (world, provenance, loaded) = match loaded {
             Some(LoadedFile::World { opened, living, from }) => {
                 let (world, provenance, notices) = split_opened(*opened, living, from);
@@ -79,7 +80,7 @@ impl Controller {
         let mut controller = Self {
             engine_switch: EngineSwitch::new(&hardware),
             foreground: Foreground::new(
-                Workspace::new(session, provenance, autosaver, look),
+                Workspace::new(session, provenance, autosaver, view_state),
                 hardware,
             )
             .await?,

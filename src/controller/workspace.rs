@@ -16,10 +16,10 @@ use crate::{
     engine::Setup,
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, ViewState},
-    render::Look,
     session::{Gesture, Position, Session},
     world::{
-        Color, Command, Origin, Point, Recipe, Region, Shape, Size, Symmetry, draw_data::DrawDetail,
+        Color, Command, Origin, Palette, Point, Recipe, Region, Shape, Size, Symmetry,
+        draw_data::DrawDetail,
     },
 };
 
@@ -49,7 +49,7 @@ impl Workspace {
         session: Session,
         provenance: Provenance,
         autosaver: Option<Autosaver>,
-        look: Look,
+        view_state: ViewState,
     ) -> Self {
         let mut workspace = Self {
             session,
@@ -59,7 +59,7 @@ impl Workspace {
             moves: Moves::default(),
             recording: None,
             recording_queue: Queue::default(),
-            view_state: ViewState { look: Some(look), ..ViewState::default() },
+            view_state,
             view_is_unrecorded: false,
             toggled_to: Color::Empty,
             gesture_is_empty: false,
@@ -136,6 +136,11 @@ impl Workspace {
     /// What the window's look needs of the engine.
     pub fn detail(&self) -> DrawDetail {
         self.view_state.look.unwrap_or_default().detail()
+    }
+
+    /// The colors that the window shows.
+    pub fn palette(&self) -> Palette {
+        self.view_state.palette.unwrap_or(self.view_state.look.unwrap_or_default().palette())
     }
 
     pub fn has_unrecorded_view(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::{
     compositor::{Caption, ClipPainter, Overlay},
     engine::{Gpu, Simulation},
     render::{Camera, Framing, Hardware, Image, ImageGuard, Scene},
-    world::{Edges, Rule},
+    world::{Edges, Palette, Rule},
 };
 
 pub const MAX_FRAMES: u64 = 1_000_000_000;
@@ -82,7 +82,8 @@ impl FrameRenderer {
         mover_limit_warning(simulation.status().spawn_limited_generations, simulation.setup().size)
     }
 
-    pub async fn render(&mut self, frame: u64) -> Result<Image, ExportError> {
+    /// Returns a frame, and the palette that it is drawn in.
+    pub async fn render(&mut self, frame: u64) -> Result<(Image, Palette), ExportError> {
         let options = self.options;
         let time = frame as f64 * 1000.0 / f64::from(options.fps);
         while options.camera == CameraMode::Follow && self.follow_camera.next_sample <= time {
@@ -93,6 +94,7 @@ impl FrameRenderer {
         let (view, (simulation, view_state)) = (self.player.view(), self.player.seek(time).await?);
         let (look, setup) =
             (options.look.or(view_state.look).unwrap_or(options.default_look), simulation.setup());
+        let palette = options.palette.or(view_state.palette).unwrap_or(look.palette());
         let whole = Camera::fitting(setup.size, self.size.as_dvec2())
             .filling(options.fills)
             .over_growing_board(setup.edges == Edges::Grow);
@@ -102,10 +104,10 @@ impl FrameRenderer {
             let is_fixed = view.is_some() && options.camera == CameraMode::Recorded;
             let camera =
                 if is_fixed { whole.showing(self.player.framing(time, setup)) } else { whole };
-            let image = Image::draw_on_cpu(&world, look, camera);
+            let image = Image::draw_on_cpu(&world, palette, camera);
             return Ok(match guarded_at {
-                Some(time) => self.guard.pass(time, image),
-                None => image,
+                Some(time) => (self.guard.pass(time, image), palette),
+                None => (image, palette),
             });
         };
         let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
@@ -120,9 +122,10 @@ impl FrameRenderer {
             }
         };
         let diamonds = view != Some(Framing::WholeBoard);
-        let scene = Scene { grid: view_state.grid, diamonds, ..Scene::plain(board, camera, look) };
+        let scene =
+            Scene { grid: view_state.grid, diamonds, ..Scene::plain(board, camera, look, palette) };
         let overlay = if options.pointer { view_state.overlay } else { Overlay::default() };
-        Ok(painter.paint(scene, &overlay, caption.as_ref(), guarded_at).await?)
+        Ok((painter.paint(scene, &overlay, caption.as_ref(), guarded_at).await?, palette))
     }
 }
 

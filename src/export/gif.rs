@@ -8,7 +8,7 @@ use std::{
 use glam::UVec2;
 
 use super::palette::{self, Rgb};
-use crate::render::Image;
+use crate::{render::Image, world::Palette};
 
 /// A pixel whose channels have all changed by less is left as it is, which makes soft light far smaller.
 const MIN_CHANGE: u8 = 7;
@@ -41,7 +41,7 @@ impl<W: Write> GifEncoder<W> {
             next_frame: 0,
             covered: 0,
             shown: vec![None; size.element_product() as usize],
-            exact: palette::exact_colors(),
+            exact: Vec::new(),
         })
     }
 
@@ -50,7 +50,9 @@ impl<W: Write> GifEncoder<W> {
         (frame * 100 + self.fps / 2) / self.fps
     }
 
-    pub fn add(&mut self, image: &Image) -> io::Result<()> {
+    /// The colors of `cells` are kept exact.
+    pub fn add(&mut self, image: &Image, cells: Palette) -> io::Result<()> {
+        self.exact = palette::exact_colors(cells);
         let frame = self.next_frame;
         self.next_frame += 1;
         if frame < self.covered {
@@ -133,8 +135,9 @@ mod tests {
         for (fps, frames) in (1..=120).flat_map(|fps| [(fps, 61), (fps, 300)]) {
             let (mut bytes, size) = (Vec::new(), UVec2::ONE);
             let mut encoder = GifEncoder::new(&mut bytes, size, fps, frames).unwrap();
-            (0..frames)
-                .for_each(|i| encoder.add(&Image { size, pixels: vec![[i as u8; 4]] }).unwrap());
+            (0..frames).for_each(|i| {
+                encoder.add(&Image { size, pixels: vec![[i as u8; 4]] }, Palette::CLASSIC).unwrap()
+            });
             encoder.finish().unwrap();
 
             let decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();

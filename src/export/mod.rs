@@ -48,6 +48,7 @@ use crate::{
     render::{Hardware, Image},
     session::SessionError,
     storage::StorageError,
+    world::Palette,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -105,9 +106,9 @@ enum Encoder<'a> {
 }
 
 impl Encoder<'_> {
-    async fn add(&mut self, image: &Image) -> io::Result<()> {
+    async fn add(&mut self, image: &Image, palette: Palette) -> io::Result<()> {
         match self {
-            Self::Gif(gif) => gif.add(image),
+            Self::Gif(gif) => gif.add(image, palette),
             Self::Video(video) => video.add(image).await,
         }
     }
@@ -180,9 +181,9 @@ impl<'a> Export<'a> {
             if cancel.is_requested() {
                 return Err(ExportError::Cancelled);
             }
-            let image = renderer.render(frame).await?;
+            let (image, palette) = renderer.render(frame).await?;
             watch.see(&image);
-            encoder.add(&image).await.map_err(failed)?;
+            encoder.add(&image, palette).await.map_err(failed)?;
             progress(frame + 1, frames);
         }
         let flashes_at = match &mut encoder {

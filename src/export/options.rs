@@ -9,7 +9,7 @@ use crate::{
     engine::{EngineError, Gpu, Processor, SelfCheck},
     record::{Recording, Timing, ViewState},
     render::{self, Framing, Image, Look},
-    world::{Size, World, draw_data::DrawDetail},
+    world::{Palette, Size, World, draw_data::DrawDetail},
 };
 
 pub const DEFAULT_FPS: u32 = 30;
@@ -139,6 +139,8 @@ pub struct Options {
     pub timing: Timing,
     /// A look that replaces the source's own.
     pub look: Option<Look>,
+    /// Colors that replace the source's own and the look's.
+    pub palette: Option<Palette>,
     /// The look wherever the source names none.
     pub default_look: Look,
     /// Whether the strobe guard is on.
@@ -157,6 +159,7 @@ impl Default for Options {
             camera: CameraMode::Recorded,
             timing: Timing::default(),
             look: None,
+            palette: None,
             default_look: Look::Flat,
             calm: true,
             caption: false,

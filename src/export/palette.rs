@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use color_quant::NeuQuant;
 
-use crate::{render::Look, world::Color};
+use crate::world::{Color, Palette};
 
 /// The palette's last entry is reserved for pixels that do not change.
 const ENTRIES: usize = 255;
@@ -14,9 +14,8 @@ const TRAINING_PIXELS: usize = 20_000;
 pub type Rgb = [u8; 3];
 
 /// The cells' own colors, which are never approximated.
-pub fn exact_colors() -> Vec<Rgb> {
-    let mut colors: Vec<_> =
-        Look::ALL.iter().flat_map(|look| Color::all().map(|it| look.srgb(it))).collect();
+pub fn exact_colors(cells: Palette) -> Vec<Rgb> {
+    let mut colors: Vec<_> = Color::all().map(|color| cells.srgb(color)).collect();
     colors.sort_unstable();
     colors.dedup();
     colors

@@ -37,7 +37,7 @@ fn frames_on(processor: Processor, source: &Source, options: Options) -> Vec<Ima
 
 fn frames_with(hardware: &Hardware, source: &Source, options: Options) -> Vec<Image> {
     let mut renderer = block_on(FrameRenderer::new(source.clone(), options, hardware)).unwrap();
-    (0..renderer.frames()).map(|frame| block_on(renderer.render(frame)).unwrap()).collect()
+    (0..renderer.frames()).map(|frame| block_on(renderer.render(frame)).unwrap().0).collect()
 }
 
 fn frames(source: &Source, options: Options) -> Vec<Image> {

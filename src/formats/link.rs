@@ -4,9 +4,11 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 
 use super::{FormatError, excerpt, rle, rule_syntax, spore, text};
-use crate::world::{Origin, Preset, PresetChoice, Soup, World, WorldOptions};
+use crate::world::{Origin, Palette, Preset, PresetChoice, Soup, World, WorldOptions};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+/// A link with none of these is written as version 1, so that older pages open it too.
+const NEW_IN_VERSION_2: [&str; 3] = ["color", "palette", "edits"];
 /// Chat programs and mail cut longer links, and Windows longer commands.
 const LONGEST_LINK: usize = 32_000;
 const LONGEST_COMMAND: usize = 8000;
@@ -25,11 +27,23 @@ pub struct Link {
 /// Returns what follows the `#`, if that names one of our options. Any address, or none, may come before it.
 pub fn fragment(text: &str) -> Option<&str> {
     let (address, fragment) = text::trimmed(text).split_once('#')?;
-    let is_ours = |(name, _)| matches!(name, "v" | "world") || OPTIONS.contains(&name);
+    let is_ours = |(name, _)| matches!(name, "v" | "world" | "palette") || OPTIONS.contains(&name);
     let mut pairs = fragment.split(char::is_whitespace).next()?.split('&');
     let is_link = pairs.any(|pair| pair.split_once('=').is_some_and(is_ours));
     let is_remark = || address.contains(['\n', '\r']) || rle::header_line(text).is_some();
     (is_link && !is_remark()).then_some(fragment)
+}
+
+fn pairs(fragment: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
+    let pairs = fragment.split('&').filter(|pair| !pair.is_empty());
+    pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+}
+
+/// Returns the palette that some text names, if it is a link. Its world is not read.
+pub fn palette_in(text: &str) -> Option<Palette> {
+    let fragment = fragment(text)?.replace(char::is_whitespace, "");
+    let (_, value) = pairs(&fragment).find(|&(name, _)| name == "palette")?;
+    percent_decode_str(value).decode_utf8_lossy().parse().ok()
 }
 
 pub fn read(fragment: &str) -> Result<Link, FormatError> {
@@ -39,8 +53,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
     }
     // Mail breaks a long link over several lines.
     let fragment = fragment.replace(char::is_whitespace, "");
-    let pairs = fragment.split('&').filter(|pair| !pair.is_empty());
-    let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    let pairs = pairs(&fragment);
     if let Some((_, version)) = pairs.clone().find(|&(name, _)| name == "v") {
         let found = version.parse().map_err(|_| damaged("its `v` is no version".into()))?;
         if found > VERSION {
@@ -48,10 +61,12 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         }
     }
     let mut link = Link { choices: WorldOptions::default(), world: None };
+    let mut has_palette = false;
     for (name, value) in pairs {
         let value = percent_decode_str(value).decode_utf8_lossy();
         match name {
             "v" | ENGINE => {}
+            "palette" => has_palette = value.parse::<Palette>().map(|_| true)?,
             "world" => {
                 let save = URL_SAFE_NO_PAD.decode(value.trim_end_matches('='));
                 let save = save.map_err(|_| damaged("its world is cut short or changed".into()))?;
@@ -61,10 +76,10 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         }
     }
     match link {
-        Link { world: None, choices } if choices == WorldOptions::default() => {
+        Link { world: None, choices } if choices == WorldOptions::default() && !has_palette => {
             Err(damaged("it names no world".into()))
         }
-        Link { world: Some(_), choices }
+        Link { world: Some(_), choices, .. }
             if choices.describes_soup() || choices.preset.is_some() =>
         {
             Err(damaged("it has both a world and a soup".into()))
@@ -139,24 +154,34 @@ pub enum ShareFormat {
     Command,
 }
 
+type Options = Vec<(&'static str, String)>;
+
 impl ShareFormat {
-    pub fn to_soup(&self, origin: Origin) -> String {
-        let options = origin.options();
+    pub fn to_soup(&self, origin: Origin, palette: Option<Palette>) -> String {
+        let options = with_palette(origin.options(), palette);
         match self {
             Self::Link(address) => format!("{address}{}", written(&options)),
             Self::Command => {
-                let add = |command, (name, value)| format!("{command} --{name} {value}");
+                // PowerShell makes a list of unquoted text with commas.
+                let add = |command, (name, value): (_, String)| match value.contains(',') {
+                    true => format!("{command} --{name} \"{value}\""),
+                    false => format!("{command} --{name} {value}"),
+                };
                 options.into_iter().fold("sporelife".into(), add)
             }
         }
     }
 
     /// Gives `None` if it would be too long to send.
-    pub fn to_world(&self, world: &World) -> Option<String> {
+    pub fn to_world(&self, world: &World, palette: Option<Palette>) -> Option<String> {
         let mut save = Vec::new();
         spore::write(world, &mut save, flate2::Compression::default()).ok()?;
-        // The link has no other option, so that one that is cut short cannot be mistaken for a soup's.
-        let fragment = written(&[("world", URL_SAFE_NO_PAD.encode(save))]);
+        // The world comes first, so that a link that is cut short cannot be mistaken for a soup's.
+        self.if_short(with_palette(vec![("world", URL_SAFE_NO_PAD.encode(save))], palette))
+    }
+
+    fn if_short(&self, options: Options) -> Option<String> {
+        let fragment = written(&options);
         let (text, longest) = match self {
             Self::Link(address) => (format!("{address}{fragment}"), LONGEST_LINK),
             Self::Command => (format!("sporelife \"{fragment}\""), LONGEST_COMMAND),
@@ -165,8 +190,14 @@ impl ShareFormat {
     }
 }
 
+fn with_palette(mut options: Options, palette: Option<Palette>) -> Options {
+    options.extend(palette.map(|palette| ("palette", palette.to_string())));
+    options
+}
+
 /// No value has a character that needs escaping.
-fn written(options: &[(&str, String)]) -> String {
+fn written(options: &Options) -> String {
+    let is_new = options.iter().any(|(name, _)| NEW_IN_VERSION_2.contains(name));
     let add = |fragment, (name, value): &(&str, String)| format!("{fragment}&{name}={value}");
-    options.iter().fold(format!("#v={VERSION}"), add)
+    options.iter().fold(format!("#v={}", if is_new { VERSION } else { 1 }), add)
 }

@@ -4,7 +4,7 @@ use std::{
 };
 
 use super::{plaintext, png_file, rle, spore};
-use crate::world::{Edges, Rule, World};
+use crate::world::{Edges, Palette, Rule, World};
 
 /// A format that a world can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +37,16 @@ impl Output {
 
     /// Writes the world.
     pub fn write(self, world: &World, out: &mut impl Write) -> io::Result<()> {
+        self.write_in(Palette::CLASSIC, world, out)
+    }
+
+    /// Writes the world, and any picture of it in these colors.
+    pub fn write_in(self, palette: Palette, world: &World, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Spore => spore::write(world, out, flate2::Compression::default()),
             Self::Rle => rle::write_world(world, out),
             Self::Cells => plaintext::write_cells(world, out),
-            Self::Png { scale } => png_file::write_png(world, scale, out),
+            Self::Png { scale } => png_file::write_png(world, scale, palette, out),
         }
     }
 

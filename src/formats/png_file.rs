@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::spore;
-use crate::world::{Color, World};
+use crate::world::{Color, Palette, World};
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// This chunk holds a `.spore`. The case of its letters says that viewers may skip it, and that editors must
@@ -23,14 +23,19 @@ pub fn visible_colors(world: &World) -> Vec<Color> {
 }
 
 /// The board and its movers, as squares of `scale` pixels a side.
-pub fn write_png(world: &World, scale: u32, out: &mut impl Write) -> io::Result<()> {
+pub fn write_png(
+    world: &World,
+    scale: u32,
+    palette: Palette,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let size = world.size();
     let side = |cells: u32| {
         cells.checked_mul(scale).ok_or_else(|| io::Error::other("the scale is too large"))
     };
     let mut encoder = png::Encoder::new(out, side(size.width())?, side(size.height())?);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(Color::all().flat_map(Color::srgb).collect::<Vec<_>>());
+    encoder.set_palette(Color::all().flat_map(|color| palette.srgb(color)).collect::<Vec<_>>());
     let mut writer = encoder.write_header()?;
     embed(world, &mut writer)?;
     let mut pixels = writer.stream_writer()?;

@@ -14,7 +14,7 @@ use crate::{
     },
     render::{Framing, Look},
     session::Position,
-    world::{Color, Command, Digest, Point, Symmetry},
+    world::{Color, Command, Digest, Palette, Point, Symmetry},
 };
 
 /// A sample of the pointer or the camera eases in over the time between two samples.
@@ -53,6 +53,8 @@ pub enum Event {
     Guides(Symmetry),
     Grid(bool),
     Look(Look),
+    /// `None` stands for the look's own colors.
+    Palette(Option<Palette>),
     Digest(Digest),
     End,
 }
@@ -140,6 +142,8 @@ impl fmt::Display for Event {
             Self::Grid(on) => f.write_str(if *on { "grid on" } else { "grid off" }),
             Self::Guides(symmetry) => write!(f, "guides {symmetry}"),
             Self::Look(look) => write!(f, "look {}", look.name()),
+            Self::Palette(Some(palette)) => write!(f, "palette {palette}"),
+            Self::Palette(None) => write!(f, "palette off"),
             Self::Digest(digest) => write!(f, "digest {digest}"),
             Self::End => write!(f, "end"),
         }
@@ -222,6 +226,10 @@ impl Words<'_> {
             "look" => Event::Look(
                 self.value(&format!("one of the looks {}", Look::ALL.map(Look::name).join(", ")))?,
             ),
+            "palette" if self.skip("off") => Event::Palette(None),
+            "palette" => {
+                Event::Palette(Some(self.value("a palette's name, ten hex colors, or `off`")?))
+            }
             "digest" => Event::Digest(self.value("a digest")?),
             "end" => Event::End,
             verb => Event::Edit(self.edit(verb)?),

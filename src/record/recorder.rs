@@ -229,6 +229,7 @@ impl Recorder {
             (view_state.framing != old.framing, Event::Camera(view_state.framing, SAMPLE_MILLIS)),
             (view_state.grid != old.grid, Event::Grid(view_state.grid)),
             (view_state.look != old.look, Event::Look(view_state.look.unwrap_or_default())),
+            (view_state.palette != old.palette, Event::Palette(view_state.palette)),
             (symmetry != old.overlay.symmetry, Event::Guides(symmetry)),
             (*preview != old.overlay.preview, Event::Tool(preview.clone())),
             (

@@ -229,6 +229,7 @@ impl Reader {
             }
             Event::Guides(symmetry) => self.timeline.guides.push(time, 0, symmetry),
             Event::Look(look) => self.timeline.look.push(time, 0, Some(look)),
+            Event::Palette(palette) => self.timeline.palette.push(time, 0, palette),
             Event::Grid(on) => self.timeline.grid.push(time, 0, on),
             Event::Digest(digest) => self.timeline.checkpoints.push(Checkpoint {
                 time,

@@ -206,6 +206,8 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
             framing: Framing::Part { center: DVec2::splat(i.into()), extent: DVec2::splat(8.5) },
             grid: i % 2 == 0,
             look: Some(Look::ALL[i as usize % 5]),
+            palette: (i % 3 > 0)
+                .then_some(Palette::CLASSIC.with(Color::Red, [255, 0, i as u8 / 2])),
         })
         .collect();
     for (time, view_state) in (0..).step_by(100).zip(&shots) {

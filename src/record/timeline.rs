@@ -10,7 +10,7 @@ use crate::{
     engine::Setup,
     render::{Framing, Look},
     session::Position,
-    world::{Digest, Symmetry},
+    world::{Digest, Palette, Symmetry},
 };
 
 /// Everything but the world that a frame shows.
@@ -21,6 +21,8 @@ pub struct ViewState {
     pub grid: bool,
     /// This is `None` if a recording does not name a look.
     pub look: Option<Look>,
+    /// This is `None` if the look has its own colors.
+    pub palette: Option<Palette>,
 }
 
 impl ViewState {
@@ -92,6 +94,7 @@ pub struct Timeline {
     pub guides: Track<Symmetry>,
     pub grid: Track<bool>,
     pub look: Track<Option<Look>>,
+    pub palette: Track<Option<Palette>>,
 }
 
 impl Timeline {
@@ -128,6 +131,7 @@ impl Timeline {
             framing: self.framing(time, board),
             grid: self.grid.at(time),
             look: self.look.at(time),
+            palette: self.palette.at(time),
         }
     }
 
@@ -148,6 +152,7 @@ impl Timeline {
         let is_pulling =
             |change: &Range<Millis>| matches!(self.tool.at(change.start), Preview::Figure(..));
         let mut busy: Vec<_> = (world.chain(self.camera.changes()).chain(self.look.changes()))
+            .chain(self.palette.changes())
             .chain(self.pointer.changes().filter(is_pulling))
             .chain(std::iter::once(self.duration()..self.duration()))
             .collect();

@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2};
 use wgpu::{CommandEncoder, TextureView};
 
 use super::{
-    look::{AGE_IDLE, AGE_RAMP, Lighting},
+    look::Lighting,
     passes::{Area, COLOR_FORMAT, DEPTH_FORMAT, Inputs, Pass, Passes, Scratch},
     scene::{Scene, SceneUniform},
 };
@@ -33,9 +33,6 @@ pub fn module(lighting: Option<Lighting>) -> Module {
         wgsl!(@file "shared/flight"),
         wgsl!(@file "draw_comets")
     );
-    let color = |name: &str, [red, green, blue]: [u8; 3]| {
-        format!("const AGE_{name} = vec3<f32>({red}, {green}, {blue}) / 255.0;\n")
-    };
     let (name, own) = match lighting {
         None => ("draw", concat!(wgsl!(@file "draw_board"), wgsl!(@file "draw_movers")).into()),
         Some(Lighting::Glow) => {
@@ -45,11 +42,7 @@ pub fn module(lighting: Option<Lighting>) -> Module {
             );
             ("glow", constants + wgsl!(@file "look_glow") + lit)
         }
-        Some(Lighting::Age) => {
-            let ramp: String =
-                (0..).zip(AGE_RAMP).map(|(i, it)| color(&i.to_string(), it)).collect();
-            ("age", ramp + &color("IDLE", AGE_IDLE) + wgsl!(@file "look_age") + lit)
-        }
+        Some(Lighting::Age) => ("age", String::from(wgsl!(@file "look_age")) + lit),
     };
     Module { name, source: shared + &own }
 }
@@ -128,7 +121,7 @@ impl BoardRenderer {
             if view.grid > 0.0 { "compose_with_grid" } else { "compose" },
             with(Some(&bloom)),
         );
-        passes.comets(&mut pass, &scene.board);
+        passes.comets(&mut pass, &scene.board, scene.palette.is_light());
     }
 }
 

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use glam::{DVec2, UVec2};
 
-use super::{Camera, Look};
+use super::Camera;
 use crate::{
     formats::png_file::{self, visible_colors},
-    world::World,
+    world::{Color, Palette, World},
 };
 
 /// A rendered frame, as opaque sRGB pixels.
@@ -42,7 +42,7 @@ impl Image {
     }
 
     /// Draws a world in flat colors without an adapter. At a whole scale the result equals the GPU's.
-    pub(crate) fn draw_on_cpu(world: &World, look: Look, camera: Camera) -> Self {
+    pub(crate) fn draw_on_cpu(world: &World, palette: Palette, camera: Camera) -> Self {
         let board = UVec2::new(world.size().width(), world.size().height());
         let size = camera.viewport().as_uvec2();
         let cells_along = |axis: usize| -> Vec<Option<usize>> {
@@ -55,9 +55,9 @@ impl Image {
         let mut pixels = Vec::with_capacity(size.element_product() as usize);
         for row in cells_along(1) {
             pixels.extend(columns.iter().map(|column| {
-                let [red, green, blue] = column
-                    .zip(row)
-                    .map_or([0; 3], |(x, y)| look.srgb(colors[y * board.x as usize + x]));
+                let color =
+                    column.zip(row).map_or(Color::Empty, |(x, y)| colors[y * board.x as usize + x]);
+                let [red, green, blue] = palette.srgb(color);
                 [red, green, blue, 255]
             }));
         }

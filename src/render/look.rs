@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::world::{Color, ValueError, draw_data::DrawDetail};
+use crate::world::{Color, Palette, ValueError, draw_data::DrawDetail};
 
 /// A way to show a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,18 +28,30 @@ pub enum Lighting {
     Age,
 }
 
-/// The `age` look's colors, from a timer of 0 to the last before the rate.
-pub const AGE_RAMP: [[u8; 3]; 4] =
-    [[0x28, 0x40, 0xb8], [0xa0, 0x30, 0xb0], [0xff, 0x70, 0x28], [0xff, 0xf8, 0xc8]];
-/// The `age` look's color for a stagnant cell that cannot act.
-pub const AGE_IDLE: [u8; 3] = [0x50, 0x58, 0x5c];
+/// The `age` look's colors.
+#[derive(Clone, Copy)]
+pub struct AgeColors {
+    /// The colors from a timer of 0 to the last before the rate.
+    pub ramp: [[u8; 3]; 4],
+    /// The color of a stagnant cell that cannot act.
+    pub idle: [u8; 3],
+}
 
-/// Each color stays near the hue that it is named for. Within that they are as far apart as can be, in OKLab,
-/// for full color vision, protanopia and deuteranopia alike.
-const COLORBLIND_PALETTE: [u32; 10] = [
-    0x000000, 0xffffff, 0xa54412, 0xddb328, 0xffff16, 0x16a399, 0x87caff, 0x6387ff, 0x2900ef,
-    0x7f3e83,
-];
+impl AgeColors {
+    pub fn of(palette: Palette) -> Self {
+        if palette == Palette::CLASSIC {
+            let ramp =
+                [[0x28, 0x40, 0xb8], [0xa0, 0x30, 0xb0], [0xff, 0x70, 0x28], [0xff, 0xf8, 0xc8]];
+            return Self { ramp, idle: [0x50, 0x58, 0x5c] };
+        }
+        let [background, white] = [Color::Empty, Color::White].map(|it| palette.srgb(it));
+        Self {
+            ramp: [Color::Blue, Color::Purple, Color::Orange, Color::White]
+                .map(|it| palette.srgb(it)),
+            idle: std::array::from_fn(|i| background[i].midpoint(background[i].midpoint(white[i]))),
+        }
+    }
+}
 
 impl Look {
     /// Every look, in the order of the menu.
@@ -89,13 +101,17 @@ impl Look {
         }
     }
 
-    /// A cell's color in this look's palette.
-    pub fn srgb(self, color: Color) -> [u8; 3] {
-        let [_, red, green, blue] = COLORBLIND_PALETTE[color as usize].to_be_bytes();
+    /// The look's own colors, which it has unless another palette is chosen.
+    pub fn palette(self) -> Palette {
         match self {
-            Self::Colorblind | Self::ColorblindGlow => [red, green, blue],
-            _ => color.srgb(),
+            Self::Colorblind | Self::ColorblindGlow => Palette::COLORBLIND,
+            _ => Palette::CLASSIC,
         }
+    }
+
+    /// A cell's color in this look's own palette.
+    pub fn srgb(self, color: Color) -> [u8; 3] {
+        self.palette().srgb(color)
     }
 }
 

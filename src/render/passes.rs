@@ -29,8 +29,8 @@ enum Geometry {
     Cover,
     /// A quad for each mover. Where they overlap, the one in front is kept.
     Movers,
-    /// A quad for each mover. Where they overlap, each channel's brightest value is kept.
-    Comets,
+    /// A quad for each mover. Where they overlap, each channel keeps the value that this operation chooses.
+    Comets(wgpu::BlendOperation),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -216,8 +216,11 @@ impl Passes {
         self.each_mover(pass, "flat_mover", Geometry::Movers, board);
     }
 
-    pub fn comets(&self, pass: &mut Pass<'_>, board: &BoardTextures) {
-        self.each_mover(pass, "comet", Geometry::Comets, board);
+    /// On a light background, more ink is darker.
+    pub fn comets(&self, pass: &mut Pass<'_>, board: &BoardTextures, is_on_light: bool) {
+        let most_ink =
+            if is_on_light { wgpu::BlendOperation::Min } else { wgpu::BlendOperation::Max };
+        self.each_mover(pass, "comet", Geometry::Comets(most_ink), board);
     }
 
     fn each_mover(
@@ -264,13 +267,13 @@ impl Passes {
             step_mode: wgpu::VertexStepMode::Instance,
             attributes: &wgpu::vertex_attr_array![0 => Uint32x3],
         });
-        let brightest = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::One,
-            dst_factor: wgpu::BlendFactor::One,
-            operation: wgpu::BlendOperation::Max,
+        let blend = if let Geometry::Comets(operation) = geometry {
+            let one = wgpu::BlendFactor::One;
+            let component = wgpu::BlendComponent { src_factor: one, dst_factor: one, operation };
+            Some(wgpu::BlendState { color: component, alpha: component })
+        } else {
+            None
         };
-        let blend = (geometry == Geometry::Comets)
-            .then_some(wgpu::BlendState { color: brightest, alpha: brightest });
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&layout),
@@ -279,7 +282,7 @@ impl Passes {
                 entry_point: Some(match geometry {
                     Geometry::Cover => "cover",
                     Geometry::Movers => "place_mover",
-                    Geometry::Comets => "place_comet",
+                    Geometry::Comets(_) => "place_comet",
                 }),
                 compilation_options: Default::default(),
                 buffers: &[instances],

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::{Engine, EngineChoice, EngineError, Gpu, Processor},
     platform::block_on,
-    world::{Point, draw_data::DrawDetail},
+    world::{Palette, Point, draw_data::DrawDetail},
 };
 
 /// Why a frame could not be drawn.
@@ -35,6 +35,7 @@ pub enum RenderError {
 /// Frames are drawn as they are. The window's strobe guard is not applied to them.
 pub struct Renderer {
     look: Look,
+    palette: Palette,
     size: UVec2,
     framing: Framing,
     offscreen: Option<Offscreen>,
@@ -62,8 +63,14 @@ impl Renderer {
         }
         let offscreen =
             display.map(|gpu| checked(&gpu, || Offscreen::new(&gpu, size))).transpose()?;
-        let mut renderer = Self { look, size, framing: Framing::WholeBoard, offscreen };
+        let mut renderer =
+            Self { look, palette: look.palette(), size, framing: Framing::WholeBoard, offscreen };
         renderer.prepare(engine).map(|()| renderer)
+    }
+
+    /// Draws in these colors, in place of the look's own.
+    pub fn set_palette(&mut self, palette: Palette) {
+        self.palette = palette;
     }
 
     /// Shows the rectangle with these opposite corners, or with `None` the whole board.
@@ -78,13 +85,15 @@ impl Renderer {
     /// Finishes the engine's advance, and returns the frame's pixels.
     pub fn render(&mut self, engine: &mut Engine) -> Result<Image, RenderError> {
         self.prepare(engine)?;
-        let (look, camera) = (self.look, self.camera(engine));
+        let (look, palette, camera) = (self.look, self.palette, self.camera(engine));
         let Some(offscreen) = &mut self.offscreen else {
-            return Ok(Image::draw_on_cpu(&engine.snapshot()?, look, camera));
+            return Ok(Image::draw_on_cpu(&engine.snapshot()?, palette, camera));
         };
         let gpu = offscreen.target.gpu.clone();
         let board = block_on(engine.simulation.board(&gpu, look.detail()))?;
-        Ok(block_on(checked(&gpu, || offscreen.capture(Scene::plain(board, camera, look)))?)?)
+        Ok(block_on(checked(&gpu, || {
+            offscreen.capture(Scene::plain(board, camera, look, palette))
+        })?)?)
     }
 
     /// Like [`render`](Self::render), but leaves the frame on the device, for an engine on a
@@ -95,11 +104,13 @@ impl Renderer {
         engine: &mut Engine,
     ) -> Result<&wgpu::Texture, RenderError> {
         self.prepare(engine)?;
-        let (look, camera) = (self.look, self.camera(engine));
+        let (look, palette, camera) = (self.look, self.palette, self.camera(engine));
         let offscreen = self.offscreen.as_mut().ok_or(EngineError::NoAdapter)?;
         let gpu = offscreen.target.gpu.clone();
         let board = block_on(engine.simulation.board(&gpu, look.detail()))?;
-        let draw = || offscreen.encode(Scene::plain(board, camera, look)).map(|it| gpu.submit(it));
+        let draw = || {
+            offscreen.encode(Scene::plain(board, camera, look, palette)).map(|it| gpu.submit(it))
+        };
         checked(&gpu, draw)??;
         Ok(offscreen.target.view.texture())
     }

@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
 
-use super::{Camera, Look};
+use super::{AgeColors, Camera, Look, ink::Ink};
 use crate::{
     engine::gpu::DetailPlanes,
     engine::{Setup, gpu::BoardTextures},
-    world::{Color, Edges},
+    world::{Color, Edges, Palette},
 };
 
 /// What surrounds the board in the window, so that it cannot be taken for empty cells.
@@ -35,6 +35,7 @@ pub struct Scene {
     pub board: BoardTextures,
     pub camera: Camera,
     pub look: Look,
+    pub palette: Palette,
     pub grid: bool,
     /// Whether flat movers become diamonds when there is room.
     pub diamonds: bool,
@@ -42,9 +43,10 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Makes a scene with no grid, no diamonds, and black around the board.
-    pub fn plain(board: BoardTextures, camera: Camera, look: Look) -> Self {
-        Self { board, camera, look, grid: false, diamonds: false, backdrop: [0; 3] }
+    /// Makes a scene with no grid, no diamonds, and the background's color around the board.
+    pub fn plain(board: BoardTextures, camera: Camera, look: Look, palette: Palette) -> Self {
+        let backdrop = palette.srgb(Color::Empty);
+        Self { board, camera, look, palette, grid: false, diamonds: false, backdrop }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -96,6 +98,11 @@ pub struct SceneUniform {
     pub board_size: [i32; 2],
     pub frame_size: [f32; 2],
     pub palette: [[[u8; 4]; 4]; 3],
+    pub age_ramp: [[u8; 4]; 4],
+    pub background: [f32; 3],
+    pub age_idle: [u8; 4],
+    pub ink_gain: [f32; 3],
+    pub padding: u32,
     pub scale: f32,
     pub grid: f32,
     pub sparse_boost: f32,
@@ -120,9 +127,17 @@ impl SceneUniform {
             DetailPlanes::Timers { clock, .. } => (clock, rule.rate.unwrap_or_default().into()),
             _ => (0, 0),
         };
+        let (ink, ages) = (Ink::of(scene.palette), AgeColors::of(scene.palette));
+        let packed = |color| {
+            let [red, green, blue] =
+                if scene.look.lighting().is_some() { ink.for_color(color) } else { color };
+            [red, green, blue, 0]
+        };
         let mut palette = [[[0; 4]; 4]; 3];
         for (number, color) in Color::all().enumerate() {
-            for (channel, level) in palette[number / 4].iter_mut().zip(scene.look.srgb(color)) {
+            for (channel, level) in
+                palette[number / 4].iter_mut().zip(packed(scene.palette.srgb(color)))
+            {
                 channel[number % 4] = level;
             }
         }
@@ -132,6 +147,11 @@ impl SceneUniform {
             board_size: [size.width() as i32, size.height() as i32],
             frame_size: scene.size().as_vec2().into(),
             palette,
+            age_ramp: ages.ramp.map(packed),
+            background: ink.background.into(),
+            age_idle: packed(ages.idle),
+            ink_gain: ink.gain.into(),
+            padding: 0,
             scale: scale as f32,
             grid: (scene.grid && detailed).into(),
             sparse_boost: LONE_CELL_LIGHT.log((scale * scale).min(LONE_CELL_LIGHT)) as f32,

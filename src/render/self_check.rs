@@ -7,7 +7,10 @@ use super::{Camera, Look, Offscreen, Scene};
 use crate::{
     engine::{EngineError, Gpu, Processor, Simulation},
     formats::png_file::visible_colors,
-    world::{Color, Edges, Heading, Mover, Point, Rule, Shape, Size, World, draw_data::DrawDetail},
+    world::{
+        Color, Edges, Heading, Mover, Palette, Point, Rule, Shape, Size, World,
+        draw_data::DrawDetail,
+    },
 };
 
 /// Draws a small built-in world enlarged and shrunk, as it would come from `processor`. A device that fails
@@ -43,7 +46,12 @@ async fn draws_correctly(gpu: &Gpu, processor: &Processor) -> Result<bool, Engin
         let colors = visible_colors(&world);
         let mut simulation = Simulation::new(processor, world.into()).await?;
         let board = simulation.board(gpu, DrawDetail::None).await?;
-        let scene = Scene::plain(board, Camera::fitting(size, frame.as_dvec2()), Look::Flat);
+        let scene = Scene::plain(
+            board,
+            Camera::fitting(size, frame.as_dvec2()),
+            Look::Flat,
+            Palette::CLASSIC,
+        );
         let image = Offscreen::new(gpu, frame).capture(scene).await?;
         // Floating point differs a little from one GPU to the next.
         let is_right = |(i, pixel): (u32, &[u8; 4])| {

@@ -24,7 +24,7 @@ pub use slot::{Slot, SlotId};
 use crate::{
     formats::{self, Document, FormatError, Output, Overrides, link},
     platform::{CancelToken, Disk, first_free},
-    world::World,
+    world::{Palette, World},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -97,10 +97,12 @@ pub fn save(
     disk: &dyn Disk,
     world: &World,
     output: Output,
+    palette: Palette,
     path: &Path,
     cancel: &CancelToken,
 ) -> Result<(), StorageError> {
-    let mut fill = |out: &mut dyn Write| output.write(world, &mut Cancellable(out, cancel));
+    let mut fill =
+        |out: &mut dyn Write| output.write_in(palette, world, &mut Cancellable(out, cancel));
     disk.replace(path, &mut fill).map_err(StorageError::writing(path))
 }
 

@@ -99,6 +99,7 @@ impl StartupWorld {
         let launch = Launch {
             seed: self.seed,
             file,
+            palette: link::palette_in(&dom::address()),
             is_touch: dom::matches_media("(pointer: coarse)"),
             starts_paused: dom::matches_media("(prefers-reduced-motion: reduce)"),
             ..Launch::new(WorldOptions::default(), platform, Some(folder))
@@ -143,7 +144,8 @@ fn address_of(report: &StatusReport) -> Option<String> {
     match report.source.as_ref().map(|source| &source.from) {
         Some(OpenedFrom::Link(fragment)) if !report.is_edited => Some(format!("{page}#{fragment}")),
         _ => {
-            let soup = report.origin.map(|origin| ShareFormat::Link(page.clone()).to_soup(origin));
+            let soup =
+                report.origin.map(|origin| ShareFormat::Link(page.clone()).to_soup(origin, None));
             linked().map(|_| soup.unwrap_or(page))
         }
     }

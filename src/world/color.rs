@@ -67,16 +67,6 @@ impl Color {
         ["empty", "white", "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta"]
             [self as usize]
     }
-
-    /// Red, green and blue in sRGB.
-    pub fn srgb(self) -> [u8; 3] {
-        const PALETTE: [u32; 10] = [
-            0x000000, 0xffffff, 0xff0000, 0xff8800, 0xffff00, 0x00ff00, 0x00ffff, 0x0088ff,
-            0x8800ff, 0xff00ff,
-        ];
-        let [_, red, green, blue] = PALETTE[self as usize].to_be_bytes();
-        [red, green, blue]
-    }
 }
 
 /// Reads a living color's name, in any case, or its number from 1 to 9.

@@ -3,8 +3,7 @@ use egui::{RichText, Sense, Ui};
 use super::floating::Floating;
 use crate::{
     app::{action::Action, view::View, widgets::swatch},
-    render::Look,
-    world::{Color, Preset},
+    world::{Color, Palette, Preset},
 };
 
 const RULES: [(&str, &str); 6] = [
@@ -50,7 +49,7 @@ pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option
 }
 
 fn page(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
-    rules(ui, view.look());
+    rules(ui, view.palette());
     heading(ui, "Things to try");
     let tried = TIPS.map(|(text, preset)| tip(ui, view, text, Action::Try(Preset::named(preset)?)));
     let mandala = tip(ui, view, "Mirrored rings and boxes grow into mandalas.", Action::Mandala);
@@ -90,7 +89,7 @@ fn keys(ui: &mut Ui, view: &View<'_>) {
     });
 }
 
-fn rules(ui: &mut Ui, look: Look) {
+fn rules(ui: &mut Ui, palette: Palette) {
     ui.scope(|ui| {
         // Otherwise each rule's first line would be as tall as a button.
         ui.spacing_mut().interact_size.y = 0.0;
@@ -106,7 +105,7 @@ fn rules(ui: &mut Ui, look: Look) {
         for colors in Color::LIVING.chunks(3) {
             for &color in colors {
                 ui.horizontal(|ui| {
-                    swatch(ui, look, color, 14.0, Sense::hover());
+                    swatch(ui, palette, color, 14.0, Sense::hover());
                     ui.label(format!("{} {}", color as u8, color.name()));
                 });
             }

@@ -13,8 +13,8 @@ use crate::{
     compositor::color32,
     controller::{Request, UserDataRequest},
     formats::{Header, NamedPattern, Run, rle},
-    render::Look,
     storage::{classics, specimens},
+    world::{Color, Palette},
 };
 
 const THUMBNAIL: i64 = 64;
@@ -26,8 +26,8 @@ pub struct LibraryDialog {
     /// The user's own patterns, sorted by rule.
     own: Vec<NamedPattern>,
     name: String,
-    /// The key is the pattern's RLE and the look.
-    thumbnails: HashMap<(String, Look), TextureHandle>,
+    /// The key is the pattern's RLE and the palette.
+    thumbnails: HashMap<(String, Palette), TextureHandle>,
 }
 
 impl LibraryDialog {
@@ -46,7 +46,7 @@ impl LibraryDialog {
                     [(YOURS, &*own), ("Classics", &classics()), ("In color", &specimens())]
                 {
                     for group in patterns.chunk_by(|a, b| a.rule == b.rule) {
-                        show_group(ui, group, title, view.look(), thumbnails, &mut choice);
+                        show_group(ui, group, title, view.palette(), thumbnails, &mut choice);
                     }
                 }
             });
@@ -77,8 +77,8 @@ fn show_group(
     ui: &mut Ui,
     patterns: &[NamedPattern],
     title: &str,
-    look: Look,
-    thumbnails: &mut HashMap<(String, Look), TextureHandle>,
+    palette: Palette,
+    thumbnails: &mut HashMap<(String, Palette), TextureHandle>,
     choice: &mut Option<Action>,
 ) {
     ui.add_space(4.0);
@@ -94,11 +94,11 @@ fn show_group(
             let load = || {
                 ui.ctx().load_texture(
                     "thumbnail",
-                    thumbnail(&pattern.cells, look),
+                    thumbnail(&pattern.cells, palette),
                     egui::TextureOptions::NEAREST,
                 )
             };
-            let texture = thumbnails.entry((pattern.cells.clone(), look)).or_insert_with(load);
+            let texture = thumbnails.entry((pattern.cells.clone(), palette)).or_insert_with(load);
             let (painter, style) = (ui.painter_at(rect), ui.style().interact(&card));
             painter.rect_filled(rect, 4.0, style.weak_bg_fill);
             let picture = egui::Rect::from_min_size(
@@ -145,7 +145,7 @@ fn show_group(
 }
 
 /// A thumbnail is drawn from the RLE's runs, so that a vast, sparse pattern costs no more than a small one.
-fn thumbnail(cells: &str, look: Look) -> ColorImage {
+fn thumbnail(cells: &str, palette: Palette) -> ColorImage {
     let mut runs = Vec::new();
     // A damaged pattern is drawn as far as it can be read. Its error is shown when it is picked.
     _ = rle::scan(cells, &mut Header::default(), &mut |run| runs.push(run));
@@ -162,11 +162,11 @@ fn thumbnail(cells: &str, look: Look) -> ColorImage {
             |cell: i64| ((cell as f64 - first - extent / 2.0) * scale) + THUMBNAIL as f64 / 2.0;
         pixel(start) as usize..(pixel(start + length) as usize).max(pixel(start) as usize + 1)
     };
-    let mut image = ColorImage::filled([THUMBNAIL as usize; 2], Color32::BLACK);
+    let mut image = ColorImage::filled([THUMBNAIL as usize; 2], color32(palette, Color::Empty));
     for run in &runs {
         for y in pixels(rows, run.y, 1) {
             pixels(columns, run.x, run.length)
-                .for_each(|x| image[(x, y)] = color32(look, run.color));
+                .for_each(|x| image[(x, y)] = color32(palette, run.color));
         }
     }
     image

@@ -2,6 +2,7 @@
 
 mod about;
 mod benchmark;
+mod colors;
 mod download;
 mod export;
 mod file_purpose;
@@ -30,6 +31,7 @@ pub struct Dialogs {
     pub about: Option<PatternInfo>,
     pub export_open: bool,
     pub benchmark: benchmark::BenchmarkDialog,
+    pub colors: colors::ColorsDialog,
     pub library: library::LibraryDialog,
     file_picker: Option<FilePicker>,
     path: Option<path::PathDialog>,
@@ -65,6 +67,7 @@ impl Dialogs {
     pub fn close_one(&mut self) -> bool {
         [
             &mut self.benchmark.open,
+            &mut self.colors.open,
             &mut self.export_open,
             &mut self.library.open,
             &mut self.help_open,
@@ -84,6 +87,7 @@ impl Dialogs {
         let actions = [
             help::show(context, view, &mut self.help_open),
             self.library.show(context, view),
+            self.colors.show(context, view),
             self.benchmark.show(context, view),
             path::PathDialog::show(&mut self.path, context),
             download,

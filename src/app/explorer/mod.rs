@@ -141,8 +141,12 @@ impl Explorer {
         // All tiles have one size, so that they can be drawn through the same textures.
         let side = DVec2::splat(to_pixels(squares[0].size().to_pos2(), ui).x.floor().max(1.0));
         let scene = |(square, tile): (&Rect, &tiles::Tile)| {
-            let scene =
-                Scene::plain(tile.board.clone()?, Camera::fitting(TILE_SIZE, side), view.look());
+            let scene = Scene::plain(
+                tile.board.clone()?,
+                Camera::fitting(TILE_SIZE, side),
+                view.look(),
+                view.palette(),
+            );
             Some(((to_pixels(square.min, ui).round() - corner).as_uvec2(), scene))
         };
         let scenes = squares.iter().zip(&shown.tiles).filter_map(scene).collect();

@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         });
         menu(ui, Button::new("View"), |ui| {
             actions.extend(looks(ui, view));
-            actions.extend(items(ui, view, &[&[A::CycleLook, A::StrobeGuard]]));
+            actions.extend(items(ui, view, &[&[A::EditColors, A::StrobeGuard]]));
             ui.separator();
             ui.menu_button("Frame guide", |ui| actions.extend(frames(ui, view)));
             ui.menu_button("Engine", |ui| actions.extend(engines(ui, view)));

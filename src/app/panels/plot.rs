@@ -30,7 +30,7 @@ fn stretches(PlotData { samples, breaks }: &PlotData, is_playing: bool) -> Vec<V
 }
 
 pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
-    let (data, look) = (&view.report.plot, view.look());
+    let (data, palette) = (&view.report.plot, view.palette());
     let stretches = stretches(data, view.report.playing);
     let peaks = (stretches.iter().flatten())
         .map(|it| (it.generation, it.population.into_iter().max().unwrap_or_default() as f64));
@@ -47,11 +47,13 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
         .show_x(false)
         .show_y(false)
         .show_grid(false)
-        .show_background(false)
+        .show_background(palette.is_light())
         .sense(Sense::hover())
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_drag(false);
+    // The lines of a light palette would be lost on the panel.
+    ui.visuals_mut().extreme_bg_color = color32(palette, Color::Empty);
     let shown = plot.show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max(
             [first, -0.03 * top],
@@ -64,8 +66,10 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
                 stretch.iter().map(|it| [it.generation as f64, it.population[i] as f64]).collect();
             match points[..] {
                 _ if points.iter().all(|&[_, count]| count == 0.0) => {}
-                [_] => plot.points(Points::new("", points).radius(1.5).color(color32(look, color))),
-                _ => plot.line(Line::new("", points).color(color32(look, color))),
+                [_] => {
+                    plot.points(Points::new("", points).radius(1.5).color(color32(palette, color)))
+                }
+                _ => plot.line(Line::new("", points).color(color32(palette, color))),
             }
         }
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
@@ -87,7 +91,7 @@ fn values(ui: &mut Ui, view: &View<'_>, sample: &Sample) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for (color, count) in Color::LIVING.into_iter().zip(sample.population).filter(|it| it.1 > 0) {
         ui.horizontal(|ui| {
-            swatch(ui, view.look(), color, 12.0, Sense::hover());
+            swatch(ui, view.palette(), color, 12.0, Sense::hover());
             ui.label(format!("{} {}", grouped(count), color.name()));
         });
     }

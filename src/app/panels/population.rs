@@ -9,7 +9,7 @@ use crate::{
         view::View,
         widgets::{annotate, counted, grouped, swatch},
     },
-    render::{AGE_IDLE, AGE_RAMP, Look},
+    render::{AgeColors, Look},
     world::Color,
 };
 
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         );
     }
     if view.look() == Look::Age {
-        age_key(ui);
+        age_key(ui, AgeColors::of(view.palette()));
     }
     egui::Grid::new("legend")
         .min_row_height(20.0)
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
             for (color, count) in Color::LIVING.into_iter().zip(population) {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
-                    swatch(ui, view.look(), color, 12.0, Sense::hover());
+                    swatch(ui, view.palette(), color, 12.0, Sense::hover());
                     let label = ui.label(grouped(count)).on_hover_text(color.name());
                     annotate(&label, |node| node.set_value(format!("{count} {}", color.name())));
                 });
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     ui.horizontal(row).inner.into_iter().flatten().collect()
 }
 
-fn age_key(ui: &mut Ui) {
+fn age_key(ui: &mut Ui, colors: AgeColors) {
     let chip = |ui: &mut Ui, [red, green, blue]: [u8; 3]| {
         let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(11.0), Sense::hover());
         ui.painter().rect_filled(rect, 0.0, egui::Color32::from_rgb(red, green, blue));
@@ -66,10 +66,10 @@ fn age_key(ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.label("young");
-        AGE_RAMP.into_iter().for_each(|color| chip(ui, color));
+        colors.ramp.into_iter().for_each(|color| chip(ui, color));
         ui.label("about to act");
         ui.add_space(12.0);
-        chip(ui, AGE_IDLE);
+        chip(ui, colors.idle);
         ui.label("idle").on_hover_text("Stagnant, but it can neither send a spore nor fight");
     });
 }

@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 /// The colors are in a menu, because nine buttons that a finger can hit are wider than a phone.
 fn color_menu(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
     let mut action = None;
-    let button = Button::new("").fill(color32(view.look(), view.tools.color)).corner_radius(22);
+    let button = Button::new("").fill(color32(view.palette(), view.tools.color)).corner_radius(22);
     let colors = |ui: &mut Ui| {
         for row in Color::LIVING.chunks(3) {
             ui.horizontal(|ui| {
@@ -68,7 +68,7 @@ fn color_menu(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
 
 fn color(ui: &mut Ui, view: &View<'_>, color: Color) -> Option<Action> {
     let (response, chosen) = (
-        swatch(ui, view.look(), color, target(ui, 29.0, 29.0).x, Sense::click()),
+        swatch(ui, view.palette(), color, target(ui, 29.0, 29.0).x, Sense::click()),
         view.tools.color == color,
     );
     response.widget_info(|| {

@@ -55,7 +55,7 @@ pub fn start_with(world: World) -> Start {
             living: None,
             from: OpenedFrom::Unnamed,
         }),
-        look: Default::default(),
+        view_state: Default::default(),
         data_folder: None,
     }
 }

@@ -38,7 +38,7 @@ fn every_preset_has_a_link_that_no_default_changes() {
     for preset in Preset::ALL {
         let origin =
             Origin { recipe: preset.recipe(9), size: Size::clamped(90, 70), edges: Edges::Wrap };
-        let link = link().to_soup(origin);
+        let link = link().to_soup(origin, None);
         let Ok(Document::Soup(choices)) = read(link.as_bytes(), &Overrides::default()) else {
             panic!("{link}")
         };
@@ -48,7 +48,7 @@ fn every_preset_has_a_link_that_no_default_changes() {
 
 #[test]
 fn a_bad_link_says_what_is_wrong_with_it() {
-    let whole = link().to_world(&open(GAME)).unwrap();
+    let whole = link().to_world(&open(GAME), None).unwrap();
     for (link, words) in [
         ("#size=99999x5", "16384"),
         ("#rule=B9", "`rule=B9`"),
@@ -56,7 +56,7 @@ fn a_bad_link_says_what_is_wrong_with_it() {
         ("#seed=-1", "4294967295"),
         ("#preset=<b>", "rainbow, swarm"),
         ("#v=1&sede=4", "the world options are"),
-        ("#v=2&novelty", "newer"),
+        ("#v=3&novelty", "newer"),
         ("https://example.org/#v=1", "names no world"),
         ("#world=%%", "cut short"),
         (&whole[..whole.len() - 8], "cut short"),
@@ -70,7 +70,8 @@ fn a_bad_link_says_what_is_wrong_with_it() {
 #[test]
 fn a_world_that_is_too_large_gets_no_link_and_sooner_no_command() {
     let fits = |side| {
-        [link(), ShareFormat::Command].map(|it| it.to_world(&soup(side, "B3/S23", 50, 9)).is_some())
+        [link(), ShareFormat::Command]
+            .map(|it| it.to_world(&soup(side, "B3/S23", 50, 9), None).is_some())
     };
     assert_eq!(
         ["60x60", "200x200", "500x500"].map(fits),
@@ -111,7 +112,7 @@ proptest! {
     #[test]
     fn each_holds_the_whole_world_and_a_damaged_one_gives_no_other(world in any_world(), place: Index, byte: u8) {
         let files = [
-            link().to_world(&world).map(Vec::from),
+            link().to_world(&world, None).map(Vec::from),
             Some(page_with(EMPTY_PAGE, &spore::to_bytes(&world)).into()),
             Some(written(Output::Png { scale: 1 }, &world)),
         ];

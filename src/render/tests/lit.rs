@@ -136,7 +136,7 @@ fn age_shows_each_timer_on_its_ramp_at_any_generation() {
     };
     let pairs = [shown(0, 0), shown(0, 2), shown(0, 4), shown(0, 6), shown(20, 0)]
         .into_iter()
-        .zip([0, 1, 2, 3, 2].map(|step| AGE_RAMP[step]));
+        .zip([0, 1, 2, 3, 2].map(|step| AgeColors::of(Palette::CLASSIC).ramp[step]));
     for (shown, step) in pairs {
         assert!(shown.iter().zip(step).all(|(a, b)| a.abs_diff(b) <= 12), "{shown:?} {step:?}");
     }

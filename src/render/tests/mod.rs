@@ -25,7 +25,7 @@ fn drawn_after(
         simulation.keep_traces(true).await?;
         simulation.apply(&Command::Advance(generations)).await?;
         let board = simulation.board(gpu(), look.detail()).await?;
-        offscreen.capture(scene(Scene::plain(board, camera, look))).await
+        offscreen.capture(scene(Scene::plain(board, camera, look, look.palette()))).await
     };
     let [own, sent] = [on_gpu(gpu()), Processor::cpu()].map(|it| block_on(draw(it)).unwrap());
     assert!(own == sent, "the engines' worlds are drawn differently");
@@ -50,6 +50,11 @@ fn the_shaders_are_valid_and_share_their_uniforms_with_rust() {
                 board_size,
                 frame_size,
                 palette,
+                age_ramp,
+                background,
+                age_idle,
+                ink_gain,
+                padding,
                 scale,
                 grid,
                 sparse_boost,
