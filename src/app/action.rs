@@ -6,7 +6,7 @@ use super::{export_settings::ExportSettings, tools::Tool};
 use crate::{
     controller::{Edit, Request, Transform},
     export::FrameSize,
-    formats::{NamedPattern, Overrides, PatternInfo, link},
+    formats::{NamedPattern, Overrides, PatternInfo, Script, link},
     record::Timing,
     render::Look,
     search::SearchGoal,
@@ -26,6 +26,8 @@ pub enum Action {
     Start(Recipe),
     /// Starts the soup that a link describes.
     StartLinked(WorldOptions),
+    /// Starts the world of a link that has edits.
+    StartScript(Box<Script>),
     TakeRule(Rule),
     Surprise,
     Mutate,

@@ -164,6 +164,7 @@ impl App {
                 }
             }
             Notice::Soup(options) => self.perform(Action::StartLinked(options)),
+            Notice::Script(script) => self.perform(Action::StartScript(script)),
             Notice::Patterns(patterns) => self.dialogs.library.set_patterns(patterns),
             Notice::Added { .. } => self.dialogs.library.open = true,
             Notice::Favorites(favorites) => self.latest.favorites = favorites,

@@ -15,7 +15,7 @@ use crate::{
     controller::LoadedFile,
     engine::Gpu,
     export::{ExportError, ExportJob, Options, Source},
-    formats::{FormatError, Overrides, Pasted, link::ShareFormat, page, spore},
+    formats::{FormatError, Overrides, Pasted, Script, link::ShareFormat, page, spore},
     job::{Job, Progress},
     platform::{self, Cores, Disk, Panic, block_on, random_seed},
     record::ViewState,
@@ -28,6 +28,8 @@ use crate::{
 /// A surprise is the best of this many rules, and a mutation the best of this many.
 const SURPRISE_EFFORT: usize = 30;
 const MUTATION_EFFORT: usize = 2;
+/// A link of this length fits in a message of any chat program.
+const SHORT_LINK: usize = 2000;
 
 /// A world that the controller has been asked for.
 pub type Snapshot = Boxed<Option<Arc<PackedWorld>>>;
@@ -48,8 +50,8 @@ pub enum JobKind {
 pub enum JobResult {
     Message(String),
     Warning(String),
-    /// The world as a link or a command, unless that would be too long.
-    Shared(Option<String>),
+    /// The world as a link or a command, and what that opens, unless it would be too long.
+    Shared(Option<(String, &'static str)>),
     Pasted(Result<Pasted, FormatError>),
     Found(Option<FoundRule>),
     Benchmarked(Box<BenchReport>),
@@ -202,11 +204,29 @@ impl Jobs {
         });
     }
 
-    pub fn share(&mut self, format: ShareFormat, palette: Option<Palette>, snapshot: Snapshot) {
+    pub fn share(
+        &mut self,
+        format: ShareFormat,
+        palette: Option<Palette>,
+        script: Boxed<Option<Script>>,
+        snapshot: Snapshot,
+    ) {
         self.start(JobKind::Share, "Copying", async move |progress| {
-            Ok(world_of(snapshot, progress)
-                .await
-                .map(|world| JobResult::Shared(format.to_world(&world, palette))))
+            let Some(world) = world_of(snapshot, progress).await else { return Ok(None) };
+            let now = "the world as it is now";
+            let whole = format.to_world(&world, palette).map(|text| (text, now));
+            let played = script.await.and_then(|script| {
+                let (length, script) = (script.commands.len(), script.affordable()?);
+                let what = if script.commands.len() == length {
+                    now
+                } else {
+                    "the world as your last edit left it"
+                };
+                Some((format.to_script(&script, palette)?, what))
+            });
+            // A whole world opens at once, so it is preferred as long as it is short.
+            let rank = |(text, what): &(String, &str)| (*what != now, text.len().max(SHORT_LINK));
+            Ok(Some(JobResult::Shared(whole.into_iter().chain(played).min_by_key(rank))))
         });
     }
 

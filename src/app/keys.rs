@@ -109,6 +109,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::SAVE, "Save", &[(command, Key::S)]),
         bind(A::AskPath(FilePurpose::Recording), "Save the recording…", &[]),
         bind(A::About(None), "About this pattern…", &[(plain, Key::I)]),
+        bind(A::CopyLink, "Copy link", &[(alt, Key::C)]),
         bind(A::CopyCommand, "Copy as a command", &[(alt | Modifiers::SHIFT, Key::C)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
         bind(A::AskPath(FilePurpose::Screenshot), "Screenshot…", &[(plain, Key::F12)]),
@@ -133,7 +134,6 @@ pub fn bindings() -> Vec<Binding> {
                 *binding = bind(action.clone(), binding.name, keys.as_slice());
             }
         }
-        bindings.push(bind(A::CopyLink, "Copy link", &[(alt, Key::C)]));
         bindings.push(bind(A::AskPath(FilePurpose::Page), "Save as a page…", &[(alt, Key::S)]));
     }
     bindings.extend(Color::LIVING.into_iter().zip(DIGITS).map(|(color, key)| bind(A::Color(color), color.name(), &[(plain, key)])));

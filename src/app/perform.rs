@@ -80,10 +80,14 @@ impl App {
                 self.start(preset.recipe(random_seed()), preset, report.setup)
             }
             Action::Start(recipe) => self.start(recipe, Preset::DEFAULT, report.setup),
-            Action::StartLinked(options) => self.start_from(
-                options.origin(self.environment.default_size, random_seed()),
-                options.preset(),
-            ),
+            Action::StartLinked(options) => {
+                let origin = options.origin(self.environment.default_size, random_seed());
+                self.start_from(Edit::Start(origin), origin.recipe.soup, options.preset())
+            }
+            Action::StartScript(script) => {
+                let soup = script.origin.recipe.soup;
+                self.start_from(Edit::Script(script), soup, Preset::DEFAULT)
+            }
             Action::TakeRule(rule) => {
                 self.command(Command::SetRule(rule), Gesture::Begins);
                 self.request(Request::Play(true));
@@ -250,7 +254,7 @@ impl App {
         match result {
             JobResult::Message(text) => self.toasts.info(text),
             JobResult::Warning(text) => self.toasts.warn(text),
-            JobResult::Shared(Some(text)) => self.copy_shared(text, "the world as it is now"),
+            JobResult::Shared(Some((text, what))) => self.copy_shared(text, what),
             JobResult::Shared(None) => {
                 let (button, purpose) = if IS_BROWSER {
                     ("Save as a page", FilePurpose::Page)
@@ -349,8 +353,7 @@ impl App {
 
     /// The board's rule, with the soup that its world came from if that is known.
     pub fn current_recipe(&self, report: &StatusReport) -> Recipe {
-        let soup = report.soup.filter(|soup| soup.percent > 0);
-        Recipe::of_soup(report.setup.rule, soup.unwrap_or(self.fill_with(report.setup.seed)))
+        Recipe::of_soup(report.setup.rule, report.soup.unwrap_or(self.fill_with(report.setup.seed)))
     }
 
     fn open_explorer(&mut self, report: &StatusReport) {
@@ -381,15 +384,19 @@ impl App {
             edges != Edges::Grow && Preset::ALL.iter().all(|other| other.size() != Some(board));
         let size =
             preset.size().unwrap_or(if is_own { board } else { self.environment.default_size });
-        self.start_from(Origin { recipe, size, edges: Edges::Wall }, preset);
+        self.start_from(
+            Edit::Start(Origin { recipe, size, edges: Edges::Wall }),
+            recipe.soup,
+            preset,
+        );
     }
 
-    fn start_from(&mut self, origin: Origin, preset: &Preset) {
+    fn start_from(&mut self, start: Edit, soup: Soup, preset: &Preset) {
         self.toasts.forget(WORLD);
         self.toasts.forget_paste();
-        self.panels.fill_like(origin.recipe.soup);
-        self.request(Request::Edit(Edit::Start(origin)));
-        self.tools.mirror(origin.recipe.soup.symmetry);
+        self.panels.fill_like(soup);
+        self.request(Request::Edit(start));
+        self.tools.mirror(soup.symmetry);
         self.viewport.camera.goal.fit();
         self.set_up_for(preset);
     }
@@ -426,13 +433,16 @@ impl App {
             return self.copy_shared(format.to_soup(origin, palette), "this world from its start");
         }
         reserve_clipboard();
-        self.jobs.share(format, palette, self.controller.snapshot());
+        self.jobs.share(format, palette, self.controller.script(), self.controller.snapshot());
     }
 
     fn copy_shared(&mut self, text: String, what: &str) {
-        let caveat = match text.starts_with("file:") {
-            true => " It leads to a file on this device: to send a world, save it as a page.",
-            false => "",
+        let caveat = if text.starts_with("file:") {
+            " It leads to a file on this device: to send a world, save it as a page."
+        } else if text.starts_with('#') {
+            " Paste it into Sporelife, or after the address of a Sporelife page."
+        } else {
+            ""
         };
         self.toasts.replace("copied", format!("Copied. It opens {what}.{caveat}"));
         self.environment.context.copy_text(text);

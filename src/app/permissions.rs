@@ -92,14 +92,14 @@ impl Action {
             | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
 
             A::Request(Request::Open(..) | Request::Restore(..) | Request::TakeOver | Request::CloseReplay)
-            | A::Request(Request::Engine { .. }) | A::OpenAnyway { .. } | A::StartLinked(_)
+            | A::Request(Request::Engine { .. }) | A::OpenAnyway { .. } | A::StartLinked(_) | A::StartScript(_)
             | A::AskPath(FilePurpose::Open) | A::Chosen(FilePurpose::Open, _) => Scope::Opening,
 
             #[cfg(target_family = "wasm")]
             A::Request(Request::Autosave) => Scope::Files,
             A::Request(Request::AcceptFlashing(false) | Request::Offset(_) | Request::Watch(..) | Request::Copy(..))
             | A::Request(Request::Snapshot(_) | Request::ListAutosaves | Request::PrepareToClose | Request::Save)
-            | A::Request(Request::SaveElsewhere(_) | Request::SaveAs(..) | Request::Retime(_))
+            | A::Request(Request::SaveElsewhere(_) | Request::SaveAs(..) | Request::Retime(_) | Request::Script(_))
             | A::Request(Request::StartRecording(_) | Request::StopRecording)
             | A::AddBoardToFavorites | A::Record | A::Retime(_) | A::Frame(_) | A::Settings
             | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyCommand | A::Export | A::Patterns

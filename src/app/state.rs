@@ -24,7 +24,9 @@ use super::{
 };
 use crate::{
     compositor::PlacedContent,
-    controller::{ControllerHandle, LoadedFile, Request, Start, StatusReport, UserDataRequest},
+    controller::{
+        ControllerHandle, Edit, LoadedFile, Request, Start, StatusReport, UserDataRequest,
+    },
     engine::{EngineChoice, Gpu},
     job::Progress,
     platform::{IS_BROWSER, Platform, wait_for},
@@ -108,6 +110,11 @@ impl App {
         if let Some(LoadedFile::Soup(linked)) = file {
             (choices, file) = (linked, None);
         }
+        let is_fresh = file.is_none();
+        let script = match file.take_if(|file| matches!(file, LoadedFile::Script(_))) {
+            Some(LoadedFile::Script(script)) => Some(script),
+            _ => None,
+        };
         let environment = Environment {
             context: context.clone(),
             platform: platform.clone(),
@@ -115,7 +122,7 @@ impl App {
             web_graphics: hardware.display.as_ref().filter(|_| IS_BROWSER).map(web_graphics),
             bindings: keys::bindings(),
             default_size: default_size(small_screen),
-            is_fresh: file.is_none(),
+            is_fresh,
             is_touch: launch.is_touch,
             has_data_folder: data_folder.is_some(),
             keeps_settings: launch.settings.is_some(),
@@ -126,7 +133,8 @@ impl App {
         launch.palette.into_iter().for_each(|palette| appearance.show_palette(palette));
         let (look, palette) = (Some(appearance.own_look()), appearance.own_palette());
         let view_state = ViewState { look, palette, ..ViewState::default() };
-        let origin = choices.origin(environment.default_size, seed);
+        let origin =
+            script.as_ref().map_or(choices.origin(environment.default_size, seed), |it| it.origin);
         let start = Start { hardware, origin, loaded: file, view_state, data_folder };
         let mut app = Self {
             jobs: Jobs::new(context, platform.disk.clone()),
@@ -135,7 +143,7 @@ impl App {
             tools: Tools::new(),
             viewport: Viewport::new(environment.default_size),
             appearance,
-            panels: Panels::new(origin.recipe.soup),
+            panels: Panels::new(),
             explorer: None,
             dialogs: Dialogs::new(launch.file_picker),
             export: ExportSettings::new(),
@@ -148,16 +156,21 @@ impl App {
             environment,
         };
         app.tools.symmetry = origin.recipe.soup.symmetry;
+        app.panels.fill_like(origin.recipe.soup);
         app.refresh_lists();
         if launch.engine.tries_gpu() {
             // A page cannot exit with an error, so it continues on the CPU engine.
             let is_required = launch.engine == EngineChoice::Gpu && !IS_BROWSER;
             app.controller.send(Request::Engine { choice: launch.engine, is_required });
         }
+        let plays = is_fresh || script.is_some();
+        script
+            .into_iter()
+            .for_each(|script| app.controller.send(Request::Edit(Edit::Script(script))));
         if record_to.is_some() {
             app.controller.send(Request::StartRecording(record_to));
         }
-        if app.environment.is_fresh {
+        if plays {
             app.set_up_for(choices.preset());
         }
         if launch.starts_paused {

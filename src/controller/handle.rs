@@ -8,11 +8,12 @@ use futures_lite::future::{Boxed, BoxedLocal};
 use super::{
     inbox::Inbox,
     main_loop,
-    messages::{Notice, Request, SnapshotSender, StatusReport},
+    messages::{Notice, Reply, Request, StatusReport},
     outbox::Outbox,
     state::Start,
 };
 use crate::{
+    formats::Script,
     job::Progress,
     platform::{self, Platform},
     record::ViewState,
@@ -112,9 +113,18 @@ impl ControllerHandle {
     /// Asks for the world on screen, as the requests so far leave it. The future gives `None` if the
     /// request was cancelled or failed, which the user has then been told.
     pub fn snapshot(&mut self) -> Boxed<Option<Arc<PackedWorld>>> {
-        let (sender, world) = async_channel::bounded(1);
-        self.send(Request::Snapshot(SnapshotSender(sender)));
-        Box::pin(async move { world.recv().await.ok() })
+        self.ask(Request::Snapshot)
+    }
+
+    /// Asks in the same way for that world's start and the commands since. There may be no answer.
+    pub fn script(&mut self) -> Boxed<Option<Script>> {
+        self.ask(Request::Script)
+    }
+
+    fn ask<T: Send + 'static>(&mut self, request: fn(Reply<T>) -> Request) -> Boxed<Option<T>> {
+        let (sender, answer) = async_channel::bounded(1);
+        self.send(request(Reply(sender)));
+        Box::pin(async move { answer.recv().await.ok() })
     }
 
     /// A report that has [handled](StatusReport::handled) this many takes every request into account.

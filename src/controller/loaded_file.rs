@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    formats::{self, Document, FormatError, NamedPattern, Opened, Overrides, link},
+    formats::{self, Document, FormatError, NamedPattern, Opened, Overrides, Script, link},
     platform::Disk,
     record::Recording,
     storage::{self, Slot, StorageError},
@@ -38,6 +38,7 @@ impl OpenedFrom {
 pub enum LoadedFile {
     World { opened: Box<Opened>, living: Option<Region>, from: OpenedFrom },
     Soup(WorldOptions),
+    Script(Box<Script>),
     Recording(Box<Recording>, PathBuf),
     Library(Vec<NamedPattern>),
 }
@@ -56,6 +57,7 @@ impl LoadedFile {
                 from: OpenedFrom::of(path),
             },
             Document::Soup(choices) => Self::Soup(choices),
+            Document::Script(script) => Self::Script(script.into()),
             Document::Library(patterns) => Self::Library(patterns),
             Document::Recording(text) => {
                 Self::Recording(Recording::parse(&text)?.into(), path.into())

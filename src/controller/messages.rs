@@ -10,7 +10,7 @@ use super::{
 use crate::{
     analysis::settling::Outcome,
     engine::{EngineChoice, Processor, Setup, Status, gpu::BoardTextures},
-    formats::{FormatError, NamedPattern, Output, Overrides},
+    formats::{FormatError, NamedPattern, Output, Overrides, Script},
     record::{Millis, Speed, Timing, ViewState},
     session::Gesture,
     storage::{Autosave, Favorite, Fingerprint, Settings, SlotId, SlotState},
@@ -30,6 +30,8 @@ pub enum Edit {
     /// Lifts a region's cells, transforms them, and puts them down with their top-left corner at a point.
     Move(Region, Transform, Point),
     Start(Origin),
+    /// Starts a world, and plays the commands of a link on it.
+    Script(Box<Script>),
     Undo,
     Redo,
     /// Goes to a step of [`StatusReport::rewind`].
@@ -83,11 +85,11 @@ pub enum CopyPurpose {
     Library(String),
 }
 
-/// Where the controller sends a snapshot.
+/// Where the controller sends the answer to a request.
 #[derive(Clone, Debug)]
-pub struct SnapshotSender(pub async_channel::Sender<Arc<PackedWorld>>);
+pub struct Reply<T>(pub async_channel::Sender<T>);
 
-impl PartialEq for SnapshotSender {
+impl<T> PartialEq for Reply<T> {
     fn eq(&self, other: &Self) -> bool {
         self.0.same_channel(&other.0)
     }
@@ -134,7 +136,9 @@ pub enum Request {
     /// The cell under the pointer, and how the world is shown.
     Watch(Option<Point>, ViewState),
     Copy(Region, CopyPurpose),
-    Snapshot(SnapshotSender),
+    Snapshot(Reply<Arc<PackedWorld>>),
+    /// Asks for the start of the world on screen and the commands since, if they are known.
+    Script(Reply<Script>),
     Open(PathBuf, Overrides),
     /// Restores an autosave.
     Restore(SlotId, SlotState),
@@ -193,6 +197,7 @@ impl Request {
             Self::Edit(Edit::GoTo(_)) => "Going there",
             Self::Edit(Edit::Command(Command::Resize(_), _)) => "Resizing",
             Self::Edit(Edit::Command(Command::Fill(_), _) | Edit::Start(..)) => "Filling",
+            Self::Edit(Edit::Script(_)) => "Opening",
             Self::Edit(_) => "Editing",
             Self::Step { forward: true } => "Stepping",
             Self::Copy(..) | Self::Snapshot(_) | Self::TakeOver => "Copying",
@@ -226,6 +231,8 @@ pub enum Notice {
 
     /// An opened link turned out to name a soup.
     Soup(WorldOptions),
+    /// An opened link turned out to hold a start and commands.
+    Script(Box<Script>),
     /// An opened file turned out to be a library.
     Library(Vec<NamedPattern>),
     /// The patterns in the user's library.
@@ -300,7 +307,6 @@ pub struct StatusReport {
     /// The soup that the world started from, however it has been edited or restored since.
     pub soup: Option<Soup>,
     /// The world has been edited since it was started or opened.
-    #[cfg(target_family = "wasm")]
     pub is_edited: bool,
     pub source: Option<Arc<OpenedFile>>,
     pub replay: Option<ReplayReport>,

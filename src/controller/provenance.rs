@@ -35,7 +35,8 @@ impl Provenance {
 
     /// The soup that the world began as, however it has been edited or restored since.
     pub fn soup(&self) -> Option<Soup> {
-        self.origin.map(|origin| origin.recipe.soup).or_else(|| self.own_slot()?.soup())
+        let soup = self.origin.map(|origin| origin.recipe.soup).or_else(|| self.own_slot()?.soup());
+        soup.filter(|soup| soup.percent > 0)
     }
 
     /// Returns the slot that the lineage is to be autosaved in.

@@ -20,7 +20,7 @@ use crate::{
     platform::{HEAVY, offload},
     record::{Millis, Speed},
     storage::StorageError,
-    world::{Command, Region},
+    world::{Command, Edges, Region},
 };
 
 const REPLAY_STEP: Millis = 50;
@@ -41,7 +41,7 @@ impl Controller {
                     "Closed the replay. This is the world from before it.".into(),
                 ));
             }
-            (Request::Edit(start @ Edit::Start(_)), Some(_)) => {
+            (Request::Edit(start @ (Edit::Start(_) | Edit::Script(_))), Some(_)) => {
                 self.foreground.set_playback(None);
                 self.edit(start, progress).await?;
             }
@@ -75,6 +75,9 @@ impl Controller {
             (Request::Snapshot(sender), _) => {
                 _ = sender.0.try_send(self.foreground.session_mut().capture().await?)
             }
+            (Request::Script(reply), None) => {
+                _ = self.foreground.workspace.script().map(|it| reply.0.try_send(it))
+            }
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
             (Request::Restore(id, state), _) => {
                 // The slot may be the present world's own, which must be up to date before it is read.
@@ -107,7 +110,8 @@ impl Controller {
             (
                 Request::Seek(_) | Request::Retime(_) | Request::TakeOver | Request::CloseReplay,
                 None,
-            ) => {}
+            )
+            | (Request::Script(_), Some(_)) => {}
         }
         Ok(())
     }
@@ -148,6 +152,12 @@ impl Controller {
         let before = self.foreground.session().engine().setup();
         let change_of_edges = match edit {
             Edit::Command(Command::SetRule(rule), _) => before.edges.change_message(rule),
+            Edit::Command(ref command, _)
+                if matches!(command.unmirrored().0, Command::Shoot(_)) =>
+            {
+                let text = "the edges are now walls, because spores would fly on for ever";
+                (before.edges == Edges::Grow).then(|| text.into())
+            }
             _ => None,
         };
         let workspace = &mut self.foreground.workspace;

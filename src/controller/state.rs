@@ -148,7 +148,6 @@ impl Controller {
             file: self.saver.file_of(own.lineage().start).filter(|_| replay.is_none()),
             origin: provenance.and_then(|it| it.origin).filter(|_| !own.lineage().is_edited),
             soup: provenance.and_then(Provenance::soup),
-            #[cfg(target_family = "wasm")]
             is_edited: own.lineage().is_edited,
             source: provenance.and_then(|it| it.source.clone()),
             replay,
@@ -204,6 +203,7 @@ impl Controller {
     pub async fn open_loaded(&mut self, loaded: LoadedFile) -> ControllerResult {
         match loaded {
             LoadedFile::Soup(choices) => self.outbox.notify(Notice::Soup(choices)),
+            LoadedFile::Script(script) => self.outbox.notify(Notice::Script(script)),
             LoadedFile::Library(patterns) => self.outbox.notify(Notice::Library(patterns)),
             LoadedFile::World { opened, living, from } => {
                 let (world, provenance, notices) = split_opened(*opened, living, from);

@@ -14,11 +14,12 @@ use super::{
 };
 use crate::{
     engine::Setup,
+    formats::Script,
     platform::{Platform, Queue, offload},
     record::{Millis, Recorder, ViewState},
     session::{Gesture, Position, Session},
     world::{
-        Color, Command, Origin, Palette, Point, Recipe, Region, Shape, Size, Symmetry,
+        Color, Command, Origin, Palette, Point, Recipe, Region, Shape, Size, Soup, Symmetry,
         draw_data::DrawDetail,
     },
 };
@@ -252,8 +253,9 @@ impl Workspace {
         if is_edit {
             self.gesture_is_empty = !did_something && gesture == Gesture::Begins;
         }
-        if let Command::Fill(soup) = *command {
-            let Setup { size, rule, edges, .. } = self.session.engine().setup();
+        if matches!(command, Command::Fill(_) | Command::Clear) {
+            let Setup { size, rule, edges, seed, .. } = self.session.engine().setup();
+            let soup = if let Command::Fill(soup) = *command { soup } else { Soup::of(0, 1, seed) };
             let origin = Origin { recipe: Recipe::of_soup(rule, soup), size, edges };
             self.set_provenance(Provenance::of_soup(origin));
         }
@@ -281,11 +283,8 @@ impl Workspace {
                 self.toggle(path, color, symmetry, gesture).await?
             }
             Edit::Move(region, transform, at) => self.move_cells(region, transform, at).await?,
-            Edit::Start(origin) => {
-                let world = offload(origin.size.cells(), move || origin.checked_world()).await?;
-                self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
-                self.set_provenance(Provenance::of_soup(origin));
-            }
+            Edit::Start(origin) => self.start(origin).await?,
+            Edit::Script(script) => self.play_script(*script, progress).await?,
             Edit::Undo | Edit::Redo => {
                 self.undo_or_redo(matches!(edit, Edit::Undo), progress).await?
             }
@@ -293,6 +292,37 @@ impl Workspace {
             Edit::GoTo(generation) => self.go_to(generation, progress).await?,
         }
         Ok(())
+    }
+
+    async fn start(&mut self, origin: Origin) -> ControllerResult {
+        let world = offload(origin.size.cells(), move || origin.checked_world()).await?;
+        self.apply(&Command::Load(world.into()), Gesture::Begins).await?;
+        self.set_provenance(Provenance::of_soup(origin));
+        Ok(())
+    }
+
+    /// The commands become part of the history, so they can be rewound, and passed on with more. One undo takes all of
+    /// them back.
+    async fn play_script(&mut self, script: Script, progress: &dyn Fn(f32)) -> ControllerResult {
+        self.start(script.origin).await?;
+        let count = script.commands.len() as f32;
+        for (done, command) in script.commands.iter().enumerate() {
+            let progress = |share| progress((done as f32 + share) / count);
+            match *command {
+                Command::Advance(generations) => {
+                    self.go_to(self.session.generation() + generations, &progress).await?
+                }
+                _ => self.apply(command, Gesture::Continues).await?,
+            }
+            self.session.maintain().await?;
+        }
+        Ok(())
+    }
+
+    /// Returns the present world's start and the commands since, if they are known.
+    pub fn script(&self) -> Option<Script> {
+        let origin = self.provenance.get(&self.session.lineage().start)?.origin?;
+        Some(Script { origin, commands: self.session.commands_in_lineage()? })
     }
 
     /// An undo or a redo within one generation counts as an edit for the autosave. Any other counts as a

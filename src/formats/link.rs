@@ -3,8 +3,8 @@
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 
-use super::{FormatError, excerpt, rle, rule_syntax, spore, text};
-use crate::world::{Origin, Palette, Preset, PresetChoice, Soup, World, WorldOptions};
+use super::{FormatError, Script, excerpt, rle, rule_syntax, spore, text};
+use crate::world::{Origin, Palette, Preset, PresetChoice, Size, Soup, World, WorldOptions};
 
 const VERSION: u64 = 2;
 /// A link with none of these is written as version 1, so that older pages open it too.
@@ -18,16 +18,18 @@ const LONGEST_READ: usize = 2 << 20;
 const OPTIONS: [&str; 9] =
     ["preset", "rule", "size", "soup", "colors", "color", "symmetry", "seed", "edges"];
 
-/// A link holds the options of a soup, or a world with options that override its own.
+/// A link holds the options of a soup, perhaps with the edits since, or a world with options that override its own.
 pub struct Link {
     pub choices: WorldOptions,
     pub world: Option<World>,
+    pub script: Option<Script>,
 }
 
 /// Returns what follows the `#`, if that names one of our options. Any address, or none, may come before it.
 pub fn fragment(text: &str) -> Option<&str> {
     let (address, fragment) = text::trimmed(text).split_once('#')?;
-    let is_ours = |(name, _)| matches!(name, "v" | "world" | "palette") || OPTIONS.contains(&name);
+    let is_ours =
+        |(name, _)| matches!(name, "v" | "world" | "edits" | "palette") || OPTIONS.contains(&name);
     let mut pairs = fragment.split(char::is_whitespace).next()?.split('&');
     let is_link = pairs.any(|pair| pair.split_once('=').is_some_and(is_ours));
     let is_remark = || address.contains(['\n', '\r']) || rle::header_line(text).is_some();
@@ -60,23 +62,32 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
             return Err(FormatError::Newer { kind: "link", found, known: VERSION });
         }
     }
-    let mut link = Link { choices: WorldOptions::default(), world: None };
-    let mut has_palette = false;
+    let mut link = Link { choices: WorldOptions::default(), world: None, script: None };
+    let (mut has_palette, mut edits) = (false, None);
     for (name, value) in pairs {
         let value = percent_decode_str(value).decode_utf8_lossy();
+        let bytes = |what| {
+            let bytes = URL_SAFE_NO_PAD.decode(value.trim_end_matches('='));
+            bytes.map_err(|_| damaged(format!("{what} cut short or changed")))
+        };
         match name {
             "v" | ENGINE => {}
             "palette" => has_palette = value.parse::<Palette>().map(|_| true)?,
-            "world" => {
-                let save = URL_SAFE_NO_PAD.decode(value.trim_end_matches('='));
-                let save = save.map_err(|_| damaged("its world is cut short or changed".into()))?;
-                link.world = Some(spore::read(&save)?);
-            }
+            "world" => link.world = Some(spore::read(&bytes("its world is")?)?),
+            "edits" => edits = Some(bytes("its edits are")?),
             _ => choose(&mut link.choices, name, &value).map_err(damaged)?,
         }
     }
+    if let Some(edits) = edits {
+        // The edges are the last of a start's options, so with them nothing that matters has been cut off.
+        if link.world.is_some() || link.choices.edges.is_none() {
+            return Err(damaged("its edits have no whole soup to start from".into()));
+        }
+        link.choices.check()?;
+        link.script = Some(Script::unpack(link.choices.origin(Size::default(), 0), &edits)?);
+    }
     match link {
-        Link { world: None, choices } if choices == WorldOptions::default() && !has_palette => {
+        Link { world: None, choices, .. } if choices == WorldOptions::default() && !has_palette => {
             Err(damaged("it names no world".into()))
         }
         Link { world: Some(_), choices, .. }
@@ -178,6 +189,13 @@ impl ShareFormat {
         spore::write(world, &mut save, flate2::Compression::default()).ok()?;
         // The world comes first, so that a link that is cut short cannot be mistaken for a soup's.
         self.if_short(with_palette(vec![("world", URL_SAFE_NO_PAD.encode(save))], palette))
+    }
+
+    /// Gives `None` if it would be too long to send.
+    pub fn to_script(&self, script: &Script, palette: Option<Palette>) -> Option<String> {
+        // The edits come first for the same reason as a world does.
+        let edits = ("edits", URL_SAFE_NO_PAD.encode(script.packed_commands()?));
+        self.if_short(with_palette([vec![edits], script.origin.options()].concat(), palette))
     }
 
     fn if_short(&self, options: Options) -> Option<String> {

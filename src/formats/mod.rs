@@ -16,6 +16,7 @@ pub(crate) mod png_file;
 pub(crate) mod rle;
 pub(crate) mod rule_names;
 pub(crate) mod rule_syntax;
+mod script;
 pub(crate) mod spore;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ pub use output::Output;
 pub(crate) use pattern_file::{Header, Pasted, Run};
 use pattern_file::{PatternFile, Scanner, coordinates};
 pub(crate) use pattern_info::PatternInfo;
+pub(crate) use script::Script;
 
 use crate::world::{Edges, Rule, Size, World, WorldOptions};
 
@@ -87,6 +89,7 @@ pub(crate) enum Document {
     World(Opened),
     /// The options of a soup from a link, which may leave the size and the seed to whoever opens it.
     Soup(WorldOptions),
+    Script(Script),
     Library(Vec<NamedPattern>),
     Recording(String),
 }
@@ -98,6 +101,7 @@ impl Document {
             Self::Soup(choices) => {
                 Ok(Opened::plain(choices.origin(Size::default(), 0).checked_world()?))
             }
+            Self::Script(script) => script.world().map(Opened::plain),
             Self::Library(_) => Err(FormatError::Damaged(
                 "this is a pattern library, not a world: open it in the window to import it".into(),
             )),
@@ -170,9 +174,16 @@ fn read_within(
 }
 
 fn linked(
-    link::Link { choices, world }: link::Link,
+    link::Link { choices, world, script }: link::Link,
     overrides: &Overrides,
 ) -> Result<Document, FormatError> {
+    if let Some(script) = script {
+        // Other options must not change what the edits were made on, so they apply to the result.
+        return match (overrides.size, overrides.rule, overrides.edges, overrides.seed) {
+            (None, None, None, None) => Ok(Document::Script(script)),
+            _ => overridden(script.world()?, overrides),
+        };
+    }
     let (size, rule) = (overrides.size.or(choices.size), overrides.rule.or(choices.rule));
     let (edges, seed) = (overrides.edges.or(choices.edges), overrides.seed.or(choices.seed));
     match world {

@@ -169,6 +169,21 @@ impl History {
         earliest
     }
 
+    /// Returns the commands from the start of a position's lineage to the position, unless some are forgotten.
+    pub fn commands_in_lineage(&self, position: Position) -> Option<Vec<Command>> {
+        let (start, mut commands) = (self.lineage(position).start, Vec::new());
+        for (last, end, node) in self.ancestors(position).take_while(|&(last, ..)| last > start) {
+            let steps = node.length() - (end - last);
+            match (node.command.as_ref()?, commands.last_mut()) {
+                (Command::Advance(_), Some(Command::Advance(later))) => *later += steps,
+                (Command::Advance(_), _) => commands.push(Command::Advance(steps)),
+                (edit, _) => commands.push(edit.clone()),
+            }
+        }
+        commands.reverse();
+        Some(commands)
+    }
+
     /// The position just before the last edit on the way to `position`.
     pub fn before_last_edit(&self, position: Position) -> Option<Position> {
         self.ancestors(position)

@@ -123,6 +123,11 @@ impl Session {
         self.history.lineage(self.position)
     }
 
+    /// Returns the commands since the lineage's start, unless some are forgotten.
+    pub fn commands_in_lineage(&self) -> Option<Vec<Command>> {
+        self.history.commands_in_lineage(self.position)
+    }
+
     /// Whether the present world descends from that of a position, within one lineage.
     pub fn descends_from(&self, position: Position) -> bool {
         let is_ancestor =

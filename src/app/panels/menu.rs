@@ -117,7 +117,7 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let on_the_web = [A::CopyLink, A::AskPath(FilePurpose::Page), A::CopyCommand];
     let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
         true => (&on_the_web, &[A::Benchmark]),
-        false => (&[A::CopyCommand], &[A::Benchmark, A::Quit]),
+        false => (&[A::CopyLink, A::CopyCommand], &[A::Benchmark, A::Quit]),
     };
     let [recording, screenshot, plot] =
         [FilePurpose::Recording, FilePurpose::Screenshot, FilePurpose::Plot].map(A::AskPath);

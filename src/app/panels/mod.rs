@@ -21,7 +21,7 @@ use super::{
     view::View,
     widgets::{section, target},
 };
-use crate::world::Soup;
+use crate::world::{Preset, Soup};
 
 const PHONE_WIDTH: f32 = 360.0;
 const MIN_WIDTH_BESIDE: f32 = 540.0;
@@ -39,13 +39,13 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn new(soup: Soup) -> Self {
+    pub fn new() -> Self {
         Self {
             are_hidden: false,
             shows_settings: false,
             folded: BTreeSet::new(),
             rules: Default::default(),
-            board: board::BoardPanel::new(soup),
+            board: board::BoardPanel::new(Preset::DEFAULT.recipe(0).soup),
         }
     }
 
@@ -54,8 +54,11 @@ impl Panels {
         self.board.soup
     }
 
+    /// Sets the fill controls to a soup, unless that is empty.
     pub fn fill_like(&mut self, Soup { percent, colors, .. }: Soup) {
-        (self.board.soup.percent, self.board.soup.colors) = (percent, colors);
+        if percent > 0 {
+            (self.board.soup.percent, self.board.soup.colors) = (percent, colors);
+        }
     }
 
     /// Drops invalid text in the rule field, which then shows the world's rule again.

@@ -153,3 +153,41 @@ fn an_address_is_a_link_only_if_it_names_one_of_our_options() {
         assert!(!is_inline(&format!("{address}#History")) && is_inline(&link));
     }
 }
+
+fn script(commands: Vec<Command>) -> Script {
+    Script { origin: WorldOptions::default().origin(Size::clamped(90, 60), 3), commands }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_link_carries_any_commands(mut commands in proptest::collection::vec(any_command(), 0..12)) {
+        commands.retain(|command| !command.starts_over());
+        let script = script(commands);
+        let palette = Palette::CLASSIC.with(Color::Red, [1, 2, 3]);
+        let text = link().to_script(&script, Some(palette)).unwrap();
+        let document = read(text.as_bytes(), &Overrides::default());
+        prop_assert!(matches!(document, Ok(Document::Script(read)) if read == script));
+        prop_assert_eq!(crate::formats::link::palette_in(&text), Some(palette));
+    }
+}
+
+#[test]
+fn a_link_with_edits_that_is_cut_anywhere_opens_no_other_world() {
+    let edit = Command::Bucket { at: at(3, 3), color: Color::Red };
+    let text = link().to_script(&script(vec![Command::Advance(9), edit]), None).unwrap();
+    assert_eq!(open(&text).generation, 9);
+    for end in text.find('#').unwrap()..text.len() {
+        assert!(read(&text.as_bytes()[..end], &Overrides::default()).is_err(), "{}", &text[..end]);
+    }
+}
+
+#[test]
+fn a_link_is_neither_made_nor_played_if_that_would_take_long() {
+    let (edit, long) = (Command::SetRule(Rule::CONWAY), Command::Advance(u64::MAX));
+    let late = script(vec![long.clone(), edit.clone()]);
+    assert_refused(link().to_script(&late, None).unwrap(), "too long to play");
+    assert_eq!(late.affordable(), None);
+    assert_eq!(script(vec![edit.clone(), long]).affordable(), Some(script(vec![edit])));
+}
