@@ -72,6 +72,7 @@ pub enum Action {
     /// Asks the system for the clipboard, which comes back as [`Action::pasted`].
     Paste,
     PasteText(String),
+    PastePicture(Arc<egui::ColorImage>),
     Delete,
     Transform(Transform),
     /// Adds the selection to the pattern library under this name.

@@ -189,6 +189,7 @@ pub fn actions(
         input.events.retain(|event| {
             let action = match *event {
                 egui::Event::Paste(ref text) => Some(&Action::pasted(text.clone())),
+                egui::Event::PasteImage(ref image) => Some(&Action::PastePicture(image.clone())),
                 egui::Event::Cut => Some(&Action::Cut),
                 egui::Event::Copy => Some(&Action::Copy),
                 egui::Event::Key { key, .. } if focus.takes(key) => None,

@@ -1,6 +1,6 @@
 //! What each action does.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{
     action::{Action, FilePurpose},
@@ -23,6 +23,7 @@ use crate::{
     formats::{
         self, FormatError, NamedPattern, Output, Pasted,
         link::{self, ShareFormat, split_off_engine},
+        picture::Picture,
         rule_syntax,
     },
     platform::{HEAVY, IS_BROWSER, own_address, random_seed, reserve_clipboard},
@@ -162,6 +163,7 @@ impl App {
             Action::PasteText(text) => {
                 self.read_pattern(text.len(), move || formats::read_pattern(&text))
             }
+            Action::PastePicture(image) => self.paste_picture(image, report.setup),
             Action::PickPattern(pattern) => self.pick_pattern(pattern),
             Action::StartPasting(pattern) => {
                 self.tools.choose(Tool::Paste(pattern));
@@ -411,6 +413,26 @@ impl App {
             pasted.about.name = Some(name);
             Ok(pasted)
         });
+    }
+
+    fn paste_picture(&mut self, image: Arc<egui::ColorImage>, board: Setup) {
+        self.offer_lasting_rule(Preset::FOR_PICTURES, board);
+        self.read_pattern(image.pixels().len().max(board.size.cells()), move || {
+            let pixels = bytemuck::cast_slice(image.pixels());
+            Ok(Picture::of_premultiplied(image.size().map(|side| side as u32), pixels)?
+                .pasted(board.size))
+        });
+    }
+
+    fn offer_lasting_rule(&mut self, preset: &Preset, board: Setup) {
+        if [Preset::FOR_WORDS, Preset::FOR_PICTURES].iter().all(|it| it.rule() != board.rule) {
+            let text = format!("Under the rule “{}” it would last, and grow slowly.", preset.name);
+            self.toasts.offer(
+                text,
+                "Use that rule",
+                Action::command(Command::SetRule(preset.rule()), Gesture::Begins),
+            );
+        }
     }
 
     /// A short text is read at once, so that a click just after the paste already places the pattern.

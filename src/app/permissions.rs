@@ -85,7 +85,7 @@ impl Action {
 
             A::Request(Request::Edit(_)) | A::RandomFill | A::Fill(_) | A::AskGeneration | A::Color(_)
             | A::Tool(_) | A::CycleEraser | A::CycleZoom | A::Mirror(_) | A::CycleMirror | A::SelectAll
-            | A::Cut | A::Copy | A::Paste | A::PasteText(_) | A::Delete | A::Transform(_)
+            | A::Cut | A::Copy | A::Paste | A::PasteText(_) | A::PastePicture(_) | A::Delete | A::Transform(_)
             | A::AddToLibrary(_) => Scope::Editing,
 
             A::Start(_) | A::TakeRule(_) | A::Surprise | A::Mutate | A::Preset(_) | A::Try(_) | A::Mandala

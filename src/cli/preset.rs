@@ -31,15 +31,16 @@ impl TypedValueParser for NamedParser {
 }
 
 fn look_up(name: String) -> anyhow::Result<PresetChoice> {
-    if let Some(preset) = Preset::named(&name) {
-        return Ok(PresetChoice::Preset(preset));
-    }
     let favorites =
         platform::data_folder().map(|it| Favorites::new(Platform::system().disk, &it).all());
-    let favorites = favorites.transpose()?.unwrap_or_default();
-    if let Some(favorite) = favorites.iter().find(|favorite| favorite.is_called(&name)) {
+    let favorites = favorites.transpose().map(Option::unwrap_or_default);
+    // A favorite comes first, because a later release may add a preset of its name.
+    if let Some(favorite) = favorites.iter().flatten().find(|favorite| favorite.is_called(&name)) {
         return Ok(PresetChoice::Favorite(favorite.recipe));
+    } else if let Some(preset) = Preset::named(&name) {
+        return Ok(PresetChoice::Preset(preset));
     }
+    let favorites = favorites?;
     let presets = Preset::ALL.iter().map(|preset| preset.name.to_owned());
     let names: Vec<_> =
         presets.chain(favorites.iter().map(|it| format!("{:?}", it.name))).collect();

@@ -138,6 +138,7 @@ impl WorldArguments {
             rule: choices.rule.or(self.preset.map(|_| self.origin().recipe.rule)),
             edges: self.edges.or(choices.preset().is_classic().then_some(Edges::Wall)),
             seed: self.seed,
+            ..Overrides::default()
         };
         match storage::open(&*Platform::system().disk, path, &overrides) {
             Ok(Document::Recording(_)) if overrides != Overrides::default() => Err(usage(

@@ -219,7 +219,11 @@ impl Controller {
         // The file to open may be the one that is being saved.
         self.saver.flush().await;
         let (disk, wanted) = (self.platform.disk.clone(), path.clone());
-        match offload(HEAVY, move || LoadedFile::read(&*disk, &wanted, &overrides)).await {
+        let fitted = Overrides {
+            picture_board: Some(self.foreground.session().engine().setup().size),
+            ..overrides
+        };
+        match offload(HEAVY, move || LoadedFile::read(&*disk, &wanted, &fitted)).await {
             Ok(loaded) => self.open_loaded(loaded).await?,
             Err(StorageError::Format { cause, .. }) if cause.unsupported_feature().is_some() => {
                 self.outbox.notify(Notice::Foreign(path, overrides, cause))

@@ -10,6 +10,14 @@ pub enum FormatError {
     /// The file is larger than [`MAX_BYTES`](super::MAX_BYTES), before or after decompression.
     #[error("the file holds more than the limit of {} MiB", super::MAX_BYTES >> 20)]
     TooManyBytes,
+    /// A picture has more than 100 million pixels.
+    #[error("the picture has {width}x{height} pixels, and the limit is 100 million")]
+    TooManyPixels {
+        /// Pixels in a row.
+        width: u32,
+        /// Rows in the picture.
+        height: u32,
+    },
     /// The file is of a kind that Sporelife does not read.
     #[error(
         "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, David Bell's format, macrocell \

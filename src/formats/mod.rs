@@ -11,6 +11,8 @@ mod output;
 pub(crate) mod page;
 mod pattern_file;
 mod pattern_info;
+#[cfg(feature = "app")]
+pub(crate) mod picture;
 mod plaintext;
 pub(crate) mod png_file;
 pub(crate) mod rle;
@@ -54,6 +56,8 @@ pub struct Overrides {
     pub seed: Option<u32>,
     /// The rule was named as a History or Super one.
     pub(crate) keeps_history: bool,
+    /// The board that a picture is fitted to, unless a size is given.
+    pub(crate) picture_board: Option<Size>,
 }
 
 /// A world that was read from a file.
@@ -113,7 +117,8 @@ impl Document {
 }
 
 /// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, David Bell's format, a macrocell file, an apgcode, a game saved by
-/// the browser game, or a picture, page or link that Sporelife made.
+/// the browser game, or a picture, page or link that Sporelife made. With the `app` feature it reads any other PNG
+/// or JPEG as cells.
 ///
 /// ```
 /// use sporelife::formats::{Overrides, read_world};
@@ -145,6 +150,10 @@ fn read_within(
     }
     if bytes.starts_with(&spore::MAGIC[..6]) {
         return overridden(spore::read(&bytes)?, overrides);
+    }
+    #[cfg(feature = "app")]
+    if picture::is_picture(&bytes) {
+        return picture::Picture::decode(&bytes)?.opened(overrides).map(Document::World);
     }
     if let Some(kind) = foreign_kind(&bytes) {
         return Err(FormatError::Foreign(kind));

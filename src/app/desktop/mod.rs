@@ -285,7 +285,10 @@ impl OpenWindow {
             window.focus_window();
         }
         if std::mem::take(&mut runner.app.window_commands.paste) {
-            runner.app.perform(Action::pasted(input.clipboard_text().unwrap_or_default()));
+            let text = input.clipboard_text().filter(|text| !text.is_empty()).map(Action::pasted);
+            let pasted =
+                text.or_else(|| Some(Action::PastePicture(input.clipboard_image()?.into())));
+            runner.app.perform(pasted.unwrap_or(Action::PasteText(String::new())));
         }
         if let Some(title) = runner.new_title() {
             window.set_title(title);

@@ -10,7 +10,7 @@ impl FilePurpose {
         self,
     ) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
-            Self::Open => ("Open a save, pattern, recording or library", "Open", &[]),
+            Self::Open => ("Open a save, pattern, picture, recording or library", "Open", &[]),
             Self::Save => ("Save the world", "Save", &["spore", "rle", "cells", "png"]),
             Self::SaveElsewhere => ("Save the world, and quit", "Save", &["spore"]),
             Self::Page => ("Save as a page", "Save", &["html"]),

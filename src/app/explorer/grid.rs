@@ -46,7 +46,7 @@ pub fn card(
     has_label: bool,
 ) -> Option<Action> {
     let (recipe, rule) = (tile.recipe, tile.recipe.rule.to_string());
-    let preset = Preset::named(&tile.title);
+    let preset = Preset::named(&tile.title).filter(|it| it.recipe(recipe.soup.seed) == recipe);
     let board = ui.interact(square, ui.scope_id().with(square.min.to_string()), Sense::click());
     board.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Play {rule}"))

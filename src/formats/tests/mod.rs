@@ -1,4 +1,5 @@
 mod community;
+mod pictures;
 mod sharing;
 
 use std::io::Write;

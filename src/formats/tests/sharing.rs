@@ -92,13 +92,6 @@ fn a_page_holds_any_file_as_text_that_is_never_markup() {
 }
 
 #[test]
-fn a_picture_with_no_world_is_refused() {
-    let mut bytes = Vec::new();
-    png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap().write_image_data(&[0]).unwrap();
-    assert_refused(bytes, "this is a PNG picture");
-}
-
-#[test]
 fn version_1_of_each_opens() {
     let world = open(include_bytes!("../../../tests/data/world-v1.spore"));
     assert_eq!(open(include_bytes!("../../../tests/data/link-v1.txt")), world);
