@@ -416,21 +416,21 @@ impl App {
     }
 
     fn paste_picture(&mut self, image: Arc<egui::ColorImage>, board: Setup) {
-        self.offer_lasting_rule(Preset::FOR_PICTURES, board);
+        self.offer_lasting_rule(board);
         self.read_pattern(image.pixels().len().max(board.size.cells()), move || {
             let pixels = bytemuck::cast_slice(image.pixels());
-            Ok(Picture::of_premultiplied(image.size().map(|side| side as u32), pixels)?
+            Ok(Picture::of_premultiplied(image.resolution().map(|side| side as u32), pixels)?
                 .pasted(board.size))
         });
     }
 
-    fn offer_lasting_rule(&mut self, preset: &Preset, board: Setup) {
-        if [Preset::FOR_WORDS, Preset::FOR_PICTURES].iter().all(|it| it.rule() != board.rule) {
-            let text = format!("Under the rule “{}” it would last, and grow slowly.", preset.name);
+    fn offer_lasting_rule(&mut self, board: Setup) {
+        if board.rule != Preset::BLOOM.rule() {
+            let use_rule = Action::command(Command::SetRule(Preset::BLOOM.rule()), Gesture::Begins);
             self.toasts.offer(
-                text,
+                "Under the rule “bloom” it would last, and grow slowly.",
                 "Use that rule",
-                Action::command(Command::SetRule(preset.rule()), Gesture::Begins),
+                use_rule,
             );
         }
     }

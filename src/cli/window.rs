@@ -67,9 +67,8 @@ fn show(
         }
         AtomicFile::create(path).map_err(StorageError::writing(path))?;
     }
-    let load =
-        |(document, path)| LoadedFile::of(document, path).map_err(StorageError::opening(path));
-    let file = document.zip(options.file.as_deref()).map(load).transpose()?;
+    let file = document.map(|document| LoadedFile::of(document, options.source())).transpose();
+    let file = file.map_err(StorageError::opening(options.source()))?;
     let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());
     let palette = palette.or_linked(options.file.as_deref());
     let launch =

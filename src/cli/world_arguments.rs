@@ -1,19 +1,24 @@
 //! The options that choose a world: explicit ones over a preset, over a file, over the defaults.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     console::{say, usage, within},
     preset::NamedParser,
 };
 use crate::{
+    compositor::Lettering,
     engine::{SelfCheck, Setup},
-    formats::{self, Document, Overrides, rule_names, rule_syntax},
+    formats::{self, Document, Overrides, Script, rule_names, rule_syntax},
     platform::Platform,
     record::Recording,
     storage::{self, StorageError},
     world::{
-        Color, Edges, Origin, PresetChoice, Recipe, Rule, Size, Soup, Symmetry, World, WorldOptions,
+        Color, Command, Edges, Origin, Preset, PresetChoice, Recipe, Rule, Size, Soup, Symmetry,
+        ValueError, World, WorldOptions,
     },
 };
 
@@ -55,10 +60,13 @@ pub struct WorldArguments<R: RuleText = OneRule> {
     /// What lies beyond the board [default: wall; grow for a pattern that names no board]
     #[arg(long, value_name = "wall|wrap|grow")]
     pub edges: Option<Edges>,
+    /// Start from these words, as large as suits the board [default rule: that of the preset `bloom`]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, conflicts_with_all = ["file", "soup", "symmetry"])]
+    text: Option<String>,
     /// The share of cells alive at the start, 0 to 100 [default: 15]
     #[arg(long, value_name = "PERCENT", value_parser = within(0..=100u8), allow_negative_numbers = true)]
     soup: Option<u8>,
-    /// The colors in the soup, 1 to 9 [default: 1]
+    /// The colors in the soup or the text, 1 to 9 [default: 1]
     #[arg(long, value_name = "N", value_parser = within(1..=9u8), allow_negative_numbers = true)]
     colors: Option<u8>,
     /// The first of those colors, by its name or its number [default: white]
@@ -90,8 +98,21 @@ impl Start {
 
 impl<R: RuleText> WorldArguments<R> {
     pub fn under(self, rule: Option<OneRule>) -> WorldArguments {
-        let Self { file, size, preset, edges, soup, colors, color, symmetry, seed, .. } = self;
-        WorldArguments { file, size, rule, preset, edges, soup, colors, color, symmetry, seed }
+        let Self { file, size, preset, edges, text, soup, colors, color, symmetry, seed, .. } =
+            self;
+        WorldArguments {
+            file,
+            size,
+            rule,
+            preset,
+            edges,
+            text,
+            soup,
+            colors,
+            color,
+            symmetry,
+            seed,
+        }
     }
 }
 
@@ -119,12 +140,31 @@ impl WorldArguments {
     /// The soup that a command without a window starts from, unless a FILE or a preset gives more.
     pub fn plain_soup(&self) -> Option<(Setup, Soup)> {
         let Origin { recipe: Recipe { rule, soup, drawing }, size, edges } = self.origin();
-        (self.file.is_none() && drawing.is_none() && self.choices().check().is_ok())
-            .then_some((Setup::new(size, rule, edges, soup.seed), soup))
+        (self.file.is_none()
+            && self.text.is_none()
+            && drawing.is_none()
+            && self.choices().check().is_ok())
+        .then_some((Setup::new(size, rule, edges, soup.seed), soup))
     }
 
-    /// Reads FILE, with the other options applied.
+    /// Returns an empty board, and the command that writes the text on it.
+    fn written(&self, text: &str) -> Result<Script, ValueError> {
+        let preset = self.preset.or(Some(PresetChoice::Preset(Preset::BLOOM)));
+        let choices = WorldOptions { preset, soup: Some(0), ..self.choices() };
+        choices.check()?;
+        let origin = choices.origin(Size::default(), 0);
+        origin.size.check_memory()?;
+        let (first, colors) = (self.color.unwrap_or(Color::White), self.colors.unwrap_or(1));
+        let (cells, at) =
+            Lettering::new(text, Some(origin.size))?.fitted(origin.size, first, colors);
+        Ok(Script { origin, commands: vec![Command::Paste { pattern: cells.into(), at }] })
+    }
+
+    /// Reads FILE or writes the text, with the other options applied.
     pub fn document(&self) -> anyhow::Result<Option<Document>> {
+        if let Some(text) = &self.text {
+            return Ok(Some(Document::Script(self.written(text).map_err(usage)?)));
+        }
         let choices = self.choices();
         let Some(path) = &self.file else { return choices.check().map(|()| None).map_err(usage) };
         if choices.describes_soup() {
@@ -151,6 +191,11 @@ impl WorldArguments {
         }
     }
 
+    /// What messages call the [document](Self::document).
+    pub fn source(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new("the text"))
+    }
+
     /// Returns where a command without a window starts, and prints any warnings.
     pub fn start(&self) -> anyhow::Result<Start> {
         self.start_from(self.document()?)
@@ -158,7 +203,7 @@ impl WorldArguments {
 
     /// Does the same as [`start`](Self::start), for a [document](Self::document) that has been read already.
     pub fn start_from(&self, document: Option<Document>) -> anyhow::Result<Start> {
-        let Some((document, path)) = document.zip(self.file.as_deref()) else {
+        let (Some(document), path) = (document, self.source()) else {
             return Ok(Start::World(self.origin().checked_world()?.into()));
         };
         let (warnings, start) = match document {

@@ -94,7 +94,7 @@ impl Picture {
     pub(super) fn opened(self, overrides: &Overrides) -> Result<Opened, FormatError> {
         let size = overrides.size.or(overrides.picture_board).unwrap_or_default();
         size.check_memory()?;
-        let rule = overrides.rule.unwrap_or(Preset::FOR_PICTURES.rule());
+        let rule = overrides.rule.unwrap_or(Preset::BLOOM.rule());
         let edges = overrides.edges.unwrap_or(Edges::Wall).check_for_rule(rule)?;
         let (cells, mut world) = (self.cells(size), World::empty(size, rule, edges));
         world.seed = overrides.seed.unwrap_or_default();

@@ -1,11 +1,10 @@
 //! A picture of several worlds with their labels. It needs no adapter.
 
-use std::sync::Arc;
-
-use egui::{Color32, ColorImage, FontId, Galley};
+use egui::{Color32, FontId, text::LayoutJob};
 use glam::UVec2;
 
 use crate::{
+    compositor::typeset,
     formats::png_file::visible_colors,
     render::{Image, PANEL_COLOR},
     world::World,
@@ -22,11 +21,10 @@ pub fn contact_sheet(worlds: &[(&World, String)]) -> Image {
     let pitch = UVec2::new(SQUARE + GAP, SQUARE + LABEL_HEIGHT);
     let size = UVec2::new(columns, count.div_ceil(columns)) * pitch + GAP;
     let mut sheet = Image { size, pixels: vec![PANEL_COLOR; size.element_product() as usize] };
-    let (labels, atlas) = typeset(worlds.iter().map(|(_, label)| label));
-    for (i, ((world, _), label)) in (0..).zip(worlds.iter().zip(labels)) {
+    for (i, (world, label)) in (0..).zip(worlds) {
         let corner = UVec2::new(i % columns, i / columns) * pitch + GAP;
         let height = draw_world(&mut sheet, corner, world);
-        draw_text(&mut sheet, corner + UVec2::new(0, height + 4), &label, &atlas);
+        draw_text(&mut sheet, corner + UVec2::new(0, height + 4), label);
     }
     sheet
 }
@@ -56,38 +54,12 @@ fn draw_world(sheet: &mut Image, corner: UVec2, world: &World) -> u32 {
     size.y
 }
 
-/// The laid-out labels, and the picture of glyphs that they refer to.
-fn typeset<'a>(
-    labels: impl Iterator<Item = &'a String> + Clone,
-) -> (Vec<Arc<Galley>>, Arc<ColorImage>) {
-    let (context, mut galleys) = (egui::Context::default(), Vec::new());
-    let mut output = context.run_ui(Default::default(), |ui| {
-        let lay_out = |text: &String| {
-            ui.painter().layout(
-                text.clone(),
-                FontId::monospace(11.0),
-                Color32::WHITE,
-                SQUARE as f32,
-            )
-        };
-        galleys = labels.clone().map(lay_out).collect();
-    });
-    output.textures_delta.clear();
-    (galleys, context.fonts(|fonts| fonts.image()).into())
-}
-
-fn draw_text(sheet: &mut Image, corner: UVec2, text: &Galley, atlas: &ColorImage) {
-    for (row, glyph) in text.rows.iter().flat_map(|row| row.glyphs.iter().map(move |it| (row, it)))
-    {
-        let [low, high] =
-            [glyph.uv_rect.min, glyph.uv_rect.max].map(|it| UVec2::from(it.map(u32::from)));
-        let start = (row.pos + glyph.pos.to_vec2() + glyph.uv_rect.offset).round();
-        let start = (corner.as_vec2() + glam::vec2(start.x, start.y)).as_uvec2();
-        for place in pixels_within(high - low) {
-            let ink = atlas[((low.x + place.x) as usize, (low.y + place.y) as usize)].a();
-            for level in pixel_at(sheet, start + place).into_iter().flatten() {
-                *level += (u16::from(255 - *level) * u16::from(ink) / 255) as u8;
-            }
+fn draw_text(sheet: &mut Image, corner: UVec2, text: &str) {
+    let job =
+        LayoutJob::simple(text.into(), FontId::monospace(11.0), Color32::WHITE, SQUARE as f32);
+    for (place, ink) in typeset(job).into_iter().flatten().flat_map(|glyph| glyph.pixels) {
+        for level in pixel_at(sheet, corner.wrapping_add_signed(place)).into_iter().flatten() {
+            *level += (u16::from(255 - *level) * u16::from(ink) / 255) as u8;
         }
     }
 }

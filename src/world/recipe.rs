@@ -16,6 +16,8 @@ pub enum Drawing {
     /// Rings and boxes are nested around the middle, in sizes that the seed varies.
     Rings,
     Boxes,
+    /// Six discs around a seventh.
+    Flower,
 }
 
 impl Recipe {
@@ -55,6 +57,20 @@ impl Drawing {
                 Color::White,
             )),
             Self::Rings => nested(Shape::Oval, &Color::LIVING[..6]),
+            Self::Flower => {
+                // The centers are in twenty-fourths of the board's shorter side.
+                let centers = [(0, 0), (0, -7), (6, -4), (6, 4), (0, 7), (-6, 4), (-6, -4)];
+                let (side, radius) = (width.min(height), width.min(height) / 10);
+                let disc = |((x, y), color): ((i32, i32), Color)| {
+                    let (x, y) = (width / 2 + x * side / 24, height / 2 + y * side / 24);
+                    Shape::Disc(
+                        Point::new(x - radius, y - radius),
+                        Point::new(x + radius, y + radius),
+                    )
+                    .spans(size, color)
+                };
+                centers.into_iter().zip(Color::LIVING).flat_map(disc).collect()
+            }
             Self::Boxes => {
                 nested(Shape::Rectangle, &[Color::White, Color::Orange, Color::Green, Color::Blue])
             }
