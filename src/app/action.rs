@@ -78,6 +78,9 @@ pub enum Action {
     /// Adds the selection to the pattern library under this name.
     AddToLibrary(String),
     PickPattern(NamedPattern),
+    /// Asks for a pattern's new name.
+    RenamePattern(NamedPattern),
+    RenameGroup(Rule),
     /// Attaches the pattern to the pointer, so that a click places it.
     StartPasting(Arc<Pattern>),
 
@@ -136,6 +139,8 @@ pub enum FilePurpose {
     Screenshot,
     Export,
     Plot,
+    /// Exports the library's group of this rule, or else all its groups.
+    Library(Option<Rule>),
     SaveReport,
     CompareReport,
 }

@@ -37,9 +37,16 @@ impl Toasts {
                     counted(added as u64, "pattern")
                 ));
             }
-            Notice::Removed(pattern) => {
-                let undo = change(UserDataRequest::Add(vec![pattern.clone()]));
-                self.offer(format!("Removed “{}”.", pattern.name), "Put it back", undo);
+            Notice::Removed(patterns) => {
+                let what = match &patterns[..] {
+                    [only] => format!("“{}”", only.name),
+                    all => counted(all.len() as u64, "pattern"),
+                };
+                self.offer(
+                    format!("Removed {what}."),
+                    "Put it back",
+                    change(UserDataRequest::Add(patterns.clone())),
+                );
             }
             Notice::FavoriteAdded(name) => self.info(format!("“{name}” is now among the presets.")),
             Notice::FavoriteRemoved(favorite) => {

@@ -21,7 +21,7 @@ use crate::{
     controller::{CopyPurpose, Edit, Request, StatusReport, UserDataRequest},
     engine::{EngineChoice, Setup},
     formats::{
-        self, FormatError, NamedPattern, Output, Pasted,
+        self, FormatError, NamedPattern, Output, Pasted, browser_library,
         link::{self, ShareFormat, split_off_engine},
         picture::Picture,
         rule_syntax,
@@ -31,7 +31,7 @@ use crate::{
     render::{HardwareRequest, Look},
     search::{FoundRule, SearchGoal},
     session::Gesture,
-    world::{Command, Edges, Origin, Point, Preset, Recipe, Soup, Symmetry},
+    world::{Command, Edges, Origin, Point, Preset, Recipe, Rule, Soup, Symmetry},
 };
 
 impl App {
@@ -165,6 +165,8 @@ impl App {
             }
             Action::PastePicture(image) => self.paste_picture(image, report.setup),
             Action::PickPattern(pattern) => self.pick_pattern(pattern),
+            Action::RenamePattern(pattern) => self.dialogs.ask(Question::PatternName(pattern)),
+            Action::RenameGroup(rule) => self.dialogs.ask(Question::GroupName(rule)),
             Action::StartPasting(pattern) => {
                 self.tools.choose(Tool::Paste(pattern));
                 if self.environment.is_touch {
@@ -403,7 +405,7 @@ impl App {
         self.set_up_for(preset);
     }
 
-    fn pick_pattern(&mut self, NamedPattern { name, rule, cells }: NamedPattern) {
+    fn pick_pattern(&mut self, NamedPattern { name, rule, cells, .. }: NamedPattern) {
         self.dialogs.library.open = false;
         self.read_pattern(cells.len(), move || {
             let mut pasted = formats::read_pattern(&format!(
@@ -498,6 +500,7 @@ impl App {
                     (report.plot.clone(), report.setup, SampleFormat::for_path(&path));
                 self.jobs.write_file(path, move |out| plot.write(format, setup, out));
             }
+            FilePurpose::Library(only) => self.export_library(path, only),
             FilePurpose::SaveReport => {
                 if let Some(results) = self.dialogs.benchmark.report.clone() {
                     self.jobs.write_file(path, move |out| results.write(out));
@@ -511,6 +514,21 @@ impl App {
             }
             FilePurpose::Export => self.start_export(path, report),
         }
+    }
+
+    fn export_library(&mut self, path: PathBuf, only: Option<Rule>) {
+        let patterns = self.dialogs.library.patterns().to_vec();
+        let mut rules =
+            patterns.iter().map(|it| it.rule).filter(|&rule| only.is_none_or(|it| it == rule));
+        if let Some(rule) = rules.find(|&rule| !browser_library::can_run(rule)) {
+            self.toasts.warn(format!(
+                "The browser game cannot run {rule}, and will take the nearest rule that it has. Sporelife reads it back exactly."
+            ));
+        }
+        let since_1970 = web_time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let now =
+            jiff::Timestamp::from_millisecond(since_1970.as_millis() as i64).unwrap_or_default();
+        self.jobs.write_file(path, move |out| browser_library::write(&patterns, only, now, out));
     }
 
     /// The recording if there is one, and else the world on screen.

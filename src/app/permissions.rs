@@ -103,7 +103,7 @@ impl Action {
             | A::Request(Request::StartRecording(_) | Request::StopRecording)
             | A::AddBoardToFavorites | A::Record | A::Retime(_) | A::Frame(_) | A::Settings
             | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyCommand | A::Export | A::Patterns
-            | A::About(_) | A::Benchmark | A::StartBenchmark | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
+            | A::RenamePattern(_) | A::RenameGroup(_) | A::About(_) | A::Benchmark | A::StartBenchmark | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
         }
     }
 }

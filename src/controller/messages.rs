@@ -15,7 +15,7 @@ use crate::{
     session::Gesture,
     storage::{Autosave, Favorite, Fingerprint, Settings, SlotId, SlotState},
     world::{
-        Cell, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Soup, Symmetry,
+        Cell, Color, Command, Origin, PackedWorld, Pattern, Point, Region, Rule, Soup, Symmetry,
         WorldOptions,
     },
 };
@@ -100,7 +100,9 @@ impl<T> PartialEq for Reply<T> {
 pub enum UserDataRequest {
     List,
     Add(Vec<NamedPattern>),
-    Remove(NamedPattern),
+    Remove(Vec<NamedPattern>),
+    Rename(NamedPattern, String),
+    RenameGroup(Rule, String),
     ListFavorites,
     ListRecordings,
     AddFavorite(Favorite),
@@ -241,7 +243,7 @@ pub enum Notice {
         added: usize,
         known: usize,
     },
-    Removed(NamedPattern),
+    Removed(Vec<NamedPattern>),
     Favorites(Vec<Favorite>),
     /// The recordings in the data folder, newest first.
     Recordings(Vec<PathBuf>),

@@ -194,6 +194,7 @@ impl Controller {
                 self.change_user_data(UserDataRequest::Add(vec![NamedPattern {
                     name,
                     rule,
+                    group: None,
                     cells,
                 }]))?;
             }

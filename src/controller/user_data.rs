@@ -47,8 +47,10 @@ impl UserData {
         let activity = self.outbox.begin_in_background("Reading the library");
         let cancel = activity.progress.cancel.clone();
         self.outbox.run_in_background(&self.queue, Some(activity), move |outbox| {
-            let is_of_patterns =
-                matches!(change, UserDataRequest::List | UserDataRequest::Add(_) | UserDataRequest::Remove(_));
+            let is_of_favorites = matches!(
+                change,
+                UserDataRequest::ListFavorites | UserDataRequest::AddFavorite(_) | UserDataRequest::RemoveFavorite(_)
+            );
             let confirm = |notice: Notice, list: &'static str| {
                 let outbox = outbox.clone();
                 let notify = move |is_stored| match is_stored {
@@ -72,19 +74,21 @@ impl UserData {
                     let (offered, added) = (patterns.len(), library.add(patterns)?);
                     confirm(Notice::Added { added, known: offered - added }, "the library");
                 }
-                UserDataRequest::Remove(pattern) => {
-                    library.remove(&pattern)?;
-                    outbox.notify(Notice::Removed(pattern));
+                UserDataRequest::Remove(patterns) => {
+                    library.remove(&patterns)?;
+                    outbox.notify(Notice::Removed(patterns));
                 }
+                UserDataRequest::Rename(pattern, name) => library.rename(&pattern, &name)?,
+                UserDataRequest::RenameGroup(rule, name) => library.rename_group(rule, &name)?,
                 UserDataRequest::AddFavorite(favorite) => confirm(Notice::FavoriteAdded(favorites.add(favorite)?), "the presets"),
                 UserDataRequest::RemoveFavorite(favorite) => {
                     favorites.remove(&favorite)?;
                     outbox.notify(Notice::FavoriteRemoved(favorite));
                 }
             }
-            outbox.notify(match is_of_patterns {
-                true => Notice::Patterns(library.patterns()?),
-                false => Notice::Favorites(favorites.all()?),
+            outbox.notify(match is_of_favorites {
+                true => Notice::Favorites(favorites.all()?),
+                false => Notice::Patterns(library.patterns()?),
             });
             Ok::<_, StorageError>(())
         });

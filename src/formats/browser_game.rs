@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::{FormatError, NamedPattern, excerpt, rle};
 use crate::world::{Cell, Color, Counts, Edges, Heading, Mover, Point, Rule, Size, Span, World};
@@ -19,6 +19,7 @@ pub fn read(text: &str) -> Result<BrowserFile, FormatError> {
         grid: Option<IgnoredAny>,
         grid_width: Option<u32>,
         grid_height: Option<u32>,
+        name: Option<String>,
         rule_set: Option<RuleSet>,
         rule_sets: Option<BTreeMap<String, RuleSet>>,
     }
@@ -36,11 +37,13 @@ pub fn read(text: &str) -> Result<BrowserFile, FormatError> {
         return Err(FormatError::Foreign("JSON, but not a saved game or a pattern library"));
     }
     let mut patterns = Vec::new();
-    for set in kind.rule_set.into_iter().chain(kind.rule_sets.unwrap_or_default().into_values()) {
-        let Rules { moving_cells, neighbors_fight, color_evolution, .. } = set.rules;
-        let rule = set.rules.rule(moving_cells, neighbors_fight, color_evolution)?;
+    let named = kind.rule_sets.into_iter().flatten().map(|(name, set)| (Some(name), set));
+    for (name, set) in kind.rule_set.map(|set| (kind.name, set)).into_iter().chain(named) {
+        let rule = set.rule()?;
+        // A group without a name is exported under its rule.
+        let group = name.filter(|name| !name.trim().is_empty() && *name != rule.to_string());
         for pattern in set.patterns {
-            patterns.push(pattern.named(rule)?);
+            patterns.push(pattern.named(rule, group.clone())?);
         }
     }
     Ok(BrowserFile::Library(patterns))
@@ -87,9 +90,9 @@ fn color(number: u8) -> Result<Color, FormatError> {
     Color::from_number(number).ok_or_else(|| damaged(format_args!("color {number} is above 9")))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
-struct Rules {
+pub(super) struct Rules {
     birth_min: u8,
     birth_max: u8,
     survival_min: u8,
@@ -105,6 +108,56 @@ struct Rules {
 }
 
 impl Rules {
+    /// Returns that game's nearest rule. It has ranges where Sporelife has sets, and no death threshold that acts.
+    pub fn nearest(rule: Rule) -> Self {
+        let range = |counts: Counts, below: u8, otherwise| {
+            let effective: Counts = counts.iter().filter(|&count| count < below).collect();
+            effective.bounds().map_or(otherwise, |bounds| bounds.into_inner())
+        };
+        // A range that ends before it begins has no counts.
+        let (birth_min, birth_max) = range(rule.birth, Rule::NO_DEATH, (1, 0));
+        let (survival_min, survival_max) = range(rule.survival, rule.death, (1, 0));
+        let (evolution_min, evolution_max) = range(rule.evolution, rule.death, (4, 4));
+        Self {
+            birth_min,
+            birth_max,
+            survival_min,
+            survival_max,
+            evolution_min,
+            evolution_max,
+            death_min: rule.death.min(8),
+            color_expansion: rule.rate.unwrap_or(Rule::DEFAULT_RATE),
+            moving_cells: Some(rule.movers),
+            neighbors_fight: Some(rule.fights),
+            color_evolution: Some(rule.evolution.iter().any(|count| count < rule.death)),
+        }
+    }
+
+    /// The text by which that game tells rule sets apart. A toggle that is off is in lower case.
+    pub fn signature(&self) -> String {
+        let toggle = |name: &str, is_on| {
+            if is_on == Some(false) { name.to_lowercase() } else { name.into() }
+        };
+        format!(
+            "B{}-{}_S{}-{}_E{}-{}_D{}_C{}_{}_{}_{}",
+            self.birth_min,
+            self.birth_max,
+            self.survival_min,
+            self.survival_max,
+            self.evolution_min,
+            self.evolution_max,
+            self.death_min,
+            self.color_expansion,
+            toggle("NF", self.neighbors_fight),
+            toggle("MC", self.moving_cells),
+            toggle("CE", self.color_evolution),
+        )
+    }
+
+    pub fn library_rule(&self) -> Result<Rule, FormatError> {
+        self.rule(self.moving_cells, self.neighbors_fight, self.color_evolution)
+    }
+
     fn rule(
         &self,
         movers: Option<bool>,
@@ -213,9 +266,22 @@ impl MovingCell {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct RuleSet {
     rules: Rules,
+    /// Sporelife adds the exact rule to the sets that it exports.
+    sporelife_rule: Option<String>,
     patterns: Vec<SavedPattern>,
+}
+
+impl RuleSet {
+    /// The exact rule counts only while the numbers agree with it, because another program may have changed them.
+    fn rule(&self) -> Result<Rule, FormatError> {
+        let exact = self.sporelife_rule.as_ref().and_then(|text| text.parse().ok());
+        exact
+            .filter(|&rule| Rules::nearest(rule) == self.rules)
+            .map_or_else(|| self.rules.library_rule(), Ok)
+    }
 }
 
 #[derive(Deserialize)]
@@ -232,7 +298,7 @@ struct SavedCell {
 }
 
 impl SavedPattern {
-    fn named(self, rule: Rule) -> Result<NamedPattern, FormatError> {
+    fn named(self, rule: Rule, group: Option<String>) -> Result<NamedPattern, FormatError> {
         let mut cells = BTreeMap::new();
         for SavedCell { x, y, value } in self.cells {
             if x.max(y) >= Size::MAX_SIDE {
@@ -246,6 +312,6 @@ impl SavedPattern {
         let living = cells.iter().filter(|(_, color)| color.is_alive());
         let cells =
             rle::body(living.map(|(&(y, x), &color)| Span { y, start: x, end: x + 1, color }));
-        Ok(NamedPattern { name: self.name, rule, cells })
+        Ok(NamedPattern { name: self.name, rule, group, cells })
     }
 }

@@ -2,6 +2,8 @@
 
 mod apgcode;
 mod browser_game;
+#[cfg(feature = "app")]
+pub(crate) mod browser_library;
 pub(crate) mod command_text;
 mod error;
 mod forum;
@@ -84,6 +86,8 @@ impl Opened {
 pub(crate) struct NamedPattern {
     pub name: String,
     pub rule: Rule,
+    /// The patterns of one rule are a group. This is its name, if it has one.
+    pub group: Option<String>,
     /// An RLE body, which takes memory by its living cells and not by its area.
     pub cells: String,
 }

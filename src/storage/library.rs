@@ -26,7 +26,7 @@ pub fn classics() -> Vec<NamedPattern> {
         ("Acorn", "bo$3bo$2o2b3o!"),
         ("Diehard", "6bo$2o$bo3b3o!"),
     ]
-    .map(|(name, cells)| NamedPattern { name: name.into(), rule: Rule::CONWAY, cells: cells.into() })
+    .map(|(name, cells)| NamedPattern { name: name.into(), rule: Rule::CONWAY, group: None, cells: cells.into() })
     .into()
 }
 
@@ -41,7 +41,12 @@ pub fn specimens() -> Vec<NamedPattern> {
         ("Slow wheel", rosette, ".2A$4A$4A$.2A!"),
     ];
     let named = |(name, rule, cells): (&str, &str, &str)| {
-        Some(NamedPattern { name: name.into(), rule: rule.parse().ok()?, cells: cells.into() })
+        Some(NamedPattern {
+            name: name.into(),
+            rule: rule.parse().ok()?,
+            group: None,
+            cells: cells.into(),
+        })
     };
     specimens.into_iter().filter_map(named).collect()
 }
@@ -50,6 +55,8 @@ pub fn specimens() -> Vec<NamedPattern> {
 pub struct Stored {
     name: String,
     rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
     cells: String,
 }
 
@@ -57,15 +64,22 @@ impl Listed for NamedPattern {
     const FILE: &str = "library.json";
     const KIND: &str = "pattern library";
     const FIELD: &str = "patterns";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
     type Stored = Stored;
 
     fn store(self) -> Stored {
-        Stored { name: self.name, rule: self.rule.to_string(), cells: self.cells }
+        Stored {
+            name: self.name,
+            rule: self.rule.to_string(),
+            group: self.group,
+            cells: self.cells,
+        }
     }
 
-    fn load(Stored { name, rule, cells }: Stored) -> Result<Self, Box<dyn std::error::Error>> {
-        Ok(Self { name, rule: rule.parse()?, cells })
+    fn load(
+        Stored { name, rule, group, cells }: Stored,
+    ) -> Result<Self, Box<dyn std::error::Error>> {
+        Ok(Self { name, rule: rule.parse()?, group, cells })
     }
 }
 
@@ -83,7 +97,7 @@ impl Library {
     }
 
     /// Adds patterns, and returns how many were new. A name that its rule already has for other
-    /// cells gets a number.
+    /// cells gets a number. A group keeps its name, if it has one.
     pub fn add(&self, new: Vec<NamedPattern>) -> Result<usize, StorageError> {
         self.0.change(|patterns| {
             let before = patterns.len();
@@ -100,13 +114,48 @@ impl Library {
                     patterns.push(NamedPattern { name, ..pattern });
                 }
             }
+            let mut groups = HashMap::new();
+            for (rule, name) in patterns.iter().filter_map(|it| Some((it.rule, it.group.clone()?)))
+            {
+                groups.entry(rule.to_string()).or_insert(name);
+            }
+            patterns.iter_mut().for_each(|it| it.group = groups.get(&it.rule.to_string()).cloned());
             patterns.len() - before
         })
     }
 
-    pub fn remove(&self, pattern: &NamedPattern) -> Result<(), StorageError> {
-        self.0.change(|patterns| patterns.retain(|other| other != pattern))
+    pub fn remove(&self, unwanted: &[NamedPattern]) -> Result<(), StorageError> {
+        self.0.change(|patterns| {
+            patterns.retain(|pattern| !unwanted.iter().any(|it| is_same(it, pattern)))
+        })
     }
+
+    /// A name that another pattern of the group has gets a number.
+    pub fn rename(&self, pattern: &NamedPattern, name: &str) -> Result<(), StorageError> {
+        self.0.change(|patterns| {
+            let others =
+                patterns.iter().filter(|it| it.rule == pattern.rule && !is_same(it, pattern));
+            let name = numbered(name).find(|name| others.clone().all(|other| other.name != *name));
+            if let Some((own, name)) = patterns.iter_mut().find(|it| is_same(it, pattern)).zip(name)
+            {
+                own.name = name;
+            }
+        })
+    }
+
+    pub fn rename_group(&self, rule: Rule, name: &str) -> Result<(), StorageError> {
+        self.0.change(|patterns| {
+            patterns
+                .iter_mut()
+                .filter(|it| it.rule == rule)
+                .for_each(|it| it.group = Some(name.into()))
+        })
+    }
+}
+
+/// The group's name is left out, because another window may have changed it.
+fn is_same(a: &NamedPattern, b: &NamedPattern) -> bool {
+    (&a.name, a.rule, &a.cells) == (&b.name, b.rule, &b.cells)
 }
 
 #[cfg(test)]
@@ -122,7 +171,7 @@ mod tests {
     };
 
     fn named(name: &str, cells: &str) -> NamedPattern {
-        NamedPattern { name: name.into(), rule: Rule::default(), cells: cells.into() }
+        NamedPattern { name: name.into(), rule: Rule::default(), group: None, cells: cells.into() }
     }
 
     #[test]
@@ -132,8 +181,26 @@ mod tests {
         let both = vec![named("../a", "o!"), named("../a", "2o!")];
         assert_eq!([library.add(both.clone()).unwrap(), library.add(both).unwrap()], [2, 0]);
         assert_eq!(library.patterns().unwrap(), [named("../a", "o!"), named("../a (2)", "2o!")]);
-        library.remove(&named("../a", "o!")).unwrap();
+        library.remove(&[named("../a", "o!")]).unwrap();
         assert_eq!(library.patterns().unwrap(), [named("../a (2)", "2o!")]);
+    }
+
+    #[test]
+    fn renaming_overwrites_nothing_and_a_new_pattern_joins_its_rule_s_group() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::new(Platform::system().disk, folder.path());
+        library.add(vec![named("a", "o!"), named("b", "2o!")]).unwrap();
+        library.rename_group(Rule::default(), "Mine").unwrap();
+        library.rename(&named("b", "2o!"), "a").unwrap();
+        library
+            .add(vec![NamedPattern { group: Some("Theirs".into()), ..named("c", "3o!") }])
+            .unwrap();
+        let mine =
+            |(name, cells)| NamedPattern { group: Some("Mine".into()), ..named(name, cells) };
+        assert_eq!(
+            library.patterns().unwrap(),
+            [("a", "o!"), ("a (2)", "2o!"), ("c", "3o!")].map(mine)
+        );
     }
 
     #[test]
@@ -148,7 +215,7 @@ mod tests {
     fn a_library_that_cannot_be_read_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let library = Library::new(Platform::system().disk, folder.path());
-        for (content, words) in [("{\"version\": 2}", "newer"), ("{\"vers", "damaged")] {
+        for (content, words) in [("{\"version\": 3}", "newer"), ("{\"vers", "damaged")] {
             fs::write(folder.path().join(NamedPattern::FILE), content).unwrap();
             assert!(library.add(vec![named("a", "o!")]).unwrap_err().to_string().contains(words));
             assert_eq!(

@@ -18,6 +18,7 @@ impl FilePurpose {
             Self::Screenshot => ("Save a screenshot", "Save", &["png"]),
             Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
             Self::Plot => ("Export the plot", "Export", &["csv", "svg"]),
+            Self::Library(_) => ("Export patterns for the browser game", "Export", &["json"]),
             Self::SaveReport => ("Save the benchmark's results", "Save", &["json"]),
             Self::CompareReport => ("Compare with saved results", "Compare", &[]),
         }

@@ -9,6 +9,7 @@ use crate::{
     app::{
         action::{Action, FilePurpose},
         view::View,
+        widgets::menu,
     },
     compositor::color32,
     controller::{Request, UserDataRequest},
@@ -34,6 +35,10 @@ impl LibraryDialog {
     pub fn set_patterns(&mut self, patterns: Vec<NamedPattern>) {
         self.own = patterns;
         self.own.sort_by_cached_key(|pattern| pattern.rule.to_string());
+    }
+
+    pub fn patterns(&self) -> &[NamedPattern] {
+        &self.own
     }
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
@@ -72,6 +77,33 @@ fn save_row(ui: &mut Ui, view: &View<'_>, name: &mut String) -> Option<Action> {
     import.clicked().then_some(Action::AskPath(FilePurpose::Open))
 }
 
+fn removal(patterns: &[NamedPattern]) -> Action {
+    Action::Request(Request::UserData(UserDataRequest::Remove(patterns.into())))
+}
+
+fn entry_clicked<const N: usize>(ui: &mut Ui, entries: [(&str, Action); N]) -> Option<Action> {
+    let clicked = entries.map(|(name, action)| ui.button(name).clicked().then_some(action));
+    clicked.into_iter().flatten().next().inspect(|_| ui.close())
+}
+
+fn group_menu(ui: &mut Ui, patterns: &[NamedPattern]) -> Option<Action> {
+    let (rule, mut chosen) = (patterns[0].rule, None);
+    let entries = |ui: &mut Ui| {
+        chosen = entry_clicked(
+            ui,
+            [
+                ("Rename the group…", Action::RenameGroup(rule)),
+                ("Export the group…", Action::AskPath(FilePurpose::Library(Some(rule)))),
+                ("Export all groups…", Action::AskPath(FilePurpose::Library(None))),
+                ("Remove the group", removal(patterns)),
+            ],
+        )
+    };
+    menu(ui, egui::Button::new("•••"), entries)
+        .accessible_name(format!("Choices for the group of {rule}"));
+    chosen
+}
+
 /// Shows the patterns of one rule.
 fn show_group(
     ui: &mut Ui,
@@ -82,8 +114,12 @@ fn show_group(
     choice: &mut Option<Action>,
 ) {
     ui.add_space(4.0);
-    ui.strong(format!("{title}  ·  {}", patterns[0].rule));
-    let is_own = title == YOURS;
+    let (is_own, NamedPattern { rule, group, .. }) = (title == YOURS, &patterns[0]);
+    let heading =
+        |ui: &mut Ui| ui.strong(format!("{}  ·  {rule}", group.as_deref().unwrap_or(title)));
+    let own_menu = |ui: &mut Ui| is_own.then(|| group_menu(ui, patterns)).flatten();
+    let (_, chosen) = egui::Sides::new().shrink_left().truncate().show(ui, heading, own_menu);
+    *choice = chosen.or(choice.take());
     ui.horizontal_wrapped(|ui| {
         for pattern in patterns {
             let (rect, card) = ui.allocate_exact_size(vec2(84.0, 104.0), egui::Sense::click());
@@ -124,7 +160,7 @@ fn show_group(
             );
 
             let card = card.on_hover_text(if is_own {
-                format!("{}\nRight-click to remove", pattern.name)
+                format!("{}\nRight-click to rename or remove", pattern.name)
             } else {
                 pattern.name.clone()
             });
@@ -133,11 +169,11 @@ fn show_group(
             }
             if is_own {
                 card.context_menu(|ui| {
-                    if ui.button("Remove").clicked() {
-                        *choice = Some(Action::Request(Request::UserData(
-                            UserDataRequest::Remove(pattern.clone()),
-                        )));
-                    }
+                    let entries = [
+                        ("Rename…", Action::RenamePattern(pattern.clone())),
+                        ("Remove", removal(std::slice::from_ref(pattern))),
+                    ];
+                    *choice = entry_clicked(ui, entries).or(choice.take());
                 });
             }
         }

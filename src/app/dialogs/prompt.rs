@@ -6,17 +6,20 @@ use crate::{
         widgets::{self, target},
     },
     controller::{Edit, Request, UserDataRequest},
+    formats::NamedPattern,
     storage::Favorite,
-    world::Recipe,
+    world::{Recipe, Rule},
 };
 
 const LONGEST_NAME: usize = 60;
 
-#[derive(Clone, Copy)]
 pub enum Question {
     /// Asks for the name of a new favorite.
     Name(Recipe),
     Generation,
+    PatternName(NamedPattern),
+    /// Asks for the name of the library's group of this rule.
+    GroupName(Rule),
 }
 
 pub struct Prompt {
@@ -26,7 +29,12 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(question: Question) -> Self {
-        Self { question, text: String::new() }
+        let text = if let Question::PatternName(pattern) = &question {
+            pattern.name.clone()
+        } else {
+            String::new()
+        };
+        Self { question, text }
     }
 
     /// Sets `slot` to `None` when the dialog is closed.
@@ -44,6 +52,12 @@ impl Prompt {
                 name: text.into(),
                 recipe,
             })),
+            Question::PatternName(ref pattern) => {
+                Request::UserData(UserDataRequest::Rename(pattern.clone(), text.into()))
+            }
+            Question::GroupName(rule) => {
+                Request::UserData(UserDataRequest::RenameGroup(rule, text.into()))
+            }
             Question::Generation => {
                 Request::Edit(Edit::GoTo(text.replace([',', ' '], "").parse().ok()?))
             }
@@ -60,6 +74,15 @@ impl Prompt {
                 );
                 ("Keep as a favorite", "Name", "Keep", kept)
             }
+            Question::PatternName(ref pattern) => {
+                ("Rename the pattern", "New name", "Rename", format!("It is for {}.", pattern.rule))
+            }
+            Question::GroupName(rule) => (
+                "Rename the group",
+                "New name",
+                "Rename",
+                format!("It holds your patterns for {rule}."),
+            ),
             Question::Generation => {
                 ("Go to generation", "Generation number", "Go", "A whole number".into())
             }

@@ -261,7 +261,12 @@ fn both_kinds_of_library_are_read_and_are_not_worlds() {
         let rule = "B3/S23/E4/D5/R100/F/P".parse().unwrap();
         assert_eq!(
             patterns,
-            [NamedPattern { name: "../пара".into(), rule, cells: "A$2.E!".into() }]
+            [NamedPattern {
+                name: "../пара".into(),
+                rule,
+                group: Some("a".into()),
+                cells: "A$2.E!".into()
+            }]
         );
         assert_refused(text, "pattern library");
     }
