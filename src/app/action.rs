@@ -2,7 +2,10 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{export_settings::ExportSettings, tools::Tool};
+use super::{
+    export_settings::ExportSettings,
+    tools::{Tool, ToolOptions},
+};
 use crate::{
     controller::{Edit, Request, Transform},
     export::FrameSize,
@@ -20,7 +23,7 @@ pub enum Action {
     /// This request goes to the controller unchanged.
     Request(Request),
     RandomFill,
-    /// Fills the board at random from this seed.
+    /// Fills the selection, or else the board, at random from this seed.
     Fill(u32),
     /// Starts this rule and soup. The board keeps its size unless that came from a preset or from growth.
     Start(Recipe),
@@ -61,6 +64,12 @@ pub enum Action {
     ConfigureExport(Box<ExportSettings>),
     Color(Color),
     Tool(Tool),
+    ToolOptions(ToolOptions),
+    AskText,
+    /// Writes words across a cleared board, in this many colors, under a rule that lets them bloom.
+    Write(String, u8),
+    /// Attaches words to the pointer, with capitals this many cells tall.
+    Stamp(String, u32),
     CycleEraser,
     CycleZoom,
     Mirror(Symmetry),

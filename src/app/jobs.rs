@@ -12,6 +12,7 @@ use futures_lite::future::Boxed;
 use super::widgets::counted;
 use crate::{
     bench_runner::{BenchJob, BenchReport},
+    compositor::Lettering,
     controller::LoadedFile,
     engine::Gpu,
     export::{ExportError, ExportJob, Options, Source},
@@ -22,7 +23,7 @@ use crate::{
     render::{HardwareRequest, Image, Offscreen, Scene},
     search::{Finder, FoundRule, SearchGoal},
     storage::{self, StorageError},
-    world::{PackedWorld, Palette, World},
+    world::{Color, PackedWorld, Palette, Pattern, Point, Size, World},
 };
 
 /// A surprise is the best of this many rules, and a mutation the best of this many.
@@ -53,6 +54,8 @@ pub enum JobResult {
     /// The world as a link or a command, and what that opens, unless it would be too long.
     Shared(Option<(String, &'static str)>),
     Pasted(Result<Pasted, FormatError>),
+    /// Words as cells, and where they go on the board.
+    Written(Pattern, Point),
     Found(Option<FoundRule>),
     Benchmarked(Box<BenchReport>),
 }
@@ -201,6 +204,13 @@ impl Jobs {
     ) {
         self.start(JobKind::Paste, "Pasting", async |progress| {
             Ok(Some(JobResult::Pasted(read())).filter(|_| !progress.cancel.is_requested()))
+        });
+    }
+
+    pub fn write_words(&mut self, text: String, board: Size, first: Color, colors: u8) {
+        self.start(JobKind::Paste, "Writing", async move |progress| {
+            let (cells, at) = Lettering::new(&text, Some(board))?.fitted(board, first, colors);
+            Ok((!progress.cancel.is_requested()).then_some(JobResult::Written(cells, at)))
         });
     }
 

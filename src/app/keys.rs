@@ -75,6 +75,11 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::RandomFill, "Random fill", &[(command, Key::R)]),
         bind(A::REDO, "Redo", &[(shifted, Key::Z), (command, Key::Y)]),
         bind(A::UNDO, "Undo", &[(command, Key::Z)]),
+        bind(A::Tool(Tool::Brush), "Brush", &[(plain, Key::A)]),
+        bind(A::Tool(Tool::Spray), "Spray", &[(plain, Key::Q)]),
+        bind(A::Tool(Tool::Bucket), "Bucket", &[(plain, Key::C)]),
+        bind(A::Tool(Tool::Gun), "Spore gun", &[(plain, Key::J)]),
+        bind(A::AskText, "Text…", &[(Modifiers::SHIFT, Key::T)]),
         bind(A::Tool(Tool::Pen), "Pen", &[(plain, Key::P)]),
         bind(A::Tool(Tool::Toggle), "Toggle", &[(plain, Key::T)]),
         bind(A::CycleEraser, "Eraser: 5, 25, 51, off", &[(plain, Key::E)]),
@@ -203,6 +208,10 @@ pub fn actions(
             actions.extend(action.cloned());
             action.is_none()
         });
+        // The key that opens a text field must not also type in it.
+        if actions.contains(&Action::AskText) {
+            input.events.retain(|event| !matches!(event, egui::Event::Text(_)));
+        }
     });
     actions
 }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     analysis::SampleFormat,
     bench_runner::{BenchJob, Engines, Plan, SavedReport},
-    compositor::Figure,
+    compositor::{Figure, Lettering},
     controller::{CopyPurpose, Edit, Request, StatusReport, UserDataRequest},
     engine::{EngineChoice, Setup},
     formats::{
@@ -31,7 +31,7 @@ use crate::{
     render::{HardwareRequest, Look},
     search::{FoundRule, SearchGoal},
     session::Gesture,
-    world::{Command, Edges, Origin, Point, Preset, Recipe, Rule, Soup, Symmetry},
+    world::{Command, Edges, Origin, Pattern, Point, Preset, Recipe, Rule, Soup, Symmetry},
 };
 
 impl App {
@@ -74,6 +74,9 @@ impl App {
         match action {
             Action::Request(request) => self.request(request),
             Action::RandomFill => self.run(Action::Fill(random_seed()), report),
+            Action::Fill(seed) if self.tools.selection.is_some() => {
+                self.tools.fill_selection(self.fill_with(seed))
+            }
             Action::Fill(seed) => {
                 self.command(Command::Fill(self.fill_with(seed)), Gesture::Begins)
             }
@@ -135,6 +138,12 @@ impl App {
 
             Action::Color(color) => self.tools.choose_color(color),
             Action::Tool(tool) => self.tools.choose(tool),
+            Action::ToolOptions(options) => self.tools.options = options,
+            Action::AskText => self.dialogs.text.open = true,
+            Action::Write(text, colors) => {
+                self.jobs.write_words(text, board, self.tools.color, colors)
+            }
+            Action::Stamp(text, height) => self.stamp(&text, height, report.setup),
             Action::CycleEraser => self.tools.cycle_eraser(),
             Action::Mirror(symmetry) => self.tools.mirror(symmetry),
             Action::CycleMirror => self.tools.cycle_mirror(),
@@ -273,6 +282,7 @@ impl App {
                     self.perform(Action::StartPasting(pattern));
                 }
             }
+            JobResult::Written(cells, at) => self.start_from_words(cells, at),
             JobResult::Found(None) => self.toasts.info("Nothing near this rule is lively."),
             JobResult::Found(Some(FoundRule { recipe, change, .. })) => {
                 let (action, text) = match change.is_empty() {
@@ -339,6 +349,20 @@ impl App {
             .info("Drag out some rings and boxes, and watch them grow. Try other colors too.");
     }
 
+    /// Puts words on a cleared board, and hands the user the spore gun in another color.
+    fn start_from_words(&mut self, cells: Pattern, at: Point) {
+        self.command(Command::Clear, Gesture::Begins);
+        self.command(Command::SetRule(Preset::BLOOM.rule()), Gesture::Continues);
+        self.command(Command::Paste { pattern: cells.into(), at }, Gesture::Continues);
+        self.set_up_for(Preset::BLOOM);
+        self.tools.choose(Tool::Gun);
+        self.tools.color = self.tools.color.after(5);
+        self.viewport.camera.goal.fit();
+        self.toasts.info(
+            "Now drag at a letter to shoot spores. A spore gives its color to all that it hits.",
+        );
+    }
+
     fn choose_look(&mut self, look: Look, report: &StatusReport) {
         self.appearance.choose(look);
         self.toasts.replace(
@@ -352,7 +376,12 @@ impl App {
 
     /// The soup that the fill controls are set to.
     fn fill_with(&self, seed: u32) -> Soup {
-        Soup { seed, symmetry: self.tools.symmetry, ..self.panels.soup() }
+        Soup {
+            seed,
+            first_color: self.tools.color,
+            symmetry: self.tools.symmetry,
+            ..self.panels.soup()
+        }
     }
 
     /// The board's rule, with the soup that its world came from if that is known.
@@ -424,6 +453,16 @@ impl App {
             Ok(Picture::of_premultiplied(image.resolution().map(|side| side as u32), pixels)?
                 .pasted(board.size))
         });
+    }
+
+    fn stamp(&mut self, text: &str, height: u32, board: Setup) {
+        match Lettering::new(text, None) {
+            Ok(words) => {
+                self.offer_lasting_rule(board);
+                self.perform(Action::StartPasting(words.sized(height, self.tools.color).into()));
+            }
+            Err(error) => self.toasts.error(error),
+        }
     }
 
     fn offer_lasting_rule(&mut self, board: Setup) {

@@ -86,7 +86,7 @@ impl Action {
             A::Request(Request::Edit(_)) | A::RandomFill | A::Fill(_) | A::AskGeneration | A::Color(_)
             | A::Tool(_) | A::CycleEraser | A::CycleZoom | A::Mirror(_) | A::CycleMirror | A::SelectAll
             | A::Cut | A::Copy | A::Paste | A::PasteText(_) | A::PastePicture(_) | A::Delete | A::Transform(_)
-            | A::AddToLibrary(_) => Scope::Editing,
+            | A::AddToLibrary(_) | A::ToolOptions(_) | A::AskText | A::Write(..) | A::Stamp(..) => Scope::Editing,
 
             A::Start(_) | A::TakeRule(_) | A::Surprise | A::Mutate | A::Preset(_) | A::Try(_) | A::Mandala
             | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,

@@ -17,7 +17,11 @@ use crate::{
     world::{Color, Palette},
 };
 
-const TOOLS: [(&str, Tool); 7] = [
+const TOOLS: [(&str, Tool); 11] = [
+    ("brush", Tool::Brush),
+    ("spray", Tool::Spray),
+    ("bucket", Tool::Bucket),
+    ("gun", Tool::Gun),
     ("pen", Tool::Pen),
     ("toggle", Tool::Toggle),
     ("line", Tool::Figure(Figure::Line)),

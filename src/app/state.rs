@@ -229,7 +229,7 @@ impl App {
     /// Chooses the tool and the grid that go with a preset, and whether it plays.
     pub fn set_up_for(&mut self, preset: &Preset) {
         self.appearance.grid = preset.is_classic();
-        self.tools.choose(if preset.is_classic() { Tool::Toggle } else { Tool::Pen });
+        self.tools.choose(if preset.is_classic() { Tool::Toggle } else { Tool::default() });
         self.controller.send(Request::Play(!preset.is_classic()));
     }
 

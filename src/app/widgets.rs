@@ -32,8 +32,14 @@ pub fn slider_value(ui: &mut Ui, slider: &Response, text: String) -> Response {
 }
 
 pub fn modal(name: &str) -> egui::Modal {
+    modal_at(name, egui::Align2::CENTER_CENTER)
+}
+
+pub fn modal_at(name: &str, place: egui::Align2) -> egui::Modal {
     let id = egui::Id::unique(name);
-    egui::Modal::new(id).area(egui::Modal::default_area(id).accessible_name(name))
+    // A dialog at an edge keeps a margin from it.
+    let area = egui::Modal::default_area(id).anchor(place, -12.0 * place.to_sign());
+    egui::Modal::new(id).area(area.accessible_name(name))
 }
 
 pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)) -> Response {

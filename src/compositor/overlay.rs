@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, vec2};
+use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 use glam::{DVec2, IVec2};
 
 use crate::{
@@ -21,6 +21,8 @@ pub enum Figure {
     Line,
     Rectangle,
     Oval,
+    Block,
+    Disc,
 }
 
 impl Figure {
@@ -29,6 +31,16 @@ impl Figure {
             Self::Line => Shape::Path(vec![a, b]),
             Self::Rectangle => Shape::Rectangle(a, b),
             Self::Oval => Shape::Oval(a, b),
+            Self::Block => Shape::Block(a, b),
+            Self::Disc => Shape::Disc(a, b),
+        }
+    }
+
+    pub fn filled(self) -> Self {
+        match self {
+            Self::Rectangle => Self::Block,
+            Self::Oval => Self::Disc,
+            _ => self,
         }
     }
 }
@@ -39,6 +51,10 @@ pub enum Preview {
     None,
     /// The cell under the pointer, outlined in this color.
     Pen(Color),
+    /// A ring of this diameter around the pointer.
+    Brush(Color, u8),
+    /// The spore gun, which aims from this cell at the pointer.
+    Aim(Point, Color),
     Eraser {
         diameter: u8,
         erasing: bool,
@@ -67,6 +83,37 @@ pub fn color32(palette: Palette, color: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// A circle with a rim of the background, so that it shows on cells of its own color too.
+fn ring(painter: &egui::Painter, center: Pos2, radius: f32, palette: Palette, color: Color) {
+    for (width, color) in [(3.5, Color::Empty), (1.5, color)] {
+        painter.circle_stroke(center, radius, Stroke::new(width, color32(palette, color)));
+    }
+}
+
+/// A dotted line from the gun to a sight on its target.
+fn aim(painter: &egui::Painter, [from, to]: [Pos2; 2], palette: Palette, color: Color) {
+    const SIGHT_RADIUS: f32 = 13.0;
+    let (fill, rim) = (color32(palette, color), Stroke::new(1.0, color32(palette, Color::Empty)));
+    let length = from.distance(to);
+    // A recording may put the ends very far apart.
+    let dots = ((length - SIGHT_RADIUS) / 13.0).clamp(0.0, 200.0) as u8;
+    for share in (0..=dots).map(|dot| f32::from(dot) / f32::from(dots + 1)) {
+        painter.circle(
+            from.lerp(to, share),
+            if share == 0.0 { 5.5 } else { 3.2 - share },
+            fill,
+            rim,
+        );
+    }
+    ring(painter, to, SIGHT_RADIUS, palette, color);
+    for way in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
+        painter.line_segment(
+            [0.6, 1.5].map(|reach| to + way * reach * SIGHT_RADIUS),
+            Stroke::new(1.5, fill),
+        );
+    }
+}
+
 /// Returns each mirror axis as its two ends on the board's edges.
 fn mirror_lines(symmetry: Symmetry, board: Size) -> impl Iterator<Item = [DVec2; 2]> {
     let (across, down) = symmetry.sums(board);
@@ -83,6 +130,7 @@ impl Overlay {
             Preview::Figure(figure, start, color) => {
                 Preview::Figure(figure, start.shifted(by), color)
             }
+            Preview::Aim(start, color) => Preview::Aim(start.shifted(by), color),
             Preview::Selection(a, b) => Preview::Selection(a.shifted(by), b.shifted(by)),
             other => other,
         };
@@ -148,6 +196,19 @@ impl Overlay {
             }
             (&Preview::Pen(color), Some(cell)) => {
                 images(cell).for_each(|cell| outline(cells(cell, cell), color32(palette, color)));
+            }
+            (&Preview::Brush(color, diameter), Some(cell)) => {
+                let radius = f32::from(diameter) / 2.0 * camera.scale() as f32 * pixel;
+                for cell in images(cell).filter(|&image| image != cell).chain([cell]) {
+                    ring(painter, cells(cell, cell).center(), radius, palette, color);
+                }
+            }
+            (&Preview::Aim(start, color), cell) => {
+                for (from, to) in
+                    symmetry.points(board, start).zip(symmetry.points(board, cell.unwrap_or(start)))
+                {
+                    aim(painter, [from, to].map(|end| cells(end, end).center()), palette, color);
+                }
             }
             (&Preview::Eraser { diameter, erasing }, Some(cell)) => {
                 let radius = f32::from(diameter) / 2.0 * camera.scale() as f32 * pixel;

@@ -91,6 +91,8 @@ fn figure_name(figure: Figure) -> &'static str {
         Figure::Line => "line",
         Figure::Rectangle => "rectangle",
         Figure::Oval => "oval",
+        Figure::Block => "block",
+        Figure::Disc => "disc",
     }
 }
 
@@ -131,6 +133,12 @@ impl fmt::Display for Event {
             }
             Self::Tool(Preview::None) => write!(f, "tool none"),
             Self::Tool(Preview::Pen(color)) => write!(f, "tool pen {}", color.name()),
+            Self::Tool(Preview::Brush(color, diameter)) => {
+                write!(f, "tool brush {} {diameter}", color.name())
+            }
+            Self::Tool(Preview::Aim(start, color)) => {
+                write!(f, "tool aim{} {}", points(&[*start]), color.name())
+            }
             Self::Tool(Preview::Eraser { diameter, erasing }) => {
                 write!(f, "tool {} {diameter}", if *erasing { "erasing" } else { "eraser" })
             }
@@ -188,6 +196,10 @@ impl Words<'_> {
             "line" => self.figure_preview(Figure::Line)?,
             "rectangle" => self.figure_preview(Figure::Rectangle)?,
             "oval" => self.figure_preview(Figure::Oval)?,
+            "block" => self.figure_preview(Figure::Block)?,
+            "disc" => self.figure_preview(Figure::Disc)?,
+            "brush" => Preview::Brush(self.color()?, self.diameter()?),
+            "aim" => Preview::Aim(self.point()?, self.color()?),
             "select" => Preview::Selection(self.point()?, self.point()?),
             "paste" => Preview::Paste(self.pattern()?),
             name => return Err(format!("`{}` is not a tool", excerpt(name))),

@@ -194,6 +194,9 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
         Preview::Selection(at(1, 2), at(3, 4)),
         Preview::Paste(soup("9x9", "B3/S23", 20, 9).region(at(0, 0), at(8, 5)).into()),
         Preview::None,
+        Preview::Brush(Color::Green, 9),
+        Preview::Aim(at(5, 6), Color::Red),
+        Preview::Figure(Figure::Disc, at(3, 4), Color::Blue),
     ];
     let shots: Vec<_> = (0..)
         .zip(previews)
@@ -214,7 +217,7 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
         assert!(!recorder.sample(time, view_state));
         assert!(recorder.sample(time + 49, &ViewState::default()), "too soon for another sample");
     }
-    let player = Player::of(&finished(recorder, 600, &mut session));
+    let player = Player::of(&finished(recorder, 900, &mut session));
     for (time, view_state) in (50..).step_by(100).zip(&shots) {
         assert_eq!(player.0.view_state(time), *view_state);
     }

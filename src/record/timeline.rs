@@ -141,7 +141,7 @@ impl Timeline {
     }
 
     /// Returns the periods, in order, in which the recording is paused and nothing happens to the world, the
-    /// camera or the look. A moving pointer counts as idle too, unless it is dragging out a figure.
+    /// camera or the look. A moving pointer counts as idle too, unless it is aiming or dragging out a figure.
     pub fn idle(&self) -> Vec<Range<Millis>> {
         let before =
             [(0, 0)].into_iter().chain(self.moments.iter().map(|it| (it.time, it.position)));
@@ -149,8 +149,9 @@ impl Timeline {
             let start = if moment.evenly { since } else { moment.time };
             (moment.evenly || moment.position != position).then_some(start..moment.time)
         });
-        let is_pulling =
-            |change: &Range<Millis>| matches!(self.tool.at(change.start), Preview::Figure(..));
+        let is_pulling = |change: &Range<Millis>| {
+            matches!(self.tool.at(change.start), Preview::Figure(..) | Preview::Aim(..))
+        };
         let mut busy: Vec<_> = (world.chain(self.camera.changes()).chain(self.look.changes()))
             .chain(self.palette.changes())
             .chain(self.pointer.changes().filter(is_pulling))

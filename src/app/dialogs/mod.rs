@@ -13,6 +13,7 @@ mod library;
 mod listing;
 mod path;
 mod prompt;
+mod text;
 
 use std::path::PathBuf;
 
@@ -32,6 +33,7 @@ pub struct Dialogs {
     pub export_open: bool,
     pub benchmark: benchmark::BenchmarkDialog,
     pub colors: colors::ColorsDialog,
+    pub text: text::TextDialog,
     pub library: library::LibraryDialog,
     file_picker: Option<FilePicker>,
     path: Option<path::PathDialog>,
@@ -91,6 +93,7 @@ impl Dialogs {
             self.benchmark.show(context, view),
             path::PathDialog::show(&mut self.path, context),
             download,
+            self.text.show(context),
             prompt::Prompt::show(&mut self.prompt, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),
         ];

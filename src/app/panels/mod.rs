@@ -9,6 +9,7 @@ mod population;
 mod rules;
 mod status;
 mod timeline;
+mod tool_options;
 mod toolbox;
 mod transport;
 

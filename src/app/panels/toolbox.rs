@@ -2,6 +2,7 @@
 
 use egui::{Align2, Button, Color32, FontId, Response, Sense, Stroke, StrokeKind, Ui, vec2};
 
+use super::tool_options;
 use crate::{
     app::{
         action::Action,
@@ -9,8 +10,7 @@ use crate::{
         view::View,
         widgets::{menu, swatch, target},
     },
-    compositor::Figure,
-    compositor::color32,
+    compositor::{Figure, color32},
     controller::Transform,
     world::{Color, Symmetry},
 };
@@ -22,6 +22,11 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let mut actions = Vec::new();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        if !view.compact {
+            let buttons = [("⮪", Action::UNDO), ("⮫", Action::REDO), ("Fit", Action::Fit)];
+            actions.extend(ui.horizontal_wrapped(|ui| icon_buttons(ui, view, buttons)).inner);
+            ui.add_space(2.0);
+        }
         ui.add_enabled_ui(view.can_edit(), |ui| {
             let has_color_menu = view.compact && view.is_touch;
             if !has_color_menu {
@@ -29,24 +34,29 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
                     actions.extend(Color::LIVING.into_iter().filter_map(|it| color(ui, view, it)))
                 });
             }
-            if view.compact {
-                ui.horizontal_wrapped(|ui| {
-                    actions.extend(has_color_menu.then(|| color_menu(ui, view)).flatten());
-                    actions.extend(tools(ui, view));
+            if has_color_menu {
+                ui.horizontal(|ui| {
+                    actions.extend(color_menu(ui, view));
+                    actions.extend(captioned_tools(ui, view));
                 });
+            } else if view.compact {
+                ui.horizontal_wrapped(|ui| actions.extend(tools(ui, view)));
             } else {
-                ui.add_space(6.0);
+                ui.add_space(4.0);
                 ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
-                ui.vertical_centered_justified(|ui| {
-                    let mandala = Button::new("Mandala").min_size(vec2(0.0, 26.0));
-                    actions.extend(view.button(ui, mandala, Action::Mandala));
-                });
-                ui.add_space(6.0);
+                ui.separator();
             }
+            // A selection's buttons take the place of the options, so that the board keeps its size.
+            let below = |ui: &mut Ui| match view.tools.can_transform() {
+                true => ui.horizontal_wrapped(|ui| selection_buttons(ui, view)).inner,
+                false => tool_options::show(ui, view),
+            };
+            actions.extend(if view.compact {
+                ui.horizontal(below).inner
+            } else {
+                ui.vertical(below).inner
+            });
         });
-        if !view.compact || view.tools.can_transform() {
-            ui.horizontal_wrapped(|ui| actions.extend(edits(ui, view)));
-        }
     });
     actions
 }
@@ -81,8 +91,16 @@ fn color(ui: &mut Ui, view: &View<'_>, color: Color) -> Option<Action> {
     view.attach(response, Action::Color(color))
 }
 
-fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let (current, mut actions) = (view.tools.tool().clone(), Vec::new());
+struct Entry {
+    icon: &'static str,
+    label: String,
+    is_chosen: bool,
+    action: Action,
+}
+
+/// The tools, with those that a newcomer needs first.
+fn entries(view: &View<'_>) -> Vec<Entry> {
+    let current = view.tools.tool().clone();
     let plain = |icon, label: &str, tool: Tool| {
         (icon, label.to_owned(), current == tool, Action::Tool(tool))
     };
@@ -104,10 +122,15 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         }
         symmetry => ("❄", format!("{symmetry}-fold"), true, Action::CycleMirror),
     };
-    for (icon, label, chosen, action) in [
+    let all = [
+        plain("🖊", "Brush", Tool::Brush),
+        ("Aa", "Text".into(), false, Action::AskText),
+        plain("🎯", "Spore gun", Tool::Gun),
+        eraser,
+        plain("💧", "Bucket", Tool::Bucket),
+        plain("✨", "Spray", Tool::Spray),
         plain("✏", "Pen", Tool::Pen),
         plain("◑", "Toggle", Tool::Toggle),
-        eraser,
         plain("📏", "Line", Tool::Figure(Figure::Line)),
         plain("☐", "Rectangle", Tool::Figure(Figure::Rectangle)),
         plain("⭕", "Oval", Tool::Figure(Figure::Oval)),
@@ -115,23 +138,45 @@ fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         plain("✋", "Pan", Tool::Pan),
         zoom,
         mirror,
-    ] {
-        if view.compact && view.is_touch {
-            actions.extend(view.attach(captioned(ui, icon, &label, chosen), action));
-            continue;
-        }
+        ("✿", "Mandala".into(), false, Action::Mandala),
+    ];
+    all.map(|(icon, label, is_chosen, action)| Entry { icon, label, is_chosen, action }).into()
+}
+
+fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let button = |Entry { icon, label, is_chosen, action }| {
         // Icons differ in width, so each gets a slot of the same size and the labels line up.
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));
-        let button = match (view.compact, chosen) {
+        let button = match (view.compact, is_chosen) {
             (true, false) => Button::new(icon),
             (true, true) if icon.is_empty() => Button::new(label),
             (true, true) => Button::new((icon, label)),
             (false, _) => Button::new((slot, label, egui::Atom::grow())),
         };
-        let button =
-            button.selected(chosen).frame_when_inactive(chosen).min_size(target(ui, 29.0, 26.0));
-        actions.extend(view.button(ui, button, action));
-    }
+        let button = button.selected(is_chosen).frame_when_inactive(is_chosen);
+        let size = target(ui, 29.0, 22.0);
+        view.button(ui, button.min_size(size), action)
+    };
+    entries(view).into_iter().filter_map(button).collect()
+}
+
+/// Shows as many tools as fit in one row, and a menu with the rest.
+fn captioned_tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+    let (all, gap) = (entries(view), ui.spacing().item_spacing.x);
+    let places = ((ui.available_width() + gap) / (CAPTIONED_WIDTH + gap)) as usize;
+    let (first, rest) = all.split_at(places.clamp(1, all.len()) - 1);
+    let mut actions = Vec::new();
+    let mut show = |ui: &mut Ui, entries: &[Entry]| {
+        for Entry { icon, label, is_chosen, action } in entries {
+            actions.extend(view.attach(captioned(ui, icon, label, *is_chosen), action.clone()));
+        }
+    };
+    show(ui, first);
+    let chosen = rest.iter().find(|entry| entry.is_chosen);
+    let more = captioned(ui, chosen.map_or("•••", |it| it.icon), "More", chosen.is_some());
+    egui::Popup::menu(&more.accessible_name("More tools")).show(|ui| {
+        rest.chunks(4).for_each(|row| _ = ui.horizontal(|ui| show(ui, row)));
+    });
     actions
 }
 
@@ -147,24 +192,21 @@ fn captioned(ui: &mut Ui, icon: &str, name: &str, is_chosen: bool) -> Response {
     response
 }
 
-/// Shows Undo, Redo and Fit except in the compact layout, and the selection's buttons when there is one.
-fn edits(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let mut buttons = vec![];
-    if !view.compact {
-        buttons.extend([("⮪", Action::UNDO), ("⮫", Action::REDO), ("Fit", Action::Fit)]);
-    }
-    if view.tools.can_transform() {
-        buttons.extend(
-            [
-                ("⟳", Transform::Clockwise),
-                ("⬌", Transform::LeftToRight),
-                ("⬍", Transform::TopToBottom),
-            ]
-            .map(|(icon, transform)| (icon, Action::Transform(transform))),
-        );
-        buttons.extend([("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)]);
-    }
+fn selection_buttons(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    let turns =
+        [("⟳", Transform::Clockwise), ("⬌", Transform::LeftToRight), ("⬍", Transform::TopToBottom)];
+    let turn =
+        icon_buttons(ui, view, turns.map(|(icon, transform)| (icon, Action::Transform(transform))));
+    turn.or(icon_buttons(
+        ui,
+        view,
+        [("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)],
+    ))
+}
+
+fn icon_buttons(ui: &mut Ui, view: &View<'_>, buttons: [(&str, Action); 3]) -> Option<Action> {
     let size = target(ui, 29.0, 26.0);
-    let button = |(icon, action)| view.button(ui, Button::new(icon).min_size(size), action);
-    buttons.into_iter().filter_map(button).collect()
+    let clicked =
+        buttons.map(|(icon, action)| view.button(ui, Button::new(icon).min_size(size), action));
+    clicked.into_iter().flatten().next()
 }

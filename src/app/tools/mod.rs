@@ -1,31 +1,25 @@
 //! The tools, as a state machine from pointer events in cells to requests.
 
+mod stroke;
+#[cfg(test)]
+mod tests;
+mod tool;
+
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
+use stroke::simplified;
+pub use tool::{Tool, ToolOptions};
 
 use crate::{
     compositor::{Figure, Overlay, Preview},
     controller::{CopyPurpose, Edit, Request, Transform},
+    platform::random_seed,
     session::Gesture,
-    world::{Color, Command, Pattern, Point, Region, Shape, Size, Symmetry},
+    world::{Color, Command, Pattern, Point, Region, Shape, Shot, Size, Soup, Symmetry},
 };
 
 const ERASER_DIAMETERS: [u8; 3] = [5, 25, 51];
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Pen,
-    Toggle,
-    Eraser(u8),
-    Figure(Figure),
-    Select,
-    Paste(Arc<Pattern>),
-    ZoomIn,
-    ZoomOut,
-    Pan,
-}
 
 #[derive(Default)]
 enum Drag {
@@ -35,6 +29,7 @@ enum Drag {
     Stroke(Vec<Point>),
     /// A figure's start, which stays after a click until the next one.
     Anchor(Point),
+    Aiming(Point),
     Selecting(Point),
     /// The selection is being dragged. Its cells arrive from the controller a moment after the drag begins.
     Carrying {
@@ -47,10 +42,13 @@ pub struct Tools {
     pub color: Color,
     /// Drawing, erasing and pasting are mirrored with this symmetry.
     pub symmetry: Symmetry,
+    pub options: ToolOptions,
     tool: Tool,
     /// The tool to return to when the eraser, the zoom or a paste is turned off.
     previous_tool: Tool,
     drag: Drag,
+    /// Each gesture has random numbers of its own.
+    seed: u32,
     pub selection: Option<Region>,
     requests: Vec<Request>,
 }
@@ -79,8 +77,10 @@ impl Tools {
         Self {
             color: Color::White,
             symmetry: Symmetry::None,
-            tool: Tool::Pen,
-            previous_tool: Tool::Pen,
+            options: ToolOptions::default(),
+            tool: Tool::default(),
+            previous_tool: Tool::default(),
+            seed: 0,
             drag: Drag::None,
             selection: None,
             requests: Vec::new(),
@@ -97,20 +97,18 @@ impl Tools {
 
     pub fn choose(&mut self, tool: Tool) {
         self.end_drag();
-        self.selection = self
-            .selection
-            .filter(|_| matches!(tool, Tool::Select | Tool::ZoomIn | Tool::ZoomOut | Tool::Pan));
+        self.selection = self.selection.filter(|_| tool.only_points());
         if !matches!(tool, Tool::Eraser(_) | Tool::Paste(_) | Tool::ZoomIn | Tool::ZoomOut) {
             self.previous_tool = tool.clone();
         }
         self.tool = tool;
     }
 
-    /// Also chooses the pen, if the present tool does not draw in a color.
+    /// Also chooses the brush, if neither the present tool nor a selection has a use for the color.
     pub fn choose_color(&mut self, color: Color) {
         self.color = color;
-        if !matches!(self.tool, Tool::Pen | Tool::Toggle | Tool::Figure(_)) {
-            self.choose(Tool::Pen);
+        if !self.tool.has_color() && self.selection.is_none() {
+            self.choose(Tool::Brush);
         }
     }
 
@@ -152,9 +150,10 @@ impl Tools {
         let points = match &mut self.drag {
             Drag::None => &mut [],
             Drag::Stroke(path) => &mut path[..],
-            Drag::Anchor(at) | Drag::Selecting(at) | Drag::Carrying { grab: at, .. } => {
-                std::slice::from_mut(at)
-            }
+            Drag::Anchor(at)
+            | Drag::Aiming(at)
+            | Drag::Selecting(at)
+            | Drag::Carrying { grab: at, .. } => std::slice::from_mut(at),
         };
         points.iter_mut().for_each(|point| *point = point.shifted(shift));
         let moved = self.selection.map(|(low, high)| (low.shifted(shift), high.shifted(shift)));
@@ -172,26 +171,57 @@ impl Tools {
     }
 
     fn stroke(&mut self, path: Vec<Point>, gesture: Gesture) {
-        let color = self.color;
-        match self.tool {
+        let (color, options) = (self.color, self.options);
+        let shape = match self.tool {
             Tool::Toggle => {
-                self.requests.push(Request::Edit(Edit::Toggle(path, color, self.symmetry, gesture)))
+                return self.requests.push(Request::Edit(Edit::Toggle(
+                    path,
+                    color,
+                    self.symmetry,
+                    gesture,
+                )));
             }
-            Tool::Eraser(diameter) => self.draw(Command::Erase { path, diameter }, gesture),
-            _ => self.draw(Command::Paint { shape: Shape::Path(path), color }, gesture),
-        }
+            Tool::Eraser(diameter) => return self.draw(Command::Erase { path, diameter }, gesture),
+            Tool::Brush => Shape::Brush(path, options.brush_diameter),
+            Tool::Spray => Shape::Brush(path, options.spray_diameter)
+                .scattered(options.spray_percent, self.seed),
+            _ => Shape::Path(path),
+        };
+        self.draw(Command::Paint { shape, color }, gesture);
+    }
+
+    fn figure(&self, outline: Figure) -> Figure {
+        if self.options.fills { outline.filled() } else { outline }
+    }
+
+    /// A shot from beside the board starts at its edge. The world plays on, because spores fly only then.
+    fn shoot(&mut self, start: Point, end: Point, board: Size) {
+        let from = board.nearest(start);
+        let to = if end == start { from } else { end };
+        let shot =
+            Shot { from, to, color: self.color, count: self.options.spores, seed: self.seed };
+        self.draw(Command::Shoot(shot), Gesture::Begins);
+        self.requests.push(Request::Play(true));
     }
 
     pub fn press(&mut self, cell: Point) {
         let in_selection =
             |&(low, high): &Region| (low, high) == (low.corners(cell).0, high.corners(cell).1);
+        self.seed = random_seed();
         match (self.tool.clone(), std::mem::take(&mut self.drag)) {
-            (Tool::Pen | Tool::Toggle | Tool::Eraser(_), _) => {
+            (Tool::Bucket, _) => {
+                self.draw(Command::Bucket { at: cell, color: self.color }, Gesture::Begins)
+            }
+            (Tool::Gun, _) => self.drag = Drag::Aiming(cell),
+            (Tool::Brush | Tool::Spray | Tool::Pen | Tool::Toggle | Tool::Eraser(_), _) => {
                 self.stroke(vec![cell], Gesture::Begins);
                 self.drag = Drag::Stroke(vec![cell]);
             }
             (Tool::Figure(figure), Drag::Anchor(start)) => self.draw(
-                Command::Paint { shape: figure.between(start, cell), color: self.color },
+                Command::Paint {
+                    shape: self.figure(figure).between(start, cell),
+                    color: self.color,
+                },
                 Gesture::Begins,
             ),
             (Tool::Figure(_), _) => self.drag = Drag::Anchor(cell),
@@ -239,6 +269,7 @@ impl Tools {
         match (&self.drag, self.selection) {
             (&Drag::Anchor(start), _) if start == cell => return,
             (Drag::Anchor(_), _) => self.press(cell),
+            (&Drag::Aiming(start), _) => self.shoot(start, cell, board),
             (&Drag::Carrying { grab, .. }, Some(region)) => {
                 let moved =
                     kept_on(board, vector(region.0) + vector(cell) - vector(grab), extent(region));
@@ -292,6 +323,20 @@ impl Tools {
         }
     }
 
+    /// Replaces the selected cells with a soup, as one edit.
+    pub fn fill_selection(&mut self, soup: Soup) {
+        self.delete();
+        let Some((low, high)) = self.selection else { return };
+        // With one seed a sparser scatter lies within a denser one, so each color covers a share of those before it.
+        for step in 0..soup.colors {
+            let percent =
+                u32::from(soup.percent) * u32::from(soup.colors - step) / u32::from(soup.colors);
+            let shape = Shape::Block(low, high).scattered(percent as u8, soup.seed);
+            let paint = Command::Paint { shape, color: soup.first_color.after(step.into()) };
+            self.requests.push(Request::Edit(Edit::Command(paint, Gesture::Continues)));
+        }
+    }
+
     /// Returns the overlay to draw with the pointer at this position on the board.
     pub fn overlay(&self, mut pointer: Option<DVec2>, board: Size) -> Overlay {
         let preview = match (&self.tool, &self.drag, self.selection) {
@@ -305,138 +350,21 @@ impl Tools {
             }
             (_, _, Some((low, high))) => Preview::Selection(low, high),
             (&Tool::Figure(figure), &Drag::Anchor(start), _) => {
-                Preview::Figure(figure, start, self.color)
+                Preview::Figure(self.figure(figure), start, self.color)
             }
-            (Tool::Pen | Tool::Toggle | Tool::Figure(_), ..) => Preview::Pen(self.color),
+            (_, &Drag::Aiming(start), _) => Preview::Aim(board.nearest(start), self.color),
+            (Tool::Brush, ..) => Preview::Brush(self.color, self.options.brush_diameter),
+            (Tool::Spray, ..) => Preview::Brush(self.color, self.options.spray_diameter),
+            (Tool::Pen | Tool::Toggle | Tool::Figure(_) | Tool::Bucket | Tool::Gun, ..) => {
+                Preview::Pen(self.color)
+            }
             (&Tool::Eraser(diameter), drag, _) => {
                 Preview::Eraser { diameter, erasing: matches!(drag, Drag::Stroke(_)) }
             }
             (Tool::Paste(pattern), ..) => Preview::Paste(pattern.clone()),
             _ => Preview::None,
         };
-        let draws = !matches!(self.tool, Tool::Select | Tool::ZoomIn | Tool::ZoomOut | Tool::Pan);
+        let draws = !self.tool.only_points();
         Overlay { pointer, preview, symmetry: if draws { self.symmetry } else { Symmetry::None } }
-    }
-}
-
-/// Simplifies a path with the Ramer-Douglas-Peucker algorithm.
-fn simplified(path: &[Point], tolerance: f64) -> Vec<Point> {
-    let [first, inner @ .., last] = path else { return path.into() };
-    let (start, along) = (vector(*first).as_dvec2(), (vector(*last) - vector(*first)).as_dvec2());
-    let distance = |&point: &Point| {
-        let offset = vector(point).as_dvec2() - start;
-        offset
-            .distance(along * (offset.dot(along) / along.length_squared().max(1.0)).clamp(0.0, 1.0))
-    };
-    match (1..).zip(inner.iter().map(distance)).max_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some((i, furthest)) if furthest > tolerance => {
-            [&simplified(&path[..=i], tolerance)[..], &simplified(&path[i..], tolerance)[1..]]
-                .concat()
-        }
-        _ => vec![*first, *last],
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::{collection::vec, prelude::*};
-
-    use super::*;
-    use crate::testing::*;
-
-    const BOARD: Size = Size::clamped(100, 70);
-
-    fn with(tool: Tool) -> Tools {
-        let mut tools = Tools::new();
-        tools.choose(tool);
-        tools
-    }
-
-    fn drag(tools: &mut Tools, from: Point, to: Point) -> Vec<Request> {
-        tools.press(from);
-        tools.release(to, BOARD);
-        tools.take_requests()
-    }
-
-    fn painted(shape: Shape) -> Vec<Request> {
-        vec![Request::Edit(Edit::Command(
-            Command::Paint { shape, color: Color::White },
-            Gesture::Begins,
-        ))]
-    }
-
-    #[test]
-    fn a_figure_takes_two_clicks_or_one_drag_and_escape_cancels_it() {
-        let (mut tools, a, b) = (with(Tool::Figure(Figure::Oval)), at(1, 2), at(9, 7));
-        assert_eq!(drag(&mut tools, a, a), []);
-        assert_eq!(
-            tools.overlay(None, BOARD).preview,
-            Preview::Figure(Figure::Oval, a, Color::White)
-        );
-        assert_eq!(drag(&mut tools, b, b), painted(Shape::Oval(a, b)));
-        assert_eq!(drag(&mut tools, b, a), painted(Shape::Oval(b, a)));
-        tools.press(a);
-        tools.cancel();
-        tools.release(b, BOARD);
-        assert_eq!(tools.take_requests(), []);
-    }
-
-    #[test]
-    fn the_eraser_and_the_zoom_cycle_and_return_to_the_tool_before() {
-        let mut tools = with(Tool::Toggle);
-        for expected in [Tool::Eraser(5), Tool::Eraser(25), Tool::Eraser(51), Tool::Toggle] {
-            tools.cycle_eraser();
-            assert_eq!(tools.tool, expected);
-        }
-        for expected in [Tool::ZoomIn, Tool::ZoomOut, Tool::Toggle] {
-            tools.cycle_zoom();
-            assert_eq!(tools.tool, expected);
-        }
-    }
-
-    #[test]
-    fn a_selection_is_clipped_to_the_board_and_stays_on_it_when_moved() {
-        let mut tools = with(Tool::Select);
-        drag(&mut tools, at(4, 2), at(-5, -5));
-        let moved = Request::Edit(Edit::Move((at(0, 0), at(4, 2)), Transform::None, at(95, 10)));
-        assert_eq!(drag(&mut tools, at(1, 1), at(500, 11)).last(), Some(&moved));
-        drag(&mut tools, at(3, 3), at(3, 3));
-        assert_eq!(tools.selection, None);
-    }
-
-    #[test]
-    fn four_quarter_turns_bring_a_selection_back() {
-        let mut tools = with(Tool::Select);
-        drag(&mut tools, at(20, 20), at(27, 22));
-        assert!((0..4).all(|_| tools.transform(Transform::Clockwise, BOARD)));
-        assert_eq!(tools.selection, Some((at(20, 20), at(27, 22))));
-    }
-
-    proptest! {
-        #![proptest_config(seeded(300))]
-
-        #[test]
-        fn a_stroke_is_one_unbroken_gesture_through_every_cell_that_was_reported(moves in vec((any_point(), any::<bool>()), 1..20)) {
-            let mut tools = Tools::new();
-            tools.press(moves[0].0);
-            for &(cell, frame_ends) in &moves {
-                tools.drag_to(cell, BOARD);
-                if frame_ends {
-                    tools.flush(0.0);
-                }
-            }
-            tools.release(moves[moves.len() - 1].0, BOARD);
-
-            let mut whole: Vec<Point> = Vec::new();
-            for request in tools.take_requests() {
-                let Request::Edit(Edit::Command(Command::Paint { shape: Shape::Path(path), .. }, gesture)) = request else { panic!() };
-                prop_assert_eq!(gesture == Gesture::Begins, whole.is_empty());
-                prop_assert!(whole.last().is_none_or(|&last| last == path[0]));
-                whole.extend(path);
-            }
-            let mut world = soup("100x70", "B3/S23", 0, 1);
-            world.write(Shape::Path(whole).spans(BOARD, Color::White));
-            prop_assert!(moves.iter().filter_map(|&(cell, _)| world.cell(cell)).all(|cell| cell.color.is_alive()));
-        }
     }
 }
