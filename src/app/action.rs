@@ -55,6 +55,8 @@ pub enum Action {
     },
     /// Clears the board, and chooses the rule, the tool and the mirrors for drawing a mandala.
     Mandala,
+    /// Puts the world of the lesson with this number on the board.
+    Lesson(usize),
     Record,
     /// Trims or speeds up the replay that is on screen.
     Retime(Timing),

@@ -12,6 +12,7 @@ use super::{
     state::App,
     toasts::LAST_WORLD,
     view::View,
+    viewport::show_invitation,
 };
 use crate::{
     compositor::cell_at,
@@ -246,6 +247,10 @@ impl App {
         let overlay = self.tools.overlay(self.viewport.place(), setup.size);
         let replayed = report.replay.as_ref().map(|it| &it.view_state);
         self.viewport.show(ui, &overlay, self.appearance.palette(report), replayed);
+        self.is_inviting &= !report.is_edited && report.world.start == 0 && report.replay.is_none();
+        if self.is_inviting {
+            show_invitation(ui, self.viewport.rect);
+        }
         let view_state =
             ViewState { overlay, grid: self.appearance.grid, ..self.view_state(report) };
         self.controller.watch(self.viewport.place().map(cell_at), view_state);

@@ -48,7 +48,9 @@ impl Toasts {
                     change(UserDataRequest::Add(patterns.clone())),
                 );
             }
-            Notice::FavoriteAdded(name) => self.info(format!("“{name}” is now among the presets.")),
+            Notice::FavoriteAdded(name) => {
+                self.info(format!("“{name}” is now among the favorites, under Presets."))
+            }
             Notice::FavoriteRemoved(favorite) => {
                 let undo = change(UserDataRequest::AddFavorite(favorite.clone()));
                 self.offer(format!("Removed “{}”.", favorite.name), "Put it back", undo);

@@ -5,13 +5,13 @@ use std::{path::PathBuf, sync::Arc};
 use super::{
     action::{Action, FilePurpose},
     dialogs::Question,
-    explorer::{Explorer, TileContext},
+    explorer::{Explorer, Finds, TileContext},
     export_settings::ExportSource,
     jobs::{Contents, JobKind, JobResult},
     permissions::{Refusal, Scope},
     quitting::Quitting,
-    state::App,
-    toasts::{LAST_WORLD, WORLD},
+    state::{App, Environment},
+    toasts::{LAST_WORLD, REPLACED, WORLD},
     tools::Tool,
 };
 use crate::{
@@ -31,7 +31,7 @@ use crate::{
     render::{HardwareRequest, Look},
     search::{FoundRule, SearchGoal},
     session::Gesture,
-    world::{Command, Edges, Origin, Pattern, Point, Preset, Recipe, Rule, Soup, Symmetry},
+    world::{Command, Edges, Lesson, Origin, Pattern, Point, Preset, Recipe, Rule, Soup, Symmetry},
 };
 
 impl App {
@@ -58,19 +58,44 @@ impl App {
     }
 
     fn run(&mut self, action: Action, report: &StatusReport) {
-        let board = report.setup_on_screen().size;
         if action.scope() != Scope::Window {
             self.close_explorer();
-            self.panels.drop_bad_text();
+            self.panels.drop_bad_text(&self.latest.favorites);
         }
         // A rule that is found late must not replace what the user has gone on to.
         let is_search = matches!(action, Action::Surprise | Action::Mutate);
         if !is_search
             && (matches!(action.scope(), Scope::Starting | Scope::Opening)
-                || matches!(action, Action::ToggleExplorer | Action::StartBenchmark))
+                || matches!(
+                    action,
+                    Action::ToggleExplorer | Action::Explore(_) | Action::StartBenchmark
+                ))
         {
             self.jobs.abandon(JobKind::Search);
         }
+        let replaces_drawing = report.is_edited
+            && matches!(
+                action,
+                Action::Preset(_)
+                    | Action::Start(_)
+                    | Action::Try(_)
+                    | Action::Lesson(_)
+                    | Action::Mandala
+            );
+        self.dispatch(action, report);
+        if replaces_drawing {
+            self.toasts.about(REPLACED, |toasts| {
+                toasts.offer(
+                    "That replaced your drawing. It can be undone.",
+                    "Bring it back",
+                    Action::UNDO,
+                )
+            });
+        }
+    }
+
+    fn dispatch(&mut self, action: Action, report: &StatusReport) {
+        let board = report.setup_on_screen().size;
         match action {
             Action::Request(request) => self.request(request),
             Action::RandomFill => self.run(Action::Fill(random_seed()), report),
@@ -103,8 +128,8 @@ impl App {
                 self.dialogs.ask(Question::Name(self.current_recipe(report)))
             }
             Action::ToggleExplorer if self.explorer.is_some() => self.close_explorer(),
-            Action::ToggleExplorer => self.open_explorer(report),
-            Action::Explore(topic) => self.explorer.iter_mut().for_each(|it| it.turn_to(topic)),
+            Action::ToggleExplorer => _ = self.open_explorer(report),
+            Action::Explore(topic) => self.open_explorer(report).turn_to(topic),
             Action::AskGeneration => self.dialogs.ask(Question::Generation),
             Action::Try(preset) => {
                 let soup = preset.recipe(random_seed()).soup;
@@ -120,6 +145,7 @@ impl App {
                 }
                 self.request(Request::Open(path, overrides));
             }
+            Action::Lesson(number) => self.start_lesson(&Lesson::ALL[number]),
             Action::Mandala => self.set_up_mandala(),
             Action::Retime(timing) => {
                 self.export
@@ -139,7 +165,7 @@ impl App {
             Action::Color(color) => self.tools.choose_color(color),
             Action::Tool(tool) => self.tools.choose(tool),
             Action::ToolOptions(options) => self.tools.options = options,
-            Action::AskText => self.dialogs.text.open = true,
+            Action::AskText => (self.dialogs.text.open, self.dialogs.help_open) = (true, false),
             Action::Write(text, colors) => {
                 self.jobs.write_words(text, board, self.tools.color, colors)
             }
@@ -313,6 +339,9 @@ impl App {
         if matches!(request, Request::Restore(..)) {
             self.toasts.forget(LAST_WORLD);
         }
+        if matches!(request, Request::Edit(_) | Request::Open(..) | Request::Restore(..)) {
+            self.toasts.forget(REPLACED);
+        }
         if matches!(request, Request::Edit(Edit::Undo)) {
             self.toasts.forget_remarks();
         }
@@ -336,6 +365,14 @@ impl App {
             reserve_clipboard();
         }
         self.tools.copy(CopyPurpose::Clipboard);
+    }
+
+    fn start_lesson(&mut self, lesson: &Lesson) {
+        self.command(Command::Load(lesson.world().into()), Gesture::Begins);
+        self.request(Request::Play(false));
+        self.dialogs.help_open = false;
+        self.viewport.camera.goal.fit();
+        self.toasts.info(format!("{} Play it, or step through it.", lesson.sentence));
     }
 
     fn set_up_mandala(&mut self) {
@@ -389,24 +426,30 @@ impl App {
         Recipe::of_soup(report.setup.rule, report.soup.unwrap_or(self.fill_with(report.setup.seed)))
     }
 
-    fn open_explorer(&mut self, report: &StatusReport) {
-        let (display, context) = (self.environment.gpu.clone(), self.environment.context.clone());
-        let tiles =
-            TileContext { display, clock: self.environment.platform.clock.clone(), context };
-        // The seed is short, so that it is easy to note down.
-        self.explorer = Some(Explorer::new(
-            self.current_recipe(report),
-            report.playing,
-            random_seed() % 100_000,
-            tiles,
-        ));
-        self.tools.cancel();
-        self.controller.send(Request::Play(false));
+    fn open_explorer(&mut self, report: &StatusReport) -> &mut Explorer {
+        let current = self.current_recipe(report);
+        self.explorer.get_or_insert_with(|| {
+            self.tools.cancel();
+            self.controller.send(Request::Play(false));
+            let Environment { gpu, context, platform, .. } = &self.environment;
+            let tiles = TileContext {
+                display: gpu.clone(),
+                clock: platform.clock.clone(),
+                context: context.clone(),
+            };
+            // The seed is short, so that it is easy to note down.
+            let finds =
+                self.last_finds.take().unwrap_or_else(|| Finds::new(random_seed() % 100_000));
+            Explorer::new(current, report.playing, finds, tiles)
+        })
     }
 
     fn close_explorer(&mut self) {
-        if self.explorer.take().is_some_and(|explorer| explorer.was_playing) {
-            self.controller.send(Request::Play(true));
+        if let Some(explorer) = self.explorer.take() {
+            if explorer.was_playing {
+                self.controller.send(Request::Play(true));
+            }
+            self.last_finds = Some(explorer.finds);
         }
     }
 

@@ -89,7 +89,7 @@ impl Action {
             | A::AddToLibrary(_) | A::ToolOptions(_) | A::AskText | A::Write(..) | A::Stamp(..) => Scope::Editing,
 
             A::Start(_) | A::TakeRule(_) | A::Surprise | A::Mutate | A::Preset(_) | A::Try(_) | A::Mandala
-            | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
+            | A::Lesson(_)            | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
 
             A::Request(Request::Open(..) | Request::Restore(..) | Request::TakeOver | Request::CloseReplay)
             | A::Request(Request::Engine { .. }) | A::OpenAnyway { .. } | A::StartLinked(_) | A::StartScript(_)
@@ -115,7 +115,7 @@ impl Conditions {
         self.check_scope(match action {
             // In a replay, an undo closes the replay.
             A::Request(Request::Edit(Edit::Undo)) if self.is_replay => Scope::Opening,
-            A::ToggleExplorer if !self.is_exploring => Scope::Starting,
+            A::ToggleExplorer | A::Explore(_) if !self.is_exploring => Scope::Starting,
             _ => action.scope(),
         })?;
         match action {

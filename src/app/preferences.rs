@@ -81,11 +81,12 @@ impl Preferences {
         self.is("grid", "true")
     }
 
+    /// A newcomer has no need of the board's section.
     pub fn folded(&self) -> impl Iterator<Item = String> {
         self.stored
             .get("folded")
-            .into_iter()
-            .flat_map(|titles| titles.split_whitespace())
+            .map_or("Board", String::as_str)
+            .split_whitespace()
             .map(String::from)
     }
 

@@ -7,7 +7,7 @@ use super::{
     autosave_list::AutosaveList,
     dialogs::Dialogs,
     error::AppError,
-    explorer::Explorer,
+    explorer::{Explorer, Finds},
     export_settings::ExportSettings,
     jobs::{JobKind, Jobs},
     keys::{self, Binding, Focus},
@@ -18,7 +18,7 @@ use super::{
     progress::ProgressBars,
     quitting::Quitting,
     style,
-    toasts::{LAST_WORLD, Toasts},
+    toasts::{LAST_WORLD, REPLACED, Toasts},
     tools::{Tool, Tools},
     viewport::Viewport,
 };
@@ -33,8 +33,11 @@ use crate::{
     record::ViewState,
     render::{BACKDROP, FrameContent, Hardware, Scene},
     storage::{Favorite, Settings},
-    world::{Preset, Size},
+    world::{Preset, Size, WorldOptions},
 };
+
+/// At this many points a cell, a spore and its trail stand out from the cells.
+const FIRST_CELL_SIZE: f32 = 6.0;
 
 /// What only the real window can do.
 #[derive(Default)]
@@ -83,6 +86,10 @@ pub struct App {
     pub appearance: Appearance,
     pub panels: Panels,
     pub explorer: Option<Explorer>,
+    /// What Explore showed when it closed, which it shows again.
+    pub last_finds: Option<Finds>,
+    /// The line that invites a newcomer to draw is on screen.
+    pub is_inviting: bool,
     pub dialogs: Dialogs,
     pub export: ExportSettings,
     pub toasts: Toasts,
@@ -127,6 +134,7 @@ impl App {
             has_data_folder: data_folder.is_some(),
             keeps_settings: launch.settings.is_some(),
         };
+        let is_first_start = launch.settings.as_ref().is_some_and(Settings::is_empty);
         let preferences = Preferences::new(launch.settings.unwrap_or_default());
         let mut appearance = Appearance::new(look, preferences.look());
         appearance.preferred_palette = preferences.palette("palette");
@@ -145,6 +153,8 @@ impl App {
             appearance,
             panels: Panels::new(),
             explorer: None,
+            last_finds: None,
+            is_inviting: false,
             dialogs: Dialogs::new(launch.file_picker),
             export: ExportSettings::new(),
             toasts: Toasts::default(),
@@ -177,6 +187,10 @@ impl App {
             app.controller.send(Request::Play(false));
         }
         app.apply_preferences(choices.preset());
+        // Whoever names a world, by an option or a link, wants to see all of it.
+        if is_first_start && is_fresh && choices == WorldOptions::default() {
+            app.introduce();
+        }
         launch.settings_error.into_iter().for_each(|text| app.toasts.error(text));
         app
     }
@@ -189,6 +203,12 @@ impl App {
             self.controller.send(Request::UserData(UserDataRequest::ListRecordings));
             self.controller.send(Request::ListAutosaves);
         }
+    }
+
+    /// Shows the world from near, with an invitation. Any stored setting keeps that from happening again.
+    fn introduce(&mut self) {
+        (self.is_inviting, self.viewport.wanted_cell_size) = (true, Some(FIRST_CELL_SIZE));
+        self.save_preferences([("introduced".into(), "true".into())].into());
     }
 
     fn apply_preferences(&mut self, preset: &Preset) {
@@ -237,6 +257,7 @@ impl App {
         for request in self.tools.take_requests() {
             if matches!(request, Request::Edit(_)) {
                 self.toasts.forget(LAST_WORLD);
+                self.toasts.forget(REPLACED);
             }
             self.controller.send(request);
         }

@@ -12,6 +12,8 @@ pub const WORLD: &str = "world";
 
 /// The topic of the offer to restore the last session's world.
 pub const LAST_WORLD: &str = "last world";
+/// The topic of the offer to undo a start that replaced a drawing. It is dropped at the next edit.
+pub const REPLACED: &str = "replaced";
 /// Messages on these topics are dropped at the next paste.
 pub const PASTE: &str = "paste";
 pub const PASTED_NOTES: &str = "pasted notes";

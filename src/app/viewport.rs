@@ -41,6 +41,8 @@ pub struct Viewport {
     pub is_covered: bool,
     /// Cells to bring into view, once the viewport's size is known.
     pub focus: Option<Region>,
+    /// The points along a cell's side to zoom in to, once the viewport's size is known.
+    pub wanted_cell_size: Option<f32>,
     /// Where the pointer is, in the viewport's pixels, if it is over the board's area.
     pointer: Option<DVec2>,
     /// The button that went down here and is still down.
@@ -62,11 +64,11 @@ impl Viewport {
             rect: Rect::NOTHING,
             is_covered: false,
             focus: None,
+            wanted_cell_size: None,
             pointer: None,
             held: None,
             resting_finger: None,
             flushed: 0.0,
-
             replay_camera: None,
         }
     }
@@ -106,6 +108,10 @@ impl Viewport {
                 *camera = camera.showing(Framing::Part { center, extent });
                 camera.zoom_by(1.0, size / 2.0);
             });
+        }
+        if let Some(points) = self.wanted_cell_size.take() {
+            let pixels = f64::from(points * ui.pixels_per_point());
+            self.camera.jump(|camera| camera.zoom_by(pixels / camera.scale(), size / 2.0));
         }
         self.camera.animate(ui.input(|input| input.stable_dt).min(LONGEST_ANIMATION_STEP).into());
         if let Some((size, _)) = frame {
@@ -266,6 +272,25 @@ impl Viewport {
             replayed.is_some(),
         );
     }
+}
+
+/// Shows a line over the top of the board. It is only painted, so a stroke can begin on it.
+pub fn show_invitation(ui: &egui::Ui, board: Rect) {
+    let (painter, font) =
+        (ui.painter(), egui::FontId::proportional(if board.width() < 420.0 { 15.0 } else { 18.0 }));
+    let line = painter.layout_no_wrap(
+        "Drag anywhere to paint living cells".into(),
+        font,
+        egui::Color32::WHITE,
+    );
+    let place = egui::Align2::CENTER_TOP
+        .anchor_size(board.center_top() + egui::vec2(0.0, 26.0), line.size());
+    painter.rect_filled(
+        place.expand2(egui::vec2(18.0, 10.0)),
+        22.0,
+        ui.visuals().selection.bg_fill,
+    );
+    painter.galley(place.min, line, egui::Color32::WHITE);
 }
 
 fn show_guide(ui: &egui::Ui, rect: Rect, size: UVec2) {

@@ -1,6 +1,6 @@
 use egui::{RichText, Sense, Ui};
 
-use super::floating::Floating;
+use super::{floating::Floating, lessons::Lessons};
 use crate::{
     app::{action::Action, view::View, widgets::swatch},
     world::{Color, Palette, Preset},
@@ -42,21 +42,32 @@ const TIPS: [(&str, &str); 3] = [
     ("Lower the survival minimum to 0 for crystals.", "crystals"),
 ];
 
-pub fn show(context: &egui::Context, view: &View<'_>, open: &mut bool) -> Option<Action> {
-    let window = Floating::new(context, "How Sporelife works", 460.0);
+pub fn show(
+    context: &egui::Context,
+    view: &View<'_>,
+    lessons: &mut Lessons,
+    open: &mut bool,
+) -> Option<Action> {
+    let window = Floating::new(context, "How it works", 460.0);
     let scrolling = egui::ScrollArea::vertical().auto_shrink(false);
-    window.tall(f32::INFINITY).show(open, |ui| scrolling.show(ui, |ui| page(ui, view)).inner)?
+    window
+        .tall(f32::INFINITY)
+        .show(open, |ui| scrolling.show(ui, |ui| page(ui, view, lessons)).inner)?
 }
 
-fn page(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
-    rules(ui, view.palette());
+fn page(ui: &mut Ui, view: &View<'_>, lessons: &mut Lessons) -> Option<Action> {
+    let lesson = lessons.show(ui, view);
+    ui.weak("Choose a picture to put its world on the board.");
     heading(ui, "Things to try");
+    let name = tip(ui, view, "Write your name, and shoot it with spores.", Action::AskText);
     let tried = TIPS.map(|(text, preset)| tip(ui, view, text, Action::Try(Preset::named(preset)?)));
     let mandala = tip(ui, view, "Mirrored rings and boxes grow into mandalas.", Action::Mandala);
     let explore = tip(ui, view, "There are billions of other rules.", Action::ToggleExplorer);
+    heading(ui, "The rules in full");
+    rules(ui, view.palette());
     heading(ui, "Keys");
     keys(ui, view);
-    tried.into_iter().flatten().next().or(mandala).or(explore)
+    tried.into_iter().flatten().next().or(lesson).or(name).or(mandala).or(explore)
 }
 
 fn tip(ui: &mut Ui, view: &View<'_>, text: &str, action: Action) -> Option<Action> {

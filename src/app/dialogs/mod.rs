@@ -9,6 +9,7 @@ mod file_purpose;
 mod flashing;
 mod floating;
 mod help;
+mod lessons;
 mod library;
 mod listing;
 mod path;
@@ -35,6 +36,7 @@ pub struct Dialogs {
     pub colors: colors::ColorsDialog,
     pub text: text::TextDialog,
     pub library: library::LibraryDialog,
+    lessons: lessons::Lessons,
     file_picker: Option<FilePicker>,
     path: Option<path::PathDialog>,
     download: Option<download::DownloadDialog>,
@@ -87,7 +89,7 @@ impl Dialogs {
         }
         let export = export::show(context, view, &mut self.export_open);
         let actions = [
-            help::show(context, view, &mut self.help_open),
+            help::show(context, view, &mut self.lessons, &mut self.help_open),
             self.library.show(context, view),
             self.colors.show(context, view),
             self.benchmark.show(context, view),

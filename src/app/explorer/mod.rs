@@ -21,13 +21,33 @@ use crate::{
 
 const ROOM_FOR_ONE_ROW: f32 = 770.0;
 
+/// The last search, which outlasts Explore so that its worlds are still there after one has been tried.
+pub struct Finds {
+    goal: SearchGoal,
+    seed: u32,
+    /// The last search that ended, and its worlds with their titles.
+    found: Option<(TileSource, Vec<(String, Recipe)>)>,
+}
+
+impl Finds {
+    pub fn new(seed: u32) -> Self {
+        Self { goal: SearchGoal::Surprises, seed, found: None }
+    }
+
+    /// Returns a source of the same worlds, which spares the search if they are known.
+    fn quickest(&self, source: &TileSource) -> TileSource {
+        let known = self.found.as_ref().filter(|(searched, _)| searched == source);
+        known.map_or_else(|| source.clone(), |(_, worlds)| TileSource::Given(worlds.clone()))
+    }
+}
+
 pub struct Explorer {
     topic: ExplorerTab,
     /// The board's rule and soup.
     current: Recipe,
     /// The board was playing when Explore opened, and resumes when it closes.
     pub was_playing: bool,
-    seed: u32,
+    pub finds: Finds,
     /// The page of presets or favorites that is shown.
     page: usize,
     playing: Option<(TileSource, Tiles)>,
@@ -37,13 +57,18 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    pub fn new(current: Recipe, was_playing: bool, seed: u32, tile_context: TileContext) -> Self {
-        let topic = ExplorerTab::Found(SearchGoal::Surprises);
+    pub fn new(
+        current: Recipe,
+        was_playing: bool,
+        finds: Finds,
+        tile_context: TileContext,
+    ) -> Self {
+        let topic = ExplorerTab::Found(finds.goal);
         Self {
             topic,
             current,
             was_playing,
-            seed,
+            finds,
             page: 0,
             playing: None,
             tile_context,
@@ -53,6 +78,9 @@ impl Explorer {
 
     pub fn turn_to(&mut self, topic: ExplorerTab) {
         (self.topic, self.page) = (topic, 0);
+        if let ExplorerTab::Found(goal) = topic {
+            self.finds.goal = goal;
+        }
     }
 
     /// Fills all the space that is left in `ui`.
@@ -60,7 +88,7 @@ impl Explorer {
         let named: Vec<_> = match self.topic {
             ExplorerTab::Found(_) => Vec::new(),
             ExplorerTab::Presets => {
-                Preset::ALL.iter().map(|it| (it.name.into(), it.recipe(self.seed))).collect()
+                Preset::ALL.iter().map(|it| (it.name.into(), it.recipe(self.finds.seed))).collect()
             }
             ExplorerTab::Favorites => {
                 view.favorites.iter().map(|it| (it.name.clone(), it.recipe)).collect()
@@ -69,14 +97,18 @@ impl Explorer {
         let pages = named.len().div_ceil(TILES).max(1);
         self.page = self.page.min(pages - 1);
         let source = match self.topic {
-            ExplorerTab::Found(goal) => TileSource::Found(goal, self.seed),
+            ExplorerTab::Found(goal) => TileSource::Found(goal, self.finds.seed),
             _ => TileSource::Given(named.into_iter().skip(self.page * TILES).take(TILES).collect()),
         };
         self.playing.take_if(|(playing, _)| *playing != source);
         let (_, tiles) = self.playing.get_or_insert_with(|| {
-            (source.clone(), Tiles::start(source, self.tile_context.clone()))
+            (source.clone(), Tiles::start(self.finds.quickest(&source), self.tile_context.clone()))
         });
         let shown = tiles.shown(view.look().detail());
+        if shown.is_complete && matches!(source, TileSource::Found(..)) {
+            let worlds = shown.tiles.iter().map(|tile| (tile.title.clone(), tile.recipe));
+            self.finds.found = Some((source, worlds.collect()));
+        }
 
         let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 5));
         let header = egui::Panel::top("explorer").frame(frame).resizable(false);
@@ -96,8 +128,15 @@ impl Explorer {
             ("Presets", "The program's own".into(), ExplorerTab::Presets),
             ("Favorites", "Those that you have starred".into(), ExplorerTab::Favorites),
         ];
-        if let ExplorerTab::Found(SearchGoal::Similar(parent)) = self.topic {
-            tabs.push(("Alike", format!("Bred from {}", parent.rule), self.topic));
+        let last = ExplorerTab::Found(self.finds.goal);
+        match self.finds.goal {
+            SearchGoal::Similar(parent) => {
+                tabs.push(("Alike", format!("Bred from {}", parent.rule), last))
+            }
+            SearchGoal::Neighbors(parent) if parent != self.current => {
+                tabs.push(("Before", format!("One change away from {}", parent.rule), last))
+            }
+            _ => {}
         }
         let mut action = None;
         ui.horizontal_wrapped(|ui| {
@@ -116,9 +155,10 @@ impl Explorer {
                 action = Some(Action::ToggleExplorer);
             }
             if matches!(self.topic, ExplorerTab::Found(_)) {
-                self.seed = self.seed.wrapping_add(ui.button("Twelve more").clicked().into());
+                self.finds.seed =
+                    self.finds.seed.wrapping_add(ui.button("Twelve more").clicked().into());
                 ui.label("Seed");
-                super::inputs::number(ui, &mut self.seed, |it| it)
+                super::inputs::number(ui, &mut self.finds.seed, |it| it)
                     .accessible_name("Seed of the grid");
             } else if pages > 1
                 && ui.button(format!("Page {} of {pages} ⏵", self.page + 1)).clicked()

@@ -13,11 +13,7 @@ use crate::{
 };
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let last = view.autosaves.last_session();
-    let can_open = view.can(&Action::AskPath(FilePurpose::Open));
-    let button =
-        ui.add_enabled(last.is_some() && can_open, Button::new("Restore the last session"));
-    let mut actions = Vec::from_iter(last.filter(|_| button.clicked()).map(Action::restore));
+    let (can_open, mut actions) = (view.can(&Action::AskPath(FilePurpose::Open)), Vec::new());
     let entries = |ui: &mut Ui| {
         actions.extend(view.autosaves.all().iter().filter_map(|autosave| entry(ui, view, autosave)))
     };

@@ -5,7 +5,7 @@ use egui::{Button, Color32, RadioButton, RichText, Ui};
 use super::earlier;
 use crate::{
     app::{
-        action::{Action, FilePurpose},
+        action::{Action, ExplorerTab, FilePurpose},
         view::View,
         widgets::{annotate, menu, scrolling, target},
     },
@@ -14,12 +14,11 @@ use crate::{
     export::{FORMATS, FrameSize},
     platform::IS_BROWSER,
     render::Look,
-    storage::Favorite,
-    world::Preset,
 };
 
-/// The width of the Explore button in the compact layout. The Presets menu also opens Explore.
+/// The width of the Explore button in the compact layout. Presets also opens Explore.
 const EXPLORE_WIDTH: f32 = 66.0;
+const SHARE_WIDTH: f32 = 54.0;
 const SMALL_BUTTON_WIDTH: f32 = 32.0;
 
 pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
@@ -40,7 +39,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
                     &[A::UNDO, A::REDO, A::BACK_TO_START, A::AskGeneration],
                     &cells,
                     &transforms,
-                    &[A::CLEAR, A::RandomFill],
+                    &[A::Surprise, A::Mutate, A::AddBoardToFavorites],
                 ],
             ));
         });
@@ -51,23 +50,16 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             ui.menu_button("Frame guide", |ui| actions.extend(frames(ui, view)));
             ui.menu_button("Engine", |ui| actions.extend(engines(ui, view)));
             let camera = [A::ZoomIn, A::ZoomOut, A::Fit, A::Grid];
-            actions.extend(items(
-                ui,
-                view,
-                &[&camera, &[A::HideOverlay, A::FullScreen], &[A::Patterns, A::Help]],
-            ));
+            actions.extend(items(ui, view, &[&camera, &[A::HideOverlay, A::FullScreen]]));
+            // The compact layout has no room for this button in the bar.
+            actions.extend(view.compact.then(|| items(ui, view, &[&[A::Patterns]])).flatten());
         });
-        menu(ui, Button::new("Presets"), |ui| {
-            actions.extend(presets(ui, view));
-            ui.separator();
-            actions.extend(favorites(ui, view));
-            let others = [A::ToggleExplorer, A::Surprise, A::Mutate, A::Mandala];
-            actions.extend(items(ui, view, &[&[A::AddBoardToFavorites], &others]));
-        });
+        let presets = Button::new("Presets").min_size(square);
+        actions.extend(view.text_button(ui, presets, A::Explore(ExplorerTab::Presets)));
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        // A narrow screen leaves out buttons in this order: Record unless it is recording, Explore, and Help.
+        // A narrow screen leaves out buttons in this order: Record unless it is recording, Explore, Share, and Help.
         let (gap, is_recording) = (ui.spacing().item_spacing.x, view.report.recording);
         let small = square.x.max(SMALL_BUTTON_WIDTH);
         let mut room = ui.available_width() - small;
@@ -76,17 +68,22 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             !view.compact || room >= 0.0
         };
         let has_stop = is_recording && fits(small);
-        let (has_help, has_explore) = (fits(small), fits(EXPLORE_WIDTH));
+        let (has_help, has_share, has_explore) =
+            (fits(small), fits(SHARE_WIDTH), fits(EXPLORE_WIDTH));
         let has_record = has_stop || fits(small);
+        let accent = ui.visuals().selection.bg_fill;
+        let filled = |text: &str| {
+            Button::new(RichText::new(text).color(Color32::WHITE)).fill(accent).min_size(square)
+        };
         if has_help {
             actions.extend(view.button(ui, Button::new("Help").min_size(square), A::Help));
         }
         if has_explore {
-            let explore =
-                RichText::new(if view.compact { " Explore " } else { "  🔭 Explore  " });
-            let explore =
-                Button::new(explore.color(Color32::WHITE)).fill(ui.visuals().selection.bg_fill);
-            actions.extend(view.button(ui, explore, A::ToggleExplorer));
+            actions.extend(view.button(
+                ui,
+                filled(if view.compact { " Explore " } else { "  🔭 Explore  " }),
+                A::ToggleExplorer,
+            ));
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let settings = Button::selectable(shows_settings, "⚙").min_size(square);
@@ -96,8 +93,11 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             if has_record {
                 actions.extend(view.button(ui, record_button(view).min_size(square), A::Record));
             }
-            if !view.compact {
-                menu(ui, Button::new("Frame"), |ui| actions.extend(frames(ui, view)));
+            if has_share {
+                let share = ui.add(filled(if view.compact { " Share " } else { "  🔗 Share  " }));
+                let share =
+                    share.accessible_name("Share").on_hover_text("Copies a link to this world");
+                actions.extend(share.clicked().then_some(A::CopyLink));
             }
         });
     });
@@ -119,10 +119,10 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         true => (&on_the_web, &[A::Benchmark]),
         false => (&[A::CopyLink, A::CopyCommand], &[A::Benchmark, A::Quit]),
     };
-    let [recording, screenshot, plot] =
-        [FilePurpose::Recording, FilePurpose::Screenshot, FilePurpose::Plot].map(A::AskPath);
-    let chosen =
-        items(ui, view, &[&saving, sharing, &[A::Record, recording, A::Export, screenshot, plot]]);
+    let [recording, screenshot] = [FilePurpose::Recording, FilePurpose::Screenshot].map(A::AskPath);
+    let making = [A::Record, recording, A::Export, screenshot];
+    // Only a narrow bar may lack the Record button.
+    let chosen = items(ui, view, &[&saving, sharing, &making[usize::from(!view.compact)..]]);
     ui.separator();
     let mut actions = earlier::show(ui, view);
     actions.extend(opened.or(chosen).or(files(ui, view, "Recordings", view.recordings)));
@@ -212,27 +212,6 @@ fn files(ui: &mut Ui, view: &View<'_>, title: &str, paths: &[PathBuf]) -> Option
         ui.menu_button(title, |ui| scrolling(ui, entries))
     });
     chosen
-}
-
-fn presets(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let button = |preset: &'static Preset| {
-        let action = Action::Preset(preset);
-        let button = ui.add_enabled(view.can(&action), Button::new(preset.name));
-        button
-            .on_hover_text(format!("{}\n{}", preset.summary, preset.rule()))
-            .clicked()
-            .then_some(action)
-    };
-    Preset::ALL.iter().filter_map(button).collect()
-}
-
-fn favorites(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let button = |Favorite { name, recipe }: &Favorite| {
-        let action = Action::Start(*recipe);
-        let button = ui.add_enabled(view.can(&action), Button::new(format!("★ {name}")));
-        button.on_hover_text(recipe.rule.to_string()).clicked().then_some(action)
-    };
-    view.favorites.iter().filter_map(button).collect()
 }
 
 fn record_button(view: &View<'_>) -> Button<'static> {

@@ -6,6 +6,7 @@ mod earlier;
 mod menu;
 mod plot;
 mod population;
+mod rule_in_words;
 mod rules;
 mod status;
 mod timeline;
@@ -22,7 +23,10 @@ use super::{
     view::View,
     widgets::{section, target},
 };
-use crate::world::{Preset, Soup};
+use crate::{
+    storage::Favorite,
+    world::{Preset, Soup},
+};
 
 const PHONE_WIDTH: f32 = 360.0;
 const MIN_WIDTH_BESIDE: f32 = 540.0;
@@ -63,8 +67,8 @@ impl Panels {
     }
 
     /// Drops invalid text in the rule field, which then shows the world's rule again.
-    pub fn drop_bad_text(&mut self) {
-        self.rules.drop_bad_text();
+    pub fn drop_bad_text(&mut self, favorites: &[Favorite]) {
+        self.rules.drop_bad_text(favorites);
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {

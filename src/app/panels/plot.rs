@@ -16,6 +16,8 @@ use crate::{
 
 /// The plot has few points, because a software driver spends more on its thin triangles than on the board.
 const MAX_POINTS: usize = 64;
+/// Each axis has this share of room beyond its values, so that a label at its end is not cut off.
+const PADDING: f64 = 0.1;
 
 /// Splits the samples at the breaks, and thins each part evenly. While the world plays the last samples are
 /// left out, so that the plot changes only when it gains a point.
@@ -39,7 +41,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
     let top = ceiling(peaks);
     let plot = Plot::new("population")
         .height(height)
-        .y_axis_min_width(30.0)
+        .y_axis_min_width(34.0)
         .x_grid_spacer(few_marks)
         .y_grid_spacer(few_marks)
         .x_axis_formatter(whole)
@@ -55,10 +57,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>, height: f32) {
     // The lines of a light palette would be lost on the panel.
     ui.visuals_mut().extreme_bg_color = color32(palette, Color::Empty);
     let shown = plot.show(ui, |plot| {
-        plot.set_plot_bounds(PlotBounds::from_min_max(
-            [first, -0.03 * top],
-            [last.max(first + 1.0), top],
-        ));
+        let [(left, right), (bottom, top)] =
+            [padded(first, last.max(first + 1.0)), padded(0.0, top)];
+        plot.set_plot_bounds(PlotBounds::from_min_max([left, bottom], [right, top]));
         for (stretch, (i, color)) in
             stretches.iter().flat_map(|it| (0..).zip(Color::LIVING).map(move |color| (it, color)))
         {
@@ -98,9 +99,16 @@ fn values(ui: &mut Ui, view: &View<'_>, sample: &Sample) {
     ui.label(counted(sample.movers, "spore"));
 }
 
+fn padded(low: f64, high: f64) -> (f64, f64) {
+    (low - PADDING * (high - low), high + PADDING * (high - low))
+}
+
 /// Chooses one to three round numbers to mark. The plot hides labels that are close, and its own marks are ten
 /// times apart.
 fn few_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    // Rounding must not lose a mark at either end of the values.
+    let margin = 0.999 * PADDING * (high - low) / (1.0 + 2.0 * PADDING);
+    let (low, high) = (low + margin, high - margin);
     let most = (0.9 * (high - low)).max(1.0);
     let steps = [5.0, 2.0, 1.0].map(|digit| digit * 10f64.powi(most.log10() as i32));
     let step_size = steps.into_iter().find(|&step| step <= most).unwrap_or(most);
@@ -108,12 +116,15 @@ fn few_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> 
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
-/// An axis label. Generations and cells do not come in fractions or below zero.
-fn whole(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
-    if mark.value >= 0.0 && mark.value.fract() == 0.0 {
-        grouped(mark.value as u64)
-    } else {
-        String::new()
+/// An axis label, as short as it can be exactly. Generations and cells do not come in fractions.
+fn whole(GridMark { value, .. }: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
+    let unit = [(1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|&(unit, _)| value >= unit && value % (unit / 10.0) == 0.0);
+    match unit {
+        Some((unit, letter)) => format!("{}{letter}", value / unit),
+        None if value.fract() == 0.0 => grouped(value as u64),
+        None => String::new(),
     }
 }
 
@@ -124,11 +135,11 @@ mod tests {
     #[test]
     fn every_axis_has_a_round_mark_besides_zero() {
         let marks = |low, high| {
-            let marks = few_marks(GridInput { bounds: (low, high), base_step_size: 1.0 });
+            let marks = few_marks(GridInput { bounds: padded(low, high), base_step_size: 1.0 });
             Vec::from_iter(marks.iter().map(|mark| mark.value))
         };
         assert_eq!(marks(0.0, 600.0), [0.0, 500.0]);
         assert_eq!(marks(115.0, 157.0), [120.0, 140.0]);
-        assert!((1..20_000).all(|top| marks(-0.03 * f64::from(top), top.into()).len() > 1));
+        assert!((1..20_000).all(|top| marks(0.0, top.into()).len() > 1));
     }
 }

@@ -2,16 +2,19 @@
 
 use egui::Ui;
 
+use super::rule_in_words;
 use crate::{
     app::{
         action::Action,
         inputs::slider,
+        style::is_touch,
         view::View,
         widgets::{VALUE_WIDTH, row, slider_value, target},
     },
     formats::rule_syntax,
     session::Gesture,
-    world::{Cell, Command, Counts, Edges, Rule},
+    storage::Favorite,
+    world::{Cell, Command, Counts, Edges, Preset, Rule},
 };
 
 #[derive(Default)]
@@ -28,8 +31,8 @@ pub struct RulesPanel {
 }
 
 impl RulesPanel {
-    pub fn drop_bad_text(&mut self) {
-        self.text.take_if(|text| rule_syntax::rule(text).is_err());
+    pub fn drop_bad_text(&mut self, favorites: &[Favorite]) {
+        self.text.take_if(|text| rule_in(text, favorites).is_err());
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
@@ -41,28 +44,33 @@ impl RulesPanel {
         let (mut rule, mut edges) = (old.rule, old.edges);
         // First, where it is in sight without scrolling, and above a phone's keyboard.
         if view.is_touch {
-            text(ui, &mut self.text, &mut rule);
+            text(ui, &mut self.text, &mut rule, view.favorites);
         }
         let typed = rule;
         sliders(ui, &mut rule);
         let slid = rule != typed;
 
         let mut evolves = !rule.evolution.is_empty();
-        egui::Grid::new("toggles").min_col_width(118.0).spacing([6.0, 2.0]).show(ui, |ui| {
-            ui.checkbox(&mut rule.movers, "Moving Cells")
-                .on_hover_text("Stagnant cells send out spores");
-            ui.checkbox(&mut rule.fights, "Neighbors Fight")
-                .on_hover_text("Stagnant cells convert lower colors beside them");
-            ui.end_row();
-            if ui.checkbox(&mut evolves, "Color evolution").changed() {
-                rule.evolution = if evolves {
-                    self.evolution.unwrap_or(Rule::default().evolution)
-                } else {
-                    Counts::default()
-                };
+        ui.columns_const(|[left, right]| {
+            toggle(
+                left,
+                &mut rule.movers,
+                "Moving Cells",
+                ["No spores are sent.", "Spores convert groups."],
+            );
+            toggle(
+                right,
+                &mut rule.fights,
+                "Neighbors Fight",
+                ["No cell fights.", "Higher colors win."],
+            );
+            let meanings = ["Cells keep their color.", "Cells climb the rainbow."];
+            if toggle(left, &mut evolves, "Color evolution", meanings) {
+                let restored = self.evolution.unwrap_or(Rule::default().evolution);
+                rule.evolution = if evolves { restored } else { Counts::default() };
             }
-            ui.checkbox(&mut rule.evolution_first, "Evolution first")
-                .on_hover_text("Where a cell could survive or evolve, it evolves");
+            let meanings = ["Surviving beats evolving.", "Evolving beats surviving."];
+            toggle(right, &mut rule.evolution_first, "Evolution first", meanings);
         });
         row(ui, "Edges", |ui| choose_edges(ui, &mut edges, rule));
         if ui.button("Reset to defaults").clicked() {
@@ -78,7 +86,7 @@ impl RulesPanel {
             self.text = None;
         }
         if !view.is_touch {
-            text(ui, &mut self.text, &mut rule);
+            text(ui, &mut self.text, &mut rule, view.favorites);
         }
         warnings(ui, &rule);
 
@@ -99,6 +107,19 @@ impl RulesPanel {
         }
         actions
     }
+}
+
+/// Says in plain words what the control above does.
+fn meaning(ui: &mut Ui, text: &str) {
+    ui.add_space(if is_touch(ui.style()) { -12.0 } else { -6.0 });
+    ui.label(egui::RichText::new(text).size(11.0).color(egui::Color32::from_gray(0x98)));
+}
+
+/// A checkbox, with what it means when it is off and when it is on. Returns whether it was changed.
+fn toggle(ui: &mut Ui, is_on: &mut bool, name: &str, meanings: [&str; 2]) -> bool {
+    let has_changed = ui.checkbox(is_on, name).changed();
+    meaning(ui, meanings[usize::from(*is_on)]);
+    has_changed
 }
 
 fn choose_edges(ui: &mut Ui, edges: &mut Edges, rule: Rule) {
@@ -132,26 +153,25 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
     });
     ui.add_space(-8.0);
     range(ui, "Birth", &mut rule.birth);
-    for (label, counts) in [("Survival", &mut rule.survival), ("Evolution", &mut rule.evolution)] {
-        // If the range now reaches the death threshold, the threshold is raised so that the range has its
-        // effect.
-        if let Some(highest) = range(ui, label, counts) {
-            rule.death = rule.death.max(highest + 1);
-        }
+    meaning(ui, &rule_in_words::birth(rule));
+    // If a range now reaches the death threshold, the threshold is raised so that the range has its effect.
+    let highest = range(ui, "Survival", &mut rule.survival);
+    meaning(ui, &rule_in_words::survival(rule));
+    if let Some(highest) = highest.max(range(ui, "Evolution", &mut rule.evolution)) {
+        rule.death = rule.death.max(highest + 1);
     }
+    meaning(ui, &rule_in_words::evolution(rule));
     row(ui, "Death", |ui| {
         let slider = slider(ui, &mut rule.death, 1..=Rule::NO_DEATH, false)
-            .accessible_name("Death threshold")
-            .on_hover_text("Cells die with this many neighbors of their color, or more");
+            .accessible_name("Death threshold");
         slider_value(
             ui,
             &slider,
             if rule.death == Rule::NO_DEATH { "off".into() } else { format!("{}+", rule.death) },
         );
     });
-    ui.label("Color Expansion Rate").on_hover_text(
-        "Generations that a cell survives before it is stagnant and spawns or fights",
-    );
+    meaning(ui, &rule_in_words::death(rule));
+    ui.label("Color Expansion Rate");
     ui.horizontal(|ui| {
         let mut rate = rule.rate.unwrap_or(Rule::DEFAULT_RATE);
         ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH;
@@ -162,6 +182,7 @@ fn sliders(ui: &mut Ui, rule: &mut Rule) {
         }
         slider_value(ui, &slider, rule.rate.map_or("off".into(), |rate| rate.to_string()));
     });
+    meaning(ui, &rule_in_words::rate(rule));
 }
 
 /// Sliders for a minimum and a maximum. Returns the new maximum if it was raised.
@@ -195,7 +216,14 @@ fn range(ui: &mut Ui, label: &str, counts: &mut Counts) -> Option<u8> {
     })
 }
 
-fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule) {
+/// Reads a rule, or the name of a preset or a favorite.
+fn rule_in(text: &str, favorites: &[Favorite]) -> Result<Rule, String> {
+    let favorite = favorites.iter().find(|it| it.is_called(text)).map(|it| it.recipe.rule);
+    let named = favorite.or(Preset::named(text.trim()).map(Preset::rule));
+    rule_syntax::rule(text).or_else(|error| named.ok_or(error.to_string()))
+}
+
+fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule, favorites: &[Favorite]) {
     let mut text = draft.clone().unwrap_or_else(|| rule.to_string());
     let field = ui.add(
         egui::TextEdit::singleline(&mut text)
@@ -206,16 +234,16 @@ fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule) {
     );
     let field = field
         .accessible_name("Rule text")
-        .on_hover_text("Any rule, such as B36/S23. Enter applies it.");
+        .on_hover_text("Any rule, such as B36/S23, or a preset's name. Enter applies it.");
     if field.changed() {
         *draft = Some(text);
     }
-    match draft.as_deref().map(rule_syntax::rule) {
+    match draft.as_deref().map(|text| rule_in(text, favorites)) {
         _ if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) => {
             *draft = None
         }
         Some(Ok(typed)) if !field.has_focus() => (*rule, *draft) = (typed, None),
-        Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+        Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
         _ => {}
     }
 }

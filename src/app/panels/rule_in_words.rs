@@ -1,0 +1,93 @@
+//! What each of the rule's controls does as it is set now, in plain words.
+
+use crate::{
+    app::widgets::counted,
+    world::{Counts, Rule},
+};
+
+/// Gives `3 neighbors`, `2 or 3 neighbors`, `4 to 8 neighbors` or `1, 3 or 5 neighbors`, unless there are no counts.
+fn neighbors(counts: impl Iterator<Item = u8>) -> Option<String> {
+    let counts: Vec<u8> = counts.collect();
+    let (&last, others) = counts.split_last()?;
+    let list = Vec::from_iter(others.iter().map(u8::to_string)).join(", ");
+    Some(match *others {
+        [] => counted(last.into(), "neighbor"),
+        [first, _, ..] if usize::from(last - first) == others.len() => {
+            format!("{first} to {last} neighbors")
+        }
+        _ => format!("{list} or {last} neighbors"),
+    })
+}
+
+/// The counts that take effect: those below the death threshold that `stronger` does not take.
+fn effective(rule: &Rule, counts: Counts, stronger: Option<Counts>) -> Option<String> {
+    neighbors(
+        counts
+            .iter()
+            .filter(|&count| count < rule.death && stronger.is_none_or(|it| !it.contains(count))),
+    )
+}
+
+pub fn birth(rule: &Rule) -> String {
+    neighbors(rule.birth.iter())
+        .map_or("No cell is born.".into(), |it| format!("A cell is born with {it} of one color."))
+}
+
+pub fn survival(rule: &Rule) -> String {
+    effective(rule, rule.survival, rule.evolution_first.then_some(rule.evolution))
+        .map_or("No cell stays as it is.".into(), |it| {
+            format!("It lives on with {it} of its color.")
+        })
+}
+
+pub fn evolution(rule: &Rule) -> String {
+    effective(rule, rule.evolution, (!rule.evolution_first).then_some(rule.survival))
+        .map_or("No cell evolves.".into(), |it| format!("It takes the next color with {it}."))
+}
+
+pub fn death(rule: &Rule) -> String {
+    match rule.death {
+        Rule::NO_DEATH => "Only the ranges above decide which cells die.".into(),
+        death => format!("It always dies with {} or more.", counted(death.into(), "neighbor")),
+    }
+}
+
+pub fn rate(rule: &Rule) -> String {
+    let deed = match (rule.movers, rule.fights) {
+        (true, true) => "sends a spore, or else fights",
+        (true, false) => "sends a spore",
+        (false, true) => "fights",
+        (false, false) => return "It counts only with Moving Cells or Neighbors Fight.".into(),
+    };
+    format!(
+        "A cell that has stood for {} {deed}.",
+        counted(rule.rate.unwrap_or_default().into(), "generation")
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_say_what_takes_effect() {
+        let words = |rule: &str| {
+            [birth, survival, evolution, death, rate]
+                .map(|part| part(&rule.parse().unwrap()))
+                .join(" ")
+        };
+        assert_eq!(
+            words("B3/S23/E4/D5/R100/M"),
+            "A cell is born with 3 neighbors of one color. It lives on with 2 or 3 neighbors of its color. It takes the \
+             next color with 4 neighbors. It always dies with 5 neighbors or more. A cell that has stood for 100 \
+             generations sends a spore."
+        );
+        let cut_off = words("B136/S12345678/E23/D6");
+        assert!(
+            ["1, 3 or 6 neighbors", "1 to 5 neighbors", "No cell evolves"]
+                .iter()
+                .all(|it| cut_off.contains(it)),
+            "{cut_off}"
+        );
+    }
+}
