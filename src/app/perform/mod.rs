@@ -1,37 +1,34 @@
 //! What each action does.
 
-use std::{path::PathBuf, sync::Arc};
+mod pasting;
+mod sharing;
+mod starting;
 
 use super::{
     action::{Action, FilePurpose},
     dialogs::Question,
-    explorer::{Explorer, Finds, TileContext},
     export_settings::ExportSource,
-    jobs::{Contents, JobKind, JobResult},
+    jobs::{JobKind, JobResult},
     permissions::{Refusal, Scope},
     quitting::Quitting,
-    state::{App, Environment},
+    state::App,
     toasts::{LAST_WORLD, REPLACED, WORLD},
     tools::Tool,
 };
 use crate::{
-    analysis::SampleFormat,
-    bench_runner::{BenchJob, Engines, Plan, SavedReport},
-    compositor::{Figure, Lettering},
+    bench_runner::{BenchJob, Engines, Plan},
     controller::{CopyPurpose, Edit, Request, StatusReport, UserDataRequest},
-    engine::{EngineChoice, Setup},
+    engine::EngineChoice,
     formats::{
-        self, FormatError, NamedPattern, Output, Pasted, browser_library,
+        self,
         link::{self, ShareFormat, split_off_engine},
-        picture::Picture,
-        rule_syntax,
     },
-    platform::{HEAVY, IS_BROWSER, own_address, random_seed, reserve_clipboard},
+    platform::{IS_BROWSER, own_address, random_seed, reserve_clipboard},
     record::Speed,
     render::{HardwareRequest, Look},
     search::{FoundRule, SearchGoal},
     session::Gesture,
-    world::{Command, Edges, Lesson, Origin, Pattern, Point, Preset, Recipe, Rule, Soup, Symmetry},
+    world::{Command, Lesson, Point, Preset},
 };
 
 impl App {
@@ -367,39 +364,6 @@ impl App {
         self.tools.copy(CopyPurpose::Clipboard);
     }
 
-    fn start_lesson(&mut self, lesson: &Lesson) {
-        self.command(Command::Load(lesson.world().into()), Gesture::Begins);
-        self.request(Request::Play(false));
-        self.dialogs.help_open = false;
-        self.viewport.camera.goal.fit();
-        self.toasts.info(format!("{} Play it, or step through it.", lesson.sentence));
-    }
-
-    fn set_up_mandala(&mut self) {
-        self.command(Command::Clear, Gesture::Begins);
-        self.command(Command::SetRule(Preset::CRYSTALS.rule()), Gesture::Continues);
-        self.set_up_for(Preset::CRYSTALS);
-        self.tools.choose(Tool::Figure(Figure::Oval));
-        self.tools.mirror(Symmetry::Eightfold);
-        self.viewport.camera.goal.fit();
-        self.toasts
-            .info("Drag out some rings and boxes, and watch them grow. Try other colors too.");
-    }
-
-    /// Puts words on a cleared board, and hands the user the spore gun in another color.
-    fn start_from_words(&mut self, cells: Pattern, at: Point) {
-        self.command(Command::Clear, Gesture::Begins);
-        self.command(Command::SetRule(Preset::BLOOM.rule()), Gesture::Continues);
-        self.command(Command::Paste { pattern: cells.into(), at }, Gesture::Continues);
-        self.set_up_for(Preset::BLOOM);
-        self.tools.choose(Tool::Gun);
-        self.tools.color = self.tools.color.after(5);
-        self.viewport.camera.goal.fit();
-        self.toasts.info(
-            "Now drag at a letter to shoot spores. A spore gives its color to all that it hits.",
-        );
-    }
-
     fn choose_look(&mut self, look: Look, report: &StatusReport) {
         self.appearance.choose(look);
         self.toasts.replace(
@@ -409,229 +373,5 @@ impl App {
                 false => format!("{}: {}.", look.name(), look.summary()),
             },
         );
-    }
-
-    /// The soup that the fill controls are set to.
-    fn fill_with(&self, seed: u32) -> Soup {
-        Soup {
-            seed,
-            first_color: self.tools.color,
-            symmetry: self.tools.symmetry,
-            ..self.panels.soup()
-        }
-    }
-
-    /// The board's rule, with the soup that its world came from if that is known.
-    pub fn current_recipe(&self, report: &StatusReport) -> Recipe {
-        Recipe::of_soup(report.setup.rule, report.soup.unwrap_or(self.fill_with(report.setup.seed)))
-    }
-
-    fn open_explorer(&mut self, report: &StatusReport) -> &mut Explorer {
-        let current = self.current_recipe(report);
-        self.explorer.get_or_insert_with(|| {
-            self.tools.cancel();
-            self.controller.send(Request::Play(false));
-            let Environment { gpu, context, platform, .. } = &self.environment;
-            let tiles = TileContext {
-                display: gpu.clone(),
-                clock: platform.clock.clone(),
-                context: context.clone(),
-            };
-            // The seed is short, so that it is easy to note down.
-            let finds =
-                self.last_finds.take().unwrap_or_else(|| Finds::new(random_seed() % 100_000));
-            Explorer::new(current, report.playing, finds, tiles)
-        })
-    }
-
-    fn close_explorer(&mut self) {
-        if let Some(explorer) = self.explorer.take() {
-            if explorer.was_playing {
-                self.controller.send(Request::Play(true));
-            }
-            self.last_finds = Some(explorer.finds);
-        }
-    }
-
-    /// A preset without a size of its own keeps the board's size, unless that came from another preset or from
-    /// growth.
-    fn start(&mut self, recipe: Recipe, preset: &Preset, Setup { size: board, edges, .. }: Setup) {
-        let is_own =
-            edges != Edges::Grow && Preset::ALL.iter().all(|other| other.size() != Some(board));
-        let size =
-            preset.size().unwrap_or(if is_own { board } else { self.environment.default_size });
-        self.start_from(
-            Edit::Start(Origin { recipe, size, edges: Edges::Wall }),
-            recipe.soup,
-            preset,
-        );
-    }
-
-    fn start_from(&mut self, start: Edit, soup: Soup, preset: &Preset) {
-        self.toasts.forget(WORLD);
-        self.toasts.forget_paste();
-        self.panels.fill_like(soup);
-        self.request(Request::Edit(start));
-        self.tools.mirror(soup.symmetry);
-        self.viewport.camera.goal.fit();
-        self.set_up_for(preset);
-    }
-
-    fn pick_pattern(&mut self, NamedPattern { name, rule, cells, .. }: NamedPattern) {
-        self.dialogs.library.open = false;
-        self.read_pattern(cells.len(), move || {
-            let mut pasted = formats::read_pattern(&format!(
-                "x = 0, rule = {}\n{cells}",
-                rule_syntax::for_file(rule)
-            ))?;
-            pasted.about.name = Some(name);
-            Ok(pasted)
-        });
-    }
-
-    fn paste_picture(&mut self, image: Arc<egui::ColorImage>, board: Setup) {
-        self.offer_lasting_rule(board);
-        self.read_pattern(image.pixels().len().max(board.size.cells()), move || {
-            let pixels = bytemuck::cast_slice(image.pixels());
-            Ok(Picture::of_premultiplied(image.resolution().map(|side| side as u32), pixels)?
-                .pasted(board.size))
-        });
-    }
-
-    fn stamp(&mut self, text: &str, height: u32, board: Setup) {
-        match Lettering::new(text, None) {
-            Ok(words) => {
-                self.offer_lasting_rule(board);
-                self.perform(Action::StartPasting(words.sized(height, self.tools.color).into()));
-            }
-            Err(error) => self.toasts.error(error),
-        }
-    }
-
-    fn offer_lasting_rule(&mut self, board: Setup) {
-        if board.rule != Preset::BLOOM.rule() {
-            let use_rule = Action::command(Command::SetRule(Preset::BLOOM.rule()), Gesture::Begins);
-            self.toasts.offer(
-                "Under the rule “bloom” it would last, and grow slowly.",
-                "Use that rule",
-                use_rule,
-            );
-        }
-    }
-
-    /// A short text is read at once, so that a click just after the paste already places the pattern.
-    fn read_pattern(
-        &mut self,
-        bytes: usize,
-        read: impl FnOnce() -> Result<Pasted, FormatError> + Send + 'static,
-    ) {
-        self.jobs.abandon(JobKind::Paste);
-        if bytes < HEAVY {
-            self.finish_job(JobResult::Pasted(read()))
-        } else {
-            self.jobs.read_pattern(read)
-        }
-    }
-
-    fn share(&mut self, format: ShareFormat, report: &StatusReport) {
-        let palette = self.appearance.chosen_palette(report);
-        if let Some(origin) = report.origin.filter(|_| !self.controller.is_outdated(report)) {
-            return self.copy_shared(format.to_soup(origin, palette), "this world from its start");
-        }
-        reserve_clipboard();
-        self.jobs.share(format, palette, self.controller.script(), self.controller.snapshot());
-    }
-
-    fn copy_shared(&mut self, text: String, what: &str) {
-        let caveat = if text.starts_with("file:") {
-            " It leads to a file on this device: to send a world, save it as a page."
-        } else if text.starts_with('#') {
-            " Paste it into Sporelife, or after the address of a Sporelife page."
-        } else {
-            ""
-        };
-        self.toasts.replace("copied", format!("Copied. It opens {what}.{caveat}"));
-        self.environment.context.copy_text(text);
-    }
-
-    fn use_chosen_file(&mut self, purpose: FilePurpose, path: PathBuf, report: &StatusReport) {
-        let replayed = report.replay.as_ref().map(|replay| replay.path.clone());
-        match purpose {
-            FilePurpose::Open => self.run(Action::open(path), report),
-            FilePurpose::Save => {
-                let output = Output::for_path(&path).unwrap_or(Output::Spore);
-                self.request(Request::SaveAs(path, output));
-            }
-            FilePurpose::SaveElsewhere => self.controller.send(self.quitting.wait_for(Some(path))),
-            FilePurpose::Screenshot => {
-                if let Some((gpu, scene)) = self.environment.gpu.clone().zip(self.scene()) {
-                    self.jobs.screenshot(path, gpu, scene, self.controller.snapshot());
-                }
-            }
-            FilePurpose::Page => {
-                let contents = self.contents(replayed);
-                self.jobs.save_page(path, contents);
-            }
-            FilePurpose::Recording => {
-                if let Some(recording) = replayed.or(self.export.last_recording.clone()) {
-                    self.jobs.copy_file(recording, path);
-                }
-            }
-            FilePurpose::Plot => {
-                let (plot, setup, format) =
-                    (report.plot.clone(), report.setup, SampleFormat::for_path(&path));
-                self.jobs.write_file(path, move |out| plot.write(format, setup, out));
-            }
-            FilePurpose::Library(only) => self.export_library(path, only),
-            FilePurpose::SaveReport => {
-                if let Some(results) = self.dialogs.benchmark.report.clone() {
-                    self.jobs.write_file(path, move |out| results.write(out));
-                }
-            }
-            FilePurpose::CompareReport => {
-                match SavedReport::read(&*self.environment.platform.disk, &path) {
-                    Ok(saved) => self.dialogs.benchmark.compare_with(saved),
-                    Err(error) => self.toasts.error(error),
-                }
-            }
-            FilePurpose::Export => self.start_export(path, report),
-        }
-    }
-
-    fn export_library(&mut self, path: PathBuf, only: Option<Rule>) {
-        let patterns = self.dialogs.library.patterns().to_vec();
-        let mut rules =
-            patterns.iter().map(|it| it.rule).filter(|&rule| only.is_none_or(|it| it == rule));
-        if let Some(rule) = rules.find(|&rule| !browser_library::can_run(rule)) {
-            self.toasts.warn(format!(
-                "The browser game cannot run {rule}, and will take the nearest rule that it has. Sporelife reads it back exactly."
-            ));
-        }
-        let since_1970 = web_time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let now =
-            jiff::Timestamp::from_millisecond(since_1970.as_millis() as i64).unwrap_or_default();
-        self.jobs.write_file(path, move |out| browser_library::write(&patterns, only, now, out));
-    }
-
-    /// The recording if there is one, and else the world on screen.
-    fn contents(&mut self, recording: Option<PathBuf>) -> Contents {
-        recording.map_or_else(|| Contents::World(self.controller.snapshot()), Contents::Recording)
-    }
-
-    fn start_export(&mut self, path: PathBuf, report: &StatusReport) {
-        // The export's own device may fail where the window's has not, and the CPU engine then takes over.
-        let engine =
-            if report.engine.gpu().is_some() { EngineChoice::Auto } else { report.engine.choice() };
-        let hardware = HardwareRequest::beside(engine, self.environment.gpu.as_ref());
-        let contents = self.contents(self.export.recording(report).map(Into::into));
-        let view = (self.export.generations, self.export.speed, self.view_state(report));
-        self.jobs.export(
-            path,
-            contents,
-            view,
-            self.export.options(report, &self.appearance),
-            hardware,
-        );
-        self.dialogs.export_open = false;
     }
 }

@@ -1,0 +1,128 @@
+//! Passes the world on, as text or in a file.
+
+use std::path::PathBuf;
+
+use crate::app::{
+    action::{Action, FilePurpose},
+    jobs::Contents,
+    state::App,
+};
+use crate::{
+    analysis::SampleFormat,
+    bench_runner::SavedReport,
+    controller::{Request, StatusReport},
+    engine::EngineChoice,
+    formats::{Output, browser_library, link::ShareFormat},
+    platform::reserve_clipboard,
+    render::HardwareRequest,
+    world::Rule,
+};
+
+impl App {
+    pub(super) fn share(&mut self, format: ShareFormat, report: &StatusReport) {
+        let palette = self.appearance.chosen_palette(report);
+        if let Some(origin) = report.origin.filter(|_| !self.controller.is_outdated(report)) {
+            return self.copy_shared(format.to_soup(origin, palette), "this world from its start");
+        }
+        reserve_clipboard();
+        self.jobs.share(format, palette, self.controller.script(), self.controller.snapshot());
+    }
+
+    pub(super) fn copy_shared(&mut self, text: String, what: &str) {
+        let caveat = if text.starts_with("file:") {
+            " It leads to a file on this device: to send a world, save it as a page."
+        } else if text.starts_with('#') {
+            " Paste it into Sporelife, or after the address of a Sporelife page."
+        } else {
+            ""
+        };
+        self.toasts.replace("copied", format!("Copied. It opens {what}.{caveat}"));
+        self.environment.context.copy_text(text);
+    }
+
+    pub(super) fn use_chosen_file(
+        &mut self,
+        purpose: FilePurpose,
+        path: PathBuf,
+        report: &StatusReport,
+    ) {
+        let replayed = report.replay.as_ref().map(|replay| replay.path.clone());
+        match purpose {
+            FilePurpose::Open => self.run(Action::open(path), report),
+            FilePurpose::Save => {
+                let output = Output::for_path(&path).unwrap_or(Output::Spore);
+                self.request(Request::SaveAs(path, output));
+            }
+            FilePurpose::SaveElsewhere => self.controller.send(self.quitting.wait_for(Some(path))),
+            FilePurpose::Screenshot => {
+                if let Some((gpu, scene)) = self.environment.gpu.clone().zip(self.scene()) {
+                    self.jobs.screenshot(path, gpu, scene, self.controller.snapshot());
+                }
+            }
+            FilePurpose::Page => {
+                let contents = self.contents(replayed);
+                self.jobs.save_page(path, contents);
+            }
+            FilePurpose::Recording => {
+                if let Some(recording) = replayed.or(self.export.last_recording.clone()) {
+                    self.jobs.copy_file(recording, path);
+                }
+            }
+            FilePurpose::Plot => {
+                let (plot, setup, format) =
+                    (report.plot.clone(), report.setup, SampleFormat::for_path(&path));
+                self.jobs.write_file(path, move |out| plot.write(format, setup, out));
+            }
+            FilePurpose::Library(only) => self.export_library(path, only),
+            FilePurpose::SaveReport => {
+                if let Some(results) = self.dialogs.benchmark.report.clone() {
+                    self.jobs.write_file(path, move |out| results.write(out));
+                }
+            }
+            FilePurpose::CompareReport => {
+                match SavedReport::read(&*self.environment.platform.disk, &path) {
+                    Ok(saved) => self.dialogs.benchmark.compare_with(saved),
+                    Err(error) => self.toasts.error(error),
+                }
+            }
+            FilePurpose::Export => self.start_export(path, report),
+        }
+    }
+
+    fn export_library(&mut self, path: PathBuf, only: Option<Rule>) {
+        let patterns = self.dialogs.library.patterns().to_vec();
+        let mut rules =
+            patterns.iter().map(|it| it.rule).filter(|&rule| only.is_none_or(|it| it == rule));
+        if let Some(rule) = rules.find(|&rule| !browser_library::can_run(rule)) {
+            self.toasts.warn(format!(
+                "The browser game cannot run {rule}, and will take the nearest rule that it has. Sporelife reads it back exactly."
+            ));
+        }
+        let since_1970 = web_time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let now =
+            jiff::Timestamp::from_millisecond(since_1970.as_millis() as i64).unwrap_or_default();
+        self.jobs.write_file(path, move |out| browser_library::write(&patterns, only, now, out));
+    }
+
+    /// The recording if there is one, and else the world on screen.
+    fn contents(&mut self, recording: Option<PathBuf>) -> Contents {
+        recording.map_or_else(|| Contents::World(self.controller.snapshot()), Contents::Recording)
+    }
+
+    fn start_export(&mut self, path: PathBuf, report: &StatusReport) {
+        // The export's own device may fail where the window's has not, and the CPU engine then takes over.
+        let engine =
+            if report.engine.gpu().is_some() { EngineChoice::Auto } else { report.engine.choice() };
+        let hardware = HardwareRequest::beside(engine, self.environment.gpu.as_ref());
+        let contents = self.contents(self.export.recording(report).map(Into::into));
+        let view = (self.export.generations, self.export.speed, self.view_state(report));
+        self.jobs.export(
+            path,
+            contents,
+            view,
+            self.export.options(report, &self.appearance),
+            hardware,
+        );
+        self.dialogs.export_open = false;
+    }
+}
