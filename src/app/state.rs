@@ -196,7 +196,7 @@ impl App {
     }
 
     /// Reloads the favorites, recordings and autosaves, which another window may have changed. It is called
-    /// whenever a menu opens or the window gets the focus.
+    /// whenever a menu or Explore opens, or the window gets the focus.
     pub fn refresh_lists(&mut self) {
         if self.environment.has_data_folder {
             self.controller.send(Request::UserData(UserDataRequest::ListFavorites));

@@ -50,6 +50,7 @@ pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)
 
 /// A menu's entries, which scroll if the screen is too low for them.
 pub fn scrolling(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let height = ui.ctx().content_rect().height() - ui.spacing().interact_size.y - 40.0;
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, entries);
 }
@@ -64,6 +65,8 @@ pub fn section(
     let header = egui::CollapsingHeader::new(RichText::new(title).strong().size(14.0));
     let is_open = !folded.contains(title);
     let shown = header.default_open(is_open).open(Some(is_open)).show_unindented(ui, content);
+    // The board itself has the same name as its section.
+    annotate(&shown.header_response, |node| node.set_label(format!("{title} section")));
     if shown.header_response.clicked() && !folded.remove(title) {
         folded.insert(title.into());
     }

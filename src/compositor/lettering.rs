@@ -9,11 +9,11 @@ use crate::world::{Color, Pattern, Point, Size, ValueError};
 /// Words are set at this many pixels to the em, and then scaled.
 const EM: f32 = 96.0;
 /// The height of a capital letter, in those pixels, once it is bold.
-const CAPITAL_HEIGHT: f64 = 76.0;
+const CAPITAL_HEIGHT: f64 = 74.0;
 /// The font is light, so its strokes are widened by this many pixels on each side.
-const WIDENING: i32 = 5;
+const WIDENING: i32 = 4;
 /// The gap that keeps each letter a group of its own, even when it is small.
-const LETTER_SPACING: f32 = 16.0;
+const LETTER_SPACING: f32 = 13.0;
 /// An estimate of a letter's width over a line's height, for choosing where to break lines.
 const LETTER_ASPECT: f64 = 0.65;
 /// The share of the board's width or height that fitted words take.

@@ -144,7 +144,7 @@ mod tests {
             name: name.into(),
             rule: rule.parse().unwrap(),
             group: group.map(Into::into),
-            cells: "2A$2.E!".into(),
+            cells: "AA$2.E!".into(),
         };
         vec![named("a", "B3/S23/E4/D5/R100/F", Some("../Два")), named("\"b\"", "B36/S23", None)]
     }

@@ -162,7 +162,7 @@ fn a_recorded_session_replays_on_both_engines_to_the_world_that_it_ended_with() 
         text(&screen.sandbox.read("take.sporec")),
     );
     assert!(
-        [" pen blue ", " to ", " erase 25 ", " restore ", " oval blue ", " pointer "]
+        [" brush blue 5 ", " to ", " erase 25 ", " restore ", " oval blue ", " pointer "]
             .iter()
             .all(|words| recording.contains(words))
     );

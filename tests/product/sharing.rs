@@ -25,3 +25,16 @@ fn a_picture_goes_on_as_the_world_that_it_shows() {
     let resumed = sandbox.run("a.png --engine cpu --generations 20");
     assert_eq!(resumed["digest"], sandbox.run(&format!("{start} 60"))["digest"]);
 }
+
+#[test]
+fn words_start_a_world_and_a_picture_of_it_has_the_palette() {
+    let sandbox = Sandbox::new();
+    let options = "--text Hi --color green --colors 2 --size 80x40 --generations 0";
+    let report = sandbox.run(&format!("{options} --palette paper --out hi.png"));
+    let has_cells: Vec<_> =
+        report["population"].as_array().unwrap().iter().map(|it| *it != 0).collect();
+    assert_eq!(has_cells, [false, false, false, false, true, true, false, false, false]);
+    let picture = sandbox.read("hi.png");
+    let reader = png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap();
+    assert_eq!(reader.info().palette.as_deref().unwrap()[..3], [0xf6, 0xf1, 0xe4]);
+}

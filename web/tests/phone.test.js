@@ -37,11 +37,12 @@ const upright = async (address) =>
 const ruleOf = async (tab) => native("--generations", "0", await tab.copy()).rule;
 
 /** Places on an upright phone, the last three with the settings open. */
-const [SETTINGS, RULE_FIELD, BIRTH_MAXIMUM, SURVIVAL_MAXIMUM] = [[360, 27], [340, 385], [256, 466], [256, 514]];
+const [SETTINGS, RULE_FIELD, BIRTH_MAXIMUM, SURVIVAL_MAXIMUM] = [[360, 27], [340, 385], [256, 466], [256, 528]];
 
 for (const [width, height] of [[390, 844], [844, 390]]) {
   test(`at ${width}x${height} one finger draws and two zoom the board, and never the page`, async () => {
     const tab = await Tab.open(await fresh({ ...PHONE, viewport: { width, height } }), "#soup=0");
+    await tab.press("p");
     const drawn = async (y) => {
       const before = await tab.cells();
       await touch(tab, [[160, y]], [[190, y]], [[220, y]]);
@@ -116,6 +117,7 @@ test("a swipe that starts on a slider scrolls, and a quick drag moves the slider
 
 test("a second finger that lands late leaves no cell, and a tap leaves one", async () => {
   const tab = await upright("#soup=0");
+  await tab.press("p");
   await touch(tab, [[175, 220]], 600, [[177, 221]], [[177, 221], [215, 220]], [[130, 220], [250, 220]]);
   await touch(tab, [[200, 300]], [[203, 302]]);
   assert.equal(await until(tab.cells), 1);

@@ -31,8 +31,9 @@ test("keys open the picker and copy during their event, even text that is ready 
 });
 
 test("a copy that gives no text leaves the clipboard as it was, and the next one works", async () => {
-  const tab = await open({ reducedMotion: "reduce" }, "#size=1000x1000&soup=50&colors=9");
-  await tab.stroke();
+  const tab = await open({ reducedMotion: "reduce" }, "#size=1000x1000&seed=1");
+  await tab.pick("docs/search.png");
+  await tab.says(/read as a picture/);
   await tab.setClipboard("before");
   await tab.press("Alt+c");
   await tab.says(/too large to copy/);

@@ -63,13 +63,28 @@ test("a bad link, an oversized one and a strange file cost nothing", async () =>
   const digest = await tab.digest();
   await tab.page.goto(`${PAGE}#size=9000x9000`);
   await tab.says(/has room for \d+x\d+ cells/);
-  await tab.pick("docs/search.png");
-  await tab.says(/this is a PNG picture/);
+  await tab.pick("docs/demo.gif");
+  await tab.says(/this is a GIF picture/);
   await until(() => tab.stored("autosave.spore"));
   await tab.page.goto(`${PAGE}#rule=B9`);
   await tab.reload();
   await tab.says(/Cannot open the link: `rule=B9`/);
   assert.equal(await tab.digest(), digest);
+});
+
+test("a drawing on the default soup goes to a fresh profile as a short link, in its palette", async () => {
+  const tab = await Tab.open(await fresh({ reducedMotion: "reduce" }), "#size=500x500&seed=1&palette=paper");
+  await tab.press("n", "n");
+  await tab.stroke();
+  const link = await tab.copy();
+  assert.ok(link.length < 1000 && link.endsWith("&palette=paper"), link);
+  assert.equal(native("--generations", "0", link).generation, 2);
+
+  const friend = await Tab.open(await fresh({ reducedMotion: "reduce" }), link);
+  await until(async () => (await friend.cells()) === (await tab.cells()));
+  assert.equal(await friend.copy(), link);
+  await friend.pick("docs/search.png");
+  await friend.says(/read as a picture/);
 });
 
 test("files are dropped, and patterns and links copied and pasted", async () => {

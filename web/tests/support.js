@@ -183,7 +183,7 @@ export class Tab {
   }
 
   /** @param {string} name For the board, as a favorite. */
-  async star(name, answer = new RegExp(`${name}” is now among the presets`)) {
+  async star(name, answer = new RegExp(`${name}” is now among the favorites`)) {
     await this.press("Control+d");
     await this.page.keyboard.type(name);
     await this.press("Shift", "Enter");

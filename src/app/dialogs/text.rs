@@ -46,6 +46,7 @@ impl TextDialog {
         let field = egui::TextEdit::singleline(&mut self.text)
             .hint_text("Your name, or any words")
             .font(egui::FontId::proportional(22.0))
+            .align(egui::Align2::LEFT_CENTER)
             .char_limit(Lettering::MAX_CHARACTERS);
         let field = ui.add(field.desired_width(f32::INFINITY).min_size(ui.spacing().interact_size));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));

@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         if !view.compact {
             actions.extend(view.button(ui, Button::new("Patterns"), A::Patterns));
         }
-        // A narrow screen leaves out buttons in this order: Record unless it is recording, Explore, Share, and Help.
+        // A narrow screen leaves out buttons in this order: Explore, Record unless it is recording, Share, and Help.
         let (gap, is_recording) = (ui.spacing().item_spacing.x, view.report.recording);
         let small = square.x.max(SMALL_BUTTON_WIDTH);
         let mut room = ui.available_width() - small;
@@ -68,9 +68,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             !view.compact || room >= 0.0
         };
         let has_stop = is_recording && fits(small);
-        let (has_help, has_share, has_explore) =
-            (fits(small), fits(SHARE_WIDTH), fits(EXPLORE_WIDTH));
-        let has_record = has_stop || fits(small);
+        let (has_help, has_share) = (fits(small), fits(SHARE_WIDTH));
+        let (has_record, has_explore) = (has_stop || fits(small), fits(EXPLORE_WIDTH));
         let accent = ui.visuals().selection.bg_fill;
         let filled = |text: &str| {
             Button::new(RichText::new(text).color(Color32::WHITE)).fill(accent).min_size(square)

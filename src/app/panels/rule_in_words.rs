@@ -5,17 +5,18 @@ use crate::{
     world::{Counts, Rule},
 };
 
-/// Gives `3 neighbors`, `2 or 3 neighbors`, `4 to 8 neighbors` or `1, 3 or 5 neighbors`, unless there are no counts.
+/// Gives `3 neighbors`, `2 or 3 neighbors` or `0, 2 or 4 to 8 neighbors`, unless there are no counts.
 fn neighbors(counts: impl Iterator<Item = u8>) -> Option<String> {
     let counts: Vec<u8> = counts.collect();
-    let (&last, others) = counts.split_last()?;
-    let list = Vec::from_iter(others.iter().map(u8::to_string)).join(", ");
-    Some(match *others {
-        [] => counted(last.into(), "neighbor"),
-        [first, _, ..] if usize::from(last - first) == others.len() => {
-            format!("{first} to {last} neighbors")
-        }
-        _ => format!("{list} or {last} neighbors"),
+    let words = |run: &[u8]| match run {
+        [first, _, .., last] => vec![format!("{first} to {last}")],
+        few => few.iter().map(u8::to_string).collect(),
+    };
+    let parts: Vec<_> = counts.chunk_by(|a, b| a + 1 == *b).flat_map(words).collect();
+    let noun = if counts == [1] { "neighbor" } else { "neighbors" };
+    Some(match parts.split_last()? {
+        (only, []) => format!("{only} {noun}"),
+        (last, others) => format!("{} or {last} {noun}", others.join(", ")),
     })
 }
 

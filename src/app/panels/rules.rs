@@ -7,7 +7,6 @@ use crate::{
     app::{
         action::Action,
         inputs::slider,
-        style::is_touch,
         view::View,
         widgets::{VALUE_WIDTH, row, slider_value, target},
     },
@@ -111,7 +110,7 @@ impl RulesPanel {
 
 /// Says in plain words what the control above does.
 fn meaning(ui: &mut Ui, text: &str) {
-    ui.add_space(if is_touch(ui.style()) { -12.0 } else { -6.0 });
+    ui.add_space(-5.0);
     ui.label(egui::RichText::new(text).size(11.0).color(egui::Color32::from_gray(0x98)));
 }
 

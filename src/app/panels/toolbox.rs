@@ -17,9 +17,11 @@ use crate::{
 
 /// Six buttons of this width fit across the narrowest phone.
 const CAPTIONED_WIDTH: f32 = 48.0;
+const ROOM_FOR_ALL_NAMES: f32 = 630.0;
+const FIRST_TOOLS: usize = 4;
 
 pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
-    let mut actions = Vec::new();
+    let (mut actions, is_low) = (Vec::new(), ui.available_height() < ROOM_FOR_ALL_NAMES);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         if !view.compact {
@@ -40,10 +42,16 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
                     actions.extend(captioned_tools(ui, view));
                 });
             } else if view.compact {
-                ui.horizontal_wrapped(|ui| actions.extend(tools(ui, view)));
+                ui.horizontal_wrapped(|ui| actions.extend(tools(ui, view, entries(view), false)));
             } else {
+                // In a low window only the first tools have their names, so that the options stay in sight.
+                let mut named = entries(view);
+                let unnamed = named.split_off(if is_low { FIRST_TOOLS } else { named.len() });
                 ui.add_space(4.0);
-                ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view)));
+                ui.vertical_centered_justified(|ui| actions.extend(tools(ui, view, named, true)));
+                if is_low {
+                    ui.horizontal_wrapped(|ui| actions.extend(tools(ui, view, unnamed, false)));
+                }
                 ui.separator();
             }
             // A selection's buttons take the place of the options, so that the board keeps its size.
@@ -117,9 +125,6 @@ fn entries(view: &View<'_>) -> Vec<Entry> {
     };
     let mirror = match view.tools.symmetry {
         Symmetry::None => ("❄", "Mirror".into(), false, Action::CycleMirror),
-        symmetry if view.compact && !view.is_touch => {
-            ("", symmetry.to_string(), true, Action::CycleMirror)
-        }
         symmetry => ("❄", format!("{symmetry}-fold"), true, Action::CycleMirror),
     };
     let all = [
@@ -143,21 +148,22 @@ fn entries(view: &View<'_>) -> Vec<Entry> {
     all.map(|(icon, label, is_chosen, action)| Entry { icon, label, is_chosen, action }).into()
 }
 
-fn tools(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
+fn tools(ui: &mut Ui, view: &View<'_>, entries: Vec<Entry>, has_names: bool) -> Vec<Action> {
     let button = |Entry { icon, label, is_chosen, action }| {
         // Icons differ in width, so each gets a slot of the same size and the labels line up.
         let slot = egui::AtomExt::atom_size(icon, vec2(16.0, 16.0));
-        let button = match (view.compact, is_chosen) {
-            (true, false) => Button::new(icon),
-            (true, true) if icon.is_empty() => Button::new(label),
-            (true, true) => Button::new((icon, label)),
-            (false, _) => Button::new((slot, label, egui::Atom::grow())),
+        // An icon cannot tell the states of a tool that cycles apart.
+        let cycles = !matches!(action, Action::Tool(_));
+        let button = match has_names {
+            true => Button::new((slot, label, egui::Atom::grow())),
+            false if is_chosen && cycles => Button::new(label),
+            false => Button::new(icon),
         };
         let button = button.selected(is_chosen).frame_when_inactive(is_chosen);
         let size = target(ui, 29.0, 22.0);
         view.button(ui, button.min_size(size), action)
     };
-    entries(view).into_iter().filter_map(button).collect()
+    entries.into_iter().filter_map(button).collect()
 }
 
 /// Shows as many tools as fit in one row, and a menu with the rest.

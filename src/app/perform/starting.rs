@@ -74,7 +74,7 @@ impl App {
         self.tools.color = self.tools.color.after(5);
         self.viewport.camera.goal.fit();
         self.toasts.info(
-            "Now drag at a letter to shoot spores. A spore gives its color to all that it hits.",
+            "Now drag toward a letter to shoot spores. A spore gives its color to the whole group that it hits.",
         );
     }
 
@@ -94,6 +94,7 @@ impl App {
     }
 
     pub(super) fn open_explorer(&mut self, report: &StatusReport) -> &mut Explorer {
+        self.refresh_lists();
         let current = self.current_recipe(report);
         self.explorer.get_or_insert_with(|| {
             self.tools.cancel();

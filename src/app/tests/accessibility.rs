@@ -38,6 +38,8 @@ fn every_control_has_a_name() {
             Action::Export,
             Action::Patterns,
             Action::Help,
+            Action::AskText,
+            Action::EditColors,
             Action::Benchmark,
             Action::AskGeneration,
             Action::AddBoardToFavorites,

@@ -40,6 +40,7 @@ fn value(window: &Window, label: &str) -> String {
 #[test]
 fn escape_puts_back_the_old_value_of_a_number_or_the_rule() {
     let mut window = Window::new("B3/S23");
+    window.click("Board section");
     for (label, typed) in [("Width", "77"), ("Seed of a fill", "5"), ("Rule text", "B36/S23")] {
         let before = value(&window, label);
         window.harness.get_by_label(label).focus();
@@ -54,6 +55,7 @@ fn escape_puts_back_the_old_value_of_a_number_or_the_rule() {
 #[test]
 fn tab_moves_through_the_controls_and_enter_works_them() {
     let mut window = Window::new("B3/S23");
+    window.click("Board section");
     window.harness.get_by_label("Width").focus();
     window.settle();
     for _ in 0..20 {
@@ -73,6 +75,7 @@ fn tab_moves_through_the_controls_and_enter_works_them() {
 fn letters_typed_in_the_frame_of_a_click_on_a_field_are_no_shortcuts() {
     for label in ["Rule text", "Width"] {
         let mut window = Window::new("B3/S23");
+        window.click("Board section");
         let pos = window.harness.get_by_label(label).rect().center();
         let click = [Event::PointerMoved(pos), button(pos, true), button(pos, false)];
         let letters = [key(Key::S), Event::Text("s".into()), key(Key::N), Event::Text("n".into())];

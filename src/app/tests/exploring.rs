@@ -82,20 +82,19 @@ fn the_board_waits_behind_the_grid_which_fits_a_phone_and_has_the_look() {
 }
 
 #[test]
-fn a_star_keeps_a_world_among_the_presets_for_the_next_start() {
+fn a_star_keeps_a_world_for_the_next_start() {
     let mut window = Window::new(DEFAULT);
     window.click("Explore");
     window.click("Neighbors tab");
     let rule = tiles(&mut window, 12).remove(0);
     window.click(&format!("Keep as a favorite: {rule}"));
     window.type_into("Name", "../mine");
-    window.until(|window| window.shows("among the presets"));
+    window.until(|window| window.shows("among the favorites"));
 
     let Window { harness, folder, .. } = window;
     drop(harness);
     let mut window = Window::sized([1280.0, 900.0], "B3/S23", folder);
-    window.click("Presets");
-    window.click("★ ../mine");
+    window.type_into("Rule text", "../Mine");
     assert_eq!(window.rule(), rule);
     window.click("Explore");
     window.click("Favorites tab");
@@ -117,6 +116,7 @@ fn keys_surprise_and_mutate_and_a_seed_can_be_typed() {
         window.click("Undo");
         assert_eq!(window.rule(), DEFAULT);
     }
+    window.click("Board section");
     window.type_into("Seed of a fill", "4294967295");
     window.click("Fill with it");
     assert_eq!(window.world().seed, u32::MAX);

@@ -180,6 +180,25 @@ impl Window {
         self.settle();
     }
 
+    /// Performs the action, and returns the text that it copies to the clipboard.
+    pub fn copied(&mut self, action: Action) -> String {
+        self.app().perform(action);
+        self.next_copy()
+    }
+
+    pub fn next_copy(&mut self) -> String {
+        let text = std::cell::RefCell::new(None);
+        self.until(|window| {
+            for command in &window.harness.output().platform_output.commands {
+                if let egui::OutputCommand::CopyText(copied) = command {
+                    text.replace(Some(copied.clone()));
+                }
+            }
+            text.borrow().is_some()
+        });
+        text.take().unwrap()
+    }
+
     /// Writes a file, and opens it.
     pub fn open(&mut self, name: &str, text: &str) {
         std::fs::write(self.path(name), text).unwrap();

@@ -54,6 +54,7 @@ fn mirrors_repeat_a_stroke_as_one_edit_and_make_soups_symmetric() {
         window.click("Undo");
         assert_eq!(window.world().population()[0], 0);
     }
+    window.click("Board section");
     window.click("×4");
     window.click("Random fill");
     let rows = picture(&window.world());
@@ -93,7 +94,9 @@ fn an_exported_view_has_the_frame_guides_shape_and_the_windows_camera() {
     let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
     let mut window = Window::on(hardware, [1280.0, 900.0], "B3/S23", tempfile::tempdir().unwrap());
     window.perform(Action::Look(Look::Flat));
-    window.click("Frame");
+    window.click("View");
+    window.harness.get_by_label_contains("Frame guide").click();
+    window.settle();
     window.click("1080x1920 vertical");
     let guide = window.app().viewport.rect;
     assert!((guide.aspect_ratio() - 1080.0 / 1920.0).abs() < 0.01);

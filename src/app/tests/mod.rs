@@ -7,6 +7,8 @@ mod harness;
 mod jobs;
 
 mod looks;
+mod newcomer;
+mod painting;
 mod patterns;
 mod preferences;
 mod saving;
@@ -112,6 +114,7 @@ fn birth_on_zero_warns_before_it_plays() {
 fn presets_tips_and_resizes_apply_and_can_be_undone() {
     let mut window = Window::new("B3/S23");
     let start = window.world();
+    window.click("Board section");
     window.click("Width choices");
     window.click("100");
     window.type_into("Height", "33");
@@ -119,10 +122,12 @@ fn presets_tips_and_resizes_apply_and_can_be_undone() {
     assert_eq!(window.world(), start.resized(Size::clamped(100, 33)));
 
     window.click("Presets");
-    window.click("mazes");
+    window.click("Page 1 of 2 ⏵");
+    window.until(|window| window.shows("Play B3/S2345/E6/R20/M/F"));
+    window.click("Play B3/S2345/E6/R20/M/F");
     assert!(window.rule() == "B3/S2345/E6/R20/M/F" && window.report().playing);
     window.click("Help");
-    window.harness.get_all_by_label("Try it").nth(2).unwrap().click();
+    window.harness.get_all_by_label("Try it").nth(3).unwrap().click();
     window.settle();
     assert_eq!(window.rule(), "B3/S0123/E4/D5/R100/M/F");
     (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
@@ -267,7 +272,7 @@ fn the_board_and_its_controls_fit_on_screen_together() {
             "magenta",
             "Oval",
             "Undo",
-            "Record or stop",
+            "Share",
         ] {
             let rect = window.harness.get_by_label(label).rect();
             assert!(screen.contains_rect(rect) && !board.intersects(rect), "{label} at {size:?}");
@@ -305,8 +310,7 @@ fn nothing_is_lost_to_a_stray_click_a_tight_turn_or_a_save_after_a_preset() {
 
     window.press(Modifiers::COMMAND, Key::S);
     window.type_into("Path", &window.path("mine"));
-    window.click("Presets");
-    window.click("conway");
+    window.perform(Action::Preset(Preset::named("conway").unwrap()));
     window.press(Modifiers::COMMAND, Key::S);
     assert!(window.shows("Save the world"));
     assert_eq!(spore::read(&std::fs::read(window.path("mine.spore")).unwrap()), Ok(filled));
@@ -322,7 +326,7 @@ fn an_open_menu_takes_escape_and_the_click_that_closes_it() {
     window.click("Help");
     window.click("File");
     window.press(Modifiers::NONE, Key::Escape);
-    assert!(!window.shows("Restore the last session") && window.shows("Things to try"));
+    assert!(!window.shows("Earlier worlds") && window.shows("Things to try"));
     window.press(Modifiers::NONE, Key::Escape);
     assert!(!window.shows("Things to try") && window.app().tools.selection.is_some());
 }

@@ -136,3 +136,31 @@ fn spores_turn_growing_edges_into_walls_and_say_so() {
     window.click("Undo");
     assert_eq!(window.world().edges, Edges::Grow);
 }
+
+#[test]
+fn a_group_is_renamed_exported_removed_and_put_back() {
+    let mut window = Window::new("B3/S23");
+    window.perform(Action::SelectAll);
+    window.perform(Action::AddToLibrary("Mine".into()));
+    window.until(|window| window.shows("Mine"));
+    let choose = |window: &mut Window, entry| {
+        window.click("Choices for the group of B3/S23");
+        window.click(entry);
+    };
+    choose(&mut window, "Rename the group…");
+    window.type_into("New name", "Blinkers");
+    window.until(|window| window.shows("Blinkers  ·"));
+
+    let path = window.path("library.out.json");
+    window.perform(Action::Chosen(
+        crate::app::action::FilePurpose::Library(None),
+        path.clone().into(),
+    ));
+    let file: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert_eq!(file["ruleSets"]["Blinkers"]["patterns"][0]["name"], "Mine");
+
+    choose(&mut window, "Remove the group");
+    window.until(|window| !window.shows("Blinkers  ·"));
+    window.click("Put it back");
+    window.until(|window| window.shows("Blinkers  ·"));
+}

@@ -39,7 +39,8 @@ fn habits_and_recent_files_come_back_and_the_strobe_guard_is_on_again() {
     let mut first = Window::new(DEFAULT);
     first.open("a.rle", "3o!");
     first.open("b.rle", "4o!");
-    first.click("Rules");
+    first.click("Rules section");
+    first.click("Board section");
     for key in [Key::Num3, Key::L, Key::V, Key::Plus] {
         first.press(Modifiers::NONE, key);
     }

@@ -50,12 +50,13 @@ fn a_favorite_of_a_restored_world_has_that_worlds_soup() {
 }
 
 #[test]
-fn a_favorite_from_another_window_is_there_when_the_menu_opens() {
+fn a_favorite_from_another_window_is_there_when_explore_opens() {
     let mut window = Window::new("B3/S23");
     let favorites = include_str!("../../../tests/data/favorites-v1.json");
     std::fs::write(window.path("favorites.json"), favorites).unwrap();
     window.click("Presets");
-    window.until(|window| window.shows("★"));
+    window.click("Favorites tab");
+    window.until(|window| window.shows("Remove the favorite"));
 }
 
 #[test]

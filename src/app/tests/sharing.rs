@@ -6,25 +6,10 @@ use crate::{
     formats::{Overrides, read_world},
 };
 
-/// Performs the action, and returns the text that it copies to the clipboard.
-fn copied(window: &mut Window, action: Action) -> String {
-    let text = std::cell::RefCell::new(None);
-    window.app().perform(action);
-    window.until(|window| {
-        for command in &window.harness.output().platform_output.commands {
-            if let egui::OutputCommand::CopyText(copied) = command {
-                text.replace(Some(copied.clone()));
-            }
-        }
-        text.borrow().is_some()
-    });
-    text.take().unwrap()
-}
-
 #[test]
 fn an_untouched_soup_is_copied_as_its_options_and_an_edited_one_whole() {
     let mut window = Window::new("B3/S23");
-    let command = |window: &mut Window| copied(window, Action::CopyCommand);
+    let command = |window: &mut Window| window.copied(Action::CopyCommand);
     let blinker = "sporelife --preset conway --rule B3/S23 --size 60x40 --seed 0 --edges wall";
     assert_eq!(command(&mut window), blinker);
     window.perform(Action::Fill(7));
@@ -33,7 +18,7 @@ fn an_untouched_soup_is_copied_as_its_options_and_an_edited_one_whole() {
     assert_eq!(command(&mut window), soup);
 
     window.drag(at(3, 3), at(9, 3));
-    let link = format!("https://example.org/{}", copied(&mut window, Action::CopyLink));
+    let link = format!("https://example.org/{}", window.copied(Action::CopyLink));
     assert_eq!(read_world(link.as_bytes(), &Overrides::default()).unwrap().world, window.world());
     window.perform(Action::UNDO);
     assert_eq!(command(&mut window), soup);
@@ -117,6 +102,6 @@ fn screenshots_and_an_export_that_are_asked_for_at_once_are_all_written() {
 fn a_link_that_is_copied_just_after_an_edit_has_the_edit() {
     let mut window = Window::new("B3/S23");
     window.app().perform(Action::command(Command::Clear, Gesture::Begins));
-    let link = copied(&mut window, Action::CopyLink);
+    let link = window.copied(Action::CopyLink);
     assert_eq!(read_world(link.as_bytes(), &Overrides::default()).unwrap().world, window.world());
 }

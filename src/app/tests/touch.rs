@@ -66,14 +66,14 @@ fn no_two_controls_overlap_and_help_is_in_sight() {
 fn every_target_is_as_large_as_a_finger() {
     for size in PHONES {
         let mut window = phone(size);
-        assert_fingers_fit(&window, 25);
-        for menu in ["File", "Edit", "View", "Presets", "Colors"] {
+        assert_fingers_fit(&window, 20);
+        for menu in ["File", "Edit", "View", "More tools", "Colors"] {
             window.click(menu);
-            assert_fingers_fit(&window, 34);
+            assert_fingers_fit(&window, 29);
             window.press(Modifiers::NONE, Key::Escape);
         }
         window.click("Settings");
-        assert_fingers_fit(&window, 35);
+        assert_fingers_fit(&window, 30);
         window.perform(Action::ToggleExplorer);
         window.click("Presets tab");
         window.until(|window| window.harness.query_all_by_label_contains("Play B").count() == 12);
@@ -85,6 +85,8 @@ fn every_target_is_as_large_as_a_finger() {
 fn so_is_every_target_in_a_dialog_or_a_message() {
     let dialogs = [
         (Action::Help, "Try it"),
+        (Action::AskText, "Words"),
+        (Action::EditColors, "Hex color"),
         (Action::Patterns, "Import…"),
         (Action::Export, "Ease flashing"),
         (Action::Benchmark, "Start"),
@@ -98,7 +100,7 @@ fn so_is_every_target_in_a_dialog_or_a_message() {
             let mut window = phone(size);
             window.perform(action);
             assert!(targets(&window).iter().any(|(name, _)| name == label), "{label}");
-            assert_fingers_fit(&window, 26);
+            assert_fingers_fit(&window, 21);
         }
     }
 }

@@ -115,7 +115,8 @@ proptest! {
             let cut = bytes[..place].to_vec();
             bytes[place] = byte;
             for read in [cut, bytes].iter().filter_map(|it| read_world(it, &Overrides::default()).ok()) {
-                prop_assert_eq!(&read.world, &world);
+                // A picture whose chunk has lost its name is read as cells, and says so.
+                prop_assert!(read.world == world || read.warnings.concat().contains("read as a picture"));
             }
         }
     }

@@ -177,3 +177,54 @@ fn the_colorblind_palette_is_told_apart_where_the_exact_one_is_not() {
     let expected = Color::all().skip(1).map(|color| Look::Colorblind.srgb(color));
     assert!((0..9).map(|x| rgb(&image, x, 0)).eq(expected));
 }
+
+#[test]
+fn every_look_shows_a_palette_s_background_and_its_colors() {
+    let mut world =
+        drawn("B/S012345678", &["....", "....", "....", "...."]).resized(Size::clamped(64, 64));
+    world.write(Shape::Block(at(0, 0), at(15, 15)).spans(world.size(), Color::Green));
+    for &(name, palette) in Palette::NAMED {
+        let cases = [
+            (Look::Flat, 256),
+            (Look::Flat, 32),
+            (Look::Glow, 256),
+            (Look::Glow, 32),
+            (Look::Age, 256),
+        ];
+        for (look, side) in cases {
+            let image = drawn_after(1, &world, [side; 2], |scene| Scene { palette, ..scene }, look);
+            assert_eq!(
+                rgb(&image, side - 2, side - 2),
+                palette.srgb(Color::Empty),
+                "{name} {look:?}"
+            );
+            let expected = if look == Look::Age {
+                AgeColors::of(palette).ramp[0]
+            } else {
+                palette.srgb(Color::Green)
+            };
+            // Glow dims a cell at rest by a seventh.
+            let slack = if look == Look::Glow { 40 } else { 8 };
+            let shown = rgb(&image, side / 8, side / 8);
+            assert!(
+                shown.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= slack),
+                "{name} {look:?}: {shown:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_comet_is_darker_than_a_light_background() {
+    let mut world = soup("16x16", "B3/S23", 0, 1);
+    world.set_movers(vec![Mover {
+        at: at(8, 8),
+        heading: Heading::E,
+        color: Color::Red,
+        age: 0,
+        id: 0,
+    }]);
+    let palette = "paper".parse().unwrap();
+    let image = drawn_after(0, &world, [160; 2], |scene| Scene { palette, ..scene }, Look::Glow);
+    assert!(rgb(&image, 85, 85)[1] < 60 && rgb(&image, 85, 20) == palette.srgb(Color::Empty));
+}
