@@ -89,7 +89,7 @@ impl Action {
             | A::AddToLibrary(_) | A::ToolOptions(_) | A::AskText | A::Write(..) | A::Stamp(..) => Scope::Editing,
 
             A::Start(_) | A::TakeRule(_) | A::Surprise | A::Mutate | A::Preset(_) | A::Try(_) | A::Mandala
-            | A::Lesson(_)            | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
+            | A::Lesson(_) | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
 
             A::Request(Request::Open(..) | Request::Restore(..) | Request::TakeOver | Request::CloseReplay)
             | A::Request(Request::Engine { .. }) | A::OpenAnyway { .. } | A::StartLinked(_) | A::StartScript(_)
