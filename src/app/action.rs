@@ -147,7 +147,8 @@ pub enum FilePurpose {
     Page,
     /// Saves a copy of the replay, or else of the last recording.
     Recording,
-    Screenshot,
+    /// With [`FrameSize::Automatic`], the screenshot has the pixels that the board has on screen.
+    Screenshot(FrameSize),
     Export,
     Plot,
     /// Exports the library's group of this rule, or else all its groups.
@@ -165,6 +166,7 @@ impl Action {
     pub const UNDO: Self = Self::Request(Request::Edit(Edit::Undo));
     pub const REDO: Self = Self::Request(Request::Edit(Edit::Redo));
     pub const SAVE: Self = Self::Request(Request::Save);
+    pub const SCREENSHOT: Self = Self::AskPath(FilePurpose::Screenshot(FrameSize::Automatic));
     pub const BACK_TO_START: Self = Self::Request(Request::Edit(Edit::GoTo(0)));
 
     pub fn command(command: Command, gesture: Gesture) -> Self {

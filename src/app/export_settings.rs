@@ -41,6 +41,7 @@ pub struct ExportSettings {
     pub calm: bool,
     pub caption: bool,
     pub pointer: bool,
+    pub loops: bool,
 }
 
 impl ExportSettings {
@@ -61,6 +62,7 @@ impl ExportSettings {
             calm,
             caption,
             pointer,
+            loops: false,
         }
     }
 
@@ -99,6 +101,7 @@ impl ExportSettings {
         let (look, default_look) =
             (recording.and_then(|path| appearance.look_for(path, report)), appearance.own_look());
         let palette = recording.and_then(|_| appearance.palette_for_recording(report));
+        let cycle_search = export::usual_cycle_search(report.setup.size).max(self.generations);
         Options {
             fps,
             size,
@@ -111,6 +114,7 @@ impl ExportSettings {
             calm,
             caption,
             pointer,
+            cycle_search: self.loops.then_some(cycle_search),
         }
     }
 }

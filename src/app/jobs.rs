@@ -15,12 +15,12 @@ use crate::{
     compositor::Lettering,
     controller::LoadedFile,
     engine::Gpu,
-    export::{ExportError, ExportJob, Options, Source},
+    export::{Destination, ExportError, ExportJob, Options, Source},
     formats::{FormatError, Overrides, Pasted, Script, link::ShareFormat, page, spore},
     job::{Job, Progress},
     platform::{self, Cores, Disk, Panic, block_on, random_seed},
     record::ViewState,
-    render::{HardwareRequest, Image, Offscreen, Scene},
+    render::{HardwareRequest, Offscreen, Scene},
     search::{Finder, FoundRule, SearchGoal},
     storage::{self, StorageError},
     world::{Color, PackedWorld, Palette, Pattern, Point, Size, World},
@@ -161,17 +161,17 @@ impl Jobs {
                     None => return Ok(None),
                 },
             };
-            let exported = match (ExportJob { path: path.clone(), source, options, hardware })
-                .run(progress)
-                .await
-            {
+            let destination = Destination::File(path.clone(), None);
+            let job = ExportJob { destination, source, options, hardware };
+            let exported = match job.run(progress).await {
                 Err(cancelled @ ExportError::Cancelled) => {
                     return Ok(Some(JobResult::Message(cancelled.to_string())));
                 }
                 result => result?,
             };
-            let done =
-                format!("Exported {} to {}", counted(exported.frames, "frame"), path.display());
+            let loop_kind = exported.loop_kind.map(|kind| format!(", {kind},")).unwrap_or_default();
+            let frames = counted(exported.frames, "frame");
+            let done = format!("Exported {frames}{loop_kind} to {}", path.display());
             Ok(Some(match exported.warnings.join(". Take care: ") {
                 none if none.is_empty() => JobResult::Message(done),
                 warnings => JobResult::Warning(format!("{done}. Take care: {warnings}")),
@@ -242,7 +242,11 @@ impl Jobs {
 
     pub fn screenshot(&mut self, path: PathBuf, gpu: Gpu, scene: Scene, snapshot: Snapshot) {
         self.save(path, async move |progress, _| {
-            let size = scene.size().min(glam::UVec2::splat(Image::MAX_SIDE));
+            let (size, most) = (scene.size(), gpu.device.limits().max_texture_dimension_2d);
+            anyhow::ensure!(
+                size.max_element() <= most,
+                "the graphics here draw at most {most} pixels a side"
+            );
             // It shares the window's device, so its errors must not count as that device's fault.
             let capture = gpu.scoped(|| Offscreen::new(&gpu, size).capture(scene)).await?;
             let image =

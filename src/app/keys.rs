@@ -117,7 +117,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::CopyLink, "Copy link", &[(alt, Key::C)]),
         bind(A::CopyCommand, "Copy as a command", &[(alt | Modifiers::SHIFT, Key::C)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
-        bind(A::AskPath(FilePurpose::Screenshot), "Screenshot…", &[(plain, Key::F12)]),
+        bind(A::SCREENSHOT, "Screenshot, as on screen…", &[(plain, Key::F12)]),
         bind(A::Patterns, "Pattern library", &[(command, Key::L)]),
         bind(A::Help, "Help", &[(plain, Key::F1)]),
         bind(A::Benchmark, "Benchmark…", &[]),
@@ -130,7 +130,7 @@ pub fn bindings() -> Vec<Binding> {
             (A::RandomFill, Some((alt, Key::R))),
             (A::Record, Some((alt | Modifiers::SHIFT, Key::R))),
             (A::Patterns, Some((alt, Key::L))),
-            (A::AskPath(FilePurpose::Screenshot), Some((alt, Key::P))),
+            (A::SCREENSHOT, Some((alt, Key::P))),
             (A::FullScreen, None),
         ];
         bindings.retain(|binding| binding.action != A::Quit);

@@ -1,6 +1,6 @@
 //! `sporelife export`.
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 use glam::UVec2;
 
@@ -12,11 +12,13 @@ use super::{
     engine::EngineOption,
     outputs::check_outputs,
     palette::PaletteOption,
+    standard_output::{self, Spool},
     world_arguments::{Start, WorldArguments},
 };
 use crate::{
     export::{
-        self, CameraMode, Export, ExportError, ExportJob, Exported, FrameSize, Options, Source,
+        self, CameraMode, Destination, ExportError, ExportFile, ExportJob, Exported, Format,
+        FrameSize, FrameStream, Options, Source,
     },
     record::{Millis, Timing, ViewState},
     render::{Image, Look},
@@ -25,9 +27,15 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The .gif, .mp4 or .webm to write
+    /// The .gif, .mp4 or .webm to write, a .png for a still of the end, or `-` for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The kind of file [default: that of its name]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL.map(|it| (it.extension(), it, it.summary()))))]
+    format: Option<Format>,
+    /// Repeat without a jump: one period of a world that settles, or else the end blended into the start
+    #[arg(long = "loop")]
+    loops: bool,
     /// How many generations to play after the first board [default: 300]
     #[arg(long, value_name = "N", value_parser = within(0..=u64::MAX), allow_negative_numbers = true)]
     generations: Option<u64>,
@@ -40,9 +48,9 @@ pub struct Arguments {
     /// Pixels along a cell's side [default: 1; more for a recording of a small board]
     #[arg(long, value_name = "N", value_parser = within(1..=256u32), allow_negative_numbers = true)]
     scale: Option<u32>,
-    /// The frame's size in pixels, or landscape (1920x1080), vertical (1080x1920) or square (1080x1080)
+    /// The frame's size in pixels, its longer side alone, or landscape (1920x1080), vertical (1080x1920) or square (1080x1080)
     #[arg(long, value_name = "WxH", value_parser = resolution, conflicts_with = "scale")]
-    resolution: Option<UVec2>,
+    resolution: Option<FrameSize>,
     /// Crop the view to fill the frame, instead of fitting it in between bars
     #[arg(long)]
     fill: bool,
@@ -84,26 +92,33 @@ pub struct Arguments {
     world: WorldArguments,
 }
 
-fn resolution(text: &str) -> Result<UVec2, String> {
+fn resolution(text: &str) -> Result<FrameSize, String> {
     let side = |text| within(1..=Image::MAX_SIDE)(text).ok();
     let size = text
         .split_once(['x', 'X'])
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     let named = export::FORMATS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    size.or(named.map(|(_, size)| size)).ok_or_else(|| {
+    let exact = size.or(named.map(|(_, size)| size)).map(FrameSize::Exactly);
+    exact.or(side(text).map(FrameSize::Longest)).ok_or_else(|| {
         format!(
-            "it must be WIDTHxHEIGHT, each from 1 to {}, or landscape, vertical or square",
+            "it must be WIDTHxHEIGHT or the longer side, each from 1 to {}, or landscape, vertical or square",
             Image::MAX_SIDE
         )
     })
 }
 
 impl Arguments {
-    fn options(&self) -> Options {
+    fn options(&self, source: &Source) -> Options {
         let Self { fps, look, camera, rate, caption, .. } = *self;
         let [from, to] = [self.from, self.to]
             .map(|time| time.map(|seconds| (seconds * 1000.0).round() as Millis));
-        let size = self.resolution.map(FrameSize::Exactly).or(self.scale.map(FrameSize::Scale));
+        let size = self.resolution.or(self.scale.map(FrameSize::Scale));
+        let cycle_search = match source {
+            Source::World { world, generations, .. } if self.generations.is_none() => {
+                export::usual_cycle_search(world.size()).max(*generations)
+            }
+            _ => self.generations.unwrap_or_default(),
+        };
         Options {
             fps,
             size: size.unwrap_or_default(),
@@ -116,52 +131,93 @@ impl Arguments {
             calm: self.calm || !self.no_calm,
             caption,
             pointer: !self.no_pointer,
+            cycle_search: self.loops.then_some(cycle_search),
+        }
+    }
+
+    /// Checks the destination, and returns it with any file that must be sent on to standard output.
+    fn destination(&self) -> anyhow::Result<(Destination, Option<Spool>)> {
+        if self.loops && self.format.or(Format::for_path(&self.out)) == Some(Format::Png) {
+            return Err(usage("a .png is a still, so --loop cannot go with it"));
+        }
+        let spool = match (standard_output::is_meant_by(&self.out), self.format) {
+            (false, _) => None,
+            (true, None) => {
+                return Err(usage("--out - needs --format: gif, mp4, webm, png or rgba"));
+            }
+            (true, Some(format)) => {
+                standard_output::check_takes_binary()?;
+                if format == Format::Rgba {
+                    return Ok((Destination::Stream(FrameStream::new(io::stdout())), None));
+                }
+                Some(Spool::new(format.extension())?)
+            }
+        };
+        let path = spool.as_ref().map_or(&self.out, |spool| &spool.path);
+        ExportFile::create(path, self.format).map_err(classified)?;
+        check_outputs(std::slice::from_ref(path), self.world.file.as_deref())?;
+        Ok((Destination::File(path.clone(), self.format), spool))
+    }
+
+    fn source(&self, start: Start) -> anyhow::Result<Source> {
+        let Self { generations, speed, .. } = *self;
+        match start {
+            Start::World(world) => Ok(Source::World {
+                world,
+                generations: generations.unwrap_or(export::DEFAULT_GENERATIONS),
+                speed,
+                view_state: ViewState::default(),
+            }),
+            Start::Recording(_) if generations.is_some() || speed.is_some() => Err(usage(
+                "a recording has its own timing, so --generations and --speed cannot go with it",
+            )),
+            Start::Recording(recording) => Ok(Source::Recording(recording)),
         }
     }
 }
 
-pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
-    let Arguments { generations, speed, fps, .. } = *arguments;
-    let classify = |error| match error {
+/// Tells the errors of arguments from those of the work, because their exit codes differ.
+fn classified(error: ExportError) -> anyhow::Error {
+    match error {
         ExportError::UnknownFormat
         | ExportError::FrameSize(..)
         | ExportError::TooLong(_)
         | ExportError::NothingLeft { .. } => usage(error),
         ExportError::Engine(error) => error.into(),
         _ => error.into(),
-    };
-    let cancel = on_interrupt(|| ());
-    Export::to(&arguments.out).map_err(classify)?;
-    check_outputs(std::slice::from_ref(&arguments.out), arguments.world.file.as_deref())?;
-    let options = arguments.world.clone();
-    let start = offload_with_spinner("reading", &cancel, move || options.start()).await;
-    let source = match start.map_err(|_| ExportError::Cancelled)?? {
-        Start::World(world) => Source::World {
-            world,
-            generations: generations.unwrap_or(export::DEFAULT_GENERATIONS),
-            speed,
-            view_state: ViewState::default(),
-        },
-        Start::Recording(_) if generations.is_some() || speed.is_some() => {
-            return Err(usage(
-                "a recording has its own timing, so --generations and --speed cannot go with it",
-            ));
-        }
-        Start::Recording(recording) => Source::Recording(recording),
-    };
-    let (path, hardware) = (arguments.out.clone(), arguments.engine.request(adapter));
-    let job = ExportJob { path, source, options: arguments.options(), hardware };
-    let Exported { frames, size, warnings } =
-        run_job(ProgressLine::new("frames"), cancel, async |progress| job.run(progress).await)
-            .await?
-            .map_err(classify)?;
+    }
+}
+
+fn summary(exported: &Exported, fps: u32) -> String {
+    let Exported { frames, size: UVec2 { x, y }, still_generation, loop_kind, .. } = *exported;
+    if let Some(generation) = still_generation {
+        return format!("generation {generation}, {x}x{y}");
+    }
     let (seconds, plural) = (frames as f64 / f64::from(fps), if frames == 1 { "" } else { "s" });
-    print(format_args!(
-        "{}: {frames} frame{plural} of {}x{}, {seconds:.2} s",
-        storage::shown(&arguments.out),
-        size.x,
-        size.y
-    ))?;
-    warnings.iter().for_each(|warning| say("warning", warning));
+    let loop_kind = loop_kind.map(|kind| format!(", {kind}")).unwrap_or_default();
+    format!("{frames} frame{plural} of {x}x{y}, {seconds:.2} s{loop_kind}")
+}
+
+pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+    let cancel = on_interrupt(|| ());
+    let (destination, spool) = arguments.destination()?;
+    let world = arguments.world.clone();
+    let start = offload_with_spinner("reading", &cancel, move || world.start()).await;
+    let source = arguments.source(start.map_err(|_| ExportError::Cancelled)??)?;
+    let (options, hardware) = (arguments.options(&source), arguments.engine.request(adapter));
+    let job = ExportJob { destination, source, options, hardware };
+    let is_still = arguments.format.or(Format::for_path(&arguments.out)) == Some(Format::Png);
+    let line = ProgressLine::new(if is_still { "percent" } else { "frames" });
+    let exported = match run_job(line, cancel, async |progress| job.run(progress).await).await? {
+        Err(ExportError::Stream(error)) => return standard_output::ignoring_closed_pipe(error),
+        exported => exported.map_err(classified)?,
+    };
+    spool.map(Spool::send).transpose()?;
+    let summary = summary(&exported, arguments.fps);
+    match standard_output::is_meant_by(&arguments.out) {
+        true => say(standard_output::NAME, summary),
+        false => print(format_args!("{}: {summary}", storage::shown(&arguments.out)))?,
+    }
+    exported.warnings.iter().for_each(|warning| say("warning", warning));
     Ok(())
 }

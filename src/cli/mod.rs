@@ -10,9 +10,9 @@ mod palette;
 mod preset;
 mod run;
 mod search;
-mod tables;
-
+mod standard_output;
 mod sweep;
+mod tables;
 mod window;
 mod world_arguments;
 
@@ -63,7 +63,7 @@ enum Action {
         #[command(flatten)]
         world: WorldArguments,
     },
-    /// Make a GIF, MP4 or WebM of a world or a recording
+    /// Make a GIF, a video or a poster of a world or a recording
     Export(export::Arguments),
     /// Score thousands of rules, and keep a varied best
     Search(search::Arguments),
@@ -131,7 +131,7 @@ fn dispatch(
                 "--look and --palette go after the command, as in `sporelife export --look glow`",
             ));
         }
-        Some(Action::Run(arguments)) => return block_on(run::run(&arguments, adapter)),
+        Some(Action::Run(arguments)) => return block_on(run::run(arguments, adapter)),
         Some(Action::Record { out, engine, look, world }) => {
             window::open(&world, look, engine.choice, adapter, Some(out))?
         }

@@ -15,6 +15,7 @@ use super::{
     engine::EngineOption,
     outputs::check_outputs,
     palette::PaletteOption,
+    standard_output::{self, Spool},
     tables::SampleFiles,
     world_arguments::{Start, WorldArguments},
 };
@@ -49,6 +50,9 @@ pub struct Arguments {
     /// Write the result as .spore, .rle, .cells or .png, or the counts on the way as .csv or .svg; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
+    /// What `--out -` writes to standard output
+    #[arg(long, value_name = "FORMAT", value_parser = ["spore", "rle", "cells", "png", "csv", "svg"])]
+    format: Option<String>,
     /// Generations from one sample to the next, in a .csv or .svg
     #[arg(long, value_name = "N", default_value = "1", value_parser = within(1..=u64::MAX), allow_negative_numbers = true)]
     every: u64,
@@ -64,7 +68,34 @@ pub struct Arguments {
     world: WorldArguments,
 }
 
-pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
+impl Arguments {
+    /// Replaces `--out -` with a temporary file, and returns that.
+    fn spool_standard_output(&mut self) -> anyhow::Result<Option<Spool>> {
+        let mut piped = self.out.iter_mut().filter(|path| standard_output::is_meant_by(path));
+        let (path, format) = match (piped.next(), &self.format) {
+            (None, None) => return Ok(None),
+            (None, Some(_)) => {
+                return Err(usage("--format is for --out -; a file's name gives its own"));
+            }
+            (Some(_), None) => {
+                return Err(usage("--out - needs --format: spore, rle, cells, png, csv or svg"));
+            }
+            _ if self.json || piped.next().is_some() => {
+                return Err(usage("standard output takes only one --out -, and then no --json"));
+            }
+            (Some(path), Some(format)) => (path, format),
+        };
+        if matches!(format.as_str(), "spore" | "png") {
+            standard_output::check_takes_binary()?;
+        }
+        let spool = Spool::new(format)?;
+        path.clone_from(&spool.path);
+        Ok(Some(spool))
+    }
+}
+
+pub async fn run(mut arguments: Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
+    let (spool, arguments) = (arguments.spool_standard_output()?, &arguments);
     let outputs: Vec<_> =
         (arguments.out.iter().filter(|path| SampleFormat::for_path(path).is_none()))
             .map(|path| Ok((path.clone(), output_for(path, arguments.scale)?)))
@@ -111,10 +142,17 @@ pub async fn run(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result
     let mut chart = Chart::new(world.rule.to_string());
     chart.add(&series.into_samples());
     let heading = format!("{}, {}, seed {}.", world.size(), world.edges, world.seed);
-    let write =
-        move || write_all(&world, &outputs, palette) & sample_files.finish(&heading, &[chart]);
+    let spooled = spool.as_ref().map(|spool| spool.path.clone());
+    let write = move || {
+        write_all(&world, &outputs, spooled.as_deref(), palette)
+            & sample_files.finish(&heading, &[chart])
+    };
     let all_written = offload_with_spinner("writing", &CancelToken::default(), write).await?;
-    print(if arguments.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
+    match spool {
+        Some(spool) => spool.send()?,
+        None if arguments.json => print(serde_json::to_string(&summary)?)?,
+        None => print(&summary)?,
+    }
     failure.map_or(Ok(()), Err)?;
     Ok(exit_code(all_written, summary.interrupted))
 }
@@ -295,7 +333,12 @@ async fn ending(
 }
 
 /// One failure does not stop the others: any of them may be all that is left of a long run.
-fn write_all(world: &World, outputs: &[(PathBuf, Output)], palette: Palette) -> bool {
+fn write_all(
+    world: &World,
+    outputs: &[(PathBuf, Output)],
+    spooled: Option<&Path>,
+    palette: Palette,
+) -> bool {
     let mut all_written = true;
     for (path, output) in outputs {
         if let Err(error) = storage::save(
@@ -309,7 +352,8 @@ fn write_all(world: &World, outputs: &[(PathBuf, Output)], palette: Palette) -> 
             say("error", error);
             all_written = false;
         } else if let Some(losses) = output.losses(world) {
-            say("note", format_args!("{}: {losses}", storage::shown(path)));
+            let name = if spooled == Some(path) { Path::new(standard_output::NAME) } else { path };
+            say("note", format_args!("{}: {losses}", storage::shown(name)));
         }
     }
     all_written

@@ -1,4 +1,4 @@
-//! Makes a clip's frames, in order.
+//! Draws a source's frames, in order.
 
 use std::time::Duration;
 
@@ -10,10 +10,9 @@ use crate::{
     compositor::{Caption, ClipPainter, Overlay},
     engine::{Gpu, Simulation},
     render::{Camera, Framing, Hardware, Image, ImageGuard, Scene},
-    world::{Edges, Palette, Rule},
+    world::{Edges, Palette, Rule, World},
 };
 
-pub const MAX_FRAMES: u64 = 1_000_000_000;
 /// A smoothed camera is the recorded one under a bell curve with this deviation, sampled this often.
 /// All times here are in milliseconds.
 const SMOOTHING: f64 = 350.0;
@@ -22,13 +21,15 @@ const ANNOUNCEMENT: f64 = 2500.0;
 
 pub struct FrameRenderer {
     player: SourcePlayer,
-    options: Options,
+    pub options: Options,
     pub size: UVec2,
     /// This is `None` if there is no adapter.
     display: Option<(Gpu, ClipPainter)>,
     /// The strobe guard for frames that are drawn without an adapter.
     guard: ImageGuard,
     follow_camera: FollowCamera,
+    /// The time from which the following camera stands still.
+    follows_until: f64,
     /// The last frame's rule, and when it changed.
     rule: Option<(Rule, Option<f64>)>,
 }
@@ -51,9 +52,6 @@ impl FrameRenderer {
             }
         }
         let mut player = SourcePlayer::new(source, &hardware.processor, &options).await?;
-        if player.frames > MAX_FRAMES {
-            return Err(ExportError::TooLong(player.frames));
-        }
         let board = player.seek(0.0).await?.0.setup().size;
         let view = player
             .view()
@@ -68,6 +66,7 @@ impl FrameRenderer {
             display,
             guard: ImageGuard::default(),
             follow_camera: FollowCamera::new(size.as_dvec2()),
+            follows_until: f64::INFINITY,
             rule: None,
         })
     }
@@ -82,15 +81,55 @@ impl FrameRenderer {
         mover_limit_warning(simulation.status().spawn_limited_generations, simulation.setup().size)
     }
 
-    /// Returns a frame, and the palette that it is drawn in.
-    pub async fn render(&mut self, frame: u64) -> Result<(Image, Palette), ExportError> {
-        let options = self.options;
-        let time = frame as f64 * 1000.0 / f64::from(options.fps);
-        while options.camera == CameraMode::Follow && self.follow_camera.next_sample <= time {
+    /// Returns the clip's length.
+    pub fn length(&self) -> f64 {
+        self.player.length()
+    }
+
+    /// Lets the frames after the last go on with the source, for as long as that has more.
+    pub fn play_past_end(&mut self) {
+        self.player.play_past_end();
+    }
+
+    pub fn stop_following_at(&mut self, frame: u64) {
+        self.follows_until = self.time_of(frame);
+    }
+
+    fn time_of(&self, frame: u64) -> f64 {
+        frame as f64 * 1000.0 / f64::from(self.options.fps)
+    }
+
+    /// Brings the world and the camera to a time, which is no earlier than the last.
+    pub async fn seek(&mut self, time: f64) -> Result<(), ExportError> {
+        while self.options.camera == CameraMode::Follow
+            && self.follow_camera.next_sample <= time.min(self.follows_until)
+        {
             let (simulation, _) = self.player.seek(self.follow_camera.next_sample).await?;
             self.follow_camera
                 .sample_world(&simulation.snapshot().await?, simulation.setup().offset);
         }
+        self.player.seek(time).await.map(drop)
+    }
+
+    /// Returns a frame, and the palette that it is drawn in.
+    pub async fn render(&mut self, frame: u64) -> Result<(Image, Palette), ExportError> {
+        let guarded_at = self.options.calm.then(|| Duration::from_secs(frame) / self.options.fps);
+        self.draw(self.time_of(frame), guarded_at).await
+    }
+
+    /// Returns a picture of the clip's very end, which the strobe guard leaves alone, and the world in it.
+    pub async fn render_end(&mut self) -> Result<(Image, World), ExportError> {
+        let (image, _) = self.draw(self.length(), None).await?;
+        Ok((image, self.player.seek(self.length()).await?.0.snapshot().await?))
+    }
+
+    async fn draw(
+        &mut self,
+        time: f64,
+        guarded_at: Option<Duration>,
+    ) -> Result<(Image, Palette), ExportError> {
+        self.seek(time).await?;
+        let options = self.options;
         let (view, (simulation, view_state)) = (self.player.view(), self.player.seek(time).await?);
         let (look, setup) =
             (options.look.or(view_state.look).unwrap_or(options.default_look), simulation.setup());
@@ -98,7 +137,6 @@ impl FrameRenderer {
         let whole = Camera::fitting(setup.size, self.size.as_dvec2())
             .filling(options.fills)
             .over_growing_board(setup.edges == Edges::Grow);
-        let guarded_at = options.calm.then(|| Duration::from_secs(frame) / options.fps);
         let Some((gpu, painter)) = &mut self.display else {
             let world = simulation.snapshot().await?;
             let is_fixed = view.is_some() && options.camera == CameraMode::Recorded;
@@ -118,7 +156,8 @@ impl FrameRenderer {
             CameraMode::Recorded => recorded(time),
             CameraMode::Smooth => whole.showing(smoothed(time, recorded)),
             CameraMode::Follow => {
-                whole.showing(self.follow_camera.framing(time).shifted(-setup.offset))
+                let framing = self.follow_camera.framing(time.min(self.follows_until));
+                whole.showing(framing.shifted(-setup.offset))
             }
         };
         let diamonds = view != Some(Framing::WholeBoard);

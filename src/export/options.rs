@@ -73,15 +73,25 @@ pub enum FrameSize {
     /// Pixels along a cell's side.
     Scale(u32),
     Exactly(UVec2),
+    /// The view's own shape, with this many pixels along its longer side.
+    Longest(u32),
 }
 
 impl FrameSize {
+    /// Returns the sizes that the window offers for clips and screenshots, with their names.
+    pub fn offered() -> impl Iterator<Item = (Self, String)> {
+        let unnamed = [[640, 360], [1280, 720], [3840, 2160]].map(|size| ("", UVec2::from(size)));
+        let exact = FORMATS.into_iter().chain(unnamed).map(|(name, size)| {
+            (Self::Exactly(size), format!("{}x{} {name}", size.x, size.y).trim_end().into())
+        });
+        let longest = [2048, 4096, Image::MAX_SIDE]
+            .map(|side| (Self::Longest(side), format!("{side} px on the long side")));
+        let scales = [1, 2, 4, 8].map(|scale| (Self::Scale(scale), format!("{scale} px a cell")));
+        exact.chain(longest).chain(scales)
+    }
+
     /// Returns the frame's size. `view` is the framing of a world, and `None` for a recording.
-    pub(super) fn for_board(
-        self,
-        board: Size,
-        view: Option<Framing>,
-    ) -> Result<UVec2, ExportError> {
+    pub fn for_board(self, board: Size, view: Option<Framing>) -> Result<UVec2, ExportError> {
         let cells = match view {
             Some(Framing::Part { extent, .. }) => extent.max(DVec2::ONE),
             _ => DVec2::new(board.width().into(), board.height().into()),
@@ -91,6 +101,7 @@ impl FrameSize {
         let size = match self {
             Self::Exactly(size) => size.as_u64vec2(),
             Self::Scale(scale) => scaled(scale.into()),
+            Self::Longest(side) => scaled(f64::from(side) / longest).max(U64Vec2::ONE),
             Self::Automatic if longest > 4096.0 => {
                 (cells * 2048.0 / longest).as_u64vec2().max(U64Vec2::ONE)
             }
@@ -148,6 +159,9 @@ pub struct Options {
     pub caption: bool,
     /// Whether a recording's pointer and tool previews are drawn.
     pub pointer: bool,
+    /// This makes the clip a loop: one period if its world is in a cycle after this many generations, and else
+    /// a clip whose end is blended into its start.
+    pub cycle_search: Option<u64>,
 }
 
 impl Default for Options {
@@ -164,6 +178,7 @@ impl Default for Options {
             calm: true,
             caption: false,
             pointer: true,
+            cycle_search: None,
         }
     }
 }

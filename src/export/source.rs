@@ -73,6 +73,21 @@ impl SourcePlayer {
         Ok(Self { playing, retiming, frames })
     }
 
+    pub fn length(&self) -> f64 {
+        self.retiming.length()
+    }
+
+    /// Removes the clip's end. A recording still stops at its own.
+    pub fn play_past_end(&mut self) {
+        self.retiming.end = match &mut self.playing {
+            Playing::World { generations, .. } => {
+                *generations = u64::MAX;
+                f64::INFINITY
+            }
+            Playing::Recording(replay) => replay.duration() as f64,
+        };
+    }
+
     /// Returns a world's fixed framing. A recording has a camera of its own, and gives `None`.
     pub fn view(&self) -> Option<Framing> {
         if let Playing::World { view_state, .. } = &self.playing {

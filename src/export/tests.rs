@@ -1,12 +1,12 @@
 //! A clip's frames, before they are encoded.
 
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
-use super::*;
+use super::{flashing::FlashDetector, frames::FrameRenderer, *};
 use crate::{
     engine::Processor,
     record::{Recording, Timing, ViewState},
-    render::{Framing, Look},
+    render::{Framing, Hardware, Image, Look},
     testing::*,
     world::{Cell, Color, Edges, Preset, Size, World},
 };

@@ -41,6 +41,14 @@ impl Image {
         Ok(writer.finish()?)
     }
 
+    /// Mixes a share of another image's light into this one, which has the same size.
+    pub(crate) fn mix(&mut self, other: &Self, share: f32) {
+        let light = |level: u8| f32::from(level).powi(2);
+        for (level, &other) in self.pixels.as_flattened_mut().iter_mut().zip(other.rgba()) {
+            *level = (light(*level) * (1.0 - share) + light(other) * share).sqrt().round() as u8;
+        }
+    }
+
     /// Draws a world in flat colors without an adapter. At a whole scale the result equals the GPU's.
     pub(crate) fn draw_on_cpu(world: &World, palette: Palette, camera: Camera) -> Self {
         let board = UVec2::new(world.size().width(), world.size().height());

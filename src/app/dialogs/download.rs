@@ -65,7 +65,7 @@ impl DownloadDialog {
         let typed = self.typed();
         let usual = if self.purpose.accepts(&typed) { typed } else { self.file(extensions[0]) };
         let obstacle = |file: &PathBuf| {
-            export::check_format(file).err().filter(|_| self.purpose == FilePurpose::Export)
+            export::check_format(file, None).err().filter(|_| self.purpose == FilePurpose::Export)
         };
         let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
         let mut answer = (entered && obstacle(&usual).is_none()).then_some(Some(usual));

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use egui::{Button, ComboBox, Response, Ui};
-use glam::UVec2;
 
 use super::floating::Floating;
 use crate::{
@@ -49,7 +48,12 @@ fn form(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         look_field(ui, view, recording)
     });
     ui.checkbox(&mut settings.caption, "Caption: the rule and the generation");
-    ui.checkbox(&mut settings.calm, "Ease flashing");
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut settings.calm, "Ease flashing");
+        ui.checkbox(&mut settings.loops, "Seamless loop").on_hover_text(
+            "One period of a world that settles into a cycle. Any other fades from its end into its start",
+        );
+    });
     if recording.is_some() {
         ui.checkbox(&mut settings.pointer, "Show the pointer, tools and mirror guides");
     }
@@ -171,18 +175,9 @@ fn frame_fields(ui: &mut Ui, options: &mut ExportSettings) {
 }
 
 fn size_choice(ui: &mut Ui, size: &mut FrameSize) -> Response {
-    let scales =
-        [1, 2, 4, 8].map(|scale| (FrameSize::Scale(scale), format!("{scale} px a cell"), ""));
-    let others = [[640, 360], [1280, 720], [3840, 2160]].map(|size| ("", UVec2::from(size)));
-    let exact = export::FORMATS.into_iter().chain(others).map(|(name, size)| {
-        (FrameSize::Exactly(size), format!("{}x{} {name}", size.x, size.y).trim_end().into(), "")
-    });
-    choice(
-        ui,
-        "size",
-        size,
-        [(FrameSize::Automatic, "automatic".into(), "")].into_iter().chain(exact).chain(scales),
-    )
+    let sizes =
+        [(FrameSize::Automatic, "automatic".into())].into_iter().chain(FrameSize::offered());
+    choice(ui, "size", size, sizes.map(|(size, name)| (size, name, "")))
 }
 
 /// Each choice is a value, its name and any tip.

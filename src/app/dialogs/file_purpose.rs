@@ -15,7 +15,7 @@ impl FilePurpose {
             Self::SaveElsewhere => ("Save the world, and quit", "Save", &["spore"]),
             Self::Page => ("Save as a page", "Save", &["html"]),
             Self::Recording => ("Save the recording", "Save", &["sporec"]),
-            Self::Screenshot => ("Save a screenshot", "Save", &["png"]),
+            Self::Screenshot(_) => ("Save a screenshot", "Save", &["png"]),
             Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
             Self::Plot => ("Export the plot", "Export", &["csv", "svg"]),
             Self::Library(_) => ("Export patterns for the browser game", "Export", &["json"]),

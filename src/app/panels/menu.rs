@@ -118,12 +118,13 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         true => (&on_the_web, &[A::Benchmark]),
         false => (&[A::CopyLink, A::CopyCommand], &[A::Benchmark, A::Quit]),
     };
-    let [recording, screenshot] = [FilePurpose::Recording, FilePurpose::Screenshot].map(A::AskPath);
-    let making = [A::Record, recording, A::Export, screenshot];
+    let making = [A::Record, A::AskPath(FilePurpose::Recording), A::Export];
     // Only a narrow bar may lack the Record button.
     let chosen = items(ui, view, &[&saving, sharing, &making[usize::from(!view.compact)..]]);
+    let screenshot = submenu(ui, "Screenshot", |ui| screenshots(ui, view));
     ui.separator();
     let mut actions = earlier::show(ui, view);
+    actions.extend(screenshot);
     actions.extend(opened.or(chosen).or(files(ui, view, "Recordings", view.recordings)));
     actions.extend(items(ui, view, &[last]));
     actions
@@ -152,6 +153,25 @@ fn items(ui: &mut Ui, view: &View<'_>, groups: &[&[Action]]) -> Option<Action> {
                 chosen = Some(action.clone());
             }
         }
+    }
+    chosen
+}
+
+fn submenu(
+    ui: &mut Ui,
+    title: &str,
+    entries: impl FnOnce(&mut Ui) -> Option<Action>,
+) -> Option<Action> {
+    let mut chosen = None;
+    ui.menu_button(title, |ui| scrolling(ui, |ui| chosen = entries(ui)));
+    chosen
+}
+
+fn screenshots(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    let mut chosen = items(ui, view, &[&[Action::SCREENSHOT], &[]]);
+    for (size, name) in FrameSize::offered() {
+        let action = Action::AskPath(FilePurpose::Screenshot(size));
+        chosen = view.text_button(ui, Button::new(format!("{name}…")), action).or(chosen);
     }
     chosen
 }

@@ -12,10 +12,11 @@ use crate::{
     bench_runner::SavedReport,
     controller::{Request, StatusReport},
     engine::EngineChoice,
+    export::{ExportError, FrameSize},
     formats::{Output, browser_library, link::ShareFormat},
     platform::reserve_clipboard,
-    render::HardwareRequest,
-    world::Rule,
+    render::{Camera, Framing, HardwareRequest, Image, Scene},
+    world::{Color, Rule},
 };
 
 impl App {
@@ -54,9 +55,13 @@ impl App {
                 self.request(Request::SaveAs(path, output));
             }
             FilePurpose::SaveElsewhere => self.controller.send(self.quitting.wait_for(Some(path))),
-            FilePurpose::Screenshot => {
-                if let Some((gpu, scene)) = self.environment.gpu.clone().zip(self.scene()) {
-                    self.jobs.screenshot(path, gpu, scene, self.controller.snapshot());
+            FilePurpose::Screenshot(size) => {
+                let Some((gpu, scene)) = self.environment.gpu.clone().zip(self.scene()) else {
+                    return;
+                };
+                match screenshot_of(scene, size) {
+                    Ok(scene) => self.jobs.screenshot(path, gpu, scene, self.controller.snapshot()),
+                    Err(error) => self.toasts.error(error),
                 }
             }
             FilePurpose::Page => {
@@ -125,4 +130,17 @@ impl App {
         );
         self.dialogs.export_open = false;
     }
+}
+
+/// Returns the scene for a screenshot, which is filled by the part of the board that is on screen.
+fn screenshot_of(shown: Scene, size: FrameSize) -> Result<Scene, ExportError> {
+    let (camera, (low, high)) = (shown.camera, shown.camera.covered());
+    let (center, extent) = (camera.to_board(low.midpoint(high)), (high - low) / camera.scale());
+    let view = Framing::Part { center, extent };
+    let size = match size {
+        FrameSize::Automatic => (high - low).min(glam::DVec2::splat(Image::MAX_SIDE.into())),
+        size => size.for_board(camera.board(), Some(view))?.as_dvec2(),
+    };
+    let camera = Camera::fitting(camera.board(), size).filling(true).showing(view);
+    Ok(Scene { camera, backdrop: shown.palette.srgb(Color::Empty), ..shown })
 }

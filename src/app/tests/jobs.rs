@@ -169,7 +169,9 @@ fn closing_waits_for_a_file_that_is_being_saved_and_reports_its_failure() {
         let mut window =
             Window::on(hardware.clone(), [900.0, 600.0], "B3/S23", tempfile::tempdir().unwrap());
         let path = window.folder.path().join(name);
-        window.app().perform(Action::Chosen(FilePurpose::Screenshot, path.clone()));
+        window
+            .app()
+            .perform(Action::Chosen(FilePurpose::Screenshot(Default::default()), path.clone()));
         window.app().close();
         assert_eq!(
             (path.exists(), window.app().window_commands.end.is_none()),

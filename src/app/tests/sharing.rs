@@ -3,6 +3,7 @@
 use super::*;
 use crate::{
     app::action::FilePurpose,
+    export::FrameSize,
     formats::{Overrides, read_world},
 };
 
@@ -85,9 +86,9 @@ fn screenshots_and_an_export_that_are_asked_for_at_once_are_all_written() {
     let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
     let mut window = Window::on(hardware, [900.0, 600.0], "B3/S23", tempfile::tempdir().unwrap());
     let files = [
-        (FilePurpose::Screenshot, "a.png"),
+        (FilePurpose::Screenshot(Default::default()), "a.png"),
         (FilePurpose::Export, "b.gif"),
-        (FilePurpose::Screenshot, "c.png"),
+        (FilePurpose::Screenshot(Default::default()), "c.png"),
     ];
     for (purpose, name) in files {
         let path = window.path(name).into();
@@ -96,6 +97,27 @@ fn screenshots_and_an_export_that_are_asked_for_at_once_are_all_written() {
     window.until(|window| files.iter().all(|(_, name)| window.folder.path().join(name).exists()));
     let picture = std::fs::read(window.path("a.png")).unwrap();
     assert_eq!(read_world(&picture, &Overrides::default()).unwrap().world, window.world());
+}
+
+#[test]
+fn a_screenshot_of_any_size_has_no_bars() {
+    let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
+    let mut window = Window::on(hardware, [1000.0, 600.0], "B3/S23", tempfile::tempdir().unwrap());
+    let shape = Shape::Block(at(0, 0), at(59, 39));
+    window.perform(Action::command(Command::Paint { shape, color: Color::Green }, Gesture::Begins));
+    window.perform(Action::Look(crate::render::Look::Flat));
+    window.perform(Action::Grid);
+    for (size, sides) in [
+        (FrameSize::Automatic, None),
+        (FrameSize::Longest(900), Some((900, 600))),
+        (FrameSize::Exactly([90, 160].into()), Some((90, 160))),
+    ] {
+        let path = window.path("a.png");
+        window.perform(Action::Chosen(FilePurpose::Screenshot(size), path.clone().into()));
+        let picture = image::open(path).unwrap().into_rgb8();
+        assert!(sides.is_none_or(|sides| sides == picture.dimensions()), "{size:?}");
+        assert!(picture.pixels().all(|pixel| pixel.0 == [0, 255, 0]), "{size:?}");
+    }
 }
 
 #[test]
