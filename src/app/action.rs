@@ -58,6 +58,10 @@ pub enum Action {
     /// Puts the world of the lesson with this number on the board.
     Lesson(usize),
     Record,
+    /// Shows or hides the list of recordings.
+    Recordings,
+    /// Asks for a recording's new name.
+    RenameRecording(PathBuf),
     /// Trims or speeds up the replay that is on screen.
     Retime(Timing),
     /// Sets the frame size of exports. An exact size gives the board's area the same shape.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use egui::TextureHandle;
 
+use super::widgets::thumbnail_texture;
 use crate::{
     controller::Thumbnail,
     storage::{Autosave, Fingerprint, SlotId},
@@ -46,14 +47,7 @@ impl AutosaveList {
         self.pictures.insert(file, None);
     }
 
-    pub fn set_picture(
-        &mut self,
-        context: &egui::Context,
-        file: Fingerprint,
-        Thumbnail(pixels): Thumbnail,
-    ) {
-        let image = egui::ColorImage::from_rgb(Thumbnail::SIZE, pixels.as_flattened());
-        let texture = context.load_texture("thumbnail", image, egui::TextureOptions::NEAREST);
-        self.pictures.insert(file, Some(texture));
+    pub fn set_picture(&mut self, context: &egui::Context, file: Fingerprint, picture: Thumbnail) {
+        self.pictures.insert(file, Some(thumbnail_texture(context, &picture)));
     }
 }

@@ -11,7 +11,7 @@ use super::appearance::Appearance;
 use crate::{
     controller::StatusReport,
     export::{self, CameraMode, FrameSize, Options},
-    record::Timing,
+    record::{ClipSettings, Timing},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +91,10 @@ impl ExportSettings {
     /// The size of the frames if it is exact, and whether the view fills them.
     pub fn frame(&self) -> Option<(UVec2, bool)> {
         if let FrameSize::Exactly(size) = self.size { Some((size, self.fills)) } else { None }
+    }
+
+    pub fn clip(&self, recording: &Path) -> ClipSettings {
+        ClipSettings { timing: self.timing(recording), frame: self.frame() }
     }
 
     pub fn options(&self, report: &StatusReport, appearance: &Appearance) -> Options {

@@ -3,7 +3,6 @@
 use super::{
     action::{Action, FilePurpose},
     error::AppError,
-    export_settings::ExportSource,
     inputs,
     keys::{self, Focus},
     launch::is_small,
@@ -51,6 +50,7 @@ impl App {
                 && !context.input(|input| input.pointer.any_down())
             {
                 self.save_preferences(Default::default());
+                self.save_clip();
             }
         }
         self.progress_bars.show(
@@ -169,7 +169,12 @@ impl App {
             Notice::Patterns(patterns) => self.dialogs.library.set_patterns(patterns),
             Notice::Added { .. } => self.dialogs.library.open = true,
             Notice::Favorites(favorites) => self.latest.favorites = favorites,
-            Notice::Recordings(recordings) => self.latest.recordings = recordings,
+            Notice::Recordings(listed) => self.dialogs.recordings.set_list(listed),
+            Notice::RecordingDetails(path, details) => {
+                self.dialogs.recordings.set_details(&self.environment.context, path, details)
+            }
+            Notice::RecordingRenamed { from, to } => self.recording_moved(&from, Some(to)),
+            Notice::RecordingDeleted(path, _) => self.recording_moved(&path, None),
             Notice::Living(region) => self.viewport.focus = Some(region),
             Notice::Opened(file) => {
                 file.from.path().into_iter().for_each(|path| self.preferences.note_file(path));
@@ -179,19 +184,8 @@ impl App {
             Notice::NeedsPath(reason) => {
                 self.dialogs.ask_for_path(FilePurpose::Save, reason, &self.environment.context)
             }
-            Notice::Replaying(path) => {
-                self.preferences.note_file(&path);
-                self.export.source = ExportSource::Replay;
-                self.controller.send(Request::Retime(self.export.timing(&path)));
-            }
-            Notice::Recorded(path) => {
-                self.latest.recordings.retain(|other| *other != path);
-                self.latest.recordings.insert(0, path.clone());
-                self.export.timings.remove(&path);
-                (self.export.last_recording, self.export.source) =
-                    (Some(path), ExportSource::LastRecording);
-                self.appearance.use_looks_of_last_recording();
-            }
+            Notice::Replaying(path, clip) => self.replay_began(path, clip),
+            Notice::Recorded(path) => self.recording_ended(path),
             _ => {}
         }
     }
@@ -222,7 +216,6 @@ impl App {
             bindings: &self.environment.bindings,
             autosaves: &self.latest.autosaves,
             favorites: &self.latest.favorites,
-            recordings: &self.latest.recordings,
             recent: self.preferences.recent.paths(),
             appearance: &self.appearance,
             export: &self.export,

@@ -71,6 +71,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::AddBoardToFavorites, "Keep as a favorite…", &[(command, Key::D)]),
         bind(A::AskPath(FilePurpose::Plot), "Export the plot…", &[]),
         bind(A::Record, "Record or stop", &[(shifted, Key::R)]),
+        bind(A::Recordings, "Recordings…", &[]),
         bind(A::CLEAR, "Clear", &[(command, Key::N)]),
         bind(A::RandomFill, "Random fill", &[(command, Key::R)]),
         bind(A::REDO, "Redo", &[(shifted, Key::Z), (command, Key::Y)]),

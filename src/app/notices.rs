@@ -8,7 +8,7 @@ use super::{
     widgets::counted,
 };
 use crate::{
-    controller::{Notice, Request, UserDataRequest},
+    controller::{Notice, RecordingRequest, Request, UserDataRequest, recording_name},
     engine::Setup,
     formats::{FormatError, Pasted, PatternInfo},
     platform::IS_BROWSER,
@@ -71,6 +71,11 @@ impl Toasts {
             Notice::Opened(file) => {
                 self.forget_paste();
                 self.offer_notes(WORLD, &file.about);
+            }
+            Notice::RecordingDeleted(path, contents) => {
+                let undo = RecordingRequest::PutBack(path.clone(), contents.clone());
+                let text = format!("Deleted “{}”.", recording_name(path));
+                self.offer(text, "Put it back", Action::Request(Request::Recordings(undo)));
             }
             Notice::Recorded(path) => {
                 let text = match IS_BROWSER {

@@ -75,7 +75,7 @@ impl Action {
             A::Request(Request::UserData(_) | Request::Thumbnail(_)) | A::AddFavorite(_) | A::Explore(_)
             | A::ToggleExplorer | A::Cancel | A::Look(_) | A::RecordedLook | A::CycleLook | A::StrobeGuard
             | A::FullScreen | A::Help | A::ShowError(_) | A::ConfigureExport(_) | A::Quit
-            | A::Palette(_) | A::EditColors => Scope::Window,
+            | A::Palette(_) | A::EditColors | A::Request(Request::Recordings(_)) | A::RenameRecording(_) => Scope::Window,
 
             A::Request(Request::Speed(_) | Request::ChangeSpeed { .. }) | A::ZoomIn | A::ZoomOut | A::Fit
             | A::Grid | A::HideOverlay => Scope::View,
@@ -101,7 +101,7 @@ impl Action {
             | A::Request(Request::Snapshot(_) | Request::ListAutosaves | Request::PrepareToClose | Request::Save)
             | A::Request(Request::SaveElsewhere(_) | Request::SaveAs(..) | Request::Retime(_) | Request::Script(_))
             | A::Request(Request::StartRecording(_) | Request::StopRecording)
-            | A::AddBoardToFavorites | A::Record | A::Retime(_) | A::Frame(_) | A::Settings
+            | A::AddBoardToFavorites | A::Record | A::Recordings | A::Retime(_) | A::Frame(_) | A::Settings
             | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyCommand | A::Export | A::Patterns
             | A::RenamePattern(_) | A::RenameGroup(_) | A::About(_) | A::Benchmark | A::StartBenchmark | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
         }

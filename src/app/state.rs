@@ -25,12 +25,13 @@ use super::{
 use crate::{
     compositor::PlacedContent,
     controller::{
-        ControllerHandle, Edit, LoadedFile, Request, Start, StatusReport, UserDataRequest,
+        ControllerHandle, Edit, LoadedFile, RecordingRequest, Request, Start, StatusReport,
+        UserDataRequest,
     },
     engine::{EngineChoice, Gpu},
     job::Progress,
     platform::{IS_BROWSER, Platform, wait_for},
-    record::ViewState,
+    record::{ClipSettings, ViewState},
     render::{BACKDROP, FrameContent, Hardware, Scene},
     storage::{Favorite, Settings},
     world::{Preset, Size, WorldOptions},
@@ -58,7 +59,6 @@ pub struct ControllerState {
     pub in_progress: Vec<Arc<Progress>>,
     pub autosaves: AutosaveList,
     pub favorites: Vec<Favorite>,
-    pub recordings: Vec<PathBuf>,
 }
 
 /// What the app was started with.
@@ -92,6 +92,8 @@ pub struct App {
     pub is_inviting: bool,
     pub dialogs: Dialogs,
     pub export: ExportSettings,
+    /// A recording whose trim or frame has changed. Its file is written once the pointer is released.
+    pub unsaved_clip: Option<(PathBuf, ClipSettings)>,
     pub toasts: Toasts,
     pub progress_bars: ProgressBars,
     pub jobs: Jobs,
@@ -157,6 +159,7 @@ impl App {
             is_inviting: false,
             dialogs: Dialogs::new(launch.file_picker),
             export: ExportSettings::new(),
+            unsaved_clip: None,
             toasts: Toasts::default(),
             progress_bars: ProgressBars::default(),
             focus: Focus::Board,
@@ -195,12 +198,11 @@ impl App {
         app
     }
 
-    /// Reloads the favorites, recordings and autosaves, which another window may have changed. It is called
+    /// Reloads the favorites and the autosaves, which another window may have changed. It is called
     /// whenever a menu or Explore opens, or the window gets the focus.
     pub fn refresh_lists(&mut self) {
         if self.environment.has_data_folder {
             self.controller.send(Request::UserData(UserDataRequest::ListFavorites));
-            self.controller.send(Request::UserData(UserDataRequest::ListRecordings));
             self.controller.send(Request::ListAutosaves);
         }
     }
@@ -243,6 +245,15 @@ impl App {
         if self.environment.keeps_settings {
             let changes = (!changes.is_empty()).then_some(UserDataRequest::SaveSettings(changes));
             files.chain(changes).for_each(|change| self.controller.send(Request::UserData(change)));
+        }
+    }
+
+    pub fn save_clip(&mut self) {
+        // A page can write to its storage, but not to a file that the user has picked.
+        let is_writable = |path: &PathBuf| !IS_BROWSER || path.components().count() > 1;
+        let unsaved = self.unsaved_clip.take().filter(|_| self.environment.has_data_folder);
+        if let Some((path, clip)) = unsaved.filter(|(path, _)| is_writable(path)) {
+            self.controller.send(Request::Recordings(RecordingRequest::KeepClip(path, clip)));
         }
     }
 
@@ -325,6 +336,7 @@ impl App {
     /// Waits for the files that are being saved, cancels all other jobs, and waits for the controller to finish.
     pub fn close(&mut self) {
         self.save_preferences(Settings::new());
+        self.save_clip();
         let closed = self.controller.close();
         self.explorer = None;
         if let Some(error) = self.jobs.finish() {

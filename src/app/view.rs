@@ -30,7 +30,6 @@ pub struct View<'a> {
     pub bindings: &'a [Binding],
     pub autosaves: &'a AutosaveList,
     pub favorites: &'a [Favorite],
-    pub recordings: &'a [PathBuf],
     /// Files that were opened or saved, newest first.
     pub recent: &'a [PathBuf],
     pub appearance: &'a Appearance,

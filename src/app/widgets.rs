@@ -7,6 +7,7 @@ use egui::{Response, RichText, Sense, Ui, Vec2};
 use super::style::{FINGER, is_touch};
 use crate::{
     compositor::color32,
+    controller::Thumbnail,
     record::Millis,
     world::{Color, Palette},
 };
@@ -91,6 +92,14 @@ pub fn swatch(ui: &mut Ui, palette: Palette, color: Color, side: f32, sense: Sen
     let (square, fill) = (rect.shrink(side / 9.0), color32(palette, color));
     ui.painter().rect(square, side / 7.0, fill, rim, egui::StrokeKind::Outside);
     response
+}
+
+pub fn thumbnail_texture(
+    context: &egui::Context,
+    Thumbnail(pixels): &Thumbnail,
+) -> egui::TextureHandle {
+    let image = egui::ColorImage::from_rgb(Thumbnail::SIZE, pixels.as_flattened());
+    context.load_texture("thumbnail", image, egui::TextureOptions::NEAREST)
 }
 
 pub fn to_pixels(point: egui::Pos2, ui: &Ui) -> glam::DVec2 {

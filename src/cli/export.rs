@@ -20,7 +20,7 @@ use crate::{
         self, CameraMode, Destination, ExportError, ExportFile, ExportJob, Exported, Format,
         FrameSize, FrameStream, Options, Source,
     },
-    record::{Millis, Timing, ViewState},
+    record::{ClipSettings, Millis, RATES, Timing, ViewState},
     render::{Image, Look},
     storage,
 };
@@ -62,15 +62,15 @@ pub struct Arguments {
     /// Where the view goes
     #[arg(long, value_name = "CAMERA", default_value = "recorded", value_parser = one_of(CameraMode::ALL.map(|it| (it.name(), it, it.summary()))))]
     camera: CameraMode,
-    /// Begin this far into the recording or the run
+    /// Begin this far into the recording or the run [default: at a recording's own trim]
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9), allow_negative_numbers = true)]
     from: Option<f64>,
     /// End this far into it
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9), allow_negative_numbers = true)]
     to: Option<f64>,
-    /// Play this many times as fast
-    #[arg(long, value_name = "N", default_value = "1", value_parser = within(export::RATES), allow_negative_numbers = true)]
-    rate: f64,
+    /// Play this many times as fast [default: a recording's own, or 1]
+    #[arg(long, value_name = "N", value_parser = within(RATES), allow_negative_numbers = true)]
+    rate: Option<f64>,
     /// Cut a recording's idle stretches down to half a second each
     #[arg(long)]
     skip_idle: bool,
@@ -108,11 +108,28 @@ fn resolution(text: &str) -> Result<FrameSize, String> {
 }
 
 impl Arguments {
+    /// Either of `--from` and `--to` replaces the whole of a recording's own trim.
+    fn timing(&self, own: Timing) -> Timing {
+        let millis = |seconds: f64| (seconds * 1000.0).round() as Millis;
+        let (from, to) = match (self.from, self.to) {
+            (None, None) => (own.from, own.to),
+            (from, to) => (from.map_or(0, millis), to.map(millis)),
+        };
+        let (rate, skips_idle) = (self.rate.unwrap_or(own.rate), self.skip_idle || own.skips_idle);
+        Timing { from, to, rate, skips_idle }
+    }
+
     fn options(&self, source: &Source) -> Options {
-        let Self { fps, look, camera, rate, caption, .. } = *self;
-        let [from, to] = [self.from, self.to]
-            .map(|time| time.map(|seconds| (seconds * 1000.0).round() as Millis));
-        let size = self.resolution.or(self.scale.map(FrameSize::Scale));
+        let Self { fps, look, camera, caption, .. } = *self;
+        let own = match source {
+            Source::Recording(recording) => recording.header.clip,
+            Source::World { .. } => ClipSettings::default(),
+        };
+        let (size, fills) = match (self.resolution.or(self.scale.map(FrameSize::Scale)), own.frame)
+        {
+            (None, Some((size, fills))) => (FrameSize::Exactly(size), fills || self.fill),
+            (size, _) => (size.unwrap_or_default(), self.fill),
+        };
         let cycle_search = match source {
             Source::World { world, generations, .. } if self.generations.is_none() => {
                 export::usual_cycle_search(world.size()).max(*generations)
@@ -121,10 +138,10 @@ impl Arguments {
         };
         Options {
             fps,
-            size: size.unwrap_or_default(),
-            fills: self.fill,
+            size,
+            fills,
             camera,
-            timing: Timing { from: from.unwrap_or_default(), to, rate, skips_idle: self.skip_idle },
+            timing: self.timing(own.timing),
             look,
             palette: self.palette.or_linked(self.world.file.as_deref()),
             default_look: Look::Flat,

@@ -11,7 +11,7 @@ use crate::{
     analysis::settling::Outcome,
     engine::{EngineChoice, Processor, Setup, Status, gpu::BoardTextures},
     formats::{FormatError, NamedPattern, Output, Overrides, Script},
-    record::{Millis, Speed, Timing, ViewState},
+    record::{ClipSettings, Millis, Speed, Timing, ViewState},
     session::Gesture,
     storage::{Autosave, Favorite, Fingerprint, Settings, SlotId, SlotState},
     world::{
@@ -104,11 +104,36 @@ pub enum UserDataRequest {
     Rename(NamedPattern, String),
     RenameGroup(Rule, String),
     ListFavorites,
-    ListRecordings,
     AddFavorite(Favorite),
     RemoveFavorite(Favorite),
     SaveSettings(Settings),
     AddRecentFile(PathBuf),
+}
+
+/// A change to, or a question about, finished recordings. Each change is answered with the new list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RecordingRequest {
+    List,
+    Describe(PathBuf),
+    /// Writes the trim and the frame into a recording, which need not be in the data folder.
+    KeepClip(PathBuf, ClipSettings),
+    Rename(PathBuf, String),
+    Delete(PathBuf),
+    /// Writes a deleted recording again.
+    PutBack(PathBuf, Arc<[u8]>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedRecording {
+    pub path: PathBuf,
+    pub date: Option<jiff::Timestamp>,
+}
+
+pub struct RecordingDetails {
+    pub duration: Millis,
+    /// The length after trimming and speeding up.
+    pub clip_length: Millis,
+    pub picture: Thumbnail,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -159,6 +184,7 @@ pub enum Request {
     Save,
     SaveAs(PathBuf, Output),
     UserData(UserDataRequest),
+    Recordings(RecordingRequest),
     /// Without a path, the recording goes to a new file in the data folder.
     StartRecording(Option<PathBuf>),
     StopRecording,
@@ -246,11 +272,19 @@ pub enum Notice {
     Removed(Vec<NamedPattern>),
     Favorites(Vec<Favorite>),
     /// The recordings in the data folder, newest first.
-    Recordings(Vec<PathBuf>),
+    Recordings(Vec<ListedRecording>),
+    /// What a recording holds, or why it cannot be played.
+    RecordingDetails(PathBuf, Result<RecordingDetails, String>),
+    RecordingRenamed {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    /// The file's contents come with it, so that it can be put back.
+    RecordingDeleted(PathBuf, Arc<[u8]>),
     /// A favorite was added under this name.
     FavoriteAdded(String),
     FavoriteRemoved(Favorite),
-    Replaying(PathBuf),
+    Replaying(PathBuf, ClipSettings),
     /// Where an opened world's living cells are.
     Living(Region),
     /// An error that applies only while this world is on screen, such as why it cannot grow, or why a file

@@ -24,6 +24,7 @@ mod play_state;
 mod playback;
 mod population_history;
 mod provenance;
+mod recording_files;
 mod recording_writer;
 mod requests;
 mod saver;
@@ -42,11 +43,12 @@ pub use loaded_file::LoadedFile;
 #[cfg(target_family = "wasm")]
 pub use loaded_file::OpenedFrom;
 pub use messages::{
-    CopyPurpose, Edit, GpuEngine, Notice, ReplayReport, Request, StatusReport, Transform,
-    UserDataRequest,
+    CopyPurpose, Edit, GpuEngine, ListedRecording, Notice, RecordingDetails, RecordingRequest,
+    ReplayReport, Request, StatusReport, Transform, UserDataRequest,
 };
 pub use pacer::{RateMeter, speeds};
 pub use population_history::PlotData;
+pub use recording_files::recording_name;
 pub use state::Start;
 pub use thumbnail::Thumbnail;
 pub use version::WorldId;

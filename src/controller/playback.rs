@@ -34,9 +34,15 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn new(replay: Replay, path: PathBuf, clock: Arc<dyn Clock>, outbox: Outbox) -> Self {
+    pub fn new(
+        replay: Replay,
+        path: PathBuf,
+        timing: Timing,
+        clock: Arc<dyn Clock>,
+        outbox: Outbox,
+    ) -> Self {
         let (ticked, catching_up) = (clock.now(), None);
-        let retiming = Retiming::new(Timing::default(), replay.duration() as f64, &[]);
+        let retiming = Retiming::new(timing, replay.duration() as f64, &replay.timeline().idle());
         let mut playback = Self {
             replay,
             path,
@@ -50,7 +56,7 @@ impl Playback {
             clock,
             outbox,
         };
-        playback.seek(0);
+        playback.rewind();
         playback
     }
 

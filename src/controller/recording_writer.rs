@@ -13,23 +13,10 @@ use super::{
 };
 use crate::{
     platform::{AppendFile, CancelToken, Clock, Disk, Instant, Platform, Queue, first_free, lock},
-    record::{self, Entry, Millis, Recorder},
+    record::{self, Entry, Header, Millis, Recorder},
     session::Session,
     storage::{self, StorageError},
 };
-
-pub fn folder_in(data_folder: &Path) -> PathBuf {
-    data_folder.join("recordings")
-}
-
-/// Lists the recordings in a folder, newest first.
-pub fn list(disk: &dyn Disk, folder: &Path) -> Vec<PathBuf> {
-    let paths = disk.names_in(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
-    let mut takes: Vec<_> =
-        paths.filter(|it| it.extension().is_some_and(|it| it == record::EXTENSION)).collect();
-    takes.sort_by_cached_key(|path| disk.age(path));
-    takes
-}
 
 pub enum Target {
     File(PathBuf),
@@ -58,8 +45,9 @@ impl RecordingWriter {
         platform: &Platform,
         outbox: &Outbox,
     ) -> ControllerResult<Self> {
+        let header = Header { date: Some(platform.clock.date()), ..Header::default() };
         let mut recording = Self {
-            recorder: Recorder::start(session).await?,
+            recorder: Recorder::start(header, session).await?,
             started: platform.clock.now(),
             clock: platform.clock.clone(),
             file: Arc::default(),

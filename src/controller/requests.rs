@@ -11,7 +11,8 @@ use super::{
     messages::{CopyPurpose, Edit, Notice, Request, UserDataRequest},
     pacer::next_speed,
     provenance::Provenance,
-    recording_writer::{self, Target},
+    recording_files,
+    recording_writer::Target,
     saver::Destination,
     state::Controller,
 };
@@ -99,6 +100,9 @@ impl Controller {
                 self.save(Destination::Chosen(path, output, own_lineage)).await?
             }
             (Request::UserData(change), _) => self.change_user_data(change)?,
+            (Request::Recordings(request), _) => {
+                self.user_data.as_ref().ok_or(NO_DATA_FOLDER)?.handle_recordings(request)
+            }
             (Request::StartRecording(path), None) => self.start_recording(path).await?,
             (Request::StopRecording, _) => self.foreground.workspace.stop_recording().await?,
             (Request::Seek(time), Some(playback)) => playback.seek(time),
@@ -240,7 +244,7 @@ impl Controller {
             return Ok(());
         }
         let in_data_folder =
-            || Some(Target::Folder(recording_writer::folder_in(self.data_folder.as_ref()?)));
+            || Some(Target::Folder(recording_files::folder_in(self.data_folder.as_ref()?)));
         let target = path.map(Target::File).or_else(in_data_folder).ok_or(NO_DATA_FOLDER)?;
         workspace.start_recording(target, &self.platform, &self.outbox).await?;
         workspace.record(|recorder, _, _| {

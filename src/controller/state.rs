@@ -213,6 +213,7 @@ impl Controller {
             LoadedFile::Recording(mut recording, path) => {
                 let (warnings, clock) =
                     (std::mem::take(&mut recording.warnings), self.platform.clock.clone());
+                let clip = recording.header.clip;
                 let mut replay =
                     Replay::new(*recording, &self.foreground.hardware.processor, clock.clone())
                         .await?;
@@ -224,11 +225,12 @@ impl Controller {
                 self.foreground.set_playback(Some(Playback::new(
                     replay,
                     path.clone(),
+                    clip.timing,
                     clock,
                     self.outbox.clone(),
                 )));
                 self.play(true);
-                self.outbox.notify_with_report(Notice::Replaying(path));
+                self.outbox.notify_with_report(Notice::Replaying(path, clip));
                 warnings
                     .into_iter()
                     .for_each(|warning| self.outbox.notify_with_report(Notice::Info(warning)));

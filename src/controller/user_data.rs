@@ -1,5 +1,4 @@
-//! The pattern library, the favorites, the settings and the list of recordings,
-//! read and changed in the background.
+//! The pattern library, the favorites, the settings and the finished recordings, read and changed in the background.
 
 use std::{
     path::{Path, PathBuf},
@@ -7,9 +6,9 @@ use std::{
 };
 
 use super::{
-    messages::{Notice, UserDataRequest},
+    messages::{Notice, RecordingRequest, UserDataRequest},
     outbox::Outbox,
-    recording_writer,
+    recording_files::RecordingFiles,
 };
 use crate::{
     platform::{Disk, Platform, Queue},
@@ -21,6 +20,7 @@ pub struct UserData {
     library: Library,
     favorites: Favorites,
     settings: SettingsFile,
+    recordings: RecordingFiles,
     disk: Arc<dyn Disk>,
     folder: PathBuf,
     outbox: Outbox,
@@ -33,6 +33,7 @@ impl UserData {
             library: Library::new(platform.disk.clone(), folder),
             favorites: Favorites::new(platform.disk.clone(), folder),
             settings: SettingsFile::new(platform.disk.clone(), folder),
+            recordings: RecordingFiles::new(platform, folder),
             disk: platform.disk.clone(),
             folder: folder.into(),
             outbox,
@@ -64,10 +65,6 @@ impl UserData {
             match change {
                 _ if cancel.is_requested() => return Ok(()),
                 UserDataRequest::List | UserDataRequest::ListFavorites => {}
-                UserDataRequest::ListRecordings => {
-                    outbox.notify(Notice::Recordings(recording_writer::list(&*disk, &recording_writer::folder_in(&folder))));
-                    return Ok(());
-                }
                 UserDataRequest::SaveSettings(changes) => return settings.set(changes),
                 UserDataRequest::AddRecentFile(path) => return settings.add_recent(path),
                 UserDataRequest::Add(patterns) => {
@@ -92,6 +89,13 @@ impl UserData {
             });
             Ok::<_, StorageError>(())
         });
+    }
+
+    pub fn handle_recordings(&self, request: RecordingRequest) {
+        let (recordings, activity) =
+            (self.recordings.clone(), self.outbox.begin_in_background("Reading the recordings"));
+        let handle = move |outbox: &Outbox| recordings.handle(request, outbox);
+        self.outbox.run_in_background(&self.queue, Some(activity), handle);
     }
 
     pub async fn flush(&self) {

@@ -33,8 +33,7 @@ pub use file::{ExportFile, check_format};
 pub use format::Format;
 pub use job::{Destination, ExportJob};
 pub use options::{
-    CameraMode, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, RATES,
-    Source,
+    CameraMode, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, Source,
 };
 pub use stream::FrameStream;
 #[cfg(not(target_family = "wasm"))]

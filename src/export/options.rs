@@ -15,7 +15,6 @@ use crate::{
 pub const DEFAULT_FPS: u32 = 30;
 pub const MAX_FPS: u32 = 120;
 pub const DEFAULT_GENERATIONS: u64 = 300;
-pub const RATES: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 /// Frame sizes for posting, with their names.
 pub const FORMATS: [(&str, UVec2); 3] = [
     ("landscape", UVec2::new(1920, 1080)),

@@ -13,6 +13,13 @@ pub trait Clock: Send + Sync {
     /// In a hidden tab the sleep lasts until the tab is shown, so everything that is timed pauses.
     fn sleep_until(&self, time: Instant) -> Boxed<()>;
 
+    /// The time by the calendar. It may jump, so nothing is timed by it.
+    #[cfg(feature = "app")]
+    fn date(&self) -> jiff::Timestamp {
+        let since_1970 = web_time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        jiff::Timestamp::from_millisecond(since_1970.as_millis() as i64).unwrap_or_default()
+    }
+
     fn since(&self, earlier: Instant) -> Duration {
         self.now() - earlier
     }

@@ -2,6 +2,7 @@
 //! docs/recording.md describes the text.
 
 mod event;
+mod header;
 mod recorder;
 mod recording;
 mod replay;
@@ -11,11 +12,12 @@ mod timeline;
 mod timing;
 
 pub use event::Speed;
+pub use header::{ClipSettings, Header};
 pub use recorder::{Entry, Recorder};
 pub use recording::Recording;
 pub use replay::{Mismatch, Replay};
 pub use timeline::ViewState;
-pub use timing::{Retiming, Timing};
+pub use timing::{RATES, Retiming, Timing};
 
 const VERSION: u64 = 3;
 pub const EXTENSION: &str = "sporec";

@@ -5,12 +5,12 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::IVec2;
 
 use super::{
-    Millis, VERSION, ViewState,
+    Header, Millis, ViewState,
     event::{Event, SAMPLE_MILLIS, Seconds, Speed},
 };
 use crate::{
     compositor::Overlay,
-    formats::{RECORDING_MAGIC, spore},
+    formats::spore,
     session::{Gesture, Position, Session, SessionError},
     world::{Command, PackedWorld},
 };
@@ -51,9 +51,9 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub async fn start(session: &mut Session) -> Result<Self, SessionError> {
+    pub async fn start(header: Header, session: &mut Session) -> Result<Self, SessionError> {
         let mut recorder = Self {
-            entries: vec![Box::new(|| format!("{RECORDING_MAGIC} {VERSION}\n"))],
+            entries: vec![Box::new(move || header.to_string())],
             position: None,
             time: 0,
             written_generation: 0,

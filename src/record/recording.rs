@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::{
-    Millis, VERSION,
+    Millis,
     event::{Event, Seconds, Speed},
+    header::{self, Header},
     timeline::{Checkpoint, Timeline, TimelineEntry},
 };
 use crate::{
     compositor::Preview,
-    formats::{FormatError, RECORDING_MAGIC, command_text::Words, spore, text},
+    formats::{FormatError, command_text::Words, spore},
     render::place_of,
     session::{Gesture, History, Keyframe, Position},
     world::{Color, Command, Edges, PackedWorld, Rule, Size, World},
@@ -19,6 +20,7 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Recording {
+    pub header: Header,
     pub history: History,
     pub timeline: Timeline,
     pub warnings: Vec<String>,
@@ -31,23 +33,10 @@ impl Recording {
     }
 
     pub fn parse(text: &str) -> Result<Self, FormatError> {
-        let mut lines = text::lines(text).filter(|(_, line)| !line.starts_with('#')).peekable();
-        let (number, header) = lines.next().ok_or(FormatError::Empty)?;
-        match header.strip_prefix(RECORDING_MAGIC).and_then(|version| version.trim().parse().ok()) {
-            Some(1..=VERSION) => {}
-            Some(found @ 1..) => {
-                return Err(FormatError::Newer { kind: "recording", found, known: VERSION });
-            }
-            _ => {
-                return Err(FormatError::at(
-                    number,
-                    format!("the first line must be `{RECORDING_MAGIC} {VERSION}`"),
-                ));
-            }
-        }
-        // The recorder begins with a world and ends every line; a person may do neither.
-        let action = lines.peek().and_then(|(_, line)| line.split_whitespace().nth(2));
-        let is_recorded = matches!(action, Some("world" | "offset"));
+        let mut lines = header::lines(text);
+        let header = Header::read(&mut lines)?;
+        // The recorder ends every line, and a person may not.
+        let is_recorded = lines.peek().is_some_and(|(_, line)| header::is_recorders_first(line));
         let ends_midway = is_recorded && !text.ends_with(['\n', '\r']);
 
         let mut reader = Reader::new();
@@ -64,7 +53,7 @@ impl Recording {
         }
         let cut_short = (is_recorded && !ended)
             .then(|| "the recording was cut short; it plays as far as it goes".into());
-        Ok(Self { history, timeline, warnings: cut_short.into_iter().collect() })
+        Ok(Self { header, history, timeline, warnings: cut_short.into_iter().collect() })
     }
 }
 
@@ -110,8 +99,7 @@ impl Reader {
         if self.ended {
             return Err("nothing may follow `end`".into());
         }
-        let line = line.split_once(" #").map_or(line, |(line, _comment)| line);
-        let mut words = Words::of(line);
+        let mut words = header::words(line);
         let before = self.timeline.duration();
         let time =
             words.read("a time from that of the line before to 10000000 seconds", |word| {

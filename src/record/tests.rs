@@ -63,7 +63,7 @@ fn any_action() -> impl Strategy<Value = Action> {
 fn recorded(world: World, before: &[Command], actions: &[Action]) -> (String, Vec<World>) {
     let mut session = session_of(world);
     before.iter().for_each(|command| _ = session.does(command, Gesture::Begins));
-    let mut recorder = block_on(Recorder::start(&mut session)).unwrap();
+    let mut recorder = block_on(Recorder::start(Header::default(), &mut session)).unwrap();
     recorder.played(0, true);
     let mut worlds = vec![session.world()];
     for (time, action) in (1000..).step_by(1000).zip(actions) {
@@ -186,7 +186,7 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
 #[test]
 fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
     let mut session = session_of(soup("40x40", "B3/S23", 0, 1));
-    let mut recorder = block_on(Recorder::start(&mut session)).unwrap();
+    let mut recorder = block_on(Recorder::start(Header::default(), &mut session)).unwrap();
     let previews = [
         Preview::Pen(Color::Cyan),
         Preview::Eraser { diameter: 25, erasing: true },
@@ -226,7 +226,7 @@ fn the_pointer_the_tool_and_the_camera_come_back_as_they_were_sampled() {
 #[test]
 fn ten_minutes_of_drawing_on_a_soup_take_under_a_megabyte() {
     let mut session = session_of(soup("500x500", "B3/S23/E4/D5/R100/M/F", 15, 1));
-    let mut recorder = block_on(Recorder::start(&mut session)).unwrap();
+    let mut recorder = block_on(Recorder::start(Header::default(), &mut session)).unwrap();
     let point = |frame: u64| at(100 + (frame * 7 % 400) as i32, 100 + (frame * 3 % 400) as i32);
     // Sixty frames a second, each with a new piece of stroke, and a new stroke every second.
     for frame in 0..36_000 {
@@ -275,5 +275,30 @@ fn a_growing_board_is_replayed_with_its_edits_and_undos_on_the_same_cells() {
             assert_eq!(player.at(1000 * second as Millis), *world, "{second}");
         }
         assert!(player.0.mismatch().is_none());
+    }
+}
+
+#[test]
+fn a_header_is_replaced_without_a_change_to_anything_else() {
+    let (text, worlds) = recorded(soup("20x20", "B3/S23", 30, 1), &[], &[Action::Undo]);
+    let timing = Timing { from: 250, to: Some(900), rate: 0.25, skips_idle: true };
+    let clip = ClipSettings { timing, frame: Some(([1080, 1920].into(), true)) };
+    let header = Header { date: "2026-05-31T18:30:00Z".parse().ok(), clip };
+    let changed = header.replacing_that_of(&format!("# mine\n{text}")).unwrap();
+    assert!(changed.starts_with(
+        "# mine\nsporelife recording 3\ndate 2026-05-31T18:30:00.000Z\ntrim 0.250 0.900\nrate 0.25\n\
+         skip-idle\nframe 1080x1920 fill\n0.000 0 world "
+    ));
+    assert_eq!(Recording::parse(&changed).unwrap().header, header);
+    assert_eq!(Player::of(&changed).at(0), worlds[0]);
+    assert_eq!(Header::default().replacing_that_of(&changed), Some(format!("# mine\n{text}")));
+
+    let unfinished = text.trim_end().rsplit_once('\n').unwrap().0;
+    for left_alone in [unfinished, &script("1 0 end\n")] {
+        assert_eq!(header.replacing_that_of(left_alone), None);
+    }
+    for bad in ["date soon", "trim 1", "rate 0", "frame 9000x10", "skip-idle please"] {
+        let error = Recording::parse(&format!("sporelife recording 3\n{bad}\n0 0 end\n")).err();
+        assert!(error.unwrap().to_string().contains("line 2"), "{bad}");
     }
 }

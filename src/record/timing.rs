@@ -1,9 +1,10 @@
 //! Which part of a recording or a run makes a clip, and how fast it goes.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::Millis;
 
+pub const RATES: RangeInclusive<f64> = 0.01..=1000.0;
 /// An idle period longer than the first of these is shortened to the second. It is sped up and not cut out, so
 /// that the pointer does not jump.
 const LONGEST_IDLE: f64 = 1000.0;

@@ -132,3 +132,20 @@ fn raw_frames_are_sent_once_when_a_device_fails_and_end_quietly_when_the_reader_
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), text(&output.stderr).as_str()), (Some(0), ""));
 }
+
+#[test]
+fn a_recordings_own_trim_and_frame_apply_unless_options_replace_them() {
+    let sandbox = Sandbox::new();
+    let header = "sporelife recording 3\ntrim 1 3\nrate 2\nframe 30x50\n";
+    sandbox.write("a.sporec", format!("{header}0 0 size 10x10\n4 0 end\n"));
+    for (options, expected) in [
+        ("", "10 frames of 30x50"),
+        ("--from 0 --rate 1", "41 frames of 30x50"),
+        ("--scale 2", "10 frames of 20x20"),
+    ] {
+        let output = sandbox
+            .sporelife(&format!("export a.sporec --fps 10 --out a.gif {options}"))
+            .succeeds();
+        assert!(text(&output.stdout).contains(expected), "{options}: {}", text(&output.stdout));
+    }
+}

@@ -14,7 +14,7 @@ use crate::{
         widgets::clock,
     },
     export::{self, CameraMode, FrameSize},
-    record::{Millis, Timing},
+    record::{Millis, RATES, Timing},
     render::{Image, Look},
 };
 
@@ -138,7 +138,7 @@ fn timing_fields(ui: &mut Ui, timing: &mut Timing, duration: Option<Millis>, cli
     field(ui, "Rate", |ui| {
         let row = |ui: &mut Ui| {
             let response = number(ui, &mut timing.rate, |it| {
-                it.range(export::RATES).speed(0.02).max_decimals(2).suffix("×")
+                it.range(RATES).speed(0.02).max_decimals(2).suffix("×")
             });
             ui.checkbox(&mut timing.skips_idle, "Skip idle stretches");
             response

@@ -14,6 +14,7 @@ mod library;
 mod listing;
 mod path;
 mod prompt;
+mod recordings;
 mod text;
 
 use std::path::PathBuf;
@@ -36,6 +37,7 @@ pub struct Dialogs {
     pub colors: colors::ColorsDialog,
     pub text: text::TextDialog,
     pub library: library::LibraryDialog,
+    pub recordings: recordings::RecordingsDialog,
     lessons: lessons::Lessons,
     file_picker: Option<FilePicker>,
     path: Option<path::PathDialog>,
@@ -74,6 +76,7 @@ impl Dialogs {
             &mut self.colors.open,
             &mut self.export_open,
             &mut self.library.open,
+            &mut self.recordings.open,
             &mut self.help_open,
         ]
         .into_iter()
@@ -88,6 +91,7 @@ impl Dialogs {
             self.last_download = Some(path.clone());
         }
         let export = export::show(context, view, &mut self.export_open);
+        let recordings = self.recordings.show(context, view);
         let actions = [
             help::show(context, view, &mut self.lessons, &mut self.help_open),
             self.library.show(context, view),
@@ -99,6 +103,6 @@ impl Dialogs {
             prompt::Prompt::show(&mut self.prompt, context),
             view.report.flash_warning.then(|| flashing::show(context)).flatten(),
         ];
-        export.into_iter().chain(actions.into_iter().flatten()).collect()
+        export.into_iter().chain(recordings).chain(actions.into_iter().flatten()).collect()
     }
 }

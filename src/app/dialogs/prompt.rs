@@ -1,11 +1,13 @@
 //! Asking for a line of text.
 
+use std::path::PathBuf;
+
 use crate::{
     app::{
         action::Action,
         widgets::{self, target},
     },
-    controller::{Edit, Request, UserDataRequest},
+    controller::{Edit, RecordingRequest, Request, UserDataRequest, recording_name},
     formats::NamedPattern,
     storage::Favorite,
     world::{Recipe, Rule},
@@ -20,6 +22,7 @@ pub enum Question {
     PatternName(NamedPattern),
     /// Asks for the name of the library's group of this rule.
     GroupName(Rule),
+    RecordingName(PathBuf),
 }
 
 pub struct Prompt {
@@ -29,10 +32,10 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(question: Question) -> Self {
-        let text = if let Question::PatternName(pattern) = &question {
-            pattern.name.clone()
-        } else {
-            String::new()
+        let text = match &question {
+            Question::PatternName(pattern) => pattern.name.clone(),
+            Question::RecordingName(path) => recording_name(path),
+            _ => String::new(),
         };
         Self { question, text }
     }
@@ -57,6 +60,9 @@ impl Prompt {
             }
             Question::GroupName(rule) => {
                 Request::UserData(UserDataRequest::RenameGroup(rule, text.into()))
+            }
+            Question::RecordingName(ref path) => {
+                Request::Recordings(RecordingRequest::Rename(path.clone(), text.into()))
             }
             Question::Generation => {
                 Request::Edit(Edit::GoTo(text.replace([',', ' '], "").parse().ok()?))
@@ -83,6 +89,9 @@ impl Prompt {
                 "Rename",
                 format!("It holds your patterns for {rule}."),
             ),
+            Question::RecordingName(_) => {
+                ("Rename the recording", "New name", "Rename", "Its file gets this name.".into())
+            }
             Question::Generation => {
                 ("Go to generation", "Generation number", "Go", "A whole number".into())
             }

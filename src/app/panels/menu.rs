@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use egui::{Button, Color32, RadioButton, RichText, Ui};
 
 use super::earlier;
@@ -110,8 +108,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
 fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     use Action as A;
     let opened = items(ui, view, &[&[A::AskPath(FilePurpose::Open)]]);
-    let opened =
-        opened.or((!IS_BROWSER).then(|| files(ui, view, "Open recent", view.recent)).flatten());
+    let opened = opened.or((!IS_BROWSER).then(|| recent_files(ui, view)).flatten());
     let saving = [A::SAVE, A::AskPath(FilePurpose::Save), A::About(None)];
     let on_the_web = [A::CopyLink, A::AskPath(FilePurpose::Page), A::CopyCommand];
     let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
@@ -125,7 +122,7 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     ui.separator();
     let mut actions = earlier::show(ui, view);
     actions.extend(screenshot);
-    actions.extend(opened.or(chosen).or(files(ui, view, "Recordings", view.recordings)));
+    actions.extend(opened.or(chosen).or(items(ui, view, &[&[A::Recordings]])));
     actions.extend(items(ui, view, &[last]));
     actions
 }
@@ -217,8 +214,8 @@ fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     [("No frame".into(), FrameSize::Automatic)].into_iter().chain(exact).filter_map(entry).collect()
 }
 
-fn files(ui: &mut Ui, view: &View<'_>, title: &str, paths: &[PathBuf]) -> Option<Action> {
-    let mut chosen = None;
+fn recent_files(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
+    let (paths, mut chosen) = (view.recent, None);
     let entries = |ui: &mut Ui| {
         for path in paths {
             let entry = ui.button(path.file_name().unwrap_or_default().to_string_lossy());
@@ -228,7 +225,7 @@ fn files(ui: &mut Ui, view: &View<'_>, title: &str, paths: &[PathBuf]) -> Option
         }
     };
     ui.add_enabled_ui(!paths.is_empty() && view.can(&Action::AskPath(FilePurpose::Open)), |ui| {
-        ui.menu_button(title, |ui| scrolling(ui, entries))
+        ui.menu_button("Open recent", |ui| scrolling(ui, entries))
     });
     chosen
 }

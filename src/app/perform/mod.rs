@@ -1,6 +1,7 @@
 //! What each action does.
 
 mod pasting;
+mod recordings;
 mod sharing;
 mod starting;
 
@@ -93,6 +94,7 @@ impl App {
 
     fn dispatch(&mut self, action: Action, report: &StatusReport) {
         let board = report.setup_on_screen().size;
+        let replayed = || report.replay.as_ref().map(|replay| replay.path.clone());
         match action {
             Action::Request(request) => self.request(request),
             Action::RandomFill => self.run(Action::Fill(random_seed()), report),
@@ -144,18 +146,19 @@ impl App {
             }
             Action::Lesson(number) => self.start_lesson(&Lesson::ALL[number]),
             Action::Mandala => self.set_up_mandala(),
-            Action::Retime(timing) => {
-                self.export
-                    .timings
-                    .extend(report.replay.as_ref().map(|replay| (replay.path.clone(), timing)));
-                self.request(Request::Retime(timing));
-            }
-            Action::Frame(size) => self.export.size = size,
+            Action::Retime(timing) => self.change_export(replayed(), report, |export| {
+                export.timings.extend(replayed().map(|path| (path, timing)))
+            }),
+            Action::Frame(size) => self.change_export(replayed(), report, |it| it.size = size),
             Action::ConfigureExport(settings) => {
-                self.export = *settings;
-                let timing = report.replay.as_ref().map(|replay| self.export.timing(&replay.path));
-                timing.into_iter().for_each(|timing| self.request(Request::Retime(timing)));
+                let recording = settings.recording(report).map(Into::into);
+                self.change_export(recording, report, |export| *export = *settings)
             }
+            Action::Recordings => {
+                self.dialogs.recordings.open ^= true;
+                self.list_recordings();
+            }
+            Action::RenameRecording(path) => self.dialogs.ask(Question::RecordingName(path)),
             Action::Record if report.recording => self.request(Request::StopRecording),
             Action::Record => self.request(Request::StartRecording(None)),
 

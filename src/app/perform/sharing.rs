@@ -103,9 +103,7 @@ impl App {
                 "The browser game cannot run {rule}, and will take the nearest rule that it has. Sporelife reads it back exactly."
             ));
         }
-        let since_1970 = web_time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let now =
-            jiff::Timestamp::from_millisecond(since_1970.as_millis() as i64).unwrap_or_default();
+        let now = self.environment.platform.clock.date();
         self.jobs.write_file(path, move |out| browser_library::write(&patterns, only, now, out));
     }
 

@@ -5,12 +5,12 @@ mod controls;
 mod exploring;
 mod harness;
 mod jobs;
-
 mod looks;
 mod newcomer;
 mod painting;
 mod patterns;
 mod preferences;
+mod recordings;
 mod saving;
 mod sharing;
 mod touch;

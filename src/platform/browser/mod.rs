@@ -43,6 +43,14 @@ pub(super) fn spawn(job: Job) {
 /// A page cannot block, so this returns at once and the work ends by itself.
 pub fn wait_for(_: impl Future) {}
 
+/// Returns what the user's clock and calendar showed at a time.
+pub fn local_time(time: jiff::Timestamp) -> jiff::civil::DateTime {
+    let minutes_behind =
+        js_sys::Date::new(&(time.as_millisecond() as f64).into()).get_timezone_offset();
+    let offset = jiff::tz::Offset::from_seconds((-60.0 * minutes_behind) as i32);
+    offset.unwrap_or(jiff::tz::Offset::UTC).to_datetime(time)
+}
+
 pub fn data_folder() -> Option<PathBuf> {
     Some("storage".into())
 }

@@ -26,6 +26,11 @@ pub fn describe_cpu() -> String {
     }
 }
 
+/// Returns what the user's clock and calendar showed at a time.
+pub fn local_time(time: jiff::Timestamp) -> jiff::civil::DateTime {
+    jiff::tz::TimeZone::system().to_datetime(time)
+}
+
 /// Where the pattern library and the autosaves live.
 pub fn data_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("SPORELIFE_DATA").filter(|folder| !folder.is_empty());
