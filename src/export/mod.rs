@@ -1,5 +1,6 @@
 //! Turns a world or a recording into a GIF, a video, raw frames or a still.
 
+mod activity;
 mod clip;
 mod cycle;
 mod error;
