@@ -61,6 +61,11 @@ impl Preset {
         Self { drawing: Some(drawing), ..self }
     }
 
+    /// The presets that stay lively and do not flash, which are those before `conway`.
+    pub(crate) fn lively() -> impl Iterator<Item = &'static Self> {
+        Self::ALL.iter().take_while(|preset| !preset.is_classic())
+    }
+
     /// Finds a preset by its name, in any case.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))

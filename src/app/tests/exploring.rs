@@ -57,8 +57,7 @@ fn the_board_waits_behind_the_grid_which_fits_a_phone_and_has_the_look() {
         let hardware = Hardware { display: Some(testing::gpu().clone()), ..Hardware::default() };
         let mut window = Window::on(hardware, size, DEFAULT, tempfile::tempdir().unwrap());
         window.perform(Action::Request(Request::Play(true)));
-        window.click("Explore");
-        window.click("Presets tab");
+        window.click("Presets");
         window.press(Modifiers::NONE, Key::V);
         window.press(Modifiers::NONE, Key::Space);
         let rules = tiles(&mut window, 12);

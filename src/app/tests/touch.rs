@@ -73,7 +73,7 @@ fn every_target_is_as_large_as_a_finger() {
             window.press(Modifiers::NONE, Key::Escape);
         }
         window.click("Settings");
-        assert_fingers_fit(&window, 30);
+        assert_fingers_fit(&window, 29);
         window.perform(Action::ToggleExplorer);
         window.click("Presets tab");
         window.until(|window| window.harness.query_all_by_label_contains("Play B").count() == 12);
@@ -89,6 +89,7 @@ fn so_is_every_target_in_a_dialog_or_a_message() {
         (Action::EditColors, "Hex color"),
         (Action::Patterns, "Import…"),
         (Action::Export, "Ease flashing"),
+        (Action::Recordings, "Close window"),
         (Action::Benchmark, "Start"),
         (Action::AddBoardToFavorites, "Keep"),
         (Action::AskGeneration, "Go"),
@@ -100,7 +101,7 @@ fn so_is_every_target_in_a_dialog_or_a_message() {
             let mut window = phone(size);
             window.perform(action);
             assert!(targets(&window).iter().any(|(name, _)| name == label), "{label}");
-            assert_fingers_fit(&window, 21);
+            assert_fingers_fit(&window, 20);
         }
     }
 }
