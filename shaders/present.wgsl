@@ -7,7 +7,7 @@ struct PresentUniform {
     // frame.
     was_at_shift: vec2<f32>,
     was_at_scale: f32,
-    // How much of the frame goes into the eased one.
+    // How much of the frame goes into the eased one, or how much of the next frame into a fade.
     share: f32,
     // WebGL2 takes a uniform only in multiples of 16 bytes.
     padding: vec2<f32>,
@@ -17,6 +17,7 @@ struct PresentUniform {
 // The eased frame holds linear light in 16 bits, because each frame may change it by very little.
 @group(0) @binding(1) var eased: texture_2d<u32>;
 @group(0) @binding(4) var frame: texture_2d<f32>;
+@group(0) @binding(5) var next_frame: texture_2d<f32>;
 
 const FULL_LIGHT = 65535.0;
 
@@ -33,6 +34,13 @@ fn ease(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     let share = select(1.0, showing.share, was_in_view);
     let mixed = mix(eased_light(vec2<u32>(max(was_at, vec2(0.0)))), new_color * new_color, share);
     return vec4(vec3<u32>(mixed * FULL_LIGHT + 0.5), 0u);
+}
+
+@fragment
+fn fade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let old_color = textureLoad(frame, vec2<u32>(position.xy), 0).rgb;
+    let new_color = textureLoad(next_frame, vec2<u32>(position.xy), 0).rgb;
+    return vec4(sqrt(mix(old_color * old_color, new_color * new_color, showing.share)), 1.0);
 }
 
 // Returns the pixel for one of a square of samples. Each row and column is shifted by its own amount, so that

@@ -209,6 +209,15 @@ impl Camera {
         (self.origin().max(DVec2::ZERO), end.min(self.viewport))
     }
 
+    /// Returns the part of the board that is in view, without anything around the board.
+    pub fn covered_part(&self) -> Framing {
+        let (low, high) = self.covered();
+        Framing::Part {
+            center: self.to_board(low.midpoint(high)),
+            extent: (high - low) / self.scale(),
+        }
+    }
+
     pub fn fit(&mut self) {
         *self = self.showing(Framing::WholeBoard);
     }

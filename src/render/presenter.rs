@@ -51,8 +51,8 @@ pub struct Presenter {
     board: BoardRenderer,
     passes: Passes,
     frame: Scratch,
-    /// Each scene of a grid is drawn here first.
-    tile: Scratch,
+    /// Each scene of a grid or a fade is drawn here first.
+    parts: [Scratch; 2],
     format: TextureFormat,
     /// What the frame shows.
     content: Option<FrameContent>,
@@ -71,7 +71,7 @@ impl Presenter {
             board: BoardRenderer::new(gpu),
             passes: Passes::new::<PresentUniform>(gpu, module()),
             frame: Scratch::default(),
-            tile: Scratch::default(),
+            parts: Default::default(),
             format,
             content: None,
             guard: StrobeGuard::default(),
@@ -149,10 +149,24 @@ impl Presenter {
             (gpu.encoder(), self.frame.sized(gpu, content.size(), self.format));
         match content {
             FrameContent::Board(scene) => self.board.draw(&mut encoder, &frame, scene),
+            FrameContent::Fade(scenes, share) => {
+                for (scene, part) in scenes.iter().zip(&mut self.parts) {
+                    self.board.draw(
+                        &mut encoder,
+                        &part.sized(gpu, scene.size(), self.format),
+                        scene,
+                    );
+                    gpu.submit(std::mem::replace(&mut encoder, gpu.encoder()));
+                }
+                self.passes.set(&PresentUniform { share: *share, ..PresentUniform::zeroed() });
+                let inputs =
+                    Inputs { colors: self.parts.each_ref().map(Scratch::get), ..Inputs::default() };
+                self.passes.cover(&mut Pass::blank(&mut encoder, &frame), "fade", inputs);
+            }
             FrameContent::Grid { scenes, .. } => {
                 Pass::begin(&mut encoder, &frame, Some(PANEL_COLOR), None);
                 for (corner, scene) in scenes {
-                    let tile = self.tile.sized(gpu, scene.size(), self.format);
+                    let tile = self.parts[0].sized(gpu, scene.size(), self.format);
                     self.board.draw(&mut encoder, &tile, scene);
                     copy_area(&mut encoder, &tile, (UVec2::ZERO, scene.size()), &frame, *corner);
                     gpu.submit(std::mem::replace(&mut encoder, gpu.encoder()));

@@ -69,6 +69,8 @@ impl Scene {
 #[derive(Clone, PartialEq)]
 pub enum FrameContent {
     Board(Box<Scene>),
+    /// Two scenes of one size, with this share of the second's light.
+    Fade(Box<[Scene; 2]>, f32),
     /// Scenes by their top-left pixels, on the panels' color.
     Grid {
         size: UVec2,
@@ -80,6 +82,7 @@ impl FrameContent {
     pub fn size(&self) -> UVec2 {
         match self {
             Self::Board(scene) => scene.size(),
+            Self::Fade(scenes, _) => scenes[0].size(),
             Self::Grid { size, .. } => *size,
         }
     }
