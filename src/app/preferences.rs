@@ -44,10 +44,6 @@ pub struct Preferences {
     pub new_files: Vec<PathBuf>,
 }
 
-fn name_of(speed: Speed) -> String {
-    if let Speed::PerSecond(speed) = speed { speed.to_string() } else { "max".into() }
-}
-
 impl Preferences {
     pub fn new(stored: Settings) -> Self {
         Self { recent: Recent::of(&stored), stored, ..Self::default() }
@@ -66,7 +62,7 @@ impl Preferences {
     }
 
     pub fn speed(&self) -> Option<Speed> {
-        speeds().into_iter().find(|&speed| self.is("speed", &name_of(speed)))
+        speeds().into_iter().find(|&speed| self.is("speed", &speed.to_string()))
     }
 
     pub fn color(&self) -> Option<Color> {
@@ -100,6 +96,11 @@ impl Preferences {
         }
     }
 
+    /// Keeps the values that apply at the next call of [`changes`](Self::changes) from being stored.
+    pub fn ignore_next_changes(&mut self) {
+        self.seen = None;
+    }
+
     /// Returns the settings that have changed since the last call.
     pub fn changes(
         &mut self,
@@ -116,7 +117,7 @@ impl Preferences {
             ("edited palette", text(edited_palette)),
             ("look", appearance.own_look().name().into()),
             ("grid", appearance.grid.to_string()),
-            ("speed", name_of(speed)),
+            ("speed", speed.to_string()),
             ("color", tools.color.name().into()),
             ("folded", Vec::from_iter(panels.folded.iter().map(String::as_str)).join(" ")),
         ];

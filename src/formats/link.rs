@@ -18,6 +18,9 @@ const LONGEST_READ: usize = 2 << 20;
 const OPTIONS: [&str; 9] =
     ["preset", "rule", "size", "soup", "colors", "color", "symmetry", "seed", "edges"];
 
+/// These say how the window shows the link's world. They are new in version 2, and the window reads their values.
+pub const VIEW_OPTIONS: [&str; 7] = ["controls", "look", "speed", "camera", "play", "show", "each"];
+
 /// A link holds the options of a soup, perhaps with the edits since, or a world with options that override its own.
 pub struct Link {
     pub choices: WorldOptions,
@@ -29,9 +32,10 @@ pub struct Link {
 pub fn fragment(text: &str) -> Option<&str> {
     let (address, fragment) = text::trimmed(text).split_once('#')?;
     let is_ours =
-        |(name, _)| matches!(name, "v" | "world" | "edits" | "palette") || OPTIONS.contains(&name);
+        |name| matches!(name, "v" | "palette") || is_of_world(name) || VIEW_OPTIONS.contains(&name);
     let mut pairs = fragment.split(char::is_whitespace).next()?.split('&');
-    let is_link = pairs.any(|pair| pair.split_once('=').is_some_and(is_ours));
+    let is_link =
+        pairs.any(|pair| pair.split_once('=').map_or(pair == "show", |(name, _)| is_ours(name)));
     let is_remark = || address.contains(['\n', '\r']) || rle::header_line(text).is_some();
     (is_link && !is_remark()).then_some(fragment)
 }
@@ -41,11 +45,33 @@ fn pairs(fragment: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
     pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")))
 }
 
-/// Returns the palette that some text names, if it is a link. Its world is not read.
-pub fn palette_in(text: &str) -> Option<Palette> {
+fn is_of_world(name: &str) -> bool {
+    matches!(name, "world" | "edits") || OPTIONS.contains(&name)
+}
+
+/// Whether some text is a link that says which world to open, and not only how to show it.
+#[cfg(target_family = "wasm")]
+pub fn names_world(text: &str) -> bool {
+    fragment(text).is_some_and(|fragment| pairs(fragment).any(|(name, _)| is_of_world(name)))
+}
+
+/// Returns the value of an option in some text, if that is a link. Its world is not read.
+pub fn option_in(text: &str, option: &str) -> Option<String> {
     let fragment = fragment(text)?.replace(char::is_whitespace, "");
-    let (_, value) = pairs(&fragment).find(|&(name, _)| name == "palette")?;
-    percent_decode_str(value).decode_utf8_lossy().parse().ok()
+    let (_, value) = pairs(&fragment).find(|&(name, _)| name == option)?;
+    Some(percent_decode_str(value).decode_utf8_lossy().into())
+}
+
+pub fn palette_in(text: &str) -> Option<Palette> {
+    option_in(text, "palette")?.parse().ok()
+}
+
+/// Adds [view options](VIEW_OPTIONS) to a link that this module has written.
+pub fn with_view_options(link: &str, view_options: &[(&str, String)]) -> String {
+    let (address, fragment) = link.split_once('#').unwrap_or((link, ""));
+    let own =
+        pairs(fragment).filter(|&(name, _)| name != "v").map(|(name, value)| (name, value.into()));
+    format!("{address}{}", written(&own.chain(view_options.iter().cloned()).collect::<Vec<_>>()))
 }
 
 pub fn read(fragment: &str) -> Result<Link, FormatError> {
@@ -63,7 +89,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         }
     }
     let mut link = Link { choices: WorldOptions::default(), world: None, script: None };
-    let (mut has_palette, mut edits) = (false, None);
+    let (mut has_view, mut edits) = (false, None);
     for (name, value) in pairs {
         let value = percent_decode_str(value).decode_utf8_lossy();
         let bytes = |what| {
@@ -72,7 +98,8 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         };
         match name {
             "v" | ENGINE => {}
-            "palette" => has_palette = value.parse::<Palette>().map(|_| true)?,
+            "palette" => has_view = value.parse::<Palette>().map(|_| true)?,
+            _ if VIEW_OPTIONS.contains(&name) => has_view = true,
             "world" => link.world = Some(spore::read(&bytes("its world is")?)?),
             "edits" => edits = Some(bytes("its edits are")?),
             _ => choose(&mut link.choices, name, &value).map_err(damaged)?,
@@ -87,7 +114,7 @@ pub fn read(fragment: &str) -> Result<Link, FormatError> {
         link.script = Some(Script::unpack(link.choices.origin(Size::default(), 0), &edits)?);
     }
     match link {
-        Link { world: None, choices, .. } if choices == WorldOptions::default() && !has_palette => {
+        Link { world: None, choices, .. } if choices == WorldOptions::default() && !has_view => {
             Err(damaged("it names no world".into()))
         }
         Link { world: Some(_), choices, .. }
@@ -214,8 +241,10 @@ fn with_palette(mut options: Options, palette: Option<Palette>) -> Options {
 }
 
 /// No value has a character that needs escaping.
-fn written(options: &Options) -> String {
-    let is_new = options.iter().any(|(name, _)| NEW_IN_VERSION_2.contains(name));
+fn written(options: &[(&str, String)]) -> String {
+    let is_new = options
+        .iter()
+        .any(|(name, _)| NEW_IN_VERSION_2.contains(name) || VIEW_OPTIONS.contains(name));
     let add = |fragment, (name, value): &(&str, String)| format!("{fragment}&{name}={value}");
     options.iter().fold(format!("#v={}", if is_new { VERSION } else { 1 }), add)
 }

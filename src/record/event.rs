@@ -33,6 +33,23 @@ impl Default for Speed {
     }
 }
 
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PerSecond(speed) => speed.fmt(f),
+            Self::Unlimited => f.write_str("max"),
+        }
+    }
+}
+
+impl FromStr for Speed {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text == "max" { Ok(Self::Unlimited) } else { text.parse().map(Self::PerSecond) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// A command other than an advance or a load.
@@ -112,8 +129,7 @@ impl fmt::Display for Event {
             Self::Restore(position) => write!(f, "restore {position}"),
             Self::Offset(IVec2 { x, y }) => write!(f, "offset {x},{y}"),
             Self::Play(playing) => f.write_str(if *playing { "play" } else { "pause" }),
-            Self::Speed(Speed::PerSecond(speed)) => write!(f, "speed {speed}"),
-            Self::Speed(Speed::Unlimited) => write!(f, "speed max"),
+            Self::Speed(speed) => write!(f, "speed {speed}"),
             Self::Tick => write!(f, "tick"),
             Self::Pointer(None, _) => write!(f, "pointer off"),
             Self::Pointer(Some(at), millis) => {
@@ -217,10 +233,9 @@ impl Words<'_> {
             "offset" => Event::Offset(self.place()?.as_ivec2()),
             "play" => Event::Play(true),
             "pause" => Event::Play(false),
-            "speed" if self.skip("max") => Event::Speed(Speed::Unlimited),
-            "speed" => Event::Speed(Speed::PerSecond(
-                self.value("a whole number of generations a second, or `max`")?,
-            )),
+            "speed" => {
+                Event::Speed(self.value("a whole number of generations a second, or `max`")?)
+            }
             "tick" => Event::Tick,
             "pointer" if self.skip("off") => Event::Pointer(None, SAMPLE_MILLIS),
             "pointer" => Event::Pointer(Some(self.place()?), self.over()?),
