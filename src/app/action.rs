@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::{
     export_settings::ExportSettings,
+    show::Worlds,
     tools::{Tool, ToolOptions},
 };
 use crate::{
@@ -113,12 +114,16 @@ pub enum Action {
     StrobeGuard,
     HideOverlay,
     FullScreen,
+    /// Fills the screen with one world after another.
+    Show(Worlds),
     /// Shows or hides the settings in the compact layout.
     Settings,
 
     AskPath(FilePurpose),
     Chosen(FilePurpose, PathBuf),
     CopyLink,
+    /// Copies an `<iframe>` that shows the world without controls.
+    CopyEmbedded,
     CopyCommand,
     Export,
     Patterns,

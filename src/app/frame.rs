@@ -28,7 +28,16 @@ impl App {
             .accesskit_node_builder(egui::accesskit_root_id(), |node| node.set_label("Sporelife"));
         inputs::follow_swipe(&context);
         let mut area = ui.max_rect();
+        if self.show.is_some() {
+            return self
+                .latest
+                .report
+                .clone()
+                .into_iter()
+                .for_each(|report| self.show_frame(ui, &report));
+        }
         if let Some(report) = self.latest.report.clone() {
+            self.apply_presentation(&report);
             let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
             let is_covered = is_modal || egui::Popup::is_any_open(&context);
             let was_covered = std::mem::replace(&mut self.viewport.is_covered, is_covered);
@@ -44,6 +53,9 @@ impl App {
                 area = self.viewport.room;
             }
             self.toasts.follow_world(&report, self.controller.sent());
+            if self.environment.is_embedded {
+                self.toasts.keep_only_errors();
+            }
             actions.extend(self.toasts.show(&context, area));
             actions.into_iter().for_each(|action| self.perform(action));
             if report.handled == self.controller.sent()
@@ -77,6 +89,10 @@ impl App {
         }
         if self.quitting == Quitting::AskingAboutExport && !self.is_exporting() {
             self.quitting = Quitting::No;
+        }
+        // A show would hide the question.
+        if self.window_commands.attention {
+            self.show = None;
         }
     }
 
@@ -120,6 +136,10 @@ impl App {
 
     pub fn take_notice(&mut self, notice: Notice) {
         self.toasts.announce(&notice);
+        // A link that cannot be opened changes nothing.
+        if matches!(notice, Notice::WorldError(_) | Notice::Foreign(..)) {
+            self.presentation = None;
+        }
         let is_quitting = matches!(self.quitting, Quitting::Waiting { .. });
         match notice {
             // The error may be about a save, so the window stays open for it to be read.

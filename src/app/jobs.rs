@@ -42,6 +42,7 @@ pub enum JobKind {
     Paste,
     Search,
     Share,
+    LeaveShow,
     /// Writes a file, and is not cancelled by quitting.
     Save,
     /// Its result is no longer wanted.
@@ -56,6 +57,8 @@ pub enum JobResult {
     Pasted(Result<Pasted, FormatError>),
     /// Words as cells, and where they go on the board.
     Written(Pattern, Point),
+    /// The show's world, if it could be read.
+    LeftShow(Option<World>),
     Found(Option<FoundRule>),
     Benchmarked(Box<BenchReport>),
 }
@@ -220,6 +223,7 @@ impl Jobs {
         palette: Option<Palette>,
         script: Boxed<Option<Script>>,
         snapshot: Snapshot,
+        finish: impl FnOnce(String) -> String + Send + 'static,
     ) {
         self.start(JobKind::Share, "Copying", async move |progress| {
             let Some(world) = world_of(snapshot, progress).await else { return Ok(None) };
@@ -236,7 +240,14 @@ impl Jobs {
             });
             // A whole world opens at once, so it is preferred as long as it is short.
             let rank = |(text, what): &(String, &str)| (*what != now, text.len().max(SHORT_LINK));
-            Ok(Some(JobResult::Shared(whole.into_iter().chain(played).min_by_key(rank))))
+            let best = whole.into_iter().chain(played).min_by_key(rank);
+            Ok(Some(JobResult::Shared(best.map(|(text, what)| (finish(text), what)))))
+        });
+    }
+
+    pub fn leave_show(&mut self, snapshot: Snapshot) {
+        self.start(JobKind::LeaveShow, "Leaving the show", async |progress| {
+            Ok(Some(JobResult::LeftShow(world_of(snapshot, progress).await)))
         });
     }
 

@@ -4,6 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
     action::{Action, FilePurpose},
+    show::Worlds,
     tools::Tool,
 };
 use crate::{
@@ -110,12 +111,16 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::StrobeGuard, "Strobe guard", &[]),
         bind(A::HideOverlay, "Hide the controls", &[(plain, Key::H)]),
         bind(A::FullScreen, "Full screen", &[(plain, Key::F11)]),
+        bind(A::Show(Worlds::Presets), "Show the presets", &[(Modifiers::SHIFT, Key::F)]),
+        bind(A::Show(Worlds::Favorites), "Show the favorites", &[]),
+        bind(A::Show(Worlds::Surprises), "Show surprises", &[]),
         bind(A::AskPath(FilePurpose::Open), "Open…", &[(command, Key::O)]),
         bind(A::AskPath(FilePurpose::Save), "Save as…", &[(shifted, Key::S)]),
         bind(A::SAVE, "Save", &[(command, Key::S)]),
         bind(A::AskPath(FilePurpose::Recording), "Save the recording…", &[]),
         bind(A::About(None), "About this pattern…", &[(plain, Key::I)]),
         bind(A::CopyLink, "Copy link", &[(alt, Key::C)]),
+        bind(A::CopyEmbedded, "Copy as an <iframe>", &[(alt, Key::I)]),
         bind(A::CopyCommand, "Copy as a command", &[(alt | Modifiers::SHIFT, Key::C)]),
         bind(A::Export, "Export GIF or video…", &[(command, Key::E)]),
         bind(A::SCREENSHOT, "Screenshot, as on screen…", &[(plain, Key::F12)]),

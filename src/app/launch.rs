@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::presentation::Presentation;
 use crate::{
     controller::LoadedFile,
     engine::EngineChoice,
     platform::{Platform, random_seed},
-    render::Look,
     storage::{Settings, SettingsFile, StorageError},
     world::{Palette, Size, WorldOptions},
 };
@@ -20,7 +20,7 @@ pub struct Launch {
     /// The seed to use if the options have none.
     pub seed: u32,
     pub file: Option<LoadedFile>,
-    pub look: Option<Look>,
+    pub presentation: Presentation,
     pub palette: Option<Palette>,
     pub engine: EngineChoice,
     pub record_to: Option<PathBuf>,
@@ -29,6 +29,8 @@ pub struct Launch {
     /// What was wrong with the settings file.
     pub settings_error: Option<String>,
     pub is_touch: bool,
+    /// The world is a part of another page, and takes no input.
+    pub is_embedded: bool,
     /// Nothing moves until the user says so.
     pub starts_paused: bool,
     pub data_folder: Option<PathBuf>,
@@ -54,13 +56,14 @@ impl Launch {
             choices,
             seed: random_seed(),
             file: None,
-            look: None,
+            presentation: Presentation::default(),
             palette: None,
             engine: EngineChoice::Cpu,
             record_to: None,
             settings,
             settings_error,
             is_touch: false,
+            is_embedded: false,
             starts_paused: false,
             data_folder,
             file_picker: None,

@@ -25,9 +25,11 @@ mod panels;
 mod perform;
 mod permissions;
 mod preferences;
+mod presentation;
 mod progress;
 mod quitting;
 mod runner;
+mod show;
 mod state;
 mod style;
 mod surface;
@@ -39,10 +41,9 @@ mod view;
 mod viewport;
 mod widgets;
 
-#[cfg(not(target_family = "wasm"))]
-pub use desktop::run;
 pub use error::AppError;
 pub use launch::Launch;
+pub use presentation::Presentation;
 #[cfg(target_family = "wasm")]
 pub use {
     action::Action,
@@ -51,3 +52,5 @@ pub use {
     surface::{Surface, WindowHandle},
     toasts::WORLD,
 };
+#[cfg(not(target_family = "wasm"))]
+pub use {desktop::run, presentation::SECONDS_EACH, show::Worlds};

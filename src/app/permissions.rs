@@ -1,7 +1,10 @@
 //! Decides whether an action is allowed now. Buttons and menus ask this to know whether they are enabled, and
 //! every action, whether from them or from a key, is checked again as it is performed.
 
-use super::action::{Action, FilePurpose};
+use super::{
+    action::{Action, FilePurpose},
+    show::Worlds,
+};
 use crate::controller::{Edit, Request};
 
 /// All that the decision depends on.
@@ -19,6 +22,7 @@ pub struct Conditions {
     pub can_transform: bool,
     pub has_recording: bool,
     pub has_notes: bool,
+    pub has_favorites: bool,
 }
 
 /// Why an action is not allowed.
@@ -89,7 +93,7 @@ impl Action {
             | A::AddToLibrary(_) | A::ToolOptions(_) | A::AskText | A::Write(..) | A::Stamp(..) => Scope::Editing,
 
             A::Start(_) | A::TakeRule(_) | A::Surprise | A::Mutate | A::Preset(_) | A::Try(_) | A::Mandala
-            | A::Lesson(_) | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
+            | A::Lesson(_) | A::Show(_) | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
 
             A::Request(Request::Open(..) | Request::Restore(..) | Request::TakeOver | Request::CloseReplay)
             | A::Request(Request::Engine { .. }) | A::OpenAnyway { .. } | A::StartLinked(_) | A::StartScript(_)
@@ -102,7 +106,7 @@ impl Action {
             | A::Request(Request::SaveElsewhere(_) | Request::SaveAs(..) | Request::Retime(_) | Request::Script(_))
             | A::Request(Request::StartRecording(_) | Request::StopRecording)
             | A::AddBoardToFavorites | A::Record | A::Recordings | A::Retime(_) | A::Frame(_) | A::Settings
-            | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyCommand | A::Export | A::Patterns
+            | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyEmbedded | A::CopyCommand | A::Export | A::Patterns
             | A::RenamePattern(_) | A::RenameGroup(_) | A::About(_) | A::Benchmark | A::StartBenchmark | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
         }
     }
@@ -131,6 +135,7 @@ impl Conditions {
             A::AskPath(FilePurpose::Recording) => {
                 require(self.has_recording, Refusal::NothingToActOn)
             }
+            A::Show(Worlds::Favorites) => require(self.has_favorites, Refusal::NothingToActOn),
             A::About(None) => require(self.has_notes, Refusal::NothingToActOn),
             A::Request(Request::Speed(_) | Request::ChangeSpeed { .. }) => {
                 require(!self.is_replay, Refusal::Replay)

@@ -169,10 +169,13 @@ impl AppRunner {
         let file =
             file.and_then(|(word, path)| Some(format!(", {word}{}", path.file_name()?.display())));
         let file = file.unwrap_or_default();
-        let title = format!(
-            "Sporelife: generation {generation}, {}, {state}{mode}{file}",
-            counted(cells, "cell")
-        );
+        let title = match self.app.show {
+            Some(_) => "Sporelife: show".into(),
+            None => format!(
+                "Sporelife: generation {generation}, {}, {state}{mode}{file}",
+                counted(cells, "cell")
+            ),
+        };
         let is_due =
             title != self.title.0 && (!report.playing || self.title.1.elapsed() >= TITLE_INTERVAL);
         is_due.then(|| {

@@ -15,8 +15,10 @@ use super::{
     panels::Panels,
     permissions::Conditions,
     preferences::Preferences,
+    presentation::Presentation,
     progress::ProgressBars,
     quitting::Quitting,
+    show::Show,
     style,
     toasts::{LAST_WORLD, REPLACED, Toasts},
     tools::{Tool, Tools},
@@ -34,7 +36,7 @@ use crate::{
     record::{ClipSettings, ViewState},
     render::{BACKDROP, FrameContent, Hardware, Scene},
     storage::{Favorite, Settings},
-    world::{Preset, Size, WorldOptions},
+    world::{Color, Preset, Size, WorldOptions},
 };
 
 /// At this many points a cell, a spore and its trail stand out from the cells.
@@ -73,7 +75,8 @@ pub struct Environment {
     /// No file was named, so the last session's world is offered.
     pub is_fresh: bool,
     pub is_touch: bool,
-    pub has_data_folder: bool,
+    pub is_embedded: bool,
+    pub data_folder: Option<PathBuf>,
     pub keeps_settings: bool,
 }
 
@@ -85,6 +88,9 @@ pub struct App {
     pub viewport: Viewport,
     pub appearance: Appearance,
     pub panels: Panels,
+    /// What a link asks for, until its world is on screen.
+    pub presentation: Option<Presentation>,
+    pub show: Option<Show>,
     pub explorer: Option<Explorer>,
     /// What Explore showed when it closed, which it shows again.
     pub last_finds: Option<Finds>,
@@ -113,9 +119,25 @@ impl App {
         small_screen: bool,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let Launch { mut choices, seed, mut file, look, record_to, data_folder, platform, .. } =
-            launch;
+        let Launch {
+            mut choices,
+            seed,
+            mut file,
+            mut presentation,
+            record_to,
+            data_folder,
+            platform,
+            ..
+        } = launch;
         style::apply(context, launch.is_touch);
+        // The world that was asked for is the show's first, and the board behind the show has the default one.
+        let show = presentation.show.take().map(|worlds| {
+            (file.take().unwrap_or(LoadedFile::Soup(std::mem::take(&mut choices))), worlds)
+        });
+        presentation.plays = match launch.starts_paused {
+            true => Some(false),
+            false => presentation.plays.or(launch.is_embedded.then_some(true)),
+        };
         if let Some(LoadedFile::Soup(linked)) = file {
             (choices, file) = (linked, None);
         }
@@ -133,12 +155,13 @@ impl App {
             default_size: default_size(small_screen),
             is_fresh,
             is_touch: launch.is_touch,
-            has_data_folder: data_folder.is_some(),
+            is_embedded: launch.is_embedded,
+            data_folder: data_folder.clone(),
             keeps_settings: launch.settings.is_some(),
         };
         let is_first_start = launch.settings.as_ref().is_some_and(Settings::is_empty);
         let preferences = Preferences::new(launch.settings.unwrap_or_default());
-        let mut appearance = Appearance::new(look, preferences.look());
+        let mut appearance = Appearance::new(presentation.look, preferences.look());
         appearance.preferred_palette = preferences.palette("palette");
         launch.palette.into_iter().for_each(|palette| appearance.show_palette(palette));
         let (look, palette) = (Some(appearance.own_look()), appearance.own_palette());
@@ -154,6 +177,8 @@ impl App {
             viewport: Viewport::new(environment.default_size),
             appearance,
             panels: Panels::new(),
+            presentation: None,
+            show: None,
             explorer: None,
             last_finds: None,
             is_inviting: false,
@@ -183,16 +208,29 @@ impl App {
         if record_to.is_some() {
             app.controller.send(Request::StartRecording(record_to));
         }
-        if plays {
-            app.set_up_for(choices.preset());
-        }
-        if launch.starts_paused {
-            app.controller.send(Request::Play(false));
-        }
-        app.apply_preferences(choices.preset());
         // Whoever names a world, by an option or a link, wants to see all of it.
-        if is_first_start && is_fresh && choices == WorldOptions::default() {
+        if is_first_start
+            && is_fresh
+            && show.is_none()
+            && choices == WorldOptions::default()
+            && presentation.camera.is_none()
+        {
             app.introduce();
+        }
+        app.panels.are_hidden = presentation.hides_controls || launch.is_embedded;
+        app.viewport.keeps_framing = launch.is_embedded;
+        if let Some((first, worlds)) = show {
+            app.apply_preferences(Preset::DEFAULT);
+            app.start_show(Some(first), worlds, presentation);
+        } else {
+            if presentation.plays == Some(false) {
+                app.controller.send(Request::Play(false));
+            }
+            app.presentation = Some(presentation);
+            if plays {
+                app.set_up_for(choices.preset());
+            }
+            app.apply_preferences(choices.preset());
         }
         launch.settings_error.into_iter().for_each(|text| app.toasts.error(text));
         app
@@ -201,7 +239,7 @@ impl App {
     /// Reloads the favorites and the autosaves, which another window may have changed. It is called
     /// whenever a menu or Explore opens, or the window gets the focus.
     pub fn refresh_lists(&mut self) {
-        if self.environment.has_data_folder {
+        if self.environment.data_folder.is_some() {
             self.controller.send(Request::UserData(UserDataRequest::ListFavorites));
             self.controller.send(Request::ListAutosaves);
         }
@@ -251,7 +289,7 @@ impl App {
     pub fn save_clip(&mut self) {
         // A page can write to its storage, but not to a file that the user has picked.
         let is_writable = |path: &PathBuf| !IS_BROWSER || path.components().count() > 1;
-        let unsaved = self.unsaved_clip.take().filter(|_| self.environment.has_data_folder);
+        let unsaved = self.unsaved_clip.take().filter(|_| self.environment.data_folder.is_some());
         if let Some((path, clip)) = unsaved.filter(|(path, _)| is_writable(path)) {
             self.controller.send(Request::Recordings(RecordingRequest::KeepClip(path, clip)));
         }
@@ -261,7 +299,8 @@ impl App {
     pub fn set_up_for(&mut self, preset: &Preset) {
         self.appearance.grid = preset.is_classic();
         self.tools.choose(if preset.is_classic() { Tool::Toggle } else { Tool::default() });
-        self.controller.send(Request::Play(!preset.is_classic()));
+        let asked_for = self.presentation.as_ref().and_then(|it| it.plays);
+        self.controller.send(Request::Play(asked_for.unwrap_or(!preset.is_classic())));
     }
 
     pub fn send_tool_requests(&mut self) {
@@ -287,6 +326,7 @@ impl App {
             has_selection: self.tools.selection.is_some(),
             can_transform: self.tools.can_transform(),
             has_recording: report.replay.is_some() || self.export.last_recording.is_some(),
+            has_favorites: !self.latest.favorites.is_empty(),
             has_notes: report.source.as_ref().is_some_and(|file| !file.about.is_empty()),
         }
     }
@@ -309,19 +349,28 @@ impl App {
     /// The board as it is on screen.
     pub fn scene(&self) -> Option<Scene> {
         let report = self.latest.report.as_ref()?;
+        let palette = self.appearance.palette(report);
         Some(Scene {
             board: report.board.clone()?,
             camera: self.viewport.camera.shown,
             look: self.appearance.look(report),
-            palette: self.appearance.palette(report),
+            palette,
             grid: self.appearance.has_grid(report),
             diamonds: true,
-            backdrop: BACKDROP,
+            backdrop: if self.environment.is_embedded {
+                palette.srgb(Color::Empty)
+            } else {
+                BACKDROP
+            },
         })
     }
 
-    /// What the board's area shows at `time` since the start: Explore's grid, or else the board.
+    /// What the board's area shows at `time` since the start: a show, Explore's grid, or else the board.
     pub fn content(&self, time: Duration) -> Option<PlacedContent> {
+        if let Some(show) = &self.show {
+            let (content, corner) = (show.content.clone()?, glam::UVec2::ZERO);
+            return Some(PlacedContent { content, corner, guarded_at: Some(time) });
+        }
         let (content, corner) = match self.explorer.as_ref().and_then(|it| it.content.clone()) {
             Some(grid) => grid,
             None => (FrameContent::Board(self.scene()?.into()), self.viewport.corner),
@@ -339,6 +388,7 @@ impl App {
         self.save_clip();
         let closed = self.controller.close();
         self.explorer = None;
+        self.show.take().into_iter().for_each(|show| wait_for(show.close()));
         if let Some(error) = self.jobs.finish() {
             self.window_commands.end = Some(Err(AppError::Failed(error.to_string())));
         }

@@ -76,6 +76,10 @@ impl Toasts {
         self.0.retain(|toast| toast.stays || toast.offer.is_some());
     }
 
+    pub fn keep_only_errors(&mut self) {
+        self.0.retain(|toast| toast.is_error);
+    }
+
     /// Drops the messages about a world that is gone. Errors and offers on other topics stay.
     pub fn follow_world(&mut self, report: &StatusReport, sent: u64) {
         self.0.retain_mut(|toast| {

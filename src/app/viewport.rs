@@ -43,6 +43,12 @@ pub struct Viewport {
     pub focus: Option<Region>,
     /// The points along a cell's side to zoom in to, once the viewport's size is known.
     pub wanted_cell_size: Option<f32>,
+    /// A view on the plane to go to, once the viewport's size is known.
+    pub wanted_framing: Option<Framing>,
+    /// Nobody can move the camera, so the wanted view is kept as the viewport and the board change.
+    pub keeps_framing: bool,
+    /// The board is cropped to fill the viewport, until the user asks to see all of it.
+    pub fills: bool,
     /// Where the pointer is, in the viewport's pixels, if it is over the board's area.
     pointer: Option<DVec2>,
     /// The button that went down here and is still down.
@@ -65,6 +71,9 @@ impl Viewport {
             is_covered: false,
             focus: None,
             wanted_cell_size: None,
+            wanted_framing: None,
+            keeps_framing: false,
+            fills: false,
             pointer: None,
             held: None,
             resting_finger: None,
@@ -99,7 +108,7 @@ impl Viewport {
         self.camera.jump(|camera| {
             camera.adapt(board.size, size);
             *camera = camera.over_growing_board(board.edges == Edges::Grow);
-            *camera = camera.filling(frame.is_some_and(|(_, fills)| fills));
+            *camera = camera.filling(frame.map_or(self.fills, |(_, fills)| fills));
         });
         if let Some((low, high)) = self.focus.take() {
             let [low, high] = [low, high].map(place_of);
@@ -112,6 +121,10 @@ impl Viewport {
         if let Some(points) = self.wanted_cell_size.take() {
             let pixels = f64::from(points * ui.pixels_per_point());
             self.camera.jump(|camera| camera.zoom_by(pixels / camera.scale(), size / 2.0));
+        }
+        if let Some(framing) = self.wanted_framing {
+            self.camera.jump(|camera| *camera = camera.showing(framing.shifted(-board.offset)));
+            self.wanted_framing.take_if(|_| !self.keeps_framing);
         }
         self.camera.animate(ui.input(|input| input.stable_dt).min(LONGEST_ANIMATION_STEP).into());
         if let Some((size, _)) = frame {

@@ -10,6 +10,7 @@ mod palette;
 mod preset;
 mod run;
 mod search;
+mod show;
 mod standard_output;
 mod sweep;
 mod tables;
@@ -63,6 +64,8 @@ enum Action {
         #[command(flatten)]
         world: WorldArguments,
     },
+    /// Fill the screen with one world after another, for as long as it is left on
+    Show(show::Arguments),
     /// Make a GIF, a video or a poster of a world or a recording
     Export(export::Arguments),
     /// Score thousands of rules, and keep a varied best
@@ -135,6 +138,7 @@ fn dispatch(
         Some(Action::Record { out, engine, look, world }) => {
             window::open(&world, look, engine.choice, adapter, Some(out))?
         }
+        Some(Action::Show(arguments)) => show::show(arguments, adapter)?,
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
         Some(Action::Search(arguments)) => return search::search(&arguments),
         Some(Action::Sweep(arguments)) => return sweep::sweep(&arguments),

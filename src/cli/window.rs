@@ -1,6 +1,6 @@
 //! `sporelife` without a command, and `sporelife record`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{
     console::{looks, on_interrupt, usage},
@@ -8,13 +8,14 @@ use super::{
     world_arguments::WorldArguments,
 };
 use crate::{
-    app::{self, Launch},
+    app::{self, Launch, Presentation},
     controller::LoadedFile,
     engine::EngineChoice,
     formats::Document,
     platform::{self, AtomicFile, Platform, process},
     render::Look,
     storage::StorageError,
+    world::WorldOptions,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::Args)]
@@ -26,15 +27,35 @@ pub struct LookOption {
     palette: PaletteOption,
 }
 
-pub fn open(
-    options: &WorldArguments,
-    look: LookOption,
-    choice: EngineChoice,
+impl LookOption {
+    /// Returns how the window starts, before any world is named.
+    pub fn launch(
+        self,
+        engine: EngineChoice,
+        adapter: Option<&str>,
+        file: Option<&Path>,
+    ) -> anyhow::Result<Launch> {
+        let linked = Presentation::of_link(file.and_then(Path::to_str).unwrap_or_default())?;
+        Ok(Launch {
+            presentation: Presentation { look: self.look.or(linked.look), ..linked },
+            palette: self.palette.or_linked(file),
+            engine: engine.with_adapter(adapter),
+            ..Launch::new(WorldOptions::default(), Platform::system(), platform::data_folder())
+        })
+    }
+}
+
+/// Runs the window until it is closed. `prepare` reads what it starts with.
+pub fn run(
     adapter: Option<&str>,
-    record_to: Option<PathBuf>,
+    prepare: impl FnOnce() -> anyhow::Result<Launch>,
 ) -> anyhow::Result<()> {
     let has_no_console = process::leave_own_console();
-    show(options, look, choice, adapter, record_to).inspect_err(|error| {
+    let run = |launch| match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
+        Err(app::AppError::Engine(error)) => Err(error.into()),
+        outcome => Ok(outcome?),
+    };
+    prepare().and_then(run).inspect_err(|error: &anyhow::Error| {
         // Whoever started the program from a desktop has no terminal to read the reason in.
         if has_no_console || matches!(error.downcast_ref(), Some(app::AppError::Lost(_))) {
             let alert = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
@@ -43,13 +64,25 @@ pub fn open(
     })
 }
 
-fn show(
+pub fn open(
     options: &WorldArguments,
-    LookOption { look, palette }: LookOption,
+    look: LookOption,
     choice: EngineChoice,
     adapter: Option<&str>,
     record_to: Option<PathBuf>,
 ) -> anyhow::Result<()> {
+    run(adapter, || {
+        let file = first_world(options, record_to.as_deref())?;
+        let usual = look.launch(choice, adapter, options.file.as_deref())?;
+        Ok(Launch { choices: options.choices(), file, record_to, ..usual })
+    })
+}
+
+/// Returns what the options' FILE or text holds, if they have either.
+pub fn first_world(
+    options: &WorldArguments,
+    record_to: Option<&Path>,
+) -> anyhow::Result<Option<LoadedFile>> {
     if let Some(word) =
         options.file.as_deref().filter(|path| !path.exists()).and_then(|path| path.to_str())
         && word.chars().all(|c| c.is_ascii_lowercase())
@@ -59,7 +92,7 @@ fn show(
         )));
     }
     let document = options.document()?;
-    if let Some(path) = &record_to {
+    if let Some(path) = record_to {
         if matches!(document, Some(Document::Recording(_))) {
             return Err(usage(
                 "`record` starts from a world; to go on from a recording, open it and take over",
@@ -68,13 +101,5 @@ fn show(
         AtomicFile::create(path).map_err(StorageError::writing(path))?;
     }
     let file = document.map(|document| LoadedFile::of(document, options.source())).transpose();
-    let file = file.map_err(StorageError::opening(options.source()))?;
-    let usual = Launch::new(options.choices(), Platform::system(), platform::data_folder());
-    let palette = palette.or_linked(options.file.as_deref());
-    let launch =
-        Launch { file, look, palette, record_to, engine: choice.with_adapter(adapter), ..usual };
-    match app::run(launch, adapter, |close| drop(on_interrupt(close))) {
-        Err(app::AppError::Engine(error)) => Err(error.into()),
-        outcome => Ok(outcome?),
-    }
+    Ok(file.map_err(StorageError::opening(options.source()))?)
 }

@@ -74,12 +74,9 @@ impl Screen {
                 .spawn()
                 .unwrap(),
         );
-        let id = eventually("the window", || {
-            let own = format!("search --all --pid {} --name ^Sporelife:", process.0.id());
-            self.xdotool(&own).lines().next().map(String::from)
-        });
-        self.xdotool(&format!("windowfocus --sync {id}"));
-        Window { screen: self, process, id }
+        let mut window = Window { screen: self, process, id: String::new() };
+        window.find_again();
+        window
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
@@ -110,6 +107,14 @@ pub struct Window<'a> {
 }
 
 impl Window<'_> {
+    /// Finds the process's window, which a show may have replaced, and gives it the focus.
+    pub fn find_again(&mut self) {
+        let own = format!("search --all --pid {} --name ^Sporelife:", self.process.0.id());
+        self.id =
+            eventually("the window", || self.screen.xdotool(&own).lines().next().map(String::from));
+        self.screen.xdotool(&format!("windowfocus --sync {}", self.id));
+    }
+
     pub fn keys(&self, keys: &str) {
         self.screen.xdotool(&format!("key --delay 60 {keys}"));
     }

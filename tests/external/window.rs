@@ -365,3 +365,22 @@ fn a_board_that_does_not_fit_in_memory_leaves_the_window_its_world() {
     window.expect_title("generation 1, 180 cells, paused, from small.rle");
     window.quit();
 }
+
+#[test]
+fn a_show_fills_the_screen_outlives_its_device_and_ends_with_escape() {
+    let screen = Screen::new(1400, 900);
+    let green = "x = 8, y = 8, rule = B/S012345678:P8,8\n".to_owned() + &"8E$".repeat(8) + "!";
+    screen.sandbox.write("green.rle", green);
+    let mut command = screen.sandbox.sporelife("show green.rle --look flat --speed 200");
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let mut window = screen.launch(command.with_faults("error:100").stderr(log.reopen().unwrap()));
+    let said = || text(&std::fs::read(&log).unwrap());
+    eventually("the lost device", || said().contains("the show starts again").then_some(()));
+    window.expect_pixels(&[([0, 0], GREEN), ([700, 450], GREEN), ([1399, 899], GREEN)]);
+    assert!(!screen.sandbox.path("data/autosave.spore").exists());
+
+    window.find_again();
+    window.keys("Escape");
+    window.expect_title("64 cells, playing");
+    window.quit();
+}

@@ -2,11 +2,13 @@
 
 mod file_picker;
 mod placement;
+mod show_mode;
 mod visibility;
 
 use std::{io::Write, rc::Rc, sync::Arc, time::Duration};
 
 use egui_winit::accesskit_winit;
+use show_mode::ShowMode;
 use visibility::Visibility;
 use winit::{
     application::ApplicationHandler,
@@ -32,6 +34,9 @@ use crate::{
 };
 
 const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
+
+/// A show whose device is lost tries this often to open its window again, for as long as the driver needs.
+const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 
 enum Signal {
     RepaintAt(Instant),
@@ -63,6 +68,7 @@ pub fn run(
         adapter,
         proxy: event_loop.create_proxy(),
         open: None,
+        reopening: None,
         outcome: Ok(()),
     };
     let ended = event_loop.run_app(&mut handler);
@@ -80,6 +86,8 @@ struct Handler<'a> {
     adapter: Option<&'a str>,
     proxy: EventLoopProxy<Signal>,
     open: Option<OpenWindow>,
+    /// When to open the window again for a show, and how.
+    reopening: Option<(Instant, Box<dyn Fn() -> Launch>)>,
     outcome: Result<(), AppError>,
 }
 
@@ -113,8 +121,9 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let is_open = |open: &&mut OpenWindow| open.window.id() == id && !event_loop.exiting();
+        let Some(open) = self.open.as_mut().filter(is_open) else { return };
         if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
             open.placement.extend(placement::of(&open.window));
         }
@@ -133,12 +142,15 @@ impl ApplicationHandler<Signal> for Handler<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.keep_show_going(event_loop);
         let Some(open) = &mut self.open else { return };
         if open.runner.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
             // Some systems never ask a hidden window to draw.
             if open.runner.is_hidden { open.frame() } else { open.window.request_redraw() }
         }
-        if open.runner.app.window_commands.end.is_some() {
+        if open.has_lost_show() {
+            return event_loop.set_control_flow(ControlFlow::Poll);
+        } else if open.runner.app.window_commands.end.is_some() {
             event_loop.exit();
         }
         event_loop.set_control_flow(
@@ -150,6 +162,33 @@ impl ApplicationHandler<Signal> for Handler<'_> {
         if let Some(open) = self.open.take() {
             self.outcome = open.close();
         }
+    }
+}
+
+impl Handler<'_> {
+    /// Replaces the window of a show that has lost its device.
+    fn keep_show_going(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(open) = self.open.take_if(|open| open.has_lost_show()) {
+            self.reopening = open
+                .runner
+                .app
+                .launcher_to_resume_show()
+                .map(|it| (Instant::now(), Box::new(it) as _));
+            if let Err(error) = open.close() {
+                _ = writeln!(
+                    std::io::stderr(),
+                    "note: the show starts again on the CPU engine: {error}"
+                );
+            }
+        }
+        let Some((due, launch)) = &mut self.reopening else { return };
+        if Instant::now() >= *due {
+            self.open =
+                OpenWindow::new(event_loop, launch(), self.adapter, self.proxy.clone()).ok();
+            *due = Instant::now() + REOPEN_INTERVAL;
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(*due));
+        self.reopening.take_if(|_| self.open.is_some());
     }
 }
 
@@ -179,6 +218,7 @@ struct OpenWindow {
     /// The placement is noted at each move, because a destroyed window can no longer be asked for it.
     placement: Settings,
     is_destroyed: bool,
+    show_mode: Option<ShowMode>,
 }
 
 impl OpenWindow {
@@ -233,6 +273,8 @@ impl OpenWindow {
             watcher.send_event(Signal::Mapped(is_mapped)).is_ok()
         });
         window.set_visible(true);
+        // The show's first board takes the window's shape, so that must be the screen's by then.
+        let show_mode = launch.presentation.show.is_some().then(|| ShowMode::enter(&window));
 
         let handle: Rc<dyn WindowHandle> = Rc::new(window.clone());
         let (surface, hardware, fallback_note) =
@@ -259,6 +301,7 @@ impl OpenWindow {
             window,
             placement: Settings::new(),
             is_destroyed: false,
+            show_mode,
         })
     }
 
@@ -273,10 +316,19 @@ impl OpenWindow {
         self.runner.repaint_at(Instant::now());
     }
 
+    fn has_lost_show(&self) -> bool {
+        let app = &self.runner.app;
+        app.show.is_some() && matches!(app.window_commands.end, Some(Err(AppError::Lost(_))))
+    }
+
     fn frame(&mut self) {
-        let Self { runner, input, window, visibility, .. } = self;
+        let Self { runner, input, window, visibility, show_mode, .. } = self;
         let output = runner.frame(input.take_egui_input(window), visibility.is_hidden());
         input.handle_platform_output(window, output);
+        match runner.app.show {
+            Some(_) => _ = show_mode.get_or_insert_with(|| ShowMode::enter(window)),
+            None => show_mode.take().into_iter().for_each(|mode| mode.leave(window)),
+        }
         if std::mem::take(&mut runner.app.window_commands.toggle_full_screen) {
             window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
         }

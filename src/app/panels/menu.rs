@@ -4,6 +4,7 @@ use super::earlier;
 use crate::{
     app::{
         action::{Action, ExplorerTab, FilePurpose},
+        show::Worlds,
         view::View,
         widgets::{annotate, menu, scrolling, target},
     },
@@ -49,6 +50,8 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
             ui.menu_button("Engine", |ui| actions.extend(engines(ui, view)));
             let camera = [A::ZoomIn, A::ZoomOut, A::Fit, A::Grid];
             actions.extend(items(ui, view, &[&camera, &[A::HideOverlay, A::FullScreen]]));
+            let shows = Worlds::NAMED.map(|(_, worlds)| A::Show(worlds));
+            actions.extend(submenu(ui, "Endless show", |ui| items(ui, view, &[&shows])));
             // The compact layout has no room for this button in the bar.
             actions.extend(view.compact.then(|| items(ui, view, &[&[A::Patterns]])).flatten());
         });
@@ -110,14 +113,16 @@ fn file(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
     let opened = items(ui, view, &[&[A::AskPath(FilePurpose::Open)]]);
     let opened = opened.or((!IS_BROWSER).then(|| recent_files(ui, view)).flatten());
     let saving = [A::SAVE, A::AskPath(FilePurpose::Save), A::About(None)];
-    let on_the_web = [A::CopyLink, A::AskPath(FilePurpose::Page), A::CopyCommand];
+    let sharing = [A::CopyLink, A::CopyEmbedded, A::CopyCommand, A::AskPath(FilePurpose::Page)];
     let (sharing, last): (&[_], &[_]) = match IS_BROWSER {
-        true => (&on_the_web, &[A::Benchmark]),
-        false => (&[A::CopyLink, A::CopyCommand], &[A::Benchmark, A::Quit]),
+        true => (&sharing, &[A::Benchmark]),
+        false => (&sharing[..3], &[A::Benchmark, A::Quit]),
     };
     let making = [A::Record, A::AskPath(FilePurpose::Recording), A::Export];
+    let chosen = items(ui, view, &[&saving, &[]]);
+    let chosen = submenu(ui, "Share", |ui| items(ui, view, &[sharing])).or(chosen);
     // Only a narrow bar may lack the Record button.
-    let chosen = items(ui, view, &[&saving, sharing, &making[usize::from(!view.compact)..]]);
+    let chosen = items(ui, view, &[&making[usize::from(!view.compact)..]]).or(chosen);
     let screenshot = submenu(ui, "Screenshot", |ui| screenshots(ui, view));
     ui.separator();
     let mut actions = earlier::show(ui, view);

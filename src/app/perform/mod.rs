@@ -1,9 +1,12 @@
 //! What each action does.
 
 mod pasting;
+mod presenting;
 mod recordings;
 mod sharing;
 mod starting;
+
+use sharing::page_address;
 
 use super::{
     action::{Action, FilePurpose},
@@ -11,6 +14,7 @@ use super::{
     export_settings::ExportSource,
     jobs::{JobKind, JobResult},
     permissions::{Refusal, Scope},
+    presentation::Presentation,
     quitting::Quitting,
     state::App,
     toasts::{LAST_WORLD, REPLACED, WORLD},
@@ -22,9 +26,9 @@ use crate::{
     engine::EngineChoice,
     formats::{
         self,
-        link::{self, ShareFormat, split_off_engine},
+        link::{self, ShareFormat},
     },
-    platform::{IS_BROWSER, own_address, random_seed, reserve_clipboard},
+    platform::{IS_BROWSER, random_seed, reserve_clipboard},
     record::Speed,
     render::{HardwareRequest, Look},
     search::{FoundRule, SearchGoal},
@@ -60,6 +64,9 @@ impl App {
             self.close_explorer();
             self.panels.drop_bad_text(&self.latest.favorites);
         }
+        if action.scope() == Scope::Opening {
+            self.show = None;
+        }
         // A rule that is found late must not replace what the user has gone on to.
         let is_search = matches!(action, Action::Surprise | Action::Mutate);
         if !is_search
@@ -82,20 +89,27 @@ impl App {
             );
         self.dispatch(action, report);
         if replaces_drawing {
-            self.toasts.about(REPLACED, |toasts| {
-                toasts.offer(
-                    "That replaced your drawing. It can be undone.",
-                    "Bring it back",
-                    Action::UNDO,
-                )
-            });
+            self.offer_drawing_back();
         }
+    }
+
+    fn offer_drawing_back(&mut self) {
+        self.toasts.about(REPLACED, |toasts| {
+            toasts.offer(
+                "That replaced your drawing. It can be undone.",
+                "Bring it back",
+                Action::UNDO,
+            )
+        });
     }
 
     fn dispatch(&mut self, action: Action, report: &StatusReport) {
         let board = report.setup_on_screen().size;
         let replayed = || report.replay.as_ref().map(|replay| replay.path.clone());
         match action {
+            Action::Request(Request::PlayOrPause) if let Some(show) = &mut self.show => {
+                show.is_paused ^= true
+            }
             Action::Request(request) => self.request(request),
             Action::RandomFill => self.run(Action::Fill(random_seed()), report),
             Action::Fill(seed) if self.tools.selection.is_some() => {
@@ -210,7 +224,10 @@ impl App {
             }
             Action::ZoomIn => self.viewport.zoom_by(2.0),
             Action::ZoomOut => self.viewport.zoom_by(0.5),
-            Action::Fit => self.viewport.camera.goal.fit(),
+            Action::Fit => {
+                self.viewport.fills = false;
+                self.viewport.camera.goal.fit()
+            }
             Action::Grid => self.appearance.grid ^= true,
             Action::Look(look) => self.choose_look(look, report),
             Action::RecordedLook if report.replay.is_some() => {
@@ -228,21 +245,16 @@ impl App {
                 }
             }
             Action::FullScreen => self.window_commands.toggle_full_screen = true,
+            Action::Show(worlds) => self.start_show(None, worlds, Presentation::default()),
             Action::Settings => self.panels.shows_settings ^= true,
 
             Action::AskPath(purpose) => {
                 self.dialogs.ask_for_path(purpose, None, &self.environment.context)
             }
             Action::Chosen(purpose, path) => self.use_chosen_file(purpose, path, report),
-            Action::CopyLink => {
-                // The link leaves out the engine, because what suits this machine may not suit the one that
-                // opens it.
-                self.share(
-                    ShareFormat::Link(split_off_engine(&own_address().unwrap_or_default()).0),
-                    report,
-                )
-            }
-            Action::CopyCommand => self.share(ShareFormat::Command, report),
+            Action::CopyLink => self.share(ShareFormat::Link(page_address()), None, report),
+            Action::CopyEmbedded => self.share_embedded(report),
+            Action::CopyCommand => self.share(ShareFormat::Command, None, report),
             Action::Export => {
                 if report.replay.is_some() {
                     self.export.source = ExportSource::Replay;
@@ -308,6 +320,8 @@ impl App {
                     self.perform(Action::StartPasting(pattern));
                 }
             }
+            JobResult::LeftShow(world) if self.show.is_some() => self.end_show(world),
+            JobResult::LeftShow(_) => {}
             JobResult::Written(cells, at) => self.start_from_words(cells, at),
             JobResult::Found(None) => self.toasts.info("Nothing near this rule is lively."),
             JobResult::Found(Some(FoundRule { recipe, change, .. })) => {
@@ -332,9 +346,11 @@ impl App {
         if matches!(request, Request::Open(..) | Request::Restore(..)) {
             self.toasts.forget(WORLD);
         }
-        if let Request::Open(path, _) = &request {
-            let linked = path.to_str().and_then(link::palette_in);
-            linked.into_iter().for_each(|palette| self.appearance.show_palette(palette));
+        if let Request::Open(path, _) = &request
+            && let Some(text) = path.to_str().filter(|text| link::fragment(text).is_some())
+            && !self.follow_link(text)
+        {
+            return;
         }
         if matches!(request, Request::Restore(..)) {
             self.toasts.forget(LAST_WORLD);

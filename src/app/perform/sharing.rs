@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::app::{
     action::{Action, FilePurpose},
     jobs::Contents,
+    presentation::Embedding,
     state::App,
 };
 use crate::{
@@ -13,20 +14,65 @@ use crate::{
     controller::{Request, StatusReport},
     engine::EngineChoice,
     export::{ExportError, FrameSize},
-    formats::{Output, browser_library, link::ShareFormat},
-    platform::reserve_clipboard,
+    formats::{
+        Output, browser_library,
+        link::{ShareFormat, split_off_engine},
+    },
+    platform::{own_address, reserve_clipboard},
     render::{Camera, Framing, HardwareRequest, Image, Scene},
     world::{Color, Rule},
 };
 
+/// What a desktop program's `<iframe>` calls the page, whose address it cannot know.
+const PAGE_FILE: &str = "index.html";
+
+/// Returns the page's address, or nothing on a desktop. It leaves out the engine, because what suits this
+/// machine may not suit the one that opens the link.
+pub(super) fn page_address() -> String {
+    split_off_engine(&own_address().unwrap_or_default()).0
+}
+
 impl App {
-    pub(super) fn share(&mut self, format: ShareFormat, report: &StatusReport) {
+    /// Copies the world as text. With an `embedding`, the link goes into an `<iframe>`.
+    pub(super) fn share(
+        &mut self,
+        format: ShareFormat,
+        embedding: Option<Embedding>,
+        report: &StatusReport,
+    ) {
         let palette = self.appearance.chosen_palette(report);
+        let finish = move |text: String| embedding.map(|it| it.iframe(&text)).unwrap_or(text);
         if let Some(origin) = report.origin.filter(|_| !self.controller.is_outdated(report)) {
-            return self.copy_shared(format.to_soup(origin, palette), "this world from its start");
+            return self
+                .copy_shared(finish(format.to_soup(origin, palette)), "this world from its start");
         }
         reserve_clipboard();
-        self.jobs.share(format, palette, self.controller.script(), self.controller.snapshot());
+        self.jobs.share(
+            format,
+            palette,
+            self.controller.script(),
+            self.controller.snapshot(),
+            finish,
+        );
+    }
+
+    pub(super) fn share_embedded(&mut self, report: &StatusReport) {
+        let camera = self.viewport.camera.goal;
+        let (low, high) = camera.covered();
+        let embedding = Embedding {
+            look: self.appearance.look(report),
+            speed: report.speed,
+            plays: report.playing,
+            framing: match camera.framing() {
+                Framing::WholeBoard => Framing::WholeBoard,
+                Framing::Part { .. } => camera.covered_part(),
+            },
+            offset: report.setup_on_screen().offset,
+            shape: high - low,
+        };
+        let is_hosted = |address: &String| address.starts_with("http");
+        let address = Some(page_address()).filter(is_hosted).unwrap_or(PAGE_FILE.into());
+        self.share(ShareFormat::Link(address), Some(embedding), report);
     }
 
     pub(super) fn copy_shared(&mut self, text: String, what: &str) {
@@ -34,6 +80,8 @@ impl App {
             " It leads to a file on this device: to send a world, save it as a page."
         } else if text.starts_with('#') {
             " Paste it into Sporelife, or after the address of a Sporelife page."
+        } else if text.contains(&format!("\"{PAGE_FILE}#")) {
+            " Change index.html in it to the address of the Sporelife page on your site."
         } else {
             ""
         };
@@ -133,8 +181,7 @@ impl App {
 /// Returns the scene for a screenshot, which is filled by the part of the board that is on screen.
 fn screenshot_of(shown: Scene, size: FrameSize) -> Result<Scene, ExportError> {
     let (camera, (low, high)) = (shown.camera, shown.camera.covered());
-    let (center, extent) = (camera.to_board(low.midpoint(high)), (high - low) / camera.scale());
-    let view = Framing::Part { center, extent };
+    let view = camera.covered_part();
     let size = match size {
         FrameSize::Automatic => (high - low).min(glam::DVec2::splat(Image::MAX_SIDE.into())),
         size => size.for_board(camera.board(), Some(view))?.as_dvec2(),

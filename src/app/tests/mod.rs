@@ -10,9 +10,11 @@ mod newcomer;
 mod painting;
 mod patterns;
 mod preferences;
+mod presenting;
 mod recordings;
 mod saving;
 mod sharing;
+mod show;
 mod touch;
 
 use egui::{Key, Modifiers, Role};
