@@ -38,6 +38,14 @@ extern "C" {
     pub fn reveal_field(top: f32, bottom: f32);
     #[wasm_bindgen(js_name = toggleFullScreen)]
     pub fn toggle_full_screen();
+    /// Fills the screen and keeps it awake, or stops doing so.
+    #[wasm_bindgen(js_name = setShowing)]
+    pub fn set_showing(is_showing: bool);
+    #[wasm_bindgen(js_name = isEmbedded)]
+    pub fn is_embedded() -> bool;
+    /// Labels an embedded world's button.
+    #[wasm_bindgen(js_name = setPlaying)]
+    pub fn set_playing(is_playing: bool);
     pub fn address() -> String;
     /// Sets the address without loading it, and without a step for the Back button.
     #[wasm_bindgen(js_name = setAddress)]
@@ -76,6 +84,7 @@ impl WindowHandle for BrowserWindow {
 
 pub fn show_cursor(cursor: CursorIcon) {
     set_cursor(match cursor {
+        CursorIcon::None => "none",
         CursorIcon::Crosshair => "crosshair",
         CursorIcon::Grab => "grab",
         CursorIcon::Grabbing => "grabbing",

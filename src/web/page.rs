@@ -1,6 +1,6 @@
 //! The application in a tab: starting it, its frames, and starting it again if its device is lost.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use egui::{Event, Key, OutputCommand};
 use wasm_bindgen::prelude::*;
@@ -17,7 +17,7 @@ use crate::{
     app::{Action, AppError, AppRunner, Launch, Surface, WORLD, WindowHandle, is_small},
     controller::Request,
     engine::EngineChoice,
-    platform::{Instant, grant_last_slice, js, pick_file, spawn_future},
+    platform::{Instant, Platform, grant_last_slice, js, pick_file, spawn_future},
     storage::SlotId,
     world::Preset,
 };
@@ -26,6 +26,7 @@ const NO_GRAPHICS: &str = "Sporelife draws through WebGPU or WebGL2, and this br
     Turn on hardware acceleration in its settings, or try a current Chrome, Edge, Firefox or Safari.";
 /// The page restarts after at most this many lost devices.
 const MAX_LOSSES: u32 = 3;
+const SHOW_RESTART_DELAY: Duration = Duration::from_secs(2);
 const MAX_FRAMES_IN_EVENT: u32 = 8;
 
 thread_local! {
@@ -45,6 +46,7 @@ struct Loss {
     reason: String,
     rescued: Option<SlotId>,
     count: u32,
+    show: Option<Launch>,
 }
 
 /// Does nothing while there is no page, or from within one of its own calls.
@@ -70,14 +72,17 @@ pub async fn start() {
     open(StartupWorld::new(), None).await;
 }
 
-async fn open(mut startup_world: StartupWorld, loss: Option<Loss>) {
+async fn open(mut startup_world: StartupWorld, mut loss: Option<Loss>) {
     let handle: Rc<dyn WindowHandle> = Rc::new(BrowserWindow);
-    let (surface, hardware, fallback_note) = match Surface::best(&handle, EngineChoice::Cpu, None)
-        .await
-    {
-        Ok(best) => best,
-        Err(AppError::NoAdapter) => return dom::show_message(NO_GRAPHICS),
-        Err(error) => return dom::show_message(&format!("Sporelife cannot draw here: {error}")),
+    let (surface, hardware, fallback_note) = loop {
+        match Surface::best(&handle, EngineChoice::Cpu, None).await {
+            Ok(best) => break best,
+            Err(_) if loss.as_ref().is_some_and(|it| it.show.is_some()) => wait_for_driver().await,
+            Err(AppError::NoAdapter) => return dom::show_message(NO_GRAPHICS),
+            Err(error) => {
+                return dom::show_message(&format!("Sporelife cannot draw here: {error}"));
+            }
+        }
     };
     dom::mount(&surface.gpu.adapter.canvas.element);
     let engine = match if loss.is_some() { Ok(EngineChoice::Cpu) } else { startup_world::engine() }
@@ -89,8 +94,11 @@ async fn open(mut startup_world: StartupWorld, loss: Option<Loss>) {
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_request_repaint_callback(|it| dom::request_frame(it.delay.as_secs_f64() * 1000.0));
 
-    let Startup { launch, resumed_at, unopened } =
-        startup_world.choose(loss.as_ref().and_then(|it| it.rescued)).await;
+    let Startup { launch, resumed_at, unopened } = match loss.as_mut().and_then(|it| it.show.take())
+    {
+        Some(launch) => Startup { launch, resumed_at: None, unopened: None },
+        None => startup_world.choose(loss.as_ref().and_then(|it| it.rescued)).await,
+    };
     let (size, _) = BrowserWindow::measure();
     let is_small = is_small(size, launch.is_touch);
     let launch =
@@ -123,6 +131,12 @@ async fn open(mut startup_world: StartupWorld, loss: Option<Loss>) {
     dom::request_frame(0.0);
 }
 
+/// A show never gives up, so it must leave the driver time to recover between its attempts.
+async fn wait_for_driver() {
+    let clock = Platform::system().clock;
+    clock.sleep_until(clock.now() + SHOW_RESTART_DELAY).await;
+}
+
 impl Page {
     fn take_updates(&mut self) {
         self.startup_world.follow(&self.runner.app.controller);
@@ -148,10 +162,15 @@ impl Page {
         }
         let output = self.runner.frame(input, is_in_event);
 
-        if let Some(report) = &self.runner.app.latest.report {
+        let app = &self.runner.app;
+        if let Some(report) = &app.latest.report {
             dom::name_engine(report.engine.title());
+            dom::set_playing(app.show.as_ref().map_or(report.playing, |show| !show.is_paused));
         }
-        dom::show_cursor(output.cursor_icon);
+        if !app.environment.is_embedded {
+            dom::show_cursor(output.cursor_icon);
+            dom::set_showing(app.show.is_some());
+        }
         dom::announce(&self.runner.app.toasts.texts().join("\n"));
         if let Some(ime) = &output.ime {
             dom::reveal_field(ime.rect.top(), ime.rect.bottom());
@@ -188,15 +207,18 @@ impl Page {
             let mut autosave_queue = runner.app.controller.autosave_queue();
             autosave_queue.newest.map(|lineage| autosave_queue.slot(lineage).id)
         };
+        let show = runner.app.launcher_to_resume_show().map(|launch| launch());
         // wgpu panics as it clears up after a lost WebGL context.
         std::mem::forget(runner.surface);
         let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-        if losses == MAX_LOSSES {
+        if show.is_some() {
+            wait_for_driver().await;
+        } else if losses >= MAX_LOSSES {
             return dom::show_message(&format!(
                 "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
             ));
         }
-        open(startup_world, Some(Loss { reason, rescued, count: losses + 1 })).await;
+        open(startup_world, Some(Loss { reason, rescued, count: losses + 1, show })).await;
     }
 }
 
@@ -274,6 +296,16 @@ pub fn open_file(name: String) {
 #[wasm_bindgen(js_name = followLink)]
 pub fn follow_link(address: &str) {
     startup_world::link_in(address).into_iter().for_each(open_file);
+}
+
+#[wasm_bindgen(js_name = playOrPause)]
+pub fn play_or_pause() {
+    perform(Action::PLAY_OR_PAUSE);
+}
+
+#[wasm_bindgen(js_name = leaveShow)]
+pub fn leave_show() {
+    with_page(|page| page.runner.app.leave_show());
 }
 
 #[wasm_bindgen(js_name = showError)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{dom, stash};
 use crate::{
-    app::Launch,
+    app::{Launch, Presentation},
     controller::{ControllerHandle, LoadedFile, OpenedFrom, StatusReport, WorldId},
     engine::EngineChoice,
     formats::{
@@ -16,7 +16,7 @@ use crate::{
         page,
     },
     platform::{self, Platform},
-    storage::{Autosaves, SlotId, SlotState, StorageError},
+    storage::{Autosaves, SlotId, SlotState},
     world::WorldOptions,
 };
 
@@ -48,13 +48,13 @@ pub struct Startup {
     /// The generation of a world that comes from storage.
     pub resumed_at: Option<u64>,
     /// Why the link's or the page's world did not open.
-    pub unopened: Option<StorageError>,
+    pub unopened: Option<String>,
 }
 
 impl StartupWorld {
     pub fn new() -> Self {
-        let tab_state =
-            dom::read_tab_state().and_then(|text| serde_json::from_str::<TabState>(&text).ok());
+        let text = (!dom::is_embedded()).then(dom::read_tab_state).flatten();
+        let tab_state = text.and_then(|text| serde_json::from_str::<TabState>(&text).ok());
         let tab_state = tab_state
             .filter(|tab_state| tab_state.version == TAB_STATE_VERSION)
             .unwrap_or_default();
@@ -70,27 +70,39 @@ impl StartupWorld {
     /// Chooses the world to start with. After a lost device, `rescued` is the slot to continue from.
     pub async fn choose(&mut self, rescued: Option<SlotId>) -> Startup {
         self.addressed = None;
-        self.tab_state.slot = stash::recover(self.tab_state.slot).await;
-        let (platform, folder) = (Platform::system(), platform::data_folder().unwrap_or_default());
-        let autosaves = || Autosaves::new(platform.disk.clone(), &folder);
-        let mut unopened = None;
+        let is_embedded = dom::is_embedded();
+        if !is_embedded {
+            self.tab_state.slot = stash::recover(self.tab_state.slot).await;
+        }
+        let (platform, folder) =
+            (Platform::system(), platform::data_folder().filter(|_| !is_embedded));
+        let autosaves = || Some(Autosaves::new(platform.disk.clone(), folder.as_ref()?));
         let open = |id: Option<SlotId>| {
-            let restored = autosaves().open(id?, SlotState::LastSeen).ok()?;
+            let restored = autosaves()?.open(id?, SlotState::LastSeen).ok()?;
             Some(LoadedFile::of_autosave(restored))
         };
         let own = || open(self.tab_state.slot);
-        let newest = || open(autosaves().newest().filter(|it| it.edited.is_some()).map(|it| it.id));
+        let newest =
+            || open(autosaves()?.newest().filter(|it| it.edited.is_some()).map(|it| it.id));
 
+        let read_given = |name: String| {
+            let presentation = Presentation::of_link(&dom::address())?;
+            let file = LoadedFile::read(&*platform.disk, Path::new(&name), &Overrides::default())?;
+            anyhow::Ok((file, presentation))
+        };
         let reloaded =
             open(rescued).or_else(|| (self.tab_state.address == dom::address()).then(own)?);
-        let given = reloaded.is_none().then(given_name).flatten().and_then(|name| {
-            let opening =
-                LoadedFile::read(&*platform.disk, Path::new(&name), &Overrides::default());
-            opening.map_err(|error| unopened = Some(error)).ok()
-        });
+        let (given, presentation, unopened) =
+            match reloaded.is_none().then(given_name).flatten().map(read_given) {
+                Some(Ok((file, presentation))) => (Some(file), presentation, None),
+                Some(Err(error)) => (None, Presentation::default(), Some(error.to_string())),
+                None => (None, Presentation::default(), None),
+            };
         let is_given = given.is_some();
         let file = reloaded.or(given).or_else(own).or_else(newest);
-        self.began_as_soup = matches!(file, None | Some(LoadedFile::Soup(_)));
+        // A show has a soup on the board behind it.
+        self.began_as_soup =
+            matches!(file, None | Some(LoadedFile::Soup(_))) || presentation.show.is_some();
 
         let resumed_at = match &file {
             Some(LoadedFile::World { opened, .. }) if !is_given => Some(opened.world.generation),
@@ -99,17 +111,23 @@ impl StartupWorld {
         let launch = Launch {
             seed: self.seed,
             file,
+            presentation,
+            is_embedded,
             palette: link::palette_in(&dom::address()),
-            is_touch: dom::matches_media("(pointer: coarse)"),
+            is_touch: dom::matches_media("(pointer: coarse)") && !is_embedded,
             starts_paused: dom::matches_media("(prefers-reduced-motion: reduce)"),
-            ..Launch::new(WorldOptions::default(), platform, Some(folder))
+            ..Launch::new(WorldOptions::default(), platform, folder)
         };
         Startup { launch, resumed_at, unopened }
     }
 
     /// Brings the address and the note for a reload up to date with the world on screen.
     pub fn follow(&mut self, controller: &ControllerHandle) {
-        let Some(report) = controller.report().filter(|it| !it.world.is_replay) else { return };
+        let Some(report) =
+            controller.report().filter(|it| !it.world.is_replay && !dom::is_embedded())
+        else {
+            return;
+        };
         let is_as_it_began = report.world.start == 0 && !report.is_edited;
         let state = (report.world, report.is_edited);
         if self.addressed.replace(state).map_or(!is_as_it_began, |old| old != state) {
@@ -170,11 +188,13 @@ pub fn link_in(address: &str) -> Option<String> {
     link::fragment(&split_off_engine(address).0).map(|fragment| format!("#{fragment}"))
 }
 
-/// What to open for the world that the address or the page holds, if either does.
+/// What to open for the world that the address or the page holds, if either does. A link that only says how to
+/// show a world applies to the page's.
 fn given_name() -> Option<String> {
-    linked().or_else(|| {
+    let own = || {
         let own = platform::own_page().filter(|own| page::contents(own).is_some())?;
         platform::receive(OWN_FILE, own.as_bytes());
         Some(OWN_FILE.into())
-    })
+    };
+    linked().filter(|link| link::names_world(link)).or_else(own).or_else(linked)
 }

@@ -1,8 +1,11 @@
 // What the page needs of the browser's window. dom.rs declares the same functions.
 
 import { showError } from "./platform/errors.js";
+import { untilShown } from "./embedding.js";
 import { avoidKeyboard } from "./keyboard.js";
 
+export { isEmbedded, setPlaying } from "./embedding.js";
+export { setShowing } from "./show.js";
 export { allStashed, setStashed } from "./stash.js";
 
 /** The longest delay that a timer takes, in milliseconds. */
@@ -70,13 +73,15 @@ export function onFrame(frame) {
   new ResizeObserver(() => requestFrame(0)).observe(screen);
 }
 
-/** @param {number} delay In milliseconds. A hidden tab gets no frame until it is shown. */
+/** @param {number} delay In milliseconds. A world that cannot be seen gets no frame until it can. */
 export function requestFrame(delay) {
   const time = performance.now() + delay;
   if (time >= due || delay > LONGEST_DELAY) return;
   clearTimeout(timer);
   const withNextRefresh = () => {
     due = -Infinity;
+    const shown = untilShown();
+    if (shown) return void shown.then(withNextRefresh);
     requestAnimationFrame(() => {
       due = Infinity;
       if (!isCrashed) draw();

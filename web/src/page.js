@@ -6,11 +6,17 @@ import loadUnpacker, { decompress } from "brotli-dec-wasm/web";
 import { take } from "./platform/user_files.js";
 import { openStorage } from "./platform/storage.js";
 import { onError, reason } from "./platform/errors.js";
+import { asksForEmbedding, isEmbedded, showButtons, untilShown } from "./embedding.js";
+import { listenForShow } from "./show.js";
 import { listen } from "./input.js";
 import { element, hasCrashed, onFrame, showMessage } from "./dom.js";
 
-const loaded = unpack().then((module_or_path) => load({ module_or_path }));
-const stored = openStorage();
+document.documentElement.classList.toggle("embedded", isEmbedded());
+// Unpacking takes a while, so an embedded world waits until it is scrolled into view.
+const loaded = Promise.resolve(isEmbedded() && untilShown())
+  .then(unpack)
+  .then((module_or_path) => load({ module_or_path }));
+const stored = isEmbedded() || openStorage();
 
 Object.assign(window, {
   sporelife: {
@@ -45,12 +51,17 @@ async function start() {
   onFrame(program.frame);
   await program.start();
   onError(program.showError);
+  addEventListener("hashchange", (event) => {
+    if (isEmbedded() || asksForEmbedding()) location.reload();
+    else program.followLink(event.newURL);
+  });
+  if (isEmbedded()) return showButtons(() => hasCrashed() || program.playOrPause());
+  listenForShow(() => hasCrashed() || program.leaveShow());
   listen(
     (input) => !hasCrashed() && program.handleInput(JSON.stringify(input)),
     () => hasCrashed() || program.actOnInput(),
     (file) => void take(file).then((name) => name && program.openFile(name)),
   );
-  addEventListener("hashchange", (event) => program.followLink(event.newURL));
   // The program's own tasks run between two listeners, so the last input has taken effect by the second.
   addEventListener("beforeunload", () => void (hasCrashed() || program.prepareToClose()));
   // Preventing the event's default makes the browser ask the user.

@@ -4,6 +4,7 @@ export { readClipboard, reserveClipboard, writeClipboard } from "./clipboard.js"
 export { encodesVideo, openCodec } from "./codec.js";
 export { askToPersist } from "./database.js";
 export { download, pick, receive } from "./user_files.js";
+export { untilShown } from "../embedding.js";
 export { hold, isHeld, release } from "./locks.js";
 export { ageOfFile, appendToFile, inTransaction, renameFile, storedPaths, whenStored, writeFile } from "./storage.js";
 
@@ -41,10 +42,4 @@ channel.port1.onmessage = () => awaitingTask.shift()?.();
 export function nextTask() {
   channel.port2.postMessage(null);
   return new Promise((resolve) => awaitingTask.push(resolve));
-}
-
-/** Gives nothing if the page is shown now. */
-export function untilShown() {
-  if (!document.hidden) return undefined;
-  return new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
 }
