@@ -7,7 +7,9 @@ use glam::IVec2;
 
 use super::{
     EngineError, Gpu, ReadFuture,
-    gpu::{BoardTexturePool, BoardTextures, completion::Completion},
+    gpu::{
+        board_texture_pool::BoardTexturePool, board_textures::BoardTextures, completion::Completion,
+    },
     sample_log::SampleLog,
 };
 use crate::{
