@@ -23,7 +23,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(mut_arg("file", |file| file.help("A file or a folder of files to play, again and again")))]
+#[command(mut_arg("file", |file| file.index(1).help("A file or a folder of files to play, again and again")))]
 pub struct Arguments {
     /// What to play when there are no files [default: presets]
     #[arg(long, value_name = "WORLDS", conflicts_with = "file", value_parser = PossibleValuesParser::new(Worlds::NAMED.map(|(name, _)| name)).map(|name| Worlds::named(&name).unwrap_or_default()))]
@@ -41,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     world: WorldArguments,
     /// More files and folders
-    #[arg(value_name = "MORE")]
+    #[arg(index = 2, value_name = "MORE")]
     more: Vec<PathBuf>,
 }
 

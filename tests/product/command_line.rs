@@ -61,7 +61,7 @@ fn a_bad_argument_names_its_range_and_exits_with_2() {
         ("run a.rle --generations 1 --soup 5", "FILE"),
         ("run a.rle --generations 1 --size 8x8", "do not fit"),
         ("--size 9x9 run --generations 1", "after the command"),
-        ("export --out a.avi", ".gif, .mp4 or .webm"),
+        ("export --out a.avi", ".gif, .mp4, .webm, .png or .rgba"),
         ("export --out a.gif --fps 0", "from 1 to 120"),
         ("export --out a.gif --speed NaN", "from 0.01"),
         ("export --out a.gif --generations 18446744073709551615", "at most 1000000000"),

@@ -100,7 +100,7 @@ impl App {
 
     /// Runs a frame of the show, in place of the board and all its controls.
     pub fn show_frame(&mut self, ui: &mut egui::Ui, report: &StatusReport) {
-        let (screen, context) = (ui.max_rect(), ui.ctx().clone());
+        let (screen, context) = (ui.ctx().viewport_rect(), ui.ctx().clone());
         let (look, palette) = (self.appearance.look(report), self.appearance.palette(report));
         let settings = SlideSettings {
             hardware: Hardware {

@@ -54,7 +54,7 @@ fn the_copied_iframe_shows_the_same_world_in_the_same_way() {
     window.perform(Action::ZoomIn);
     let (world, camera) = (window.world(), window.app().viewport.camera.shown);
     window.click("File");
-    window.harness.get_by_label_contains("Share ⏵").click();
+    window.harness.get_all_by_label("Share").last().unwrap().click();
     window.settle();
     window.harness.get_by_label_contains("<iframe>").click();
     let element = window.next_copy();

@@ -43,8 +43,7 @@ fn recordings_are_listed_renamed_deleted_and_put_back() {
     let mut window = Window::new("B3/S23");
     (0..2).for_each(|_| record_a_step(&mut window));
     std::fs::write(window.path("recordings/broken.sporec"), "sporelife recording 3\n").unwrap();
-    window.click("File");
-    window.click("Recordings…");
+    window.perform(Action::Recordings);
     let date = header(&window, "recordings/take-1.sporec").date.unwrap();
     let date = crate::platform::local_time(date).strftime("%-d %b %Y, %H:%M");
     window.until(|it| it.shows(&format!("take-1\n{date}  ·  0:0")) && it.shows("cannot be played"));

@@ -59,14 +59,15 @@ fn a_world_too_large_for_a_command_offers_a_file() {
 }
 
 #[test]
-fn a_recording_is_in_the_next_session_s_menu_and_a_link_takes_the_place_of_its_replay() {
+fn a_recording_is_in_the_next_session_s_list_and_a_link_takes_the_place_of_its_replay() {
     let mut first = Window::new("B3/S23");
     [Action::Record, Action::STEP, Action::Record].into_iter().for_each(|it| first.perform(it));
     let mut window = first.reopened();
     window.click("File");
     window.harness.get_by_label_contains("Recordings").click();
     window.settle();
-    window.click("take-1.sporec");
+    window.harness.get_by_label_contains("take-1\n").click();
+    window.settle();
     assert!(window.report().replay.is_some());
     let copy = window.path("copy.sporec");
     window.perform(Action::Chosen(FilePurpose::Recording, copy.clone().into()));

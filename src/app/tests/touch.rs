@@ -66,14 +66,15 @@ fn no_two_controls_overlap_and_help_is_in_sight() {
 fn every_target_is_as_large_as_a_finger() {
     for size in PHONES {
         let mut window = phone(size);
-        assert_fingers_fit(&window, 20);
+        let at_rest = targets(&window).len();
+        assert_fingers_fit(&window, 19);
         for menu in ["File", "Edit", "View", "More tools", "Colors"] {
             window.click(menu);
-            assert_fingers_fit(&window, 29);
+            assert_fingers_fit(&window, at_rest + 8);
             window.press(Modifiers::NONE, Key::Escape);
         }
         window.click("Settings");
-        assert_fingers_fit(&window, 29);
+        assert_fingers_fit(&window, at_rest + 8);
         window.perform(Action::ToggleExplorer);
         window.click("Presets tab");
         window.until(|window| window.harness.query_all_by_label_contains("Play B").count() == 12);
