@@ -120,8 +120,9 @@ impl Show {
     }
 
     fn update_slides(&mut self) -> Result<(), String> {
+        let plays = !self.is_paused && !self.visitor.pauses_world(self.now);
         for slot in [&mut self.present, &mut self.next] {
-            match slot.as_mut().map(|slide| slide.update(self.now, !self.is_paused)) {
+            match slot.as_mut().map(|slide| slide.update(self.now, plays)) {
                 Some(Err(Failure::Device(reason))) => return Err(reason),
                 Some(Err(Failure::World)) => *slot = None,
                 _ => {}

@@ -21,7 +21,7 @@ const LONGEST_PERIOD: u64 = 120;
 /// The colors of this many samples are remembered.
 const REMEMBERED: usize = 16;
 /// A world is stale once its colors have repeated for this many generations more than its timers take to run.
-const STALE_GENERATIONS: u64 = 20;
+const STALE_GENERATIONS: u64 = 40;
 
 pub struct Observation {
     pub target: Target,

@@ -53,7 +53,8 @@ fn soup_of(preset: PresetChoice) -> LoadedFile {
 }
 
 fn preset_at(position: usize) -> LoadedFile {
-    let lively: Vec<_> = Preset::lively().collect();
+    // The discs of `bloom` stand still for their first ten seconds.
+    let lively: Vec<_> = Preset::lively().filter(|&preset| preset != Preset::BLOOM).collect();
     soup_of(PresetChoice::Preset(lively[position % lively.len()]))
 }
 

@@ -117,11 +117,15 @@ impl Slide {
                 // A recording has ended, or a board can grow no further.
                 self.settled_at.get_or_insert(now);
             }
-            if std::mem::replace(&mut self.is_meant_to_play, plays) != plays {
-                self.controller.send(Request::Play(plays));
-            }
+            self.play(plays);
         }
         self.sample(now)
+    }
+
+    pub fn play(&mut self, plays: bool) {
+        if std::mem::replace(&mut self.is_meant_to_play, plays) != plays {
+            self.controller.send(Request::Play(plays));
+        }
     }
 
     fn sample(&mut self, now: Duration) -> Result<(), Failure> {

@@ -12,7 +12,9 @@ use crate::{
     render::Camera,
 };
 
-/// The camera stands still for this long after a stroke, and the world stays for at least the next.
+/// After a stroke, the world and the camera stand still for these times, and the show does not move on for the
+/// third. Under most rules a stroke would otherwise die as it is drawn.
+const PLAY_WAIT: Duration = Duration::from_millis(1500);
 const CAMERA_WAIT: Duration = Duration::from_secs(4);
 const WORLD_WAIT: Duration = Duration::from_secs(15);
 /// The pointer disappears this long after it last moved.
@@ -30,6 +32,10 @@ pub struct Visitor {
 impl Visitor {
     pub fn new() -> Self {
         Self { tools: Tools::new(), drew_at: None, pointed_at: None }
+    }
+
+    pub fn pauses_world(&self, now: Duration) -> bool {
+        self.drew_at.is_some_and(|then| now < then + PLAY_WAIT)
     }
 
     pub fn holds_camera(&self, now: Duration) -> bool {
@@ -77,6 +83,7 @@ impl Visitor {
         // A button that is stuck down draws nothing more, and so does not hold the show up.
         if !requests.is_empty() && report.replay.is_none() {
             slide.controller.send(Request::Offset(report.setup_on_screen().offset));
+            slide.play(false);
             requests.into_iter().for_each(|request| slide.controller.send(request));
             (self.drew_at, slide.settled_at) = (Some(now), None);
         }

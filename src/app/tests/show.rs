@@ -86,6 +86,7 @@ fn a_visitor_draws_on_a_show_and_escape_puts_that_world_on_the_board() {
     let mut window = showing_files(&[still], 1_000_000);
     window.until(|window| present(window).is_some());
     window.drag_through([100.0, 150.0, 200.0].map(|x| egui::pos2(x, 40.0)));
+    window.until(|window| present(window).is_some_and(|it| it.is_edited && it.playing));
     window.harness.key_press(Key::Escape);
     window.until(|window| window.app().show.is_none());
     let world = window.world();
