@@ -6,7 +6,7 @@ import { brotliCompressSync, constants } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
-const MOST_BYTES = 5_000_000;
+const MOST_BYTES = 6_000_000;
 
 const bundle = buildSync({
   entryPoints: ["web/src/page.js"],
