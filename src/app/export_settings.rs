@@ -29,8 +29,8 @@ pub enum ExportSource {
 pub struct ExportSettings {
     pub source: ExportSource,
     pub last_recording: Option<PathBuf>,
-    /// Each recording keeps its own trim and rate.
-    pub timings: HashMap<PathBuf, Timing>,
+    /// Each recording keeps its own trim, rate and frame.
+    pub clips: HashMap<PathBuf, ClipSettings>,
     /// How far a view is played, and at how many generations a second.
     pub generations: u64,
     pub speed: u32,
@@ -47,12 +47,12 @@ pub struct ExportSettings {
 impl ExportSettings {
     pub fn new() -> Self {
         let Options { fps, size, fills, camera, calm, caption, pointer, .. } = Options::default();
-        let (source, last_recording, timings) = (ExportSource::View, None, HashMap::new());
+        let (source, last_recording, clips) = (ExportSource::View, None, HashMap::new());
         let (generations, speed) = (export::DEFAULT_GENERATIONS, fps);
         Self {
             source,
             last_recording,
-            timings,
+            clips,
             generations,
             speed,
             fps,
@@ -85,7 +85,7 @@ impl ExportSettings {
     }
 
     pub fn timing(&self, recording: &Path) -> Timing {
-        self.timings.get(recording).copied().unwrap_or_default()
+        self.clip(recording).timing
     }
 
     /// The size of the frames if it is exact, and whether the view fills them.
@@ -94,7 +94,20 @@ impl ExportSettings {
     }
 
     pub fn clip(&self, recording: &Path) -> ClipSettings {
-        ClipSettings { timing: self.timing(recording), frame: self.frame() }
+        self.clips.get(recording).copied().unwrap_or_default()
+    }
+
+    pub fn timing_mut(&mut self, recording: &Path) -> &mut Timing {
+        &mut self.clips.entry(recording.into()).or_default().timing
+    }
+
+    /// Gives the exports, and so the frame guide, a recording's own frame.
+    pub fn take_frame_of(&mut self, recording: &Path) {
+        match self.clip(recording).frame {
+            Some((size, fills)) => (self.size, self.fills) = (FrameSize::Exactly(size), fills),
+            None if self.frame().is_some() => self.size = FrameSize::Automatic,
+            None => {}
+        }
     }
 
     pub fn options(&self, report: &StatusReport, appearance: &Appearance) -> Options {

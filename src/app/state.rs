@@ -1,6 +1,6 @@
 //! The interface's state, its start and its end. It needs no window, so tests can drive it.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
     appearance::Appearance,
@@ -100,6 +100,8 @@ pub struct App {
     pub export: ExportSettings,
     /// A recording whose trim or frame has changed. Its file is written once the pointer is released.
     pub unsaved_clip: Option<(PathBuf, ClipSettings)>,
+    /// What each recording's header said when it was last read.
+    pub clips_in_files: HashMap<PathBuf, ClipSettings>,
     pub toasts: Toasts,
     pub progress_bars: ProgressBars,
     pub jobs: Jobs,
@@ -185,6 +187,7 @@ impl App {
             dialogs: Dialogs::new(launch.file_picker),
             export: ExportSettings::new(),
             unsaved_clip: None,
+            clips_in_files: HashMap::new(),
             toasts: Toasts::default(),
             progress_bars: ProgressBars::default(),
             focus: Focus::Board,

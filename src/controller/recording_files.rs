@@ -31,6 +31,11 @@ pub fn folder_in(data_folder: &Path) -> PathBuf {
     data_folder.join("recordings")
 }
 
+/// Returns the name that a window [holds](crate::platform::Disk::hold) while it makes this recording.
+pub fn lock_of(recording: &Path) -> PathBuf {
+    recording.with_added_extension("lock")
+}
+
 #[derive(Clone)]
 pub struct RecordingFiles {
     platform: Platform,
@@ -45,6 +50,13 @@ impl RecordingFiles {
     pub fn handle(&self, request: RecordingRequest, outbox: &Outbox) -> Result<(), StorageError> {
         let disk = &*self.platform.disk;
         match request {
+            RecordingRequest::Rename(path, _) | RecordingRequest::Delete(path)
+                if disk.is_held(&lock_of(&path)) =>
+            {
+                return Err(StorageError::writing(&path)(io::Error::other(
+                    "it is still being recorded",
+                )));
+            }
             RecordingRequest::List => {}
             RecordingRequest::Describe(path) => {
                 let (files, outbox) = (self.clone(), outbox.clone());

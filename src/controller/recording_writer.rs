@@ -1,6 +1,7 @@
 //! A recording being made: its recorder, and the file that its lines go to in the background.
 
 use std::{
+    any::Any,
     io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
@@ -10,6 +11,7 @@ use super::{
     error::ControllerResult,
     messages::Notice,
     outbox::{Activity, Outbox},
+    recording_files::lock_of,
 };
 use crate::{
     platform::{AppendFile, CancelToken, Clock, Disk, Instant, Platform, Queue, first_free, lock},
@@ -24,7 +26,12 @@ pub enum Target {
     Folder(PathBuf),
 }
 
-type File = (PathBuf, Box<dyn AppendFile>);
+struct File {
+    path: PathBuf,
+    open_file: Box<dyn AppendFile>,
+    /// This keeps other windows from renaming or deleting a recording in the data folder.
+    _hold: Option<Box<dyn Any + Send>>,
+}
 
 pub struct RecordingWriter {
     pub recorder: Recorder,
@@ -105,6 +112,7 @@ impl RecordingWriter {
             (self.file.clone(), self.outbox.begin_in_background("Finishing the recording"));
         self.on_file(queue, Some(activity), move |outbox| {
             if let Some(path) = on_open_file(&file, |open_file| open_file.sync())? {
+                *lock(&file) = None;
                 outbox.notify(Notice::Recorded(path));
             }
             Ok(())
@@ -121,7 +129,7 @@ fn on_open_file(
     file: &Mutex<Option<File>>,
     work: impl FnOnce(&mut dyn AppendFile) -> io::Result<()>,
 ) -> Result<Option<PathBuf>, StorageError> {
-    let done = |(path, open_file): &mut File| {
+    let done = |File { path, open_file, .. }: &mut File| {
         work(&mut **open_file).map(|()| path.clone()).map_err(StorageError::writing(path))
     };
     lock(file).as_mut().map(done).transpose()
@@ -133,7 +141,7 @@ fn create(
     loaded: &[u8],
     outbox: &Outbox,
 ) -> Result<File, StorageError> {
-    let (path, _lock) = match target {
+    let (path, folder_lock) = match target {
         Target::File(path) => (path, None),
         Target::Folder(folder) => {
             let lock = disk.lock_folder(&folder).map_err(StorageError::writing(&folder))?;
@@ -141,10 +149,11 @@ fn create(
             (first_free(|path: &Path| disk.exists(path), name), Some(lock))
         }
     };
+    let hold = folder_lock.as_ref().map(|_| disk.hold(&lock_of(&path)));
     if let Some(old) = storage::write_keeping_old(disk, &path, loaded)? {
         outbox
             .notify(Notice::Info(format!("The file that had this name is now {}", old.display())));
     }
     let open_file = disk.append_to(&path).map_err(StorageError::writing(&path))?;
-    Ok((path, open_file))
+    Ok(File { path, open_file, _hold: hold })
 }

@@ -35,7 +35,7 @@ fn form(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
         if let Some(path) = recording {
             let replay = view.report.replay.as_ref().filter(|replay| replay.path == path);
             let (duration, length) = replay.map(|it| (it.duration, it.clip)).unzip();
-            timing_fields(ui, settings.timings.entry(path.into()).or_default(), duration, length);
+            timing_fields(ui, settings.timing_mut(path), duration, length);
         } else {
             field(ui, "Generations", |ui| {
                 number(ui, &mut settings.generations, |it| it.range(0..=1_000_000_000))

@@ -61,11 +61,9 @@ impl RecordingsDialog {
             if listed.as_ref().is_some_and(Vec::is_empty) {
                 ui.label("There are none yet. The Record button makes one.");
             }
-            for (i, recording) in listed.iter().flatten().enumerate() {
-                let is_growing = i == 0 && view.report.recording;
-                let shown = ui.horizontal(|ui| {
-                    row(ui, view, recording, contents.get(&recording.path), is_growing)
-                });
+            for recording in listed.iter().flatten() {
+                let shown =
+                    ui.horizontal(|ui| row(ui, view, recording, contents.get(&recording.path)));
                 actions.extend(shown.inner);
                 // Each picture takes a replay, so only one is made at a time, and only if it is in view.
                 if ui.is_rect_visible(shown.response.rect)
@@ -87,13 +85,11 @@ fn request(request: RecordingRequest) -> Action {
     Action::Request(Request::Recordings(request))
 }
 
-/// The file of a recording that `is_growing` must stay where it is.
 fn row(
     ui: &mut Ui,
     view: &View<'_>,
     ListedRecording { path, date }: &ListedRecording,
     contents: Option<&Contents>,
-    is_growing: bool,
 ) -> Option<Action> {
     let (name, size) =
         (recording_name(path), egui::Vec2::from(Thumbnail::SIZE.map(|it| it as f32)));
@@ -115,7 +111,8 @@ fn row(
             for (title, action) in
                 [("Rename…", Action::RenameRecording(path.clone())), ("Delete", delete)]
             {
-                if ui.add_enabled(!is_growing, Button::new(title)).clicked() {
+                let entry = ui.add_enabled(!view.report.recording, Button::new(title));
+                if entry.on_disabled_hover_text("Stop recording first").clicked() {
                     chosen = Some(action);
                     ui.close();
                 }

@@ -161,7 +161,7 @@ impl App {
             Action::Lesson(number) => self.start_lesson(&Lesson::ALL[number]),
             Action::Mandala => self.set_up_mandala(),
             Action::Retime(timing) => self.change_export(replayed(), report, |export| {
-                export.timings.extend(replayed().map(|path| (path, timing)))
+                replayed().into_iter().for_each(|path| *export.timing_mut(&path) = timing)
             }),
             Action::Frame(size) => self.change_export(replayed(), report, |it| it.size = size),
             Action::ConfigureExport(settings) => {

@@ -8,7 +8,6 @@ use crate::{
         state::App,
     },
     controller::{RecordingRequest, Request, StatusReport},
-    export::FrameSize,
     formats::Overrides,
     record::ClipSettings,
 };
@@ -21,10 +20,19 @@ impl App {
         report: &StatusReport,
         change: impl FnOnce(&mut ExportSettings),
     ) {
-        let before = recording.as_deref().map(|path| self.export.clip(path));
+        let (old_frame, old_source) = (self.export.frame(), self.export.source);
+        let old_clip = recording.as_deref().map(|path| self.export.clip(path));
         change(&mut self.export);
-        if let Some(path) = recording.filter(|path| before != Some(self.export.clip(path))) {
-            self.unsaved_clip = Some((path.clone(), self.export.clip(&path)));
+        if let Some(path) = recording {
+            let frame = self.export.frame();
+            if self.export.source != old_source {
+                self.export.take_frame_of(&path);
+            } else if frame != old_frame {
+                self.export.clips.entry(path.clone()).or_default().frame = frame;
+            }
+            let clip = self.export.clip(&path);
+            self.unsaved_clip =
+                (old_clip != Some(clip)).then_some((path, clip)).or(self.unsaved_clip.take());
         }
         if let Some(replay) = &report.replay {
             self.controller.send(Request::Retime(self.export.timing(&replay.path)));
@@ -37,21 +45,23 @@ impl App {
         }
     }
 
-    pub fn replay_began(&mut self, path: PathBuf, ClipSettings { timing, frame }: ClipSettings) {
+    pub fn replay_began(&mut self, path: PathBuf, in_file: ClipSettings) {
         self.preferences.note_file(&path);
         self.export.source = ExportSource::Replay;
-        if let Some((size, fills)) = frame {
-            (self.export.size, self.export.fills) = (FrameSize::Exactly(size), fills);
+        // A script's file does not get the user's changes, so they hold until the file itself changes.
+        if self.clips_in_files.insert(path.clone(), in_file) != Some(in_file) {
+            self.export.clips.insert(path.clone(), in_file);
         }
-        // The trim of a script is not written to its file, so it is only known here.
-        let timing = *self.export.timings.entry(path).or_insert(timing);
-        self.controller.send(Request::Retime(timing));
+        self.export.take_frame_of(&path);
+        self.controller.send(Request::Retime(self.export.timing(&path)));
         self.dialogs.recordings.open = false;
     }
 
     pub fn recording_ended(&mut self, path: PathBuf) {
-        self.export.timings.remove(&path);
-        self.unsaved_clip = Some((path.clone(), self.export.clip(&path)));
+        let clip = ClipSettings { frame: self.export.frame(), ..ClipSettings::default() };
+        self.clips_in_files.insert(path.clone(), ClipSettings::default());
+        self.export.clips.insert(path.clone(), clip);
+        self.unsaved_clip = Some((path.clone(), clip));
         self.save_clip();
         (self.export.last_recording, self.export.source) =
             (Some(path), ExportSource::LastRecording);
@@ -61,8 +71,10 @@ impl App {
 
     /// Follows a recording to its new name, or forgets one that has been deleted.
     pub fn recording_moved(&mut self, from: &Path, to: Option<PathBuf>) {
-        let timing = self.export.timings.remove(from);
-        self.export.timings.extend(to.clone().zip(timing));
+        for clips in [&mut self.export.clips, &mut self.clips_in_files] {
+            let clip = clips.remove(from);
+            clips.extend(to.clone().zip(clip));
+        }
         if self.export.last_recording.as_deref() == Some(from) {
             self.export.last_recording.clone_from(&to);
         }

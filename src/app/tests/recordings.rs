@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::{
-    controller::Request,
+    controller::{RecordingRequest, Request},
     export::FrameSize,
-    record::{Header, Timing},
+    record::{ClipSettings, Header, Timing},
 };
 
 const VERTICAL: FrameSize = FrameSize::Exactly(glam::UVec2::new(1080, 1920));
@@ -36,6 +36,39 @@ fn a_recording_keeps_its_frame_and_its_trim_for_another_day() {
     let path = window.path(name);
     let export = &window.app().export;
     assert_eq!((export.size, export.timing(path.as_ref())), (VERTICAL, timing));
+}
+
+#[test]
+fn one_recording_does_not_get_the_frame_of_another_and_a_changed_file_has_its_new_trim() {
+    let mut window = Window::new("B3/S23");
+    record_a_step(&mut window);
+    window.open("a.sporec", "sporelife recording 3\nframe 1080x1920\ntrim 1 end\n4 0 end\n");
+    assert_eq!(window.app().export.size, VERTICAL);
+    window.perform(Action::open(window.path("recordings/take-1.sporec").into()));
+    let timing = Timing { rate: 2.0, ..Timing::default() };
+    window.perform(Action::Retime(timing));
+    assert_eq!(
+        header(&window, "recordings/take-1.sporec").clip,
+        ClipSettings { timing, frame: None }
+    );
+
+    window.open("a.sporec", "sporelife recording 3\ntrim 3 end\n4 0 end\n");
+    assert_eq!(window.report().replay.unwrap().clip, 1000);
+}
+
+#[test]
+fn a_recording_that_another_window_is_making_cannot_be_deleted() {
+    let mut window = Window::new("B3/S23");
+    window.perform(Action::Record);
+    let (launch, take) =
+        (Window::launch("", &window.folder), window.path("recordings/take-1.sporec"));
+    window.until(|_| std::fs::exists(&take).unwrap());
+    let mut other =
+        Window::launched(Hardware::default(), [900.0, 600.0], launch, tempfile::tempdir().unwrap());
+    other.perform(Action::Request(Request::Recordings(RecordingRequest::Delete(
+        take.clone().into(),
+    ))));
+    assert!(other.shows("still being recorded") && std::fs::exists(&take).unwrap());
 }
 
 #[test]
