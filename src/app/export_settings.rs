@@ -10,7 +10,7 @@ use glam::UVec2;
 use super::appearance::Appearance;
 use crate::{
     controller::StatusReport,
-    export::{self, CameraMode, FrameSize, Options},
+    export::{self, CameraMode, FrameSize, Looping, Options},
     record::{ClipSettings, Timing},
 };
 
@@ -131,7 +131,7 @@ impl ExportSettings {
             calm,
             caption,
             pointer,
-            cycle_search: self.loops.then_some(cycle_search),
+            looping: self.loops.then_some(Looping { cycle_search }),
         }
     }
 }

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     export::{
         self, CameraMode, Destination, ExportError, ExportFile, ExportJob, Exported, Format,
-        FrameSize, FrameStream, Options, Source,
+        FrameSize, FrameStream, Looping, Options, Source,
     },
     record::{ClipSettings, Millis, RATES, Timing, ViewState},
     render::{Image, Look},
@@ -148,7 +148,7 @@ impl Arguments {
             calm: self.calm || !self.no_calm,
             caption,
             pointer: !self.no_pointer,
-            cycle_search: self.loops.then_some(cycle_search),
+            looping: self.loops.then_some(Looping { cycle_search }),
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::{
-    ExportError, Options, Source,
+    ExportError, Looping, Options, Source,
     cycle::{self, Cycle},
     flashing::FlashDetector,
     frames::FrameRenderer,
@@ -61,14 +61,14 @@ impl Clip {
         hardware: &Hardware,
     ) -> Result<Self, ExportError> {
         let Timing { from, to, .. } = options.timing;
-        if let (Some(search), Source::World { world, .. }, 0, None) =
-            (options.cycle_search, &source, from, to)
-            && let Some(cycle) = cycle::find(world.clone(), search).await?
+        if let (Some(Looping { cycle_search }), Source::World { world, .. }, 0, None) =
+            (options.looping, &source, from, to)
+            && let Some(cycle) = cycle::find(world.clone(), cycle_search).await?
         {
             return Self::of_cycle(cycle, source, options, hardware).await;
         }
         let mut clip = Self::plain(FrameRenderer::new(source.clone(), options, hardware).await?)?;
-        if options.cycle_search.is_some() {
+        if options.looping.is_some() {
             // The clip starts later and ends later by the blend's length, so it keeps its own.
             clip.first = u64::from(options.fps).min(clip.frames / BLEND_PARTS);
             clip.renderer.play_past_end();
@@ -119,6 +119,7 @@ impl Clip {
         (clip.frames, clip.first) = (frames, periods * frames);
         clip.renderer.play_past_end();
         clip.renderer.stop_following_at(clip.first);
+        clip.renderer.unseen_generations = periods * period;
         clip.loop_kind = Some(LoopKind::Cycle { period, generation });
         Ok(clip)
     }

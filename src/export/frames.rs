@@ -8,7 +8,7 @@ use super::{CameraMode, ExportError, Options, Source, follow::FollowCamera, sour
 use crate::{
     analysis::mover_limit_warning,
     compositor::{Caption, ClipPainter, Overlay},
-    engine::{Gpu, Simulation},
+    engine::Gpu,
     render::{Camera, Framing, Hardware, Image, ImageGuard, Scene},
     world::{Edges, Palette, Rule, World},
 };
@@ -30,6 +30,8 @@ pub struct FrameRenderer {
     follow_camera: FollowCamera,
     /// The time from which the following camera stands still.
     follows_until: f64,
+    /// The caption leaves out this many generations, which were played before the clip's first frame.
+    pub unseen_generations: u64,
     /// The last frame's rule, and when it changed.
     rule: Option<(Rule, Option<f64>)>,
 }
@@ -67,6 +69,7 @@ impl FrameRenderer {
             guard: ImageGuard::default(),
             follow_camera: FollowCamera::new(size.as_dvec2()),
             follows_until: f64::INFINITY,
+            unseen_generations: 0,
             rule: None,
         })
     }
@@ -86,7 +89,7 @@ impl FrameRenderer {
         self.player.length()
     }
 
-    /// Lets the frames after the last go on with the source, for as long as that has more.
+    /// Lets the frames after the last go on with a world.
     pub fn play_past_end(&mut self) {
         self.player.play_past_end();
     }
@@ -148,7 +151,9 @@ impl FrameRenderer {
                 None => (image, palette),
             });
         };
-        let caption = options.caption.then(|| caption(simulation, &mut self.rule, time));
+        let generation = simulation.status().generation.saturating_sub(self.unseen_generations);
+        let caption =
+            options.caption.then(|| caption(setup.rule, generation, &mut self.rule, time));
         let board = simulation.board(gpu, look.detail()).await?;
         let recorded = |time| whole.showing(self.player.framing(time, setup));
         let camera = match options.camera {
@@ -183,8 +188,12 @@ fn smoothed(time: f64, camera_at: impl Fn(f64) -> Camera) -> Framing {
     Framing::Part { center: center / total, extent: extent / total }
 }
 
-fn caption(simulation: &Simulation, last: &mut Option<(Rule, Option<f64>)>, time: f64) -> Caption {
-    let (rule, generation) = (simulation.setup().rule, simulation.status().generation);
+fn caption(
+    rule: Rule,
+    generation: u64,
+    last: &mut Option<(Rule, Option<f64>)>,
+    time: f64,
+) -> Caption {
     let changed_at =
         last.and_then(|(old, changed_at)| if old == rule { changed_at } else { Some(time) });
     *last = Some((rule, changed_at));

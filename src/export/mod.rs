@@ -35,7 +35,8 @@ pub use follow::{ActionFinder, CameraSpring, Target};
 pub use format::Format;
 pub use job::{Destination, ExportJob};
 pub use options::{
-    CameraMode, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, MAX_FPS, Options, Source,
+    CameraMode, DEFAULT_FPS, DEFAULT_GENERATIONS, FORMATS, FrameSize, Looping, MAX_FPS, Options,
+    Source,
 };
 pub use stream::FrameStream;
 #[cfg(not(target_family = "wasm"))]

@@ -139,6 +139,14 @@ impl CameraMode {
     }
 }
 
+/// Asks for a clip that repeats without a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Looping {
+    /// A world that is in a cycle after this many generations gives one period. Any other source has its end
+    /// blended into its start.
+    pub cycle_search: u64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
     pub fps: u32,
@@ -158,9 +166,7 @@ pub struct Options {
     pub caption: bool,
     /// Whether a recording's pointer and tool previews are drawn.
     pub pointer: bool,
-    /// This makes the clip a loop: one period if its world is in a cycle after this many generations, and else
-    /// a clip whose end is blended into its start.
-    pub cycle_search: Option<u64>,
+    pub looping: Option<Looping>,
 }
 
 impl Default for Options {
@@ -177,7 +183,7 @@ impl Default for Options {
             calm: true,
             caption: false,
             pointer: true,
-            cycle_search: None,
+            looping: None,
         }
     }
 }

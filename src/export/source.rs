@@ -77,15 +77,11 @@ impl SourcePlayer {
         self.retiming.length()
     }
 
-    /// Removes the clip's end. A recording still stops at its own.
+    /// Lets a world play on past the clip's end. A recording does not, because its author has cut off what follows.
     pub fn play_past_end(&mut self) {
-        self.retiming.end = match &mut self.playing {
-            Playing::World { generations, .. } => {
-                *generations = u64::MAX;
-                f64::INFINITY
-            }
-            Playing::Recording(replay) => replay.duration() as f64,
-        };
+        if let Playing::World { generations, .. } = &mut self.playing {
+            (*generations, self.retiming.end) = (u64::MAX, f64::INFINITY);
+        }
     }
 
     /// Returns a world's fixed framing. A recording has a camera of its own, and gives `None`.
