@@ -92,7 +92,7 @@ impl App {
         }
         // A show would hide the question.
         if self.window_commands.attention {
-            self.show = None;
+            self.drop_show();
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::presentation::Presentation;
+use super::{presentation::Presentation, show::FirstWorld};
 use crate::{
     controller::LoadedFile,
     engine::EngineChoice,
@@ -21,6 +21,8 @@ pub struct Launch {
     pub seed: u32,
     pub file: Option<LoadedFile>,
     pub presentation: Presentation,
+    /// A show begins with this in place of the world of `file` or `choices`.
+    pub first_of_show: Option<FirstWorld>,
     pub palette: Option<Palette>,
     pub engine: EngineChoice,
     pub record_to: Option<PathBuf>,
@@ -57,6 +59,7 @@ impl Launch {
             seed: random_seed(),
             file: None,
             presentation: Presentation::default(),
+            first_of_show: None,
             palette: None,
             engine: EngineChoice::Cpu,
             record_to: None,

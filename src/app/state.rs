@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Duration};
 
+use futures_lite::future::Boxed;
+
 use super::{
     appearance::Appearance,
     autosave_list::AutosaveList,
@@ -91,6 +93,8 @@ pub struct App {
     /// What a link asks for, until its world is on screen.
     pub presentation: Option<Presentation>,
     pub show: Option<Show>,
+    /// This ends when the last show's controllers have finished.
+    closing_show: Option<Boxed<()>>,
     pub explorer: Option<Explorer>,
     /// What Explore showed when it closed, which it shows again.
     pub last_finds: Option<Finds>,
@@ -134,7 +138,8 @@ impl App {
         style::apply(context, launch.is_touch);
         // The world that was asked for is the show's first, and the board behind the show has the default one.
         let show = presentation.show.take().map(|worlds| {
-            (file.take().unwrap_or(LoadedFile::Soup(std::mem::take(&mut choices))), worlds)
+            let given = file.take().unwrap_or(LoadedFile::Soup(std::mem::take(&mut choices)));
+            (launch.first_of_show.unwrap_or(Box::new(|_| Some(given))), worlds)
         });
         presentation.plays = match launch.starts_paused {
             true => Some(false),
@@ -181,6 +186,7 @@ impl App {
             panels: Panels::new(),
             presentation: None,
             show: None,
+            closing_show: None,
             explorer: None,
             last_finds: None,
             is_inviting: false,
@@ -385,13 +391,20 @@ impl App {
         })
     }
 
+    pub fn drop_show(&mut self) {
+        if let Some(show) = self.show.take() {
+            self.closing_show = Some(Box::pin(show.close()));
+        }
+    }
+
     /// Waits for the files that are being saved, cancels all other jobs, and waits for the controller to finish.
     pub fn close(&mut self) {
         self.save_preferences(Settings::new());
         self.save_clip();
         let closed = self.controller.close();
         self.explorer = None;
-        self.show.take().into_iter().for_each(|show| wait_for(show.close()));
+        self.drop_show();
+        self.closing_show.take().into_iter().for_each(wait_for);
         if let Some(error) = self.jobs.finish() {
             self.window_commands.end = Some(Err(AppError::Failed(error.to_string())));
         }

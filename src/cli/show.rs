@@ -74,8 +74,15 @@ pub fn show(mut arguments: Arguments, adapter: Option<&str>) -> anyhow::Result<(
             speed: arguments.speed.or(usual.presentation.speed),
             ..usual.presentation
         };
-        let file = window::first_world(&arguments.world, None)?;
-        Ok(Launch { choices: arguments.world.choices(), file, presentation, ..usual })
+        // The options are checked now, and used again once the screen's shape is known.
+        let mut world = arguments.world;
+        window::first_world(&world, None)?;
+        let first = move |board| {
+            let choices = world.choices();
+            world.size = world.size.or(Some(board));
+            Some(window::first_world(&world, None).ok()?.unwrap_or(LoadedFile::Soup(choices)))
+        };
+        Ok(Launch { first_of_show: Some(Box::new(first)), presentation, ..usual })
     })
 }
 

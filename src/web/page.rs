@@ -218,7 +218,11 @@ impl Page {
                 "Sporelife has stopped, because {reason}. Reload the page to go on with your world."
             ));
         }
-        open(startup_world, Some(Loss { reason, rescued, count: losses + 1, show })).await;
+        open(
+            startup_world,
+            Some(Loss { reason, rescued, count: losses + u32::from(show.is_none()), show }),
+        )
+        .await;
     }
 }
 

@@ -35,8 +35,9 @@ use crate::{
 
 const PREFERRED_SIZE: LogicalSize<f32> = LogicalSize::new(1280.0, 800.0);
 
-/// A show whose device is lost tries this often to open its window again, for as long as the driver needs.
-const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
+/// A show whose device is lost opens its window again. After each failure it waits twice as long, within these
+/// bounds.
+const REOPEN_DELAYS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
 
 enum Signal {
     RepaintAt(Instant),
@@ -81,13 +82,19 @@ fn no_display(error: impl std::error::Error) -> AppError {
     AppError::NoDisplay
 }
 
+/// When and how to open the window of a show again.
+struct Reopening {
+    due: Instant,
+    delay: Duration,
+    launch: Box<dyn Fn() -> Launch>,
+}
+
 struct Handler<'a> {
     launch: Option<Launch>,
     adapter: Option<&'a str>,
     proxy: EventLoopProxy<Signal>,
     open: Option<OpenWindow>,
-    /// When to open the window again for a show, and how.
-    reopening: Option<(Instant, Box<dyn Fn() -> Launch>)>,
+    reopening: Option<Reopening>,
     outcome: Result<(), AppError>,
 }
 
@@ -169,11 +176,11 @@ impl Handler<'_> {
     /// Replaces the window of a show that has lost its device.
     fn keep_show_going(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(open) = self.open.take_if(|open| open.has_lost_show()) {
-            self.reopening = open
-                .runner
-                .app
-                .launcher_to_resume_show()
-                .map(|it| (Instant::now(), Box::new(it) as _));
+            self.reopening = open.runner.app.launcher_to_resume_show().map(|it| Reopening {
+                due: Instant::now(),
+                delay: REOPEN_DELAYS.0,
+                launch: Box::new(it),
+            });
             if let Err(error) = open.close() {
                 _ = writeln!(
                     std::io::stderr(),
@@ -181,11 +188,11 @@ impl Handler<'_> {
                 );
             }
         }
-        let Some((due, launch)) = &mut self.reopening else { return };
+        let Some(Reopening { due, delay, launch }) = &mut self.reopening else { return };
         if Instant::now() >= *due {
             self.open =
                 OpenWindow::new(event_loop, launch(), self.adapter, self.proxy.clone()).ok();
-            *due = Instant::now() + REOPEN_INTERVAL;
+            (*due, *delay) = (Instant::now() + *delay, REOPEN_DELAYS.1.min(2 * *delay));
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(*due));
         self.reopening.take_if(|_| self.open.is_some());

@@ -51,6 +51,7 @@ pub fn watch_mapping(window: &Window, report: impl Fn(bool) -> bool + Send + 'st
         match connection.wait_for_event().ok()? {
             Event::MapNotify(_) => return Some(true),
             Event::UnmapNotify(_) => return Some(false),
+            Event::DestroyNotify(_) => return None,
             _ => {}
         }
     };

@@ -65,7 +65,7 @@ impl App {
             self.panels.drop_bad_text(&self.latest.favorites);
         }
         if action.scope() == Scope::Opening {
-            self.show = None;
+            self.drop_show();
         }
         // A rule that is found late must not replace what the user has gone on to.
         let is_search = matches!(action, Action::Surprise | Action::Mutate);

@@ -10,7 +10,7 @@ use crate::{
         keys::{self, Focus},
         launch::Launch,
         presentation::{LinkedCamera, Presentation},
-        show::{self, Playlist, Show, SlideSettings, Worlds},
+        show::{self, FirstWorld, Playlist, Show, SlideSettings, Worlds},
         state::App,
         toasts::WORLD,
         widgets::{target, to_pixels},
@@ -44,7 +44,7 @@ impl App {
             Path::new(link),
             &Overrides::default(),
         ) {
-            Ok(first) => self.start_show(Some(first), worlds, presentation),
+            Ok(first) => self.start_show(Some(Box::new(|_| Some(first))), worlds, presentation),
             Err(error) => self.toasts.about(WORLD, |toasts| toasts.error(error)),
         }
         false
@@ -81,12 +81,13 @@ impl App {
     /// A `first` world that is only the default soup was not asked for, so the playlist begins at once.
     pub fn start_show(
         &mut self,
-        first: Option<LoadedFile>,
+        first: Option<FirstWorld>,
         worlds: Worlds,
         presentation: Presentation,
     ) {
-        let first = first
-            .filter(|it| !matches!(it, LoadedFile::Soup(it) if *it == WorldOptions::default()));
+        let is_asked_for =
+            |it: &LoadedFile| !matches!(it, LoadedFile::Soup(it) if *it == WorldOptions::default());
+        let first = first.map(|make| Box::new(move |board| make(board).filter(is_asked_for)) as _);
         let (platform, folder) =
             (self.environment.platform.clone(), self.environment.data_folder.clone());
         let each = presentation.each.unwrap_or(show::USUAL_TIME_EACH);
@@ -156,7 +157,7 @@ impl App {
 
     /// Puts the show's last world on the board, in a way that can be undone.
     pub(super) fn end_show(&mut self, world: Option<World>) {
-        self.show = None;
+        self.drop_show();
         self.toasts.forget_remarks();
         if let Some(world) = world {
             if self.latest.report.as_ref().is_some_and(|report| report.is_edited) {
@@ -178,6 +179,7 @@ impl App {
         let presentation = Presentation {
             look: Some(self.appearance.own_look()),
             speed: self.latest.report.as_ref().map(|report| report.speed),
+            plays: Some(!show.is_paused),
             show: Some(show.playlist.worlds.clone()),
             each: Some(show.each),
             ..Presentation::default()

@@ -39,19 +39,22 @@ pub fn board_for(screen: egui::Vec2) -> Size {
     Size::clamped(cells.x as u32, cells.y as u32)
 }
 
+/// Makes a show's first world for a board of the screen's shape, which is known only once the window is open.
+pub type FirstWorld = Box<dyn FnOnce(Size) -> Option<LoadedFile>>;
+
 pub struct Show {
     pub playlist: Playlist,
     pub each: Duration,
     pub is_paused: bool,
     /// This world comes before those of the playlist.
-    first: Option<LoadedFile>,
+    first: Option<FirstWorld>,
     /// The show's own clock, which stands still while it is paused, and egui's time at the last frame.
     now: Duration,
     last_frame: Option<f64>,
-    present: Option<Slide>,
+    current: Option<Slide>,
     /// The world that is starting, or fading in.
     next: Option<Slide>,
-    /// The time since which the present world has been due to end.
+    /// The time since which the current world has been due to end.
     due_since: Option<Duration>,
     visitor: Visitor,
     /// This ends when the controller of the last world that was dropped has finished.
@@ -61,7 +64,7 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn new(first: Option<LoadedFile>, playlist: Playlist, each: Duration) -> Self {
+    pub fn new(first: Option<FirstWorld>, playlist: Playlist, each: Duration) -> Self {
         Self {
             playlist,
             each,
@@ -69,7 +72,7 @@ impl Show {
             first,
             now: Duration::ZERO,
             last_frame: None,
-            present: None,
+            current: None,
             next: None,
             due_since: None,
             visitor: Visitor::new(),
@@ -85,10 +88,10 @@ impl Show {
         self.move_on_if_due(settings);
         let (now, fade) = (self.now, self.fade());
         if !self.visitor.holds_camera(now) {
-            self.present.iter_mut().chain(&mut self.next).for_each(|it| it.move_camera(elapsed));
+            self.current.iter_mut().chain(&mut self.next).for_each(|it| it.move_camera(elapsed));
         }
         // A stroke during a fade goes to the world that will stay.
-        if let Some(slide) = if fade.is_some() { &mut self.next } else { &mut self.present }
+        if let Some(slide) = if fade.is_some() { &mut self.next } else { &mut self.current }
             && let Some(camera) = slide.camera(settings)
         {
             self.visitor.draw_on(slide, camera, ui, now);
@@ -96,7 +99,7 @@ impl Show {
         ui.ctx().set_cursor_icon(self.visitor.cursor(now));
 
         let scene = |slide: &Option<Slide>| slide.as_ref()?.scene(settings);
-        self.content = match (scene(&self.present), scene(&self.next).zip(fade)) {
+        self.content = match (scene(&self.current), scene(&self.next).zip(fade)) {
             (Some(old), Some((new, share))) => Some(FrameContent::Fade([old, new].into(), share)),
             (old, new) => {
                 old.or(new.map(|(scene, _)| scene)).map(|it| FrameContent::Board(it.into()))
@@ -121,10 +124,15 @@ impl Show {
 
     fn update_slides(&mut self) -> Result<(), String> {
         let plays = !self.is_paused && !self.visitor.pauses_world(self.now);
-        for slot in [&mut self.present, &mut self.next] {
+        for slot in [&mut self.current, &mut self.next] {
             match slot.as_mut().map(|slide| slide.update(self.now, plays)) {
                 Some(Err(Failure::Device(reason))) => return Err(reason),
-                Some(Err(Failure::World)) => *slot = None,
+                Some(Err(Failure::World(reason))) => {
+                    log::warn!("{reason}");
+                    // The playlist may have nothing else, and the screen must not stay blank.
+                    self.first = Some(Box::new(|_| Some(playlist::any_preset())));
+                    *slot = None;
+                }
                 _ => {}
             }
         }
@@ -134,12 +142,12 @@ impl Show {
     /// Returns the next world's share of the picture, once it has begun to fade in.
     fn fade(&self) -> Option<f32> {
         let time = (self.now - self.next.as_ref()?.shown_at?).div_duration_f32(FADE_TIME);
-        Some(if self.present.is_some() { egui::emath::ease_in_ease_out(time) } else { 1.0 })
+        Some(if self.current.is_some() { egui::emath::ease_in_ease_out(time) } else { 1.0 })
     }
 
     fn move_on_if_due(&mut self, settings: &SlideSettings) {
         if self.fade().is_some_and(|share| share >= 1.0) {
-            let old = std::mem::replace(&mut self.present, self.next.take());
+            let old = std::mem::replace(&mut self.current, self.next.take());
             self.closing = old.map(|slide| Box::pin(slide.controller.close()) as _);
             self.due_since = None;
         }
@@ -147,24 +155,28 @@ impl Show {
         let has_passed =
             |since: Option<Duration>, time| since.is_some_and(|then| self.now >= then + time);
         let is_over = |slide: &Slide| {
-            has_passed(slide.shown_at, self.each + FADE_TIME)
+            !slide.is_replay() && has_passed(slide.shown_at, self.each + FADE_TIME)
                 || has_passed(slide.settled_at, SETTLED_TIME)
         };
-        if self.present.as_ref().is_none_or(|it| is_over(it) && !self.visitor.holds_world(self.now))
+        if self.current.as_ref().is_none_or(|it| is_over(it) && !self.visitor.holds_world(self.now))
         {
             self.due_since.get_or_insert(self.now);
         }
         if self.due_since.is_some() && self.next.is_none() {
-            let is_overdue = self.present.is_some() && has_passed(self.due_since, PATIENCE);
-            let file = self.first.take().or_else(|| self.playlist.take(is_overdue));
+            let is_overdue = self.current.is_some() && has_passed(self.due_since, PATIENCE);
+            let file = self
+                .first
+                .take()
+                .and_then(|make| make(settings.board))
+                .or_else(|| self.playlist.take(is_overdue));
             self.next = file.map(|file| Slide::start(file, settings));
             self.visitor.leave();
         }
     }
 
     #[cfg(test)]
-    pub fn present_report(&self) -> Option<&crate::controller::StatusReport> {
-        self.present.as_ref()?.report.as_ref()
+    pub fn current_report(&self) -> Option<&crate::controller::StatusReport> {
+        self.current.as_ref()?.report.as_ref()
     }
 
     /// Moves on to the next world now.
@@ -172,16 +184,16 @@ impl Show {
         self.due_since.get_or_insert(self.now);
     }
 
-    /// Whether someone has drawn in the last moments.
+    /// Whether someone has touched the screen in the last moments.
     pub fn has_visitor(&self) -> bool {
-        self.visitor.holds_camera(self.now)
+        self.visitor.is_near(self.now)
     }
 
     /// Asks for the world that most of the picture is of.
     pub fn snapshot(&mut self) -> Option<Snapshot> {
         let is_next = self.fade().is_some_and(|share| share > 0.5);
         Some(
-            if is_next { &mut self.next } else { &mut self.present }
+            if is_next { &mut self.next } else { &mut self.current }
                 .as_mut()?
                 .controller
                 .snapshot(),
@@ -191,7 +203,7 @@ impl Show {
     /// The future ends when the controllers have. A driver can crash if the program exits before that.
     pub fn close(self) -> impl Future<Output = ()> {
         let closed =
-            [&self.present, &self.next].map(|slide| slide.as_ref().map(|it| it.controller.close()));
+            [&self.current, &self.next].map(|slide| slide.as_ref().map(|it| it.controller.close()));
         async move {
             for closed in closed.into_iter().flatten() {
                 closed.await;

@@ -58,6 +58,10 @@ fn preset_at(position: usize) -> LoadedFile {
     soup_of(PresetChoice::Preset(lively[position % lively.len()]))
 }
 
+pub fn any_preset() -> LoadedFile {
+    preset_at(random_seed() as usize)
+}
+
 impl Playlist {
     pub fn new(worlds: Worlds, platform: Platform, data_folder: Option<PathBuf>) -> Self {
         // Each show of the presets begins with another, so that people see them all.
@@ -107,12 +111,11 @@ impl Playlist {
     /// Returns the next world if it is ready. A preset stands in if the list has none that opens, or if a show
     /// that `is_overdue` is still waiting for a search.
     pub fn take(&mut self, is_overdue: bool) -> Option<LoadedFile> {
-        let stand_in = || preset_at(random_seed() as usize);
         let Some(task) = self.next.take_if(|task| task.is_done()) else {
-            return (is_overdue && self.worlds == Worlds::Surprises).then(stand_in);
+            return (is_overdue && self.worlds == Worlds::Surprises).then(any_preset);
         };
         let (file, entries) =
-            task.try_take().and_then(Result::ok).flatten().unwrap_or((stand_in(), 0));
+            task.try_take().and_then(Result::ok).flatten().unwrap_or((any_preset(), 0));
         self.position += entries;
         Some(file)
     }

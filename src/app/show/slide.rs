@@ -37,8 +37,8 @@ pub struct SlideSettings {
 
 /// Why a world cannot go on.
 pub enum Failure {
-    /// It could not be started, as when its board is too large.
-    World,
+    /// It could not be started or drawn, as when its board is too large.
+    World(String),
     /// The device is lost, for this reason.
     Device(String),
 }
@@ -59,6 +59,10 @@ pub struct Slide {
     /// When the world was first seen to have died or settled.
     pub settled_at: Option<Duration>,
     is_meant_to_play: bool,
+    /// Whether there is a device to draw with, and so a picture to wait for.
+    is_drawn: bool,
+    /// The camera knows where to begin.
+    has_aimed: bool,
     spring: CameraSpring,
     sampling: Sampling,
 }
@@ -91,6 +95,8 @@ impl Slide {
             shown_at: None,
             settled_at: None,
             is_meant_to_play: false,
+            is_drawn: settings.hardware.display.is_some(),
+            has_aimed: false,
             spring: CameraSpring::new(settings.pixels, STIFFNESS),
             sampling: Sampling::Waiting(Observer::new(), Duration::ZERO),
         }
@@ -102,12 +108,18 @@ impl Slide {
         for notice in updates.notices {
             match notice {
                 Notice::Lost(reason) => return Err(Failure::Device(reason)),
-                Notice::Ended(_) => return Err(Failure::World),
+                Notice::Ended(reason) => return Err(Failure::World(reason.unwrap_or_default())),
+                Notice::WorldError(reason) if self.shown_at.is_none() => {
+                    return Err(Failure::World(reason));
+                }
                 _ => {}
             }
         }
         self.report = updates.report;
         let Some(report) = &self.report else { return Ok(()) };
+        if self.has_aimed && (report.board.is_some() || !self.is_drawn) {
+            self.shown_at.get_or_insert(now);
+        }
         if report.handled == self.controller.sent() && self.shown_at.is_some() {
             let has_stopped = self.is_meant_to_play && !report.playing;
             if has_stopped && report.flash_warning {
@@ -120,6 +132,10 @@ impl Slide {
             self.play(plays);
         }
         self.sample(now)
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.report.as_ref().is_some_and(|report| report.replay.is_some())
     }
 
     pub fn play(&mut self, plays: bool) {
@@ -144,10 +160,11 @@ impl Slide {
             Sampling::Running(task, began) if task.is_done() => {
                 let due = now + SAMPLE_INTERVAL.max((now - *began) * SAMPLE_REST);
                 let sampled = task.try_take().and_then(Result::ok).flatten();
-                let (observer, observation) = sampled.ok_or(Failure::World)?;
+                let (observer, observation) =
+                    sampled.ok_or_else(|| Failure::World("a world could not be read".into()))?;
                 self.sampling = Sampling::Waiting(observer, due);
                 self.spring.aim_at(observation.target);
-                self.shown_at.get_or_insert(now);
+                self.has_aimed = true;
                 // A recording may rest, and then go on.
                 let has_settled = observation.has_settled || report.outcome != Outcome::Running;
                 if has_settled && report.replay.is_none() {

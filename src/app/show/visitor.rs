@@ -46,6 +46,10 @@ impl Visitor {
         self.drew_at.is_some_and(|then| now < then + WORLD_WAIT)
     }
 
+    pub fn is_near(&self, now: Duration) -> bool {
+        self.pointed_at.is_some_and(|then| now < then + CAMERA_WAIT)
+    }
+
     pub fn cursor(&self, now: Duration) -> CursorIcon {
         let is_pointing = self.pointed_at.is_some_and(|then| now < then + POINTER_WAIT);
         if is_pointing { CursorIcon::Crosshair } else { CursorIcon::None }
@@ -64,7 +68,9 @@ impl Visitor {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
-                    if pressed {
+                    let is_on_button =
+                        ui.ctx().layer_id_at(pos).is_some_and(|it| it != ui.layer_id());
+                    if pressed && !is_on_button {
                         self.tools.color = self.tools.color.after(COLOR_STEP);
                         self.tools.press(cell(pos));
                     } else {

@@ -39,7 +39,7 @@ fn showing_files(files: &[&str], seconds_each: u64) -> Window {
 }
 
 fn present(window: &mut Window) -> Option<StatusReport> {
-    window.app().show.as_ref()?.present_report().cloned()
+    window.app().show.as_ref()?.current_report().cloned()
 }
 
 fn wait_for_rule(window: &mut Window, rule: &str) {
@@ -116,4 +116,14 @@ fn the_key_starts_a_show_whose_world_replaces_a_drawing_in_a_way_that_can_be_und
     window.until(|window| window.shows("That replaced your drawing"));
     window.click("Bring it back");
     assert_eq!(window.world(), drawing);
+}
+
+#[test]
+fn a_recording_plays_to_its_end_however_short_the_time_for_each_world_is() {
+    let recording =
+        "sporelife recording 3\n0 0 size 8x8\n0 0 rule B3/S23\n2 0 rule B36/S23\n3 0 end\n";
+    let mut window = showing_files(&[recording, "x = 1, y = 1, rule = B/S0\no!"], 1);
+    for rule in ["B3/S23", "B36/S23", "B/S0"] {
+        wait_for_rule(&mut window, rule);
+    }
 }
