@@ -9,7 +9,7 @@ use image::{
 use super::{FormatError, Opened, Overrides, Pasted, PatternInfo};
 use crate::{
     platform,
-    world::{Color, Edges, Pattern, Point, Preset, Size, World},
+    world::{Color, Edges, Pattern, Point, Rule, Size, World},
 };
 
 const MAX_PIXELS: u64 = 100_000_000;
@@ -94,7 +94,7 @@ impl Picture {
     pub(super) fn opened(self, overrides: &Overrides) -> Result<Opened, FormatError> {
         let size = overrides.size.or(overrides.picture_board).unwrap_or_default();
         size.check_memory()?;
-        let rule = overrides.rule.unwrap_or(Preset::BLOOM.rule());
+        let rule = overrides.rule.unwrap_or(Rule::FOR_PICTURES);
         let edges = overrides.edges.unwrap_or(Edges::Wall).check_for_rule(rule)?;
         let (cells, mut world) = (self.cells(size), World::empty(size, rule, edges));
         world.seed = overrides.seed.unwrap_or_default();

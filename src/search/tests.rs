@@ -29,12 +29,12 @@ fn dead_frozen_noisy_and_strobing_rules_are_weeded_out_and_the_presets_are_not()
     ] {
         assert_eq!(score(&soup("160x160", rule, percent, colors)), Err(flaw), "{rule}");
     }
-    // The presets from `conway` on are not scored. They stay because their names have been released.
+    // The presets from `bloom` on are not scored. It is meant to be slow, and the others' names have been released.
     let scores: Vec<_> = Preset::lively()
         .map(|it| (it.name, score(&it.world(Size::clamped(256, 256), 1))))
         .collect();
     assert!(
-        scores.len() == 13 && scores.iter().all(|(_, score)| score.is_ok_and(|it| it > 0.0)),
+        scores.len() == 12 && scores.iter().all(|(_, score)| score.is_ok_and(|it| it > 0.0)),
         "{scores:?}"
     );
 }

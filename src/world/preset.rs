@@ -19,7 +19,7 @@ impl Preset {
     /// The preset that the program starts with.
     pub const DEFAULT: &Self = &Self::ALL[0];
     pub(crate) const CRYSTALS: &Self = &Self::ALL[11];
-    /// Under its rule words and pictures last, and change slowly.
+    /// Under its rule words last, and change slowly.
     pub(crate) const BLOOM: &Self = &Self::ALL[12];
 
     /// Every preset, in the order of the menu. The last four come to a halt or flash.
@@ -37,7 +37,7 @@ impl Preset {
         Self::soup("orchid", "B2456/S345678/E78/R100/F/P", 3, 9, "Brocades meet, and then rainbow veins creep through magenta"),
         Self::soup("rust", "B345/S23456/E3/R100/M/P", 22, 1, "Red stains eat into white, and spores scour them off"),
         Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into many-colored crystals"),
-        Self::soup("bloom", "B/S012345678/E3/R200/M/P", 45, 1, "Shapes, words and pictures last, and slowly grow a rainbow fringe").drawn(Drawing::Flower),
+        Self::soup("bloom", "B/S012345678/R200/M", 45, 1, "Shapes and words last, trade colors by spores, and slowly grow a fringe").drawn(Drawing::Flower),
         Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker").drawn(Drawing::Blinker),
         Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and evolve through the colors"),
         Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into an even boil that never settles"),
@@ -61,9 +61,9 @@ impl Preset {
         Self { drawing: Some(drawing), ..self }
     }
 
-    /// The presets that stay lively and do not flash, which are those before `conway`.
+    /// The presets that stay lively and do not flash, which are those before `bloom`.
     pub(crate) fn lively() -> impl Iterator<Item = &'static Self> {
-        Self::ALL.iter().take_while(|preset| !preset.is_classic())
+        Self::ALL.iter().take_while(|&preset| preset != Self::BLOOM)
     }
 
     /// Finds a preset by its name, in any case.

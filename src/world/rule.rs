@@ -72,6 +72,16 @@ impl Rule {
     /// Conway's Life, `B3/S23`.
     pub const CONWAY: Self = Self::life_like(Counts(1 << 3), Counts(1 << 2 | 1 << 3));
 
+    /// Under this rule a picture's fine details shimmer, and its colors slowly spread. It has no movers, because
+    /// one could take over most of a picture at once.
+    pub(crate) const FOR_PICTURES: Self = Self {
+        evolution: Counts(1 << 3),
+        rate: Some(200),
+        fights: true,
+        evolution_first: true,
+        ..Self::life_like(Counts(0), Counts(0x1ff))
+    };
+
     /// A death threshold that no cell reaches.
     pub(crate) const NO_DEATH: u8 = 9;
     pub(crate) const DEFAULT_RATE: u16 = 100;

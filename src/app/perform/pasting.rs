@@ -13,7 +13,7 @@ use crate::{
     formats::{self, FormatError, NamedPattern, Pasted, picture::Picture, rule_syntax},
     platform::HEAVY,
     session::Gesture,
-    world::{Command, Preset},
+    world::{Command, Preset, Rule},
 };
 
 impl App {
@@ -30,7 +30,7 @@ impl App {
     }
 
     pub(super) fn paste_picture(&mut self, image: Arc<egui::ColorImage>, board: Setup) {
-        self.offer_lasting_rule(board);
+        self.offer_lasting_rule(Rule::FOR_PICTURES, board);
         self.read_pattern(image.pixels().len().max(board.size.cells()), move || {
             let pixels = bytemuck::cast_slice(image.pixels());
             Ok(Picture::of_premultiplied(image.resolution().map(|side| side as u32), pixels)?
@@ -41,18 +41,18 @@ impl App {
     pub(super) fn stamp(&mut self, text: &str, height: u32, board: Setup) {
         match Lettering::new(text, None) {
             Ok(words) => {
-                self.offer_lasting_rule(board);
+                self.offer_lasting_rule(Preset::BLOOM.rule(), board);
                 self.perform(Action::StartPasting(words.sized(height, self.tools.color).into()));
             }
             Err(error) => self.toasts.error(error),
         }
     }
 
-    fn offer_lasting_rule(&mut self, board: Setup) {
-        if board.rule != Preset::BLOOM.rule() {
-            let use_rule = Action::command(Command::SetRule(Preset::BLOOM.rule()), Gesture::Begins);
+    fn offer_lasting_rule(&mut self, rule: Rule, board: Setup) {
+        if board.rule != rule {
+            let use_rule = Action::command(Command::SetRule(rule), Gesture::Begins);
             self.toasts.offer(
-                "Under the rule “bloom” it would last, and grow slowly.",
+                "There is a rule under which it would last, and change slowly.",
                 "Use that rule",
                 use_rule,
             );

@@ -53,8 +53,7 @@ fn soup_of(preset: PresetChoice) -> LoadedFile {
 }
 
 fn preset_at(position: usize) -> LoadedFile {
-    // The discs of `bloom` stand still for their first ten seconds.
-    let lively: Vec<_> = Preset::lively().filter(|&preset| preset != Preset::BLOOM).collect();
+    let lively: Vec<_> = Preset::lively().collect();
     soup_of(PresetChoice::Preset(lively[position % lively.len()]))
 }
 

@@ -68,3 +68,21 @@ fn a_picture_that_is_too_large_or_cut_short_is_refused() {
     assert_refused(huge, "10001x10000 pixels, and the limit is 100 million");
     assert_refused(&png(1, &[[9; 4]; 99])[..50], "the picture cannot be read");
 }
+
+#[test]
+fn a_photo_keeps_most_of_its_colors_for_a_long_time() {
+    // Specks of every color lie on a green ground, as the noise of a photo gives them.
+    let pixel = |x: u32, y: u32| match (x * 7 + y * 13 + x * y) % 23 {
+        _ if y >= 20 => image::Rgb([0, 255, 0]),
+        speck => image::Rgb([[255, 0, 255], [0, 255, 0], [0, 0, 0], [255; 3]][speck as usize % 4]),
+    };
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_fn(100, 100, pixel).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    let overrides = Overrides { size: "100x100".parse().ok(), ..Overrides::default() };
+    let mut engine =
+        crate::engine::Engine::on_cpu(read_world(file.get_ref(), &overrides).unwrap().world);
+    for _ in 0..12 {
+        engine.apply(&Command::Advance(50)).unwrap();
+        assert!(engine.snapshot().unwrap().population()[Color::Green as usize - 1] > 7000);
+    }
+}
