@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, Resettable, TypedValueParser};
 
 use super::{
     console::{usage, within},
@@ -24,6 +24,8 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(mut_arg("file", |file| file.index(1).help("A file or a folder of files to play, again and again")))]
+// The text is the first world and the files follow it, so here the two can go together.
+#[command(mut_arg("text", |text| text.conflicts_with(Resettable::Reset).conflicts_with_all(["soup", "symmetry"])))]
 pub struct Arguments {
     /// What to play when there are no files [default: presets]
     #[arg(long, value_name = "WORLDS", conflicts_with = "file", value_parser = PossibleValuesParser::new(Worlds::NAMED.map(|(name, _)| name)).map(|name| Worlds::named(&name).unwrap_or_default()))]

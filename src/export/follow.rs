@@ -65,29 +65,14 @@ impl CameraSpring {
     }
 }
 
-/// When and how the camera picks one part of a busy board.
-#[derive(Clone, Copy)]
-pub struct CloseUp {
-    /// The share of the board's shorter side that is shown.
-    pub share: f64,
-    /// Whether activity that only spans the board one way, as a line of text does, is shown whole.
-    pub spares_bands: bool,
-}
-
-impl CloseUp {
-    /// `spread` is the share of the board that the activity spans each way.
-    fn is_needed(self, spread: DVec2) -> bool {
-        EVERYWHERE <= if self.spares_bands { spread.min_element() } else { spread.max_element() }
-    }
-}
-
 pub struct ActionFinder {
-    close_up: CloseUp,
+    /// The share of the board's shorter side that is shown when there is activity everywhere.
+    close_up: f64,
     activity: Option<Activity>,
 }
 
 impl ActionFinder {
-    pub fn new(close_up: CloseUp) -> Self {
+    pub fn new(close_up: f64) -> Self {
         Self { close_up, activity: None }
     }
 
@@ -114,7 +99,7 @@ impl ActionFinder {
         let old_goal = start.unwrap_or(camera.goal);
         match activity.bounds() {
             None => Target { goal: old_goal, start },
-            Some((low, high)) if !self.close_up.is_needed((high - low) / board) => {
+            Some((low, high)) if ((high - low) / board).max_element() < EVERYWHERE => {
                 // The camera lags behind what moves, so the view is widened to keep that in it.
                 let center = low.midpoint(high);
                 let lag = (center + offset - camera.place.xy()).abs().max_element();
@@ -122,8 +107,7 @@ impl ActionFinder {
                 Target { goal, start: is_first.then_some(goal) }
             }
             Some(_) => {
-                let extent =
-                    camera.shape * (board.min_element() * self.close_up.share).max(MIN_CELLS);
+                let extent = camera.shape * (board.min_element() * self.close_up).max(MIN_CELLS);
                 let center = activity.liveliest(extent.min(board), old_goal.xy() - offset);
                 Target { goal: aim(center, extent), start }
             }
@@ -142,7 +126,7 @@ pub struct FollowCamera {
 
 impl FollowCamera {
     const INTERVAL: f64 = 250.0;
-    const CLOSE_UP: CloseUp = CloseUp { share: 0.3, spares_bands: false };
+    const CLOSE_UP: f64 = 0.3;
     const STIFFNESS: f64 = 0.0022;
 
     pub fn new(frame: DVec2) -> Self {

@@ -31,7 +31,7 @@ pub use clip::Exported;
 pub use cycle::usual_cycle_search;
 pub use error::ExportError;
 pub use file::{ExportFile, check_format};
-pub use follow::{ActionFinder, CameraSpring, CloseUp, Target};
+pub use follow::{ActionFinder, CameraSpring, Target};
 pub use format::Format;
 pub use job::{Destination, ExportJob};
 pub use options::{

@@ -185,7 +185,7 @@ fn a_show_is_refused_before_it_starts_if_it_would_have_nothing_to_play() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("folder")).unwrap();
     sandbox.write("folder/notes.txt", "These are only notes.");
-    sandbox.sporelife("show folder").fails(1, "no file in folder holds a world");
+    sandbox.sporelife("show --text Hello folder").fails(1, "no file in folder holds a world");
     sandbox.sporelife("show missing.rle").fails(1, "missing.rle");
     sandbox.sporelife("show --worlds favorites").fails(2, "no favorites yet");
     sandbox.sporelife("show --each 0").fails(2, "from 1 to");

@@ -10,11 +10,12 @@ use glam::IVec2;
 use crate::{
     analysis::settling::{self, Outcome},
     engine::{Simulation, cpu::Tuning},
-    export::{ActionFinder, CameraSpring, CloseUp, Target},
+    export::{ActionFinder, CameraSpring, Target},
     world::{PackedWorld, World},
 };
 
-const CLOSE_UP: CloseUp = CloseUp { share: 0.6, spares_bands: true };
+/// The share of the board's shorter side that the camera moves in on.
+const CLOSE_UP: f64 = 0.6;
 /// This covers the periods of all common oscillators together. The controller finds longer ones, but later.
 const LONGEST_PERIOD: u64 = 120;
 /// The colors of this many samples are remembered.

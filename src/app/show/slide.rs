@@ -61,6 +61,8 @@ pub struct Slide {
     is_meant_to_play: bool,
     /// Whether there is a device to draw with, and so a picture to wait for.
     is_drawn: bool,
+    /// Words and drawings are meant to be seen whole, so the camera does not move in on them.
+    is_shown_whole: bool,
     /// The camera knows where to begin.
     has_aimed: bool,
     spring: CameraSpring,
@@ -86,6 +88,7 @@ impl Slide {
         };
         // A show draws every frame, so it need not be woken.
         let mut controller = ControllerHandle::start(start, settings.platform.clone(), || ());
+        let is_shown_whole = script.is_some();
         script.into_iter().for_each(|script| controller.send(Request::Edit(Edit::Script(script))));
         controller.send(Request::Speed(settings.speed));
         controller.send(Request::Play(false));
@@ -96,6 +99,7 @@ impl Slide {
             settled_at: None,
             is_meant_to_play: false,
             is_drawn: settings.hardware.display.is_some(),
+            is_shown_whole,
             has_aimed: false,
             spring: CameraSpring::new(settings.pixels, STIFFNESS),
             sampling: Sampling::Waiting(Observer::new(), Duration::ZERO),
@@ -183,10 +187,13 @@ impl Slide {
     /// Returns `None` until the camera knows where to begin.
     pub fn camera(&self, settings: &SlideSettings) -> Option<Camera> {
         let setup = self.shown_at.and(self.report.as_ref())?.setup_on_screen();
-        let grows = setup.edges == Edges::Grow;
-        let camera =
-            Camera::fitting(setup.size, settings.pixels).filling(!grows).over_growing_board(grows);
-        Some(camera.showing(self.spring.framing().shifted(-setup.offset)))
+        let (whole, grows) =
+            (Camera::fitting(setup.size, settings.pixels), setup.edges == Edges::Grow);
+        if self.is_shown_whole && !grows {
+            return Some(whole);
+        }
+        let framing = self.spring.framing().shifted(-setup.offset);
+        Some(whole.filling(!grows).over_growing_board(grows).showing(framing))
     }
 
     pub fn scene(&self, settings: &SlideSettings) -> Option<Scene> {
