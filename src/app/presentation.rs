@@ -154,7 +154,7 @@ impl Embedding {
         let DVec2 { x, y } = (self.shape * Self::LONGER_SIDE / self.shape.max_element()).round();
         format!(
             "<iframe src=\"{source}\" width=\"{x}\" height=\"{y}\" title=\"Sporelife\" loading=\"lazy\" \
-             style=\"border: 0; max-width: 100%\"></iframe>"
+             style=\"border: 0; max-width: 100%; height: auto; aspect-ratio: {x} / {y}\"></iframe>"
         )
     }
 }

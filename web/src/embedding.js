@@ -36,6 +36,8 @@ export function showButtons(playOrPause) {
   const fragment = others.some((option) => !option.startsWith("v=")) ? `#${others.join("&")}` : "";
   document.getElementById("open")?.setAttribute("href", location.href.split("#")[0] + fragment);
   document.getElementById("play")?.addEventListener("click", playOrPause);
+  // A click on the world must not take the keyboard from the page around it.
+  document.getElementById("screen")?.addEventListener("mousedown", (event) => event.preventDefault());
   document.getElementById("buttons")?.removeAttribute("hidden");
 }
 

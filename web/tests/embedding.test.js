@@ -42,17 +42,18 @@ test("copied iframes play side by side, store nothing, let the page scroll, and 
   const frames = page.frames().slice(1);
   for (const frame of frames) await until(async () => (await generationOf(frame)) > 5);
 
+  await page.mouse.click(100, 100);
+  await page.keyboard.press("Space");
+  await until(() => page.evaluate(() => scrollY > 100));
+  await sleep(500);
+  await page.evaluate(() => scrollTo(0, 0));
+
   await frames[0].click("text=Pause");
   await until(async () => /paused/.test(await frames[0].title()));
   const link = await frames[0].getAttribute("text=Open in Sporelife", "href");
   assert.ok(link.includes("rule=B345/S34"), link);
   assert.ok(!link.includes("controls"), link);
 
-  await page.mouse.click(100, 100);
-  await page.keyboard.press("PageDown");
-  await until(() => page.evaluate(() => scrollY > 100));
-  await sleep(500);
-  await page.evaluate(() => scrollTo(0, 0));
   await page.mouse.move(100, 110);
   await page.mouse.wheel(0, 3000);
   await until(() => page.evaluate(() => scrollY >= 3000));
@@ -67,7 +68,7 @@ test("copied iframes play side by side, store nothing, let the page scroll, and 
 
 test("#show plays without controls until Esc puts its world on the board", async () => {
   const tab = new Tab(await (await fresh({ viewport: { width: 400, height: 250 } })).newPage());
-  await tab.page.goto(`${PAGE}#show&rule=B/S012345678/R1000/M&soup=100`);
+  await tab.page.goto(`${PAGE}#show&rule=B/S012345678/R300/M&soup=100&speed=1`);
   await tab.titled(/Sporelife: show/);
   await until(async () => (await tab.page.$eval("#screen", (it) => it.style.cursor)) === "none");
   assert.equal(await tab.stored("autosave.spore"), "");

@@ -54,7 +54,8 @@ fn the_copied_iframe_shows_the_same_world_in_the_same_way() {
     window.perform(Action::ZoomIn);
     let (world, camera) = (window.world(), window.app().viewport.camera.shown);
     window.click("File");
-    window.harness.get_all_by_label("Share").last().unwrap().click();
+    let in_menu = window.harness.get_all_by_label("Share").find(|it| it.rect().left() < 100.0);
+    in_menu.unwrap().click();
     window.settle();
     window.harness.get_by_label_contains("<iframe>").click();
     let element = window.next_copy();
