@@ -157,6 +157,14 @@ impl Arguments {
         if self.loops && self.format.or(Format::for_path(&self.out)) == Some(Format::Png) {
             return Err(usage("a .png is a still, so --loop cannot go with it"));
         }
+        if let Some((named, asked_for)) =
+            Format::for_path(&self.out).zip(self.format).filter(|(a, b)| a != b)
+        {
+            let [named, asked_for] = [named, asked_for].map(Format::extension);
+            return Err(usage(format!(
+                "--format {asked_for} cannot go with a name that ends in .{named}"
+            )));
+        }
         let spool = match (standard_output::is_meant_by(&self.out), self.format) {
             (false, _) => None,
             (true, None) => {

@@ -115,6 +115,7 @@ fn standard_output_gets_the_same_bytes_as_a_file_and_nothing_else() {
         sandbox.sporelife(&format!("{command} {world} --out -")).fails(2, "needs --format");
     }
     assert!(!sandbox.path("-").exists());
+    sandbox.sporelife("export --format gif --out a.mp4").fails(2, "ends in .mp4");
     sandbox.sporelife(&format!("run {world} --out - --format rle --json")).fails(2, "no --json");
 }
 

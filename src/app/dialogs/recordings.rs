@@ -121,8 +121,9 @@ fn row(
         menu(ui, Button::new("•••"), entries).accessible_name(format!("Choices for {name}"));
         let (open, width) = (Action::open(path.clone()), ui.available_width());
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            let button =
-                Button::new((picture, text, egui::Atom::grow())).min_size(egui::vec2(width, 0.0));
+            let button = Button::new((picture, text, egui::Atom::grow()))
+                .gap(10.0)
+                .min_size(egui::vec2(width, 0.0));
             let button = ui.add_enabled(view.can(&open), button.wrap());
             if button.on_hover_text(tip.unwrap_or(path.display().to_string())).clicked() {
                 chosen = Some(open);
