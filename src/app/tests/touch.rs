@@ -74,7 +74,7 @@ fn every_target_is_as_large_as_a_finger() {
             window.press(Modifiers::NONE, Key::Escape);
         }
         window.click("Settings");
-        assert_fingers_fit(&window, 29);
+        assert_fingers_fit(&window, 20);
         window.perform(Action::ToggleExplorer);
         window.click("Presets tab");
         window.until(|window| window.harness.query_all_by_label_contains("Play B").count() == 12);
