@@ -47,7 +47,7 @@ test("a stroke outlasts a reload that follows at once, round after round, and so
 test("a click outlasts a reload that comes before the next frame", async () => {
   const tab = await Tab.open(await fresh(), "#preset=conway");
   for (const [x, cells] of [[200, 4], [250, 5], [300, 6]]) {
-    await tab.settle();
+    await tab.press("p");
     await tab.page.evaluate(() => addEventListener("pointerup", () => location.reload()));
     await Promise.all([tab.page.waitForEvent("load"), tab.page.mouse.click(x, 150)]);
     assert.equal(await tab.cells(), cells);
