@@ -59,6 +59,8 @@ pub fn slider<T: Numeric>(
     range: RangeInclusive<T>,
     is_filled: bool,
 ) -> Response {
+    // A very small window leaves a slider less than no room, which egui does not accept.
+    ui.spacing_mut().slider_width = ui.spacing().slider_width.max(0.0);
     let may_change = swipe(ui.ctx()) == Swipe::Setting;
     let access = |new: Option<f64>| {
         *value = new.filter(|_| may_change).map_or(*value, T::from_f64);

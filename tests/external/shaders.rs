@@ -46,7 +46,10 @@ fn translate_all(translate: fn(&Sandbox, &Module, &ModuleInfo, &EntryPoint) -> R
             count += 1;
         }
     }
-    assert_eq!(count, 77, "23 stages that read in two ways, and 31 entry points that draw");
+    assert_eq!(
+        count, 98,
+        "33 compute entry points that read in two ways, and 32 entry points that draw"
+    );
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

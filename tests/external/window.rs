@@ -256,8 +256,9 @@ fn the_hosts_engines_show_in_the_window_even_without_vulkan() {
 fn a_panic_in_the_simulation_saves_the_world_and_fails() {
     let screen = Screen::new(900, 700);
     let mut command = screen.sandbox.sporelife("--size 100x100 --seed 3");
+    // The self-check ends before the generation of this fault.
     // With no PATH there is no program to show the alert, which would wait for a click.
-    command.env("DISPLAY", &screen.display).with_faults("crash:40").env("PATH", "");
+    command.env("DISPLAY", &screen.display).with_faults("crash:100").env("PATH", "");
     let mut process = Running(command.stderr(Stdio::piped()).spawn().unwrap());
     let status = eventually("the exit", || process.0.try_wait().unwrap());
     let said = std::io::read_to_string(process.0.stderr.take().unwrap()).unwrap();
@@ -266,7 +267,7 @@ fn a_panic_in_the_simulation_saves_the_world_and_fails() {
     let again = screen
         .sandbox
         .run(&format!("--size 100x100 --seed 3 --generations {}", kept["generation"]));
-    assert!(kept["generation"].as_u64() > Some(30) && kept["digest"] == again["digest"]);
+    assert!(kept["generation"].as_u64() > Some(90) && kept["digest"] == again["digest"]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl ColorsDialog {
         let mut chosen = None;
         let all: Vec<_> =
             Palette::NAMED.iter().copied().chain(self.edited.map(|it| ("yours", it))).collect();
-        let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+        let width = (ui.available_width() - ui.spacing().item_spacing.x).max(0.0) / 2.0;
         for pair in all.chunks(2) {
             ui.horizontal(|ui| {
                 for &(name, palette) in pair {

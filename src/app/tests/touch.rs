@@ -154,3 +154,26 @@ fn hidden_controls_come_back_without_a_key() {
     window.click("Show the controls");
     assert!(window.shows("Presets") && window.report().census.1[0] == 3);
 }
+
+#[test]
+fn every_tool_and_dialog_survives_a_window_with_no_room() {
+    let tools = [Tool::Brush, Tool::Spray, Tool::Gun].map(Action::Tool);
+    let dialogs = [
+        Action::Settings,
+        Action::Help,
+        Action::EditColors,
+        Action::Patterns,
+        Action::Recordings,
+        Action::Export,
+        Action::Benchmark,
+        Action::AskText,
+        Action::ToggleExplorer,
+    ];
+    for (size, is_touch) in [([17.0, 17.0], false), ([801.0, 17.0], false), ([40.0, 600.0], true)] {
+        let folder = tempfile::tempdir().unwrap();
+        let launch = Launch { is_touch, ..Window::launch(DEFAULT, &folder) };
+        let mut window = Window::launched(Hardware::default(), size, launch, folder);
+        tools.iter().chain(&dialogs).for_each(|action| window.perform(action.clone()));
+        assert!(window.app().explorer.is_some());
+    }
+}
