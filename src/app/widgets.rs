@@ -52,7 +52,7 @@ pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)
 /// A menu's entries, which scroll if the screen is too low for them.
 pub fn scrolling(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    let height = ui.ctx().content_rect().height() - ui.spacing().interact_size.y - 40.0;
+    let height = ui.ctx().content_rect().height().max(200.0) - ui.spacing().interact_size.y - 40.0;
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, entries);
 }
 

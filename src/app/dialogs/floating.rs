@@ -16,7 +16,7 @@ pub struct Floating<'a> {
 impl<'a> Floating<'a> {
     pub fn new(context: &'a Context, title: &'a str, width: f32) -> Self {
         let screen = context.content_rect();
-        let width = width.min(screen.width() - 32.0);
+        let width = width.min(screen.width() - 32.0).max(200.0);
         let window = Window::new(title)
             .id(Id::unique(title))
             .collapsible(false)
@@ -33,7 +33,7 @@ impl<'a> Floating<'a> {
     /// Makes the window as near to this height as the screen allows. On a touch screen it cannot be resized by
     /// hand, so there it follows the screen's rotation.
     pub fn tall(self, height: f32) -> Self {
-        let room = self.context.content_rect().height() - TOP;
+        let room = self.context.content_rect().height().max(200.0) - TOP;
         match style::is_touch(&self.context.global_style()) {
             true => {
                 let height = height.min(room - 8.0);
