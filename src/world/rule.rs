@@ -72,12 +72,10 @@ impl Rule {
     /// Conway's Life, `B3/S23`.
     pub const CONWAY: Self = Self::life_like(Counts(1 << 3), Counts(1 << 2 | 1 << 3));
 
-    /// Under this rule a picture's fine details shimmer, and its colors slowly spread. It has no movers, because
-    /// one could take over most of a picture at once.
+    /// Under this rule a picture's fine details go through the rainbow, and its areas stay. Movers or fights
+    /// would soon give most of a photo one color.
     pub(crate) const FOR_PICTURES: Self = Self {
         evolution: Counts(1 << 3),
-        rate: Some(200),
-        fights: true,
         evolution_first: true,
         ..Self::life_like(Counts(0), Counts(0x1ff))
     };
