@@ -69,11 +69,15 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 
 /// Prints without escaping, so the text must hold nothing from a user or a file.
 pub fn print_verbatim(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            anyhow::bail!("cannot write to standard output: {error}")
-        }
-        _ => Ok(()),
+    writeln!(io::stdout(), "{text}").or_else(ignoring_closed_pipe)
+}
+
+/// Takes an error from writing to standard output. A reader may stop early, as `head` does, and that is no
+/// failure.
+pub fn ignoring_closed_pipe(error: io::Error) -> anyhow::Result<()> {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => anyhow::bail!("cannot write to standard output: {error}"),
     }
 }
 

@@ -6,8 +6,8 @@ use glam::UVec2;
 
 use super::{
     console::{
-        ProgressLine, looks, offload_with_spinner, on_interrupt, one_of, print, run_job, say,
-        usage, within,
+        ProgressLine, ignoring_closed_pipe, looks, offload_with_spinner, on_interrupt, one_of,
+        print, run_job, say, usage, within,
     },
     engine::EngineOption,
     outputs::check_outputs,
@@ -152,9 +152,13 @@ impl Arguments {
         }
     }
 
+    fn is_still(&self) -> bool {
+        self.format.or(Format::for_path(&self.out)) == Some(Format::Png)
+    }
+
     /// Checks the destination, and returns it with any file that must be sent on to standard output.
     fn destination(&self) -> anyhow::Result<(Destination, Option<Spool>)> {
-        if self.loops && self.format.or(Format::for_path(&self.out)) == Some(Format::Png) {
+        if self.loops && self.is_still() {
             return Err(usage("a .png is a still, so --loop cannot go with it"));
         }
         if let Some((named, asked_for)) =
@@ -231,10 +235,9 @@ pub async fn export(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Res
     let source = arguments.source(start.map_err(|_| ExportError::Cancelled)??)?;
     let (options, hardware) = (arguments.options(&source), arguments.engine.request(adapter));
     let job = ExportJob { destination, source, options, hardware };
-    let is_still = arguments.format.or(Format::for_path(&arguments.out)) == Some(Format::Png);
-    let line = ProgressLine::new(if is_still { "percent" } else { "frames" });
+    let line = ProgressLine::new(if arguments.is_still() { "percent" } else { "frames" });
     let exported = match run_job(line, cancel, async |progress| job.run(progress).await).await? {
-        Err(ExportError::Stream(error)) => return standard_output::ignoring_closed_pipe(error),
+        Err(ExportError::Stream(error)) => return ignoring_closed_pipe(error),
         exported => exported.map_err(classified)?,
     };
     spool.map(Spool::send).transpose()?;

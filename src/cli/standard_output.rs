@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Context;
 
-use super::console::usage;
+use super::console::{ignoring_closed_pipe, usage};
 
 /// What messages call it.
 pub const NAME: &str = "standard output";
@@ -24,14 +24,6 @@ pub fn check_takes_binary() -> anyhow::Result<()> {
             Err(usage("--out - would write binary data to the terminal; pipe it or redirect it"))
         }
         false => Ok(()),
-    }
-}
-
-/// A reader may stop early, as `head` does, and that is no error.
-pub fn ignoring_closed_pipe(error: io::Error) -> anyhow::Result<()> {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Ok(()),
-        _ => anyhow::bail!("cannot write to {NAME}: {error}"),
     }
 }
 
