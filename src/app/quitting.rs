@@ -50,7 +50,7 @@ impl Quitting {
             _ => return None,
         };
         let modal = widgets::modal("Question before quitting").show(context, |ui| {
-            ui.set_width((context.content_rect().width() - 48.0).clamp(200.0, 380.0));
+            widgets::set_modal_width(ui, 48.0, 380.0);
             ui.heading(title);
             ui.label(text);
             let answers = answers.into_iter().map(|(label, action)| (label, Some(action)));

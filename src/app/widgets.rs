@@ -43,6 +43,12 @@ pub fn modal_at(name: &str, place: egui::Align2) -> egui::Modal {
     egui::Modal::new(id).area(area.accessible_name(name))
 }
 
+/// Makes a modal dialog as wide as the screen less `margin`, up to `most`. In a tiny window the dialog keeps a
+/// usable width and is cut off.
+pub fn set_modal_width(ui: &mut Ui, margin: f32, most: f32) {
+    ui.set_width((ui.ctx().content_rect().width() - margin).clamp(200.0, most));
+}
+
 pub fn menu(ui: &mut Ui, button: egui::Button<'_>, entries: impl FnOnce(&mut Ui)) -> Response {
     let menu =
         egui::containers::menu::MenuButton::from_button(button.min_size(target(ui, 0.0, 0.0)));
@@ -100,6 +106,15 @@ pub fn thumbnail_texture(
 ) -> egui::TextureHandle {
     let image = egui::ColorImage::from_rgb(Thumbnail::SIZE, pixels.as_flattened());
     context.load_texture("thumbnail", image, egui::TextureOptions::NEAREST)
+}
+
+/// Returns a thumbnail for a button, or blank space of its size while there is none.
+pub fn thumbnail_atom(texture: Option<&egui::TextureHandle>) -> egui::Atom<'static> {
+    let size = Vec2::from(Thumbnail::SIZE.map(|side| side as f32));
+    match texture {
+        Some(texture) => egui::Image::new((texture.id(), size)).into(),
+        None => egui::AtomExt::atom_size("", size),
+    }
 }
 
 pub fn to_pixels(point: egui::Pos2, ui: &Ui) -> glam::DVec2 {

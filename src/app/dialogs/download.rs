@@ -51,7 +51,7 @@ impl DownloadDialog {
     /// Returns `None` while the dialog stays open, and then the file if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
         let (title, verb, extensions) = self.purpose.labels_and_extensions();
-        ui.set_width((ui.ctx().content_rect().width() - 48.0).clamp(200.0, 360.0));
+        widgets::set_modal_width(ui, 48.0, 360.0);
         ui.heading(title);
         let field =
             egui::TextEdit::singleline(&mut self.name).hint_text(&self.usual_name).char_limit(100);

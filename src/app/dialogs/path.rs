@@ -98,7 +98,7 @@ impl PathDialog {
     /// Returns `None` while the dialog stays open, and then the path if one was chosen.
     fn contents(&mut self, ui: &mut egui::Ui) -> Option<Option<PathBuf>> {
         let (title, verb, extensions) = self.purpose.labels_and_extensions();
-        ui.set_width((ui.ctx().content_rect().width() - 48.0).clamp(200.0, 420.0));
+        widgets::set_modal_width(ui, 48.0, 420.0);
         ui.heading(title);
         if let Some(reason) = &self.reason {
             ui.colored_label(ui.visuals().warn_fg_color, reason);

@@ -9,11 +9,9 @@ use crate::{
     app::{
         action::Action,
         view::View,
-        widgets::{clock, menu, thumbnail_texture},
+        widgets::{clock, menu, thumbnail_atom, thumbnail_texture},
     },
-    controller::{
-        ListedRecording, RecordingDetails, RecordingRequest, Request, Thumbnail, recording_name,
-    },
+    controller::{ListedRecording, RecordingDetails, RecordingRequest, Request, recording_name},
     platform::local_time,
 };
 
@@ -91,18 +89,14 @@ fn row(
     ListedRecording { path, date }: &ListedRecording,
     contents: Option<&Contents>,
 ) -> Option<Action> {
-    let (name, size) =
-        (recording_name(path), egui::Vec2::from(Thumbnail::SIZE.map(|it| it as f32)));
+    let name = recording_name(path);
     let date = date.map(|date| local_time(date).strftime("%-d %b %Y, %H:%M").to_string());
     let (picture, length, tip) = match contents {
         Some(Contents::Known { length, picture }) => (Some(picture), length.as_str(), None),
         Some(Contents::Unreadable(problem)) => (None, "cannot be played", Some(problem.clone())),
         Some(Contents::Requested) | None => (None, "…", None),
     };
-    let picture: egui::Atom<'_> = match picture {
-        Some(texture) => egui::Image::new((texture.id(), size)).into(),
-        None => egui::AtomExt::atom_size("", size),
-    };
+    let picture = thumbnail_atom(picture);
     let text = format!("{name}\n{}  ·  {length}", date.unwrap_or_default());
     let mut chosen = None;
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

@@ -42,7 +42,7 @@ impl TextDialog {
 
     /// Returns `None` while the dialog stays open, and then the action, if any.
     fn contents(&mut self, ui: &mut Ui) -> Option<Option<Action>> {
-        ui.set_width((ui.ctx().content_rect().width() - 32.0).clamp(200.0, 330.0));
+        widgets::set_modal_width(ui, 32.0, 330.0);
         let field = egui::TextEdit::singleline(&mut self.text)
             .hint_text("Your name, or any words")
             .font(egui::FontId::proportional(22.0))

@@ -1,14 +1,14 @@
 //! File > Earlier worlds: the autosaves, each with a picture.
 
-use egui::{Button, Image, Ui};
+use egui::{Button, Ui};
 
 use crate::{
     app::{
         action::{Action, FilePurpose},
         view::View,
-        widgets::{grouped, scrolling},
+        widgets::{grouped, scrolling, thumbnail_atom},
     },
-    controller::{Request, Thumbnail},
+    controller::Request,
     storage::{Autosave, SlotState},
 };
 
@@ -32,12 +32,8 @@ fn entry(ui: &mut Ui, view: &View<'_>, autosave: &Autosave) -> Option<Action> {
     };
     let age = age.map(|age| format!(", {} ago", indicatif::HumanDuration(age))).unwrap_or_default();
     let text = format!("{}, generation {}\n{state_name}{age}", head.size, grouped(head.generation));
-    let size = egui::Vec2::from(Thumbnail::SIZE.map(|side| side as f32));
     let picture = view.autosaves.picture(fingerprint);
-    let image: egui::Atom<'_> = match picture.and_then(Option::as_ref) {
-        Some(texture) => Image::new((texture.id(), size)).into(),
-        None => egui::AtomExt::atom_size("", size),
-    };
+    let image = thumbnail_atom(picture.and_then(Option::as_ref));
     let button = ui.add(Button::new((image, text)).wrap_mode(egui::TextWrapMode::Extend));
     let wants_picture = picture.is_none() && ui.is_rect_visible(button.rect);
     match button.on_hover_text(head.rule.to_string()).clicked() {

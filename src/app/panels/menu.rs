@@ -220,19 +220,18 @@ fn frames(ui: &mut Ui, view: &View<'_>) -> Vec<Action> {
 }
 
 fn recent_files(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
-    let (paths, mut chosen) = (view.recent, None);
     let entries = |ui: &mut Ui| {
-        for path in paths {
+        let mut chosen = None;
+        for path in view.recent {
             let entry = ui.button(path.file_name().unwrap_or_default().to_string_lossy());
             if entry.on_hover_text(path.to_string_lossy()).clicked() {
                 chosen = Some(Action::open(path.clone()));
             }
         }
+        chosen
     };
-    ui.add_enabled_ui(!paths.is_empty() && view.can(&Action::AskPath(FilePurpose::Open)), |ui| {
-        ui.menu_button("Open recent", |ui| scrolling(ui, entries))
-    });
-    chosen
+    let is_enabled = !view.recent.is_empty() && view.can(&Action::AskPath(FilePurpose::Open));
+    ui.add_enabled_ui(is_enabled, |ui| submenu(ui, "Open recent", entries)).inner
 }
 
 fn record_button(view: &View<'_>) -> Button<'static> {
