@@ -29,12 +29,10 @@ impl App {
         inputs::follow_swipe(&context);
         let mut area = ui.max_rect();
         if self.show.is_some() {
-            return self
-                .latest
-                .report
-                .clone()
-                .into_iter()
-                .for_each(|report| self.show_frame(ui, &report));
+            if let Some(report) = self.latest.report.clone() {
+                self.show_frame(ui, &report);
+            }
+            return;
         }
         if let Some(report) = self.latest.report.clone() {
             self.apply_presentation(&report);

@@ -104,6 +104,12 @@ impl FrameRenderer {
 
     /// Brings the world and the camera to a time, which is no earlier than the last.
     pub async fn seek(&mut self, time: f64) -> Result<(), ExportError> {
+        self.sample_for_camera(time).await?;
+        self.player.seek(time).await.map(drop)
+    }
+
+    /// Gives a following camera the samples of the world that are due by this time.
+    async fn sample_for_camera(&mut self, time: f64) -> Result<(), ExportError> {
         while self.options.camera == CameraMode::Follow
             && self.follow_camera.next_sample <= time.min(self.follows_until)
         {
@@ -111,7 +117,7 @@ impl FrameRenderer {
             self.follow_camera
                 .sample_world(&simulation.snapshot().await?, simulation.setup().offset);
         }
-        self.player.seek(time).await.map(drop)
+        Ok(())
     }
 
     /// Returns a frame, and the palette that it is drawn in.
@@ -131,7 +137,7 @@ impl FrameRenderer {
         time: f64,
         guarded_at: Option<Duration>,
     ) -> Result<(Image, Palette), ExportError> {
-        self.seek(time).await?;
+        self.sample_for_camera(time).await?;
         let options = self.options;
         let (view, (simulation, view_state)) = (self.player.view(), self.player.seek(time).await?);
         let (look, setup) =

@@ -145,10 +145,12 @@ impl App {
         }
     }
 
-    /// The show goes on until its world has arrived.
+    /// Asks for the show's world. The show goes on until that has been read, and `end_show` is called then.
     pub fn leave_show(&mut self) {
+        if self.jobs.is_running(JobKind::LeaveShow) {
+            return;
+        }
         match self.show.as_mut().map(Show::snapshot) {
-            Some(_) if self.jobs.is_running(JobKind::LeaveShow) => {}
             Some(Some(snapshot)) => self.jobs.leave_show(snapshot),
             Some(None) => self.end_show(None),
             None => {}
