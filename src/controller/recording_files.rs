@@ -24,7 +24,7 @@ use crate::{
 
 /// A recording's picture is of the middle of its clip, or of as far as it can be played in this time.
 const PICTURE_EFFORT: Duration = Duration::from_secs(2);
-/// Some system or other allows none of these in a file's name.
+/// Windows allows none of these in a file's name, and a recording may be copied there.
 const RESERVED_CHARACTERS: &str = "/\\:*?\"<>|";
 
 pub fn folder_in(data_folder: &Path) -> PathBuf {

@@ -69,7 +69,7 @@ impl Clip {
         }
         let mut clip = Self::plain(FrameRenderer::new(source.clone(), options, hardware).await?)?;
         if options.looping.is_some() {
-            // The clip starts later and ends later by the blend's length, so it keeps its own.
+            // The start and the end both move later by the length of the blend, so the clip's length is unchanged.
             clip.first = u64::from(options.fps).min(clip.frames / BLEND_PARTS);
             clip.renderer.play_past_end();
             clip.loop_kind = Some(LoopKind::Blend);

@@ -15,7 +15,7 @@ const RESET_INTERVAL: Duration = Duration::from_secs(20);
 
 pub struct ShowMode {
     was_full_screen: bool,
-    /// The size to give back to a window that was resized by hand.
+    /// The size that the window had, if [`enter`](Self::enter) has resized it to the screen.
     old_size: Option<PhysicalSize<u32>>,
     /// The screen may sleep again once this is dropped.
     _awake: mpsc::Sender<()>,
@@ -24,10 +24,10 @@ pub struct ShowMode {
 impl ShowMode {
     pub fn enter(window: &Window) -> Self {
         let (was_full_screen, size) = (window.fullscreen().is_some(), window.inner_size());
-        let is_plain = cfg!(target_os = "linux") && !was_full_screen && !window.is_maximized();
+        let may_resize = cfg!(target_os = "linux") && !was_full_screen && !window.is_maximized();
         window.set_fullscreen(Some(Fullscreen::Borderless(None)));
         // A kiosk's X server often has no window manager, and then nothing else resizes the window.
-        let monitor = window.current_monitor().filter(|_| is_plain);
+        let monitor = window.current_monitor().filter(|_| may_resize);
         let old_size =
             monitor.map(|monitor| window.request_inner_size(monitor.size())).map(|_| size);
         let (awake, ended) = mpsc::channel();

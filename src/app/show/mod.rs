@@ -25,7 +25,7 @@ pub const USUAL_TIME_EACH: Duration = Duration::from_secs(90);
 const SETTLED_TIME: Duration = Duration::from_secs(3);
 const FADE_TIME: Duration = Duration::from_secs(2);
 /// The show waits this long for a search before it takes a preset instead.
-const PATIENCE: Duration = Duration::from_secs(1);
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(1);
 /// A longer gap between two frames, as in a hidden tab, counts as this long.
 const LONGEST_FRAME: Duration = Duration::from_secs(1);
 /// A board has at most this many cells, and each has at least this many points along its side.
@@ -59,7 +59,7 @@ pub struct Show {
     visitor: Visitor,
     /// This ends when the controller of the last world that was dropped has finished.
     closing: Option<Boxed<()>>,
-    /// What the last frame is to show.
+    /// The picture that the latest call of [`frame`](Self::frame) has chosen.
     pub content: Option<FrameContent>,
 }
 
@@ -87,7 +87,7 @@ impl Show {
         self.update_slides()?;
         self.move_on_if_due(settings);
         let (now, fade) = (self.now, self.fade());
-        if !self.visitor.holds_camera(now) {
+        if !self.visitor.stops_camera(now) {
             self.current.iter_mut().chain(&mut self.next).for_each(|it| it.move_camera(elapsed));
         }
         // A stroke during a fade goes to the world that will stay.
@@ -158,19 +158,22 @@ impl Show {
             !slide.is_replay() && has_passed(slide.shown_at, self.each + FADE_TIME)
                 || has_passed(slide.settled_at, SETTLED_TIME)
         };
-        if self.current.as_ref().is_none_or(|it| is_over(it) && !self.visitor.holds_world(self.now))
+        if self
+            .current
+            .as_ref()
+            .is_none_or(|it| is_over(it) && !self.visitor.delays_next_world(self.now))
         {
             self.due_since.get_or_insert(self.now);
         }
         if self.due_since.is_some() && self.next.is_none() {
-            let is_overdue = self.current.is_some() && has_passed(self.due_since, PATIENCE);
+            let is_overdue = self.current.is_some() && has_passed(self.due_since, SEARCH_TIMEOUT);
             let file = self
                 .first
                 .take()
                 .and_then(|make| make(settings.board))
                 .or_else(|| self.playlist.take(is_overdue));
             self.next = file.map(|file| Slide::start(file, settings));
-            self.visitor.leave();
+            self.visitor.reset();
         }
     }
 
@@ -186,7 +189,7 @@ impl Show {
 
     /// Whether someone has touched the screen in the last moments.
     pub fn has_visitor(&self) -> bool {
-        self.visitor.is_near(self.now)
+        self.visitor.has_pointed_lately(self.now)
     }
 
     /// Asks for the world that most of the picture is of.

@@ -12,11 +12,12 @@ use crate::{
     render::Camera,
 };
 
-/// After a stroke, the world and the camera stand still for these times, and the show does not move on for the
-/// third. Under most rules a stroke would otherwise die as it is drawn.
+/// The world is paused for this long after a stroke, because under most rules it would die as it is drawn.
 const PLAY_WAIT: Duration = Duration::from_millis(1500);
+/// The camera stands still for this long after a stroke.
 const CAMERA_WAIT: Duration = Duration::from_secs(4);
-const WORLD_WAIT: Duration = Duration::from_secs(15);
+/// The show does not go to its next world for this long after a stroke.
+const NEXT_WORLD_WAIT: Duration = Duration::from_secs(15);
 /// The pointer disappears this long after it last moved.
 const POINTER_WAIT: Duration = Duration::from_secs(2);
 /// Each stroke's color is this many steps further on in the rainbow, which visits all nine.
@@ -38,15 +39,15 @@ impl Visitor {
         self.drew_at.is_some_and(|then| now < then + PLAY_WAIT)
     }
 
-    pub fn holds_camera(&self, now: Duration) -> bool {
+    pub fn stops_camera(&self, now: Duration) -> bool {
         self.drew_at.is_some_and(|then| now < then + CAMERA_WAIT)
     }
 
-    pub fn holds_world(&self, now: Duration) -> bool {
-        self.drew_at.is_some_and(|then| now < then + WORLD_WAIT)
+    pub fn delays_next_world(&self, now: Duration) -> bool {
+        self.drew_at.is_some_and(|then| now < then + NEXT_WORLD_WAIT)
     }
 
-    pub fn is_near(&self, now: Duration) -> bool {
+    pub fn has_pointed_lately(&self, now: Duration) -> bool {
         self.pointed_at.is_some_and(|then| now < then + CAMERA_WAIT)
     }
 
@@ -55,8 +56,8 @@ impl Visitor {
         if is_pointing { CursorIcon::Crosshair } else { CursorIcon::None }
     }
 
-    /// Ends any stroke, and gives up the wait for the next.
-    pub fn leave(&mut self) {
+    /// Drops any stroke, so that it neither continues on the next world nor delays that.
+    pub fn reset(&mut self) {
         self.tools.end_drag();
         self.tools.take_requests();
         self.drew_at = None;
