@@ -115,8 +115,8 @@ pub struct Score {
     pub seconds: Vec<f64>,
     /// The rate of the median run.
     pub generations_per_second: f64,
-    /// The slowest run's time less the fastest's, as a share of the median.
-    pub spread: f64,
+    /// The slowest run's time less the fastest's, as a share of the median. One run has none.
+    pub spread: Option<f64>,
     pub cell_updates_per_second: f64,
     pub digest: String,
     /// What the digest was compared with: `stored`, `cpu` (the reference engine), or nothing but the other runs.

@@ -253,7 +253,7 @@ impl BenchRunner<'_> {
             cell_updates_per_second: rate * size.cells() as f64,
             digest: expected.digest.clone().unwrap_or_default(),
             verified: expected.verified,
-            noisy: spread > NOISY_SPREAD,
+            noisy: spread.is_some_and(|spread| spread > NOISY_SPREAD),
             ratio: None,
         })
     }
@@ -298,12 +298,12 @@ async fn animate(
     Ok(())
 }
 
-fn median_and_spread(seconds: &[f64]) -> (f64, f64) {
+fn median_and_spread(seconds: &[f64]) -> (f64, Option<f64>) {
     let mut sorted = seconds.to_vec();
     sorted.sort_by(f64::total_cmp);
     let last = sorted.len() - 1;
     let median = sorted[last / 2].midpoint(sorted[last.div_ceil(2)]);
-    (median, (sorted[last] - sorted[0]) / median)
+    (median, (last > 0).then(|| (sorted[last] - sorted[0]) / median))
 }
 
 #[cfg(test)]
@@ -335,7 +335,8 @@ mod tests {
 
     #[test]
     fn the_median_and_spread_hold_for_odd_and_even_counts() {
-        assert_eq!(median_and_spread(&[3.0, 1.0, 2.0]), (2.0, 1.0));
-        assert_eq!(median_and_spread(&[5.0, 1.0, 3.0, 9.0]), (4.0, 2.0));
+        assert_eq!(median_and_spread(&[3.0, 1.0, 2.0]), (2.0, Some(1.0)));
+        assert_eq!(median_and_spread(&[5.0, 1.0, 3.0, 9.0]), (4.0, Some(2.0)));
+        assert_eq!(median_and_spread(&[5.0]), (5.0, None));
     }
 }

@@ -24,6 +24,10 @@ fn times(ratio: Option<f64>) -> String {
     ratio.map_or("-".into(), |ratio| format!("{ratio:.2}x"))
 }
 
+fn percent(share: Option<f64>) -> String {
+    share.map_or("-".into(), |share| format!("{:.0}%", share * 100.0))
+}
+
 impl BenchReport {
     /// Returns the engines that were measured.
     fn engines(&self) -> Vec<(&'static str, &Results)> {
@@ -89,7 +93,7 @@ impl BenchReport {
                 f.write_str(&columns(score.map_or(["-"; 4].map(String::from), |score| {
                     let [rate, updates] =
                         [score.generations_per_second, score.cell_updates_per_second].map(human);
-                    [rate, updates, format!("{:.0}%", score.spread * 100.0), times(score.ratio)]
+                    [rate, updates, percent(score.spread), times(score.ratio)]
                 })))?;
             }
             f.write_str(match verified {
@@ -128,13 +132,14 @@ impl fmt::Display for BenchReport {
             else {
                 continue;
             };
-            let (rate, spread) = (human(generations_per_second), spread * 100.0);
-            let ratio =
-                ratio.map(|ratio| format!(", ratio {}", times(Some(ratio)))).unwrap_or_default();
+            let rate = human(generations_per_second);
+            let spread =
+                spread.map(|_| format!(", spread {}", percent(spread))).unwrap_or_default();
+            let ratio = ratio.map(|_| format!(", ratio {}", times(ratio))).unwrap_or_default();
             writeln!(
                 f,
                 "\nOne generation of {width}x{height} and a 1280x800 frame in {look}: {rate} frames a \
-                 second (spread {spread:.0}%{ratio}){}",
+                 second{spread}{ratio}{}",
                 if noisy { "  ! noisy" } else { "" }
             )?;
         }

@@ -103,3 +103,12 @@ fn a_file_that_cannot_be_used_is_refused_before_anything_is_measured() {
         sandbox.sporelife(&format!("bench {arguments}")).without_adapters().fails(1, words);
     }
 }
+
+#[test]
+fn one_run_has_no_spread() {
+    let sandbox = Sandbox::new();
+    let shown =
+        text(&sandbox.sporelife(SMALL).args(["--runs=1", "--out=a.json"]).succeeds().stdout);
+    let saved: Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
+    assert!(saved["workloads"][0]["spread"].is_null() && !shown.contains('%'), "{shown}");
+}
