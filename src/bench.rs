@@ -87,6 +87,16 @@ impl Workload {
         Size::clamped(self.side, self.side)
     }
 
+    /// Estimates the time that a benchmark spends on it, in updates of a cell under a rule with timers.
+    pub(crate) fn cost(&self) -> u64 {
+        /// Making the soup and computing the digests costs about as much as this many generations.
+        const PREPARATION: u64 = 16;
+        let speedup = if self.rule.contains("/R") { 1 } else { 10 };
+        // The lead-in runs once, and only on the CPU engine.
+        let generations = self.generations / speedup + self.lead_in / 10 + PREPARATION;
+        self.size().cells() as u64 * generations
+    }
+
     /// Returns the number of generations that it runs.
     pub fn generations(&self) -> u64 {
         self.generations

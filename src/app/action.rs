@@ -131,7 +131,9 @@ pub enum Action {
     /// Shows a pattern's name and comments. `None` means the pattern that was opened.
     About(Option<PatternInfo>),
     Benchmark,
-    StartBenchmark,
+    StartBenchmark {
+        quick: bool,
+    },
     ShowError(String),
     Quit,
     QuitDespiteExport,

@@ -107,7 +107,7 @@ impl Action {
             | A::Request(Request::StartRecording(_) | Request::StopRecording)
             | A::AddBoardToFavorites | A::Record | A::Recordings | A::Retime(_) | A::Frame(_) | A::Settings
             | A::AskPath(_) | A::Chosen(..) | A::CopyLink | A::CopyEmbedded | A::CopyCommand | A::Export | A::Patterns
-            | A::RenamePattern(_) | A::RenameGroup(_) | A::About(_) | A::Benchmark | A::StartBenchmark | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
+            | A::RenamePattern(_) | A::RenameGroup(_) | A::About(_) | A::Benchmark | A::StartBenchmark { .. } | A::QuitDespiteExport | A::QuitUnsaved => Scope::Files,
         }
     }
 }
@@ -142,7 +142,7 @@ impl Conditions {
             }
             A::Record => require(!self.is_replay || self.is_recording, Refusal::Replay),
             // An export would spoil a benchmark's figures, and the window runs only one of each.
-            A::StartBenchmark
+            A::StartBenchmark { .. }
             | A::AskPath(FilePurpose::Export)
             | A::Chosen(FilePurpose::Export, _) => {
                 require(!self.is_benchmarking, Refusal::Benchmark)?;

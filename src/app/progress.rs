@@ -4,10 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use egui::{Align2, Rect, Ui};
 
-use crate::{
-    job::{Progress, ProgressState},
-    platform::CancelToken,
-};
+use crate::{job::Progress, platform::CancelToken};
 
 /// Work gets a bar after this long, and the bar is redrawn this often. On a software driver each frame slows
 /// the work.
@@ -49,7 +46,7 @@ impl ProgressBars {
             context,
             |ui| {
                 egui::Frame::popup(ui.style()).inner_margin(8).show(ui, |ui| {
-                    ui.set_width((area.width() - 32.0).clamp(200.0, 300.0));
+                    ui.set_width((area.width() - 32.0).clamp(200.0, 380.0));
                     long.into_iter().for_each(|progress| progress_bar(ui, progress));
                 })
             },
@@ -59,15 +56,16 @@ impl ProgressBars {
 
 /// Shows a bar and a Cancel button. Work of unknown length shows its seconds so far.
 fn progress_bar(ui: &mut Ui, progress: &Progress) {
-    let ProgressState { label, steps } = progress.state();
-    let share = steps.map(|(done, total)| done as f32 / total.max(1) as f32);
+    let state = progress.state();
+    let share = state.steps.map(|(done, total)| done as f32 / total.max(1) as f32);
     let done = share.map(|share| format!("{:.0}%", share * 100.0));
     let done = done.unwrap_or_else(|| format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
-    let bar = egui::ProgressBar::new(share.unwrap_or_default()).text(format!("{label}, {done}"));
+    let bar =
+        egui::ProgressBar::new(share.unwrap_or_default()).text(format!("{}, {done}", state.text()));
     ui.horizontal(|ui| {
         if ui.add_enabled(!progress.cancel.is_requested(), egui::Button::new("Cancel")).clicked() {
             progress.cancel.request();
         }
-        ui.add(bar).accessible_name(label);
+        ui.add(bar).accessible_name(state.label);
     });
 }

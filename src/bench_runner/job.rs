@@ -2,14 +2,11 @@
 
 use std::cell::Cell;
 
-use super::{
-    error::BenchError,
-    report::BenchReport,
-    runner::{BenchRunner, Plan},
-};
+use super::{error::BenchError, plan::Plan, report::BenchReport, runner::BenchRunner};
 use crate::{
     engine::{EngineChoice, EngineError, Gpu, Processor},
     job::Progress,
+    platform::Instant,
     render::{DisplayNeed, Hardware, HardwareRequest},
 };
 
@@ -26,7 +23,8 @@ pub enum Engines {
 
 pub struct BenchJob {
     pub plan: Plan,
-    pub runs: u32,
+    /// The number of timed runs of each workload. Without one, the plan decides.
+    pub runs: Option<u32>,
     /// Whether the reference engine computes each result too.
     pub verify: bool,
     pub hardware: HardwareRequest,
@@ -34,9 +32,7 @@ pub struct BenchJob {
 }
 
 impl BenchJob {
-    pub const DEFAULT_RUNS: u32 = 3;
-
-    /// The progress names each workload as it begins. To cancel the benchmark, drop the future.
+    /// The progress names each workload as it begins, and estimates the time left. To cancel the benchmark, drop the future.
     pub async fn run(mut self, progress: &Progress) -> Result<BenchReport, BenchError> {
         // A device that fails in the middle of the workloads is an error, and not a reason to leave it out.
         let has_begun = || progress.state().steps.is_some();
@@ -59,12 +55,15 @@ impl BenchJob {
         let work = async |hardware: &Hardware| {
             let mut processors = vec![hardware.processor.clone()];
             processors.extend((self.engines != Engines::Requested).then(Processor::cpu));
-            let begun = Cell::new(0);
+            let (begun, costs, started) = (Cell::new(0), self.plan.costs(), Instant::now());
             let announce = &|name: &str| {
+                let (done, total) =
+                    (costs[..begun.replace(begun.get() + 1)].iter().sum(), costs.iter().sum());
                 progress.set_label(format!("Measuring {name}"));
-                progress.set_steps(begun.replace(begun.get() + 1), self.plan.cases() as u64);
+                progress.set_steps(done, total);
+                progress.estimate_end(started);
             };
-            let Self { runs, verify, .. } = *self;
+            let (runs, verify) = (self.plan.runs(self.runs), self.verify);
             BenchRunner { processors: &processors, runs, verify, announce }
                 .run(self.plan.clone())
                 .await

@@ -7,54 +7,20 @@ use glam::UVec2;
 use super::{
     error::BenchError,
     history,
+    plan::{Plan, Runs},
     report::{BenchReport, PassTime, Score, overall},
 };
 use crate::{
     bench::Workload,
-    engine::{EngineError, Gpu, Processor, SelfCheck, Simulation, gpu::GpuBackend, pack},
+    engine::{EngineError, Gpu, Processor, Simulation, gpu::GpuBackend, pack},
     platform::{HEAVY, Instant, offload},
     render::{self, Camera, Look, Offscreen, Scene},
-    world::{Command, PackedWorld, World, draw_data::DrawDetail},
+    world::{Command, PackedWorld, draw_data::DrawDetail},
 };
 
 const FRAME: UVec2 = UVec2::new(1280, 800);
 /// The spread on an idle machine stays well below this.
 const NOISY_SPREAD: f64 = 0.2;
-
-#[derive(Clone)]
-pub enum Plan {
-    /// The named workloads, the two size sweeps, and frames a second.
-    Everything,
-    Named(Vec<Workload>),
-    Custom {
-        world: Arc<World>,
-        generations: u64,
-    },
-    /// Undo and stepping back, on large boards.
-    History,
-}
-
-impl Plan {
-    /// How many workloads it measures.
-    pub fn cases(&self) -> usize {
-        match self {
-            Self::Everything => {
-                Workload::NAMED.len() + Workload::SWEEP.len() + Workload::STEADY.len() + 1
-            }
-            Self::Named(workloads) => workloads.len(),
-            Self::Custom { .. } => 1,
-            Self::History => history::SIZES.len(),
-        }
-    }
-
-    /// Runs the self-checks on a device that is to be measured.
-    pub async fn self_check(&self, gpu: &Gpu) -> Result<(), EngineError> {
-        match self {
-            Self::Custom { world, .. } => gpu.self_check(&SelfCheck::for_world(world)).await,
-            _ => gpu.self_check(&SelfCheck::ALL).await,
-        }
-    }
-}
 
 struct Case {
     name: String,
@@ -108,7 +74,7 @@ impl Expected {
 pub struct BenchRunner<'a> {
     /// A GPU, the CPU, or both in that order.
     pub processors: &'a [Processor],
-    pub runs: u32,
+    pub runs: Runs,
     /// Whether the reference engine computes each result too.
     pub verify: bool,
     /// This is called with the name of each workload as it begins.
@@ -119,7 +85,19 @@ impl BenchRunner<'_> {
     pub async fn run(&self, plan: Plan) -> Result<BenchReport, BenchError> {
         let mut report = BenchReport::of(self.processors);
         match plan {
-            Plan::Everything => self.everything(&mut report).await?,
+            Plan::Quick => {
+                for workload in Workload::NAMED {
+                    self.on_each_engine(&self.case(workload).await?, &mut report).await?;
+                }
+                self.sweep(&plan.sweeps(), &mut report).await?;
+            }
+            Plan::Everything => {
+                for workload in Workload::NAMED {
+                    self.in_detail(&self.case(workload).await?, &mut report).await?;
+                }
+                self.sweep(&plan.sweeps(), &mut report).await?;
+                self.frames(&mut report).await?;
+            }
             Plan::Named(workloads) => {
                 for workload in &workloads {
                     self.in_detail(&self.case(workload).await?, &mut report).await?;
@@ -153,28 +131,40 @@ impl BenchRunner<'_> {
         Case::of(workload).await
     }
 
-    async fn in_detail(&self, case: &Case, report: &mut BenchReport) -> Result<(), BenchError> {
+    async fn on_each_engine(
+        &self,
+        case: &Case,
+        report: &mut BenchReport,
+    ) -> Result<(), BenchError> {
         let mut expected = self.expect(case).await?;
         for processor in self.processors {
             let score = self.score(case, processor, &mut expected, advance).await?;
             report.results_of(processor).workloads.push(score);
         }
+        Ok(())
+    }
+
+    /// Also times the GPU's passes.
+    async fn in_detail(&self, case: &Case, report: &mut BenchReport) -> Result<(), BenchError> {
+        self.on_each_engine(case, report).await?;
         match self.processors[0].gpu() {
             Some(gpu) => time_passes(gpu, case, report).await,
             None => Ok(()),
         }
     }
 
-    async fn everything(&self, report: &mut BenchReport) -> Result<(), BenchError> {
-        for workload in Workload::NAMED {
-            self.in_detail(&self.case(workload).await?, report).await?;
-        }
-        for workload in Workload::SWEEP.iter().chain(Workload::STEADY) {
+    async fn sweep(
+        &self,
+        workloads: &[Workload],
+        report: &mut BenchReport,
+    ) -> Result<(), BenchError> {
+        for workload in workloads {
+            (self.announce)(workload.name());
             if let Err(error) = workload.size().check_host_limit() {
                 report.notes.push(format!("Left out of the sweep: {error}."));
                 continue;
             }
-            let case = self.case(workload).await?;
+            let case = Case::of(workload).await?;
             let mut expected = self.expect(&case).await?;
             for processor in self.processors {
                 match self.score(&case, processor, &mut expected, advance).await {
@@ -188,6 +178,10 @@ impl BenchRunner<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    async fn frames(&self, report: &mut BenchReport) -> Result<(), BenchError> {
         if let processor @ Processor::Gpu(gpu) = &self.processors[0] {
             // This must come after the passes are timed. Once lavapipe has drawn, its timestamps leave out the
             // work.
@@ -230,7 +224,10 @@ impl BenchRunner<'_> {
         let mut simulation = Simulation::of_packed(processor, case.world.clone()).await?;
         work(&mut simulation, case.generations.div_ceil(8)).await?;
         let mut seconds = Vec::new();
-        for _ in 0..self.runs {
+        let Runs { most, time_limit } = self.runs;
+        while seconds.len() < most as usize
+            && seconds.iter().sum::<f64>() < time_limit.as_secs_f64()
+        {
             simulation.load_packed(case.world.clone()).await?;
             simulation.finish().await?;
             let started = Instant::now();
@@ -308,6 +305,8 @@ fn median_and_spread(seconds: &[f64]) -> (f64, Option<f64>) {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::{testing::*, world::Digest};
 
@@ -324,12 +323,30 @@ mod tests {
     fn a_wrong_result_is_a_failure_and_not_a_score() {
         for processor in [Processor::Gpu(gpu().clone()), Processor::cpu()] {
             let (title, processors) = (processor.title(), &[processor]);
-            let runner = BenchRunner { processors, runs: 1, verify: false, announce: &|_| {} };
+            let runner = BenchRunner {
+                processors,
+                runs: Plan::Quick.runs(Some(1)),
+                verify: false,
+                announce: &|_| {},
+            };
             let one_too_few =
                 Case { generations: 119, ..block_on(Case::of(&Workload::FRAMES)).unwrap() };
             let outcome =
                 block_on(runner.in_detail(&one_too_few, &mut BenchReport::of(processors)));
             assert!(matches!(outcome, Err(BenchError::Wrong { engine, .. }) if engine == title));
+        }
+    }
+
+    #[test]
+    fn runs_stop_at_their_time_limit_but_there_is_always_one() {
+        let (processors, case) =
+            (&[Processor::cpu()], block_on(Case::of(&Workload::FRAMES)).unwrap());
+        for (time_limit, count) in [(Duration::from_nanos(1), 1), (Duration::MAX, 4)] {
+            let runs = Runs { most: 4, time_limit };
+            let runner = BenchRunner { processors, runs, verify: false, announce: &|_| {} };
+            let mut report = BenchReport::of(processors);
+            block_on(runner.on_each_engine(&case, &mut report)).unwrap();
+            assert_eq!(report.cpu_engine.workloads[0].seconds.len(), count);
         }
     }
 

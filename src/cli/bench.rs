@@ -20,15 +20,18 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Measure only the score and a short size sweep, which takes under a minute
+    #[arg(long, conflicts_with_all = ["workload", "generations", "history", "WorldArguments"])]
+    quick: bool,
     /// Run only this named workload; may be repeated
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Workload::NAMED.iter().map(Workload::name)))]
     workload: Vec<String>,
     /// Generations in a run of your own world [default: 1000]
     #[arg(long, value_name = "N", value_parser = within(1..=u64::MAX), allow_negative_numbers = true)]
     generations: Option<u64>,
-    /// Timed runs of each workload, after a warm-up
-    #[arg(long, value_name = "N", default_value_t = BenchJob::DEFAULT_RUNS, value_parser = within(1..=1000u32), allow_negative_numbers = true)]
-    runs: u32,
+    /// Timed runs of each workload, after a warm-up [default: 3, or with --quick up to 3]
+    #[arg(long, value_name = "N", value_parser = within(1..=1000u32), allow_negative_numbers = true)]
+    runs: Option<u32>,
     /// Also compute each result on the reference engine, which is slow, and compare
     #[arg(long)]
     verify: bool,
@@ -57,6 +60,7 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
         |workload: &&Workload| arguments.workload.iter().any(|name| name == workload.name());
     let plan = match (is_custom, arguments.workload.is_empty()) {
         _ if arguments.history => Plan::History,
+        _ if arguments.quick => Plan::Quick,
         (false, true) => Plan::Everything,
         (false, false) => Plan::Named(Workload::NAMED.iter().filter(is_chosen).copied().collect()),
         (true, false) => {

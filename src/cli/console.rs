@@ -137,7 +137,7 @@ pub async fn run_job<T: Send + 'static>(
             clock.sleep_until(clock.now() + REDRAW_INTERVAL).await;
             let state = job.progress.state();
             let (done, total) = state.steps.unwrap_or_default();
-            line.0.set_message(state.label);
+            line.0.set_message(state.text());
             line.show(done, total);
             print_notes();
         }

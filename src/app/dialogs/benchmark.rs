@@ -36,7 +36,7 @@ impl BenchmarkDialog {
             ui.label("Runs fixed workloads on each engine that works here, and checks every result. Your world is paused meanwhile.");
             let text = self.report.as_ref().map(BenchReport::to_string).unwrap_or_default();
             ui.horizontal_wrapped(|ui| {
-                action = view.text_button(ui, Button::new("Start"), Action::StartBenchmark);
+                action = view.text_button(ui, Button::new("Start"), Action::StartBenchmark { quick: true });
                 if self.report.is_none() {
                     return;
                 }

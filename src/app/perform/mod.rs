@@ -73,7 +73,7 @@ impl App {
             && (matches!(action.scope(), Scope::Starting | Scope::Opening)
                 || matches!(
                     action,
-                    Action::ToggleExplorer | Action::Explore(_) | Action::StartBenchmark
+                    Action::ToggleExplorer | Action::Explore(_) | Action::StartBenchmark { .. }
                 ))
         {
             self.jobs.abandon(JobKind::Search);
@@ -277,12 +277,12 @@ impl App {
             }
             Action::Help => self.dialogs.help_open ^= true,
             Action::Benchmark => self.dialogs.benchmark.open = true,
-            Action::StartBenchmark => {
+            Action::StartBenchmark { quick } => {
                 self.request(Request::Play(false));
                 let hardware =
                     HardwareRequest::beside(EngineChoice::Gpu, self.environment.gpu.as_ref());
-                let (plan, runs, engines) =
-                    (Plan::Everything, BenchJob::DEFAULT_RUNS, Engines::Available);
+                let plan = if quick { Plan::Quick } else { Plan::Everything };
+                let (runs, engines) = (None, Engines::Available);
                 self.jobs.benchmark(BenchJob { plan, runs, verify: false, hardware, engines });
             }
             Action::ShowError(text) => self.toasts.error(text),

@@ -24,7 +24,7 @@ fn is_chosen(window: &Window, label: &str) -> bool {
 fn start_benchmark(window: &mut Window, generations: u64) {
     let plan = Plan::Custom { world: testing::soup("40x40", "B3/S23", 30, 1).into(), generations };
     let (hardware, engines) = (HardwareRequest::new(EngineChoice::Cpu, None), Engines::Requested);
-    window.app().jobs.benchmark(BenchJob { plan, runs: 1, verify: false, hardware, engines });
+    window.app().jobs.benchmark(BenchJob { plan, runs: Some(1), verify: false, hardware, engines });
 }
 
 #[test]
