@@ -1,6 +1,7 @@
 //! Draws egui's shapes over and around a rendered board. The window and the exports share it. It also sets
-//! text in egui's fonts, as pixels or as cells.
+//! text in egui's fonts, as pixels or as cells, and draws charts without an adapter.
 
+mod canvas;
 mod caption;
 mod clip;
 mod lettering;
@@ -11,6 +12,7 @@ mod panel_cache;
 mod tests;
 mod typesetting;
 
+pub use canvas::{Canvas, Label};
 pub use caption::Caption;
 pub use clip::ClipPainter;
 pub use lettering::Lettering;

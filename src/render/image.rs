@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use super::Camera;
 use crate::{
@@ -39,6 +39,19 @@ impl Image {
         world.map(|world| png_file::embed(world, &mut writer)).transpose()?;
         writer.write_image_data(self.rgba())?;
         Ok(writer.finish()?)
+    }
+
+    /// Lays a color over one pixel, of which it covers `coverage` 255ths. A place outside is ignored.
+    pub(crate) fn blend(&mut self, place: IVec2, color: [u8; 3], coverage: u8) {
+        let Some(place) = UVec2::try_from(place).ok().filter(|it| it.cmplt(self.size).all()) else {
+            return;
+        };
+        for (level, over) in
+            self.pixels[(place.y * self.size.x + place.x) as usize].iter_mut().zip(color)
+        {
+            let step = (i32::from(over) - i32::from(*level)) * i32::from(coverage) / 255;
+            *level = (i32::from(*level) + step) as u8;
+        }
     }
 
     /// Mixes a share of another image's light into this one, which has the same size.

@@ -33,11 +33,6 @@ fn pixels_within(size: UVec2) -> impl Iterator<Item = UVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
 }
 
-fn pixel_at(sheet: &mut Image, place: UVec2) -> Option<&mut [u8; 4]> {
-    let is_inside = place.cmplt(sheet.size).all();
-    is_inside.then(|| &mut sheet.pixels[(place.y * sheet.size.x + place.x) as usize])
-}
-
 /// Returns the height of the world's picture.
 fn draw_world(sheet: &mut Image, corner: UVec2, world: &World) -> u32 {
     let (board, colors) =
@@ -48,8 +43,8 @@ fn draw_world(sheet: &mut Image, corner: UVec2, world: &World) -> u32 {
     };
     for place in pixels_within(size) {
         let cell = place * board / size;
-        let [red, green, blue] = colors[(cell.y * board.x + cell.x) as usize].srgb();
-        pixel_at(sheet, corner + place).into_iter().for_each(|it| *it = [red, green, blue, 255]);
+        let color = colors[(cell.y * board.x + cell.x) as usize].srgb();
+        sheet.blend((corner + place).as_ivec2(), color, 255);
     }
     size.y
 }
@@ -58,8 +53,6 @@ fn draw_text(sheet: &mut Image, corner: UVec2, text: &str) {
     let job =
         LayoutJob::simple(text.into(), FontId::monospace(11.0), Color32::WHITE, SQUARE as f32);
     for (place, ink) in typeset(job).into_iter().flatten().flat_map(|glyph| glyph.pixels) {
-        for level in pixel_at(sheet, corner.wrapping_add_signed(place)).into_iter().flatten() {
-            *level += (u16::from(255 - *level) * u16::from(ink) / 255) as u8;
-        }
+        sheet.blend(corner.as_ivec2() + place, [255; 3], ink);
     }
 }
