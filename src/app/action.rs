@@ -164,6 +164,7 @@ pub enum FilePurpose {
     Plot,
     /// Exports the library's group of this rule, or else all its groups.
     Library(Option<Rule>),
+    SaveCard,
     SaveReport,
     CompareReport,
 }

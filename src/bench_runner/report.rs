@@ -1,6 +1,6 @@
 //! A benchmark's results. As JSON they are a stored format, which docs/performance.md describes.
 
-use std::io::{self, Write};
+use std::fmt;
 
 use serde::Serialize;
 
@@ -72,9 +72,28 @@ impl BenchReport {
         parts.into_iter().flatten().flatten().chain(&self.frames).chain(&self.glow_frames)
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, self)?;
-        writeln!(out)
+    /// Returns one part of the results, from the engine that has the most rows of it. An adapter may have had
+    /// no room for the last ones.
+    pub(super) fn longest(&self, part: fn(&Results) -> &[Score]) -> &[Score] {
+        std::cmp::max_by_key(part(&self.gpu_engine), part(&self.cpu_engine), |rows| rows.len())
+    }
+
+    /// Returns the engines that were measured.
+    pub(super) fn engines(&self) -> Vec<(EngineKind, &Results)> {
+        let both = [(EngineKind::Gpu, &self.gpu_engine), (EngineKind::Cpu, &self.cpu_engine)];
+        both.into_iter().filter(|(_, results)| !results.workloads.is_empty()).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EngineKind {
+    Gpu,
+    Cpu,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Gpu { "GPU" } else { "CPU" })
     }
 }
 
@@ -84,9 +103,23 @@ pub struct Results {
     /// The geometric mean of the named workloads' generations a second, if they all ran.
     pub score: Option<f64>,
     pub score_ratio: Option<f64>,
+    /// The names of the workloads that the score covers.
+    pub score_workloads: Vec<&'static str>,
     pub workloads: Vec<Score>,
     pub sweep: Vec<Score>,
     pub steady: Vec<Score>,
+}
+
+impl Results {
+    pub fn workload(&self, name: &str) -> Option<&Score> {
+        self.workloads.iter().find(|score| score.name == name)
+    }
+
+    pub fn compute_score(&mut self) {
+        self.score = overall(|name| Some(self.workload(name)?.generations_per_second));
+        let covered = Workload::NAMED.iter().filter(|_| self.score.is_some());
+        self.score_workloads = covered.map(Workload::name).collect();
+    }
 }
 
 /// Computes the score from each workload's generations a second.

@@ -8,7 +8,7 @@ use super::{
     error::BenchError,
     history,
     plan::{Plan, Runs},
-    report::{BenchReport, PassTime, Score, overall},
+    report::{BenchReport, PassTime, Score},
 };
 use crate::{
     bench::Workload,
@@ -119,10 +119,8 @@ impl BenchRunner<'_> {
                 }
             }
         }
-        for results in [&mut report.gpu_engine, &mut report.cpu_engine] {
-            let row = |name: &str| results.workloads.iter().find(|score| score.name == name);
-            results.score = overall(|name| Some(row(name)?.generations_per_second));
-        }
+        report.gpu_engine.compute_score();
+        report.cpu_engine.compute_score();
         Ok(report)
     }
 

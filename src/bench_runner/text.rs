@@ -2,39 +2,13 @@
 
 use std::fmt::{self, Formatter};
 
-use super::report::{BenchReport, HistoryTime, Results, Score};
+use super::{
+    numbers::{human, percent, times},
+    report::{BenchReport, HistoryTime, Results, Score},
+};
 use crate::engine::AdapterSummary;
 
-/// Formats a rate with three significant digits or more, and never an exponent.
-fn human(rate: f64) -> String {
-    let units = [
-        (0.9995e12, 1e12, " T"),
-        (0.9995e9, 1e9, " G"),
-        (0.9995e6, 1e6, " M"),
-        (99_999.5, 1e3, " k"),
-    ];
-    let (_, unit, suffix) =
-        units.into_iter().find(|&(from, ..)| rate >= from).unwrap_or((0.0, 1.0, ""));
-    let number = rate / unit;
-    let decimals = [99.95, 9.995].iter().filter(|&&below| number < below).count();
-    format!("{number:.decimals$}{suffix}")
-}
-
-fn times(ratio: Option<f64>) -> String {
-    ratio.map_or("-".into(), |ratio| format!("{ratio:.2}x"))
-}
-
-fn percent(share: Option<f64>) -> String {
-    share.map_or("-".into(), |share| format!("{:.0}%", share * 100.0))
-}
-
 impl BenchReport {
-    /// Returns the engines that were measured.
-    fn engines(&self) -> Vec<(&'static str, &Results)> {
-        let both = [("GPU", &self.gpu_engine), ("CPU", &self.cpu_engine)];
-        both.into_iter().filter(|(_, results)| !results.workloads.is_empty()).collect()
-    }
-
     fn heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(
             f,
@@ -59,8 +33,19 @@ impl BenchReport {
         });
         match scores.collect::<Vec<_>>().join(", ") {
             none if none.is_empty() => Ok(()),
-            scores => writeln!(f, "\nScore: {scores}"),
+            scores => writeln!(f, "\nScore: {scores}\n{}", self.describe_score()),
         }
+    }
+
+    fn ranking_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ranking = self.ranking();
+        if !ranking.is_empty() {
+            writeln!(f, "\nBeside reference results")?;
+        }
+        ranking.iter().try_for_each(|entry| {
+            let mark = if entry.is_reference { ' ' } else { '>' };
+            writeln!(f, "{mark}{:>9}  {}", human(entry.score), entry.label)
+        })
     }
 
     fn table(
@@ -74,9 +59,10 @@ impl BenchReport {
             let ratio = self.compared_with.as_ref().map(|_| format!("{ratio:>7}"));
             format!("{rate:>12}{updates:>9}{spread:>7}{}", ratio.unwrap_or_default())
         };
-        // An adapter may have no room for the last rows.
-        let rows = engines.iter().map(|(_, results)| part(results)).max_by_key(|rows| rows.len());
-        let Some(rows) = rows.filter(|rows| !rows.is_empty()) else { return Ok(()) };
+        let rows = self.longest(part);
+        if rows.is_empty() {
+            return Ok(());
+        }
         write!(f, "\n{title:<14}{:>11}{:>6}", "size", "gens")?;
         for (engine, _) in &engines {
             let names = [&format!("{engine} gens/s"), "cells/s", "spread", "ratio"];
@@ -89,7 +75,7 @@ impl BenchReport {
             let mut noisy = Vec::new();
             for &(engine, results) in &engines {
                 let score = part(results).iter().find(|score| score.name == *name);
-                noisy.extend(score.filter(|score| score.noisy).map(|_| engine));
+                noisy.extend(score.filter(|score| score.noisy).map(|_| engine.to_string()));
                 f.write_str(&columns(score.map_or(["-"; 4].map(String::from), |score| {
                     let [rate, updates] =
                         [score.generations_per_second, score.cell_updates_per_second].map(human);
@@ -114,6 +100,7 @@ impl BenchReport {
 impl fmt::Display for BenchReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.heading(f)?;
+        self.ranking_table(f)?;
         self.table(f, "workload", |results| &results.workloads)?;
         self.table(f, "young soup", |results| &results.sweep)?;
         self.table(f, "steady state", |results| &results.steady)?;
@@ -158,20 +145,5 @@ impl fmt::Display for BenchReport {
             )?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "\n{note}"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rates_read_as_people_write_them() {
-        let rates =
-            [0.256, 9.996, 82.04, 1065.4, 99_999.4, 99_999.6, 999_600.0, 2.4e8, 1.234e9, 1.17e13];
-        let texts = [
-            "0.26", "10.0", "82.0", "1065", "99999", "100 k", "1.00 M", "240 M", "1.23 G", "11.7 T",
-        ];
-        assert_eq!(rates.map(human), texts);
     }
 }

@@ -1,17 +1,17 @@
 //! `sporelife bench`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::builder::PossibleValuesParser;
 
 use super::{
-    console::{ProgressLine, print, run_job, usage, within},
+    console::{ProgressLine, exit_code, print, run_job, say, usage, within},
     outputs::check_outputs,
     world_arguments::{Start, WorldArguments},
 };
 use crate::{
     bench::Workload,
-    bench_runner::{BenchError, BenchJob, Engines, Plan, SavedReport},
+    bench_runner::{BenchError, BenchJob, Engines, Plan, ReportFormat, SavedReport},
     engine::{EngineChoice, EngineError},
     platform::Platform,
     render::HardwareRequest,
@@ -41,9 +41,9 @@ pub struct Arguments {
     /// Measure only this engine [default: both]
     #[arg(long, value_name = "ENGINE", value_parser = ["gpu", "cpu"])]
     engine: Option<String>,
-    /// Also save the report, as JSON
+    /// Also save a .json report, a .png card or a .md table; may be repeated
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    out: Vec<PathBuf>,
     /// Give each rate's ratio to that in a saved report
     #[arg(long, value_name = "FILE", conflicts_with = "history")]
     compare: Option<PathBuf>,
@@ -54,7 +54,7 @@ pub struct Arguments {
     world: WorldArguments,
 }
 
-pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<()> {
+pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Result<ExitCode> {
     let is_custom = arguments.world != WorldArguments::default() || arguments.generations.is_some();
     let is_chosen =
         |workload: &&Workload| arguments.workload.iter().any(|name| name == workload.name());
@@ -80,11 +80,16 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
             }
         },
     };
+    if arguments.history
+        && arguments.out.iter().any(|it| ReportFormat::for_path(it) != ReportFormat::Json)
+    {
+        return Err(usage("--history has no card and no table; save it as .json"));
+    }
     let disk = Platform::system().disk;
     let earlier =
         arguments.compare.as_ref().map(|path| SavedReport::read(&*disk, path)).transpose()?;
     for input in [&arguments.world.file, &arguments.compare] {
-        check_outputs(arguments.out.as_slice(), input.as_deref())?;
+        check_outputs(&arguments.out, input.as_deref())?;
     }
 
     let only = arguments.engine.as_deref();
@@ -116,12 +121,20 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
     if let Some(earlier) = &earlier {
         report.compare_with(earlier);
     }
+    // One file that cannot be written must not cost the others.
+    let mut all_written = true;
+    for path in &arguments.out {
+        if let Err(error) =
+            disk.replace(path, &mut |out| ReportFormat::for_path(path).write(&report, out))
+        {
+            say("error", StorageError::writing(path)(error));
+            all_written = false;
+        }
+    }
     print(if arguments.json {
         serde_json::to_string(&report)?
     } else {
         report.to_string().trim_end().into()
     })?;
-    Ok(arguments.out.as_ref().map_or(Ok(()), |path| {
-        disk.replace(path, &mut |out| report.write(out)).map_err(StorageError::writing(path))
-    })?)
+    Ok(exit_code(all_written, false))
 }

@@ -142,7 +142,7 @@ fn dispatch(
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
         Some(Action::Search(arguments)) => return search::search(&arguments),
         Some(Action::Sweep(arguments)) => return sweep::sweep(&arguments),
-        Some(Action::Bench(arguments)) => block_on(bench::bench(&arguments, adapter))?,
+        Some(Action::Bench(arguments)) => return block_on(bench::bench(&arguments, adapter)),
         Some(Action::Adapters) => list_adapters()?,
         Some(Action::Doctor(arguments)) => return block_on(doctor::doctor(&arguments, adapter)),
         Some(Action::Completions { shell }) => {

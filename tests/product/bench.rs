@@ -112,3 +112,25 @@ fn one_run_has_no_spread() {
     let saved: Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
     assert!(saved["workloads"][0]["spread"].is_null() && !shown.contains('%'), "{shown}");
 }
+
+#[test]
+fn the_quick_benchmark_writes_a_report_a_card_and_a_table() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox
+        .sporelife("bench --quick --engine cpu --runs 1 --out a.json --out a.PNG --out a.md");
+    let shown = text(&command.without_adapters().succeeds().stdout);
+    let saved: Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
+    let results = &saved["cpu_engine"];
+    let names: Vec<_> = sporelife::bench::Workload::NAMED.iter().map(|it| it.name()).collect();
+    assert!(results["score"].is_f64() && results["score_workloads"] == json!(names));
+    assert_eq!((results["sweep"].as_array().unwrap().len(), &results["steady"]), (4, &json!([])));
+    assert!(sandbox.read("a.PNG").starts_with(b"\x89PNG"));
+    for output in [shown, text(&sandbox.read("a.md"))] {
+        for words in [&names.join(", "), "This machine: CPU engine", "GPU engine, software driver"]
+        {
+            assert!(output.contains(words), "{words} in {output}");
+        }
+    }
+    sandbox.sporelife("bench --history --out a.md").fails(2, "no card");
+    sandbox.sporelife("bench --quick --workload wars").fails(2, "cannot be used with");
+}

@@ -1,6 +1,6 @@
 //! The dialog that starts a benchmark and shows its report.
 
-use egui::Button;
+use egui::{Button, ColorImage, TextureHandle, TextureOptions, Ui};
 
 use super::floating::Floating;
 use crate::{
@@ -17,39 +17,69 @@ pub struct BenchmarkDialog {
     pub report: Option<BenchReport>,
     /// The saved report that every new one is compared with.
     baseline: Option<SavedReport>,
+    /// The report as text tables.
+    text: String,
+    /// The report's card, as it was last drawn.
+    card: Option<TextureHandle>,
 }
 
 impl BenchmarkDialog {
     pub fn set_report(&mut self, mut report: BenchReport) {
         self.baseline.iter().for_each(|baseline| report.compare_with(baseline));
-        (self.report, self.open) = (Some(report), true);
+        self.text = report.to_string();
+        (self.report, self.card, self.open) = (Some(report), None, true);
     }
 
     pub fn compare_with(&mut self, baseline: SavedReport) {
-        self.report.iter_mut().for_each(|report| report.compare_with(&baseline));
         self.baseline = Some(baseline);
+        self.report.take().into_iter().for_each(|report| self.set_report(report));
     }
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
         let mut action = None;
-        Floating::new(context, "Benchmark", 900.0).show(&mut self.open, |ui| {
+        let Self { open, report, text, card, .. } = self;
+        Floating::new(context, "Benchmark", 900.0).show(open, |ui| {
             ui.label("Runs fixed workloads on each engine that works here, and checks every result. Your world is paused meanwhile.");
-            let text = self.report.as_ref().map(BenchReport::to_string).unwrap_or_default();
+            let mut button = |ui: &mut Ui, label, its_action| {
+                action = view.text_button(ui, Button::new(label), its_action).or(action.take());
+            };
             ui.horizontal_wrapped(|ui| {
-                action = view.text_button(ui, Button::new("Start"), Action::StartBenchmark { quick: true });
-                if self.report.is_none() {
-                    return;
+                button(ui, "Start", Action::StartBenchmark { quick: true });
+                button(ui, "Start the long one", Action::StartBenchmark { quick: false });
+                let Some(report) = report else { return };
+                if ui.button("Copy the table").clicked() {
+                    ui.ctx().copy_text(report.markdown());
                 }
-                if ui.button("Copy the results").clicked() {
-                    ui.ctx().copy_text(text.clone());
-                }
-                for (label, purpose) in [("Save the results…", FilePurpose::SaveReport), ("Compare with…", FilePurpose::CompareReport)] {
-                    action = view.text_button(ui, Button::new(label), Action::AskPath(purpose)).or(action.take());
-                }
+                button(ui, "Save the card…", Action::AskPath(FilePurpose::SaveCard));
+                button(ui, "Save the results…", Action::AskPath(FilePurpose::SaveReport));
+                button(ui, "Compare with…", Action::AskPath(FilePurpose::CompareReport));
             });
-            let results = egui::RichText::new(text).monospace().size(12.0);
-            egui::ScrollArea::both().show(ui, |ui| ui.add(egui::Label::new(results).extend()));
+            let Some(report) = report else { return };
+            let (width, room) = (ui.available_width(), context.content_rect().bottom() - ui.cursor().top());
+            let height = (room - 48.0).clamp(80.0, 0.75 * width + 200.0);
+            egui::ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+                show_card(ui, report, card, width - 16.0);
+                let results = egui::RichText::new(&*text).monospace().size(12.0);
+                ui.add(egui::Label::new(results).extend());
+            });
         });
         action
     }
+}
+
+/// The card is drawn at the screen's own resolution, which keeps its text sharp. Its width goes in steps, so that
+/// resizing the dialog seldom draws it again.
+fn show_card(ui: &mut Ui, report: &BenchReport, card: &mut Option<TextureHandle>, width: f32) {
+    const STEP: usize = 32;
+    let pixels =
+        ((width * ui.pixels_per_point()) as usize / STEP * STEP).clamp(8 * STEP, 64 * STEP);
+    card.take_if(|card| card.resolution()[0] != pixels);
+    let card = card.get_or_insert_with(|| {
+        let image = report.card(pixels as u32);
+        let image =
+            ColorImage::from_rgba_unmultiplied(image.size().map(|it| it as usize), image.rgba());
+        ui.ctx().load_texture("benchmark card", image, TextureOptions::LINEAR)
+    });
+    let size = card.resolution_vec2() / ui.pixels_per_point();
+    ui.add(egui::Image::new((card.id(), size)).alt_text("The results as a card"));
 }

@@ -19,7 +19,8 @@ impl FilePurpose {
             Self::Export => ("Export to", "Export", &["gif", "mp4", "webm"]),
             Self::Plot => ("Export the plot", "Export", &["csv", "svg"]),
             Self::Library(_) => ("Export patterns for the browser game", "Export", &["json"]),
-            Self::SaveReport => ("Save the benchmark's results", "Save", &["json"]),
+            Self::SaveReport => ("Save the benchmark's results", "Save", &["json", "md"]),
+            Self::SaveCard => ("Save the benchmark's card", "Save", &["png"]),
             Self::CompareReport => ("Compare with saved results", "Compare", &[]),
         }
     }

@@ -10,7 +10,7 @@ use crate::app::{
 };
 use crate::{
     analysis::SampleFormat,
-    bench_runner::SavedReport,
+    bench_runner::{ReportFormat, SavedReport},
     controller::{Request, StatusReport},
     engine::EngineChoice,
     export::{ExportError, FrameSize},
@@ -127,9 +127,10 @@ impl App {
                 self.jobs.write_file(path, move |out| plot.write(format, setup, out));
             }
             FilePurpose::Library(only) => self.export_library(path, only),
-            FilePurpose::SaveReport => {
+            FilePurpose::SaveCard | FilePurpose::SaveReport => {
                 if let Some(results) = self.dialogs.benchmark.report.clone() {
-                    self.jobs.write_file(path, move |out| results.write(out));
+                    let format = ReportFormat::for_path(&path);
+                    self.jobs.write_file(path, move |out| format.write(&results, out));
                 }
             }
             FilePurpose::CompareReport => {

@@ -132,6 +132,13 @@ fn the_benchmarks_results_are_saved_and_compared_with() {
         window.type_into("Path", &window.path("results.json"));
     }
     window.until(|window| window.shows("1.00x"));
+
+    assert!(window.shows("The results as a card"));
+    window.click("Save the card…");
+    window.type_into("Path", &window.path("card"));
+    let card = window.folder.path().join("card.png");
+    window.until(|_| card.exists());
+    assert_eq!(image::image_dimensions(card).unwrap(), (1600, 900));
 }
 
 #[test]
