@@ -1,11 +1,12 @@
 //! The winit loop. It draws only when something asks it to, and otherwise sleeps.
 
 mod file_picker;
+mod identity;
 mod placement;
 mod show_mode;
 mod visibility;
 
-use std::{io::Write, rc::Rc, sync::Arc, time::Duration};
+use std::{io::Write, path::PathBuf, rc::Rc, sync::Arc, time::Duration};
 
 use egui_winit::accesskit_winit;
 use show_mode::ShowMode;
@@ -29,7 +30,7 @@ use super::{
 use crate::{
     controller::Notice,
     engine::gpu::{Adapter, Display},
-    platform::{Instant, block_on},
+    platform::{Instant, block_on, on_opened_file},
     storage::{self, Settings},
 };
 
@@ -46,6 +47,8 @@ enum Signal {
     /// X11 has hidden or shown the window.
     Mapped(bool),
     Accessibility(accesskit_winit::WindowEvent),
+    /// The user has opened a file with this program in the system's file manager.
+    Open(PathBuf),
     Close,
 }
 
@@ -64,6 +67,8 @@ pub fn run(
     let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
     let closer = event_loop.create_proxy();
     on_start(Box::new(move || _ = closer.send_event(Signal::Close)));
+    let opener = event_loop.create_proxy();
+    on_opened_file(move |path| _ = opener.send_event(Signal::Open(path)));
     let mut handler = Handler {
         launch: Some(launch),
         adapter,
@@ -123,6 +128,10 @@ impl ApplicationHandler<Signal> for Handler<'_> {
                 open.runner.repaint_at(Instant::now());
             }
             (Signal::Accessibility(event), Some(open)) => open.handle_accessibility(event),
+            (Signal::Open(path), Some(open)) => {
+                open.runner.app.perform(Action::open(path));
+                open.runner.repaint_at(Instant::now());
+            }
             (Signal::Close, _) => event_loop.exit(),
             (_, None) => {}
         }
@@ -245,8 +254,7 @@ impl OpenWindow {
             screen.width.min(PREFERRED_SIZE.width),
             screen.height.min(PREFERRED_SIZE.height),
         );
-        let attributes = Window::default_attributes()
-            .with_title("Sporelife")
+        let attributes = identity::window_attributes()
             // AccessKit must be set up before the window is first shown.
             .with_visible(false)
             .with_inner_size(size)

@@ -2,6 +2,8 @@
 
 mod atomic;
 mod files;
+#[cfg(target_os = "macos")]
+mod finder;
 pub mod process;
 
 use std::path::PathBuf;
@@ -9,6 +11,8 @@ use std::path::PathBuf;
 pub use atomic::{AtomicFile, Draft};
 use etcetera::BaseStrategy;
 pub use files::FileSystem;
+#[cfg(target_os = "macos")]
+pub use finder::on_opened_file;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub fn describe_os() -> String {
@@ -50,3 +54,7 @@ pub fn own_page() -> Option<String> {
 pub fn own_address() -> Option<String> {
     None
 }
+
+/// Only macOS tells a running program to open a file. Other systems start one with the file as its argument.
+#[cfg(not(target_os = "macos"))]
+pub fn on_opened_file(_: impl Fn(PathBuf) + Send + 'static) {}
