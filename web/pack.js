@@ -1,4 +1,5 @@
-// Puts the script and the compiled program into the page. scripts/build-web calls it.
+// Puts the script and the compiled program into the page, and beside it the files that let a hosted page install.
+// scripts/build-web calls it.
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -25,12 +26,24 @@ const program = brotliCompressSync(readFileSync("web/bindings/sporelife_bg.wasm"
 
 const page = readFileSync("web/src/index.html", "utf8")
   .replace("{script hash}", createHash("sha256").update(script).digest("base64"))
+  .replace("{icon}", readFileSync("assets/icon.svg", "base64"))
   .replace("{unpacker}", unpacker.toString("base64"))
   .replace("{program}", program.toString("base64"))
   .replace("{script}", () => script);
 
+const files = {
+  "index.html": page,
+  "sporelife.webmanifest": readFileSync("web/src/sporelife.webmanifest"),
+  "sporelife.png": readFileSync("assets/icon.png"),
+  "sporelife-maskable.png": readFileSync("assets/icon-maskable.png"),
+};
+const version = Object.values(files).reduce((hash, file) => hash.update(file), createHash("sha256")).digest("hex");
+const worker = readFileSync("web/worker/worker.js", "utf8").replace("{version}", version.slice(0, 16));
+
 mkdirSync("target/web", { recursive: true });
-writeFileSync("target/web/index.html", page);
+for (const [name, contents] of Object.entries({ ...files, "sporelife-worker.js": worker })) {
+  writeFileSync(`target/web/${name}`, contents);
+}
 const bytes = Buffer.byteLength(page);
 console.log(`target/web/index.html: ${(bytes / 1e6).toFixed(2)} MB`);
 if (bytes >= MOST_BYTES) throw new Error(`the page must stay under ${MOST_BYTES / 1e6} MB`);

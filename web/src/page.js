@@ -7,6 +7,7 @@ import { take } from "./platform/user_files.js";
 import { openStorage } from "./platform/storage.js";
 import { onError, reason } from "./platform/errors.js";
 import { asksForEmbedding, isEmbedded, showButtons, untilShown } from "./embedding.js";
+import { offerToInstall } from "./installing.js";
 import { listenForShow } from "./show.js";
 import { listen } from "./input.js";
 import { element, hasCrashed, onFrame, showMessage } from "./dom.js";
@@ -68,6 +69,7 @@ async function start() {
   addEventListener("beforeunload", (event) => hasCrashed() || program.keepWorld() || event.preventDefault());
   addEventListener("pagehide", () => hasCrashed() || program.keepWorld());
   document.addEventListener("visibilitychange", () => document.hidden && program.keepWorld());
+  await offerToInstall();
 }
 
 start().catch((error) => showMessage(`Sporelife cannot start in this browser, which may be too old: ${reason(error)}`));

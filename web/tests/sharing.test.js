@@ -16,7 +16,7 @@ test("a static host serves a soup by its link, which is copied as it came", asyn
   const server = createServer((_, reply) => reply.setHeader("Content-Type", "text/html").end(page));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   t.after(() => server.close());
-  const [host, options] = [`http://127.0.0.1:${server.address().port}/`, "rule=B3/S23&size=200x150&soup=20&colors=3&seed=7&edges=wrap"];
+  const [host, options] = [`http://127.0.0.1:${server.address().port}/life.html`, "rule=B3/S23&size=200x150&soup=20&colors=3&seed=7&edges=wrap"];
   const tab = await Tab.open(await fresh({ reducedMotion: "reduce" }), `${host}#${options}`);
   const link = await tab.copy();
   assert.equal(link, `${host}#v=1&${options}`);

@@ -45,8 +45,9 @@ export async function until(attempt) {
 /**
  * Gives a maker of fresh profiles in Chromium. A test fails if any of its tabs logs an error or asks for another address.
  * @param {string[]} flags
+ * @param {RegExp} [ownFiles] Addresses that the page may ask for.
  */
-export function profiles(flags) {
+export function profiles(flags, ownFiles) {
   const browser = launch(flags);
   /** @type {string[]} */
   const faults = [];
@@ -62,7 +63,8 @@ export function profiles(flags) {
     context.setDefaultTimeout(LIMIT);
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("weberror", (error) => faults.push(String(error.error())));
-    context.on("request", (it) => it.isNavigationRequest() || /^(blob|data):/.test(it.url()) || faults.push(it.url()));
+    const isAllowed = (/** @type {string} */ address) => /^(blob|data):/.test(address) || ownFiles?.test(address);
+    context.on("request", (it) => it.isNavigationRequest() || isAllowed(it.url()) || faults.push(it.url()));
     return context;
   };
 }
