@@ -1,5 +1,5 @@
 //! Prints how long FXC takes over each entry point of some WGSL files, and fails if one does not compile
-//! or takes too long. `scripts/test-wine` builds it for Windows against the project's own naga.
+//! or takes too long. `scripts/test-packages` builds it for Windows against the project's own naga.
 
 use std::{
     error::Error,
