@@ -180,6 +180,7 @@ impl Rules {
             movers: movers.unwrap_or(true),
             fights: fights.unwrap_or(true),
             evolution_first: true,
+            generations: None,
         })
     }
 }

@@ -46,8 +46,8 @@ impl CandidateRng {
         loose: RangeInclusive<u8>,
     ) -> Counts {
         let first = self.within(first);
-        let range = (first..=first + self.within(more)).collect();
-        if self.one_in(3) { toggled(range, self.within(loose)) } else { range }
+        let range: Counts = (first..=first + self.within(more)).collect();
+        if self.one_in(3) { range.toggled(self.within(loose)) } else { range }
     }
 
     /// Returns a random rule. It never has birth on 0 or 1, which would flash or fill the board at once.
@@ -61,6 +61,7 @@ impl CandidateRng {
             movers: !self.one_in(5),
             fights: !self.one_in(8),
             evolution_first: self.one_in(6),
+            generations: None,
         };
         Rule {
             survival: rule.below_death(rule.survival),
@@ -93,10 +94,6 @@ pub struct Change {
     pub rule: Rule,
 }
 
-fn toggled(counts: Counts, count: u8) -> Counts {
-    (0..=8).filter(|&other| counts.contains(other) != (other == count)).collect()
-}
-
 /// Every rule that is one change away, but for changes that can have no effect, and a new birth on 0.
 pub fn neighbors(rule: Rule) -> Vec<Change> {
     let mut changes = Vec::new();
@@ -107,20 +104,18 @@ pub fn neighbors(rule: Rule) -> Vec<Change> {
         changes.extend((changed != rule).then_some(Change { name, rule: changed }));
     };
     let named = |is_there: bool, what: String| if is_there { format!("no {what}") } else { what };
-    let Rule { birth, survival, evolution, death, rate, movers, fights, evolution_first } = rule;
+    let Rule { birth, survival, evolution, death, rate, movers, fights, evolution_first, .. } =
+        rule;
 
     for count in 0..=8 {
         let name =
             |counts: Counts, part| named(counts.contains(count), format!("{part} on {count}"));
         if count > 0 || rule.flashes() {
-            add(name(birth, "birth"), Rule { birth: toggled(birth, count), ..rule });
+            add(name(birth, "birth"), Rule { birth: birth.toggled(count), ..rule });
         }
         if count < death {
-            add(name(survival, "survival"), Rule { survival: toggled(survival, count), ..rule });
-            add(
-                name(evolution, "evolution"),
-                Rule { evolution: toggled(evolution, count), ..rule },
-            );
+            add(name(survival, "survival"), Rule { survival: survival.toggled(count), ..rule });
+            add(name(evolution, "evolution"), Rule { evolution: evolution.toggled(count), ..rule });
         }
     }
     let spared =

@@ -128,7 +128,7 @@ pub fn any_life_like_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![Just(Rule::CONWAY), (birth, any_counts()).prop_map(|(b, s)| Rule::life_like(b, s))]
 }
 
-pub fn any_rule() -> impl Strategy<Value = Rule> {
+pub fn any_nine_color_rule() -> impl Strategy<Value = Rule> {
     let rate =
         proptest::option::weighted(0.8, prop_oneof![3 => 1..8u16, 1 => 8..35u16, 1 => 1..=300u16]);
     let wild = (any_counts(), any_counts(), any_counts(), 1..=12u8).prop_map(
@@ -138,7 +138,8 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
             ..Rule::life_like(b, s)
         },
     );
-    let known = proptest::sample::select(Preset::ALL.iter().map(Preset::rule).collect::<Vec<_>>());
+    let known = Preset::ALL.iter().map(Preset::rule).filter(|rule| rule.generations.is_none());
+    let known = proptest::sample::select(known.collect::<Vec<_>>());
     let full = (prop_oneof![wild, known], rate, 0..4u8, any::<[bool; 2]>()).prop_map(
         |(rule, rate, movers, [fights, evolution_first])| Rule {
             rate,
@@ -149,6 +150,42 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
         },
     );
     prop_oneof![4 => full, 1 => any_life_like_rule()]
+}
+
+/// Totalistic rules on each neighborhood, rules with letters, and tables with no symmetry.
+pub fn any_generations_rule() -> impl Strategy<Value = Rule> {
+    use crate::world::generations::*;
+    let totalistic = (proptest::sample::select(&Neighborhood::ALL), any_counts(), any_counts())
+        .prop_map(|(neighborhood, birth, survival)| {
+            Totalistic { neighborhood, birth, survival }.table()
+        });
+    let some_arrangements = || proptest::sample::subsequence(arrangements(), 0..40);
+    let isotropic = [some_arrangements(), some_arrangements()].prop_map(|halves| {
+        Table::from_fn(|block| {
+            halves[usize::from(block & CENTER != 0)].contains(&Arrangement::of(block))
+        })
+    });
+    let tables = prop_oneof![totalistic, isotropic, any::<[u8; 64]>().prop_map(Table)];
+    (tables, prop_oneof![Just(2), GenerationsRule::STATES]).prop_map(|(table, states)| {
+        GenerationsRule::new(table, if table.makes_white(0) { 2 } else { states }).unwrap().into()
+    })
+}
+
+/// The GPU engine compiles shaders for each table, so tests with many cases keep to these few.
+pub fn any_common_generations_rule() -> impl Strategy<Value = Rule> {
+    let rules = [
+        "B2/S345/C4",
+        "B2/S345/C10",
+        "B2n3/S23-q",
+        "B2n3/S23-q/C3",
+        "B03/S23/C2",
+        "B0123478/S01234678/C2",
+    ];
+    proptest::sample::select(rules.map(|text| text.parse().unwrap()).to_vec())
+}
+
+pub fn any_rule() -> impl Strategy<Value = Rule> {
+    prop_oneof![6 => any_nine_color_rule(), 1 => any_common_generations_rule()]
 }
 
 pub fn any_symmetry() -> impl Strategy<Value = Symmetry> {

@@ -1,49 +1,13 @@
 //! A rule and its text.
 
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+use std::{fmt, str::FromStr};
 
-use super::Cell;
-
-/// A set of neighbor counts, from 0 to 8.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts(u16);
-
-impl Counts {
-    /// Whether `count` is in the set.
-    pub fn contains(self, count: u8) -> bool {
-        count <= 8 && self.0 >> count & 1 == 1
-    }
-
-    /// Whether the set has no counts.
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// The counts, ascending.
-    pub fn iter(self) -> impl DoubleEndedIterator<Item = u8> {
-        (0..=8).filter(move |&count| self.contains(count))
-    }
-
-    /// Returns the range from the lowest count to the highest.
-    pub(crate) fn bounds(self) -> Option<RangeInclusive<u8>> {
-        Some(self.iter().next()?..=self.iter().next_back()?)
-    }
-}
-
-/// Counts above 8 cannot occur, and are left out.
-impl FromIterator<u8> for Counts {
-    fn from_iter<I: IntoIterator<Item = u8>>(counts: I) -> Self {
-        Self(counts.into_iter().filter(|&count| count <= 8).fold(0, |set, count| set | 1 << count))
-    }
-}
-
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter().try_for_each(|count| write!(f, "{count}"))
-    }
-}
+use super::{Cell, Counts, GenerationsRule, RuleError};
 
 /// How cells live. Make one from its text; [`Display`](fmt::Display) gives the canonical spelling.
+///
+/// A rule is either a nine-color one, or one of Golly's two-state and Generations rules. The second kind has a number
+/// of [states](Self::states), and none of the parts that the other methods return.
 ///
 /// ```
 /// let rule: sporelife::world::Rule = "b3/s32/m".parse()?;
@@ -52,6 +16,9 @@ impl fmt::Display for Counts {
 ///
 /// let faster: sporelife::world::Rule = format!("B{}/S{}/R5/M", rule.birth(), rule.survival()).parse()?;
 /// assert_eq!(faster.rate(), Some(5));
+///
+/// let star_wars: sporelife::world::Rule = "345/2/4".parse()?;
+/// assert_eq!((star_wars.to_string().as_str(), star_wars.states()), ("B2/S345/C4", Some(4)));
 /// # Ok::<(), sporelife::world::RuleError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +33,8 @@ pub struct Rule {
     pub(crate) movers: bool,
     pub(crate) fights: bool,
     pub(crate) evolution_first: bool,
+    /// If this is set, it is the whole rule, and the fields above are those of `B/S`.
+    pub(crate) generations: Option<GenerationsRule>,
 }
 
 impl Rule {
@@ -95,7 +64,13 @@ impl Rule {
             movers: false,
             fights: false,
             evolution_first: false,
+            generations: None,
         }
+    }
+
+    /// The number of states of a two-state or Generations rule. A nine-color rule has none.
+    pub fn states(&self) -> Option<u8> {
+        self.generations.map(GenerationsRule::states)
     }
 
     /// `B`: the counts of one color at which an empty cell is born in that color.
@@ -148,14 +123,30 @@ impl Rule {
         self.birth.contains(0)
     }
 
-    /// Whether a board of white cells can never gain another color.
+    /// Whether this is a nine-color rule under which a board of white cells can never gain another color.
     pub(crate) fn keeps_white(&self) -> bool {
-        !self.flashes() && self.below_death(self.evolution).is_empty()
+        self.generations.is_none() && !self.flashes() && self.below_death(self.evolution).is_empty()
+    }
+
+    /// Whether a board's future depends on whether its generation is odd.
+    pub(crate) fn alternates(&self) -> bool {
+        self.generations.is_some_and(GenerationsRule::alternates)
+    }
+
+    /// Returns the rule without timers, movers and fights.
+    pub(crate) fn without_timers(self) -> Self {
+        Self { rate: None, movers: false, fights: false, ..self }
     }
 
     /// Whether its births and survivals are those of Conway's Life.
     pub(crate) fn has_conway_counts(&self) -> bool {
         Self::life_like(self.birth, self.below_death(self.survival)) == Self::CONWAY
+    }
+}
+
+impl From<GenerationsRule> for Rule {
+    fn from(rule: GenerationsRule) -> Self {
+        Self { generations: Some(rule), ..Self::life_like(Counts(0), Counts(0)) }
     }
 }
 
@@ -174,6 +165,9 @@ impl Default for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(rule) = self.generations {
+            return rule.fmt(f);
+        }
         write!(f, "B{}/S{}", self.birth, self.survival)?;
         if !self.evolution.is_empty() {
             write!(f, "/E{}", self.evolution)?;
@@ -191,45 +185,13 @@ impl fmt::Display for Rule {
     }
 }
 
-/// Why some text is not a rule.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RuleError {
-    /// A part begins with none of the known letters.
-    #[error("`{0}` is not a rule part: use B, S, E, D, R, M, F and P, as in B3/S23/E4/D5/R100/M/F")]
-    UnknownPart(String),
-    /// Two parts begin with the same letter.
-    #[error("the rule has more than one {0} part")]
-    Repeated(char),
-    /// `B` or `S` is absent.
-    #[error("the rule needs its {0} part, as in B3/S23")]
-    Missing(char),
-    /// `B`, `S` or `E` holds something other than counts.
-    #[error("`{0}`: neighbor counts are digits from 0 to 8")]
-    BadCounts(String),
-    /// `D` is out of range.
-    #[error("`{0}`: the death threshold is from 1 to 8, or 9 for none")]
-    BadDeath(String),
-    /// `R` is out of range.
-    #[error("`{0}`: the color expansion rate is from 1 to 300")]
-    BadRate(String),
-    /// The text is a word that names no known rule.
-    #[error(
-        "`{0}` is not a rule: write one like B3/S23/E4/D5/R100/M/F, or name a Life-like one such as HighLife"
-    )]
-    UnknownName(String),
-    /// The text has a suffix such as `:T20,20`.
-    #[error("a board is no part of a rule here: give its size and its edges by themselves")]
-    HasBoard,
-    /// The text is a rule of this family, which Sporelife cannot run.
-    #[error("this is {0}, which Sporelife does not run")]
-    Foreign(&'static str),
-}
-
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
+        if let Some(rule) = GenerationsRule::parse(text)? {
+            return Ok(rule.into());
+        }
         let mut rule = Self::life_like(Counts(0), Counts(0));
         let mut seen = String::new();
         for part in text.split('/').map(str::trim) {
