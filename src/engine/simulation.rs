@@ -172,7 +172,8 @@ impl Simulation {
         let rng = Rng { seed, generation: self.target };
         let mut movers = offload(Shot::WORK, move || shot.movers(size, symmetry, rng)).await;
         movers.truncate(size.mover_limit() - self.finish().await?.movers);
-        if movers.is_empty() {
+        // Under a two-state or Generations rule the next generation would remove them.
+        if movers.is_empty() || rule.generations.is_some() {
             return Ok(false);
         }
         if edges == Edges::Grow {

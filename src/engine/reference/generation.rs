@@ -1,4 +1,4 @@
-//! One generation, in the order and the words of docs/rules.md.
+//! One generation under a nine-color rule, in the order and the words of docs/rules.md.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -1,6 +1,7 @@
 //! The reference engine: docs/rules.md, one cell and one mover at a time.
 
 mod generation;
+mod generations_rule;
 mod traces;
 
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use async_trait::async_trait;
 use futures_lite::future::yield_now;
 use glam::IVec2;
 
-use self::traces::Traces;
+use self::{generation::Step, traces::Traces};
 use super::{
     EngineError, Gpu, ReadFuture,
     backend::{Backend, Setup, Status},
@@ -63,6 +64,16 @@ impl ReferenceBackend {
     }
 }
 
+fn step(old: &World) -> Step {
+    let Some(rule) = old.rule.generations else { return generation::step(old) };
+    Step {
+        world: generations_rule::step(old, rule),
+        spawns_dropped: false,
+        struck: vec![],
+        fought: vec![],
+    }
+}
+
 fn sample_of(world: &World) -> Sample {
     let (generation, movers) = (world.generation, world.movers().len() as u64);
     Sample { generation, population: world.population(), movers }
@@ -91,7 +102,7 @@ impl Backend for ReferenceBackend {
     async fn work(&mut self, _may_wait: bool) -> Result<(), EngineError> {
         if self.status().is_busy() {
             yield_now().await;
-            let step = self.read_offloaded(generation::step).await;
+            let step = self.read_offloaded(step).await;
             match self.world.generation < begin_at(self.keeps_traces, self.traces_needed_at) {
                 true => self.traces = Traces::default(),
                 false => self.traces.note(&self.world, &step),
