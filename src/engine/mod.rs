@@ -4,6 +4,7 @@
 mod adapter_selection;
 mod backend;
 mod blocking;
+mod circuit;
 pub(crate) mod cpu;
 mod error;
 pub(crate) mod gpu;

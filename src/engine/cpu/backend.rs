@@ -129,7 +129,13 @@ impl CpuBackend {
         while self.board.generation < end && work < self.tuning.batch_work {
             let (board, tuning) = (Arc::make_mut(&mut self.board), &self.tuning);
             let is_traced = board.generation >= first_traced;
-            self.spawn_limited_generations += u64::from(board.step(polynomials, tuning, is_traced));
+            match board.setup.rule.generations {
+                Some(rule) => board.step_by_circuit(rule, tuning),
+                None => {
+                    self.spawn_limited_generations +=
+                        u64::from(board.step(polynomials, tuning, is_traced))
+                }
+            }
             if is_traced {
                 board.note_traces(tuning.level);
             }

@@ -4,6 +4,7 @@ use super::{
     Tuning,
     band::{Outbox, Row},
     cells::CellRow,
+    circuit_tile::CircuitMemory,
     grid::{Grid, WordPlace},
     live::Live,
     picture_row::PictureRow,
@@ -12,7 +13,7 @@ use super::{
     work,
 };
 use crate::{
-    engine::Setup,
+    engine::{Setup, circuit::Circuit},
     world::{
         Edges, Rule, Span,
         packed::{PackedMover, unpack_place},
@@ -44,6 +45,9 @@ pub struct Board {
     pub band_ends: Vec<usize>,
     pub outboxes: Vec<Outbox>,
     pub scratch: Vec<Live>,
+    /// The circuit of a two-state or Generations rule, once a generation has needed it, and each band's memory for it.
+    pub circuit: Option<Circuit>,
+    pub circuit_memory: Vec<Box<CircuitMemory>>,
     /// An estimate of what the last generation cost, in the units of [`work`].
     pub work: usize,
     /// The generation at which the board was made, or every tile was last woken.
@@ -68,6 +72,8 @@ impl Board {
             band_ends: Vec::new(),
             outboxes: Vec::new(),
             scratch: Vec::new(),
+            circuit: None,
+            circuit_memory: Vec::new(),
             work: 0,
             all_woken_at: generation,
         };
@@ -87,7 +93,7 @@ impl Board {
     }
 
     pub fn set_rule_and_edges(&mut self, rule: Rule, edges: Edges) {
-        (self.setup.rule, self.setup.edges) = (rule, edges);
+        (self.setup.rule, self.setup.edges, self.circuit) = (rule, edges, None);
         self.wake_all_tiles();
     }
 

@@ -1,4 +1,4 @@
-//! One generation: the phases in order, each over all the bands at once where it can be.
+//! One generation under a nine-color rule: the phases in order, each over all the bands at once where it can be.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -151,8 +151,8 @@ impl Band<'_> {
         spawns: &SpawnLimit,
     ) {
         for index in 0..self.rows.len() {
-            self.begin_row(index);
             let row = &self.rows[index];
+            self.next[index].begin_overwriting(row.awake);
             if !row.awake.is_empty()
                 || self.step.clock.is_some_and(|clock| row.timers.may_come_due(clock))
             {

@@ -5,6 +5,8 @@ mod band;
 mod board;
 mod cells;
 mod census;
+mod circuit_generation;
+mod circuit_tile;
 mod claims;
 mod compute;
 mod counting;

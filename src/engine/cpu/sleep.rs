@@ -5,6 +5,7 @@ use std::mem::take;
 use super::{
     band::Band,
     board::Board,
+    cells::CellRow,
     grid::Grid,
     plane::{Outline, RowMask},
     tile_set::TileSet,
@@ -53,18 +54,19 @@ impl Band<'_> {
             }
         }
     }
+}
 
-    /// Forgets the activity of the generation that is about to be overwritten, in one of the band's rows. Computing a
-    /// tile takes its irregular rows.
+impl CellRow {
+    /// Forgets the activity of this generation, which is about to be overwritten. Computing a tile that is `awake`
+    /// takes its irregular rows.
     #[inline(always)]
-    pub fn begin_row(&mut self, index: usize) {
-        let (row, next) = (&mut self.rows[index], &mut self.next[index]);
-        if (next.changed | next.irregular).is_empty() {
+    pub fn begin_overwriting(&mut self, awake: TileSet) {
+        if (self.changed | self.irregular).is_empty() {
             return;
         }
-        for x in take(&mut next.changed).without(row.awake).iter() {
-            next.activity[x].changed = Outline::EMPTY;
+        for x in take(&mut self.changed).without(awake).iter() {
+            self.activity[x].changed = Outline::EMPTY;
         }
-        (next.wakes, next.irregular) = Default::default();
+        (self.wakes, self.irregular) = Default::default();
     }
 }

@@ -8,5 +8,7 @@ pub const ACTING_WORD: usize = 4;
 pub const TILE: usize = 8;
 /// Where there is only white, this many rows cost one unit.
 pub const WHITE_ROWS_A_UNIT: usize = 6;
+/// The same under a two-state or Generations rule.
+pub const CIRCUIT_ROWS_A_UNIT: usize = 2;
 /// A generation costs this much for each row of tiles, even if all of them sleep.
 pub const TILE_ROW: usize = 1;

@@ -1,0 +1,111 @@
+//! A two-state rule's table as a circuit, which the fast engines evaluate on whole words of cells.
+//!
+//! The circuit is the table's reduced binary decision diagram. Each gate looks at one cell of the 3x3 block, and
+//! passes on one of two earlier signals. Brian's Brain takes about 20 gates, a rule with letters about 60, and no
+//! table more than 141.
+
+use std::collections::HashMap;
+
+use crate::world::generations::{Block, Table};
+
+/// The number of a signal. The two constants come first, then the block's cells in reading order, and then the gates.
+pub type Signal = u8;
+
+pub const NEVER: Signal = 0;
+pub const ALWAYS: Signal = 1;
+pub const FIRST_CELL: Signal = 2;
+pub const FIRST_GATE: Signal = FIRST_CELL + 9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Gate {
+    pub cell: Signal,
+    /// The signal that the gate passes on where the cell is not white, and where it is.
+    pub if_not: Signal,
+    pub if_white: Signal,
+}
+
+#[derive(Clone, Debug)]
+pub struct Circuit {
+    /// Each gate comes after those that it reads.
+    pub gates: Vec<Gate>,
+    pub output: Signal,
+}
+
+/// A diagram's size depends on the order in which it looks at the cells, so these orders of the neighbors are tried:
+/// row by row, around the center, sides first, and corners first.
+const ORDERS: [[u8; 8]; 4] = [
+    [0, 1, 2, 3, 5, 6, 7, 8],
+    [0, 1, 2, 5, 8, 7, 6, 3],
+    [1, 7, 3, 5, 0, 8, 2, 6],
+    [0, 8, 2, 6, 1, 7, 3, 5],
+];
+const CENTER: u8 = 4;
+
+impl Circuit {
+    pub fn of(table: &Table) -> Self {
+        let orders = ORDERS
+            .iter()
+            .flat_map(|it| [[&[CENTER], &it[..]].concat(), [&it[..], &[CENTER]].concat()]);
+        let circuits = orders.map(|order| {
+            let mut builder = Builder { table, gates: Vec::new(), known: HashMap::new() };
+            let output = builder.decide(&order, 0);
+            Self { gates: builder.gates, output }
+        });
+        circuits.min_by_key(|circuit| circuit.gates.len()).expect("there are orders")
+    }
+}
+
+struct Builder<'a> {
+    table: &'a Table,
+    gates: Vec<Gate>,
+    known: HashMap<Gate, Signal>,
+}
+
+impl Builder<'_> {
+    /// Returns the signal that decides by the `open` cells, given that of the others those in `white` are white.
+    fn decide(&mut self, open: &[u8], white: Block) -> Signal {
+        let Some((&cell, rest)) = open.split_first() else {
+            return if self.table.makes_white(white) { ALWAYS } else { NEVER };
+        };
+        let (if_not, if_white) =
+            (self.decide(rest, white), self.decide(rest, white | 1 << (8 - cell)));
+        let gate = Gate { cell: FIRST_CELL + cell, if_not, if_white };
+        match (if_not, if_white) {
+            _ if if_not == if_white => if_not,
+            (NEVER, ALWAYS) => gate.cell,
+            _ => *self.known.entry(gate).or_insert_with(|| {
+                self.gates.push(gate);
+                FIRST_GATE + self.gates.len() as Signal - 1
+            }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_generations_rule, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_circuit_gives_its_table(rule in any_generations_rule()) {
+            let table = rule.generations.unwrap().table();
+            let Circuit { gates, output } = Circuit::of(&table);
+            let evaluate = |block: Block| {
+                let mut signals = vec![false, true];
+                signals.extend((0..9).rev().map(|bit| block >> bit & 1 != 0));
+                for gate in &gates {
+                    let chosen = if signals[usize::from(gate.cell)] { gate.if_white } else { gate.if_not };
+                    signals.push(signals[usize::from(chosen)]);
+                }
+                signals[usize::from(output)]
+            };
+            prop_assert!(gates.len() <= 141);
+            prop_assert_eq!(Table::from_fn(evaluate), table);
+        }
+    }
+}
