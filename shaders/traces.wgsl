@@ -55,7 +55,7 @@ fn note_word(word: vec2<u32>, fought: u32) -> bool {
     return or_lanes(flash | afterglow) != 0u;
 }
 
-// This runs between `stagnate` and `commit`, when the only claims are the fights'.
+// This runs between `stagnate` and `commit`, when the only claims are the fights', or after `generations`.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn note_generation(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
     load_constants();

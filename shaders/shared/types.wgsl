@@ -32,7 +32,7 @@ struct Params {
     // A strip has 1 << strip_shift rows, at most 32.
     strip_shift: u32,
     strip_count: u32,
-    // The same for the strips of `fused_colors`.
+    // The same for the strips of the stages that fuse two generations.
     fused_strip_shift: u32,
     life_strip_rows: u32,
     // Words in a row of the one-plane textures.
@@ -54,6 +54,12 @@ struct Params {
     block_rows: u32,
     stamp: u32,
     max_age: u32,
+    // The rest is for two-state and Generations rules. The flags say whether the background is white in the batch's
+    // first generation, which reads the texture on `first_side`, and in its second.
+    states: u32,
+    first_background: u32,
+    second_background: u32,
+    first_side: u32,
 }
 
 // What the host reads. It only ever describes a completed generation.

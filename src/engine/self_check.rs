@@ -5,11 +5,13 @@ use futures_util::future::try_join_all;
 
 use super::{
     EngineError, Gpu, Processor, Setup, Simulation,
-    gpu::{ShownWords, kernels::Sets, path::ComputePath, tuning::Tuning},
+    gpu::{
+        ShownWords, circuit_source::SAMPLE_TABLE, kernels::Sets, path::ComputePath, tuning::Tuning,
+    },
 };
 use crate::world::{
-    Color, Command, Edges, Heading, Mover, Point, Region, Shape, Size, Soup, World,
-    draw_data::DrawDetail, traces::TRACED_GENERATIONS,
+    Color, Command, Edges, GenerationsRule, Heading, Mover, Point, Region, Shape, Size, Soup,
+    World, draw_data::DrawDetail, traces::TRACED_GENERATIONS,
 };
 
 /// This board has several words and tiles each way, with a part of one left over.
@@ -29,7 +31,7 @@ pub enum SelfCheck {
 }
 
 impl SelfCheck {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Advance(ComputePath::Full(Sets::Any)),
         Self::Advance(ComputePath::Full(Sets::BuiltIn)),
         Self::Advance(ComputePath::NoMovers(Sets::Any)),
@@ -37,6 +39,7 @@ impl SelfCheck {
         Self::Advance(ComputePath::Colors(Sets::BuiltIn)),
         Self::Advance(ComputePath::Life { is_conway: false }),
         Self::Advance(ComputePath::Life { is_conway: true }),
+        Self::Advance(ComputePath::Generations(SAMPLE_TABLE)),
         Self::Edits,
         Self::Traces,
     ];
@@ -48,6 +51,7 @@ impl SelfCheck {
                 Self::Advance(match ComputePath::choose(setup, has_movers, all_white) {
                     // The check with movers has all the same stages.
                     ComputePath::NoMovers(Sets::BuiltIn) => ComputePath::Full(Sets::BuiltIn),
+                    ComputePath::Generations(_) => ComputePath::Generations(SAMPLE_TABLE),
                     path => path,
                 })
             });
@@ -65,7 +69,7 @@ impl SelfCheck {
         self.recipe().0
     }
 
-    /// Returns the check's name, its rule, and the digest that it must end with.
+    /// Returns the check's name, its nine-color rule, and the digest that it must end with.
     #[rustfmt::skip]
     fn recipe(self) -> (&'static str, &'static str, &'static str) {
         match self {
@@ -76,6 +80,7 @@ impl SelfCheck {
             Self::Advance(ComputePath::Colors(Sets::Any) | ComputePath::FusedColors(Sets::Any) | ComputePath::FusedWhite(Sets::Any)) => ("colors", "B23/S23/E4/D5", "05175e3b69062a85-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
+            Self::Advance(ComputePath::Generations(_) | ComputePath::FusedGenerations(_)) => ("generations", "B/S", "DIGEST"),
             Self::Traces => ("traces", "B3/S2345/E456/R3/M/F", "1ccd43fbb4fb898c-6a1884624414b447-5000cc486f647b33"),
             Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
         }
@@ -86,12 +91,19 @@ impl SelfCheck {
             Self::Advance(ComputePath::Life { is_conway }) => {
                 (Size::clamped(if is_conway { 128 } else { 117 }, 40), Soup::of(35, 1, 1))
             }
+            Self::Advance(ComputePath::Generations(_)) => (BOARD, Soup::of(30, 2, 1)),
             _ => (BOARD, Soup::of(85, 9, 1)),
         }
     }
 
     fn start(self) -> World {
-        let rule = self.recipe().1.parse().expect("a test runs every check");
+        let rule = match self {
+            Self::Advance(ComputePath::Generations(table)) => {
+                GenerationsRule::new(table, 10).map(Into::into)
+            }
+            _ => self.recipe().1.parse(),
+        };
+        let rule = rule.expect("a test runs every check");
         let mut world = World::soup(self.soup().0, rule, Edges::Wall, self.soup().1);
         if self == Self::Edits {
             let mover = |id| {
@@ -107,7 +119,7 @@ impl SelfCheck {
         let (near, far) = (Point::new(3, 5), Point::new(70, 64));
         match self {
             // Each odd advance ends with a single generation, so this goes from one kind of strips to the other and back.
-            Self::Advance(ComputePath::Colors(_)) => vec![
+            Self::Advance(ComputePath::Colors(_) | ComputePath::Generations(_)) => vec![
                 Command::Advance(3),
                 Command::Advance(35),
                 Command::SetEdges(Edges::Wrap),

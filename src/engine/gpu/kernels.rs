@@ -1,12 +1,17 @@
 //! The compute stages and their pipelines, each compiled when it is first needed.
 
-use std::sync::OnceLock;
+use std::{
+    borrow::Cow,
+    collections::VecDeque,
+    sync::{Mutex, OnceLock},
+};
 
 use futures_lite::future::yield_now;
 use wgpu::{StorageTextureAccess as Access, TextureViewDimension as Dimension};
 
 use super::{
     Gpu,
+    circuit_source::{SAMPLE_TABLE, table_wgsl},
     shaders::{Module, WORKGROUP_SIZE, wgsl},
     texture_pair::{Texture, TexturePair, storage_texture},
     tuning::Tuning,
@@ -18,7 +23,8 @@ use crate::{
             BIRTH_ON_THREE, EVOLUTION_ON_FOUR, NO_COUNTS, Polynomials, SURVIVAL_ON_TWO_OR_THREE,
         },
     },
-    world::Rule,
+    platform::lock,
+    world::{Rule, generations::Table},
 };
 
 /// Where a stage gets the rule's sets of counts from. See shaders/shared/rule.wgsl.
@@ -51,6 +57,9 @@ pub enum Stage {
     FusedColors(Sets),
     /// The `FusedColors` stage, for a board that has only white and keeps it so.
     FusedWhite(Sets),
+    /// A whole generation under a two-state or Generations rule, and two of them. Each table has its own shaders.
+    Generations(Table),
+    FusedGenerations(Table),
     ResumeWords,
     ResumeFused,
     PackWhite,
@@ -75,7 +84,7 @@ pub enum Stage {
 
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 33] = [
+    pub const ALL: [Self; 35] = [
         Self::Fly, Self::WindAndFly, Self::Live(Sets::Any), Self::Live(Sets::BuiltIn), Self::Stagnate, Self::Commit,
         Self::Wind, Self::Colors(Sets::Any), Self::Colors(Sets::BuiltIn),
         Self::FusedColors(Sets::Any), Self::FusedColors(Sets::BuiltIn),
@@ -84,6 +93,7 @@ impl Stage {
         Self::WriteCells, Self::SiftMovers, Self::AdoptSiftedMovers, Self::Census, Self::Fill,
         Self::NoteStrikes, Self::NoteGeneration, Self::WipeTraces, Self::ForgetTraces,
         Self::CopyCells, Self::CopyTimers, Self::CopyTraces, Self::FindOccupied,
+        Self::Generations(SAMPLE_TABLE), Self::FusedGenerations(SAMPLE_TABLE),
     ];
 
     pub fn name(self) -> &'static str {
@@ -97,6 +107,8 @@ impl Stage {
             Self::Colors(_) => "colors",
             Self::FusedColors(_) => "fused_colors",
             Self::FusedWhite(_) => "fused_white",
+            Self::Generations(_) => "generations",
+            Self::FusedGenerations(_) => "fused_generations",
             Self::ResumeWords => "resume_words",
             Self::ResumeFused => "resume_fused",
             Self::PackWhite => "pack_white",
@@ -167,6 +179,9 @@ impl Stage {
         let scan = || String::from(wgsl!(@file "shared/scan"));
         let scan_living = || scan() + wgsl!(@file "shared/scan_living");
         let trace_buffer = || String::from(wgsl!(@file "shared/trace_buffer"));
+        let fused =
+            |all_white| variant("ALL_WHITE", all_white) + &scan() + wgsl!(@file "shared/fused");
+        let table_rule = |table| table_wgsl(table) + wgsl!(@file "shared/generations_rule");
         let own: String = match self {
             Self::Fly | Self::WindAndFly | Self::Wind => {
                 let lanes = format!("const MOVER_LANES = {}u;\n", mover_lanes as u32);
@@ -183,10 +198,13 @@ impl Stage {
                 variant("FULL_GENERATION", false) + &rule(sets) + &scan() + wgsl!(@file "live")
             }
             Self::FusedColors(sets) | Self::FusedWhite(sets) => {
-                variant("ALL_WHITE", self == Self::FusedWhite(sets))
-                    + &rule(sets)
-                    + &scan()
-                    + wgsl!(@file "fused_colors")
+                fused(self == Self::FusedWhite(sets)) + &rule(sets) + wgsl!(@file "fused_colors")
+            }
+            Self::Generations(ref table) => {
+                table_rule(table) + &scan() + wgsl!(@file "generations")
+            }
+            Self::FusedGenerations(ref table) => {
+                fused(false) + &table_rule(table) + wgsl!(@file "fused_generations")
             }
             Self::ResumeWords | Self::ResumeFused => wgsl!(@file "resume").into(),
             Self::Stagnate => {
@@ -221,6 +239,7 @@ impl Stage {
             "shared/notes",
             "shared/changes",
             "shared/counting",
+            "shared/ring",
             "shared/timers",
             "shared/flight",
             "shared/movers",
@@ -248,7 +267,12 @@ pub struct Kernels {
     /// The pipelines by [variant](Tuning::shader_variant) and stage, each with the first texture pair that it was
     /// used with.
     pipelines: [Pipelines; 4],
+    /// The pipelines of the stages that are not in [`Stage::ALL`], with their variants, the last used first.
+    of_other_tables: Mutex<VecDeque<((usize, Stage), wgpu::ComputePipeline)>>,
 }
+
+/// This many pipelines for the tables of two-state and Generations rules are kept.
+const KEPT_TABLE_PIPELINES: usize = 48;
 
 struct Pipelines([OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]);
 
@@ -263,10 +287,23 @@ impl Kernels {
         &self,
         tuning: &Tuning,
         stage: Stage,
-    ) -> &OnceLock<(wgpu::ComputePipeline, TexturePair)> {
-        let index =
-            Stage::ALL.iter().position(|&other| other == stage).expect("every stage is listed");
-        &self.pipelines[tuning.shader_variant()].0[index]
+    ) -> Option<&OnceLock<(wgpu::ComputePipeline, TexturePair)>> {
+        let index = Stage::ALL.iter().position(|other| *other == stage)?;
+        Some(&self.pipelines[tuning.shader_variant()].0[index])
+    }
+
+    fn of_other_table(
+        &self,
+        key: (usize, Stage),
+        compile: impl FnOnce() -> wgpu::ComputePipeline,
+    ) -> wgpu::ComputePipeline {
+        let mut kept = lock(&self.of_other_tables);
+        let found =
+            kept.iter().position(|(other, _)| *other == key).and_then(|index| kept.remove(index));
+        let pipeline = found.map_or_else(compile, |(_, pipeline)| pipeline);
+        kept.push_front((key, pipeline.clone()));
+        kept.truncate(KEPT_TABLE_PIPELINES);
+        pipeline
     }
 }
 
@@ -321,7 +358,11 @@ impl Gpu {
     }
 
     /// All the texture pairs that a stage is used with have the same layout.
-    pub(super) fn pipeline(&self, stage: Stage, pair: TexturePair) -> &wgpu::ComputePipeline {
+    pub(super) fn pipeline(
+        &self,
+        stage: Stage,
+        pair: TexturePair,
+    ) -> Cow<'_, wgpu::ComputePipeline> {
         let compile = || {
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &[
@@ -346,14 +387,21 @@ impl Gpu {
                 cache: None,
             })
         };
-        &self.kernels.slot(&self.tuning, stage).get_or_init(|| (compile(), pair)).0
+        match self.kernels.slot(&self.tuning, stage) {
+            Some(slot) => Cow::Borrowed(&slot.get_or_init(|| (compile(), pair)).0),
+            None => Cow::Owned(
+                self.kernels.of_other_table((self.tuning.shader_variant(), stage), compile),
+            ),
+        }
     }
 
     /// Copies the tuning of another device of the same adapter, and compiles the stages that that one has.
     pub(crate) async fn copy_pipelines_from(&mut self, other: &Self) -> Result<(), EngineError> {
         (self.kind, self.tuning) = (other.kind, other.tuning);
         for stage in Stage::ALL {
-            if let Some(&(_, pair)) = other.kernels.slot(&self.tuning, stage).get() {
+            if let Some(&(_, pair)) =
+                other.kernels.slot(&self.tuning, stage).and_then(OnceLock::get)
+            {
                 self.pipeline(stage, pair);
                 yield_now().await;
             }

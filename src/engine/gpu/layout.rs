@@ -13,7 +13,7 @@ use crate::{
         polynomial::{CountSet, NO_COUNTS, Polynomials},
     },
     world::{
-        Edges,
+        Edges, Rule,
         draw_data::BLOCK_ROWS,
         packed::{Planes, row_words},
     },
@@ -53,6 +53,10 @@ pub struct Params {
     pub block_rows: u32,
     pub stamp: u32,
     pub max_age: u32,
+    pub states: u32,
+    pub first_background: u32,
+    pub second_background: u32,
+    pub first_side: u32,
 }
 
 impl Params {
@@ -61,7 +65,6 @@ impl Params {
         tuning: &Tuning,
         stop_at: u32,
     ) -> Self {
-        let flag = |on: bool| if on { u32::MAX } else { 0 };
         let Polynomials { birth, survival, evolution } = Polynomials::of(&rule);
         Self {
             birth,
@@ -87,11 +90,25 @@ impl Params {
             mover_limit: size.mover_limit() as u32,
             block_columns: row_words(size).div_ceil(FUSED_WORDS),
             block_rows: size.height().div_ceil(BLOCK_ROWS),
+            states: rule.states().unwrap_or_default().into(),
             seed,
             stop_at,
             ..Self::zeroed()
         }
     }
+
+    /// Adds what a batch needs to know of its first generation, and of the texture that holds it.
+    pub fn starting_at(self, rule: &Rule, generation: u64, first_side: u32) -> Self {
+        let [first_background, second_background] =
+            [generation, generation.wrapping_add(1)].map(|generation| {
+                flag(rule.generations.is_some_and(|it| it.has_white_background(generation)))
+            });
+        Self { first_background, second_background, first_side, ..self }
+    }
+}
+
+fn flag(is_on: bool) -> u32 {
+    if is_on { u32::MAX } else { 0 }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

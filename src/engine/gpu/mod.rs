@@ -9,6 +9,7 @@ pub(super) mod board_textures;
 mod calibration;
 mod census;
 mod changes;
+pub(super) mod circuit_source;
 pub(super) mod completion;
 mod device;
 mod device_status;

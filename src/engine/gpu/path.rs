@@ -12,6 +12,7 @@ use crate::{
     engine::Setup,
     world::{
         Edges, Rule, Size,
+        generations::Table,
         packed::{WORD_CELLS, board_words},
     },
 };
@@ -33,6 +34,10 @@ pub enum ComputePath {
     FusedWhite(Sets),
     /// Computes such a world in one dispatch for eight generations, so it needs a multiple of that. Nothing sleeps.
     Life { is_conway: bool },
+    /// Computes a two-state or Generations rule, in one dispatch a generation.
+    Generations(Table),
+    /// Computes the same in one dispatch for two generations.
+    FusedGenerations(Table),
 }
 
 /// The work of one submission.
@@ -54,23 +59,26 @@ impl Batch {
         self.ends_in == Texture::Middle
     }
 
-    /// Makes the batch's rounds record traces.
+    /// Makes the batch's rounds or single generations record traces.
     pub fn trace(&mut self) {
         let traced = |dispatch: &Dispatch| {
             let [old, new] = dispatch.pair.textures();
-            let note = match dispatch.stage {
-                Stage::Live(_) => Some(Stage::NoteStrikes),
-                Stage::Commit => Some(Stage::NoteGeneration),
-                _ => None,
-            };
-            let pair = TexturePair::Compare(old, new);
-            [note.map(|stage| Dispatch { stage, pair, ..*dispatch }), Some(*dispatch)]
+            let note =
+                |stage| Some(Dispatch { stage, pair: TexturePair::Compare(old, new), ..*dispatch });
+            match dispatch.stage {
+                Stage::Live(_) => [note(Stage::NoteStrikes), Some(*dispatch)],
+                Stage::Commit => [note(Stage::NoteGeneration), Some(*dispatch)],
+                Stage::Generations(_) => [Some(*dispatch), note(Stage::NoteGeneration)],
+                _ => [Some(*dispatch), None],
+            }
         };
         self.dispatches = self.dispatches.iter().flat_map(traced).flatten().collect();
     }
 
     /// Adds a census after each round or generation. The paths that fuse generations do not allow that.
     pub fn count(&mut self) {
+        // The stage that ends the batch also ends each of its rounds or generations.
+        let last_stage = self.dispatches.last().map(|dispatch| dispatch.stage);
         let counted = |dispatch: &Dispatch| {
             let [old, new] = dispatch.pair.textures();
             let census = Dispatch {
@@ -78,10 +86,7 @@ impl Batch {
                 pair: TexturePair::Between(new, old),
                 ..*dispatch
             };
-            [
-                Some(*dispatch),
-                matches!(dispatch.stage, Stage::Commit | Stage::Colors(_)).then_some(census),
-            ]
+            [Some(*dispatch), (Some(dispatch.stage) == last_stage).then_some(census)]
         };
         self.dispatches = self.dispatches.iter().flat_map(counted).flatten().collect();
     }
@@ -112,7 +117,9 @@ impl ComputePath {
     /// Returns the simplest path that a world allows. Where that has no rounds, [`fused`](Self::fused) may be quicker.
     pub fn choose(setup: &Setup, has_movers: bool, all_white: bool) -> Self {
         let (Setup { rule, size, edges, .. }, sets) = (*setup, Sets::of(&setup.rule));
-        if rule.movers || has_movers {
+        if let Some(rule) = rule.generations {
+            Self::Generations(rule.table())
+        } else if rule.movers || has_movers {
             Self::Full(sets)
         } else if rule.rate.is_some() {
             Self::NoMovers(sets)
@@ -124,6 +131,15 @@ impl ComputePath {
         }
     }
 
+    /// Returns the path for one generation at a time, of a world that has neither timers nor movers.
+    pub fn single(rule: &Rule, leaves_traces: bool) -> Self {
+        match rule.generations {
+            Some(rule) => Self::Generations(rule.table()),
+            None if leaves_traces => Self::NoMovers(Sets::of(rule)),
+            None => Self::Colors(Sets::of(rule)),
+        }
+    }
+
     /// Returns the path that computes two generations at a time in this one's place, if there is one and the board
     /// allows it.
     pub fn fused(self, &Setup { size, rule, edges, .. }: &Setup) -> Option<Self> {
@@ -131,6 +147,7 @@ impl ComputePath {
             || size.width().is_multiple_of(WORD_CELLS) && size.height().is_multiple_of(2);
         match self {
             Self::Colors(sets) if ends_evenly => Some(Self::FusedColors(sets)),
+            Self::Generations(table) if ends_evenly => Some(Self::FusedGenerations(table)),
             Self::Life { .. } if ends_evenly => Some(Self::FusedWhite(Sets::of(&rule))),
             _ => None,
         }
@@ -148,7 +165,9 @@ impl ComputePath {
     /// The strips whose rows sleep on this path, if any do.
     pub fn strips(self) -> Option<Strips> {
         match self {
-            Self::FusedColors(_) | Self::FusedWhite(_) => Some(Strips::Fused),
+            Self::FusedColors(_) | Self::FusedWhite(_) | Self::FusedGenerations(_) => {
+                Some(Strips::Fused)
+            }
             Self::Life { .. } => None,
             _ => Some(Strips::Words),
         }
@@ -161,6 +180,7 @@ impl ComputePath {
         match self {
             Self::Full(_) | Self::NoMovers(_) => words + movers as u64,
             Self::Colors(_) | Self::FusedColors(_) => words.div_ceil(3),
+            Self::Generations(_) | Self::FusedGenerations(_) => words.div_ceil(4),
             Self::FusedWhite(_) => words.div_ceil(8),
             Self::Life { .. } => words.div_ceil(32),
         }
@@ -180,11 +200,25 @@ impl ComputePath {
         let most = match self {
             Self::Full(_) | Self::NoMovers(_) => MAX_DISPATCHES / 4,
             Self::Colors(_) => MAX_DISPATCHES,
-            Self::FusedColors(_) | Self::FusedWhite(_) => MAX_DISPATCHES * FUSED_GENERATIONS,
+            // Each may be followed by a dispatch for the traces.
+            Self::Generations(_) => MAX_DISPATCHES / 2,
+            Self::FusedColors(_) | Self::FusedWhite(_) | Self::FusedGenerations(_) => {
+                MAX_DISPATCHES * FUSED_GENERATIONS
+            }
             Self::Life { .. } => MAX_DISPATCHES * fused,
         };
         let affordable = (tuning.submission_work / work_each).clamp(1, most);
         let (strips, scans) = (tuning.strip_groups(size), tuning.scan_groups(size));
+        let singly = |batch: &mut Batch, stage| {
+            batch.generations = wanted.min(affordable);
+            batch.ping_pong(stage, scans, batch.generations);
+        };
+        let in_pairs = |batch: &mut Batch, stage| {
+            let dispatches =
+                wanted.min(affordable.next_multiple_of(FUSED_GENERATIONS)) / FUSED_GENERATIONS;
+            batch.generations = dispatches * FUSED_GENERATIONS;
+            batch.ping_pong(stage, tuning.fused_groups(size), dispatches);
+        };
         let mut batch = Batch {
             dispatches: Vec::new(),
             generations: 0,
@@ -204,19 +238,11 @@ impl ComputePath {
                 }
                 batch.rounds_until_wind = rounds_until_wind;
             }
-            Self::Colors(sets) => {
-                batch.generations = wanted.min(affordable);
-                batch.ping_pong(Stage::Colors(sets), scans, batch.generations);
-            }
-            Self::FusedColors(sets) | Self::FusedWhite(sets) => {
-                let is_white = self == Self::FusedWhite(sets);
-                let stage =
-                    if is_white { Stage::FusedWhite(sets) } else { Stage::FusedColors(sets) };
-                let dispatches =
-                    wanted.min(affordable.next_multiple_of(FUSED_GENERATIONS)) / FUSED_GENERATIONS;
-                batch.generations = dispatches * FUSED_GENERATIONS;
-                batch.ping_pong(stage, tuning.fused_groups(size), dispatches);
-            }
+            Self::Colors(sets) => singly(&mut batch, Stage::Colors(sets)),
+            Self::Generations(table) => singly(&mut batch, Stage::Generations(table)),
+            Self::FusedColors(sets) => in_pairs(&mut batch, Stage::FusedColors(sets)),
+            Self::FusedWhite(sets) => in_pairs(&mut batch, Stage::FusedWhite(sets)),
+            Self::FusedGenerations(table) => in_pairs(&mut batch, Stage::FusedGenerations(table)),
             Self::Life { is_conway } => {
                 // Fewer generations would not make up for packing and unpacking.
                 let dispatches = (wanted / fused).min(affordable.div_ceil(fused).max(4));
@@ -238,7 +264,7 @@ impl ComputePath {
 
     /// A small dispatch of each stage that a world on this path may come to use.
     pub fn warm_up(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
-        let single = (!self.runs_in_rounds()).then(|| Self::Colors(Sets::of(&setup.rule)));
+        let single = (!self.runs_in_rounds()).then(|| Self::single(&setup.rule, false));
         let wanted = |path| if matches!(path, Self::Life { .. }) { LIFE_GENERATIONS } else { 2 };
         let batches = [Some(self), self.fused(setup), single].into_iter().flatten().map(|path| {
             path.batch(

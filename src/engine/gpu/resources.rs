@@ -332,7 +332,7 @@ impl Resources {
 
 impl Dispatch {
     fn record(self, gpu: &Gpu, pass: &mut wgpu::ComputePass<'_>, textures: &wgpu::BindGroup) {
-        pass.set_pipeline(gpu.pipeline(self.stage, self.pair));
+        pass.set_pipeline(&gpu.pipeline(self.stage, self.pair));
         pass.set_bind_group(1, textures, &[]);
         #[cfg(test)]
         gpu.count_traffic(u64::from(self.groups) << 10);

@@ -94,7 +94,11 @@ fn structs_have_the_same_layout_in_wgsl_and_rust() {
             block_columns,
             block_rows,
             stamp,
-            max_age
+            max_age,
+            states,
+            first_background,
+            second_background,
+            first_side
         }
     );
     assert_eq!(wgsl_layout(&module, "Tile").0, size_of::<Tile>());

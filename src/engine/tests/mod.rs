@@ -1,5 +1,6 @@
 mod edits;
 mod equivalence;
+mod generations;
 mod groups;
 mod growing;
 mod late;

@@ -39,7 +39,9 @@ fn any_quiet_rule() -> impl Strategy<Value = Rule> {
     let rate = prop_oneof![1..4u16, 4..45u16];
     let timers = (select(vec!["", "", "/R#", "/R#/M", "/R#/F", "/R#/M/F"]), rate)
         .prop_map(|(parts, rate)| parts.replace('#', &rate.to_string()));
-    (counts, timers).prop_map(|(counts, timers)| format!("{counts}{timers}").parse().unwrap())
+    let nine_colors =
+        (counts, timers).prop_map(|(counts, timers)| format!("{counts}{timers}").parse().unwrap());
+    prop_oneof![4 => nine_colors, 1 => any_common_generations_rule()]
 }
 
 fn any_quiet_world() -> impl Strategy<Value = World> {

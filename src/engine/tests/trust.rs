@@ -3,12 +3,15 @@
 use super::*;
 use crate::engine::{
     AdapterQueue, EngineError, SelfCheck, Setup,
-    gpu::kernels::{Sets, Stage},
+    gpu::{
+        circuit_source::SAMPLE_TABLE,
+        kernels::{Sets, Stage},
+    },
 };
 
 #[test]
 fn the_checks_expect_what_the_reference_computes() {
-    assert_eq!(SelfCheck::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 9]);
+    assert_eq!(SelfCheck::ALL.map(|check| block_on(check.passes_on_cpu())), [true; 10]);
 }
 
 #[test]
@@ -18,7 +21,7 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
         let world = soup("64x64", rule, 30, 1);
         SelfCheck::for_advancing(&Setup::of(&world), false)
     };
-    let uses: [(_, &[Stage]); 10] = [
+    let uses: [(_, &[Stage]); 11] = [
         (advancing("B3/S234/M"), &[WindAndFly, Live(Sets::Any), Stagnate, Commit, Wind, Fill]),
         (advancing("B3/S23/M"), &[WindAndFly, Live(Sets::BuiltIn), Stagnate, Commit, Wind]),
         (advancing("B3/S234/F"), &[Live(Sets::Any), Stagnate, Commit, Wind]),
@@ -36,6 +39,7 @@ fn each_stage_that_a_world_uses_is_missed_by_the_checks_for_that_world() {
             &[PackWhite, Life, UnpackWhite, Colors(Sets::Any), FusedWhite(Sets::Any)],
         ),
         (advancing("B3/S23"), &[Conway, FusedWhite(Sets::BuiltIn)]),
+        (advancing("B2/S/C3"), &[Generations(SAMPLE_TABLE), FusedGenerations(SAMPLE_TABLE)]),
         (vec![SelfCheck::Edits], &[WriteCells, SiftMovers, AdoptSiftedMovers, Census]),
         (
             vec![SelfCheck::Traces],

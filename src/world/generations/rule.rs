@@ -21,7 +21,7 @@ impl GenerationsRule {
 
     pub fn new(table: Table, states: u8) -> Result<Self, RuleError> {
         match states {
-            ..2 => Err(RuleError::BadStates),
+            0 | 1 => Err(RuleError::BadStates),
             11.. => Err(RuleError::Foreign("a Generations rule with more than 10 states")),
             3.. if table.makes_white(0) => {
                 Err(RuleError::Foreign("a Generations rule with birth on 0"))

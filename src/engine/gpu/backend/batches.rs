@@ -10,7 +10,7 @@ use crate::{
         gpu::{
             activity,
             census::{self, Copies},
-            kernels::{Sets, Stage},
+            kernels::Stage,
             layout::Control,
             notes::{SleepNotes, Strips},
             path::ComputePath,
@@ -37,16 +37,15 @@ impl GpuBackend {
             .saturating_sub(self.submitted_generation())
     }
 
-    /// Chooses the path for a run of generations. Only rounds can record traces, and fused generations cannot be
+    /// Chooses the path for a run of generations. Fused generations can neither record traces nor be
     /// sampled one by one.
     pub(super) fn path(&self, generations: u64, leaves_traces: bool) -> ComputePath {
-        let (simplest, sets) = (self.simplest_path(), Sets::of(&self.setup.rule));
+        let (simplest, single) =
+            (self.simplest_path(), ComputePath::single(&self.setup.rule, leaves_traces));
         if simplest.runs_in_rounds() {
             return simplest;
-        } else if leaves_traces {
-            return ComputePath::NoMovers(sets);
-        } else if self.log.as_ref().is_some_and(SampleLog::is_dense) {
-            return ComputePath::Colors(sets);
+        } else if leaves_traces || self.log.as_ref().is_some_and(SampleLog::is_dense) {
+            return single;
         }
         let fused = simplest.fused(&self.setup);
         if matches!(simplest, ComputePath::Life { .. })
@@ -59,7 +58,7 @@ impl GpuBackend {
             SleepNotes::Of(Strips::Words, _) => MIN_FUSED_GENERATIONS,
             _ => FUSED_GENERATIONS,
         };
-        fused.filter(|_| generations >= least).unwrap_or(ComputePath::Colors(sets))
+        fused.filter(|_| generations >= least).unwrap_or(single)
     }
 
     fn simplest_path(&self) -> ComputePath {
@@ -128,6 +127,13 @@ impl GpuBackend {
             transfer::clear_timers(gpu, resources, &mut encoder);
             self.timers_cleared_at = Some(submitted_generation);
             self.stamps.note_all_changed();
+        }
+        if self.setup.rule.generations.is_some() && movers > 0 {
+            encoder.clear_buffer(
+                &resources.control,
+                offset_of!(Control, status.movers) as u64,
+                Some(4),
+            );
         }
         if !path.runs_in_rounds() {
             let counter = offset_of!(Control, status.generation) as u64;

@@ -202,6 +202,8 @@ impl GpuBackend {
         let stamp = self.stamps.now() as u32;
         let params =
             Params { stamp, max_age, ..Params::new(&self.setup, &self.gpu.tuning, stop_at) };
+        let side = self.resources.is_swapped.into();
+        let params = params.starting_at(&self.setup.rule, self.submitted_generation(), side);
         self.gpu.queue.write_buffer(&self.resources.params, 0, bytemuck::bytes_of(&params));
     }
 
