@@ -1,7 +1,7 @@
 //! Detects whether a world has begun to repeat itself.
 //!
-//! Only movers depend on the generation's number. So a world is certain to repeat if its colors and timers come
-//! back with no mover in any generation between. Whole worlds are compared, and never hashes.
+//! Only movers and an alternating background depend on the generation's number. So a world is certain to repeat if its colors and timers come
+//! back on the same background, with no mover in any generation between. Whole worlds are compared, and never hashes.
 
 use std::{fmt, sync::Arc};
 
@@ -69,7 +69,10 @@ impl Checkpoint {
         simulation: &mut Simulation,
         sample: Sample,
     ) -> Result<Option<Outcome>, EngineError> {
-        let has_returned = sample.population == self.sample.population
+        let has_same_background = !simulation.setup().rule.alternates()
+            || (sample.generation - self.sample.generation).is_multiple_of(2);
+        let has_returned = has_same_background
+            && sample.population == self.sample.population
             && are_same(self.world.clone(), simulation.packed().await?).await;
         Ok(has_returned.then_some(Outcome::Cycle(sample.generation - self.sample.generation)))
     }
@@ -174,8 +177,8 @@ pub async fn settled_at(
     let Some(period) = outcome.period() else { return Ok(None) };
     let end = simulation.packed().await?;
     let (mut low, mut high, last) = (start.generation, end.generation, end.generation);
-    // A cycle has no movers, so it goes the same way from any generation.
-    let cycle = Arc::new(PackedWorld { generation: 0, ..end });
+    // A cycle has no movers, so it goes the same way from any generation that has the same background.
+    let cycle = Arc::new(PackedWorld { generation: last % 2, ..end });
     while low < high {
         let middle = low.midpoint(high);
         simulation.load_packed(start.clone()).await?;

@@ -129,9 +129,10 @@ pub fn can_run(rule: Rule) -> bool {
         let evolves = evolves && (rule.evolution_first || !lives);
         (rule.birth.contains(count), (count < rule.death && (lives || evolves)).then_some(evolves))
     };
-    Rules::nearest(rule)
-        .library_rule()
-        .is_ok_and(|near| (0..=8).all(|count| effect(near, count) == effect(rule, count)))
+    rule.generations.is_none()
+        && Rules::nearest(rule)
+            .library_rule()
+            .is_ok_and(|near| (0..=8).all(|count| effect(near, count) == effect(rule, count)))
 }
 
 #[cfg(test)]

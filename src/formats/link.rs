@@ -4,10 +4,10 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use percent_encoding::percent_decode_str;
 
 use super::{FormatError, Script, excerpt, rle, rule_syntax, spore, text};
-use crate::world::{Origin, Palette, Preset, PresetChoice, Size, Soup, World, WorldOptions};
+use crate::world::{Origin, Palette, Preset, PresetChoice, Rule, Size, Soup, World, WorldOptions};
 
 const VERSION: u64 = 2;
-/// A link with none of these is written as version 1, so that older pages open it too.
+/// A link with none of these, and with a nine-color rule, is written as version 1, so that older pages open it too.
 const NEW_IN_VERSION_2: [&str; 3] = ["color", "palette", "edits"];
 /// Chat programs and mail cut longer links, and Windows longer commands.
 const LONGEST_LINK: usize = 32_000;
@@ -242,9 +242,10 @@ fn with_palette(mut options: Options, palette: Option<Palette>) -> Options {
 
 /// No value has a character that needs escaping.
 fn written(options: &[(&str, String)]) -> String {
-    let is_new = options
-        .iter()
-        .any(|(name, _)| NEW_IN_VERSION_2.contains(name) || VIEW_OPTIONS.contains(name));
+    let is_new = options.iter().any(|(name, value)| match *name {
+        "rule" => value.parse().is_ok_and(|rule: Rule| rule.generations.is_some()),
+        name => NEW_IN_VERSION_2.contains(&name) || VIEW_OPTIONS.contains(&name),
+    });
     let add = |fragment, (name, value): &(&str, String)| format!("{fragment}&{name}={value}");
     options.iter().fold(format!("#v={}", if is_new { VERSION } else { 1 }), add)
 }

@@ -53,14 +53,18 @@ pub fn header_line(text: &str) -> Option<usize> {
 
 /// Keys and their values. A rule can have commas of its own, so a key is what stands before an `=`.
 fn fields(line: &str) -> Vec<(&str, &str)> {
-    let mut pieces = line.split('=').peekable();
+    // A MAP rule can have `==` as its padding, which separates nothing.
+    let is_separator =
+        |&(at, _): &(usize, _)| !line[..at].ends_with('=') && !line[at + 1..].starts_with('=');
+    let ends = line.match_indices('=').filter(is_separator).map(|(at, _)| at).chain([line.len()]);
+    let mut start = 0;
+    let mut pieces = ends.map(|end| &line[std::mem::replace(&mut start, end + 1)..end]).peekable();
     let (mut key, mut fields) = (pieces.next().unwrap_or_default(), Vec::new());
     while let Some(piece) = pieces.next().map(str::trim) {
         let after_comma = piece.rfind([',', ';']).map(|comma| comma + 1);
         let after_comma =
             after_comma.filter(|&at| piece[at..].trim_start().starts_with(char::is_alphabetic));
         let last_word = piece.trim_end_matches(char::is_alphabetic).len();
-        // A MAP rule can end in `=`.
         let has_key = pieces.peek().is_some_and(|next| !next.is_empty());
         let (value, next_key) =
             piece.split_at(if has_key { after_comma.unwrap_or(last_word) } else { piece.len() });

@@ -1,7 +1,7 @@
 //! The names that Life's users have for rules, and for the families of rules that we cannot run.
 
 /// Each rule, with the names that are in use for it.
-const LIFE_LIKE: [(&str, &[&str]); 36] = [
+const NAMED: [(&str, &[&str]); 62] = [
     ("B3/S23", &["Life", "Conway", "Conway's Life", "Conway's Game of Life", "Game of Life"]),
     ("B36/S23", &["HighLife"]),
     ("B2/S", &["Seeds"]),
@@ -37,7 +37,33 @@ const LIFE_LIKE: [(&str, &[&str]); 36] = [
     ("B2/S0", &["Live Free or Die"]),
     ("B34/S456", &["Bacteria"]),
     ("B5678/S45678", &["Vote", "Majority"]),
-    ("B0123478/S01234678", &["AntiLife"]),
+    ("B0123478/S01234678/C2", &["AntiLife"]),
+    ("B3/S2-i34q", &["tlife"]),
+    ("B2-a/S12", &["Just Friends"]),
+    ("B2n3/S23-q", &["LeapLife"]),
+    ("B2/S34H", &["HexLife"]),
+    ("B2/S/C3", &["Brian's Brain", "Brain"]),
+    ("B2/S345/C4", &["Star Wars"]),
+    ("B3457/S2367/C5", &["Banners"]),
+    ("B34678/S234/C24", &["Bloomerang"]),
+    ("B246/S6/C3", &["Brain 6"]),
+    ("B3468/S0235678/C9", &["Burst"]),
+    ("B378/S124567/C4", &["Caterpillars"]),
+    ("B2/S23/C8", &["Cooties"]),
+    ("B36/S012478/C18", &["Ebb and Flow", "Ebb & Flow"]),
+    ("B13/S2/C21", &["Fireworks"]),
+    ("B34/S12/C3", &["Frogs"]),
+    ("B45678/S12345/C8", &["Lava"]),
+    ("B458/S012345/C3", &["Lines"]),
+    ("B3/S01245678/C8", &["Meteor Guns"]),
+    ("B2478/S45678/C25", &["Nova"]),
+    ("B34/S345/C6", &["Prairie on Fire"]),
+    ("B25678/S45678/C4", &["SediMental"]),
+    ("B25/S03467/C6", &["Snake"]),
+    ("B234/S2/C5", &["Spirals"]),
+    ("B2/S3456/C6", &["Sticks"]),
+    ("B26/S345/C5", &["Transers"]),
+    ("B25/S3467/C6", &["Worms"]),
 ];
 
 /// Case, spaces and punctuation do not count.
@@ -47,9 +73,9 @@ fn is_same(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-pub fn life_like(name: &str) -> Option<&'static str> {
+pub fn text_of(name: &str) -> Option<&'static str> {
     let is_called = |(_, names): &(_, &[&str])| names.iter().any(|known| is_same(known, name));
-    LIFE_LIKE.into_iter().find(is_called).map(|(rule, _)| rule)
+    NAMED.into_iter().find(is_called).map(|(rule, _)| rule)
 }
 
 /// Returns the base rule of a name such as `LifeHistory` or `B36/S23Super`.
@@ -77,39 +103,21 @@ pub fn foreign_family(text: &str) -> Option<&'static str> {
             .strip_prefix(letter)
             .is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let ends_in = |letter, others: &str| {
-        lower.ends_with(letter) && is_made_of(&format!("bs{letter}{others}"))
+    let is_triangular = |ending: &&str| {
+        lower.strip_suffix(ending).is_some_and(|rest| {
+            rest.contains(|c: char| c.is_ascii_digit())
+                && rest.chars().all(|c| c.is_ascii_digit() || "bscg/_xyz".contains(c))
+        })
     };
-    // A Generations rule's last part is its number of states. A part of our own rules would begin with another
-    // letter.
-    let states = lower.split(['/', '_']).nth(2).map(|part| part.trim_start_matches(['c', 'g']));
-    let has_states = states.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
     let families = [
-        (lower.starts_with("map") && lower.len() > 8, "a non-totalistic MAP rule"),
         (
             has_number_after('r') && lower.contains(",c")
                 || is_made_of(",") && lower.split(',').count() == 5
                 || is_one_of(&["Bugs", "Bosco"]),
             "Larger than Life",
         ),
-        (
-            has_states
-                || has_number_after('g') && lower.contains('b')
-                || is_one_of(&["Brian's Brain", "Star Wars"]),
-            "a Generations rule",
-        ),
-        (ends_in('h', "omp-"), "a hexagonal rule"),
-        (ends_in('v', ""), "a von Neumann rule"),
+        (["l", "le", "lv", "li", "lo"].iter().any(is_triangular), "a triangular rule"),
         (has_number_after('w') && is_made_of("w"), "a one-dimensional rule"),
-        (
-            is_made_of("bs-aceijknqrtwyz")
-                && !is_made_of("bs")
-                && lower.split(['/', '_']).all(|it| {
-                    it.is_empty()
-                        || it.starts_with(|c: char| "bs".contains(c) || c.is_ascii_digit())
-                }),
-            "a non-totalistic rule",
-        ),
     ];
     families.into_iter().find_map(|(is_it, family)| is_it.then_some(family))
 }
@@ -121,11 +129,14 @@ mod tests {
 
     #[test]
     fn every_name_gives_its_own_rule() {
-        for (rule, names) in LIFE_LIKE {
-            assert_eq!(rule.parse::<Rule>().unwrap().to_string(), rule);
+        for (text, names) in NAMED {
+            match text.parse::<Rule>() {
+                Ok(rule) => assert_eq!(rule.to_string(), text),
+                Err(error) => assert!(error.to_string().contains("more than 10 states"), "{text}"),
+            }
             names
                 .iter()
-                .for_each(|name| assert_eq!(rule_syntax::rule(name), rule.parse(), "{name}"));
+                .for_each(|name| assert_eq!(rule_syntax::rule(name), text.parse(), "{name}"));
         }
     }
 }

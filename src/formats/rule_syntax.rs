@@ -1,13 +1,19 @@
 //! Rules and boards as other Life programs spell them.
 
 use super::{FormatError, error::excerpt, rule_names};
-use crate::world::{Edges, Rule, RuleError, Size};
+use crate::world::{
+    Edges, GenerationsRule, Rule, RuleError, Size,
+    generations::{Neighborhood, Totalistic},
+};
 
 /// Reads our own rule text, `B36S23`, `B36_S23`, `23/36` (survival first), `B2`, `HighLife` and `LifeHistory`.
 pub fn rule(text: &str) -> Result<Rule, RuleError> {
     let base = rule_names::without_history(text.trim()).unwrap_or(text);
     if text.contains(':') {
         return Err(RuleError::HasBoard);
+    }
+    if let Some(named) = rule_names::text_of(base) {
+        return named.parse();
     }
     base.parse().or_else(|error| {
         let is_word = !base.contains('/')
@@ -16,16 +22,15 @@ pub fn rule(text: &str) -> Result<Rule, RuleError> {
         {
             (Some(rule), _) => Ok(rule),
             (None, Some(family)) => Err(RuleError::Foreign(family)),
-            (None, None) if is_word => Err(RuleError::UnknownName(excerpt(text))),
+            (None, None) if is_word && !is_about_generations(&error) => {
+                Err(RuleError::UnknownName(excerpt(text)))
+            }
             (None, None) => Err(error),
         }
     })
 }
 
 fn respelled(text: &str) -> Option<String> {
-    if let Some(rule) = rule_names::life_like(text) {
-        return Some(rule.into());
-    }
     let text = text.to_ascii_uppercase().replace('_', "/").replace(char::is_whitespace, "");
     let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     match text.split_once('/') {
@@ -50,25 +55,37 @@ pub fn file_rule(text: &str) -> Result<Rule, FormatError> {
     let is_ours = |c: char| c.is_ascii_digit() || "bsedrmfp/_ ".contains(c.to_ascii_lowercase());
     let reason = |error| match error {
         RuleError::Foreign(family) => family.into(),
+        _ if is_about_generations(&error) => error.to_string(),
         _ if matches!(error, RuleError::UnknownName(_)) || !text.chars().all(is_ours) => {
             "a named rule table".into()
         }
         _ => excerpt(&error.to_string()),
     };
-    let refusal = |reason| FormatError::Rule { rule: excerpt(text), reason };
-    match rule(text).map_err(|error| refusal(reason(error)))? {
-        rule if rule.flashes() && text.split('/').count() <= 2 => {
-            Err(refusal("a two-state rule with birth on 0".into()))
+    let refusal = |error| FormatError::Rule { rule: excerpt(text), reason: reason(error) };
+    match rule(text).map_err(refusal)? {
+        rule @ Rule { birth, survival, .. } if rule.flashes() && text.split('/').count() <= 2 => {
+            let table = Totalistic { neighborhood: Neighborhood::Moore, birth, survival }.table();
+            GenerationsRule::new(table, 2).map(Into::into).map_err(refusal)
         }
         rule => Ok(rule),
     }
 }
 
-/// Returns text that [`file_rule`] reads as this rule. Birth on 0 needs one of our own parts, so it gets `D9`,
-/// which changes nothing.
+/// Whether the text was recognized as a two-state or Generations rule, and has a mistake.
+fn is_about_generations(error: &RuleError) -> bool {
+    use RuleError::*;
+    matches!(
+        error,
+        BadLetters(..) | TooManyNeighbors(..) | BadStates | BadMap | Mixed(_) | Foreign(_)
+    )
+}
+
+/// Returns text that [`file_rule`] reads as this rule. A nine-color birth on 0 needs one of our own parts, so it gets
+/// `D9`, which changes nothing.
 pub fn for_file(rule: Rule) -> String {
     let is_ambiguous = rule.flashes() && rule == Rule::life_like(rule.birth, rule.survival);
-    format!("{rule}{}", if is_ambiguous { "/D9" } else { "" })
+    let own = || format!("{rule}{}", if is_ambiguous { "/D9" } else { "" });
+    rule.generations.map_or_else(own, GenerationsRule::golly_text)
 }
 
 /// The board that a suffix such as `:T40,30` asks for.

@@ -17,7 +17,8 @@ pub fn write(world: &World, out: &mut impl Write, compression: Compression) -> i
     let (size, rule) = (world.size(), world.rule.to_string());
     let mut out = CrcWriter::new(out);
     out.write_all(MAGIC)?;
-    let version = if world.edges == Edges::Grow { VERSION } else { 1 };
+    let version =
+        if world.edges == Edges::Grow || world.rule.generations.is_some() { VERSION } else { 1 };
     for number in [version, size.width(), size.height(), world.seed, world.movers().len() as u32] {
         out.write_all(&number.to_le_bytes())?;
     }

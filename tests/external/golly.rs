@@ -23,7 +23,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 fn every_file_of_the_collection_opens_or_is_refused_for_what_it_is() {
     let mut opened = 0;
     for path in files_under(&collection()) {
-        let is_pattern = [".rle", ".rle.gz", ".lif", ".mc", ".mc.gz"]
+        let is_pattern = [".rle", ".rle.gz", ".lif", ".mc", ".mc.gz", ".mcl"]
             .iter()
             .any(|end| path.to_string_lossy().ends_with(end));
         match read_world(&std::fs::read(&path).unwrap(), &Overrides::default()) {
@@ -59,6 +59,7 @@ fn a_sample_of_the_collection_has_bgollys_cells_after_2000_generations_with_no_o
             |opened: Opened| opened.world.size().cells() <= 1 << 20 && opened.world.generation == 0;
         // bgolly counts the trail of a History rule among the living.
         !text(&bytes).contains("= LifeHistory")
+            && !path.starts_with(collection().join("Generations"))
             && read_world(&bytes, &Overrides::default()).is_ok_and(is_small)
     };
     let sample: Vec<_> = paths.into_iter().step_by(3).filter(is_plain).collect();
@@ -108,6 +109,65 @@ fn golly_continues_our_white_life_identically() {
             "B36/S23",
         );
     }
+}
+
+#[test]
+fn golly_continues_two_state_and_generations_rules_identically_from_an_odd_generation() {
+    let map =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAA+/AAAA";
+    for (rule, algorithm, edges) in [
+        ("B2/S345/C4", "Generations", "grow"),
+        ("B2ce3-jr/S12-a3/C10", "Generations", "wrap"),
+        ("B24/S35/C3H", "Generations", "wall"),
+        ("B36/S23/C2", "Generations", "wrap"),
+        ("B2-ak3ceijn4kqtwy5ar6n/S1e2-i3-y4aijrz5ckq7c", "QuickLife", "wall"),
+        ("B13/S012V", "QuickLife", "wrap"),
+        ("B017/S1/C2", "QuickLife", "wrap"),
+        ("B0123478/S01234678/C2", "QuickLife", "grow"),
+        (map, "QuickLife", "grow"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!(
+            "--size 101x76 --soup 35 --edges {edges} --rule {rule} --generations 7 --out start.rle"
+        ));
+        let last = 7 + 60;
+        sandbox
+            .program("bgolly", &format!("-a {algorithm} -m {last} -q -q -o theirs.rle start.rle"))
+            .succeeds();
+        let ours = sandbox.run("start.rle --generations 60 --out ours.rle");
+        assert!(ours["rule"] == rule && cells(&ours) > 50, "{ours}");
+        assert!(shape_in(&sandbox, "ours.rle") == shape_in(&sandbox, "theirs.rle"), "{rule}");
+    }
+}
+
+#[test]
+fn gollys_generations_folder_runs_as_in_golly_up_to_10_states() {
+    let (sandbox, mut opened) = (Sandbox::new(), 0);
+    for path in files_under(&collection().join("Generations")) {
+        if let Err(error) = read_world(&std::fs::read(&path).unwrap(), &Overrides::default()) {
+            assert!(
+                error.to_string().contains("more than 10 states"),
+                "{}: {error}",
+                path.display()
+            );
+            continue;
+        }
+        sandbox
+            .sporelife("run --engine cpu --generations 120 --out ours.rle")
+            .arg(&path)
+            .succeeds();
+        sandbox
+            .program("bgolly", "-a Generations -m 120 -q -q -o theirs.rle")
+            .arg(&path)
+            .succeeds();
+        assert!(
+            shape_in(&sandbox, "ours.rle") == shape_in(&sandbox, "theirs.rle"),
+            "{}",
+            path.display()
+        );
+        opened += 1;
+    }
+    assert!(opened >= 13, "{opened}");
 }
 
 #[test]
@@ -175,10 +235,8 @@ fn a_pattern_has_its_plane_in_a_run_a_resumed_save_and_a_sweep_unless_a_board_is
 }
 
 #[test]
-fn golly_refuses_our_birth_on_0_and_we_refuse_its() {
+fn golly_refuses_our_nine_color_birth_on_0() {
     let sandbox = Sandbox::new();
-    sandbox.write("theirs.rle", "x = 3, y = 3, rule = B017/S1:T20,20\nb2o$2o$bo!");
-    sandbox.sporelife("run theirs.rle --generations 1").fails(1, "two-state rule with birth on 0");
     let ours =
         sandbox.run("--size 20x20 --rule B017/S1 --generations 1 --engine cpu --out ours.rle");
     assert_eq!(sandbox.run("ours.rle --generations 0 --engine cpu")["digest"], ours["digest"]);

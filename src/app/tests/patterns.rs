@@ -36,7 +36,7 @@ fn a_paste_for_a_foreign_rule_waits_to_be_wanted() {
     let mut window = Window::new(DEFAULT);
     window.paste("dear diary");
     assert!(window.shows("Cannot paste"));
-    window.paste("x = 2, y = 1, rule = 345/2/4\nAB!");
+    window.paste("x = 2, y = 1, rule = 345/2/40\nAB!");
     assert!(window.shows("a Generations rule") && !window.shows("Cannot paste"));
     assert_eq!(window.app().tools.tool(), &Tool::Toggle);
     window.click("Paste its cells");

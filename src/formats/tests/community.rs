@@ -64,7 +64,7 @@ fn each_is_the_same_glider_opened_pasted_and_under_another_rule() {
 fn what_may_not_be_meant_is_warned_of() {
     let other = Overrides { rule: Some(Rule::CONWAY), ..Default::default() };
     assert!(
-        read_world(b"x = 2, y = 1, rule = /2/3\nAB!", &other).unwrap().warnings[0]
+        read_world(b"x = 2, y = 1, rule = /2/30\nAB!", &other).unwrap().warnings[0]
             .contains("living colors")
     );
     assert!(
@@ -77,9 +77,9 @@ fn what_may_not_be_meant_is_warned_of() {
 #[test]
 fn a_paste_has_the_objections_and_the_warnings_of_a_file() {
     let pasted = |rule: &str| read_pattern(&format!("x = 1, y = 1, rule = {rule}\no")).unwrap();
-    assert!(matches!(pasted("345/2/4").objection, Some(FormatError::Rule { .. })));
+    assert!(matches!(pasted("345/2/40").objection, Some(FormatError::Rule { .. })));
     assert!(matches!(pasted("B3/S23:K9,9").objection, Some(FormatError::Topology { .. })));
-    assert!(matches!(pasted("B03/S23").objection, Some(FormatError::Rule { .. })));
+    assert_eq!(pasted("B03/S23").rule, "B03/S23/C2".parse().ok());
     let warnings = opened("x = 1, y = 1, rule = B36/S23\no").warnings;
     assert!(!warnings.is_empty() && pasted("B36/S23").warnings == warnings);
     assert_eq!(read_pattern("AB!").unwrap().rule, None);
@@ -149,19 +149,20 @@ fn rules_go_by_their_names_and_other_families_are_refused_by_theirs() {
         ("Day_and_Night", "B3678/S34678"),
         ("SeedsHistory", "B2/S"),
         ("2x2", "B36/S125"),
+        ("brians brain", "B2/S/C3"),
+        ("StarWars", "B2/S345/C4"),
+        ("B3/S2-i34qSuper", "B3/S2-i34q"),
+        (
+            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
+            "B3/S23/C2",
+        ),
     ] {
         assert_eq!(open(format!("x = 1, y = 1, rule = {name}:T9,9\no!")).rule.to_string(), rule);
     }
     for (rule, family) in [
-        (
-            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
-            "MAP rule",
-        ),
-        ("B2-aS12", "a non-totalistic rule"),
-        ("B3/S2-i34qSuper", "a non-totalistic rule"),
-        ("B2-a/S12/C3", "Generations"),
-        ("g3b2s", "Generations"),
-        ("Brian's Brain", "Generations"),
+        ("g25b2s", "more than 10 states"),
+        ("Fireworks", "more than 10 states"),
+        ("B45/S34LE", "triangular"),
         ("B2o/S2m34H", "hexagonal"),
         ("R2,C2,S6-9,B7-8", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),

@@ -136,11 +136,12 @@ fn foreign_rules_and_topologies_are_refused_by_name_unless_overridden() {
     let overrides =
         Overrides { rule: Some(Rule::CONWAY), edges: Some(Edges::Wall), ..Default::default() };
     for (rule, words) in [
-        ("345/2/4", "`345/2/4` (a Generations rule)"),
-        ("B2/S/C3", "Generations"),
-        ("B2-a/S12", "non-totalistic"),
-        ("B2/S34H", "hexagonal"),
-        ("B2/S3V", "von Neumann"),
+        ("345/2/11", "`345/2/11` (a Generations rule with more than 10 states)"),
+        ("B02/S/C3", "birth on 0"),
+        ("B2o/S2m34H", "hexagonal rule with letters"),
+        ("B4/S345L", "triangular"),
+        ("B456/S12LV", "triangular"),
+        ("B1a/S", "only the letters ce"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "`WireWorld` (a named rule table)"),
         ("B39/S23", "0 to 8"),
@@ -173,7 +174,7 @@ fn bad_patterns_are_refused_with_the_cause_and_the_line() {
         (" \n", "empty"),
         ("#C nothing", "only comments"),
         ("dear diary", "not a pattern"),
-        ("#MCell 4.20\n", "MCell"),
+        ("#MCell 4.20\n", "no cells"),
         ("{\"a\": 1}", "JSON, but not"),
         ("x = 1, y = 1\r\no$\r\no?!", "line 3: `?`"),
         ("x = 1, y = 1\nJ!", "line 2: state 10"),

@@ -36,7 +36,7 @@ impl GenerationsRule {
             return Ok(None);
         };
         if let Some(other) = parts.other {
-            return Err(RuleError::Mixed(other.to_ascii_uppercase()));
+            return Err(RuleError::Mixed(other.to_ascii_uppercase().chars().take(12).collect()));
         }
         Self::new(parts.table()?, parts.states.map_or(2, number_of_states)).map(Some)
     }
@@ -85,7 +85,9 @@ impl<'a> Parts<'a> {
                 Some(("b", counts)) if is_counts(counts) => (&mut birth, counts),
                 Some(("s", counts)) if is_counts(counts) => (&mut survival, counts),
                 Some(("c" | "g", number)) if is_number(number) => (&mut parts.states, number),
-                Some(("e" | "d" | "r" | "m" | "f" | "p", value)) if is_counts(value) => {
+                Some(("e" | "d" | "r" | "m" | "f" | "p", value))
+                    if value.is_empty() || is_number(value) =>
+                {
                     parts.other.get_or_insert(piece);
                     continue;
                 }
@@ -154,7 +156,7 @@ fn chosen(counts: &str, neighborhood: Neighborhood) -> Result<Vec<Arrangement>, 
                 format!("only the letters {known}")
             };
             return Err(RuleError::BadLetters(
-                format!("{count}{letter}"),
+                format!("{count}{}", letter.escape_debug()),
                 format!("{count} has {known}"),
             ));
         }
