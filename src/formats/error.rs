@@ -20,8 +20,8 @@ pub enum FormatError {
     },
     /// The file is of a kind that Sporelife does not read.
     #[error(
-        "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, David Bell's format, macrocell \
-         files, apgcodes, the browser game's saves, and its own saves and recordings"
+        "this is {0}; Sporelife reads RLE, .cells, Life 1.05 and 1.06, David Bell's format, macrocell and \
+         MCell files, apgcodes, the browser game's saves, and its own saves and recordings"
     )]
     Foreign(&'static str),
     /// One line of a text file is wrong.

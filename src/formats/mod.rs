@@ -9,6 +9,7 @@ mod error;
 mod forum;
 pub(crate) mod link;
 mod macrocell;
+mod mcell;
 mod output;
 pub(crate) mod page;
 mod pattern_file;
@@ -120,7 +121,7 @@ impl Document {
     }
 }
 
-/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, David Bell's format, a macrocell file, an apgcode, a game saved by
+/// Reads a `.spore` save, RLE, `.cells`, Life 1.05 or 1.06, David Bell's format, a macrocell or MCell file, an apgcode, a game saved by
 /// the browser game, or a picture, page or link that Sporelife made. With the `app` feature it reads any other PNG
 /// or JPEG as cells.
 ///
@@ -271,8 +272,8 @@ fn scanner_for(text: &str) -> Result<Scanner, FormatError> {
     let mut lines = text::lines(text).map(|(_, line)| line);
     let first = lines.clone().next().ok_or(FormatError::Empty)?;
     let starts_with = |prefix| text::strip_prefix_ignoring_case(first, prefix).is_some();
-    if starts_with("#MCell") {
-        return Err(FormatError::Foreign("an MCell file"));
+    if starts_with(mcell::MAGIC) {
+        return Ok(mcell::scan);
     } else if starts_with("<!doctype html") {
         return Err(FormatError::Foreign("a web page with no world in it"));
     } else if rle::header_line(text).is_some() {

@@ -31,8 +31,10 @@ pub struct Header {
     pub position: Option<(i64, i64)>,
     /// The width and height that an RLE claims, with 0 for one that is missing.
     pub stated_size: Option<[u32; 2]>,
-    /// The file's coordinates count from the middle of a bounded board.
-    pub is_absolute: bool,
+    /// The same, if the format implies it. A pattern that would not fit there is centered.
+    pub origin: Option<(i64, i64)>,
+    /// The kind of automaton that the file names apart from its rule, if Sporelife does not run that.
+    pub foreign_game: Option<String>,
     pub generation: u64,
     pub warnings: Vec<String>,
     pub about: PatternInfo,
@@ -43,7 +45,7 @@ pub struct Header {
 }
 
 impl Header {
-    fn rule_and_suffix(&self) -> (&str, Option<&str>) {
+    pub(super) fn rule_and_suffix(&self) -> (&str, Option<&str>) {
         let text = self.rule.as_deref().unwrap_or_default();
         text.split_once(':').map_or((text, None), |(rule, suffix)| (rule.trim(), Some(suffix)))
     }
@@ -69,8 +71,8 @@ impl Header {
 
     /// Without a position, Golly centers an RLE's stated box. If it has no usable box, it starts in the corner.
     fn implied_position(&self, board: Size) -> Option<(i64, i64)> {
-        if self.is_absolute {
-            return Some((0, 0));
+        if self.origin.is_some() {
+            return self.origin;
         }
         let ([width, height], whole) = (self.stated_size?, [board.width(), board.height()]);
         let fits = (1..=whole[0]).contains(&width) && (1..=whole[1]).contains(&height);
@@ -152,15 +154,16 @@ impl<'a> PatternFile<'a> {
     }
 
     fn rule(&self) -> Result<Rule, FormatError> {
-        match self.header.rule_and_suffix().0 {
-            "" => Ok(Rule::CONWAY),
-            text => rule_syntax::file_rule(text),
+        match (self.header.rule_and_suffix().0, self.header.foreign_game.clone()) {
+            (text, Some(reason)) => Err(FormatError::Rule { rule: excerpt(text), reason }),
+            ("", None) => Ok(Rule::CONWAY),
+            (text, None) => rule_syntax::file_rule(text),
         }
     }
 
     fn warnings(&self, rule: Option<Rule>) -> Vec<String> {
         let flashing = "this rule has birth on 0: here every color can be born from 0 neighbors, so \
-        the pattern will not run as in two-state Life";
+        the pattern will not run as in two-state Life; add /C2 to the rule for that";
         let is_new_and_flashes = |rule: Rule| rule.flashes() && self.rule() != Ok(rule);
         let flashes = self.is_all_white && rule.is_some_and(is_new_and_flashes);
         let colored =

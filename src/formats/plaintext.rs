@@ -87,7 +87,7 @@ pub fn scan_life(
     header: &mut Header,
     report: &mut dyn FnMut(Run),
 ) -> Result<(), FormatError> {
-    header.is_absolute = true;
+    header.origin = Some((0, 0));
     let mut corner = (0, 0);
     for (number, line) in text::lines(text) {
         let bad = |what| FormatError::at(number, format!("`{}` is not {what}", excerpt(line)));

@@ -177,7 +177,7 @@ fn read_size_line(line: &str, header: &mut Header) -> Result<(), String> {
 
 /// The end of a line may come anywhere: within a count, after it, or within a state's two letters.
 #[derive(Default)]
-struct Cursor {
+pub(super) struct Cursor {
     x: i64,
     y: i64,
     count: Option<i64>,
@@ -188,7 +188,7 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn read(
+    pub fn read(
         &mut self,
         line: &str,
         header: &mut Header,

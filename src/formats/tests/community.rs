@@ -229,3 +229,21 @@ fn a_pattern_that_its_format_puts_off_the_board_is_centered_with_a_warning() {
     }
     assert_refused("#CXRLE Pos=3,0\nx = 3, y = 1, rule = B3/S23:T9,9\n3o!", "9x9");
 }
+
+#[test]
+fn an_mcell_file_has_its_rule_its_board_and_its_notes() {
+    let text = "#MCell 4.20\r\n#GAME Generations\r\n#RULE 345/2/4\r\n#BOARD 8x5\r\n#WRAP 1\r\n#D A burst\r\n#L AB1\r\n#L .$C.E";
+    let Opened { world, about, .. } = opened(text);
+    assert_eq!((world.rule.to_string(), world.edges), ("B2/S345/C4".into(), Edges::Wrap));
+    assert_eq!(picture(&world), ["........", "........", "...12...", "...3.1..", "........"]);
+    assert_eq!(about.comments, "A burst\n");
+    assert_eq!(open("#MCell 2.0\n#GAME Life\n#RULE 23/3\n#L .A$..B$3C"), open(GLIDER));
+    for (setting, words) in [
+        ("#GAME Larger than Life\n#RULE R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("#GAME Vote for Life\n#RULE 46789", "MCell's game Vote for Life"),
+        ("#RULE 2/13/21", "more than 10 states"),
+        ("#BOARD wide", "line 2"),
+    ] {
+        assert_refused(format!("#MCell 4.20\n{setting}\n#L A"), words);
+    }
+}
