@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{
     assess::assess,
     diversity::{Entry, take_next},
-    generate::{CandidateRng, Change, neighbors},
+    generate::CandidateRng,
+    neighbors::{Change, neighbors},
 };
 use crate::{
     engine::Simulation,

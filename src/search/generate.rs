@@ -1,9 +1,10 @@
-//! Generates random rules and soups, and the rules that are one change from a given one.
+//! Generates random rules and soups, and random changes to a rule.
 
 use std::ops::RangeInclusive;
 
+use super::neighbors::{Change, neighbors};
 use crate::world::{
-    Cell, Counts, Rule, Soup,
+    Counts, Rule, Soup,
     random::{Rng, Stream},
 };
 
@@ -85,59 +86,4 @@ impl CandidateRng {
         }
         Change { name: names.join(", "), rule }
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub name: String,
-    /// The rule that the change leads to.
-    pub rule: Rule,
-}
-
-/// Every rule that is one change away, but for changes that can have no effect, and a new birth on 0.
-pub fn neighbors(rule: Rule) -> Vec<Change> {
-    let mut changes = Vec::new();
-    let mut add = |name: String, mut changed: Rule| {
-        if changed.movers || changed.fights {
-            changed.rate.get_or_insert(Rule::DEFAULT_RATE);
-        }
-        changes.extend((changed != rule).then_some(Change { name, rule: changed }));
-    };
-    let named = |is_there: bool, what: String| if is_there { format!("no {what}") } else { what };
-    let Rule { birth, survival, evolution, death, rate, movers, fights, evolution_first, .. } =
-        rule;
-
-    for count in 0..=8 {
-        let name =
-            |counts: Counts, part| named(counts.contains(count), format!("{part} on {count}"));
-        if count > 0 || rule.flashes() {
-            add(name(birth, "birth"), Rule { birth: birth.toggled(count), ..rule });
-        }
-        if count < death {
-            add(name(survival, "survival"), Rule { survival: survival.toggled(count), ..rule });
-            add(name(evolution, "evolution"), Rule { evolution: evolution.toggled(count), ..rule });
-        }
-    }
-    let spared =
-        |death| [survival, evolution].map(|counts| Rule { death, ..rule }.below_death(counts));
-    for other in [death - 1, death + 1] {
-        if (1..=Rule::NO_DEATH).contains(&other) && spared(other) != spared(death) {
-            add(
-                format!("death from {other}").replace("death from 9", "no death"),
-                Rule { death: other, ..rule },
-            );
-        }
-    }
-    if let Some(rate) = rate.filter(|_| movers || fights) {
-        for rate in [rate.div_ceil(3), Cell::MAX_TIMER.min(rate * 3)] {
-            add(format!("expansion rate {rate}"), Rule { rate: Some(rate), ..rule });
-        }
-    }
-    add(named(movers, "spores".into()), Rule { movers: !movers, ..rule });
-    add(named(fights, "fights".into()), Rule { fights: !fights, ..rule });
-    if rule.below_death(evolution).iter().any(|count| survival.contains(count)) {
-        let first = if evolution_first { "survival first" } else { "evolution first" };
-        add(first.into(), Rule { evolution_first: !evolution_first, ..rule });
-    }
-    changes
 }

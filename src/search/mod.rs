@@ -6,6 +6,7 @@ mod diversity;
 mod finder;
 mod generate;
 mod measures;
+mod neighbors;
 mod ranking;
 #[cfg(test)]
 mod tests;

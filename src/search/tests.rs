@@ -121,3 +121,27 @@ fn a_sheet_has_each_world_and_its_label() {
     assert_eq!([count([255; 4]), count([0, 0, 0, 255])], [256 * 256, 256 * 128]);
     assert!(labelled.pixels.iter().zip(&blank.pixels).filter(|(a, b)| a != b).count() > 100);
 }
+
+#[test]
+fn a_generations_rule_has_neighbors_in_its_own_family() {
+    for (rule, count, name, changed) in [
+        ("B2/S345/C4", 19, "no survival on 4", "B2/S35/C4"),
+        ("B2/S34H", 14, "3 states", "B2/S34/C3H"),
+        ("B2n3/S23-q", 102, "survival on 3q", "B2n3/S23"),
+    ] {
+        let near = neighbors(rule.parse().unwrap());
+        let found = near.iter().find(|change| change.name == name).unwrap();
+        assert_eq!((near.len(), found.rule.to_string()), (count, changed.into()));
+    }
+    for preset in Preset::ALL.iter().filter(|it| it.rule().generations.is_some()) {
+        let mut finder = Finder::new(SearchGoal::Neighbors(preset.recipe(1)), 5);
+        let finds =
+            (0..6).map_while(|_| block_on(finder.next(5, &Cores::all(), &CancelToken::default())));
+        assert_eq!(
+            finds.filter(|it| it.recipe.rule.generations.is_some()).count(),
+            6,
+            "{}",
+            preset.name
+        );
+    }
+}
