@@ -3,9 +3,12 @@
 
 mod board;
 mod earlier;
+mod generations_rule;
 mod menu;
+mod nine_color_rule;
 mod plot;
 mod population;
+mod rule_controls;
 mod rule_in_words;
 mod rules;
 mod status;

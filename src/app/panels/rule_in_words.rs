@@ -2,7 +2,7 @@
 
 use crate::{
     app::widgets::counted,
-    world::{Counts, Rule},
+    world::{Counts, GenerationsRule, Rule},
 };
 
 /// Gives `3 neighbors`, `2 or 3 neighbors` or `0, 2 or 4 to 8 neighbors`, unless there are no counts.
@@ -64,6 +64,28 @@ pub fn rate(rule: &Rule) -> String {
         "A cell that has stood for {} {deed}.",
         counted(rule.rate.unwrap_or_default().into(), "generation")
     )
+}
+
+pub fn white_birth(counts: Counts) -> String {
+    neighbors(counts.iter())
+        .map_or("No cell is born.".into(), |it| format!("A cell is born with {it} in white."))
+}
+
+pub fn white_survival(counts: Counts) -> String {
+    neighbors(counts.iter())
+        .map_or("No cell stays white.".into(), |it| format!("It stays white with {it} in white."))
+}
+
+pub fn states(rule: GenerationsRule) -> String {
+    match rule.states() - 2 {
+        0 if rule.has_birth_on_0() => {
+            "With birth on 0, what differs from the background shows.".into()
+        }
+        0 => "Any other cell dies at once.".into(),
+        colors => {
+            format!("Any other fades through {}, and then dies.", counted(colors.into(), "color"))
+        }
+    }
 }
 
 #[cfg(test)]

@@ -2,18 +2,17 @@
 
 use egui::Ui;
 
-use super::rule_in_words;
+use super::{generations_rule, nine_color_rule};
 use crate::{
     app::{
         action::Action,
-        inputs::slider,
         view::View,
-        widgets::{VALUE_WIDTH, row, slider_value, target},
+        widgets::{row, target},
     },
     formats::rule_syntax,
     session::Gesture,
     storage::Favorite,
-    world::{Cell, Command, Counts, Edges, Preset, Rule},
+    world::{Command, Counts, Edges, Preset, Rule},
 };
 
 #[derive(Default)]
@@ -46,40 +45,17 @@ impl RulesPanel {
             text(ui, &mut self.text, &mut rule, view.favorites);
         }
         let typed = rule;
-        sliders(ui, &mut rule);
+        match rule.generations {
+            Some(family) => rule = generations_rule::controls(ui, family).into(),
+            None => nine_color_rule::sliders(ui, &mut rule),
+        }
         let slid = rule != typed;
-
-        let mut evolves = !rule.evolution.is_empty();
-        ui.columns_const(|[left, right]| {
-            toggle(
-                left,
-                &mut rule.movers,
-                "Moving Cells",
-                ["No spores are sent.", "Spores convert groups."],
-            );
-            toggle(
-                right,
-                &mut rule.fights,
-                "Neighbors Fight",
-                ["No cell fights.", "Higher colors win."],
-            );
-            let meanings = ["Cells keep their color.", "Cells climb the rainbow."];
-            if toggle(left, &mut evolves, "Color evolution", meanings) {
-                let restored = self.evolution.unwrap_or(Rule::default().evolution);
-                rule.evolution = if evolves { restored } else { Counts::default() };
-            }
-            let meanings = ["Surviving beats evolving.", "Evolving beats surviving."];
-            toggle(right, &mut rule.evolution_first, "Evolution first", meanings);
-        });
+        if rule.generations.is_none() {
+            nine_color_rule::toggles(ui, &mut rule, &mut self.evolution);
+        }
         row(ui, "Edges", |ui| choose_edges(ui, &mut edges, rule));
         if ui.button("Reset to defaults").clicked() {
             (rule, edges, self.text) = (Rule::default(), Edges::default(), None);
-        }
-        if !rule.evolution.is_empty() {
-            self.evolution = Some(rule.evolution);
-        }
-        if rule.movers || rule.fights {
-            rule.rate.get_or_insert(Rule::DEFAULT_RATE);
         }
         if rule != old.rule {
             self.text = None;
@@ -87,7 +63,7 @@ impl RulesPanel {
         if !view.is_touch {
             text(ui, &mut self.text, &mut rule, view.favorites);
         }
-        warnings(ui, &rule);
+        nine_color_rule::warnings(ui, &rule);
 
         let mut gesture = if self.is_dragging { Gesture::Continues } else { Gesture::Begins };
         self.is_dragging = (slid || self.is_dragging) && ui.input(|input| input.pointer.any_down());
@@ -106,19 +82,6 @@ impl RulesPanel {
         }
         actions
     }
-}
-
-/// Says in plain words what the control above does.
-fn meaning(ui: &mut Ui, text: &str) {
-    ui.add_space(-5.0);
-    ui.label(egui::RichText::new(text).size(11.0).color(egui::Color32::from_gray(0x98)));
-}
-
-/// A checkbox, with what it means when it is off and when it is on. Returns whether it was changed.
-fn toggle(ui: &mut Ui, is_on: &mut bool, name: &str, meanings: [&str; 2]) -> bool {
-    let has_changed = ui.checkbox(is_on, name).changed();
-    meaning(ui, meanings[usize::from(*is_on)]);
-    has_changed
 }
 
 fn choose_edges(ui: &mut Ui, edges: &mut Edges, rule: Rule) {
@@ -141,80 +104,6 @@ fn choose_edges(ui: &mut Ui, edges: &mut Edges, rule: Rule) {
     }
 }
 
-fn sliders(ui: &mut Ui, rule: &mut Rule) {
-    ui.add_space(-10.0);
-    row(ui, "", |ui| {
-        let width = (ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0;
-        let half = egui::vec2(width, ui.spacing().interact_size.y);
-        for end in ["min", "max"] {
-            ui.add_sized(half, egui::Label::new(egui::RichText::new(end).weak()));
-        }
-    });
-    ui.add_space(-8.0);
-    range(ui, "Birth", &mut rule.birth);
-    meaning(ui, &rule_in_words::birth(rule));
-    // If a range now reaches the death threshold, the threshold is raised so that the range has its effect.
-    let highest = range(ui, "Survival", &mut rule.survival);
-    meaning(ui, &rule_in_words::survival(rule));
-    if let Some(highest) = highest.max(range(ui, "Evolution", &mut rule.evolution)) {
-        rule.death = rule.death.max(highest + 1);
-    }
-    meaning(ui, &rule_in_words::evolution(rule));
-    row(ui, "Death", |ui| {
-        let slider = slider(ui, &mut rule.death, 1..=Rule::NO_DEATH, false)
-            .accessible_name("Death threshold");
-        slider_value(
-            ui,
-            &slider,
-            if rule.death == Rule::NO_DEATH { "off".into() } else { format!("{}+", rule.death) },
-        );
-    });
-    meaning(ui, &rule_in_words::death(rule));
-    ui.label("Color Expansion Rate");
-    ui.horizontal(|ui| {
-        let mut rate = rule.rate.unwrap_or(Rule::DEFAULT_RATE);
-        ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH;
-        let slider =
-            slider(ui, &mut rate, 1..=Cell::MAX_TIMER, true).accessible_name("Expansion rate");
-        if slider.changed() {
-            rule.rate = Some(rate);
-        }
-        slider_value(ui, &slider, rule.rate.map_or("off".into(), |rate| rate.to_string()));
-    });
-    meaning(ui, &rule_in_words::rate(rule));
-}
-
-/// Sliders for a minimum and a maximum. Returns the new maximum if it was raised.
-fn range(ui: &mut Ui, label: &str, counts: &mut Counts) -> Option<u8> {
-    let old = counts.bounds();
-    let (mut low, mut high) = old.clone().map_or((0, 0), |bounds| bounds.into_inner());
-    row(ui, label, |ui| {
-        ui.spacing_mut().slider_width =
-            (ui.spacing().slider_width - ui.spacing().item_spacing.x) / 2.0;
-        let mut slider = |value: &mut u8, end: &str| {
-            let name = format!("{label} {end}");
-            slider(ui, value, 0..=8, false).accessible_name(&name).on_hover_text(name).changed()
-        };
-        // Each end pushes the other ahead of it.
-        let low_moved = slider(&mut low, "minimum");
-        high = high.max(low);
-        let changed = slider(&mut high, "maximum") || low_moved;
-        low = low.min(high);
-        if changed {
-            *counts = (low..=high).collect();
-        }
-        ui.add(
-            egui::Label::new(match *counts {
-                set if set.is_empty() => "none".into(),
-                set if set == (low..=high).collect() => format!("{low}–{high}"),
-                set => set.iter().map(|count| count.to_string()).collect::<Vec<_>>().join(","),
-            })
-            .truncate(),
-        );
-        changed.then_some(high).filter(|high| old.is_none_or(|old| high > old.end()))
-    })
-}
-
 /// Reads a rule, or the name of a preset or a favorite.
 fn rule_in(text: &str, favorites: &[Favorite]) -> Result<Rule, String> {
     let favorite = favorites.iter().find(|it| it.is_called(text)).map(|it| it.recipe.rule);
@@ -231,9 +120,9 @@ fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule, favorites: &[F
             .align(egui::Align2::LEFT_CENTER)
             .desired_width(f32::INFINITY),
     );
-    let field = field
-        .accessible_name("Rule text")
-        .on_hover_text("Any rule, such as B36/S23, or a preset's name. Enter applies it.");
+    let field = field.accessible_name("Rule text").on_hover_text(
+        "Any rule, such as B36/S23 or Star Wars, or a preset's name. Enter applies it.",
+    );
     if field.changed() {
         *draft = Some(text);
     }
@@ -244,28 +133,5 @@ fn text(ui: &mut Ui, draft: &mut Option<String>, rule: &mut Rule, favorites: &[F
         Some(Ok(typed)) if !field.has_focus() => (*rule, *draft) = (typed, None),
         Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error),
         _ => {}
-    }
-}
-
-fn warnings(ui: &mut Ui, rule: &Rule) {
-    let cut_off = [("survival", rule.survival), ("evolution", rule.evolution)]
-        .into_iter()
-        .filter_map(|(name, counts)| {
-            let lost: Vec<_> = counts
-                .iter()
-                .filter(|&count| count >= rule.death)
-                .map(|count| count.to_string())
-                .collect();
-            (!lost.is_empty()).then(|| format!("{name} at {}", lost.join(", ")))
-        });
-    let cut_off: Vec<_> = cut_off.collect();
-    if !cut_off.is_empty() {
-        ui.colored_label(
-            ui.visuals().warn_fg_color,
-            format!("Death cuts off {}.", cut_off.join(" and ")),
-        );
-    }
-    if rule.flashes() {
-        ui.colored_label(ui.visuals().warn_fg_color, "Birth on 0 makes the whole board flash.");
     }
 }

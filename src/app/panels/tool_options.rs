@@ -34,6 +34,9 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
                 format!("Density {it}%")
             });
         }
+        Tool::Gun if view.report.setup.rule.generations.is_some() => {
+            hint(ui, "This kind of rule has no spores.")
+        }
         Tool::Gun => {
             stops(ui, "Spores in a shot", &mut options.spores, &ToolOptions::SPORES, |it| {
                 format!("Spores: {it}")

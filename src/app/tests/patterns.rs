@@ -164,3 +164,19 @@ fn a_group_is_renamed_exported_removed_and_put_back() {
     window.click("Put it back");
     window.until(|window| window.shows("Blinkers  ·"));
 }
+
+#[test]
+fn the_rule_panel_shows_only_the_controls_of_the_rules_family() {
+    let controls = ["Moving Cells", "Death threshold", "Birth minimum", "States"];
+    for (rule, shown) in [
+        (DEFAULT, [true, true, true, false]),
+        ("B2/S345/C4", [false, false, true, true]),
+        ("B2n3/S23-q", [false, false, false, true]),
+    ] {
+        let window = Window::new(rule);
+        assert_eq!(controls.map(|name| window.shows(name)), shown, "{rule}");
+    }
+    let mut window = Window::new("B2/S345/C4");
+    window.click("Sides 4");
+    assert_eq!(window.report().setup.rule.to_string(), "B2/S34/C4V");
+}
