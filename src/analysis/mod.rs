@@ -1,5 +1,7 @@
-//! Figures about a world over time: samples of it, whether it settles, and tables and plots of many runs.
+//! Figures about a world over time: samples of it, whether it settles, what a pattern is, and tables and plots of many runs.
 
+mod identify;
+mod identity;
 mod plot;
 mod runner;
 mod series;
@@ -9,6 +11,8 @@ pub mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub use identify::Specimen;
+pub use identity::Identity;
 pub use plot::{Chart, MAX_CHARTS, ceiling, write_svg};
 pub use runner::SamplingRunner;
 pub use series::{CSV_COLUMNS, CsvRow, SampleFormat, Series};

@@ -5,6 +5,7 @@ mod console;
 mod doctor;
 mod engine;
 mod export;
+mod identify;
 mod outputs;
 mod palette;
 mod preset;
@@ -72,6 +73,8 @@ enum Action {
     Search(search::Arguments),
     /// Run several rules with several seeds, for a table and a plot
     Sweep(sweep::Arguments),
+    /// Tell whether a pattern is a still life, an oscillator or a spaceship
+    Identify(identify::Arguments),
     /// Measure generations a second, and check the results
     Bench(bench::Arguments),
     /// List the graphics adapters, best first
@@ -142,6 +145,7 @@ fn dispatch(
         Some(Action::Export(arguments)) => block_on(export::export(&arguments, adapter))?,
         Some(Action::Search(arguments)) => return search::search(&arguments),
         Some(Action::Sweep(arguments)) => return sweep::sweep(&arguments),
+        Some(Action::Identify(arguments)) => block_on(identify::identify(arguments))?,
         Some(Action::Bench(arguments)) => return block_on(bench::bench(&arguments, adapter)),
         Some(Action::Adapters) => list_adapters()?,
         Some(Action::Doctor(arguments)) => return block_on(doctor::doctor(&arguments, adapter)),

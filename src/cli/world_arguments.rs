@@ -37,7 +37,8 @@ pub struct OneRule {
 }
 
 impl RuleText for OneRule {
-    const HELP: &str = "The rule, or a name such as HighLife [default: B3/S23/E4/D5/R100/M/F]";
+    const HELP: &str =
+        "The rule, or a name such as HighLife or StarWars [default: B3/S23/E4/D5/R100/M/F]";
 
     fn read(text: &str) -> anyhow::Result<Self> {
         Ok(Self { rule: rule_syntax::rule(text)?, keeps_history: rule_names::keeps_history(text) })
@@ -117,6 +118,11 @@ impl<R: RuleText> WorldArguments<R> {
 }
 
 impl WorldArguments {
+    /// Returns the options that open a file for its cells and its rule, whatever its edges are.
+    pub fn of_file(file: PathBuf, rule: Option<OneRule>) -> Self {
+        Self { file: Some(file), rule, edges: Some(Edges::Wall), ..Self::default() }
+    }
+
     /// Returns the world options, without regard to any FILE.
     pub fn choices(&self) -> WorldOptions {
         let Self { size, rule, preset, edges, soup, colors, color, symmetry, seed, .. } = *self;

@@ -407,7 +407,7 @@ impl Simulation {
         Ok(self.backend.sample().await)
     }
 
-    pub(super) async fn living_bounds(&mut self) -> Result<Option<Region>, EngineError> {
+    pub async fn living_bounds(&mut self) -> Result<Option<Region>, EngineError> {
         self.begin_all().await?;
         self.backend.living_bounds().await.await
     }

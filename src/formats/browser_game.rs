@@ -313,6 +313,6 @@ impl SavedPattern {
         let living = cells.iter().filter(|(_, color)| color.is_alive());
         let cells =
             rle::body(living.map(|(&(y, x), &color)| Span { y, start: x, end: x + 1, color }));
-        Ok(NamedPattern { name: self.name, rule, group, cells })
+        Ok(NamedPattern { group, ..NamedPattern::new(self.name, rule, cells) })
     }
 }

@@ -146,6 +146,7 @@ mod tests {
             rule: rule.parse().unwrap(),
             group: group.map(Into::into),
             cells: "AA$2.E!".into(),
+            description: None,
         };
         vec![named("a", "B3/S23/E4/D5/R100/F", Some("../Два")), named("\"b\"", "B36/S23", None)]
     }

@@ -91,6 +91,13 @@ pub(crate) struct NamedPattern {
     pub group: Option<String>,
     /// An RLE body, which takes memory by its living cells and not by its area.
     pub cells: String,
+    pub description: Option<String>,
+}
+
+impl NamedPattern {
+    pub fn new(name: impl Into<String>, rule: Rule, cells: impl Into<String>) -> Self {
+        Self { name: name.into(), rule, group: None, cells: cells.into(), description: None }
+    }
 }
 
 /// Anything that a file can hold.

@@ -1,6 +1,7 @@
 use super::{
     assess::{Flaw, assess},
-    generate::{CandidateRng, neighbors},
+    generate::CandidateRng,
+    neighbors::neighbors,
     *,
 };
 use crate::{

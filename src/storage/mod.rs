@@ -1,6 +1,7 @@
 //! What is kept in storage: worlds, autosaves, patterns, favorites and settings. These calls wait for the disk.
 
 mod autosave;
+mod built_in_patterns;
 mod favorites;
 mod library;
 mod list;
@@ -16,8 +17,9 @@ use std::{
 };
 
 pub use autosave::{Autosave, Autosaves, SlotState};
+pub use built_in_patterns::{classics, specimens};
 pub use favorites::{Favorite, Favorites};
-pub use library::{Library, classics, specimens};
+pub use library::Library;
 pub use settings::{Recent, Settings, SettingsFile};
 pub use slot::{Slot, SlotId};
 

@@ -2,7 +2,7 @@ use super::{Color, Point, Size, Span};
 
 /// A rectangle of colors without timers or movers: what is copied, pasted and kept in the library.
 /// It takes memory by its living cells, and not by its area.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     width: u32,
     height: u32,
@@ -11,7 +11,7 @@ pub struct Pattern {
 }
 
 /// A [`Span`] of living cells, in half the memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Run {
     y: u16,
     start: u16,
@@ -70,6 +70,15 @@ impl Pattern {
 
     pub(crate) fn area(&self) -> usize {
         self.width as usize * self.height as usize
+    }
+
+    /// Returns the number of cells of each living color.
+    pub(crate) fn population(&self) -> [u64; 9] {
+        let mut population = [0; 9];
+        self.runs
+            .iter()
+            .for_each(|run| population[run.color as usize - 1] += u64::from(run.end - run.start));
+        population
     }
 
     pub(crate) fn bytes(&self) -> usize {

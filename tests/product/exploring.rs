@@ -151,3 +151,27 @@ fn a_sweep_reads_its_file_as_run_does() {
         assert_eq!(text(&sandbox.read("all.csv")), expected, "{file}");
     }
 }
+
+#[test]
+fn identify_tells_what_a_pattern_is_and_adds_it_to_the_library() {
+    let sandbox = Sandbox::new();
+    sandbox.write("glider.rle", "x = 3, y = 3\nbo$2bo$3o!");
+    let facts = |arguments: &str| {
+        let report = sandbox.sporelife(&format!("identify --json {arguments}")).json();
+        serde_json::json!(
+            ["kind", "period", "dx", "dy", "speed", "cells"].map(|field| report[field].clone())
+        )
+        .to_string()
+    };
+    assert_eq!(facts("glider.rle"), r#"["spaceship",4,1,1,"c/4",5]"#);
+    assert_eq!(facts("glider.rle --generations 3"), r#"["unsettled",null,null,null,null,5]"#);
+    assert_eq!(facts("xs4_33"), r#"["still life",1,0,0,null,4]"#);
+    assert_eq!(facts("xs4_33 --rule B3/S"), r#"["dies",null,null,null,null,0]"#);
+
+    let data = sandbox.path("identified");
+    let mut command = sandbox.sporelife("identify glider.rle --rule B3/S23/E4/D5/M --add Mine");
+    let said = text(&command.env("SPORELIFE_DATA", &data).succeeds().stdout);
+    assert!(said.contains("6 cells") && said.contains("were left out"), "{said}");
+    assert!(text(&sandbox.read("identified/library.json")).contains(said.lines().next().unwrap()));
+    sandbox.sporelife("identify glider.rle --rule B03/S23").fails(2, "birth on 0");
+}

@@ -266,7 +266,8 @@ fn both_kinds_of_library_are_read_and_are_not_worlds() {
                 name: "../пара".into(),
                 rule,
                 group: Some("a".into()),
-                cells: "A$2.E!".into()
+                cells: "A$2.E!".into(),
+                description: None
             }]
         );
         assert_refused(text, "pattern library");
