@@ -93,6 +93,8 @@ pub enum Action {
     Transform(Transform),
     /// Adds the selection to the pattern library under this name.
     AddToLibrary(String),
+    /// Finds out what the selection is.
+    Identify,
     PickPattern(NamedPattern),
     /// Asks for a pattern's new name.
     RenamePattern(NamedPattern),

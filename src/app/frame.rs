@@ -173,6 +173,7 @@ impl App {
                 self.latest.autosaves.set_picture(&self.environment.context, file, picture)
             }
             Notice::Copied(text) => self.environment.context.copy_text(text),
+            Notice::Specimen(specimen) => self.jobs.identify(*specimen),
             Notice::Carried(pattern) => self.tools.carry(pattern),
             Notice::Selected((low, high)) => {
                 if let Some((report, selection)) =

@@ -11,6 +11,7 @@ use futures_lite::future::Boxed;
 
 use super::widgets::counted;
 use crate::{
+    analysis::{Identity, Specimen},
     bench_runner::{BenchJob, BenchReport},
     compositor::Lettering,
     controller::LoadedFile,
@@ -41,6 +42,7 @@ pub enum JobKind {
     Benchmark,
     Paste,
     Search,
+    Identify,
     Share,
     LeaveShow,
     /// Writes a file, and is not cancelled by quitting.
@@ -60,6 +62,7 @@ pub enum JobResult {
     /// The show's world, if it could be read.
     LeftShow(Option<World>),
     Found(Option<FoundRule>),
+    Identified(Box<Identity>),
     Benchmarked(Box<BenchReport>),
 }
 
@@ -199,6 +202,15 @@ impl Jobs {
                 Ok((!progress.cancel.is_requested()).then_some(JobResult::Found(found)))
             });
         }
+    }
+
+    pub fn identify(&mut self, specimen: Specimen) {
+        self.abandon(JobKind::Identify);
+        self.start(JobKind::Identify, "Identifying", async move |progress| {
+            let work = specimen.identify(Specimen::USUAL_GENERATIONS, progress);
+            let identity = progress.cancel.unless(work).await.transpose()?;
+            Ok(identity.map(|identity| JobResult::Identified(identity.into())))
+        });
     }
 
     pub fn read_pattern(

@@ -99,6 +99,7 @@ pub fn bindings() -> Vec<Binding> {
         bind(A::Copy, "Copy", &[(command, Key::C)]),
         bind(A::Paste, "Paste", &[(command, Key::V)]),
         bind(A::Delete, "Delete", &[(plain, Key::Delete), (plain, Key::Backspace)]),
+        bind(A::Identify, "Identify", &[(Modifiers::SHIFT, Key::I)]),
         bind(A::Transform(Transform::Clockwise), "Rotate", &[(plain, Key::Period)]),
         bind(A::Transform(Transform::LeftToRight), "Flip left to right", &[(plain, Key::X)]),
         bind(A::Transform(Transform::TopToBottom), "Flip top to bottom", &[(plain, Key::Y)]),

@@ -90,7 +90,7 @@ impl Action {
             A::Request(Request::Edit(_)) | A::RandomFill | A::Fill(_) | A::AskGeneration | A::Color(_)
             | A::Tool(_) | A::CycleEraser | A::CycleZoom | A::Mirror(_) | A::CycleMirror | A::SelectAll
             | A::Cut | A::Copy | A::Paste | A::PasteText(_) | A::PastePicture(_) | A::Delete | A::Transform(_)
-            | A::AddToLibrary(_) | A::ToolOptions(_) | A::AskText | A::Write(..) | A::Stamp(..) => Scope::Editing,
+            | A::AddToLibrary(_) | A::Identify | A::ToolOptions(_) | A::AskText | A::Write(..) | A::Stamp(..) => Scope::Editing,
 
             A::Start(_) | A::TakeRule(_) | A::Surprise | A::Mutate | A::Preset(_) | A::Try(_) | A::Mandala
             | A::Lesson(_) | A::Show(_) | A::PickPattern(_) | A::StartPasting(_) => Scope::Starting,
@@ -128,7 +128,7 @@ impl Conditions {
             A::Request(Request::Step { forward: false }) => {
                 require(self.is_replay || self.can_step_back, Refusal::EndOfHistory)
             }
-            A::Cut | A::Copy | A::Delete | A::AddToLibrary(_) => {
+            A::Cut | A::Copy | A::Delete | A::AddToLibrary(_) | A::Identify => {
                 require(self.has_selection, Refusal::NothingToActOn)
             }
             A::Transform(_) => require(self.can_transform, Refusal::NothingToActOn),

@@ -8,6 +8,7 @@ use super::{
     population_history::PlotData, provenance::OpenedFile, thumbnail::Thumbnail, version::WorldId,
 };
 use crate::{
+    analysis::Specimen,
     analysis::settling::Outcome,
     engine::{EngineChoice, Processor, Setup, Status, gpu::BoardTextures},
     formats::{FormatError, NamedPattern, Output, Overrides, Script},
@@ -83,6 +84,7 @@ pub enum CopyPurpose {
     Clipboard,
     Carry,
     Library(String),
+    Identify,
 }
 
 /// Where the controller sends the answer to a request.
@@ -254,6 +256,8 @@ pub enum Notice {
     /// Text for the clipboard.
     Copied(String),
     Carried(Arc<Pattern>),
+    /// The selected cells, to be identified.
+    Specimen(Box<Specimen>),
     /// An undo or a redo of a move has put the selected cells in this region of the plane.
     Selected(Region),
 

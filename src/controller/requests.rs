@@ -17,6 +17,7 @@ use super::{
     state::Controller,
 };
 use crate::{
+    analysis::Specimen,
     formats::{NamedPattern, Overrides, rle},
     platform::{HEAVY, offload},
     record::{Millis, Speed},
@@ -190,17 +191,19 @@ impl Controller {
                 let text = offload(pattern.area(), move || rle::pattern_text(&pattern, rule)).await;
                 self.outbox.notify(Notice::Copied(text));
             }
-            CopyPurpose::Library(_) if pattern.is_blank() => {
+            CopyPurpose::Library(_) | CopyPurpose::Identify if pattern.is_blank() => {
                 return Err(ControllerError::Refused("the selection has no living cells"));
+            }
+            CopyPurpose::Identify => {
+                let generation = self.foreground.session().generation();
+                self.outbox
+                    .notify(Notice::Specimen(Specimen { cells: pattern, rule, generation }.into()));
             }
             CopyPurpose::Library(name) => {
                 let cells = offload(pattern.area(), move || rle::body(pattern.own_spans())).await;
-                self.change_user_data(UserDataRequest::Add(vec![NamedPattern {
-                    name,
-                    rule,
-                    group: None,
-                    cells,
-                }]))?;
+                self.change_user_data(UserDataRequest::Add(vec![NamedPattern::new(
+                    name, rule, cells,
+                )]))?;
             }
         }
         Ok(())

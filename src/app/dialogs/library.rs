@@ -159,11 +159,13 @@ fn show_group(
                 style.text_color(),
             );
 
-            let card = card.on_hover_text(if is_own {
-                format!("{}\nRight-click to rename or remove", pattern.name)
-            } else {
-                pattern.name.clone()
-            });
+            let lines = [
+                Some(&*pattern.name),
+                pattern.description.as_deref(),
+                is_own.then_some("Right-click to rename or remove"),
+            ];
+            let card =
+                card.on_hover_text(lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
             if card.clicked() {
                 *choice = Some(Action::PickPattern(pattern.clone()));
             }

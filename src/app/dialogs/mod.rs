@@ -9,6 +9,7 @@ mod file_purpose;
 mod flashing;
 mod floating;
 mod help;
+mod identity;
 mod lessons;
 mod library;
 mod listing;
@@ -35,6 +36,7 @@ pub struct Dialogs {
     pub export_open: bool,
     pub benchmark: benchmark::BenchmarkDialog,
     pub colors: colors::ColorsDialog,
+    pub identity: identity::IdentityDialog,
     pub text: text::TextDialog,
     pub library: library::LibraryDialog,
     pub recordings: recordings::RecordingsDialog,
@@ -75,6 +77,7 @@ impl Dialogs {
             &mut self.benchmark.open,
             &mut self.colors.open,
             &mut self.export_open,
+            &mut self.identity.is_open,
             &mut self.library.open,
             &mut self.recordings.open,
             &mut self.help_open,
@@ -95,6 +98,7 @@ impl Dialogs {
         let actions = [
             help::show(context, view, &mut self.lessons, &mut self.help_open),
             self.library.show(context, view),
+            self.identity.show(context),
             self.colors.show(context, view),
             self.benchmark.show(context, view),
             path::PathDialog::show(&mut self.path, context),

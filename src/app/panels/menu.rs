@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, view: &View<'_>, shows_settings: bool) -> Vec<Action> {
         let square = target(ui, 0.0, 0.0);
         menu(ui, Button::new("File"), |ui| actions.extend(file(ui, view)));
         menu(ui, Button::new("Edit"), |ui| {
-            let cells = [A::SelectAll, A::Cut, A::Copy, A::Paste, A::Delete];
+            let cells = [A::SelectAll, A::Cut, A::Copy, A::Paste, A::Delete, A::Identify];
             let transforms = [Transform::Clockwise, Transform::LeftToRight, Transform::TopToBottom]
                 .map(A::Transform);
             actions.extend(items(

@@ -209,6 +209,7 @@ impl App {
                 }
             }
             Action::AddToLibrary(name) => self.tools.copy(CopyPurpose::Library(name)),
+            Action::Identify => self.tools.copy(CopyPurpose::Identify),
             Action::PasteText(text) => {
                 self.read_pattern(text.len(), move || formats::read_pattern(&text))
             }
@@ -335,6 +336,7 @@ impl App {
                 self.perform(action);
                 self.toasts.replace("find", text);
             }
+            JobResult::Identified(identity) => self.dialogs.identity.open(*identity),
             JobResult::Benchmarked(report) => self.dialogs.benchmark.set_report(*report),
         }
     }

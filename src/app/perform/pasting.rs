@@ -10,21 +10,29 @@ use crate::app::{
 use crate::{
     compositor::Lettering,
     engine::Setup,
-    formats::{self, FormatError, NamedPattern, Pasted, picture::Picture, rule_syntax},
+    formats::{
+        self, FormatError, NamedPattern, Pasted, PatternInfo, picture::Picture, rule_syntax,
+    },
     platform::HEAVY,
     session::Gesture,
     world::{Command, Preset, Rule},
 };
 
 impl App {
-    pub(super) fn pick_pattern(&mut self, NamedPattern { name, rule, cells, .. }: NamedPattern) {
+    pub(super) fn pick_pattern(
+        &mut self,
+        NamedPattern { name, rule, cells, description, .. }: NamedPattern,
+    ) {
         self.dialogs.library.open = false;
         self.read_pattern(cells.len(), move || {
             let mut pasted = formats::read_pattern(&format!(
                 "x = 0, rule = {}\n{cells}",
                 rule_syntax::for_file(rule)
             ))?;
-            pasted.about.name = Some(name);
+            pasted.about = PatternInfo {
+                name: Some(name),
+                comments: description.map(|it| it + "\n").unwrap_or_default(),
+            };
             Ok(pasted)
         });
     }

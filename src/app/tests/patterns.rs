@@ -180,3 +180,18 @@ fn the_rule_panel_shows_only_the_controls_of_the_rules_family() {
     window.click("Sides 4");
     assert_eq!(window.report().setup.rule.to_string(), "B2/S34/C4V");
 }
+
+#[test]
+fn a_selection_is_identified_and_joins_the_library_with_its_description() {
+    let mut window = Window::new(DEFAULT);
+    window.open("glider.rle", "x = 3, y = 3, rule = B3/S23:P40,40\nbo$2bo$3o!");
+    window.perform(Action::SelectAll);
+    window.press(egui::Modifiers::SHIFT, egui::Key::I);
+    window.until(|window| window.shows("speed c/4 diagonal"));
+    window.settle();
+    window.click("Add to the library");
+    window.until(|window| !window.app().dialogs.library.patterns().is_empty());
+    let added = window.app().dialogs.library.patterns()[0].clone();
+    assert_eq!((&*added.name, &*added.cells), ("My spaceship", "bo$2bo$3o!"));
+    assert!(added.description.unwrap().contains("period 4"));
+}
