@@ -1,6 +1,7 @@
 //! Measures Sporelife against its peers, and against itself under other conditions. `cargo bench -- NAME...`
 //! runs only the lines with those names.
 mod baseline;
+mod generations;
 mod golly;
 mod playing;
 mod quiet;
@@ -72,9 +73,14 @@ fn main() -> Result<()> {
         print_comparison(name, peer, theirs, rates);
     }
     type Comparison = fn(&Gpu) -> Result<()>;
-    let quiet: [(&str, Comparison); 3] =
-        [("ash", quiet::ash), ("acorn", quiet::acorn), ("island", quiet::island)];
-    quiet
+    let others: [(&str, Comparison); 5] = [
+        ("ash", quiet::ash),
+        ("acorn", quiet::acorn),
+        ("island", quiet::island),
+        ("brain", generations::brain),
+        ("letters", generations::letters),
+    ];
+    others
         .into_iter()
         .filter(|(name, _)| wanted(name))
         .try_for_each(|(_, compare)| compare(&gpu))?;

@@ -25,7 +25,7 @@ pub fn acorn(gpu: &Gpu) -> Result<()> {
     against_golly("acorn", gpu, &start, 5206)
 }
 
-fn against_golly(name: &str, gpu: &Gpu, start: &World, generations: u64) -> Result<()> {
+pub fn against_golly(name: &str, gpu: &Gpu, start: &World, generations: u64) -> Result<()> {
     if !golly::is_installed() {
         println!("{name:<15}not measured: bgolly is not installed");
         return Ok(());
