@@ -77,9 +77,12 @@ impl Controller {
             (Request::Snapshot(sender), _) => {
                 _ = sender.0.try_send(self.foreground.session_mut().capture().await?)
             }
-            (Request::Script(reply), None) => {
-                _ = self.foreground.workspace.script().map(|it| reply.0.try_send(it))
-            }
+            (Request::Script(reply), None) => self
+                .foreground
+                .workspace
+                .script()
+                .into_iter()
+                .for_each(|it| _ = reply.0.try_send(it)),
             (Request::Open(path, overrides), _) => self.open(path, overrides).await?,
             (Request::Restore(id, state), _) => {
                 // The slot may be the present world's own, which must be up to date before it is read.
