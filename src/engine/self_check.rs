@@ -80,7 +80,7 @@ impl SelfCheck {
             Self::Advance(ComputePath::Colors(Sets::Any) | ComputePath::FusedColors(Sets::Any) | ComputePath::FusedWhite(Sets::Any)) => ("colors", "B23/S23/E4/D5", "05175e3b69062a85-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: false }) => ("life", "B36/S125", "22dc347acd98ef09-2349a5656f897e65-cbf29ce484222325"),
             Self::Advance(ComputePath::Life { is_conway: true }) => ("conway", "B3/S23", "c64dc029194dcc3b-9213f0ec13614325-cbf29ce484222325"),
-            Self::Advance(ComputePath::Generations(_) | ComputePath::FusedGenerations(_)) => ("generations", "B/S", "DIGEST"),
+            Self::Advance(ComputePath::Generations(_) | ComputePath::FusedGenerations(_)) => ("generations", "B/S", "e3ff584ce6b9282e-caa4c737b94a58e5-cbf29ce484222325"),
             Self::Traces => ("traces", "B3/S2345/E456/R3/M/F", "1ccd43fbb4fb898c-6a1884624414b447-5000cc486f647b33"),
             Self::Edits => ("edits", "B3/S23", "f4c628ceb29b0679-caa4c737b94a58e5-ffd129983f7b5da1"),
         }

@@ -47,7 +47,7 @@ fn translate_all(translate: fn(&Sandbox, &Module, &ModuleInfo, &EntryPoint) -> R
         }
     }
     assert_eq!(
-        count, 98,
+        count, 102,
         "33 compute entry points that read in two ways, and 32 entry points that draw"
     );
     assert!(failures.is_empty(), "{}", failures.join("\n"));

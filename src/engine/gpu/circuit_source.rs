@@ -4,18 +4,18 @@ use std::fmt::Write;
 
 use crate::{
     engine::circuit::{ALWAYS, Circuit, FIRST_CELL, FIRST_GATE, Gate, NEVER},
-    world::generations::{CENTER, Table},
+    world::generations::{BLOCKS, CENTER, N, SE, Table},
 };
 
 /// The table that stands for all others where the stages are listed and checked. It has no symmetry, so a cell that is
 /// read from the wrong side shows.
 pub const SAMPLE_TABLE: Table = {
     let (mut table, mut block) = (Table::EMPTY, 0u16);
-    while block < 512 {
-        // Birth takes two neighbors of which the last is not one. Survival takes three or more, and the second.
+    while block < BLOCKS {
+        // Birth takes two or three neighbors, none to the southeast. Survival takes two or more, one to the north.
         let neighbors = (block & !CENTER).count_ones();
-        let is_born = block & (CENTER | 1) == 0 && neighbors == 2;
-        if is_born || block & CENTER != 0 && neighbors >= 3 && block & 1 << 7 != 0 {
+        let is_born = block & (CENTER | SE) == 0 && matches!(neighbors, 2 | 3);
+        if is_born || block & CENTER != 0 && block & N != 0 && neighbors >= 2 {
             table = table.with(block);
         }
         block += 1;

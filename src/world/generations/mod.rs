@@ -11,4 +11,4 @@ mod tests;
 pub use letters::{Arrangement, arrangements};
 pub use notation::Notation;
 pub use rule::GenerationsRule;
-pub use table::{Block, CENTER, Neighborhood, Table, Totalistic};
+pub use table::{BLOCKS, Block, CENTER, N, Neighborhood, SE, Table, Totalistic};

@@ -20,7 +20,7 @@ fn each_count_has_its_number_of_letters() {
 #[test]
 fn every_spelling_gives_the_canonical_one_and_gollys() {
     let life_in_3_states = format!("{LIFE_AS_MAP}==/3");
-    let spellings: [(&[&str], _, _); 10] = [
+    let spellings: [(&[&str], _, _); 9] = [
         (
             &["B2/S345/C4", "b2/s345/4", "345/2/4", "g4b2s345", "S345_B2_G4", " 345 / 2 / 4"],
             "B2/S345/C4",
@@ -38,20 +38,20 @@ fn every_spelling_gives_the_canonical_one_and_gollys() {
         (&["B3/S23/C2", "B3aceijknqry/S2-3", LIFE_AS_MAP], "B3/S23/C2", "23/3/2"),
         (&[&life_in_3_states], "B3/S23/C3", "23/3/3"),
         (&["B017/S1/C2"], "B017/S1/C2", "B017/S1"),
-        (&["MAPAAD//w"], "", ""),
     ];
     for (texts, canonical, golly) in spellings {
         for text in texts {
             let rule = GenerationsRule::parse(text).unwrap().unwrap();
-            match canonical {
-                // This table of five cells copies the cell to the north.
-                "" => assert_eq!(rule.table(), Table::from_fn(|block| block & table::N != 0)),
-                _ => {
-                    assert_eq!([rule.to_string(), rule.golly_text()], [canonical, golly], "{text}")
-                }
-            }
+            assert_eq!([rule.to_string(), rule.golly_text()], [canonical, golly], "{text}");
         }
     }
+}
+
+#[test]
+fn a_short_map_is_of_a_smaller_neighborhood() {
+    // This table of five cells copies the cell to the north.
+    let rule = GenerationsRule::parse("MAPAAD//w").unwrap().unwrap();
+    assert_eq!(rule.table(), Table::from_fn(|block| block & N != 0));
 }
 
 #[test]
