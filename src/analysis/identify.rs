@@ -7,7 +7,7 @@ use std::{
 
 use glam::IVec2;
 
-use super::identity::{Fate, Identity};
+use super::identity::{Census, Fate, Identity};
 use crate::{
     engine::{EngineError, Processor, Simulation},
     job::Progress,
@@ -51,6 +51,7 @@ impl Specimen {
         let identity = |fate, generation, Phase { cells, .. }| Identity {
             fate,
             generation,
+            census: Census::of(&cells),
             cells,
             rule,
             is_rule_reduced: rule != self.rule,
@@ -70,17 +71,12 @@ impl Specimen {
                 again.advance(first).await?;
                 let earlier = Phase::of(&mut again).await?;
                 if earlier.cells == phase.cells {
-                    let fate = Fate::Repeats {
-                        period: generation - first,
-                        step: phase.corner - earlier.corner,
-                    };
-                    // A pattern file or a library has no generation, so its cells are taken to be of an even one.
-                    again.advance(is_odd.into()).await?;
-                    return Ok(identity(
-                        fate,
-                        first + u64::from(is_odd),
-                        Phase::of(&mut again).await?,
-                    ));
+                    let (period, step) = (generation - first, phase.corner - earlier.corner);
+                    let (kept, census) = self.go_round(&mut again, first, period).await?;
+                    return Ok(Identity {
+                        census,
+                        ..identity(Fate::Repeats { period, step }, first, kept)
+                    });
                 }
             }
             if generation == most {
@@ -94,6 +90,29 @@ impl Specimen {
             };
             generation += 1;
         }
+    }
+
+    /// Goes once round a cycle that begins at generation `first`, and counts the cells of every phase. Returns the
+    /// phase that is a whole number of periods from the start, so a pattern that repeats at once is returned as it was.
+    async fn go_round(
+        &self,
+        simulation: &mut Simulation,
+        first: u64,
+        period: u64,
+    ) -> Result<(Phase, Census), EngineError> {
+        // A pattern in a file or a library is taken to be of an even generation.
+        let wanted = if self.rule.alternates() { self.generation % 2 } else { 0 };
+        let mut kept = Phase::of(simulation).await?;
+        let mut census = Census::of(&kept.cells);
+        for generation in first + 1..first + period {
+            simulation.advance(1).await?;
+            let phase = Phase::of(simulation).await?;
+            census.add(&phase.cells);
+            if generation % period == wanted {
+                kept = phase;
+            }
+        }
+        Ok((kept, census))
     }
 
     async fn start(&self, rule: Rule) -> Result<Simulation, EngineError> {
@@ -134,7 +153,7 @@ mod tests {
             (
                 "2bo4bo$2ob4ob2o$2bo4bo!",
                 "B3/S23",
-                "An oscillator of period 15, with 12 cells in white.",
+                "An oscillator of period 15, with 12 to 40 cells in white.",
             ),
             ("bo$2bo$3o!", "B3/S23", "period 4 and speed c/4 diagonal: it moves by (1, 1)"),
             (
@@ -147,7 +166,7 @@ mod tests {
             ("b2o$2o$bo!", "B3/S23", "it has not repeated by generation 1,000"),
             ("2o$o!", "B3/S23", "4 cells in white.\nThe pattern becomes that at generation 1."),
             ("3A$3A$3A!", "B3/S23/E4/D5", "An oscillator of period 36"),
-            ("bo$2bo$3o!", "B3/S23/E4/D5/R100/M/F", "6 cells in white and red"),
+            ("bo$2bo$3o!", "B3/S23/E4/D5/R100/M/F", "5 to 6 cells in white and red"),
             ("2E$2E!", "B3/S23/R5/M", "4 cells in green.\nTimers, spores and fights were left out"),
             ("bo$2bo$3o!", "B0123478/S01234678/C2", "period 4 and speed c/4"),
         ] {

@@ -22,13 +22,54 @@ pub enum Fate {
     Unsettled,
 }
 
+/// The cells of all the phases of a cycle.
+#[derive(Clone, Copy, Debug)]
+pub struct Census {
+    fewest: u64,
+    most: u64,
+    /// Whether any phase has each living color.
+    has_color: [bool; 9],
+}
+
+impl Census {
+    pub fn of(cells: &Pattern) -> Self {
+        let mut census = Self { fewest: u64::MAX, most: 0, has_color: [false; 9] };
+        census.add(cells);
+        census
+    }
+
+    pub fn add(&mut self, cells: &Pattern) {
+        let population = cells.population();
+        let total = population.iter().sum();
+        (self.fewest, self.most) = (self.fewest.min(total), self.most.max(total));
+        self.has_color.iter_mut().zip(population).for_each(|(has, count)| *has |= count > 0);
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.fewest, self.most) {
+            (1, 1) => f.write_str("1 cell"),
+            (fewest, most) if fewest == most => write!(f, "{} cells", HumanCount(most)),
+            (fewest, most) => write!(f, "{} to {} cells", HumanCount(fewest), HumanCount(most)),
+        }?;
+        let present = Color::LIVING.into_iter().zip(self.has_color).filter(|&(_, has)| has);
+        match present.map(|(color, _)| color.name()).collect::<Vec<_>>()[..] {
+            [only] => write!(f, " in {only}"),
+            [first, second] => write!(f, " in {first} and {second}"),
+            ref all => write!(f, " in {} colors", all.len()),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Identity {
     pub fate: Fate,
     /// The generations until it repeats or dies, or else those that were run.
     pub generation: u64,
-    /// The living cells in that generation.
+    /// The living cells in one phase of the cycle, or else at the end.
     pub cells: Pattern,
+    pub census: Census,
     /// The rule that it ran under.
     pub rule: Rule,
     /// The rule that was asked for has timers, movers or fights, which were left out.
@@ -44,6 +85,8 @@ pub struct IdentityReport {
     dy: Option<i32>,
     speed: Option<String>,
     cells: u64,
+    min_cells: u64,
+    max_cells: u64,
     population: [u64; 9],
     generation: u64,
     rule: String,
@@ -90,23 +133,9 @@ impl Identity {
         ))
     }
 
-    fn describe_cells(&self) -> String {
-        let population = self.cells.population();
-        let present = Color::LIVING.into_iter().zip(population).filter(|&(_, count)| count > 0);
-        let colors = match present.map(|(color, _)| color.name()).collect::<Vec<_>>()[..] {
-            [only] => only.into(),
-            [first, second] => format!("{first} and {second}"),
-            ref all => format!("{} colors", all.len()),
-        };
-        match population.iter().sum() {
-            1 => format!("1 cell in {colors}"),
-            cells => format!("{} cells in {colors}", HumanCount(cells)),
-        }
-    }
-
     /// Describes the repeating cells in a sentence, without how they came about.
     pub fn description(&self) -> String {
-        let (cells, generation) = (self.describe_cells(), HumanCount(self.generation));
+        let (cells, generation) = (self.census, HumanCount(self.generation));
         match (self.fate, self.speed()) {
             (Fate::Repeats { period, step }, Some((speed, direction))) => format!(
                 "A spaceship of period {period} and speed {speed} {direction}: it moves by ({}, {}) in a period, and has {cells}.",
@@ -149,6 +178,8 @@ impl Identity {
             dy: step.map(|it| it.y),
             speed: self.speed().map(|(speed, _)| speed),
             cells: self.cells.population().iter().sum(),
+            min_cells: self.census.fewest,
+            max_cells: self.census.most,
             population: self.cells.population(),
             generation: self.generation,
             rule: self.rule.to_string(),
