@@ -16,7 +16,8 @@ pub enum Flaw {
 
 impl Measures {
     pub fn flaw(&self) -> Option<Flaw> {
-        let is_even = self.structure < 0.05 * self.entropy;
+        // The waves of a Generations rule are finer than a block, so even blocks do not make them noise.
+        let is_even = !self.has_dying_cells && self.structure < 0.05 * self.entropy;
         let flaws = [
             (Flaw::Strobing, self.swings > 4.0),
             (Flaw::Dead, self.living < 0.01),

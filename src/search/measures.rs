@@ -27,6 +27,8 @@ pub struct Measures {
     pub living: f64,
     pub spores: f64,
     pub churn: f64,
+    /// The rule is a Generations rule. Its dying cells change in every generation, so only white counts for churn.
+    pub has_dying_cells: bool,
     /// Each color's share of the living cells.
     pub colors: [f64; 9],
     /// In bits: the entropy of the board's states, the part of it that lies between blocks, and the
@@ -56,8 +58,14 @@ impl Measures {
         let (cells, blocks) = (world.size.cells() as f64, blocks(&world));
         let whole: Histogram = std::array::from_fn(|state| blocks.iter().map(|it| it[state]).sum());
         let alive = cells - f64::from(whole[0]);
-        let changed = |(old, new): (&Planes, &Planes)| {
-            f64::from(living(std::array::from_fn(|i| old[i] ^ new[i])).count_ones())
+        let has_dying_cells = world.rule.states().is_some_and(|states| states > 2);
+        let changed = |(&old, &new): (&Planes, &Planes)| {
+            let white = |cells| colored(cells, Color::White as usize);
+            let changed = match has_dying_cells {
+                true => white(old) ^ white(new),
+                false => living(std::array::from_fn(|i| old[i] ^ new[i])),
+            };
+            f64::from(changed.count_ones())
         };
         let moved = |(old, new): (&Histogram, &Histogram)| {
             f64::from(old.iter().zip(new).map(|(old, new)| old.saturating_sub(*new)).sum::<u32>())
@@ -67,6 +75,7 @@ impl Measures {
             living: alive / cells,
             spores: world.movers.len() as f64 / cells,
             churn: before.cells.iter().zip(&world.cells).map(changed).sum::<f64>() / cells,
+            has_dying_cells,
             colors: std::array::from_fn(|i| f64::from(whole[i + 1]) / alive.max(1.0)),
             entropy: bits(&whole) / cells,
             structure: (bits(&whole) / cells - within).max(0.0),

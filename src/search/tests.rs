@@ -35,7 +35,7 @@ fn dead_frozen_noisy_and_strobing_rules_are_weeded_out_and_the_presets_are_not()
         .map(|it| (it.name, score(&it.world(Size::clamped(256, 256), 1))))
         .collect();
     assert!(
-        scores.len() == 12 && scores.iter().all(|(_, score)| score.is_ok_and(|it| it > 0.0)),
+        scores.len() == 14 && scores.iter().all(|(_, score)| score.is_ok_and(|it| it > 0.0)),
         "{scores:?}"
     );
 }

@@ -20,7 +20,7 @@ impl Preset {
     pub const DEFAULT: &Self = &Self::ALL[0];
     pub(crate) const CRYSTALS: &Self = &Self::ALL[11];
     /// Under its rule words last, and change slowly.
-    pub(crate) const BLOOM: &Self = &Self::ALL[12];
+    pub(crate) const BLOOM: &Self = &Self::ALL[14];
 
     /// Every preset, in the order of the menu. The last four come to a halt or flash.
     #[rustfmt::skip]
@@ -37,8 +37,11 @@ impl Preset {
         Self::soup("orchid", "B2456/S345678/E78/R100/F/P", 3, 9, "Brocades meet, and then rainbow veins creep through magenta"),
         Self::soup("rust", "B345/S23456/E3/R100/M/P", 22, 1, "Red stains eat into white, and spores scour them off"),
         Self::soup("crystals", "B3/S0123/E4/D5/R100/M/F", 3, 1, "Seeds grow into many-colored crystals"),
+        Self::soup("starwars", "B2/S345/C4", 15, 1, "Star Wars: fleets fly between the fortresses that they build"),
+        Self::soup("aurora", "B34678/S234/C10", 35, 1, "White fronts curl about, and fade through the whole rainbow"),
         Self::soup("bloom", "B/S012345678/R200/M", 45, 1, "Shapes and words last, trade colors by spores, and slowly grow a fringe").drawn(Drawing::Flower),
         Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker").drawn(Drawing::Blinker),
+        Self::soup("spirals", "B234/S2/C10", 3, 1, "Rainbow waves wind themselves into square spirals"),
         Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and evolve through the colors"),
         Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into an even boil that never settles"),
         Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore turns a whole empire, so it flashes"),
