@@ -38,14 +38,57 @@ pub fn specimens() -> Vec<NamedPattern> {
     specimens.into_iter().filter_map(named).collect()
 }
 
+/// Patterns that were picked out of soups with `sporelife identify`, sorted by rule.
+pub fn finds() -> Vec<NamedPattern> {
+    let (full, timeless, star_wars, brain) =
+        ("B3/S23/E4/D5/R100/M/F", "B3/S23/E4/D5", "B2/S345/C4", "B2/S/C3");
+    #[rustfmt::skip]
+    let finds = [
+        ("Red glider", full, "3A$AB$.A!", "A spaceship of period 4 and speed c/4 diagonal"),
+        ("Triple beacon", timeless, "2A$A$3.A$2.2A!", "An oscillator of period 3"),
+        ("Knot", timeless, "2A.2C$2A2C$.CD2B$.2C2B!", "An oscillator of period 4"),
+        ("Braid", timeless, ".2A$A.A.2B$2A.B.B$2.B.B2A$.B.B2.A$.2BA$3.2A!", "An oscillator of period 7"),
+        ("Bridge", timeless, "2A.E.2D$2A2.E2D$.E.E$.2E!", "An oscillator of period 9"),
+        ("Halo", timeless, "2.2A$.4A$2A2.2A$2A2.2A$.4A$2.2A!", "An oscillator of period 18"),
+        ("Iris", timeless, "2.2A$.A2.A$A.2B.A$A.2B.A$.A2.A$2.2A!", "An oscillator of period 27"),
+        ("Cruiser", star_wars, "CB.C$.C$2A$2BC$C.A$.3A$A2B$.3A$.2A!", "A spaceship of period 4 and speed c orthogonal"),
+        ("Station", star_wars, ".A2.A$6A$.A2.A.A$4.CB!", "An oscillator of period 18"),
+        ("Moth", brain, "ABA$.B$2.AB!", "A spaceship of period 4 and speed c/4 diagonal"),
+    ];
+    let named = |(name, rule, cells, description): (&str, &str, &str, &str)| {
+        let description = Some(format!("{description}."));
+        Some(NamedPattern { description, ..NamedPattern::new(name, rule.parse().ok()?, cells) })
+    };
+    finds.into_iter().filter_map(named).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
+        analysis::Specimen,
         engine::Engine,
-        formats::{Overrides, read_world},
+        formats::{Overrides, read_pattern, read_world},
+        job::Progress,
+        platform::{Instant, block_on},
         world::{Command, Size, World},
     };
+
+    #[test]
+    fn the_finds_are_what_their_descriptions_say() {
+        assert_eq!(finds().len(), 10, "a rule is misspelled");
+        for NamedPattern { name, rule, cells, description, .. } in finds() {
+            let cells = read_pattern(&format!("x = 0, y = 0\n{cells}")).unwrap().pattern;
+            let progress = Progress::new("", Default::default(), Instant::now());
+            let identity =
+                block_on(Specimen { cells, rule, generation: 0 }.identify(99, &progress)).unwrap();
+            let found = identity.description().replace([':', ','], ".");
+            assert!(
+                identity.generation == 0 && found.starts_with(&description.unwrap()),
+                "{name}: {identity}"
+            );
+        }
+    }
 
     #[test]
     fn the_specimens_do_what_their_names_say() {

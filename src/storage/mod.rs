@@ -17,7 +17,7 @@ use std::{
 };
 
 pub use autosave::{Autosave, Autosaves, SlotState};
-pub use built_in_patterns::{classics, specimens};
+pub use built_in_patterns::{classics, finds, specimens};
 pub use favorites::{Favorite, Favorites};
 pub use library::Library;
 pub use settings::{Recent, Settings, SettingsFile};

@@ -14,7 +14,7 @@ use crate::{
     compositor::color32,
     controller::{Request, UserDataRequest},
     formats::{Header, NamedPattern, Run, rle},
-    storage::{classics, specimens},
+    storage::{classics, finds, specimens},
     world::{Color, Palette},
 };
 
@@ -47,9 +47,12 @@ impl LibraryDialog {
         window.show(open, |ui| {
             let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                for (title, patterns) in
-                    [(YOURS, &*own), ("Classics", &classics()), ("In color", &specimens())]
-                {
+                for (title, patterns) in [
+                    (YOURS, &*own),
+                    ("Classics", &classics()),
+                    ("In color", &specimens()),
+                    ("Found in soups", &finds()),
+                ] {
                     for group in patterns.chunk_by(|a, b| a.rule == b.rule) {
                         show_group(ui, group, title, view.palette(), thumbnails, &mut choice);
                     }
