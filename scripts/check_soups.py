@@ -16,7 +16,7 @@ def problem_with(engine: str, command: list[str], case: dict[str, Any]) -> str |
     arguments = ["run", "--json", "--engine", engine, *case["args"]]
     result = subprocess.run(command + arguments, capture_output=True, encoding="utf-8")
     if result.returncode != (2 if "refuse" in case else 0):
-        return f"exit code {result.returncode}: {result.stderr}"
+        return f"exit code {result.returncode}: {result.stderr}{result.stdout}"
     if "refuse" in case:
         return None if case["refuse"] in result.stderr else f"refused in other words: {result.stderr}"
     report = json.loads(result.stdout)

@@ -17,6 +17,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It runs on the GPU or the CPU, records demos, and benchmarks both.")
 # The program loads these libraries as it runs, so no tool could find them in its headers.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libc6 (>= 2.17), libvulkan1, libx11-xcb1, libxcursor1, libxi6, libxkbcommon-x11-0, libwayland-client0")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libegl1")
+    "libc6 (>= 2.17), libvulkan1, libegl1, libx11-xcb1, libxcursor1, libxi6, libxkbcommon-x11-0, libwayland-client0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)

@@ -101,10 +101,10 @@ pub async fn bench(arguments: &Arguments, adapter: Option<&str>) -> anyhow::Resu
             if only == Some("cpu") { EngineChoice::Cpu } else { EngineChoice::Gpu },
             adapter,
         ),
-        engines: if only.is_none() && !arguments.history {
-            Engines::AlsoCpu
-        } else {
-            Engines::Requested
+        engines: match (only, adapter) {
+            (None, None) if arguments.quick => Engines::Available,
+            (None, _) if !arguments.history => Engines::AlsoCpu,
+            _ => Engines::Requested,
         },
     };
     let measuring =

@@ -116,8 +116,8 @@ fn one_run_has_no_spread() {
 #[test]
 fn the_quick_benchmark_writes_a_report_a_card_and_a_table() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox
-        .sporelife("bench --quick --engine cpu --runs 1 --out a.json --out a.PNG --out a.md");
+    let mut command =
+        sandbox.sporelife("bench --quick --runs 1 --out a.json --out a.PNG --out a.md");
     let shown = text(&command.without_adapters().succeeds().stdout);
     let saved: Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
     let results = &saved["cpu_engine"];

@@ -120,6 +120,9 @@ impl Adapter {
         let adapters = adapters_of(&instance, backends).await;
         adapters
             .into_iter()
+            .filter(|(raw, _)| {
+                !is_early_lavapipe(&raw.get_info().driver, &raw.get_info().driver_info)
+            })
             .map(|(raw, canvas)| Self { canvas, ..Self::given(&instance, &raw) })
             .collect()
     }
@@ -179,5 +182,25 @@ impl Adapter {
             wgpu::DeviceType::Other => (3, "other"),
             wgpu::DeviceType::Cpu => (4, "software"),
         }
+    }
+}
+
+/// Mesa's software Vulkan driver was not conformant before version 22, and that of Debian 11 crashes the process as it
+/// draws. No self-check survives that, so such a driver is left out, and OpenGL draws in its place.
+fn is_early_lavapipe(driver: &str, version: &str) -> bool {
+    let major =
+        version.strip_prefix("Mesa ").and_then(|it| it.split('.').next()?.parse::<u32>().ok());
+    driver == "llvmpipe" && major.is_some_and(|major| major < 22)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_early_lavapipe_is_left_out() {
+        assert!(is_early_lavapipe("llvmpipe", "Mesa 20.3.5 (LLVM 11.0.1)"));
+        assert!(!is_early_lavapipe("llvmpipe", "Mesa 22.3.6 (LLVM 15.0.6)"));
+        assert!(!is_early_lavapipe("radv", "Mesa 20.3.5"));
     }
 }
