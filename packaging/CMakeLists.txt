@@ -1,7 +1,8 @@
 # Tells CPack what goes into each system's packages. It compiles nothing: scripts/package builds the program, and
 # passes VERSION, SYSTEM (such as linux-x86_64) and FILES, the folder of the program, its icons and its licenses.
 cmake_minimum_required(VERSION 3.25)
-project(Sporelife VERSION ${VERSION} DESCRIPTION "A nine-color Game of Life with evolution, spores and fights" LANGUAGES NONE)
+string(REGEX MATCH "^[0-9.]+" VERSION_NUMBERS ${VERSION})
+project(Sporelife VERSION ${VERSION_NUMBERS} DESCRIPTION "A nine-color Game of Life with evolution, spores and fights" LANGUAGES NONE)
 
 set(ROOT ${PROJECT_SOURCE_DIR}/..)
 set(CPACK_PACKAGE_VENDOR "The Sporelife authors")

@@ -158,7 +158,7 @@ pub fn choose(choices: &mut WorldOptions, name: &str, value: &str) -> Result<(),
         Ok(())
     };
     let problem = |error: Box<dyn std::error::Error>| {
-        let reason: String = error.to_string().chars().take(200).collect();
+        let reason: String = error.to_string().chars().take(300).collect();
         format!("`{}`: {reason}", excerpt(&format!("{name}={value}")))
     };
     set().map_err(problem)

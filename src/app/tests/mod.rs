@@ -347,7 +347,7 @@ fn a_dropped_file_with_a_foreign_rule_can_be_opened_anyway_and_is_brought_into_v
     }
     let mut window = Window::new("B36/S23");
     let path = window.path("a.rle");
-    std::fs::write(&path, "x = 2, y = 1, rule = 345/2/4\n2o!").unwrap();
+    std::fs::write(&path, "x = 2, y = 1, rule = 345/2/40\n2o!").unwrap();
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
     window.settle();
     window.click("Open under the current rule");

@@ -82,9 +82,11 @@ pub enum Stage {
     FindOccupied,
 }
 
+const STAGES: usize = 35;
+
 impl Stage {
     #[rustfmt::skip]
-    pub const ALL: [Self; 35] = [
+    pub const ALL: [Self; STAGES] = [
         Self::Fly, Self::WindAndFly, Self::Live(Sets::Any), Self::Live(Sets::BuiltIn), Self::Stagnate, Self::Commit,
         Self::Wind, Self::Colors(Sets::Any), Self::Colors(Sets::BuiltIn),
         Self::FusedColors(Sets::Any), Self::FusedColors(Sets::BuiltIn),
@@ -274,11 +276,11 @@ pub struct Kernels {
 /// This many pipelines for the tables of two-state and Generations rules are kept.
 const KEPT_TABLE_PIPELINES: usize = 48;
 
-struct Pipelines([OnceLock<(wgpu::ComputePipeline, TexturePair)>; Stage::ALL.len()]);
+struct Pipelines([OnceLock<(wgpu::ComputePipeline, TexturePair)>; STAGES]);
 
 impl Default for Pipelines {
     fn default() -> Self {
-        Self([const { OnceLock::new() }; Stage::ALL.len()])
+        Self([const { OnceLock::new() }; STAGES])
     }
 }
 

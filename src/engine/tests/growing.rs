@@ -64,7 +64,7 @@ proptest! {
     fn commands_act_alike_on_all_three_engines(world in any_growing_world(), commands in vec(any_command(), 1..7)) {
         let keeps_growing = |command: &Command| match command {
             Command::SetRule(rule) => Edges::Grow.check_for_rule(*rule).is_ok(),
-            _ => !matches!(command, Command::SetEdges(_) | Command::Load(_)),
+            _ => !matches!(command.unmirrored().0, Command::SetEdges(_) | Command::Load(_) | Command::Shoot(_)),
         };
         let commands: Vec<_> = commands.into_iter().filter(keeps_growing).chain([Command::Advance(3)]).collect();
         prop_assert_eq!(applied(&world, &commands).edges, Edges::Grow);
