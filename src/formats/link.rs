@@ -240,7 +240,7 @@ fn with_palette(mut options: Options, palette: Option<Palette>) -> Options {
     options
 }
 
-/// No value has a character that needs escaping.
+/// Every character of a value may stand in a fragment as it is.
 fn written(options: &[(&str, String)]) -> String {
     let is_new = options.iter().any(|(name, value)| match *name {
         "rule" => value.parse().is_ok_and(|rule: Rule| rule.generations.is_some()),

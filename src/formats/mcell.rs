@@ -7,7 +7,6 @@ use super::{
     rle::Cursor,
     rule_syntax, text,
 };
-use crate::world::Color;
 
 pub const MAGIC: &str = "#MCell";
 
@@ -29,13 +28,12 @@ pub fn scan(
     let rule = rule_syntax::file_rule(header.rule_and_suffix().0)
         .ok()
         .filter(|_| header.foreign_game.is_none());
-    // MCell may color a living cell by its age. A state that the rule does not have is such a cell.
-    let states = rule.map_or(u8::MAX, |rule| rule.states().unwrap_or(2));
+    header.first_age_state = rule.map(|rule| rule.states().unwrap_or(2).into());
     let (mut cursor, mut corners) = (Cursor::default(), None::<[i64; 4]>);
-    let mut report = |run @ Run { x, y, length, color }| {
+    let mut report = |run @ Run { x, y, length, .. }| {
         let [left, top, right, _] = corners.unwrap_or([x, y, x, y]);
         corners = Some([left.min(x), top, right.max(x + length), y + 1]);
-        report(Run { color: if (color as u8) < states { color } else { Color::White }, ..run });
+        report(run);
     };
     let mut lines = entries(text).filter(|(_, keyword, _)| keyword == "L").peekable();
     lines.peek().ok_or(FormatError::Damaged(

@@ -54,6 +54,15 @@ impl Output {
     pub fn losses(self, world: &World) -> Option<String> {
         let (timers, movers) = (world.has_running_timers(), !world.movers().is_empty());
         let seed = world.seed != 0 && (world.rule.movers || movers);
+        let has_no_state =
+            |states: u8| world.population().iter().skip(usize::from(states) - 1).any(|&it| it > 0);
+        // The next generation would remove any timers and movers too, so only this is worth saying.
+        if self == Self::Rle && world.rule.states().is_some_and(has_no_state) {
+            return Some(
+                "Golly refuses colors beyond the rule's states, which the next generation removes"
+                    .into(),
+            );
+        }
         let (name, dropped) = match self {
             Self::Spore | Self::Png { .. } => return None,
             Self::Rle => ("RLE", vec![(timers, "timers"), (movers, "spores"), (seed, "the seed")]),

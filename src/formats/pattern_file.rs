@@ -35,6 +35,8 @@ pub struct Header {
     pub origin: Option<(i64, i64)>,
     /// The kind of automaton that the file names apart from its rule, if Sporelife does not run that.
     pub foreign_game: Option<String>,
+    /// A state from this one on is a living cell that the file has colored by its age.
+    pub first_age_state: Option<u32>,
     pub generation: u64,
     pub warnings: Vec<String>,
     pub about: PatternInfo,
@@ -64,6 +66,9 @@ impl Header {
             self.has_marks = true;
             self.has_boundaries |= state == BOUNDARY_STATE;
             return Ok(if state % 2 == 1 { Color::White } else { Color::Empty });
+        }
+        if self.first_age_state.is_some_and(|first| state >= first) {
+            return Ok(Color::White);
         }
         let color = u8::try_from(state).ok().and_then(Color::from_number);
         color.ok_or_else(|| format!("state {state} is above 9, the highest color"))

@@ -34,8 +34,14 @@ fn respelled(text: &str) -> Option<String> {
     let text = text.to_ascii_uppercase().replace('_', "/").replace(char::is_whitespace, "");
     let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     match text.split_once('/') {
-        Some((survival, birth)) if digits(survival) && digits(birth) => {
-            Some(format!("B{birth}/S{survival}"))
+        Some((first, second)) if digits(first) || digits(second) => {
+            let has_birth_first = first.starts_with('B') || second.starts_with('S');
+            let (birth, survival) = if has_birth_first { (first, second) } else { (second, first) };
+            Some(format!(
+                "B{}/S{}",
+                birth.trim_start_matches('B'),
+                survival.trim_start_matches('S')
+            ))
         }
         Some(_) => Some(text),
 

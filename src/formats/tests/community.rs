@@ -237,7 +237,7 @@ fn an_mcell_file_has_its_rule_its_board_and_its_notes() {
     assert_eq!((world.rule.to_string(), world.edges), ("B2/S345/C4".into(), Edges::Wrap));
     assert_eq!(picture(&world), ["........", "........", "...12...", "...3.1..", "........"]);
     assert_eq!(about.comments, "A burst\n");
-    assert_eq!(open("#MCell 2.0\n#GAME Life\n#RULE 23/3\n#L .A$..B$3C"), open(GLIDER));
+    assert_eq!(open("#MCell 2.0\n#GAME Life\n#RULE 23/3\n#L .A$..J$2CaB"), open(GLIDER));
     for (setting, words) in [
         ("#GAME Larger than Life\n#RULE R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("#GAME Vote for Life\n#RULE 46789", "MCell's game Vote for Life"),
@@ -246,4 +246,10 @@ fn an_mcell_file_has_its_rule_its_board_and_its_notes() {
     ] {
         assert_refused(format!("#MCell 4.20\n{setting}\n#L A"), words);
     }
+}
+
+#[test]
+fn rle_that_golly_would_refuse_says_so() {
+    let losses = |cells| Output::Rle.losses(&open(format!("x = 2, y = 1, rule = /2/3\n{cells}!")));
+    assert!(losses("AB").is_none() && losses("AC").unwrap().contains("Golly refuses"));
 }

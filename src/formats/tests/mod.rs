@@ -122,9 +122,20 @@ fn every_format_opens_in_every_encoding() {
 #[test]
 fn rules_are_read_in_other_programs_spellings() {
     let rule = |text: &str| open(format!("x = 1, y = 1, rule = {text}\no!")).rule.to_string();
-    for text in
-        ["b36/s23", "B36S23", "S23/B36", "s23b36", "23/36", "B36_S23", "B36 / S23", "B36/S23:T9,9"]
-    {
+    for text in [
+        "b36/s23",
+        "B36S23",
+        "S23/B36",
+        "s23b36",
+        "23/36",
+        "B36_S23",
+        "B36 / S23",
+        "B36/23",
+        "S23/36",
+        "23/B36",
+        "36/S23",
+        "B36/S23:T9,9",
+    ] {
         assert_eq!(rule(text), "B36/S23");
     }
     assert_eq!([rule("B2/S"), rule("/2"), rule("B2")], ["B2/S"; 3]);

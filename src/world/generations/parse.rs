@@ -78,6 +78,7 @@ impl<'a> Parts<'a> {
                 }
             }
             let (slot, value) = match piece.split_at_checked(1) {
+                None if piece.is_empty() && birth.and(survival).is_some() => continue,
                 _ if is_counts(piece) => {
                     unnamed.push(piece);
                     continue;
@@ -96,10 +97,11 @@ impl<'a> Parts<'a> {
             slot.replace(value).is_none().then_some(())?;
         }
         let mut unnamed = unnamed.into_iter();
-        (parts.survival, parts.birth) = match (survival, birth) {
-            (None, None) => (unnamed.next()?, unnamed.next()?),
-            _ => (survival.unwrap_or_default(), birth.unwrap_or_default()),
-        };
+        // As in Golly, counts without a letter are survival and then birth, of those that no other part has named.
+        let is_named = survival.or(birth).is_some();
+        let mut half =
+            |named: Option<&'a str>| named.or_else(|| unnamed.next()).or(is_named.then_some(""));
+        (parts.survival, parts.birth) = (half(survival)?, half(birth)?);
         parts.states = parts.states.or_else(|| unnamed.next());
         (unnamed.next().is_none() && parts.states.is_none_or(is_number)).then_some(parts)
     }

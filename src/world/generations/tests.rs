@@ -22,7 +22,15 @@ fn every_spelling_gives_the_canonical_one_and_gollys() {
     let life_in_3_states = format!("{LIFE_AS_MAP}==/3");
     let spellings: [(&[&str], _, _); 9] = [
         (
-            &["B2/S345/C4", "b2/s345/4", "345/2/4", "g4b2s345", "S345_B2_G4", " 345 / 2 / 4"],
+            &[
+                "B2/S345/C4",
+                "b2/s345/4",
+                "345/2/4",
+                "g4b2s345",
+                "S345_B2_G4",
+                "B2/345/4",
+                " 345 / 2 / 4",
+            ],
             "B2/S345/C4",
             "345/2/4",
         ),
@@ -33,7 +41,7 @@ fn every_spelling_gives_the_canonical_one_and_gollys() {
             "B2n3/S23-q",
         ),
         (&["/2nic4-qjrtwz/8"], "B2cin4aceikny/S/C8", "/2cin4aceikny/8"),
-        (&["B2/S34H", "34/2h", "b2s34h"], "B2/S34H", "B2/S34H"),
+        (&["B2/S34H", "34/2h", "b2s34h", "B2/S34/H"], "B2/S34H", "B2/S34H"),
         (&["B2/S13V/C5", "13/2/5V", "g5b2s13v"], "B2/S13/C5V", "13/2/5V"),
         (&["B3/S23/C2", "B3aceijknqry/S2-3", LIFE_AS_MAP], "B3/S23/C2", "23/3/2"),
         (&[&life_in_3_states], "B3/S23/C3", "23/3/3"),
