@@ -65,7 +65,7 @@ impl Specimen {
             if phase.cells.is_blank() {
                 return Ok(identity(Fate::Dies, generation, phase));
             }
-            let is_odd = rule.alternates() && simulation.status().generation % 2 == 1;
+            let is_odd = rule.has_odd_phase(simulation.status().generation);
             if let Some(first) = seen.insert(hasher.hash_one((&phase.cells, is_odd)), generation) {
                 let mut again = self.start(rule).await?;
                 again.advance(first).await?;
@@ -101,7 +101,7 @@ impl Specimen {
         period: u64,
     ) -> Result<(Phase, Census), EngineError> {
         // A pattern in a file or a library is taken to be of an even generation.
-        let wanted = if self.rule.alternates() { self.generation % 2 } else { 0 };
+        let wanted = u64::from(self.rule.has_odd_phase(self.generation));
         let mut kept = Phase::of(simulation).await?;
         let mut census = Census::of(&kept.cells);
         for generation in first + 1..first + period {

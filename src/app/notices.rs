@@ -93,10 +93,10 @@ impl Toasts {
     pub fn announce_paste(
         &mut self,
         pasted: Result<Pasted, FormatError>,
-        board: Setup,
+        (board, board_generation): (Setup, u64),
     ) -> Option<Arc<Pattern>> {
         self.forget_paste();
-        let Pasted { pattern, rule, objection, warnings, about } = match pasted {
+        let Pasted { pattern, rule, generation, objection, warnings, about } = match pasted {
             Ok(pasted) if pasted.pattern.is_blank() => {
                 self.replace(PASTE, "The clipboard's pattern has no living cells.".into());
                 return None;
@@ -116,6 +116,11 @@ impl Toasts {
             self.info(format!(
                 "{name} is {width}x{height}, so some of it will fall off the board."
             ));
+        }
+        if rule.is_some_and(|it| it.has_odd_phase(generation) != it.has_odd_phase(board_generation))
+        {
+            let text = "Under its rule odd and even generations differ, and this one is of the other kind.";
+            self.about(PASTE, |toasts| toasts.offer(text, "Step once", Action::STEP));
         }
         self.offer_notes(PASTED_NOTES, &about);
         if let Some(need) = objection.and_then(|error| error.unsupported_feature()) {

@@ -13,6 +13,7 @@ use crate::{
     engine::EngineError,
     platform::{self, Platform},
     storage::Library,
+    world::Edges,
 };
 
 #[derive(clap::Args)]
@@ -26,11 +27,15 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Specimen::USUAL_GENERATIONS, value_parser = within(1..=1_000_000u64), allow_negative_numbers = true)]
     generations: u64,
     /// Add what it becomes to your pattern library, under this name
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", value_parser = name)]
     add: Option<String>,
     /// Print one JSON object instead of sentences
     #[arg(long)]
     json: bool,
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim()).filter(|it| !it.is_empty()).map(Into::into).ok_or("a name cannot be blank")
 }
 
 pub async fn identify(

@@ -118,9 +118,8 @@ impl<R: RuleText> WorldArguments<R> {
 }
 
 impl WorldArguments {
-    /// Returns the options that open a file for its cells and its rule, whatever its edges are.
     pub fn of_file(file: PathBuf, rule: Option<OneRule>) -> Self {
-        Self { file: Some(file), rule, edges: Some(Edges::Wall), ..Self::default() }
+        Self { file: Some(file), rule, ..Self::default() }
     }
 
     /// Returns the world options, without regard to any FILE.

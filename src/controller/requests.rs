@@ -188,14 +188,22 @@ impl Controller {
         let [low, high] = [low, high].map(|corner| corner.shifted(self.shift_from_sender()));
         let simulation = self.foreground.session_mut().simulation().await?;
         let (rule, pattern) = (simulation.setup().rule, simulation.region(low, high).await?);
+        let generation = self.foreground.session().generation();
         match purpose {
             CopyPurpose::Carry => self.outbox.notify(Notice::Carried(pattern.into())),
             CopyPurpose::Clipboard => {
-                let text = offload(pattern.area(), move || rle::pattern_text(&pattern, rule)).await;
+                let text =
+                    offload(pattern.area(), move || rle::pattern_text(&pattern, rule, generation))
+                        .await;
                 self.outbox.notify(Notice::Copied(text));
             }
             CopyPurpose::Library(_) | CopyPurpose::Identify if pattern.is_blank() => {
                 return Err(ControllerError::Refused("the selection has no living cells"));
+            }
+            CopyPurpose::Library(_) if rule.has_odd_phase(generation) => {
+                return Err(ControllerError::Refused(
+                    "under this rule the library keeps even generations, so step once first",
+                ));
             }
             CopyPurpose::Identify => {
                 let generation = self.foreground.session().generation();

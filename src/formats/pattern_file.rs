@@ -105,6 +105,7 @@ pub struct Pasted {
     pub pattern: Pattern,
     /// This is `None` if the text does not state or imply a rule.
     pub rule: Option<Rule>,
+    pub generation: u64,
     /// Why the text would not open as a file, if the cause is its rule or its topology.
     pub objection: Option<FormatError>,
     pub warnings: Vec<String>,
@@ -196,6 +197,7 @@ impl<'a> PatternFile<'a> {
         Ok(Pasted {
             pattern: Pattern::from_spans(extent.width, extent.height, spans),
             rule,
+            generation: self.header.generation,
             objection,
             warnings: self.warnings(rule),
             about: self.header.about.clone(),

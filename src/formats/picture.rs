@@ -112,6 +112,7 @@ impl Picture {
 
     pub fn pasted(self, board: Size) -> Pasted {
         Pasted {
+            generation: 0,
             pattern: self.cells(board),
             rule: None,
             objection: None,

@@ -269,10 +269,11 @@ pub fn write_world(world: &World, out: &mut impl Write) -> io::Result<()> {
     out.write_all(wrapped(&body(pattern.own_spans())).as_bytes())
 }
 
-/// A pattern as it goes to the clipboard.
-pub fn pattern_text(pattern: &Pattern, rule: Rule) -> String {
+/// A pattern as it goes to the clipboard. Its generation matters only if the background alternates.
+pub fn pattern_text(pattern: &Pattern, rule: Rule, generation: u64) -> String {
     format!(
-        "{}\n{}",
+        "{}{}\n{}",
+        if rule.has_odd_phase(generation) { "#CXRLE Gen=1\n" } else { "" },
         size_line(pattern, &rule_syntax::for_file(rule)),
         wrapped(&body(pattern.own_spans()))
     )

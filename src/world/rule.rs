@@ -133,6 +133,11 @@ impl Rule {
         self.generations.is_some_and(GenerationsRule::alternates)
     }
 
+    /// Whether cells of this generation would go another way if they were taken to be of generation 0.
+    pub(crate) fn has_odd_phase(&self, generation: u64) -> bool {
+        self.alternates() && generation % 2 == 1
+    }
+
     /// Returns the rule without timers, movers and fights.
     pub(crate) fn without_timers(self) -> Self {
         Self { rate: None, movers: false, fights: false, ..self }

@@ -302,7 +302,10 @@ impl App {
     }
 
     pub fn finish_job(&mut self, result: JobResult) {
-        let Some(board) = self.latest.report.as_ref().map(|report| report.setup) else { return };
+        let Some(board) = self.latest.report.as_ref().map(|it| (it.setup, it.status.generation))
+        else {
+            return;
+        };
         match result {
             JobResult::Message(text) => self.toasts.info(text),
             JobResult::Warning(text) => self.toasts.warn(text),

@@ -195,3 +195,12 @@ fn a_selection_is_identified_and_joins_the_library_with_its_description() {
     assert_eq!((&*added.name, &*added.cells), ("My spaceship", "bo$2bo$3o!"));
     assert!(added.description.unwrap().contains("period 4"));
 }
+
+#[test]
+fn a_paste_from_the_other_phase_of_an_alternating_background_offers_a_step() {
+    for (start, is_offered) in [("", false), ("#CXRLE Gen=1\n", true)] {
+        let mut window = Window::new("B0/S/C2");
+        window.paste(&format!("{start}x = 3, y = 3, rule = B0/S\n3o$3o$3o!"));
+        assert_eq!(window.shows("Step once"), is_offered);
+    }
+}
