@@ -36,14 +36,10 @@ const files = {
   "sporelife.webmanifest": readFileSync("web/src/sporelife.webmanifest"),
   "sporelife.png": readFileSync("assets/icon.png"),
   "sporelife-maskable.png": readFileSync("assets/icon-maskable.png"),
+  "sporelife-worker.js": readFileSync("web/worker/worker.js"),
 };
-const version = Object.values(files).reduce((hash, file) => hash.update(file), createHash("sha256")).digest("hex");
-const worker = readFileSync("web/worker/worker.js", "utf8").replace("{version}", version.slice(0, 16));
-
 mkdirSync("target/web", { recursive: true });
-for (const [name, contents] of Object.entries({ ...files, "sporelife-worker.js": worker })) {
-  writeFileSync(`target/web/${name}`, contents);
-}
+for (const [name, contents] of Object.entries(files)) writeFileSync(`target/web/${name}`, contents);
 const bytes = Buffer.byteLength(page);
 console.log(`target/web/index.html: ${(bytes / 1e6).toFixed(2)} MB`);
 if (bytes >= MOST_BYTES) throw new Error(`the page must stay under ${MOST_BYTES / 1e6} MB`);

@@ -12,9 +12,7 @@ function isInstallable() {
 export async function offerToInstall() {
   if (!isInstallable() || !("serviceWorker" in navigator)) return;
   try {
-    const registration = await navigator.serviceWorker.register("sporelife-worker.js");
-    // An installed page may stay open for weeks, so it looks for an update whenever it comes to the front.
-    document.addEventListener("visibilitychange", () => document.hidden || registration.update().catch(() => {}));
+    await navigator.serviceWorker.register("sporelife-worker.js");
   } catch {
     // The host has only the one file, or the browser allows no worker. The page works all the same.
     return;

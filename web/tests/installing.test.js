@@ -18,26 +18,18 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/p
  */
 async function host(context) {
   const files = new Map(readdirSync("target/web").map((name) => [name, readFileSync(`target/web/${name}`)]));
+  const site = { files, status: 200 };
   const server = createServer((request, response) => {
     const name = request.url.replace(/^\/life\/|\?.*/g, "") || "index.html";
-    response.writeHead(files.has(name) ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "text/plain" }).end(files.get(name));
+    response.writeHead(files.has(name) ? site.status : 404, { "Content-Type": TYPES[extname(name)] ?? "text/plain" });
+    response.end(files.get(name));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
   context.after(close);
-  const replace = (name, before, after) => files.set(name, String(files.get(name)).replace(before, after));
-  return {
-    address: `http://127.0.0.1:${server.address().port}/life/`,
-    files,
-    close,
-    publishUpdate() {
-      replace("index.html", '<html lang="en">', '<html lang="en-GB">');
-      replace("sporelife-worker.js", /VERSION = "\w+"/, 'VERSION = "next"');
-    },
-  };
+  return Object.assign(site, { address: `http://127.0.0.1:${server.address().port}/life/`, close });
 }
 
-const cacheNames = (tab) => tab.page.evaluate(() => caches.keys());
 const isUpdated = (tab) => tab.page.evaluate(() => document.documentElement.lang === "en-GB");
 
 async function install(profile, address) {
@@ -45,16 +37,6 @@ async function install(profile, address) {
   await tab.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
   return tab;
 }
-
-/** Gives the state in which the new worker ends. */
-const update = (tab) =>
-  tab.page.evaluate(async () => {
-    const { installing } = await (await navigator.serviceWorker.ready).update();
-    while (!["activated", "redundant"].includes(installing.state)) {
-      await new Promise((resolve) => installing.addEventListener("statechange", resolve, { once: true }));
-    }
-    return installing.state;
-  });
 
 describe("the hosted page", () => {
   const newProfile = profiles(WEBGL, /\/life\/(sporelife[\w.-]+)?(\?\w+)?$/);
@@ -72,28 +54,21 @@ describe("the hosted page", () => {
     await (await Tab.open(profile, `${site.address}index.html?engine=cpu#preset=microbes`)).titled(/generation [1-9]/);
   });
 
-  test("keeps a drawing through an update, and through one that fails", async (context) => {
+  test("keeps a drawing through a broken host and an update, and then has the update offline", async (context) => {
     const site = await host(context);
     const tab = await install(await newProfile(), site.address);
     await tab.press("Alt+n");
     await tab.stroke();
     const drawing = await tab.digest();
+    const reloaded = () => tab.reload().then(async () => [await isUpdated(tab), await tab.digest()]);
 
-    site.publishUpdate();
-    const icon = site.files.get("sporelife.png");
-    site.files.delete("sporelife.png");
-    assert.equal(await update(tab), "redundant");
-    await tab.reload();
-    assert.deepEqual([await isUpdated(tab), await tab.digest()], [false, drawing]);
-
-    site.files.set("sporelife.png", icon);
-    await tab.stroke(200);
-    const more = await tab.digest();
-    await tab.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-    await until(async () => (await cacheNames(tab)).every((name) => name.endsWith(" next")));
-    assert.deepEqual([await isUpdated(tab), await tab.digest()], [false, more], "the open page is left alone");
+    site.files.set("index.html", String(site.files.get("index.html")).replace('<html lang="en">', '<html lang="en-GB">'));
+    site.status = 503;
+    assert.deepEqual(await reloaded(), [false, drawing]);
+    site.status = 200;
+    assert.deepEqual(await reloaded(), [true, drawing]);
+    await until(() => tab.page.evaluate(async () => (await (await caches.match("./")).text()).includes("en-GB")));
     site.close();
-    await tab.reload();
-    assert.deepEqual([await isUpdated(tab), await tab.digest()], [true, more]);
+    assert.deepEqual(await reloaded(), [true, drawing]);
   });
 });

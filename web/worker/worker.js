@@ -1,38 +1,47 @@
-// The service worker, which answers for the page's own files from a cache.
+// The service worker. The page's own files come from the host whenever that answers, and otherwise from the last copy.
 //
-// An update replaces only that cache. It reloads no tab and never touches the stored worlds, so an open page plays on,
-// and the next start is the new version. That is safe because a running page fetches nothing more.
+// So an update is simply the next start. Nothing here reloads a tab or touches the stored worlds, and a running page
+// fetches nothing more.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-/** web/pack.js puts in a hash of the files, so that each build has another worker. */
-const VERSION = "{version}";
+const CACHE = "sporelife";
 const FILES = ["./", "sporelife.webmanifest", "sporelife.png", "sporelife-maskable.png"];
+/** A host that has not begun to answer after this many milliseconds counts as out of reach. */
+const PATIENCE = 3000;
 
-// Several copies of the page may share a host, and with it the caches.
-const PREFIX = `sporelife ${worker.registration.scope} `;
-const CACHE = PREFIX + VERSION;
 const addresses = FILES.map((file) => new URL(file, worker.registration.scope).href);
 
-/** If any file fails, the installation fails, and the earlier version stays. */
-async function install() {
-  const responses = await Promise.all(addresses.map((address) => fetch(`${address}?${VERSION}`, { cache: "reload" })));
-  if (!responses.every((response) => response.ok && !response.redirected)) throw new Error("a file is missing");
-  const cache = await caches.open(CACHE);
-  await Promise.all(responses.map((response, index) => cache.put(addresses[index], response)));
-  await worker.skipWaiting();
+/**
+ * A download that breaks off leaves the last copy as it was.
+ * @param {string} address
+ * @param {Response} response
+ */
+async function keep(address, response) {
+  if (!response.ok) return;
+  const copy = response.clone();
+  await (await caches.open(CACHE)).put(address, copy);
 }
 
-async function removeOlderVersions() {
-  const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-  await Promise.all(older.map((name) => caches.delete(name)));
+/**
+ * @param {FetchEvent} event
+ * @param {string} address
+ */
+async function answer(event, address) {
+  const fresh = fetch(event.request);
+  event.waitUntil(fresh.then((response) => keep(address, response)).catch(() => {}));
+  const kept = await caches.match(address, { cacheName: CACHE });
+  if (!kept) return fresh;
+  /** @type {Promise<Response>} */
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE, kept));
+  return Promise.race([fresh.then((response) => (response.status < 500 ? response : kept), () => kept), late]);
 }
 
-worker.addEventListener("install", (event) => event.waitUntil(install()));
-worker.addEventListener("activate", (event) => event.waitUntil(removeOlderVersions()));
+worker.addEventListener("install", (event) => {
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(addresses)).then(() => worker.skipWaiting()));
+});
 worker.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const address = origin + pathname.replace(/\/index\.html$/, "/");
-  if (event.request.method !== "GET" || !addresses.includes(address)) return;
-  event.respondWith(caches.match(address, { cacheName: CACHE }).then((cached) => cached ?? fetch(event.request)));
+  if (event.request.method === "GET" && addresses.includes(address)) event.respondWith(answer(event, address));
 });
