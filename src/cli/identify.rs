@@ -47,6 +47,13 @@ pub async fn identify(
         ));
     };
     let (low, high) = world.living_bounds().context("there are no living cells to identify")?;
+    let far = world.size().point(world.size().cells() - 1);
+    if world.edges != Edges::Grow && (low.x.min(low.y) == 0 || high.x == far.x || high.y == far.y) {
+        say(
+            "warning",
+            "the cells touch the board's edge, and run here without that edge, so they may act otherwise",
+        );
+    }
     let specimen =
         Specimen { cells: world.region(low, high), rule: world.rule, generation: world.generation };
     let work = async move |progress: &_| specimen.identify(generations, progress).await;

@@ -206,7 +206,6 @@ impl Controller {
                 ));
             }
             CopyPurpose::Identify => {
-                let generation = self.foreground.session().generation();
                 self.outbox
                     .notify(Notice::Specimen(Specimen { cells: pattern, rule, generation }.into()));
             }

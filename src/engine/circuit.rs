@@ -1,12 +1,10 @@
 //! A two-state rule's table as a circuit, which the fast engines evaluate on whole words of cells.
 //!
 //! The circuit is the table's reduced binary decision diagram. Each gate looks at one cell of the 3x3 block, and
-//! passes on one of two earlier signals. Brian's Brain takes about 20 gates, a rule with letters about 60, and no
+//! passes on one of two earlier signals. Brian's Brain takes about 20 gates, `B2n3/S23-q` 33, and no
 //! table more than 141.
 
-use std::collections::HashMap;
-
-use crate::world::generations::{Block, Table};
+use crate::world::generations::{BLOCKS, Block, Table};
 
 /// The number of a signal. The two constants come first, then the block's cells in reading order, and then the gates.
 pub type Signal = u8;
@@ -16,7 +14,7 @@ pub const ALWAYS: Signal = 1;
 pub const FIRST_CELL: Signal = 2;
 pub const FIRST_GATE: Signal = FIRST_CELL + 9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gate {
     pub cell: Signal,
     /// The signal that the gate passes on where the cell is not white, and where it is.
@@ -46,38 +44,37 @@ impl Circuit {
         let orders = ORDERS
             .iter()
             .flat_map(|it| [[&[CENTER], &it[..]].concat(), [&it[..], &[CENTER]].concat()]);
-        let circuits = orders.map(|order| {
-            let mut builder = Builder { table, gates: Vec::new(), known: HashMap::new() };
-            let output = builder.decide(&order, 0);
-            Self { gates: builder.gates, output }
-        });
+        let circuits = orders.map(|order| Self::in_order(table, &order));
         circuits.min_by_key(|circuit| circuit.gates.len()).expect("there are orders")
     }
-}
 
-struct Builder<'a> {
-    table: &'a Table,
-    gates: Vec<Gate>,
-    known: HashMap<Gate, Signal>,
-}
-
-impl Builder<'_> {
-    /// Returns the signal that decides by the `open` cells, given that of the others those in `white` are white.
-    fn decide(&mut self, open: &[u8], white: Block) -> Signal {
-        let Some((&cell, rest)) = open.split_first() else {
-            return if self.table.makes_white(white) { ALWAYS } else { NEVER };
-        };
-        let (if_not, if_white) =
-            (self.decide(rest, white), self.decide(rest, white | 1 << (8 - cell)));
-        let gate = Gate { cell: FIRST_CELL + cell, if_not, if_white };
-        match (if_not, if_white) {
-            _ if if_not == if_white => if_not,
-            (NEVER, ALWAYS) => gate.cell,
-            _ => *self.known.entry(gate).or_insert_with(|| {
-                self.gates.push(gate);
-                FIRST_GATE + self.gates.len() as Signal - 1
-            }),
+    /// Builds the diagram one level at a time, from the cell that it looks at last. The gates of a level do not read
+    /// each other, so a processor can work on several at once.
+    fn in_order(table: &Table, order: &[u8]) -> Self {
+        // Each path through the diagram is a number, with a bit for each cell in this order.
+        let block_of =
+            |path: Block| (0..9).map(|step| (path >> (8 - step) & 1) << (8 - order[step])).sum();
+        let end_of = |path| if table.makes_white(block_of(path)) { ALWAYS } else { NEVER };
+        let (mut signals, mut gates): (Vec<_>, Vec<_>) =
+            ((0..BLOCKS).map(end_of).collect(), Vec::new());
+        for &cell in order.iter().rev() {
+            let mut choose = |pair: &[Signal]| match (Gate {
+                cell: FIRST_CELL + cell,
+                if_not: pair[0],
+                if_white: pair[1],
+            }) {
+                Gate { if_not, if_white, .. } if if_not == if_white => if_not,
+                Gate { cell, if_not: NEVER, if_white: ALWAYS } => cell,
+                gate => {
+                    let index =
+                        gates.iter().position(|&other| other == gate).unwrap_or(gates.len());
+                    gates.extend((index == gates.len()).then_some(gate));
+                    FIRST_GATE + index as Signal
+                }
+            };
+            signals = signals.chunks(2).map(&mut choose).collect();
         }
+        Self { gates, output: signals[0] }
     }
 }
 

@@ -160,10 +160,14 @@ impl CircuitMemory {
     #[inline(always)]
     fn run<S: Simd, const PLACES: usize>(&mut self, simd: S, gates: &[Gate]) {
         for (number, &Gate { cell, if_not, if_white }) in gates.iter().enumerate() {
-            for place in 0..PLACES {
+            // All loads come before the stores, which the compiler could not otherwise move them past.
+            let mut chosen = [splat(simd, 0); PLACES];
+            for (place, chosen) in chosen.iter_mut().enumerate() {
                 let (if_not, if_white) =
                     (self.signal(simd, if_not, place), self.signal(simd, if_white, place));
-                let chosen = overlay(if_not, if_white, self.signal(simd, cell, place));
+                *chosen = overlay(if_not, if_white, self.signal(simd, cell, place));
+            }
+            for (place, &chosen) in chosen.iter().enumerate() {
                 self.set_signal::<S>(FIRST_GATE.wrapping_add(number as Signal), place, chosen);
             }
         }
