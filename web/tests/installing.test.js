@@ -39,7 +39,7 @@ async function install(profile, address) {
 }
 
 describe("the hosted page", () => {
-  const newProfile = profiles(WEBGL, /\/life\/(sporelife[\w.-]+)?(\?\w+)?$/);
+  const newProfile = profiles(WEBGL, /\/life\/(index\.html|sporelife[\w.-]+)?(\?[\w=]+)?$/);
 
   test("has a manifest with icons, and opens a link offline", async (context) => {
     const [site, profile] = [await host(context), await newProfile()];
@@ -56,8 +56,7 @@ describe("the hosted page", () => {
 
   test("keeps a drawing through a broken host and an update, and then has the update offline", async (context) => {
     const site = await host(context);
-    const tab = await install(await newProfile(), site.address);
-    await tab.press("Alt+n");
+    const tab = await install(await newProfile(), `${site.address}#preset=conway`);
     await tab.stroke();
     const drawing = await tab.digest();
     const reloaded = () => tab.reload().then(async () => [await isUpdated(tab), await tab.digest()]);
