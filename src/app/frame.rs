@@ -124,6 +124,11 @@ impl App {
         {
             self.preferences.note_file(saved);
         }
+        // Under a two-state or Generations rule, whatever is drawn in another color only dies.
+        let has_states = |report: &StatusReport| report.setup.rule.generations.is_some();
+        if has_states(report) && !before.is_some_and(has_states) {
+            self.tools.color = Color::White;
+        }
         // The first report is left out, so that `--look` applies to a recording that is opened with it.
         let replayed =
             |report: &StatusReport| report.replay.as_ref().map(|replay| replay.path.clone());
@@ -186,7 +191,7 @@ impl App {
             Notice::Soup(options) => self.perform(Action::StartLinked(options)),
             Notice::Script(script) => self.perform(Action::StartScript(script)),
             Notice::Patterns(patterns) => self.dialogs.library.set_patterns(patterns),
-            Notice::Added { .. } => self.dialogs.library.open = true,
+            Notice::Added { .. } => self.dialogs.library.open_at_top(),
             Notice::Favorites(favorites) => self.latest.favorites = favorites,
             Notice::Recordings(listed) => self.dialogs.recordings.set_list(listed),
             Notice::RecordingDetails(path, details) => {

@@ -64,6 +64,9 @@ pub async fn identify(
     })?;
     print(if json { serde_json::to_string(&identity.report())? } else { identity.to_string() })?;
 
+    if identity.kind() == "unsettled" && !json {
+        say("note", "--generations looks for longer");
+    }
     if let Some(name) = add {
         let pattern =
             identity.named(name).context("only a pattern that repeats is added to the library")?;

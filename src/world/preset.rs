@@ -41,7 +41,7 @@ impl Preset {
         Self::soup("aurora", "B34678/S234/C10", 35, 1, "White fronts curl about, and fade through the whole rainbow"),
         Self::soup("bloom", "B/S012345678/R200/M", 45, 1, "Shapes and words last, trade colors by spores, and slowly grow a fringe").drawn(Drawing::Flower),
         Self::soup("conway", "B3/S23", 50, 1, "Conway's Life on a small grid, from one blinker").drawn(Drawing::Blinker),
-        Self::soup("spirals", "B234/S2/C10", 3, 1, "Rainbow waves wind themselves into square spirals"),
+        Self::soup("whorls", "B234/S2/C10", 3, 1, "Rainbow waves wind themselves into square spirals"),
         Self::soup("microbes", "B45678/S2345/E678/R40/F", 22, 1, "Blobs pulse in place and evolve through the colors"),
         Self::soup("wildfire", "B34/S23/E4/D5/R100/M/F", 5, 1, "Sparks explode into an even boil that never settles"),
         Self::soup("mazes", "B3/S2345/E6/R20/M/F", 20, 3, "Mazes at war: one spore turns a whole empire, so it flashes"),

@@ -27,6 +27,7 @@ impl IdentityDialog {
     pub fn show(&mut self, context: &egui::Context) -> Option<Action> {
         let Self { is_open, identity: Some(identity), name } = self else { return None };
         let added = Floating::new(context, "Identify", 380.0).show(is_open, |ui| {
+            ui.weak(format!("Under {}", identity.rule));
             ui.label(identity.to_string());
             identity.repeats().then_some(())?;
             let field = egui::TextEdit::singleline(name)

@@ -27,6 +27,7 @@ pub struct LibraryDialog {
     /// The user's own patterns, sorted by rule.
     own: Vec<NamedPattern>,
     name: String,
+    scrolls_to_top: bool,
     /// The key is the pattern's RLE and the palette.
     thumbnails: HashMap<(String, Palette), TextureHandle>,
 }
@@ -37,16 +38,27 @@ impl LibraryDialog {
         self.own.sort_by_cached_key(|pattern| pattern.rule.to_string());
     }
 
+    /// Opens the dialog where the user's own patterns are.
+    pub fn open_at_top(&mut self) {
+        (self.open, self.scrolls_to_top) = (true, true);
+    }
+
     pub fn patterns(&self) -> &[NamedPattern] {
         &self.own
     }
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
-        let Self { open, own, name, thumbnails } = self;
+        let Self { open, own, name, scrolls_to_top, thumbnails } = self;
         let window = Floating::new(context, "Patterns", 380.0).tall(460.0);
         window.show(open, |ui| {
             let mut choice = ui.horizontal(|ui| save_row(ui, view, name)).inner;
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let area = egui::ScrollArea::vertical().auto_shrink(false);
+            let area = if std::mem::take(scrolls_to_top) {
+                area.vertical_scroll_offset(0.0)
+            } else {
+                area
+            };
+            area.show(ui, |ui| {
                 for (title, patterns) in [
                     (YOURS, &*own),
                     ("Classics", &classics()),

@@ -44,7 +44,7 @@ fn count_controls(ui: &mut Ui, mut counts: Totalistic, states: u8) -> Table {
     meaning(ui, &rule_in_words::white_birth(counts.birth));
     range(ui, "Survival", &mut counts.survival, 0..=most);
     meaning(ui, &rule_in_words::white_survival(counts.survival));
-    row(ui, "Counts", |ui| {
+    row(ui, "Neighbors", |ui| {
         for (choice, name) in Neighborhood::ALL.into_iter().zip(["All 8", "Hex 6", "Sides 4"]) {
             let button = egui::Button::selectable(counts.neighborhood == choice, name);
             if ui.add(button.min_size(target(ui, 0.0, 0.0))).clicked() {

@@ -81,9 +81,12 @@ pub fn states(rule: GenerationsRule) -> String {
         0 if rule.has_birth_on_0() => {
             "With birth on 0, what differs from the background shows.".into()
         }
-        0 => "Any other cell dies at once.".into(),
+        0 => "A cell that does not survive dies at once.".into(),
         colors => {
-            format!("Any other fades through {}, and then dies.", counted(colors.into(), "color"))
+            format!(
+                "A cell that does not survive fades through {}.",
+                counted(colors.into(), "color")
+            )
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         inputs::slider,
         tools::{Tool, ToolOptions},
         view::View,
-        widgets::{annotate, target},
+        widgets::annotate,
     },
     compositor::Figure,
 };
@@ -51,10 +51,6 @@ pub fn show(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
         Tool::Pen => hint(ui, "Draws single cells."),
         Tool::Toggle => hint(ui, "Turns cells on or off."),
         Tool::Eraser(_) => hint(ui, "Choose it again for the next size."),
-        Tool::Select if view.can(&Action::Identify) => {
-            let button = egui::Button::new("Identify").min_size(target(ui, 0.0, 0.0));
-            return view.text_button(ui, button, Action::Identify);
-        }
         Tool::Select => hint(ui, "Drag out a box, to move, copy, fill or identify it."),
         Tool::Paste(_) | Tool::ZoomIn | Tool::ZoomOut | Tool::Pan => {}
     }

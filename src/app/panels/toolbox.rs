@@ -203,11 +203,12 @@ fn selection_buttons(ui: &mut Ui, view: &View<'_>) -> Option<Action> {
         [("⟳", Transform::Clockwise), ("⬌", Transform::LeftToRight), ("⬍", Transform::TopToBottom)];
     let turn =
         icon_buttons(ui, view, turns.map(|(icon, transform)| (icon, Action::Transform(transform))));
-    turn.or(icon_buttons(
-        ui,
-        view,
-        [("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)],
-    ))
+    let edit =
+        icon_buttons(ui, view, [("✂", Action::Cut), ("🗐", Action::Copy), ("🗙", Action::Delete)]);
+    // A phone's row has no room for this button, and its Edit menu has the same entry.
+    let identify =
+        (!view.compact).then(|| view.text_button(ui, Button::new("Identify"), Action::Identify));
+    turn.or(edit).or(identify.flatten())
 }
 
 fn icon_buttons(ui: &mut Ui, view: &View<'_>, buttons: [(&str, Action); 3]) -> Option<Action> {

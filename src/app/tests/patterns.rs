@@ -176,7 +176,10 @@ fn the_rule_panel_shows_only_the_controls_of_the_rules_family() {
         let window = Window::new(rule);
         assert_eq!(controls.map(|name| window.shows(name)), shown, "{rule}");
     }
-    let mut window = Window::new("B2/S345/C4");
+    let mut window = Window::new(DEFAULT);
+    window.perform(Action::Color(Color::Red));
+    window.perform(Action::TakeRule("B2/S345/C4".parse().unwrap()));
+    window.until(|window| window.app().tools.color == Color::White);
     window.click("Sides 4");
     assert_eq!(window.report().setup.rule.to_string(), "B2/S34/C4V");
 }
@@ -186,7 +189,7 @@ fn a_selection_is_identified_and_joins_the_library_with_its_description() {
     let mut window = Window::new(DEFAULT);
     window.open("glider.rle", "x = 3, y = 3, rule = B3/S23:P40,40\nbo$2bo$3o!");
     window.perform(Action::SelectAll);
-    window.press(egui::Modifiers::SHIFT, egui::Key::I);
+    window.click("Identify");
     window.until(|window| window.shows("speed c/4 diagonal"));
     window.settle();
     window.click("Add to the library");
