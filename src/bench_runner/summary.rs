@@ -40,12 +40,19 @@ impl BenchReport {
 
     pub(super) fn describe_verification(&self) -> String {
         let runs: usize = self.scores().map(|score| score.seconds.len()).sum();
-        match self.is_verified() {
+        let noisy = match self.scores().filter(|score| score.noisy).count() {
+            0 => String::new(),
+            count => {
+                format!(" In {count} of {} rows their times were noisy.", self.scores().count())
+            }
+        };
+        let verdict = match self.is_verified() {
             true => {
                 format!("Digests verified: {runs} of {runs} timed runs ended with the right world.")
             }
             false => "Digests not verified: a world of your own needs --verify.".into(),
-        }
+        };
+        verdict + &noisy
     }
 }
 

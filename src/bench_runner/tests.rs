@@ -74,7 +74,8 @@ fn the_table_has_the_figures_and_keeps_a_drivers_name_as_text() {
 #[test]
 fn each_fact_of_a_report_shows_on_its_card() {
     let usual = report_with_rates(2000.0, 500.0);
-    let changes: [fn(&mut BenchReport); 7] = [
+    let changes: [fn(&mut BenchReport); 8] = [
+        |it| it.cpu_engine.workloads[0].noisy = true,
         |it| it.cpu.push('X'),
         |it| it.adapter.as_mut().unwrap().software = true,
         |it| it.gpu_engine.score = Some(2001.0),

@@ -19,6 +19,7 @@ pub struct BenchmarkDialog {
     baseline: Option<SavedReport>,
     /// The report as text tables.
     text: String,
+    is_copied: bool,
     /// The report's card, as it was last drawn.
     card: Option<TextureHandle>,
 }
@@ -26,7 +27,7 @@ pub struct BenchmarkDialog {
 impl BenchmarkDialog {
     pub fn set_report(&mut self, mut report: BenchReport) {
         self.baseline.iter().for_each(|baseline| report.compare_with(baseline));
-        self.text = report.to_string();
+        (self.text, self.is_copied) = (report.to_string(), false);
         (self.report, self.card, self.open) = (Some(report), None, true);
     }
 
@@ -37,9 +38,9 @@ impl BenchmarkDialog {
 
     pub fn show(&mut self, context: &egui::Context, view: &View<'_>) -> Option<Action> {
         let mut action = None;
-        let Self { open, report, text, card, .. } = self;
+        let Self { open, report, text, is_copied, card, .. } = self;
         Floating::new(context, "Benchmark", 900.0).show(open, |ui| {
-            ui.label("Runs fixed workloads on each engine that works here, and checks every result. Your world is paused meanwhile.");
+            ui.label("Runs fixed workloads on each engine that works here, and checks every result. It takes about half a minute, or the long one several. Your world is paused meanwhile.");
             let mut button = |ui: &mut Ui, label, its_action| {
                 action = view.text_button(ui, Button::new(label), its_action).or(action.take());
             };
@@ -47,7 +48,8 @@ impl BenchmarkDialog {
                 button(ui, "Start", Action::StartBenchmark { quick: true });
                 button(ui, "Start the long one", Action::StartBenchmark { quick: false });
                 let Some(report) = report else { return };
-                if ui.button("Copy the table").clicked() {
+                if ui.button(if *is_copied { "Copied the table" } else { "Copy the table" }).clicked() {
+                    *is_copied = true;
                     ui.ctx().copy_text(report.markdown());
                 }
                 button(ui, "Save the card…", Action::AskPath(FilePurpose::SaveCard));
@@ -56,7 +58,7 @@ impl BenchmarkDialog {
             });
             let Some(report) = report else { return };
             let (width, room) = (ui.available_width(), context.content_rect().bottom() - ui.cursor().top());
-            let height = (room - 48.0).clamp(80.0, 0.75 * width + 200.0);
+            let height = (room - 90.0).clamp(80.0, 0.75 * width + 200.0);
             egui::ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
                 show_card(ui, report, card, width - 16.0);
                 let results = egui::RichText::new(&*text).monospace().size(12.0);

@@ -280,6 +280,8 @@ impl App {
             Action::Benchmark => self.dialogs.benchmark.open = true,
             Action::StartBenchmark { quick } => {
                 self.request(Request::Play(false));
+                // The worlds in Help would play on, and slow the benchmark.
+                self.dialogs.help_open = false;
                 let hardware =
                     HardwareRequest::beside(EngineChoice::Gpu, self.environment.gpu.as_ref());
                 let plan = if quick { Plan::Quick } else { Plan::Everything };
