@@ -17,7 +17,7 @@ use crate::{
     compositor::cell_at,
     controller::{Notice, Request, StatusReport, Updates},
     record::ViewState,
-    world::Edges,
+    world::{Color, Edges},
 };
 
 impl App {
