@@ -175,7 +175,7 @@ fn the_doctor_describes_the_machine_and_gives_each_adapter_its_verdict() {
     }
     let failed = |adapter: &Value| {
         let checks = adapter["checks"].as_array().unwrap();
-        assert!(checks.len() == 10 && adapter["driver"].is_string());
+        assert!(checks.len() == 11 && adapter["driver"].is_string());
         assert!(adapter["largest_board"].as_str().unwrap().contains('x'));
         let failed = checks.iter().filter(|check| check["problem"].is_string());
         json!([adapter["verdict"], failed.map(|check| &check["name"]).collect::<Vec<_>>()])

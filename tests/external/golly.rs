@@ -118,7 +118,7 @@ fn golly_continues_two_state_and_generations_rules_identically_from_an_odd_gener
     for (rule, algorithm, edges) in [
         ("B2/S345/C4", "Generations", "grow"),
         ("B2ce3-jr/S12-a3/C10", "Generations", "wrap"),
-        ("B24/S35/C3H", "Generations", "wall"),
+        ("B2/S134/C3H", "Generations", "wall"),
         ("B36/S23/C2", "Generations", "wrap"),
         ("B2-ak3ceijn4kqtwy5ar6n/S1e2-i3-y4aijrz5ckq7c", "QuickLife", "wall"),
         ("B13/S012V", "QuickLife", "wrap"),
