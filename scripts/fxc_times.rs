@@ -18,6 +18,8 @@ use naga::{
 
 /// The most processor time for an entry point. The time on the clock depends on what else is running.
 const LIMIT: Duration = Duration::from_millis(1500);
+/// Direct3D 12 never gets these modules and entry points. See `Tuning::has_large_stages`.
+const UNUSED: [&str; 3] = ["fused_colors", "fused_colors_built_in", "wind_and_fly"];
 /// The only flag that wgpu passes.
 const D3DCOMPILE_ENABLE_STRICTNESS: u32 = 1 << 11;
 
@@ -152,7 +154,9 @@ fn time_file(path: &Path) -> Outcome<Vec<Duration>> {
         println!("{:9.2} {clock:6.2}  {file}: {}{verdict}", used.as_secs_f64(), entry.name);
         Ok(used)
     };
-    module.entry_points.iter().map(time).collect()
+    let is_used =
+        |entry: &&EntryPoint| !UNUSED.contains(&&*file) && !UNUSED.contains(&&*entry.name);
+    module.entry_points.iter().filter(is_used).map(time).collect()
 }
 
 fn main() -> ExitCode {

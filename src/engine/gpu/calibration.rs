@@ -24,7 +24,8 @@ impl Gpu {
     }
 
     fn tuning_for(&self, kind: DeviceType) -> Tuning {
-        Tuning { reads: self.tuning.reads, ..Tuning::for_device(kind) }
+        let Tuning { reads, has_large_stages, .. } = self.tuning;
+        Tuning { reads, has_large_stages, ..Tuning::for_device(kind) }
     }
 
     async fn measure_kind(&self) -> Result<DeviceType, EngineError> {

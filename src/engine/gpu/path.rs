@@ -142,11 +142,13 @@ impl ComputePath {
 
     /// Returns the path that computes two generations at a time in this one's place, if there is one and the board
     /// allows it.
-    pub fn fused(self, &Setup { size, rule, edges, .. }: &Setup) -> Option<Self> {
+    pub fn fused(self, tuning: &Tuning, &Setup { size, rule, edges, .. }: &Setup) -> Option<Self> {
         let ends_evenly = edges != Edges::Wrap
             || size.width().is_multiple_of(WORD_CELLS) && size.height().is_multiple_of(2);
         match self {
-            Self::Colors(sets) if ends_evenly => Some(Self::FusedColors(sets)),
+            Self::Colors(sets) if ends_evenly && tuning.has_large_stages => {
+                Some(Self::FusedColors(sets))
+            }
             Self::Generations(table) if ends_evenly => Some(Self::FusedGenerations(table)),
             Self::Life { .. } if ends_evenly => Some(Self::FusedWhite(Sets::of(&rule))),
             _ => None,
@@ -266,15 +268,16 @@ impl ComputePath {
     pub fn warm_up(self, tuning: &Tuning, setup: &Setup) -> Vec<Dispatch> {
         let single = (!self.runs_in_rounds()).then(|| Self::single(&setup.rule, false));
         let wanted = |path| if matches!(path, Self::Life { .. }) { LIFE_GENERATIONS } else { 2 };
-        let batches = [Some(self), self.fused(setup), single].into_iter().flatten().map(|path| {
-            path.batch(
-                &Tuning { submission_work: u64::MAX, ..*tuning },
-                setup,
-                0,
-                wanted(path).into(),
-                0,
-            )
-        });
+        let batches =
+            [Some(self), self.fused(tuning, setup), single].into_iter().flatten().map(|path| {
+                path.batch(
+                    &Tuning { submission_work: u64::MAX, ..*tuning },
+                    setup,
+                    0,
+                    wanted(path).into(),
+                    0,
+                )
+            });
         batches
             .flat_map(|batch| batch.dispatches)
             .map(|dispatch| Dispatch { groups: 1, ..dispatch })
@@ -291,11 +294,12 @@ impl ComputePath {
     ) -> Vec<Dispatch> {
         let (scans, flying) = (tuning.scan_groups(size), tuning.fly_groups(size, movers));
         let onward = TexturePair::Between(old, old.partner());
-        let first = match (self.has_movers(), winds) {
-            (true, true) => Some((Stage::WindAndFly, onward, tuning.wind_groups(size) + flying)),
-            (true, false) => Some((Stage::Fly, onward, flying)),
-            (false, true) => Some((Stage::Wind, onward, scans)),
-            (false, false) => None,
+        let (wind, fly) = ((Stage::Wind, onward, scans), (Stage::Fly, onward, flying));
+        let first = match (winds, self.has_movers()) {
+            (true, true) if tuning.has_large_stages => {
+                [Some((Stage::WindAndFly, onward, tuning.wind_groups(size) + flying)), None]
+            }
+            (winds, flies) => [winds.then_some(wind), flies.then_some(fly)],
         };
         let rest = [
             (Stage::Live(sets), onward, scans),
@@ -304,6 +308,7 @@ impl ComputePath {
         ];
         first
             .into_iter()
+            .flatten()
             .chain(rest)
             .map(|(stage, pair, groups)| Dispatch { stage, pair, groups })
             .collect()

@@ -35,6 +35,9 @@ pub struct Tuning {
     /// loops.
     pub flood_steps: u32,
     pub reads: TextureAccess,
+    /// Whether the two largest stages are used: `wind_and_fly` and `fused_colors`. Direct3D 12's compiler takes seconds over
+    /// each at every start, so there smaller stages do their work.
+    pub has_large_stages: bool,
 }
 
 /// These keep an invocation's loops below the 65,535 iterations after which some drivers end them.
@@ -61,13 +64,18 @@ impl Tuning {
             submission_work,
             flood_steps,
             reads: TextureAccess::Sampled,
+            has_large_stages: true,
         }
     }
 
     pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
         let is_lavapipe = info.backend == wgpu::Backend::Vulkan && info.driver == "llvmpipe";
         let reads = if is_lavapipe { TextureAccess::Storage } else { TextureAccess::Sampled };
-        Self { reads, ..Self::for_device(info.device_type) }
+        Self {
+            reads,
+            has_large_stages: info.backend != wgpu::Backend::Dx12,
+            ..Self::for_device(info.device_type)
+        }
     }
 
     /// Whether the device skips a branch that no invocation of a wave takes. Only a software driver does not, and only

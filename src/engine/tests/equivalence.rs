@@ -29,20 +29,36 @@ pub(super) fn any_tuning() -> impl Strategy<Value = Cuts> {
     let invocations = prop_oneof![Just(1), Just(64), Just(1 << 17)];
     let reads = prop_oneof![Just(TextureAccess::Sampled), Just(gpu().tuning.reads)];
     let lanes = prop_oneof![Just(MoverLanes::Narrow), Just(MoverLanes::Wide)];
-    (invocations, (0..=5u32, 0..=4u32), 0..20u32, 5..=14u32, (reads, lanes), 0..8u32).prop_map(
-        |(invocations, (rows, strips), work, steps, (reads, mover_lanes), band)| Cuts {
-            gpu: Tuning {
-                invocations,
-                max_strip_rows: 1 << rows,
-                strips_an_invocation: 1 << strips,
-                mover_lanes,
-                submission_work: 1 << work,
-                flood_steps: 1 << steps,
-                reads,
-            },
-            band_work: 3usize.pow(band),
-        },
+    (
+        invocations,
+        (0..=5u32, 0..=4u32),
+        0..20u32,
+        5..=14u32,
+        (reads, lanes, proptest::bool::weighted(0.75)),
+        0..8u32,
     )
+        .prop_map(
+            |(
+                invocations,
+                (rows, strips),
+                work,
+                steps,
+                (reads, mover_lanes, has_large_stages),
+                band,
+            )| Cuts {
+                gpu: Tuning {
+                    invocations,
+                    max_strip_rows: 1 << rows,
+                    strips_an_invocation: 1 << strips,
+                    mover_lanes,
+                    submission_work: 1 << work,
+                    flood_steps: 1 << steps,
+                    reads,
+                    has_large_stages,
+                },
+                band_work: 3usize.pow(band),
+            },
+        )
 }
 
 /// Each set of vector instructions that this machine has.

@@ -47,7 +47,7 @@ impl GpuBackend {
         } else if leaves_traces || self.log.as_ref().is_some_and(SampleLog::is_dense) {
             return single;
         }
-        let fused = simplest.fused(&self.setup);
+        let fused = simplest.fused(&self.gpu.tuning, &self.setup);
         if matches!(simplest, ComputePath::Life { .. })
             && generations >= LIFE_GENERATIONS.into()
             && !(self.is_quiet && fused.is_some())
