@@ -48,6 +48,12 @@ fn shape_in(sandbox: &Sandbox, name: &str) -> World {
     read_world(cells.as_bytes(), &Overrides::default()).unwrap().world
 }
 
+/// Checks that `ours.rle` and `theirs.rle` have the same cells. A failure names the case, and prints no whole worlds.
+#[track_caller]
+fn assert_same_shape(sandbox: &Sandbox, case: impl std::fmt::Display) {
+    assert!(shape_in(sandbox, "ours.rle") == shape_in(sandbox, "theirs.rle"), "{case}");
+}
+
 #[test]
 fn a_sample_of_the_collection_has_bgollys_cells_after_2000_generations_with_no_option() {
     let sandbox = Sandbox::new();
@@ -78,11 +84,7 @@ fn a_sample_of_the_collection_has_bgollys_cells_after_2000_generations_with_no_o
             .program("bgolly", &format!("-a {algorithm} -m 2000 -q -q -o theirs.rle"))
             .arg(&path)
             .succeeds();
-        assert!(
-            shape_in(&sandbox, "ours.rle") == shape_in(&sandbox, "theirs.rle"),
-            "{}",
-            path.display()
-        );
+        assert_same_shape(&sandbox, path.display());
     }
     assert!(grown >= 5, "{grown}");
 }
@@ -136,7 +138,7 @@ fn golly_continues_two_state_and_generations_rules_identically_from_an_odd_gener
             .succeeds();
         let ours = sandbox.run("start.rle --generations 60 --out ours.rle");
         assert!(ours["rule"] == rule && cells(&ours) > 50, "{ours}");
-        assert!(shape_in(&sandbox, "ours.rle") == shape_in(&sandbox, "theirs.rle"), "{rule}");
+        assert_same_shape(&sandbox, rule);
     }
 }
 
@@ -160,11 +162,7 @@ fn gollys_generations_folder_runs_as_in_golly_up_to_10_states() {
             .program("bgolly", "-a Generations -m 120 -q -q -o theirs.rle")
             .arg(&path)
             .succeeds();
-        assert!(
-            shape_in(&sandbox, "ours.rle") == shape_in(&sandbox, "theirs.rle"),
-            "{}",
-            path.display()
-        );
+        assert_same_shape(&sandbox, path.display());
         opened += 1;
     }
     assert!(opened >= 13, "{opened}");
