@@ -58,23 +58,29 @@ impl Circuit {
         let (mut signals, mut gates): (Vec<_>, Vec<_>) =
             ((0..BLOCKS).map(end_of).collect(), Vec::new());
         for &cell in order.iter().rev() {
-            let mut choose = |pair: &[Signal]| match (Gate {
+            let gate_of = |pair: &[Signal]| Gate {
                 cell: FIRST_CELL + cell,
                 if_not: pair[0],
                 if_white: pair[1],
-            }) {
-                Gate { if_not, if_white, .. } if if_not == if_white => if_not,
-                Gate { cell, if_not: NEVER, if_white: ALWAYS } => cell,
-                gate => {
-                    let index =
-                        gates.iter().position(|&other| other == gate).unwrap_or(gates.len());
-                    gates.extend((index == gates.len()).then_some(gate));
-                    FIRST_GATE + index as Signal
-                }
             };
-            signals = signals.chunks(2).map(&mut choose).collect();
+            signals = signals.chunks(2).map(|pair| signal_of(gate_of(pair), &mut gates)).collect();
         }
         Self { gates, output: signals[0] }
+    }
+}
+
+/// Returns the signal that has this gate's output. The gate is added only if no signal has that already.
+fn signal_of(gate: Gate, gates: &mut Vec<Gate>) -> Signal {
+    match gate {
+        Gate { if_not, if_white, .. } if if_not == if_white => if_not,
+        Gate { cell, if_not: NEVER, if_white: ALWAYS } => cell,
+        _ => {
+            let index = gates.iter().position(|&other| other == gate).unwrap_or_else(|| {
+                gates.push(gate);
+                gates.len() - 1
+            });
+            FIRST_GATE + index as Signal
+        }
     }
 }
 
