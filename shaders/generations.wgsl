@@ -73,7 +73,7 @@ fn compute_strip(index: u32, rows: u32) {
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
     load_constants();
     if id.x == 0u {
-        // `note_generation` may follow, and asks for this.
+        // The `note_generation` stage may follow, and records traces only while this flag is set.
         control.cells_ran = 1u;
     }
     let stride = groups.x * WORKGROUP_SIZE;

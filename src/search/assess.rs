@@ -16,7 +16,7 @@ pub enum Flaw {
 
 impl Measures {
     pub fn flaw(&self) -> Option<Flaw> {
-        // The waves of a Generations rule are finer than a block, so even blocks do not make them noise.
+        // The waves of a Generations rule are finer than a block, so there blocks that are all alike are no sign of noise.
         let is_even = !self.has_dying_cells && self.structure < 0.05 * self.entropy;
         let flaws = [
             (Flaw::Strobing, self.swings > 4.0),
